@@ -1,0 +1,39 @@
+# One non-recursive build. Each part lists its own files in a local.mk.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -DFL_DATA_DIR='"$(pkgdatadir)"' -I$(srcdir)/src -I$(srcdir) \
+	$(CJSON_CFLAGS) $(UTF8PROC_CFLAGS) $(YAML_CFLAGS) $(ZLIB_CFLAGS) $(ZSTD_CFLAGS) \
+	$(SNAPPY_CFLAGS) $(LZ4_CFLAGS) $(BROTLI_CFLAGS) $(XXHASH_CFLAGS) $(NETTLE_CFLAGS) \
+	$(ONIG_CFLAGS) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes -Wvla $(WERROR)
+ARFLAGS = cr
+
+# The engine links without curses.
+ENGINE_LIBS = libfieldlens.a -lcsv $(CJSON_LIBS) $(UTF8PROC_LIBS) $(YAML_LIBS) $(ZLIB_LIBS) \
+	$(ZSTD_LIBS) $(SNAPPY_LIBS) $(LZ4_LIBS) $(BROTLI_LIBS) $(XXHASH_LIBS) $(NETTLE_LIBS) \
+	$(ONIG_LIBS) -lm
+
+noinst_LIBRARIES = libfieldlens.a
+libfieldlens_a_SOURCES =
+nodist_libfieldlens_a_SOURCES =
+bin_PROGRAMS =
+check_PROGRAMS =
+check_LIBRARIES =
+TESTS =
+CLEANFILES =
+EXTRA_DIST = bootstrap README.md doc
+
+include src/base/local.mk
+include src/value/local.mk
+include src/io/local.mk
+include src/formats/local.mk
+include src/dataset/local.mk
+include src/template/local.mk
+include src/tokenize/local.mk
+include src/split/local.mk
+include src/recipe/local.mk
+include src/pipeline/local.mk
+include src/cli/local.mk
+include ui/local.mk
+include data/local.mk
+include tests/local.mk

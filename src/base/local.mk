@@ -1,0 +1,14 @@
+libfieldlens_a_SOURCES += src/base/alloc.h
+libfieldlens_a_SOURCES += src/base/arena.h
+libfieldlens_a_SOURCES += src/base/buf.h
+libfieldlens_a_SOURCES += src/base/common.h
+libfieldlens_a_SOURCES += src/base/error.h
+libfieldlens_a_SOURCES += src/base/hash.h
+libfieldlens_a_SOURCES += src/base/intern.h
+libfieldlens_a_SOURCES += src/base/job.h
+libfieldlens_a_SOURCES += src/base/number.h
+libfieldlens_a_SOURCES += src/base/option.h
+libfieldlens_a_SOURCES += src/base/parallel.h
+libfieldlens_a_SOURCES += src/base/str.h
+libfieldlens_a_SOURCES += src/base/suggest.h
+libfieldlens_a_SOURCES += src/base/utf8.h

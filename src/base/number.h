@@ -1,0 +1,40 @@
+/* Numbers to and from text, as Python writes and reads them, in any locale. */
+#ifndef FL_BASE_NUMBER_H
+#define FL_BASE_NUMBER_H
+
+#include "base/buf.h"
+
+/* Room for anything that the fl_print functions write. They add no NUL and return the length. */
+#define FL_NUMBER_SIZE 32
+
+size_t fl_print_uint(uint64_t value, char *out);
+size_t fl_print_int(int64_t value, char *out);
+/* repr(): the shortest text that reads back the same. "1.0", "1e+16", "nan", "-inf". */
+size_t fl_print_double(double value, char *out);
+
+void fl_buf_uint(fl_buf *buf, uint64_t value);
+void fl_buf_int(fl_buf *buf, int64_t value);
+void fl_buf_double(fl_buf *buf, double value);
+
+/* A count for people: fl_grouped(1234567).text is "1,234,567". It lasts to the end of the
+ * expression, which suits a printf argument. */
+typedef struct {
+    char text[FL_NUMBER_SIZE];
+} fl_numeral;
+
+fl_numeral fl_grouped(uint64_t count);
+
+/* "" for one and "s" for any other count. */
+static inline const char *fl_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* Each takes the whole text or fails: digits, an optional "-" for an int, and no overflow. */
+bool fl_parse_uint(fl_str text, uint64_t *out);
+bool fl_parse_int(fl_str text, int64_t *out);
+/* Decimal notation with an optional sign and exponent: "1", "-.5", "2.", "1e-3". Correctly
+ * rounded; too large gives infinity. No "nan", "inf" or hexadecimal. */
+bool fl_parse_double(fl_str text, double *out);
+
+#endif

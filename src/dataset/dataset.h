@@ -1,0 +1,40 @@
+/* What the user opened: a file, several files, a folder or standard input, as named splits.
+ * Threads may share it. */
+#ifndef FL_DATASET_DATASET_H
+#define FL_DATASET_DATASET_H
+
+#include "dataset/source.h"
+#include "formats/reader.h"
+
+typedef struct fl_dataset fl_dataset;
+
+typedef struct {
+    const char *const *paths;
+    size_t path_count;
+    const char *config; /* NULL: the default subset */
+    fl_read_options read;
+} fl_dataset_options;
+
+/* Copies the options. Notes on how the files were understood become the job's warnings. */
+fl_dataset *fl_dataset_open(const fl_dataset_options *options, fl_job *job, fl_error *err);
+void fl_dataset_close(fl_dataset *dataset);
+
+/* At least one; plain files are one split named "train". */
+size_t fl_dataset_split_count(const fl_dataset *dataset);
+const char *fl_dataset_split_name(const fl_dataset *dataset, size_t split);
+/* NULL finds the default: train, else the first. An unknown name fails and lists the splits. */
+FL_MUST_USE bool fl_dataset_find_split(const fl_dataset *dataset, const char *name, size_t *split,
+                                       fl_error *err);
+/* Opened on first use, and owned by the dataset. */
+fl_source *fl_dataset_source(fl_dataset *dataset, size_t split, fl_job *job, fl_error *err);
+
+/* The subsets that the folder offers, NULL past the last; and the open one, or NULL. */
+const char *fl_dataset_config_name(const fl_dataset *dataset, size_t index);
+const char *fl_dataset_config(const fl_dataset *dataset);
+
+/* The data files of every split, NULL past the last. */
+const char *fl_dataset_file(const fl_dataset *dataset, size_t index);
+/* Fails, naming the file, if one was cut, grown or replaced since it was opened. */
+FL_MUST_USE bool fl_dataset_unchanged(fl_dataset *dataset, fl_error *err);
+
+#endif

@@ -1,0 +1,47 @@
+/* What a file format provides to be written. Rows are encoded on every thread, and the encoded
+ * bytes are appended to a file in order. */
+#ifndef FL_FORMATS_WRITER_H
+#define FL_FORMATS_WRITER_H
+
+#include "base/job.h"
+#include "io/output.h"
+#include "value/row.h"
+#include "value/schema.h"
+
+/* Shared by all the files of one export; outlives them. */
+typedef struct {
+    const fl_schema *schema; /* exact if the format `needs_schema` */
+    bool guard_formulas;     /* --for-spreadsheet */
+    fl_job *job;             /* for warnings */
+} fl_write_options;
+
+typedef struct {
+    const char *name;  /* for --to; also the extension */
+    bool needs_schema; /* a pass over the rows comes first, unless the source declares one */
+    bool keeps_json;   /* a row with `json` is written from that alone */
+
+    /* Optional. Before any file exists: warns of each field that will not read back as it was,
+     * or refuses rows that the format cannot hold. */
+    bool (*review)(const fl_write_options *options, fl_error *err);
+
+    /* A thread's encoder, which appends a row's bytes to `out`. */
+    void *(*open_encoder)(const fl_write_options *options);
+    bool (*encode)(void *encoder, const fl_row *row, fl_buf *out, fl_error *err);
+    void (*close_encoder)(void *encoder);
+
+    /* One file. `append` takes whole encoded rows, and the file's bytes must not depend on how
+     * they were grouped. The caller commits `output` after `finish`. */
+    void *(*open)(fl_output *output, const fl_write_options *options, fl_error *err);
+    bool (*append)(void *writer, fl_str encoded, fl_error *err);
+    bool (*finish)(void *writer, fl_error *err);
+    void (*close)(void *writer);
+} fl_writer_type;
+
+/* The formats, in the order that a menu shows them; NULL past the last. */
+const fl_writer_type *fl_writer_at(size_t index);
+/* By name in any letter case; an unknown one fails with FL_BAD_USAGE and the nearest. */
+const fl_writer_type *fl_writer_named(const char *name, fl_error *err);
+/* By extension, looking past ".gz" and ".zst"; NULL if it names no format. */
+const fl_writer_type *fl_writer_for_path(const char *path);
+
+#endif

@@ -1,0 +1,32 @@
+/* Small whole files, and paths. */
+#ifndef FL_IO_FILE_H
+#define FL_IO_FILE_H
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/* Appends the file's bytes, gunzipped if they are gzip. For templates, vocabularies and the
+ * like; more than 1 GiB is refused. Errors name the path. */
+FL_MUST_USE bool fl_file_read(const char *path, fl_buf *out, fl_error *err);
+/* As fl_file_read, for UTF-8 text: drops a byte order mark, and names a line that is invalid. */
+FL_MUST_USE bool fl_file_read_text(const char *path, fl_buf *out, fl_error *err);
+
+bool fl_path_exists(const char *path);
+bool fl_path_is_folder(const char *path);
+/* Whether both exist and are one file, by any name or link. */
+bool fl_path_same(const char *a, const char *b);
+/* The last component, which borrows from `path`. */
+fl_str fl_path_name(const char *path);
+
+/* The caller frees each of these results. */
+FL_RETURNS_NONNULL char *fl_path_join(const char *folder, const char *name);
+FL_RETURNS_NONNULL char *fl_path_parent(const char *path);
+/* Absolute, with the links in its folders resolved. The path need not exist. */
+FL_RETURNS_NONNULL char *fl_path_absolute(const char *path);
+/* `path` as seen from `folder`. */
+FL_RETURNS_NONNULL char *fl_path_relative(const char *path, const char *folder);
+
+/* Makes the folder and its missing parents. */
+FL_MUST_USE bool fl_folder_make(const char *path, fl_error *err);
+
+#endif

@@ -1,0 +1,61 @@
+/* The rows of one split after some stages. A stream is a description, not a store: its rows are
+ * made again, chunk by chunk, whenever they are read. It is reference-counted and threads may
+ * share it. Calls that take an error may block. */
+#ifndef FL_PIPELINE_STREAM_H
+#define FL_PIPELINE_STREAM_H
+
+#include "dataset/selection.h"
+#include "dataset/source.h"
+#include "pipeline/tally.h"
+
+typedef struct fl_stream fl_stream;
+
+FL_RETURNS_NONNULL fl_stream *fl_stream_ref(fl_stream *stream);
+/* Accepts NULL. */
+void fl_stream_unref(fl_stream *stream);
+
+const fl_schema *fl_stream_schema(const fl_stream *stream);
+fl_source *fl_stream_source(const fl_stream *stream);
+/* The same for two streams exactly when they are one stream; for keys of cached results. */
+uint64_t fl_stream_id(const fl_stream *stream);
+
+/* Never blocks: the rows counted so far, and whether that is all of them. */
+uint64_t fl_stream_known_rows(fl_stream *stream, bool *complete);
+/* Counts the rows, once. */
+FL_MUST_USE bool fl_stream_count(fl_stream *stream, fl_job *job, uint64_t *rows, fl_error *err);
+
+/* Some positions of `input`, which has been counted. Takes over `*selection`. */
+FL_RETURNS_NONNULL fl_stream *fl_stream_select(fl_stream *input, fl_selection *selection);
+
+/* A pass over every row on the job's threads. Each thread fills a part from one chunk's rows,
+ * and the parts are merged in order, so the result does not depend on the threads. */
+typedef struct {
+    const char *phase;    /* for the progress bar; a string literal */
+    fl_projection fields; /* what `visit` reads */
+    void *context;
+    fl_tally *tally; /* optional: gains what the stages left out or noted */
+
+    void *(*open_part)(void *context);
+    /* `row` and `arena` last for this call. An error gains the row's file and line. */
+    bool (*visit)(void *context, void *part, const fl_row *row, fl_arena *arena, fl_error *err);
+    /* Moves the part's contents out and leaves it ready for another chunk. */
+    bool (*merge)(void *context, void *part, bool *enough, fl_error *err);
+    void (*close_part)(void *context, void *part);
+} fl_sweep;
+
+/* A sweep that reaches the end also counts the stream. */
+FL_MUST_USE bool fl_stream_sweep(fl_stream *stream, const fl_sweep *sweep, fl_job *job,
+                                 fl_error *err);
+
+/* A row for a screen. A source row that cannot be read has no fields and says why. */
+typedef struct {
+    fl_row row;
+    const char *problem; /* or NULL */
+} fl_page_row;
+
+/* Copies rows from position `first` into `arena` and `out`, counting no further than it must.
+ * `*got` falls short of `wanted` at the end. */
+FL_MUST_USE bool fl_stream_page(fl_stream *stream, uint64_t first, size_t wanted, fl_job *job,
+                                fl_arena *arena, fl_page_row *out, size_t *got, fl_error *err);
+
+#endif

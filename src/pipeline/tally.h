@@ -1,0 +1,36 @@
+/* Counts of rows by what happened to them, so that none is dropped uncounted. */
+#ifndef FL_PIPELINE_TALLY_H
+#define FL_PIPELINE_TALLY_H
+
+#include "base/alloc.h"
+#include "base/arena.h"
+
+#define FL_TALLY_EXAMPLES 10
+
+typedef enum {
+    FL_LEFT_OUT, /* the rows are not in the output */
+    FL_NOTED,    /* they are, and the user should know something about them */
+} fl_fate;
+
+typedef struct {
+    fl_fate fate;
+    const char *reason; /* reads after "12 rows: ", as "the template gave an empty input" */
+    uint64_t count;
+    uint64_t examples[FL_TALLY_EXAMPLES]; /* source numbers of the first rows */
+    size_t example_count;
+} fl_tally_line;
+
+/* Zero is empty. Lines keep the order of first appearance, and own their reasons. */
+typedef struct {
+    FL_VEC(fl_tally_line) lines;
+    fl_arena arena;
+} fl_tally;
+
+void fl_tally_row(fl_tally *tally, fl_fate fate, const char *reason, uint64_t source_row);
+/* For rows that are counted together and not named. */
+void fl_tally_rows(fl_tally *tally, fl_fate fate, const char *reason, uint64_t count);
+void fl_tally_merge(fl_tally *tally, const fl_tally *later);
+void fl_tally_clear(fl_tally *tally);
+void fl_tally_free(fl_tally *tally);
+
+#endif

@@ -1,0 +1,19 @@
+/* Finds the schema of rows by looking at them. Fields keep the order of first appearance. */
+#ifndef FL_VALUE_INFER_H
+#define FL_VALUE_INFER_H
+
+#include "value/schema.h"
+
+typedef struct fl_inference fl_inference;
+
+FL_RETURNS_NONNULL fl_inference *fl_inference_new(void);
+void fl_inference_observe(fl_inference *inference, const fl_value *row);
+/* Adds what `later` has seen, and empties it. */
+void fl_inference_merge(fl_inference *inference, fl_inference *later);
+/* The schema, in `arena`. Where `declared` (which may be NULL) has a type that fits what was
+ * seen, that type is kept with its width, labels or unit, as are its fields that no row had. */
+const fl_schema *fl_inference_schema(const fl_inference *inference, const fl_schema *declared,
+                                     fl_arena *arena);
+void fl_inference_free(fl_inference *inference);
+
+#endif

@@ -1,0 +1,48 @@
+/* A row on its way from a reader to a writer. */
+#ifndef FL_VALUE_ROW_H
+#define FL_VALUE_ROW_H
+
+#include "base/buf.h"
+#include "value/value.h"
+
+typedef struct {
+    fl_value value;    /* a map */
+    fl_str json;       /* the row as one line of JSON, if it came so and is unchanged; else empty */
+    uint64_t number;   /* in its source split, from 0 */
+    uint64_t line;     /* in its file, from 1; 0 for a format without lines */
+    uint64_t item;     /* tells apart the rows made from one source row; 0 for that row itself */
+    uint64_t position; /* among the rows that the last selection chose from */
+} fl_row;
+
+/* `row` with other contents. */
+static inline fl_row fl_row_with(const fl_row *row, fl_value value)
+{
+    fl_row changed = *row;
+    changed.value = value;
+    changed.json = FL_STR("");
+    return changed;
+}
+
+/* A deep copy that borrows nothing. */
+fl_row fl_row_copy(const fl_row *row, fl_arena *arena);
+
+/* A compact form for handing rows between threads and to temporary files. It is trusted when
+ * read back, and never stored. */
+void fl_row_pack(const fl_row *row, fl_buf *out);
+/* Takes one row off `*packed`. The row's text borrows from it. */
+fl_row fl_row_unpack(fl_str *packed, fl_arena *arena);
+
+/* Top-level fields that somebody reads, so that a reader may skip the rest. */
+typedef struct {
+    const fl_str *names;
+    size_t count;
+    bool all;
+} fl_projection;
+
+#define FL_ALL_FIELDS ((fl_projection){.all = true})
+
+bool fl_projection_has(const fl_projection *projection, fl_str name);
+/* Both projections' fields, in `arena`. */
+fl_projection fl_projection_join(fl_projection a, fl_projection b, fl_arena *arena);
+
+#endif

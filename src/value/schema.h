@@ -1,0 +1,81 @@
+/* The types of a dataset's fields. A schema is the type of a whole row: a struct.
+ * Types are immutable once published, and live in an arena of whoever made them. */
+#ifndef FL_VALUE_SCHEMA_H
+#define FL_VALUE_SCHEMA_H
+
+#include "base/buf.h"
+#include "base/error.h"
+#include "value/value.h"
+
+typedef enum {
+    FL_TYPE_NULL, /* nothing but nulls has been seen */
+    FL_TYPE_BOOL,
+    FL_TYPE_INT,   /* `bits`, `is_unsigned`; a class label if it has `labels` */
+    FL_TYPE_FLOAT, /* `bits` */
+    FL_TYPE_STRING,
+    FL_TYPE_BINARY,
+    /* The values of these four are text. */
+    FL_TYPE_DECIMAL, /* `precision`, `scale` */
+    FL_TYPE_DATE,
+    FL_TYPE_TIME,      /* `unit` */
+    FL_TYPE_TIMESTAMP, /* `unit`, `zone` */
+    FL_TYPE_DURATION,  /* an integer count of `unit` */
+    FL_TYPE_LIST,      /* `item`, `length` */
+    FL_TYPE_STRUCT,    /* `fields` */
+    FL_TYPE_MIXED,     /* values of several kinds, or of a kind not known yet */
+} fl_type_kind;
+
+typedef enum { FL_SECONDS, FL_MILLISECONDS, FL_MICROSECONDS, FL_NANOSECONDS } fl_time_unit;
+
+typedef struct fl_type fl_type;
+typedef fl_type fl_schema;
+
+typedef struct {
+    fl_str name;
+    const fl_type *type;
+} fl_field;
+
+struct fl_type {
+    fl_type_kind kind;
+    uint8_t bits;
+    bool is_unsigned;
+    bool has_integers; /* a float type that was inferred from integers and floats */
+    int32_t precision, scale;
+    fl_time_unit unit;
+    const char *zone;    /* NULL for local time */
+    const char *feature; /* a Hugging Face feature that the rest does not imply: "Image" */
+    const fl_str *labels;
+    size_t label_count;
+    const fl_type *item;
+    size_t length; /* of a fixed-size list; 0 if it varies */
+    const fl_field *fields;
+    size_t field_count;
+};
+
+extern const fl_type fl_type_null, fl_type_bool, fl_type_int64, fl_type_float64, fl_type_string,
+    fl_type_binary, fl_type_mixed;
+
+const fl_type *fl_type_list(const fl_type *item, fl_arena *arena);
+/* Copies the array, and shares its names and types. */
+const fl_type *fl_type_struct(const fl_field *fields, size_t count, fl_arena *arena);
+/* A copy of `schema` with the field replaced in place, or added last. */
+const fl_schema *fl_schema_with(const fl_schema *schema, fl_str name, const fl_type *type,
+                                fl_arena *arena);
+/* A deep copy that borrows nothing. */
+const fl_type *fl_type_copy(const fl_type *type, fl_arena *arena);
+
+/* The field's index, or FL_NONE. */
+size_t fl_schema_find(const fl_schema *schema, fl_str name);
+/* The type at a path, as fl_value_at follows it, or NULL. Inside a mixed type all is mixed. */
+const fl_type *fl_schema_at(const fl_schema *schema, fl_str path);
+/* As fl_schema_at, but a wrong path fails with the nearest name. */
+const fl_type *fl_schema_require(const fl_schema *schema, fl_str path, fl_error *err);
+/* The top-level field that `path` starts in. */
+fl_str fl_schema_root(const fl_schema *schema, fl_str path);
+
+/* What is inside all the list levels. */
+const fl_type *fl_type_element(const fl_type *type);
+/* The name that Hugging Face gives the element's type: "int64", "timestamp[us]", "struct". */
+void fl_type_dtype(const fl_type *type, fl_buf *out);
+
+#endif

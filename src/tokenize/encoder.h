@@ -1,0 +1,66 @@
+/* Text to tokens. An encoder belongs to one thread, and keeps its scratch memory, its cache of
+ * words and its analyser from text to text: make one for many rows, not one a row. */
+#ifndef FL_TOKENIZE_ENCODER_H
+#define FL_TOKENIZE_ENCODER_H
+
+#include "base/alloc.h"
+#include "base/buf.h"
+#include "tokenize/tokenizer.h"
+
+/* The most bytes in one text. */
+#define FL_MAX_TOKENIZED ((size_t)256 << 20)
+
+/* The `sequence` and `word` of a special token that the post-processor added. */
+#define FL_ADDED (-1)
+
+typedef struct {
+    uint32_t id;
+    uint32_t start, end; /* code points of the original text */
+    int32_t word;
+    uint32_t type_id;
+    int32_t sequence;       /* 0 for the first text, 1 for its pair */
+    const fl_str *spelling; /* where it is not the vocabulary's; read it with fl_token_text */
+} fl_token;
+
+/* Zero is empty; free(tokens.items) releases it. */
+typedef FL_VEC(fl_token) fl_tokens;
+
+static inline fl_str fl_token_text(const fl_tokenizer *tokenizer, const fl_token *token)
+{
+    return token->spelling ? *token->spelling : fl_tokenizer_spelling(tokenizer, token->id);
+}
+
+typedef struct fl_text_encoder fl_text_encoder;
+
+/* Takes a reference to the tokenizer. */
+FL_RETURNS_NONNULL fl_text_encoder *fl_text_encoder_new(const fl_tokenizer *tokenizer);
+/* Accepts NULL. */
+void fl_text_encoder_free(fl_text_encoder *encoder);
+
+/* The tokens in `text`, without special ones: add fl_tokenizer_special_count for those. */
+FL_MUST_USE bool fl_count_tokens(fl_text_encoder *encoder, fl_str text, size_t *count,
+                                 fl_error *err);
+
+/* Appends the tokens of `text`, as the model gives them: fl_window_tokens finishes them. Their
+ * spellings last until fl_text_encoder_reset. */
+FL_MUST_USE bool fl_encode_text(fl_text_encoder *encoder, fl_str text, fl_tokens *out,
+                                fl_error *err);
+/* The same for one of the words that the user has cut: its tokens all get the number `word`, and
+ * their offsets count from its start. */
+FL_MUST_USE bool fl_encode_word(fl_text_encoder *encoder, fl_str text, int32_t word, fl_tokens *out,
+                                fl_error *err);
+/* Call it between rows. */
+void fl_text_encoder_reset(fl_text_encoder *encoder);
+
+/* What the model is given, for showing. Zero is empty. */
+typedef struct {
+    fl_buf normalized;
+    FL_VEC(uint32_t) origins;   /* for each code point of `normalized`, the one it came from */
+    FL_VEC(uint32_t) morphemes; /* the code points of the original at which the analyser cut */
+} fl_encoding_trace;
+
+/* Later texts are also appended to `trace`, until it is set to NULL. */
+void fl_text_encoder_trace(fl_text_encoder *encoder, fl_encoding_trace *trace);
+void fl_encoding_trace_free(fl_encoding_trace *trace);
+
+#endif

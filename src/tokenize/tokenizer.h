@@ -1,0 +1,52 @@
+/* A model's tokenizer, as Python's `tokenizers` 0.22 runs it: added tokens, normalizers,
+ * pre-tokenizers, a model and a post-processor. It is immutable and reference-counted, so threads
+ * may share it; each encodes with an fl_text_encoder of its own. */
+#ifndef FL_TOKENIZE_TOKENIZER_H
+#define FL_TOKENIZE_TOKENIZER_H
+
+#include "base/job.h"
+#include "base/str.h"
+
+/* The name of the vocabulary that is compiled in. */
+#define FL_BUILTIN_TOKENIZER "builtin"
+
+/* No id. */
+#define FL_NO_TOKEN UINT32_MAX
+
+typedef struct fl_tokenizer fl_tokenizer;
+
+typedef struct {
+    /* A tokenizer.json, a vocab.txt, a SentencePiece model, a folder that holds one of them, a
+     * model's name on the Hugging Face hub, or FL_BUILTIN_TOKENIZER. */
+    const char *place;
+    bool cased;            /* a vocab.txt keeps case and accents */
+    const char *segmenter; /* "jumanpp", "juman", "mecab", "none"; NULL: as the model says */
+    const char *segmenter_command; /* NULL: the analyser's own name */
+} fl_tokenizer_options;
+
+/* May download, so call it from a job. */
+fl_tokenizer *fl_tokenizer_load(const fl_tokenizer_options *options, fl_job *job, fl_error *err);
+FL_RETURNS_NONNULL fl_tokenizer *fl_tokenizer_ref(const fl_tokenizer *tokenizer);
+/* Accepts NULL. */
+void fl_tokenizer_unref(fl_tokenizer *tokenizer);
+
+typedef struct {
+    const char *name;      /* short, for a title: "vocab.txt", "openai-community/gpt2" */
+    const char *path;      /* the file that was read; NULL for the built-in */
+    const char *sha256;    /* of that file, decompressed */
+    const char *model;     /* "WordPiece", "BPE", "Unigram", "WordLevel" */
+    const char *segmenter; /* the Japanese analyser in use, or NULL */
+    uint32_t id_count;     /* every id is below this */
+    uint32_t unknown_id, start_id, end_id, pad_id; /* or FL_NO_TOKEN */
+    size_t max_length;                             /* the model's own limit, or 0 if unknown */
+} fl_tokenizer_facts;
+
+const fl_tokenizer_facts *fl_tokenizer_about(const fl_tokenizer *tokenizer);
+/* FL_NO_TOKEN if there is no such token. */
+uint32_t fl_tokenizer_id(const fl_tokenizer *tokenizer, fl_str token);
+/* Empty for an id that no token has. */
+fl_str fl_tokenizer_spelling(const fl_tokenizer *tokenizer, uint32_t id);
+/* How many special tokens the post-processor puts around one text, or around a pair. */
+size_t fl_tokenizer_special_count(const fl_tokenizer *tokenizer, bool pair);
+
+#endif

@@ -1,11 +1,15 @@
 /* What a file format provides to be read. A reader is one open file, shared by threads; it cuts
- * the file into chunks. Each thread has a decoder, which turns a chunk into rows. */
+ * the file into chunks. Each thread has a decoder, which turns a chunk into rows. Errors name the
+ * line, row or column; the caller adds the file. */
 #ifndef FL_FORMATS_READER_H
 #define FL_FORMATS_READER_H
 
+#include "base/job.h"
 #include "io/input.h"
 #include "value/row.h"
 #include "value/schema.h"
+
+#define FL_BYTE_ORDER_MARK FL_STR("\xEF\xBB\xBF")
 
 typedef struct {
     const char *format;    /* NULL: by the file's extension */
@@ -24,19 +28,49 @@ typedef struct {
     uint64_t offset; /* `offset` and `size` mean what the format likes */
     uint32_t size;
     uint32_t rows;
+    uint32_t lines;
+    uint32_t documents;      /* that begin here, in a format whose rows form documents */
+    uint64_t first_document; /* how many began before */
+    uint32_t dialect;        /* for a format that may revise how it reads the file */
 } fl_chunk;
+
+/* For a format that must see every row before it knows how to read any. */
+typedef struct {
+    /* Adds what the chunk shows to the reader's evidence. Chunks come in any order, on any
+     * thread. Sets `*flawed` if a row is bad, and `*enough` if `revise` is now sure to. */
+    bool (*observe)(void *decoder, const fl_chunk *chunk, bool *flawed, bool *enough,
+                    fl_error *err);
+    /* Optional. True if the file has to be cut into chunks and observed afresh. */
+    bool (*revise)(void *reader);
+    /* Optional. Acts on the evidence of all the files of a split, whose fields agree. */
+    void (*conclude)(void *const *readers, size_t count);
+} fl_settle_ops;
+
+typedef enum {
+    FL_SCHEMA_SAMPLED, /* rows may have any fields; only reading them all tells */
+    FL_SCHEMA_HEADED,  /* the fields are known at once, and their types when settled */
+    FL_SCHEMA_STORED,  /* a binary file that states its schema */
+} fl_schema_origin;
 
 typedef struct {
     const char *name;
     const char *extensions; /* separated by spaces: "jsonl ndjson" */
+    /* With FL_SCHEMA_STORED an idle reader may be closed, and its chunks given to a new one. */
+    fl_schema_origin schema_origin;
 
     /* Reads only as much as the first screen needs. Borrows both arguments. */
     void *(*open)(fl_input *input, const fl_read_options *options, fl_error *err);
     /* Declared by the file, or guessed from its first rows. Lives as long as the reader. */
     const fl_schema *(*schema)(void *reader);
-    /* Finds the chunk after `previous` (NULL for the first), or sets `*found` to false. */
+    /* Finds the chunk after `previous` (NULL for the first), or sets `*found` to false. One
+     * thread calls it at a time, beside any number of decoders. A chunk has at least one row. */
     bool (*next_chunk)(void *reader, const fl_chunk *previous, fl_chunk *next, bool *found,
                        fl_error *err);
+    /* Optional. How much of the file lies before the chunk's end, from 0 to 1; without this,
+     * `offset` and `size` are taken for bytes. */
+    double (*fraction)(void *reader, const fl_chunk *chunk);
+    /* Optional. Warns of how the file was understood; called after opening and settling. */
+    void (*explain)(void *reader, fl_job *job);
     void (*close)(void *reader);
 
     /* The decoder may leave out the fields that `wanted`, which it borrows, does not name. */
@@ -46,6 +80,17 @@ typedef struct {
     bool (*decode)(void *decoder, const fl_chunk *chunk, uint32_t index, fl_arena *arena,
                    fl_row *out, fl_error *err);
     void (*close_decoder)(void *decoder);
+
+    const fl_settle_ops *settle; /* optional */
 } fl_reader_type;
+
+/* The formats; NULL past the last. */
+const fl_reader_type *fl_reader_at(size_t index);
+/* By name or extension in any letter case; an unknown one fails with FL_BAD_USAGE. */
+const fl_reader_type *fl_reader_named(const char *name, fl_error *err);
+/* By extension, looking past ".gz" and ".zst"; NULL if it names no format. */
+const fl_reader_type *fl_reader_for_path(const char *path);
+/* By the first bytes, for a pipe or a name that tells nothing; NULL if they tell nothing too. */
+const fl_reader_type *fl_reader_for_content(fl_str start);
 
 #endif

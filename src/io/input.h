@@ -11,12 +11,25 @@ typedef struct fl_input fl_input;
 /* "-" is standard input. `encoding` may be NULL. */
 fl_input *fl_input_open(const char *path, const char *encoding, fl_error *err);
 const char *fl_input_path(const fl_input *input);
-/* `*got` falls short of `len` only at the end. */
+/* Whether it is a pipe or the like, whose name says nothing of its format. */
+bool fl_input_is_pipe(const fl_input *input);
+/* `*got` falls short of `len` only at the end. After a failure it counts the bytes that came
+ * before the damage. Unlike those of fl_input_open, errors do not name the file. */
 FL_MUST_USE bool fl_input_read(fl_input *input, uint64_t offset, void *bytes, size_t len,
                                size_t *got, fl_error *err);
 /* The decoded size. For a spooled input this reads all of it. */
 FL_MUST_USE bool fl_input_size(fl_input *input, uint64_t *size, fl_error *err);
+/* How much of the file lies before `offset`, from 0 to 1; negative if that is unknown. */
+double fl_input_fraction(fl_input *input, uint64_t offset);
+/* Promises that nothing before `offset` is read again. */
+void fl_input_discard(fl_input *input, uint64_t offset);
+/* Gives up the descriptor until the next read. No thread may be reading. */
+void fl_input_rest(fl_input *input);
 /* Accepts NULL. */
 void fl_input_close(fl_input *input);
+
+/* For a process that is ending: a read that waits on a pipe fails with FL_CANCELLED. Safe in a
+ * signal handler. */
+void fl_input_stop_waiting(void);
 
 #endif

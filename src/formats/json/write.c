@@ -1,0 +1,101 @@
+/* Writes JSON Lines, and a JSON array with one row on each line. */
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "formats/text/writing.h"
+#include "value/json.h"
+
+static bool review(const fl_write_options *options, fl_error *err)
+{
+    (void)err;
+    fl_review_binary(options);
+    return true;
+}
+
+/* An encoder has no state of its own. */
+static void *open_encoder(const fl_write_options *options)
+{
+    return (void *)options;
+}
+
+static void add_row(const fl_row *row, fl_buf *out)
+{
+    if (row->json.len > 0)
+        fl_buf_str(out, row->json);
+    else
+        fl_json_write(&row->value, out);
+}
+
+static bool encode_line(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
+{
+    (void)encoder, (void)err;
+    add_row(row, out);
+    fl_buf_char(out, '\n');
+    return true;
+}
+
+const fl_writer_type fl_jsonl_writer = {
+    .name = "jsonl",
+    .keeps_json = true,
+    .review = review,
+    .open_encoder = open_encoder,
+    .encode = encode_line,
+    .close_encoder = fl_plain_close,
+    .open = fl_plain_open,
+    .append = fl_plain_append,
+    .finish = fl_plain_finish,
+    .close = fl_plain_close,
+};
+
+typedef struct {
+    fl_output *output;
+    bool has_rows;
+} array_writer;
+
+/* No thread knows whether its row is the first, so each gets a comma, and the file drops one. */
+static bool encode_item(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
+{
+    (void)encoder, (void)err;
+    fl_buf_text(out, ",\n");
+    add_row(row, out);
+    return true;
+}
+
+static void *open_array(fl_output *output, const fl_write_options *options, fl_error *err)
+{
+    (void)options;
+    if (!fl_output_write(output, FL_STR("["), err))
+        return NULL;
+    array_writer *writer = FL_NEW(array_writer);
+    writer->output = output;
+    return writer;
+}
+
+static bool append_items(void *self, fl_str encoded, fl_error *err)
+{
+    array_writer *writer = self;
+    if (!writer->has_rows && encoded.len > 0) {
+        encoded = fl_str_slice(encoded, 1, encoded.len);
+        writer->has_rows = true;
+    }
+    return fl_output_write(writer->output, encoded, err);
+}
+
+static bool finish_array(void *self, fl_error *err)
+{
+    array_writer *writer = self;
+    return fl_output_write(writer->output, fl_cstr(writer->has_rows ? "\n]\n" : "]\n"), err);
+}
+
+const fl_writer_type fl_json_writer = {
+    .name = "json",
+    .keeps_json = true,
+    .review = review,
+    .open_encoder = open_encoder,
+    .encode = encode_item,
+    .close_encoder = fl_plain_close,
+    .open = open_array,
+    .append = append_items,
+    .finish = finish_array,
+    .close = free,
+};

@@ -1,0 +1,73 @@
+#include "formats/text/writing.h"
+
+#include "base/number.h"
+
+void *fl_plain_open(fl_output *output, const fl_write_options *options, fl_error *err)
+{
+    (void)options, (void)err;
+    return output;
+}
+
+void *fl_plain_open_with(fl_output *output, fl_buf *header, fl_error *err)
+{
+    bool ok = fl_output_write(output, fl_buf_view(header), err);
+    fl_buf_free(header);
+    return ok ? output : NULL;
+}
+
+bool fl_plain_append(void *output, fl_str encoded, fl_error *err)
+{
+    return fl_output_write(output, encoded, err);
+}
+
+bool fl_plain_finish(void *output, fl_error *err)
+{
+    (void)output, (void)err;
+    return true;
+}
+
+void fl_plain_close(void *output)
+{
+    (void)output;
+}
+
+void fl_field_list_add(fl_field_list *list, fl_str name)
+{
+    if (list->count < FL_COUNT(list->first))
+        list->first[list->count] = name;
+    list->count++;
+}
+
+void fl_field_list_warn(const fl_field_list *list, fl_job *job, const char *text)
+{
+    if (list->count == 0)
+        return;
+    fl_buf names = {0};
+    size_t shown = FL_MIN(list->count, FL_COUNT(list->first));
+    for (size_t i = 0; i < shown; i++)
+        fl_buf_printf(&names, "%s`%.*s`", i > 0 ? ", " : "", FL_STR_ARG(list->first[i]));
+    if (list->count > shown)
+        fl_buf_printf(&names, " and %s more", fl_grouped(list->count - shown).text);
+    fl_job_warn(job, "field%s %s: %s", fl_plural(list->count), fl_buf_cstr(&names), text);
+    fl_buf_free(&names);
+}
+
+static bool holds_binary(const fl_type *type)
+{
+    type = fl_type_element(type);
+    for (size_t i = 0; i < type->field_count; i++)
+        if (holds_binary(type->fields[i].type))
+            return true;
+    return type->kind == FL_TYPE_BINARY;
+}
+
+void fl_review_binary(const fl_write_options *options)
+{
+    fl_field_list binary = {0};
+    for (size_t i = 0; options->schema && i < options->schema->field_count; i++)
+        if (holds_binary(options->schema->fields[i].type))
+            fl_field_list_add(&binary, options->schema->fields[i].name);
+    fl_field_list_warn(
+        &binary, options->job,
+        "binary values that are not UTF-8 are written as base64; Parquet keeps them");
+}

@@ -1,0 +1,28 @@
+/* What the writers of text formats share. */
+#ifndef FL_FORMATS_TEXT_WRITING_H
+#define FL_FORMATS_TEXT_WRITING_H
+
+#include "formats/writer.h"
+
+/* The file of a format whose rows are simply put end to end: the writer is the output itself. */
+void *fl_plain_open(fl_output *output, const fl_write_options *options, fl_error *err);
+bool fl_plain_append(void *output, fl_str encoded, fl_error *err);
+bool fl_plain_finish(void *output, fl_error *err);
+void fl_plain_close(void *output);
+/* As fl_plain_open, but writes `header` first, and frees it. */
+void *fl_plain_open_with(fl_output *output, fl_buf *header, fl_error *err);
+
+/* Some fields that one warning is about. Zero is none. */
+typedef struct {
+    fl_str first[4];
+    size_t count;
+} fl_field_list;
+
+void fl_field_list_add(fl_field_list *list, fl_str name);
+/* Warns "field `a`: <text>" or "fields `a`, `b`: <text>", unless the list is empty. */
+void fl_field_list_warn(const fl_field_list *list, fl_job *job, const char *text);
+
+/* Warns of the fields whose binary values become base64. */
+void fl_review_binary(const fl_write_options *options);
+
+#endif

@@ -1,0 +1,353 @@
+/* A plain file is read in place. Anything else flows, as far as it is asked for, through
+ *
+ *     file or pipe -> decompression -> re-encoding -> spool
+ *
+ * where either of the middle stages may be absent. */
+#include "io/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "io/decoder.h"
+#include "io/spool.h"
+#include "io/stamp.h"
+
+#define READ_SIZE ((size_t)128 << 10)
+#define MAGIC_SIZE 4
+#define POLL_MILLISECONDS 50
+/* Deflate stops near 1,000 to 1, and zstd's bombs start near 30,000. */
+#define MAX_EXPANSION 5000
+#define EXPANSION_ALLOWED_FREELY ((uint64_t)1 << 30)
+
+typedef struct {
+    fl_decoder *decoder; /* NULL in the first stage, which reads the descriptor */
+    fl_buf bytes;        /* what this stage has made */
+    size_t taken;        /* how much of that the next has used */
+    bool ended;
+    bool failed; /* its bytes are passed on before its error is */
+} stage;
+
+struct fl_input {
+    char *path;
+    bool is_stdin;
+    fl_stamp stamp;
+    atomic_int descriptor; /* -1 while resting */
+    pthread_mutex_t open_lock;
+
+    bool spooled;
+    fl_spool spool;
+    _Atomic uint64_t stored_read; /* bytes taken from the descriptor */
+    atomic_bool complete;
+
+    pthread_mutex_t flow_lock; /* guards the rest */
+    stage stages[3];
+    size_t stage_count;
+    fl_error *failure;
+};
+
+static atomic_bool stop_waiting;
+
+void fl_input_stop_waiting(void)
+{
+    stop_waiting = true;
+}
+
+static bool check_stamp(const fl_input *input, int descriptor, fl_error *err)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return fl_fail_errno(err, "cannot read");
+    fl_stamp now = fl_stamp_of(&status);
+    return fl_stamp_check(&input->stamp, &now, err);
+}
+
+static bool wake(fl_input *input, fl_error *err)
+{
+    bool ok = true;
+    pthread_mutex_lock(&input->open_lock);
+    if (input->descriptor < 0) {
+        int descriptor = open(input->path, O_RDONLY | O_CLOEXEC);
+        ok = descriptor >= 0 ? check_stamp(input, descriptor, err)
+                             : fl_fail_errno(err, "cannot open the file again");
+        if (ok)
+            input->descriptor = descriptor;
+        else if (descriptor >= 0)
+            close(descriptor);
+    }
+    pthread_mutex_unlock(&input->open_lock);
+    return ok;
+}
+
+/* Keeps to the size that the file had when it was opened, so that every pass sees one end. */
+static bool read_file(fl_input *input, uint64_t offset, char *bytes, size_t len, size_t *got,
+                      fl_error *err)
+{
+    *got = 0;
+    len = offset < input->stamp.size ? (size_t)FL_MIN(len, input->stamp.size - offset) : 0;
+    if (len > 0 && input->descriptor < 0 && !wake(input, err))
+        return false;
+    while (*got < len) {
+        ssize_t count = pread(input->descriptor, bytes + *got, len - *got, (off_t)(offset + *got));
+        if (count == 0)
+            return check_stamp(input, input->descriptor, err);
+        if (count < 0 && errno != EINTR)
+            return fl_fail_errno(err, "cannot read");
+        *got += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+static bool read_pipe(fl_input *input, char *bytes, size_t len, size_t *got, fl_error *err)
+{
+    *got = 0;
+    while (!stop_waiting) {
+        struct pollfd waiting = {.fd = input->descriptor, .events = POLLIN};
+        if (poll(&waiting, 1, POLL_MILLISECONDS) <= 0)
+            continue;
+        ssize_t count = read(input->descriptor, bytes, len);
+        if (count >= 0) {
+            *got = (size_t)count;
+            return true;
+        }
+        if (errno != EINTR && errno != EAGAIN)
+            return fl_fail_errno(err, "cannot read");
+    }
+    return fl_fail(err, FL_CANCELLED, "cancelled");
+}
+
+static bool read_stored(fl_input *input, size_t len, fl_error *err)
+{
+    stage *first = &input->stages[0];
+    char *room = fl_buf_reserve(&first->bytes, len);
+    size_t got;
+    bool ok = input->stamp.is_file ? read_file(input, input->stored_read, room, len, &got, err)
+                                   : read_pipe(input, room, len, &got, err);
+    first->bytes.len += got;
+    first->ended = got == 0;
+    input->stored_read += got;
+    return ok;
+}
+
+static fl_str untaken(const stage *from)
+{
+    return fl_str_slice(fl_buf_view(&from->bytes), from->taken, from->bytes.len);
+}
+
+static void advance(fl_input *input, size_t index, fl_error *err);
+
+static bool decode_more(fl_input *input, size_t index, fl_error *err)
+{
+    stage *from = &input->stages[index - 1], *to = &input->stages[index];
+    size_t before = to->bytes.len;
+    while (to->bytes.len == before) {
+        fl_str in = untaken(from);
+        size_t offered = in.len;
+        if (!fl_decoder_run(to->decoder, &in, &to->bytes, err))
+            return false;
+        from->taken += offered - in.len;
+        if (in.len < offered || to->bytes.len > before)
+            continue;
+        if (from->ended) {
+            to->ended = true;
+            return !from->failed && fl_decoder_finish(to->decoder, in.len, err);
+        }
+        advance(input, index - 1, err);
+    }
+    return true;
+}
+
+/* Makes the stage yield more bytes, or end. */
+static void advance(fl_input *input, size_t index, fl_error *err)
+{
+    stage *current = &input->stages[index];
+    fl_str kept = untaken(current);
+    if (kept.len > 0)
+        memmove(current->bytes.data, kept.ptr, kept.len);
+    current->bytes.len = kept.len;
+    current->taken = 0;
+    if (!(index == 0 ? read_stored(input, READ_SIZE, err) : decode_more(input, index, err)))
+        current->ended = current->failed = true;
+}
+
+static void free_stages(fl_input *input)
+{
+    for (size_t i = 0; i < input->stage_count; i++) {
+        fl_decoder_free(input->stages[i].decoder);
+        fl_buf_free(&input->stages[i].bytes);
+    }
+    input->stage_count = 0;
+}
+
+static bool check_expansion(fl_input *input, fl_error *err)
+{
+    uint64_t size = input->spool.size;
+    if (size > EXPANSION_ALLOWED_FREELY && size / MAX_EXPANSION > input->stored_read)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the file expands to over %d times its size; if that is meant, "
+                       "decompress it first",
+                       MAX_EXPANSION);
+    return true;
+}
+
+static void spool_more(fl_input *input)
+{
+    stage *last = &input->stages[input->stage_count - 1];
+    fl_error *failure = input->failure;
+    if (!last->ended && untaken(last).len == 0)
+        advance(input, input->stage_count - 1, failure);
+    bool ok = fl_spool_append(&input->spool, untaken(last), failure) &&
+              check_expansion(input, failure) && !last->failed;
+    last->taken = last->bytes.len;
+    if (ok && !last->ended)
+        return;
+    if (ok) {
+        free(input->failure);
+        input->failure = NULL;
+    }
+    free_stages(input);
+    input->complete = true;
+}
+
+/* Spools up to `end`. Readers of what is spooled already never wait for this. */
+static bool spool_to(fl_input *input, uint64_t end, fl_error *err)
+{
+    while (input->spool.size < end && !input->complete) {
+        pthread_mutex_lock(&input->flow_lock);
+        if (!input->complete)
+            spool_more(input);
+        pthread_mutex_unlock(&input->flow_lock);
+    }
+    if (input->spool.size >= end || !input->failure)
+        return true;
+    *err = *input->failure;
+    return false;
+}
+
+static bool open_descriptor(fl_input *input, fl_error *err)
+{
+    if (input->is_stdin && isatty(STDIN_FILENO))
+        return fl_fail(err, FL_BAD_USAGE, "nothing is piped in; name a file, or pipe one");
+    /* A copy, so that the screens may put the terminal in standard input's place. */
+    input->descriptor = input->is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
+                                        : open(input->path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (input->descriptor < 0 || fstat(input->descriptor, &status) != 0)
+        return fl_fail_errno(err, "cannot open");
+    if (S_ISDIR(status.st_mode))
+        return fl_fail(err, FL_BAD_INPUT, "this is a folder, not a file");
+    input->stamp = fl_stamp_of(&status);
+    if (input->is_stdin && lseek(input->descriptor, 0, SEEK_CUR) != 0)
+        input->stamp.is_file = false; /* what came before belongs to whoever read it */
+    return true;
+}
+
+static bool choose_stages(fl_input *input, const char *encoding, fl_error *err)
+{
+    stage *first = &input->stages[input->stage_count++];
+    while (first->bytes.len < MAGIC_SIZE && !first->ended)
+        if (!read_stored(input, MAGIC_SIZE, err))
+            return false;
+    fl_decoder *decoder = fl_decoder_for(untaken(first));
+    if (decoder)
+        input->stages[input->stage_count++].decoder = decoder;
+    if (encoding) {
+        decoder = fl_decoder_from(encoding, err);
+        if (!decoder)
+            return false;
+        input->stages[input->stage_count++].decoder = decoder;
+    }
+    input->spooled = input->stage_count > 1 || !input->stamp.is_file;
+    if (input->spooled)
+        input->failure = FL_NEW(fl_error);
+    return true;
+}
+
+fl_input *fl_input_open(const char *path, const char *encoding, fl_error *err)
+{
+    fl_input *input = FL_NEW(fl_input);
+    input->is_stdin = strcmp(path, "-") == 0;
+    input->path = fl_strdup(input->is_stdin ? "standard input" : path);
+    input->descriptor = -1;
+    pthread_mutex_init(&input->open_lock, NULL);
+    pthread_mutex_init(&input->flow_lock, NULL);
+    if (open_descriptor(input, err) && choose_stages(input, encoding, err))
+        return input;
+    fl_error_prepend(err, "%s", input->path);
+    fl_input_close(input);
+    return NULL;
+}
+
+const char *fl_input_path(const fl_input *input)
+{
+    return input->path;
+}
+
+bool fl_input_is_pipe(const fl_input *input)
+{
+    return input->is_stdin || !input->stamp.is_file;
+}
+
+bool fl_input_read(fl_input *input, uint64_t offset, void *bytes, size_t len, size_t *got,
+                   fl_error *err)
+{
+    if (!input->spooled)
+        return read_file(input, offset, bytes, len, got, err);
+    bool whole = spool_to(input, offset + len, err);
+    uint64_t size = input->spool.size;
+    *got = offset < size ? (size_t)FL_MIN(len, size - offset) : 0;
+    if (fl_spool_read(&input->spool, offset, bytes, *got, err))
+        return whole;
+    *got = 0;
+    return false;
+}
+
+bool fl_input_size(fl_input *input, uint64_t *size, fl_error *err)
+{
+    if (input->spooled && !spool_to(input, UINT64_MAX, err))
+        return false;
+    *size = input->spooled ? input->spool.size : input->stamp.size;
+    return true;
+}
+
+double fl_input_fraction(fl_input *input, uint64_t offset)
+{
+    double size = (double)(input->spooled ? input->spool.size : input->stamp.size);
+    if (input->spooled && !input->complete) {
+        if (!input->stamp.is_file)
+            return -1;
+        size *= (double)input->stamp.size / (double)input->stored_read;
+    }
+    return (double)offset < size ? (double)offset / size : 1;
+}
+
+void fl_input_discard(fl_input *input, uint64_t offset)
+{
+    if (input->spooled)
+        fl_spool_discard(&input->spool, offset);
+}
+
+void fl_input_rest(fl_input *input)
+{
+    if (!fl_input_is_pipe(input) && input->descriptor >= 0)
+        close(atomic_exchange(&input->descriptor, -1));
+}
+
+void fl_input_close(fl_input *input)
+{
+    if (!input)
+        return;
+    if (input->descriptor >= 0)
+        close(input->descriptor);
+    free_stages(input);
+    fl_spool_free(&input->spool);
+    pthread_mutex_destroy(&input->open_lock);
+    pthread_mutex_destroy(&input->flow_lock);
+    free(input->failure);
+    free(input->path);
+    free(input);
+}

@@ -45,6 +45,13 @@ static inline void fl_buf_text(fl_buf *buf, const char *text)
     fl_buf_add(buf, text, strlen(text));
 }
 
+static inline void fl_buf_varint(fl_buf *buf, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        fl_buf_char(buf, (char)(value | 0x80));
+    fl_buf_char(buf, (char)value);
+}
+
 /* Valid until the buffer changes. */
 static inline fl_str fl_buf_view(const fl_buf *buf)
 {

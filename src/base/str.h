@@ -37,6 +37,47 @@ static inline fl_str fl_str_slice(fl_str text, size_t start, size_t end)
     return (fl_str){text.ptr + start, end - start};
 }
 
+static inline fl_str fl_str_from(fl_str text, size_t start)
+{
+    return fl_str_slice(text, start, text.len);
+}
+
+/* These three know ASCII alone, in any locale. */
+static inline bool fl_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool fl_is_letter(char c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static inline bool fl_is_space(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+/* The digit's value, or -1. */
+static inline int fl_hex_digit(char c)
+{
+    return fl_is_digit(c) ? c - '0' : (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+}
+
+/* Takes a LEB128 number off `*bytes`; false if it is cut or too long. */
+static inline bool fl_str_take_varint(fl_str *bytes, uint64_t *out)
+{
+    *out = 0;
+    for (size_t i = 0; i < FL_MIN(bytes->len, 10); i++) {
+        *out |= (uint64_t)(bytes->ptr[i] & 0x7F) << (7 * i);
+        if (!(bytes->ptr[i] & 0x80)) {
+            *bytes = fl_str_from(*bytes, i + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Byte order, which for UTF-8 is code point order. */
 int fl_str_compare(fl_str a, fl_str b);
 bool fl_str_starts(fl_str text, fl_str prefix);
@@ -45,6 +86,8 @@ bool fl_str_ends(fl_str text, fl_str suffix);
 bool fl_str_is_nocase(fl_str text, const char *other);
 /* The byte offset of the first `needle` at or after `from`, or FL_NONE. */
 size_t fl_str_find(fl_str text, fl_str needle, size_t from);
+/* The place of `word`, in any letter case, among `words` that spaces separate; or FL_NONE. */
+size_t fl_str_word_index(const char *words, fl_str word);
 /* Removes ASCII white space from both ends. */
 fl_str fl_str_trim(fl_str text);
 /* Takes the next piece off `*rest`; false when none is left. "a," has the pieces "a" and "". */

@@ -6,6 +6,23 @@
 
 #define FL_REPLACEMENT 0xFFFDU
 
+/* The message for a byte of a data file that is not UTF-8. */
+#define FL_NOT_UTF8 "byte 0x%02X is not UTF-8 text; name the file's encoding with --encoding, such as windows-1252 or utf-16"
+
+static inline fl_str fl_without_bom(fl_str text)
+{
+    return fl_str_from(text, fl_str_starts(text, FL_STR("\xEF\xBB\xBF")) ? 3 : 0);
+}
+
+/* The line, from 1, that holds byte `offset`. */
+static inline size_t fl_line_at(fl_str text, size_t offset)
+{
+    size_t line = 1;
+    for (size_t i = 0; i < FL_MIN(offset, text.len); i++)
+        line += text.ptr[i] == '\n';
+    return line;
+}
+
 /* The length of the longest valid prefix: text.len if all of it is valid. */
 size_t fl_utf8_valid_prefix(fl_str text);
 bool fl_is_ascii(fl_str text);

@@ -1,3 +1,4 @@
-libfieldlens_a_SOURCES += src/dataset/dataset.h
-libfieldlens_a_SOURCES += src/dataset/selection.h
-libfieldlens_a_SOURCES += src/dataset/source.h
+libfieldlens_a_SOURCES += \
+	src/dataset/dataset.h \
+	src/dataset/selection.h \
+	src/dataset/source.h

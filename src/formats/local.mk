@@ -1,7 +1,8 @@
-libfieldlens_a_SOURCES += src/formats/reader.h
-libfieldlens_a_SOURCES += src/formats/writer.h
-libfieldlens_a_SOURCES += src/formats/features.h
-libfieldlens_a_SOURCES += src/formats/formats.c
-libfieldlens_a_SOURCES += src/formats/json/write.c
-libfieldlens_a_SOURCES += src/formats/text/writing.c
-libfieldlens_a_SOURCES += src/formats/text/writing.h
+libfieldlens_a_SOURCES += \
+	src/formats/features.h \
+	src/formats/formats.c \
+	src/formats/json/write.c \
+	src/formats/reader.h \
+	src/formats/text/writing.c \
+	src/formats/text/writing.h \
+	src/formats/writer.h

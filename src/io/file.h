@@ -2,7 +2,8 @@
 #ifndef FL_IO_FILE_H
 #define FL_IO_FILE_H
 
-#include "base/buf.h"
+#include "base/alloc.h"
+#include "base/arena.h"
 #include "base/error.h"
 
 /* Appends the file's bytes, gunzipped if they are gzip. For templates, vocabularies and the
@@ -26,6 +27,13 @@ FL_RETURNS_NONNULL char *fl_path_absolute(const char *path);
 /* `path` as seen from `folder`. */
 FL_RETURNS_NONNULL char *fl_path_relative(const char *path, const char *folder);
 
+/* fl_path_join, in an arena. */
+FL_RETURNS_NONNULL const char *fl_path_in(fl_arena *arena, const char *folder, const char *name);
+
+typedef FL_VEC(const char *) fl_names;
+
+/* Appends the names in a folder, sorted. They and the list live in `arena`. */
+FL_MUST_USE bool fl_folder_list(const char *path, fl_arena *arena, fl_names *out, fl_error *err);
 /* Makes the folder and its missing parents. */
 FL_MUST_USE bool fl_folder_make(const char *path, fl_error *err);
 

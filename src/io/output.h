@@ -17,6 +17,7 @@ typedef struct {
     bool replace; /* else an existing file is an error that names --force */
     bool digest;  /* keep the SHA-256 of the stored bytes */
     fl_compression compression;
+    const char *name; /* for messages, if not the path */
 } fl_output_options;
 
 /* A NULL `path` is standard output. */
@@ -35,6 +36,8 @@ void fl_output_close(fl_output *output);
 /* Writes a whole small file in this way. */
 FL_MUST_USE bool fl_file_write(const char *path, fl_str bytes, bool replace, fl_error *err);
 
+/* $TMPDIR, or /tmp. */
+const char *fl_temporary_folder(void);
 /* A file with no name in $TMPDIR, which vanishes when closed. Returns its descriptor or -1. */
 int fl_temporary_file(fl_error *err);
 /* Writes all of `bytes`; false leaves the cause in errno. */

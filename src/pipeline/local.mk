@@ -1,7 +1,9 @@
-libfieldlens_a_SOURCES += src/pipeline/export.h
-libfieldlens_a_SOURCES += src/pipeline/partition.h
-libfieldlens_a_SOURCES += src/pipeline/plan.h
-libfieldlens_a_SOURCES += src/pipeline/stage.h
-libfieldlens_a_SOURCES += src/pipeline/stream.h
-libfieldlens_a_SOURCES += src/pipeline/tally.h
-libfieldlens_a_SOURCES += src/pipeline/workspace.h
+libfieldlens_a_SOURCES += \
+	src/pipeline/export.h \
+	src/pipeline/partition.h \
+	src/pipeline/plan.h \
+	src/pipeline/stage.h \
+	src/pipeline/stages/tokenize.h \
+	src/pipeline/stream.h \
+	src/pipeline/tally.h \
+	src/pipeline/workspace.h

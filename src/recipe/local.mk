@@ -1,2 +1,3 @@
-libfieldlens_a_SOURCES += src/recipe/recipe.h
-libfieldlens_a_SOURCES += src/recipe/recipe_file.h
+libfieldlens_a_SOURCES += \
+	src/recipe/recipe.h \
+	src/recipe/recipe_file.h

@@ -1,0 +1,19 @@
+libfieldlens_a_SOURCES += \
+	src/split/assign.c \
+	src/split/assign.h \
+	src/split/balance.c \
+	src/split/column.c \
+	src/split/column.h \
+	src/split/date_text.c \
+	src/split/date_text.h \
+	src/split/dates.c \
+	src/split/dates.h \
+	src/split/deal.c \
+	src/split/division.h \
+	src/split/like.h \
+	src/split/like_folds.c \
+	src/split/like_splits.c \
+	src/split/shuffle.c \
+	src/split/shuffle.h \
+	src/split/sizes.c \
+	src/split/sizes.h

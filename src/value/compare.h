@@ -9,7 +9,8 @@
 int fl_value_compare(const fl_value *a, const fl_value *b);
 
 /* Appends bytes that are the same exactly for equal values, whatever the order of a map's keys.
- * No key is a prefix of another, so several may be joined. For hashing and interning. */
+ * No key is a prefix of another, so several may be joined. For hashing and interning.
+ * NULL counts as null. */
 void fl_value_key(const fl_value *value, fl_buf *out);
 
 #endif

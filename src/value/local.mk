@@ -1,6 +1,14 @@
-libfieldlens_a_SOURCES += src/value/compare.h
-libfieldlens_a_SOURCES += src/value/infer.h
-libfieldlens_a_SOURCES += src/value/json.h
-libfieldlens_a_SOURCES += src/value/row.h
-libfieldlens_a_SOURCES += src/value/schema.h
-libfieldlens_a_SOURCES += src/value/value.h
+libfieldlens_a_SOURCES += \
+	src/value/compare.c \
+	src/value/compare.h \
+	src/value/infer.c \
+	src/value/infer.h \
+	src/value/json.h \
+	src/value/json_parse.c \
+	src/value/json_write.c \
+	src/value/row.c \
+	src/value/row.h \
+	src/value/schema.c \
+	src/value/schema.h \
+	src/value/value.c \
+	src/value/value.h

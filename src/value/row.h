@@ -37,6 +37,7 @@ typedef struct {
     const fl_str *names;
     size_t count;
     bool all;
+    bool or_json; /* all fields are needed too, unless the row comes with its `json` */
 } fl_projection;
 
 #define FL_ALL_FIELDS ((fl_projection){.all = true})

@@ -44,7 +44,8 @@ struct fl_type {
     fl_time_unit unit;
     const char *zone;    /* NULL for local time */
     const char *feature; /* a Hugging Face feature that the rest does not imply: "Image" */
-    const fl_str *labels;
+    const char *dtype; /* a string literal, where the rest does not imply it: "large_string" */
+const fl_str *labels;
     size_t label_count;
     const fl_type *item;
     size_t length; /* of a fixed-size list; 0 if it varies */
@@ -55,6 +56,7 @@ struct fl_type {
 extern const fl_type fl_type_null, fl_type_bool, fl_type_int64, fl_type_float64, fl_type_string,
     fl_type_binary, fl_type_mixed;
 
+FL_RETURNS_NONNULL fl_type *fl_type_new(fl_type type, fl_arena *arena);
 const fl_type *fl_type_list(const fl_type *item, fl_arena *arena);
 /* Copies the array, and shares its names and types. */
 const fl_type *fl_type_struct(const fl_field *fields, size_t count, fl_arena *arena);
@@ -66,6 +68,8 @@ const fl_type *fl_type_copy(const fl_type *type, fl_arena *arena);
 
 /* The field's index, or FL_NONE. */
 size_t fl_schema_find(const fl_schema *schema, fl_str name);
+/* The field's type, or NULL. `schema` may be NULL. `guess` is an index to try first. */
+const fl_type *fl_schema_field(const fl_schema *schema, fl_str name, size_t guess);
 /* The type at a path, as fl_value_at follows it, or NULL. Inside a mixed type all is mixed. */
 const fl_type *fl_schema_at(const fl_schema *schema, fl_str path);
 /* As fl_schema_at, but a wrong path fails with the nearest name. */
@@ -75,6 +79,8 @@ fl_str fl_schema_root(const fl_schema *schema, fl_str path);
 
 /* What is inside all the list levels. */
 const fl_type *fl_type_element(const fl_type *type);
+/* The name of a class label's value; its `ptr` is NULL if there is none. `type` may be NULL. */
+fl_str fl_type_label(const fl_type *type, const fl_value *value);
 /* The name that Hugging Face gives the element's type: "int64", "timestamp[us]", "struct". */
 void fl_type_dtype(const fl_type *type, fl_buf *out);
 

@@ -10,6 +10,9 @@
 /* The most bytes in one record or text, and the most items in one list. */
 #define FL_MAX_LENGTH ((size_t)1 << 30)
 
+/* No integer up to this is rounded by a double. */
+#define FL_EXACT_IN_DOUBLE ((int64_t)1 << 53)
+
 typedef enum {
     FL_NULL,
     FL_BOOL,
@@ -109,6 +112,10 @@ const fl_value *fl_map_get(const fl_value *map, fl_str key);
 /* Follows a path such as `meta.score`, `messages[0].content` or `tags.0`. A key that itself
  * holds dots wins. NULL if it leads nowhere. */
 const fl_value *fl_value_at(const fl_value *value, fl_str path);
+/* Cuts `path` at its first "." or "[" from offset `from`, and returns where. */
+size_t fl_path_step(fl_str path, size_t from, fl_str *name, fl_str *rest);
+/* Reads such a name as an index into a list. */
+bool fl_path_index(fl_str name, int64_t *index);
 /* A copy of `map` with `key` replaced in place, or added last. Children are shared. */
 fl_value fl_map_with(const fl_value *map, fl_str key, fl_value value, fl_arena *arena);
 

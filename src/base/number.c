@@ -1,0 +1,211 @@
+#include "base/number.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The powers of ten that a double holds exactly. */
+static const double exact_tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+size_t fl_print_uint(uint64_t value, char *out)
+{
+    size_t len = 1;
+    for (uint64_t limit = 10; len < 20 && value >= limit; limit *= 10)
+        len++;
+    for (size_t at = len; at-- > 0; value /= 10)
+        out[at] = (char)('0' + value % 10);
+    return len;
+}
+
+size_t fl_print_int(int64_t value, char *out)
+{
+    if (value >= 0)
+        return fl_print_uint((uint64_t)value, out);
+    *out = '-';
+    return 1 + fl_print_uint(0 - (uint64_t)value, out + 1);
+}
+
+/* digits * 10^exponent */
+typedef struct {
+    uint64_t digits;
+    int exponent;
+} decimal;
+
+static double read_back(decimal number)
+{
+    char text[2 * FL_NUMBER_SIZE];
+    snprintf(text, sizeof text, "%" PRIu64 "e%d", number.digits, number.exponent);
+    return strtod(text, NULL);
+}
+
+static decimal shortest_by_trial(double value)
+{
+    for (int count = isnormal(value) ? 15 : 1;; count++) {
+        char text[FL_NUMBER_SIZE], *at = text;
+        snprintf(text, sizeof text, "%.*e", count - 1, value);
+        decimal number = {0};
+        for (; *at != 'e'; at++)
+            if (fl_is_digit(*at))
+                number.digits = number.digits * 10 + (uint64_t)(*at - '0');
+        number.exponent = (int)strtol(at + 1, NULL, 10) - (count - 1);
+        if (count == 17 || read_back(number) == value)
+            return number;
+        /* Above a power of two the doubles are twice as far apart, so the next one up may do. */
+        number.digits++;
+        if (read_back(number) == value)
+            return number;
+    }
+}
+
+/* For 2^-16 <= value < 2^53, where 128 bits hold the value and its neighbours times 10^21. */
+static decimal shortest_in_integers(uint64_t mantissa, int shift)
+{
+    typedef unsigned __int128 wide;
+    int places = FL_MIN((shift + 2) * 30103 / 100000 + 1, 21);
+    wide scale = 1;
+    for (int i = 0; i < places; i++)
+        scale *= 10;
+    /* In quarters of the distance to the next double. */
+    shift += 2;
+    wide exact = (wide)(mantissa * 4) * scale, below = (mantissa == (uint64_t)1 << 52 ? 1 : 2) * scale;
+    wide odd = mantissa & 1; /* halfway cases read back as the even neighbour */
+    uint64_t low = (uint64_t)((exact - below + odd - 1) >> shift); /* just too low */
+    uint64_t high = (uint64_t)((exact + 2 * scale - odd) >> shift), unit = 1;
+    for (; low / 10 < high / 10; low /= 10, high /= 10, places--)
+        unit *= 10;
+    uint64_t digits = (uint64_t)(exact >> shift) / unit;
+    wide rest = 2 * (exact - ((wide)(digits * unit) << shift)), whole = (wide)unit << shift;
+    digits += rest > whole || (rest == whole && digits % 2);
+    return (decimal){FL_MIN(FL_MAX(digits, low + 1), high), -places};
+}
+
+static decimal shortest(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    int shift = 1075 - (int)(bits >> 52);
+    uint64_t mantissa = (bits & (((uint64_t)1 << 52) - 1)) | (uint64_t)1 << 52;
+    decimal number = value == 0 ? (decimal){0}
+                     : shift >= 0 && shift <= 67 ? shortest_in_integers(mantissa, shift)
+                                                 : shortest_by_trial(value);
+    for (; number.digits && number.digits % 10 == 0; number.digits /= 10)
+        number.exponent++;
+    return number;
+}
+
+size_t fl_print_double(double value, char *out)
+{
+    char *at = out, digits[FL_NUMBER_SIZE];
+    if (signbit(value) && !isnan(value))
+        *at++ = '-';
+    if (!isfinite(value))
+        return (size_t)((char *)mempcpy(at, isnan(value) ? "nan" : "inf", 3) - out);
+    decimal number = shortest(fabs(value));
+    int count = (int)fl_print_uint(number.digits, digits), point = count + number.exponent;
+    if (point > 16 || point < -3) {
+        *at++ = digits[0];
+        if (count > 1)
+            *at++ = '.';
+        at = mempcpy(at, digits + 1, (size_t)count - 1);
+        return (size_t)(at - out) + (size_t)snprintf(at, 8, "e%+03d", (point - 1) % 1000);
+    }
+    for (int i = FL_MIN(point - 1, 0); i < FL_MAX(count, point + 1); i++) {
+        if (i == point)
+            *at++ = '.';
+        *at++ = (char)(i >= 0 && i < count ? digits[i] : '0');
+    }
+    return (size_t)(at - out);
+}
+
+void fl_buf_uint(fl_buf *buf, uint64_t value)
+{
+    size_t len = fl_print_uint(value, fl_buf_reserve(buf, FL_NUMBER_SIZE));
+    buf->len += len;
+}
+
+void fl_buf_int(fl_buf *buf, int64_t value)
+{
+    size_t len = fl_print_int(value, fl_buf_reserve(buf, FL_NUMBER_SIZE));
+    buf->len += len;
+}
+
+void fl_buf_double(fl_buf *buf, double value)
+{
+    size_t len = fl_print_double(value, fl_buf_reserve(buf, FL_NUMBER_SIZE));
+    buf->len += len;
+}
+
+fl_numeral fl_grouped(uint64_t count)
+{
+    fl_numeral numeral = {0};
+    char digits[FL_NUMBER_SIZE], *at = numeral.text;
+    size_t len = fl_print_uint(count, digits);
+    for (size_t i = 0; i < len; i++) {
+        if (i > 0 && (len - i) % 3 == 0)
+            *at++ = ',';
+        *at++ = digits[i];
+    }
+    return numeral;
+}
+
+bool fl_parse_uint(fl_str text, uint64_t *out)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < text.len; i++)
+        if (!fl_is_digit(text.ptr[i]) || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, (uint64_t)(text.ptr[i] - '0'), &value))
+            return false;
+    *out = value;
+    return text.len > 0;
+}
+
+bool fl_parse_int(fl_str text, int64_t *out)
+{
+    bool negative = text.len > 0 && text.ptr[0] == '-';
+    uint64_t size;
+    if (!fl_parse_uint(fl_str_from(text, negative), &size) || size > (uint64_t)INT64_MAX + negative)
+        return false;
+    *out = (int64_t)(negative ? 0 - size : size);
+    return true;
+}
+
+bool fl_parse_double(fl_str text, double *out)
+{
+    const char *at = text.ptr, *end = at + text.len;
+    bool negative = at < end && *at == '-', has_point = false;
+    at += at < end && (*at == '-' || *at == '+');
+    uint64_t digits = 0;
+    int64_t count = 0, exponent = 0;
+    for (; at < end && (fl_is_digit(*at) || (*at == '.' && !has_point)); at++) {
+        if (*at == '.') {
+            has_point = true;
+        } else {
+            digits = digits * 10 + (uint64_t)(*at - '0');
+            count++;
+            exponent -= has_point;
+        }
+    }
+    if (at < end && (*at == 'e' || *at == 'E')) {
+        bool downwards = ++at < end && *at == '-';
+        at += at < end && (*at == '-' || *at == '+');
+        if (at == end)
+            return false;
+        int64_t written = 0;
+        for (; at < end && fl_is_digit(*at); at++)
+            written = FL_MIN(written * 10 + (*at - '0'), INT32_MAX);
+        exponent += downwards ? -written : written;
+    }
+    if (at < end || count == 0)
+        return false;
+    if (count <= 15 && llabs(exponent) < (int64_t)FL_COUNT(exact_tens)) {
+        double size = exponent < 0 ? (double)digits / exact_tens[-exponent] : (double)digits * exact_tens[exponent];
+        *out = negative ? -size : size;
+        return true;
+    }
+    char *copy = fl_str_dup(text);
+    *out = strtod(copy, NULL);
+    free(copy);
+    return true;
+}

@@ -1,0 +1,110 @@
+/* A thread works on a piece, waits for its turn, merges, and takes the next piece. So at most one
+ * piece a thread is in memory. */
+#include "base/parallel.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+
+#define STACK_SIZE ((size_t)16 << 20)
+
+typedef struct {
+    const fl_parallel *task;
+    fl_job *job;
+    pthread_mutex_t lock;
+    pthread_cond_t turned;
+    size_t next, turn;
+    bool over, ok;
+    fl_error *err;
+} crew;
+
+/* Does the next piece. False once there is nothing more to do. */
+static bool do_piece(crew *team, void *local)
+{
+    const fl_parallel *task = team->task;
+    pthread_mutex_lock(&team->lock);
+    size_t index = team->next++;
+    bool over = team->over;
+    pthread_mutex_unlock(&team->lock);
+    if (over)
+        return false;
+
+    fl_error err;
+    bool ended = false;
+    bool ok = fl_job_check(team->job, &err) && task->work(task->context, local, index, &ended, &err);
+
+    pthread_mutex_lock(&team->lock);
+    while (team->turn != index && !team->over)
+        pthread_cond_wait(&team->turned, &team->lock);
+    over = team->over;
+    pthread_mutex_unlock(&team->lock);
+    if (over)
+        return false;
+
+    if (ok && !ended && task->merge)
+        ok = task->merge(task->context, local, index, &ended, &err);
+    pthread_mutex_lock(&team->lock);
+    if (!ok)
+        *team->err = err;
+    team->ok = ok;
+    team->over = !ok || ended;
+    team->turn++;
+    pthread_cond_broadcast(&team->turned);
+    pthread_mutex_unlock(&team->lock);
+    return ok && !ended;
+}
+
+static void *open_local(const fl_parallel *task)
+{
+    return task->open ? task->open(task->context) : NULL;
+}
+
+static void finish(crew *team, void *local)
+{
+    while (do_piece(team, local))
+        continue;
+    if (team->task->close)
+        team->task->close(team->task->context, local);
+}
+
+static void *assist(void *argument)
+{
+    crew *team = argument;
+    finish(team, open_local(team->task));
+    return NULL;
+}
+
+bool fl_parallel_run(const fl_parallel *task, fl_job *job, fl_error *err)
+{
+    crew team = {task, job, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .err = err};
+    pthread_t *threads = fl_calloc(fl_job_threads(job), sizeof *threads);
+    size_t started = 0;
+    fl_error refused; /* fewer threads give the same result */
+    void *local = open_local(task);
+    /* Work that ends with its first piece starts no thread. */
+    if (do_piece(&team, local))
+        while (started + 1 < fl_job_threads(job) && fl_thread_start(&threads[started], assist, &team, &refused))
+            started++;
+    finish(&team, local);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+    free(threads);
+    return team.ok;
+}
+
+bool fl_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, fl_error *err)
+{
+    sigset_t all, before;
+    pthread_attr_t attributes;
+    sigfillset(&all);
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    int cause = pthread_create(thread, &attributes, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    errno = cause;
+    return cause == 0 || fl_fail_errno(err, "cannot start a thread");
+}

@@ -1,0 +1,59 @@
+/* Finds bytes sixteen at a time. Each function gives a mask with bit i set for byte i.
+ * Defining FL_PORTABLE selects the plain C twins on every machine. */
+#ifndef FL_BASE_SCAN_H
+#define FL_BASE_SCAN_H
+
+#include "base/str.h"
+
+#define FL_BLOCK 16
+
+static inline unsigned fl_portable_equal(const char *block, char c)
+{
+    unsigned mask = 0;
+    for (unsigned i = 0; i < FL_BLOCK; i++)
+        mask |= (unsigned)(block[i] == c) << i;
+    return mask;
+}
+
+static inline unsigned fl_portable_below(const char *block, signed char limit)
+{
+    unsigned mask = 0;
+    for (unsigned i = 0; i < FL_BLOCK; i++)
+        mask |= (unsigned)((signed char)block[i] < limit) << i;
+    return mask;
+}
+
+#if defined(__SSE2__) && !defined(FL_PORTABLE)
+#include <emmintrin.h>
+
+static inline unsigned fl_block_equal(const char *block, char c)
+{
+    __m128i bytes = _mm_loadu_si128((const void *)block);
+    return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(c)));
+}
+
+/* Bytes count as signed, so those outside ASCII are below any limit from 0. */
+static inline unsigned fl_block_below(const char *block, signed char limit)
+{
+    __m128i bytes = _mm_loadu_si128((const void *)block);
+    return (unsigned)_mm_movemask_epi8(_mm_cmplt_epi8(bytes, _mm_set1_epi8((char)limit)));
+}
+#else
+#define fl_block_equal fl_portable_equal
+#define fl_block_below fl_portable_below
+#endif
+
+/* The first of three bytes at or after `at`, or `end`. */
+static inline const char *fl_scan_for(const char *at, const char *end, char a, char b, char c)
+{
+    for (; end - at >= FL_BLOCK; at += FL_BLOCK) {
+        unsigned mask = fl_block_equal(at, a) | fl_block_equal(at, b) | fl_block_equal(at, c);
+        if (mask)
+            return at + __builtin_ctz(mask);
+    }
+    while (at < end && *at != a && *at != b && *at != c)
+        at++;
+    return at;
+}
+
+#endif

@@ -1,0 +1,157 @@
+#include "io/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/utf8.h"
+
+#define READ_SIZE (1U << 20)
+#define MAX_SIZE ((size_t)1 << 30)
+
+bool fl_file_read(const char *path, fl_buf *out, fl_error *err)
+{
+    gzFile file = gzopen(path, "rbe");
+    if (!file)
+        return fl_fail_errno(err, "%s: cannot open", path);
+    size_t start = out->len;
+    int got, cause;
+    while ((got = gzread(file, fl_buf_reserve(out, READ_SIZE), READ_SIZE)) > 0 && out->len - start <= MAX_SIZE)
+        out->len += (size_t)got;
+    const char *message = gzerror(file, &cause); /* it starts with the path */
+    if (cause != Z_OK)
+        fl_error_set(err, FL_BAD_INPUT, "%s", message);
+    else if (got > 0)
+        fl_error_set(err, FL_BAD_INPUT, "%s: larger than the limit of 1 GiB for such a file", path);
+    gzclose(file);
+    return cause == Z_OK && got == 0;
+}
+
+bool fl_file_read_text(const char *path, fl_buf *out, fl_error *err)
+{
+    size_t start = out->len;
+    if (!fl_file_read(path, out, err))
+        return false;
+    fl_str text = fl_without_bom(fl_str_from(fl_buf_view(out), start));
+    size_t valid = fl_utf8_valid_prefix(text);
+    if (valid < text.len)
+        return fl_fail(err, FL_BAD_INPUT, "%s: line %zu is not UTF-8; save the file as UTF-8", path,
+                       fl_line_at(text, valid));
+    memmove(out->data + start, text.ptr, text.len);
+    out->len = start + text.len;
+    return true;
+}
+
+bool fl_path_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+bool fl_path_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool fl_path_same(const char *a, const char *b)
+{
+    struct stat x, y;
+    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
+fl_str fl_path_name(const char *path)
+{
+    fl_str name = fl_cstr(path);
+    while (name.len > 1 && name.ptr[name.len - 1] == '/')
+        name.len--;
+    const char *slash = memrchr(name.ptr, '/', name.len);
+    return slash ? fl_str_from(name, (size_t)(slash - path) + 1) : name;
+}
+
+char *fl_path_join(const char *folder, const char *name)
+{
+    if (name[0] == '/' || strcmp(folder, ".") == 0)
+        return fl_strdup(name);
+    return fl_format("%s%s%s", folder, fl_str_ends(fl_cstr(folder), FL_STR("/")) ? "" : "/", name);
+}
+
+const char *fl_path_in(fl_arena *arena, const char *folder, const char *name)
+{
+    char *path = fl_path_join(folder, name);
+    const char *kept = fl_arena_str(arena, fl_cstr(path)).ptr;
+    free(path);
+    return kept;
+}
+
+char *fl_path_parent(const char *path)
+{
+    size_t len = (size_t)(fl_path_name(path).ptr - path);
+    return len ? fl_str_dup((fl_str){path, FL_MAX(len - 1, 1)}) : fl_strdup(".");
+}
+
+char *fl_path_absolute(const char *path)
+{
+    char *resolved = fl_path_is_folder(path) ? realpath(path, NULL) : NULL;
+    if (resolved || strcmp(path, ".") == 0)
+        return resolved ? resolved : fl_strdup(path);
+    char *parent = fl_path_parent(path), *folder = fl_path_absolute(parent);
+    char *name = fl_str_dup(fl_path_name(path));
+    resolved = strcmp(name, "..") == 0 ? fl_path_parent(folder) : fl_path_join(folder, name);
+    free(name);
+    free(folder);
+    free(parent);
+    return resolved;
+}
+
+char *fl_path_relative(const char *path, const char *folder)
+{
+    char *to = fl_path_absolute(path), *base = fl_path_absolute(folder), *from = fl_path_join(base, "");
+    size_t shared = 0;
+    for (size_t i = 0; to[i] && to[i] == from[i]; i++)
+        if (to[i] == '/')
+            shared = i + 1;
+    fl_buf relative = {0};
+    for (const char *at = from + shared; *at; at++)
+        if (*at == '/')
+            fl_buf_text(&relative, "../");
+    fl_buf_text(&relative, to[shared] ? to + shared : ".");
+    free(from);
+    free(base);
+    free(to);
+    return fl_buf_take(&relative);
+}
+
+bool fl_folder_make(const char *path, fl_error *err)
+{
+    if (fl_path_is_folder(path))
+        return true;
+    char *parent = fl_path_parent(path);
+    bool ok = fl_folder_make(parent, err);
+    free(parent);
+    return ok && (mkdir(path, 0777) == 0 || (errno == EEXIST && fl_path_is_folder(path)) ||
+                  fl_fail_errno(err, "%s: cannot make the folder", path));
+}
+
+static int compare_names(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+bool fl_folder_list(const char *path, fl_arena *arena, fl_names *out, fl_error *err)
+{
+    struct dirent **entries;
+    int count = scandir(path, &entries, NULL, compare_names);
+    if (count < 0)
+        return fl_fail_errno(err, "%s: cannot read the folder", path);
+    for (int i = 0; i < count; i++) {
+        fl_str name = fl_cstr(entries[i]->d_name);
+        if (!fl_str_is(name, ".") && !fl_str_is(name, ".."))
+            FL_ARENA_PUSH(arena, *out, fl_arena_str(arena, name).ptr);
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}

@@ -1,0 +1,140 @@
+#include "value/row.h"
+
+fl_row fl_row_copy(const fl_row *row, fl_arena *arena)
+{
+    fl_row copy = *row;
+    copy.value = fl_value_copy(&row->value, arena);
+    copy.json = fl_arena_str(arena, row->json);
+    return copy;
+}
+
+static void pack_text(fl_str text, fl_buf *out)
+{
+    fl_buf_varint(out, text.len);
+    fl_buf_str(out, text);
+}
+
+static void pack_value(const fl_value *value, fl_buf *out)
+{
+    fl_buf_char(out, (char)value->kind);
+    switch (value->kind) {
+    case FL_NULL:
+        break;
+    case FL_BOOL:
+        fl_buf_char(out, (char)value->boolean);
+        break;
+    case FL_INT:
+    case FL_UINT:
+    case FL_DOUBLE:
+        fl_buf_varint(out, value->natural);
+        break;
+    case FL_LIST:
+        fl_buf_varint(out, value->len);
+        for (size_t i = 0; i < value->len; i++)
+            pack_value(&value->items[i], out);
+        break;
+    case FL_MAP:
+        fl_buf_varint(out, value->len);
+        for (size_t i = 0; i < value->len; i++) {
+            const char *spelling = value->members[i].spelling;
+            pack_text(value->members[i].key, out);
+            pack_text((fl_str){spelling, spelling ? strlen(spelling) + 1 : 0}, out);
+            pack_value(&value->members[i].value, out);
+        }
+        break;
+    default:
+        pack_text(fl_value_str(value), out);
+    }
+}
+
+void fl_row_pack(const fl_row *row, fl_buf *out)
+{
+    fl_buf_varint(out, row->number);
+    fl_buf_varint(out, row->line);
+    fl_buf_varint(out, row->item);
+    fl_buf_varint(out, row->position);
+    pack_text(row->json, out);
+    pack_value(&row->value, out);
+}
+
+static uint64_t take_number(fl_str *packed)
+{
+    uint64_t number = 0;
+    fl_str_take_varint(packed, &number);
+    return number;
+}
+
+static fl_str take_text(fl_str *packed)
+{
+    size_t len = take_number(packed);
+    fl_str text = {packed->ptr, len};
+    *packed = fl_str_from(*packed, len);
+    return text;
+}
+
+static fl_value take_value(fl_str *packed, fl_arena *arena)
+{
+    fl_value value = {.kind = (fl_kind)take_number(packed)};
+    if (value.kind == FL_BOOL) {
+        value.boolean = take_number(packed);
+    } else if (value.kind == FL_INT || value.kind == FL_UINT || value.kind == FL_DOUBLE) {
+        value.natural = take_number(packed);
+    } else if (value.kind == FL_LIST) {
+        value.len = (uint32_t)take_number(packed);
+        fl_value *items = FL_ARENA_ARRAY(arena, fl_value, value.len);
+        for (size_t i = 0; i < value.len; i++)
+            items[i] = take_value(packed, arena);
+        value.items = items;
+    } else if (value.kind == FL_MAP) {
+        value.len = (uint32_t)take_number(packed);
+        fl_member *members = FL_ARENA_ARRAY(arena, fl_member, value.len);
+        for (size_t i = 0; i < value.len; i++) {
+            members[i].key = take_text(packed);
+            fl_str spelling = take_text(packed);
+            members[i].spelling = spelling.len ? spelling.ptr : NULL;
+            members[i].value = take_value(packed, arena);
+        }
+        value.members = members;
+    } else if (value.kind != FL_NULL) {
+        fl_str text = take_text(packed);
+        value.text = text.ptr;
+        value.len = (uint32_t)text.len;
+    }
+    return value;
+}
+
+fl_row fl_row_unpack(fl_str *packed, fl_arena *arena)
+{
+    fl_row row;
+    row.number = take_number(packed);
+    row.line = take_number(packed);
+    row.item = take_number(packed);
+    row.position = take_number(packed);
+    row.json = take_text(packed);
+    row.value = take_value(packed, arena);
+    return row;
+}
+
+bool fl_projection_has(const fl_projection *projection, fl_str name)
+{
+    for (size_t i = 0; !projection->all && i < projection->count; i++)
+        if (fl_str_eq(projection->names[i], name))
+            return true;
+    return projection->all;
+}
+
+fl_projection fl_projection_join(fl_projection a, fl_projection b, fl_arena *arena)
+{
+    /* Past this many names, looking each one up costs more than decoding them all. */
+    enum { MOST_NAMES = 64 };
+    if (a.all || b.all || a.count + b.count > MOST_NAMES)
+        return FL_ALL_FIELDS;
+    fl_str *names = FL_ARENA_ARRAY(arena, fl_str, a.count + b.count);
+    fl_projection both = {.names = names, .or_json = a.or_json || b.or_json};
+    for (size_t i = 0; i < a.count + b.count; i++) {
+        fl_str name = i < a.count ? a.names[i] : b.names[i - a.count];
+        if (!fl_projection_has(&both, name))
+            names[both.count++] = name;
+    }
+    return both;
+}

@@ -1,0 +1,25 @@
+/* Panes with borders, which join where they meet. */
+#ifndef UI_WIDGETS_FRAME_H
+#define UI_WIDGETS_FRAME_H
+
+#include "ui/term/canvas.h"
+
+/* Each takes a pane off `*area`. The pane and the rest overlap in the border that they share. */
+ui_area ui_pane_top(ui_area *area, int height);
+ui_area ui_pane_left(ui_area *area, int width);
+/* What a pane's border leaves. */
+ui_area ui_interior(ui_area pane);
+/* A pane of at most this size in the middle of `area`. */
+ui_area ui_centred(ui_area area, int width, int height);
+
+/* Draws the border with its title, and returns the interior. */
+ui_area ui_frame(ui_area pane, bool focused, const char *format, ...) FL_PRINTF(3, 4);
+/* The same on top of whatever is there, for a dialog. `title` may be empty. */
+ui_area ui_popup(ui_area pane, const char *title);
+/* Writes at the right end of the bottom border. */
+void ui_frame_note(ui_area pane, const char *format, ...) FL_PRINTF(2, 3);
+
+/* A bar that fills this fraction of `width` columns. Anything above zero shows. */
+void ui_bar(ui_area area, int x, int y, int width, double fraction, ui_style style);
+
+#endif

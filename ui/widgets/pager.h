@@ -1,0 +1,26 @@
+/* Scrolls through wrapped text. It knows only the offset of its top line and wraps what is in
+ * sight, so a text of any size costs the same. The owner keeps the text. */
+#ifndef UI_WIDGETS_PAGER_H
+#define UI_WIDGETS_PAGER_H
+
+#include "ui/widgets/list.h"
+#include "ui/widgets/text.h"
+
+/* Zero is at the start. */
+typedef struct {
+    size_t top;
+    int width, height;
+} ui_pager;
+
+/* Call before drawing. */
+void ui_pager_fit(ui_pager *pager, fl_str text, ui_area area);
+void ui_pager_move(ui_pager *pager, fl_str text, ui_move move);
+/* Scrolls only if the byte at `offset` is out of sight. */
+void ui_pager_reveal(ui_pager *pager, fl_str text, size_t offset);
+
+/* Returns the offset after what it showed. */
+size_t ui_pager_draw(const ui_pager *pager, ui_area area, ui_text text);
+/* Says on a pane's border how far down the text is, unless all of it is in sight. */
+void ui_pager_note(const ui_pager *pager, ui_area pane, fl_str text);
+
+#endif

@@ -5,6 +5,7 @@
 #define FL_DATASET_SOURCE_H
 
 #include "base/job.h"
+#include "formats/reader.h"
 #include "value/row.h"
 #include "value/schema.h"
 
@@ -19,6 +20,13 @@ typedef struct {
     bool schema_exact; /* the schema covers every row */
     unsigned revision; /* changes when the rows or the schema do, as when a CSV is settled */
 } fl_source_status;
+
+/* Borrows the paths, the options and `declared`, the features of the folder, which may be NULL. */
+fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_options *options,
+                          const fl_schema *declared, fl_job *job, fl_error *err);
+/* Accepts NULL. */
+void fl_source_close(fl_source *source);
+bool fl_source_skips_bad_rows(const fl_source *source);
 
 /* Never blocks. */
 fl_source_status fl_source_state(fl_source *source);

@@ -1,20 +1,22 @@
 /* The tables of formats. A new one is a line in either or both. */
 #include "base/suggest.h"
+#include "base/utf8.h"
 #include "formats/reader.h"
 #include "formats/writer.h"
 #include "io/file.h"
 
-extern const fl_writer_type fl_jsonl_writer;
-extern const fl_writer_type fl_json_writer;
+extern const fl_reader_type fl_csv_reader, fl_tsv_reader, fl_jsonl_reader, fl_json_reader,
+    fl_text_reader, fl_conll_reader, fl_conllu_reader;
+extern const fl_writer_type fl_jsonl_writer, fl_json_writer, fl_csv_writer, fl_tsv_writer,
+    fl_conll_writer;
 
 static const fl_reader_type *const readers[] = {
-    NULL,
+    &fl_csv_reader,  &fl_tsv_reader,   &fl_jsonl_reader,  &fl_json_reader,
+    &fl_text_reader, &fl_conll_reader, &fl_conllu_reader, NULL,
 };
 
 static const fl_writer_type *const writers[] = {
-    &fl_jsonl_writer,
-    &fl_json_writer,
-    NULL,
+    &fl_jsonl_writer, &fl_json_writer, &fl_csv_writer, &fl_tsv_writer, &fl_conll_writer, NULL,
 };
 
 /* What follows the last dot of `*name`, which is cut back to before that dot. */
@@ -30,11 +32,7 @@ static fl_str take_extension(fl_str *name)
 
 static bool is_among(fl_str word, const char *words)
 {
-    fl_str rest = fl_cstr(words), other;
-    while (fl_str_next(&rest, ' ', &other))
-        if (other.len == word.len && strncasecmp(other.ptr, word.ptr, word.len) == 0)
-            return true;
-    return false;
+    return word.len > 0 && fl_str_word_index(words, word) != FL_NONE;
 }
 
 static fl_str format_extension(const char *path)
@@ -82,8 +80,7 @@ const fl_reader_type *fl_reader_for_content(fl_str start)
         {"PAR1", "parquet"}, {"ARROW1", "arrow"}, {"\xFF\xFF\xFF\xFF", "arrow"},
         {"{", "json"},       {"[", "json"},
     };
-    if (fl_str_starts(start, FL_BYTE_ORDER_MARK))
-        start = fl_str_slice(start, FL_BYTE_ORDER_MARK.len, start.len);
+    start = fl_without_bom(start);
     for (size_t i = 0; i < FL_COUNT(signs); i++)
         if (fl_str_starts(fl_str_trim(start), fl_cstr(signs[i].start)))
             return find_reader(fl_cstr(signs[i].format));

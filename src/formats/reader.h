@@ -9,7 +9,7 @@
 #include "value/row.h"
 #include "value/schema.h"
 
-#define FL_BYTE_ORDER_MARK FL_STR("\xEF\xBB\xBF")
+#define FL_MAX_COLUMNS 1000000
 
 typedef struct {
     const char *format;    /* NULL: by the file's extension */
@@ -18,6 +18,7 @@ typedef struct {
     const char *doc_field; /* CoNLL: a field for each sentence's document number */
     bool no_header;
     bool no_infer;
+    bool no_quotes;
     bool skip_bad_rows; /* whole-file passes go on past FL_BAD_ROW */
 } fl_read_options;
 
@@ -29,46 +30,37 @@ typedef struct {
     uint32_t size;
     uint32_t rows;
     uint32_t lines;
-    uint32_t documents;      /* that begin here, in a format whose rows form documents */
-    uint64_t first_document; /* how many began before */
-    uint32_t dialect;        /* for a format that may revise how it reads the file */
+    uint32_t marks; /* what the format counts beside rows, such as the starts of documents */
+    uint64_t first_mark;
+    float fraction;   /* of the file up to the chunk's end; 0 if `offset` and `size` are bytes */
+    uint32_t dialect; /* for a format that may revise how it reads the file */
 } fl_chunk;
 
 /* For a format that must see every row before it knows how to read any. */
 typedef struct {
     /* Adds what the chunk shows to the reader's evidence. Chunks come in any order, on any
-     * thread. Sets `*flawed` if a row is bad, and `*enough` if `revise` is now sure to. */
-    bool (*observe)(void *decoder, const fl_chunk *chunk, bool *flawed, bool *enough,
-                    fl_error *err);
+     * thread. Sets `*enough` if `revise` is now sure to. */
+    bool (*observe)(void *decoder, const fl_chunk *chunk, bool *enough, fl_error *err);
     /* Optional. True if the file has to be cut into chunks and observed afresh. */
     bool (*revise)(void *reader);
     /* Optional. Acts on the evidence of all the files of a split, whose fields agree. */
     void (*conclude)(void *const *readers, size_t count);
 } fl_settle_ops;
 
-typedef enum {
-    FL_SCHEMA_SAMPLED, /* rows may have any fields; only reading them all tells */
-    FL_SCHEMA_HEADED,  /* the fields are known at once, and their types when settled */
-    FL_SCHEMA_STORED,  /* a binary file that states its schema */
-} fl_schema_origin;
-
 typedef struct {
     const char *name;
     const char *extensions; /* separated by spaces: "jsonl ndjson" */
-    /* With FL_SCHEMA_STORED an idle reader may be closed, and its chunks given to a new one. */
-    fl_schema_origin schema_origin;
+    bool stores_types;      /* the file states its schema, and shards must agree on it */
 
     /* Reads only as much as the first screen needs. Borrows both arguments. */
     void *(*open)(fl_input *input, const fl_read_options *options, fl_error *err);
-    /* Declared by the file, or guessed from its first rows. Lives as long as the reader. */
+    /* Absent, or gives NULL, if only the rows can tell. Lives as long as the reader. */
     const fl_schema *(*schema)(void *reader);
     /* Finds the chunk after `previous` (NULL for the first), or sets `*found` to false. One
      * thread calls it at a time, beside any number of decoders. A chunk has at least one row. */
     bool (*next_chunk)(void *reader, const fl_chunk *previous, fl_chunk *next, bool *found,
                        fl_error *err);
-    /* Optional. How much of the file lies before the chunk's end, from 0 to 1; without this,
-     * `offset` and `size` are taken for bytes. */
-    double (*fraction)(void *reader, const fl_chunk *chunk);
+
     /* Optional. Warns of how the file was understood; called after opening and settling. */
     void (*explain)(void *reader, fl_job *job);
     void (*close)(void *reader);

@@ -3,6 +3,8 @@
 #ifndef FL_FORMATS_WRITER_H
 #define FL_FORMATS_WRITER_H
 
+#include <stdatomic.h>
+
 #include "base/job.h"
 #include "io/output.h"
 #include "value/row.h"
@@ -13,6 +15,7 @@ typedef struct {
     const fl_schema *schema; /* exact if the format `needs_schema` */
     bool guard_formulas;     /* --for-spreadsheet */
     fl_job *job;             /* for warnings */
+    atomic_uint *notes;      /* by field of `schema`: what the encoders saw, for `conclude` */
 } fl_write_options;
 
 typedef struct {
@@ -23,6 +26,9 @@ typedef struct {
     /* Optional. Before any file exists: warns of each field that will not read back as it was,
      * or refuses rows that the format cannot hold. */
     bool (*review)(const fl_write_options *options, fl_error *err);
+
+    /* Optional. After the last encoder is closed: warns of what only the values could show. */
+    void (*conclude)(const fl_write_options *options);
 
     /* A thread's encoder, which appends a row's bytes to `out`. */
     void *(*open_encoder)(const fl_write_options *options);

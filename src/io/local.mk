@@ -16,4 +16,6 @@ libfieldlens_a_SOURCES += \
 	src/io/staging.c \
 	src/io/staging.h \
 	src/io/stamp.c \
-	src/io/stamp.h
+	src/io/stamp.h \
+	src/io/yaml_file.c \
+	src/io/yaml_file.h

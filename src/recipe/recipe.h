@@ -26,6 +26,13 @@ typedef struct {
 /* Gives the option groups in pipeline order, and NULL past the last. */
 typedef const fl_option_group *fl_catalog(size_t index);
 
+/* An unknown name fails with FL_BAD_USAGE and the nearest. */
+const fl_option *fl_catalog_find(fl_catalog *catalog, fl_str name, const fl_option_group **group,
+                                 fl_error *err);
+
+/* The option that a command's operands set. */
+#define FL_OPERAND "input"
+
 FL_RETURNS_NONNULL fl_recipe *fl_recipe_new(fl_catalog *catalog);
 FL_RETURNS_NONNULL fl_recipe *fl_recipe_ref(const fl_recipe *recipe);
 /* Accepts NULL. */

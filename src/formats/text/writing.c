@@ -31,14 +31,14 @@ void fl_plain_close(void *output)
     (void)output;
 }
 
-void fl_field_list_add(fl_field_list *list, fl_str name)
+void fl_culprits_add(fl_culprits *list, fl_str name)
 {
     if (list->count < FL_COUNT(list->first))
         list->first[list->count] = name;
     list->count++;
 }
 
-void fl_field_list_warn(const fl_field_list *list, fl_job *job, const char *text)
+void fl_culprits_warn(const fl_culprits *list, fl_job *job, const char *text)
 {
     if (list->count == 0)
         return;
@@ -63,11 +63,10 @@ static bool holds_binary(const fl_type *type)
 
 void fl_review_binary(const fl_write_options *options)
 {
-    fl_field_list binary = {0};
+    fl_culprits binary = {0};
     for (size_t i = 0; options->schema && i < options->schema->field_count; i++)
         if (holds_binary(options->schema->fields[i].type))
-            fl_field_list_add(&binary, options->schema->fields[i].name);
-    fl_field_list_warn(
-        &binary, options->job,
-        "binary values that are not UTF-8 are written as base64; Parquet keeps them");
+            fl_culprits_add(&binary, options->schema->fields[i].name);
+    fl_culprits_warn(&binary, options->job,
+                     "binary values that are not UTF-8 are written as base64; Parquet keeps them");
 }

@@ -16,11 +16,11 @@ void *fl_plain_open_with(fl_output *output, fl_buf *header, fl_error *err);
 typedef struct {
     fl_str first[4];
     size_t count;
-} fl_field_list;
+} fl_culprits;
 
-void fl_field_list_add(fl_field_list *list, fl_str name);
+void fl_culprits_add(fl_culprits *list, fl_str name);
 /* Warns "field `a`: <text>" or "fields `a`, `b`: <text>", unless the list is empty. */
-void fl_field_list_warn(const fl_field_list *list, fl_job *job, const char *text);
+void fl_culprits_warn(const fl_culprits *list, fl_job *job, const char *text);
 
 /* Warns of the fields whose binary values become base64. */
 void fl_review_binary(const fl_write_options *options);

@@ -1,0 +1,151 @@
+#include "dataset/dataset.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/suggest.h"
+#include "dataset/folder.h"
+#include "io/stamp.h"
+
+struct fl_dataset {
+    fl_folder folder;
+    fl_read_options read;
+    fl_names files;
+    fl_stamp *stamps; /* by file */
+    pthread_mutex_t opening;
+    fl_source **sources; /* by split */
+};
+
+static const char *keep(fl_dataset *dataset, const char *text)
+{
+    return text ? fl_arena_str(&dataset->folder.arena, fl_cstr(text)).ptr : NULL;
+}
+
+static bool find_files(fl_dataset *dataset, const fl_dataset_options *options, fl_job *job,
+                       fl_error *err)
+{
+    const char *first = options->paths[0];
+    if (options->path_count == 1 && fl_path_is_folder(first)) {
+        if (!fl_folder_read(first, options->config, job, &dataset->folder, err))
+            return false;
+    } else {
+        for (size_t i = 0; i < options->path_count; i++)
+            fl_folder_add(&dataset->folder, "train", keep(dataset, options->paths[i]));
+    }
+    return !options->config || dataset->folder.config || strcmp(options->config, "default") == 0 ||
+           fl_fail(err, FL_BAD_INPUT, "%s: no subset `%s`; it has none, so leave out --config",
+                   first, options->config);
+}
+
+static bool stamp_file(const char *path, fl_stamp *out, fl_error *err)
+{
+    struct stat status;
+    *out = (fl_stamp){0};
+    if (strcmp(path, "-") == 0)
+        return true;
+    if (stat(path, &status) != 0)
+        return fl_fail_errno(err, "%s", path) || fl_advise(err, "check the path");
+    *out = fl_stamp_of(&status);
+    return true;
+}
+
+static bool stamp_files(fl_dataset *dataset, fl_error *err)
+{
+    fl_folder *folder = &dataset->folder;
+    for (size_t i = 0; i < folder->splits.count; i++)
+        for (size_t k = 0; k < folder->splits.items[i].files.count; k++)
+            FL_ARENA_PUSH(&folder->arena, dataset->files, folder->splits.items[i].files.items[k]);
+    dataset->stamps = FL_ARENA_ARRAY(&folder->arena, fl_stamp, dataset->files.count);
+    for (size_t i = 0; i < dataset->files.count; i++)
+        if (!stamp_file(dataset->files.items[i], &dataset->stamps[i], err))
+            return false;
+    return true;
+}
+
+fl_dataset *fl_dataset_open(const fl_dataset_options *options, fl_job *job, fl_error *err)
+{
+    fl_dataset *dataset = FL_NEW(fl_dataset);
+    pthread_mutex_init(&dataset->opening, NULL);
+    dataset->read = options->read;
+    dataset->read.format = keep(dataset, options->read.format);
+    dataset->read.encoding = keep(dataset, options->read.encoding);
+    dataset->read.delimiter = keep(dataset, options->read.delimiter);
+    dataset->read.doc_field = keep(dataset, options->read.doc_field);
+    if (!find_files(dataset, options, job, err) || !stamp_files(dataset, err)) {
+        fl_dataset_close(dataset);
+        return NULL;
+    }
+    dataset->sources = fl_arena_zero(&dataset->folder.arena, dataset->folder.splits.count,
+                                     sizeof *dataset->sources);
+    return dataset;
+}
+
+void fl_dataset_close(fl_dataset *dataset)
+{
+    for (size_t i = 0; dataset->sources && i < dataset->folder.splits.count; i++)
+        fl_source_close(dataset->sources[i]);
+    fl_arena_free(&dataset->folder.arena);
+    free(dataset);
+}
+
+size_t fl_dataset_split_count(const fl_dataset *dataset)
+{
+    return dataset->folder.splits.count;
+}
+
+const char *fl_dataset_split_name(const fl_dataset *dataset, size_t split)
+{
+    return dataset->folder.splits.items[split].name;
+}
+
+bool fl_dataset_find_split(const fl_dataset *dataset, const char *name, size_t *split,
+                           fl_error *err)
+{
+    fl_suggestion suggestion = {.typed = fl_cstr(name ? name : "train")};
+    for (*split = 0; *split < fl_dataset_split_count(dataset); ++*split) {
+        if (fl_str_is(suggestion.typed, fl_dataset_split_name(dataset, *split)))
+            return true;
+        fl_suggest_offer(&suggestion, fl_cstr(fl_dataset_split_name(dataset, *split)));
+    }
+    *split = 0;
+    return !name || fl_fail_unknown(&suggestion, FL_BAD_INPUT, "split", err);
+}
+
+fl_source *fl_dataset_source(fl_dataset *dataset, size_t split, fl_job *job, fl_error *err)
+{
+    const fl_names *files = &dataset->folder.splits.items[split].files;
+    pthread_mutex_lock(&dataset->opening);
+    if (!dataset->sources[split])
+        dataset->sources[split] = fl_source_open(files->items, files->count, &dataset->read,
+                                                 dataset->folder.features, job, err);
+    fl_source *source = dataset->sources[split];
+    pthread_mutex_unlock(&dataset->opening);
+    return source;
+}
+
+const char *fl_dataset_config_name(const fl_dataset *dataset, size_t index)
+{
+    return index < dataset->folder.configs.count ? dataset->folder.configs.items[index] : NULL;
+}
+
+const char *fl_dataset_config(const fl_dataset *dataset)
+{
+    return dataset->folder.config;
+}
+
+const char *fl_dataset_file(const fl_dataset *dataset, size_t index)
+{
+    return index < dataset->files.count ? dataset->files.items[index] : NULL;
+}
+
+bool fl_dataset_unchanged(fl_dataset *dataset, fl_error *err)
+{
+    for (size_t i = 0; i < dataset->files.count; i++) {
+        fl_stamp now;
+        if (!stamp_file(dataset->files.items[i], &now, err))
+            return false;
+        if (!fl_stamp_check(&dataset->stamps[i], &now, err))
+            return fl_context(err, "%s", dataset->files.items[i]);
+    }
+    return true;
+}

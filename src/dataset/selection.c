@@ -1,0 +1,128 @@
+#include "dataset/selection.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/number.h"
+
+static size_t word_count(uint64_t total)
+{
+    return total / 64 + 1;
+}
+
+fl_selection fl_selection_none(uint64_t total)
+{
+    return (fl_selection){.total = total, .bits = fl_calloc(word_count(total), sizeof(uint64_t))};
+}
+
+fl_selection fl_selection_all(uint64_t total)
+{
+    fl_selection all = fl_selection_none(total);
+    memset(all.bits, 0xFF, total / 64 * sizeof *all.bits);
+    all.bits[total / 64] = ((uint64_t)1 << (total % 64)) - 1;
+    all.count = total;
+    return all;
+}
+
+fl_selection fl_selection_ordered(uint64_t total, uint64_t *order, uint64_t count)
+{
+    for (uint64_t i = 1; i < count; i++)
+        if (order[i] <= order[i - 1])
+            return (fl_selection){.total = total, .count = count, .order = order};
+    fl_selection ascending = fl_selection_none(total);
+    for (uint64_t i = 0; i < count; i++)
+        fl_selection_add(&ascending, order[i]);
+    free(order);
+    return ascending;
+}
+
+fl_selection fl_selection_copy(const fl_selection *selection)
+{
+    fl_selection copy = *selection;
+    size_t words = selection->bits ? word_count(selection->total) : selection->count;
+    uint64_t **array = selection->bits ? &copy.bits : &copy.order;
+    *array = memcpy(fl_calloc(words, sizeof(uint64_t)), *array, words * sizeof(uint64_t));
+    return copy;
+}
+
+void fl_selection_free(fl_selection *selection)
+{
+    free(selection->bits);
+    free(selection->order);
+    *selection = (fl_selection){0};
+}
+
+void fl_selection_add(fl_selection *selection, uint64_t position)
+{
+    selection->count += !fl_selection_has(selection, position);
+    selection->bits[position / 64] |= (uint64_t)1 << (position % 64);
+}
+
+void fl_selection_remove(fl_selection *selection, uint64_t position)
+{
+    selection->count -= fl_selection_has(selection, position);
+    selection->bits[position / 64] &= ~((uint64_t)1 << (position % 64));
+}
+
+uint64_t fl_selection_count_in(const fl_selection *selection, uint64_t start, uint64_t end)
+{
+    uint64_t count = 0;
+    for (end = FL_MIN(end, selection->total); start < end; start = (start | 63) + 1) {
+        uint64_t word = selection->bits[start / 64] >> (start % 64);
+        count += (uint64_t)__builtin_popcountll(
+            end - start < 64 ? word & (((uint64_t)1 << (end - start)) - 1) : word);
+    }
+    return count;
+}
+
+bool fl_selection_next(const fl_selection *selection, uint64_t *state, uint64_t *position)
+{
+    if (selection->order) {
+        if (*state >= selection->count)
+            return false;
+        *position = selection->order[(*state)++];
+        return true;
+    }
+    for (; *state < selection->total; *state = (*state | 63) + 1) {
+        uint64_t word = selection->bits[*state / 64] >> (*state % 64);
+        if (word) {
+            *position = *state + (uint64_t)__builtin_ctzll(word);
+            *state = *position + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_range(fl_str word, uint64_t total, uint64_t *first, uint64_t *last, fl_error *err)
+{
+    size_t dash = fl_str_find(word, FL_STR("-"), 0);
+    if (!fl_parse_uint((fl_str){word.ptr, FL_MIN(dash, word.len)}, first) ||
+        !fl_parse_uint(fl_str_from(word, dash == FL_NONE ? 0 : dash + 1), last) || *last < *first)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "`%.*s` is no row number or range; write them as 4,0,10-20",
+                       (int)FL_MIN(word.len, 40), word.ptr);
+    return *last < total ||
+           fl_fail(err, FL_BAD_INPUT,
+                   "there is no row %" PRIu64 ": the %" PRIu64 " row%s count from 0", *last, total,
+                   fl_plural(total));
+}
+
+bool fl_selection_parse(fl_str list, uint64_t total, fl_selection *out, fl_error *err)
+{
+    FL_VEC(uint64_t) order = {0};
+    for (size_t at = 0, start = 0; at <= list.len; at++) {
+        if (at < list.len && !fl_is_space(list.ptr[at]) && !memchr(",[]", list.ptr[at], 3))
+            continue;
+        uint64_t first = 1, last = 0;
+        if (at > start && !parse_range(fl_str_slice(list, start, at), total, &first, &last, err)) {
+            free(order.items);
+            return false;
+        }
+        for (; first <= last; first++)
+            FL_PUSH(order, first);
+        start = at + 1;
+    }
+    *out = fl_selection_ordered(total, order.items, order.count);
+    return true;
+}

@@ -1,0 +1,197 @@
+#include "formats/csv/cells.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "base/scan.h"
+
+/* The quote that closes the cell which opens at `at`, or `end`. */
+static inline const char *closing_quote(const char *at, const char *end, uint32_t *lines,
+                                        bool *escaped)
+{
+    for (at++; (at = fl_scan_for(at, end, '"', '\n', '\r')) < end;) {
+        if (*at != '"') {
+            at += fl_line_end(at, end, FL_FILE_ENDS);
+            ++*lines;
+        } else if (at + 1 < end && at[1] == '"') {
+            at += 2;
+            *escaped = true;
+        } else {
+            break;
+        }
+    }
+    return at;
+}
+
+static fl_cut gap_or_record(uint32_t dialect, fl_record *record)
+{
+    char delimiter = (char)dialect;
+    bool has_delimiter = false;
+    for (size_t i = 0; i < record->text.len; i++) {
+        char c = record->text.ptr[i];
+        has_delimiter |= c == delimiter;
+        if (c != delimiter && (c != ' ' || dialect & FL_CSV_ONE_COLUMN))
+            return FL_CUT_RECORD;
+    }
+    record->marks = has_delimiter;
+    return FL_CUT_GAP;
+}
+
+fl_cut fl_csv_cut(uint32_t dialect, fl_str text, fl_ending ending, fl_record *out)
+{
+    const char *at = text.ptr, *end = at + text.len;
+    char delimiter = (char)dialect, quote = dialect & FL_CSV_QUOTES ? '"' : '\n';
+    uint32_t lines = 0;
+    while ((at = fl_scan_for(at, end, quote, '\n', '\r')) < end && *at == '"') {
+        if (at > text.ptr && at[-1] != delimiter) {
+            at++;
+            continue;
+        }
+        uint32_t inside = 0;
+        bool escaped;
+        const char *close = closing_quote(at, end, &inside, &escaped);
+        if (end - close < 2 && ending == FL_MORE_FOLLOWS)
+            return FL_CUT_SHORT;
+        if (close == end ||
+            (close + 1 < end && close[1] != delimiter && close[1] != '\n' && close[1] != '\r')) {
+            /* The bad record ends with this line, so that it swallows no other. */
+            out->flaw =
+                "a cell opens with a quote that is never closed, or has text after its closing "
+                "quote; double the quotes inside it, or add --no-quotes if quotes are data";
+            at = fl_scan_for(at, end, '\n', '\r', '\n');
+            break;
+        }
+        lines += inside;
+        at = close + 1;
+    }
+    size_t terminator = at < end ? fl_line_end(at, end, ending) : 0;
+    if (terminator == 0 && ending == FL_MORE_FOLLOWS)
+        return FL_CUT_SHORT;
+    out->text = (fl_str){text.ptr, (size_t)(at - text.ptr)};
+    out->size = out->text.len + terminator;
+    out->lines = lines + (terminator > 0);
+    return gap_or_record(dialect, out);
+}
+
+typedef struct {
+    fl_arena *arena;
+    fl_str cell;
+} unescaped;
+
+static void keep_cell(void *bytes, size_t len, void *context)
+{
+    unescaped *result = context;
+    result->cell = fl_arena_str(result->arena, (fl_str){bytes, len});
+}
+
+static fl_str unescape(fl_csv_cells *cells, fl_str quoted, fl_arena *arena)
+{
+    if (!cells->has_parser)
+        csv_init(&cells->parser, 0);
+    cells->has_parser = true;
+    /* libcsv grows its buffer by this step, so a small one is quadratic on a long cell. */
+    csv_set_blk_size(&cells->parser, quoted.len + 1);
+    unescaped result = {.arena = arena};
+    if (csv_parse(&cells->parser, quoted.ptr, quoted.len, keep_cell, NULL, &result) != quoted.len)
+        fl_out_of_memory();
+    csv_fini(&cells->parser, keep_cell, NULL, &result);
+    return result.cell;
+}
+
+void fl_csv_split(fl_csv_cells *out, uint32_t dialect, fl_str record, fl_arena *arena)
+{
+    char delimiter = (char)dialect;
+    const char *end = record.ptr + record.len;
+    out->cells.count = out->count = 0;
+    out->has_quoted = false;
+    for (const char *at = record.ptr;; at++) {
+        fl_str cell = {at, 0};
+        if (at < end && *at == '"' && dialect & FL_CSV_QUOTES) {
+            uint32_t lines = 0;
+            bool escaped = false;
+            at = closing_quote(at, end, &lines, &escaped) + 1;
+            cell.len = (size_t)(at - cell.ptr);
+            cell = escaped ? unescape(out, cell, arena) : fl_str_slice(cell, 1, cell.len - 1);
+            out->has_quoted = true;
+        } else {
+            at = fl_scan_for(at, end, delimiter, delimiter, delimiter);
+            cell.len = (size_t)(at - cell.ptr);
+        }
+        if (out->count++ < FL_MAX_COLUMNS)
+            FL_PUSH(out->cells, cell);
+        if (at >= end)
+            return;
+    }
+}
+
+bool fl_csv_has_bare_quote(uint32_t dialect, fl_str record)
+{
+    const char *end = record.ptr + record.len;
+    uint32_t lines = 0;
+    bool escaped;
+    for (const char *at = record.ptr; at < end && (at = memchr(at, '"', (size_t)(end - at)));
+         at++) {
+        if (at > record.ptr && at[-1] != (char)dialect)
+            return true;
+        at = closing_quote(at, end, &lines, &escaped);
+    }
+    return false;
+}
+
+void fl_csv_cells_free(fl_csv_cells *cells)
+{
+    free(cells->cells.items);
+    if (cells->has_parser)
+        csv_free(&cells->parser);
+}
+
+static unsigned classify_number(fl_str cell, fl_value *value)
+{
+    size_t start = cell.ptr[0] == '-', at = start;
+    uint64_t magnitude = 0;
+    for (; at < cell.len && fl_is_digit(cell.ptr[at]); at++)
+        magnitude = magnitude * 10 + (uint64_t)(cell.ptr[at] - '0');
+    size_t digits = at - start;
+    if (digits > 1 && cell.ptr[start] == '0')
+        return FL_CELL_TEXT;
+    if (at == cell.len && digits > 0) {
+        int64_t integer = (int64_t)(start ? 0 - magnitude : magnitude);
+        if (digits > 18 && !fl_parse_int(cell, &integer))
+            return FL_CELL_TEXT;
+        *value = fl_int(integer);
+        return magnitude > (uint64_t)FL_EXACT_IN_DOUBLE ? FL_CELL_LONG_INT : FL_CELL_INT;
+    }
+    double real;
+    if (!fl_parse_double(cell, &real) || isinf(real))
+        return FL_CELL_TEXT;
+    *value = fl_double(real);
+    return FL_CELL_FLOAT;
+}
+
+unsigned fl_csv_classify(fl_str cell, fl_value *value)
+{
+    *value = cell.len ? fl_text(cell) : fl_null();
+    if (cell.len == 0)
+        return 0;
+    if (fl_is_digit(cell.ptr[0]) || cell.ptr[0] == '-' || cell.ptr[0] == '.')
+        return classify_number(cell, value);
+    bool is_true = cell.len == 4 &&
+                   (fl_str_is(cell, "true") || fl_str_is(cell, "True") || fl_str_is(cell, "TRUE"));
+    if (!is_true && !(cell.len == 5 && (fl_str_is(cell, "false") || fl_str_is(cell, "False") ||
+                                        fl_str_is(cell, "FALSE"))))
+        return FL_CELL_TEXT;
+    *value = fl_bool(is_true);
+    return FL_CELL_BOOL;
+}
+
+const fl_type *fl_csv_type(unsigned evidence)
+{
+    if (evidence == 0)
+        return &fl_type_null;
+    if (evidence == FL_CELL_BOOL)
+        return &fl_type_bool;
+    if (!(evidence & ~(unsigned)(FL_CELL_INT | FL_CELL_LONG_INT)))
+        return &fl_type_int64;
+    return evidence & ~(unsigned)(FL_CELL_INT | FL_CELL_FLOAT) ? &fl_type_string : &fl_type_float64;
+}

@@ -1,0 +1,216 @@
+/* Writes CSV and TSV. A cell is quoted only if it must be. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/intern.h"
+#include "base/scan.h"
+#include "formats/csv/cells.h"
+#include "formats/text/writing.h"
+#include "value/json.h"
+
+/* Notes on a field, beside the FL_CELL kinds that its text looks like. */
+enum { EMPTY_TEXT = 1 << 8, FORMULA = 1 << 9, NOT_FINITE = 1 << 10 };
+
+typedef struct {
+    const fl_write_options *options;
+    char delimiter;
+    fl_intern columns;
+    const fl_member **cells; /* by column, for one row */
+    unsigned *notes;
+    fl_buf printed;
+} csv_encoder;
+
+static void add_cell(fl_str cell, char delimiter, fl_buf *out)
+{
+    const char *end = cell.ptr + cell.len;
+    if (fl_scan_for(cell.ptr, end, delimiter, '"', '\n') == end &&
+        !(cell.len && memchr(cell.ptr, '\r', cell.len))) {
+        fl_buf_str(out, cell);
+        return;
+    }
+    size_t room = 2 * cell.len + 2;
+    char *at = fl_buf_reserve(out, room);
+    out->len += csv_write(at, room, cell.ptr, cell.len);
+}
+
+static bool looks_like_formula(fl_str text)
+{
+    fl_value number;
+    return text.len > 1 && text.ptr[0] && strchr("=+-@\t\r", text.ptr[0]) &&
+           fl_csv_classify(text, &number) == FL_CELL_TEXT;
+}
+
+static void add_text(fl_str text, bool guard, char delimiter, fl_buf *scratch, fl_buf *out)
+{
+    if (guard && looks_like_formula(text)) {
+        scratch->len = 0;
+        fl_buf_char(scratch, '\'');
+        fl_buf_str(scratch, text);
+        text = fl_buf_view(scratch);
+    }
+    add_cell(text, delimiter, out);
+}
+
+static void add_member(csv_encoder *encoder, const fl_member *member, unsigned *notes, fl_buf *out)
+{
+    fl_value value = member->value;
+    if (value.kind == FL_TEXT) {
+        fl_str text = fl_value_str(&value);
+        *notes |= text.len == 0           ? EMPTY_TEXT
+                  : *notes & FL_CELL_TEXT ? 0
+                                          : fl_csv_classify(text, &value);
+        *notes |= looks_like_formula(text) ? FORMULA : 0;
+        add_text(text, encoder->options->guard_formulas, encoder->delimiter, &encoder->printed,
+                 out);
+    } else if (member->spelling) {
+        fl_buf_text(out, member->spelling);
+    } else if (value.kind != FL_NULL) {
+        *notes |= value.kind == FL_DOUBLE && !isfinite(value.real) ? NOT_FINITE : 0;
+        encoder->printed.len = 0;
+        fl_value_print(&value, &encoder->printed);
+        add_cell(fl_buf_view(&encoder->printed), encoder->delimiter, out);
+    }
+}
+
+static bool encode(void *self, const fl_row *row, fl_buf *out, fl_error *err)
+{
+    csv_encoder *encoder = self;
+    const fl_schema *schema = encoder->options->schema;
+    memset(encoder->cells, 0, schema->field_count * sizeof *encoder->cells);
+    for (size_t i = 0; i < row->value.len; i++) {
+        const fl_member *member = &row->value.members[i];
+        size_t column = i < schema->field_count && fl_str_eq(schema->fields[i].name, member->key)
+                            ? i
+                            : fl_intern_find(&encoder->columns, member->key);
+        if (column == FL_NONE)
+            return fl_fail(err, FL_BAD_INPUT, "field `%.*s` has no column; write JSON Lines",
+                           FL_STR_ARG(member->key));
+        encoder->cells[column] = member;
+    }
+    size_t start = out->len, count = schema->field_count;
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            fl_buf_char(out, encoder->delimiter);
+        if (encoder->cells[i])
+            add_member(encoder, encoder->cells[i], &encoder->notes[i], out);
+    }
+    /* Readers skip a line that has nothing on it. */
+    if (out->len - start + 1 <= FL_MAX(count, 1))
+        fl_buf_text(out, "\"\"");
+    fl_buf_char(out, '\n');
+    return true;
+}
+
+static void *open_encoder(const fl_write_options *options, char delimiter)
+{
+    const fl_schema *schema = options->schema;
+    csv_encoder *encoder = FL_NEW(csv_encoder);
+    *encoder = (csv_encoder){.options = options, .delimiter = delimiter};
+    encoder->cells = fl_calloc(schema->field_count, sizeof *encoder->cells);
+    encoder->notes = fl_calloc(schema->field_count, sizeof *encoder->notes);
+    for (size_t i = 0; i < schema->field_count; i++)
+        fl_intern_add(&encoder->columns, schema->fields[i].name);
+    return encoder;
+}
+
+static void close_encoder(void *self)
+{
+    csv_encoder *encoder = self;
+    for (size_t i = 0; i < encoder->columns.keys.count; i++)
+        atomic_fetch_or(&encoder->options->notes[i], encoder->notes[i]);
+    fl_intern_free(&encoder->columns);
+    fl_buf_free(&encoder->printed);
+    free(encoder->cells);
+    free(encoder->notes);
+    free(encoder);
+}
+
+static bool review(const fl_write_options *options, fl_error *err)
+{
+    (void)err;
+    fl_culprits nested = {0}, mixed = {0};
+    for (size_t i = 0; i < options->schema->field_count; i++) {
+        const fl_field *field = &options->schema->fields[i];
+        if (field->type->kind == FL_TYPE_LIST || field->type->kind == FL_TYPE_STRUCT)
+            fl_culprits_add(&nested, field->name);
+        if (field->type->kind == FL_TYPE_MIXED || field->type->has_integers)
+            fl_culprits_add(&mixed, field->name);
+    }
+    fl_culprits_warn(&nested, options->job,
+                     "nested values are written as JSON, and read back as text");
+    fl_culprits_warn(&mixed, options->job,
+                     "values of several types read back as one type; JSON Lines keeps them");
+    fl_review_binary(options);
+    return true;
+}
+
+static void conclude(const fl_write_options *options)
+{
+    fl_culprits empty = {0}, retyped = {0}, formulas = {0}, not_finite = {0};
+    for (size_t i = 0; i < options->schema->field_count; i++) {
+        fl_str name = options->schema->fields[i].name;
+        unsigned notes = options->notes[i], looks = notes & (EMPTY_TEXT - 1);
+        if (notes & EMPTY_TEXT)
+            fl_culprits_add(&empty, name);
+        if (looks && fl_csv_type(looks) != &fl_type_string)
+            fl_culprits_add(&retyped, name);
+        if (notes & FORMULA)
+            fl_culprits_add(&formulas, name);
+        if (notes & NOT_FINITE)
+            fl_culprits_add(&not_finite, name);
+    }
+    fl_culprits_warn(&empty, options->job,
+                     "empty text reads back as null, unless read with --no-infer");
+    fl_culprits_warn(&retyped, options->job,
+                     "text reads back as numbers or bools, unless read with --no-infer");
+    fl_culprits_warn(&not_finite, options->job,
+                     "NaN and Infinity make the column read back as text");
+    fl_culprits_warn(
+        &formulas, options->job,
+        options->guard_formulas
+            ? "text that looks like a formula has gained a leading '"
+            : "a spreadsheet would run some text as a formula; --for-spreadsheet guards it");
+}
+
+static void *open_file(fl_output *output, const fl_write_options *options, char delimiter,
+                       fl_error *err)
+{
+    fl_buf header = {0}, scratch = {0};
+    for (size_t i = 0; i < options->schema->field_count; i++) {
+        add_text(options->schema->fields[i].name, options->guard_formulas, delimiter, &scratch,
+                 &header);
+        fl_buf_char(&header, (char)(i + 1 < options->schema->field_count ? delimiter : '\n'));
+    }
+    fl_buf_free(&scratch);
+    return fl_plain_open_with(output, &header, err);
+}
+
+static void *open_csv_encoder(const fl_write_options *options)
+{
+    return open_encoder(options, ',');
+}
+
+static void *open_tsv_encoder(const fl_write_options *options)
+{
+    return open_encoder(options, '\t');
+}
+
+static void *open_csv(fl_output *output, const fl_write_options *options, fl_error *err)
+{
+    return open_file(output, options, ',', err);
+}
+
+static void *open_tsv(fl_output *output, const fl_write_options *options, fl_error *err)
+{
+    return open_file(output, options, '\t', err);
+}
+
+#define DELIMITED                                                                         \
+    .needs_schema = true, .review = review, .conclude = conclude, .encode = encode,       \
+    .close_encoder = close_encoder, .append = fl_plain_append, .finish = fl_plain_finish, \
+    .close = fl_plain_close
+
+const fl_writer_type fl_csv_writer = {
+    .name = "csv", .open_encoder = open_csv_encoder, .open = open_csv, DELIMITED};
+const fl_writer_type fl_tsv_writer = {
+    .name = "tsv", .open_encoder = open_tsv_encoder, .open = open_tsv, DELIMITED};

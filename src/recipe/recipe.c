@@ -1,0 +1,300 @@
+#include "recipe/recipe.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/arena.h"
+#include "base/number.h"
+#include "base/suggest.h"
+
+struct fl_recipe {
+    atomic_uint references;
+    fl_catalog *catalog;
+    FL_VEC(fl_section) sections;
+    fl_arena arena;
+};
+
+fl_recipe *fl_recipe_new(fl_catalog *catalog)
+{
+    fl_recipe *recipe = FL_NEW(fl_recipe);
+    recipe->references = 1;
+    recipe->catalog = catalog;
+    return recipe;
+}
+
+fl_recipe *fl_recipe_ref(const fl_recipe *recipe)
+{
+    fl_recipe *shared = (fl_recipe *)recipe;
+    shared->references++;
+    return shared;
+}
+
+void fl_recipe_unref(fl_recipe *recipe)
+{
+    if (!recipe || --recipe->references > 0)
+        return;
+    fl_arena_free(&recipe->arena);
+    free(recipe);
+}
+
+bool fl_recipe_equal(const fl_recipe *a, const fl_recipe *b)
+{
+    bool equal = a->sections.count == b->sections.count;
+    for (size_t i = 0; equal && i < a->sections.count; i++) {
+        const fl_section *x = &a->sections.items[i], *y = &b->sections.items[i];
+        equal = x->group == y->group && x->off == y->off && x->count == y->count;
+        for (size_t k = 0; equal && k < x->count; k++)
+            equal = x->settings[k].option == y->settings[k].option &&
+                    strcmp(x->settings[k].value, y->settings[k].value) == 0;
+    }
+    return equal;
+}
+
+fl_catalog *fl_recipe_catalog(const fl_recipe *recipe)
+{
+    return recipe->catalog;
+}
+
+const fl_section *fl_recipe_section_at(const fl_recipe *recipe, size_t index)
+{
+    return index < recipe->sections.count ? &recipe->sections.items[index] : NULL;
+}
+
+const fl_section *fl_recipe_section(const fl_recipe *recipe, const char *group)
+{
+    for (size_t i = 0; i < recipe->sections.count; i++)
+        if (strcmp(recipe->sections.items[i].group->name, group) == 0)
+            return &recipe->sections.items[i];
+    return NULL;
+}
+
+size_t fl_recipe_step_count(const fl_recipe *recipe)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < recipe->sections.count; i++)
+        count += recipe->sections.items[i].group->is_step;
+    return count;
+}
+
+/* Steps stand together. */
+static size_t place_of_step(const fl_recipe *recipe, size_t index)
+{
+    size_t first = 0;
+    while (!recipe->sections.items[first].group->is_step)
+        first++;
+    return first + index;
+}
+
+const fl_section *fl_recipe_step(const fl_recipe *recipe, size_t index)
+{
+    return index < fl_recipe_step_count(recipe)
+               ? &recipe->sections.items[place_of_step(recipe, index)]
+               : NULL;
+}
+
+static const char *nth_value(const fl_section *section, const char *option, size_t index)
+{
+    for (size_t i = 0; section && i < section->count; i++)
+        if (strcmp(section->settings[i].option->name, option) == 0 && index-- == 0)
+            return section->settings[i].value;
+    return NULL;
+}
+
+const char *fl_section_get(const fl_section *section, const char *option)
+{
+    return nth_value(section, option, 0);
+}
+
+const char *fl_recipe_get_nth(const fl_recipe *recipe, const char *option, size_t index)
+{
+    const char *value = NULL;
+    for (size_t i = 0; !value && i < recipe->sections.count; i++)
+        if (!recipe->sections.items[i].group->is_step)
+            value = nth_value(&recipe->sections.items[i], option, index);
+    return value;
+}
+
+const char *fl_recipe_get(const fl_recipe *recipe, const char *option)
+{
+    return fl_recipe_get_nth(recipe, option, 0);
+}
+
+uint64_t fl_recipe_count(const fl_recipe *recipe, const char *option, uint64_t fallback)
+{
+    uint64_t count;
+    return fl_parse_uint(fl_cstr(fl_recipe_get(recipe, option)), &count) ? count : fallback;
+}
+
+const fl_option *fl_catalog_find(fl_catalog *catalog, fl_str name, const fl_option_group **group,
+                                 fl_error *err)
+{
+    fl_suggestion suggestion = {.typed = name};
+    for (size_t i = 0; (*group = catalog(i)); i++)
+        for (size_t k = 0; k < (*group)->count; k++)
+            if (fl_str_is(name, (*group)->options[k].name))
+                return &(*group)->options[k];
+    for (size_t i = 0; catalog(i); i++)
+        for (size_t k = 0; k < catalog(i)->count; k++)
+            fl_suggest_offer(&suggestion, fl_cstr(catalog(i)->options[k].name));
+    fl_suggest_error(&suggestion, FL_BAD_USAGE, "option", err);
+    return NULL;
+}
+
+/* Makes `*recipe` one that nobody else sees. The old one is kept in `*old` until the edit is
+ * over, because a new value may borrow from it. */
+static fl_recipe *own(fl_recipe **recipe, fl_recipe **old)
+{
+    *old = NULL;
+    if ((*recipe)->references == 1)
+        return *recipe;
+    fl_recipe *copy = fl_recipe_new((*recipe)->catalog);
+    for (size_t i = 0; i < (*recipe)->sections.count; i++) {
+        fl_section section = (*recipe)->sections.items[i];
+        fl_setting *settings = FL_ARENA_ARRAY(&copy->arena, fl_setting, 2 * section.count);
+        for (size_t k = 0; k < section.count; k++)
+            settings[k] =
+                (fl_setting){section.settings[k].option,
+                             fl_arena_str(&copy->arena, fl_cstr(section.settings[k].value)).ptr};
+        section.settings = settings;
+        FL_ARENA_PUSH(&copy->arena, copy->sections, section);
+    }
+    *old = *recipe;
+    return *recipe = copy;
+}
+
+/* For an edit that takes no value. */
+static fl_recipe *own_now(fl_recipe **recipe)
+{
+    fl_recipe *old, *owned = own(recipe, &old);
+    fl_recipe_unref(old);
+    return owned;
+}
+
+/* Every step has the rank of the first. */
+static size_t rank_of(fl_catalog *catalog, const fl_option_group *group)
+{
+    size_t rank = 0;
+    while (catalog(rank) != group && !(group->is_step && catalog(rank)->is_step))
+        rank++;
+    return rank;
+}
+
+static fl_section *insert_section(fl_recipe *recipe, size_t at, fl_section section)
+{
+    FL_ARENA_PUSH(&recipe->arena, recipe->sections, section);
+    fl_section *place = &recipe->sections.items[at];
+    memmove(place + 1, place, (recipe->sections.count - 1 - at) * sizeof *place);
+    *place = section;
+    return place;
+}
+
+static void remove_section(fl_recipe *recipe, size_t at)
+{
+    fl_section *place = &recipe->sections.items[at];
+    memmove(place, place + 1, (--recipe->sections.count - at) * sizeof *place);
+}
+
+/* Settings stand in their table's order, so equal recipes are equal however they were typed. */
+static void put_setting(fl_recipe *recipe, fl_section *section, const fl_option *option,
+                        fl_str value)
+{
+    fl_setting *settings = (fl_setting *)section->settings;
+    size_t at = section->count;
+    while (at > 0 && settings[at - 1].option > option)
+        at--;
+    fl_setting setting = {option, fl_arena_str(&recipe->arena, value).ptr};
+    if (at > 0 && settings[at - 1].option == option && !option->repeats) {
+        settings[at - 1] = setting;
+        return;
+    }
+    /* The array doubles at each power of two. */
+    if ((section->count & (section->count - 1)) == 0) {
+        fl_setting *grown = FL_ARENA_ARRAY(&recipe->arena, fl_setting, 2 * section->count + 1);
+        settings =
+            section->count ? memcpy(grown, settings, section->count * sizeof *settings) : grown;
+    }
+    memmove(settings + at + 1, settings + at, (section->count++ - at) * sizeof *settings);
+    settings[at] = setting;
+    section->settings = settings;
+}
+
+bool fl_recipe_set(fl_recipe **recipe, const char *option, const char *value, fl_error *err)
+{
+    const fl_option_group *group;
+    const fl_option *found = fl_catalog_find((*recipe)->catalog, fl_cstr(option), &group, err);
+    fl_str stored;
+    if (!found || !fl_option_check(found, fl_cstr(value), &stored, err))
+        return false;
+    size_t rank = rank_of((*recipe)->catalog, group), at = 0;
+    while (at < (*recipe)->sections.count &&
+           rank_of((*recipe)->catalog, (*recipe)->sections.items[at].group) <= rank)
+        at++;
+    bool joins = at > 0 && (*recipe)->sections.items[at - 1].group == group &&
+                 (!group->is_step || found->modifies);
+    if (found->modifies && !joins)
+        return fl_fail(err, FL_BAD_USAGE, "--%s must follow --%s", option, group->options[0].name);
+    fl_recipe *old, *owned = own(recipe, &old);
+    put_setting(owned,
+                joins ? &owned->sections.items[at - 1]
+                      : insert_section(owned, at, (fl_section){.group = group}),
+                found, stored);
+    fl_recipe_unref(old);
+    return true;
+}
+
+void fl_recipe_unset(fl_recipe **recipe, const char *option)
+{
+    fl_recipe *owned = own_now(recipe);
+    for (size_t i = owned->sections.count; i-- > 0;) {
+        fl_section *section = &owned->sections.items[i];
+        fl_setting *settings = (fl_setting *)section->settings;
+        size_t kept = 0;
+        for (size_t k = 0; k < section->count; k++)
+            if (section->group->is_step || strcmp(settings[k].option->name, option) != 0)
+                settings[kept++] = settings[k];
+        if ((section->count = kept) == 0)
+            remove_section(owned, i);
+    }
+}
+
+void fl_recipe_clear(fl_recipe **recipe, const char *group)
+{
+    fl_recipe *owned = own_now(recipe);
+    for (size_t i = owned->sections.count; i-- > 0;)
+        if (strcmp(owned->sections.items[i].group->name, group) == 0)
+            remove_section(owned, i);
+}
+
+bool fl_recipe_edit_step(fl_recipe **recipe, size_t index, const char *value, fl_error *err)
+{
+    const fl_option *option = fl_recipe_step(*recipe, index)->settings[0].option;
+    fl_str stored;
+    if (!fl_option_check(option, fl_cstr(value), &stored, err))
+        return false;
+    fl_recipe *old, *owned = own(recipe, &old);
+    put_setting(owned, &owned->sections.items[place_of_step(owned, index)], option, stored);
+    fl_recipe_unref(old);
+    return true;
+}
+
+void fl_recipe_remove_step(fl_recipe **recipe, size_t index)
+{
+    fl_recipe *owned = own_now(recipe);
+    remove_section(owned, place_of_step(owned, index));
+}
+
+void fl_recipe_move_step(fl_recipe **recipe, size_t from, size_t to)
+{
+    fl_recipe *owned = own_now(recipe);
+    size_t first = place_of_step(owned, 0);
+    fl_section step = owned->sections.items[first + from];
+    remove_section(owned, first + from);
+    insert_section(owned, first + to, step);
+}
+
+void fl_recipe_switch_step(fl_recipe **recipe, size_t index, bool off)
+{
+    fl_recipe *owned = own_now(recipe);
+    owned->sections.items[place_of_step(owned, index)].off = off;
+}

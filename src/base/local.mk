@@ -28,5 +28,7 @@ libfieldlens_a_SOURCES += \
 	src/base/str.h \
 	src/base/suggest.c \
 	src/base/suggest.h \
+	src/base/unicode.c \
+	src/base/unicode.h \
 	src/base/utf8.c \
 	src/base/utf8.h

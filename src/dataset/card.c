@@ -34,10 +34,10 @@ typedef struct {
     const char *path, *data_dir;
     const fl_names *files;
     fl_folder *out;
-} card;
+} card_folder;
 
 /* `entry` is a pattern, a {split, path} object, or a list of either. */
-static bool add_files(const card *card, const cJSON *entry, const char *split, fl_error *err)
+static bool add_files(const card_folder *card, const cJSON *entry, const char *split, fl_error *err)
 {
     fl_arena *arena = &card->out->arena;
     if (cJSON_IsObject(entry))
@@ -64,7 +64,7 @@ static bool add_files(const card *card, const cJSON *entry, const char *split, f
                             card->path, pattern);
 }
 
-static bool read_config(card *card, const cJSON *configs, const char *wanted, fl_error *err)
+static bool read_config(card_folder *card, const cJSON *configs, const char *wanted, fl_error *err)
 {
     fl_folder *out = card->out;
     const cJSON *config, *fallback = configs->child;
@@ -105,9 +105,9 @@ bool fl_card_read(const char *path, const fl_names *files, const char *config, f
     fl_buf_free(&text);
     const cJSON *configs = fl_document_get(matter, "configs"),
                 *info = fl_document_get(matter, "dataset_info");
-    ok = matter &&
-         (!cJSON_IsArray(configs) || !cJSON_IsObject(configs->child) ||
-          read_config(&(card){.path = path, .files = files, .out = out}, configs, config, err));
+    ok = matter && (!cJSON_IsArray(configs) || !cJSON_IsObject(configs->child) ||
+                    read_config(&(card_folder){.path = path, .files = files, .out = out}, configs,
+                                config, err));
     if (cJSON_IsArray(info))
         for (info = info->child;
              info && strcmp(name_of(info), out->config ? out->config : "default") != 0;)

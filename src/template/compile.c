@@ -1,0 +1,215 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "template/parser.h"
+
+#define MOST_SOURCE ((size_t)16 << 20)
+#define MOST_NESTING 200
+
+fl_name_use j_locate(const fl_template *template, uint32_t offset)
+{
+    fl_name_use place = {.line = 1, .column = 1};
+    fl_str source = template->source;
+    for (size_t at = 0; at < FL_MIN(offset, source.len); at++) {
+        if (template->dialect == FL_JINJA_PROMPT &&
+            fl_str_starts(fl_str_from(source, at), FL_STR(J_PROMPT_CUT "}}")))
+            at += sizeof J_PROMPT_CUT - 2;
+        else if (source.ptr[at] == '\n')
+            place = (fl_name_use){.line = place.line + 1, .column = 1};
+        else
+            place.column += !fl_utf8_continues(source.ptr[at]);
+    }
+    return place;
+}
+
+void j_blame(const fl_template *template, uint32_t offset, fl_error *err)
+{
+    fl_name_use place = j_locate(template, offset);
+    if (template->dialect == FL_JINJA_EXPRESSION && place.line == 1)
+        fl_error_prepend(err, "column %" PRIu32, place.column);
+    else
+        fl_error_prepend(err, "line %" PRIu32 ", column %" PRIu32, place.line, place.column);
+    err->line = place.line;
+    err->column = place.column;
+}
+
+void j_syntax_error(j_parser *p, uint32_t offset, const char *format, ...)
+{
+    char message[sizeof p->err->message];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    fl_error_set(p->err, FL_BAD_INPUT, "%s", message);
+    j_blame(p->template, offset, p->err);
+    longjmp(p->escape, 1);
+}
+
+void j_expected(j_parser *p, const char *what)
+{
+    fl_str found = p->token->text;
+    if (p->token->kind == FL_LEX_END)
+        j_syntax_error(p, p->token->offset, "expected %s, but the text ends", what);
+    /* The user never typed promptsource's cut. */
+    if (fl_str_starts(fl_str_from(p->template->source, p->token->offset - (p->token->offset > 0)),
+                      FL_STR(J_PROMPT_CUT "}}")))
+        found = FL_STR("}}");
+    j_syntax_error(p, p->token->offset, "expected %s, but found `%.*s`", what,
+                   (int)fl_utf8_offset(found, 30), found.ptr);
+}
+
+/* Steps to a token that the grammar knows. */
+static void settle(j_parser *p)
+{
+    while (p->token->kind == FL_LEX_COMMENT)
+        p->token++;
+    if (p->token->kind == FL_LEX_ERROR)
+        j_syntax_error(p, p->token->offset, "%.*s", FL_STR_ARG(p->token->text));
+}
+
+void j_advance(j_parser *p)
+{
+    p->token += p->token->kind != FL_LEX_END;
+    settle(p);
+}
+
+bool j_looks_at(const j_parser *p, const char *text)
+{
+    return (p->token->kind == FL_LEX_OPERATOR || p->token->kind == FL_LEX_NAME) &&
+           fl_str_is(p->token->text, text);
+}
+
+bool j_accept(j_parser *p, const char *text)
+{
+    if (!j_looks_at(p, text))
+        return false;
+    j_advance(p);
+    return true;
+}
+
+void j_expect(j_parser *p, const char *text)
+{
+    if (!j_accept(p, text))
+        j_expected(p, fl_arena_format(&p->template->arena, "`%s`", text));
+}
+
+void j_descend(j_parser *p)
+{
+    if (++p->depth > MOST_NESTING)
+        j_syntax_error(p, p->token->offset, "nested deeper than the limit of %d levels",
+                       MOST_NESTING);
+}
+
+j_node *j_new_node(j_parser *p, j_node_kind kind, j_node *a)
+{
+    j_node *node = FL_ARENA_NEW(&p->template->arena, j_node);
+    *node = (j_node){.kind = kind, .offset = p->token->offset, .a = a};
+    return node;
+}
+
+uint32_t j_intern_name(fl_template *template, fl_str name)
+{
+    size_t index = fl_intern_add(&template->spellings, name);
+    if (index == template->names.count)
+        FL_ARENA_PUSH(&template->arena, template->names,
+                      (j_name){.global = j_global_named(template->dialect, name)});
+    return (uint32_t)index;
+}
+
+j_node *j_parse_new_name(j_parser *p, j_node_kind kind)
+{
+    if (p->token->kind != FL_LEX_NAME)
+        j_expected(p, "a name");
+    j_node *node = j_new_node(p, kind, NULL);
+    node->name = j_intern_name(p->template, p->token->text);
+    p->template->names.items[node->name].assigned = true;
+    j_advance(p);
+    return node;
+}
+
+/* Jinja makes every line end LF, and drops one at the very end. */
+static fl_str prepare_source(fl_str typed, fl_dialect dialect, fl_arena *arena)
+{
+    fl_buf source = {0};
+    for (size_t at = 0; at < typed.len; at++) {
+        char c = typed.ptr[at], next = (char)(at + 1 < typed.len ? typed.ptr[at + 1] : '\0');
+        if (c == '}' && next == '}' && dialect == FL_JINJA_PROMPT)
+            fl_buf_text(&source, J_PROMPT_CUT "}}");
+        else
+            fl_buf_char(&source, (char)(c == '\r' ? '\n' : c));
+        at +=
+            (c == '\r' && next == '\n') || (c == '}' && next == '}' && dialect == FL_JINJA_PROMPT);
+    }
+    source.len -= fl_str_ends(fl_buf_view(&source), FL_STR("\n"));
+    return fl_arena_take(arena, &source);
+}
+
+static bool parse(j_parser *p)
+{
+    if (setjmp(p->escape))
+        return false;
+    fl_template *template = p->template;
+    p->token = fl_lex(template->source, template->dialect, &template->arena).items;
+    settle(p);
+    template->root =
+        template->dialect == FL_JINJA_EXPRESSION ? j_parse_expression(p) : j_parse_statements(p);
+    if (p->token->kind != FL_LEX_END)
+        j_expected(p, j_looks_at(p, "=") ? "`==` to compare" : "the end of the expression");
+    return true;
+}
+
+fl_template *fl_template_compile(fl_str source, fl_dialect dialect, fl_error *err)
+{
+    if (source.len > MOST_SOURCE || !fl_utf8_valid(source)) {
+        fl_error_set(err, FL_BAD_INPUT, "a template must be UTF-8 text of at most 16 MiB");
+        return NULL;
+    }
+    fl_template *template = FL_NEW(fl_template);
+    template->dialect = dialect;
+    template->source = prepare_source(source, dialect, &template->arena);
+    fl_str special = FL_STR("loop caller varargs kwargs"), name;
+    while (fl_str_next(&special, ' ', &name)) {
+        uint32_t index = j_intern_name(template, name);
+        template->names.items[index].assigned = true;
+    }
+    if (!parse(&(j_parser){.template = template, .err = err})) {
+        fl_template_free(template);
+        return NULL;
+    }
+    for (size_t i = 0; i < template->names.count; i++) {
+        if (!template->names.items[i].read)
+            continue;
+        /* Places are for people, who never look at this many. */
+        fl_name_use use = j_locate(template, i < 1000 ? template->names.items[i].first_read : 0);
+        use.name = template->spellings.keys.items[i];
+        FL_ARENA_PUSH(&template->arena, template->uses, use);
+    }
+    return template;
+}
+
+void fl_template_free(fl_template *template)
+{
+    if (!template)
+        return;
+    fl_intern_free(&template->spellings);
+    fl_arena_free(&template->arena);
+    free(template);
+}
+
+const fl_name_use *fl_template_name(const fl_template *template, size_t index)
+{
+    return index < template->uses.count ? &template->uses.items[index] : NULL;
+}
+
+bool fl_template_defines(const fl_template *template, fl_str name)
+{
+    size_t index = fl_intern_find(&template->spellings, name);
+    return index != FL_NONE &&
+           (template->names.items[index].assigned || template->names.items[index].global);
+}
+
+bool fl_template_marks_generation(const fl_template *template)
+{
+    return template->marks_generation;
+}

@@ -1,0 +1,177 @@
+/* Evaluates expressions. */
+#include "template/machine.h"
+#include "template/syntax.h"
+
+static j_value look_up(j_machine *m, const j_node *node)
+{
+    const j_name *name = &m->template->names.items[node->name];
+    for (const j_scope *scope = name->assigned ? m->scope : NULL; scope; scope = scope->parent)
+        for (const j_binding *binding = scope->bindings; binding; binding = binding->next)
+            if (binding->name == node->name && binding->value.kind != J_UNSET)
+                return binding->value;
+    j_value *variable = &m->variables[node->name];
+    if (variable->kind == J_UNSET) {
+        const fl_value *field =
+            fl_map_get(m->input->row, m->template->spellings.keys.items[node->name]);
+        if (!field && !name->global)
+            return (j_value){.kind = J_UNDEFINED, .origin = node};
+        *variable = field ? j_import(m, field) : j_bind_method(m, name->global, j_none());
+    }
+    return *variable;
+}
+
+j_arguments j_eval_arguments(j_machine *m, const j_node *node)
+{
+    j_arguments args = {0};
+    j_list values = {.items = FL_ARENA_ARRAY(&m->arena, j_value, node->args.count),
+                     .capacity = node->args.count};
+    for (size_t i = 0; i < node->args.count; i++) {
+        const j_node *argument = node->args.items[i];
+        bool is_plain = argument->kind != J_KEYWORD && argument->kind != J_SPREAD;
+        j_value value = j_eval(m, is_plain ? argument : argument->a);
+        if (is_plain) {
+            FL_ARENA_PUSH(&m->arena, values, value);
+        } else if (argument->kind == J_SPREAD && !argument->op) {
+            j_list items = j_items(m, value);
+            for (size_t k = 0; k < items.count; k++)
+                FL_ARENA_PUSH(&m->arena, values, items.items[k]);
+        } else {
+            args.keywords = args.keywords.kind ? args.keywords : j_collection(m, J_DICT, 4);
+            if (argument->kind == J_KEYWORD)
+                j_store(m, args.keywords, argument->constant, value);
+            else
+                j_update(m, args.keywords, value);
+        }
+    }
+    args.values = values.items;
+    args.count = values.count;
+    m->node = node;
+    return args;
+}
+
+j_value j_call(j_machine *m, j_value callee, const j_arguments *args)
+{
+    if (callee.kind == J_FUNCTION) {
+        const j_function *function = callee.object;
+        return j_call_builtin(m, function->builtin, function->self, args);
+    }
+    if (callee.kind == J_MACRO)
+        return j_call_macro(m, callee.object, args);
+    if (callee.kind == J_LOOP && args->count == 1)
+        return j_recurse_loop(m, callee.object, args->values[0]);
+    if (callee.kind == J_JOINER)
+        return callee.list->position++ ? callee.list->items[0] : j_str(FL_STR(""));
+    j_require_defined(m, callee);
+    j_fail(m, "cannot call %s", j_type_name(callee));
+}
+
+static j_value eval_attribute(j_machine *m, const j_node *node)
+{
+    j_value object = j_eval(m, node->a);
+    m->node = node;
+    if (object.kind != J_STR && object.kind != J_LIST && object.kind != J_DICT)
+        return j_attribute(m, object, j_text(node->constant));
+    const j_builtin *method = node->methods[object.kind == J_STR    ? 0
+                                            : object.kind == J_LIST ? 1
+                                                                    : 2];
+    const j_value *stored =
+        !method && object.kind == J_DICT ? j_find(m, object, node->constant) : NULL;
+    return method ? j_bind_method(m, method, object) : stored ? *stored : j_undefined(m);
+}
+
+static j_value eval_filter(j_machine *m, const j_node *node)
+{
+    j_value input = node->a ? j_eval(m, node->a) : m->block_text;
+    j_arguments args = j_eval_arguments(m, node);
+    return j_call_builtin(
+        m, node->builtin ? node->builtin : j_require_filter(m, node->constant, node->op), input,
+        &args);
+}
+
+static j_value eval_make(j_machine *m, const j_node *node)
+{
+    j_value made = j_collection(m, (j_kind)node->op, node->args.count);
+    for (size_t i = 0; i < node->args.count; i++) {
+        j_value item = j_eval(m, node->args.items[i]);
+        if (made.kind == J_DICT)
+            j_store(m, made, item, j_eval(m, node->args.items[++i]));
+        else
+            j_append(m, made, item);
+    }
+    return made;
+}
+
+static j_value eval_comparison(j_machine *m, const j_node *node)
+{
+    j_value left = j_eval(m, node->a);
+    for (size_t i = 0; i < node->args.count; i++) {
+        const j_node *step = node->args.items[i];
+        j_value right = j_eval(m, step->a);
+        m->node = step;
+        if (!j_compare(m, (j_operator)step->op, left, right))
+            return j_bool(false);
+        left = right;
+    }
+    return j_bool(true);
+}
+
+/* The expressions that start by evaluating `a`. */
+static j_value eval_on(j_machine *m, const j_node *node, j_value a)
+{
+    if (node->kind == J_AND || node->kind == J_OR)
+        return j_truth(a) == (node->kind == J_OR) ? a : j_eval(m, node->b);
+    if (node->kind == J_NOT)
+        return j_bool(!j_truth(a));
+    if (node->kind == J_CALL) {
+        j_arguments args = j_eval_arguments(m, node);
+        return j_call(m, a, &args);
+    }
+    if (node->kind == J_SLICE) {
+        j_value bounds[3];
+        for (size_t i = 0; i < 3; i++)
+            bounds[i] = node->args.items[i] ? j_eval(m, node->args.items[i]) : j_none();
+        m->node = node;
+        return j_slice(m, a, bounds);
+    }
+    j_value b = node->b ? j_eval(m, node->b) : j_none();
+    m->node = node;
+    if (node->kind == J_SIGN)
+        return a.kind == J_FLOAT ? j_float(node->op == J_ADD ? a.real : -a.real)
+                                 : j_operate(m, (j_operator)node->op, j_int(0), a);
+    return node->kind == J_SUBSCRIPT ? j_subscript(m, a, b)
+                                     : j_operate(m, (j_operator)node->op, a, b);
+}
+
+static j_value eval_compound(j_machine *m, const j_node *node)
+{
+    switch (node->kind) {
+    case J_MAKE:
+        return eval_make(m, node);
+    case J_ATTRIBUTE:
+        return eval_attribute(m, node);
+    case J_FILTER:
+        return eval_filter(m, node);
+    case J_COMPARE:
+        return eval_comparison(m, node);
+    case J_CONDITIONAL:
+        return j_truth(j_eval(m, node->b)) ? j_eval(m, node->a)
+               : node->c                   ? j_eval(m, node->c)
+                                           : (j_value){.kind = J_UNDEFINED, .origin = node};
+    case J_FILTER_BLOCK:
+        return j_run_filter_block(m, node);
+    default:
+        return eval_on(m, node, j_eval(m, node->a));
+    }
+}
+
+j_value j_eval(j_machine *m, const j_node *node)
+{
+    if (node->kind == J_CONSTANT)
+        return node->constant;
+    if (node->kind == J_NAME)
+        return look_up(m, node);
+    j_enter(m);
+    j_value value = eval_compound(m, node);
+    m->depth--;
+    return value;
+}

@@ -1,0 +1,125 @@
+/* Runs a compiled template. A failure jumps straight out of the run, which is safe because
+ * everything that a run makes is in the machine's arena or its text. */
+#ifndef FL_TEMPLATE_MACHINE_H
+#define FL_TEMPLATE_MACHINE_H
+
+#include <setjmp.h>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "template/syntax.h"
+#include "template/values.h"
+
+typedef struct j_binding {
+    uint32_t name;
+    j_value value;
+    struct j_binding *next;
+} j_binding;
+
+typedef struct j_scope {
+    j_binding *bindings;
+    struct j_scope *parent;
+} j_scope;
+
+typedef struct {
+    const j_node *node;
+    j_scope *scope;
+    j_list items;
+    size_t index, depth;
+    j_value last_changed;
+} j_loop;
+
+typedef struct {
+    const j_node *node;
+    j_scope *scope;
+} j_macro;
+
+typedef struct {
+    const j_value *values;
+    size_t count;
+    j_value keywords; /* a dict, or J_UNSET */
+} j_arguments;
+
+struct j_machine {
+    const fl_template *template;
+    const fl_render_input *input;
+    const j_node *node; /* to blame */
+    const j_node *printed_undefined;
+    j_scope *scope;
+    j_value *variables; /* the row's, by name; J_UNSET until first read */
+    j_value block_text; /* the input of a block's filters */
+    fl_random random;
+    int64_t until_check; /* steps */
+    uint64_t checks;
+    size_t depth, captures;
+    fl_arena arena;
+    /* The output. A string is built at its end, and then cut off into the arena. */
+    fl_buf text;
+    fl_rendering result;
+    fl_error *err;
+    jmp_buf escape;
+};
+
+_Noreturn void j_fail(j_machine *m, const char *format, ...) FL_PRINTF(2, 3);
+/* Fails, naming the value's origin, if it is undefined. */
+void j_require_defined(j_machine *m, j_value value);
+/* Fails if the run is cancelled or past a limit. */
+void j_check_limits(j_machine *m);
+/* Fails unless the text can grow by this much. */
+void j_need_room(j_machine *m, uint64_t count, uint64_t size);
+
+static inline void j_spend(j_machine *m, size_t steps)
+{
+    if (FL_UNLIKELY((m->until_check -= (int64_t)steps) < 0))
+        j_check_limits(m);
+}
+
+/* Bounds recursion; undo it with `m->depth--`. */
+static inline void j_enter(j_machine *m)
+{
+    enum { MOST_DEPTH = 2000 };
+    j_spend(m, 1);
+    if (FL_UNLIKELY(++m->depth > MOST_DEPTH))
+        j_fail(m, "nested deeper than the limit of %d levels; does a macro call itself for ever?",
+               MOST_DEPTH);
+}
+
+static inline void j_write(j_machine *m, fl_str text)
+{
+    j_spend(m, text.len / 16);
+    fl_buf_str(&m->text, text);
+}
+
+/* What was written since the text had length `start`. */
+j_value j_take_text(j_machine *m, size_t start);
+
+/* str(), repr(), and the first as a value. */
+void j_write_str(j_machine *m, j_value value);
+void j_write_repr(j_machine *m, j_value value);
+j_value j_stringify(j_machine *m, j_value value);
+/* Escaped for HTML, unless it is markup already. */
+j_value j_escape(j_machine *m, j_value value);
+/* text % values, and text.format(). */
+j_value j_percent(j_machine *m, fl_str format, j_value values);
+j_value j_format(j_machine *m, fl_str format, const j_arguments *args);
+
+j_value j_operate(j_machine *m, j_operator op, j_value a, j_value b);
+bool j_compare(j_machine *m, j_operator op, j_value a, j_value b);
+
+/* As Jinja's, each falls back on the other, and then on undefined. */
+j_value j_attribute(j_machine *m, j_value object, fl_str name);
+j_value j_subscript(j_machine *m, j_value object, j_value key);
+j_value j_bind_method(j_machine *m, const j_builtin *method, j_value self);
+/* `bounds` are start, stop and step; each may be None. */
+j_value j_slice(j_machine *m, j_value object, const j_value bounds[3]);
+
+j_value j_eval(j_machine *m, const j_node *node);
+j_arguments j_eval_arguments(j_machine *m, const j_node *node);
+j_value j_call(j_machine *m, j_value callee, const j_arguments *args);
+j_value j_call_macro(j_machine *m, const j_macro *macro, const j_arguments *args);
+j_value j_recurse_loop(j_machine *m, const j_loop *loop, j_value items);
+/* A block's text, through its filters. */
+j_value j_run_filter_block(j_machine *m, const j_node *node);
+void j_run(j_machine *m, const j_node *statements);
+
+#endif

@@ -1,0 +1,79 @@
+/* Jinja, compiled once and rendered for each row. Values behave and print as Python's do. A
+ * template can read its row and nothing else, and its steps, depth and output are bounded. */
+#ifndef FL_TEMPLATE_TEMPLATE_H
+#define FL_TEMPLATE_TEMPLATE_H
+
+#include "base/alloc.h"
+#include "base/job.h"
+#include "template/machine.h"
+#include "value/value.h"
+
+typedef enum {
+    FL_JINJA,
+    FL_JINJA_PROMPT,  /* promptsource's extras, and its cut of each printed expression */
+    FL_JINJA_CHOICES, /* the extras alone */
+    FL_JINJA_CHAT,    /* as transformers sets Jinja up */
+    FL_JINJA_EXPRESSION,
+} fl_dialect;
+
+/* Immutable, so threads may share it. */
+typedef struct fl_template fl_template;
+
+/* An error has the line and column, in the message too. */
+fl_template *fl_template_compile(fl_str source, fl_dialect dialect, fl_error *err);
+/* Accepts NULL. */
+void fl_template_free(fl_template *template);
+
+typedef struct {
+    fl_str name;
+    uint32_t line, column;
+} fl_name_use;
+
+/* The names that may come from the row, each at its first use; NULL past the last. */
+const fl_name_use *fl_template_name(const fl_template *template, size_t index);
+/* Whether the template sets this name itself, or Jinja provides it. */
+bool fl_template_defines(const fl_template *template, fl_str name);
+bool fl_template_marks_generation(const fl_template *template);
+/* The filters' names, for completion; NULL past the last. */
+const char *fl_filter_name(fl_dialect dialect, size_t index);
+
+/* Bytes of rendered text. */
+typedef struct {
+    uint32_t start, end;
+} fl_span;
+typedef FL_VEC(fl_span) fl_spans;
+
+typedef struct {
+    const fl_value *row; /* a map of the variables */
+    uint64_t seed;       /* for `choice` and `random` */
+    int64_t now;         /* for strftime_now: seconds since 1970, printed as UTC */
+    bool wants_substitutions;
+    const fl_job *job; /* cancels a long render; may be NULL */
+} fl_render_input;
+
+/* All of it lasts until the renderer's next use. */
+typedef struct {
+    fl_str text;
+    fl_spans substitutions; /* of each {{ }} */
+    fl_spans generations;
+    fl_name_use undefined; /* the first undefined value that was printed; no name if none */
+} fl_rendering;
+
+/* One thread's memory for rendering. */
+typedef struct j_machine fl_renderer;
+
+FL_RETURNS_NONNULL fl_renderer *fl_renderer_new(void);
+/* Accepts NULL. */
+void fl_renderer_free(fl_renderer *renderer);
+
+FL_MUST_USE bool fl_render(fl_renderer *renderer, const fl_template *template,
+                           const fl_render_input *input, fl_rendering *out, fl_error *err);
+/* These two are for expressions. The value is in `arena` or borrows from the row; undefined
+ * becomes null. */
+FL_MUST_USE bool fl_evaluate(fl_renderer *renderer, const fl_template *expression,
+                             const fl_render_input *input, fl_arena *arena, fl_value *out,
+                             fl_error *err);
+FL_MUST_USE bool fl_evaluate_truth(fl_renderer *renderer, const fl_template *expression,
+                                   const fl_render_input *input, bool *out, fl_error *err);
+
+#endif

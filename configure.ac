@@ -28,6 +28,7 @@ FL_NEED([LZ4], [liblz4], [liblz4-dev])
 FL_NEED([BROTLI], [libbrotlidec], [libbrotli-dev])
 FL_NEED([XXHASH], [libxxhash], [libxxhash-dev])
 FL_NEED([NETTLE], [nettle], [nettle-dev])
+FL_NEED([CURL], [libcurl], [libcurl4-openssl-dev])
 FL_NEED([ONIG], [oniguruma], [libonig-dev])
 AC_CHECK_HEADER([csv.h], [], [missing="$missing libcsv-dev"])
 

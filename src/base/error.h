@@ -9,6 +9,7 @@ typedef enum {
     FL_OK,
     FL_BAD_INPUT, /* a file, template or request that cannot be used */
     FL_BAD_ROW,   /* one record is unreadable, and the next can still be read */
+    FL_NO_FIELD,  /* a name that the rows seen so far lack */
     FL_BAD_USAGE, /* wrong flags: exit status 2 */
     FL_SYSTEM,    /* the operating system refused */
     FL_CANCELLED,

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/buf.h"
 #include "base/intern.h"
@@ -61,6 +62,16 @@ bool fl_job_check(const fl_job *job, fl_error *err)
     return !fl_job_cancelled(job) || fl_fail(err, FL_CANCELLED, "cancelled");
 }
 
+bool fl_job_lock(const fl_job *job, pthread_mutex_t *lock, fl_error *err)
+{
+    while (pthread_mutex_trylock(lock) != 0) {
+        if (!fl_job_check(job, err))
+            return false;
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    }
+    return true;
+}
+
 void fl_job_report(fl_job *job, const char *phase, double fraction, uint64_t rows)
 {
     if (!job)
@@ -99,7 +110,8 @@ void fl_job_warn(fl_job *job, const char *format, ...)
 const char *fl_job_warning(fl_job *job, size_t index)
 {
     pthread_mutex_lock(&job->lock);
-    const char *text = index < job->warnings.keys.count ? job->warnings.keys.items[index].ptr : NULL;
+    const char *text =
+        index < job->warnings.keys.count ? job->warnings.keys.items[index].ptr : NULL;
     pthread_mutex_unlock(&job->lock);
     return text;
 }

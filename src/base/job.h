@@ -3,6 +3,8 @@
 #ifndef FL_BASE_JOB_H
 #define FL_BASE_JOB_H
 
+#include <pthread.h>
+
 #include "base/error.h"
 
 typedef struct fl_job fl_job;
@@ -23,6 +25,9 @@ void fl_job_cancel(fl_job *job);
 bool fl_job_cancelled(const fl_job *job);
 /* Fails with FL_CANCELLED once the job is cancelled. */
 FL_MUST_USE bool fl_job_check(const fl_job *job, fl_error *err);
+
+/* Takes a lock that another thread may hold for long, unless the job is cancelled first. */
+FL_MUST_USE bool fl_job_lock(const fl_job *job, pthread_mutex_t *lock, fl_error *err);
 
 /* `phase` is a string literal. */
 void fl_job_report(fl_job *job, const char *phase, double fraction, uint64_t rows);

@@ -14,6 +14,7 @@ libfieldlens_a_SOURCES += \
 	src/base/intern.h \
 	src/base/job.c \
 	src/base/job.h \
+	src/base/key_set.h \
 	src/base/number.c \
 	src/base/number.h \
 	src/base/numbering.c \

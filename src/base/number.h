@@ -24,6 +24,11 @@ typedef struct {
 
 fl_numeral fl_grouped(uint64_t count);
 
+static inline double fl_percent(uint64_t part, uint64_t whole)
+{
+    return whole ? 100 * (double)part / (double)whole : 0;
+}
+
 /* "" for one and "s" for any other count. */
 static inline const char *fl_plural(uint64_t count)
 {

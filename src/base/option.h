@@ -20,9 +20,10 @@ typedef struct {
     fl_option_kind kind;
     const char *value; /* what --help calls the value: "FIELD", "left|right" */
     const char *help;
-    const char *alias; /* another spelling, with its dashes: "-o" */
-    bool repeats;      /* each use adds a value; otherwise the last one wins */
-    bool modifies;     /* in a step's group: adds to the step before it and starts none */
+    const char *alias;    /* another spelling, with its dashes: "-o" */
+    const char *outdates; /* options, such as a saved hash, that a new value makes stale */
+    bool repeats;         /* each use adds a value; otherwise the last one wins */
+    bool modifies;        /* in a step's group: adds to the step before it and starts none */
 } fl_option;
 
 typedef struct {

@@ -23,6 +23,14 @@ static inline unsigned fl_portable_below(const char *block, signed char limit)
     return mask;
 }
 
+static inline unsigned fl_portable_letters(const char *block)
+{
+    unsigned mask = 0;
+    for (unsigned i = 0; i < FL_BLOCK; i++)
+        mask |= (unsigned)((unsigned char)((block[i] | 0x20) - 'a') < 26) << i;
+    return mask;
+}
+
 #if defined(__SSE2__) && !defined(FL_PORTABLE)
 #include <emmintrin.h>
 
@@ -38,7 +46,16 @@ static inline unsigned fl_block_below(const char *block, signed char limit)
     __m128i bytes = _mm_loadu_si128((const void *)block);
     return (unsigned)_mm_movemask_epi8(_mm_cmplt_epi8(bytes, _mm_set1_epi8((char)limit)));
 }
+/* ASCII letters. */
+static inline unsigned fl_block_letters(const char *block)
+{
+    __m128i lower = _mm_or_si128(_mm_loadu_si128((const void *)block), _mm_set1_epi8(0x20));
+    __m128i from_least = _mm_add_epi8(lower, _mm_set1_epi8(128 - 'a'));
+    return (unsigned)_mm_movemask_epi8(_mm_cmplt_epi8(from_least, _mm_set1_epi8(26 - 128)));
+}
+
 #else
+#define fl_block_letters fl_portable_letters
 #define fl_block_equal fl_portable_equal
 #define fl_block_below fl_portable_below
 #endif

@@ -1,0 +1,11 @@
+libfieldlens_a_SOURCES += \
+	src/cli/arguments.c \
+	src/cli/arguments.h \
+	src/cli/cli.c \
+	src/cli/cli.h \
+	src/cli/commands.c \
+	src/cli/commands.h \
+	src/cli/console.c \
+	src/cli/console.h \
+	src/cli/help.c \
+	src/cli/info.c

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/hash.h"
 #include "base/number.h"
 
 static size_t word_count(uint64_t total)
@@ -34,6 +35,27 @@ fl_selection fl_selection_ordered(uint64_t total, uint64_t *order, uint64_t coun
         fl_selection_add(&ascending, order[i]);
     free(order);
     return ascending;
+}
+
+/* Floyd's algorithm. */
+fl_selection fl_selection_sample(uint64_t total, uint64_t count, uint64_t seed)
+{
+    fl_random random = {seed};
+    fl_selection sample = fl_selection_none(total);
+    for (uint64_t last = total - FL_MIN(total, count); last < total; last++) {
+        uint64_t drawn = fl_random_below(&random, last + 1);
+        fl_selection_add(&sample, fl_selection_has(&sample, drawn) ? last : drawn);
+    }
+    return sample;
+}
+
+void fl_selection_unite(fl_selection *selection, const fl_selection *other)
+{
+    for (uint64_t i = 0; other->order && i < other->count; i++)
+        fl_selection_add(selection, other->order[i]);
+    for (size_t i = 0; other->bits && i < word_count(other->total); i++)
+        selection->bits[i] |= other->bits[i];
+    selection->count = fl_selection_count_in(selection, 0, selection->total);
 }
 
 fl_selection fl_selection_copy(const fl_selection *selection)

@@ -19,6 +19,8 @@ fl_selection fl_selection_none(uint64_t total);
 fl_selection fl_selection_all(uint64_t total);
 /* Takes over `order`, a heap array. One that strictly ascends becomes a bitmap. */
 fl_selection fl_selection_ordered(uint64_t total, uint64_t *order, uint64_t count);
+/* Ascending, with `count` chosen at random, or all if there are fewer. */
+fl_selection fl_selection_sample(uint64_t total, uint64_t count, uint64_t seed);
 fl_selection fl_selection_copy(const fl_selection *selection);
 void fl_selection_free(fl_selection *selection);
 
@@ -30,6 +32,8 @@ static inline bool fl_selection_has(const fl_selection *selection, uint64_t posi
 
 void fl_selection_add(fl_selection *selection, uint64_t position);
 void fl_selection_remove(fl_selection *selection, uint64_t position);
+/* Adds those of `other`, which is of either kind and has the same total. */
+void fl_selection_unite(fl_selection *selection, const fl_selection *other);
 /* How many are chosen in [start, end). */
 uint64_t fl_selection_count_in(const fl_selection *selection, uint64_t start, uint64_t end);
 

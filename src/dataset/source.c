@@ -189,6 +189,12 @@ const fl_schema *fl_source_schema(fl_source *source)
     return source->schema;
 }
 
+bool fl_source_has_header(const fl_source *source)
+{
+    const fl_shard *first = source->shards.files;
+    return source->shards.count == 1 && first->type->schema && first->type->schema(first->reader);
+}
+
 bool fl_source_skips_bad_rows(const fl_source *source)
 {
     return source->shards.options->skip_bad_rows;
@@ -343,24 +349,11 @@ static bool settle(fl_source *source, fl_job *job, fl_error *err)
     return true;
 }
 
-/* Waits for another thread's pass, but not past the job's cancelling. */
-static bool begin_pass(fl_source *source, fl_job *job, fl_error *err)
-{
-    while (pthread_mutex_trylock(&source->passing) != 0) {
-        if (!fl_job_check(job, err))
-            return false;
-        fl_source_status status = fl_source_state(source);
-        fl_job_report(job, "finding types", status.indexed ? -1 : status.fraction, status.rows);
-        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
-    }
-    return true;
-}
-
 bool fl_source_settle(fl_source *source, fl_job *job, fl_error *err)
 {
     if (source->settled)
         return true;
-    if (!begin_pass(source, job, err))
+    if (!fl_job_lock(job, &source->passing, err))
         return false;
     bool ok = source->settled || settle(source, job, err);
     pthread_mutex_unlock(&source->passing);
@@ -386,7 +379,7 @@ static bool survey(fl_source *source, fl_job *job, fl_error *err)
 
 bool fl_source_survey(fl_source *source, fl_job *job, fl_error *err)
 {
-    if (!fl_source_settle(source, job, err) || !begin_pass(source, job, err))
+    if (!fl_source_settle(source, job, err) || !fl_job_lock(job, &source->passing, err))
         return false;
     bool ok = source->exact || survey(source, job, err);
     pthread_mutex_unlock(&source->passing);

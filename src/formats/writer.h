@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     const char *name;  /* for --to; also the extension */
     bool needs_schema; /* a pass over the rows comes first, unless the source declares one */
-    bool keeps_json;   /* a row with `json` is written from that alone */
+    bool is_binary;
+    bool keeps_json; /* a row with `json` is written from that alone */
 
     /* Optional. Before any file exists: warns of each field that will not read back as it was,
      * or refuses rows that the format cannot hold. */

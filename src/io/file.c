@@ -19,7 +19,8 @@ bool fl_file_read(const char *path, fl_buf *out, fl_error *err)
         return fl_fail_errno(err, "%s: cannot open", path);
     size_t start = out->len;
     int got, cause;
-    while ((got = gzread(file, fl_buf_reserve(out, READ_SIZE), READ_SIZE)) > 0 && out->len - start <= MAX_SIZE)
+    while ((got = gzread(file, fl_buf_reserve(out, READ_SIZE), READ_SIZE)) > 0 &&
+           out->len - start <= MAX_SIZE)
         out->len += (size_t)got;
     const char *message = gzerror(file, &cause); /* it starts with the path */
     if (cause != Z_OK)
@@ -48,6 +49,12 @@ bool fl_file_read_text(const char *path, fl_buf *out, fl_error *err)
 bool fl_path_exists(const char *path)
 {
     return access(path, F_OK) == 0;
+}
+
+bool fl_path_is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool fl_path_is_folder(const char *path)
@@ -108,7 +115,8 @@ char *fl_path_absolute(const char *path)
 
 char *fl_path_relative(const char *path, const char *folder)
 {
-    char *to = fl_path_absolute(path), *base = fl_path_absolute(folder), *from = fl_path_join(base, "");
+    char *to = fl_path_absolute(path), *base = fl_path_absolute(folder),
+         *from = fl_path_join(base, "");
     size_t shared = 0;
     for (size_t i = 0; to[i] && to[i] == from[i]; i++)
         if (to[i] == '/')

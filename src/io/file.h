@@ -13,6 +13,8 @@ FL_MUST_USE bool fl_file_read(const char *path, fl_buf *out, fl_error *err);
 FL_MUST_USE bool fl_file_read_text(const char *path, fl_buf *out, fl_error *err);
 
 bool fl_path_exists(const char *path);
+/* A regular one, not a device or a pipe. */
+bool fl_path_is_file(const char *path);
 bool fl_path_is_folder(const char *path);
 /* Whether both exist and are one file, by any name or link. */
 bool fl_path_same(const char *a, const char *b);

@@ -1,8 +1,12 @@
 libfieldlens_a_SOURCES += \
+	src/io/child.c \
+	src/io/child.h \
 	src/io/decoder.c \
 	src/io/decoder.h \
 	src/io/document.c \
 	src/io/document.h \
+	src/io/download.c \
+	src/io/download.h \
 	src/io/file.c \
 	src/io/file.h \
 	src/io/input.c \

@@ -1,9 +1,47 @@
 libfieldlens_a_SOURCES += \
+	src/pipeline/assignments.c \
+	src/pipeline/catalog.c \
+	src/pipeline/catalog.h \
+	src/pipeline/collect.c \
+	src/pipeline/collect.h \
+	src/pipeline/columns.c \
+	src/pipeline/columns.h \
+	src/pipeline/encoding.c \
+	src/pipeline/encoding.h \
+	src/pipeline/export.c \
 	src/pipeline/export.h \
+	src/pipeline/export_folder.c \
+	src/pipeline/export_folder.h \
+	src/pipeline/layout.c \
+	src/pipeline/layout.h \
+	src/pipeline/partition.c \
 	src/pipeline/partition.h \
+	src/pipeline/plan.c \
 	src/pipeline/plan.h \
+	src/pipeline/prompter.c \
+	src/pipeline/prompter.h \
+	src/pipeline/reorder.c \
+	src/pipeline/sink.c \
+	src/pipeline/sink.h \
+	src/pipeline/stage.c \
 	src/pipeline/stage.h \
-	src/pipeline/stages/tokenize.h \
+	src/pipeline/stages/batch.c \
+	src/pipeline/stages/carry.c \
+	src/pipeline/stages/carry.h \
+	src/pipeline/stages/class_label.c \
+	src/pipeline/stages/expression.c \
+	src/pipeline/stages/positions.c \
+	src/pipeline/stages/reshape.c \
+	src/pipeline/stages/sort.c \
+	src/pipeline/stages/template.c \
+	src/pipeline/stages/token_lists.c \
+	src/pipeline/stages/token_lists.h \
+	src/pipeline/stages/tokenize.c \
+	src/pipeline/stream.c \
 	src/pipeline/stream.h \
+	src/pipeline/stream_parts.h \
+	src/pipeline/sweep.c \
+	src/pipeline/tally.c \
 	src/pipeline/tally.h \
+	src/pipeline/workspace.c \
 	src/pipeline/workspace.h

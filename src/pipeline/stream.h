@@ -15,6 +15,8 @@ FL_RETURNS_NONNULL fl_stream *fl_stream_ref(fl_stream *stream);
 void fl_stream_unref(fl_stream *stream);
 
 const fl_schema *fl_stream_schema(const fl_stream *stream);
+/* Whether the schema was made from one that covers every row. It may still hold mixed types. */
+bool fl_stream_schema_is_exact(const fl_stream *stream);
 fl_source *fl_stream_source(const fl_stream *stream);
 /* The same for two streams exactly when they are one stream; for keys of cached results. */
 uint64_t fl_stream_id(const fl_stream *stream);
@@ -24,8 +26,21 @@ uint64_t fl_stream_known_rows(fl_stream *stream, bool *complete);
 /* Counts the rows, once. */
 FL_MUST_USE bool fl_stream_count(fl_stream *stream, fl_job *job, uint64_t *rows, fl_error *err);
 
-/* Some positions of `input`, which has been counted. Takes over `*selection`. */
-FL_RETURNS_NONNULL fl_stream *fl_stream_select(fl_stream *input, fl_selection *selection);
+/* Counts no further than it must to tell how many of the first `wanted` rows exist. */
+FL_MUST_USE bool fl_stream_count_up_to(fl_stream *stream, uint64_t wanted, fl_job *job,
+                                       uint64_t *rows, fl_error *err);
+
+/* Adds what was left out or noted after `upstream`, which may be NULL, as far as rows were read. */
+void fl_stream_tally(fl_stream *stream, const fl_stream *upstream, fl_tally *out);
+/* Reads all that a step such as --head let it skip, so that the tally covers every source row. */
+FL_MUST_USE bool fl_stream_account(fl_stream *stream, fl_job *job, fl_error *err);
+
+FL_RETURNS_NONNULL fl_stream *fl_stream_of_source(fl_source *source);
+/* Some positions of `input`, which has been counted that far. Takes over `*selection`. The rows
+ * that a step leaves out are tallied under its `reason`; a part of a split has none, and its rows
+ * get their `position` in `input`. */
+FL_RETURNS_NONNULL fl_stream *fl_stream_select(fl_stream *input, fl_selection *selection,
+                                               const char *reason);
 
 /* A pass over every row on the job's threads. Each thread fills a part from one chunk's rows,
  * and the parts are merged in order, so the result does not depend on the threads. */
@@ -33,7 +48,7 @@ typedef struct {
     const char *phase;    /* for the progress bar; a string literal */
     fl_projection fields; /* what `visit` reads */
     void *context;
-    fl_tally *tally; /* optional: gains what the stages left out or noted */
+    bool is_last; /* nothing reads the source afterwards, so a pipe's bytes need not be kept */
 
     void *(*open_part)(void *context);
     /* `row` and `arena` last for this call. An error gains the row's file and line. */

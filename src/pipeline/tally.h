@@ -23,12 +23,17 @@ typedef struct {
 /* Zero is empty. Lines keep the order of first appearance, and own their reasons. */
 typedef struct {
     FL_VEC(fl_tally_line) lines;
+    FL_VEC(const char *) problems; /* the messages of the first bad rows that were skipped */
     fl_arena arena;
 } fl_tally;
 
 void fl_tally_row(fl_tally *tally, fl_fate fate, const char *reason, uint64_t source_row);
 /* For rows that are counted together and not named. */
 void fl_tally_rows(fl_tally *tally, fl_fate fate, const char *reason, uint64_t count);
+void fl_tally_problem(fl_tally *tally, const char *message);
+uint64_t fl_tally_left_out(const fl_tally *tally);
+/* Appends "left out 12 rows: <reason> (rows 3, 7, ...)". */
+void fl_tally_describe(const fl_tally_line *line, fl_buf *out);
 void fl_tally_merge(fl_tally *tally, const fl_tally *later);
 void fl_tally_clear(fl_tally *tally);
 void fl_tally_free(fl_tally *tally);

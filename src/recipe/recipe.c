@@ -258,6 +258,16 @@ void fl_recipe_unset(fl_recipe **recipe, const char *option)
     }
 }
 
+void fl_recipe_outdate(fl_recipe **recipe, const fl_option *option)
+{
+    for (fl_str rest = fl_cstr(option->outdates), name;
+         option->outdates && fl_str_next(&rest, ' ', &name);) {
+        char *stale = fl_str_dup(name);
+        fl_recipe_unset(recipe, stale);
+        free(stale);
+    }
+}
+
 void fl_recipe_clear(fl_recipe **recipe, const char *group)
 {
     fl_recipe *owned = own_now(recipe);

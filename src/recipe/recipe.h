@@ -65,6 +65,8 @@ FL_MUST_USE bool fl_recipe_set(fl_recipe **recipe, const char *option, const cha
                                fl_error *err);
 /* Removes every value of an option outside the steps. */
 void fl_recipe_unset(fl_recipe **recipe, const char *option);
+/* Removes what a new value of the option would make stale. */
+void fl_recipe_outdate(fl_recipe **recipe, const fl_option *option);
 /* Removes a group's sections. */
 void fl_recipe_clear(fl_recipe **recipe, const char *group);
 

@@ -4,7 +4,6 @@
 
 #include "base/unicode.h"
 #include "template/machine.h"
-#include "template/template.h"
 
 #define J_MOST_PARAMETERS 5
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "template/builtins.h"
 #include "template/parser.h"
 
 #define MOST_SOURCE ((size_t)16 << 20)

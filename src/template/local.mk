@@ -2,6 +2,8 @@ libfieldlens_a_SOURCES += \
 	src/template/access.c \
 	src/template/builtins.c \
 	src/template/builtins.h \
+	src/template/chat.c \
+	src/template/chat.h \
 	src/template/collection_methods.c \
 	src/template/compile.c \
 	src/template/eval.c \
@@ -18,6 +20,10 @@ libfieldlens_a_SOURCES += \
 	src/template/parse_statement.c \
 	src/template/parser.h \
 	src/template/print.c \
+	src/template/prompt_file.c \
+	src/template/prompt_file.h \
+	src/template/promptsource.c \
+	src/template/promptsource.h \
 	src/template/run.c \
 	src/template/str_methods.c \
 	src/template/syntax.h \

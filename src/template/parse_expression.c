@@ -1,5 +1,6 @@
 /* Jinja's expressions, from the tightest binding to the loosest. */
 #include "base/utf8.h"
+#include "template/builtins.h"
 #include "template/parser.h"
 
 static void add_argument(j_parser *p, j_node *node, j_node *argument)

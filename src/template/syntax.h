@@ -3,7 +3,6 @@
 #define FL_TEMPLATE_SYNTAX_H
 
 #include "base/intern.h"
-#include "template/builtins.h"
 #include "template/template.h"
 #include "template/values.h"
 

@@ -5,7 +5,6 @@
 
 #include "base/alloc.h"
 #include "base/job.h"
-#include "template/machine.h"
 #include "value/value.h"
 
 typedef enum {
@@ -15,6 +14,9 @@ typedef enum {
     FL_JINJA_CHAT,    /* as transformers sets Jinja up */
     FL_JINJA_EXPRESSION,
 } fl_dialect;
+
+/* In an expression, the name of the whole row, unless a field has it: row["a b"]. */
+#define FL_WHOLE_ROW "row"
 
 /* Immutable, so threads may share it. */
 typedef struct fl_template fl_template;

@@ -37,10 +37,6 @@ FL_RETURNS_NONNULL fl_text_encoder *fl_text_encoder_new(const fl_tokenizer *toke
 /* Accepts NULL. */
 void fl_text_encoder_free(fl_text_encoder *encoder);
 
-/* The tokens in `text`, without special ones: add fl_tokenizer_special_count for those. */
-FL_MUST_USE bool fl_count_tokens(fl_text_encoder *encoder, fl_str text, size_t *count,
-                                 fl_error *err);
-
 /* Appends the tokens of `text`, as the model gives them: fl_window_tokens finishes them. Their
  * spellings last until fl_text_encoder_reset. */
 FL_MUST_USE bool fl_encode_text(fl_text_encoder *encoder, fl_str text, fl_tokens *out,

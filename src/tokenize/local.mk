@@ -1,4 +1,34 @@
 libfieldlens_a_SOURCES += \
+	src/tokenize/alignment.c \
+	src/tokenize/alignment.h \
+	src/tokenize/bpe.c \
+	src/tokenize/encoder.c \
 	src/tokenize/encoder.h \
+	src/tokenize/hub.c \
 	src/tokenize/hub.h \
-	src/tokenize/tokenizer.h
+	src/tokenize/json_file.c \
+	src/tokenize/model.c \
+	src/tokenize/model.h \
+	src/tokenize/morphemes.c \
+	src/tokenize/normalizer.c \
+	src/tokenize/normalizer.h \
+	src/tokenize/parts.h \
+	src/tokenize/pattern.c \
+	src/tokenize/pattern.h \
+	src/tokenize/precompiled.c \
+	src/tokenize/pretokenizer.c \
+	src/tokenize/pretokenizer.h \
+	src/tokenize/scripts.c \
+	src/tokenize/sentencepiece.c \
+	src/tokenize/settings.h \
+	src/tokenize/splitters.c \
+	src/tokenize/text.c \
+	src/tokenize/text.h \
+	src/tokenize/tokenizer.c \
+	src/tokenize/tokenizer.h \
+	src/tokenize/trie.c \
+	src/tokenize/trie.h \
+	src/tokenize/unicode_forms.c \
+	src/tokenize/unigram.c \
+	src/tokenize/windows.c \
+	src/tokenize/windows.h

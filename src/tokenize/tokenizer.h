@@ -26,6 +26,11 @@ typedef struct {
 
 /* May download, so call it from a job. */
 fl_tokenizer *fl_tokenizer_load(const fl_tokenizer_options *options, fl_job *job, fl_error *err);
+/* Writes the plain tokenizer, without the Japanese steps, as files that Python loads. `options`
+ * are those that it was loaded with. */
+FL_MUST_USE bool fl_tokenizer_save(const fl_tokenizer *tokenizer,
+                                   const fl_tokenizer_options *options, const char *folder,
+                                   bool replace, fl_error *err);
 FL_RETURNS_NONNULL fl_tokenizer *fl_tokenizer_ref(const fl_tokenizer *tokenizer);
 /* Accepts NULL. */
 void fl_tokenizer_unref(fl_tokenizer *tokenizer);

@@ -1,0 +1,52 @@
+/* Finds equal and similar texts. Similarity is the Jaccard index of character 5-grams of the
+ * normalized text. MinHash proposes pairs, and each is confirmed on the texts themselves. */
+#ifndef FL_AUDIT_DUPLICATES_H
+#define FL_AUDIT_DUPLICATES_H
+
+#include "base/buf.h"
+#include "base/job.h"
+#include "dataset/selection.h"
+
+#define FL_DEFAULT_SIMILARITY 0.8
+#define FL_NO_ROW UINT32_MAX
+
+/* From the loosest to the strictest. */
+typedef enum { FL_UNLIKE, FL_NEAR, FL_NORMALIZED, FL_EXACT } fl_likeness;
+
+/* NFKC, case folded, with runs of white space made one space and the ends trimmed. */
+void fl_normalize_text(fl_str text, fl_buf *out);
+/* Of two normalized texts. */
+double fl_similarity(fl_str a, fl_str b);
+
+/* The texts of some rows. Equal ones are stored once, on disk. Reference-counted. */
+typedef struct fl_text_index fl_text_index;
+
+FL_RETURNS_NONNULL fl_text_index *fl_text_index_new(void);
+void fl_text_index_ref(void *index);
+/* Accepts NULL. */
+void fl_text_index_unref(void *index);
+
+/* The costly half of adding a row, for any thread: appends what fl_text_index_add takes. */
+void fl_text_index_prepare(fl_str text, fl_buf *out);
+/* Adds whole prepared rows. */
+FL_MUST_USE bool fl_text_index_add(fl_text_index *index, fl_str prepared, fl_error *err);
+uint32_t fl_text_index_rows(const fl_text_index *index);
+/* A row of nothing but white space is like no other. */
+bool fl_text_index_is_empty(const fl_text_index *index, uint32_t row);
+/* The same for rows whose normalized texts are equal, and below the count of rows. */
+uint32_t fl_text_index_class(const fl_text_index *index, uint32_t row);
+
+typedef struct {
+    uint32_t row; /* or FL_NO_ROW */
+    fl_likeness likeness;
+} fl_match;
+
+/* For each row of `queries`, its likest match in `targets`; with `earlier`, among those before
+ * it. The result, on the heap, is indexed by row. NULL on failure. */
+fl_match *fl_find_matches(fl_text_index *index, const fl_selection *queries,
+                          const fl_selection *targets, bool earlier, double similarity, fl_job *job,
+                          fl_error *err);
+/* By row, a number below the count of rows that is shared along every chain of like texts. */
+uint32_t *fl_link_duplicates(fl_text_index *index, double similarity, fl_job *job, fl_error *err);
+
+#endif

@@ -1,0 +1,99 @@
+#include "audit/minhash.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <utf8proc.h>
+
+#include "audit/duplicates.h"
+#include "base/hash.h"
+#include "base/numbering.h"
+#include "base/unicode.h"
+#include "base/utf8.h"
+
+#define GRAM 5
+
+void fl_shingle(fl_str text, fl_shingles *out)
+{
+    unsigned __int128 window = 0, mask = ((unsigned __int128)1 << (21 * GRAM)) - 1;
+    out->count = 0;
+    FL_RESERVE(*out, text.len + 1);
+    for (size_t at = 0, seen = 1; at < text.len; seen++) {
+        window = (window << 21 | (fl_utf8_next(text, &at) + 1)) & mask;
+        if (seen >= GRAM || at == text.len)
+            out->items[out->count++] =
+                fl_hash_mix((uint64_t)window ^ (uint64_t)(window >> 64) * FL_GOLDEN_GAMMA);
+    }
+}
+
+/* Each round throws every shingle into one bin, which keeps its least; later rounds fill only the
+ * bins that are still empty. That costs about one hash a shingle, where classic MinHash costs one
+ * for each bin. A byte of each minimum is enough to tell most of them apart. */
+void fl_sketch(const fl_shingles *shingles, char sketch[FL_SKETCH_SIZE])
+{
+    uint64_t least[FL_SKETCH_SIZE];
+    memset(least, 0xFF, sizeof least);
+    for (uint64_t round = 0, filled = 0; filled < FL_SKETCH_SIZE && shingles->count > 0; round++) {
+        for (size_t i = 0; i < shingles->count; i++) {
+            uint64_t hash = round ? fl_hash_mix(shingles->items[i] + round) : shingles->items[i];
+            uint64_t *bin = &least[hash % FL_SKETCH_SIZE], value = round << 48 | hash >> 16;
+            filled += *bin == UINT64_MAX;
+            *bin = FL_MIN(*bin, value);
+        }
+    }
+    for (size_t i = 0; i < FL_SKETCH_SIZE; i++)
+        sketch[i] = (char)least[i];
+}
+
+size_t fl_band_width(double similarity)
+{
+    size_t width = 8;
+    while (width > 1 &&
+           pow(1 - pow(similarity, (double)width), floor(FL_SKETCH_SIZE / (double)width)) > 0.02)
+        width--;
+    return width;
+}
+
+double fl_similarity(fl_str a, fl_str b)
+{
+    fl_shingles shingles = {0};
+    fl_numbering all = {0};
+    fl_shingle(a, &shingles);
+    for (size_t i = 0; i < shingles.count; i++)
+        fl_numbering_add(&all, shingles.items[i]);
+    size_t in_first = all.hashes.count, shared = 0;
+    bool *counted = fl_calloc(in_first, sizeof *counted);
+    fl_shingle(b, &shingles);
+    for (size_t i = 0; i < shingles.count; i++) {
+        uint32_t number = fl_numbering_add(&all, shingles.items[i]);
+        if (number < in_first && !counted[number])
+            shared += counted[number] = true;
+    }
+    double similarity = all.hashes.count ? (double)shared / (double)all.hashes.count : 0;
+    free(counted);
+    free(shingles.items);
+    fl_numbering_free(&all);
+    return similarity;
+}
+
+void fl_normalize_text(fl_str text, fl_buf *out)
+{
+    uint8_t *mapped = NULL;
+    if (!fl_is_ascii(text)) {
+        utf8proc_ssize_t len =
+            utf8proc_map((const uint8_t *)text.ptr, (utf8proc_ssize_t)text.len, &mapped,
+                         UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT);
+        text = len >= 0 ? (fl_str){(char *)mapped, (size_t)len} : text;
+    }
+    text = fl_strip(text);
+    for (size_t at = 0, next; at < text.len;) {
+        next = at;
+        if (!fl_code_is_space(fl_utf8_next(text, &next))) {
+            fl_buf_recase_next(out, text, &at, FL_FOLDED);
+            continue;
+        }
+        at = next;
+        if (out->data[out->len - 1] != ' ')
+            fl_buf_char(out, ' ');
+    }
+    free(mapped);
+}

@@ -1,0 +1,14 @@
+/* The command line. */
+#ifndef FL_CLI_CLI_H
+#define FL_CLI_CLI_H
+
+#include "recipe/recipe.h"
+
+/* Opens the screens on a recipe, which may have no source. `recipe_path` may be NULL. */
+typedef bool fl_screens(const fl_recipe *recipe, const char *recipe_path, unsigned threads,
+                        fl_error *err);
+
+/* Returns the exit status. */
+int fl_cli_main(int count, char *const *words, fl_screens *screens);
+
+#endif

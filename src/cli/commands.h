@@ -1,0 +1,28 @@
+/* The commands: presets over the one pipeline. */
+#ifndef FL_CLI_COMMANDS_H
+#define FL_CLI_COMMANDS_H
+
+#include "pipeline/plan.h"
+
+typedef struct {
+    fl_request request;
+    const fl_recipe *flags;
+} fl_invocation;
+
+typedef struct {
+    const char *name, *operands, *summary, *example;
+    const char *groups; /* whose options it takes, beside the source's and the general ones */
+    /* Optional. Adds what the command's name implies. */
+    bool (*prepare)(fl_recipe **recipe, fl_error *err);
+    bool (*run)(const fl_invocation *call, fl_error *err);
+} fl_command;
+
+/* NULL past the last. */
+const fl_command *fl_command_at(size_t index);
+/* `command` is NULL for the screens, which take every group of a recipe. */
+bool fl_command_takes(const fl_command *command, const fl_option_group *group);
+void fl_write_help(const fl_command *command, fl_buf *out);
+
+bool fl_run_info(const fl_invocation *call, fl_error *err);
+
+#endif

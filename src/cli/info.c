@@ -1,0 +1,127 @@
+/* `info`: rows, splits and the fields' types. */
+#include "base/number.h"
+#include "base/utf8.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "pipeline/collect.h"
+#include "pipeline/layout.h"
+#include "value/json.h"
+
+static void write_shape(const fl_type *type, const char *unknown, const char *comma, fl_buf *out)
+{
+    fl_buf_char(out, '[');
+    for (; type->kind == FL_TYPE_LIST; type = type->item) {
+        fl_buf_text(out, type->length ? "" : unknown);
+        if (type->length)
+            fl_buf_uint(out, type->length);
+        fl_buf_text(out, type->item->kind == FL_TYPE_LIST ? comma : "");
+    }
+    fl_buf_char(out, ']');
+}
+
+static void write_json_fields(const fl_type *parent, fl_buf *out)
+{
+    fl_buf dtype = {0};
+    fl_buf_text(out, "\"fields\":[");
+    for (size_t i = 0; i < parent->field_count; i++) {
+        const fl_type *element = fl_type_element(parent->fields[i].type);
+        fl_buf_text(out, i ? ",{\"name\":" : "{\"name\":");
+        fl_json_write_text(parent->fields[i].name, out);
+        dtype.len = 0;
+        fl_type_dtype(element, &dtype);
+        fl_buf_text(out, ",\"dtype\":");
+        fl_json_write_text(fl_buf_view(&dtype), out);
+        fl_buf_text(out, ",\"shape\":");
+        write_shape(parent->fields[i].type, "null", ",", out);
+        for (size_t k = 0; k < element->label_count; k++) {
+            fl_buf_text(out, k ? "," : ",\"labels\":[");
+            fl_json_write_text(element->labels[k], out);
+        }
+        fl_buf_text(out, element->label_count ? "]" : element->kind == FL_TYPE_STRUCT ? "," : "");
+        if (element->kind == FL_TYPE_STRUCT)
+            write_json_fields(element, out);
+        fl_buf_char(out, '}');
+    }
+    fl_buf_char(out, ']');
+    fl_buf_free(&dtype);
+}
+
+static void write_fields(const fl_type *parent, int indent, fl_buf *out)
+{
+    enum { NAME_WIDTH = 28, SHOWN_LABELS = 8 };
+    fl_buf about = {0};
+    for (size_t i = 0; i < parent->field_count; i++) {
+        const fl_type *type = parent->fields[i].type, *element = fl_type_element(type);
+        about.len = 0;
+        fl_type_dtype(element, &about);
+        if (type != element)
+            write_shape(type, "*", ", ", &about);
+        if (element->feature)
+            fl_buf_printf(&about, "  %s", element->feature);
+        for (size_t k = 0; k < FL_MIN(element->label_count, SHOWN_LABELS); k++)
+            fl_buf_printf(&about, "%s%zu %.*s", k ? ", " : "  ", k, FL_STR_ARG(element->labels[k]));
+        if (element->label_count > SHOWN_LABELS)
+            fl_buf_printf(&about, " and %zu more", element->label_count - SHOWN_LABELS);
+        fl_buf_repeat(out, ' ', (size_t)indent);
+        fl_buf_cell(out, parent->fields[i].name,
+                    FL_MAX(NAME_WIDTH - indent, (int)fl_utf8_length(parent->fields[i].name) + 1));
+        fl_buf_printable(out, fl_buf_view(&about));
+        fl_buf_char(out, '\n');
+        write_fields(element, indent + 2, out);
+    }
+    fl_buf_free(&about);
+}
+
+static bool describe(const fl_invocation *call, fl_layout *layout, fl_buf *out, fl_error *err)
+{
+    const fl_schema *schema =
+        fl_layout_make(&call->request, true, layout, err)
+            ? fl_exact_schema(layout->streams.items, 1, call->request.job, &layout->arena, err)
+            : NULL;
+    bool json = fl_recipe_get(call->flags, "json"), ok = schema != NULL;
+    uint64_t total = 0, rows = 0;
+    fl_buf splits = {0};
+    for (size_t i = 0;
+         ok && i < layout->parts.count &&
+         (ok = fl_stream_count(layout->parts.items[i].stream, call->request.job, &rows, err));
+         i++, total += rows) {
+        fl_str name = fl_cstr(layout->parts.items[i].name);
+        fl_buf_text(&splits, !json ? "  " : i ? "," : "");
+        if (json)
+            fl_json_write_text(name, &splits);
+        else
+            fl_buf_cell(&splits, name, 26);
+        fl_buf_printf(&splits, json ? ":%s" : "%s\n",
+                      json ? fl_arena_format(&layout->arena, "%" PRIu64, rows)
+                           : fl_grouped(rows).text);
+    }
+    if (ok && json) {
+        fl_buf_printf(out, "{\"rows\":%" PRIu64 ",\"splits\":{%s},", total, fl_buf_cstr(&splits));
+        write_json_fields(schema, out);
+        fl_buf_text(out, "}\n");
+    } else if (ok) {
+        size_t split;
+        const fl_dataset *dataset = fl_plan_dataset(&call->request, &split, err);
+        for (size_t i = 0; fl_dataset_config_name(dataset, i); i++) {
+            fl_buf_text(out, i ? "  " : "subsets\n  ");
+            fl_buf_printable(out, fl_cstr(fl_dataset_config_name(dataset, i)));
+            fl_buf_text(out, fl_dataset_config_name(dataset, i) == fl_dataset_config(dataset)
+                                 ? " (this one)\n"
+                                 : "\n");
+        }
+        fl_buf_printf(out, "%-28s%s\n%sfields\n", "rows", fl_grouped(total).text,
+                      layout->parts.count > 1 ? fl_buf_cstr(&splits) : "");
+        write_fields(schema, 2, out);
+    }
+    fl_buf_free(&splits);
+    return ok;
+}
+
+bool fl_run_info(const fl_invocation *call, fl_error *err)
+{
+    fl_layout layout = {0};
+    fl_buf text = {0};
+    bool ok = describe(call, &layout, &text, err) && fl_print(&text, err);
+    fl_layout_free(&layout);
+    return ok || (fl_plan_retry(&call->request, err) && fl_run_info(call, err));
+}

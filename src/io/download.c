@@ -1,0 +1,67 @@
+#include "io/download.h"
+
+#include <curl/curl.h>
+
+#include "base/alloc.h"
+
+#define MOST_BYTES ((size_t)1 << 30)
+
+static size_t keep(char *bytes, size_t size, size_t count, void *buf)
+{
+    fl_buf_add(buf, bytes, size * count);
+    return ((fl_buf *)buf)->len > MOST_BYTES ? 0 : size * count;
+}
+
+static int report(void *job, curl_off_t total, curl_off_t done, curl_off_t to_send, curl_off_t sent)
+{
+    (void)to_send, (void)sent;
+    fl_job_report(job, "downloading", total > 0 ? (double)done / (double)total : -1, 0);
+    return fl_job_cancelled(job);
+}
+
+bool fl_download(const char *url, const char *token, fl_job *job, fl_response *out, fl_error *err)
+{
+    CURL *curl = curl_easy_init();
+    if (!curl)
+        fl_out_of_memory();
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
+    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 10L);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 20L);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, 300L);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, keep);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &out->body);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, keep);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, &out->headers);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, report);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, job);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    if (token) {
+        curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, token);
+    }
+    CURLcode code = curl_easy_perform(curl);
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &out->status);
+    curl_easy_cleanup(curl);
+    return fl_job_check(job, err) &&
+           (code == CURLE_OK ||
+            fl_fail(err, FL_SYSTEM, "the download failed: %s", curl_easy_strerror(code)));
+}
+
+fl_str fl_response_header(const fl_response *response, const char *name, bool last)
+{
+    fl_str rest = fl_buf_view(&response->headers), line, key, value = FL_STR("");
+    while ((last || value.len == 0) && fl_str_next(&rest, '\n', &line))
+        if (fl_str_next(&line, ':', &key) && fl_str_is_nocase(key, name))
+            value = fl_str_trim(line);
+    return value;
+}
+
+void fl_response_free(fl_response *response)
+{
+    fl_buf_free(&response->body);
+    fl_buf_free(&response->headers);
+}

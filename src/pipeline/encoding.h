@@ -1,0 +1,57 @@
+/* A row as the recipe's tokenizer sees it, with its labels. The tokenizer stage and the screens
+ * both use it. */
+#ifndef FL_PIPELINE_ENCODING_H
+#define FL_PIPELINE_ENCODING_H
+
+#include "pipeline/prompter.h"
+#include "tokenize/alignment.h"
+#include "tokenize/windows.h"
+
+/* The tokenizer that the recipe names, else its --chat model's, else the built-in one. It is
+ * loaded once for the workspace. Returns a new reference. May download, so call it from a job. */
+fl_tokenizer *fl_recipe_tokenizer(const fl_recipe *recipe, fl_workspace *workspace, fl_job *job,
+                                  fl_error *err);
+/* Its texts live in the recipe and in `arena`. */
+fl_tokenizer_options fl_recipe_tokenizer_options(const fl_recipe *recipe, fl_arena *arena);
+
+/* Immutable once bound. */
+typedef struct {
+    fl_tokenizer *tokenizer;
+    fl_window_options window;
+    fl_template_mode mode;         /* of the template that came before */
+    fl_str fields[2], tags, spans; /* an unused one is empty */
+    const fl_type *tag_type;
+    const int64_t *continuing; /* by class, for --align all */
+    bool aligns_all, causal, adds_end;
+} fl_encoding;
+
+/* Unref the tokenizer after a failure too. */
+FL_MUST_USE bool fl_encoding_bind(fl_binding *binding, fl_encoding *out, fl_error *err);
+bool fl_encoding_has_labels(const fl_encoding *encoding);
+
+/* One thread's row at hand. It borrows from the row. Zero is empty. */
+typedef struct {
+    fl_text_encoder *encoder;
+    const fl_value *values[2]; /* text, or a list of words */
+    fl_tokens tokens[2], target;
+    fl_windows windows;
+    const fl_value *tags;
+    fl_marks marks; /* the spans, or what a chat trains on */
+    bool is_answer;
+
+    /* Of one window. */
+    fl_tokens window;
+    FL_VEC(int64_t) labels;
+} fl_encoded;
+
+FL_MUST_USE bool fl_encode_row(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
+                               fl_error *err);
+void fl_encode_window(const fl_encoding *encoding, fl_encoded *row, size_t index);
+/* Where a span lies in the current window; both are the start token's place if it is outside. */
+fl_fit fl_encoded_span(const fl_encoding *encoding, const fl_encoded *row, size_t mark,
+                       size_t *first, size_t *last);
+/* With the special tokens, and before any cut. */
+size_t fl_encoded_length(const fl_encoding *encoding, const fl_encoded *row);
+void fl_encoded_free(fl_encoded *row);
+
+#endif

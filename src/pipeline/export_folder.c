@@ -1,0 +1,265 @@
+#include "pipeline/export_folder.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/intern.h"
+#include "base/number.h"
+#include "base/utf8.h"
+#include "io/document.h"
+#include "io/file.h"
+#include "recipe/recipe_file.h"
+#include "value/json.h"
+
+#define RECIPE_FILE "recipe" FL_RECIPE_EXTENSION
+#define MANIFEST_FILE "manifest.json"
+#define CARD_FILE "README.md"
+
+/* The first file under `inside` that is not among `ours`, or NULL. */
+static const char *find_stranger(const char *root, const char *inside, const fl_intern *ours,
+                                 fl_arena *arena)
+{
+    fl_names names = {0};
+    fl_error ignored;
+    if (!fl_folder_list(fl_path_in(arena, root, inside), arena, &names, &ignored))
+        return inside;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = *inside ? fl_path_in(arena, inside, names.items[i]) : names.items[i];
+        if (fl_intern_find(ours, fl_cstr(name)) == FL_NONE ||
+            (fl_path_is_folder(fl_path_in(arena, root, name)) &&
+             (name = find_stranger(root, name, ours, arena))))
+            return name;
+    }
+    return NULL;
+}
+
+static bool check_ours(const char *path, fl_error *err)
+{
+    fl_arena arena = {0};
+    fl_intern ours = {0};
+    cJSON *manifest = fl_document_load(fl_path_in(&arena, path, MANIFEST_FILE), err);
+    const cJSON *file, *version = fl_document_get(manifest, "version");
+    bool is_export = fl_document_text(manifest, "fieldlens");
+    for (fl_str rest = FL_STR(RECIPE_FILE " " MANIFEST_FILE " " CARD_FILE), name;
+         is_export && fl_str_next(&rest, ' ', &name);)
+        fl_intern_add(&ours, name);
+    cJSON_ArrayForEach(file, (is_export ? fl_document_get(manifest, "files") : NULL))
+    {
+        fl_str name = fl_cstr(fl_document_text(file, "path"));
+        for (size_t end = 0; end <= name.len; end++)
+            if (end == name.len || name.ptr[end] == '/')
+                fl_intern_add(&ours, (fl_str){name.ptr, end});
+    }
+    const char *stranger = find_stranger(path, "", &ours, &arena);
+    bool ok = !stranger || fl_fail(err, FL_BAD_INPUT,
+                                   "%s holds `%s`, which no export wrote, so --force will not "
+                                   "replace it; choose another folder",
+                                   path, stranger);
+    if (is_export && cJSON_IsNumber(version) && version->valueint > FL_MANIFEST_VERSION)
+        ok = fl_fail(
+            err, FL_BAD_INPUT,
+            "%s/" MANIFEST_FILE
+            " has format version %d, and this fieldlens reads up to %d; install a newer one",
+            path, version->valueint, FL_MANIFEST_VERSION);
+    cJSON_Delete(manifest);
+    fl_intern_free(&ours);
+    fl_arena_free(&arena);
+    return ok;
+}
+
+fl_staging *fl_folder_begin(const char *path, bool force, fl_error *err)
+{
+    return force && fl_path_exists(path) && !check_ours(path, err)
+               ? NULL
+               : fl_staging_open(path, true, force, err);
+}
+
+static cJSON *add_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+/* Hashing a whole input would cost as much as the export, so its ends stand for it. */
+static void add_input(cJSON *inputs, const char *file, const char *folder)
+{
+    enum { END_SIZE = 65536 };
+    cJSON *input = add_object(inputs);
+    char *relative = strcmp(file, "-") == 0 ? fl_strdup(file) : fl_path_relative(file, folder);
+    cJSON_AddStringToObject(input, "path", relative);
+    free(relative);
+    int descriptor = fl_path_is_file(file) ? open(file, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return;
+    char *ends = fl_malloc(2 * END_SIZE);
+    off_t size = lseek(descriptor, 0, SEEK_END);
+    ssize_t head = pread(descriptor, ends, END_SIZE, 0),
+            tail = head == END_SIZE ? pread(descriptor, ends + END_SIZE, END_SIZE,
+                                            FL_MAX(size - END_SIZE, END_SIZE))
+                                    : 0;
+    fl_document_add_count(input, "bytes", (uint64_t)size);
+    cJSON_AddStringToObject(
+        input, "ends_sha256",
+        fl_sha256_of((fl_str){ends, (size_t)(FL_MAX(head, 0) + FL_MAX(tail, 0))}).hex);
+    free(ends);
+    close(descriptor);
+}
+
+static void add_tally(cJSON *manifest, const fl_tally *tally)
+{
+    cJSON *lists[] = {cJSON_AddArrayToObject(manifest, "left_out"),
+                      cJSON_AddArrayToObject(manifest, "noted")};
+    for (const fl_tally_line *line = tally->lines.items;
+         line < tally->lines.items + tally->lines.count; line++) {
+        cJSON *entry = add_object(lists[line->fate]);
+        cJSON_AddStringToObject(entry, "reason", line->reason);
+        fl_document_add_count(entry, "rows", line->count);
+        cJSON *examples = cJSON_AddArrayToObject(entry, "first_rows");
+        for (size_t i = 0; i < line->example_count; i++)
+            cJSON_AddItemToArray(examples, cJSON_CreateNumber((double)line->examples[i]));
+    }
+    if (tally->problems.count > 0)
+        cJSON_AddItemToObject(
+            manifest, "bad_rows",
+            cJSON_CreateStringArray(tally->problems.items, (int)tally->problems.count));
+}
+
+static void add_labels(cJSON *manifest, const fl_schema *schema)
+{
+    cJSON *fields = NULL;
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const fl_type *type = fl_type_element(schema->fields[i].type);
+        if (!type->labels)
+            continue;
+        fields = fields ? fields : cJSON_AddObjectToObject(manifest, "class_labels");
+        char *text = fl_str_dup(schema->fields[i].name);
+        cJSON *names = cJSON_AddArrayToObject(fields, text);
+        free(text);
+        for (size_t k = 0; k < type->label_count; k++) {
+            cJSON_AddItemToArray(names, cJSON_CreateString(text = fl_str_dup(type->labels[k])));
+            free(text);
+        }
+    }
+}
+
+static void write_manifest(fl_dataset *dataset, const char *folder, const fl_schema *labelled,
+                           const fl_export_report *report, fl_buf *out)
+{
+    cJSON *manifest = cJSON_CreateObject();
+    cJSON_AddNumberToObject(manifest, "version", FL_MANIFEST_VERSION);
+    cJSON_AddStringToObject(manifest, "fieldlens", PACKAGE_VERSION);
+    cJSON *inputs = cJSON_AddArrayToObject(manifest, "inputs");
+    for (size_t i = 0; fl_dataset_file(dataset, i); i++)
+        add_input(inputs, fl_dataset_file(dataset, i), folder);
+    fl_document_add_count(manifest, "source_rows", report->source_rows);
+    cJSON *files = cJSON_AddArrayToObject(manifest, "files");
+    for (const fl_export_file *file = report->files.items;
+         file < report->files.items + report->files.count; file++) {
+        cJSON *entry = add_object(files);
+        cJSON_AddStringToObject(entry, "path", file->path);
+        if (file->split)
+            cJSON_AddStringToObject(entry, "split", file->split);
+        if (file->fold >= 0)
+            cJSON_AddNumberToObject(entry, "fold", file->fold);
+        fl_document_add_count(entry, "rows", file->rows);
+        fl_document_add_count(entry, "bytes", file->bytes);
+        cJSON_AddStringToObject(entry, "sha256", file->sha256.hex);
+    }
+    add_tally(manifest, &report->tally);
+    if (report->has_growth) {
+        cJSON *growth = cJSON_AddObjectToObject(manifest, "keep");
+        fl_document_add_count(growth, "new_rows", report->growth.added);
+        fl_document_add_count(growth, "removed_rows", report->growth.removed);
+        fl_document_add_count(growth, "moved_rows", report->growth.moved);
+    }
+    add_labels(manifest, labelled);
+    fl_document_write(manifest, out);
+    cJSON_Delete(manifest);
+}
+
+/* A string of JSON is one of YAML too. */
+static void add_quoted(fl_buf *out, const char *before, const char *text)
+{
+    fl_buf_text(out, before);
+    fl_json_write_text(fl_cstr(text), out);
+    fl_buf_char(out, '\n');
+}
+
+static const char *config_of(const fl_export_file *file, fl_arena *arena)
+{
+    return file->fold >= 0 ? fl_arena_format(arena, "%s%sfold-%d", file->task ? file->task : "",
+                                             file->task ? "-" : "", file->fold)
+           : file->task    ? file->task
+                           : "default";
+}
+
+/* `datasets` refuses a split without rows, so the card leaves those out. */
+static void write_card(const fl_export_report *report, fl_arena *arena, fl_buf *out)
+{
+    const fl_export_file *files = report->files.items, *end = files + report->files.count;
+    fl_intern configs = {0};
+    for (const fl_export_file *file = files; file < end; file++)
+        if (file->split && file->rows > 0)
+            fl_intern_add(&configs, fl_cstr(config_of(file, arena)));
+    fl_buf_text(out, "---\nconfigs:\n");
+    for (size_t i = 0; i < configs.keys.count; i++) {
+        add_quoted(out, "- config_name: ", fl_arena_str(arena, configs.keys.items[i]).ptr);
+        fl_buf_text(out, "  data_files:\n");
+        for (const fl_export_file *file = files; file < end; file++) {
+            if (file->split && file->rows > 0 &&
+                fl_str_is(configs.keys.items[i], config_of(file, arena))) {
+                add_quoted(out, "  - split: ", file->split);
+                add_quoted(out, "    path: ", file->path);
+            }
+        }
+    }
+    fl_intern_free(&configs);
+    fl_buf_printf(out, "---\n\n# Dataset\n\nWritten by fieldlens %s from %s source rows.\n\n",
+                  PACKAGE_VERSION, fl_grouped(report->source_rows).text);
+    for (const fl_export_file *file = files; file < end; file++) {
+        fl_buf_printf(out, "    %12s rows  ", fl_grouped(file->rows).text);
+        fl_buf_printable(out, fl_cstr(file->path));
+        fl_buf_char(out, '\n');
+    }
+    fl_buf_text(out, "\n`" MANIFEST_FILE
+                     "` has each file's SHA-256, and the rows that were left out, by reason.\nTo "
+                     "make these files again, run this here:\n\n    fieldlens run " RECIPE_FILE
+                     " -o ../again\n");
+}
+
+bool fl_folder_finish(fl_staging *staging, const char *path, const fl_request *request,
+                      const fl_schema *schema, const fl_export_report *report, fl_error *err)
+{
+    static const char *const names[] = {RECIPE_FILE, MANIFEST_FILE, CARD_FILE};
+    fl_arena arena = {0};
+    fl_buf texts[FL_COUNT(names)] = {{0}};
+    fl_recipe *recipe = fl_recipe_ref(request->recipe);
+    fl_recipe_unset(&recipe, "output");
+    fl_stream *rows = fl_plan_rows(request, SIZE_MAX, err);
+    fl_dataset *dataset =
+        rows ? fl_workspace_dataset(request->workspace, recipe, request->job, err) : NULL;
+    bool ok = dataset && fl_recipe_set(&recipe, "folder", NULL, err);
+    if (ok) {
+        fl_recipe_write(recipe, path, &texts[0]);
+        /* A template or tokenizer drops the labels' names, which its numbers still need. */
+        write_manifest(dataset, path,
+                       fl_plan_wants(recipe, "template") || fl_plan_wants(recipe, "tokenizer") ||
+                               !schema
+                           ? fl_stream_schema(rows)
+                           : schema,
+                       report, &texts[1]);
+        write_card(report, &arena, &texts[2]);
+    }
+    for (size_t i = 0; i < FL_COUNT(names); i++) {
+        ok = ok && fl_file_write(fl_path_in(&arena, fl_staging_path(staging), names[i]),
+                                 fl_buf_view(&texts[i]), false, err);
+        fl_buf_free(&texts[i]);
+    }
+    fl_stream_unref(rows);
+    fl_recipe_unref(recipe);
+    fl_arena_free(&arena);
+    return ok && fl_job_check(request->job, err) && fl_dataset_unchanged(dataset, err) &&
+           fl_staging_publish(staging, err);
+}

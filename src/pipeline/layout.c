@@ -1,0 +1,208 @@
+#include "pipeline/layout.h"
+
+#include <stdlib.h>
+
+#include "base/suggest.h"
+#include "io/file.h"
+#include "pipeline/columns.h"
+
+static void add_part(fl_layout *layout, const char *name, int fold, fl_stream *stream,
+                     const fl_selection *rows)
+{
+    FL_ARENA_PUSH(&layout->arena, layout->parts, (fl_layout_part){name, fold, stream, rows, true});
+}
+
+static bool apply_only(fl_layout *layout, const char *only, fl_error *err)
+{
+    for (size_t i = 0; i < layout->parts.count; i++)
+        layout->parts.items[i].wanted = false;
+    for (fl_str rest = fl_cstr(only), name; fl_str_next(&rest, ',', &name);) {
+        fl_suggestion suggestion = {.typed = fl_str_trim(name)};
+        bool found = false;
+        for (size_t i = 0; i < layout->parts.count; i++) {
+            fl_layout_part *part = &layout->parts.items[i];
+            const char *fold = fl_arena_format(&layout->arena, "fold-%d", part->fold);
+            if (part->fold < 0 || i == layout->partition.split_count)
+                fl_suggest_offer(&suggestion, fl_cstr(part->fold < 0 ? part->name : "folds"));
+            if (part->fold < 0
+                    ? fl_str_is(suggestion.typed, part->name)
+                    : fl_str_is(suggestion.typed, "folds") || fl_str_is(suggestion.typed, fold) ||
+                          fl_str_is(suggestion.typed, fl_path_in(&layout->arena, fold, part->name)))
+                found = part->wanted = true;
+        }
+        if (!found)
+            return fl_fail_unknown(&suggestion, FL_BAD_INPUT, "split", err) ||
+                   fl_context(err, "--only");
+    }
+    return true;
+}
+
+static bool divide_first(const fl_request *request, fl_layout *layout, fl_error *err)
+{
+    fl_binding binding = fl_plan_binding(request, layout->streams.items[0], &layout->arena);
+    if (!fl_partition_make(&binding, layout->streams.items + 1, layout->streams.count - 1,
+                           &layout->partition, err))
+        return false;
+    for (size_t i = 0; i < layout->partition.parts.count; i++) {
+        const fl_part *part = &layout->partition.parts.items[i];
+        add_part(layout, part->name, part->fold, binding.input, &part->rows);
+    }
+    return true;
+}
+
+bool fl_layout_make(const fl_request *request, bool all_splits, fl_layout *out, fl_error *err)
+{
+    size_t chosen;
+    fl_dataset *dataset = fl_plan_dataset(request, &chosen, err);
+    if (!dataset)
+        return false;
+    fl_names names = {0};
+    size_t count = all_splits && !fl_recipe_get(request->recipe, "split")
+                       ? fl_dataset_split_count(dataset)
+                       : 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t split = i == 0 ? chosen : i - (i <= chosen);
+        fl_stream *stream = fl_plan_split_rows(request, split, SIZE_MAX, err);
+        if (!stream)
+            return count > 1 && err->status == FL_NO_FIELD
+                       ? fl_context(err, "split `%s`", fl_dataset_split_name(dataset, split))
+                       : false;
+        FL_ARENA_PUSH(&out->arena, out->streams, stream);
+        FL_ARENA_PUSH(&out->arena, names, fl_dataset_split_name(dataset, split));
+    }
+    if ((out->is_divided = fl_recipe_divides(request->recipe))) {
+        if (count > 1 && strcmp(names.items[0], "train") != 0)
+            return fl_fail(err, FL_BAD_INPUT,
+                           "the source has no train split to divide; choose one with --split");
+        if (!divide_first(request, out, err))
+            return false;
+    }
+    for (size_t i = out->is_divided; i < count; i++) {
+        for (size_t k = 0; k < out->partition.split_count; k++)
+            if (strcmp(out->parts.items[k].name, names.items[i]) == 0)
+                return fl_fail(err, FL_BAD_INPUT,
+                               "the source already has a split `%s`; give the new one another name "
+                               "with --size NAME=X, or divide train alone with --split train",
+                               names.items[i]);
+        add_part(out, names.items[i], -1, out->streams.items[i], NULL);
+    }
+    return !fl_recipe_get(request->recipe, "only") ||
+           apply_only(out, fl_recipe_get(request->recipe, "only"), err);
+}
+
+void fl_layout_free(fl_layout *layout)
+{
+    for (size_t i = 0; i < layout->streams.count; i++)
+        fl_stream_unref(layout->streams.items[i]);
+    fl_partition_free(&layout->partition);
+    fl_arena_free(&layout->arena);
+    *layout = (fl_layout){0};
+}
+
+fl_stream *fl_part_stream(const fl_layout_part *part)
+{
+    if (!part->rows)
+        return fl_stream_ref(part->stream);
+    fl_selection rows = fl_selection_copy(part->rows);
+    return fl_stream_select(part->stream, &rows, NULL);
+}
+
+fl_stream *fl_layout_train(const fl_request *request, const fl_layout *layout, int fold,
+                           fl_error *err)
+{
+    if (layout->is_divided)
+        return fl_part_stream(
+            &layout->parts.items[fold < 0 ? 0 : layout->partition.split_count + 2 * (size_t)fold]);
+    size_t split;
+    fl_dataset *dataset = fl_plan_dataset(request, &split, err);
+    if (!dataset || !fl_dataset_find_split(dataset, "train", &split, err)) {
+        fl_error_prepend(err, "examples and fitted values come from train");
+        return NULL;
+    }
+    return fl_plan_split_rows(request, split, SIZE_MAX, err);
+}
+
+typedef struct {
+    const fl_column *labels, *groups;
+    const uint32_t *tokens;
+    uint8_t *shown; /* by label: its place among the common ones, plus 1 */
+} measuring;
+
+static fl_balance_line measure(const measuring *m, const char *name, int fold,
+                               const fl_selection *rows)
+{
+    fl_balance_line line = {name, fold, .rows = rows->count};
+    fl_selection groups = fl_selection_none(m->groups ? m->groups->distinct : 0);
+    for (uint64_t state = 0, row; fl_selection_next(rows, &state, &row);) {
+        if (m->groups)
+            fl_selection_add(&groups, m->groups->ids.items[row]);
+        if (m->labels && m->shown[m->labels->ids.items[row]])
+            line.labels[m->shown[m->labels->ids.items[row]] - 1]++;
+        line.tokens += m->tokens ? m->tokens[row] : 0;
+    }
+    line.groups = groups.count;
+    fl_selection_free(&groups);
+    return line;
+}
+
+static void choose_labels(measuring *m, const fl_type *type, fl_arena *arena, fl_balance *out)
+{
+    uint32_t *counts = fl_column_counts(m->labels);
+    m->shown = fl_arena_zero(arena, m->labels->distinct, 1);
+    while (out->label_count < FL_MIN(FL_BALANCE_LABELS, m->labels->distinct)) {
+        uint32_t best = 0;
+        for (uint32_t id = 1; id < m->labels->distinct; id++)
+            best = m->shown[best] || (!m->shown[id] && counts[id] > counts[best]) ? id : best;
+        fl_str name = best < m->labels->values.count
+                          ? fl_type_label(type, &m->labels->values.items[best])
+                          : (fl_str){0};
+        out->labels[out->label_count++] =
+            name.ptr ? fl_arena_str(arena, name).ptr : fl_column_label(m->labels, best, arena);
+        m->shown[best] = (uint8_t)out->label_count;
+    }
+    free(counts);
+}
+
+bool fl_balance_of(const fl_request *request, const fl_layout *layout, const uint32_t *tokens,
+                   fl_arena *arena, fl_balance *out, fl_error *err)
+{
+    fl_binding binding = fl_plan_binding(request, layout->streams.items[0], arena);
+    const char *field = layout->partition.strata ? fl_recipe_get(request->recipe, "stratify")
+                                                 : fl_guess_label_field(binding.in, arena);
+    fl_column *guessed = NULL;
+    uint64_t rows;
+    if (!fl_stream_count(binding.input, request->job, &rows, err) ||
+        (field && !layout->partition.strata &&
+         !(guessed = fl_read_column(&binding, field, false, err))))
+        return false;
+    measuring m = {layout->partition.strata              ? layout->partition.strata
+                   : guessed && guessed->distinct <= 100 ? guessed
+                                                         : NULL,
+                   layout->partition.groups, .tokens = tokens};
+    *out = (fl_balance){0};
+    if (m.labels)
+        choose_labels(&m, fl_schema_at(binding.in, fl_cstr(field)), arena, out);
+    fl_selection all = fl_selection_all(rows);
+    FL_ARENA_PUSH(arena, out->lines, measure(&m, "all", -1, &all));
+    bool ok = true;
+    for (size_t i = 0; ok && i < layout->parts.count; i++) {
+        const fl_layout_part *part = &layout->parts.items[i];
+        fl_balance_line line = {
+            .name = fl_arena_str(arena, fl_cstr(part->name)).ptr, .fold = -1, .is_own = true};
+        if (part->fold >= 0)
+            continue;
+        if (part->stream == binding.input)
+            line = measure(&m, line.name, -1, part->rows ? part->rows : &all);
+        else
+            ok = fl_stream_count(part->stream, request->job, &line.rows, err);
+        FL_ARENA_PUSH(arena, out->lines, line);
+        for (size_t fold = 0; i == 0 && fold < layout->partition.folds; fold++)
+            FL_ARENA_PUSH(
+                arena, out->lines,
+                measure(&m, fl_arena_format(arena, "fold %zu", fold), (int)fold,
+                        layout->parts.items[layout->partition.split_count + 2 * fold + 1].rows));
+    }
+    fl_selection_free(&all);
+    fl_column_unref(guessed);
+    return ok;
+}

@@ -1,0 +1,320 @@
+#include "pipeline/plan.h"
+
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "io/file.h"
+#include "io/output.h"
+#include "pipeline/catalog.h"
+#include "pipeline/partition.h"
+#include "recipe/recipe_file.h"
+#include "split/shuffle.h"
+
+static void ref_stream(void *stream)
+{
+    fl_stream_ref(stream);
+}
+
+static void unref_stream(void *stream)
+{
+    fl_stream_unref(stream);
+}
+
+static const fl_cache_type stream_cache = {ref_stream, unref_stream, 32};
+static const char *const maps_after_split[] = {"template", "tokenizer"};
+
+fl_dataset *fl_plan_dataset(const fl_request *request, size_t *split, fl_error *err)
+{
+    fl_dataset *dataset =
+        fl_workspace_dataset(request->workspace, request->recipe, request->job, err);
+    return dataset && fl_dataset_find_split(dataset, fl_recipe_get(request->recipe, "split"), split,
+                                            err)
+               ? dataset
+               : NULL;
+}
+
+fl_binding fl_plan_binding(const fl_request *request, fl_stream *input, fl_arena *arena)
+{
+    return (fl_binding){.recipe = request->recipe,
+                        .workspace = request->workspace,
+                        .job = request->job,
+                        .arena = arena,
+                        .seed = fl_recipe_count(request->recipe, "seed", 0),
+                        .input = input,
+                        .in = fl_stream_schema(input),
+                        .out = fl_stream_schema(input)};
+}
+
+/* A stage's seed depends on its name and on how many of its kind run before it, so adding a
+ * filter does not change a shuffle. */
+static fl_stage *new_stage(const fl_request *request, const fl_option_group *group,
+                           const fl_section *section, fl_stream *input)
+{
+    fl_stage *stage = FL_NEW(fl_stage);
+    stage->type = fl_stage_of(group);
+    stage->recipe = fl_recipe_ref(request->recipe);
+    stage->binding = fl_plan_binding(request, input, &stage->arena);
+    stage->binding.section = section;
+    uint64_t earlier = 0;
+    for (const fl_section *step;
+         group->is_step && (step = fl_recipe_step(request->recipe, stage->binding.step)) != section;
+         stage->binding.step++)
+        earlier += step->group == group && !step->off;
+    stage->binding.seed = fl_hash_combine(
+        fl_hash_bytes(group->name, strlen(group->name), stage->binding.seed), earlier);
+    return stage;
+}
+
+static fl_stream *run_step(const fl_request *request, const fl_section *step, fl_stream *input,
+                           fl_error *err)
+{
+    fl_stage *stage = new_stage(request, step->group, step, input);
+    fl_selection selection;
+    fl_stream *output = NULL;
+    fl_buf label = {0};
+    fl_section_print(step, &label);
+    stage->binding.label = fl_arena_format(
+        &stage->arena, "%.*s%s", (int)fl_utf8_offset(fl_str_from(fl_buf_view(&label), 1), 80),
+        label.data + 1, fl_utf8_length(fl_buf_view(&label)) > 81 ? "..." : "");
+    fl_buf_free(&label);
+    if (stage->type->map && stage->type->bind(&stage->binding, err))
+        return fl_stream_map(input, stage);
+    if (stage->type->select && stage->type->select(&stage->binding, &selection, err))
+        output = fl_stream_select(input, &selection, stage->binding.label);
+    else if (err->status != FL_BAD_ROW && err->status != FL_CANCELLED)
+        fl_error_prepend(err, "%s", stage->binding.label);
+    fl_stage_free(stage);
+    return output;
+}
+
+static bool needs_all_rows(const fl_recipe *recipe, size_t steps)
+{
+    const fl_section *step;
+    for (size_t i = 0; i < steps && (step = fl_recipe_step(recipe, i)); i++)
+        if (!step->off && fl_stage_of(step->group)->select)
+            return true;
+    return false;
+}
+
+fl_stream *fl_plan_split_rows(const fl_request *request, size_t split, size_t steps, fl_error *err)
+{
+    const fl_recipe *recipe = request->recipe;
+    fl_dataset *dataset = fl_workspace_dataset(request->workspace, recipe, request->job, err);
+    fl_source *source = dataset ? fl_dataset_source(dataset, split, request->job, err) : NULL;
+    if (!source || ((!request->provisional || needs_all_rows(recipe, steps)) &&
+                    !fl_source_settle(source, request->job, err)))
+        return NULL;
+    fl_buf key = {0};
+    fl_buf_printf(&key, "%p %u", (void *)source, fl_source_state(source).revision);
+    fl_stream *stream = fl_workspace_find(request->workspace, &stream_cache, fl_buf_view(&key));
+    if (!stream)
+        fl_workspace_store(request->workspace, &stream_cache, fl_buf_view(&key),
+                           stream = fl_stream_of_source(source));
+    const fl_section *step;
+    for (size_t i = 0; stream && i < steps && (step = fl_recipe_step(recipe, i)); i++) {
+        if (step->off)
+            continue;
+        fl_section_print(step, &key);
+        if (fl_stage_of(step->group)->is_random && fl_stage_of(step->group)->is_random(step))
+            fl_buf_printf(&key, " %" PRIu64 " %d", fl_recipe_count(recipe, "seed", 0),
+                          fl_like_named(fl_recipe_get(recipe, "like")));
+        fl_stream *next = fl_workspace_find(request->workspace, &stream_cache, fl_buf_view(&key));
+        if (!next && (next = run_step(request, step, stream, err)))
+            fl_workspace_store(request->workspace, &stream_cache, fl_buf_view(&key), next);
+        fl_stream_unref(stream);
+        stream = next;
+    }
+    fl_buf_free(&key);
+    return stream;
+}
+
+fl_stream *fl_plan_rows(const fl_request *request, size_t steps, fl_error *err)
+{
+    size_t split;
+    return fl_plan_dataset(request, &split, err) ? fl_plan_split_rows(request, split, steps, err)
+                                                 : NULL;
+}
+
+static const fl_option_group *group_named(const char *name)
+{
+    size_t i = 0;
+    while (fl_stage_catalog(i)->is_step || strcmp(fl_stage_catalog(i)->name, name) != 0)
+        i++;
+    return fl_stage_catalog(i);
+}
+
+bool fl_plan_wants(const fl_recipe *recipe, const char *group)
+{
+    const fl_stage_type *type = fl_stage_of(group_named(group));
+    return type->wanted ? type->wanted(recipe) : fl_recipe_section(recipe, group) != NULL;
+}
+
+bool fl_plan_learns(const fl_recipe *recipe)
+{
+    for (size_t i = 0; i < FL_COUNT(maps_after_split); i++) {
+        const fl_stage_type *type = fl_stage_of(group_named(maps_after_split[i]));
+        if (type->learns && type->learns(recipe))
+            return true;
+    }
+    return false;
+}
+
+static fl_stage *bind_stage(const fl_request *request, const char *group, fl_stream *input,
+                            const fl_schema *schema, fl_stream *train, fl_error *err)
+{
+    fl_stage *stage =
+        new_stage(request, group_named(group), fl_recipe_section(request->recipe, group), input);
+    stage->binding.in = schema;
+    stage->binding.train =
+        stage->type->learns && stage->type->learns(request->recipe) ? train : NULL;
+    if (stage->type->bind(&stage->binding, err))
+        return stage;
+    fl_stage_free(stage);
+    return NULL;
+}
+
+bool fl_plan_gather(const fl_request *request, fl_stream *input, const fl_schema *schema,
+                    fl_stage **out, fl_error *err)
+{
+    *out = NULL;
+    return !fl_plan_wants(request->recipe, "batch") ||
+           (*out = bind_stage(request, "batch", input, schema, NULL, err));
+}
+
+fl_stream *fl_plan_map(const fl_request *request, const char *group, fl_stream *input,
+                       fl_stream *train, fl_error *err)
+{
+    if (!fl_plan_wants(request->recipe, group))
+        return fl_stream_ref(input);
+    fl_stage *stage = bind_stage(request, group, input, fl_stream_schema(input), train, err);
+    return stage ? fl_stream_map(input, stage) : NULL;
+}
+
+fl_stream *fl_plan_through(const fl_request *request, fl_stream *input, fl_stream *train,
+                           fl_error *err)
+{
+    fl_stream *stream = fl_stream_ref(input);
+    for (size_t i = 0; stream && i < FL_COUNT(maps_after_split); i++) {
+        fl_stream *next = fl_plan_map(request, maps_after_split[i], stream, train, err);
+        fl_stream_unref(stream);
+        stream = next;
+    }
+    return stream;
+}
+
+bool fl_plan_retry(const fl_request *request, fl_error *err)
+{
+    size_t chosen;
+    fl_dataset *dataset =
+        err->status == FL_NO_FIELD ? fl_plan_dataset(request, &chosen, err) : NULL;
+    bool learnt = false;
+    for (size_t split = 0; dataset && split < fl_dataset_split_count(dataset); split++) {
+        if (split != chosen && (request->provisional || fl_recipe_get(request->recipe, "split")))
+            continue;
+        fl_source *source = fl_dataset_source(dataset, split, request->job, err);
+        if (!source)
+            return false;
+        if (fl_source_state(source).schema_exact || fl_source_has_header(source))
+            continue;
+        if (!fl_source_survey(source, request->job, err))
+            return false;
+        learnt = true;
+    }
+    return learnt;
+}
+
+static bool pin_row_lists(fl_recipe **recipe, fl_error *err)
+{
+    fl_arena arena = {0};
+    bool ok = true;
+    const fl_section *step;
+    for (size_t i = 0; ok && (step = fl_recipe_step(*recipe, i)); i++) {
+        const char *list = fl_section_get(step, "rows") ? fl_section_get(step, "rows")
+                                                        : fl_section_get(step, "exclude-rows");
+        ok = !list || ((list = fl_row_list_text(list, &arena, err)) &&
+                       fl_recipe_edit_step(recipe, i, list, err));
+    }
+    const char *list = fl_recipe_get(*recipe, "train-rows");
+    ok = ok && (!list || ((list = fl_row_list_text(list, &arena, err)) &&
+                          fl_recipe_set(recipe, "train-rows", list, err)));
+    fl_arena_free(&arena);
+    return ok;
+}
+
+bool fl_plan_pin(fl_recipe **recipe, fl_workspace *workspace, fl_job *job, fl_error *err)
+{
+    for (size_t i = 0; i < FL_COUNT(maps_after_split); i++) {
+        const fl_stage_type *type = fl_stage_of(group_named(maps_after_split[i]));
+        if (type->pin && fl_plan_wants(*recipe, maps_after_split[i]) &&
+            !type->pin(recipe, workspace, job, err))
+            return false;
+    }
+    return pin_row_lists(recipe, err);
+}
+
+/* Whether `path` is `file`, or a folder above it. */
+static bool covers(const char *path, const char *file)
+{
+    char *at = fl_path_exists(path) && strcmp(file, "-") != 0 ? realpath(file, NULL) : NULL;
+    bool found = false;
+    for (char *slash; at && !(found = fl_path_same(path, at)) && (slash = strrchr(at, '/')) > at;)
+        *slash = '\0';
+    free(at);
+    return found;
+}
+
+bool fl_plan_guard(const fl_request *request, const char *path, fl_error *err)
+{
+    static const char *const other_inputs[] = {"templates", "jinja", "chat", "tokenizer"};
+    fl_dataset *dataset =
+        fl_workspace_dataset(request->workspace, request->recipe, request->job, err);
+    if (!dataset)
+        return false;
+    const char *file, *clash = NULL;
+    for (size_t i = 0; !clash && (file = fl_dataset_file(dataset, i)); i++)
+        clash = covers(path, strcmp(file, "-") == 0 ? "/dev/stdin" : file) ? file : NULL;
+    for (size_t i = 0; !clash && i < FL_COUNT(other_inputs); i++)
+        clash = (file = fl_recipe_get(request->recipe, other_inputs[i])) && covers(path, file)
+                    ? file
+                    : NULL;
+    return !clash ||
+           fl_fail(
+               err, FL_BAD_INPUT,
+               "%s would replace the source %s, and sources are never written; choose another name",
+               path, clash);
+}
+
+bool fl_plan_save(const fl_request *request, const char *path, bool replace, fl_error *err)
+{
+    fl_recipe *pinned = fl_recipe_ref(request->recipe);
+    fl_buf text = {0};
+    char *folder = fl_path_parent(path);
+    bool ok = fl_plan_guard(request, path, err) &&
+              fl_plan_pin(&pinned, request->workspace, request->job, err);
+    if (ok)
+        fl_recipe_write(pinned, folder, &text);
+    ok = ok && fl_file_write(path, fl_buf_view(&text), replace, err);
+    free(folder);
+    fl_buf_free(&text);
+    fl_recipe_unref(pinned);
+    return ok;
+}
+
+void fl_plan_command(const fl_recipe *recipe, fl_buf *out)
+{
+    fl_recipe *shown = fl_recipe_ref(recipe);
+    bool splits = fl_recipe_divides(recipe) &&
+                  !(fl_recipe_get(recipe, "only") && !fl_recipe_get(recipe, "output"));
+    fl_buf_printf(out, "fieldlens %s",
+                  splits                               ? "split"
+                  : fl_plan_wants(recipe, "tokenizer") ? "tokenize"
+                  : fl_plan_wants(recipe, "template")  ? "render"
+                                                       : "export");
+    if (splits)
+        fl_recipe_unset(&shown, "folder");
+    const fl_section *section;
+    for (size_t i = 0; (section = fl_recipe_section_at(shown, i)); i++)
+        if (!section->off)
+            fl_section_print(section, out);
+    fl_recipe_unref(shown);
+}

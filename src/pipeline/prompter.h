@@ -1,0 +1,62 @@
+/* The recipe's template, of any dialect, ready for rows. The template stage and the editor's
+ * preview both use it. */
+#ifndef FL_PIPELINE_PROMPTER_H
+#define FL_PIPELINE_PROMPTER_H
+
+#include "pipeline/stage.h"
+#include "template/chat.h"
+#include "template/prompt_file.h"
+#include "template/promptsource.h"
+
+typedef enum { FL_NO_TEMPLATE, FL_PROMPTSOURCE, FL_PLAIN_JINJA, FL_CHAT } fl_template_mode;
+
+fl_template_mode fl_template_mode_of(const fl_recipe *recipe);
+
+/* The promptsource file that the recipe holds or names. */
+fl_prompt_file *fl_recipe_prompt_file(const fl_recipe *recipe, fl_error *err);
+/* Appends what fl_chat_compile takes: the recipe's own copy, or else what --chat names. */
+FL_MUST_USE bool fl_recipe_chat(const fl_recipe *recipe, fl_job *job, fl_buf *out, fl_error *err);
+
+/* A rendered row of train, to stand before others. */
+typedef struct {
+    uint64_t number;
+    fl_value content; /* text, or a chat's turns */
+} fl_shot;
+
+/* Immutable once bound. */
+typedef struct {
+    fl_template_mode mode;
+    const char *name; /* for messages */
+    fl_prompt prompt; /* plain Jinja has just the body */
+    fl_chat *chat;
+    const char *messages_field;
+    bool generation_prompt, wants_mask;
+    int64_t now;
+    uint64_t seed;
+
+    size_t shot_count;
+    FL_VEC(fl_shot) shots; /* to draw from */
+    bool shots_share_source;
+} fl_prompter;
+
+/* Adds what the template reads to the binding. Free the prompter after a failure too. */
+FL_MUST_USE bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err);
+void fl_prompter_free(fl_prompter *prompter);
+
+/* It lives in the arena and the renderer. Any dialect's whole text is `result.input`. */
+typedef struct {
+    fl_prompted result;
+    fl_spans trained; /* bytes of a chat */
+    const char *doubt;
+    size_t shots_len; /* the bytes of examples before the rendering */
+} fl_prompter_output;
+
+/* `preview` is the job of one who wants the substitutions; else NULL. */
+FL_MUST_USE bool fl_prompter_apply(const fl_prompter *prompter, fl_renderer *renderer,
+                                   const fl_row *row, const fl_job *preview, fl_arena *arena,
+                                   fl_prompter_output *out, fl_error *err);
+
+/* What a chat's row carries to the tokenizer: the code points that count towards the loss. */
+#define FL_TRAINED_FIELD "assistant_spans"
+
+#endif

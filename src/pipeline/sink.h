@@ -1,0 +1,26 @@
+/* Writes a stream to one file, or in one pass to many. */
+#ifndef FL_PIPELINE_SINK_H
+#define FL_PIPELINE_SINK_H
+
+#include "formats/writer.h"
+#include "pipeline/stream_parts.h"
+
+typedef struct {
+    const fl_selection *rows; /* by the rows' `position`; NULL takes them all */
+    fl_output *output;
+    uint64_t written; /* set by the pass */
+} fl_sink;
+
+typedef struct {
+    const fl_writer_type *writer;
+    const fl_write_options *options;
+    const fl_stage *gather; /* or NULL */
+    bool is_last;           /* as in fl_sweep */
+    fl_tally *tally;        /* gains what the gather stage leaves out */
+} fl_sink_format;
+
+/* The caller commits the outputs. */
+FL_MUST_USE bool fl_write_stream(fl_stream *stream, fl_sink *sinks, size_t count,
+                                 const fl_sink_format *format, fl_job *job, fl_error *err);
+
+#endif

@@ -1,0 +1,115 @@
+/* --where and --set. */
+#include "pipeline/stage.h"
+#include "template/syntax.h"
+#include "template/template.h"
+
+typedef struct {
+    fl_template *expression;
+    fl_str field;
+    const char *label;
+    uint64_t seed;
+} expression_step;
+
+static bool bind_expression(fl_binding *binding, fl_str source, fl_error *err)
+{
+    expression_step *step = binding->state = FL_ARENA_NEW(binding->arena, expression_step);
+    *step = (expression_step){fl_template_compile(source, FL_JINJA_EXPRESSION, err),
+                              .label = binding->label, .seed = binding->seed};
+    const fl_name_use *use;
+    for (size_t i = 0; step->expression && (use = fl_template_name(step->expression, i)); i++) {
+        if (fl_template_defines(step->expression, use->name) ||
+            fl_str_is(use->name, FL_WHOLE_ROW)) {
+            binding->reads.all |= fl_str_is(use->name, FL_WHOLE_ROW);
+            fl_bind_optional(binding, use->name);
+        } else if (!fl_bind_field(binding, use->name, err)) {
+            return false;
+        }
+    }
+    return step->expression != NULL;
+}
+
+static void release(void *state)
+{
+    fl_template_free(((expression_step *)state)->expression);
+}
+
+static void *open_renderer(const void *state)
+{
+    (void)state;
+    return fl_renderer_new();
+}
+
+static void close_renderer(void *renderer)
+{
+    fl_renderer_free(renderer);
+}
+
+static bool bind_where(fl_binding *binding, fl_error *err)
+{
+    binding->keeps_rows = true;
+    return bind_expression(binding, fl_cstr(fl_section_get(binding->section, "where")), err);
+}
+
+static bool filter(const void *state, void *renderer, const fl_row *row, fl_emitter *out,
+                   fl_error *err)
+{
+    const expression_step *step = state;
+    bool holds;
+    if (!fl_evaluate_truth(renderer, step->expression,
+                           &(fl_render_input){&row->value, .seed = fl_row_seed(step->seed, row)},
+                           &holds, err))
+        return fl_context(err, "%s", step->label);
+    if (!holds)
+        fl_tally_row(out->tally, FL_LEFT_OUT, step->label, row->number);
+    return !holds || fl_emit(out, row, err);
+}
+
+static bool bind_set(fl_binding *binding, fl_error *err)
+{
+    fl_str source = fl_cstr(fl_section_get(binding->section, "set")), field;
+    if (!memchr(source.ptr, '=', source.len) || !fl_str_next(&source, '=', &field) ||
+        (field = fl_str_trim(field)).len == 0)
+        return fl_fail(err, FL_BAD_USAGE, "write it as FIELD=EXPRESSION");
+    if (!bind_expression(binding, source, err))
+        return false;
+    ((expression_step *)binding->state)->field = field;
+    binding->out = fl_schema_with(binding->in, field, &fl_type_mixed, binding->arena);
+    binding->keeps_count = !fl_source_skips_bad_rows(fl_stream_source(binding->input));
+    return true;
+}
+
+static bool set(const void *state, void *renderer, const fl_row *row, fl_emitter *out,
+                fl_error *err)
+{
+    const expression_step *step = state;
+    fl_value value;
+    if (!fl_evaluate(renderer, step->expression,
+                     &(fl_render_input){&row->value, .seed = fl_row_seed(step->seed, row)},
+                     out->arena, &value, err))
+        return fl_context(err, "%s", step->label);
+    fl_row changed = fl_row_with(row, fl_map_with(&row->value, step->field, value, out->arena));
+    return fl_emit(out, &changed, err);
+}
+
+static bool is_random(const fl_section *section)
+{
+    return strstr(section->settings[0].value, "random") != NULL;
+}
+
+const fl_stage_type fl_where_stage = {
+    FL_STEP("where", FL_OPTION_TEXT, "EXPR",
+            .help = "Keep the rows for which a Jinja expression is true"),
+    .bind = bind_where,
+    .release = release,
+    .is_random = is_random,
+    .map = &(const fl_map_ops){open_renderer, filter, close_renderer},
+};
+
+const fl_stage_type fl_set_stage = {
+    FL_STEP("set", FL_OPTION_TEXT, "FIELD=EXPR",
+            .help = "Replace a field in place, or add it last"),
+    .bind = bind_set,
+    .release = release,
+    .is_random = is_random,
+    .map = &(const fl_map_ops){open_renderer, set, close_renderer},
+};

@@ -1,0 +1,140 @@
+/* --sort and --dedupe, which hold a key for each row and never the rows. */
+#include "base/key_set.h"
+#include "base/utf8.h"
+#include "pipeline/collect.h"
+#include "pipeline/stage.h"
+#include "value/compare.h"
+
+typedef struct {
+    fl_field_list fields;
+    bool by_length, descending;
+    FL_VEC(fl_value) keys;
+    fl_arena arena;
+} sorting;
+
+static bool add_key(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
+{
+    const sorting *sort = context;
+    fl_value key = fl_fields_value(&sort->fields, &row->value, arena);
+    if (sort->by_length && key.kind != FL_NULL) {
+        if (key.kind < FL_TEXT)
+            return fl_fail(err, FL_BAD_INPUT, "`%.*s` is %s, which has no length",
+                           FL_STR_ARG(sort->fields.paths[0]), fl_kind_name(key.kind));
+        key = fl_uint(key.kind == FL_TEXT ? fl_utf8_length(fl_value_str(&key)) : key.len);
+    }
+    fl_put_value(out, key);
+    return true;
+}
+
+static bool take_keys(void *context, fl_str bytes, fl_error *err)
+{
+    (void)err;
+    sorting *sort = context;
+    while (bytes.len > 0) {
+        fl_value key = fl_take_value(&bytes, &sort->arena);
+        FL_PUSH(sort->keys, fl_value_copy(&key, &sort->arena));
+    }
+    return true;
+}
+
+/* Nulls come last either way, and equal keys keep their order. */
+static int compare_rows(const void *a, const void *b, void *context)
+{
+    const sorting *sort = context;
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    const fl_value *x = &sort->keys.items[first], *y = &sort->keys.items[second];
+    int order = sort->descending && x->kind != FL_NULL && y->kind != FL_NULL
+                    ? fl_value_compare(y, x)
+                    : fl_value_compare(x, y);
+    return order ? order : first < second ? -1 : 1;
+}
+
+static bool select_sorted(fl_binding *binding, fl_selection *out, fl_error *err)
+{
+    sorting sort = {.by_length = fl_section_get(binding->section, "sort-by-length"),
+                    .descending = fl_section_get(binding->section, "descending")};
+    bool ok = fl_bind_fields(binding, binding->section->settings[0].value, &sort.fields, err) &&
+              fl_collect(binding->input,
+                         &(fl_collector){"sorting", binding->reads, &sort, add_key, take_keys},
+                         binding->job, err);
+    if (ok) {
+        uint64_t *order = fl_calloc(sort.keys.count, sizeof *order);
+        for (uint64_t i = 0; i < sort.keys.count; i++)
+            order[i] = i;
+        qsort_r(order, sort.keys.count, sizeof *order, compare_rows, &sort);
+        *out = fl_selection_ordered(sort.keys.count, order, sort.keys.count);
+    }
+    free(sort.keys.items);
+    fl_arena_free(&sort.arena);
+    return ok;
+}
+
+static const fl_option sort_options[] = {
+    {"sort", FL_OPTION_TEXT, "FIELD",
+     .help = "Sort by a field, ascending and stable; nulls come last"},
+    {"sort-by-length", FL_OPTION_TEXT, "FIELD", .help = "Sort by the length of a text or list"},
+    {"descending", .help = "Turn the sort before it", .modifies = true},
+};
+
+const fl_stage_type fl_sort_stage = {
+    .options = {"sort", "Steps, in the order typed", FL_OPTIONS(sort_options), .is_step = true},
+    .select = select_sorted};
+
+typedef struct {
+    fl_field_list fields;
+    fl_key_set seen;
+    FL_VEC(uint64_t) firsts; /* a bitmap */
+    uint64_t rows;
+} deduping;
+
+static bool add_fingerprint(void *context, const fl_row *row, fl_arena *arena, fl_buf *out,
+                            fl_error *err)
+{
+    (void)arena, (void)err;
+    size_t start = out->len;
+    fl_fields_key(&((deduping *)context)->fields, &row->value, out);
+    fl_fingerprint print = fl_fingerprint_of(fl_str_from(fl_buf_view(out), start));
+    out->len = start;
+    fl_put_word(out, print.low);
+    fl_put_word(out, print.high);
+    return true;
+}
+
+static bool take_fingerprints(void *context, fl_str bytes, fl_error *err)
+{
+    deduping *dedupe = context;
+    for (; bytes.len > 0; dedupe->rows++) {
+        uint64_t low = fl_take_word(&bytes), high = fl_take_word(&bytes),
+                 known = fl_key_set_count(&dedupe->seen);
+        if (known == UINT32_MAX - 1)
+            return fl_fail(err, FL_BAD_INPUT,
+                           "more than the limit of 4,294,967,294 distinct values");
+        if (dedupe->rows % 64 == 0)
+            FL_PUSH(dedupe->firsts, 0);
+        dedupe->firsts.items[dedupe->rows / 64] |=
+            (uint64_t)(fl_key_set_add(&dedupe->seen, (fl_fingerprint){low, high}) == known)
+            << (dedupe->rows % 64);
+    }
+    return true;
+}
+
+static bool select_firsts(fl_binding *binding, fl_selection *out, fl_error *err)
+{
+    deduping dedupe = {0};
+    bool ok = fl_bind_fields(binding, binding->section->settings[0].value, &dedupe.fields, err) &&
+              fl_collect(binding->input,
+                         &(fl_collector){"comparing", binding->reads, &dedupe, add_fingerprint,
+                                         take_fingerprints},
+                         binding->job, err);
+    FL_PUSH(dedupe.firsts, 0);
+    *out = (fl_selection){dedupe.rows, fl_key_set_count(&dedupe.seen), dedupe.firsts.items, NULL};
+    fl_key_set_free(&dedupe.seen);
+    if (!ok)
+        fl_selection_free(out);
+    return ok;
+}
+
+const fl_stage_type fl_dedupe_stage = {
+    FL_STEP("dedupe", FL_OPTION_TEXT, "A,B",
+            .help = "Keep the first of the rows that are equal in these fields"),
+    .select = select_firsts};

@@ -1,0 +1,225 @@
+/* The template stage. */
+#include "base/number.h"
+#include "base/utf8.h"
+#include "io/file.h"
+#include "pipeline/plan.h"
+#include "pipeline/prompter.h"
+#include "pipeline/stage.h"
+#include "pipeline/stages/carry.h"
+#include "template/syntax.h"
+
+static const fl_option options[] = {
+    {"templates", FL_OPTION_PATH, "FILE", "A promptsource templates.yaml",
+     .outdates = "templates-text template-text choices"},
+    {"template", FL_OPTION_TEXT, "NAME", "A template in that file; each of several gets a folder",
+     .outdates = "template template-text choices", .repeats = true},
+    {"all-templates", .help = "Every template in that file"},
+    {"template-text", FL_OPTION_TEXT, "TEXT",
+     .help = "A promptsource template in place: input ||| target"},
+    {"choices", FL_OPTION_TEXT, "TEXT", .help = "Its answer choices: a ||| b"},
+    {"templates-text", FL_OPTION_TEXT, "YAML", .help = "The file of templates in place"},
+    {"jinja", FL_OPTION_PATH, "FILE", "A plain Jinja template", .outdates = "jinja-text"},
+    {"jinja-text", FL_OPTION_TEXT, "TEXT",
+     .help = "The same in place; with --chat, the chat template"},
+    {"chat", FL_OPTION_PLACE, "MODEL",
+     "A model's name or folder, tokenizer_config.json or chat template",
+     .outdates = "chat-config jinja-text"},
+    {"chat-config", FL_OPTION_TEXT, "JSON",
+     .help = "The chat template and special tokens in place"},
+    {"generation-prompt", .help = "End a chat with the opening of the assistant's turn"},
+    {"now", FL_OPTION_COUNT, "SECONDS", .help = "The time that strftime_now prints, since 1970"},
+    {"shots", FL_OPTION_COUNT, "N", .help = "Put N examples from train before each row"},
+    {"drop-unlabelled", .help = "Leave out rows whose class label is -1 or whose target is empty"},
+};
+
+typedef struct {
+    fl_prompter prompter;
+    fl_field_list carried;
+    FL_VEC(fl_str) class_labels; /* the fields of that kind that the template reads */
+    bool drops_unlabelled;
+    fl_field fields[3];
+    size_t field_count;
+} template_stage;
+
+static bool reads_field(const fl_template *template, fl_str field)
+{
+    const fl_name_use *use;
+    for (size_t i = 0; template && (use = fl_template_name(template, i)); i++)
+        if (fl_prompt_names_field(use->name, field))
+            return true;
+    return false;
+}
+
+static bool bind(fl_binding *binding, fl_error *err)
+{
+    template_stage *stage = binding->state = FL_ARENA_NEW(binding->arena, template_stage);
+    fl_prompter *prompter = &stage->prompter;
+    if (!fl_prompter_bind(binding, prompter, err))
+        return false;
+    prompter->wants_mask = prompter->chat && fl_plan_wants(binding->recipe, "tokenizer");
+    stage->drops_unlabelled = fl_recipe_get(binding->recipe, "drop-unlabelled");
+    for (const fl_field *field = binding->in->fields;
+         field < binding->in->fields + binding->in->field_count; field++)
+        if ((field->type->labels || fl_str_is(field->name, "label")) &&
+            reads_field(prompter->prompt.body, field->name))
+            FL_ARENA_PUSH(binding->arena, stage->class_labels, field->name);
+    bool is_prompt = prompter->mode == FL_PROMPTSOURCE;
+    stage->fields[stage->field_count++] =
+        (fl_field){is_prompt ? FL_STR("inputs") : FL_STR("text"), &fl_type_string};
+    if (is_prompt)
+        stage->fields[stage->field_count++] = (fl_field){FL_STR("targets"), &fl_type_string};
+    if (prompter->prompt.choices)
+        stage->fields[stage->field_count++] =
+            (fl_field){FL_STR("answer_choices"), fl_type_list(&fl_type_string, binding->arena)};
+    if (prompter->wants_mask)
+        stage->fields[stage->field_count++] =
+            (fl_field){FL_STR(FL_TRAINED_FIELD), fl_type_list(&fl_type_int64, binding->arena)};
+    return fl_bind_carried(binding, stage->fields, stage->field_count, &stage->carried, err);
+}
+
+static bool is_unlabelled(const template_stage *stage, const fl_row *row, const fl_prompted *result)
+{
+    for (size_t i = 0; i < stage->class_labels.count; i++) {
+        const fl_value *label = fl_map_get(&row->value, stage->class_labels.items[i]);
+        if (label && label->kind == FL_INT && label->integer == -1)
+            return true;
+    }
+    return fl_str_is(result->target, FL_NO_LABEL);
+}
+
+/* Starts and ends in turn. */
+static fl_value in_code_points(fl_spans spans, fl_str text, fl_arena *arena)
+{
+    fl_value *edges = FL_ARENA_ARRAY(arena, fl_value, 2 * spans.count);
+    for (size_t i = 0, at = 0, points = 0; i < 2 * spans.count; i++) {
+        size_t edge = i % 2 ? spans.items[i / 2].end : spans.items[i / 2].start;
+        points = edge >= at ? points + fl_utf8_length(fl_str_slice(text, at, edge))
+                            : fl_utf8_length((fl_str){text.ptr, edge});
+        edges[i] = fl_uint(points);
+        at = edge;
+    }
+    return fl_list(edges, 2 * spans.count);
+}
+
+static bool render(const void *state, void *renderer, const fl_row *row, fl_emitter *out,
+                   fl_error *err)
+{
+    const template_stage *stage = state;
+    fl_prompter_output made;
+    const fl_prompted *result = &made.result;
+    if (!fl_prompter_apply(&stage->prompter, renderer, row, NULL, out->arena, &made, err))
+        return false;
+    bool unlabelled = is_unlabelled(stage, row, result);
+    if (result->dropped || (unlabelled && stage->drops_unlabelled)) {
+        fl_tally_row(out->tally, FL_LEFT_OUT,
+                     result->dropped ? result->dropped : "they have no label", row->number);
+        return true;
+    }
+    if (unlabelled)
+        fl_tally_row(out->tally, FL_NOTED,
+                     "no label (an empty target, or the class -1, which prints the last choice); "
+                     "--drop-unlabelled leaves them out",
+                     row->number);
+    if (made.doubt)
+        fl_tally_row(out->tally, FL_NOTED, made.doubt, row->number);
+    if (result->rendering.undefined.name.len > 0 && !stage->prompter.chat)
+        fl_tally_row(out->tally, FL_NOTED,
+                     fl_arena_format(out->arena,
+                                     "`%.*s` at line %" PRIu32
+                                     " of the template is undefined, and prints nothing",
+                                     FL_STR_ARG(result->rendering.undefined.name),
+                                     result->rendering.undefined.line),
+                     row->number);
+
+    fl_value values[] = {fl_text(result->input),
+                         stage->prompter.wants_mask
+                             ? in_code_points(made.trained, result->input, out->arena)
+                             : fl_text(result->target),
+                         result->choices};
+    fl_member *members =
+        FL_ARENA_ARRAY(out->arena, fl_member, stage->field_count + stage->carried.count);
+    for (size_t i = 0; i < stage->field_count; i++)
+        members[i] = (fl_member){stage->fields[i].name, values[i], NULL};
+    fl_row rendered = fl_row_with(
+        row,
+        fl_map(members, fl_add_carried(&stage->carried, &row->value, members, stage->field_count)));
+    return fl_emit(out, &rendered, err);
+}
+
+static bool pin_one_prompt(fl_recipe **recipe, fl_error *err)
+{
+    fl_prompt_file *file = fl_recipe_prompt_file(*recipe, err);
+    size_t index;
+    bool ok = file && fl_prompt_file_find(file, fl_recipe_get(*recipe, "template"), &index, err) &&
+              fl_recipe_set(recipe, "template-text", fl_prompt_file_get(file, index, "jinja"), err);
+    if (ok && !fl_recipe_get(*recipe, "choices") &&
+        fl_prompt_file_get(file, index, "answer_choices"))
+        ok = fl_recipe_set(recipe, "choices", fl_prompt_file_get(file, index, "answer_choices"),
+                           err);
+    fl_prompt_file_free(file);
+    return ok;
+}
+
+static bool pin(fl_recipe **recipe, fl_workspace *workspace, fl_job *job, fl_error *err)
+{
+    (void)workspace;
+    fl_template_mode mode = fl_template_mode_of(*recipe);
+    const char *option = mode == FL_CHAT          ? "chat-config"
+                         : mode == FL_PLAIN_JINJA ? "jinja-text"
+                                                  : "templates-text";
+    if (mode == FL_NO_TEMPLATE || fl_recipe_get(*recipe, option) ||
+        fl_recipe_get(*recipe, "template-text"))
+        return true;
+    if (mode == FL_PROMPTSOURCE && fl_recipe_get(*recipe, "template") &&
+        !fl_recipe_get_nth(*recipe, "template", 1) && !fl_recipe_get(*recipe, "all-templates"))
+        return pin_one_prompt(recipe, err);
+    fl_buf text = {0};
+    bool ok = mode == FL_CHAT
+                  ? fl_recipe_chat(*recipe, job, &text, err)
+                  : fl_file_read_text(
+                        fl_recipe_get(*recipe, mode == FL_PLAIN_JINJA ? "jinja" : "templates"),
+                        &text, err);
+    ok = ok &&
+         (strlen(fl_buf_cstr(&text)) == text.len ||
+          fl_fail(err, FL_BAD_INPUT, "the template holds a NUL byte; save it as UTF-8")) &&
+         fl_recipe_set(recipe, option, text.data, err);
+    if (ok && mode == FL_CHAT &&
+        (strstr(text.data, "strftime_now") || fl_recipe_get(*recipe, "jinja-text")) &&
+        !fl_recipe_get(*recipe, "now")) {
+        text.len = 0;
+        fl_buf_int(&text, time(NULL));
+        ok = fl_recipe_set(recipe, "now", fl_buf_cstr(&text), err);
+    }
+    fl_buf_free(&text);
+    return ok;
+}
+
+static bool learns(const fl_recipe *recipe)
+{
+    return fl_recipe_count(recipe, "shots", 0) > 0;
+}
+
+static void release(void *state)
+{
+    fl_prompter_free(&((template_stage *)state)->prompter);
+}
+
+static void *open_renderer(const void *state)
+{
+    (void)state;
+    return fl_renderer_new();
+}
+
+static void close_renderer(void *renderer)
+{
+    fl_renderer_free(renderer);
+}
+
+const fl_stage_type fl_template_stage = {
+    .options = {"template", "Template", FL_OPTIONS(options)},
+    .pin = pin,
+    .bind = bind,
+    .release = release,
+    .learns = learns,
+    .map = &(const fl_map_ops){open_renderer, render, close_renderer},
+};

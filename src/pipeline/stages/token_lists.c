@@ -1,0 +1,129 @@
+#include "pipeline/stages/token_lists.h"
+
+#include <endian.h>
+
+#include "base/number.h"
+#include "value/json.h"
+
+static inline int64_t number_at(fl_token_list list, const fl_encoded *row, size_t i)
+{
+    switch (list) {
+    case FL_INPUT_IDS:
+        return row->window.items[i].id;
+    case FL_TYPE_IDS:
+        return row->window.items[i].type_id;
+    case FL_WORD_IDS:
+        return row->window.items[i].word;
+    case FL_SPECIAL_MASK:
+        return row->window.items[i].sequence == FL_ADDED;
+    case FL_ASSISTANT_MASK:
+        return row->labels.items[i] != FL_IGNORED;
+    case FL_LABELS:
+        return row->labels.items[i];
+    default:
+        return 1;
+    }
+}
+
+static size_t length_of(fl_token_list list, const fl_encoded *row)
+{
+    return list == FL_LABELS ? row->labels.count : row->window.count;
+}
+
+fl_value fl_token_list_value(fl_token_list list, const fl_tokenizer *tokenizer,
+                             const fl_encoded *row, fl_arena *arena)
+{
+    size_t count = length_of(list, row);
+    fl_value *items = FL_ARENA_ARRAY(arena, fl_value, list == FL_OFFSETS ? 3 * count : count);
+    for (size_t i = 0; i < count; i++) {
+        if (list == FL_TOKENS) {
+            items[i] = fl_text(fl_token_text(tokenizer, &row->window.items[i]));
+        } else if (list == FL_OFFSETS) {
+            fl_value *pair = items + count + 2 * i;
+            pair[0] = fl_int(row->window.items[i].start);
+            pair[1] = fl_int(row->window.items[i].end);
+            items[i] = fl_list(pair, 2);
+        } else {
+            int64_t number = number_at(list, row, i);
+            items[i] = list == FL_WORD_IDS && number == FL_ADDED ? fl_null() : fl_int(number);
+        }
+    }
+    return fl_list(items, count);
+}
+
+/* Writes a number and what follows it, and may touch 16 bytes. All the digits of one below 10^8
+ * are found at once, one in each byte of a word, so its length costs no branch. */
+static inline char *put_number(char *at, uint32_t number, char after)
+{
+    if (FL_UNLIKELY(number >= 100000000)) {
+        at += fl_print_uint(number, at);
+    } else {
+        uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
+        uint64_t hundreds = (fours * 10486 >> 20) & 0x7F0000007FU,
+                 twos = hundreds | (fours - 100 * hundreds) << 16;
+        uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000FU, digits = tens | (twos - 10 * tens)
+                                                                                      << 8;
+        unsigned zeros = (unsigned)__builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
+        memcpy(at, &(uint64_t){htole64((digits | 0x3030303030303030U) >> (8 * zeros))}, 8);
+        at += 8 - zeros;
+    }
+    *at = after;
+    return at + 1;
+}
+
+static inline char *put_numbers(char *at, fl_token_list list, const fl_encoded *row)
+{
+    for (size_t i = 0, count = length_of(list, row); i < count; i++) {
+        int64_t number = number_at(list, row, i);
+        if (FL_LIKELY((uint64_t)number <= UINT32_MAX)) {
+            at = put_number(at, (uint32_t)number, ',');
+            continue;
+        }
+        at = list == FL_WORD_IDS ? mempcpy(at, "null", 4) : at + fl_print_int(number, at);
+        *at++ = ',';
+    }
+    return at;
+}
+
+static void add_tokens(const fl_tokenizer *tokenizer, const fl_tokens *tokens, fl_buf *out)
+{
+    for (size_t i = 0; i < tokens->count; i++) {
+        fl_str text = fl_token_text(tokenizer, &tokens->items[i]);
+        char *at = fl_buf_reserve(out, text.len + 3);
+        bool plain = true;
+        *at++ = '"';
+        for (size_t k = 0; k < text.len; k++) {
+            char c = at[k] = text.ptr[k];
+            plain &= (unsigned char)c >= ' ' && c != '"' && c != '\\';
+        }
+        at[text.len] = '"';
+        if (plain)
+            out->len += text.len + 2;
+        else
+            fl_json_write_text(text, out);
+        fl_buf_char(out, ',');
+    }
+}
+
+void fl_token_list_json(fl_token_list list, const fl_tokenizer *tokenizer, const fl_encoded *row,
+                        fl_buf *out)
+{
+    size_t count = length_of(list, row);
+    fl_buf_char(out, '[');
+    char *start = fl_buf_reserve(out, 24 * count + FL_NUMBER_SIZE), *at = start;
+    if (list == FL_TOKENS) {
+        add_tokens(tokenizer, &row->window, out);
+    } else if (list == FL_OFFSETS) {
+        for (size_t i = 0; i < count; i++) {
+            *at++ = '[';
+            at = put_number(put_number(at, row->window.items[i].start, ','),
+                            row->window.items[i].end, ']');
+            *at++ = ',';
+        }
+    } else {
+        /* The first lets the compiler make a loop for the ids alone. */
+        at = list == FL_INPUT_IDS ? put_numbers(at, FL_INPUT_IDS, row) : put_numbers(at, list, row);
+    }
+    out->len += (size_t)(at - start) - (count > 0);
+    fl_buf_char(out, ']');
+}

@@ -1,0 +1,91 @@
+#include "pipeline/tally.h"
+
+#include "base/number.h"
+
+#define MOST_PROBLEMS 100
+
+static fl_tally_line *line_for(fl_tally *tally, fl_fate fate, const char *reason)
+{
+    for (size_t i = 0; i < tally->lines.count; i++)
+        if (tally->lines.items[i].fate == fate && strcmp(tally->lines.items[i].reason, reason) == 0)
+            return &tally->lines.items[i];
+    FL_ARENA_PUSH(
+        &tally->arena, tally->lines,
+        (fl_tally_line){.fate = fate, .reason = fl_arena_str(&tally->arena, fl_cstr(reason)).ptr});
+    return &tally->lines.items[tally->lines.count - 1];
+}
+
+static void add_example(fl_tally_line *line, uint64_t row)
+{
+    if (line->example_count < FL_TALLY_EXAMPLES &&
+        (line->example_count == 0 || line->examples[line->example_count - 1] != row))
+        line->examples[line->example_count++] = row;
+}
+
+void fl_tally_row(fl_tally *tally, fl_fate fate, const char *reason, uint64_t source_row)
+{
+    fl_tally_line *line = line_for(tally, fate, reason);
+    line->count++;
+    add_example(line, source_row);
+}
+
+void fl_tally_rows(fl_tally *tally, fl_fate fate, const char *reason, uint64_t count)
+{
+    if (count > 0)
+        line_for(tally, fate, reason)->count += count;
+}
+
+void fl_tally_problem(fl_tally *tally, const char *message)
+{
+    if (tally->problems.count < MOST_PROBLEMS)
+        FL_ARENA_PUSH(&tally->arena, tally->problems,
+                      fl_arena_str(&tally->arena, fl_cstr(message)).ptr);
+}
+
+uint64_t fl_tally_left_out(const fl_tally *tally)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < tally->lines.count; i++)
+        count += tally->lines.items[i].fate == FL_LEFT_OUT ? tally->lines.items[i].count : 0;
+    return count;
+}
+
+void fl_tally_describe(const fl_tally_line *line, fl_buf *out)
+{
+    enum { SHOWN = 5 };
+    fl_buf_printf(out, "%s%s row%s: %s", line->fate == FL_LEFT_OUT ? "left out " : "",
+                  fl_grouped(line->count).text, fl_plural(line->count), line->reason);
+    for (size_t i = 0; i < FL_MIN(line->example_count, SHOWN); i++)
+        fl_buf_printf(out, "%s%" PRIu64,
+                      i                         ? ", "
+                      : line->example_count > 1 ? " (rows "
+                                                : " (row ",
+                      line->examples[i]);
+    if (line->example_count > 0)
+        fl_buf_text(out, line->example_count > SHOWN ? ", ...)" : ")");
+}
+
+void fl_tally_merge(fl_tally *tally, const fl_tally *later)
+{
+    for (size_t i = 0; i < later->lines.count; i++) {
+        const fl_tally_line *from = &later->lines.items[i];
+        fl_tally_line *to = line_for(tally, from->fate, from->reason);
+        to->count += from->count;
+        for (size_t k = 0; k < from->example_count; k++)
+            add_example(to, from->examples[k]);
+    }
+    for (size_t i = 0; i < later->problems.count; i++)
+        fl_tally_problem(tally, later->problems.items[i]);
+}
+
+void fl_tally_clear(fl_tally *tally)
+{
+    fl_arena_reset(&tally->arena);
+    *tally = (fl_tally){.arena = tally->arena};
+}
+
+void fl_tally_free(fl_tally *tally)
+{
+    fl_arena_free(&tally->arena);
+    *tally = (fl_tally){0};
+}

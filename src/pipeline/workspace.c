@@ -1,0 +1,132 @@
+#include "pipeline/workspace.h"
+
+#include <stdlib.h>
+
+#include "base/intern.h"
+
+typedef struct {
+    const fl_cache_type *type;
+    fl_buf key;
+    void *thing;
+} entry;
+
+struct fl_workspace {
+    pthread_mutex_t lock, opening;
+    FL_VEC(entry) entries; /* the most recently used last */
+    fl_intern dataset_keys;
+    FL_VEC(fl_dataset *) datasets;
+};
+
+fl_workspace *fl_workspace_new(void)
+{
+    fl_workspace *workspace = FL_NEW(fl_workspace);
+    pthread_mutex_init(&workspace->lock, NULL);
+    pthread_mutex_init(&workspace->opening, NULL);
+    return workspace;
+}
+
+static void drop(entry *old)
+{
+    old->type->unref(old->thing);
+    fl_buf_free(&old->key);
+}
+
+void fl_workspace_free(fl_workspace *workspace)
+{
+    for (size_t i = 0; i < workspace->entries.count; i++)
+        drop(&workspace->entries.items[i]);
+    for (size_t i = 0; i < workspace->datasets.count; i++)
+        fl_dataset_close(workspace->datasets.items[i]);
+    fl_intern_free(&workspace->dataset_keys);
+    free(workspace->entries.items);
+    free(workspace->datasets.items);
+    free(workspace);
+}
+
+static fl_dataset *open_dataset(const fl_recipe *recipe, fl_job *job, fl_error *err)
+{
+    FL_VEC(const char *) paths = {0};
+    const fl_section *source = fl_recipe_section(recipe, "source");
+    for (size_t i = 0; source && i < source->count; i++)
+        if (strcmp(source->settings[i].option->name, FL_OPERAND) == 0)
+            FL_PUSH(paths, source->settings[i].value);
+    fl_dataset_options options = {paths.items,
+                                  paths.count,
+                                  fl_recipe_get(recipe, "config"),
+                                  {
+                                      .format = fl_recipe_get(recipe, "format"),
+                                      .encoding = fl_recipe_get(recipe, "encoding"),
+                                      .delimiter = fl_recipe_get(recipe, "delimiter"),
+                                      .doc_field = fl_recipe_get(recipe, "doc-field"),
+                                      .no_header = fl_recipe_get(recipe, "no-header"),
+                                      .no_infer = fl_recipe_get(recipe, "no-infer"),
+                                      .no_quotes = fl_recipe_get(recipe, "no-quotes"),
+                                      .skip_bad_rows = fl_recipe_get(recipe, "skip-bad-rows"),
+                                  }};
+    fl_dataset *dataset = paths.count ? fl_dataset_open(&options, job, err) : NULL;
+    if (paths.count == 0)
+        fl_error_set(err, FL_BAD_USAGE,
+                     "name a source: a file, a dataset folder, or - for standard input");
+    free(paths.items);
+    return dataset;
+}
+
+fl_dataset *fl_workspace_dataset(fl_workspace *workspace, const fl_recipe *recipe, fl_job *job,
+                                 fl_error *err)
+{
+    fl_buf key = {0};
+    const fl_section *source = fl_recipe_section(recipe, "source");
+    for (size_t i = 0; source && i < source->count; i++)
+        if (strcmp(source->settings[i].option->name, "split") != 0)
+            fl_buf_printf(&key, "%s=%s%c", source->settings[i].option->name,
+                          source->settings[i].value, '\0');
+    pthread_mutex_lock(&workspace->opening);
+    size_t known = fl_intern_find(&workspace->dataset_keys, fl_buf_view(&key));
+    fl_dataset *dataset =
+        known != FL_NONE ? workspace->datasets.items[known] : open_dataset(recipe, job, err);
+    if (dataset && known == FL_NONE) {
+        fl_intern_add(&workspace->dataset_keys, fl_buf_view(&key));
+        FL_PUSH(workspace->datasets, dataset);
+    }
+    pthread_mutex_unlock(&workspace->opening);
+    fl_buf_free(&key);
+    return dataset;
+}
+
+static entry take_out(fl_workspace *workspace, size_t at)
+{
+    entry *place = &workspace->entries.items[at], taken = *place;
+    memmove(place, place + 1, (--workspace->entries.count - at) * sizeof *place);
+    return taken;
+}
+
+void *fl_workspace_find(fl_workspace *workspace, const fl_cache_type *type, fl_str key)
+{
+    void *thing = NULL;
+    pthread_mutex_lock(&workspace->lock);
+    for (size_t i = workspace->entries.count; !thing && i-- > 0;) {
+        if (workspace->entries.items[i].type == type &&
+            fl_str_eq(fl_buf_view(&workspace->entries.items[i].key), key)) {
+            entry found = take_out(workspace, i);
+            FL_PUSH(workspace->entries, found);
+            type->ref(thing = found.thing);
+        }
+    }
+    pthread_mutex_unlock(&workspace->lock);
+    return thing;
+}
+
+void fl_workspace_store(fl_workspace *workspace, const fl_cache_type *type, fl_str key, void *thing)
+{
+    entry new = {.type = type, .thing = thing}, oldest = {0};
+    fl_buf_str(&new.key, key);
+    type->ref(thing);
+    pthread_mutex_lock(&workspace->lock);
+    FL_PUSH(workspace->entries, new);
+    for (size_t i = workspace->entries.count, kept = 0; !oldest.type && i-- > 0;)
+        if (workspace->entries.items[i].type == type && ++kept > type->keep)
+            oldest = take_out(workspace, i);
+    pthread_mutex_unlock(&workspace->lock);
+    if (oldest.type)
+        drop(&oldest);
+}

@@ -1,0 +1,36 @@
+/* Puts labels on tokens: tags on words, and spans on characters. */
+#ifndef FL_TOKENIZE_ALIGNMENT_H
+#define FL_TOKENIZE_ALIGNMENT_H
+
+#include "tokenize/encoder.h"
+#include "value/schema.h"
+
+/* The label of a token that the loss ignores. */
+#define FL_IGNORED (-100)
+
+/* Code points of a text. */
+typedef struct {
+    uint32_t start, end;
+    bool misplaced; /* the text that came with it is not there */
+} fl_mark;
+
+typedef FL_VEC(fl_mark) fl_marks;
+
+/* Appends the spans in SQuAD's `answers`, as lists or as objects, or in a list of entities: objects
+ * with `start` and `end`, or lists that begin with the two. `*is_answer` tells which it was. */
+FL_MUST_USE bool fl_read_marks(const fl_value *spans, fl_str text, fl_marks *out, bool *is_answer,
+                               fl_error *err);
+
+/* From the best to the worst. */
+typedef enum { FL_FITS, FL_INSIDE_TOKEN, FL_CUT_OFF, FL_MISPLACED } fl_fit;
+
+const char *fl_fit_name(fl_fit fit);
+/* The first and last of the tokens of `sequence` that hold the span. They are not set if some of
+ * it lies outside `window`, which `all` is the whole text of. */
+fl_fit fl_place_mark(fl_mark mark, const fl_tokens *window, int32_t sequence, const fl_tokens *all,
+                     size_t *first, size_t *last);
+
+/* For each of a class label's names, the class of a word's later pieces: I-X for B-X. */
+const int64_t *fl_continuing_tags(const fl_type *labels, fl_arena *arena);
+
+#endif

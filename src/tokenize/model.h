@@ -1,0 +1,64 @@
+/* The models, which turn one word into tokens. */
+#ifndef FL_TOKENIZE_MODEL_H
+#define FL_TOKENIZE_MODEL_H
+
+#include "base/error.h"
+#include "base/intern.h"
+#include "tokenize/trie.h"
+#include "value/value.h"
+
+/* Ids must fit a cached word's 24 bits. */
+#define TK_MOST_IDS (((uint32_t)1 << 24) - 1)
+
+typedef struct {
+    uint32_t id;
+    uint32_t start, end; /* bytes of the word */
+    bool spelt;          /* its text is those bytes, not the vocabulary's */
+} tk_part;
+
+/* A thread's memory for a model. Zero is empty. */
+typedef struct {
+    FL_VEC(tk_part) parts;
+    fl_buf nodes, queue, spelling;
+} tk_scratch;
+
+typedef struct tk_model tk_model;
+
+struct tk_model {
+    /* Appends to the empty `scratch->parts`. False if the word needs an unknown token and the
+     * model has none. */
+    bool (*run)(const tk_model *self, fl_str word, tk_scratch *scratch);
+    const char *name;
+    fl_intern tokens;
+    FL_VEC(uint32_t) ids;     /* by number in `tokens` */
+    FL_VEC(fl_str) spellings; /* by id */
+    FL_VEC(double) scores;    /* by id */
+    tk_table table;           /* a trie of the tokens, or BPE's merges: to their rank and result */
+    uint32_t unknown_id;
+    uint32_t byte_ids[256];        /* of <0x00> and so on, with byte fallback */
+    uint32_t character_ids[0x200]; /* BPE's first symbols, for the commonest */
+    fl_str prefix, suffix;
+    size_t longest_word;
+    double unknown_score;
+    bool byte_fallback, fuses_unknown, ignores_merges;
+    bool cuts_before_marks; /* no token has U+2581 after another character */
+};
+
+uint32_t tk_model_id(const tk_model *model, fl_str token);
+/* The id is below TK_MOST_IDS. An `added` token gets its spelling, but the model never gives it. */
+void tk_model_add(tk_model *model, fl_str token, uint32_t id, bool added);
+/* Each of these follows the last token. */
+void tk_find_byte_tokens(tk_model *model);
+void tk_make_unigram(tk_model *model);
+void tk_make_bpe(tk_model *model);
+/* False if one of the three is not a token. Merges of equal rank apply from the left. */
+bool tk_add_merge(tk_model *model, fl_str left, fl_str right, uint32_t rank, fl_buf *scratch);
+/* Appends the byte tokens of `bytes`; false if one is missing. With `shares`, each has the whole
+ * span, else a byte of it. */
+bool tk_fall_back(const tk_model *model, fl_str bytes, uint32_t start, bool shares,
+                  tk_scratch *scratch);
+
+FL_MUST_USE bool tk_read_model(const fl_value *json, tk_model *out, fl_error *err);
+void tk_model_free(tk_model *model);
+
+#endif

@@ -1,0 +1,91 @@
+/* What a tokenizer and an encoder are made of. */
+#ifndef FL_TOKENIZE_PARTS_H
+#define FL_TOKENIZE_PARTS_H
+
+#include <stdatomic.h>
+
+#include "io/child.h"
+#include "tokenize/model.h"
+#include "tokenize/normalizer.h"
+#include "tokenize/pretokenizer.h"
+
+typedef struct {
+    uint32_t id;
+    bool single_word, lstrip, rstrip;
+} tk_added_token;
+
+/* Tokens that are cut out of the text before anything else sees it. */
+typedef struct {
+    tk_table trie; /* to indexes of `tokens` */
+    FL_VEC(tk_added_token) tokens;
+    bool starts[256];
+} tk_added;
+
+/* A place in the post-processor's template: a special token, or with FL_NO_TOKEN a text. */
+typedef struct {
+    uint32_t id, type_id;
+    int32_t sequence;
+} tk_place;
+
+typedef FL_VEC(tk_place) tk_layout;
+
+typedef struct {
+    const char *name, *command;
+    size_t longest; /* bytes of one input */
+    char separator; /* after the surface */
+} tk_analyser;
+
+/* NULL for "none" or NULL. */
+const tk_analyser *tk_analyser_named(const char *name);
+
+struct fl_tokenizer {
+    atomic_uint references;
+    fl_tokenizer_facts facts;
+    tk_added raw_added, normalized_added;
+    tk_table added_ids; /* a trie of the added tokens as they are written */
+    tk_normalizers normalizers;
+    tk_cutters cutters;
+    bool spells_bytes; /* the model sees each byte of a word as a character */
+    tk_model model;
+    tk_layout layouts[2]; /* of one text, and of a pair */
+    bool trims_offsets, keeps_first_space, zeroes_types;
+    const tk_analyser *analyser;
+    const char *analyser_command;
+    fl_arena arena;
+};
+
+/* Each fills a tokenizer that has at most its Japanese steps, and borrows from the file's bytes
+ * only what it copies to the arena. */
+FL_MUST_USE bool tk_read_json(fl_tokenizer *tokenizer, fl_str json, fl_error *err);
+FL_MUST_USE bool tk_read_sentencepiece(fl_tokenizer *tokenizer, fl_str bytes, fl_error *err);
+/* Appends the tokenizer.json that a vocab.txt stands for. */
+FL_MUST_USE bool tk_json_of_vocabulary(fl_str vocabulary, bool cased, fl_buf *out, fl_error *err);
+void tk_add_added(tk_added *added, fl_str content, tk_added_token token);
+
+/* A word of up to 23 bytes, and its tokens: each an id, and above it the byte where it ends. */
+typedef struct {
+    uint64_t key[3];
+    uint32_t tokens[10];
+} tk_cached_word;
+
+struct fl_text_encoder {
+    fl_tokenizer *tokenizer;
+    tk_text original, normalized[2];
+    tk_text *rewritten; /* by place in the chain of cutters */
+    tk_scratch scratch;
+    tk_cached_word *cache;
+    fl_buf spelt_word;
+    fl_arena spellings;
+    fl_encoding_trace *trace;
+
+    fl_child *child;
+    fl_buf request, answer;
+
+    /* Of the text at hand. */
+    fl_tokens *out;
+    int32_t word, word_step;
+    bool failed;
+    fl_error *err;
+};
+
+#endif

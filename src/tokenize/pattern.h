@@ -1,0 +1,43 @@
+/* What a Split or a Replace looks for: a string, a kind of character, or a regular expression. */
+#ifndef FL_TOKENIZE_PATTERN_H
+#define FL_TOKENIZE_PATTERN_H
+
+#include <oniguruma.h>
+
+#include "base/error.h"
+#include "base/str.h"
+
+typedef struct tk_pattern tk_pattern;
+
+struct tk_pattern {
+    /* The first match at or after `from`; false if there is none. It may be empty. */
+    bool (*find)(const tk_pattern *self, fl_str text, size_t from, size_t *start, size_t *end);
+    fl_str literal;
+    bool (*holds)(uint32_t code);
+    regex_t *regex;
+    /* Set for a well-known expression whose matches cover any text: the end of that at `at`. */
+    size_t (*match_end)(fl_str text, size_t at);
+};
+
+tk_pattern tk_literal(fl_str literal);
+/* Matches one character at a time. */
+tk_pattern tk_character(bool (*holds)(uint32_t code));
+FL_MUST_USE bool tk_regex(fl_str source, tk_pattern *out, fl_error *err);
+void tk_pattern_free(tk_pattern *pattern);
+/* Makes Oniguruma ready, once. */
+void tk_start_oniguruma(void);
+
+/* The pattern of GPT-2, which ByteLevel uses. */
+#define TK_GPT2_PATTERN \
+    "'s|'t|'re|'ve|'m|'ll|'d| ?\\p{L}+| ?\\p{N}+| ?[^\\s\\p{L}\\p{N}]+|\\s+(?!\\S)|\\s+"
+/* That of Qwen, with `number` as "\\p{N}", and of Llama 3 and GPT-4, as "\\p{N}{1,3}". */
+#define TK_QWEN_PATTERN(number)                                          \
+    "(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\\r\\n\\p{L}\\p{N}]?\\p{L}+|" number \
+    "| ?[^\\s\\p{L}\\p{N}]+[\\r\\n]*|\\s*[\\r\\n]+|\\s+(?!\\S)|\\s+"
+
+/* The same three, written out by hand. */
+size_t tk_gpt2_end(fl_str text, size_t at);
+size_t tk_qwen_end(fl_str text, size_t at);
+size_t tk_llama_end(fl_str text, size_t at);
+
+#endif

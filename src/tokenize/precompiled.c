@@ -1,0 +1,155 @@
+/* SentencePiece's rules: a 4-byte size, a double-array trie of that size, and the replacements,
+ * each ended by NUL. */
+#include <endian.h>
+#include <utf8proc.h>
+
+#include "base/utf8.h"
+#include "tokenize/normalizer.h"
+
+static uint32_t word_at(fl_str rules, size_t index)
+{
+    uint32_t word;
+    memcpy(&word, rules.ptr + 4 * index, 4);
+    return le32toh(word);
+}
+
+static uint32_t offset_in(uint32_t unit)
+{
+    return unit >> 10 << ((unit & 0x200) >> 6);
+}
+
+/* The length of the shortest or longest prefix of `text` that has a rule, or 0. */
+static size_t find_rule(fl_str rules, fl_str text, bool longest, fl_str *replacement)
+{
+    size_t units = rules.len ? word_at(rules, 0) / 4 : 0, matched = 0;
+    size_t node = units ? offset_in(word_at(rules, 1)) : 0;
+    for (size_t i = 0; i < text.len && text.ptr[i] && (longest || !matched) &&
+                       (node ^= (unsigned char)text.ptr[i]) < units;
+         i++) {
+        uint32_t unit = word_at(rules, 1 + node);
+        if ((unit & 0x800000FF) != (unsigned char)text.ptr[i] || (node ^= offset_in(unit)) >= units)
+            break;
+        size_t start = 4 + 4 * units + (word_at(rules, 1 + node) & 0x7FFFFFFF);
+        if (unit & 0x100 && start < rules.len && !fl_utf8_continues(rules.ptr[start]) &&
+            (i + 1 == text.len || !fl_utf8_continues(text.ptr[i + 1]))) {
+            *replacement =
+                (fl_str){rules.ptr + start, strnlen(rules.ptr + start, rules.len - start)};
+            matched = i + 1;
+        }
+    }
+    return matched;
+}
+
+/* Where origins are read. It lags behind the input when the first characters are deleted, as it
+ * does in `tokenizers`. */
+typedef struct {
+    tk_piece in;
+    size_t at;
+    tk_text *out;
+} cursor;
+
+static void replace(cursor *to, fl_str old, fl_str new)
+{
+    size_t uses = fl_utf8_length(old);
+    for (size_t at = 0, start = 0; at < new.len; start = at) {
+        fl_utf8_next(new, &at);
+        tk_add(to->out, fl_str_slice(new, start, at), to->in.origins[uses ? to->at : to->at - 1]);
+        if (uses > 0) {
+            fl_utf8_next(tk_str(to->in), &to->at);
+            uses--;
+        }
+    }
+    for (; uses > 0 && to->out->len > 0; uses--)
+        fl_utf8_next(tk_str(to->in), &to->at);
+}
+
+static size_t grapheme_end(fl_str text, size_t at)
+{
+    int32_t state = 0;
+    uint32_t code = fl_utf8_next(text, &at);
+    for (size_t next = at; next < text.len; at = next) {
+        uint32_t before = code;
+        if (utf8proc_grapheme_break_stateful((int32_t)before,
+                                             (int32_t)(code = fl_utf8_next(text, &next)), &state))
+            break;
+    }
+    return at;
+}
+
+/* ASCII without a rule, and with no mark after it. */
+static size_t plain_end(const tk_normalizer *self, tk_piece in, size_t at)
+{
+    size_t end = at;
+    while (end < in.len && !(in.ptr[end] & 0x80) &&
+           self->ascii[(unsigned char)in.ptr[end]] != TK_ASK)
+        end++;
+    return end > at && end < in.len && in.ptr[end] & 0x80 ? end - 1 : end;
+}
+
+static bool run_as_tokenizers(const tk_normalizer *self, tk_piece in, tk_text *out)
+{
+    cursor to = {in, 0, out};
+    for (size_t at = 0, end; at < in.len; at = end) {
+        if (to.at == at && (end = plain_end(self, in, at)) > at) {
+            tk_copy(out, tk_slice(in, at, to.at = end));
+            continue;
+        }
+        end = grapheme_end(tk_str(in), at);
+        fl_str grapheme = fl_str_slice(tk_str(in), at, end), new;
+        if (grapheme.len < 6 && find_rule(self->content, grapheme, false, &new)) {
+            replace(&to, grapheme, new);
+            continue;
+        }
+        for (size_t next = 0, start = 0; next < grapheme.len; start = next) {
+            fl_utf8_next(grapheme, &next);
+            fl_str old = fl_str_slice(grapheme, start, next);
+            replace(&to, old, find_rule(self->content, old, false, &new) ? new : old);
+        }
+    }
+    return true;
+}
+
+static bool run_as_sentencepiece(const tk_normalizer *self, tk_piece in, tk_text *out)
+{
+    bool squeezes = self->flags & TK_SQUEEZE_SPACES, after_space = squeezes,
+         leads = self->flags & TK_LEADING_SPACE;
+    for (size_t at = 0, len; at < in.len; at += len) {
+        fl_str rest = fl_str_from(tk_str(in), at), new;
+        if (!(len = find_rule(self->content, rest, true, &new)))
+            new = (fl_str){rest.ptr, len = fl_utf8_offset(rest, 1)};
+        while (after_space && fl_str_starts(new, FL_STR(" ")))
+            new = fl_str_from(new, 1);
+        for (size_t i = 0; i < new.len; i++, leads = false) {
+            if (leads)
+                tk_add(out, FL_STR(TK_SPACE_MARK), in.origins[at]);
+            tk_add(out, new.ptr[i] == ' ' ? FL_STR(TK_SPACE_MARK) : (fl_str){new.ptr + i, 1},
+                   in.origins[at]);
+            after_space = squeezes && new.ptr[i] == ' ';
+        }
+    }
+    while (squeezes && fl_str_ends(tk_str(tk_view(out)), FL_STR(TK_SPACE_MARK)))
+        out->len -= strlen(TK_SPACE_MARK);
+    return true;
+}
+
+bool tk_sentencepiece_normalizer(fl_str rules, unsigned flags, tk_normalizer *out, fl_error *err)
+{
+    *out = (tk_normalizer){.run = run_as_sentencepiece, .flags = flags, .content = rules};
+    bool whole = rules.len >= 4 && word_at(rules, 0) <= rules.len - 4 &&
+                 fl_utf8_valid(fl_str_from(rules, 4 + (size_t)word_at(rules, 0)));
+    return rules.len == 0 || whole ||
+           fl_fail(err, FL_BAD_INPUT, "its precompiled normalization rules are damaged");
+}
+
+bool tk_precompiled(fl_str rules, tk_normalizer *out, fl_error *err)
+{
+    if (!tk_sentencepiece_normalizer(rules, 0, out, err))
+        return false;
+    out->run = run_as_tokenizers;
+    fl_str new;
+    for (size_t code = 0; code < 0x80; code++)
+        out->ascii[code] =
+            code == '\r' || find_rule(rules, (fl_str){&(char){(char)code}, 1}, false, &new) ? TK_ASK
+                                                                                            : 0;
+    return true;
+}

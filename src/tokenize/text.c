@@ -1,0 +1,90 @@
+#include "tokenize/text.h"
+
+#include <stdlib.h>
+#include <utf8proc.h>
+
+#include "base/alloc.h"
+#include "base/scan.h"
+#include "base/utf8.h"
+
+void tk_grow(tk_text *text, size_t extra)
+{
+    text->capacity = FL_MAX(2 * text->capacity, text->len + extra + TK_SLACK);
+    text->bytes = fl_realloc(text->bytes, text->capacity, 1);
+    text->origins = fl_realloc(text->origins, text->capacity, sizeof *text->origins);
+}
+
+void tk_add_code(tk_text *text, uint32_t code, uint32_t origin)
+{
+    char bytes[4];
+    tk_add(text, (fl_str){bytes, fl_utf8_encode(code, bytes)}, origin);
+}
+
+void tk_copy(tk_text *text, tk_piece piece)
+{
+    tk_reserve(text, piece.len);
+    if (piece.len == 0)
+        return;
+    memcpy(text->bytes + text->len, piece.ptr, piece.len);
+    memcpy(text->origins + text->len, piece.origins, piece.len * sizeof *piece.origins);
+    text->len += piece.len;
+}
+
+void tk_start(tk_text *text, fl_str original)
+{
+    text->len = 0;
+    tk_reserve(text, original.len);
+    uint32_t *origins = text->origins, next = 0;
+    size_t at = 0;
+    while (at < original.len) {
+        if (original.len - at >= FL_BLOCK && !fl_block_below(original.ptr + at, 0)) {
+            for (uint32_t i = 0; i < FL_BLOCK; i++)
+                origins[at + i] = next + i;
+            at += FL_BLOCK;
+            next += FL_BLOCK;
+            continue;
+        }
+        for (size_t end = FL_MIN(at + FL_BLOCK, original.len); at < end; at++)
+            origins[at] = (next += !fl_utf8_continues(original.ptr[at])) - 1;
+    }
+    if ((text->len = original.len) > 0)
+        memcpy(text->bytes, original.ptr, original.len);
+}
+
+void tk_text_free(tk_text *text)
+{
+    free(text->bytes);
+    free(text->origins);
+}
+
+bool tk_is_word(uint32_t code)
+{
+    utf8proc_category_t category = utf8proc_category((int32_t)code);
+    return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NL) ||
+           category == UTF8PROC_CATEGORY_PC || code == 0x200C || code == 0x200D ||
+           (code >= 0x24B6 && code <= 0x24E9);
+}
+
+size_t tk_after_spaces(fl_str text)
+{
+    size_t end = 0;
+    for (size_t at = 0; at < text.len && tk_is_space(fl_utf8_next(text, &at));)
+        end = at;
+    return end;
+}
+
+size_t tk_before_spaces(fl_str text)
+{
+    while (text.len > 0 &&
+           tk_is_space(fl_utf8_next(text, &(size_t){fl_utf8_previous(text, text.len)})))
+        text.len = fl_utf8_previous(text, text.len);
+    return text.len;
+}
+
+uint32_t tk_byte_character(unsigned char byte)
+{
+    return byte <= ' '                    ? 0x100U + byte
+           : byte >= 0x7F && byte <= 0xA0 ? 0x121U + byte - 0x7F
+           : byte == 0xAD                 ? 0x143
+                                          : byte;
+}

@@ -1,0 +1,75 @@
+/* Text in which every byte knows the code point of the original that it came from. */
+#ifndef FL_TOKENIZE_TEXT_H
+#define FL_TOKENIZE_TEXT_H
+
+#include "base/unicode.h"
+
+typedef struct {
+    const char *ptr;
+    size_t len;
+    const uint32_t *origins;
+} tk_piece;
+
+/* Zero is empty. TK_SLACK bytes past the end may be read, so words load without a loop. */
+typedef struct {
+    char *bytes;
+    uint32_t *origins;
+    size_t len, capacity;
+} tk_text;
+
+#define TK_SLACK 32
+
+static inline fl_str tk_str(tk_piece piece)
+{
+    return (fl_str){piece.ptr, piece.len};
+}
+
+static inline tk_piece tk_slice(tk_piece piece, size_t start, size_t end)
+{
+    return (tk_piece){piece.ptr + start, end - start, piece.origins + start};
+}
+
+static inline tk_piece tk_view(const tk_text *text)
+{
+    return (tk_piece){text->bytes, text->len, text->origins};
+}
+
+void tk_grow(tk_text *text, size_t extra);
+
+static inline void tk_reserve(tk_text *text, size_t extra)
+{
+    if (FL_UNLIKELY(text->len + extra + TK_SLACK > text->capacity))
+        tk_grow(text, extra);
+}
+
+static inline void tk_add(tk_text *text, fl_str bytes, uint32_t origin)
+{
+    tk_reserve(text, bytes.len);
+    for (size_t i = 0; i < bytes.len; i++) {
+        text->bytes[text->len + i] = bytes.ptr[i];
+        text->origins[text->len + i] = origin;
+    }
+    text->len += bytes.len;
+}
+
+void tk_add_code(tk_text *text, uint32_t code, uint32_t origin);
+void tk_copy(tk_text *text, tk_piece piece);
+/* Makes `text` the original. */
+void tk_start(tk_text *text, fl_str original);
+void tk_text_free(tk_text *text);
+
+/* Unicode's White_Space, which is Rust's and Oniguruma's; Python adds four controls. */
+static inline bool tk_is_space(uint32_t code)
+{
+    return fl_code_is_space(code) && (code < 0x1C || code > 0x1F);
+}
+
+/* Rust's \w. */
+bool tk_is_word(uint32_t code);
+/* Where the white space at that end of `text` stops. */
+size_t tk_after_spaces(fl_str text);
+size_t tk_before_spaces(fl_str text);
+/* The printable character that byte-level tokenizers write for a byte. */
+uint32_t tk_byte_character(unsigned char byte);
+
+#endif

@@ -1,0 +1,283 @@
+/* Finds a tokenizer's files, and puts its parts together. */
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "io/document.h"
+#include "io/file.h"
+#include "io/output.h"
+#include "tokenize/hub.h"
+#include "tokenize/parts.h"
+
+/* Made from data/vocab.txt at build time. */
+extern const char fl_builtin_vocabulary[];
+
+/* A tokenizer's file, and what its model's configuration adds. */
+typedef struct {
+    char *path; /* NULL for the built-in */
+    fl_buf bytes;
+    cJSON *config;
+} files;
+
+static bool find_in_model(const char *model, fl_job *job, files *out, fl_error *err)
+{
+    static const char *const names[] = {"tokenizer.json",         "tokenizer.json.gz", "vocab.txt",
+                                        "tokenizer.model",        "spiece.model",      "spm.model",
+                                        "sentencepiece.bpe.model"};
+    for (size_t i = 0; !out->path && i < FL_COUNT(names); i++)
+        if ((i != 1 || fl_path_is_folder(model)) &&
+            !fl_model_file(model, names[i], job, &out->path, err))
+            return false;
+    if (!out->path)
+        return fl_fail(
+            err, FL_BAD_INPUT,
+            "%s: no tokenizer.json, vocab.txt or SentencePiece model was found under this name",
+            model);
+    char *config = NULL;
+    bool ok = fl_model_file(model, "tokenizer_config.json", job, &config, err) &&
+              (!config || (out->config = fl_document_load(config, err)));
+    free(config);
+    return ok;
+}
+
+static bool read_files(const char *place, fl_job *job, files *out, fl_error *err)
+{
+    if (strcmp(place, FL_BUILTIN_TOKENIZER) == 0) {
+        fl_buf_text(&out->bytes, fl_builtin_vocabulary);
+        return true;
+    }
+    if (!fl_path_is_folder(place) && (fl_path_exists(place) || !fl_is_model_name(place)))
+        out->path = fl_strdup(place);
+    return (out->path || find_in_model(place, job, out, err)) &&
+           fl_file_read(out->path, &out->bytes, err);
+}
+
+static void free_files(files *found)
+{
+    free(found->path);
+    fl_buf_free(&found->bytes);
+    cJSON_Delete(found->config);
+}
+
+static bool is_sentencepiece(const files *found)
+{
+    return fl_str_ends(fl_cstr(found->path), FL_STR(".model"));
+}
+
+/* Makes the bytes a tokenizer.json, if they are a vocab.txt. */
+static bool make_json(files *found, bool cased, fl_error *err)
+{
+    fl_str text = fl_without_bom(fl_buf_view(&found->bytes));
+    if (fl_str_starts(fl_str_trim(text), FL_STR("{")))
+        return true;
+    fl_buf json = {0};
+    bool ok = tk_json_of_vocabulary(
+        text, cased || !fl_document_flag(found->config, "do_lower_case", true), &json, err);
+    fl_buf_free(&found->bytes);
+    found->bytes = json;
+    return ok;
+}
+
+/* The token that the configuration names, or else the first of the usual ones that exists. */
+static uint32_t special_id(const fl_tokenizer *tokenizer, const cJSON *config, const char *key,
+                           const char *usual)
+{
+    const char *named = fl_document_text(config, key)
+                            ? fl_document_text(config, key)
+                            : fl_document_text(fl_document_get(config, key), "content");
+    uint32_t id = named ? fl_tokenizer_id(tokenizer, fl_cstr(named)) : FL_NO_TOKEN;
+    for (fl_str rest = fl_cstr(usual), token; id == FL_NO_TOKEN && fl_str_next(&rest, ' ', &token);)
+        id = fl_tokenizer_id(tokenizer, token);
+    return id;
+}
+
+static void finish(fl_tokenizer *tokenizer, const cJSON *config)
+{
+    tk_cutters *cutters = &tokenizer->cutters;
+    tokenizer->spells_bytes =
+        cutters->count > 0 && cutters->items[cutters->count - 1].run == tk_spell_bytes;
+    tokenizer->model.cuts_before_marks &= !tokenizer->spells_bytes;
+    cutters->count -= tokenizer->spells_bytes;
+    FL_PUSH(*cutters, (tk_cutter){.run = tk_take_word});
+    for (size_t i = 0; i < cutters->count; i++)
+        cutters->items[i].place = i;
+
+    fl_tokenizer_facts *facts = &tokenizer->facts;
+    const cJSON *limit = fl_document_get(config, "model_max_length");
+    facts->model = tokenizer->model.name;
+    facts->segmenter = tokenizer->analyser ? tokenizer->analyser->name : NULL;
+    facts->id_count = (uint32_t)tokenizer->model.spellings.count;
+    facts->unknown_id = tokenizer->model.unknown_id;
+    facts->start_id =
+        special_id(tokenizer, config, "bos_token", "[CLS] <s> <|begin_of_text|> <bos>");
+    facts->end_id = special_id(tokenizer, config, "eos_token",
+                               "[SEP] <|end_of_text|> <|endoftext|> <eos> </s>");
+    facts->pad_id = special_id(tokenizer, config, "pad_token", "[PAD] <pad>");
+    facts->max_length = cJSON_IsNumber(limit) && limit->valuedouble > 0 && limit->valuedouble < 1e9
+                            ? (size_t)limit->valuedouble
+                            : 0;
+}
+
+static void add_japanese_steps(fl_tokenizer *tokenizer, const fl_tokenizer_options *options,
+                               const cJSON *config)
+{
+    fl_buf printed = {0};
+    if (config)
+        fl_document_write(config, &printed);
+    bool implied = strstr(fl_buf_cstr(&printed), "DebertaV2JumanppTokenizer");
+    fl_buf_free(&printed);
+    if (!(tokenizer->analyser = tk_analyser_named(options->segmenter ? options->segmenter
+                                                  : implied          ? "jumanpp"
+                                                                     : NULL)))
+        return;
+    tokenizer->analyser_command =
+        fl_arena_str(&tokenizer->arena,
+                     fl_cstr(options->segmenter_command ? options->segmenter_command
+                                                        : tokenizer->analyser->command))
+            .ptr;
+    FL_PUSH(tokenizer->normalizers, tk_japanese_normalizer());
+    FL_PUSH(tokenizer->cutters, (tk_cutter){.run = tk_cut_morphemes});
+}
+
+static bool build(fl_tokenizer *tokenizer, const fl_tokenizer_options *options, files *found,
+                  fl_error *err)
+{
+    fl_arena *arena = &tokenizer->arena;
+    tokenizer->facts.name =
+        fl_arena_str(arena, fl_path_exists(options->place) ? fl_path_name(options->place)
+                                                           : fl_cstr(options->place))
+            .ptr;
+    tokenizer->facts.path = found->path ? fl_arena_str(arena, fl_cstr(found->path)).ptr : NULL;
+    tokenizer->facts.sha256 =
+        fl_arena_format(arena, "%s", fl_sha256_of(fl_buf_view(&found->bytes)).hex);
+    FL_PUSH(tokenizer->layouts[0], (tk_place){FL_NO_TOKEN, 0, 0});
+    FL_PUSH(tokenizer->layouts[1], (tk_place){FL_NO_TOKEN, 0, 0});
+    FL_PUSH(tokenizer->layouts[1], (tk_place){FL_NO_TOKEN, 1, 1});
+    add_japanese_steps(tokenizer, options, found->config);
+    if (is_sentencepiece(found)
+            ? !tk_read_sentencepiece(tokenizer, fl_buf_view(&found->bytes), err)
+            : !make_json(found, options->cased, err) ||
+                  !tk_read_json(tokenizer, fl_without_bom(fl_buf_view(&found->bytes)), err))
+        return fl_context(err, "%s", found->path);
+    finish(tokenizer, found->config);
+    return true;
+}
+
+fl_tokenizer *fl_tokenizer_load(const fl_tokenizer_options *options, fl_job *job, fl_error *err)
+{
+    fl_tokenizer *tokenizer = FL_NEW(fl_tokenizer);
+    files found = {0};
+    tokenizer->references = 1;
+    bool ok =
+        read_files(options->place, job, &found, err) && build(tokenizer, options, &found, err);
+    free_files(&found);
+    if (ok)
+        return tokenizer;
+    fl_tokenizer_unref(tokenizer);
+    return NULL;
+}
+
+/* Without the name of a class that needs the model's own code. */
+static void write_plain_config(const fl_tokenizer *tokenizer, fl_buf *out)
+{
+    const fl_tokenizer_facts *facts = &tokenizer->facts;
+    const struct {
+        const char *key;
+        uint32_t id;
+    } specials[] = {{"unk_token", facts->unknown_id},
+                    {"bos_token", facts->start_id},
+                    {"eos_token", facts->end_id},
+                    {"pad_token", facts->pad_id}};
+    cJSON *config = cJSON_CreateObject();
+    cJSON_AddStringToObject(config, "tokenizer_class", "PreTrainedTokenizerFast");
+    for (size_t i = 0; i < FL_COUNT(specials); i++) {
+        char *token = fl_str_dup(fl_tokenizer_spelling(tokenizer, specials[i].id));
+        if (*token)
+            cJSON_AddStringToObject(config, specials[i].key, token);
+        free(token);
+    }
+    if (facts->max_length)
+        fl_document_add_count(config, "model_max_length", facts->max_length);
+    fl_document_write(config, out);
+    cJSON_Delete(config);
+}
+
+bool fl_tokenizer_save(const fl_tokenizer *tokenizer, const fl_tokenizer_options *options,
+                       const char *folder, bool replace, fl_error *err)
+{
+    files found = {0};
+    fl_buf config = {0};
+    fl_arena arena = {0};
+    write_plain_config(tokenizer, &config);
+    bool ok = read_files(options->place, NULL, &found, err);
+    if (ok && is_sentencepiece(&found))
+        ok = fl_file_write(fl_path_in(&arena, folder, "tokenizer.model"), fl_buf_view(&found.bytes),
+                           replace, err);
+    else if (ok)
+        ok = make_json(&found, options->cased, err) &&
+             fl_file_write(fl_path_in(&arena, folder, "tokenizer.json"), fl_buf_view(&found.bytes),
+                           replace, err) &&
+             fl_file_write(fl_path_in(&arena, folder, "tokenizer_config.json"),
+                           fl_buf_view(&config), replace, err);
+    free_files(&found);
+    fl_buf_free(&config);
+    fl_arena_free(&arena);
+    return ok;
+}
+
+fl_tokenizer *fl_tokenizer_ref(const fl_tokenizer *tokenizer)
+{
+    fl_tokenizer *shared = (fl_tokenizer *)tokenizer;
+    shared->references++;
+    return shared;
+}
+
+void fl_tokenizer_unref(fl_tokenizer *tokenizer)
+{
+    if (!tokenizer || --tokenizer->references > 0)
+        return;
+    for (size_t i = 0; i < tokenizer->normalizers.count; i++)
+        tk_pattern_free(&tokenizer->normalizers.items[i].pattern);
+    for (size_t i = 0; i < tokenizer->cutters.count; i++)
+        tk_pattern_free(&tokenizer->cutters.items[i].pattern);
+    void *arrays[] = {tokenizer->raw_added.trie.entries,
+                      tokenizer->raw_added.tokens.items,
+                      tokenizer->normalized_added.trie.entries,
+                      tokenizer->normalized_added.tokens.items,
+                      tokenizer->added_ids.entries,
+                      tokenizer->normalizers.items,
+                      tokenizer->cutters.items,
+                      tokenizer->layouts[0].items,
+                      tokenizer->layouts[1].items};
+    for (size_t i = 0; i < FL_COUNT(arrays); i++)
+        free(arrays[i]);
+    tk_model_free(&tokenizer->model);
+    fl_arena_free(&tokenizer->arena);
+    free(tokenizer);
+}
+
+const fl_tokenizer_facts *fl_tokenizer_about(const fl_tokenizer *tokenizer)
+{
+    return &tokenizer->facts;
+}
+
+uint32_t fl_tokenizer_id(const fl_tokenizer *tokenizer, fl_str token)
+{
+    uint32_t id = FL_NO_TOKEN;
+    return token.len > 0 && tk_trie_longest(&tokenizer->added_ids, TK_ROOT, token, &id) == token.len
+               ? id
+               : tk_model_id(&tokenizer->model, token);
+}
+
+fl_str fl_tokenizer_spelling(const fl_tokenizer *tokenizer, uint32_t id)
+{
+    return id < tokenizer->model.spellings.count ? tokenizer->model.spellings.items[id]
+                                                 : FL_STR("");
+}
+
+size_t fl_tokenizer_special_count(const fl_tokenizer *tokenizer, bool pair)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < tokenizer->layouts[pair].count; i++)
+        count += tokenizer->layouts[pair].items[i].id != FL_NO_TOKEN;
+    return count;
+}

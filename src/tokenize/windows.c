@@ -1,0 +1,125 @@
+#include "tokenize/windows.h"
+
+#include "base/utf8.h"
+#include "tokenize/parts.h"
+
+static bool share_room(fl_windows *windows, size_t room, fl_truncation truncation, fl_error *err)
+{
+    size_t *kept = windows->kept;
+    if (kept[0] + kept[1] <= room)
+        return true;
+    if (truncation == FL_CUT_LONGEST) {
+        size_t longer = kept[0] > kept[1] ? 0 : 1;
+        kept[!longer] = FL_MIN(kept[!longer], room / 2);
+        kept[longer] = room - kept[!longer];
+        return true;
+    }
+    size_t cut = truncation == FL_CUT_SECOND;
+    if (kept[!cut] >= room)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the %s text has %zu tokens, which leaves the other no room in %zu; raise "
+                       "--max-length, or use --truncate longest",
+                       cut ? "first" : "second", kept[!cut], room);
+    kept[cut] = room - kept[!cut];
+    return true;
+}
+
+bool fl_plan_windows(const fl_tokenizer *tokenizer, const fl_tokens *first, const fl_tokens *second,
+                     const fl_window_options *options, fl_windows *out, fl_error *err)
+{
+    enum { MOST_WINDOWS = 1000000 };
+    size_t lengths[] = {first->count, second ? second->count : 0};
+    *out = (fl_windows){tokenizer,        {first, second}, {lengths[0], lengths[1]},
+                        .counts = {1, 1}, .count = 1,      .no_special = options->no_special};
+    if (options->max_length == 0)
+        return true;
+    size_t special = options->no_special ? 0 : fl_tokenizer_special_count(tokenizer, second);
+    if (options->max_length <= special)
+        return fl_fail(
+            err, FL_BAD_INPUT,
+            "a length of %zu leaves no room beside the %zu special tokens; raise --max-length",
+            options->max_length, special);
+    if (!share_room(out, options->max_length - special, options->truncation, err))
+        return false;
+    for (size_t i = 0; i < 2 && options->slides; i++) {
+        if (out->kept[i] == lengths[i])
+            continue;
+        if (options->stride >= out->kept[i])
+            return fl_fail(err, FL_BAD_INPUT,
+                           "a stride of %zu is not below the %zu tokens that a window has room "
+                           "for; lower --stride, or raise --max-length",
+                           options->stride, out->kept[i]);
+        out->steps[i] = out->kept[i] - options->stride;
+        out->counts[i] = 1 + (lengths[i] - out->kept[i] + out->steps[i] - 1) / out->steps[i];
+        out->count *= out->counts[i];
+    }
+    return out->count <= MOST_WINDOWS ||
+           fl_fail(err, FL_BAD_INPUT,
+                   "one row would give more than the limit of 1,000,000 windows; lower --stride, "
+                   "or add --truncate second");
+}
+
+/* The first of both; then each later one of the first text with all of the second; then the first
+ * of the first text with the later ones of the second. */
+void fl_window_starts(const fl_windows *windows, size_t index, size_t starts[2])
+{
+    size_t across = windows->counts[1], middle = (windows->counts[0] - 1) * across;
+    starts[0] = windows->steps[0] * (index == 0 || index > middle ? 0 : 1 + (index - 1) / across);
+    starts[1] = windows->steps[1] * (index == 0       ? 0
+                                     : index > middle ? index - middle
+                                                      : (index - 1) % across);
+}
+
+static bool is_blank(uint32_t code)
+{
+    return code == tk_byte_character(' ') || tk_is_space(code);
+}
+
+static void trim_offsets(const fl_tokenizer *tokenizer, fl_token *token, bool is_first)
+{
+    fl_str text = fl_token_text(tokenizer, token);
+    uint32_t leading = 0, trailing = 0;
+    for (size_t at = 0; at < text.len && is_blank(fl_utf8_next(text, &at));)
+        leading++;
+    for (size_t end = text.len;
+         end > 0 && is_blank(fl_utf8_next(text, &(size_t){end = fl_utf8_previous(text, end)}));)
+        trailing++;
+    if (!(leading == 1 && tokenizer->keeps_first_space && (is_first || token->start == 0)))
+        token->start = FL_MIN(token->start + leading, token->end);
+    if (token->end >= trailing)
+        token->end = FL_MAX(token->end - trailing, token->start);
+}
+
+void fl_window_tokens(const fl_windows *windows, size_t index, fl_tokens *out)
+{
+    const fl_tokenizer *tokenizer = windows->tokenizer;
+    const tk_layout *layout = &tokenizer->layouts[windows->texts[1] != NULL];
+    size_t starts[2];
+    fl_window_starts(windows, index, starts);
+    out->count = 0;
+    for (const tk_place *place = layout->items; place < layout->items + layout->count; place++) {
+        if (place->id != FL_NO_TOKEN) {
+            if (!windows->no_special)
+                FL_PUSH(*out, (fl_token){.id = place->id,
+                                         .word = FL_ADDED,
+                                         .type_id = place->type_id,
+                                         .sequence = FL_ADDED});
+            continue;
+        }
+        const fl_tokens *text = windows->texts[place->sequence];
+        size_t start = starts[place->sequence],
+               count = text ? FL_MIN(windows->kept[place->sequence], text->count - start) : 0;
+        /* In `tokenizers` a template's type ids reach a text's first window alone. */
+        uint32_t type_id =
+            start == 0 || tokenizer->zeroes_types ? place->type_id : (uint32_t)place->sequence;
+        FL_RESERVE(*out, out->count + count);
+        for (size_t i = 0; i < count; i++) {
+            fl_token *token = &out->items[out->count++];
+            *token = text->items[start + i];
+            token->sequence = place->sequence;
+            token->type_id = type_id;
+            if (tokenizer->trims_offsets)
+                trim_offsets(tokenizer, token, i == 0);
+        }
+    }
+}

@@ -186,6 +186,7 @@ const fl_schema *fl_features_apply(const fl_schema *stored, const fl_schema *dec
         return stored;
     fl_type *type = fl_type_new(*stored, arena);
     type->feature = declared->feature ? declared->feature : stored->feature;
+    type->dtype = declared->dtype ? declared->dtype : stored->dtype;
     if (declared->labels) {
         type->labels = declared->labels;
         type->label_count = declared->label_count;

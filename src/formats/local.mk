@@ -1,4 +1,15 @@
 libfieldlens_a_SOURCES += \
+	src/formats/arrow/arrays.c \
+	src/formats/arrow/arrays.h \
+	src/formats/arrow/flatbuffer.c \
+	src/formats/arrow/flatbuffer.h \
+	src/formats/arrow/read.c \
+	src/formats/arrow/schema.c \
+	src/formats/arrow/schema.h \
+	src/formats/columnar/bytes.c \
+	src/formats/columnar/bytes.h \
+	src/formats/columnar/scalars.c \
+	src/formats/columnar/scalars.h \
 	src/formats/conll/read.c \
 	src/formats/conll/write.c \
 	src/formats/csv/cells.c \
@@ -14,6 +25,19 @@ libfieldlens_a_SOURCES += \
 	src/formats/json/cut.h \
 	src/formats/json/read.c \
 	src/formats/json/write.c \
+	src/formats/parquet/encodings.c \
+	src/formats/parquet/encodings.h \
+	src/formats/parquet/metadata.c \
+	src/formats/parquet/metadata.h \
+	src/formats/parquet/numbers.h \
+	src/formats/parquet/pages.c \
+	src/formats/parquet/pages.h \
+	src/formats/parquet/read.c \
+	src/formats/parquet/shred.c \
+	src/formats/parquet/shred.h \
+	src/formats/parquet/thrift.c \
+	src/formats/parquet/thrift.h \
+	src/formats/parquet/write.c \
 	src/formats/reader.h \
 	src/formats/text/lines.c \
 	src/formats/text/records.c \

@@ -12,7 +12,10 @@ j_value j_bind_method(j_machine *m, const j_builtin *method, j_value self)
 
 static j_value loop_attribute(j_machine *m, const j_loop *loop, fl_str name)
 {
-    int64_t index = (int64_t)loop->index, count = (int64_t)loop->items.count;
+    size_t needed = fl_str_is(name, "last") || fl_str_is(name, "nextitem") ? loop->index + 2
+                    : fl_str_is(name, "length") || fl_str_starts(name, FL_STR("rev")) ? SIZE_MAX
+                                                                                      : 0;
+    int64_t index = (int64_t)loop->index, count = (int64_t)j_loop_reach(m, loop, needed);
     if (fl_str_is(name, "first") || fl_str_is(name, "last"))
         return j_bool(index == (name.len == 5 ? 0 : count - 1));
     if (fl_str_is(name, "previtem") || fl_str_is(name, "nextitem")) {

@@ -24,7 +24,8 @@ typedef struct j_scope {
 typedef struct {
     const j_node *node;
     j_scope *scope;
-    j_list items;
+    j_list items;    /* that have passed the loop's `if` so far */
+    j_list untested; /* as in Jinja, an item is tested only when it is needed */
     size_t index, depth;
     j_value last_changed;
 } j_loop;
@@ -117,6 +118,8 @@ j_value j_eval(j_machine *m, const j_node *node);
 j_arguments j_eval_arguments(j_machine *m, const j_node *node);
 j_value j_call(j_machine *m, j_value callee, const j_arguments *args);
 j_value j_call_macro(j_machine *m, const j_macro *macro, const j_arguments *args);
+/* Tests items until `wanted` have passed, and returns how many have. */
+size_t j_loop_reach(j_machine *m, const j_loop *loop, size_t wanted);
 j_value j_recurse_loop(j_machine *m, const j_loop *loop, j_value items);
 /* A block's text, through its filters. */
 j_value j_run_filter_block(j_machine *m, const j_node *node);

@@ -74,19 +74,21 @@ j_value j_run_filter_block(j_machine *m, const j_node *node)
     return node->a ? j_eval(m, node->a) : m->block_text;
 }
 
-static j_list loop_items(j_machine *m, const j_node *node, j_value source)
+size_t j_loop_reach(j_machine *m, const j_loop *running, size_t wanted)
 {
-    m->node = node->b;
-    j_list items = j_items(m, source);
-    if (!node->c)
-        return items;
-    j_value kept = j_collection(m, J_LIST, items.count);
-    for (size_t i = 0; i < items.count; i++) {
-        assign(m, node->a, items.items[i]);
-        if (j_truth(j_eval(m, node->c)))
-            j_append(m, kept, items.items[i]);
+    j_loop *loop = (j_loop *)running;
+    j_scope *outer = m->scope;
+    if (loop->untested.count > 0)
+        m->scope = new_scope(m, loop->scope);
+    while (loop->items.count < wanted && loop->untested.count > 0) {
+        j_value item = *loop->untested.items++;
+        loop->untested.count--;
+        assign(m, loop->node->a, item);
+        if (j_truth(j_eval(m, loop->node->c)))
+            loop->items.items[loop->items.count++] = item;
     }
-    return *kept.list;
+    m->scope = outer;
+    return loop->items.count;
 }
 
 static flow run_loop(j_machine *m, const j_node *node, j_scope *parent, j_value source,
@@ -94,9 +96,13 @@ static flow run_loop(j_machine *m, const j_node *node, j_scope *parent, j_value 
 {
     j_scope *outer = m->scope, *scope = m->scope = new_scope(m, parent);
     j_loop *loop = FL_ARENA_ARRAY(&m->arena, j_loop, 1);
-    *loop = (j_loop){
-        .node = node, .scope = parent, .items = loop_items(m, node, source), .depth = depth};
-    for (; loop->index < loop->items.count; loop->index++) {
+    m->node = node->b;
+    *loop = (j_loop){.node = node, .scope = parent, .items = j_items(m, source), .depth = depth};
+    if (node->c) {
+        loop->untested = loop->items;
+        loop->items = *j_collection(m, J_LIST, loop->untested.count).list;
+    }
+    for (; loop->index < j_loop_reach(m, loop, loop->index + 1); loop->index++) {
         /* What one pass sets ends with that pass. */
         for (j_binding *binding = scope->bindings; binding; binding = binding->next)
             binding->value.kind = J_UNSET;

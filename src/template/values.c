@@ -283,7 +283,7 @@ size_t j_length(j_machine *m, j_value value)
     if (value.kind == J_UNDEFINED || value.kind == J_BYTES)
         return value.len;
     if (value.kind == J_LOOP)
-        return ((const j_loop *)value.object)->items.count;
+        return j_loop_reach(m, value.object, SIZE_MAX);
     if (value.kind < J_LIST || value.kind > J_DICT || value.kind == J_GENERATOR)
         j_fail(m, "%s has no length%s", j_type_name(value),
                value.kind == J_GENERATOR ? "; add `| list` first"

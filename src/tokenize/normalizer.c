@@ -69,7 +69,7 @@ static bool is_chinese(uint32_t c)
            (c >= 0x2F800 && c <= 0x2FA1F);
 }
 
-enum { CLEAN = 1, ISOLATE_CHINESE = 2, LOWER_ASCII = 4 };
+enum { CLEAN = 1, ISOLATE_CHINESE = 2, LOWER = 4 };
 
 static size_t map_bert(uint32_t code, unsigned flags, uint32_t out[4])
 {
@@ -82,10 +82,8 @@ static size_t map_bert(uint32_t code, unsigned flags, uint32_t out[4])
         out[1] = code;
         return 3;
     }
-    out[0] = flags & CLEAN && tk_is_space(code)                  ? ' '
-             : flags & LOWER_ASCII && code >= 'A' && code <= 'Z' ? code | 0x20
-                                                                 : code;
-    return 1;
+    out[0] = flags & CLEAN && tk_is_space(code) ? ' ' : code;
+    return flags & LOWER ? fl_code_recase(out[0], FL_LOWER, out) : 1;
 }
 
 static size_t map_nmt(uint32_t c, unsigned flags, uint32_t out[4])
@@ -158,20 +156,17 @@ static bool run_replace(const tk_normalizer *self, tk_piece in, tk_text *out)
     return from > 0;
 }
 
+/* BERT lower-cases last. Doing it first gives the same text, and saves a pass. */
 static void read_bert(const fl_value *json, tk_normalizers *out)
 {
     bool lowers = tk_flag(json, "lowercase", true);
     FL_PUSH(*out, mapping(map_bert,
                           (tk_flag(json, "clean_text", true) ? CLEAN : 0U) |
                               (tk_flag(json, "handle_chinese_chars", true) ? ISOLATE_CHINESE : 0U) |
-                              (lowers ? LOWER_ASCII : 0U)));
+                              (lowers ? LOWER : 0U)));
     if (tk_flag(json, "strip_accents", lowers)) {
         FL_PUSH(*out, (tk_normalizer){.run = tk_run_unicode_form});
         FL_PUSH(*out, mapping(map_marks, 0));
-    }
-    if (lowers) {
-        FL_PUSH(*out, mapping(map_lower, 0));
-        out->items[out->count - 1].run = run_wide_map;
     }
 }
 

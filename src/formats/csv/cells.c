@@ -34,6 +34,8 @@ static fl_cut gap_or_record(uint32_t dialect, fl_record *record)
         if (c != delimiter && (c != ' ' || dialect & FL_CSV_ONE_COLUMN))
             return FL_CUT_RECORD;
     }
+    if (has_delimiter && dialect & FL_CSV_LITERAL)
+        return FL_CUT_RECORD;
     record->marks = has_delimiter;
     return FL_CUT_GAP;
 }

@@ -12,6 +12,7 @@
 enum {
     FL_CSV_QUOTES = 1 << 8,
     FL_CSV_ONE_COLUMN = 1 << 9, /* so a line of spaces is a row */
+    FL_CSV_LITERAL = 1 << 10,   /* a line of delimiters is a row too */
 };
 
 /* A line of nothing but delimiters, as a spreadsheet saves an empty row, is a gap and a mark. */

@@ -90,12 +90,13 @@ static double try_delimiter(fl_str text, fl_ending ending, char delimiter, bool 
                             const fl_read_options *options, fl_csv_layout *out)
 {
     sampling sample;
-    *out = (fl_csv_layout){.dialect = (unsigned char)delimiter |
-                                      (options->no_quotes ? 0U : FL_CSV_QUOTES)};
+    *out = (fl_csv_layout){
+        .dialect = (unsigned char)delimiter | (options->no_quotes ? 0U : FL_CSV_QUOTES) |
+                   (options->no_header || options->no_infer ? FL_CSV_LITERAL : 0U)};
     take_sample(&sample, out->dialect, text, ending);
     for (size_t i = 0; delimiter == '\t' && out->dialect & FL_CSV_QUOTES && i < sample.count; i++) {
         if (sample.records[i].belies_quoting) {
-            out->dialect = '\t';
+            out->dialect &= ~(uint32_t)FL_CSV_QUOTES;
             take_sample(&sample, out->dialect, text, ending);
         }
     }

@@ -1,0 +1,71 @@
+/* Parquet's encodings, decoded a value at a time, so that a page costs no more memory than its
+ * bytes. Each call gives false if those run out. */
+#ifndef FL_FORMATS_PARQUET_ENCODINGS_H
+#define FL_FORMATS_PARQUET_ENCODINGS_H
+
+#include "base/str.h"
+#include "formats/columnar/bytes.h"
+#include "formats/parquet/metadata.h"
+
+/* The RLE and bit-packed hybrid. Start it with (pq_runs){bytes, width}. */
+typedef struct {
+    fl_str rest;
+    unsigned width;
+    uint64_t left; /* in this run */
+    uint32_t value;
+    fl_str packed; /* empty in a run of one value */
+    size_t bit;
+} pq_runs;
+
+bool pq_runs_refill(pq_runs *runs);
+
+/* `width` bits from `bit` on, at most 56. Those past the end are 0. */
+static inline uint64_t pq_bits(fl_str bytes, size_t bit, unsigned width)
+{
+    size_t at = FL_MIN(bit / 8, bytes.len);
+    return fl_little_endian(bytes.ptr + at, FL_MIN(bytes.len - at, 8)) >> bit % 8 &
+           (((uint64_t)1 << width) - 1);
+}
+
+static inline bool pq_runs_next(pq_runs *runs, uint32_t *out)
+{
+    if (runs->left == 0 && !pq_runs_refill(runs))
+        return false;
+    runs->left--;
+    *out = runs->packed.len ? (uint32_t)pq_bits(runs->packed, runs->bit, runs->width) : runs->value;
+    runs->bit += runs->width;
+    return true;
+}
+
+/* Takes runs that have their length before them off `*bytes`. */
+bool pq_runs_take(fl_str *bytes, unsigned width, pq_runs *out);
+
+typedef struct {
+    fl_str rest, widths, packed;
+    uint64_t miniblocks, miniblock_size, total, taken, left;
+    uint64_t value, least;
+    unsigned width;
+    size_t bit;
+} pq_deltas;
+
+/* The values of one page. Free `joined` at the end. */
+typedef struct {
+    int encoding;
+    const pq_node *leaf;
+    fl_str rest;
+    size_t index;
+    pq_runs runs;
+    pq_deltas numbers, prefixes;
+    char word[8];
+    fl_buf joined;
+} pq_values;
+
+FL_MUST_USE bool pq_values_start(pq_values *values, const pq_node *leaf, int64_t encoding,
+                                 fl_str bytes, fl_error *err);
+/* The value's plain bytes, without a length. They last until the next call. Not for a dictionary's
+ * indices, which come from `runs`. */
+bool pq_values_next(pq_values *values, fl_str *out);
+/* Text borrows from `bytes`. */
+bool pq_value_of(const pq_node *leaf, fl_str bytes, fl_arena *arena, fl_value *out);
+
+#endif

@@ -1,0 +1,42 @@
+/* One leaf of one row group, read page by page. An entry is two levels and perhaps a value. */
+#ifndef FL_FORMATS_PARQUET_PAGES_H
+#define FL_FORMATS_PARQUET_PAGES_H
+
+#include "formats/columnar/bytes.h"
+#include "formats/parquet/encodings.h"
+#include "formats/parquet/metadata.h"
+#include "io/input.h"
+
+typedef struct {
+    fl_input *input;
+    const pq_node *leaf;
+    fl_codec codec;
+    uint64_t start, next_page;
+    uint64_t total, unread; /* entries: all, and in the pages ahead */
+    uint64_t index_offset, index_size;
+    uint64_t row; /* how many have begun */
+
+    uint64_t left; /* entries in this page */
+    pq_runs repetitions, definitions;
+    pq_values values;
+    fl_buf stored, page;
+    bool has_entry;
+    uint32_t repetition, definition;
+
+    bool has_dictionary;
+    FL_VEC(fl_value) dictionary;
+    fl_buf dictionary_page;
+    fl_arena dictionary_arena;
+} pq_column;
+
+/* Turns the column, whose `input` and `leaf` are set, to a row group's ColumnChunk. */
+FL_MUST_USE bool pq_column_start(pq_column *column, pq_thrift chunk, fl_error *err);
+/* Goes to a row of the group. Pages before it are not decompressed, where the file allows. */
+FL_MUST_USE bool pq_column_seek(pq_column *column, uint64_t row, fl_error *err);
+/* Reads the next entry's levels, if that is not done. At the end, `has_entry` stays false. */
+FL_MUST_USE bool pq_column_peek(pq_column *column, fl_error *err);
+/* Passes the entry. Its value lasts for the row; `out` may be NULL. */
+FL_MUST_USE bool pq_column_take(pq_column *column, fl_arena *arena, fl_value *out, fl_error *err);
+void pq_column_free(pq_column *column);
+
+#endif

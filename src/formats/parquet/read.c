@@ -1,0 +1,203 @@
+/* Reads Parquet: cuts row groups into chunks, and assembles nested values from their leaves. */
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "formats/parquet/metadata.h"
+#include "formats/parquet/pages.h"
+#include "formats/reader.h"
+
+#define CHUNK_BYTES ((uint64_t)4 << 20)
+#define CHUNK_ROWS 32768
+
+typedef struct {
+    const pq_file *file;
+    FL_VEC(size_t) fields;  /* that are wanted */
+    pq_column *columns;     /* by leaf; an unwanted one has no `leaf` */
+    uint64_t group, row;    /* where the columns stand */
+    FL_VEC(fl_value) items; /* of the lists that are open */
+    size_t values;
+} parquet_decoder;
+
+static void close_reader(void *file)
+{
+    pq_file_free(file);
+    free(file);
+}
+
+static void *open_reader(fl_input *input, const fl_read_options *options, fl_error *err)
+{
+    (void)options;
+    pq_file *file = FL_NEW(pq_file);
+    if (pq_file_open(file, input, err))
+        return file;
+    close_reader(file);
+    return NULL;
+}
+
+static const fl_schema *schema_of(void *file)
+{
+    return ((pq_file *)file)->schema;
+}
+
+/* A chunk's `offset` is its row group, and `first_mark` its first row there. */
+static bool next_chunk(void *reader, const fl_chunk *previous, fl_chunk *next, bool *found,
+                       fl_error *err)
+{
+    (void)err;
+    const pq_file *file = reader;
+    *next = previous ? (fl_chunk){previous->first_row + previous->rows, .offset = previous->offset,
+                                  .first_mark = previous->first_mark + previous->rows}
+                     : (fl_chunk){0};
+    if (previous && next->first_mark == file->groups.items[next->offset].rows) {
+        next->offset++;
+        next->first_mark = 0;
+    }
+    if (!(*found = next->offset < file->groups.count))
+        return true;
+    const pq_group *group = &file->groups.items[next->offset];
+    uint64_t rows = FL_MIN(group->rows * CHUNK_BYTES / FL_MAX(group->size, 1) + 1, CHUNK_ROWS);
+    next->rows = (uint32_t)FL_MIN(rows, group->rows - next->first_mark);
+    next->fraction = (float)(((double)next->offset +
+                              (double)(next->first_mark + next->rows) / (double)group->rows) /
+                             (double)file->groups.count);
+    return true;
+}
+
+static void *open_decoder(void *reader, const fl_projection *wanted)
+{
+    const pq_file *file = reader;
+    parquet_decoder *decoder = FL_NEW(parquet_decoder);
+    *decoder = (parquet_decoder){file, .columns = fl_calloc(file->leaves.count, sizeof(pq_column)),
+                                 .group = UINT64_MAX};
+    for (size_t i = 0; i < file->root.child_count; i++) {
+        const pq_node *field = &file->root.children[i];
+        if (!wanted->or_json && !fl_projection_has(wanted, field->name))
+            continue;
+        FL_PUSH(decoder->fields, i);
+        for (size_t leaf = field->first_leaf; leaf < field->first_leaf + field->leaf_count; leaf++)
+            decoder->columns[leaf] =
+                (pq_column){.input = file->input, .leaf = file->leaves.items[leaf]};
+    }
+    return decoder;
+}
+
+static void close_decoder(void *self)
+{
+    parquet_decoder *decoder = self;
+    for (size_t i = 0; i < decoder->file->leaves.count; i++)
+        pq_column_free(&decoder->columns[i]);
+    free(decoder->columns);
+    free(decoder->fields.items);
+    free(decoder->items.items);
+    free(decoder);
+}
+
+static bool assemble(parquet_decoder *decoder, const pq_node *node, fl_arena *arena, fl_value *out,
+                     fl_error *err);
+
+static bool assemble_list(parquet_decoder *decoder, const pq_node *node, fl_arena *arena,
+                          fl_value *out, fl_error *err)
+{
+    pq_column *first = &decoder->columns[node->first_leaf];
+    size_t start = decoder->items.count;
+    do {
+        fl_value item;
+        if (++decoder->values > FL_MAX_ROW_VALUES)
+            return fl_fail(err, FL_BAD_INPUT, "a row has more items than the limit of %s",
+                           fl_grouped(FL_MAX_ROW_VALUES).text);
+        if (!assemble(decoder, node->children, arena, &item, err) || !pq_column_peek(first, err))
+            return false;
+        FL_PUSH(decoder->items, item);
+    } while (first->has_entry && first->repetition == node->repetition);
+    size_t count = decoder->items.count - start;
+    *out = fl_list(fl_arena_copy(arena, decoder->items.items + start, count * sizeof(fl_value)),
+                   count);
+    decoder->items.count = start;
+    return true;
+}
+
+/* The first leaf's levels say what stands here. A null or an empty list takes one entry of each. */
+static bool assemble(parquet_decoder *decoder, const pq_node *node, fl_arena *arena, fl_value *out,
+                     fl_error *err)
+{
+    pq_column *first = &decoder->columns[node->first_leaf];
+    if (node->child_count == 0)
+        return pq_column_take(first, arena, out, err);
+    if (!pq_column_peek(first, err))
+        return false;
+    bool is_list = node->type->kind == FL_TYPE_LIST, ok = true;
+    if (first->definition < node->definition + is_list) {
+        *out = first->definition < node->definition ? fl_null() : fl_list(NULL, 0);
+        for (size_t i = 0; ok && i < node->leaf_count; i++)
+            ok = pq_column_take(first + i, arena, NULL, err);
+        return ok;
+    }
+    if (is_list)
+        return assemble_list(decoder, node, arena, out, err);
+    fl_member *members = FL_ARENA_ARRAY(arena, fl_member, node->child_count);
+    for (size_t i = 0; ok && i < node->child_count; i++) {
+        members[i] = (fl_member){.key = node->type->fields[i].name};
+        ok = assemble(decoder, &node->children[i], arena, &members[i].value, err);
+    }
+    *out = fl_map(members, node->child_count);
+    return ok;
+}
+
+static bool go_to(parquet_decoder *decoder, uint64_t group, uint64_t row, fl_error *err)
+{
+    const pq_file *file = decoder->file;
+    pq_items chunks =
+        group == decoder->group ? (pq_items){0} : pq_list(file->groups.items[group].columns);
+    for (pq_column *column = decoder->columns; column < decoder->columns + file->leaves.count;
+         column++) {
+        pq_thrift chunk = pq_next(&chunks);
+        if (column->leaf && ((group != decoder->group && !pq_column_start(column, chunk, err)) ||
+                             !pq_column_seek(column, row, err)))
+            return fl_context(err, "column `%.*s`", FL_STR_ARG(column->leaf->name));
+    }
+    return true;
+}
+
+static bool in_step(const parquet_decoder *decoder, const pq_node *field, uint64_t rows,
+                    fl_error *err)
+{
+    for (size_t i = 0; i < field->leaf_count; i++)
+        if (decoder->columns[field->first_leaf + i].row != rows)
+            return fl_fail_damaged(err, "the columns of a nested field disagree");
+    return true;
+}
+
+static bool decode(void *self, const fl_chunk *chunk, uint32_t index, fl_arena *arena, fl_row *out,
+                   fl_error *err)
+{
+    parquet_decoder *decoder = self;
+    uint64_t row = chunk->first_mark + index;
+    bool ok = (decoder->group == chunk->offset && decoder->row == row) ||
+              go_to(decoder, chunk->offset, row, err);
+    fl_member *members = FL_ARENA_ARRAY(arena, fl_member, decoder->fields.count);
+    decoder->values = decoder->items.count = 0;
+    for (size_t i = 0; ok && i < decoder->fields.count; i++) {
+        const pq_node *field = &decoder->file->root.children[decoder->fields.items[i]];
+        members[i] = (fl_member){.key = field->name};
+        ok = (assemble(decoder, field, arena, &members[i].value, err) &&
+              in_step(decoder, field, row + 1, err)) ||
+             fl_context(err, "field `%.*s`", FL_STR_ARG(field->name));
+    }
+    decoder->group = ok ? chunk->offset : UINT64_MAX;
+    decoder->row = row + 1;
+    out->value = fl_map(members, ok ? decoder->fields.count : 0);
+    return ok || fl_context(err, "row %" PRIu64, chunk->first_row + index);
+}
+
+const fl_reader_type fl_parquet_reader = {
+    .name = "parquet",
+    .extensions = "parq pq",
+    .stores_types = true,
+    .open = open_reader,
+    .schema = schema_of,
+    .next_chunk = next_chunk,
+    .close = close_reader,
+    .open_decoder = open_decoder,
+    .decode = decode,
+    .close_decoder = close_decoder,
+};

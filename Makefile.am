@@ -33,6 +33,8 @@ include src/tokenize/local.mk
 include src/split/local.mk
 include src/recipe/local.mk
 include src/audit/local.mk
+include src/batch/local.mk
+include src/tabular/local.mk
 include src/pipeline/local.mk
 include src/cli/local.mk
 include ui/local.mk

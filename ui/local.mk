@@ -4,6 +4,18 @@ fieldlens_LDADD = libscreens.a $(ENGINE_LIBS) $(CURSES_LIBS)
 
 noinst_LIBRARIES += libscreens.a
 libscreens_a_SOURCES = \
+	ui/state/draft.c \
+	ui/state/draft.h \
+	ui/state/history.c \
+	ui/state/history.h \
+	ui/state/previews.c \
+	ui/state/previews.h \
+	ui/state/scans.c \
+	ui/state/scans.h \
+	ui/state/session.c \
+	ui/state/session.h \
+	ui/state/task.c \
+	ui/state/task.h \
 	ui/term/canvas.c \
 	ui/term/canvas.h \
 	ui/term/event.c \

@@ -1,5 +1,13 @@
 libfieldlens_a_SOURCES += \
+	src/audit/describe.c \
+	src/audit/describe.h \
 	src/audit/duplicates.c \
 	src/audit/duplicates.h \
+	src/audit/frequencies.c \
+	src/audit/frequencies.h \
+	src/audit/lengths.c \
+	src/audit/lengths.h \
 	src/audit/minhash.c \
-	src/audit/minhash.h
+	src/audit/minhash.h \
+	src/audit/statistics.c \
+	src/audit/statistics.h

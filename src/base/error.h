@@ -18,6 +18,7 @@ typedef enum {
 
 typedef struct {
     fl_status status;
+    bool is_limit;         /* a template used up its steps or its memory */
     uint32_t line, column; /* from 1, for an error inside a template; else 0 */
     char message[1024];    /* may hold users' text: make it printable before showing it */
 } fl_error;

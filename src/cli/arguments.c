@@ -11,6 +11,7 @@ static const fl_option general[] = {
     {"threads", FL_OPTION_COUNT, "N", .help = "How many threads to use (default: every core)"},
     {"save-recipe", FL_OPTION_PATH, "FILE", .help = "Also save the recipe, for `run`"},
     {"save-tokenizer", FL_OPTION_PATH, "DIR", .help = "Also save the plain tokenizer, for Python"},
+    {"save-encoder", FL_OPTION_PATH, "FILE", .help = "Also save the tabular encoder, for `decode`"},
     {"force", .help = "Replace an output that exists"},
     {"allow-commands", .help = "Let a recipe's file run its --segmenter-command"},
     {"quiet", .help = "Print no progress or summary; warnings and errors remain", .alias = "-q"},
@@ -20,6 +21,7 @@ static const fl_option general[] = {
 
 static const fl_option reports[] = {
     {"json", .help = "Print JSON, one object a line"},
+    {"words", .help = "stats: also count each text's words"},
     {"label", FL_OPTION_TEXT, "FIELD",
      .help = "check: the class, to find equal texts whose classes differ"},
     {"against", FL_OPTION_PATH, "SOURCE", .help = "check: find rows that are also in this dataset"},
@@ -67,6 +69,7 @@ typedef struct {
     const fl_option *option; /* NULL for an operand */
     const char *value;
     bool is_flag;
+    bool is_paddles; /* spelt as Paddle's script spells it */
 } typed_option;
 
 typedef FL_VEC(typed_option) typed_options;
@@ -88,6 +91,7 @@ static bool read_words(int count, char *const *words, typed_options *out, fl_err
             if (typed.option->kind == FL_OPTION_FLAG ? equals != NULL : !equals && i + 1 == count)
                 return fl_fail(err, FL_BAD_USAGE, "--%s takes %s", typed.option->name,
                                equals ? "no value" : typed.option->value);
+            typed.is_paddles = word[strcspn(word, "_=")] == '_';
             typed.value = equals                                 ? equals + 1
                           : typed.option->kind == FL_OPTION_FLAG ? NULL
                                                                  : words[++i];
@@ -125,6 +129,10 @@ static bool apply(typed_options typed, bool takes_recipe, fl_arguments *out, fl_
     if (!out->recipe)
         return false;
     bool names_command = fl_recipe_get(out->recipe, "segmenter-command");
+    for (size_t i = 0; i < typed.count; i++)
+        if (typed.items[i].is_paddles && !(fl_recipe_set(&out->recipe, "task", "xnli", err) &&
+                                           fl_recipe_set(&out->recipe, "to", "paddle", err)))
+            return false;
     for (size_t i = 0; out->from_file && i < typed.count; i++)
         if (i != first)
             drop_outdated(&out->recipe, &typed.items[i]);

@@ -8,7 +8,7 @@
 #include "io/file.h"
 #include "pipeline/export.h"
 
-static void summarize(const fl_invocation *call, const fl_export_report *report)
+void fl_summarize(const fl_invocation *call, const fl_export_report *report)
 {
     bool quiet = fl_recipe_get(call->flags, "quiet");
     const char *folder = fl_export_is_folder(call->request.recipe)
@@ -30,7 +30,11 @@ static void summarize(const fl_invocation *call, const fl_export_report *report)
     for (const fl_export_file *file = report->files.items;
          !quiet && file < report->files.items + report->files.count && file->path; file++) {
         char *path = folder ? fl_path_join(folder, file->path) : fl_strdup(file->path);
-        fl_say("wrote %s row%s to %s", fl_grouped(file->rows).text, fl_plural(file->rows), path);
+        if (file->split)
+            fl_say("wrote %s row%s to %s", fl_grouped(file->rows).text, fl_plural(file->rows),
+                   path);
+        else
+            fl_say("wrote %s", path);
         free(path);
     }
 }
@@ -41,8 +45,17 @@ static bool run_export(const fl_invocation *call, fl_error *err)
     /* Rows on the terminal would run into the bar. */
     if (!fl_recipe_get(call->request.recipe, "output") && isatty(STDOUT_FILENO))
         fl_console_close();
-    bool ok = fl_export(&call->request, fl_recipe_get(call->flags, "force"), &report, err);
-    summarize(call, &report);
+    const char *encoder = fl_recipe_get(call->flags, "save-encoder");
+    bool force = fl_recipe_get(call->flags, "force");
+    if (encoder &&
+        (!fl_plan_wants(call->request.recipe, "encoder") || !fl_plan_learns(call->request.recipe)))
+        return fl_fail(err, FL_BAD_USAGE, "--save-encoder needs an encoder to fit; use `encode`");
+    if (encoder && !force && fl_path_exists(encoder))
+        return fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", encoder);
+    bool ok = (!encoder || fl_plan_guard(&call->request, encoder, err)) &&
+              fl_export(&call->request, force, &report, err) &&
+              (!encoder || fl_file_write(encoder, report.encoder, force, err));
+    fl_summarize(call, &report);
     fl_export_report_free(&report);
     return ok;
 }
@@ -83,7 +96,7 @@ static bool print_balance(const fl_invocation *call, fl_error *err)
     if (ok) {
         write_balance(&balance, &table);
         ok = fl_print(&table, err);
-        summarize(call, &report);
+        fl_summarize(call, &report);
     }
     fl_export_report_free(&report);
     fl_layout_free(&layout);
@@ -132,17 +145,36 @@ static bool prepare_split(fl_recipe **recipe, fl_error *err)
     return fl_recipe_set(recipe, "folder", NULL, err);
 }
 
+static bool prepare_encode(fl_recipe **recipe, fl_error *err)
+{
+    return fl_plan_wants(*recipe, "encoder") || fl_recipe_set(recipe, "encode", NULL, err);
+}
+
+static bool prepare_decode(fl_recipe **recipe, fl_error *err)
+{
+    return fl_recipe_set(recipe, "decode", NULL, err);
+}
+
 static bool prepare_batch(fl_recipe **recipe, fl_error *err)
 {
+    if (fl_plan_wants(*recipe, "task") && !fl_recipe_get(*recipe, "pack"))
+        return (fl_recipe_get(*recipe, "batch-size") ||
+                fl_recipe_set(recipe, "batch-size", "4096", err)) &&
+               (fl_recipe_get(*recipe, "pad") || fl_recipe_set(recipe, "pad", "right", err));
     return fl_plan_wants(*recipe, "batch") ||
            fl_fail(err, FL_BAD_USAGE, "give --batch-size N or --pack N");
 }
 
-#define WRITING "split fields template tokenizer batch output"
+#define WRITING "split fields template tokenizer task encoder batch output"
 
 static const fl_command commands[] = {
     {"info", "SOURCE", "Print the rows, the splits, and each field's type", "reviews.csv", "report",
      .run = fl_run_info},
+    {"stats", "SOURCE", "Print statistics of each field", "reviews.csv --tokenizer builtin",
+     "tokenizer report", .run = fl_run_stats},
+    {"check", "SOURCE", "Find empty and repeated texts, and leakage",
+     "reviews.csv --field text --test-size 0.2", "split fields template tokenizer report",
+     .run = fl_run_check},
     {"export", "SOURCE", "Write the rows", "reviews.csv --where 'stars > 3' -o good.parquet",
      WRITING, .run = run_export},
     {"render", "SOURCE", "Write the rows through a template",
@@ -157,6 +189,11 @@ static const fl_command commands[] = {
     {"batch", "SOURCE", "Write padded batches or packed sequences",
      "reviews.csv --where text --tokenize --batch-size 8 --pad right", WRITING, prepare_batch,
      run_export},
+    {"encode", "SOURCE", "Write a table as scaled and one-hot numbers",
+     "reviews.csv --fields lang,stars,label --target label --save-encoder fit.json", WRITING,
+     prepare_encode, run_export},
+    {"decode", "SOURCE", "Turn such numbers back into the table",
+     "encoded.jsonl --encoder fit.json", WRITING, prepare_decode, run_export},
     {"run", "RECIPE", "Replay a recipe", "reviews-v1/recipe.fieldlens -o reviews-v2", WRITING,
      .run = run_recipe},
 };

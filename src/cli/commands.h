@@ -2,6 +2,7 @@
 #ifndef FL_CLI_COMMANDS_H
 #define FL_CLI_COMMANDS_H
 
+#include "pipeline/export.h"
 #include "pipeline/plan.h"
 
 typedef struct {
@@ -23,6 +24,11 @@ const fl_command *fl_command_at(size_t index);
 bool fl_command_takes(const fl_command *command, const fl_option_group *group);
 void fl_write_help(const fl_command *command, fl_buf *out);
 
+/* Says what was left out, noted and written. */
+void fl_summarize(const fl_invocation *call, const fl_export_report *report);
+
 bool fl_run_info(const fl_invocation *call, fl_error *err);
+bool fl_run_stats(const fl_invocation *call, fl_error *err);
+bool fl_run_check(const fl_invocation *call, fl_error *err);
 
 #endif

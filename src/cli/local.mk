@@ -1,6 +1,7 @@
 libfieldlens_a_SOURCES += \
 	src/cli/arguments.c \
 	src/cli/arguments.h \
+	src/cli/check.c \
 	src/cli/cli.c \
 	src/cli/cli.h \
 	src/cli/commands.c \
@@ -8,4 +9,5 @@ libfieldlens_a_SOURCES += \
 	src/cli/console.c \
 	src/cli/console.h \
 	src/cli/help.c \
-	src/cli/info.c
+	src/cli/info.c \
+	src/cli/stats.c

@@ -148,3 +148,17 @@ bool fl_selection_parse(fl_str list, uint64_t total, fl_selection *out, fl_error
     *out = fl_selection_ordered(total, order.items, order.count);
     return true;
 }
+
+void fl_selection_print(const fl_selection *selection, fl_buf *out)
+{
+    uint64_t state = 0, next;
+    for (bool more = fl_selection_next(selection, &state, &next); more;) {
+        uint64_t first = next, last = next;
+        while ((more = fl_selection_next(selection, &state, &next)) && next == last + 1)
+            last = next;
+        fl_buf_uint(out, first);
+        if (last > first)
+            fl_buf_printf(out, "-%" PRIu64, last);
+        fl_buf_repeat(out, ',', more);
+    }
+}

@@ -3,6 +3,7 @@
 #ifndef FL_DATASET_SELECTION_H
 #define FL_DATASET_SELECTION_H
 
+#include "base/buf.h"
 #include "base/error.h"
 #include "base/str.h"
 
@@ -39,6 +40,9 @@ uint64_t fl_selection_count_in(const fl_selection *selection, uint64_t start, ui
 
 /* Steps through either kind in its order. `*state` starts at 0; false at the end. */
 bool fl_selection_next(const fl_selection *selection, uint64_t *state, uint64_t *position);
+
+/* Appends the positions as fl_selection_parse reads them. */
+void fl_selection_print(const fl_selection *selection, fl_buf *out);
 
 /* Reads "4,0,0,1-2", where ranges include their end and white space also separates. A position
  * that is not below `total` is an error. */

@@ -8,7 +8,7 @@
 extern const fl_reader_type fl_csv_reader, fl_tsv_reader, fl_jsonl_reader, fl_json_reader,
     fl_text_reader, fl_conll_reader, fl_conllu_reader, fl_parquet_reader, fl_arrow_reader;
 extern const fl_writer_type fl_jsonl_writer, fl_json_writer, fl_csv_writer, fl_tsv_writer,
-    fl_conll_writer, fl_parquet_writer;
+    fl_conll_writer, fl_parquet_writer, fl_npy_writer, fl_paddle_writer;
 
 static const fl_reader_type *const readers[] = {
     &fl_csv_reader,   &fl_tsv_reader,    &fl_jsonl_reader,   &fl_json_reader,  &fl_text_reader,
@@ -16,8 +16,8 @@ static const fl_reader_type *const readers[] = {
 };
 
 static const fl_writer_type *const writers[] = {
-    &fl_jsonl_writer,   &fl_json_writer,  &fl_csv_writer, &fl_tsv_writer,
-    &fl_parquet_writer, &fl_conll_writer, NULL,
+    &fl_jsonl_writer, &fl_json_writer, &fl_csv_writer,    &fl_tsv_writer, &fl_parquet_writer,
+    &fl_conll_writer, &fl_npy_writer,  &fl_paddle_writer, NULL,
 };
 
 /* What follows the last dot of `*name`, which is cut back to before that dot. */

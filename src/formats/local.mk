@@ -39,6 +39,8 @@ libfieldlens_a_SOURCES += \
 	src/formats/parquet/thrift.h \
 	src/formats/parquet/write.c \
 	src/formats/reader.h \
+	src/formats/tensors/npy.c \
+	src/formats/tensors/paddle.c \
 	src/formats/text/lines.c \
 	src/formats/text/records.c \
 	src/formats/text/records.h \

@@ -10,16 +10,27 @@
 #include "value/row.h"
 #include "value/schema.h"
 
+/* For a format that writes more files beside a split's own. */
+typedef struct {
+    void *context;
+    /* `*name` is the new file's, in the same folder. The writer closes the output. */
+    fl_output *(*open)(void *context, const fl_output *beside, const char *suffix,
+                       const char **name, fl_error *err);
+    bool (*commit)(void *context, fl_output *output, uint64_t rows, fl_error *err);
+} fl_sibling_files;
+
 /* Shared by all the files of one export; outlives them. */
 typedef struct {
     const fl_schema *schema; /* exact if the format `needs_schema` */
     bool guard_formulas;     /* --for-spreadsheet */
     fl_job *job;             /* for warnings */
     atomic_uint *notes;      /* by field of `schema`: what the encoders saw, for `conclude` */
+    const fl_sibling_files *siblings;
 } fl_write_options;
 
 typedef struct {
-    const char *name;  /* for --to; also the extension */
+    const char *name;            /* for --to; also the extension */
+    const char *index_extension; /* of a split's own file, if its data is in siblings */
     bool needs_schema; /* a pass over the rows comes first, unless the source declares one */
     bool is_binary;
     bool keeps_json; /* a row with `json` is written from that alone */

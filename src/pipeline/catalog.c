@@ -4,7 +4,7 @@
 
 static const fl_option source[] = {
     {FL_OPERAND, FL_OPTION_PATH, "PATH", "A file, a dataset folder or -; the same as an operand",
-     .repeats = true},
+     .alias = "--data_path", .repeats = true},
     {"format", FL_OPTION_TEXT, "FORMAT",
      .help = "csv, tsv, jsonl, json, text, conll, conllu, parquet or arrow"},
     {"split", FL_OPTION_TEXT, "NAME", .help = "Read just this split of the source"},
@@ -19,8 +19,9 @@ static const fl_option source[] = {
     {"skip-bad-rows", .help = "Count and list rows that cannot be read or rendered, and go on"},
 };
 
-static const fl_option seed[] = {
-    {"seed", FL_OPTION_COUNT, "N", .help = "Decides every random choice (default 0)"}};
+static const fl_option seed[] = {{"seed", FL_OPTION_COUNT, "N",
+                                  "Decides every random choice (default 0)",
+                                  .alias = "--random_seed"}};
 
 static const fl_option fields[] = {
     {"field", FL_OPTION_TEXT, "FIELD",
@@ -33,7 +34,7 @@ static const fl_option output[] = {
     {"output", FL_OPTION_PATH, "PATH", "The file or folder to write (default: standard output)",
      .alias = "-o"},
     {"to", FL_OPTION_TEXT, "FORMAT",
-     .help = "jsonl, json, csv, tsv, conll or parquet (default: by -o, else jsonl)"},
+     .help = "jsonl, json, csv, tsv, parquet, conll, npy or paddle (default: by -o, else jsonl)"},
     {"compress", FL_OPTION_CHOICE, "none|gzip|zstd", .help = "Compress the files (default: by -o)"},
     {"folder", .help = "Write a folder of splits, with its recipe, manifest and card"},
     {"only", FL_OPTION_TEXT, "A,B", .help = "Write just these splits; `folds` names the folds"},
@@ -49,7 +50,7 @@ static const fl_option_group source_group = {"source", "Source", FL_OPTIONS(sour
 extern const fl_stage_type fl_where_stage, fl_set_stage, fl_fields_stage, fl_drop_stage,
     fl_rename_stage, fl_explode_stage, fl_class_label_stage, fl_rows_stage, fl_exclude_rows_stage,
     fl_head_stage, fl_sample_stage, fl_shuffle_stage, fl_sort_stage, fl_dedupe_stage,
-    fl_template_stage, fl_tokenize_stage, fl_batch_stage;
+    fl_template_stage, fl_tokenize_stage, fl_task_stage, fl_encode_stage, fl_batch_stage;
 
 static const struct {
     const fl_stage_type *stage;
@@ -65,6 +66,7 @@ static const struct {
     {.stage = &fl_sort_stage},         {.stage = &fl_dedupe_stage},
     {.group = &fl_split_options},      {.group = &fields_group},
     {.stage = &fl_template_stage},     {.stage = &fl_tokenize_stage},
+    {.stage = &fl_task_stage},         {.stage = &fl_encode_stage},
     {.stage = &fl_batch_stage},        {.group = &output_group},
 };
 

@@ -8,6 +8,9 @@
 #include "pipeline/export_folder.h"
 #include "pipeline/prompter.h"
 #include "pipeline/sink.h"
+#include "pipeline/stages/encode.h"
+#include "tabular/encoder.h"
+#include "tabular/encoder_file.h"
 
 typedef struct {
     const char *task; /* or NULL */
@@ -25,6 +28,9 @@ typedef struct {
     fl_staging *staging;
     const fl_schema *schema; /* of the rows as written */
     fl_export_report *report;
+    const fl_sink *sinks; /* of the pass at hand */
+    const fl_export_file *sink_files;
+    fl_export_file sibling; /* that a writer has open */
 } exporter;
 
 /* Parts that are written in one pass. */
@@ -45,6 +51,7 @@ bool fl_export_is_folder(const fl_recipe *recipe)
     if (!path || strcmp(path, "-") == 0 || fl_recipe_get(recipe, "assignments"))
         return false;
     return fl_recipe_get(recipe, "folder") || fl_str_ends(fl_cstr(path), FL_STR("/")) ||
+           fl_str_is_nocase(fl_cstr(fl_recipe_get(recipe, "to")), "npy") ||
            has_several_templates(recipe) ||
            (fl_recipe_divides(recipe) && !fl_writer_for_path(path));
 }
@@ -66,6 +73,10 @@ static bool choose_format(exporter *e, fl_error *err)
         fl_reader_for_path(file) != fl_reader_for_path(".jsonl"))
         return fl_fail(err, FL_BAD_USAGE,
                        "%s: that format can be read but not written; choose one with --to", file);
+    if (e->writer->index_extension && !e->is_folder)
+        return fl_fail(err, FL_BAD_USAGE,
+                       "%s is a file for each field; name their folder with --to %s -o DIR",
+                       e->writer->name, e->writer->name);
     return !e->writer->is_binary ||
            ((e->path || !isatty(STDOUT_FILENO)) && e->compression == FL_PLAIN) ||
            fl_fail(err, FL_BAD_USAGE,
@@ -156,7 +167,9 @@ static fl_export_file file_of(exporter *e, const char *task, const fl_layout_par
     static const char *const suffixes[] = {"", ".gz", ".zst"};
     fl_arena *arena = &e->report->arena;
     char *name =
-        fl_arena_format(arena, "%s.%s%s", part->name, e->writer->name, suffixes[e->compression]);
+        fl_arena_format(arena, "%s.%s%s", part->name,
+                        e->writer->index_extension ? e->writer->index_extension : e->writer->name,
+                        suffixes[e->compression]);
     /* A source's split may be named anything. */
     for (char *c = name; *c; c++)
         *c = (char)(*c == '/' || (*c == '.' && c == name) || (unsigned char)*c < ' ' ? '_' : *c);
@@ -166,25 +179,75 @@ static fl_export_file file_of(exporter *e, const char *task, const fl_layout_par
                             fl_arena_str(arena, fl_cstr(part->name)).ptr, .fold = part->fold};
 }
 
+static fl_output *open_sibling(void *context, const fl_output *beside, const char *suffix,
+                               const char **name, fl_error *err)
+{
+    exporter *e = context;
+    size_t i = 0;
+    while (e->sinks[i].output != beside)
+        i++;
+    const char *path = e->sink_files[i].path;
+    e->sibling = (fl_export_file){
+        fl_arena_format(&e->report->arena, "%.*s%s",
+                        (int)(strlen(path) - strlen(e->writer->index_extension)), path, suffix),
+        .fold = e->sink_files[i].fold};
+    *name = fl_path_name(e->sibling.path).ptr;
+    return open_output(e, e->sibling.path, FL_PLAIN, err);
+}
+
+static bool commit_sibling(void *context, fl_output *output, uint64_t rows, fl_error *err)
+{
+    exporter *e = context;
+    e->sibling.rows = rows;
+    return commit_output(e, output, e->sibling, err);
+}
+
+/* Each fold has its own, and so has the whole of train. */
+static bool write_encoder(exporter *e, const pass *p, fl_error *err)
+{
+    const fl_table_encoder *encoder = fl_stage_encoder(fl_stream_stage(p->output));
+    int fold = p->parts.items[0]->fold;
+    if (!encoder || !fl_plan_learns(e->request.recipe))
+        return true;
+    fl_buf text = {0};
+    fl_encoder_write(encoder, &text);
+    fl_str json = fl_arena_take(&e->report->arena, &text);
+    e->report->encoder = fold < 0 || !e->report->encoder.ptr ? json : e->report->encoder;
+    fl_export_file file = {fold < 0
+                               ? "encoder.json"
+                               : fl_arena_format(&e->report->arena, "fold-%d/encoder.json", fold),
+                           .fold = fold};
+    bool is_written = !e->is_folder;
+    for (size_t i = 0; !is_written && i < e->report->files.count; i++)
+        is_written = strcmp(e->report->files.items[i].path, file.path) == 0;
+    fl_output *output = is_written ? NULL : open_output(e, file.path, FL_PLAIN, err);
+    bool ok = is_written ||
+              (output && fl_output_write(output, json, err) && commit_output(e, output, file, err));
+    fl_output_close(output);
+    return ok;
+}
+
 static bool write_pass(exporter *e, const char *task, const pass *p, fl_sink_format format,
                        fl_error *err)
 {
     size_t count = p->parts.count;
     fl_sink *sinks = fl_calloc(count, sizeof *sinks);
     fl_tally tally = {0};
+    fl_export_file *files = FL_ARENA_ARRAY(&e->report->arena, fl_export_file, count);
     format.tally = &tally;
-    bool ok = true;
+    e->sinks = sinks;
+    e->sink_files = files;
+    bool ok = write_encoder(e, p, err);
     for (size_t i = 0; ok && i < count; i++) {
-        sinks[i] = (fl_sink){
-            count > 1 ? p->parts.items[i]->rows : NULL,
-            open_output(e, file_of(e, task, p->parts.items[i]).path, e->compression, err), 0};
+        files[i] = file_of(e, task, p->parts.items[i]);
+        sinks[i] = (fl_sink){count > 1 ? p->parts.items[i]->rows : NULL,
+                             open_output(e, files[i].path, e->compression, err), 0};
         ok = sinks[i].output != NULL;
     }
     ok = ok && fl_write_stream(p->output, sinks, count, &format, e->request.job, err);
     for (size_t i = 0; i < count; i++) {
-        fl_export_file file = file_of(e, task, p->parts.items[i]);
-        file.rows = sinks[i].written;
-        ok = ok && commit_output(e, sinks[i].output, file, err);
+        files[i].rows = sinks[i].written;
+        ok = ok && commit_output(e, sinks[i].output, files[i], err);
         fl_output_close(sinks[i].output);
     }
     fl_tally before = {0};
@@ -254,12 +317,13 @@ static bool write_passes(exporter *e, const fl_request *request, const char *tas
         e->writer->needs_schema ? fl_exact_schema(outputs, passes->count, request->job, arena, err)
                                 : fl_stream_schema(outputs[0]);
     fl_stage *gather = NULL;
-    if (!schema || !fl_plan_gather(request, outputs[0], schema, &gather, err))
+    if (!schema || !fl_plan_stage(request, "batch", outputs[0], schema, NULL, &gather, err))
         return false;
     e->schema = fl_type_copy(gather ? gather->binding.out : schema, arena);
     fl_write_options options = {e->schema, fl_recipe_get(request->recipe, "for-spreadsheet"),
                                 request->job,
-                                fl_arena_zero(arena, e->schema->field_count, sizeof(atomic_uint))};
+                                fl_arena_zero(arena, e->schema->field_count, sizeof(atomic_uint)),
+                                &(fl_sibling_files){e, open_sibling, commit_sibling}};
     bool ok = !e->writer->review || e->writer->review(&options, err);
     for (size_t i = 0; ok && i < passes->count; i++)
         ok = write_pass(e, task, &passes->items[i],

@@ -21,6 +21,7 @@ typedef struct {
     FL_VEC(fl_export_file) files;
     uint64_t source_rows; /* only for a folder */
     fl_tally tally;
+    fl_str encoder; /* the tabular encoder that was fitted, as JSON */
     bool has_growth;
     fl_growth growth;
     fl_arena arena;

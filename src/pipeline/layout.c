@@ -122,6 +122,17 @@ fl_stream *fl_layout_train(const fl_request *request, const fl_layout *layout, i
     return fl_plan_split_rows(request, split, SIZE_MAX, err);
 }
 
+bool fl_preview_train(const fl_request *request, fl_stream **out, fl_error *err)
+{
+    fl_layout layout = {0};
+    *out = NULL;
+    bool ok =
+        !fl_plan_learns(request->recipe) || (fl_layout_make(request, false, &layout, err) &&
+                                             (*out = fl_layout_train(request, &layout, -1, err)));
+    fl_layout_free(&layout);
+    return ok;
+}
+
 typedef struct {
     const fl_column *labels, *groups;
     const uint32_t *tokens;

@@ -34,6 +34,9 @@ FL_RETURNS_NONNULL fl_stream *fl_part_stream(const fl_layout_part *part);
 fl_stream *fl_layout_train(const fl_request *request, const fl_layout *layout, int fold,
                            fl_error *err);
 
+/* The same outside the folds, for one who has no layout; `*out` is NULL if no stage learns. */
+FL_MUST_USE bool fl_preview_train(const fl_request *request, fl_stream **out, fl_error *err);
+
 #define FL_BALANCE_LABELS 12
 
 typedef struct {

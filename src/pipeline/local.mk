@@ -2,6 +2,8 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/assignments.c \
 	src/pipeline/catalog.c \
 	src/pipeline/catalog.h \
+	src/pipeline/check.c \
+	src/pipeline/check.h \
 	src/pipeline/collect.c \
 	src/pipeline/collect.h \
 	src/pipeline/columns.c \
@@ -18,9 +20,15 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/partition.h \
 	src/pipeline/plan.c \
 	src/pipeline/plan.h \
+	src/pipeline/preview.c \
+	src/pipeline/preview.h \
 	src/pipeline/prompter.c \
 	src/pipeline/prompter.h \
 	src/pipeline/reorder.c \
+	src/pipeline/review.c \
+	src/pipeline/review.h \
+	src/pipeline/search.c \
+	src/pipeline/search.h \
 	src/pipeline/sink.c \
 	src/pipeline/sink.h \
 	src/pipeline/stage.c \
@@ -29,19 +37,28 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/stages/carry.c \
 	src/pipeline/stages/carry.h \
 	src/pipeline/stages/class_label.c \
+	src/pipeline/stages/encode.c \
+	src/pipeline/stages/encode.h \
 	src/pipeline/stages/expression.c \
 	src/pipeline/stages/positions.c \
 	src/pipeline/stages/reshape.c \
 	src/pipeline/stages/sort.c \
+	src/pipeline/stages/task.c \
+	src/pipeline/stages/task.h \
 	src/pipeline/stages/template.c \
 	src/pipeline/stages/token_lists.c \
 	src/pipeline/stages/token_lists.h \
 	src/pipeline/stages/tokenize.c \
+	src/pipeline/stages/tokenize.h \
 	src/pipeline/stream.c \
 	src/pipeline/stream.h \
 	src/pipeline/stream_parts.h \
+	src/pipeline/survey.c \
+	src/pipeline/survey.h \
 	src/pipeline/sweep.c \
 	src/pipeline/tally.c \
 	src/pipeline/tally.h \
+	src/pipeline/token_map.c \
+	src/pipeline/token_map.h \
 	src/pipeline/workspace.c \
 	src/pipeline/workspace.h

@@ -7,6 +7,7 @@
 #include "io/output.h"
 #include "pipeline/catalog.h"
 #include "pipeline/partition.h"
+#include "pipeline/stages/task.h"
 #include "recipe/recipe_file.h"
 #include "split/shuffle.h"
 
@@ -21,7 +22,7 @@ static void unref_stream(void *stream)
 }
 
 static const fl_cache_type stream_cache = {ref_stream, unref_stream, 32};
-static const char *const maps_after_split[] = {"template", "tokenizer"};
+static const char *const maps_after_split[] = {"template", "tokenizer", "task", "encoder"};
 
 fl_dataset *fl_plan_dataset(const fl_request *request, size_t *split, fl_error *err)
 {
@@ -45,8 +46,6 @@ fl_binding fl_plan_binding(const fl_request *request, fl_stream *input, fl_arena
                         .out = fl_stream_schema(input)};
 }
 
-/* A stage's seed depends on its name and on how many of its kind run before it, so adding a
- * filter does not change a shuffle. */
 static fl_stage *new_stage(const fl_request *request, const fl_option_group *group,
                            const fl_section *section, fl_stream *input)
 {
@@ -60,8 +59,7 @@ static fl_stage *new_stage(const fl_request *request, const fl_option_group *gro
          group->is_step && (step = fl_recipe_step(request->recipe, stage->binding.step)) != section;
          stage->binding.step++)
         earlier += step->group == group && !step->off;
-    stage->binding.seed = fl_hash_combine(
-        fl_hash_bytes(group->name, strlen(group->name), stage->binding.seed), earlier);
+    stage->binding.seed = fl_stage_seed(stage->binding.seed, group->name, earlier);
     return stage;
 }
 
@@ -96,6 +94,16 @@ static bool needs_all_rows(const fl_recipe *recipe, size_t steps)
     return false;
 }
 
+static fl_stream *source_rows(const fl_request *request, fl_source *source, fl_error *err)
+{
+    fl_stream *rows = fl_stream_of_source(source);
+    if (!fl_recipe_task(request->recipe))
+        return rows;
+    fl_stream *examples = fl_task_examples(request, rows, err);
+    fl_stream_unref(rows);
+    return examples;
+}
+
 fl_stream *fl_plan_split_rows(const fl_request *request, size_t split, size_t steps, fl_error *err)
 {
     const fl_recipe *recipe = request->recipe;
@@ -107,9 +115,8 @@ fl_stream *fl_plan_split_rows(const fl_request *request, size_t split, size_t st
     fl_buf key = {0};
     fl_buf_printf(&key, "%p %u", (void *)source, fl_source_state(source).revision);
     fl_stream *stream = fl_workspace_find(request->workspace, &stream_cache, fl_buf_view(&key));
-    if (!stream)
-        fl_workspace_store(request->workspace, &stream_cache, fl_buf_view(&key),
-                           stream = fl_stream_of_source(source));
+    if (!stream && (stream = source_rows(request, source, err)))
+        fl_workspace_store(request->workspace, &stream_cache, fl_buf_view(&key), stream);
     const fl_section *step;
     for (size_t i = 0; stream && i < steps && (step = fl_recipe_step(recipe, i)); i++) {
         if (step->off)
@@ -159,35 +166,31 @@ bool fl_plan_learns(const fl_recipe *recipe)
     return false;
 }
 
-static fl_stage *bind_stage(const fl_request *request, const char *group, fl_stream *input,
-                            const fl_schema *schema, fl_stream *train, fl_error *err)
+bool fl_plan_stage(const fl_request *request, const char *group, fl_stream *input,
+                   const fl_schema *schema, fl_stream *train, fl_stage **out, fl_error *err)
 {
+    *out = NULL;
+    if (!fl_plan_wants(request->recipe, group))
+        return true;
     fl_stage *stage =
         new_stage(request, group_named(group), fl_recipe_section(request->recipe, group), input);
     stage->binding.in = schema;
     stage->binding.train =
         stage->type->learns && stage->type->learns(request->recipe) ? train : NULL;
     if (stage->type->bind(&stage->binding, err))
-        return stage;
-    fl_stage_free(stage);
-    return NULL;
-}
-
-bool fl_plan_gather(const fl_request *request, fl_stream *input, const fl_schema *schema,
-                    fl_stage **out, fl_error *err)
-{
-    *out = NULL;
-    return !fl_plan_wants(request->recipe, "batch") ||
-           (*out = bind_stage(request, "batch", input, schema, NULL, err));
+        *out = stage;
+    else
+        fl_stage_free(stage);
+    return *out != NULL;
 }
 
 fl_stream *fl_plan_map(const fl_request *request, const char *group, fl_stream *input,
                        fl_stream *train, fl_error *err)
 {
-    if (!fl_plan_wants(request->recipe, group))
-        return fl_stream_ref(input);
-    fl_stage *stage = bind_stage(request, group, input, fl_stream_schema(input), train, err);
-    return stage ? fl_stream_map(input, stage) : NULL;
+    fl_stage *stage;
+    if (!fl_plan_stage(request, group, input, fl_stream_schema(input), train, &stage, err))
+        return NULL;
+    return stage ? fl_stream_map(input, stage) : fl_stream_ref(input);
 }
 
 fl_stream *fl_plan_through(const fl_request *request, fl_stream *input, fl_stream *train,
@@ -265,7 +268,8 @@ static bool covers(const char *path, const char *file)
 
 bool fl_plan_guard(const fl_request *request, const char *path, fl_error *err)
 {
-    static const char *const other_inputs[] = {"templates", "jinja", "chat", "tokenizer"};
+    static const char *const other_inputs[] = {"templates", "jinja", "chat",
+                                               "tokenizer", "vocab", "encoder"};
     fl_dataset *dataset =
         fl_workspace_dataset(request->workspace, request->recipe, request->job, err);
     if (!dataset)
@@ -306,7 +310,10 @@ void fl_plan_command(const fl_recipe *recipe, fl_buf *out)
     bool splits = fl_recipe_divides(recipe) &&
                   !(fl_recipe_get(recipe, "only") && !fl_recipe_get(recipe, "output"));
     fl_buf_printf(out, "fieldlens %s",
-                  splits                               ? "split"
+                  splits ? "split"
+                  : fl_plan_wants(recipe, "encoder")
+                      ? (fl_recipe_get(recipe, "decode") ? "decode" : "encode")
+                  : fl_plan_wants(recipe, "batch")     ? "batch"
                   : fl_plan_wants(recipe, "tokenizer") ? "tokenize"
                   : fl_plan_wants(recipe, "template")  ? "render"
                                                        : "export");

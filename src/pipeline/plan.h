@@ -26,9 +26,11 @@ fl_stream *fl_plan_rows(const fl_request *request, size_t steps, fl_error *err);
 bool fl_plan_wants(const fl_recipe *recipe, const char *group);
 /* Whether one of those stages learns from the train rows. */
 bool fl_plan_learns(const fl_recipe *recipe);
-/* Binds the gather stage on rows of that schema; `*out` is NULL if the recipe has none. */
-FL_MUST_USE bool fl_plan_gather(const fl_request *request, fl_stream *input,
-                                const fl_schema *schema, fl_stage **out, fl_error *err);
+/* Binds a stage that follows the split, on rows of that schema; `*out` is NULL if the recipe has
+ * none. `train` is NULL unless it learns. */
+FL_MUST_USE bool fl_plan_stage(const fl_request *request, const char *group, fl_stream *input,
+                               const fl_schema *schema, fl_stream *train, fl_stage **out,
+                               fl_error *err);
 /* `input` after one map stage, or itself if the recipe has no such stage. `train` is NULL unless
  * it learns. Returns a new reference. */
 fl_stream *fl_plan_map(const fl_request *request, const char *group, fl_stream *input,

@@ -57,6 +57,13 @@ fl_value fl_fields_value(const fl_field_list *fields, const fl_value *row, fl_ar
 /* The text of a list of rows: `list` itself, or the file that "@FILE" names. NULL on failure. */
 const char *fl_row_list_text(const char *list, fl_arena *arena, fl_error *err);
 
+/* A stage's seed depends on its name and on how many of its kind run before it, so adding a
+ * filter does not change a shuffle. */
+static inline uint64_t fl_stage_seed(uint64_t seed, const char *name, uint64_t earlier)
+{
+    return fl_hash_combine(fl_hash_bytes(name, strlen(name), seed), earlier);
+}
+
 /* What per-row randomness starts from. */
 static inline uint64_t fl_row_seed(uint64_t seed, const fl_row *row)
 {
@@ -132,6 +139,9 @@ typedef struct {
 void fl_stage_free(fl_stage *stage);
 /* Takes over the map stage. */
 FL_RETURNS_NONNULL fl_stream *fl_stream_map(fl_stream *input, fl_stage *stage);
+
+/* The stage that makes the stream's rows, or NULL. */
+const fl_stage *fl_stream_stage(const fl_stream *stream);
 
 /* For a table: FL_OPTIONS(array) fills `options` and `count`. */
 #define FL_OPTIONS(table) .options = (table), .count = FL_COUNT(table)

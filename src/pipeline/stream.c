@@ -125,6 +125,11 @@ fl_source *fl_stream_source(const fl_stream *stream)
     return stream->source;
 }
 
+const fl_stage *fl_stream_stage(const fl_stream *stream)
+{
+    return stream->stage;
+}
+
 uint64_t fl_stream_id(const fl_stream *stream)
 {
     return stream->id;

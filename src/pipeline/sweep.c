@@ -117,7 +117,7 @@ static bool handle_failure(worker *w, const fl_row *row, bool was_read, fl_error
         fl_error_prepend(err, "%s", fl_buf_cstr(&place));
         fl_buf_free(&place);
     }
-    if (err->status != (was_read ? FL_BAD_INPUT : FL_BAD_ROW) || culprit > base ||
+    if (err->is_limit || err->status != (was_read ? FL_BAD_INPUT : FL_BAD_ROW) || culprit > base ||
         w->run->links.items[culprit]->counter != w->run->links.items[culprit])
         return false;
     if (!fl_source_skips_bad_rows(source))

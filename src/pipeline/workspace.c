@@ -3,6 +3,9 @@
 #include <stdlib.h>
 
 #include "base/intern.h"
+#include "batch/tasks.h"
+#include "io/file.h"
+#include "pipeline/stages/task.h"
 
 typedef struct {
     const fl_cache_type *type;
@@ -63,11 +66,19 @@ static fl_dataset *open_dataset(const fl_recipe *recipe, fl_job *job, fl_error *
                                       .no_quotes = fl_recipe_get(recipe, "no-quotes"),
                                       .skip_bad_rows = fl_recipe_get(recipe, "skip-bad-rows"),
                                   }};
+    const fl_task *task = fl_recipe_task(recipe);
+    char *task_file = task && paths.count ? fl_path_join(paths.items[0], task->file) : NULL;
+    if (task_file) {
+        paths.items[0] = task_file;
+        options.path_count = 1;
+        options.read.format = "text";
+    }
     fl_dataset *dataset = paths.count ? fl_dataset_open(&options, job, err) : NULL;
     if (paths.count == 0)
         fl_error_set(err, FL_BAD_USAGE,
                      "name a source: a file, a dataset folder, or - for standard input");
     free(paths.items);
+    free(task_file);
     return dataset;
 }
 
@@ -80,6 +91,8 @@ fl_dataset *fl_workspace_dataset(fl_workspace *workspace, const fl_recipe *recip
         if (strcmp(source->settings[i].option->name, "split") != 0)
             fl_buf_printf(&key, "%s=%s%c", source->settings[i].option->name,
                           source->settings[i].value, '\0');
+    if (fl_recipe_task(recipe))
+        fl_buf_printf(&key, "%s %s", fl_recipe_task(recipe)->task, fl_recipe_task(recipe)->phase);
     pthread_mutex_lock(&workspace->opening);
     size_t known = fl_intern_find(&workspace->dataset_keys, fl_buf_view(&key));
     fl_dataset *dataset =

@@ -20,6 +20,8 @@ void j_fail(j_machine *m, const char *format, ...)
     vsnprintf(message, sizeof message, format, args);
     va_end(args);
     fl_error_set(m->err, FL_BAD_INPUT, "%s", message);
+    m->err->is_limit = m->checks > MOST_STEPS / STEPS_BETWEEN_CHECKS ||
+                       m->arena.reserved > MOST_MEMORY || m->text.len > MOST_TEXT / 2;
     if (m->node)
         j_blame(m->template, m->node->offset, m->err);
     longjmp(m->escape, 1);

@@ -41,6 +41,20 @@ static inline void fl_buf_little(fl_buf *out, uint64_t word, size_t len)
     fl_buf_add(out, &word, len);
 }
 
+/* In 4 or 8 bytes. */
+static inline void fl_buf_float(fl_buf *out, double real, size_t len)
+{
+    union {
+        float single;
+        double real;
+        uint32_t narrow;
+        uint64_t wide;
+    } number = {.real = real};
+    if (len == 4)
+        number.single = (float)real;
+    fl_buf_little(out, len == 4 ? number.narrow : number.wide, len);
+}
+
 /* Replaces the contents of `out`. A range that leaves the file is damage. */
 FL_MUST_USE bool fl_read_range(fl_input *input, uint64_t offset, uint64_t len, fl_buf *out,
                                fl_error *err);

@@ -12,12 +12,6 @@ static bool review(const fl_write_options *options, fl_error *err)
     return true;
 }
 
-/* An encoder has no state of its own. */
-static void *open_encoder(const fl_write_options *options)
-{
-    return (void *)options;
-}
-
 static void add_row(const fl_row *row, fl_buf *out)
 {
     if (row->json.len > 0)
@@ -38,7 +32,7 @@ const fl_writer_type fl_jsonl_writer = {
     .name = "jsonl",
     .keeps_json = true,
     .review = review,
-    .open_encoder = open_encoder,
+    .open_encoder = fl_plain_encoder,
     .encode = encode_line,
     .close_encoder = fl_plain_close,
     .open = fl_plain_open,
@@ -91,7 +85,7 @@ const fl_writer_type fl_json_writer = {
     .name = "json",
     .keeps_json = true,
     .review = review,
-    .open_encoder = open_encoder,
+    .open_encoder = fl_plain_encoder,
     .encode = encode_item,
     .close_encoder = fl_plain_close,
     .open = open_array,

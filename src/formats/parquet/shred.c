@@ -155,12 +155,7 @@ static bool put_value(const fl_type *type, const fl_value *value, fl_buf *out)
             return false;
         memcpy(out->data + start, &(uint32_t){htole32((uint32_t)(out->len - start - 4))}, 4);
     } else if (type->kind == FL_TYPE_FLOAT && fl_is_number(value)) {
-        union {
-            float real;
-            uint32_t bits;
-        } single = {(float)fl_value_real(value)};
-        fl_buf_little(out, leaf.width == 8 ? fl_double(fl_value_real(value)).natural : single.bits,
-                      leaf.width);
+        fl_buf_float(out, fl_value_real(value), leaf.width);
     } else if (type->kind == FL_TYPE_BOOL && value->kind == FL_BOOL) {
         fl_buf_char(out, (char)value->boolean);
     } else if ((type->kind == FL_TYPE_INT || type->kind == FL_TYPE_DURATION) &&

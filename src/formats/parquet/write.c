@@ -85,16 +85,7 @@ static bool review(const fl_write_options *options, fl_error *err)
 
 static void conclude(const fl_write_options *options)
 {
-    fl_culprits absent = {0};
-    for (size_t i = 0; i < options->schema->field_count; i++)
-        if (options->notes[i])
-            fl_culprits_add(&absent, options->schema->fields[i].name);
-    fl_culprits_warn(&absent, options->job, "absent keys are written as null");
-}
-
-static void *open_encoder(const fl_write_options *options)
-{
-    return (void *)options;
+    fl_warn_of_notes(options, "absent keys are written as null");
 }
 
 static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
@@ -341,7 +332,7 @@ const fl_writer_type fl_parquet_writer = {
     .is_binary = true,
     .review = review,
     .conclude = conclude,
-    .open_encoder = open_encoder,
+    .open_encoder = fl_plain_encoder,
     .encode = encode,
     .close_encoder = fl_plain_close,
     .open = open_writer,

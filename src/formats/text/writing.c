@@ -61,6 +61,20 @@ static bool holds_binary(const fl_type *type)
     return type->kind == FL_TYPE_BINARY;
 }
 
+void *fl_plain_encoder(const fl_write_options *options)
+{
+    return (void *)options;
+}
+
+void fl_warn_of_notes(const fl_write_options *options, const char *text)
+{
+    fl_culprits noted = {0};
+    for (size_t i = 0; i < options->schema->field_count; i++)
+        if (options->notes[i])
+            fl_culprits_add(&noted, options->schema->fields[i].name);
+    fl_culprits_warn(&noted, options->job, text);
+}
+
 void fl_review_binary(const fl_write_options *options)
 {
     fl_culprits binary = {0};

@@ -9,6 +9,8 @@ void *fl_plain_open(fl_output *output, const fl_write_options *options, fl_error
 bool fl_plain_append(void *output, fl_str encoded, fl_error *err);
 bool fl_plain_finish(void *output, fl_error *err);
 void fl_plain_close(void *output);
+/* The encoder of a format that keeps no state: the options themselves. */
+void *fl_plain_encoder(const fl_write_options *options);
 /* As fl_plain_open, but writes `header` first, and frees it. */
 void *fl_plain_open_with(fl_output *output, fl_buf *header, fl_error *err);
 
@@ -22,6 +24,8 @@ void fl_culprits_add(fl_culprits *list, fl_str name);
 /* Warns "field `a`: <text>" or "fields `a`, `b`: <text>", unless the list is empty. */
 void fl_culprits_warn(const fl_culprits *list, fl_job *job, const char *text);
 
+/* Warns of the fields that have a note. */
+void fl_warn_of_notes(const fl_write_options *options, const char *text);
 /* Warns of the fields whose binary values become base64. */
 void fl_review_binary(const fl_write_options *options);
 

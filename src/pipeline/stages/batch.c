@@ -2,9 +2,11 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "batch/padding.h"
 #include "pipeline/encoding.h"
 #include "pipeline/plan.h"
 #include "pipeline/stage.h"
+#include "pipeline/stages/task.h"
 
 static const fl_option options[] = {
     {"batch-size", FL_OPTION_COUNT, "N", "Rows in a batch, which is one object of lists",
@@ -13,6 +15,7 @@ static const fl_option options[] = {
     {"pad", FL_OPTION_CHOICE, "left|right", .help = "Pad each batch's lists to its longest"},
     {"pad-id", FL_OPTION_INT, "N",
      .help = "The id to pad with (default: the tokenizer's pad token, else 0)"},
+    {"devices", FL_OPTION_COUNT, "N", .help = "Refuse a batch size that N does not divide"},
     {"pack", FL_OPTION_COUNT, "N", .help = "Fill sequences of N tokens with whole examples"},
     {"too-long", FL_OPTION_CHOICE, "error|drop|truncate",
      .help = "What becomes of an example that no sequence can hold"},
@@ -144,15 +147,14 @@ static bool flush_batch(gatherer *g, fl_emitter *out, fl_error *err)
     return ok;
 }
 
-/* A row joins while all the rows, padded to the longest, fit the size. */
 static bool add_to_batch(gatherer *g, const fl_value *row, fl_emitter *out, fl_error *err)
 {
     const batch_stage *stage = g->stage;
     if (stage->size == 0)
         return fl_emit(out, &(fl_row){.value = *row}, err);
     uint64_t length = length_of(row);
-    if ((g->batch.rows.count + 1) * (stage->in_tokens ? FL_MAX(length, g->batch.length) : 1) >
-            stage->size &&
+    if (!fl_batch_has_room(stage->size, stage->in_tokens, g->batch.rows.count,
+                           FL_MAX(length, g->batch.length)) &&
         !flush_batch(g, out, err))
         return false;
     g->batch.length = FL_MAX(length, g->batch.length);
@@ -283,6 +285,8 @@ static bool choose_padding(fl_binding *binding, batch_stage *stage, fl_error *er
     stage->pad_id = fl_int(0);
     bool is_given =
         fl_parse_int(fl_cstr(fl_recipe_get(binding->recipe, "pad-id")), &stage->pad_id.integer);
+    if (!is_given && fl_recipe_task(binding->recipe))
+        return fl_task_pad_id(binding->recipe, &stage->pad_id.integer, err);
     if (!fl_plan_wants(binding->recipe, "tokenizer"))
         return true;
     if (!(stage->tokenizer =
@@ -312,6 +316,12 @@ static bool bind(fl_binding *binding, fl_error *err)
     if ((stage->size == 0 && stage->pack == 0) || stage->pack > FL_MAX_LENGTH / 64)
         return fl_fail(err, FL_BAD_USAGE,
                        "give a --batch-size of at least 1, or --pack with 1 to 16,777,216 tokens");
+    uint64_t devices = fl_recipe_count(recipe, "devices", 1);
+    if (devices == 0 || stage->size % devices != 0)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "a batch size of %" PRIu64 " cannot be shared equally among %" PRIu64
+                       " devices; choose a multiple",
+                       stage->size, devices);
     if (stage->pack && fl_schema_find(binding->in, FL_STR("input_ids")) == FL_NONE)
         return fl_fail(err, FL_BAD_USAGE, "--pack needs `input_ids`; add a --tokenizer");
     const fl_schema *schema = binding->in;

@@ -115,7 +115,7 @@ static bool bind_one(fl_binding *binding, fl_str name, bool keeps_count, fl_erro
 {
     start(binding, keeps_count)->fields =
         (fl_field_list){fl_arena_copy(binding->arena, &name, sizeof name), 1};
-    return fl_bind_field(binding, name, err) && require_top_level(binding, name, err);
+    return fl_bind_field(binding, name, err);
 }
 
 static bool fail_taken(fl_str name, fl_error *err)
@@ -130,7 +130,7 @@ static bool bind_rename(fl_binding *binding, fl_error *err)
     if (!equals || !equals[1])
         return fl_fail(err, FL_BAD_USAGE, "write it as OLD=NEW");
     fl_str old = {typed, (size_t)(equals - typed)}, new = fl_cstr(equals + 1);
-    if (!bind_one(binding, old, true, err))
+    if (!bind_one(binding, old, true, err) || !require_top_level(binding, old, err))
         return false;
     if (!fl_str_eq(old, new) && fl_schema_find(binding->in, new) != FL_NONE)
         return fail_taken(new, err);
@@ -157,15 +157,37 @@ static bool rename_field(const void *state, void *local, const fl_row *row, fl_e
     return emit_members(row, members, row->value.len, out, err);
 }
 
+/* The schema with the list at `path` replaced by its item; NULL if the path enters a list. */
+static const fl_type *exploded_type(const fl_type *type, fl_str path, fl_arena *arena)
+{
+    if (type->kind == FL_TYPE_MIXED || !path.ptr)
+        return type->item ? type->item : &fl_type_mixed;
+    fl_str name = path, rest = {0};
+    if (!fl_schema_field(type, path, 0))
+        fl_path_step(path, 0, &name, &rest);
+    const fl_type *inner = fl_schema_field(type, name, 0);
+    inner = inner ? exploded_type(inner, rest, arena) : NULL;
+    return inner ? fl_schema_with(type, name, inner, arena) : NULL;
+}
+
 static bool bind_explode(fl_binding *binding, fl_error *err)
 {
-    fl_str name = fl_cstr(binding->section->settings[0].value);
-    if (!bind_one(binding, name, false, err))
-        return false;
-    const fl_type *type = fl_schema_at(binding->in, name);
-    binding->out =
-        fl_schema_with(binding->in, name, type->item ? type->item : &fl_type_mixed, binding->arena);
-    return true;
+    fl_str path = fl_cstr(binding->section->settings[0].value);
+    return bind_one(binding, path, false, err) &&
+           ((binding->out = exploded_type(binding->in, path, binding->arena)) ||
+            fl_fail(err, FL_BAD_INPUT, "it is inside another list; explode that one first"));
+}
+
+/* Copies the objects on the way to `path`, and returns the place of the value there. */
+static fl_value *open_path(fl_value *map, fl_str path, fl_arena *arena)
+{
+    map->members = fl_arena_copy(arena, map->members, map->len * sizeof *map->members);
+    fl_str name, rest;
+    if (fl_map_get(map, path))
+        return (fl_value *)fl_map_get(map, path);
+    fl_path_step(path, 0, &name, &rest);
+    fl_value *inner = (fl_value *)fl_map_get(map, name);
+    return inner && inner->kind == FL_MAP ? open_path(inner, rest, arena) : NULL;
 }
 
 static bool explode(const void *state, void *local, const fl_row *row, fl_emitter *out,
@@ -173,16 +195,17 @@ static bool explode(const void *state, void *local, const fl_row *row, fl_emitte
 {
     (void)local;
     fl_str name = ((const reshaping *)state)->fields.paths[0];
-    const fl_value *list = fl_map_get(&row->value, name);
-    if (!list || list->kind == FL_NULL || (list->kind == FL_LIST && list->len == 0)) {
+    fl_row item = fl_row_with(row, row->value);
+    fl_value *place = open_path(&item.value, name, out->arena);
+    const fl_value *list = fl_value_at(&row->value, name);
+    if (!place || !list || list->kind == FL_NULL || (list->kind == FL_LIST && list->len == 0)) {
         fl_tally_row(out->tally, FL_LEFT_OUT, "--explode found no items", row->number);
         return true;
     }
     if (list->kind != FL_LIST)
         return fl_fail(err, FL_BAD_INPUT, "--explode needs a list, but `%.*s` is %s",
                        FL_STR_ARG(name), fl_kind_name(list->kind));
-    fl_row item = fl_row_with(row, fl_map_with(&row->value, name, fl_null(), out->arena));
-    fl_value *place = (fl_value *)fl_map_get(&item.value, name);
+
     for (size_t i = 0; i < list->len; i++) {
         *place = list->items[i];
         item.item = fl_hash_combine(row->item, i);

@@ -87,6 +87,14 @@ static bool is_unlabelled(const template_stage *stage, const fl_row *row, const 
     return fl_str_is(result->target, FL_NO_LABEL);
 }
 
+static bool is_outside_choices(const fl_prompted *result)
+{
+    for (size_t i = 0; i < result->choices.len; i++)
+        if (fl_str_eq(fl_value_str(&result->choices.items[i]), result->target))
+            return false;
+    return result->choices.len > 0 && !fl_str_is(result->target, FL_NO_LABEL);
+}
+
 /* Starts and ends in turn. */
 static fl_value in_code_points(fl_spans spans, fl_str text, fl_arena *arena)
 {
@@ -119,6 +127,9 @@ static bool render(const void *state, void *renderer, const fl_row *row, fl_emit
         fl_tally_row(out->tally, FL_NOTED,
                      "no label (an empty target, or the class -1, which prints the last choice); "
                      "--drop-unlabelled leaves them out",
+                     row->number);
+    if (is_outside_choices(result))
+        fl_tally_row(out->tally, FL_NOTED, "the target is not among the answer choices",
                      row->number);
     if (made.doubt)
         fl_tally_row(out->tally, FL_NOTED, made.doubt, row->number);

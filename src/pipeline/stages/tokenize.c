@@ -1,7 +1,10 @@
 /* The tokenizer stage. */
+#include "pipeline/stages/tokenize.h"
+
 #include <stdlib.h>
 
 #include "base/suggest.h"
+#include "base/utf8.h"
 #include "pipeline/plan.h"
 #include "pipeline/stages/carry.h"
 #include "pipeline/stages/token_lists.h"
@@ -264,6 +267,31 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
     return true;
 }
 
+fl_token_counts fl_tokenized_counts(const fl_stage *stage, const void *local)
+{
+    const fl_encoding *encoding = &((const tokenize_stage *)stage->binding.state)->encoding;
+    const fl_encoded *row = &((const worker *)local)->row;
+    fl_token_counts counts = {.tokens = fl_encoded_length(encoding, row)};
+    uint32_t unknown = fl_tokenizer_about(encoding->tokenizer)->unknown_id;
+    for (size_t side = 0; side < 2 && row->values[side]; side++) {
+        const fl_value *text = row->values[side];
+        for (size_t i = 0; i < (text->kind == FL_LIST ? text->len : 1); i++)
+            counts.characters +=
+                fl_utf8_length(fl_value_str(text->kind == FL_LIST ? &text->items[i] : text));
+        for (size_t i = 0; i < row->tokens[side].count; i++)
+            counts.unknown += row->tokens[side].items[i].id == unknown;
+    }
+    return counts;
+}
+
+/* A task takes --cased for its own tokenizer. */
+static bool wanted(const fl_recipe *recipe)
+{
+    const fl_section *own = fl_recipe_section(recipe, "tokenizer");
+    return own &&
+           !(own->count == 1 && fl_section_get(own, "cased") && fl_recipe_section(recipe, "task"));
+}
+
 /* Tags that are text need class ids, and the recipe should say so. */
 static bool number_tags(fl_recipe **recipe, fl_workspace *workspace, fl_job *job, fl_error *err)
 {
@@ -307,6 +335,7 @@ static void close_worker(void *local)
 
 const fl_stage_type fl_tokenize_stage = {
     .options = {"tokenizer", "Tokenizer", FL_OPTIONS(options)},
+    .wanted = wanted,
     .pin = pin,
     .bind = bind,
     .release = release,

@@ -1,0 +1,60 @@
+#include "audit/describe.h"
+
+#include "base/number.h"
+#include "value/json.h"
+
+void fl_summary_dtype(const fl_field_summary *field, fl_buf *out)
+{
+    if (field->type->item)
+        fl_buf_text(out, "list");
+    else
+        fl_type_dtype(field->type, out);
+}
+
+bool fl_summary_is_class(const fl_field_summary *field)
+{
+    uint64_t present = field->rows - field->nulls;
+    return field->top_count > 0 && field->lengths[FL_CHARACTERS].longest <= 64 &&
+           (field->distinct <= FL_HISTOGRAM_BARS ||
+            (field->bar_count == 0 && field->distinct * 2 <= present));
+}
+
+void fl_frequency_describe(const fl_field_summary *field, const fl_frequency *value, fl_buf *out)
+{
+    fl_str label = fl_type_label(field->type, &value->value);
+    if (label.ptr || (value->value.kind == FL_TEXT && value->value.len == 0))
+        fl_buf_str(out, label.ptr ? label : FL_STR("\"\""));
+    else
+        fl_value_print(&value->value, out);
+}
+
+void fl_summary_describe(const fl_field_summary *field, fl_buf *out)
+{
+    uint64_t present = field->rows - field->nulls;
+    bool in_tokens = field->lengths[FL_TOKENS_LONG].count > 0;
+    const fl_lengths *lengths = &field->lengths[in_tokens ? FL_TOKENS_LONG : FL_CHARACTERS];
+    if (fl_summary_is_class(field)) {
+        for (size_t i = 0; i < FL_MIN(field->top_count, 4); i++) {
+            fl_buf_text(out, i ? "  " : "");
+            fl_frequency_describe(field, &field->top[i], out);
+            fl_buf_printf(out, " (%.1f%%)", fl_percent(field->top[i].count, present));
+        }
+        return;
+    }
+    fl_buf_text(out, present > 1 && field->distinct == present && !field->is_estimated ? "unique; "
+                                                                                       : "");
+    if (field->least.kind != FL_NULL) {
+        fl_json_write(&field->least, out);
+        fl_buf_text(out, " to ");
+        fl_json_write(&field->most, out);
+        fl_buf_printf(out, ", mean %.6g", field->mean);
+    } else if (lengths->count > 0) {
+        fl_buf_printf(out, "%s p50 %s, p95 %s, max %s",
+                      field->type->item ? "items"
+                      : in_tokens       ? "tokens"
+                                        : "characters",
+                      fl_grouped(fl_lengths_percentile(lengths, 50)).text,
+                      fl_grouped(fl_lengths_percentile(lengths, 95)).text,
+                      fl_grouped(lengths->longest).text);
+    }
+}

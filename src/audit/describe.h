@@ -1,0 +1,16 @@
+/* A field's statistics in a few words. */
+#ifndef FL_AUDIT_DESCRIBE_H
+#define FL_AUDIT_DESCRIBE_H
+
+#include "audit/frequencies.h"
+#include "audit/statistics.h"
+#include "base/buf.h"
+
+void fl_summary_dtype(const fl_field_summary *field, fl_buf *out);
+void fl_summary_describe(const fl_field_summary *field, fl_buf *out);
+/* Whether it has few enough values to be a class. */
+bool fl_summary_is_class(const fl_field_summary *field);
+/* A class label goes by its name. */
+void fl_frequency_describe(const fl_field_summary *field, const fl_frequency *value, fl_buf *out);
+
+#endif

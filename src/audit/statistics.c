@@ -1,0 +1,313 @@
+/* Distinct values that are counted exactly: in one field at most, and in all fields together. */
+#include "audit/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/intern.h"
+#include "base/unicode.h"
+#include "base/utf8.h"
+#include "tokenize/encoder.h"
+#include "value/compare.h"
+
+#define FIELD_VALUES 65536
+#define ALL_VALUES 400000
+#define MOST_PATHS 100000
+
+typedef struct {
+    uint64_t hash;
+    fl_value value;
+} sighting;
+
+typedef struct path path;
+struct path {
+    uint64_t present, maps, items, numbers;
+    unsigned kinds;
+    double sum;
+    fl_value least, most;
+    fl_lengths lengths[FL_MEASURES];
+    FL_VEC(sighting) sightings; /* in a part */
+    fl_frequencies values;      /* in the whole */
+    path *item;
+    fl_intern keys;
+    FL_VEC(path *) fields;
+};
+
+struct fl_statistics {
+    const fl_statistics_options *options;
+    path root;
+    size_t paths;
+    fl_arena texts; /* of the sightings */
+    fl_text_encoder *encoder;
+    fl_tokens tokens;
+};
+
+fl_statistics *fl_statistics_new(const fl_statistics_options *options)
+{
+    fl_statistics *statistics = FL_NEW(fl_statistics);
+    statistics->options = options;
+    return statistics;
+}
+
+/* NULL past the limit on paths. Rows mostly repeat their keys' order, which `guess` is. */
+static path *field_of(fl_statistics *statistics, path *parent, fl_str key, size_t guess)
+{
+    if (guess < parent->fields.count && fl_str_eq(parent->keys.keys.items[guess], key))
+        return parent->fields.items[guess];
+    size_t at = statistics->paths < MOST_PATHS ? fl_intern_add(&parent->keys, key)
+                                               : fl_intern_find(&parent->keys, key);
+    if (at == parent->fields.count) {
+        FL_PUSH(parent->fields, FL_NEW(path));
+        statistics->paths++;
+    }
+    return at == FL_NONE ? NULL : parent->fields.items[at];
+}
+
+static path *item_of(path *list)
+{
+    return list->item = list->item ? list->item : FL_NEW(path);
+}
+
+static void widen(path *to, const fl_value *least, const fl_value *most)
+{
+    bool first = to->least.kind == FL_NULL, plain = least->kind == FL_INT &&
+                                                    to->least.kind == FL_INT &&
+                                                    most->kind == FL_INT && to->most.kind == FL_INT;
+    if (first ||
+        (plain ? least->integer < to->least.integer : fl_value_compare(least, &to->least) < 0))
+        to->least = *least;
+    if (first || (plain ? most->integer > to->most.integer : fl_value_compare(most, &to->most) > 0))
+        to->most = *most;
+}
+
+bool fl_measure_text(fl_statistics *part, fl_str text, fl_measure measure, uint64_t *out,
+                     fl_error *err)
+{
+    *out = measure == FL_CHARACTERS ? fl_utf8_length(text) : 0;
+    bool in_word = false;
+    for (size_t at = 0; measure == FL_WORDS && at < text.len;) {
+        bool was_in_word = in_word;
+        in_word = !fl_code_is_space(fl_utf8_next(text, &at));
+        *out += in_word && !was_in_word;
+    }
+    if (measure != FL_TOKENS_LONG)
+        return true;
+    part->encoder = part->encoder ? part->encoder : fl_text_encoder_new(part->options->tokenizer);
+    fl_text_encoder_reset(part->encoder);
+    part->tokens.count = 0;
+    bool ok = fl_encode_text(part->encoder, text, &part->tokens, err);
+    *out = part->tokens.count + fl_tokenizer_special_count(part->options->tokenizer, false);
+    return ok;
+}
+
+static bool observe_text(fl_statistics *part, path *at, fl_str text, fl_error *err)
+{
+    const bool wanted[] = {true, part->options->counts_words, part->options->tokenizer};
+    uint64_t length;
+    for (fl_measure measure = 0; measure < FL_MEASURES; measure++) {
+        if (!wanted[measure])
+            continue;
+        if (!fl_measure_text(part, text, measure, &length, err))
+            return false;
+        fl_lengths_add(&at->lengths[measure], length);
+    }
+    return true;
+}
+
+static bool observe(fl_statistics *part, path *at, const fl_value *value, fl_error *err)
+{
+    if (!at || value->kind == FL_NULL)
+        return true;
+    at->present++;
+    at->kinds |= 1U << value->kind;
+    bool ok = true;
+    if (value->kind == FL_MAP) {
+        at->maps++;
+        for (size_t i = 0; ok && i < value->len; i++)
+            ok = observe(part, field_of(part, at, value->members[i].key, i),
+                         &value->members[i].value, err);
+        return ok;
+    }
+    if (value->kind == FL_LIST) {
+        at->items += value->len;
+        fl_lengths_add(&at->lengths[FL_CHARACTERS], value->len);
+        for (size_t i = 0; ok && i < value->len; i++)
+            ok = observe(part, item_of(at), &value->items[i], err);
+        return ok;
+    }
+    sighting seen = {fl_scalar_hash(value), *value};
+    if (value->len > 0)
+        seen.value.text =
+            fl_arena_copy(&part->texts, value->text, FL_MIN(value->len, FL_KEPT_TEXT));
+    FL_PUSH(at->sightings, seen);
+    if (fl_is_number(value) && value->kind != FL_BIGINT &&
+        !(value->kind == FL_DOUBLE && isnan(value->real))) {
+        at->numbers++;
+        at->sum += fl_value_real(value);
+        widen(at, value, value);
+    }
+    return value->kind != FL_TEXT || observe_text(part, at, fl_value_str(value), err);
+}
+
+bool fl_statistics_observe(fl_statistics *part, const fl_value *row, fl_error *err)
+{
+    return observe(part, &part->root, row, err);
+}
+
+/* `to` is NULL past the limit on paths. */
+static void merge(fl_statistics *whole, path *to, path *from)
+{
+    if (!to)
+        return;
+    size_t limit = FL_MIN(
+        FIELD_VALUES, FL_MAX(ALL_VALUES / FL_MAX(whole->options->field_count, whole->paths), 32));
+    for (size_t i = 0; i < from->sightings.count; i++)
+        fl_frequencies_add(&to->values, from->sightings.items[i].hash,
+                           &from->sightings.items[i].value, to->values.registers ? 0 : limit);
+    to->present += from->present;
+    to->maps += from->maps;
+    to->items += from->items;
+    to->numbers += from->numbers;
+    to->kinds |= from->kinds;
+    to->sum += from->sum;
+    if (from->numbers > 0)
+        widen(to, &from->least, &from->most);
+    for (size_t i = 0; i < FL_MEASURES; i++)
+        fl_lengths_merge(&to->lengths[i], &from->lengths[i]);
+    if (from->item)
+        merge(whole, item_of(to), from->item);
+    for (size_t i = 0; i < from->fields.count; i++)
+        merge(whole, field_of(whole, to, from->keys.keys.items[i], i), from->fields.items[i]);
+}
+
+static void empty(path *at)
+{
+    for (size_t i = 0; i <= at->fields.count; i++) {
+        path *child = i < at->fields.count ? at->fields.items[i] : at->item;
+        if (child)
+            empty(child);
+        free(child);
+    }
+    for (size_t i = 0; i < FL_MEASURES; i++)
+        free(at->lengths[i].counts.items);
+    free(at->sightings.items);
+    free(at->fields.items);
+    fl_frequencies_free(&at->values);
+    fl_intern_free(&at->keys);
+    *at = (path){0};
+}
+
+void fl_statistics_merge(fl_statistics *whole, fl_statistics *part)
+{
+    merge(whole, &whole->root, &part->root);
+    empty(&part->root);
+    part->paths = 0;
+    fl_arena_reset(&part->texts);
+}
+
+static const fl_type *type_of(const path *at, const fl_type *declared)
+{
+    static const fl_type list = {FL_TYPE_LIST, .item = &fl_type_mixed},
+                         object = {.kind = FL_TYPE_STRUCT};
+    enum {
+        INTEGERS = 1 << FL_INT | 1 << FL_UINT | 1 << FL_BIGINT,
+        TEXTS = 1 << FL_TEXT | 1 << FL_BYTES
+    };
+    const fl_type *seen = at->kinds == 0                                          ? &fl_type_null
+                          : at->kinds == 1 << FL_BOOL                             ? &fl_type_bool
+                          : !(at->kinds & ~(unsigned)INTEGERS)                    ? &fl_type_int64
+                          : !(at->kinds & ~(unsigned)(INTEGERS | 1 << FL_DOUBLE)) ? &fl_type_float64
+                          : at->kinds == 1 << FL_TEXT                             ? &fl_type_string
+                          : !(at->kinds & ~(unsigned)TEXTS)                       ? &fl_type_binary
+                          : at->kinds == 1 << FL_LIST                             ? &list
+                          : at->kinds == 1 << FL_MAP                              ? &object
+                                                                                  : &fl_type_mixed;
+    bool fits = declared && (declared->kind == seen->kind || at->kinds == 0 ||
+                             (seen == &fl_type_string && declared->kind >= FL_TYPE_BINARY &&
+                              declared->kind <= FL_TYPE_TIMESTAMP));
+    return fits ? declared : seen;
+}
+
+/* Past the limit on distinct values, the counted ones stand for all. */
+static void draw_bars(const path *at, fl_field_summary *out, fl_arena *arena)
+{
+    double least = fl_value_real(&at->least), range = fl_value_real(&at->most) - least,
+           step = range / FL_HISTOGRAM_BARS, counted = 0;
+    if (!(range > 0) || !isfinite(range))
+        return;
+    step = out->type->kind == FL_TYPE_INT ? ceil((range + 1) / FL_HISTOGRAM_BARS) : step;
+    out->bar_count = (size_t)FL_MIN(FL_HISTOGRAM_BARS, range / step + 1);
+    fl_bar *bars = fl_arena_zero(arena, out->bar_count, sizeof *bars);
+    for (size_t i = 0; i < out->bar_count; i++)
+        bars[i] = (fl_bar){
+            least + step * (double)i,
+            i + 1 < out->bar_count ? least + step * (double)(i + 1) : fl_value_real(&at->most), 0};
+    for (const fl_frequency *each = at->values.values.items;
+         each < at->values.values.items + at->values.values.count; each++) {
+        double number = fl_is_number(&each->value) && each->value.kind != FL_BIGINT
+                            ? fl_value_real(&each->value)
+                            : NAN;
+        size_t bar = 0;
+        while (bar + 1 < out->bar_count && number >= bars[bar].most)
+            bar++;
+        bars[bar].count += isnan(number) ? 0 : each->count;
+        counted += isnan(number) ? 0 : (double)each->count;
+    }
+    for (size_t i = 0; out->is_estimated && counted > 0 && i < out->bar_count; i++)
+        bars[i].count = (uint64_t)((double)bars[i].count * (double)at->numbers / counted);
+    out->bars = bars;
+}
+
+static void summarize(const path *at, const char *name, uint64_t rows, const fl_type *declared,
+                      fl_arena *arena, fl_summaries *out)
+{
+    if (name) {
+        fl_frequency top[FL_TOP_VALUES];
+        fl_field_summary summary = {name,
+                                    fl_type_copy(type_of(at, declared), arena),
+                                    rows,
+                                    rows - at->present,
+                                    FL_MIN(fl_frequencies_distinct(&at->values), at->present),
+                                    at->values.registers,
+                                    at->least,
+                                    at->most,
+                                    at->numbers ? at->sum / (double)at->numbers : 0,
+                                    .top_count =
+                                        fl_frequencies_top(&at->values, top, FL_TOP_VALUES)};
+        for (size_t i = 0; i < summary.top_count; i++)
+            top[i].value = fl_value_copy(&top[i].value, arena);
+        summary.top = fl_arena_copy(arena, top, summary.top_count * sizeof *top);
+        for (size_t i = 0; i < FL_MEASURES; i++)
+            summary.lengths[i] = fl_lengths_copy(&at->lengths[i], arena);
+        if (at->numbers > 0)
+            draw_bars(at, &summary, arena);
+        FL_ARENA_PUSH(arena, *out, summary);
+    }
+    for (size_t i = 0; i < at->fields.count; i++) {
+        fl_str key = at->keys.keys.items[i];
+        summarize(
+            at->fields.items[i],
+            fl_arena_format(arena, "%s%s%.*s", name ? name : "", name ? "." : "", FL_STR_ARG(key)),
+            at->maps, fl_schema_field(declared, key, i), arena, out);
+    }
+    if (at->item)
+        summarize(at->item, fl_arena_format(arena, "%s[]", name), at->items,
+                  declared ? declared->item : NULL, arena, out);
+}
+
+fl_summaries fl_statistics_summarize(const fl_statistics *whole, const fl_schema *declared,
+                                     fl_arena *arena)
+{
+    fl_summaries summaries = {0};
+    summarize(&whole->root, NULL, 0, declared, arena, &summaries);
+    return summaries;
+}
+
+void fl_statistics_free(fl_statistics *statistics)
+{
+    empty(&statistics->root);
+    fl_arena_free(&statistics->texts);
+    fl_text_encoder_free(statistics->encoder);
+    free(statistics->tokens.items);
+    free(statistics);
+}

@@ -1,0 +1,7 @@
+libfieldlens_a_SOURCES += \
+	src/batch/bert.c \
+	src/batch/bert.h \
+	src/batch/padding.c \
+	src/batch/padding.h \
+	src/batch/tasks.c \
+	src/batch/tasks.h

@@ -1,0 +1,122 @@
+/* `stats`: a line for each field and nested path. */
+#include "audit/describe.h"
+#include "audit/statistics.h"
+#include "base/number.h"
+#include "base/utf8.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "pipeline/encoding.h"
+#include "pipeline/survey.h"
+#include "value/json.h"
+#include "value/value.h"
+
+#define PRINTED_VALUES 10
+
+static const char *const measure_names[] = {"length", "words", "tokens"};
+
+static void write_member(const char *key, fl_value value, fl_buf *out)
+{
+    fl_buf_printf(out, ",\"%s\":", key);
+    fl_json_write(&value, out);
+}
+
+static void write_json(const fl_field_summary *field, fl_str dtype, fl_buf *out)
+{
+    fl_buf_text(out, "{\"field\":");
+    fl_json_write_text(fl_cstr(field->path), out);
+    write_member("dtype", fl_text(dtype), out);
+    write_member("rows", fl_uint(field->rows), out);
+    write_member("nulls", fl_uint(field->nulls), out);
+    write_member("distinct",
+                 field->type->item || field->type->kind == FL_TYPE_STRUCT
+                     ? fl_null()
+                     : fl_uint(field->distinct),
+                 out);
+    write_member("min", field->least, out);
+    write_member("max", field->most, out);
+    write_member("mean", field->least.kind == FL_NULL ? fl_null() : fl_double(field->mean), out);
+    fl_buf_text(out, ",\"top\":[");
+    for (size_t i = 0; i < FL_MIN(field->top_count, PRINTED_VALUES); i++) {
+        fl_buf_text(out, i ? ",{\"value\":" : "{\"value\":");
+        fl_json_write(&field->top[i].value, out);
+        fl_buf_printf(out, ",\"count\":%" PRIu64 "%s}", field->top[i].count,
+                      field->top[i].is_cut ? ",\"cut\":true" : "");
+    }
+    fl_buf_char(out, ']');
+    for (size_t i = 0; i < FL_MEASURES; i++) {
+        const fl_lengths *lengths = &field->lengths[i];
+        if (lengths->count > 0)
+            fl_buf_printf(out,
+                          ",\"%s\":{\"total\":%" PRIu64 ",\"p50\":%" PRIu64 ",\"p95\":%" PRIu64
+                          ",\"p99\":%" PRIu64 ",\"max\":%" PRIu64 "%s}",
+                          measure_names[i], lengths->total, fl_lengths_percentile(lengths, 50),
+                          fl_lengths_percentile(lengths, 95), fl_lengths_percentile(lengths, 99),
+                          lengths->longest,
+                          fl_lengths_percentile(lengths, 99) >= FL_EXACT_LENGTHS
+                              ? ",\"estimated\":true"
+                              : "");
+    }
+    fl_buf_text(out, field->is_estimated ? ",\"estimated\":[\"distinct\",\"top\"]}\n" : "}\n");
+}
+
+static void write_line(const fl_field_summary *field, fl_str dtype, int width, fl_buf *out)
+{
+    fl_buf summary = {0};
+    fl_summary_describe(field, &summary);
+    fl_buf_cell(out, fl_cstr(field->path), width);
+    fl_buf_cell(out, dtype, 9);
+    fl_buf_printf(out, "%11s %11s%c ", fl_grouped(field->nulls).text,
+                  field->top_count ? fl_grouped(field->distinct).text : "",
+                  field->is_estimated ? '~' : ' ');
+    fl_buf_printable(out, fl_buf_view(&summary));
+    fl_buf_char(out, '\n');
+    fl_buf_free(&summary);
+}
+
+static void write_all(const fl_summaries *fields, bool json, fl_buf *out)
+{
+    fl_buf dtype = {0};
+    size_t width = 5;
+    for (size_t i = 0; i < fields->count; i++)
+        width = FL_MAX(width, FL_MIN(strlen(fields->items[i].path), 40));
+    if (!json)
+        fl_buf_printf(out, "%-*s  %-9s%11s %11s  summary\n", (int)width, "field", "type", "null",
+                      "distinct");
+    for (const fl_field_summary *field = fields->items; field < fields->items + fields->count;
+         field++) {
+        dtype.len = 0;
+        fl_summary_dtype(field, &dtype);
+        if (json)
+            write_json(field, fl_buf_view(&dtype), out);
+        else
+            write_line(field, fl_buf_view(&dtype), (int)width + 2, out);
+    }
+    fl_buf_free(&dtype);
+}
+
+bool fl_run_stats(const fl_invocation *call, fl_error *err)
+{
+    const fl_request *request = &call->request;
+    fl_statistics_options options = {.counts_words = fl_recipe_get(call->flags, "words")};
+    fl_arena arena = {0};
+    fl_summaries fields;
+    fl_buf text = {0};
+    fl_export_report report = {0};
+    fl_stream *rows = fl_plan_rows(request, SIZE_MAX, err);
+    bool ok = rows &&
+              (!fl_plan_wants(request->recipe, "tokenizer") ||
+               (options.tokenizer =
+                    fl_recipe_tokenizer(request->recipe, request->workspace, request->job, err))) &&
+              fl_survey(rows, options, NULL, request->job, &arena, &fields, err);
+    if (ok) {
+        write_all(&fields, fl_recipe_get(call->flags, "json"), &text);
+        ok = fl_print(&text, err);
+        fl_stream_tally(rows, NULL, &report.tally);
+        fl_summarize(call, &report);
+    }
+    fl_export_report_free(&report);
+    fl_tokenizer_unref(options.tokenizer);
+    fl_stream_unref(rows);
+    fl_arena_free(&arena);
+    return ok || (fl_plan_retry(request, err) && fl_run_stats(call, err));
+}

@@ -1,0 +1,38 @@
+/* Finds empty and repeated texts, conflicting labels, long rows, and leaks between splits. */
+#ifndef FL_PIPELINE_CHECK_H
+#define FL_PIPELINE_CHECK_H
+
+#include "pipeline/layout.h"
+#include "pipeline/plan.h"
+#include "pipeline/stream.h"
+
+typedef struct {
+    const char *kind;            /* as `check --json` names it */
+    const char *split, *against; /* NULL where there is just one, or none */
+    fl_stream *stream, *other;   /* of the rows, and of their matches */
+    fl_selection rows;           /* positions in `stream` */
+    const uint64_t *matches;     /* for each row, a position in `other`; or NULL */
+} fl_finding;
+
+/* Zero is empty. */
+typedef struct {
+    const char *field;
+    FL_VEC(fl_finding) findings;
+    fl_arena arena;
+} fl_findings;
+
+typedef struct {
+    const char *field, *label; /* NULL: the likeliest */
+    bool finds_problems, finds_leaks;
+    fl_stream *against; /* another dataset's rows, or NULL */
+} fl_check_options;
+
+/* Checks each split of the layout, and each against those before it. Free the findings after a
+ * failure too. */
+FL_MUST_USE bool fl_check(const fl_request *request, const fl_layout *layout,
+                          fl_check_options options, fl_findings *out, fl_error *err);
+/* For people: "repeat an earlier row exactly". */
+const char *fl_finding_meaning(const fl_finding *finding);
+void fl_findings_free(fl_findings *findings);
+
+#endif

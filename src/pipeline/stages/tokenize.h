@@ -1,0 +1,14 @@
+/* What a review reads of the tokenizer stage, after it has mapped a row. */
+#ifndef FL_PIPELINE_STAGES_TOKENIZE_H
+#define FL_PIPELINE_STAGES_TOKENIZE_H
+
+#include "pipeline/stage.h"
+
+typedef struct {
+    size_t tokens; /* with the special ones, and before any cut */
+    size_t unknown, characters;
+} fl_token_counts;
+
+fl_token_counts fl_tokenized_counts(const fl_stage *stage, const void *local);
+
+#endif

@@ -1,0 +1,37 @@
+/* The statistics of a stream, and the rows behind each figure. */
+#ifndef FL_PIPELINE_SURVEY_H
+#define FL_PIPELINE_SURVEY_H
+
+#include "audit/statistics.h"
+#include "pipeline/stream.h"
+
+/* Told, on one thread at a time, each time the figures have grown. */
+typedef struct {
+    void (*tell)(void *context, const fl_statistics *so_far, const fl_schema *schema);
+    void *context;
+} fl_survey_listener;
+
+/* The result lives in `arena`. `listener` may be NULL. */
+FL_MUST_USE bool fl_survey(fl_stream *rows, fl_statistics_options options,
+                           const fl_survey_listener *listener, fl_job *job, fl_arena *arena,
+                           fl_summaries *out, fl_error *err);
+
+/* Asks for the rows that have, at a summary's path, a value of some kind. */
+typedef struct {
+    const char *path;
+    enum { FL_IS_NULL, FL_IS_VALUE, FL_IS_IN_BAR, FL_IS_LONG } kind;
+    fl_frequency value;
+    double least, most; /* both count */
+    fl_measure measure;
+    fl_tokenizer *tokenizer;
+} fl_probe;
+
+/* Appends a --where expression that does the same, if a plain one can. */
+bool fl_probe_expression(const fl_probe *probe, fl_buf *out);
+/* Free the selection after a failure too. */
+FL_MUST_USE bool fl_probe_rows(fl_stream *rows, const fl_probe *probe, fl_job *job,
+                               fl_selection *out, fl_error *err);
+/* Appends how an expression or a template names a field. */
+void fl_field_expression(fl_str name, fl_buf *out);
+
+#endif

@@ -1,0 +1,44 @@
+/* Where each of a row's tokens falls, with all that can be shown about it. It lives in one arena.
+ */
+#ifndef FL_PIPELINE_TOKEN_MAP_H
+#define FL_PIPELINE_TOKEN_MAP_H
+
+#include "pipeline/plan.h"
+#include "tokenize/alignment.h"
+#include "tokenize/encoder.h"
+
+typedef enum { FL_IN_CODE_POINTS, FL_IN_BYTES, FL_IN_UTF16, FL_UNITS } fl_unit;
+
+typedef struct {
+    fl_token token;
+    fl_str text;
+    uint32_t starts[FL_UNITS], ends[FL_UNITS];
+    size_t from, to; /* bytes of its sequence's `texts` */
+    int64_t label;
+    bool is_cut;    /* it lies past the window */
+    bool is_marked; /* by a span */
+} fl_mapped_token;
+
+typedef struct {
+    size_t from, to; /* bytes of the marked text */
+    fl_fit fit;
+    size_t first, last; /* tokens, unless it is cut off */
+} fl_mapped_span;
+
+typedef struct {
+    fl_str names[2], texts[2];    /* a list of words is joined by spaces */
+    fl_str normalized, morphemes; /* the second is empty without an analyser */
+    FL_VEC(fl_mapped_token) tokens;
+    size_t kept, window, window_count;
+    FL_VEC(fl_mapped_span) spans;
+    size_t marked_sequence;
+    const char *label_title; /* "tag", "loss", or NULL */
+    const fl_type *tag_type; /* or NULL */
+    size_t target_tokens;
+} fl_token_map;
+
+/* After the recipe's template, if it has one. A window past the last is the last. */
+FL_MUST_USE bool fl_map_tokens(const fl_request *request, fl_stream *rows, const fl_row *row,
+                               size_t window, fl_arena *arena, fl_token_map *out, fl_error *err);
+
+#endif

@@ -1,0 +1,163 @@
+#include "tabular/fit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/number.h"
+
+typedef struct {
+    fl_value value;
+    uint64_t count;
+    size_t order; /* of first appearance */
+} category;
+
+typedef struct {
+    double least, most;
+    bool has_text, has_missing_word, has_fraction;
+    fl_intern texts;
+    FL_VEC(category) categories; /* by text; they stop just past the limit */
+} evidence;
+
+struct fl_table_fit {
+    const fl_table_encoder *encoder;
+    fl_buf scratch;
+    evidence columns[];
+};
+
+static void forget(evidence *column)
+{
+    fl_intern_free(&column->texts);
+    free(column->categories.items);
+    *column = (evidence){INFINITY, .most = -INFINITY};
+}
+
+fl_table_fit *fl_table_fit_new(const fl_table_encoder *encoder)
+{
+    fl_table_fit *fit = fl_calloc(1, sizeof *fit + encoder->columns.count * sizeof(evidence));
+    fit->encoder = encoder;
+    for (size_t i = 0; i < encoder->columns.count; i++)
+        forget(&fit->columns[i]);
+    return fit;
+}
+
+static void count(evidence *column, fl_str text, fl_value value, uint64_t times)
+{
+    if (text.len == 0 || column->categories.count > FL_MAX_CATEGORIES)
+        return;
+    size_t at = fl_intern_add(&column->texts, text);
+    bool is_scalar = value.kind <= FL_DOUBLE && value.kind != FL_BIGINT;
+    if (at == column->categories.count)
+        FL_PUSH(column->categories,
+                (category){is_scalar ? value : fl_text(column->texts.keys.items[at]), 0, at});
+    column->categories.items[at].count += times;
+}
+
+bool fl_table_fit_observe(fl_table_fit *fit, const fl_value *row, fl_error *err)
+{
+    for (size_t i = 0; i < fit->encoder->columns.count; i++) {
+        const fl_encoded_column *column = &fit->encoder->columns.items[i];
+        const fl_member *cell = fl_table_cell(row, column);
+        evidence *seen = &fit->columns[i];
+        double number;
+        if (!cell || cell->value.kind == FL_NULL)
+            continue;
+        if (!fl_cell_number(&cell->value, &number)) {
+            if (column->role == FL_CONTINUOUS)
+                return fl_fail_not_number(err, column, fl_cell_text(cell, &fit->scratch));
+            seen->has_text = true;
+        } else if (isnan(number)) {
+            seen->has_missing_word |= cell->value.kind != FL_TEXT || cell->value.len > 0;
+        } else {
+            seen->least = FL_MIN(seen->least, number);
+            seen->most = FL_MAX(seen->most, number);
+            seen->has_fraction |= cell->value.kind == FL_DOUBLE ||
+                                  (cell->value.kind == FL_TEXT && number != floor(number));
+        }
+        if (column->role != FL_CONTINUOUS)
+            count(seen,
+                  fl_cell_text(cell->value.kind == FL_BOOL ? &(fl_member){.value = cell->value}
+                                                           : cell,
+                               &fit->scratch),
+                  cell->value, 1);
+    }
+    return true;
+}
+
+void fl_table_fit_merge(fl_table_fit *fit, fl_table_fit *later)
+{
+    for (size_t i = 0; i < fit->encoder->columns.count; i++) {
+        evidence *to = &fit->columns[i], *from = &later->columns[i];
+        to->least = FL_MIN(to->least, from->least);
+        to->most = FL_MAX(to->most, from->most);
+        to->has_text |= from->has_text;
+        to->has_missing_word |= from->has_missing_word;
+        to->has_fraction |= from->has_fraction;
+        for (size_t k = 0; k < from->categories.count; k++)
+            count(to, from->texts.keys.items[k], from->categories.items[k].value,
+                  from->categories.items[k].count);
+        forget(from);
+    }
+}
+
+static int commonest_first(const void *a, const void *b)
+{
+    const category *x = a, *y = b;
+    return x->count != y->count ? (x->count < y->count ? 1 : -1) : x->order < y->order ? -1 : 1;
+}
+
+/* Spellings of one number, such as 1 and 1.0, become one category. */
+static void rank_categories(const evidence *seen, fl_encoded_column *column, fl_arena *arena)
+{
+    category *ranked = FL_ARENA_ARRAY(arena, category, seen->categories.count);
+    fl_intern keys = {0};
+    fl_buf scratch = {0};
+    for (size_t i = 0; i < seen->categories.count; i++) {
+        category next = seen->categories.items[i];
+        if (!column->is_numeric && fl_is_number(&next.value))
+            next.value = fl_text(seen->texts.keys.items[i]);
+        size_t at = fl_intern_add(
+            &keys, fl_category_key(column, &(fl_member){.value = next.value}, &scratch));
+        if (at == column->width)
+            ranked[column->width++] = next;
+        else
+            ranked[at].count += next.count;
+    }
+    qsort(ranked, column->width, sizeof *ranked, commonest_first);
+    fl_value *values = FL_ARENA_ARRAY(arena, fl_value, column->width);
+    for (size_t i = 0; i < column->width; i++)
+        values[i] = fl_value_copy(&ranked[i].value, arena);
+    column->categories = values;
+    fl_intern_free(&keys);
+    fl_buf_free(&scratch);
+}
+
+bool fl_table_fit_apply(const fl_table_fit *fit, fl_table_encoder *encoder, fl_error *err)
+{
+    for (size_t i = 0; i < encoder->columns.count; i++) {
+        fl_encoded_column *column = &encoder->columns.items[i];
+        const evidence *seen = &fit->columns[i];
+        column->role = column->role ? column->role : seen->has_text ? FL_DISCRETE : FL_CONTINUOUS;
+        if (column->role == FL_CONTINUOUS) {
+            column->least = seen->least <= seen->most ? seen->least : 0;
+            column->most = seen->least <= seen->most ? seen->most : 0;
+            column->is_integer = !seen->has_fraction;
+            continue;
+        }
+        if (seen->categories.count > FL_MAX_CATEGORIES)
+            return fl_fail(
+                err, FL_BAD_INPUT,
+                "column `%.*s` has more than %s categories; leave it out with --drop or --carry",
+                FL_STR_ARG(column->name), fl_grouped(FL_MAX_CATEGORIES).text);
+        column->is_numeric = !seen->has_text && !seen->has_missing_word;
+        rank_categories(seen, column, &encoder->arena);
+    }
+    return true;
+}
+
+void fl_table_fit_free(fl_table_fit *fit)
+{
+    for (size_t i = 0; i < fit->encoder->columns.count; i++)
+        forget(&fit->columns[i]);
+    fl_buf_free(&fit->scratch);
+    free(fit);
+}

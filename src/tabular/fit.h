@@ -1,0 +1,20 @@
+/* What train's rows show of each column. Parts are gathered on any thread, and merged in order. */
+#ifndef FL_TABULAR_FIT_H
+#define FL_TABULAR_FIT_H
+
+#include "base/common.h"
+#include "tabular/encoder.h"
+
+typedef struct fl_table_fit fl_table_fit;
+
+/* Borrows the encoder, whose columns have their names and roles. */
+FL_RETURNS_NONNULL fl_table_fit *fl_table_fit_new(const fl_table_encoder *encoder);
+FL_MUST_USE bool fl_table_fit_observe(fl_table_fit *fit, const fl_value *row, fl_error *err);
+/* Empties `later`. */
+void fl_table_fit_merge(fl_table_fit *fit, fl_table_fit *later);
+/* Gives the columns their ranges and categories, and decides their open roles. */
+FL_MUST_USE bool fl_table_fit_apply(const fl_table_fit *fit, fl_table_encoder *encoder,
+                                    fl_error *err);
+void fl_table_fit_free(fl_table_fit *fit);
+
+#endif

@@ -1,0 +1,32 @@
+/* The recipe, and those that undo and redo bring back. */
+#ifndef UI_STATE_HISTORY_H
+#define UI_STATE_HISTORY_H
+
+#include "audit/minhash.h"
+#include "recipe/recipe.h"
+
+typedef struct {
+    FL_VEC(fl_recipe *) recipes;
+    size_t current;
+    fl_recipe *saved;  /* as it was opened, saved or exported */
+    const void *owner; /* of the last edit, if more may join it */
+} ui_history;
+
+/* Forgets any earlier history. */
+void ui_history_start(ui_history *history, const fl_recipe *recipe);
+const fl_recipe *ui_history_recipe(const ui_history *history);
+/* Takes over the recipe. Edits in a row by one `owner`, unless that is NULL, are undone as one. */
+void ui_history_push(ui_history *history, fl_recipe *recipe, const void *owner);
+/* False if there is nothing to undo, or to redo. */
+bool ui_history_step(ui_history *history, bool forwards);
+void ui_history_mark_saved(ui_history *history);
+bool ui_history_is_saved(const ui_history *history);
+void ui_history_free(ui_history *history);
+
+/* A new recipe with what decides the rows after the steps, and those other groups: "split". */
+FL_RETURNS_NONNULL fl_recipe *ui_recipe_with(const fl_recipe *recipe, const char *groups);
+/* Sets an option to a value that it is known to take. NULL or "" unsets it, and "true" sets a flag.
+ */
+void ui_recipe_put(fl_recipe **recipe, const char *option, const char *value);
+
+#endif

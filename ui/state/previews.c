@@ -1,0 +1,67 @@
+#include "ui/state/previews.h"
+
+#include "pipeline/stages/encode.h"
+#include "tabular/encoder_file.h"
+#include "ui/state/session.h"
+
+static bool run_prompt(const ui_run *run, void *result, fl_error *err)
+{
+    ui_prompt_result *out = result;
+    fl_stream *rows;
+    const fl_row *row = ui_asked_row(run, &rows, err);
+    return row && fl_preview_prompt(&run->request, rows, row, &out->base.arena, &out->preview, err);
+}
+
+static bool run_tokens(const ui_run *run, void *result, fl_error *err)
+{
+    ui_tokens_result *out = result;
+    fl_stream *rows;
+    const fl_row *row = ui_asked_row(run, &rows, err);
+    return row && fl_map_tokens(&run->request, rows, row, run->question.numbers[1],
+                                &out->base.arena, &out->map, err);
+}
+
+static fl_chain *open_chain(const ui_run *run, const char *groups, fl_error *err)
+{
+    fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
+    fl_chain *chain = rows ? fl_chain_open(&run->request, rows, groups, err) : NULL;
+    fl_stream_unref(rows);
+    return chain;
+}
+
+static bool run_output(const ui_run *run, void *result, fl_error *err)
+{
+    ui_output_result *out = result;
+    fl_chain *chain = open_chain(run, "template tokenizer task encoder batch", err);
+    out->index = run->question.numbers[0];
+    bool ok = chain && fl_chain_output(chain, &out->index, run->request.job, &out->base.arena,
+                                       &out->output, err);
+    out->schema = ok ? fl_type_copy(fl_chain_schema(chain), &out->base.arena) : NULL;
+    fl_chain_close(chain);
+    return ok;
+}
+
+/* It goes through its saved form, which outlives the stage. */
+static bool run_encoder(const ui_run *run, void *result, fl_error *err)
+{
+    fl_chain *chain = open_chain(run, "encoder", err);
+    fl_buf json = {0};
+    if (chain)
+        fl_encoder_write(fl_stage_encoder(fl_chain_stage(chain)), &json);
+    bool ok =
+        chain && fl_encoder_parse(fl_buf_view(&json), &((ui_encoder_result *)result)->encoder, err);
+    fl_buf_free(&json);
+    fl_chain_close(chain);
+    return ok;
+}
+
+static void release_encoder(void *result)
+{
+    fl_encoder_free(&((ui_encoder_result *)result)->encoder);
+}
+
+const ui_task_type ui_prompt_task = {sizeof(ui_prompt_result), run_prompt, .is_quick = true},
+                   ui_tokens_task = {sizeof(ui_tokens_result), run_tokens, .is_quick = true},
+                   ui_output_task = {sizeof(ui_output_result), run_output, .is_quick = true},
+                   ui_encoder_task = {sizeof(ui_encoder_result), run_encoder,
+                                      .release = release_encoder};

@@ -1,0 +1,37 @@
+/* The tasks about one row, which ui_want_for_row asks, and about one batch. */
+#ifndef UI_STATE_PREVIEWS_H
+#define UI_STATE_PREVIEWS_H
+
+#include "pipeline/preview.h"
+#include "pipeline/token_map.h"
+#include "tabular/encoder.h"
+#include "ui/state/task.h"
+
+typedef struct {
+    ui_result base;
+    fl_prompt_preview preview;
+} ui_prompt_result;
+
+/* The number is the window. */
+typedef struct {
+    ui_result base;
+    fl_token_map map;
+} ui_tokens_result;
+
+/* The first number is the index of the output row, such as a batch. */
+typedef struct {
+    ui_result base;
+    uint64_t index;
+    fl_value output; /* null if there is none */
+    const fl_schema *schema;
+} ui_output_result;
+
+/* The encoder, fitted on train. */
+typedef struct {
+    ui_result base;
+    fl_table_encoder encoder;
+} ui_encoder_result;
+
+extern const ui_task_type ui_prompt_task, ui_tokens_task, ui_output_task, ui_encoder_task;
+
+#endif

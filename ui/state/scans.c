@@ -1,0 +1,219 @@
+#include "ui/state/scans.h"
+
+#include "base/utf8.h"
+#include "pipeline/columns.h"
+#include "ui/state/session.h"
+
+#define USUAL_PACK 512
+
+static void tell_review(void *context, const fl_review *so_far)
+{
+    ui_review_result *partial = ui_partial(context);
+    if (!partial)
+        return;
+    fl_review_copy(so_far, &partial->review);
+    ui_publish(context, partial);
+}
+
+static bool run_review(const ui_run *run, void *result, fl_error *err)
+{
+    fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
+    bool ok = rows && fl_review_rows(
+                          &run->request, rows,
+                          (fl_review_options){run->question.numbers[0], tell_review, (void *)run},
+                          &((ui_review_result *)result)->review, err);
+    fl_stream_unref(rows);
+    return ok;
+}
+
+static void release_review(void *result)
+{
+    fl_review_free(&((ui_review_result *)result)->review);
+}
+
+fl_selection ui_review_rows(const fl_review *review, const fl_review_line *line)
+{
+    fl_selection rows = fl_selection_none(review->rows);
+    for (size_t i = 0; i < line->positions.count; i++)
+        fl_selection_add(&rows, line->positions.items[i]);
+    return rows;
+}
+
+static bool run_padding(const ui_run *run, void *result, fl_error *err)
+{
+    (void)err;
+    ui_padding_result *out = result;
+    const fl_recipe *recipe = run->request.recipe;
+    const fl_review *review = &((const ui_review_result *)run->question.input)->review;
+    uint64_t limit = fl_recipe_count(recipe, "max-length", 0);
+    out->pack = FL_MAX(fl_recipe_count(recipe, "pack", limit ? limit : USUAL_PACK), 1);
+    out->shares = fl_padding_shares(review->lengths.items, review->lengths.count,
+                                    (fl_padding_options){fl_recipe_count(recipe, "batch-size", 1),
+                                                         fl_recipe_get(recipe, "in-tokens"), limit,
+                                                         out->pack});
+    return true;
+}
+
+static void tell_survey(void *context, const fl_statistics *so_far, const fl_schema *schema)
+{
+    ui_survey_result *partial = ui_partial(context);
+    if (!partial)
+        return;
+    partial->fields = fl_statistics_summarize(so_far, schema, &partial->base.arena);
+    ui_publish(context, partial);
+}
+
+static bool run_survey(const ui_run *run, void *result, fl_error *err)
+{
+    ui_survey_result *out = result;
+    const ui_tokenizer *loaded = (const ui_tokenizer *)run->question.input;
+    fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
+    bool ok = rows && fl_survey(rows,
+                                (fl_statistics_options){loaded ? loaded->tokenizer : NULL,
+                                                        .counts_words =
+                                                            run->question.numbers[0] == FL_WORDS},
+                                &(fl_survey_listener){tell_survey, (void *)run}, run->request.job,
+                                &out->base.arena, &out->fields, err);
+    fl_stream_unref(rows);
+    return ok;
+}
+
+static bool run_balance(const ui_run *run, void *result, fl_error *err)
+{
+    ui_balance_result *out = result;
+    const ui_review_result *lengths = (const ui_review_result *)run->question.input;
+    fl_layout layout = {0};
+    bool ok = fl_layout_make(&run->request, true, &layout, err) &&
+              fl_export_account(&run->request, &layout, true, &out->report, err) &&
+              fl_balance_of(&run->request, &layout, lengths ? lengths->review.lengths.items : NULL,
+                            &out->base.arena, &out->balance, err);
+    fl_layout_free(&layout);
+    return ok;
+}
+
+static void release_balance(void *result)
+{
+    fl_export_report_free(&((ui_balance_result *)result)->report);
+}
+
+static bool read_example(const ui_run *run, fl_stream *stream, uint64_t position,
+                         ui_check_result *out, ui_pair *pair, size_t side, fl_error *err)
+{
+    fl_arena scratch = {0};
+    fl_binding binding = fl_plan_binding(&run->request, stream, &scratch);
+    fl_field_list fields;
+    fl_page_row row;
+    size_t got = 0;
+    bool ok = fl_bind_fields(&binding, out->findings.field, &fields, err) &&
+              fl_stream_page(stream, position, 1, run->request.job, &scratch, &row, &got, err);
+    if (ok && got) {
+        fl_str text = fl_fields_text(&fields, &row.row.value, &scratch);
+        pair->numbers[side] = row.row.number;
+        pair->texts[side] =
+            fl_arena_str(&out->base.arena, (fl_str){text.ptr, fl_utf8_offset(text, 4096)});
+    }
+    fl_arena_free(&scratch);
+    return ok;
+}
+
+static bool run_check(const ui_run *run, void *result, fl_error *err)
+{
+    ui_check_result *out = result;
+    bool finds_leaks = run->question.numbers[0];
+    fl_layout layout = {0};
+    bool ok = fl_layout_make(&run->request, finds_leaks, &layout, err) &&
+              fl_check(&run->request, &layout,
+                       (fl_check_options){run->question.texts[0], .finds_problems = !finds_leaks,
+                                          .finds_leaks = finds_leaks},
+                       &out->findings, err);
+    out->examples =
+        fl_arena_zero(&out->base.arena, out->findings.findings.count, sizeof *out->examples);
+    for (size_t i = 0; ok && i < out->findings.findings.count; i++) {
+        const fl_finding *found = &out->findings.findings.items[i];
+        ui_examples *examples = &out->examples[i];
+        examples->is_browsed = found->stream == layout.streams.items[0];
+        for (uint64_t state = 0, row; ok && finds_leaks && examples->pairs.count < UI_PAIRS &&
+                                      fl_selection_next(&found->rows, &state, &row);) {
+            ui_pair pair = {.texts = {FL_STR(""), FL_STR("")}};
+            ok = read_example(run, found->stream, row, out, &pair, 0, err) &&
+                 read_example(run, found->other, found->matches[examples->pairs.count], out, &pair,
+                              1, err);
+            FL_ARENA_PUSH(&out->base.arena, examples->pairs, pair);
+        }
+    }
+    fl_layout_free(&layout);
+    return ok;
+}
+
+static void release_check(void *result)
+{
+    fl_findings_free(&((ui_check_result *)result)->findings);
+}
+
+static bool run_steps(const ui_run *run, void *result, fl_error *err)
+{
+    ui_steps_result *out = result;
+    for (size_t steps = 0; !out->failure && steps <= fl_recipe_step_count(run->request.recipe);
+         steps++) {
+        fl_stream *rows = fl_plan_rows(&run->request, steps, err);
+        uint64_t count;
+        if (rows && fl_stream_count(rows, run->request.job, &count, err))
+            FL_ARENA_PUSH(&out->base.arena, out->counts, count);
+        else
+            out->failure = fl_arena_format(&out->base.arena, "%s", err->message);
+        fl_stream_unref(rows);
+    }
+    return true;
+}
+
+static void release_probe(void *probe)
+{
+    fl_tokenizer_unref(((ui_probe *)probe)->probe.tokenizer);
+}
+
+ui_result *ui_probe_new(fl_probe probe, const char *title)
+{
+    static const ui_task_type type = {sizeof(ui_probe), .release = release_probe};
+    ui_probe *made = ui_result_new(&type);
+    probe.path = fl_arena_str(&made->base.arena, fl_cstr(probe.path)).ptr;
+    probe.value.value = fl_value_copy(&probe.value.value, &made->base.arena);
+    probe.tokenizer = probe.tokenizer ? fl_tokenizer_ref(probe.tokenizer) : NULL;
+    made->probe = probe;
+    made->title = fl_arena_str(&made->base.arena, fl_cstr(title)).ptr;
+    return &made->base;
+}
+
+static bool run_probe(const ui_run *run, void *result, fl_error *err)
+{
+    ui_lens *lens = result;
+    const ui_probe *asked = (const ui_probe *)run->question.input;
+    lens->title = fl_arena_str(&lens->base.arena, fl_cstr(asked->title)).ptr;
+    fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
+    bool ok = rows && fl_probe_rows(rows, &asked->probe, run->request.job, &lens->rows, err);
+    fl_stream_unref(rows);
+    return ok;
+}
+
+static bool run_export(const ui_run *run, void *result, fl_error *err)
+{
+    return fl_export(&run->request, run->question.numbers[0], &((ui_export_result *)result)->report,
+                     err);
+}
+
+static void release_export(void *result)
+{
+    fl_export_report_free(&((ui_export_result *)result)->report);
+}
+
+const ui_task_type ui_review_task = {sizeof(ui_review_result), run_review, release_review,
+                                     .waits = true},
+                   ui_padding_task = {sizeof(ui_padding_result), .run = run_padding},
+                   ui_survey_task = {sizeof(ui_survey_result), .run = run_survey},
+                   ui_balance_task = {sizeof(ui_balance_result), run_balance,
+                                      .release = release_balance},
+                   ui_check_task = {sizeof(ui_check_result), run_check, release_check,
+                                    .waits = true},
+                   ui_steps_task = {sizeof(ui_steps_result), .run = run_steps},
+                   ui_probe_task = {sizeof(ui_lens), run_probe, .release = ui_lens_release},
+                   ui_export_task = {sizeof(ui_export_result), run_export,
+                                     .release = release_export};

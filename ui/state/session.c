@@ -1,0 +1,309 @@
+/* A page starts at a multiple of this, so that most moves read nothing. */
+#include "ui/state/session.h"
+
+#include <stdlib.h>
+
+#include "pipeline/catalog.h"
+#include "pipeline/columns.h"
+#include "pipeline/encoding.h"
+#include "pipeline/search.h"
+
+#define PAGE_STEP 16
+
+void ui_lens_release(void *lens)
+{
+    fl_selection_free(&((ui_lens *)lens)->rows);
+}
+
+static const ui_task_type lens_type = {sizeof(ui_lens), .release = ui_lens_release};
+
+typedef struct {
+    ui_result base;
+    unsigned revision;
+} index_result;
+
+/* Publishes the source's revision each time that the rows may read differently. */
+static bool run_index(const ui_run *run, void *result, fl_error *err)
+{
+    fl_job *job = run->request.job;
+    size_t split;
+    fl_dataset *dataset = fl_plan_dataset(&run->request, &split, err);
+    fl_source *source = dataset ? fl_dataset_source(dataset, split, job, err) : NULL;
+    if (!source || !fl_source_index(source, job, err) || !fl_source_survey(source, job, err))
+        return false;
+    index_result *early = ui_result_new(run->task->type);
+    early->revision = ((index_result *)result)->revision = fl_source_state(source).revision;
+    early->base.is_partial = true;
+    ui_publish(run, early);
+    uint64_t count;
+    fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
+    bool ok = rows && fl_stream_count(rows, job, &count, err);
+    fl_stream_unref(rows);
+    return ok;
+}
+
+static bool run_page(const ui_run *run, void *result, fl_error *err)
+{
+    ui_page *page = result;
+    const ui_lens *lens = (const ui_lens *)run->question.input;
+    uint64_t wanted = run->question.numbers[1], total;
+    if (!(page->dataset = fl_plan_dataset(&run->request, &page->split, err)) ||
+        !(page->all = fl_plan_rows(&run->request, SIZE_MAX, err)) ||
+        (lens &&
+         !fl_stream_count_up_to(page->all, lens->rows.total, run->request.job, &total, err)))
+        return false;
+    if (lens && total < lens->rows.total)
+        return fl_fail(err, FL_BAD_INPUT, "those rows are gone; Esc shows all rows");
+    fl_selection chosen = lens ? fl_selection_copy(&lens->rows) : (fl_selection){0};
+    page->shown = lens ? fl_stream_select(page->all, &chosen, NULL) : fl_stream_ref(page->all);
+    page->schema = fl_stream_schema(page->all);
+    page->first = run->question.numbers[0];
+    page->rows = FL_ARENA_ARRAY(&page->base.arena, fl_page_row, wanted);
+    if (!fl_stream_page(page->shown, page->first, wanted, run->request.job, &page->base.arena,
+                        page->rows, &page->count, err))
+        return false;
+    for (size_t i = 0; !lens && i < page->count; i++)
+        page->rows[i].row.position = page->first + i;
+    page->reaches_end = page->count < wanted;
+    return true;
+}
+
+static void release_page(void *page)
+{
+    fl_stream_unref(((ui_page *)page)->all);
+    fl_stream_unref(((ui_page *)page)->shown);
+}
+
+static bool run_tokenizer(const ui_run *run, void *result, fl_error *err)
+{
+    fl_job_report(run->request.job, "loading the tokenizer", -1, 0);
+    return (((ui_tokenizer *)result)->tokenizer = fl_recipe_tokenizer(
+                run->request.recipe, run->request.workspace, run->request.job, err));
+}
+
+static void release_tokenizer(void *result)
+{
+    fl_tokenizer_unref(((ui_tokenizer *)result)->tokenizer);
+}
+
+/* The input is a page. The texts are what to find and the field; the numbers, from where and
+ * whether backwards. */
+static bool run_search(const ui_run *run, void *result, fl_error *err)
+{
+    ui_found *found = result;
+    const ui_question *asked = &run->question;
+    fl_buf path = {0};
+    bool ok = fl_search_rows(
+        ((const ui_page *)asked->input)->shown,
+        &(fl_search){asked->texts[0], asked->texts[1], asked->numbers[0], asked->numbers[1]},
+        run->request.job, &found->position, &path, err);
+    found->path = fl_arena_take(&found->base.arena, &path).ptr;
+    return ok;
+}
+
+static const ui_task_type index_task = {sizeof(index_result), .run = run_index},
+                          page_task = {sizeof(ui_page), run_page, release_page, .is_quick = true},
+                          tokenizer_task = {sizeof(ui_tokenizer), run_tokenizer, release_tokenizer,
+                                            .is_quick = true};
+const ui_task_type ui_search_task = {sizeof(ui_found), run_search, .is_quick = true};
+
+bool ui_session_open(ui_session *session, const fl_recipe *recipe, unsigned threads, fl_error *err)
+{
+    if (!ui_pool_open(&session->pool, threads, err))
+        return false;
+    ui_history_start(&session->history, recipe);
+    return true;
+}
+
+uint64_t ui_row_count(const ui_session *session, bool *complete)
+{
+    const ui_page *page = ui_latest(&session->page);
+    *complete = false;
+    uint64_t known = page ? fl_stream_known_rows(page->shown, complete) : 0;
+    *complete &= session->page.is_fresh || !session->follows_end;
+    return page && page->count ? FL_MAX(known, page->first + page->count) : known;
+}
+
+const fl_page_row *ui_row_at(const ui_session *session, uint64_t row)
+{
+    const ui_page *page = ui_latest(&session->page);
+    return page && row - page->first < page->count ? &page->rows[row - page->first] : NULL;
+}
+
+void ui_move_row(ui_session *session, int64_t distance)
+{
+    session->follows_end = distance == INT64_MAX;
+    if (!session->follows_end)
+        session->row = distance < 0 ? session->row - FL_MIN(session->row, (uint64_t)-distance)
+                                    : session->row + (uint64_t)distance;
+}
+
+void ui_set_field(ui_session *session, fl_str path)
+{
+    char *copy = fl_str_dup(path);
+    session->field.len = 0;
+    fl_buf_text(&session->field, copy);
+    fl_buf_cstr(&session->field);
+    free(copy);
+}
+
+void ui_set_lens(ui_session *session, const ui_lens *lens)
+{
+    const fl_page_row *current = ui_row_at(session, session->row);
+    ui_result_ref(lens);
+    ui_result_unref((ui_result *)session->lens);
+    session->lens = (ui_lens *)lens;
+    session->row = !lens && current ? current->row.position : 0;
+    session->follows_end = false;
+    ui_task_drop(&session->page);
+}
+
+void ui_show_rows(ui_session *session, fl_selection rows, const char *title)
+{
+    ui_lens *lens = ui_result_new(&lens_type);
+    lens->rows = rows;
+    lens->title = fl_arena_str(&lens->base.arena, fl_cstr(title)).ptr;
+    ui_set_lens(session, lens);
+    ui_result_unref(&lens->base);
+}
+
+void ui_toggle_mark(ui_session *session, uint64_t position)
+{
+    fl_selection *marks = &session->marks;
+    if (position >= marks->total) {
+        fl_selection wider = fl_selection_none(2 * position + 1);
+        for (uint64_t state = 0, row; marks->bits && fl_selection_next(marks, &state, &row);)
+            fl_selection_add(&wider, row);
+        fl_selection_free(marks);
+        *marks = wider;
+    }
+    (fl_selection_has(marks, position) ? fl_selection_remove : fl_selection_add)(marks, position);
+}
+
+static void follow_recipe(ui_session *session)
+{
+    fl_recipe *rows = ui_recipe_with(ui_recipe(session), "");
+    if (session->rows_recipe && !fl_recipe_equal(rows, session->rows_recipe)) {
+        const fl_section *last = fl_recipe_step(rows, fl_recipe_step_count(rows) - 1);
+        uint64_t row =
+            last && !session->lens && fl_section_get(last, "exclude-rows") ? session->row : 0;
+        ui_set_lens(session, NULL);
+        fl_selection_free(&session->marks);
+        session->marks = (fl_selection){0};
+        session->row = row;
+    }
+    fl_recipe_unref(session->rows_recipe);
+    session->rows_recipe = rows;
+}
+
+static void choose_field(ui_session *session, const ui_page *page)
+{
+    fl_str path = fl_buf_view(&session->field);
+    if (page->schema->field_count == 0 ||
+        (path.len > 0 && fl_schema_field(page->schema, fl_schema_root(page->schema, path), 0)) ||
+        fl_value_at(page->count ? &page->rows->row.value : NULL, path))
+        return;
+    fl_arena arena = {0};
+    const char *text = fl_guess_text_field(page->schema, &arena);
+    ui_set_field(session, text ? fl_cstr(text) : page->schema->fields[0].name);
+    fl_arena_free(&arena);
+}
+
+void ui_session_update(ui_session *session)
+{
+    if (!fl_recipe_get(ui_recipe(session), FL_OPERAND))
+        return;
+    follow_recipe(session);
+    const ui_page *page = ui_latest(&session->page);
+    bool complete;
+    uint64_t count = ui_row_count(session, &complete), height = FL_MAX(session->height, 1);
+    if (page && (session->follows_end || (complete && session->row >= count)))
+        session->row = count - (count > 0);
+    session->top = FL_MIN(session->top, complete ? count - FL_MIN(count, height) : session->row);
+    session->top =
+        FL_MAX(FL_MIN(session->top, session->row), session->row - FL_MIN(session->row, height - 1));
+    if (page)
+        choose_field(session, page);
+    /* The first page comes first, and has the disk to itself. */
+    if (session->page.result || session->index.pool)
+        ui_want(&session->pool, &session->index, &index_task,
+                (ui_question){.recipe = fl_recipe_ref(session->rows_recipe)});
+    const index_result *index = (const index_result *)session->index.result;
+    ui_want(&session->pool, &session->page, &page_task,
+            (ui_question){fl_recipe_ref(session->rows_recipe), (ui_result *)session->lens,
+                          .numbers = {session->top / PAGE_STEP * PAGE_STEP,
+                                      (height / PAGE_STEP + 2) * PAGE_STEP,
+                                      index ? index->revision : 0}});
+}
+
+const ui_tokenizer *ui_want_tokenizer(ui_session *session)
+{
+    fl_recipe *recipe = fl_recipe_new(fl_stage_catalog);
+    static const char *const options[] = {"tokenizer", "tokenizer-sha256", "chat",
+                                          "cased",     "segmenter",        "segmenter-command"};
+    for (size_t i = 0; i < FL_COUNT(options); i++)
+        ui_recipe_put(&recipe, options[i], fl_recipe_get(ui_recipe(session), options[i]));
+    return ui_want(&session->pool, &session->tokenizer, &tokenizer_task,
+                   (ui_question){.recipe = recipe});
+}
+
+const void *ui_want_for_row(ui_session *session, ui_task *task, const ui_task_type *type,
+                            fl_recipe *recipe, uint64_t number)
+{
+    const ui_page *page = ui_answer(&session->page);
+    if (page && ui_row_at(session, session->row))
+        return ui_want(&session->pool, task, type,
+                       (ui_question){recipe, (ui_result *)page,
+                                     .numbers = {session->row - page->first, number}});
+    fl_recipe_unref(recipe);
+    return NULL;
+}
+
+const fl_row *ui_asked_row(const ui_run *run, fl_stream **rows, fl_error *err)
+{
+    const ui_page *page = (const ui_page *)run->question.input;
+    const fl_page_row *row = &page->rows[run->question.numbers[0]];
+    *rows = page->all;
+    if (row->problem)
+        fl_error_set(err, FL_BAD_INPUT, "%s", row->problem);
+    return row->problem ? NULL : &row->row;
+}
+
+fl_recipe *ui_tokenizing_recipe(const ui_session *session, const char *groups)
+{
+    /* Examples come from train, so only they need the split. */
+    char *all = fl_format("fields tokenizer %s %s", groups,
+                          fl_recipe_get(ui_recipe(session), "shots") ? "split" : "");
+    fl_recipe *recipe = ui_recipe_with(ui_recipe(session), all);
+    free(all);
+    const ui_page *page = ui_latest(&session->page);
+    const fl_type *type = page ? fl_schema_at(page->schema, fl_buf_view(&session->field)) : NULL;
+    bool has_template = fl_template_mode_of(recipe) != FL_NO_TEMPLATE;
+    if (!has_template && fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE) {
+        fl_recipe_unset(&recipe, "field");
+        fl_recipe_unset(&recipe, "causal");
+        fl_arena arena = {0};
+        ui_recipe_put(&recipe, "tokenizer",
+                      fl_recipe_tokenizer_options(ui_recipe(session), &arena).place);
+        fl_arena_free(&arena);
+    }
+    if (!has_template && !fl_recipe_get(recipe, "field") && type &&
+        (type->item ? type->item : type)->kind == FL_TYPE_STRING)
+        ui_recipe_put(&recipe, "field", session->field.data);
+    if (!fl_recipe_section(recipe, "tokenizer"))
+        ui_recipe_put(&recipe, "tokenizer",
+                      fl_recipe_get(recipe, "chat") ? NULL : FL_BUILTIN_TOKENIZER);
+    if (!fl_recipe_section(recipe, "tokenizer"))
+        ui_recipe_put(&recipe, "tokenize", "true");
+    return recipe;
+}
+
+void ui_session_close(ui_session *session)
+{
+    ui_pool_close(&session->pool);
+    ui_result_unref((ui_result *)session->lens);
+    ui_history_free(&session->history);
+    fl_recipe_unref(session->rows_recipe);
+    fl_selection_free(&session->marks);
+    fl_buf_free(&session->field);
+}

@@ -1,6 +1,7 @@
 # One non-recursive build. Each part lists its own files in a local.mk.
 
-AM_CPPFLAGS = -D_GNU_SOURCE -DFL_DATA_DIR='"$(pkgdatadir)"' -I$(srcdir)/src -I$(srcdir) \
+AM_CPPFLAGS = -D_GNU_SOURCE -DFL_DATA_DIR='"$(pkgdatadir)"' -DFL_SOURCE_DATA_DIR='"$(abs_srcdir)/data"' \
+	-I$(srcdir)/src -I$(srcdir) \
 	$(CJSON_CFLAGS) $(UTF8PROC_CFLAGS) $(YAML_CFLAGS) $(ZLIB_CFLAGS) $(ZSTD_CFLAGS) \
 	$(SNAPPY_CFLAGS) $(LZ4_CFLAGS) $(BROTLI_CFLAGS) $(XXHASH_CFLAGS) $(NETTLE_CFLAGS) \
 	$(ONIG_CFLAGS) $(CURL_CFLAGS) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS)

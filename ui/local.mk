@@ -4,12 +4,48 @@ fieldlens_LDADD = libscreens.a $(ENGINE_LIBS) $(CURSES_LIBS)
 
 noinst_LIBRARIES += libscreens.a
 libscreens_a_SOURCES = \
+	ui/controllers/app.c \
+	ui/controllers/app.h \
+	ui/controllers/asking.c \
+	ui/controllers/asking.h \
+	ui/controllers/bars.c \
+	ui/controllers/bars.h \
+	ui/controllers/completers.c \
+	ui/controllers/completers.h \
+	ui/controllers/config.c \
+	ui/controllers/config.h \
+	ui/controllers/everywhere.c \
+	ui/controllers/export.c \
+	ui/controllers/export.h \
+	ui/controllers/fields.c \
+	ui/controllers/files.c \
+	ui/controllers/files.h \
+	ui/controllers/help.c \
+	ui/controllers/help.h \
+	ui/controllers/loop.c \
+	ui/controllers/loop.h \
+	ui/controllers/options.c \
+	ui/controllers/options.h \
+	ui/controllers/review.c \
+	ui/controllers/review.h \
+	ui/controllers/rows.c \
+	ui/controllers/splits.c \
+	ui/controllers/steps.c \
+	ui/controllers/template.c \
+	ui/controllers/template.h \
+	ui/controllers/template_files.c \
+	ui/controllers/template_files.h \
+	ui/controllers/tensors.c \
+	ui/controllers/tensors.h \
+	ui/controllers/tokens.c \
 	ui/state/draft.c \
 	ui/state/draft.h \
 	ui/state/history.c \
 	ui/state/history.h \
 	ui/state/previews.c \
 	ui/state/previews.h \
+	ui/state/prompts.c \
+	ui/state/prompts.h \
 	ui/state/scans.c \
 	ui/state/scans.h \
 	ui/state/session.c \
@@ -27,6 +63,32 @@ libscreens_a_SOURCES = \
 	ui/term/style.h \
 	ui/term/terminal.c \
 	ui/term/terminal.h \
+	ui/views/export.c \
+	ui/views/export.h \
+	ui/views/fields.c \
+	ui/views/fields.h \
+	ui/views/options.c \
+	ui/views/options.h \
+	ui/views/review.c \
+	ui/views/review.h \
+	ui/views/rows.c \
+	ui/views/rows.h \
+	ui/views/splits.c \
+	ui/views/splits.h \
+	ui/views/steps.c \
+	ui/views/steps.h \
+	ui/views/table.c \
+	ui/views/table.h \
+	ui/views/template.c \
+	ui/views/template.h \
+	ui/views/tensors.c \
+	ui/views/tensors.h \
+	ui/views/tokens.c \
+	ui/views/tokens.h \
+	ui/views/tree.c \
+	ui/views/tree.h \
+	ui/views/values.c \
+	ui/views/values.h \
 	ui/widgets/completion.c \
 	ui/widgets/completion.h \
 	ui/widgets/editor.c \

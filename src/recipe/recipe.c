@@ -308,3 +308,21 @@ void fl_recipe_switch_step(fl_recipe **recipe, size_t index, bool off)
     fl_recipe *owned = own_now(recipe);
     owned->sections.items[place_of_step(owned, index)].off = off;
 }
+
+bool fl_recipe_add_flags(fl_recipe **recipe, char *const *words, fl_error *err)
+{
+    for (; *words; words++) {
+        const char *name = *words + strspn(*words, "-"), *value = strchr(name, '=');
+        const fl_option_group *group;
+        const fl_option *option = fl_catalog_find(fl_recipe_catalog(*recipe),
+                                                  (fl_str){name, strcspn(name, "=")}, &group, err);
+        if (!option)
+            return false;
+        if (option->kind != FL_OPTION_FLAG && !(value = value ? value + 1 : *++words))
+            return fl_fail(err, FL_BAD_USAGE, "--%s takes %s", option->name, option->value);
+        fl_recipe_outdate(recipe, option);
+        if (!fl_recipe_set(recipe, option->name, value, err))
+            return false;
+    }
+    return true;
+}

@@ -63,6 +63,8 @@ const char *fl_section_get(const fl_section *section, const char *option);
  * A flag's value is ignored. */
 FL_MUST_USE bool fl_recipe_set(fl_recipe **recipe, const char *option, const char *value,
                                fl_error *err);
+/* Applies options as a command line has them. The words end with NULL. */
+FL_MUST_USE bool fl_recipe_add_flags(fl_recipe **recipe, char *const *words, fl_error *err);
 /* Removes every value of an option outside the steps. */
 void fl_recipe_unset(fl_recipe **recipe, const char *option);
 /* Removes what a new value of the option would make stale. */

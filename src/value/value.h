@@ -109,6 +109,13 @@ const char *fl_kind_name(fl_kind kind);
 
 /* NULL if `map` is NULL, is no map, or lacks the key. */
 const fl_value *fl_map_get(const fl_value *map, fl_str key);
+/* The same for a map, trying the member at `guess` first. */
+static inline const fl_value *fl_map_near(const fl_value *map, fl_str key, size_t guess)
+{
+    return guess < map->len && fl_str_eq(map->members[guess].key, key) ? &map->members[guess].value
+                                                                       : fl_map_get(map, key);
+}
+
 /* Follows a path such as `meta.score`, `messages[0].content` or `tags.0`. A key that itself
  * holds dots wins. NULL if it leads nowhere. */
 const fl_value *fl_value_at(const fl_value *value, fl_str path);

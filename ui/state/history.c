@@ -44,9 +44,26 @@ void ui_history_mark_saved(ui_history *history)
     history->saved = fl_recipe_ref(ui_history_recipe(history));
 }
 
-bool ui_history_is_saved(const ui_history *history)
+void ui_history_amend(ui_history *history, fl_recipe *recipe)
 {
-    return fl_recipe_equal(history->saved, ui_history_recipe(history));
+    bool was_saved = fl_recipe_equal(history->saved, ui_history_recipe(history));
+    fl_recipe_unref(history->recipes.items[history->current]);
+    history->recipes.items[history->current] = recipe;
+    if (was_saved)
+        ui_history_mark_saved(history);
+}
+
+void ui_history_mark_group_saved(ui_history *history, const char *group)
+{
+    ui_recipe_take_group(&history->saved, ui_history_recipe(history), group);
+}
+
+void ui_recipe_take_group(fl_recipe **to, const fl_recipe *from, const char *group)
+{
+    const fl_section *section = fl_recipe_section(from, group);
+    fl_recipe_clear(to, group);
+    for (size_t i = 0; section && i < section->count; i++)
+        ui_recipe_put(to, section->settings[i].option->name, section->settings[i].value);
 }
 
 void ui_history_free(ui_history *history)

@@ -19,12 +19,18 @@ const fl_recipe *ui_history_recipe(const ui_history *history);
 void ui_history_push(ui_history *history, fl_recipe *recipe, const void *owner);
 /* False if there is nothing to undo, or to redo. */
 bool ui_history_step(ui_history *history, bool forwards);
+/* Takes over a recipe that says the same as the present one, in its place. */
+void ui_history_amend(ui_history *history, fl_recipe *recipe);
 void ui_history_mark_saved(ui_history *history);
-bool ui_history_is_saved(const ui_history *history);
+/* For one group of options, which has a file of its own. */
+void ui_history_mark_group_saved(ui_history *history, const char *group);
+
 void ui_history_free(ui_history *history);
 
 /* A new recipe with what decides the rows after the steps, and those other groups: "split". */
 FL_RETURNS_NONNULL fl_recipe *ui_recipe_with(const fl_recipe *recipe, const char *groups);
+/* Replaces a group's options with those of another recipe. */
+void ui_recipe_take_group(fl_recipe **to, const fl_recipe *from, const char *group);
 /* Sets an option to a value that it is known to take. NULL or "" unsets it, and "true" sets a flag.
  */
 void ui_recipe_put(fl_recipe **recipe, const char *option, const char *value);

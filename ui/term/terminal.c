@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
@@ -38,13 +39,18 @@ static const int loop_signals[] = {SIGWINCH, SIGTSTP, SIGINT, SIGTERM, SIGHUP, S
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
 
 /* The 16 colours alone, which the user's theme has made legible on its own background. */
-static const short role_colours[UI_ROLE_COUNT] = {
+static short role_colours[UI_ROLE_COUNT] = {
     [UI_PLAIN] = -1,           [UI_DIM] = -1,
     [UI_ACCENT] = COLOR_CYAN,  [UI_GOOD] = COLOR_GREEN,
     [UI_WARN] = COLOR_YELLOW,  [UI_BAD] = COLOR_RED,
     [UI_NUMBER] = COLOR_CYAN,  [UI_KEYWORD] = COLOR_MAGENTA,
     [UI_STRING] = COLOR_GREEN, [UI_MARK] = COLOR_MAGENTA,
 };
+
+void ui_terminal_set_colour(ui_style role, int colour)
+{
+    role_colours[role] = (short)colour;
+}
 
 static void send_bytes(const char *bytes)
 {
@@ -249,8 +255,9 @@ void ui_terminal_copy(fl_str text)
 bool ui_terminal_edit(const char *path, fl_error *err)
 {
     /* The variable may hold arguments, so a shell splits it. The path stays one word. */
-    char *const words[] = {"sh", "-c", "${VISUAL:-${EDITOR:-vi}} \"$1\" </dev/tty >/dev/tty",
-                           "sh", (char *)path, NULL};
+    char *const words[] = {
+        "sh", "-c",         "${VISUAL:-${EDITOR:-vi}} \"$1\" </dev/tty >/dev/tty",
+        "sh", (char *)path, NULL};
     leave();
     signal(SIGTSTP, SIG_DFL);
     pid_t child;

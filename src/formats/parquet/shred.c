@@ -190,10 +190,7 @@ static const fl_value *member_of(shredder *s, const fl_value *map, const fl_type
                                  size_t index)
 {
     fl_str name = type->fields[index].name;
-    const fl_value *found = !map ? NULL
-                            : index < map->len && fl_str_eq(map->members[index].key, name)
-                                ? &map->members[index].value
-                                : fl_map_get(map, name);
+    const fl_value *found = !map ? NULL : fl_map_near(map, name, index);
     s->lacks_key |= map && !found;
     return found;
 }

@@ -114,7 +114,7 @@ static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
     fl_buf_char(out, '\n'); /* so that a row without fields still counts */
     for (size_t i = 0; i < options->schema->field_count; i++)
         if (put_value(array_type_of(options->schema->fields[i].type),
-                      fl_map_get(&row->value, options->schema->fields[i].name), out) &&
+                      fl_map_near(&row->value, options->schema->fields[i].name, i), out) &&
             !options->notes[i])
             options->notes[i] = 1;
     return true;

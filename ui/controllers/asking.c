@@ -1,0 +1,156 @@
+#include "ui/controllers/asking.h"
+
+#include "pipeline/search.h"
+#include "ui/widgets/frame.h"
+
+void ui_asking_close(ui_asking *asking)
+{
+    ui_editor_free(&asking->editor);
+    fl_arena_free(&asking->arena);
+    *asking = (ui_asking){0};
+}
+
+static const char *keep(fl_arena *arena, const char *text)
+{
+    return fl_arena_str(arena, fl_cstr(text)).ptr;
+}
+
+void ui_ask(ui_app *app, const char *title, const char *subject, const char *initial,
+            ui_completer *complete, ui_reply *reply)
+{
+    ui_asking next = {reply, .editor = {.one_line = true, .complete = complete, .context = app}};
+    next.title = keep(&next.arena, title);
+    next.subject = keep(&next.arena, subject);
+    ui_editor_load(&next.editor, fl_cstr(initial));
+    ui_asking_close(&app->asking);
+    app->asking = next;
+}
+
+void ui_menu(ui_app *app, const char *title, bool takes_any_text, ui_reply *reply)
+{
+    ui_ask(app, title, NULL, NULL, NULL, reply);
+    app->asking.is_menu = true;
+    app->asking.takes_any_text = takes_any_text;
+}
+
+static void offer(ui_asking *asking, ui_menu_item item)
+{
+    fl_str typed = ui_editor_text(&asking->editor);
+    if (typed.len > 0 && fl_smart_find(fl_cstr(item.text), typed) == FL_NONE)
+        return;
+    FL_ARENA_PUSH(&asking->arena, asking->matches, item);
+    if (fl_str_is(typed, item.text))
+        asking->list.cursor = asking->matches.count - 1;
+    asking->list.count = asking->matches.count;
+}
+
+void ui_menu_add(ui_app *app, const char *text, const char *detail, const char *value)
+{
+    ui_asking *asking = &app->asking;
+    ui_menu_item item = {keep(&asking->arena, text), keep(&asking->arena, detail),
+                         keep(&asking->arena, value ? value : text)};
+    FL_ARENA_PUSH(&asking->arena, asking->items, item);
+    offer(asking, item);
+}
+
+const char *ui_subject(const ui_app *app)
+{
+    return app->answering->subject;
+}
+
+/* The question is put aside first, because a reply may ask another. */
+static void answer(ui_app *app)
+{
+    ui_asking asked = app->asking;
+    if (asked.is_menu && asked.matches.count == 0 && !asked.takes_any_text)
+        return;
+    app->asking = (ui_asking){0};
+    app->answering = &asked;
+    const char *text = asked.matches.count ? asked.matches.items[asked.list.cursor].value
+                                           : keep(&asked.arena, fl_buf_cstr(&asked.editor.text));
+    if (asked.reply(app, text, &asked.error))
+        ui_asking_close(&asked);
+    else
+        app->asking = asked;
+    app->answering = NULL;
+}
+
+void ui_asking_handle(ui_app *app, const ui_event *event)
+{
+    ui_asking *asking = &app->asking;
+    uint64_t revision = asking->editor.revision;
+    bool is_up = ui_is_key(event, "Up ^P") || event->kind == UI_WHEEL_UP,
+         completes = asking->editor.completion.candidates.count > 0;
+    asking->error.status = FL_OK;
+    /* Enter takes the line as it stands, unless the user has moved in the list of completions. */
+    if (ui_is_key(event, "Enter") && asking->editor.completion.list.cursor == 0) {
+        ui_completion_close(&asking->editor.completion);
+        answer(app);
+    } else if (ui_is_key(event, "Esc ^C")) {
+        ui_asking_close(asking);
+        app->quits = !ui_option(app, FL_OPERAND);
+        return;
+    } else if (asking->is_menu && !completes &&
+               (is_up || ui_is_key(event, "Down ^N") || event->kind == UI_WHEEL_DOWN)) {
+        ui_list_move(&asking->list, is_up ? UI_UP : UI_DOWN);
+    } else if (asking->is_menu && ui_list_click(&asking->list, asking->area, event)) {
+        answer(app);
+    } else {
+        /* A menu completes paths once what is typed matches none of its items. */
+        asking->editor.complete = !asking->is_menu ? asking->editor.complete
+                                  : asking->takes_any_text && asking->matches.count == 0
+                                      ? ui_complete_path
+                                      : NULL;
+        ui_editor_handle(&asking->editor, event);
+        if (asking->editor.revision == revision)
+            return;
+        asking->matches.count = asking->list.cursor = asking->list.count = 0;
+        for (size_t i = 0; i < asking->items.count; i++)
+            offer(asking, asking->items.items[i]);
+    }
+}
+
+static ui_area draw_menu(ui_asking *asking, ui_area body)
+{
+    int widest = 0, details = 0;
+    for (size_t i = 0; i < asking->items.count; i++) {
+        widest = FL_MAX(widest, ui_text_width(fl_cstr(asking->items.items[i].text), body.width));
+        details =
+            FL_MAX(details, ui_text_width(fl_cstr(asking->items.items[i].detail), body.width));
+    }
+    int width = FL_MAX(
+        FL_MAX(widest + details + 8, ui_text_width(fl_cstr(asking->title), body.width) + 8), 64);
+    ui_area area = ui_popup(ui_centred(body, FL_MIN(width, body.width - 2),
+                                       (int)FL_MAX(FL_MIN(asking->items.count, 30),
+                                                   asking->takes_any_text ? 8 : 1) +
+                                           3),
+                            asking->title),
+            line = ui_take_top(&area, 1);
+    ui_list_fit(&asking->list, asking->matches.count, (asking->area = area).height);
+    for (size_t i = asking->list.top; i < ui_list_end(&asking->list); i++) {
+        int y = (int)(i - asking->list.top);
+        ui_put(area, 2, y, UI_PLAIN, fl_cstr(asking->matches.items[i].text));
+        ui_put(area, widest + 4, y, UI_DIM, fl_cstr(asking->matches.items[i].detail));
+        if (i == asking->list.cursor)
+            ui_draw_cursor(area, y, true);
+    }
+    ui_put(ui_take_left(&line, 2), 0, 0, UI_DIM, FL_STR("/"));
+    return line;
+}
+
+void ui_asking_draw(ui_asking *asking, ui_area line, ui_area body)
+{
+    if (asking->is_menu)
+        line = draw_menu(asking, body);
+    else
+        ui_take_left(&line, ui_print(ui_inside(line, 0, 0, line.width * 2 / 3, 1), 1, 0,
+                                     UI_ACCENT | UI_BOLD, "%s: ", asking->title));
+    if (asking->error.status) {
+        fl_str message = fl_cstr(asking->error.message);
+        ui_area box =
+            ui_popup(ui_take_bottom(&body, ui_wrapped_height(message, body.width - 4, 6) + 2), "!");
+        ui_put_wrapped(ui_inside(box, 1, 0, box.width - 2, box.height), 0, UI_BAD, message);
+    }
+    ui_editor_fit(&asking->editor, line);
+    ui_editor_draw(&asking->editor, line, NULL, true);
+}

@@ -1,0 +1,101 @@
+#include "ui/controllers/completers.h"
+
+#include "ui/controllers/app.h"
+#include "ui/views/values.h"
+
+#define MOST_CANDIDATES 200
+
+static bool is_in_name(char c)
+{
+    return fl_is_letter(c) || fl_is_digit(c) || c == '_' || (unsigned char)c >= 0x80;
+}
+
+/* The members of what `parent` names in the row at hand, or of the row itself. */
+static void offer_fields(const ui_app *app, fl_str parent, fl_str typed, bool for_template,
+                         ui_completion *out)
+{
+    const fl_page_row *row = ui_row_at(&app->session, app->session.row);
+    const fl_value *map = !row         ? NULL
+                          : parent.len ? fl_value_at(&row->row.value, parent)
+                                       : &row->row.value;
+    fl_buf name = {0}, detail = {0};
+    for (size_t i = 0;
+         map && map->kind == FL_MAP && i < map->len && out->candidates.count < MOST_CANDIDATES;
+         i++) {
+        name.len = detail.len = 0;
+        fl_buf_str(&name, map->members[i].key);
+        for (size_t k = 0; for_template && k < name.len; k++)
+            name.data[k] = (char)(name.data[k] == '-' ? '_' : name.data[k]);
+        if (!fl_str_starts(fl_buf_view(&name), typed))
+            continue;
+        ui_value_brief(&map->members[i].value, NULL, 120, &detail);
+        ui_completion_offer(out, fl_buf_view(&name), fl_buf_view(&detail));
+    }
+    fl_buf_free(&name);
+    fl_buf_free(&detail);
+}
+
+void ui_complete_field(void *context, fl_str before, ui_completion *out)
+{
+    for (out->start = before.len; out->start > 0 && before.ptr[out->start - 1] != ',';)
+        out->start--;
+    offer_fields(context, FL_STR(""), fl_str_from(before, out->start), false, out);
+}
+
+static void complete_name(const ui_app *app, fl_str before, fl_dialect dialect, ui_completion *out)
+{
+    for (out->start = before.len; out->start > 0 && is_in_name(before.ptr[out->start - 1]);)
+        out->start--;
+    fl_str typed = fl_str_from(before, out->start),
+           lead = fl_str_trim((fl_str){before.ptr, out->start}), parent = FL_STR("");
+    const char *filter;
+    if (fl_str_ends(lead, FL_STR("|"))) {
+        for (size_t i = 0; (filter = fl_filter_name(dialect, i)); i++)
+            if (fl_str_starts(fl_cstr(filter), typed))
+                ui_completion_offer(out, fl_cstr(filter), FL_STR("filter"));
+        return;
+    }
+    if (fl_str_ends(lead, FL_STR("."))) {
+        size_t start = lead.len - 1;
+        while (start > 0 && (is_in_name(lead.ptr[start - 1]) || strchr(".[]", lead.ptr[start - 1])))
+            start--;
+        parent = fl_str_slice(lead, start, lead.len - 1);
+    }
+    offer_fields(app, parent, typed, dialect == FL_JINJA_PROMPT && parent.len == 0, out);
+    if (dialect == FL_JINJA_PROMPT && parent.len == 0 &&
+        fl_str_starts(FL_STR("answer_choices"), typed) && ui_option(app, "choices"))
+        ui_completion_offer(out, FL_STR("answer_choices"), fl_cstr(ui_option(app, "choices")));
+}
+
+void ui_complete_expression(void *context, fl_str before, ui_completion *out)
+{
+    complete_name(context, before, FL_JINJA_EXPRESSION, out);
+}
+
+void ui_complete_template(void *context, fl_str before, ui_completion *out)
+{
+    size_t quotes = 0;
+    for (size_t at = before.len; at >= 2; at--) {
+        fl_str pair = fl_str_slice(before, at - 2, at);
+        quotes += pair.ptr[1] == '"' || pair.ptr[1] == '\'';
+        if (fl_str_is(pair, "}}") || fl_str_is(pair, "%}"))
+            return;
+        if (fl_str_is(pair, "{{") || fl_str_is(pair, "{%")) {
+            if (quotes % 2 == 0)
+                complete_name(context, before,
+                              ui_template_dialect(ui_recipe(&((ui_app *)context)->session)), out);
+            return;
+        }
+    }
+}
+
+ui_completer *ui_completer_for(const fl_option *option)
+{
+    fl_str value = fl_cstr(option->value);
+    return option->kind >= FL_OPTION_PATH       ? ui_complete_path
+           : fl_str_ends(value, FL_STR("EXPR")) ? ui_complete_expression
+           : fl_str_starts(value, FL_STR("FIELD")) || fl_str_is(value, "A,B") ||
+                   fl_str_is(value, "OLD=NEW")
+               ? ui_complete_field
+               : NULL;
+}

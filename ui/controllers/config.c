@@ -1,0 +1,77 @@
+#include "ui/controllers/config.h"
+
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "base/suggest.h"
+#include "io/file.h"
+#include "ui/state/draft.h"
+#include "ui/term/terminal.h"
+
+const ui_screen *ui_action_table(size_t index)
+{
+    static const ui_screen *const others[] = {&ui_everywhere, &ui_moves, &ui_steps_dialog,
+                                              &ui_export_dialog};
+    return index < FL_COUNT(others) ? others[index] : ui_screen_at(index - FL_COUNT(others));
+}
+
+static bool bind_key(ui_app *app, const char *key, const char *name, fl_error *err)
+{
+    fl_suggestion suggestion = {.typed = fl_cstr(name)};
+    const ui_screen *table;
+    for (size_t i = 0; (table = ui_action_table(i)); i++) {
+        for (const ui_action *action = table->actions;
+             action < table->actions + table->action_count; action++) {
+            if (strcmp(action->name, name) == 0) {
+                FL_ARENA_PUSH(&app->arena, app->bindings, (ui_binding){key, name});
+                return true;
+            }
+            fl_suggest_offer(&suggestion, fl_cstr(action->name));
+        }
+    }
+    return fl_fail_unknown(&suggestion, FL_BAD_INPUT, "action", err);
+}
+
+static bool set_colour(const char *role, const char *colour, fl_error *err)
+{
+    static const char roles[] = "plain dim accent good warn bad number keyword string mark",
+                      colours[] = "default black red green yellow blue magenta cyan white";
+    size_t place = fl_str_word_index(roles, fl_cstr(role)),
+           named = fl_str_word_index(colours, fl_cstr(colour));
+    uint64_t number = 0;
+    if (place == FL_NONE || place == UI_PLAIN)
+        return fl_fail(err, FL_BAD_INPUT, "the roles are %s", strchr(roles, ' ') + 1);
+    if (named == FL_NONE && !(fl_parse_uint(fl_cstr(colour), &number) && number < 256))
+        return fl_fail(err, FL_BAD_INPUT, "a colour is a number below 256, or one of %s", colours);
+    ui_terminal_set_colour((ui_style)place, named == FL_NONE ? (int)number : (int)named - 1);
+    return true;
+}
+
+static bool apply_line(ui_app *app, fl_str line, fl_error *err)
+{
+    const char *words[4] = {0};
+    size_t count = 0;
+    char *rest = (char *)fl_arena_str(&app->arena, line).ptr;
+    while (count < FL_COUNT(words) && (words[count] = strtok_r(rest, " \t\r", &rest)))
+        count++;
+    if (count == 0 || words[0][0] == '#')
+        return true;
+    size_t verb = count == 3 ? fl_str_word_index("bind colour color", fl_cstr(words[0])) : FL_NONE;
+    return verb == FL_NONE
+               ? fl_fail(err, FL_BAD_INPUT, "write `bind KEY ACTION` or `colour ROLE COLOUR`")
+           : verb == 0 ? bind_key(app, words[1], words[2], err)
+                       : set_colour(words[1], words[2], err);
+}
+
+bool ui_config_load(ui_app *app, fl_error *err)
+{
+    char *path = ui_xdg_path("XDG_CONFIG_HOME", ".config", "config");
+    fl_buf text = {0};
+    bool ok = !path || !fl_path_exists(path) || fl_file_read_text(path, &text, err);
+    fl_str rest = fl_buf_view(&text), line;
+    for (size_t number = 1; ok && fl_str_next(&rest, '\n', &line); number++)
+        ok = apply_line(app, line, err) || fl_context(err, "%s: line %zu", path, number);
+    fl_buf_free(&text);
+    free(path);
+    return ok;
+}

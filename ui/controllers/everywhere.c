@@ -1,0 +1,205 @@
+/* The keys that every screen has. */
+#include "base/number.h"
+#include "io/child.h"
+#include "ui/controllers/app.h"
+#include "ui/controllers/asking.h"
+#include "ui/controllers/export.h"
+#include "ui/controllers/files.h"
+#include "ui/controllers/help.h"
+#include "ui/controllers/options.h"
+
+static void move(ui_app *app, ui_move where)
+{
+    if (ui_layer(app, 0)->move)
+        ui_layer(app, 0)->move(app, where);
+}
+
+#define MOVE(name, where)         \
+    static void name(ui_app *app) \
+    {                             \
+        move(app, where);         \
+    }
+MOVE(up, UI_UP)
+MOVE(down, UI_DOWN)
+MOVE(left, UI_LEFT)
+MOVE(right, UI_RIGHT)
+MOVE(half_up, UI_HALF_UP)
+MOVE(half_down, UI_HALF_DOWN)
+MOVE(page_up, UI_PAGE_UP)
+MOVE(page_down, UI_PAGE_DOWN)
+MOVE(first, UI_FIRST)
+MOVE(last, UI_LAST)
+
+static void next_row(ui_app *app)
+{
+    ui_move_row(&app->session, 1);
+}
+
+static void previous_row(ui_app *app)
+{
+    ui_move_row(&app->session, -1);
+}
+
+static const ui_action moves[] = {
+    {"j Down", "down", "Move down", .run = down},
+    {"k Up", "up", "Move up", .run = up},
+    {"h Left", "left", "Move left, or choose the value before", .run = left},
+    {"l Right", "right", "Move right, or choose the next value", .run = right},
+    {"^D", "half-down", "Move down half a page", .run = half_down},
+    {"^U", "half-up", "Move up half a page", .run = half_up},
+    {"PgDn ^F", "page-down", "Move down a page", .run = page_down},
+    {"PgUp", "page-up", "Move up a page", .run = page_up},
+    {"g Home", "first", "Go to the start", .run = first},
+    {"G End", "last", "Go to the end", .run = last},
+    {"^N", "next-row", "Go to the next row, from any pane", .run = next_row},
+    {"^P", "previous-row", "Go to the row before", .run = previous_row},
+};
+
+const ui_screen ui_moves = {"Moving", UI_ACTIONS(moves)};
+
+static void show(ui_app *app, size_t screen)
+{
+    if (!app->export.is_exporting) {
+        app->screen = ui_screen_at(screen);
+        app->dialog = NULL;
+    }
+}
+
+#define SHOW(name, screen)        \
+    static void name(ui_app *app) \
+    {                             \
+        show(app, screen);        \
+    }
+SHOW(show_rows, 0)
+SHOW(show_fields, 1)
+SHOW(show_template, 2)
+SHOW(show_tokens, 3)
+SHOW(show_splits, 4)
+SHOW(show_tensors, 5)
+
+static bool step_back(ui_app *app)
+{
+    const ui_screen *top = ui_layer(app, 0);
+    if (top->back && top->back(app))
+        return true;
+    bool was_open = app->dialog || app->session.lens;
+    if (!app->dialog && app->session.lens)
+        ui_set_lens(&app->session, NULL);
+    app->dialog = NULL;
+    return was_open;
+}
+
+static void back(ui_app *app)
+{
+    step_back(app);
+}
+
+static void back_or_quit(ui_app *app)
+{
+    if (!step_back(app))
+        ui_quit(app);
+}
+
+static void undo(ui_app *app)
+{
+    ui_say(app, UI_PLAIN,
+           ui_history_step(&app->session.history, false) ? "undone" : "nothing to undo");
+}
+
+static void redo(ui_app *app)
+{
+    ui_say(app, UI_PLAIN,
+           ui_history_step(&app->session.history, true) ? "redone" : "nothing to redo");
+}
+
+static void show_steps(ui_app *app)
+{
+    app->dialog = &ui_steps_dialog;
+}
+
+static void copy_command(ui_app *app)
+{
+    fl_buf command = {0};
+    fl_plan_command(app->dialog == &ui_export_dialog && app->export.recipe
+                        ? app->export.recipe
+                        : ui_recipe(&app->session),
+                    &command);
+    ui_copy(app, fl_buf_view(&command), "the command");
+    fl_buf_free(&command);
+}
+
+/* An action's name, a row's number, or options as the command line has them. */
+static bool run_typed(ui_app *app, const char *text, fl_error *err)
+{
+    const ui_action *action = ui_action_named(app, text);
+    uint64_t row;
+    if (action) {
+        action->run(app);
+        return true;
+    }
+    if (fl_parse_uint(fl_cstr(text), &row)) {
+        app->session.row = FL_MIN(row, INT64_MAX / 2);
+        app->session.follows_end = false;
+        return true;
+    }
+    if (text[0] != '-')
+        return fl_fail(err, FL_BAD_USAGE,
+                       "type an action's name, a row's number, or options such as --head 100");
+    fl_arena arena = {0};
+    fl_recipe *recipe = ui_recipe_copy(app);
+    bool ok = fl_recipe_add_flags(&recipe, fl_command_words(text, &arena), err);
+    if (ok)
+        ui_apply(app, recipe);
+    else
+        fl_recipe_unref(recipe);
+    fl_arena_free(&arena);
+    return ok;
+}
+
+static void ask_action(ui_app *app)
+{
+    const ui_screen *layer;
+    ui_menu(app, "An action, a row's number, or --options", true, run_typed);
+    for (size_t i = 0; (layer = ui_layer(app, i)); i++)
+        for (const ui_action *action = layer->actions;
+             action < layer->actions + layer->action_count; action++)
+            ui_menu_add(app, action->name, action->help, NULL);
+}
+
+static void suspend(ui_app *app)
+{
+    app->suspends = true;
+}
+
+static void repaint(ui_app *app)
+{
+    app->repaints = true;
+}
+
+static const ui_action actions[] = {
+    {"1", "rows", "Show the rows", .run = show_rows},
+    {"2", "fields", "Show the fields' statistics", .run = show_fields},
+    {"3", "template", "Show the template", .run = show_template},
+    {"4", "tokens", "Show the tokens", .run = show_tokens},
+    {"5", "splits", "Show the splits", .run = show_splits},
+    {"6", "tensors", "Show what the model is fed", .run = show_tensors},
+    {"w", "export", "Export", ui_export_open, "export"},
+    {"s", "steps", "List and edit the steps", .run = show_steps},
+    {"S", "split", "Choose the source's split or subset", .run = ui_pick_split},
+    {"T", "tokenizer", "Choose the tokenizer", .run = ui_pick_tokenizer},
+    {"L", "limit", "Set the limit on tokens", .run = ui_set_limit},
+    {"u", "undo", "Undo the last change to the recipe", .run = undo},
+    {"^R", "redo", "Redo it", .run = redo},
+    {"C", "copy-command", "Copy the recipe as a command", .run = copy_command},
+    {"R", "save-recipe", "Save the recipe", .run = ui_save_recipe},
+    {"O", "open", "Open another dataset", .run = ui_pick_source},
+    {":", "action", "Run an action by name, go to a row, or add --options", .run = ask_action},
+    {"? F1", "help", "List the keys", ui_help_open, "help"},
+    {"Esc", "back", "Go back", .run = back},
+    {"q", "quit", "Go back, then quit", back_or_quit, "quit"},
+    {"^C", "interrupt", "The same", .run = back_or_quit},
+    {"^Z", "suspend", "Suspend", .run = suspend},
+    {"^L", "repaint", "Repaint the screen", .run = repaint},
+};
+
+const ui_screen ui_everywhere = {"Everywhere", UI_ACTIONS(actions)};

@@ -1,0 +1,9 @@
+/* The list of keys, from the action tables. */
+#ifndef UI_CONTROLLERS_HELP_H
+#define UI_CONTROLLERS_HELP_H
+
+#include "ui/controllers/app.h"
+
+void ui_help_open(ui_app *app);
+
+#endif

@@ -1,0 +1,118 @@
+#include "ui/controllers/loop.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "io/file.h"
+#include "io/output.h"
+#include "ui/controllers/app.h"
+#include "ui/controllers/config.h"
+#include "ui/controllers/files.h"
+#include "ui/controllers/template.h"
+#include "ui/term/terminal.h"
+
+/* How long a frame waits for quick tasks, so that it shows their answer and not their absence. */
+#define PATIENCE 0.03
+#define DRAFT_AFTER 0.3
+#define PROGRESS_EVERY_MS 100
+
+static void edit_outside(ui_app *app)
+{
+    fl_error err;
+    fl_buf edited = {0};
+    fl_str text = ui_editor_text(&app->template.editor);
+    char *path = fl_path_join(fl_temporary_folder(), "fieldlens-XXXXXX.jinja");
+    int descriptor = mkstemps(path, (int)strlen(".jinja"));
+    bool ok = (descriptor >= 0 && fl_write_all(descriptor, text)) ||
+              fl_fail_errno(&err, "cannot write %s", path);
+    if (descriptor >= 0)
+        close(descriptor);
+    if (ok && ui_terminal_edit(path, &err) && fl_file_read_text(path, &edited, &err)) {
+        /* Editors end a file with a newline that nobody typed. */
+        edited.len -=
+            fl_str_ends(fl_buf_view(&edited), FL_STR("\n")) && !fl_str_ends(text, FL_STR("\n"));
+        ui_template_replace(app, fl_buf_view(&edited));
+    } else {
+        ui_say(app, UI_BAD, "%s", err.message);
+    }
+    unlink(path);
+    fl_buf_free(&edited);
+    free(path);
+}
+
+static void serve_requests(ui_app *app)
+{
+    if (app->clipboard.len > 0)
+        ui_terminal_copy(fl_buf_view(&app->clipboard));
+    if (app->edits_outside || app->suspends)
+        ui_keep_draft(app);
+    if (app->edits_outside)
+        edit_outside(app);
+    if (app->suspends)
+        ui_terminal_suspend();
+    if (app->repaints)
+        ui_terminal_repaint();
+    app->clipboard.len = 0;
+    app->edits_outside = app->suspends = app->repaints = false;
+}
+
+/* Returns the signal that ended it, or 0. */
+static int run(ui_app *app)
+{
+    double last_key = 0, patience = PATIENCE;
+    int ending = 0, width, height;
+    while (!app->quits && !ending) {
+        ui_terminal_size(&width, &height);
+        ui_app_resize(app, width, height);
+        ui_app_update(app, patience, false);
+        ui_app_draw(app);
+        ui_terminal_show(&app->canvas);
+        if (ui_now() - last_key >= DRAFT_AFTER)
+            ui_keep_draft(app);
+        ending = ui_terminal_wait(app->session.pool.wake[0],
+                                  ui_pool_busy(&app->session.pool, false) || ui_draft_is_due(app)
+                                      ? PROGRESS_EVERY_MS
+                                      : -1);
+        patience = 0;
+        for (ui_event event; !ending && !app->quits && ui_terminal_read(&event);
+             patience = PATIENCE) {
+            /* Keys typed ahead see what the ones before them did, though it is not shown. */
+            if (patience > 0) {
+                ui_app_update(app, app->asking.reply || app->template.is_editing ? 0 : PATIENCE / 3,
+                              false);
+                ui_app_draw(app);
+            }
+            ui_app_handle(app, &event);
+            serve_requests(app);
+            last_key = ui_now();
+        }
+    }
+    ui_keep_draft(app);
+    return ending;
+}
+
+bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path, unsigned threads,
+                    fl_error *err)
+{
+    const char *source = fl_recipe_get(recipe, FL_OPERAND);
+    if (source && strcmp(source, "-") == 0 && isatty(STDIN_FILENO))
+        return fl_fail(err, FL_BAD_USAGE,
+                       "`-` reads a pipe, and the keys come from the terminal; pipe the rows in");
+    if (source && strcmp(source, "-") != 0 && access(source, F_OK) != 0)
+        return fl_fail_errno(err, "%s", source);
+    ui_app *app = FL_NEW(ui_app);
+    int ending = 0;
+    bool is_open = ui_app_open(app, recipe, recipe_path, threads, err),
+         ok = is_open && ui_config_load(app, err) && ui_terminal_open(err);
+    if (ok) {
+        ending = run(app);
+        ui_terminal_close();
+    }
+    if (is_open)
+        ui_app_close(app);
+    free(app);
+    if (ending)
+        raise(ending);
+    return ok;
+}

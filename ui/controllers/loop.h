@@ -1,0 +1,11 @@
+/* The event loop, on the real terminal. */
+#ifndef UI_CONTROLLERS_LOOP_H
+#define UI_CONTROLLERS_LOOP_H
+
+#include "recipe/recipe.h"
+
+/* An fl_screens. */
+bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path, unsigned threads,
+                    fl_error *err);
+
+#endif

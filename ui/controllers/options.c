@@ -1,0 +1,162 @@
+#include "ui/controllers/options.h"
+
+#include <glob.h>
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "pipeline/catalog.h"
+#include "tokenize/hub.h"
+#include "ui/controllers/asking.h"
+#include "ui/controllers/completers.h"
+
+bool ui_set_option(ui_app *app, const char *option, const char *value, fl_error *err)
+{
+    fl_recipe *recipe = ui_recipe_copy(app);
+    const fl_option *about = ui_option_named(option);
+    bool ok = true;
+    fl_recipe_outdate(&recipe, about);
+    fl_recipe_unset(&recipe, option);
+    for (fl_str rest = fl_cstr(value), word;
+         ok && rest.len > 0 &&
+         fl_str_next(&rest, strcmp(option, "size") == 0 ? ' ' : '\0', &word);) {
+        char *one = fl_str_dup(word);
+        ok = fl_recipe_set(&recipe, option, one, err);
+        free(one);
+    }
+    if (ok)
+        ui_apply(app, recipe);
+    else
+        fl_recipe_unref(recipe);
+    return ok;
+}
+
+void ui_put_option(ui_app *app, const char *option, const char *value)
+{
+    fl_error err;
+    if (!ui_set_option(app, option, value, &err))
+        ui_say(app, UI_BAD, "%s", err.message);
+}
+
+static bool take_value(ui_app *app, const char *text, fl_error *err)
+{
+    return ui_set_option(app, ui_subject(app), text, err);
+}
+
+void ui_edit_option(ui_app *app, const char *option)
+{
+    const fl_option *about = ui_option_named(option);
+    if (about->kind == FL_OPTION_FLAG) {
+        ui_put_option(app, option, ui_option(app, option) ? NULL : "true");
+        return;
+    }
+    fl_buf value = {0};
+    char *title = fl_format("--%s %s", option, about->value);
+    ui_option_value(ui_recipe(&app->session), option, &value);
+    ui_ask(app, title, option, fl_buf_cstr(&value), ui_completer_for(about), take_value);
+    fl_buf_free(&value);
+    free(title);
+}
+
+static bool take_option(ui_app *app, const char *option, fl_error *err)
+{
+    (void)err;
+    ui_edit_option(app, option);
+    return true;
+}
+
+void ui_choose_option(ui_app *app, const char *title, const char *groups)
+{
+    const fl_option_group *group;
+    fl_arena arena = {0};
+    ui_menu(app, title, false, take_option);
+    for (size_t i = 0; (group = fl_stage_catalog(i)); i++) {
+        if (groups ? group->is_step || fl_str_word_index(groups, fl_cstr(group->name)) == FL_NONE
+                   : !group->is_step)
+            continue;
+        for (const fl_option *option = group->options; option < group->options + group->count;
+             option++) {
+            const char *value = ui_option(app, option->name);
+            ui_menu_add(app, option->name,
+                        value ? fl_arena_format(&arena, "= %.60s", value) : option->help, NULL);
+        }
+    }
+    fl_arena_free(&arena);
+}
+
+void ui_cycle_option(ui_app *app, const char *option, const char *presets, bool forwards)
+{
+    const fl_option *about = ui_option_named(option);
+    const ui_page *page = ui_latest(&app->session.page);
+    FL_VEC(fl_str) values = {0};
+    FL_PUSH(values, FL_STR(""));
+    presets = presets                           ? presets
+              : about->kind == FL_OPTION_FLAG   ? "true"
+              : about->kind == FL_OPTION_CHOICE ? about->value
+                                                : NULL;
+    for (fl_str rest = fl_cstr(presets), word;
+         rest.len > 0 && fl_str_next(&rest, presets == about->value ? '|' : ' ', &word);)
+        FL_PUSH(values, word);
+    for (size_t i = 0; !presets && page && i < page->schema->field_count; i++)
+        FL_PUSH(values, page->schema->fields[i].name);
+    size_t at = values.count - 1;
+    while (at > 0 && !fl_str_is(values.items[at], ui_option(app, option)))
+        at--;
+    char *next = fl_str_dup(values.items[(at + (forwards ? 1 : values.count - 1)) % values.count]);
+    if (values.count > 1)
+        ui_put_option(app, option, next);
+    else
+        ui_edit_option(app, option);
+    free(next);
+    free(values.items);
+}
+
+void ui_option_form_move(ui_app *app, ui_option_form *form, ui_move move)
+{
+    const ui_option_line *line = &form->lines[form->list.cursor];
+    ui_list_fit(&form->list, form->count, form->list.height);
+    if (move == UI_LEFT || move == UI_RIGHT)
+        ui_cycle_option(app, line->option, line->presets, move == UI_RIGHT);
+    else
+        ui_list_move(&form->list, move);
+}
+
+void ui_keep_rows(ui_app *app, const fl_selection *rows, bool keeps)
+{
+    fl_buf list = {0};
+    fl_selection_print(rows, &list);
+    ui_say(app, UI_PLAIN, "%s %s row%s; u undoes, and the source is unchanged",
+           keeps ? "kept" : "left out", fl_grouped(rows->count).text, fl_plural(rows->count));
+    ui_put_option(app, keeps ? "rows" : "exclude-rows", fl_buf_cstr(&list));
+    fl_buf_free(&list);
+}
+
+void ui_choose_tokenizer(ui_app *app, const char *title, ui_reply *reply)
+{
+    fl_model_names models = {0};
+    glob_t files = {0};
+    ui_menu(app, title, true, reply);
+    ui_menu_add(app, FL_BUILTIN_TOKENIZER, "a small WordPiece vocabulary that fits no model", NULL);
+    fl_cached_models(&models);
+    for (size_t i = 0; i < models.count; free(models.items[i++]))
+        ui_menu_add(app, models.items[i], "in the Hugging Face cache", NULL);
+    if (glob("{,*/}{*tokenizer.json*,*vocab*.txt,*.model}", GLOB_BRACE, NULL, &files) == 0)
+        for (size_t i = 0; i < files.gl_pathc; i++)
+            ui_menu_add(app, files.gl_pathv[i], "file", NULL);
+    globfree(&files);
+    free(models.items);
+}
+
+static bool take_tokenizer(ui_app *app, const char *place, fl_error *err)
+{
+    return ui_set_option(app, "tokenizer", place, err);
+}
+
+void ui_pick_tokenizer(ui_app *app)
+{
+    ui_choose_tokenizer(app, "Tokenizer, or type a model's name or a path", take_tokenizer);
+}
+
+void ui_set_limit(ui_app *app)
+{
+    ui_edit_option(app, "max-length");
+}

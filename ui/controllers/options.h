@@ -1,0 +1,27 @@
+/* Edits the recipe's options, as their flags would. */
+#ifndef UI_CONTROLLERS_OPTIONS_H
+#define UI_CONTROLLERS_OPTIONS_H
+
+#include "base/common.h"
+#include "ui/controllers/app.h"
+#include "ui/views/options.h"
+
+/* Replaces the option's value, or adds a step. An empty value unsets it. */
+FL_MUST_USE bool ui_set_option(ui_app *app, const char *option, const char *value, fl_error *err);
+/* For a value that the option is known to take. */
+void ui_put_option(ui_app *app, const char *option, const char *value);
+/* Switches a flag, or asks for a value. */
+void ui_edit_option(ui_app *app, const char *option);
+/* A menu of the options of some groups, or of the steps for NULL. */
+void ui_choose_option(ui_app *app, const char *title, const char *groups);
+/* Sets the value after or before the present one, among `presets` and no value. */
+void ui_cycle_option(ui_app *app, const char *option, const char *presets, bool forwards);
+void ui_option_form_move(ui_app *app, ui_option_form *form, ui_move move);
+/* Adds --rows or --exclude-rows. */
+void ui_keep_rows(ui_app *app, const fl_selection *rows, bool keeps);
+void ui_pick_tokenizer(ui_app *app);
+void ui_set_limit(ui_app *app);
+/* Opens a menu of cached models and nearby files, which also takes any name or path. */
+void ui_choose_tokenizer(ui_app *app, const char *title, ui_reply *reply);
+
+#endif

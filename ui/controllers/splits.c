@@ -1,0 +1,182 @@
+/* Screen 5. */
+#include "base/number.h"
+#include "pipeline/columns.h"
+#include "ui/controllers/app.h"
+#include "ui/controllers/options.h"
+#include "ui/state/scans.h"
+
+#define SIZES "5% 10% 15% 20% 25% 30% 40% 50%"
+
+static const ui_option_line lines[] = {
+    {"test-size", "test", "none", SIZES},
+    {"validation-size", "validation", "none", SIZES},
+    {"folds", "folds", "none", "2 3 4 5 6 7 8 9 10"},
+    {"stratify", "stratify", "none", NULL},
+    {"group", "group", "none", NULL},
+    {"seed", "seed", "0", "1 2 3 4 5 6 7 8 9 42"},
+    {"time", "by time", "no", NULL},
+    {"no-shuffle", "unshuffled", NULL, NULL},
+    {"drop-leaks", "drop leaks", "no", NULL},
+    {"group-duplicates", "join repeats", "no", NULL},
+    {"similarity", "similarity", "0.8", "0.6 0.7 0.9 1"},
+    {"key", "row key", "none", NULL},
+    {"keep", "keep as in", "none", ""},
+    {"like", "like", "our own", NULL},
+    {"train-size", "train", "the rest", "50% 60% 70% 80% 90%"},
+    {"size", "other splits", "none", ""},
+    {"train-rows", "train rows", "none", ""},
+    {"quantiles", "quantiles", "none", "2 4 5 10"},
+    {"pool-rare", "pool rare", "no", "2 5 10 20"},
+    {"date-order", "date order", "as found", NULL},
+};
+
+/* The field whose text is compared, or NULL. It lives in the arena or in the app. */
+static const char *leak_field(const ui_app *app, fl_arena *arena)
+{
+    const ui_page *page = ui_latest(&app->session.page);
+    const char *named = ui_option(app, "drop-leaks") ? ui_option(app, "drop-leaks")
+                                                     : ui_option(app, "group-duplicates");
+    return named || !page ? named : fl_guess_text_field(page->schema, arena);
+}
+
+static void update(ui_app *app)
+{
+    ui_splits_view *view = &app->splits;
+    ui_session *session = &app->session;
+    const ui_review_result *lengths = NULL;
+    view->form.lines = lines;
+    view->form.count = FL_COUNT(lines);
+    if (fl_plan_wants(ui_recipe(session), "tokenizer") && ui_latest(&session->page) &&
+        ui_want_tokenizer(session))
+        lengths = UI_WANT(app, &view->lengths, &ui_review_task,
+                          ui_tokenizing_recipe(session, "template"), .numbers = {true});
+    UI_WANT(app, &view->balance, &ui_balance_task, ui_recipe_with(ui_recipe(session), "split"),
+            .input = lengths && !lengths->base.is_partial ? (ui_result *)lengths : NULL);
+    const ui_balance_result *result = ui_latest(&view->balance);
+    size_t splits = 0;
+    for (size_t i = 1; result && i < result->balance.lines.count; i++)
+        splits += result->balance.lines.items[i].fold < 0;
+    fl_arena arena = {0};
+    const char *field = leak_field(app, &arena);
+    if (splits > 1 && field)
+        UI_WANT(app, &view->leaks, &ui_check_task, ui_recipe_with(ui_recipe(session), "split"),
+                NULL, {true}, {field});
+    fl_arena_free(&arena);
+}
+
+static void mend(ui_app *app, const char *option)
+{
+    fl_arena arena = {0};
+    const char *field = leak_field(app, &arena);
+    if (field)
+        ui_put_option(app, option, field);
+    else
+        ui_edit_option(app, option);
+    fl_arena_free(&arena);
+}
+
+static void drop_leaks(ui_app *app)
+{
+    mend(app, "drop-leaks");
+}
+
+static void join_duplicates(ui_app *app)
+{
+    mend(app, "group-duplicates");
+}
+
+static void enter(ui_app *app)
+{
+    ui_splits_view *view = &app->splits;
+    const ui_check_result *check = view->leaks.is_wanted ? ui_answer(&view->leaks) : NULL;
+    size_t cursor = view->leaks_list.cursor;
+    if (view->pane == UI_FORM_PANE) {
+        ui_edit_option(app, lines[view->form.list.cursor].option);
+    } else if (view->pane == UI_LEAKS_PANE && check && cursor < check->findings.findings.count) {
+        if (!check->examples[cursor].is_browsed) {
+            ui_say(app, UI_PLAIN,
+                   "these rows are in another split of the source; n steps through them here");
+            return;
+        }
+        ui_show_rows(&app->session, fl_selection_copy(&check->findings.findings.items[cursor].rows),
+                     "held-out rows that leak");
+        app->screen = &ui_rows_screen;
+    }
+}
+
+static void clear(ui_app *app)
+{
+    ui_put_option(app, lines[app->splits.form.list.cursor].option, NULL);
+}
+
+static void next_pane(ui_app *app)
+{
+    app->splits.pane = (app->splits.pane + 1) % UI_SPLITS_PANES;
+}
+
+static void next_pair(ui_app *app)
+{
+    app->splits.pair++;
+}
+
+static void move(ui_app *app, ui_move where)
+{
+    ui_splits_view *view = &app->splits;
+    if (view->pane == UI_FORM_PANE)
+        ui_option_form_move(app, &view->form, where);
+    else
+        ui_list_move(view->pane == UI_LEAKS_PANE ? &view->leaks_list : &view->lines, where);
+}
+
+static void next_value(ui_app *app)
+{
+    move(app, UI_RIGHT);
+}
+
+static bool handle(ui_app *app, const ui_event *event)
+{
+    ui_splits_view *view = &app->splits;
+    bool in_form = ui_list_click(&view->form.list, view->form.area, event),
+         in_leaks = ui_list_click(&view->leaks_list, view->leaks_area, event);
+    view->pane = in_form ? UI_FORM_PANE : in_leaks ? UI_LEAKS_PANE : view->pane;
+    return in_form || in_leaks;
+}
+
+static bool back(ui_app *app)
+{
+    bool was_in = app->splits.pane != UI_FORM_PANE;
+    app->splits.pane = UI_FORM_PANE;
+    return was_in;
+}
+
+static void draw(ui_app *app, ui_area area)
+{
+    ui_splits_draw(&app->splits, &app->session, area);
+}
+
+static void status(ui_app *app, fl_buf *out)
+{
+    const ui_balance_result *result = ui_answer(&app->splits.balance);
+    const fl_option *option = ui_option_named(lines[app->splits.form.list.cursor].option);
+    if (result && result->report.has_growth)
+        fl_buf_printf(out, "%s new rows assigned, %s removed, %s moved",
+                      fl_grouped(result->report.growth.added).text,
+                      fl_grouped(result->report.growth.removed).text,
+                      fl_grouped(result->report.growth.moved).text);
+    else
+        fl_buf_printf(out, "--%s: %s", option->name, option->help);
+}
+
+static const ui_action actions[] = {
+    {"l Right Space", "next-value", "Choose the line's next value; h goes back", next_value,
+     "change"},
+    {"Enter", "edit", "Type the line's value; on a leak, show its rows", enter, "type"},
+    {"d Delete Backspace", "clear", "Clear the line", clear, "clear"},
+    {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
+    {"n", "next-pair", "Show the next leaking pair", next_pair, "next pair"},
+    {"x", "drop-leaks", "Leave out the train rows that match a held-out row", .run = drop_leaks},
+    {"J", "join-duplicates", "Keep duplicates together, and split again", .run = join_duplicates},
+};
+
+const ui_screen ui_splits_screen = {"Splits", UI_ACTIONS(actions), draw, update, move, handle,
+                                    back,     .status = status};

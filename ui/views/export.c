@@ -1,0 +1,89 @@
+#include "ui/views/export.h"
+
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "ui/state/previews.h"
+#include "ui/state/scans.h"
+#include "ui/widgets/frame.h"
+#include "ui/widgets/text.h"
+#include "value/json.h"
+
+static int draw_note(ui_area area, int y, const char *label, ui_style style, fl_str text, int most)
+{
+    ui_area room = ui_inside(area, 12, y, area.width - 13, most);
+    ui_put(area, 2, y, UI_PLAIN, fl_cstr(label));
+    return y + FL_MIN(most, most == 1 ? ui_put(room, 0, 0, style, text) >= 0
+                                      : ui_put_wrapped(room, 0, style, text));
+}
+
+static int draw_account(const ui_export_view *view, ui_area area, fl_buf *text)
+{
+    const ui_balance_result *result = ui_answer(&view->balance);
+    if (!result)
+        return ui_failure(&view->balance)
+                   ? draw_note(area, 0, "Rows", UI_BAD,
+                               fl_cstr(ui_failure(&view->balance)->message), 3)
+                   : draw_note(area, 0, "Rows", UI_DIM, FL_STR("counting…"), 1);
+    const fl_tally *tally = &result->report.tally;
+    uint64_t left_out = fl_tally_left_out(tally), total = result->report.source_rows;
+    fl_buf_printf(text, "%s in the source: %s go on, %s left out", fl_grouped(total).text,
+                  fl_grouped(total - FL_MIN(left_out, total)).text, fl_grouped(left_out).text);
+    int y = draw_note(area, 0, "Rows", UI_PLAIN, fl_buf_view(text), 1);
+    for (size_t i = 0; i < FL_MIN(tally->lines.count, 3); i++)
+        ui_print(area, 12, y++, UI_DIM, "%s: %s", fl_grouped(tally->lines.items[i].count).text,
+                 tally->lines.items[i].reason);
+    return y;
+}
+
+static void draw_notes(const ui_export_view *view, ui_area area)
+{
+    fl_buf text = {0};
+    if (view->is_exporting && view->job.is_running) {
+        fl_progress progress = fl_job_progress(view->job.run.request.job);
+        ui_print(area, 2, 0, UI_BOLD, "%s… %s rows; Esc cancels",
+                 progress.phase ? progress.phase : "starting", fl_grouped(progress.rows).text);
+        ui_bar(area, 2, 1, area.width - 4, progress.fraction, UI_ACCENT);
+    } else if (view->outcome.len > 0) {
+        ui_put_wrapped(ui_inside(area, 2, 0, area.width - 3, area.height), 0,
+                       view->has_failed ? UI_BAD : UI_GOOD, fl_buf_view(&view->outcome));
+    } else {
+        const ui_output_result *first = ui_answer(&view->first_row);
+        int y = draw_account(view, area, &text);
+        text.len = 0;
+        if (first)
+            fl_json_write(&first->output, &text);
+        if (ui_failure(&view->first_row))
+            draw_note(area, y, "First row", UI_BAD, fl_cstr(ui_failure(&view->first_row)->message),
+                      3);
+        else
+            draw_note(area, y, "First row", UI_DIM, fl_buf_view(&text), 2);
+    }
+    fl_buf_free(&text);
+}
+
+void ui_export_draw(ui_export_view *view, ui_area area)
+{
+    enum { NOTE_LINES = 7 };
+    ui_area inner = ui_popup(
+        ui_centred(area, FL_MIN(area.width - 2, 110), (int)view->lines.count + NOTE_LINES + 3),
+        "Export");
+    view->area = ui_take_top(
+        &inner, FL_MIN((int)view->lines.count, FL_MAX(inner.height - 5, inner.height / 2)));
+    ui_list_fit(&view->list, view->lines.count, view->area.height);
+    ui_form_draw(view->area, view->lines.items, &view->list, !view->is_exporting);
+    ui_take_top(&inner, 1);
+    draw_notes(view, inner);
+}
+
+void ui_export_free(ui_export_view *view)
+{
+    free(view->meanings.items);
+    free(view->lines.items);
+    free(view->ticks.items);
+    free(view->path);
+    fl_intern_free(&view->toggled);
+    fl_recipe_unref(view->recipe);
+    fl_buf_free(&view->outcome);
+    fl_arena_free(&view->arena);
+}

@@ -1,0 +1,46 @@
+/* The export dialog. */
+#ifndef UI_VIEWS_EXPORT_H
+#define UI_VIEWS_EXPORT_H
+
+#include "audit/minhash.h"
+#include "base/intern.h"
+#include "recipe/recipe.h"
+#include "ui/state/task.h"
+#include "ui/widgets/form.h"
+#include "ui/widgets/list.h"
+
+typedef enum {
+    UI_SPLIT_LINE,
+    UI_THROUGH_LINE,
+    UI_CARRY_LINE,
+    UI_FORMAT_LINE,
+    UI_COMPRESS_LINE,
+    UI_PATH_LINE,
+    UI_BUTTON_LINE
+} ui_export_line_kind;
+
+typedef struct {
+    ui_export_line_kind kind;
+    const char *name; /* of a split, or of a stage's group */
+} ui_export_line;
+
+typedef struct {
+    ui_list list;
+    ui_area area;
+    FL_VEC(ui_export_line) meanings;
+    FL_VEC(ui_form_line) lines;
+    fl_intern toggled;  /* names of splits and stages that have been ticked or unticked, ... */
+    FL_VEC(bool) ticks; /* ... and how each stands */
+    char *path;
+    fl_recipe *recipe; /* that would be exported */
+    ui_task balance, first_row, job;
+    bool is_exporting, replaces, has_no_split, keeps_place;
+    fl_buf outcome; /* of the last export */
+    bool has_failed;
+    fl_arena arena;
+} ui_export_view;
+
+void ui_export_draw(ui_export_view *view, ui_area area);
+void ui_export_free(ui_export_view *view);
+
+#endif

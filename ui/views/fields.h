@@ -1,0 +1,39 @@
+/* Screen 2: each field's statistics, one field's bars, and its problems. */
+#ifndef UI_VIEWS_FIELDS_H
+#define UI_VIEWS_FIELDS_H
+
+#include "pipeline/survey.h"
+#include "ui/state/task.h"
+#include "ui/widgets/list.h"
+
+typedef enum { UI_FIELDS_PANE, UI_BARS_PANE, UI_PROBLEMS_PANE, UI_FIELDS_PANES } ui_fields_pane;
+
+typedef struct {
+    const char *label;
+    uint64_t count;
+    fl_probe probe; /* for its rows */
+    bool is_over_limit;
+} ui_count_bar;
+
+typedef struct {
+    ui_fields_pane pane;
+    ui_list lists[UI_FIELDS_PANES];
+    ui_area areas[UI_FIELDS_PANES];
+    fl_measure measure;
+    bool shows_values; /* even of a field that is no class */
+    ui_task survey, problems, probe;
+    ui_result *asked; /* the probe whose rows are being found, or NULL */
+    bool excludes;    /* they are to be left out, not shown */
+    uint64_t limit;   /* on tokens, or 0 */
+    FL_VEC(ui_count_bar) bars;
+    fl_arena arena;
+} ui_fields_view;
+
+/* NULL if there is none yet. */
+const fl_field_summary *ui_fields_current(const ui_fields_view *view);
+/* Makes the bars of the field under the cursor. They borrow from the survey. */
+void ui_fields_prepare(ui_fields_view *view);
+void ui_fields_draw(ui_fields_view *view, ui_area area);
+void ui_fields_free(ui_fields_view *view);
+
+#endif

@@ -1,0 +1,47 @@
+#include "ui/views/options.h"
+
+#include <stdlib.h>
+
+#include "pipeline/catalog.h"
+#include "ui/widgets/form.h"
+
+const fl_option *ui_option_named(const char *name)
+{
+    const fl_option_group *group;
+    fl_error impossible;
+    const fl_option *option = fl_catalog_find(fl_stage_catalog, fl_cstr(name), &group, &impossible);
+    if (!option)
+        abort();
+    return option;
+}
+
+void ui_option_value(const fl_recipe *recipe, const char *option, fl_buf *out)
+{
+    for (size_t i = 0; fl_recipe_get_nth(recipe, option, i); i++)
+        fl_buf_printf(out, i ? " %s" : "%s", fl_recipe_get_nth(recipe, option, i));
+}
+
+void ui_option_form_draw(ui_option_form *form, const fl_recipe *recipe, ui_area area, bool focused)
+{
+    fl_arena arena = {0};
+    ui_form_line *lines = FL_ARENA_ARRAY(&arena, ui_form_line, form->count);
+    for (size_t i = 0; i < form->count; i++) {
+        const ui_option_line *line = &form->lines[i];
+        fl_buf value = {0};
+        ui_option_value(recipe, line->option, &value);
+        fl_str shown = fl_arena_take(&arena, &value);
+        bool is_flag = ui_option_named(line->option)->kind == FL_OPTION_FLAG;
+        lines[i] = (ui_form_line){is_flag ? UI_FORM_TICK : UI_FORM_CHOICE,
+                                  line->label,
+                                  is_flag     ? NULL
+                                  : shown.len ? shown.ptr
+                                              : line->unset,
+                                  NULL,
+                                  shown.len > 0,
+                                  shown.len ? UI_BOLD : UI_DIM};
+    }
+    form->area = area;
+    ui_list_fit(&form->list, form->count, area.height);
+    ui_form_draw(area, lines, &form->list, focused);
+    fl_arena_free(&arena);
+}

@@ -1,0 +1,28 @@
+/* A form whose lines are options of the recipe. */
+#ifndef UI_VIEWS_OPTIONS_H
+#define UI_VIEWS_OPTIONS_H
+
+#include "base/option.h"
+#include "recipe/recipe.h"
+#include "ui/widgets/list.h"
+
+typedef struct {
+    const char *option, *label;
+    const char *unset;   /* what stands for no value */
+    const char *presets; /* that Left and Right go through, with spaces between; NULL: its choices,
+                            or the fields */
+} ui_option_line;
+
+typedef struct {
+    const ui_option_line *lines;
+    size_t count;
+    ui_list list;
+    ui_area area;
+} ui_option_form;
+
+FL_RETURNS_NONNULL const fl_option *ui_option_named(const char *name);
+/* Appends all of an option's values, with spaces between. */
+void ui_option_value(const fl_recipe *recipe, const char *option, fl_buf *out);
+void ui_option_form_draw(ui_option_form *form, const fl_recipe *recipe, ui_area area, bool focused);
+
+#endif

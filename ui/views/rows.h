@@ -1,0 +1,37 @@
+/* Screen 1: the table, the row's fields, and the whole of one value. */
+#ifndef UI_VIEWS_ROWS_H
+#define UI_VIEWS_ROWS_H
+
+#include "ui/state/session.h"
+#include "ui/state/task.h"
+#include "ui/views/table.h"
+#include "ui/views/tree.h"
+#include "ui/widgets/pager.h"
+
+typedef enum { UI_TABLE_PANE, UI_TREE_PANE, UI_VALUE_PANE, UI_ROWS_PANES } ui_rows_pane;
+
+typedef struct {
+    ui_rows_pane pane;
+    bool is_zoomed;
+    ui_table table;
+    ui_tree tree;
+    ui_pager pager;
+    ui_area tree_area, value_area;
+    ui_rich outline;
+    uint64_t shown; /* a hash of the row and path that the pager is in */
+    char *sought;   /* or NULL */
+    bool reveals;   /* the pager is to go to it */
+    ui_task search;
+    bool is_searching, seeks_problem, seeks_backwards, includes_row;
+} ui_rows_view;
+
+/* How many rows the table shows on a screen of this height. */
+size_t ui_rows_height(int height);
+/* Builds the tree and the outline for the row at hand. Both borrow from the page. */
+void ui_rows_prepare(ui_rows_view *view, const ui_session *session);
+/* What the pager holds. */
+fl_str ui_rows_text(const ui_rows_view *view);
+void ui_rows_draw(ui_rows_view *view, const ui_session *session, ui_area area);
+void ui_rows_free(ui_rows_view *view);
+
+#endif

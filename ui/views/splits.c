@@ -1,0 +1,159 @@
+#include "ui/views/splits.h"
+
+#include "base/number.h"
+#include "base/utf8.h"
+#include "pipeline/layout.h"
+#include "ui/state/scans.h"
+#include "ui/views/values.h"
+#include "ui/widgets/frame.h"
+
+#define FORM_WIDTH 30
+
+typedef struct {
+    int name, rows, share, groups, labels, tokens; /* where each column ends */
+    size_t label_count;
+} columns;
+
+enum { LABEL_WIDTH = 7 };
+
+static columns place_columns(const fl_balance *balance, int width)
+{
+    const fl_balance_line *all = balance->lines.items;
+    columns at = {.name = 10};
+    for (size_t i = 0; i < balance->lines.count; i++)
+        at.name = FL_MAX(at.name, FL_MIN(ui_text_width(fl_cstr(all[i].name), width) + 2, 18));
+    at.rows = at.name + 1 + (int)FL_MAX(strlen(fl_grouped(all->rows).text), 4);
+    at.share = at.rows + 7;
+    at.groups =
+        at.share + (all->groups ? 1 + (int)FL_MAX(strlen(fl_grouped(all->groups).text), 6) : 0);
+    at.label_count =
+        FL_MIN(balance->label_count, (size_t)FL_MAX(width - at.groups, 0) / LABEL_WIDTH);
+    at.labels = at.groups + LABEL_WIDTH * (int)at.label_count;
+    at.tokens = at.labels + 2 + (int)FL_MAX(strlen(fl_grouped(all->tokens).text), 6);
+    at.tokens = all->tokens && at.tokens <= width ? at.tokens : 0;
+    return at;
+}
+
+static void draw_line(const fl_balance *balance, const fl_balance_line *line, columns at,
+                      ui_area area)
+{
+    ui_put(ui_inside(area, 0, 0, at.name, 1), line->fold < 0 ? 1 : 3, 0,
+           line->fold < 0 ? UI_BOLD : UI_PLAIN, fl_cstr(line->name));
+    ui_print_right(area, at.rows, 0, UI_NUMBER, "%s", fl_grouped(line->rows).text);
+    if (line->is_own) {
+        ui_put(area, at.rows + 2, 0, UI_DIM, FL_STR("the source's own"));
+        return;
+    }
+    ui_print_right(area, at.share, 0, UI_PLAIN, "%.1f%%",
+                   fl_percent(line->rows, balance->lines.items->rows));
+    if (at.groups > at.share)
+        ui_print_right(area, at.groups, 0, UI_PLAIN, "%s", fl_grouped(line->groups).text);
+    for (size_t i = 0; i < at.label_count; i++)
+        ui_print_right(area, at.groups + LABEL_WIDTH * ((int)i + 1), 0,
+                       line->labels[i] ? UI_PLAIN : UI_WARN, "%.1f%%",
+                       fl_percent(line->labels[i], line->rows));
+    if (at.tokens)
+        ui_print_right(area, at.tokens, 0, UI_PLAIN, "%s", fl_grouped(line->tokens).text);
+}
+
+static void draw_balance(ui_splits_view *view, const ui_balance_result *result, ui_area area)
+{
+    const fl_balance *balance = &result->balance;
+    const fl_tally *tally = &result->report.tally;
+    columns at = place_columns(balance, area.width);
+    ui_area heading = ui_take_top(&area, 1);
+    ui_put(heading, 1, 0, UI_DIM, FL_STR("split"));
+    ui_print_right(heading, at.rows, 0, UI_DIM, "rows");
+    ui_print_right(heading, at.share, 0, UI_DIM, "share");
+    ui_print_right(heading, at.groups, 0, UI_DIM, "%s", at.groups > at.share ? "groups" : "");
+    ui_print_right(heading, at.tokens, 0, UI_DIM, "%s", at.tokens ? "tokens" : "");
+    for (size_t i = 0; i < at.label_count; i++) {
+        ui_area cell =
+            ui_inside(heading, at.groups + LABEL_WIDTH * (int)i + 1, 0, LABEL_WIDTH - 1, 1);
+        ui_put(cell, FL_MAX(cell.width - ui_text_width(fl_cstr(balance->labels[i]), cell.width), 0),
+               0, UI_DIM, fl_cstr(balance->labels[i]));
+    }
+    for (size_t i = FL_MIN(tally->lines.count, 3); i-- > 0;)
+        ui_print(ui_take_bottom(&area, 1), 1, 0, UI_DIM, "%s left out: %s",
+                 fl_grouped(tally->lines.items[i].count).text, tally->lines.items[i].reason);
+    ui_list_fit(&view->lines, balance->lines.count, area.height);
+    for (size_t i = view->lines.top; i < ui_list_end(&view->lines); i++) {
+        draw_line(balance, &balance->lines.items[i], at,
+                  ui_inside(area, 0, (int)(i - view->lines.top), area.width, 1));
+        if (view->pane == UI_BALANCE_PANE && i == view->lines.cursor)
+            ui_draw_cursor(area, (int)(i - view->lines.top), true);
+    }
+}
+
+/* Both texts start a little before their first difference. */
+static void draw_pair(const fl_finding *found, const ui_pair *pair, ui_area area)
+{
+    size_t same = 0, lead = (size_t)area.width / 3;
+    while (same < FL_MIN(pair->texts[0].len, pair->texts[1].len) &&
+           pair->texts[0].ptr[same] == pair->texts[1].ptr[same])
+        same++;
+    size_t start = fl_str_eq(pair->texts[0], pair->texts[1]) || same < lead
+                       ? 0
+                       : fl_utf8_valid_prefix((fl_str){pair->texts[0].ptr, same - lead});
+    same = fl_utf8_valid_prefix((fl_str){pair->texts[0].ptr, same});
+    for (int side = 0; side < 2; side++) {
+        ui_print(ui_inside(area, 0, side, 22, 1), 3, 0, UI_DIM, "%s row %" PRIu64,
+                 side ? found->against : found->split, pair->numbers[side]);
+        int x = ui_put(area, 23, side, UI_DIM, fl_cstr(start ? "…" : ""));
+        x = ui_put(area, x, side, UI_PLAIN, fl_str_slice(pair->texts[side], start, same));
+        ui_put(area, x, side, UI_WARN, fl_str_from(pair->texts[side], same));
+    }
+}
+
+static void draw_leaks(ui_splits_view *view, ui_area pane)
+{
+    const ui_check_result *check = view->leaks.is_wanted ? ui_answer(&view->leaks) : NULL;
+    ui_area area =
+        ui_frame(pane, view->pane == UI_LEAKS_PANE, check ? "leakage, on `%s`" : "leakage",
+                 check ? check->findings.field : "");
+    size_t count = check ? check->findings.findings.count : 0;
+    ui_area fixes = ui_take_bottom(&area, count ? 1 : 0),
+            pair = ui_take_bottom(&area, count ? 2 : 0);
+    ui_list *list = &view->leaks_list;
+    ui_list_fit(list, count, (view->leaks_area = area).height);
+    if (!view->leaks.is_wanted)
+        ui_put(area, 2, 0, UI_DIM,
+               FL_STR("Held-out texts are compared with train's, once there is a split."));
+    else if (!check)
+        ui_draw_absence(area, &view->leaks);
+    else if (count == 0)
+        ui_put(area, 2, 0, UI_GOOD, FL_STR("✓ no held-out row repeats a train row"));
+    if (count == 0)
+        return;
+    for (size_t i = list->top; i < ui_list_end(list); i++) {
+        const fl_finding *found = &check->findings.findings.items[i];
+        ui_print(area, 1, (int)(i - list->top), UI_WARN, "!%6s %s rows %s of %s",
+                 fl_grouped(found->rows.count).text, found->split, fl_finding_meaning(found),
+                 found->against);
+        if (i == list->cursor)
+            ui_draw_cursor(area, (int)(i - list->top), view->pane == UI_LEAKS_PANE);
+    }
+    const ui_examples *examples = &check->examples[list->cursor];
+    draw_pair(&check->findings.findings.items[list->cursor],
+              &examples->pairs.items[view->pair % examples->pairs.count], pair);
+    ui_put(fixes, 3, 0, UI_ACCENT,
+           FL_STR("x leave the matching train rows out   J keep duplicates together"));
+}
+
+void ui_splits_draw(ui_splits_view *view, const ui_session *session, ui_area area)
+{
+    const ui_balance_result *result = ui_latest(&view->balance);
+    ui_area top = ui_pane_top(&area, area.height - FL_MIN(area.height / 3, 11));
+    ui_option_form_draw(&view->form, ui_recipe(session),
+                        ui_frame(ui_pane_left(&top, FL_MAX(FORM_WIDTH, top.width / 4)),
+                                 view->pane == UI_FORM_PANE, "recipe"),
+                        view->pane == UI_FORM_PANE);
+    ui_area inner = ui_frame(top, view->pane == UI_BALANCE_PANE, "result");
+    if (result)
+        draw_balance(view, result, inner);
+    else
+        ui_draw_absence(inner, &view->balance);
+    if (result && !view->balance.is_fresh)
+        ui_restyle(inner, UI_DIM);
+    draw_leaks(view, area);
+}

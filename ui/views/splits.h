@@ -1,0 +1,22 @@
+/* Screen 5: the split as a form, its balance, and what leaks between its parts. */
+#ifndef UI_VIEWS_SPLITS_H
+#define UI_VIEWS_SPLITS_H
+
+#include "ui/state/session.h"
+#include "ui/state/task.h"
+#include "ui/views/options.h"
+
+typedef enum { UI_FORM_PANE, UI_BALANCE_PANE, UI_LEAKS_PANE, UI_SPLITS_PANES } ui_splits_pane;
+
+typedef struct {
+    ui_splits_pane pane;
+    ui_option_form form;
+    ui_list lines, leaks_list;
+    ui_area leaks_area;
+    size_t pair;
+    ui_task lengths, balance, leaks;
+} ui_splits_view;
+
+void ui_splits_draw(ui_splits_view *view, const ui_session *session, ui_area area);
+
+#endif

@@ -1,0 +1,202 @@
+#include "ui/views/tensors.h"
+
+#include "ui/state/previews.h"
+#include "ui/state/scans.h"
+#include "ui/views/values.h"
+#include "ui/widgets/frame.h"
+
+#define FORM_WIDTH 30
+
+static void draw_shapes(const ui_tensors_view *view, const ui_output_result *result, ui_area area)
+{
+    fl_buf text = {0};
+    size_t count = result->output.len, current = view->tensor % FL_MAX(count, 1),
+           first = current - FL_MIN(current, (size_t)FL_MAX(area.height - 1, 0));
+    for (size_t i = first; i < count; i++) {
+        const fl_member *tensor = &result->output.members[i];
+        const fl_type *type = fl_schema_field(result->schema, tensor->key, i);
+        text.len = 0;
+        fl_type_dtype(type ? type : &fl_type_mixed, &text);
+        fl_buf_repeat(&text, ' ', 8 - FL_MIN(text.len, 7));
+        fl_buf_char(&text, '[');
+        for (const fl_value *level = &tensor->value; level && level->kind == FL_LIST;
+             level = level->len ? level->items : NULL)
+            fl_buf_printf(&text, level == &tensor->value ? "%" PRIu32 : ", %" PRIu32, level->len);
+        ui_put(area, 1, (int)(i - first), i == current ? UI_ACCENT | UI_BOLD : UI_PLAIN,
+               tensor->key);
+        ui_print(area, 21, (int)(i - first), UI_DIM, "%s]", fl_buf_cstr(&text));
+    }
+    fl_buf_free(&text);
+}
+
+static void draw_padding(const ui_tensors_view *view, ui_area area)
+{
+    const ui_padding_result *padding = view->padding.is_wanted ? ui_answer(&view->padding) : NULL;
+    if (!padding)
+        return;
+    const double shares[] = {padding->shares.as_is, padding->shares.sorted, padding->shares.packed};
+    ui_put(area, 1, 0, UI_PLAIN, FL_STR("padding as it is"));
+    ui_put(area, 1, 1, UI_PLAIN, FL_STR("sorted by length"));
+    ui_print(area, 1, 2, UI_PLAIN, "packed in %" PRIu64, padding->pack);
+    for (int y = 0; y < 3; y++) {
+        ui_print_right(area, 26, y, UI_NUMBER, "%.1f%%", shares[y]);
+        ui_bar(area, 27, y, FL_MIN(area.width - 28, 40), shares[y] / 100, UI_ACCENT);
+    }
+}
+
+static const fl_value *item_of(const fl_value *list, size_t index)
+{
+    return list && list->kind == FL_LIST && index < list->len ? &list->items[index] : NULL;
+}
+
+static void draw_grid(ui_tensors_view *view, const fl_value *batch, const fl_value *grid,
+                      ui_area area)
+{
+    const fl_value *mask = fl_map_get(batch, FL_STR("attention_mask"));
+    fl_buf text = {0};
+    size_t longest = 1;
+    int width = 3;
+    ui_area heading = ui_take_top(&area, 1);
+    ui_list_fit(&view->list, grid->kind == FL_LIST ? grid->len : 0,
+                (view->list_area = area).height);
+    for (size_t r = view->list.top; r < ui_list_end(&view->list); r++) {
+        const fl_value *row = &grid->items[r];
+        longest = FL_MAX(longest, row->kind == FL_LIST ? row->len : 1);
+        for (size_t i = 0; i < (row->kind == FL_LIST ? FL_MIN(row->len, 4096) : 1);
+             i++, text.len = 0) {
+            ui_value_brief(row->kind == FL_LIST ? &row->items[i] : row, NULL, 64, &text);
+            width = FL_MAX(width, FL_MIN(ui_text_width(fl_buf_view(&text), 16), 12));
+        }
+    }
+    view->left = FL_MIN(
+        view->left, longest - FL_MIN(longest, (size_t)FL_MAX((area.width - 6) / (width + 1), 1)));
+    for (size_t i = view->left, x = 6; i < longest && (int)x + width <= area.width;
+         i++, x += (size_t)width + 1) {
+        ui_print_right(heading, (int)x + width, 0, UI_DIM, "%zu", i);
+        for (size_t r = view->list.top; r < ui_list_end(&view->list); r++, text.len = 0) {
+            const fl_value *cell = grid->items[r].kind == FL_LIST ? item_of(&grid->items[r], i)
+                                                                  : &grid->items[r],
+                           *real = item_of(item_of(mask, r), i);
+            bool is_padding = cell && ((real && real->integer == 0) ||
+                                       (cell->kind == FL_INT && cell->integer == FL_IGNORED));
+            if (cell)
+                ui_value_brief(cell, NULL, 64, &text);
+            ui_area place = ui_inside(area, (int)x, (int)(r - view->list.top), width, 1);
+            ui_put(place, FL_MAX(width - ui_text_width(fl_buf_view(&text), width), 0), 0,
+                   is_padding ? UI_DIM : UI_BOLD, fl_buf_view(&text));
+        }
+    }
+    for (size_t r = view->list.top; r < ui_list_end(&view->list); r++) {
+        ui_print_right(area, 5, (int)(r - view->list.top), UI_DIM, "%zu", r);
+        if (view->in_grid && r == view->list.cursor)
+            ui_put(area, 0, (int)(r - view->list.top), UI_ACCENT, FL_STR(">"));
+    }
+    fl_buf_free(&text);
+}
+
+static void draw_batch(ui_tensors_view *view, const ui_session *session, ui_area side, ui_area pane)
+{
+    const ui_output_result *result =
+        ui_answer(&session->tokenizer) ? ui_latest(&view->output) : NULL;
+    ui_area about = ui_frame(side, false, "tensors");
+    draw_padding(view, ui_take_bottom(&about, 3));
+    if (!result || result->output.kind != FL_MAP || result->output.len == 0) {
+        ui_area area = ui_frame(pane, view->in_grid, result ? "no rows" : "batch");
+        if (!result)
+            ui_draw_absence(area,
+                            ui_answer(&session->tokenizer) ? &view->output : &session->tokenizer);
+        return;
+    }
+    const fl_member *tensor = &result->output.members[view->tensor % result->output.len];
+    draw_shapes(view, result, about);
+    draw_grid(view, &result->output, &tensor->value,
+              ui_frame(pane, view->in_grid, "batch %" PRIu64 ": %.*s", result->index,
+                       FL_STR_ARG(tensor->key)));
+}
+
+static void describe_fit(const fl_encoded_column *column, fl_buf *out)
+{
+    if (column->role == FL_CONTINUOUS)
+        fl_buf_printf(out, "%.6g to %.6g", column->least, column->most);
+    else
+        fl_buf_printf(out, "%zu: ", column->width);
+    for (size_t i = 0; column->role == FL_DISCRETE && i < FL_MIN(column->width, 20); i++) {
+        fl_buf_text(out, i ? ", " : "");
+        ui_value_brief(&column->categories[i], NULL, 40, out);
+    }
+}
+
+static void describe_encoding(const fl_encoded_column *column, const fl_encoded_row *row,
+                              fl_buf *out)
+{
+    const fl_value *values = column->is_target ? &row->label : row->values.items + column->start;
+    for (size_t i = 0; i < (column->is_target ? 1 : FL_MIN(column->width, 100)); i++)
+        fl_buf_printf(out, values[i].kind == FL_NULL ? "null" : "%.4g ",
+                      values[i].kind == FL_NULL ? 0 : fl_value_real(&values[i]));
+}
+
+static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder,
+                         const fl_page_row *row, ui_area area)
+{
+    static const char *const titles[] = {"column", "role", "fitted on train", "this row",
+                                         "encoded"};
+    int share = (area.width - 14) / 8, edges[] = {2,
+                                                  2 + 2 * share,
+                                                  14 + 2 * share,
+                                                  14 + 4 * share + share / 2,
+                                                  14 + 6 * share,
+                                                  area.width + 1};
+    fl_arena arena = {0};
+    fl_buf texts[FL_COUNT(titles)] = {{0}}, scratch = {0};
+    fl_encoded_row encoded;
+    fl_error problem;
+    bool is_encoded =
+        row && fl_encode_table_row(encoder, &row->row.value, &scratch, &arena, &encoded, &problem);
+    if (row && !is_encoded)
+        ui_print(ui_take_bottom(&area, 1), 1, 0, UI_BAD, "! %s", problem.message);
+    ui_area heading = ui_take_top(&area, 1);
+    ui_list_fit(&view->list, encoder->columns.count, (view->list_area = area).height);
+    for (size_t i = view->list.top; i < ui_list_end(&view->list); i++) {
+        const fl_encoded_column *column = &encoder->columns.items[i];
+        fl_buf_str(&texts[0], column->name);
+        fl_buf_text(&texts[1], column->is_target             ? "target"
+                               : column->role == FL_DISCRETE ? "discrete"
+                                                             : "continuous");
+        describe_fit(column, &texts[2]);
+        if (is_encoded) {
+            ui_value_brief(fl_map_get(&row->row.value, column->name), NULL, 200, &texts[3]);
+            describe_encoding(column, &encoded, &texts[4]);
+        }
+        for (size_t k = 0; k < FL_COUNT(titles); texts[k++].len = 0) {
+            ui_put(ui_inside(heading, edges[k], 0, edges[k + 1] - edges[k] - 1, 1), 0, 0, UI_BOLD,
+                   fl_cstr(titles[k]));
+            ui_put(ui_inside(area, edges[k], (int)(i - view->list.top), edges[k + 1] - edges[k] - 1,
+                             1),
+                   0, 0, k == 4 ? UI_NUMBER : UI_PLAIN, fl_buf_view(&texts[k]));
+        }
+        if (i == view->list.cursor)
+            ui_draw_cursor(area, (int)(i - view->list.top), true);
+    }
+    for (size_t k = 0; k < FL_COUNT(titles); k++)
+        fl_buf_free(&texts[k]);
+    fl_buf_free(&scratch);
+    fl_arena_free(&arena);
+}
+
+void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area area)
+{
+    if (!view->is_table) {
+        ui_area top = ui_pane_top(&area, FL_MIN(area.height / 2, 13));
+        ui_option_form_draw(&view->form, ui_recipe(session),
+                            ui_frame(ui_pane_left(&top, FORM_WIDTH), !view->in_grid, "recipe"),
+                            !view->in_grid);
+        draw_batch(view, session, top, area);
+        return;
+    }
+    const ui_encoder_result *result = ui_latest(&view->encoder);
+    if (result)
+        draw_columns(view, &result->encoder, ui_row_at(session, session->row),
+                     ui_frame(area, true, "encoder: values float64 [%zu]", result->encoder.width));
+    else
+        ui_draw_absence(ui_frame(area, true, "encoder"), &view->encoder);
+}

@@ -1,0 +1,24 @@
+/* Screen 6: what the model is fed. For text, a batch; for a table, the encoder and one row. */
+#ifndef UI_VIEWS_TENSORS_H
+#define UI_VIEWS_TENSORS_H
+
+#include "ui/state/session.h"
+#include "ui/state/task.h"
+#include "ui/views/options.h"
+
+typedef struct {
+    enum { UI_EITHER, UI_AS_TEXT, UI_AS_TABLE } chosen;
+    bool is_table;
+    bool in_grid; /* that pane has the keys */
+    ui_option_form form;
+    uint64_t batch;
+    size_t tensor, left;
+    ui_list list; /* of the batch's rows, or of the table's columns */
+    ui_area list_area;
+    ui_task output, lengths, padding, encoder;
+
+} ui_tensors_view;
+
+void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area area);
+
+#endif

@@ -1,0 +1,29 @@
+/* Screen 4: one cursor in the text, the strip of tokens, and the table of ids and offsets. */
+#ifndef UI_VIEWS_TOKENS_H
+#define UI_VIEWS_TOKENS_H
+
+#include "pipeline/token_map.h"
+#include "ui/state/session.h"
+#include "ui/state/task.h"
+#include "ui/views/review.h"
+#include "ui/widgets/list.h"
+#include "ui/widgets/pager.h"
+
+typedef struct {
+    bool in_review;   /* that pane has the keys */
+    bool shows_field; /* though there is a template */
+    fl_unit unit;
+    size_t window;
+    uint64_t row; /* that the window and the cursor belong to */
+    ui_list list;
+    ui_area table_area;
+    ui_pager pager;
+    ui_task tokens;
+    ui_review_view review;
+    char *rival; /* the tokenizer to compare with, or NULL */
+    ui_task rival_tokens, rival_review;
+} ui_tokens_view;
+
+void ui_tokens_draw(ui_tokens_view *view, const ui_session *session, ui_area area);
+
+#endif

@@ -19,10 +19,10 @@ libfieldlens_a_SOURCES =
 nodist_libfieldlens_a_SOURCES =
 bin_PROGRAMS =
 check_PROGRAMS =
-check_LIBRARIES =
+noinst_PROGRAMS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = bootstrap README.md doc
+EXTRA_DIST = bootstrap README.md ruff.toml doc
 
 include src/base/local.mk
 include src/value/local.mk

@@ -39,6 +39,8 @@ Run ./bootstrap to install them.])])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
                   [AC_MSG_WARN([`make check' needs the package libcmocka-dev])])
 
+AC_CHECK_PROGS([PYTEST], [pytest-3 pytest])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

@@ -100,17 +100,13 @@ def write_reviews(rng: random.Random) -> None:
     for number, row in enumerate(english[:24]):
         text = str(row["text"])
         copy = [text, text.upper(), text + " Thanks."][number % 3]
-        rows[120 + 19 * number].update(
-            text=copy, lang="en", label=row["label"], stars=row["stars"]
-        )
+        rows[120 + 19 * number].update(text=copy, lang="en", label=row["label"], stars=row["stars"])
     rows[599].update(
         text=english[30]["text"],
         lang="en",
         label="neg" if english[30]["label"] == "pos" else "pos",
     )
-    rows[301].update(
-        text=" ".join(review_text(rng, "en", "pos") for _ in range(30)), lang="en"
-    )
+    rows[301].update(text=" ".join(review_text(rng, "en", "pos") for _ in range(30)), lang="en")
 
     with open(HERE / "reviews.csv", "w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
@@ -176,15 +172,11 @@ def write_answers(rng: random.Random) -> None:
 def write_entities(rng: random.Random) -> None:
     lines = ["# word\tner"]
     for _ in range(40):
-        maker = rng.choice(
-            ["Brightwater Works", "Northmill", "Oakhollow Supply"]
-        ).split()
+        maker = rng.choice(["Brightwater Works", "Northmill", "Oakhollow Supply"]).split()
         place = rng.choice(["Lisbon", "New Zealand", "Osaka", "Tromsø"]).split()
         label, verb = rng.choice([("shipping", "shipped"), ("returns", "recalled")])
         tokens = [(word, "I-ORG" if i else "B-ORG") for i, word in enumerate(maker)]
-        tokens += [
-            (word, "O") for word in f"{verb} the {rng.choice(THINGS)} from".split()
-        ]
+        tokens += [(word, "O") for word in f"{verb} the {rng.choice(THINGS)} from".split()]
         tokens += [(word, "I-LOC" if i else "B-LOC") for i, word in enumerate(place)]
         lines += [label, *(f"{word}\t{tag}" for word, tag in tokens), ".\tO", ""]
     (HERE / "entities.conll").write_text("\n".join(lines) + "\n", encoding="utf-8")

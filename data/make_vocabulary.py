@@ -20,9 +20,7 @@ ENDINGS = "s es ed er ing ion ly al le en on an or re st th ter ment ness able"
 def fold(text: str) -> str:
     """Lower case without accents, as BERT's normalizer gives it."""
     return "".join(
-        c
-        for c in unicodedata.normalize("NFD", text.lower())
-        if unicodedata.category(c) != "Mn"
+        c for c in unicodedata.normalize("NFD", text.lower()) if unicodedata.category(c) != "Mn"
     )
 
 
@@ -36,18 +34,14 @@ def main() -> None:
     )
     # Long words are left out, so that the samples show words in pieces.
     words = [
-        word
-        for word, count in Counter(re.findall("[a-z]{2,7}", text)).most_common()
-        if count >= 3
+        word for word, count in Counter(re.findall("[a-z]{2,7}", text)).most_common() if count >= 3
     ]
     numbers = [str(number) for number in range(10, 100)]
     pieces = [f"##{piece}" for piece in [*letters, *ENDINGS.split(), *numbers]]
     tokens = dict.fromkeys(
         [*SPECIAL, *letters, *others, *numbers, *COMMON.split(), *words, *pieces]
     )
-    (HERE / "vocab.txt").write_text(
-        "".join(f"{token}\n" for token in tokens), encoding="utf-8"
-    )
+    (HERE / "vocab.txt").write_text("".join(f"{token}\n" for token in tokens), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,33 @@
-# A unit test is tests/unit/test_NAME.c, and one line of UNIT_TESTS.
-LDADD = tests/libsupport.a $(ENGINE_LIBS) $(CMOCKA_LIBS)
+# A unit test is tests/unit/test_NAME.c, and one line of UNIT_TESTS. It links without curses.
+LDADD = $(ENGINE_LIBS) $(CMOCKA_LIBS)
+UNIT_TESTS = \
+	tests/unit/test_csv \
+	tests/unit/test_duplicates \
+	tests/unit/test_parallel \
+	tests/unit/test_scan \
+	tests/unit/test_split \
+	tests/unit/test_splitters \
+	tests/unit/test_values
 
-check_LIBRARIES += tests/libsupport.a
-tests_libsupport_a_SOURCES = tests/support/support.c tests/support/support.h
+check_PROGRAMS += $(UNIT_TESTS) tests/screens/test_storm
+tests_screens_test_storm_LDADD = libscreens.a $(LDADD) $(CURSES_LIBS)
 
-UNIT_TESTS =
-check_PROGRAMS += $(UNIT_TESTS)
-TESTS += $(UNIT_TESTS)
+noinst_PROGRAMS += tests/oracles/save_again
+tests_oracles_save_again_LDADD = $(ENGINE_LIBS)
 
-AM_TESTS_ENVIRONMENT = export FIELDLENS='$(abs_builddir)/fieldlens' \
+EXTRA_PROGRAMS = tests/fuzz/parsers
+tests_fuzz_parsers_LDADD = $(ENGINE_LIBS)
+tests_fuzz_parsers_LDFLAGS = -fsanitize=fuzzer
+
+# Each .suite names a folder of tests for pytest.
+TESTS += $(check_PROGRAMS) tests/commands/all.suite tests/screens/all.suite
+TEST_EXTENSIONS = .suite
+SUITE_LOG_COMPILER = $(SHELL) $(srcdir)/tests/run-suite
+AM_TESTS_ENVIRONMENT = export FIELDLENS='$(abs_builddir)/fieldlens' PYTEST='$(PYTEST)' \
 	FIELDLENS_SOURCE='$(abs_srcdir)' LC_ALL=C.UTF-8;
+
+EXTRA_DIST += tests/run-suite tests/conftest.py tests/requirements.txt tests/unit/unit.h \
+	tests/bench tests/commands tests/fuzz/run tests/fuzz/make_seeds.py tests/oracles \
+	tests/released tests/screens/all.suite tests/screens/conftest.py \
+	tests/screens/test_journeys.py tests/screens/test_rows.py tests/screens/test_terminal.py \
+	tests/screens/test_authoring.py

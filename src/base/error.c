@@ -16,12 +16,12 @@ static void store(fl_error *err, fl_buf *text)
     fl_buf_free(text);
 }
 
-#define FORMAT_INTO(text)                    \
-    do {                                     \
-        va_list args;                        \
-        va_start(args, format);              \
-        fl_buf_vprintf(text, format, args);  \
-        va_end(args);                        \
+#define FORMAT_INTO(text)                   \
+    do {                                    \
+        va_list args;                       \
+        va_start(args, format);             \
+        fl_buf_vprintf(text, format, args); \
+        va_end(args);                       \
     } while (0)
 
 void fl_error_set(fl_error *err, fl_status status, const char *format, ...)
@@ -31,6 +31,7 @@ void fl_error_set(fl_error *err, fl_status status, const char *format, ...)
     store(err, &text);
     err->status = status;
     err->line = err->column = 0;
+    err->is_limit = false;
 }
 
 void fl_error_set_errno(fl_error *err, const char *format, ...)

@@ -24,6 +24,14 @@ void fl_summarize(const fl_invocation *call, const fl_export_report *report)
             fl_say("%s", fl_buf_cstr(&line));
         fl_buf_free(&line);
     }
+    uint64_t rendered = 0;
+    for (size_t i = 0; i < report->files.count; i++)
+        rendered += report->files.items[i].split && report->files.items[i].fold < 0
+                        ? report->files.items[i].rows
+                        : 0;
+    if (!quiet && report->files.count > 0 && !report->files.items->path &&
+        fl_plan_wants(call->request.recipe, "template"))
+        fl_say("rendered %s row%s", fl_grouped(rendered).text, fl_plural(rendered));
     if (report->has_growth)
         fl_say("%s new rows assigned, %s removed, %s moved", fl_grouped(report->growth.added).text,
                fl_grouped(report->growth.removed).text, fl_grouped(report->growth.moved).text);

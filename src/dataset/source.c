@@ -374,7 +374,8 @@ static bool survey(fl_source *source, fl_job *job, fl_error *err)
     }
     if (schema)
         publish(source, schema);
-    return source->exact = schema != NULL;
+    source->exact = schema != NULL;
+    return schema != NULL;
 }
 
 bool fl_source_survey(fl_source *source, fl_job *job, fl_error *err)

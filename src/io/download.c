@@ -19,7 +19,8 @@ static int report(void *job, curl_off_t total, curl_off_t done, curl_off_t to_se
     return fl_job_cancelled(job);
 }
 
-bool fl_download(const char *url, const char *token, fl_job *job, fl_response *out, fl_error *err)
+bool fl_download(const char *url, bool headers_only, const char *token, fl_job *job,
+                 fl_response *out, fl_error *err)
 {
     CURL *curl = curl_easy_init();
     if (!curl)
@@ -27,6 +28,7 @@ bool fl_download(const char *url, const char *token, fl_job *job, fl_response *o
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_NOBODY, (long)headers_only);
     curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
     curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 10L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 20L);

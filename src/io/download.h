@@ -13,8 +13,8 @@ typedef struct {
 
 /* Follows redirects. The bearer `token`, which may be NULL, goes to the first host alone. Any
  * status is a success here. Free the response after a failure too. */
-FL_MUST_USE bool fl_download(const char *url, const char *token, fl_job *job, fl_response *out,
-                             fl_error *err);
+FL_MUST_USE bool fl_download(const char *url, bool headers_only, const char *token, fl_job *job,
+                             fl_response *out, fl_error *err);
 /* The value of the first header of that name, or with `last` of the last; empty if none. */
 fl_str fl_response_header(const fl_response *response, const char *name, bool last);
 void fl_response_free(fl_response *response);

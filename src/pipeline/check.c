@@ -16,7 +16,7 @@ static const char *const kinds[][2] = {
     {"label-conflict", "share their text with a row of another label"},
     {"too-long", "are over the length limit"},
     {"leak-exact", "have the same text as a row"},
-    {"leak-normalized", "match a row but for case and spaces"},
+    {"leak-normalized", "differ only in case and spaces from a row"},
     {"leak-near", "nearly match a row"},
 };
 enum { EMPTY, DUPLICATE, CONFLICT = 4, TOO_LONG, LEAK };

@@ -166,7 +166,8 @@ static bool group_duplicates(dividing *d, const char *fields, fl_error *err)
     bool ok = links != NULL;
     if (ok)
         replace_column(&d->out->groups,
-                       fl_column_link(d->out->groups, links, d->request.rows, d->request.rows));
+                       fl_column_link(d->out->groups, links, fl_text_index_rows(index),
+                                      fl_text_index_rows(index)));
     free(links);
     fl_text_index_unref(index);
     return ok;

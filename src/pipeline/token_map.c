@@ -55,6 +55,24 @@ static fl_mapped_token place(const fl_tokenizer *tokenizer, const fl_token *toke
     return placed;
 }
 
+/* An export numbers tags that are text; here they keep their names. */
+static fl_str tag_of(const fl_encoding *encoding, const fl_encoded *row, size_t index,
+                     fl_arena *arena)
+{
+    const fl_token *token = &row->window.items[index];
+    const fl_value *tag = token->sequence == 0 ? &row->tags->items[token->word] : NULL;
+    if (!tag || tag->kind != FL_TEXT)
+        return fl_arena_str(
+            arena, fl_type_label(encoding->tag_type,
+                                 &(fl_value){FL_INT, .integer = row->labels.items[index]}));
+    bool continues = index > 0 && token[-1].word == token->word;
+    fl_str name =
+        fl_arena_str(arena, continues && !encoding->aligns_all ? FL_STR("") : fl_value_str(tag));
+    if (continues && fl_str_starts(name, FL_STR("B-")))
+        *(char *)name.ptr = 'I';
+    return name;
+}
+
 static void map_tokens(const fl_encoding *encoding, const fl_encoded *row, const ruler *rulers,
                        fl_arena *arena, fl_token_map *out)
 {
@@ -63,6 +81,8 @@ static void map_tokens(const fl_encoding *encoding, const fl_encoded *row, const
         FL_ARENA_PUSH(arena, out->tokens,
                       place(encoding->tokenizer, &row->window.items[i], rulers, arena));
         out->tokens.items[i].label = by_token ? row->labels.items[i] : FL_IGNORED;
+        out->tokens.items[i].tag =
+            encoding->tags.len ? tag_of(encoding, row, i, arena) : FL_STR("");
     }
     out->kept = out->tokens.count;
     size_t starts[2];
@@ -131,7 +151,7 @@ static bool map_row(const fl_encoding *encoding, const fl_value *value, fl_arena
         out->label_title = encoding->tags.len                              ? "tag"
                            : encoding->mode == FL_CHAT || encoding->causal ? "loss"
                                                                            : NULL;
-        out->tag_type = encoding->tag_type ? fl_type_copy(encoding->tag_type, arena) : NULL;
+
         out->normalized = fl_arena_str(arena, fl_buf_view(&trace.normalized));
         out->morphemes = rulers->words.count || out->names[1].len
                              ? FL_STR("")

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t starts[FL_UNITS], ends[FL_UNITS];
     size_t from, to; /* bytes of its sequence's `texts` */
     int64_t label;
+    fl_str tag;     /* the label's name, if it has one */
     bool is_cut;    /* it lies past the window */
     bool is_marked; /* by a span */
 } fl_mapped_token;
@@ -33,7 +34,7 @@ typedef struct {
     FL_VEC(fl_mapped_span) spans;
     size_t marked_sequence;
     const char *label_title; /* "tag", "loss", or NULL */
-    const fl_type *tag_type; /* or NULL */
+
     size_t target_tokens;
 } fl_token_map;
 

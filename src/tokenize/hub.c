@@ -161,7 +161,13 @@ static bool store(repository *repo, const char *file, const fl_response *respons
 static bool fetch(repository *repo, const char *file, fl_job *job, fl_error *err)
 {
     fl_response response = {0};
-    bool ok = fl_download(file_url(repo, file), find_token(&repo->arena), job, &response, err);
+    const char *token = find_token(&repo->arena);
+    /* As in huggingface_hub, the commit and the tag are those of a HEAD request: a mirror may leave
+     * them out of its answer to GET. The first of each header counts, so both go in one response.
+     */
+    bool ok = fl_download(file_url(repo, file), true, token, job, &response, err) &&
+              (response.status != 200 ||
+               fl_download(file_url(repo, file), false, token, job, &response, err));
     fl_str code = fl_response_header(&response, "X-Error-Code", true);
     if (ok && response.status == 200)
         ok = store(repo, file, &response, err);

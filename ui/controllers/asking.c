@@ -82,8 +82,7 @@ void ui_asking_handle(ui_app *app, const ui_event *event)
     bool is_up = ui_is_key(event, "Up ^P") || event->kind == UI_WHEEL_UP,
          completes = asking->editor.completion.candidates.count > 0;
     asking->error.status = FL_OK;
-    /* Enter takes the line as it stands, unless the user has moved in the list of completions. */
-    if (ui_is_key(event, "Enter") && asking->editor.completion.list.cursor == 0) {
+    if (ui_is_key(event, "Enter")) {
         ui_completion_close(&asking->editor.completion);
         answer(app);
     } else if (ui_is_key(event, "Esc ^C")) {

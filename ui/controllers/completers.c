@@ -1,5 +1,6 @@
 #include "ui/controllers/completers.h"
 
+#include "base/unicode.h"
 #include "ui/controllers/app.h"
 #include "ui/views/values.h"
 
@@ -81,7 +82,10 @@ void ui_complete_template(void *context, fl_str before, ui_completion *out)
         if (fl_str_is(pair, "}}") || fl_str_is(pair, "%}"))
             return;
         if (fl_str_is(pair, "{{") || fl_str_is(pair, "{%")) {
-            if (quotes % 2 == 0)
+            /* A statement starts with a keyword, not a field. */
+            if (quotes % 2 == 0 &&
+                (pair.ptr[1] == '{' ||
+                 fl_str_find(fl_strip_start(fl_str_from(before, at)), FL_STR(" "), 0) != FL_NONE))
                 complete_name(context, before,
                               ui_template_dialect(ui_recipe(&((ui_app *)context)->session)), out);
             return;

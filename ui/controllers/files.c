@@ -61,6 +61,7 @@ static bool take_draft(ui_app *app, const char *choice, fl_error *err)
                    ui_option(app, "segmenter-command")))
         ui_recipe_put(&draft, "segmenter-command", ui_option(app, "segmenter-command"));
     app->screen = fl_template_mode_of(draft) == FL_NO_TEMPLATE ? app->screen : &ui_template_screen;
+    app->drafted = fl_recipe_ref(draft);
     ui_apply(app, draft);
     return true;
 }

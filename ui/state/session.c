@@ -282,19 +282,15 @@ fl_recipe *ui_tokenizing_recipe(const ui_session *session, const char *groups)
     if (!has_template && fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE) {
         fl_recipe_unset(&recipe, "field");
         fl_recipe_unset(&recipe, "causal");
-        fl_arena arena = {0};
-        ui_recipe_put(&recipe, "tokenizer",
-                      fl_recipe_tokenizer_options(ui_recipe(session), &arena).place);
-        fl_arena_free(&arena);
     }
+    fl_arena arena = {0};
+    ui_recipe_put(&recipe, "tokenizer",
+                  fl_recipe_tokenizer_options(ui_recipe(session), &arena).place);
+    fl_arena_free(&arena);
     if (!has_template && !fl_recipe_get(recipe, "field") && type &&
         (type->item ? type->item : type)->kind == FL_TYPE_STRING)
         ui_recipe_put(&recipe, "field", session->field.data);
-    if (!fl_recipe_section(recipe, "tokenizer"))
-        ui_recipe_put(&recipe, "tokenizer",
-                      fl_recipe_get(recipe, "chat") ? NULL : FL_BUILTIN_TOKENIZER);
-    if (!fl_recipe_section(recipe, "tokenizer"))
-        ui_recipe_put(&recipe, "tokenize", "true");
+
     return recipe;
 }
 

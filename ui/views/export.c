@@ -13,8 +13,8 @@ static int draw_note(ui_area area, int y, const char *label, ui_style style, fl_
 {
     ui_area room = ui_inside(area, 12, y, area.width - 13, most);
     ui_put(area, 2, y, UI_PLAIN, fl_cstr(label));
-    return y + FL_MIN(most, most == 1 ? ui_put(room, 0, 0, style, text) >= 0
-                                      : ui_put_wrapped(room, 0, style, text));
+    int lines = ui_put_wrapped(room, 0, style, text);
+    return y + FL_MIN(most, lines);
 }
 
 static int draw_account(const ui_export_view *view, ui_area area, fl_buf *text)
@@ -65,9 +65,9 @@ static void draw_notes(const ui_export_view *view, ui_area area)
 void ui_export_draw(ui_export_view *view, ui_area area)
 {
     enum { NOTE_LINES = 7 };
-    ui_area inner = ui_popup(
-        ui_centred(area, FL_MIN(area.width - 2, 110), (int)view->lines.count + NOTE_LINES + 3),
-        "Export");
+    ui_area inner = ui_popup(ui_centred(area, area.width < 116 ? area.width : 110,
+                                        (int)view->lines.count + NOTE_LINES + 3),
+                             "Export");
     view->area = ui_take_top(
         &inner, FL_MIN((int)view->lines.count, FL_MAX(inner.height - 5, inner.height / 2)));
     ui_list_fit(&view->list, view->lines.count, view->area.height);

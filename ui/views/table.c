@@ -51,9 +51,16 @@ static void place_columns(drawing *d, int start)
 {
     ui_table *table = d->table;
     size_t first = table->column, cut = 0;
-    for (int used = usual_width(d, first); first > FL_MIN(table->left, table->column) &&
-                                           (used += usual_width(d, first - 1) + GAP) <= d->room;)
+    int needed = usual_width(d, first);
+    for (int used = table->chosen.items[first] ? needed : FL_MIN(needed, USUAL_WIDEST / 2);
+         first > FL_MIN(table->left, table->column) &&
+         (used += usual_width(d, first - 1) + GAP) <= d->room;)
         first--;
+    int tail = 0;
+    for (size_t i = d->schema->field_count; tail <= d->room && i-- > 0;)
+        if ((tail += (i == table->column ? FL_MIN(needed, USUAL_WIDEST / 2) : usual_width(d, i)) +
+                     GAP) <= d->room)
+            first = FL_MIN(first, i);
     table->left = first;
     int used = 0;
     for (size_t i = first; i < d->schema->field_count && used < d->room; i++) {
@@ -66,7 +73,8 @@ static void place_columns(drawing *d, int start)
     for (size_t i = 0; i < table->edges.count; i++) {
         int *edge = &table->edges.items[i],
             lacking = table->chosen.items[first + i] ? 0 : table->widths.items[first + i] - *edge;
-        int more = lacking > 0 && cut > 0 ? FL_MIN(lacking, spare / (int)cut--) : 0;
+        int more = lacking > 0 && cut > 0 ? FL_MIN(lacking, spare / (int)cut) : 0;
+        cut -= lacking > 0 && cut > 0;
         spare -= more;
         *edge += start + more;
         start = *edge + GAP;

@@ -144,14 +144,15 @@ static void draw_text(ui_tokens_view *view, const fl_token_map *map, ui_area are
 
 static void draw_label(const fl_token_map *map, const fl_mapped_token *token, ui_area cell)
 {
-    fl_str name = fl_type_label(map->tag_type, &(fl_value){FL_INT, .integer = token->label});
+
     if (token->is_cut || token->is_marked)
         ui_put(cell, 0, 0, token->is_cut ? UI_WARN : UI_GOOD,
                fl_cstr(token->is_cut ? "cut" : "span"));
-    else if (map->label_title &&
-             (name.ptr || token->label == FL_IGNORED || map->label_title[0] == 'l'))
+    else if (token->tag.len > 0)
+        ui_put(cell, 0, 0, UI_GOOD, token->tag);
+    else if (map->label_title && (token->label == FL_IGNORED || map->label_title[0] == 'l'))
         ui_put(cell, 0, 0, token->label == FL_IGNORED ? UI_DIM : UI_GOOD,
-               name.ptr ? name : fl_cstr(token->label == FL_IGNORED ? "-" : "yes"));
+               fl_cstr(token->label == FL_IGNORED ? "-" : "yes"));
     else if (map->label_title)
         ui_print(cell, 0, 0, UI_GOOD, "%" PRId64, token->label);
 }

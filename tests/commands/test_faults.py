@@ -1,0 +1,147 @@
+"""Whatever goes wrong, the cause is named, nothing is lost, and no partial output remains."""
+
+import os
+import resource
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+ROWS = b'{"text":"The tent arrived two days early."}\n' * 40_000
+
+
+def start_waiting(fl, *words):
+    """Starts an export from a pipe, and returns once it has begun its output."""
+    before = len(list(Path().glob(".*.partial")))
+    child = subprocess.Popen(fl.command(*words), stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+    child.stdin.write(ROWS)
+    child.stdin.flush()
+    while len(list(Path().glob(".*.partial"))) == before:
+        assert child.poll() is None
+        time.sleep(0.01)
+    return child
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out/"])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_a_signal_leaves_no_result(fl, number, output):
+    with start_waiting(fl, "export", "-", "-o", output) as child:
+        child.send_signal(number)
+        assert child.wait(60) == -number
+        assert number == signal.SIGKILL or b"no file was written" in child.stderr.read()
+    assert all(name.endswith(".partial") and number == signal.SIGKILL for name in os.listdir())
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out/"])
+def test_of_two_exports_to_one_place_the_later_fails(fl, output):
+    slow = start_waiting(fl, "export", "-", "-o", output)
+    fl.run("export", fl.reviews, "-o", output)
+    files = {name: content for name, content in fl.files(".").items() if ".partial" not in name}
+    assert b"exists" in slow.communicate()[1] and slow.returncode == 1
+    assert fl.files(".") == files
+
+
+@pytest.mark.parametrize(
+    "change, saying", [("cut", "was cut"), ("grow", "grew"), ("replace", "replaced")]
+)
+def test_a_source_that_changes_is_noticed(fl, change, saying):
+    fl.write("a.jsonl", ROWS)
+    child = start_waiting(fl, "export", "a.jsonl", "-", "--format", "jsonl", "-o", "out.jsonl")
+    if change == "replace":
+        os.rename(fl.write("new", ROWS), "a.jsonl")
+    else:
+        fl.write("a.jsonl", ROWS * 2 if change == "grow" else ROWS[:44])
+    message = child.communicate()[1].decode()
+    assert child.returncode == 1 and "a.jsonl" in message and saying in message
+    assert os.listdir() == ["a.jsonl"]
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out.parquet", "out/"])
+def test_a_disk_that_takes_no_more(fl, output):
+    fl.refuses(
+        "export",
+        fl.reviews,
+        "-o",
+        output,
+        saying=["out", "too large"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+    )
+    assert os.listdir() == []
+
+
+def test_a_full_device_and_a_folder_that_cannot_be_written(fl):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(fl.command("export", fl.reviews), stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 1 and b"No space left" in done.stderr
+    fl.refuses("export", fl.reviews, "-o", "/proc/out.jsonl", saying="/proc/out.jsonl")
+
+
+def test_running_out_of_memory(fl):
+    if fl.is_sanitized:
+        pytest.skip("a sanitizer cannot start under a limit on memory")
+    fl.refuses(
+        "render",
+        fl.reviews,
+        "--jinja-text",
+        "{{ range(40000000) | list | length }}",
+        "--threads",
+        1,
+        "-o",
+        "out/",
+        saying="memory",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20)),
+    )
+    assert os.listdir() == []
+
+
+def test_a_closed_pipe_ends_quietly(fl):
+    with subprocess.Popen(
+        fl.command("export", fl.write("a.jsonl", ROWS)),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    ) as child:
+        child.stdout.close()
+        assert child.stderr.read() == b"" and child.wait() == 0
+
+
+@pytest.mark.parametrize(
+    "output", ["set/a.jsonl", "./set/../set/a.jsonl", "soft.jsonl", "hard.jsonl", "set/"]
+)
+def test_the_source_is_never_written(fl, output):
+    fl.write("set/a.jsonl", [{"a": 1}])
+    os.symlink("set/a.jsonl", "soft.jsonl")
+    os.link("set/a.jsonl", "hard.jsonl")
+    fl.refuses(
+        "export", "set/a.jsonl", "--head", 0, "-o", output, "--force", saying="never written"
+    )
+    assert fl.read("set/a.jsonl") == [{"a": 1}]
+
+
+def test_force_replaces_only_an_earlier_export(fl):
+    fl.run("export", fl.reviews, "-o", "out/")
+    fl.refuses("export", fl.reviews, "-o", "out/", saying="--force")
+    fl.run("export", fl.reviews, "--head", 1, "-o", "out/", "--force")
+    fl.write("out/notes.txt", "mine")
+    fl.refuses("export", fl.reviews, "-o", "out/", "--force", saying="notes.txt")
+    assert len(fl.read("out/train.jsonl")) == 1
+
+
+def test_users_text_stays_text(fl):
+    name = fl.write("\x1b[2J.jsonl", [{"\x1b]0;x\x07": "\x1b[31m", "f": "=1+1"}])
+    for words in ["info", name], ["stats", name]:
+        assert b"\x1b" not in fl.run(*words).stdout
+    assert "\x1b" not in fl.run("export", name, "--sort", "\x1b", status=1).stderr
+    assert "\x1b" not in fl.run("export", "\x1b" + name, status=1).stderr
+    assert b"'=1+1" in fl.run("export", name, "--to", "csv", "--for-spreadsheet").stdout
+    fl.refuses(
+        "split",
+        fl.reviews,
+        "--size",
+        "../up=5",
+        "-o",
+        "out",
+        saying="cannot name a split",
+        status=2,
+    )

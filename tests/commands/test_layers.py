@@ -1,0 +1,33 @@
+"""Holds the includes to the table of layers in doc/architecture.md."""
+
+import re
+
+
+def layers(root):
+    table = re.findall(
+        r"^\| (`(?:src|ui)/.*?) \|.*\|(.*)\|$", (root / "doc/architecture.md").read_text(), re.M
+    )
+    below = {}
+    for folders, named in table:
+        allowed = {
+            folder
+            for folder in below
+            for name in re.findall(r"\w+", named)
+            if folder.endswith("/" + name)
+        }
+        for folder in re.findall("`(.*?)`", folders):
+            below[folder] = {folder}.union(*(below[each] for each in allowed))
+    return below
+
+
+def test_includes_follow_the_table(fl):
+    allowed = layers(fl.root)
+    files = [*fl.root.glob("src/**/*.[ch]"), *fl.root.glob("ui/**/*.[ch]")]
+    assert len(files) > 100
+    for path in files:
+        folder = "/".join(path.relative_to(fl.root).parts[:2])
+        text = path.read_text()
+        for name in re.findall(r'#include "(.*)"', text):
+            other = "/".join((name if name.startswith("ui/") else "src/" + name).split("/")[:2])
+            assert other in allowed[folder], f"{path} includes {name}"
+        assert folder == "ui/term" or "curses.h" not in text

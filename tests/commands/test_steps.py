@@ -1,0 +1,102 @@
+import pytest
+
+ROWS = [
+    {"n": 2, "w": "bb", "l": [1, 2]},
+    {"n": 1, "w": "ccc", "l": []},
+    {"n": 2, "w": "a", "l": [3]},
+]
+
+
+@pytest.mark.parametrize(
+    "flags, words",
+    [
+        ("--where n>1", "bb a"),
+        ("--set w=w|upper", "BB CCC A"),
+        ("--drop w --rename n=w", "2 1 2"),
+        ("--explode l", "bb bb a"),
+        ("--rows 2,0,0-1", "a bb bb ccc"),
+        ("--exclude-rows 1", "bb a"),
+        ("--class-label w", "1 2 0"),
+        ("--sort n", "ccc bb a"),
+        ("--sort n --descending", "bb a ccc"),
+        ("--sort-by-length w --head 2", "a bb"),
+        ("--head 2 --sort-by-length w", "bb ccc"),
+        ("--dedupe n", "bb ccc"),
+    ],
+)
+def test_steps_run_in_the_order_typed(fl, flags, words):
+    rows = fl.rows("export", fl.write("a.jsonl", ROWS), *flags.split())
+    assert " ".join(str(row["w"]) for row in rows) == words
+
+
+def test_a_nested_list_explodes(fl):
+    fl.write("a.json", '{"data":[{"parts":[{"text":"t","qas":[{"q":1},{"q":2}]}]}]}')
+    rows = fl.rows(
+        "export",
+        "a.json",
+        "--explode",
+        "parts",
+        "--explode",
+        "parts.qas",
+        "--fields",
+        "parts.text,parts.qas.q",
+    )
+    assert rows == [{"parts.text": "t", "parts.qas.q": 1}, {"parts.text": "t", "parts.qas.q": 2}]
+
+
+def test_a_field_that_comes_late_is_found(fl):
+    fl.write("a.jsonl", [{"a": 1}] * 5000 + [{"a": 2, "late": True}])
+    assert fl.rows("export", "a.jsonl", "--where", "late") == [{"a": 2, "late": True}]
+
+
+@pytest.mark.parametrize(
+    "words, saying, status",
+    [
+        (["--where", "lable"], "`label`", 1),
+        (["--sort", "star"], "`stars`", 1),
+        (["--shufle"], "--shuffle", 2),
+        (["--rows", "600"], "600", 1),
+    ],
+)
+def test_a_slip_is_answered_with_the_nearest(fl, words, saying, status):
+    fl.refuses("export", fl.reviews, *words, saying=saying, status=status)
+
+
+def test_threads_change_nothing(fl):
+    fl.write(
+        "a.jsonl",
+        [
+            {"id": n, "k": n % 7, "g": n % 911, "text": f"The tent {n * n} arrived " * 9}
+            for n in range(12_000)
+        ],
+    )
+    for threads in 1, 5:
+        fl.run(
+            "split",
+            "a.jsonl",
+            "--where",
+            "id % 5",
+            "--shuffle",
+            "--test-size",
+            "0.2",
+            "--stratify",
+            "k",
+            "--group",
+            "g",
+            "--template-text",
+            "{{ text }} ||| {{ [1, 2, 3] | choice }}",
+            "--tokenizer",
+            "builtin",
+            "--emit",
+            "input_ids,labels",
+            "--to",
+            "parquet",
+            "--threads",
+            threads,
+            "-o",
+            threads,
+        )
+    assert fl.files("1") == fl.files("5")
+    assert fl.rows("stats", "a.jsonl", "--json", "--threads", 1) == fl.rows(
+        "stats", "a.jsonl", "--json", "--threads", 5
+    )

@@ -1,0 +1,70 @@
+"""What all the Python tests share: the program, the samples, and a folder to work in."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+class Program:
+    path = os.environ.get("FIELDLENS", str(ROOT / "build" / "fieldlens"))
+    root = ROOT
+    data = ROOT / "data"
+    reviews = data / "reviews.csv"
+
+    def command(self, *words):
+        return [self.path, *map(str, words)]
+
+    def run(self, *words, status=0, **options):
+        done = subprocess.run(self.command(*words), capture_output=True, timeout=300, **options)
+        done.stderr = done.stderr.decode(errors="replace")
+        assert done.returncode == status, done.stderr
+        assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr
+        return done
+
+    def rows(self, *words, **options):
+        return [json.loads(line) for line in self.run(*words, **options).stdout.splitlines()]
+
+    def refuses(self, *words, saying, status=1, **options):
+        message = self.run(*words, status=status, **options).stderr
+        for part in [saying] if isinstance(saying, str) else saying:
+            assert part in message
+
+    @property
+    def is_sanitized(self):
+        return b"san_init" in Path(self.path).read_bytes()
+
+    @staticmethod
+    def write(name, content):
+        """Text, bytes, or a list of rows as JSON Lines."""
+        if isinstance(content, list):
+            content = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in content)
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    @staticmethod
+    def read(name):
+        return [json.loads(line) for line in Path(name).read_bytes().splitlines()]
+
+    @staticmethod
+    def files(folder):
+        return {
+            str(p.relative_to(folder)): p.read_bytes()
+            for p in Path(folder).rglob("*")
+            if p.is_file()
+        }
+
+
+@pytest.fixture
+def fl(tmp_path, monkeypatch):
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    return Program()

@@ -1,0 +1,117 @@
+/* Seeded storms of keys, pastes, clicks and resizes, on every screen. $STORM_SEEDS asks for more.
+ */
+#include <locale.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "base/utf8.h"
+#include "io/file.h"
+#include "io/output.h"
+#include "io/staging.h"
+#include "pipeline/catalog.h"
+#include "recipe/recipe.h"
+#include "tests/unit/unit.h"
+#include "ui/controllers/app.h"
+#include "ui/term/canvas.h"
+#include "ui/term/event.h"
+
+enum { USUAL_SEEDS = 12, EVENTS = 700 };
+
+static const char *const keys[] = {
+    "Enter", "Enter", "Enter", "Esc",  "Esc",   "Tab",   "Tab",  "Space", "Backspace", "Delete",
+    "Up",    "Down",  "Down",  "Left", "Right", "Right", "Home", "End",   "PgUp",      "PgDn",
+    "^N",    "^P",    "^R",    "^_",   "^W",    "^K",    "^Y",   "^D",    "F1",        "é"};
+static const char *const pastes[] = {"{{ text }} ||| {{ label }}",
+                                     "{% for m in messages %}{{ m.role }}",
+                                     "label",
+                                     "text",
+                                     "0.2",
+                                     "3",
+                                     "16",
+                                     "stars > 3",
+                                     "\033[31m\n\t茶🙂",
+                                     "--head 5",
+                                     "--sort id",
+                                     "--chat chat.jinja",
+                                     "prompts.yaml",
+                                     "--stride 2 --max-length 12",
+                                     "--pack 64",
+                                     "--field context --spans answers",
+                                     "--causal"};
+
+static ui_event draw_event(fl_random *random, const ui_canvas *canvas)
+{
+    static const char letters[] = "jjjkkhlllgG123456wsSTLuC:?/nN&F[]mxX-reE()<>yYctdDfMoapv{}Jiz";
+    uint64_t kind = fl_random_below(random, 20);
+    if (kind < 2)
+        return (ui_event){UI_PASTE,
+                          .text = fl_cstr(pastes[fl_random_below(random, FL_COUNT(pastes))])};
+    if (kind < 4)
+        return (ui_event){UI_CLICK + (ui_event_kind)fl_random_below(random, 3),
+                          .x = (int)fl_random_below(random, (uint64_t)canvas->width),
+                          .y = (int)fl_random_below(random, (uint64_t)canvas->height)};
+    return ui_key_event(kind < 12
+                            ? fl_cstr(keys[fl_random_below(random, FL_COUNT(keys))])
+                            : (fl_str){&letters[fl_random_below(random, sizeof letters - 1)], 1});
+}
+
+static void storm(uint64_t seed, const char *sample)
+{
+    fl_random random = {seed};
+    fl_recipe *recipe = fl_recipe_new(fl_stage_catalog);
+    ui_app *app = FL_NEW(ui_app);
+    fl_buf screen = {0};
+    fl_error err;
+    ui_recipe_put(&recipe, FL_OPERAND, sample);
+    assert_true(ui_app_open(app, recipe, NULL, 2, &err));
+    for (int i = 0; i < EVENTS; i++, screen.len = 0) {
+        bool is_tiny = fl_random_below(&random, 3) == 0;
+        if (i % 25 == 0)
+            ui_app_resize(app, 1 + (int)fl_random_below(&random, is_tiny ? 8 : 200),
+                          1 + (int)fl_random_below(&random, is_tiny ? 8 : 50));
+        ui_app_update(app, is_tiny ? 0 : 0.05, i % 40 == 0);
+        ui_app_draw(app);
+        ui_canvas_print(&app->canvas, &screen);
+        assert_true(fl_utf8_valid(fl_buf_view(&screen)));
+        assert_null(strchr(fl_buf_cstr(&screen), '\033'));
+        ui_event event = draw_event(&random, &app->canvas);
+        ui_app_handle(app, &event);
+    }
+    ui_app_close(app);
+    fl_recipe_unref(recipe);
+    fl_buf_free(&screen);
+    free(app);
+}
+
+TEST(no_storm_breaks_a_screen)
+{
+    static const char *const files[] = {"reviews.csv",    "chats.jsonl",  "answers.jsonl",
+                                        "entities.conll", "prompts.yaml", "chat.jinja"};
+    fl_arena arena = {0};
+    fl_error err;
+    uint64_t seeds;
+    /* A storm may export and save, so it has a folder of its own, and no network. */
+    fl_staging *folder = fl_staging_open(
+        fl_path_in(&arena, fl_temporary_folder(), "fieldlens-storm"), true, false, &err);
+    assert_non_null(folder);
+    assert_int_equal(chdir(fl_staging_path(folder)), 0);
+    setenv("XDG_STATE_HOME", fl_staging_path(folder), true);
+    setenv("HF_HOME", fl_staging_path(folder), true);
+    setenv("HF_HUB_OFFLINE", "1", true);
+    setlocale(LC_CTYPE, "C.UTF-8");
+    for (size_t i = 0; i < FL_COUNT(files); i++) {
+        fl_buf text = {0};
+        assert_true(fl_file_read(fl_path_in(&arena, FL_SOURCE_DATA_DIR, files[i]), &text, &err) &&
+                    fl_file_write(files[i], fl_buf_view(&text), false, &err));
+        fl_buf_free(&text);
+    }
+    if (!fl_parse_uint(fl_cstr(getenv("STORM_SEEDS")), &seeds))
+        seeds = USUAL_SEEDS;
+    for (uint64_t seed = 0; seed < seeds; seed++)
+        storm(seed, files[seed % 4]);
+    fl_staging_close(folder);
+    fl_arena_free(&arena);
+}
+
+RUN_TESTS(cmocka_unit_test(no_storm_breaks_a_screen))

@@ -1,0 +1,57 @@
+#include <utf8proc.h>
+
+#include "base/scan.h"
+#include "base/utf8.h"
+#include "tests/unit/unit.h"
+
+TEST(vector_scans_agree_with_their_portable_twins)
+{
+    fl_random random = {1};
+    for (int round = 0; round < 20000; round++) {
+        char block[FL_BLOCK];
+        for (size_t i = 0; i < FL_BLOCK; i++)
+            block[i] = (char)fl_random_next(&random);
+        char sought = block[fl_random_below(&random, FL_BLOCK)];
+        assert_int_equal(fl_block_equal(block, sought), fl_portable_equal(block, sought));
+        assert_int_equal(fl_block_below(block, (signed char)sought),
+                         fl_portable_below(block, (signed char)sought));
+        assert_int_equal(fl_block_letters(block), fl_portable_letters(block));
+    }
+}
+
+TEST(utf8_is_checked_and_counted_as_utf8proc_does)
+{
+    static const char *const pieces[] = {"a",
+                                         "some plain text, ",
+                                         "é",
+                                         "茶",
+                                         "茶茶茶茶茶茶",
+                                         "🙂",
+                                         "\x80",
+                                         "\xC0\xAF",
+                                         "\xED\xA0\x80",
+                                         "\xE2\x82",
+                                         "\xF4\x90\x80\x80",
+                                         "\xE0\x9F\xBF",
+                                         "\xF0\x8F\xBF\xBF",
+                                         "\xFF"};
+    fl_random random = {2};
+    fl_buf buffer = {0};
+    for (int round = 0; round < 20000; round++) {
+        draw_text(&random, pieces, round % 2 ? 6 : FL_COUNT(pieces), 24, &buffer);
+        fl_str text = fl_buf_view(&buffer);
+        size_t valid = 0, points = 0;
+        int32_t code;
+        for (ssize_t step;
+             valid < text.len && (step = utf8proc_iterate((const uint8_t *)text.ptr + valid,
+                                                          (ssize_t)(text.len - valid), &code)) > 0;
+             points++)
+            valid += (size_t)step;
+        assert_int_equal(fl_utf8_valid_prefix(text), valid);
+        assert_int_equal(fl_utf8_length((fl_str){text.ptr, valid}), points);
+    }
+    fl_buf_free(&buffer);
+}
+
+RUN_TESTS(cmocka_unit_test(vector_scans_agree_with_their_portable_twins),
+          cmocka_unit_test(utf8_is_checked_and_counted_as_utf8proc_does))

@@ -12,7 +12,7 @@ ARFLAGS = cr
 # The engine links without curses.
 ENGINE_LIBS = libfieldlens.a -lcsv $(CJSON_LIBS) $(UTF8PROC_LIBS) $(YAML_LIBS) $(ZLIB_LIBS) \
 	$(ZSTD_LIBS) $(SNAPPY_LIBS) $(LZ4_LIBS) $(BROTLI_LIBS) $(XXHASH_LIBS) $(NETTLE_LIBS) \
-	$(ONIG_LIBS) $(CURL_LIBS) -lm
+	$(ONIG_LIBS) -ldl -lm
 
 noinst_LIBRARIES = libfieldlens.a
 libfieldlens_a_SOURCES =

@@ -161,9 +161,13 @@ static void merge(fl_statistics *whole, path *to, path *from)
         return;
     size_t limit = FL_MIN(
         FIELD_VALUES, FL_MAX(ALL_VALUES / FL_MAX(whole->options->field_count, whole->paths), 32));
-    for (size_t i = 0; i < from->sightings.count; i++)
-        fl_frequencies_add(&to->values, from->sightings.items[i].hash,
-                           &from->sightings.items[i].value, to->values.registers ? 0 : limit);
+    const sighting *seen = from->sightings.items;
+    for (size_t i = 0; i < from->sightings.count; i++) {
+        if (i + 16 < from->sightings.count)
+            fl_numbering_prefetch(&to->values.hashes, seen[i + 16].hash, seen[i + 8].hash);
+        fl_frequencies_add(&to->values, seen[i].hash, &seen[i].value,
+                           to->values.registers ? 0 : limit);
+    }
     to->present += from->present;
     to->maps += from->maps;
     to->items += from->items;

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/buf.h"
@@ -23,7 +24,7 @@ void fl_on_fatal(void (*hook)(void))
 void fl_out_of_memory(void)
 {
     for (size_t i = 0; i < FL_COUNT(hooks) && hooks[i]; i++)
-        atomic_load(&hooks[i])();
+        atomic_load (&hooks[i])();
     fputs("fieldlens: out of memory; no output was left half written\n", stderr);
     _exit(1);
 }
@@ -35,9 +36,20 @@ static void *checked(void *block)
     return block;
 }
 
+/* Large blocks are mostly tables that are read at random, where small pages cost a TLB miss on
+ * each look. The advice covers the block's own pages, so that realloc can still remap it whole. */
+static void *on_large_pages(void *block, size_t size)
+{
+    enum { LARGE = 2 << 20, PAGE = 4096 };
+    size_t lead = (uintptr_t)block % PAGE;
+    if (size >= LARGE)
+        madvise((char *)block - lead, lead + size, MADV_HUGEPAGE);
+    return block;
+}
+
 void *fl_calloc(size_t count, size_t size)
 {
-    return checked(calloc(FL_MAX(count, 1), FL_MAX(size, 1)));
+    return on_large_pages(checked(calloc(FL_MAX(count, 1), FL_MAX(size, 1))), count * size);
 }
 
 void *fl_malloc(size_t size)
@@ -47,7 +59,8 @@ void *fl_malloc(size_t size)
 
 void *fl_realloc(void *block, size_t count, size_t size)
 {
-    return checked(reallocarray(block, FL_MAX(count, 1), FL_MAX(size, 1)));
+    return on_large_pages(checked(reallocarray(block, FL_MAX(count, 1), FL_MAX(size, 1))),
+                          count * size);
 }
 
 char *fl_strdup(const char *text)

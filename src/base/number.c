@@ -11,12 +11,8 @@ static const double exact_tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e
 
 size_t fl_print_uint(uint64_t value, char *out)
 {
-    size_t len = 1;
-    for (uint64_t limit = 10; len < 20 && value >= limit; limit *= 10)
-        len++;
-    for (size_t at = len; at-- > 0; value /= 10)
-        out[at] = (char)('0' + value % 10);
-    return len;
+    char *at = out + (value < FL_EIGHT_DIGITS ? 0 : fl_print_uint(value / FL_EIGHT_DIGITS, out));
+    return (size_t)(fl_put_digits(at, (uint32_t)(value % FL_EIGHT_DIGITS), at > out) - out);
 }
 
 size_t fl_print_int(int64_t value, char *out)
@@ -64,12 +60,11 @@ static decimal shortest_in_integers(uint64_t mantissa, int shift)
 {
     typedef unsigned __int128 wide;
     int places = FL_MIN((shift + 2) * 30103 / 100000 + 1, 21);
-    wide scale = 1;
-    for (int i = 0; i < places; i++)
-        scale *= 10;
+    wide scale = (wide)(uint64_t)exact_tens[places / 2] * (uint64_t)exact_tens[places - places / 2];
     /* In quarters of the distance to the next double. */
     shift += 2;
-    wide exact = (wide)(mantissa * 4) * scale, below = (mantissa == (uint64_t)1 << 52 ? 1 : 2) * scale;
+    wide exact = (wide)(mantissa * 4) * scale,
+         below = (mantissa == (uint64_t)1 << 52 ? 1 : 2) * scale;
     wide odd = mantissa & 1; /* halfway cases read back as the even neighbour */
     uint64_t low = (uint64_t)((exact - below + odd - 1) >> shift); /* just too low */
     uint64_t high = (uint64_t)((exact + 2 * scale - odd) >> shift), unit = 1;
@@ -87,9 +82,12 @@ static decimal shortest(double value)
     memcpy(&bits, &value, sizeof bits);
     int shift = 1075 - (int)(bits >> 52);
     uint64_t mantissa = (bits & (((uint64_t)1 << 52) - 1)) | (uint64_t)1 << 52;
-    decimal number = value == 0 ? (decimal){0}
-                     : shift >= 0 && shift <= 67 ? shortest_in_integers(mantissa, shift)
-                                                 : shortest_by_trial(value);
+    /* Fifteen digits or fewer that read back the same are the shortest, once their zeros are gone.
+     */
+    int64_t millionths = value < 1e9 ? (int64_t)(value * 1e6 + 0.5) : -1;
+    decimal number = (double)millionths / 1e6 == value ? (decimal){(uint64_t)millionths, -6}
+                     : shift >= 0 && shift <= 67       ? shortest_in_integers(mantissa, shift)
+                                                       : shortest_by_trial(value);
     for (; number.digits && number.digits % 10 == 0; number.digits /= 10)
         number.exponent++;
     return number;
@@ -102,6 +100,9 @@ size_t fl_print_double(double value, char *out)
         *at++ = '-';
     if (!isfinite(value))
         return (size_t)((char *)mempcpy(at, isnan(value) ? "nan" : "inf", 3) - out);
+    if (fabs(value) < 1e15 && value == (double)(int64_t)value)
+        return (size_t)((char *)mempcpy(at + fl_print_uint((uint64_t)fabs(value), at), ".0", 2) -
+                        out);
     decimal number = shortest(fabs(value));
     int count = (int)fl_print_uint(number.digits, digits), point = count + number.exponent;
     if (point > 16 || point < -3) {
@@ -111,12 +112,24 @@ size_t fl_print_double(double value, char *out)
         at = mempcpy(at, digits + 1, (size_t)count - 1);
         return (size_t)(at - out) + (size_t)snprintf(at, 8, "e%+03d", (point - 1) % 1000);
     }
-    for (int i = FL_MIN(point - 1, 0); i < FL_MAX(count, point + 1); i++) {
-        if (i == point)
-            *at++ = '.';
-        *at++ = (char)(i >= 0 && i < count ? digits[i] : '0');
-    }
+    if (point <= 0)
+        at = mempcpy(mempcpy(at, "0.000", 2 + (size_t)-point), digits, (size_t)count);
+    else if (point >= count)
+        at = mempcpy(mempcpy(mempcpy(at, digits, (size_t)count), "0000000000000000",
+                             (size_t)(point - count)),
+                     ".0", 2);
+    else
+        at = mempcpy(mempcpy(mempcpy(at, digits, (size_t)point), ".", 1), digits + point,
+                     (size_t)(count - point));
     return (size_t)(at - out);
+}
+
+double fl_double_as_serde_reads(double value)
+{
+    decimal number = isnormal(value) ? shortest(fabs(value)) : (decimal){0};
+    return number.exponent < 0 && -number.exponent < (int)FL_COUNT(exact_tens)
+               ? copysign((double)number.digits / exact_tens[-number.exponent], value)
+               : value;
 }
 
 void fl_buf_uint(fl_buf *buf, uint64_t value)
@@ -200,7 +213,8 @@ bool fl_parse_double(fl_str text, double *out)
     if (at < end || count == 0)
         return false;
     if (count <= 15 && llabs(exponent) < (int64_t)FL_COUNT(exact_tens)) {
-        double size = exponent < 0 ? (double)digits / exact_tens[-exponent] : (double)digits * exact_tens[exponent];
+        double size = exponent < 0 ? (double)digits / exact_tens[-exponent]
+                                   : (double)digits * exact_tens[exponent];
         *out = negative ? -size : size;
         return true;
     }

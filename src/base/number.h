@@ -2,7 +2,26 @@
 #ifndef FL_BASE_NUMBER_H
 #define FL_BASE_NUMBER_H
 
+#include <endian.h>
+
 #include "base/buf.h"
+
+#define FL_EIGHT_DIGITS 100000000
+
+/* Writes a number below FL_EIGHT_DIGITS, touches 8 bytes, and returns its end. All its digits are
+ * found at once, one in each byte of a word, so its length costs no branch. With `padded` it has
+ * all eight. */
+static inline char *fl_put_digits(char *at, uint32_t number, bool padded)
+{
+    uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & 0x7F0000007FU,
+             twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000FU, digits = tens | (twos - 10 * tens)
+                                                                                  << 8;
+    unsigned zeros = padded ? 0 : (unsigned)__builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
+    memcpy(at, &(uint64_t){htole64((digits | 0x3030303030303030U) >> (8 * zeros))}, 8);
+    return at + 8 - zeros;
+}
 
 /* Room for anything that the fl_print functions write. They add no NUL and return the length. */
 #define FL_NUMBER_SIZE 32
@@ -34,6 +53,10 @@ static inline const char *fl_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
 }
+
+/* What serde_json reads for the shortest text of a double: it divides the digits by a power of ten,
+ * which rounds twice. */
+double fl_double_as_serde_reads(double value);
 
 /* Each takes the whole text or fails: digits, an optional "-" for an int, and no overflow. */
 bool fl_parse_uint(fl_str text, uint64_t *out);

@@ -23,6 +23,16 @@ static inline uint32_t *fl_numbering_slot(const fl_numbering *table, uint64_t ha
     return &table->slots[at];
 }
 
+/* For a loop that knows its hashes ahead: give it those that are about 16 and 8 turns away. */
+static inline void fl_numbering_prefetch(const fl_numbering *table, uint64_t far, uint64_t near)
+{
+    if (!table->slots)
+        return;
+    uint32_t number = table->slots[near & (table->slot_count - 1)];
+    __builtin_prefetch(&table->slots[far & (table->slot_count - 1)]);
+    __builtin_prefetch(&table->hashes.items[number - (number > 0)]);
+}
+
 /* The number of a well-mixed hash. It is new if it equals the count before the call. The caller
  * keeps that count below UINT32_MAX. */
 static inline uint32_t fl_numbering_add(fl_numbering *table, uint64_t hash)

@@ -15,6 +15,11 @@ static inline unsigned fl_portable_equal(const char *block, char c)
     return mask;
 }
 
+static inline unsigned fl_portable_any(const char *block, char a, char b, char c)
+{
+    return fl_portable_equal(block, a) | fl_portable_equal(block, b) | fl_portable_equal(block, c);
+}
+
 static inline unsigned fl_portable_below(const char *block, signed char limit)
 {
     unsigned mask = 0;
@@ -40,6 +45,15 @@ static inline unsigned fl_block_equal(const char *block, char c)
     return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(c)));
 }
 
+static inline unsigned fl_block_any(const char *block, char a, char b, char c)
+{
+    __m128i bytes = _mm_loadu_si128((const void *)block);
+    return (unsigned)_mm_movemask_epi8(
+        _mm_or_si128(_mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(a)),
+                                  _mm_cmpeq_epi8(bytes, _mm_set1_epi8(b))),
+                     _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c))));
+}
+
 /* Bytes count as signed, so those outside ASCII are below any limit from 0. */
 static inline unsigned fl_block_below(const char *block, signed char limit)
 {
@@ -55,6 +69,7 @@ static inline unsigned fl_block_letters(const char *block)
 }
 
 #else
+#define fl_block_any fl_portable_any
 #define fl_block_letters fl_portable_letters
 #define fl_block_equal fl_portable_equal
 #define fl_block_below fl_portable_below
@@ -64,7 +79,7 @@ static inline unsigned fl_block_letters(const char *block)
 static inline const char *fl_scan_for(const char *at, const char *end, char a, char b, char c)
 {
     for (; end - at >= FL_BLOCK; at += FL_BLOCK) {
-        unsigned mask = fl_block_equal(at, a) | fl_block_equal(at, b) | fl_block_equal(at, c);
+        unsigned mask = fl_block_any(at, a, b, c);
         if (mask)
             return at + __builtin_ctz(mask);
     }

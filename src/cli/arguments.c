@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "io/file.h"
 #include "pipeline/catalog.h"
+#include "pipeline/export_folder.h"
 #include "recipe/recipe_file.h"
 
 static const fl_option general[] = {
@@ -21,6 +22,7 @@ static const fl_option general[] = {
 
 static const fl_option reports[] = {
     {"json", .help = "Print JSON, one object a line"},
+    {"rows-only", .help = "info: print just the count of rows, which finds no types"},
     {"words", .help = "stats: also count each text's words"},
     {"label", FL_OPTION_TEXT, "FIELD",
      .help = "check: the class, to find equal texts whose classes differ"},
@@ -29,9 +31,16 @@ static const fl_option reports[] = {
     {"strict", .help = "check: exit with status 1 if anything is found"},
 };
 
+static const fl_option planning[] = {{"shards", FL_OPTION_COUNT, "N",
+                                      .help = "How many shards to plan"}},
+                       sharding[] = {{"shard", FL_OPTION_COUNT, "K",
+                                      .help = "Run this shard of a plan's folder, from 0"}};
+
 const fl_option_group *fl_flag_catalog(size_t index)
 {
     static const fl_option_group groups[] = {{"report", "Reports", FL_OPTIONS(reports)},
+                                             {"plan", "Shards", FL_OPTIONS(planning)},
+                                             {"shard", "Shards", FL_OPTIONS(sharding)},
                                              {"general", "General", FL_OPTIONS(general)}};
     return index < FL_COUNT(groups) ? &groups[index] : NULL;
 }
@@ -115,11 +124,11 @@ static bool apply(typed_options typed, bool takes_recipe, fl_arguments *out, fl_
     size_t first = 0;
     while (first < typed.count && typed.items[first].option)
         first++;
-    out->from_file = first < typed.count &&
-                     (takes_recipe ||
-                      fl_str_ends(fl_cstr(typed.items[first].value), FL_STR(FL_RECIPE_EXTENSION)));
+    if (first < typed.count && (takes_recipe || fl_str_ends(fl_cstr(typed.items[first].value),
+                                                            FL_STR(FL_RECIPE_EXTENSION))))
+        out->from_file = typed.items[first].value;
     if (out->from_file) {
-        char *inside = fl_path_join(typed.items[first].value, "recipe" FL_RECIPE_EXTENSION);
+        char *inside = fl_path_join(typed.items[first].value, FL_RECIPE_FILE);
         out->recipe = fl_recipe_load(fl_path_exists(inside) ? inside : typed.items[first].value,
                                      fl_stage_catalog, err);
         free(inside);
@@ -138,6 +147,7 @@ static bool apply(typed_options typed, bool takes_recipe, fl_arguments *out, fl_
             drop_outdated(&out->recipe, &typed.items[i]);
     for (size_t i = 0; i < typed.count; i++) {
         const char *name = typed.items[i].option ? typed.items[i].option->name : FL_OPERAND;
+        out->is_edited |= i != first && !typed.items[i].is_flag;
         names_command &= strcmp(name, "segmenter-command") != 0;
         if (!(out->from_file && i == first) &&
             !fl_recipe_set(typed.items[i].is_flag ? &out->flags : &out->recipe, name,

@@ -6,8 +6,9 @@
 
 typedef struct {
     fl_recipe *recipe;
-    fl_recipe *flags; /* of fl_flag_catalog */
-    bool from_file;   /* the recipe was loaded */
+    fl_recipe *flags;      /* of fl_flag_catalog */
+    const char *from_file; /* the operand that the recipe was loaded from, or NULL */
+    bool is_edited;        /* more than that went into the recipe */
 } fl_arguments;
 
 /* The options that say how to run, not what to make. */

@@ -71,7 +71,9 @@ static bool run_command(const fl_command *command, const fl_arguments *arguments
 {
     fl_invocation call = {{fl_workspace_new(), arguments->recipe, fl_job_new(threads),
                            .keeps_source = fl_recipe_get(arguments->flags, "save-recipe")},
-                          arguments->flags};
+                          arguments->flags,
+                          arguments->from_file,
+                          arguments->is_edited};
     const char *recipe_path = fl_recipe_get(call.flags, "save-recipe"),
                *tokenizer_path = fl_recipe_get(call.flags, "save-tokenizer");
     bool force = fl_recipe_get(call.flags, "force");
@@ -102,16 +104,18 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
         fl_write_help(command, &text);
     if (text.len > 0)
         return fl_print(&text, err);
-    if (command && strcmp(command->operands, "RECIPE") == 0 && !arguments->from_file)
-        return fl_fail(err, FL_BAD_USAGE, "name the recipe to run");
+    if (command && command->takes_recipe && !arguments->from_file)
+        return fl_fail(err, FL_BAD_USAGE, "%s takes a %s", command->name, command->operands);
     if (!check_groups(command, arguments->flags, err) ||
         (!arguments->from_file && !check_groups(command, arguments->recipe, err)))
         return false;
     unsigned threads =
         (unsigned)FL_MIN(fl_recipe_count(arguments->flags, "threads", 0), MOST_THREADS);
     if (!command)
-        return screens(arguments->recipe, fl_recipe_get(arguments->flags, "save-recipe"), threads,
-                       err);
+        return screens(arguments->recipe,
+                       arguments->from_file ? arguments->from_file
+                                            : fl_recipe_get(arguments->flags, "save-recipe"),
+                       threads, err);
     return (arguments->from_file || check_split(arguments->recipe, err)) &&
            (!command->prepare || command->prepare(&arguments->recipe, err)) &&
            run_command(command, arguments, threads, err);
@@ -125,11 +129,10 @@ int fl_cli_main(int count, char *const *words, fl_screens *screens)
     signal(SIGXFSZ, SIG_IGN);
     const fl_command *command = count > 1 ? find_command(words[1], &err) : NULL;
     int skipped = command ? 2 : 1;
-    bool ok =
-        err.status == FL_OK &&
-        fl_arguments_read(count - skipped, words + skipped,
-                          command && strcmp(command->operands, "RECIPE") == 0, &arguments, &err) &&
-        dispatch(command, &arguments, screens, &err);
+    bool ok = err.status == FL_OK &&
+              fl_arguments_read(count - skipped, words + skipped, command && command->takes_recipe,
+                                &arguments, &err) &&
+              dispatch(command, &arguments, screens, &err);
     fl_arguments_free(&arguments);
     if (ok || err.status == FL_CLOSED)
         return 0;

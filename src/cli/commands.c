@@ -126,6 +126,8 @@ static bool run_split(const fl_invocation *call, fl_error *err)
 
 static bool run_recipe(const fl_invocation *call, fl_error *err)
 {
+    if (fl_recipe_get(call->flags, "shard"))
+        return fl_run_shard(call, err);
     if (fl_recipe_get(call->request.recipe, "folder") &&
         !fl_recipe_get(call->request.recipe, "output") &&
         !fl_recipe_get(call->request.recipe, "assignments")) {
@@ -187,23 +189,28 @@ static const fl_command commands[] = {
      WRITING, .run = run_export},
     {"render", "SOURCE", "Write the rows through a template",
      "reviews.csv --template-text '{{ text }} ||| {{ label }}'", WRITING, prepare_render,
-     run_export},
+     .run = run_export},
     {"tokenize", "SOURCE", "Write ids, tokens and offsets",
      "reviews.csv --where text --tokenizer google-bert/bert-base-uncased", WRITING,
-     prepare_tokenize, run_export},
+     prepare_tokenize, .run = run_export},
     {"split", "SOURCE", "Assign splits and folds; write them with -o DIR",
      "reviews.csv --test-size 0.2 --stratify label -o reviews-v1", WRITING, prepare_split,
-     run_split},
+     .run = run_split},
     {"batch", "SOURCE", "Write padded batches or packed sequences",
      "reviews.csv --where text --tokenize --batch-size 8 --pad right", WRITING, prepare_batch,
-     run_export},
+     .run = run_export},
     {"encode", "SOURCE", "Write a table as scaled and one-hot numbers",
      "reviews.csv --fields lang,stars,label --target label --save-encoder fit.json", WRITING,
-     prepare_encode, run_export},
+     prepare_encode, .run = run_export},
     {"decode", "SOURCE", "Turn such numbers back into the table",
-     "encoded.jsonl --encoder fit.json", WRITING, prepare_decode, run_export},
-    {"run", "RECIPE", "Replay a recipe", "reviews-v1/recipe.fieldlens -o reviews-v2", WRITING,
-     .run = run_recipe},
+     "encoded.jsonl --encoder fit.json", WRITING, prepare_decode, .run = run_export},
+    {"run", "RECIPE", "Replay a recipe", "reviews-v1/recipe.fieldlens -o reviews-v2",
+     WRITING " shard", .run = run_recipe, true},
+    {"plan", "RECIPE", "Divide a recipe's work among processes or machines",
+     "reviews-v1/recipe.fieldlens --shards 4 -o reviews-plan", WRITING " plan", .run = fl_run_plan,
+     true},
+    {"merge", "DIR", "Gather a plan's finished shards", "reviews-plan", "", .run = fl_run_merge,
+     true},
 };
 
 const fl_command *fl_command_at(size_t index)

@@ -8,6 +8,8 @@
 typedef struct {
     fl_request request;
     const fl_recipe *flags;
+    const char *recipe_path; /* the operand that the recipe came from, or NULL */
+    bool is_edited;          /* options were typed beside it */
 } fl_invocation;
 
 typedef struct {
@@ -16,6 +18,7 @@ typedef struct {
     /* Optional. Adds what the command's name implies. */
     bool (*prepare)(fl_recipe **recipe, fl_error *err);
     bool (*run)(const fl_invocation *call, fl_error *err);
+    bool takes_recipe; /* as its first operand */
 } fl_command;
 
 /* NULL past the last. */
@@ -30,5 +33,8 @@ void fl_summarize(const fl_invocation *call, const fl_export_report *report);
 bool fl_run_info(const fl_invocation *call, fl_error *err);
 bool fl_run_stats(const fl_invocation *call, fl_error *err);
 bool fl_run_check(const fl_invocation *call, fl_error *err);
+bool fl_run_plan(const fl_invocation *call, fl_error *err);
+bool fl_run_shard(const fl_invocation *call, fl_error *err);
+bool fl_run_merge(const fl_invocation *call, fl_error *err);
 
 #endif

@@ -117,11 +117,28 @@ static bool describe(const fl_invocation *call, fl_layout *layout, fl_buf *out, 
     return ok;
 }
 
+/* Without steps nothing depends on the types, so the source is not settled. */
+static bool count_rows(const fl_invocation *call, fl_layout *layout, fl_buf *out, fl_error *err)
+{
+    fl_request request = call->request;
+    uint64_t total = 0, rows;
+    request.provisional = fl_recipe_step_count(request.recipe) == 0;
+    if (!fl_layout_make(&request, true, layout, err))
+        return false;
+    for (size_t i = 0; i < layout->streams.count; i++, total += rows)
+        if (!fl_stream_count(layout->streams.items[i], request.job, &rows, err))
+            return false;
+    fl_buf_printf(out, "%" PRIu64 "\n", total);
+    return true;
+}
+
 bool fl_run_info(const fl_invocation *call, fl_error *err)
 {
     fl_layout layout = {0};
     fl_buf text = {0};
-    bool ok = describe(call, &layout, &text, err) && fl_print(&text, err);
+    bool ok = (fl_recipe_get(call->flags, "rows-only") ? count_rows : describe)(call, &layout,
+                                                                                &text, err) &&
+              fl_print(&text, err);
     fl_layout_free(&layout);
     return ok || (fl_plan_retry(&call->request, err) && fl_run_info(call, err));
 }

@@ -10,4 +10,5 @@ libfieldlens_a_SOURCES += \
 	src/cli/console.h \
 	src/cli/help.c \
 	src/cli/info.c \
+	src/cli/shards.c \
 	src/cli/stats.c

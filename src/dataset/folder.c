@@ -263,27 +263,29 @@ static bool read_plain(const char *path, const fl_names *files, const char *conf
     return true;
 }
 
-/* Shards are numbered from 0, or by some tools from 1. */
-static bool check_shards(const fl_names *files, fl_error *err)
+static const char *shard_name(const char *path, size_t stem, uint64_t number, fl_arena *arena)
 {
-    for (size_t i = 0, run; i < files->count; i += run) {
-        fl_str path = fl_cstr(files->items[i]);
-        uint64_t first, count, number, other_count;
-        size_t stem = parse_shard(path, &first, &count);
-        run = 1;
-        if (stem == FL_NONE)
+    return fl_arena_format(arena, "%.*s-%05" PRIu64 "%s", (int)stem, path, number, path + stem + 6);
+}
+
+/* Shards are numbered from 0, or by some tools from 1. A card may leave out one that has no rows,
+ * so they are looked for on disk. */
+static bool check_shards(const fl_names *files, fl_arena *arena, fl_error *err)
+{
+    const char *checked = NULL;
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = files->items[i];
+        uint64_t number, count;
+        size_t stem = parse_shard(fl_cstr(path), &number, &count);
+        if (stem == FL_NONE || fl_str_is(fl_cstr(shard_name(path, stem, 0, arena)), checked))
             continue;
-        while (i + run < files->count && strncmp(files->items[i + run], path.ptr, stem) == 0 &&
-               parse_shard(fl_cstr(files->items[i + run]), &number, &other_count) == stem &&
-               other_count == count && number == first + run)
-            run++;
-        if (run < count) {
-            uint64_t missing = first > 1 || (first == 1 && first + run == count) ? 0 : first + run;
-            return fl_fail(err, FL_BAD_INPUT,
-                           "the shard %.*s-%05" PRIu64
-                           "%s is missing; fetch it, or name the files that you have",
-                           (int)stem, path.ptr, missing, path.ptr + stem + 6);
-        }
+        checked = shard_name(path, stem, 0, arena);
+        uint64_t first = fl_path_exists(shard_name(path, stem, count, arena));
+        for (number = first; number < first + count; number++)
+            if (!fl_path_exists(shard_name(path, stem, number, arena)))
+                return fl_fail(err, FL_BAD_INPUT,
+                               "the shard %s is missing; fetch it, or name the files that you have",
+                               shard_name(path, stem, number, arena));
     }
     return true;
 }
@@ -321,6 +323,6 @@ bool fl_folder_read(const char *path, const char *config, fl_job *job, fl_folder
             "%s: the folder holds no data files (CSV, TSV, JSON, text, CoNLL, Parquet or Arrow)",
             path);
     for (size_t i = 0; ok && i < out->splits.count; i++)
-        ok = check_shards(&out->splits.items[i].files, err);
+        ok = check_shards(&out->splits.items[i].files, &out->arena, err);
     return ok;
 }

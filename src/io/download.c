@@ -1,10 +1,18 @@
 #include "io/download.h"
 
+/* Its checks of arguments are macros with the functions' names. */
+#define CURL_DISABLE_TYPECHECK
 #include <curl/curl.h>
+#include <dlfcn.h>
 
 #include "base/alloc.h"
 
 #define MOST_BYTES ((size_t)1 << 30)
+#define LIBRARY "libcurl.so.4"
+
+/* libcurl brings some thirty libraries with it, which would triple the time that every command
+ * takes to start. So it is loaded when there is something to download. */
+#define LOADED(library, name) ((__typeof__(&(name)))dlsym(library, #name))
 
 static size_t keep(char *bytes, size_t size, size_t count, void *buf)
 {
@@ -22,35 +30,39 @@ static int report(void *job, curl_off_t total, curl_off_t done, curl_off_t to_se
 bool fl_download(const char *url, bool headers_only, const char *token, fl_job *job,
                  fl_response *out, fl_error *err)
 {
-    CURL *curl = curl_easy_init();
+    void *library = dlopen(LIBRARY, RTLD_NOW);
+    if (!library)
+        return fl_fail(err, FL_SYSTEM, "downloads need libcurl: %s", dlerror());
+    CURLcode (*set)(CURL *, CURLoption, ...) = LOADED(library, curl_easy_setopt);
+    CURL *curl = LOADED(library, curl_easy_init)();
     if (!curl)
         fl_out_of_memory();
-    curl_easy_setopt(curl, CURLOPT_URL, url);
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_NOBODY, (long)headers_only);
-    curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
-    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 10L);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 20L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, 300L);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, keep);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &out->body);
-    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, keep);
-    curl_easy_setopt(curl, CURLOPT_HEADERDATA, &out->headers);
-    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, report);
-    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, job);
-    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    set(curl, CURLOPT_URL, url);
+    set(curl, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
+    set(curl, CURLOPT_NOSIGNAL, 1L);
+    set(curl, CURLOPT_NOBODY, (long)headers_only);
+    set(curl, CURLOPT_FOLLOWLOCATION, 1L);
+    set(curl, CURLOPT_MAXREDIRS, 10L);
+    set(curl, CURLOPT_CONNECTTIMEOUT, 20L);
+    set(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    set(curl, CURLOPT_LOW_SPEED_TIME, 300L);
+    set(curl, CURLOPT_WRITEFUNCTION, keep);
+    set(curl, CURLOPT_WRITEDATA, &out->body);
+    set(curl, CURLOPT_HEADERFUNCTION, keep);
+    set(curl, CURLOPT_HEADERDATA, &out->headers);
+    set(curl, CURLOPT_XFERINFOFUNCTION, report);
+    set(curl, CURLOPT_XFERINFODATA, job);
+    set(curl, CURLOPT_NOPROGRESS, 0L);
     if (token) {
-        curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-        curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, token);
+        set(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        set(curl, CURLOPT_XOAUTH2_BEARER, token);
     }
-    CURLcode code = curl_easy_perform(curl);
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &out->status);
-    curl_easy_cleanup(curl);
+    CURLcode code = LOADED(library, curl_easy_perform)(curl);
+    LOADED(library, curl_easy_getinfo)(curl, CURLINFO_RESPONSE_CODE, &out->status);
+    LOADED(library, curl_easy_cleanup)(curl);
     return fl_job_check(job, err) &&
-           (code == CURLE_OK ||
-            fl_fail(err, FL_SYSTEM, "the download failed: %s", curl_easy_strerror(code)));
+           (code == CURLE_OK || fl_fail(err, FL_SYSTEM, "the download failed: %s",
+                                        LOADED(library, curl_easy_strerror)(code)));
 }
 
 fl_str fl_response_header(const fl_response *response, const char *name, bool last)

@@ -2,6 +2,8 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -162,4 +164,17 @@ bool fl_folder_list(const char *path, fl_arena *arena, fl_names *out, fl_error *
     }
     free(entries);
     return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+void fl_folder_remove(const char *path)
+{
+    if (remove(path) != 0 && errno != ENOENT)
+        nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }

@@ -36,6 +36,8 @@ typedef FL_VEC(const char *) fl_names;
 
 /* Appends the names in a folder, sorted. They and the list live in `arena`. */
 FL_MUST_USE bool fl_folder_list(const char *path, fl_arena *arena, fl_names *out, fl_error *err);
+/* Removes a file, or a folder with all that is in it, as far as it can. */
+void fl_folder_remove(const char *path);
 /* Makes the folder and its missing parents. */
 FL_MUST_USE bool fl_folder_make(const char *path, fl_error *err);
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,30 +21,18 @@ struct fl_staging {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static fl_staging *open_stagings;
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
-static void remove_tree(const char *path)
-{
-    if (remove(path) != 0 && errno != ENOENT)
-        nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
 static void remove_all(void)
 {
     pthread_mutex_lock(&lock);
     for (fl_staging *staging = open_stagings; staging; staging = staging->next)
-        remove_tree(staging->hidden);
+        fl_folder_remove(staging->hidden);
     pthread_mutex_unlock(&lock);
 }
 
 static bool fail_exists(const char *path, fl_error *err)
 {
-    return fl_fail(err, FL_BAD_INPUT, "%s exists already; choose another name, or replace it with --force", path);
+    return fl_fail(err, FL_BAD_INPUT,
+                   "%s exists already; choose another name, or replace it with --force", path);
 }
 
 static char *hidden_name(const fl_staging *staging)
@@ -66,7 +53,8 @@ fl_staging *fl_staging_open(const char *path, bool is_folder, bool replace, fl_e
     }
     fl_staging *staging = FL_NEW(fl_staging);
     char *target = realpath(path, NULL); /* replace what a link leads to, not the link */
-    *staging = (fl_staging){.path = target ? target : fl_strdup(path), .is_folder = is_folder, .replace = replace};
+    *staging = (fl_staging){
+        .path = target ? target : fl_strdup(path), .is_folder = is_folder, .replace = replace};
     staging->folder = fl_path_parent(staging->path);
     staging->hidden = hidden_name(staging);
     fl_on_fatal(remove_all);
@@ -75,7 +63,8 @@ fl_staging *fl_staging_open(const char *path, bool is_folder, bool replace, fl_e
     open_stagings = staging;
     pthread_mutex_unlock(&lock);
     if (fl_folder_make(staging->folder, err)) {
-        int made = is_folder ? mkdir(staging->hidden, 0777) : open(staging->hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        int made = is_folder ? mkdir(staging->hidden, 0777)
+                             : open(staging->hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (made >= 0 && (is_folder || close(made) == 0))
             return staging;
         fl_error_set_errno(err, "%s: cannot write there", path);
@@ -99,7 +88,7 @@ static int replace_folder(const fl_staging *staging)
         rename(aside, staging->path);
         errno = cause;
     } else if (result == 0) {
-        remove_tree(aside);
+        fl_folder_remove(aside);
     }
     free(aside);
     return result;
@@ -108,7 +97,9 @@ static int replace_folder(const fl_staging *staging)
 static int move_into_place(const fl_staging *staging)
 {
     if (staging->replace)
-        return staging->is_folder && fl_path_exists(staging->path) ? replace_folder(staging) : rename(staging->hidden, staging->path);
+        return staging->is_folder && fl_path_exists(staging->path)
+                   ? replace_folder(staging)
+                   : rename(staging->hidden, staging->path);
     int result = renameat2(AT_FDCWD, staging->hidden, AT_FDCWD, staging->path, RENAME_NOREPLACE);
     if (result == 0 || errno != EINVAL)
         return result;
@@ -120,7 +111,8 @@ static int move_into_place(const fl_staging *staging)
 bool fl_staging_publish(fl_staging *staging, fl_error *err)
 {
     if (move_into_place(staging) != 0)
-        return errno == EEXIST ? fail_exists(staging->path, err) : fl_fail_errno(err, "%s: cannot write", staging->path);
+        return errno == EEXIST ? fail_exists(staging->path, err)
+                               : fl_fail_errno(err, "%s: cannot write", staging->path);
     int folder = open(staging->folder, O_RDONLY | O_CLOEXEC);
     if (folder >= 0) {
         fsync(folder);
@@ -133,7 +125,7 @@ void fl_staging_close(fl_staging *staging)
 {
     if (!staging)
         return;
-    remove_tree(staging->hidden);
+    fl_folder_remove(staging->hidden);
     pthread_mutex_lock(&lock);
     fl_staging **link = &open_stagings;
     while (*link != staging)

@@ -7,6 +7,7 @@
 #include "value/json.h"
 
 #define FEW_VALUES 1000
+#define KNOWN 1024
 
 typedef struct {
     fl_field_list fields;
@@ -14,6 +15,7 @@ typedef struct {
     fl_numbering numbers;
     fl_column *column;
     atomic_bool has_enough_values;
+    _Atomic uint64_t known[KNOWN];
     fl_arena scratch;
     fl_text_index *index;
 } reading;
@@ -27,8 +29,13 @@ static bool add_key(void *context, const fl_row *row, fl_arena *arena, fl_buf *o
     uint64_t hash = fl_hash_bytes(out->data + start, out->len - start, 0);
     out->len = start;
     fl_put_word(out, hash);
-    fl_put_value(out, read->has_enough_values ? fl_null()
-                                              : fl_fields_value(&read->fields, &row->value, arena));
+    /* A value is needed just the first time, so most go unsent. A hash is remembered only by the
+     * thread that merges, once it has the value. */
+    bool is_known = read->has_enough_values ||
+                    atomic_load_explicit(&read->known[hash % KNOWN], memory_order_relaxed) == hash;
+    fl_buf_char(out, (char)!is_known);
+    if (!is_known)
+        fl_put_value(out, fl_fields_value(&read->fields, &row->value, arena));
     return true;
 }
 
@@ -36,15 +43,26 @@ static bool take_keys(void *context, fl_str bytes, fl_error *err)
 {
     reading *read = context;
     fl_column *column = read->column;
-    for (; bytes.len > 0; fl_arena_reset(&read->scratch)) {
+    enum { BARE = sizeof(uint64_t) + 1 };
+    for (bool has_value = false; bytes.len > 0;) {
+        if (has_value)
+            fl_arena_reset(&read->scratch);
+        else if (bytes.len > 17 * BARE)
+            fl_numbering_prefetch(&read->numbers,
+                                  fl_take_word(&(fl_str){bytes.ptr + 16 * BARE, BARE}),
+                                  fl_take_word(&(fl_str){bytes.ptr + 8 * BARE, BARE}));
         if (column->ids.count == FL_SPLIT_MAX_ROWS)
             return fl_fail(err, FL_BAD_INPUT, "a split takes at most %s rows",
                            fl_grouped(FL_SPLIT_MAX_ROWS).text);
-        uint32_t id = fl_numbering_add(&read->numbers, fl_take_word(&bytes));
-        fl_value value = fl_take_value(&bytes, &read->scratch);
+        uint64_t hash = fl_take_word(&bytes);
+        uint32_t id = fl_numbering_add(&read->numbers, hash);
+        fl_value value = (has_value = fl_take_number(&bytes))
+                             ? fl_take_value(&bytes, &read->scratch)
+                             : fl_null();
         FL_PUSH(column->ids, id);
         if (id < column->distinct)
             continue;
+        atomic_store_explicit(&read->known[hash % KNOWN], hash, memory_order_relaxed);
         if (column->distinct++ < FEW_VALUES || read->all_values)
             FL_PUSH(column->values, fl_value_copy(&value, &column->arena));
         else

@@ -38,6 +38,9 @@ typedef struct {
     FL_VEC(const fl_layout_part *) parts;
     fl_stream *rows, *output; /* before and after the template and the tokenizer */
     bool is_tallied;          /* no earlier pass has the same rows */
+                              /* For a shard. */
+    uint64_t first_position;
+    fl_stream *whole; /* `output` for all the rows, or NULL */
 } pass;
 
 static bool has_several_templates(const fl_recipe *recipe)
@@ -166,10 +169,14 @@ static fl_export_file file_of(exporter *e, const char *task, const fl_layout_par
 {
     static const char *const suffixes[] = {"", ".gz", ".zst"};
     fl_arena *arena = &e->report->arena;
-    char *name =
-        fl_arena_format(arena, "%s.%s%s", part->name,
-                        e->writer->index_extension ? e->writer->index_extension : e->writer->name,
-                        suffixes[e->compression]);
+    const fl_request *request = &e->request;
+    char *name = fl_arena_format(
+        arena, "%s%s.%s%s", part->name,
+        request->shard_count ? fl_arena_format(arena, "-%05" PRIu64 "-of-%05" PRIu64,
+                                               request->shard, request->shard_count)
+                             : "",
+        e->writer->index_extension ? e->writer->index_extension : e->writer->name,
+        suffixes[e->compression]);
     /* A source's split may be named anything. */
     for (char *c = name; *c; c++)
         *c = (char)(*c == '/' || (*c == '.' && c == name) || (unsigned char)*c < ' ' ? '_' : *c);
@@ -207,7 +214,7 @@ static bool write_encoder(exporter *e, const pass *p, fl_error *err)
 {
     const fl_table_encoder *encoder = fl_stage_encoder(fl_stream_stage(p->output));
     int fold = p->parts.items[0]->fold;
-    if (!encoder || !fl_plan_learns(e->request.recipe))
+    if (!encoder || !fl_plan_learns(e->request.recipe) || e->request.shard > 0)
         return true;
     fl_buf text = {0};
     fl_encoder_write(encoder, &text);
@@ -235,6 +242,8 @@ static bool write_pass(exporter *e, const char *task, const pass *p, fl_sink_for
     fl_tally tally = {0};
     fl_export_file *files = FL_ARENA_ARRAY(&e->report->arena, fl_export_file, count);
     format.tally = &tally;
+    format.first_position = p->first_position;
+    format.is_cut = e->request.shard + 1 < e->request.shard_count;
     e->sinks = sinks;
     e->sink_files = files;
     bool ok = write_encoder(e, p, err);
@@ -256,7 +265,8 @@ static bool write_pass(exporter *e, const char *task, const pass *p, fl_sink_for
     for (size_t i = 0; task && i < before.lines.count; i++)
         before.lines.items[i].reason =
             fl_arena_format(&before.arena, "%s: %s", task, before.lines.items[i].reason);
-    if (p->is_tallied)
+    /* With a gather stage, the last shard has seen every row. */
+    if (p->is_tallied && !(format.gather && format.is_cut))
         fl_tally_merge(&e->report->tally, &before);
     fl_tally_free(&before);
     fl_tally_free(&tally);
@@ -267,7 +277,7 @@ static bool write_pass(exporter *e, const char *task, const pass *p, fl_sink_for
 typedef FL_VEC(pass) pass_list;
 
 /* Parts of one stream share a pass if they keep its order and what follows them is the same. */
-static pass_list plan_passes(const fl_layout *layout, bool learns, fl_arena *arena)
+static pass_list plan_passes(const fl_layout *layout, bool learns, bool is_sharded, fl_arena *arena)
 {
     pass_list passes = {0};
     bool has_train = false;
@@ -277,13 +287,30 @@ static pass_list plan_passes(const fl_layout *layout, bool learns, fl_arena *are
             passes.count ? passes.items[passes.count - 1].parts.items[0] : NULL;
         if (!part->wanted)
             continue;
-        if (!last || !last->rows || !part->rows || !last->rows->bits || !part->rows->bits ||
-            (learns && last->fold != part->fold))
+        if (is_sharded || !last || !last->rows || !part->rows || !last->rows->bits ||
+            !part->rows->bits || (learns && last->fold != part->fold))
             FL_ARENA_PUSH(arena, passes, (pass){.is_tallied = part->fold < 0 || !has_train});
         has_train |= part == layout->parts.items || part->fold >= 0;
         FL_ARENA_PUSH(arena, passes.items[passes.count - 1].parts, part);
     }
     return passes;
+}
+
+/* Narrows the pass to the shard's range. */
+static bool take_share(const fl_request *request, pass *p, fl_error *err)
+{
+    uint64_t count;
+    if (!fl_stream_count(p->rows, request->job, &count, err))
+        return false;
+    fl_selection share = fl_selection_none(count);
+    p->first_position = count * request->shard / request->shard_count;
+    for (uint64_t at = fl_plan_wants(request->recipe, "batch") ? 0 : p->first_position;
+         at < count * (request->shard + 1) / request->shard_count; at++)
+        fl_selection_add(&share, at);
+    fl_stream *all = p->rows;
+    p->rows = fl_stream_select(all, &share, NULL);
+    fl_stream_unref(all);
+    return true;
 }
 
 static bool start_pass(exporter *e, const fl_request *request, pass *p, fl_error *err)
@@ -301,7 +328,12 @@ static bool start_pass(exporter *e, const fl_request *request, pass *p, fl_error
     if (fl_plan_learns(request->recipe) &&
         !(train = fl_layout_train(request, &e->layout, first->fold, err)))
         return false;
-    p->output = fl_plan_through(request, p->rows, train, err);
+    /* Every shard's files have the types of all the rows. */
+    bool ok =
+        !request->shard_count ||
+        ((!e->writer->needs_schema || (p->whole = fl_plan_through(request, p->rows, train, err))) &&
+         take_share(request, p, err));
+    p->output = ok ? fl_plan_through(request, p->rows, train, err) : NULL;
     fl_stream_unref(train);
     return p->output != NULL;
 }
@@ -312,7 +344,7 @@ static bool write_passes(exporter *e, const fl_request *request, const char *tas
     fl_arena *arena = &e->report->arena;
     fl_stream **outputs = FL_ARENA_ARRAY(arena, fl_stream *, passes->count);
     for (size_t i = 0; i < passes->count; i++)
-        outputs[i] = passes->items[i].output;
+        outputs[i] = passes->items[i].whole ? passes->items[i].whole : passes->items[i].output;
     const fl_schema *schema =
         e->writer->needs_schema ? fl_exact_schema(outputs, passes->count, request->job, arena, err)
                                 : fl_stream_schema(outputs[0]);
@@ -340,7 +372,8 @@ static bool write_variant(exporter *e, const variant *v, fl_error *err)
 {
     fl_request request = e->request;
     request.recipe = v->recipe;
-    pass_list passes = plan_passes(&e->layout, fl_plan_learns(v->recipe), &e->report->arena);
+    pass_list passes = plan_passes(&e->layout, fl_plan_learns(v->recipe), request.shard_count > 0,
+                                   &e->report->arena);
     if (!e->is_folder && (passes.count != 1 || passes.items[0].parts.count != 1))
         return fl_fail(err, FL_BAD_USAGE,
                        "this makes several splits; write them to a folder with -o DIR, or choose "
@@ -352,6 +385,7 @@ static bool write_variant(exporter *e, const variant *v, fl_error *err)
     for (size_t i = 0; i < passes.count; i++) {
         fl_stream_unref(passes.items[i].rows);
         fl_stream_unref(passes.items[i].output);
+        fl_stream_unref(passes.items[i].whole);
     }
     return ok;
 }
@@ -445,12 +479,16 @@ static bool run(exporter *e, fl_error *err)
                     fl_dataset_split_count(dataset), fl_dataset_split_name(dataset, split));
     if (!fl_layout_make(&e->request, all_splits, &e->layout, err))
         return false;
+    /* What concerns all the rows is the first shard's to write. */
+    bool is_first = e->request.shard == 0;
     bool ok =
+        !is_first ||
         !(fl_recipe_get(recipe, "assignments") || (e->is_folder && e->layout.partition.keys)) ||
         write_places(e, err);
     for (size_t i = 0; ok && i < e->variants.count && !fl_recipe_get(recipe, "assignments"); i++)
         ok = write_variant(e, &e->variants.items[i], err);
-    ok = ok && fl_export_account(&e->request, &e->layout, e->is_folder, e->report, err);
+    ok = ok &&
+         (!is_first || fl_export_account(&e->request, &e->layout, e->is_folder, e->report, err));
     return ok && (!e->is_folder ||
                   fl_folder_finish(e->staging, e->path, &e->request, e->schema, e->report, err));
 }

@@ -1,6 +1,7 @@
 #include "pipeline/export_folder.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -12,8 +13,6 @@
 #include "recipe/recipe_file.h"
 #include "value/json.h"
 
-#define RECIPE_FILE "recipe" FL_RECIPE_EXTENSION
-#define MANIFEST_FILE "manifest.json"
 #define CARD_FILE "README.md"
 
 /* The first file under `inside` that is not among `ours`, or NULL. */
@@ -38,10 +37,10 @@ static bool check_ours(const char *path, fl_error *err)
 {
     fl_arena arena = {0};
     fl_intern ours = {0};
-    cJSON *manifest = fl_document_load(fl_path_in(&arena, path, MANIFEST_FILE), err);
+    cJSON *manifest = fl_document_load(fl_path_in(&arena, path, FL_MANIFEST_FILE), err);
     const cJSON *file, *version = fl_document_get(manifest, "version");
     bool is_export = fl_document_text(manifest, "fieldlens");
-    for (fl_str rest = FL_STR(RECIPE_FILE " " MANIFEST_FILE " " CARD_FILE), name;
+    for (fl_str rest = FL_STR(FL_RECIPE_FILE " " FL_MANIFEST_FILE " " CARD_FILE), name;
          is_export && fl_str_next(&rest, ' ', &name);)
         fl_intern_add(&ours, name);
     cJSON_ArrayForEach(file, (is_export ? fl_document_get(manifest, "files") : NULL))
@@ -59,7 +58,7 @@ static bool check_ours(const char *path, fl_error *err)
     if (is_export && cJSON_IsNumber(version) && version->valueint > FL_MANIFEST_VERSION)
         ok = fl_fail(
             err, FL_BAD_INPUT,
-            "%s/" MANIFEST_FILE
+            "%s/" FL_MANIFEST_FILE
             " has format version %d, and this fieldlens reads up to %d; install a newer one",
             path, version->valueint, FL_MANIFEST_VERSION);
     cJSON_Delete(manifest);
@@ -107,6 +106,14 @@ static void add_input(cJSON *inputs, const char *file, const char *folder)
     close(descriptor);
 }
 
+cJSON *fl_describe_inputs(fl_dataset *dataset, const char *folder)
+{
+    cJSON *inputs = cJSON_CreateArray();
+    for (size_t i = 0; fl_dataset_file(dataset, i); i++)
+        add_input(inputs, fl_dataset_file(dataset, i), folder);
+    return inputs;
+}
+
 static void add_tally(cJSON *manifest, const fl_tally *tally)
 {
     cJSON *lists[] = {cJSON_AddArrayToObject(manifest, "left_out"),
@@ -126,14 +133,15 @@ static void add_tally(cJSON *manifest, const fl_tally *tally)
             cJSON_CreateStringArray(tally->problems.items, (int)tally->problems.count));
 }
 
-static void add_labels(cJSON *manifest, const fl_schema *schema)
+/* NULL if no field has any. */
+static cJSON *labels_of(const fl_schema *schema)
 {
     cJSON *fields = NULL;
     for (size_t i = 0; i < schema->field_count; i++) {
         const fl_type *type = fl_type_element(schema->fields[i].type);
         if (!type->labels)
             continue;
-        fields = fields ? fields : cJSON_AddObjectToObject(manifest, "class_labels");
+        fields = fields ? fields : cJSON_CreateObject();
         char *text = fl_str_dup(schema->fields[i].name);
         cJSON *names = cJSON_AddArrayToObject(fields, text);
         free(text);
@@ -142,23 +150,24 @@ static void add_labels(cJSON *manifest, const fl_schema *schema)
             free(text);
         }
     }
+    return fields;
 }
 
-static void write_manifest(fl_dataset *dataset, const char *folder, const fl_schema *labelled,
+static void write_manifest(fl_dataset *dataset, const char *folder, const cJSON *labels,
                            const fl_export_report *report, fl_buf *out)
 {
     cJSON *manifest = cJSON_CreateObject();
     cJSON_AddNumberToObject(manifest, "version", FL_MANIFEST_VERSION);
     cJSON_AddStringToObject(manifest, "fieldlens", PACKAGE_VERSION);
-    cJSON *inputs = cJSON_AddArrayToObject(manifest, "inputs");
-    for (size_t i = 0; fl_dataset_file(dataset, i); i++)
-        add_input(inputs, fl_dataset_file(dataset, i), folder);
+    cJSON_AddItemToObject(manifest, "inputs", fl_describe_inputs(dataset, folder));
     fl_document_add_count(manifest, "source_rows", report->source_rows);
     cJSON *files = cJSON_AddArrayToObject(manifest, "files");
     for (const fl_export_file *file = report->files.items;
          file < report->files.items + report->files.count; file++) {
         cJSON *entry = add_object(files);
         cJSON_AddStringToObject(entry, "path", file->path);
+        if (file->task)
+            cJSON_AddStringToObject(entry, "template", file->task);
         if (file->split)
             cJSON_AddStringToObject(entry, "split", file->split);
         if (file->fold >= 0)
@@ -174,7 +183,8 @@ static void write_manifest(fl_dataset *dataset, const char *folder, const fl_sch
         fl_document_add_count(growth, "removed_rows", report->growth.removed);
         fl_document_add_count(growth, "moved_rows", report->growth.moved);
     }
-    add_labels(manifest, labelled);
+    if (labels)
+        cJSON_AddItemToObject(manifest, "class_labels", cJSON_Duplicate(labels, true));
     fl_document_write(manifest, out);
     cJSON_Delete(manifest);
 }
@@ -195,11 +205,28 @@ static const char *config_of(const fl_export_file *file, fl_arena *arena)
                            : "default";
 }
 
+/* Lists the files of one config's split, from `first`, the first of them. */
+static void add_split(const fl_export_file *first, const fl_export_file *end, bool *listed,
+                      fl_arena *arena, fl_buf *out)
+{
+    const char *config = config_of(first, arena);
+    add_quoted(out, "  - split: ", first->split);
+    fl_buf_text(out, "    path:\n");
+    for (const fl_export_file *file = first; file < end; file++) {
+        if (file->split && file->rows > 0 && strcmp(file->split, first->split) == 0 &&
+            strcmp(config_of(file, arena), config) == 0) {
+            add_quoted(out, "    - ", file->path);
+            listed[file - first] = true;
+        }
+    }
+}
+
 /* `datasets` refuses a split without rows, so the card leaves those out. */
 static void write_card(const fl_export_report *report, fl_arena *arena, fl_buf *out)
 {
     const fl_export_file *files = report->files.items, *end = files + report->files.count;
     fl_intern configs = {0};
+    bool *listed = fl_arena_zero(arena, report->files.count, sizeof *listed);
     for (const fl_export_file *file = files; file < end; file++)
         if (file->split && file->rows > 0)
             fl_intern_add(&configs, fl_cstr(config_of(file, arena)));
@@ -207,13 +234,10 @@ static void write_card(const fl_export_report *report, fl_arena *arena, fl_buf *
     for (size_t i = 0; i < configs.keys.count; i++) {
         add_quoted(out, "- config_name: ", fl_arena_str(arena, configs.keys.items[i]).ptr);
         fl_buf_text(out, "  data_files:\n");
-        for (const fl_export_file *file = files; file < end; file++) {
-            if (file->split && file->rows > 0 &&
-                fl_str_is(configs.keys.items[i], config_of(file, arena))) {
-                add_quoted(out, "  - split: ", file->split);
-                add_quoted(out, "    path: ", file->path);
-            }
-        }
+        for (const fl_export_file *file = files; file < end; file++)
+            if (file->split && file->rows > 0 && !listed[file - files] &&
+                fl_str_is(configs.keys.items[i], config_of(file, arena)))
+                add_split(file, end, listed + (file - files), arena, out);
     }
     fl_intern_free(&configs);
     fl_buf_printf(out, "---\n\n# Dataset\n\nWritten by fieldlens %s from %s source rows.\n\n",
@@ -223,40 +247,114 @@ static void write_card(const fl_export_report *report, fl_arena *arena, fl_buf *
         fl_buf_printable(out, fl_cstr(file->path));
         fl_buf_char(out, '\n');
     }
-    fl_buf_text(out, "\n`" MANIFEST_FILE
+    fl_buf_text(out, "\n`" FL_MANIFEST_FILE
                      "` has each file's SHA-256, and the rows that were left out, by reason.\nTo "
-                     "make these files again, run this here:\n\n    fieldlens run " RECIPE_FILE
+                     "make these files again, run this here:\n\n    fieldlens run " FL_RECIPE_FILE
                      " -o ../again\n");
+}
+
+bool fl_folder_describe(const char *into, const char *path, fl_dataset *dataset,
+                        const cJSON *labels, const fl_export_report *report, fl_error *err)
+{
+    fl_arena arena = {0};
+    fl_buf card = {0}, manifest = {0};
+    write_card(report, &arena, &card);
+    write_manifest(dataset, path, labels, report, &manifest);
+    bool ok = fl_file_write(fl_path_in(&arena, into, CARD_FILE), fl_buf_view(&card), true, err) &&
+              fl_file_write(fl_path_in(&arena, into, FL_MANIFEST_FILE), fl_buf_view(&manifest),
+                            false, err);
+    fl_buf_free(&card);
+    fl_buf_free(&manifest);
+    fl_arena_free(&arena);
+    return ok;
+}
+
+static uint64_t count_in(const cJSON *object, const char *key)
+{
+    double number = cJSON_GetNumberValue(key ? fl_document_get(object, key) : object);
+    return number >= 0 && number <= FL_EXACT_IN_DOUBLE ? (uint64_t)number : 0;
+}
+
+static const char *text_in(const cJSON *object, const char *key, fl_arena *arena)
+{
+    return fl_document_text(object, key)
+               ? fl_arena_str(arena, fl_cstr(fl_document_text(object, key))).ptr
+               : NULL;
+}
+
+static void read_tally(const cJSON *manifest, fl_tally *tally)
+{
+    const cJSON *entry, *row;
+    for (fl_fate fate = FL_LEFT_OUT; fate <= FL_NOTED; fate++) {
+        cJSON_ArrayForEach(entry,
+                           fl_document_get(manifest, fate == FL_NOTED ? "noted" : "left_out"))
+        {
+            const char *reason = fl_cstr(fl_document_text(entry, "reason")).ptr;
+            const cJSON *rows = fl_document_get(entry, "first_rows");
+            cJSON_ArrayForEach(row, rows) fl_tally_row(tally, fate, reason, count_in(row, NULL));
+            fl_tally_rows(tally, fate, reason,
+                          count_in(entry, "rows") - (uint64_t)cJSON_GetArraySize(rows));
+        }
+    }
+    cJSON_ArrayForEach(entry, fl_document_get(manifest, "bad_rows"))
+        fl_tally_problem(tally, fl_cstr(entry->valuestring).ptr);
+}
+
+bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labels, fl_error *err)
+{
+    fl_arena *arena = &report->arena;
+    cJSON *manifest = fl_document_load(fl_path_in(arena, folder, FL_MANIFEST_FILE), err);
+    const cJSON *entry, *growth = fl_document_get(manifest, "keep");
+    if (!manifest)
+        return false;
+    cJSON_ArrayForEach(entry, fl_document_get(manifest, "files"))
+    {
+        fl_export_file file = {fl_cstr(text_in(entry, "path", arena)).ptr,
+                               text_in(entry, "template", arena),
+                               text_in(entry, "split", arena),
+                               fl_document_get(entry, "fold") ? (int)count_in(entry, "fold") : -1,
+                               count_in(entry, "rows"),
+                               .bytes = count_in(entry, "bytes")};
+        snprintf(file.sha256.hex, sizeof file.sha256.hex, "%s",
+                 fl_cstr(fl_document_text(entry, "sha256")).ptr);
+        FL_ARENA_PUSH(arena, report->files, file);
+    }
+    report->source_rows += count_in(manifest, "source_rows");
+    report->has_growth |= growth != NULL;
+    if (growth)
+        report->growth = (fl_growth){.added = count_in(growth, "new_rows"),
+                                     count_in(growth, "removed_rows"),
+                                     count_in(growth, "moved_rows")};
+    read_tally(manifest, &report->tally);
+    *labels = *labels ? *labels : cJSON_DetachItemFromObjectCaseSensitive(manifest, "class_labels");
+    cJSON_Delete(manifest);
+    return true;
 }
 
 bool fl_folder_finish(fl_staging *staging, const char *path, const fl_request *request,
                       const fl_schema *schema, const fl_export_report *report, fl_error *err)
 {
-    static const char *const names[] = {RECIPE_FILE, MANIFEST_FILE, CARD_FILE};
     fl_arena arena = {0};
-    fl_buf texts[FL_COUNT(names)] = {{0}};
+    fl_buf text = {0};
     fl_recipe *recipe = fl_recipe_ref(request->recipe);
     fl_recipe_unset(&recipe, "output");
     fl_stream *rows = fl_plan_rows(request, SIZE_MAX, err);
     fl_dataset *dataset =
         rows ? fl_workspace_dataset(request->workspace, recipe, request->job, err) : NULL;
     bool ok = dataset && fl_recipe_set(&recipe, "folder", NULL, err);
-    if (ok) {
-        fl_recipe_write(recipe, path, &texts[0]);
-        /* A template or tokenizer drops the labels' names, which its numbers still need. */
-        write_manifest(dataset, path,
-                       fl_plan_wants(recipe, "template") || fl_plan_wants(recipe, "tokenizer") ||
-                               !schema
-                           ? fl_stream_schema(rows)
-                           : schema,
-                       report, &texts[1]);
-        write_card(report, &arena, &texts[2]);
-    }
-    for (size_t i = 0; i < FL_COUNT(names); i++) {
-        ok = ok && fl_file_write(fl_path_in(&arena, fl_staging_path(staging), names[i]),
-                                 fl_buf_view(&texts[i]), false, err);
-        fl_buf_free(&texts[i]);
-    }
+    /* A template or tokenizer drops the labels' names, which its numbers still need. */
+    cJSON *labels = ok ? labels_of(fl_plan_wants(recipe, "template") ||
+                                           fl_plan_wants(recipe, "tokenizer") || !schema
+                                       ? fl_stream_schema(rows)
+                                       : schema)
+                       : NULL;
+    fl_recipe_write(recipe, path, &text);
+    ok = ok &&
+         fl_file_write(fl_path_in(&arena, fl_staging_path(staging), FL_RECIPE_FILE),
+                       fl_buf_view(&text), false, err) &&
+         fl_folder_describe(fl_staging_path(staging), path, dataset, labels, report, err);
+    cJSON_Delete(labels);
+    fl_buf_free(&text);
     fl_stream_unref(rows);
     fl_recipe_unref(recipe);
     fl_arena_free(&arena);

@@ -29,6 +29,8 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/review.h \
 	src/pipeline/search.c \
 	src/pipeline/search.h \
+	src/pipeline/sharding.c \
+	src/pipeline/sharding.h \
 	src/pipeline/sink.c \
 	src/pipeline/sink.h \
 	src/pipeline/stage.c \

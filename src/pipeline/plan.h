@@ -9,8 +9,9 @@ typedef struct {
     fl_workspace *workspace;
     const fl_recipe *recipe;
     fl_job *job;
-    bool provisional;  /* for the screens: do not wait for the source to be settled */
-    bool keeps_source; /* it is read again after an export */
+    bool provisional;            /* for the screens: do not wait for the source to be settled */
+    bool keeps_source;           /* it is read again after an export */
+    uint64_t shard, shard_count; /* an export writes this share of each split; no count means all */
 } fl_request;
 
 /* The dataset, and the split that --split chooses or else the default one. */

@@ -10,6 +10,7 @@ typedef struct {
     fl_sink *sink;
     void *writer, *gather, *encoder;
     fl_buf encoded;
+    bool is_muted;
 } open_sink;
 
 typedef struct {
@@ -62,6 +63,8 @@ static bool encode(void *context, void *local, const fl_row *row, fl_arena *aren
 static bool write_gathered(fl_emitter *self, const fl_row *row, fl_error *err)
 {
     open_sink *to = (open_sink *)self;
+    if (to->is_muted)
+        return true;
     to->encoded.len = 0;
     to->sink->written++;
     return to->format->writer->encode(to->encoder, row, &to->encoded, err) &&
@@ -80,6 +83,7 @@ static bool append(void *context, void *local, bool *enough, fl_error *err)
             return false;
         for (; to->gather && bytes.len > 0; fl_arena_reset(&p->arena)) {
             fl_row row = fl_row_unpack(&bytes, &p->arena);
+            to->is_muted = row.position < p->format->first_position;
             if (!p->format->gather->type->gather->take(to->gather, &row, &to->emitter, err))
                 return err->status == FL_BAD_INPUT ? fl_context(err, "row %" PRIu64, row.number)
                                                    : false;
@@ -125,7 +129,8 @@ bool fl_write_stream(fl_stream *stream, fl_sink *sinks, size_t count, const fl_s
                                            encode, append, close_part},
                                job, err);
     for (open_sink *to = p.sinks; to < p.sinks + count && to->writer; to++) {
-        ok = ok && (!gather || gather->flush(to->gather, &to->emitter, err)) &&
+        to->is_muted = false;
+        ok = ok && (!gather || format->is_cut || gather->flush(to->gather, &to->emitter, err)) &&
              writer->finish(to->writer, err);
         if (gather) {
             gather->close(to->gather);

@@ -17,6 +17,10 @@ typedef struct {
     const fl_stage *gather; /* or NULL */
     bool is_last;           /* as in fl_sweep */
     fl_tally *tally;        /* gains what the gather stage leaves out */
+    /* For a shard with a gather stage, which has to start from the first row: what is complete
+     * before this position is not written, and nor is what is incomplete if the stream is cut. */
+    uint64_t first_position;
+    bool is_cut;
 } fl_sink_format;
 
 /* The caller commits the outputs. */

@@ -1,4 +1,6 @@
 /* Byte-pair encoding: the pair of lowest rank is merged, leftmost first, until none can be. */
+#include <stdlib.h>
+
 #include "base/utf8.h"
 #include "tokenize/model.h"
 #include "tokenize/normalizer.h"
@@ -6,6 +8,7 @@
 
 /* Up to this many symbols, looking at every pair beats a heap. */
 #define FEW_SYMBOLS 32
+#define MANY_SYMBOLS 8192
 #define NO_RANK UINT32_MAX
 
 bool tk_add_merge(tk_model *model, fl_str left, fl_str right, uint32_t rank, fl_buf *scratch)
@@ -147,6 +150,59 @@ static void merge_many(const tk_model *self, symbol *symbols, uint32_t count, tk
     }
 }
 
+/* Merges `count` parts in place, and returns how many are left. Each has its length as its `end`,
+ * and the count of parts that it was made of as its `start`. */
+static uint32_t merge_parts(const tk_model *self, tk_part *parts, uint32_t count,
+                            tk_scratch *scratch)
+{
+    symbol *symbols = (void *)fl_buf_reserve(&scratch->nodes, count * sizeof *symbols);
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i++)
+        symbols[i] = (symbol){parts[i].id, parts[i].end - parts[i].start, i - 1, .next = i + 1};
+    for (uint32_t i = 0; i < count; i++)
+        find_merge(self, symbols, i, count);
+    if (count > FEW_SYMBOLS)
+        merge_many(self, symbols, count, scratch);
+    else if (count > 1)
+        merge_few(self, symbols, count);
+    for (uint32_t i = 0; i < count; i = symbols[i].next)
+        parts[left++] = (tk_part){symbols[i].id, symbols[i].next - i, .end = symbols[i].len};
+    return left;
+}
+
+/* A long word is merged a window at a time, so that its heap stays in the processor's cache. Tokens
+ * are the whole word's exactly if each two neighbours, merged alone, stay as they are. So a window
+ * starts with the last token that was kept, and must give it again. Returns 0 if one does not. */
+static uint32_t merge_in_windows(const tk_model *self, tk_part *parts, uint32_t count,
+                                 tk_scratch *scratch)
+{
+    enum { WINDOW = 2048, UNSURE = 32 };
+    tk_part *window = (void *)fl_buf_reserve(&scratch->spelling, WINDOW * sizeof *window),
+            *kept = fl_calloc(count, sizeof *kept);
+    uint32_t total = 0;
+    for (uint32_t from = 0, is_last = false; !is_last;) {
+        uint32_t size = FL_MIN(WINDOW, count - from);
+        uint32_t made =
+            merge_parts(self, memcpy(window, parts + from, size * sizeof *window), size, scratch);
+        is_last = from + size == count;
+        if ((total > 0 &&
+             (window->id != kept[total - 1].id || window->end != kept[total - 1].end)) ||
+            (!is_last && made < 2 * UNSURE)) {
+            total = 0;
+            break;
+        }
+        made -= is_last ? 0 : UNSURE;
+        for (uint32_t i = 0; i + 1 < made; i++)
+            from += window[i].start;
+        total -= total > 0;
+        memcpy(kept + total, window, made * sizeof *window);
+        total += made;
+    }
+    memcpy(parts, kept, total * sizeof *parts);
+    free(kept);
+    return total;
+}
+
 static bool run(const tk_model *self, fl_str word, tk_scratch *scratch)
 {
     uint32_t whole = self->ignores_merges ? tk_model_id(self, word) : FL_NO_TOKEN;
@@ -157,23 +213,13 @@ static bool run(const tk_model *self, fl_str word, tk_scratch *scratch)
     add_symbols(self, word, scratch);
     tk_part *parts = scratch->parts.items;
     uint32_t count = (uint32_t)scratch->parts.count;
-    symbol *symbols = (void *)fl_buf_reserve(&scratch->nodes, count * sizeof *symbols);
-    for (uint32_t i = 0; i < count; i++)
-        symbols[i] = (symbol){.id = parts[i].id,
-                              .len = parts[i].end - parts[i].start,
-                              .previous = i - 1,
-                              .next = i + 1};
-    for (uint32_t i = 0; i < count; i++)
-        find_merge(self, symbols, i, count);
-    if (count > FEW_SYMBOLS)
-        merge_many(self, symbols, count, scratch);
-    else if (count > 1)
-        merge_few(self, symbols, count);
-    scratch->parts.count = 0;
-    for (uint32_t i = 0, at = 0, last = (uint32_t)word.len; i < count;
-         at += symbols[i].len, i = symbols[i].next)
-        parts[scratch->parts.count++] = (tk_part){symbols[i].id, FL_MIN(at, last - 1),
-                                                  FL_MIN(at + symbols[i].len, last), false};
+    uint32_t merged = count > MANY_SYMBOLS ? merge_in_windows(self, parts, count, scratch) : 0;
+    scratch->parts.count = merged ? merged : merge_parts(self, parts, count, scratch);
+    for (uint32_t i = 0, at = 0, last = (uint32_t)word.len; i < scratch->parts.count; i++) {
+        uint32_t start = FL_MIN(at, last - 1);
+        at += parts[i].end;
+        parts[i] = (tk_part){parts[i].id, start, .end = FL_MIN(at, last)};
+    }
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include <endian.h>
 #include <stdlib.h>
 
+#include "base/scan.h"
 #include "base/utf8.h"
 #include "tokenize/parts.h"
 
@@ -87,6 +88,7 @@ static bool run_model(fl_text_encoder *encoder, tk_piece piece, tk_cached_word *
     const fl_tokenizer *tokenizer = encoder->tokenizer;
     fl_str word = tokenizer->spells_bytes ? spell_bytes(encoder, tk_str(piece)) : tk_str(piece);
     encoder->scratch.parts.count = 0;
+    encoder->scratch.is_fragile = false;
     if (!tokenizer->model.run(&tokenizer->model, word, &encoder->scratch)) {
         encoder->failed = true;
         return fl_fail(encoder->err, FL_BAD_INPUT,
@@ -94,7 +96,7 @@ static bool run_model(fl_text_encoder *encoder, tk_piece piece, tk_cached_word *
                        (int)fl_utf8_offset(word, 40), word.ptr);
     }
     size_t count = encoder->scratch.parts.count, before = 0;
-    bool fits = entry && count <= FL_COUNT(entry->tokens);
+    bool fits = entry && !encoder->scratch.is_fragile && count <= FL_COUNT(entry->tokens);
     unspelling starts = {0}, ends = {0};
     FL_RESERVE(*encoder->out, encoder->out->count + count);
     for (size_t i = 0; i < count; i++) {
@@ -117,13 +119,19 @@ static inline uint64_t key_part(tk_piece word, size_t start)
 {
     uint64_t bytes;
     memcpy(&bytes, word.ptr + start, sizeof bytes);
-    size_t kept = word.len > start ? word.len - start : 0;
-    return kept >= 8 ? le64toh(bytes) : le64toh(bytes) & (((uint64_t)1 << (8 * kept)) - 1);
+    /* A sliding mask, because a branch on the length would be mispredicted. */
+    static const unsigned char masks[2 * sizeof(uint64_t[3])] = {[0 ... 23] = 0xFF};
+    uint64_t mask;
+    memcpy(&mask, masks + sizeof(uint64_t[3]) - word.len + start, sizeof mask);
+    return le64toh(bytes & mask);
 }
 
-static inline void encode_word(fl_text_encoder *encoder, tk_piece word)
+static inline __attribute__((always_inline)) void encode_word(fl_text_encoder *encoder,
+                                                              tk_piece word)
 {
-    if (word.len > LONGEST_CACHED) {
+    const tk_model *model = &encoder->tokenizer->model;
+    if (word.len > LONGEST_CACHED ||
+        (model->sums_in_floats && encoder->scratch.score < TK_STEADY_SCORE)) {
         run_model(encoder, word, NULL);
         return;
     }
@@ -141,13 +149,15 @@ static inline void encode_word(fl_text_encoder *encoder, tk_piece word)
     const uint32_t *token = entry->tokens;
     for (size_t start = 0; start < word.len; start = *token++ >> 24)
         add_token(encoder, *token & TK_MOST_IDS, word, start, *token >> 24);
+    for (const uint32_t *each = entry->tokens; model->sums_in_floats && each < token; each++)
+        encoder->scratch.score += (float)model->scores.items[*each & TK_MOST_IDS];
 }
 
-void tk_take_word(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece)
+/* Encodes all but the last of the word's parts, and returns that. */
+static __attribute__((noinline)) tk_piece cut_before_marks(fl_text_encoder *encoder, tk_piece piece)
 {
-    (void)self;
     fl_str mark = FL_STR(TK_SPACE_MARK);
-    for (size_t at = 1; encoder->tokenizer->model.cuts_before_marks && at < piece.len; at++) {
+    for (size_t at = 1; at < piece.len; at++) {
         if (piece.ptr[at] == mark.ptr[0] && fl_str_starts(fl_str_from(tk_str(piece), at), mark) &&
             !fl_str_ends((fl_str){piece.ptr, at}, mark)) {
             encode_word(encoder, tk_slice(piece, 0, at));
@@ -155,7 +165,15 @@ void tk_take_word(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piec
             at = 0;
         }
     }
-    encode_word(encoder, piece);
+    return piece;
+}
+
+void tk_take_word(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece)
+{
+    (void)self;
+    encode_word(encoder, encoder->tokenizer->model.cuts_before_marks
+                             ? cut_before_marks(encoder, piece)
+                             : piece);
     encoder->word += encoder->word_step;
 }
 
@@ -192,6 +210,13 @@ static void cut_added(fl_text_encoder *encoder, const tk_added *added, tk_piece 
     fl_str text = tk_str(piece);
     size_t done = 0;
     for (size_t at = 0; added->tokens.count > 0 && at < text.len;) {
+        const char *next =
+            added->start_count <= FL_COUNT(added->first_bytes)
+                ? fl_scan_for(text.ptr + at, text.ptr + text.len, added->first_bytes[0],
+                              added->first_bytes[1], added->first_bytes[2])
+                : text.ptr + at;
+        if ((at = (size_t)(next - text.ptr)) == text.len)
+            break;
         uint32_t index = 0;
         size_t start = at,
                len = added->starts[(unsigned char)text.ptr[at]]
@@ -239,6 +264,7 @@ static bool encode(fl_text_encoder *encoder, fl_str text, int32_t word, int32_t 
     encoder->word = word;
     encoder->word_step = word_step;
     encoder->failed = false;
+    encoder->scratch.score = 0;
     tk_start(&encoder->original, text);
     cut_added(encoder, &encoder->tokenizer->raw_added, tk_view(&encoder->original), normalize);
     return !encoder->failed;

@@ -11,7 +11,11 @@ void tk_add_added(tk_added *added, fl_str content, tk_added_token token)
         return;
     tk_trie_add(&added->trie, TK_ROOT, content, (uint32_t)added->tokens.count);
     FL_PUSH(added->tokens, token);
+    if (added->starts[(unsigned char)content.ptr[0]])
+        return;
     added->starts[(unsigned char)content.ptr[0]] = true;
+    for (size_t i = added->start_count++; i < FL_COUNT(added->first_bytes); i++)
+        added->first_bytes[i] = content.ptr[0];
 }
 
 /* As in `tokenizers`, a token that the model lacks gets the next free id, whatever the file says.

@@ -100,7 +100,9 @@ static bool read_vocabulary(const fl_value *vocab, tk_model *model, fl_error *er
                            i, fl_grouped(TK_MOST_IDS).text);
         tk_model_add(model, pair ? tk_as_string(pair->items) : vocab->members[i].key, id, false);
         if (pair)
-            FL_PUSH(model->scores, fl_value_real(&pair->items[1]));
+            /* The last bit decides between cuts of equal score, such as those of a row of dashes.
+             */
+            FL_PUSH(model->scores, fl_double_as_serde_reads(fl_value_real(&pair->items[1])));
     }
     return true;
 }

@@ -20,6 +20,10 @@ typedef struct {
 typedef struct {
     FL_VEC(tk_part) parts;
     fl_buf nodes, queue, spelling;
+    /* SentencePiece sums scores in floats along the whole text, so what came before a word can
+     * decide between cuts that are nearly as good. */
+    float score;     /* of the text so far */
+    bool is_fragile; /* the last word's cut could differ after another score */
 } tk_scratch;
 
 typedef struct tk_model tk_model;
@@ -41,8 +45,12 @@ struct tk_model {
     size_t longest_word;
     double unknown_score;
     bool byte_fallback, fuses_unknown, ignores_merges;
+    bool sums_in_floats;
     bool cuts_before_marks; /* no token has U+2581 after another character */
 };
+
+/* While a text's score is above this, rounding cannot change a cut that is not fragile. */
+#define TK_STEADY_SCORE (-16384.0F)
 
 uint32_t tk_model_id(const tk_model *model, fl_str token);
 /* The id is below TK_MOST_IDS. An `added` token gets its spelling, but the model never gives it. */

@@ -19,6 +19,8 @@ typedef struct {
     tk_table trie; /* to indexes of `tokens` */
     FL_VEC(tk_added_token) tokens;
     bool starts[256];
+    char first_bytes[3]; /* those that `starts` has, if they are no more; repeated to fill it */
+    size_t start_count;
 } tk_added;
 
 /* A place in the post-processor's template: a special token, or with FL_NO_TOKEN a text. */

@@ -115,6 +115,7 @@ bool tk_read_sentencepiece(fl_tokenizer *tokenizer, fl_str bytes, fl_error *err)
         return true;
     }
     tk_make_unigram(model);
+    model->sums_in_floats = true;
     /* By split_by_whitespace, and without allow_whitespace_only_pieces, no piece crosses a mark. */
     if (find_field(trainer, 22, 1).value && !find_field(trainer, 26, 0).value)
         FL_PUSH(tokenizer->cutters, tk_sentencepiece_cutter());

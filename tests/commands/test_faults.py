@@ -82,10 +82,15 @@ def test_running_out_of_memory(fl):
     if fl.is_sanitized:
         pytest.skip("a sanitizer cannot start under a limit on memory")
     fl.refuses(
-        "render",
+        "batch",
         fl.reviews,
-        "--jinja-text",
-        "{{ range(40000000) | list | length }}",
+        "--head",
+        1,
+        "--tokenize",
+        "--pack",
+        16_000_000,
+        "--pad",
+        "right",
         "--threads",
         1,
         "-o",

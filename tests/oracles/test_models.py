@@ -8,6 +8,8 @@ import unicodedata
 from pathlib import Path
 
 import pytest
+from huggingface_hub import hf_hub_download
+from sentencepiece import SentencePieceProcessor
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
@@ -253,3 +255,25 @@ def test_a_derived_mask_covers_what_each_answer_adds(fl, suites, template, token
                 end -= len(theirs.encode("<think>\n\n</think>\n\n"))
             expected[start:end] = [1] * (end - start)
         assert row["assistant_mask"] == expected
+
+
+def test_near_ties_and_long_words_are_cut_as_the_originals_cut_them(fl):
+    rng = random.Random(4)
+    texts = [
+        " ".join(rng.choices(WORDS[:8], k=rng.randrange(400)))
+        + " "
+        + rng.choice("-.0*") * rng.randrange(60)
+        for _ in range(300)
+    ]
+    texts += [
+        "".join(rng.choices(letters, k=30_000)) for letters in ("etaoinshrdlu", "ab", "-", "é茶")
+    ] + ["a word " * 5000 + "-" * 40]
+    fl.write("a.jsonl", [{"text": text} for text in texts])
+    for model in MODELS[1], MODELS[3]:
+        assert [
+            row["input_ids"] for row in fl.rows("tokenize", "a.jsonl", "--tokenizer", model)
+        ] == [each.ids for each in Tokenizer.from_pretrained(model).encode_batch(texts)]
+    path = hf_hub_download(MODELS[3], "spiece.model")
+    assert [
+        row["input_ids"] for row in fl.rows("tokenize", "a.jsonl", "--tokenizer", path)
+    ] == SentencePieceProcessor(path).encode(texts)

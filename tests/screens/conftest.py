@@ -67,6 +67,12 @@ class Terminal:
         self.tmux("paste-buffer", "-dp", "-t", self.session)
         return self
 
+    def mouse(self, button, x, y):
+        """Presses a button, in the encoding that the program has asked for."""
+        if self.about("mouse_sgr_flag") == "1":
+            return self.type(f"\x1b[<{button};{x};{y}M")
+        return self.type("\x1b[M" + "".join(chr(32 + n) for n in (button, x, y)))
+
     def text(self, *flags):
         return self.tmux("capture-pane", "-p", "-t", self.session, *flags)
 

@@ -17,7 +17,7 @@ def test_fields_and_filters_are_completed(fl, term):
 def test_a_half_typed_template_keeps_the_last_good_preview(fl, term):
     term.start(fl.reviews).keys("3 Enter").type("Made by {{ product }} ||| x").see("Made by p032")
     term.type("{%").see("last good preview", "Made by p032", "line 1, column")
-    term.keys("BSpace BSpace").type("{{ lable }}").see("did you", "`label`", without=["last good"])
+    term.keys("BSpace BSpace").type("{{ lable }}").see("you mean `label`", without=["last good"])
 
 
 def test_a_paste_is_text_and_can_be_undone(fl, term):

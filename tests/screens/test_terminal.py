@@ -34,9 +34,7 @@ def test_resizing_and_the_mouse(fl, term):
     term.start(fl.reviews).see("/600")
     term.tmux("resize-window", "-t", term.session, "-x", 1, "-y", 1)
     term.tmux("resize-window", "-t", term.session, "-x", 160, "-y", 50)
-    term.see("20 00020").type("\x1b[<0;20;9M\x1b[<0;20;9m").see("6/600").type("\x1b[<65;20;9M").see(
-        "9/600"
-    )
+    term.see("20 00020").mouse(0, 20, 9).see("6/600").mouse(65, 20, 9).see("9/600")
 
 
 def test_the_background_is_inherited_and_the_cursor_needs_no_colour(fl, term):

@@ -15,6 +15,8 @@ TEST(vector_scans_agree_with_their_portable_twins)
         assert_int_equal(fl_block_equal(block, sought), fl_portable_equal(block, sought));
         assert_int_equal(fl_block_below(block, (signed char)sought),
                          fl_portable_below(block, (signed char)sought));
+        assert_int_equal(fl_block_any(block, 'a', sought, *block),
+                         fl_portable_any(block, 'a', sought, *block));
         assert_int_equal(fl_block_letters(block), fl_portable_letters(block));
     }
 }

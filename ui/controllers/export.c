@@ -7,6 +7,7 @@
 #include "formats/writer.h"
 #include "io/file.h"
 #include "pipeline/export.h"
+#include "pipeline/export_folder.h"
 #include "pipeline/layout.h"
 #include "recipe/recipe_file.h"
 #include "ui/controllers/asking.h"
@@ -160,8 +161,7 @@ static void describe_outcome(ui_app *app, const fl_export_report *report)
                           fl_grouped(report->files.items[i].rows).text);
     if (fl_export_is_folder(view->recipe)) {
         fl_buf_text(out, "\nRepeat it with: fieldlens run ");
-        fl_buf_shell_word(
-            out, fl_cstr(fl_path_in(&view->arena, view->path, "recipe" FL_RECIPE_EXTENSION)));
+        fl_buf_shell_word(out, fl_cstr(fl_path_in(&view->arena, view->path, FL_RECIPE_FILE)));
         fl_buf_text(out, " -o DIR");
         ui_history_mark_saved(&app->session.history);
     }

@@ -204,7 +204,8 @@ static void start(ui_task *task)
     bool is_quick = task->type->is_quick;
     ui_question question = copy_question(&task->wanted);
     task->run = (ui_run){{task->pool->workspace, question.recipe,
-                          fl_job_new(is_quick ? 1 : task->pool->threads), is_quick, true},
+                          fl_job_new(is_quick ? 1 : task->pool->threads), .provisional = is_quick,
+                          .keeps_source = true},
                          question,
                          task};
     task->is_done = task->is_pending = false;

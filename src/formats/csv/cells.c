@@ -101,7 +101,18 @@ static fl_str unescape(fl_csv_cells *cells, fl_str quoted, fl_arena *arena)
     return result.cell;
 }
 
-void fl_csv_split(fl_csv_cells *out, uint32_t dialect, fl_str record, fl_arena *arena)
+/* The quote that closes a cell of a record that has no flaw. */
+static inline const char *known_closing_quote(const char *at, const char *end, bool *escaped)
+{
+    while ((at = memchr(at + 1, '"', (size_t)(end - at - 1))) && at + 1 < end && at[1] == '"') {
+        *escaped = true;
+        at++;
+    }
+    return at ? at : end - 1;
+}
+
+static inline void split(fl_csv_cells *out, uint32_t dialect, fl_str record, size_t most,
+                         fl_arena *arena)
 {
     char delimiter = (char)dialect;
     const char *end = record.ptr + record.len;
@@ -110,11 +121,11 @@ void fl_csv_split(fl_csv_cells *out, uint32_t dialect, fl_str record, fl_arena *
     for (const char *at = record.ptr;; at++) {
         fl_str cell = {at, 0};
         if (at < end && *at == '"' && dialect & FL_CSV_QUOTES) {
-            uint32_t lines = 0;
             bool escaped = false;
-            at = closing_quote(at, end, &lines, &escaped) + 1;
+            at = known_closing_quote(at, end, &escaped) + 1;
             cell.len = (size_t)(at - cell.ptr);
-            cell = escaped ? unescape(out, cell, arena) : fl_str_slice(cell, 1, cell.len - 1);
+            cell =
+                escaped && arena ? unescape(out, cell, arena) : fl_str_slice(cell, 1, cell.len - 1);
             out->has_quoted = true;
         } else {
             at = fl_scan_for(at, end, delimiter, delimiter, delimiter);
@@ -122,9 +133,19 @@ void fl_csv_split(fl_csv_cells *out, uint32_t dialect, fl_str record, fl_arena *
         }
         if (out->count++ < FL_MAX_COLUMNS)
             FL_PUSH(out->cells, cell);
-        if (at >= end)
+        if (at >= end || out->count == most)
             return;
     }
+}
+
+void fl_csv_split(fl_csv_cells *out, uint32_t dialect, fl_str record, fl_arena *arena)
+{
+    split(out, dialect, record, SIZE_MAX, arena);
+}
+
+void fl_csv_split_start(fl_csv_cells *out, uint32_t dialect, fl_str record, size_t count)
+{
+    split(out, dialect, record, count, NULL);
 }
 
 bool fl_csv_has_bare_quote(uint32_t dialect, fl_str record)

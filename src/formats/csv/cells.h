@@ -29,6 +29,8 @@ typedef struct {
 
 /* Splits a record that has no flaw. Cells borrow from it or live in `arena`. */
 void fl_csv_split(fl_csv_cells *out, uint32_t dialect, fl_str record, fl_arena *arena);
+/* The same for just its first cells, with escapes left as they are. */
+void fl_csv_split_start(fl_csv_cells *out, uint32_t dialect, fl_str record, size_t count);
 /* Whether a quote stands inside an unquoted cell, which a program that quotes never writes. */
 bool fl_csv_has_bare_quote(uint32_t dialect, fl_str record);
 void fl_csv_cells_free(fl_csv_cells *cells);

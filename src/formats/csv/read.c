@@ -93,19 +93,38 @@ static void observe_record(csv_reader *reader, csv_decoder *decoder, uint32_t di
     }
 }
 
+/* A quick look at the first `open` columns, after which all are known to be text. */
+static bool has_news(const csv_reader *reader, csv_decoder *decoder, uint32_t dialect,
+                     const fl_record *record, size_t open)
+{
+    if (record->flaw)
+        return false;
+    fl_csv_split_start(&decoder->cells, dialect, record->text, open);
+    for (size_t i = 0; i < decoder->cells.count; i++) {
+        unsigned known = atomic_load_explicit(&reader->evidence[i], memory_order_relaxed);
+        fl_value value;
+        if (!(known & FL_CELL_TEXT) &&
+            fl_csv_classify(decoder->cells.cells.items[i], &value) & ~known)
+            return true;
+    }
+    return false;
+}
+
 static bool observe(void *self, const fl_chunk *chunk, bool *enough, fl_error *err)
 {
     csv_decoder *decoder = self;
     csv_reader *reader = (csv_reader *)decoder->walk.file;
-    bool open_question = questions_quoting(chunk->dialect);
-    for (size_t i = 0; !open_question && i < reader->layout.width; i++)
-        open_question = !(reader->evidence[i] & FL_CELL_TEXT);
-    for (uint32_t i = 0; open_question && i < chunk->rows; i++) {
+    bool doubts_quotes = questions_quoting(chunk->dialect);
+    size_t open = reader->layout.width;
+    while (open > 0 && reader->evidence[open - 1] & FL_CELL_TEXT)
+        open--;
+    for (uint32_t i = 0; (doubts_quotes || open > 0) && i < chunk->rows; i++) {
         fl_record record;
         uint64_t line;
         if (!fl_text_walk_to(&decoder->walk, chunk, i, &record, &line, err))
             return false;
-        observe_record(reader, decoder, chunk->dialect, &record);
+        if (doubts_quotes || has_news(reader, decoder, chunk->dialect, &record, open))
+            observe_record(reader, decoder, chunk->dialect, &record);
     }
     *enough = reader->quoting_belied;
     return true;

@@ -30,6 +30,12 @@ static void add_cell(fl_str cell, char delimiter, fl_buf *out)
     }
     size_t room = 2 * cell.len + 2;
     char *at = fl_buf_reserve(out, room);
+    if (!memchr(cell.ptr, '"', cell.len)) {
+        *at = '"';
+        *(char *)mempcpy(at + 1, cell.ptr, cell.len) = '"';
+        out->len += cell.len + 2;
+        return;
+    }
     out->len += csv_write(at, room, cell.ptr, cell.len);
 }
 

@@ -51,22 +51,11 @@ fl_value fl_token_list_value(fl_token_list list, const fl_tokenizer *tokenizer,
     return fl_list(items, count);
 }
 
-/* Writes a number and what follows it, and may touch 16 bytes. All the digits of one below 10^8
- * are found at once, one in each byte of a word, so its length costs no branch. */
+/* Writes a number and what follows it, and may touch 16 bytes. */
 static inline char *put_number(char *at, uint32_t number, char after)
 {
-    if (FL_UNLIKELY(number >= 100000000)) {
-        at += fl_print_uint(number, at);
-    } else {
-        uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
-        uint64_t hundreds = (fours * 10486 >> 20) & 0x7F0000007FU,
-                 twos = hundreds | (fours - 100 * hundreds) << 16;
-        uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000FU, digits = tens | (twos - 10 * tens)
-                                                                                      << 8;
-        unsigned zeros = (unsigned)__builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
-        memcpy(at, &(uint64_t){htole64((digits | 0x3030303030303030U) >> (8 * zeros))}, 8);
-        at += 8 - zeros;
-    }
+    at = FL_LIKELY(number < FL_EIGHT_DIGITS) ? fl_put_digits(at, number, false)
+                                             : at + fl_print_uint(number, at);
     *at = after;
     return at + 1;
 }

@@ -1,0 +1,64 @@
+/* `plan`, `run --shard` and `merge`. */
+#include <stdlib.h>
+
+#include "base/buf.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "io/file.h"
+#include "pipeline/sharding.h"
+#include "recipe/recipe.h"
+
+static void print_script(const char *folder, const char *name, const char *about, fl_buf *out)
+{
+    char *path = fl_path_join(folder, name);
+    fl_buf_text(out, "sh ");
+    fl_buf_shell_word(out, fl_cstr(path));
+    fl_buf_printf(out, "  # %s\n", about);
+    free(path);
+}
+
+bool fl_run_plan(const fl_invocation *call, fl_error *err)
+{
+    const char *folder = fl_recipe_get(call->request.recipe, "output");
+    if (!folder)
+        return fl_fail(err, FL_BAD_USAGE, "name the plan's folder with -o DIR");
+    char *program = realpath("/proc/self/exe", NULL);
+    bool ok = fl_shards_plan(&call->request, folder, fl_recipe_count(call->flags, "shards", 0),
+                             program ? program : PACKAGE_NAME, err);
+    free(program);
+    if (!ok)
+        return false;
+    fl_buf text = {0};
+    print_script(folder, "parallel.sh", "the shards under GNU parallel, then the merge", &text);
+    print_script(folder, "slurm.sh", "or as a Slurm job array", &text);
+    return fl_print(&text, err);
+}
+
+bool fl_run_shard(const fl_invocation *call, fl_error *err)
+{
+    uint64_t index = fl_recipe_count(call->flags, "shard", 0);
+    bool was_done = false;
+    if (call->is_edited)
+        return fl_fail(err, FL_BAD_USAGE,
+                       "a shard runs its plan as it is; give other options to `plan`");
+    if (!fl_shards_run(&call->request, call->recipe_path, index, &was_done, err))
+        return false;
+    if (!fl_recipe_get(call->flags, "quiet"))
+        fl_say(was_done ? "shard %" PRIu64 " was done already" : "shard %" PRIu64 " is done",
+               index);
+    return true;
+}
+
+bool fl_run_merge(const fl_invocation *call, fl_error *err)
+{
+    fl_export_report report = {0};
+    bool ok = fl_shards_merge(&call->request, call->recipe_path, &report, err);
+    size_t files = report.files.count;
+    report.files.count = 0;
+    if (ok)
+        fl_summarize(call, &report);
+    if (ok && !fl_recipe_get(call->flags, "quiet"))
+        fl_say(files ? "merged %zu files" : "it was merged already", files);
+    fl_export_report_free(&report);
+    return ok;
+}

@@ -1,0 +1,279 @@
+#include "pipeline/sharding.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "formats/writer.h"
+#include "io/document.h"
+#include "io/file.h"
+#include "pipeline/export_folder.h"
+#include "pipeline/preview.h"
+
+#define PLAN_FILE "plan.json"
+
+/* What the manifest says of each input, with a hash of that and of when it was last written. */
+static cJSON *fingerprint(const fl_request *request, const char *folder, fl_error *err)
+{
+    fl_dataset *dataset =
+        fl_workspace_dataset(request->workspace, request->recipe, request->job, err);
+    cJSON *inputs = dataset ? fl_describe_inputs(dataset, folder) : NULL;
+    size_t index = 0;
+    for (cJSON *input = inputs ? inputs->child : NULL; input; input = input->next) {
+        const char *path = fl_dataset_file(dataset, index++);
+        struct stat status;
+        if (!fl_document_text(input, "ends_sha256") || stat(path, &status) != 0) {
+            fl_error_set(err, FL_BAD_INPUT,
+                         "%s: every shard reads the source, so it must be a file", path);
+            cJSON_Delete(inputs);
+            return NULL;
+        }
+        char *facts = fl_format("%s %lld %lld.%09ld", fl_document_text(input, "ends_sha256"),
+                                (long long)status.st_size, (long long)status.st_mtim.tv_sec,
+                                status.st_mtim.tv_nsec);
+        cJSON_AddStringToObject(input, "fingerprint", fl_sha256_of(fl_cstr(facts)).hex);
+        free(facts);
+    }
+    return inputs;
+}
+
+/* They work from their own folder, so the only outside text in them is the program's path. */
+static void write_scripts(uint64_t count, const char *program, const char *flags, fl_buf *slurm,
+                          fl_buf *parallel)
+{
+    for (int i = 0; i < 2; i++) {
+        fl_buf *out = i ? parallel : slurm;
+        fl_buf_printf(out,
+                      "#!/bin/sh\n# Runs every shard and then the merge. Arguments go to %s.\nset "
+                      "-eu\ncd \"$(dirname \"$0\")\"\n[ -n \"${FIELDLENS:-}\" ] || FIELDLENS=",
+                      i ? "GNU parallel" : "sbatch");
+        fl_buf_shell_word(out, fl_cstr(program));
+        fl_buf_text(out, "\nexport FIELDLENS\n");
+    }
+    fl_buf_printf(slurm,
+                  "job=$(sbatch --parsable --job-name=fieldlens --array=0-%" PRIu64
+                  " --output=shard-%%a.log \"$@\" \\\n"
+                  "    --wrap='\"$FIELDLENS\" run . --shard \"$SLURM_ARRAY_TASK_ID\"%s')\n"
+                  "sbatch --job-name=fieldlens-merge --dependency=\"afterok:${job%%%%;*}\" "
+                  "--output=merge.log \"$@\" \\\n"
+                  "    --wrap='\"$FIELDLENS\" merge .%s'\n",
+                  count - 1, flags, flags);
+    fl_buf_printf(parallel,
+                  "seq 0 %" PRIu64 " | parallel \"$@\" '\"$FIELDLENS\" run . --threads 1%s --shard "
+                                   "{}'\n\"$FIELDLENS\" merge .%s\n",
+                  count - 1, flags, flags);
+}
+
+/* Finds, once and here, the mistakes that would stop every shard. */
+static bool try_recipe(const fl_request *request, fl_error *err)
+{
+    fl_layout layout = {0};
+    const char *to = fl_recipe_get(request->recipe, "to");
+    bool ok = (!fl_recipe_get(request->recipe, "assignments") ||
+               fl_fail(err, FL_BAD_USAGE, "--assignments cannot be sharded")) &&
+              (!to || fl_compression_of(to) || fl_writer_named(to, err)) &&
+              fl_layout_make(request, true, &layout, err);
+    fl_chain *chain = ok && !fl_recipe_get(request->recipe, "templates-text")
+                          ? fl_chain_open(request, layout.streams.items[0],
+                                          "template tokenizer task encoder batch", err)
+                          : NULL;
+    ok = ok && (chain || fl_recipe_get(request->recipe, "templates-text"));
+    fl_chain_close(chain);
+    fl_layout_free(&layout);
+    return ok || (fl_plan_retry(request, err) && try_recipe(request, err));
+}
+
+bool fl_shards_plan(const fl_request *request, const char *folder, uint64_t count,
+                    const char *program, fl_error *err)
+{
+    static const char *const names[] = {FL_RECIPE_FILE, PLAN_FILE, "slurm.sh", "parallel.sh"};
+    if (count < 1 || count > FL_MAX_SHARDS)
+        return fl_fail(err, FL_BAD_USAGE, "give --shards, from 1 to %d", FL_MAX_SHARDS);
+    if (fl_path_exists(folder))
+        return fl_fail(err, FL_BAD_INPUT, "%s exists; a plan needs a new folder", folder);
+    fl_request pinned = *request;
+    fl_recipe *recipe = fl_recipe_ref(request->recipe);
+    fl_buf texts[FL_COUNT(names)] = {{0}};
+    fl_arena arena = {0};
+    cJSON *plan = cJSON_CreateObject(), *inputs = fingerprint(request, folder, err);
+    fl_recipe_unset(&recipe, "output");
+    bool ok = inputs && fl_recipe_set(&recipe, "folder", NULL, err) &&
+              fl_plan_pin(&recipe, request->workspace, request->job, err);
+    pinned.recipe = recipe;
+    fl_staging *staging =
+        ok && try_recipe(&pinned, err) ? fl_staging_open(folder, true, false, err) : NULL;
+    cJSON_AddNumberToObject(plan, "version", FL_PLAN_VERSION);
+    fl_document_add_count(plan, "shards", count);
+    fl_recipe_write(recipe, folder, &texts[0]);
+    cJSON_AddStringToObject(plan, "recipe_sha256", fl_sha256_of(fl_buf_view(&texts[0])).hex);
+    cJSON_AddItemToObject(plan, "inputs", inputs);
+    fl_document_write(plan, &texts[1]);
+    write_scripts(count, program,
+                  fl_recipe_get(recipe, "segmenter-command") ? " --allow-commands" : "", &texts[2],
+                  &texts[3]);
+    ok = staging != NULL;
+    for (size_t i = 0; i < FL_COUNT(names); fl_buf_free(&texts[i++]))
+        ok = ok && fl_file_write(fl_path_in(&arena, fl_staging_path(staging), names[i]),
+                                 fl_buf_view(&texts[i]), false, err);
+    ok = ok && fl_staging_publish(staging, err);
+    fl_staging_close(staging);
+    cJSON_Delete(plan);
+    fl_recipe_unref(recipe);
+    fl_arena_free(&arena);
+    return ok;
+}
+
+typedef struct {
+    const char *folder;
+    cJSON *document;
+    uint64_t count;
+    fl_arena arena;
+} plan;
+
+static bool check_fresh(const fl_request *request, plan *p, fl_error *err)
+{
+    fl_buf recipe = {0};
+    cJSON *now = fl_file_read(fl_path_in(&p->arena, p->folder, FL_RECIPE_FILE), &recipe, err)
+                     ? fingerprint(request, p->folder, err)
+                     : NULL;
+    const cJSON *then = cJSON_GetArrayItem(fl_document_get(p->document, "inputs"), 0),
+                *input = now ? now->child : NULL;
+    const char *changed = fl_str_is(fl_cstr(fl_sha256_of(fl_buf_view(&recipe)).hex),
+                                    fl_document_text(p->document, "recipe_sha256"))
+                              ? NULL
+                              : FL_RECIPE_FILE;
+    for (; now && !changed && (input || then);
+         input = input ? input->next : NULL, then = then ? then->next : NULL)
+        if (!fl_str_is(fl_cstr(fl_document_text(input, "fingerprint")),
+                       fl_document_text(then, "fingerprint")))
+            changed = fl_cstr(fl_document_text(input ? input : then, "path")).ptr;
+    bool ok =
+        now && (!changed ||
+                fl_fail(err, FL_BAD_INPUT,
+                        "the plan in %s is stale: %s has changed since it was made; plan again",
+                        p->folder, changed));
+    cJSON_Delete(now);
+    fl_buf_free(&recipe);
+    return ok;
+}
+
+static bool open_plan(const fl_request *request, plan *p, fl_error *err)
+{
+    const char *path = fl_path_in(&p->arena, p->folder, PLAN_FILE);
+    if (!(p->document = fl_document_load(path, err)))
+        return fl_advise(err, "name a folder that `plan` made");
+    double version = cJSON_GetNumberValue(fl_document_get(p->document, "version")),
+           count = cJSON_GetNumberValue(fl_document_get(p->document, "shards"));
+    if (version > FL_PLAN_VERSION)
+        return fl_fail(
+            err, FL_BAD_INPUT,
+            "%s has format version %g, and this fieldlens reads up to %d; install a newer one",
+            path, version, FL_PLAN_VERSION);
+    if (!(count >= 1 && count <= FL_MAX_SHARDS))
+        return fl_fail(err, FL_BAD_INPUT, "%s is not a plan", path);
+    p->count = (uint64_t)count;
+    return check_fresh(request, p, err);
+}
+
+static void close_plan(plan *p)
+{
+    cJSON_Delete(p->document);
+    fl_arena_free(&p->arena);
+}
+
+static const char *shard_folder(plan *p, uint64_t index)
+{
+    return fl_arena_format(&p->arena, "%s/shard-%05" PRIu64, p->folder, index);
+}
+
+static bool is_merged(plan *p)
+{
+    return fl_path_exists(fl_path_in(&p->arena, p->folder, FL_MANIFEST_FILE));
+}
+
+bool fl_shards_run(const fl_request *request, const char *folder, uint64_t index, bool *was_done,
+                   fl_error *err)
+{
+    plan p = {.folder = folder};
+    bool ok = open_plan(request, &p, err) &&
+              (index < p.count ||
+               fl_fail(err, FL_BAD_USAGE, "the plan's shards are 0 to %" PRIu64, p.count - 1));
+    if (ok && !(*was_done = is_merged(&p) || fl_path_exists(shard_folder(&p, index)))) {
+        fl_recipe *recipe = fl_recipe_ref(request->recipe);
+        fl_export_report report = {0};
+        ok = fl_recipe_set(&recipe, "output", shard_folder(&p, index), err) &&
+             fl_export(&(fl_request){request->workspace, recipe, request->job, .shard = index,
+                                     .shard_count = p.count},
+                       false, &report, err);
+        fl_export_report_free(&report);
+        fl_recipe_unref(recipe);
+    }
+    close_plan(&p);
+    return ok;
+}
+
+static bool check_all_done(plan *p, fl_error *err)
+{
+    fl_selection missing = fl_selection_none(p->count);
+    fl_buf list = {0};
+    for (uint64_t i = 0; i < p->count; i++)
+        if (!fl_path_exists(shard_folder(p, i)))
+            fl_selection_add(&missing, i);
+    fl_selection_print(&missing, &list);
+    bool ok = missing.count == 0 ||
+              fl_fail(err, FL_BAD_INPUT,
+                      "%s shard%s missing; run `fieldlens run DIR --shard K` for K in %s",
+                      fl_grouped(missing.count).text, missing.count == 1 ? " is" : "s are",
+                      fl_buf_cstr(&list));
+    fl_selection_free(&missing);
+    fl_buf_free(&list);
+    return ok;
+}
+
+/* By links, so that a merge which is stopped can be run again. */
+static bool link_files(plan *p, const char *shard, const fl_export_file *file,
+                       const fl_export_file *end, fl_error *err)
+{
+    bool ok = true;
+    for (; ok && file < end; file++) {
+        const char *from = fl_path_in(&p->arena, shard, file->path),
+                   *to = fl_path_in(&p->arena, p->folder, file->path);
+        char *parent = fl_path_parent(to);
+        struct stat status;
+        if (strstr(file->path, "../") || stat(from, &status) != 0 ||
+            (uint64_t)status.st_size != file->bytes)
+            ok = fl_fail(err, FL_BAD_INPUT,
+                         "%s is not as its shard wrote it; remove %s and run that shard again",
+                         from, shard);
+        ok = ok && fl_folder_make(parent, err) &&
+             (fl_path_same(from, to) || link(from, to) == 0 || fl_fail_errno(err, "%s", to));
+        free(parent);
+    }
+    return ok;
+}
+
+bool fl_shards_merge(const fl_request *request, const char *folder, fl_export_report *report,
+                     fl_error *err)
+{
+    plan p = {.folder = folder};
+    cJSON *labels = NULL;
+    bool ok = open_plan(request, &p, err), was_merged = is_merged(&p);
+    ok = ok && (was_merged || check_all_done(&p, err));
+    for (uint64_t i = 0; ok && !was_merged && i < p.count; i++) {
+        size_t before = report->files.count;
+        ok = fl_manifest_read(shard_folder(&p, i), report, &labels, err) &&
+             link_files(&p, shard_folder(&p, i), report->files.items + before,
+                        report->files.items + report->files.count, err);
+    }
+    ok = ok &&
+         (was_merged || fl_folder_describe(folder, folder,
+                                           fl_workspace_dataset(request->workspace, request->recipe,
+                                                                request->job, err),
+                                           labels, report, err));
+    for (uint64_t i = 0; ok && i < p.count; i++)
+        fl_folder_remove(shard_folder(&p, i));
+    cJSON_Delete(labels);
+    close_plan(&p);
+    return ok;
+}

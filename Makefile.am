@@ -22,7 +22,7 @@ check_PROGRAMS =
 noinst_PROGRAMS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = bootstrap README.md ruff.toml doc
+EXTRA_DIST = bootstrap ruff.toml
 
 include src/base/local.mk
 include src/value/local.mk
@@ -40,4 +40,5 @@ include src/pipeline/local.mk
 include src/cli/local.mk
 include ui/local.mk
 include data/local.mk
+include doc/local.mk
 include tests/local.mk

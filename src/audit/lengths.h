@@ -3,7 +3,7 @@
 #ifndef FL_AUDIT_LENGTHS_H
 #define FL_AUDIT_LENGTHS_H
 
-#include "audit/minhash.h"
+#include "base/alloc.h"
 #include "base/arena.h"
 
 #define FL_EXACT_LENGTHS 4096

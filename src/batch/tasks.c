@@ -1,6 +1,6 @@
 #include "batch/tasks.h"
 
-#include "audit/minhash.h"
+#include "base/alloc.h"
 #include "base/number.h"
 #include "base/suggest.h"
 

@@ -72,6 +72,14 @@ static void write_fields(const fl_type *parent, int indent, fl_buf *out)
     fl_buf_free(&about);
 }
 
+/* The index counts a text file's records without reading them, so a bad one would go unseen. */
+static bool read_rows(fl_stream *stream, fl_job *job, uint64_t *rows, fl_error *err)
+{
+    return (fl_source_stores_types(fl_stream_source(stream)) ||
+            fl_stream_sweep(stream, &(fl_sweep){.phase = "checking"}, job, err)) &&
+           fl_stream_count(stream, job, rows, err);
+}
+
 static bool describe(const fl_invocation *call, fl_layout *layout, fl_buf *out, fl_error *err)
 {
     const fl_schema *schema =
@@ -83,7 +91,7 @@ static bool describe(const fl_invocation *call, fl_layout *layout, fl_buf *out, 
     fl_buf splits = {0};
     for (size_t i = 0;
          ok && i < layout->parts.count &&
-         (ok = fl_stream_count(layout->parts.items[i].stream, call->request.job, &rows, err));
+         (ok = read_rows(layout->parts.items[i].stream, call->request.job, &rows, err));
          i++, total += rows) {
         fl_str name = fl_cstr(layout->parts.items[i].name);
         fl_buf_text(&splits, !json ? "  " : i ? "," : "");
@@ -139,6 +147,11 @@ bool fl_run_info(const fl_invocation *call, fl_error *err)
     bool ok = (fl_recipe_get(call->flags, "rows-only") ? count_rows : describe)(call, &layout,
                                                                                 &text, err) &&
               fl_print(&text, err);
+    fl_export_report report = {0};
+    for (size_t i = 0; ok && i < layout.streams.count; i++)
+        fl_stream_tally(layout.streams.items[i], NULL, &report.tally);
+    fl_summarize(call, &report);
+    fl_export_report_free(&report);
     fl_layout_free(&layout);
     return ok || (fl_plan_retry(&call->request, err) && fl_run_info(call, err));
 }

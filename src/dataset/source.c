@@ -195,6 +195,11 @@ bool fl_source_has_header(const fl_source *source)
     return source->shards.count == 1 && first->type->schema && first->type->schema(first->reader);
 }
 
+bool fl_source_stores_types(const fl_source *source)
+{
+    return source->shards.files->type->stores_types;
+}
+
 bool fl_source_skips_bad_rows(const fl_source *source)
 {
     return source->shards.options->skip_bad_rows;

@@ -28,6 +28,7 @@ fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_
 void fl_source_close(fl_source *source);
 /* Whether the files name their fields, so that no row can add one. */
 bool fl_source_has_header(const fl_source *source);
+bool fl_source_stores_types(const fl_source *source);
 bool fl_source_skips_bad_rows(const fl_source *source);
 
 /* Never blocks. */

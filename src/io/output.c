@@ -15,6 +15,7 @@
 
 /* Compressors are fed pieces of this size, so that their output ignores how writes were cut. */
 #define PIECE_SIZE ((size_t)64 << 10)
+#define SYNC_SIZE (8 << 20)
 
 struct fl_output {
     char *name;
@@ -24,7 +25,7 @@ struct fl_output {
     fl_buf waiting;
     z_stream gzip;
     ZSTD_CStream *zstd;
-    uint64_t position, size;
+    uint64_t position, size, syncing;
     fl_sha256 hash;
     fl_digest digest;
 };
@@ -52,14 +53,16 @@ static bool open_descriptor(fl_output *output, const char *path, fl_error *err)
     struct stat status;
     bool exists = path && stat(path, &status) == 0;
     if (exists && S_ISDIR(status.st_mode))
-        return fl_fail(err, FL_BAD_INPUT, "%s is a folder; name a file, or write splits there with `split`", path);
+        return fl_fail(err, FL_BAD_INPUT,
+                       "%s is a folder; name a file, or write splits there with `split`", path);
     if (path && (!exists || S_ISREG(status.st_mode))) {
         output->staging = fl_staging_open(path, false, output->options.replace, err);
         if (!output->staging)
             return false;
         path = fl_staging_path(output->staging);
     }
-    output->descriptor = path ? open(path, O_WRONLY | O_CLOEXEC) : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    output->descriptor =
+        path ? open(path, O_WRONLY | O_CLOEXEC) : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     if (output->descriptor >= 0 && exists && output->staging)
         fchmod(output->descriptor, status.st_mode & 0777);
     return output->descriptor >= 0 || fl_fail_errno(err, "%s: cannot write", output->name);
@@ -72,7 +75,9 @@ fl_output *fl_output_open(const char *path, fl_output_options options, fl_error 
     output->options = options;
     output->descriptor = -1;
     fl_sha256_start(&output->hash);
-    if (options.compression == FL_GZIP && deflateInit2(&output->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+    if (options.compression == FL_GZIP &&
+        deflateInit2(&output->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + 16, 8,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
         fl_out_of_memory();
     if (options.compression == FL_ZSTD) {
         output->zstd = ZSTD_createCStream();
@@ -91,7 +96,16 @@ static bool store(fl_output *output, fl_str bytes, fl_error *err)
     output->size += bytes.len;
     if (output->options.digest)
         fl_sha256_add(&output->hash, bytes);
-    return fl_write_all(output->descriptor, bytes) || fl_fail_errno(err, "%s: cannot write", output->name);
+#ifdef SYNC_FILE_RANGE_WRITE
+    /* The disk starts early, so that the last fsync has little to wait for. */
+    if (output->staging && output->size - output->syncing > SYNC_SIZE) {
+        sync_file_range(output->descriptor, (off_t)output->syncing, SYNC_SIZE,
+                        SYNC_FILE_RANGE_WRITE);
+        output->syncing += SYNC_SIZE;
+    }
+#endif
+    return fl_write_all(output->descriptor, bytes) ||
+           fl_fail_errno(err, "%s: cannot write", output->name);
 }
 
 static bool pass_on(fl_output *output, bool last, fl_error *err)
@@ -107,7 +121,8 @@ static bool pass_on(fl_output *output, bool last, fl_error *err)
     for (bool more = true; more;) {
         ZSTD_outBuffer out = {packed, sizeof packed, 0};
         if (output->zstd) {
-            size_t left = ZSTD_compressStream2(output->zstd, &out, &in, last ? ZSTD_e_end : ZSTD_e_continue);
+            size_t left =
+                ZSTD_compressStream2(output->zstd, &out, &in, last ? ZSTD_e_end : ZSTD_e_continue);
             if (ZSTD_isError(left))
                 fl_out_of_memory();
             more = last ? left > 0 : in.pos < in.size;

@@ -4,7 +4,7 @@
 #define FL_PIPELINE_REVIEW_H
 
 #include "audit/lengths.h"
-#include "audit/minhash.h"
+#include "base/alloc.h"
 #include "pipeline/plan.h"
 
 /* The rows that a line remembers. */
@@ -24,7 +24,7 @@ typedef struct {
     fl_lengths tokens;
     uint64_t unknown, characters;
     FL_VEC(uint32_t)
-        lengths; /* tokens by position, if they were asked for; 0 for a row that is lost */
+    lengths; /* tokens by position, if they were asked for; 0 for a row that is lost */
     fl_arena arena;
 } fl_review;
 

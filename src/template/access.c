@@ -55,7 +55,11 @@ j_value j_attribute(j_machine *m, j_value object, fl_str name)
     j_value own = own_attribute(m, object, name);
     const j_value *stored =
         !own.kind && object.kind == J_DICT ? j_find(m, object, j_str(name)) : NULL;
-    return own.kind ? own : stored ? *stored : j_undefined(m);
+    if (own.kind || stored)
+        return own.kind ? own : *stored;
+    j_value missing = j_undefined(m);
+    missing.flavour = object.kind == J_NONE ? J_OF_NONE : 0;
+    return missing;
 }
 
 j_value j_subscript(j_machine *m, j_value object, j_value key)

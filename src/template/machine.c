@@ -48,6 +48,8 @@ void j_require_defined(j_machine *m, j_value value)
     m->node = value.origin ? value.origin : m->node;
     if (name.len == 0)
         j_fail(m, "this value is undefined: there is no such item");
+    if (value.flavour == J_OF_NONE)
+        j_fail(m, "`%.*s` is undefined, because the value before it is null", FL_STR_ARG(name));
     fl_suggestion suggestion = {.typed = name};
     for (size_t i = 0; value.origin->kind == J_NAME && i < m->input->row->len; i++)
         fl_suggest_offer(&suggestion, m->input->row->members[i].key);

@@ -37,10 +37,11 @@ typedef enum {
     J_FUNCTION,
 } j_kind;
 
-/* Flavours of a string, a tuple and a view. */
+/* Flavours of a string, a tuple, a view and an undefined value. */
 enum { J_MARKUP = 1 };
 enum { J_GROUP = 1 };
 enum { J_KEYS, J_VALUES, J_ITEMS };
+enum { J_OF_NONE = 1 };
 
 struct j_value {
     uint8_t kind;

@@ -22,9 +22,9 @@ def made(write):
         stem, extension = write.__name__.rsplit("_", 1)
         path = Path("-".join(map(str, [stem, *args])) + "." + extension)
         if not path.exists():
-            with open("making", "w", newline="") as file:
+            with open(f"{path}.partial", "w", newline="") as file:
                 write(file, *args)
-            Path("making").rename(path)
+            Path(f"{path}.partial").rename(path)
         return str(path)
 
     return name

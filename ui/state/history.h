@@ -2,7 +2,7 @@
 #ifndef UI_STATE_HISTORY_H
 #define UI_STATE_HISTORY_H
 
-#include "audit/minhash.h"
+#include "base/alloc.h"
 #include "recipe/recipe.h"
 
 typedef struct {

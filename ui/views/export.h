@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_EXPORT_H
 #define UI_VIEWS_EXPORT_H
 
-#include "audit/minhash.h"
+#include "base/alloc.h"
 #include "base/intern.h"
 #include "recipe/recipe.h"
 #include "ui/state/task.h"

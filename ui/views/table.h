@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_TABLE_H
 #define UI_VIEWS_TABLE_H
 
-#include "audit/minhash.h"
+#include "base/alloc.h"
 #include "ui/state/session.h"
 #include "ui/term/canvas.h"
 #include "value/schema.h"

@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_TREE_H
 #define UI_VIEWS_TREE_H
 
-#include "audit/minhash.h"
+#include "base/alloc.h"
 #include "base/str.h"
 #include "ui/widgets/list.h"
 #include "value/schema.h"

@@ -2,7 +2,7 @@
 #ifndef FL_FORMATS_ARROW_SCHEMA_H
 #define FL_FORMATS_ARROW_SCHEMA_H
 
-#include "audit/minhash.h"
+#include "base/alloc.h"
 #include "formats/arrow/flatbuffer.h"
 #include "value/schema.h"
 

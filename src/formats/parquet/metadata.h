@@ -2,7 +2,7 @@
 #ifndef FL_FORMATS_PARQUET_METADATA_H
 #define FL_FORMATS_PARQUET_METADATA_H
 
-#include "audit/minhash.h"
+#include "base/alloc.h"
 #include "base/str.h"
 #include "formats/parquet/numbers.h"
 #include "formats/parquet/thrift.h"

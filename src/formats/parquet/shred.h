@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "audit/minhash.h"
+#include "base/alloc.h"
 #include "formats/parquet/numbers.h"
 #include "value/schema.h"
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "audit/minhash.h"
 #include "base/buf.h"
 #include "formats/columnar/bytes.h"
 #include "formats/features.h"

@@ -1,0 +1,26 @@
+dist_doc_DATA = README.md doc/architecture.md doc/batches.md doc/benchmarks.md doc/checks.md \
+	doc/exports.md doc/formats.md doc/limits.md doc/scale.md doc/screens.md doc/splits.md \
+	doc/steps.md doc/tabular.md doc/templates.md doc/tokenizers.md doc/tutorial.md
+
+# The man page and the completions are made from the program's own tables.
+noinst_PROGRAMS += doc/make_man_page doc/make_completions
+doc_make_man_page_LDADD = libscreens.a $(ENGINE_LIBS) $(CURSES_LIBS)
+doc_make_completions_LDADD = $(ENGINE_LIBS)
+
+bashdir = $(datadir)/bash-completion/completions
+zshdir = $(datadir)/zsh/site-functions
+fishdir = $(datadir)/fish/vendor_completions.d
+man1_MANS = doc/fieldlens.1
+bash_DATA = doc/fieldlens
+zsh_DATA = doc/_fieldlens
+fish_DATA = doc/fieldlens.fish
+CLEANFILES += $(man1_MANS) $(bash_DATA) $(zsh_DATA) $(fish_DATA)
+
+doc/fieldlens.1: doc/make_man_page
+	$(AM_V_GEN)doc/make_man_page >$@
+doc/fieldlens: doc/make_completions
+	$(AM_V_GEN)doc/make_completions bash >$@
+doc/_fieldlens: doc/make_completions
+	$(AM_V_GEN)doc/make_completions zsh >$@
+doc/fieldlens.fish: doc/make_completions
+	$(AM_V_GEN)doc/make_completions fish >$@

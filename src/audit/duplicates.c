@@ -176,7 +176,7 @@ static bool run_search(search *s, fl_job *job, fl_error *err)
         fl_job_report(job, "comparing", (double)start / FL_SKETCH_SIZE, count);
         fl_numbering_clear(&buckets);
         for (uint32_t class = count; class -- > 0;) {
-            if (!s->parents && s->target_rows[class] == FL_NO_ROW)
+            if (s->target_rows && s->target_rows[class] == FL_NO_ROW)
                 continue;
             size_t known = buckets.hashes.count,
                    bucket = fl_numbering_add(&buckets, band_key(s, class, start, width));
@@ -184,13 +184,14 @@ static bool run_search(search *s, fl_job *job, fl_error *err)
             heads[bucket] = class;
         }
         for (uint32_t class = 0; ok && class < count; class ++) {
-            if (!s->parents && (s->query_rows[class] == FL_NO_ROW || s->found[class] != FL_NO_ROW))
+            if (s->query_rows &&
+                (s->query_rows[class] == FL_NO_ROW || s->found[class] != FL_NO_ROW))
                 continue;
             size_t bucket = fl_numbering_find(&buckets, band_key(s, class, start, width)),
                    tries = 0;
             for (uint32_t other = bucket == FL_NONE ? FL_NO_ROW : heads[bucket];
                  ok && other != FL_NO_ROW && tries++ < MOST_TRIES &&
-                 (s->parents || s->found[class] == FL_NO_ROW);
+                 (!s->found || s->found[class] == FL_NO_ROW);
                  other = next[other])
                 ok = try_pair(s, class, other, err);
             ok = ok && fl_job_check(job, err);

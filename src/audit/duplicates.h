@@ -24,7 +24,7 @@ typedef struct fl_text_index fl_text_index;
 FL_RETURNS_NONNULL fl_text_index *fl_text_index_new(void);
 void fl_text_index_ref(void *index);
 /* Accepts NULL. */
-void fl_text_index_unref(void *index);
+void fl_text_index_unref(void *self);
 
 /* The costly half of adding a row, for any thread: appends what fl_text_index_add takes. */
 void fl_text_index_prepare(fl_str text, fl_buf *out);

@@ -68,15 +68,19 @@ static path *item_of(path *list)
     return list->item = list->item ? list->item : FL_NEW(path);
 }
 
-static void widen(path *to, const fl_value *least, const fl_value *most)
+static inline bool is_less(const fl_value *a, const fl_value *b)
 {
-    bool first = to->least.kind == FL_NULL, plain = least->kind == FL_INT &&
-                                                    to->least.kind == FL_INT &&
-                                                    most->kind == FL_INT && to->most.kind == FL_INT;
-    if (first ||
-        (plain ? least->integer < to->least.integer : fl_value_compare(least, &to->least) < 0))
+    return a->kind == FL_INT && b->kind == FL_INT         ? a->integer < b->integer
+           : a->kind == FL_DOUBLE && b->kind == FL_DOUBLE ? a->real < b->real
+                                                          : fl_value_compare(a, b) < 0;
+}
+
+static inline void widen(path *to, const fl_value *least, const fl_value *most)
+{
+    bool first = to->least.kind == FL_NULL;
+    if (first || is_less(least, &to->least))
         to->least = *least;
-    if (first || (plain ? most->integer > to->most.integer : fl_value_compare(most, &to->most) > 0))
+    if (first || is_less(&to->most, most))
         to->most = *most;
 }
 

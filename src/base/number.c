@@ -96,6 +96,9 @@ static decimal shortest(double value)
 size_t fl_print_double(double value, char *out)
 {
     char *at = out, digits[FL_NUMBER_SIZE];
+    /* One-hot rows are mostly these. */
+    if ((value == 0 && !signbit(value)) | (value == 1))
+        return (size_t)((char *)mempcpy(at, (char[]){(char)('0' + (int)value), '.', '0'}, 3) - out);
     if (signbit(value) && !isnan(value))
         *at++ = '-';
     if (!isfinite(value))
@@ -212,7 +215,8 @@ bool fl_parse_double(fl_str text, double *out)
     }
     if (at < end || count == 0)
         return false;
-    if (count <= 15 && llabs(exponent) < (int64_t)FL_COUNT(exact_tens)) {
+    if (count <= 15 && exponent < (int64_t)FL_COUNT(exact_tens) &&
+        exponent > -(int64_t)FL_COUNT(exact_tens)) {
         double size = exponent < 0 ? (double)digits / exact_tens[-exponent]
                                    : (double)digits * exact_tens[exponent];
         *out = negative ? -size : size;

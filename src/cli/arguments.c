@@ -128,9 +128,9 @@ static bool apply(typed_options typed, bool takes_recipe, fl_arguments *out, fl_
                                                             FL_STR(FL_RECIPE_EXTENSION))))
         out->from_file = typed.items[first].value;
     if (out->from_file) {
-        char *inside = fl_path_join(typed.items[first].value, FL_RECIPE_FILE);
-        out->recipe = fl_recipe_load(fl_path_exists(inside) ? inside : typed.items[first].value,
-                                     fl_stage_catalog, err);
+        char *inside = fl_path_join(out->from_file, FL_RECIPE_FILE);
+        out->recipe =
+            fl_recipe_load(fl_path_exists(inside) ? inside : out->from_file, fl_stage_catalog, err);
         free(inside);
     } else {
         out->recipe = fl_recipe_new(fl_stage_catalog);
@@ -157,7 +157,7 @@ static bool apply(typed_options typed, bool takes_recipe, fl_arguments *out, fl_
     return !names_command || fl_recipe_get(out->flags, "allow-commands") ||
            fl_fail(err, FL_BAD_INPUT,
                    "%s would run the command `%s`; add --allow-commands if you trust it",
-                   typed.items[first].value, fl_recipe_get(out->recipe, "segmenter-command"));
+                   out->from_file, fl_recipe_get(out->recipe, "segmenter-command"));
 }
 
 bool fl_arguments_read(int count, char *const *words, bool takes_recipe, fl_arguments *out,

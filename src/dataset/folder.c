@@ -62,7 +62,8 @@ static const char *split_among_words(fl_str text)
 static size_t parse_shard(fl_str name, uint64_t *number, uint64_t *count)
 {
     size_t of = fl_str_find(name, FL_STR("-of-"), 0);
-    bool fits = of != FL_NONE && of >= 6 && of + 9 <= name.len && name.ptr[of - 6] == '-' &&
+    bool fits = of != FL_NONE && of >= 6 && of + 9 <= name.len &&
+                fl_str_starts(fl_str_from(name, of - 6), FL_STR("-")) &&
                 fl_parse_uint(fl_str_slice(name, of - 5, of), number) &&
                 fl_parse_uint(fl_str_slice(name, of + 4, of + 9), count);
     return fits ? of - 6 : FL_NONE;

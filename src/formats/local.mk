@@ -17,6 +17,8 @@ libfieldlens_a_SOURCES += \
 	src/formats/csv/layout.c \
 	src/formats/csv/layout.h \
 	src/formats/csv/read.c \
+	src/formats/csv/regular.c \
+	src/formats/csv/regular.h \
 	src/formats/csv/write.c \
 	src/formats/features.c \
 	src/formats/features.h \
@@ -33,6 +35,8 @@ libfieldlens_a_SOURCES += \
 	src/formats/parquet/pages.c \
 	src/formats/parquet/pages.h \
 	src/formats/parquet/read.c \
+	src/formats/parquet/shared_pages.c \
+	src/formats/parquet/shared_pages.h \
 	src/formats/parquet/shred.c \
 	src/formats/parquet/shred.h \
 	src/formats/parquet/thrift.c \

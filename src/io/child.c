@@ -85,8 +85,10 @@ static bool is_complete(fl_str answer, fl_str last_line)
     if (!fl_str_ends(answer, FL_STR("\n")))
         return false;
     answer.len--;
-    return fl_str_ends(answer, last_line) &&
-           (answer.len == last_line.len || answer.ptr[answer.len - last_line.len - 1] == '\n');
+    if (!fl_str_ends(answer, last_line))
+        return false;
+    answer.len -= last_line.len;
+    return answer.len == 0 || fl_str_ends(answer, FL_STR("\n"));
 }
 
 bool fl_child_ask(fl_child *child, fl_str request, const char *last_line, int patience,

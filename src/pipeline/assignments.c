@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "io/file.h"
 #include "pipeline/columns.h"
+#include "pipeline/export_folder.h"
 #include "pipeline/partition.h"
 #include "value/json.h"
 
@@ -135,8 +136,9 @@ bool fl_keys_read(fl_binding *binding, fl_partition *partition, const fl_size *s
              fl_fail(err, FL_BAD_INPUT,
                      "--key %s: row %" PRIu32 " repeats an earlier key in another type", name, row);
     }
-    ok = ok && read_earlier(&keep, fl_path_in(binding->arena, folder, FL_ASSIGNMENTS_FILE),
-                            binding->job, err);
+    ok = ok && fl_manifest_check_version(folder, err) &&
+         read_earlier(&keep, fl_path_in(binding->arena, folder, FL_ASSIGNMENTS_FILE), binding->job,
+                      err);
     partition->growth.added = partition->rows - partition->growth.kept;
     if (ok && partition->growth.kept == 0)
         ok = fl_fail(err, FL_BAD_INPUT,

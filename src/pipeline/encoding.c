@@ -190,6 +190,18 @@ static size_t appended_count(const fl_encoding *encoding, const fl_encoded *row)
     return encoding->causal ? row->target.count + 1 : encoding->adds_end;
 }
 
+/* A target that is not joined to the input is no part of the input's trace. */
+static bool encode_target(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
+                          fl_error *err)
+{
+    fl_encoding_trace *trace = fl_text_encoder_trace(out->encoder, NULL);
+    fl_text_encoder_trace(out->encoder, encoding->causal ? trace : NULL);
+    bool ok =
+        encode_field(out, FL_STR("targets"), fl_map_get(row, FL_STR("targets")), &out->target, err);
+    fl_text_encoder_trace(out->encoder, trace);
+    return ok;
+}
+
 bool fl_encode_row(const fl_encoding *encoding, const fl_value *row, fl_encoded *out, fl_error *err)
 {
     out->encoder = out->encoder ? out->encoder : fl_text_encoder_new(encoding->tokenizer);
@@ -201,9 +213,7 @@ bool fl_encode_row(const fl_encoding *encoding, const fl_value *row, fl_encoded 
                           out->values[i] = fl_value_at(row, encoding->fields[i]), &out->tokens[i],
                           err))
             return false;
-    if ((encoding->mode == FL_PROMPTSOURCE &&
-         !encode_field(out, FL_STR("targets"), fl_map_get(row, FL_STR("targets")), &out->target,
-                       err)) ||
+    if ((encoding->mode == FL_PROMPTSOURCE && !encode_target(encoding, row, out, err)) ||
         !read_labels(encoding, row, out, err))
         return false;
     fl_window_options window = encoding->window;

@@ -33,12 +33,29 @@ static const char *find_stranger(const char *root, const char *inside, const fl_
     return NULL;
 }
 
+bool fl_manifest_check_version(const char *folder, fl_error *err)
+{
+    fl_arena arena = {0};
+    fl_error unreadable;
+    const char *path = fl_path_in(&arena, folder, FL_MANIFEST_FILE);
+    cJSON *manifest = fl_document_load(path, &unreadable);
+    double version = cJSON_GetNumberValue(fl_document_get(manifest, "version"));
+    bool ok =
+        !(fl_document_text(manifest, "fieldlens") && version > FL_MANIFEST_VERSION) ||
+        fl_fail(err, FL_BAD_INPUT,
+                "%s has format version %g, and this fieldlens reads up to %d; install a newer one",
+                path, version, FL_MANIFEST_VERSION);
+    cJSON_Delete(manifest);
+    fl_arena_free(&arena);
+    return ok;
+}
+
 static bool check_ours(const char *path, fl_error *err)
 {
     fl_arena arena = {0};
     fl_intern ours = {0};
     cJSON *manifest = fl_document_load(fl_path_in(&arena, path, FL_MANIFEST_FILE), err);
-    const cJSON *file, *version = fl_document_get(manifest, "version");
+    const cJSON *file;
     bool is_export = fl_document_text(manifest, "fieldlens");
     for (fl_str rest = FL_STR(FL_RECIPE_FILE " " FL_MANIFEST_FILE " " CARD_FILE), name;
          is_export && fl_str_next(&rest, ' ', &name);)
@@ -55,12 +72,7 @@ static bool check_ours(const char *path, fl_error *err)
                                    "%s holds `%s`, which no export wrote, so --force will not "
                                    "replace it; choose another folder",
                                    path, stranger);
-    if (is_export && cJSON_IsNumber(version) && version->valueint > FL_MANIFEST_VERSION)
-        ok = fl_fail(
-            err, FL_BAD_INPUT,
-            "%s/" FL_MANIFEST_FILE
-            " has format version %d, and this fieldlens reads up to %d; install a newer one",
-            path, version->valueint, FL_MANIFEST_VERSION);
+    ok = fl_manifest_check_version(path, err) && ok;
     cJSON_Delete(manifest);
     fl_intern_free(&ours);
     fl_arena_free(&arena);

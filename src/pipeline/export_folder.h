@@ -23,6 +23,9 @@ FL_MUST_USE bool fl_folder_describe(const char *into, const char *path, fl_datas
 FL_MUST_USE bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labels,
                                   fl_error *err);
 
+/* Fails only if the folder has a manifest from a later release. */
+FL_MUST_USE bool fl_manifest_check_version(const char *folder, fl_error *err);
+
 /* With `force`, an existing folder must hold nothing but an earlier export. */
 fl_staging *fl_folder_begin(const char *path, bool force, fl_error *err);
 /* Writes the three files and makes the folder appear, unless the source has changed. */

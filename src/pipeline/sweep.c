@@ -216,9 +216,10 @@ static bool merge(void *context, void *local, size_t index, bool *enough, fl_err
 /* Works back from what the sweep reads to what the base must decode. */
 static void plan_links(sweeper *run, fl_stream *stream)
 {
-    for (fl_stream *link = stream; link; link = link->kind == FL_LINK_REORDER ? NULL : link->input)
-        FL_ARENA_PUSH(&run->arena, run->links, link);
-    fl_stream *base = run->links.items[run->links.count - 1];
+    fl_stream *base = stream;
+    for (; base->kind != FL_LINK_REORDER && base->input; base = base->input)
+        FL_ARENA_PUSH(&run->arena, run->links, base);
+    FL_ARENA_PUSH(&run->arena, run->links, base);
     fl_projection wanted = run->sweep->fields;
     run->json_is_enough = FL_ARENA_ARRAY(&run->arena, bool, run->links.count);
     run->early_pick = FL_NONE;

@@ -209,10 +209,9 @@ static void put_setting(fl_recipe *recipe, fl_section *section, const fl_option 
         return;
     }
     /* The array doubles at each power of two. */
-    if ((section->count & (section->count - 1)) == 0) {
+    if (!settings || (section->count & (section->count - 1)) == 0) {
         fl_setting *grown = FL_ARENA_ARRAY(&recipe->arena, fl_setting, 2 * section->count + 1);
-        settings =
-            section->count ? memcpy(grown, settings, section->count * sizeof *settings) : grown;
+        settings = settings ? memcpy(grown, settings, section->count * sizeof *settings) : grown;
     }
     memmove(settings + at + 1, settings + at, (section->count++ - at) * sizeof *settings);
     settings[at] = setting;

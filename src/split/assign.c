@@ -135,7 +135,8 @@ static bool too_few_groups(const fl_split_request *request, size_t needed, fl_er
                    "`%s` has %u group%s, and these splits%s need %zu; ask for fewer, or group by "
                    "another field",
                    request->groups_name, request->groups->distinct,
-                   fl_plural(request->groups->distinct), request->folds ? " and folds" : "", needed);
+                   fl_plural(request->groups->distinct), request->folds ? " and folds" : "",
+                   needed);
 }
 
 static bool assign_sizes(const fl_split_request *request, fl_job *job, fl_place *places,
@@ -229,7 +230,7 @@ static bool check_folds(const fl_split_request *request, const fl_place *splits,
 static void assign_time_folds(const fl_split_request *request, uint32_t rows, fl_assignment *out)
 {
     uint32_t sizes[FL_MAX_FOLDS + 1];
-    uint32_t block = rows / (request->folds + 1);
+    uint32_t block = (uint32_t)(rows / ((uint64_t)request->folds + 1));
     sizes[0] = rows - block * request->folds;
     for (uint32_t fold = 1; fold <= request->folds; fold++)
         sizes[fold] = block;

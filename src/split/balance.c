@@ -241,13 +241,14 @@ static size_t cheapest(const balancer *b, uint32_t group, size_t except, bool ne
 static size_t draw_home(balancer *b, uint32_t group)
 {
     uint64_t ends[FL_MAX_FOLDS], total = 0;
-    for (size_t part = 0; part < b->division->parts; part++)
+    size_t parts = b->division->parts;
+    for (size_t part = 0; part < parts; part++)
         ends[part] = total += room_for(b, group, part);
     if (total == 0)
         return cheapest(b, group, FL_NONE, false);
     uint64_t drawn = fl_random_below(&b->random, total);
     size_t part = 0;
-    while (part + 1 < b->division->parts && ends[part] <= drawn)
+    while (part + 1 < parts && ends[part] <= drawn)
         part++;
     return part;
 }

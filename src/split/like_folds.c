@@ -53,9 +53,9 @@ static void place_by_size(fl_classes *groups, uint32_t *order, uint32_t folds, f
     qsort_r(order, groups->count, sizeof *order, by_size, groups);
     for (uint32_t i = 0; i < groups->count; i++) {
         fl_place lightest = 0;
-        for (fl_place fold = 1; fold < folds; fold++)
+        for (uint32_t fold = 1; fold < folds; fold++)
             if (rows[fold] < rows[lightest])
-                lightest = fold;
+                lightest = (fl_place)fold;
         rows[lightest] += fl_class_size(groups, order[i]);
         homes[order[i]] = lightest;
     }

@@ -63,7 +63,7 @@ void fl_encoder_finish(fl_table_encoder *encoder)
     const fl_encoded_column *given =
         fl_arena_copy(&encoder->arena, encoder->columns.items, count * sizeof *given);
     fl_buf scratch = {0};
-    for (size_t i = 0; i < 2 * count; i++) {
+    for (size_t i = 0; count > 0 && i < 2 * count; i++) {
         if (given[i % count].role != (i < count ? FL_CONTINUOUS : FL_DISCRETE))
             continue;
         fl_encoded_column *column = &encoder->columns.items[placed++];

@@ -61,7 +61,8 @@ bool fl_table_fit_observe(fl_table_fit *fit, const fl_value *row, fl_error *err)
         double number;
         if (!cell || cell->value.kind == FL_NULL)
             continue;
-        if (!fl_cell_number(&cell->value, &number)) {
+        if ((seen->has_text && cell->value.kind == FL_TEXT) ||
+            !fl_cell_number(&cell->value, &number)) {
             if (column->role == FL_CONTINUOUS)
                 return fl_fail_not_number(err, column, fl_cell_text(cell, &fit->scratch));
             seen->has_text = true;

@@ -55,8 +55,10 @@ j_value j_attribute(j_machine *m, j_value object, fl_str name)
     j_value own = own_attribute(m, object, name);
     const j_value *stored =
         !own.kind && object.kind == J_DICT ? j_find(m, object, j_str(name)) : NULL;
-    if (own.kind || stored)
-        return own.kind ? own : *stored;
+    if (own.kind)
+        return own;
+    if (stored)
+        return *stored;
     j_value missing = j_undefined(m);
     missing.flavour = object.kind == J_NONE ? J_OF_NONE : 0;
     return missing;

@@ -119,7 +119,7 @@ j_arguments j_eval_arguments(j_machine *m, const j_node *node);
 j_value j_call(j_machine *m, j_value callee, const j_arguments *args);
 j_value j_call_macro(j_machine *m, const j_macro *macro, const j_arguments *args);
 /* Tests items until `wanted` have passed, and returns how many have. */
-size_t j_loop_reach(j_machine *m, const j_loop *loop, size_t wanted);
+size_t j_loop_reach(j_machine *m, const j_loop *running, size_t wanted);
 j_value j_recurse_loop(j_machine *m, const j_loop *loop, j_value items);
 /* A block's text, through its filters. */
 j_value j_run_filter_block(j_machine *m, const j_node *node);

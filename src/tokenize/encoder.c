@@ -265,6 +265,8 @@ static bool encode(fl_text_encoder *encoder, fl_str text, int32_t word, int32_t 
     encoder->word_step = word_step;
     encoder->failed = false;
     encoder->scratch.score = 0;
+    if (encoder->trace && encoder->trace->normalized.len > 0)
+        trace_text(encoder->trace, (tk_piece){.ptr = " ", .len = 1, .origins = &(uint32_t){0}});
     tk_start(&encoder->original, text);
     cut_added(encoder, &encoder->tokenizer->raw_added, tk_view(&encoder->original), normalize);
     return !encoder->failed;
@@ -286,9 +288,11 @@ void fl_text_encoder_reset(fl_text_encoder *encoder)
     fl_arena_reset(&encoder->spellings);
 }
 
-void fl_text_encoder_trace(fl_text_encoder *encoder, fl_encoding_trace *trace)
+fl_encoding_trace *fl_text_encoder_trace(fl_text_encoder *encoder, fl_encoding_trace *trace)
 {
+    fl_encoding_trace *before = encoder->trace;
     encoder->trace = trace;
+    return before;
 }
 
 void fl_encoding_trace_free(fl_encoding_trace *trace)

@@ -55,8 +55,8 @@ typedef struct {
     FL_VEC(uint32_t) morphemes; /* the code points of the original at which the analyser cut */
 } fl_encoding_trace;
 
-/* Later texts are also appended to `trace`, until it is set to NULL. */
-void fl_text_encoder_trace(fl_text_encoder *encoder, fl_encoding_trace *trace);
+/* Later texts are also appended to `trace`, until it is set to NULL. Returns the one before. */
+fl_encoding_trace *fl_text_encoder_trace(fl_text_encoder *encoder, fl_encoding_trace *trace);
 void fl_encoding_trace_free(fl_encoding_trace *trace);
 
 #endif

@@ -40,6 +40,21 @@ static size_t find_rule(fl_str rules, fl_str text, bool longest, fl_str *replace
     return matched;
 }
 
+/* Whether a rule is this character alone, or goes on from it with more ASCII. */
+static bool starts_ascii_rule(fl_str rules, size_t code)
+{
+    size_t units = rules.len ? word_at(rules, 0) / 4 : 0,
+           node = units ? offset_in(word_at(rules, 1)) ^ code : 0;
+    uint32_t unit = node < units ? word_at(rules, 1 + node) : UINT32_MAX;
+    if ((unit & 0x800000FF) != code)
+        return false;
+    node ^= offset_in(unit);
+    for (size_t next = 1; next < 0x80; next++)
+        if ((node ^ next) < units && (word_at(rules, 1 + (node ^ next)) & 0x800000FF) == next)
+            return true;
+    return unit & 0x100;
+}
+
 /* Where origins are read. It lags behind the input when the first characters are deleted, as it
  * does in `tokenizers`. */
 typedef struct {
@@ -115,6 +130,13 @@ static bool run_as_sentencepiece(const tk_normalizer *self, tk_piece in, tk_text
          leads = self->flags & TK_LEADING_SPACE;
     for (size_t at = 0, len; at < in.len; at += len) {
         fl_str rest = fl_str_from(tk_str(in), at), new;
+        if ((len = plain_end(self, in, at) - at) > 0) {
+            if (leads)
+                tk_add(out, FL_STR(TK_SPACE_MARK), in.origins[at]);
+            tk_copy(out, tk_slice(in, at, at + len));
+            leads = after_space = false;
+            continue;
+        }
         if (!(len = find_rule(self->content, rest, true, &new)))
             new = (fl_str){rest.ptr, len = fl_utf8_offset(rest, 1)};
         while (after_space && fl_str_starts(new, FL_STR(" ")))
@@ -137,8 +159,11 @@ bool tk_sentencepiece_normalizer(fl_str rules, unsigned flags, tk_normalizer *ou
     *out = (tk_normalizer){.run = run_as_sentencepiece, .flags = flags, .content = rules};
     bool whole = rules.len >= 4 && word_at(rules, 0) <= rules.len - 4 &&
                  fl_utf8_valid(fl_str_from(rules, 4 + (size_t)word_at(rules, 0)));
-    return rules.len == 0 || whole ||
-           fl_fail(err, FL_BAD_INPUT, "its precompiled normalization rules are damaged");
+    if (rules.len > 0 && !whole)
+        return fl_fail(err, FL_BAD_INPUT, "its precompiled normalization rules are damaged");
+    for (size_t code = 0; code < 0x80; code++)
+        out->ascii[code] = code == ' ' || starts_ascii_rule(rules, code) ? TK_ASK : 0;
+    return true;
 }
 
 bool tk_precompiled(fl_str rules, tk_normalizer *out, fl_error *err)

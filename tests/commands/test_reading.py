@@ -138,3 +138,29 @@ def test_a_folder_keeps_its_own_splits(fl):
 def test_an_export_says_what_it_changes(fl, rows, to, saying):
     message = fl.run("export", fl.write("a.jsonl", rows), "-o", f"b.{to}").stderr
     assert "`a`" in message and saying in message
+
+
+@pytest.mark.parametrize(
+    "name, text", [("a.csv", "a,b\n1,2\n3,4,5\n"), ("a.jsonl", '{"a":1}\n\n{"a":\n')]
+)
+def test_info_does_not_count_a_bad_row(fl, name, text):
+    fl.refuses("info", fl.write(name, text), saying=[name, "line 3"])
+    done = fl.run("info", name, "--json", "--skip-bad-rows")
+    assert b'"rows":1,' in done.stdout and "left out 1 row" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "text, warning",
+    [
+        ("Who,,What,\nid,a,b,c\n1,2,3,4\n", "names are on the next line"),
+        ("a,b,\n1,2,\n", "no name for 1 column,"),
+        ("a, b\n1, 2\n", "a space follows each delimiter"),
+    ],
+)
+def test_a_doubtful_header_is_remarked_on(fl, text, warning):
+    assert warning in fl.run("export", fl.write("a.csv", text)).stderr
+
+
+def test_spaces_after_a_conll_line_are_not_in_its_tag(fl):
+    rows = fl.rows("export", fl.write("a.conll", "# word\tner \nx \nRome\tB-LOC  \n"))
+    assert rows == [{"word": ["Rome"], "ner": ["B-LOC"], "label": "x"}]

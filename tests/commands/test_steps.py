@@ -100,3 +100,7 @@ def test_threads_change_nothing(fl):
     assert fl.rows("stats", "a.jsonl", "--json", "--threads", 1) == fl.rows(
         "stats", "a.jsonl", "--json", "--threads", 5
     )
+
+
+def test_a_method_of_null_names_the_null(fl):
+    fl.refuses("export", fl.reviews, "--where", "text.split()", saying=["row 107", "is null"])

@@ -202,3 +202,11 @@ def test_floats_print_as_python_prints_them(fl):
     assert fl.run("export", "a.parquet", "--to", "csv").stdout.decode().split()[1:] == list(
         map(repr, reals)
     )
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_threads_share_pages_that_are_many_chunks_long(fl, threads):
+    rows = [{"a": f"{n} " * 60, "b": [f"{n}"] * 20} for n in range(60_000)]
+    options = {"use_dictionary": False, "data_page_size": 6 << 20, "max_rows_per_page": 10**6}
+    pq.write_table(pa.Table.from_pylist(rows), "a.parquet", row_group_size=40_000, **options)
+    assert fl.rows("export", "a.parquet", "--threads", threads) == rows

@@ -147,3 +147,8 @@ def test_two_tokenizers_are_compared(fl, term):
         "16.67% unknown",
         "0.00% unknown",
     )
+
+
+def test_the_normalized_text_is_the_input_alone(fl, term):
+    term.start(fl.reviews, "--template-text", "Is It? ||| Yes").keys("4")
+    term.see("normalized is it? │")

@@ -1,4 +1,5 @@
 #include "formats/csv/cells.h"
+#include "formats/csv/regular.h"
 #include "tests/unit/unit.h"
 
 static void note_cell(void *bytes, size_t len, void *out)
@@ -72,4 +73,29 @@ TEST(the_scan_gives_the_cells_that_libcsv_gives)
     fl_buf_free(&theirs);
 }
 
-RUN_TESTS(cmocka_unit_test(the_scan_gives_the_cells_that_libcsv_gives))
+/* A record near the end of its text is never taken for regular, so it is cut the slow way. */
+TEST(regular_or_not_a_record_is_cut_the_same)
+{
+    static const char *const pieces[] = {"a",    ",",   "\"",  "\"\"",          "\n",
+                                         "\r\n", ",\"", "\",", "some more text"};
+    const uint32_t dialect = ',' | FL_CSV_QUOTES;
+    fl_random random = {2};
+    fl_buf text = {0};
+    size_t regular = 0;
+    for (int round = 0; round < 50000; round++) {
+        fl_record quick = {0}, slow = {0};
+        draw_text(&random, pieces, FL_COUNT(pieces), 60, &text);
+        if (!fl_csv_cut_regular(',', fl_buf_view(&text), &quick))
+            continue;
+        regular++;
+        fl_csv_cut(dialect, (fl_str){text.data, quick.text.len + 1}, FL_FILE_ENDS, &slow);
+        assert_null(slow.flaw);
+        assert_int_equal(slow.text.len, quick.text.len);
+        assert_int_equal(slow.lines, quick.lines + 1);
+    }
+    assert_true(regular > 5000);
+    fl_buf_free(&text);
+}
+
+RUN_TESTS(cmocka_unit_test(the_scan_gives_the_cells_that_libcsv_gives),
+          cmocka_unit_test(regular_or_not_a_record_is_cut_the_same))

@@ -66,7 +66,7 @@ static void update(ui_app *app)
         follow_field(app, survey);
     ui_fields_prepare(view);
     const fl_field_summary *field = ui_fields_current(view);
-    if (field && !survey->base.is_partial && field->type->kind == FL_TYPE_STRING &&
+    if (survey && field && !survey->base.is_partial && field->type->kind == FL_TYPE_STRING &&
         !strstr(field->path, "[]") && !fl_summary_is_class(field))
         UI_WANT(app, &view->problems, &ui_check_task, ui_recipe_with(recipe, ""),
                 .texts = {field->path});

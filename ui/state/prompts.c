@@ -132,8 +132,10 @@ static bool move_into(ui_prompts *prompts, const char *path, fl_recipe **recipe,
             ui_prompts_open(&other, index, recipe);
         free(name);
     }
-    ui_prompts_free(prompts);
-    *prompts = other;
+    fl_prompt_file_free(prompts->file);
+    prompts->file = other.file;
+    free(prompts->path);
+    prompts->path = NULL;
     return true;
 }
 

@@ -118,7 +118,7 @@ static void draw_leaks(ui_splits_view *view, ui_area pane)
     ui_list_fit(list, count, (view->leaks_area = area).height);
     if (!view->leaks.is_wanted)
         ui_put(area, 2, 0, UI_DIM,
-               FL_STR("Held-out texts are compared with train's, once there is a split."));
+               FL_STR("Held-out texts are compared with train's, given a split and a text field."));
     else if (!check)
         ui_draw_absence(area, &view->leaks);
     else if (count == 0)

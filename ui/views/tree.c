@@ -95,7 +95,7 @@ void ui_tree_draw(ui_tree *tree, ui_area area, bool focused)
         ui_put(ui_inside(area, 0, y, names, 1), x + 2, 0, UI_PLAIN, node->name);
         ui_put(area, names + 1, y, UI_DIM, fl_cstr(ui_value_kind(node->value)));
         text.len = 0;
-        if (node->is_open)
+        if (node->value && node->is_open)
             fl_buf_printf(&text, "%s %s%s", fl_grouped(node->value->len).text,
                           node->value->kind == FL_LIST ? "item" : "field",
                           fl_plural(node->value->len));

@@ -114,7 +114,7 @@ static void outline(const fl_value *value, const fl_type *type, int indent, ui_r
         const fl_value *item = value->kind == FL_LIST ? &value->items[i] : NULL,
                        *role = fl_map_get(item, FL_STR("role"));
         role = role ? role : fl_map_get(item, FL_STR("from"));
-        if (role && role->kind == FL_TEXT)
+        if (item && role && role->kind == FL_TEXT)
             outline_turn(item, role, out);
         else if (item)
             outline_part((fl_str){number, fl_print_uint(i, number)}, item, type ? type->item : NULL,

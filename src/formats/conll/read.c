@@ -58,7 +58,11 @@ static fl_str take_line(fl_str *rest)
     if (rest->len > 0)
         fl_cut_line(0, *rest, FL_FILE_ENDS, &line);
     *rest = fl_str_from(*rest, line.size);
-    return line.text;
+    size_t len = line.text.len;
+    while (len > 0 && line.text.ptr[len - 1] == ' ')
+        len--;
+    /* Spaces after the last cell are no part of it, unless they are all that it has. */
+    return len > 1 && line.text.ptr[len - 1] != '\t' ? (fl_str){line.text.ptr, len} : line.text;
 }
 
 /* Spaces separate in runs; tabs one by one. */

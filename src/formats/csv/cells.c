@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/scan.h"
+#include "formats/csv/regular.h"
 
 /* The quote that closes the cell which opens at `at`, or `end`. */
 static inline const char *closing_quote(const char *at, const char *end, uint32_t *lines,
@@ -42,10 +43,11 @@ static fl_cut gap_or_record(uint32_t dialect, fl_record *record)
 
 fl_cut fl_csv_cut(uint32_t dialect, fl_str text, fl_ending ending, fl_record *out)
 {
-    const char *at = text.ptr, *end = at + text.len;
     char delimiter = (char)dialect, quote = dialect & FL_CSV_QUOTES ? '"' : '\n';
-    uint32_t lines = 0;
-    while ((at = fl_scan_for(at, end, quote, '\n', '\r')) < end && *at == '"') {
+    bool is_regular = dialect & FL_CSV_QUOTES && fl_csv_cut_regular(delimiter, text, out);
+    const char *at = text.ptr + (is_regular ? out->text.len : 0), *end = text.ptr + text.len;
+    uint32_t lines = is_regular ? out->lines : 0;
+    while (!is_regular && (at = fl_scan_for(at, end, quote, '\n', '\r')) < end && *at == '"') {
         if (at > text.ptr && at[-1] != delimiter) {
             at++;
             continue;

@@ -15,6 +15,7 @@ typedef struct {
     const fl_schema *_Atomic schema;
     atomic_uint *evidence; /* by column */
     atomic_bool quoting_belied;
+    size_t unnamed, spaced; /* columns whose name is missing, or starts with a space */
     fl_arena arena;
 } csv_reader;
 
@@ -185,13 +186,15 @@ static void name_columns(csv_reader *reader, const fl_csv_cells *cells)
 {
     size_t width = reader->layout.width;
     fl_field *fields = FL_ARENA_ARRAY(&reader->arena, fl_field, width);
-    bool named = !reader->file.options->no_header;
+    bool named = cells->cells.items;
     fl_intern taken = {0};
     size_t *uses = fl_calloc(width, sizeof *uses);
     for (size_t i = 0; named && i < width; i++)
         fl_intern_add(&taken, cells->cells.items[i]);
     for (size_t i = 0; i < width; i++) {
         fl_str given = named ? cells->cells.items[i] : FL_STR("");
+        reader->unnamed += named && given.len == 0;
+        reader->spaced += fl_str_starts(given, FL_STR(" "));
         fl_str stem = given.len ? fl_arena_str(&reader->arena, given)
                                 : fl_cstr(fl_arena_format(&reader->arena, "c%zu", i));
         size_t unnamed_uses = 0,
@@ -294,6 +297,17 @@ static void explain(void *self, fl_job *job)
         fl_job_warn(
             job, "%s: line %" PRIu32 " is taken for the header, and what is above it for a title",
             path, reader->layout.lines + 1);
+    if (reader->unnamed > 0)
+        fl_job_warn(job,
+                    "%s: the header has no name for %zu column%s, so c and its number stands in%s",
+                    path, reader->unnamed, fl_plural(reader->unnamed),
+                    2 * reader->unnamed >= reader->layout.width
+                        ? "; if the names are on the next line, remove this one"
+                        : "");
+    if (reader->spaced > 0 && reader->spaced + 1 == reader->layout.width)
+        fl_job_warn(
+            job, "%s: a space follows each delimiter, and is kept as part of the names and cells",
+            path);
     uint64_t empty = reader->file.marks;
     if (empty > 0)
         fl_job_warn(job, "%s: skipped %s line%s of empty cells", path, fl_grouped(empty).text,

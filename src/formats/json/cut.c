@@ -22,9 +22,7 @@ size_t fl_json_value_size(fl_str text)
         at = c == '"' ? skip_string(at, end) : at + 1;
         if (c == '{' || c == '[')
             depth++;
-        else if ((c == '}' || c == ']') && (depth == 0 || --depth == 0))
-            return (size_t)(at - text.ptr);
-        else if (c == '"' && depth == 0 && at)
+        else if (c == '}' || c == ']' ? depth == 0 || --depth == 0 : c == '"' && depth == 0 && at)
             return (size_t)(at - text.ptr);
     }
     return FL_NONE;

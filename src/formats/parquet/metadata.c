@@ -227,7 +227,7 @@ static bool read_footer(pq_file *file, pq_thrift *out, fl_error *err)
 
 bool pq_file_open(pq_file *file, fl_input *input, fl_error *err)
 {
-    *file = (pq_file){.input = input};
+    *file = (pq_file){.input = input, .shared.lock = PTHREAD_MUTEX_INITIALIZER};
     pq_thrift whole;
     if (!read_footer(file, &whole, err))
         return false;

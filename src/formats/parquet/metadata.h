@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "base/str.h"
 #include "formats/parquet/numbers.h"
+#include "formats/parquet/shared_pages.h"
 #include "formats/parquet/thrift.h"
 #include "io/input.h"
 #include "value/schema.h"
@@ -32,6 +33,7 @@ typedef struct {
     const fl_schema *schema; /* the root's type, with its Hugging Face features */
     FL_VEC(const pq_node *) leaves;
     FL_VEC(pq_group) groups;
+    pq_shared_pages shared;
     fl_buf footer;
     fl_arena arena;
 } pq_file;

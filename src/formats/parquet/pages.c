@@ -106,6 +106,24 @@ static bool read_body(pq_column *column, const page_header *page, fl_buf *out, f
                          fl_str_from(stored, levels), page->size - levels, out, err);
 }
 
+static bool load_page(pq_column *column, const page_header *page, fl_str *bytes, fl_error *err)
+{
+    enum { LARGE = 2 << 20 };
+    pq_page_release(column->shared, column->large_page, page->size < LARGE);
+    pq_shared_page *large = column->large_page =
+        page->size < LARGE ? NULL : pq_page_hold(column->shared, page->body);
+    if (!large) {
+        bool ok = read_body(column, page, &column->page, err);
+        *bytes = fl_buf_view(&column->page);
+        return ok;
+    }
+    pthread_mutex_lock(&large->lock);
+    bool ok = large->is_filled = large->is_filled || read_body(column, page, &large->bytes, err);
+    *bytes = fl_buf_view(&large->bytes);
+    pthread_mutex_unlock(&large->lock);
+    return ok && (bytes->len == page->size || fl_fail_damaged(err, "two pages overlap"));
+}
+
 /* It is the chunk's first page, and is read only once a page needs it. */
 static bool load_dictionary(pq_column *column, fl_error *err)
 {
@@ -165,9 +183,9 @@ static bool next_page(pq_column *column, uint64_t wanted, fl_error *err)
         return fl_fail(
             err, FL_BAD_INPUT,
             "Parquet's obsolete BIT_PACKED levels are not supported; save the file again");
-    if (!read_body(column, &page, &column->page, err))
+    fl_str bytes;
+    if (!load_page(column, &page, &bytes, err))
         return false;
-    fl_str bytes = fl_buf_view(&column->page);
     if (!take_levels(&page, column->leaf->repetition, page.repetition_size, &bytes,
                      &column->repetitions) ||
         !take_levels(&page, column->leaf->definition, page.definition_size, &bytes,
@@ -285,6 +303,7 @@ bool pq_column_seek(pq_column *column, uint64_t row, fl_error *err)
 
 void pq_column_free(pq_column *column)
 {
+    pq_page_release(column->shared, column->large_page, true);
     fl_buf_free(&column->stored);
     fl_buf_free(&column->page);
     fl_buf_free(&column->values.joined);

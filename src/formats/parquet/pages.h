@@ -20,6 +20,8 @@ typedef struct {
     pq_runs repetitions, definitions;
     pq_values values;
     fl_buf stored, page;
+    pq_shared_pages *shared;
+    pq_shared_page *large_page; /* in place of `page`, or NULL */
     bool has_entry;
     uint32_t repetition, definition;
 
@@ -29,7 +31,7 @@ typedef struct {
     fl_arena dictionary_arena;
 } pq_column;
 
-/* Turns the column, whose `input` and `leaf` are set, to a row group's ColumnChunk. */
+/* Turns the column, whose `input`, `leaf` and `shared` are set, to a row group's ColumnChunk. */
 FL_MUST_USE bool pq_column_start(pq_column *column, pq_thrift chunk, fl_error *err);
 /* Goes to a row of the group. Pages before it are not decompressed, where the file allows. */
 FL_MUST_USE bool pq_column_seek(pq_column *column, uint64_t row, fl_error *err);

@@ -65,7 +65,7 @@ static bool next_chunk(void *reader, const fl_chunk *previous, fl_chunk *next, b
 
 static void *open_decoder(void *reader, const fl_projection *wanted)
 {
-    const pq_file *file = reader;
+    pq_file *file = reader;
     parquet_decoder *decoder = FL_NEW(parquet_decoder);
     *decoder = (parquet_decoder){file, .columns = fl_calloc(file->leaves.count, sizeof(pq_column)),
                                  .group = UINT64_MAX};
@@ -75,8 +75,8 @@ static void *open_decoder(void *reader, const fl_projection *wanted)
             continue;
         FL_PUSH(decoder->fields, i);
         for (size_t leaf = field->first_leaf; leaf < field->first_leaf + field->leaf_count; leaf++)
-            decoder->columns[leaf] =
-                (pq_column){.input = file->input, .leaf = file->leaves.items[leaf]};
+            decoder->columns[leaf] = (pq_column){
+                .input = file->input, .leaf = file->leaves.items[leaf], .shared = &file->shared};
     }
     return decoder;
 }

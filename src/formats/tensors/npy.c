@@ -83,6 +83,24 @@ static void conclude(const fl_write_options *options)
                               "unsigned), false or an empty list");
 }
 
+static inline bool put_scalar(array_type type, const fl_value *value, fl_buf *out)
+{
+    bool is_null = !value || value->kind == FL_NULL;
+    if (type.kind == 'f')
+        fl_buf_float(out,
+                     is_null                    ? NAN
+                     : value->kind == FL_DOUBLE ? value->real
+                                                : fl_value_real(value),
+                     type.width);
+    else
+        fl_buf_little(out,
+                      type.kind == 'b' ? !is_null && value->boolean
+                      : is_null        ? UINT64_MAX
+                                       : value->natural,
+                      type.width);
+    return is_null;
+}
+
 /* A list is its length and then its items. Returns whether there was a null. */
 static bool put_value(array_type type, const fl_value *value, fl_buf *out)
 {
@@ -94,17 +112,11 @@ static bool put_value(array_type type, const fl_value *value, fl_buf *out)
             fl_buf_add(out, is_null ? "" : value->text, len);
         else
             for (size_t i = 0; i < len; i++)
-                is_null |= put_value(type, &value->items[i], out);
-    } else if (type.kind == 'f') {
-        fl_buf_float(out, is_null ? NAN : fl_value_real(value), type.width);
-    } else {
-        fl_buf_little(out,
-                      type.kind == 'b' ? !is_null && value->boolean
-                      : is_null        ? UINT64_MAX
-                                       : value->natural,
-                      type.width);
+                is_null |= type.depth ? put_value(type, &value->items[i], out)
+                                      : put_scalar(type, &value->items[i], out);
+        return is_null;
     }
-    return is_null;
+    return put_scalar(type, value, out);
 }
 
 static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)

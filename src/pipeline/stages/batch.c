@@ -108,7 +108,7 @@ static member_list transpose(waiting *group)
         for (size_t i = 0; i < group->rows.items[row].len; i++) {
             const fl_member *member = &group->rows.items[row].members[i];
             size_t column = fl_intern_add(&names, member->key);
-            if (column == columns.count)
+            while (column >= columns.count)
                 FL_ARENA_PUSH(&group->arena, columns,
                               (fl_member){member->key,
                                           fl_list(fl_arena_zero(&group->arena, group->rows.count,

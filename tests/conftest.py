@@ -20,7 +20,9 @@ class Program:
         return [self.path, *map(str, words)]
 
     def run(self, *words, status=0, **options):
-        done = subprocess.run(self.command(*words), capture_output=True, timeout=300, **options)
+        done = subprocess.run(
+            self.command(*words), capture_output=True, timeout=300, check=False, **options
+        )
         done.stderr = done.stderr.decode(errors="replace")
         assert done.returncode == status, done.stderr
         assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr

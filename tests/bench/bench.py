@@ -44,10 +44,9 @@ def rows_of(path):
 
 def check_same_rows(mine="ours.jsonl", theirs="theirs.jsonl"):
     """Every line is counted, and one in fifty is compared."""
-    for a, b in itertools.islice(
-        zip(open(mine, "rb"), open(theirs, "rb"), strict=True), 0, None, 50
-    ):
-        assert json.loads(a) == json.loads(b), (a, b)
+    with open(mine, "rb") as left, open(theirs, "rb") as right:
+        for a, b in itertools.islice(zip(left, right, strict=True), 0, None, 50):
+            assert json.loads(a) == json.loads(b), (a, b)
 
 
 def first_screen(words, text):

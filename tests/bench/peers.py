@@ -118,11 +118,11 @@ def jinja2_render(path, source):
 
     yield
     template = jinja2.Template(source)
-    with open("theirs.jsonl", "w") as out:
-        for line in open(path):
-            out.write(
-                json.dumps({"text": template.render(json.loads(line))}, ensure_ascii=False) + "\n"
-            )
+    with open(path) as lines, open("theirs.jsonl", "w") as out:
+        out.writelines(
+            json.dumps({"text": template.render(json.loads(line))}, ensure_ascii=False) + "\n"
+            for line in lines
+        )
     yield
 
 

@@ -73,7 +73,9 @@ def test_a_disk_that_takes_no_more(fl, output):
 
 def test_a_full_device_and_a_folder_that_cannot_be_written(fl):
     with open("/dev/full", "w") as full:
-        done = subprocess.run(fl.command("export", fl.reviews), stdout=full, stderr=subprocess.PIPE)
+        done = subprocess.run(
+            fl.command("export", fl.reviews), stdout=full, check=False, stderr=subprocess.PIPE
+        )
     assert done.returncode == 1 and b"No space left" in done.stderr
     fl.refuses("export", fl.reviews, "-o", "/proc/out.jsonl", saying="/proc/out.jsonl")
 

@@ -5,7 +5,9 @@ import re
 
 def layers(root):
     table = re.findall(
-        r"^\| (`(?:src|ui)/.*?) \|.*\|(.*)\|$", (root / "doc/architecture.md").read_text(), re.M
+        r"^\| (`(?:src|ui)/.*?) \|.*\|(.*)\|$",
+        (root / "doc/architecture.md").read_text(),
+        re.MULTILINE,
     )
     below = {}
     for folders, named in table:

@@ -13,8 +13,10 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("doc/*.md"))]
 
 
 def examples(page):
-    blocks = "".join(re.findall(r"^```console\n(.*?)^```", page.read_text(), re.M | re.S))
-    return re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", blocks, re.M)
+    blocks = "".join(
+        re.findall(r"^```console\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    )
+    return re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", blocks, re.MULTILINE)
 
 
 @pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
@@ -24,10 +26,15 @@ def test_commands_print_what_is_shown(fl, monkeypatch, page):
     monkeypatch.setenv("PATH", os.path.dirname(fl.path), prepend=os.pathsep)
     for command, shown in examples(page):
         printed = subprocess.run(
-            command, shell=True, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            command,
+            shell=True,
+            check=False,
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
         ).stdout
         pattern = ".*".join(map(re.escape, re.split(r"\.\.\.", shown)))
-        assert re.fullmatch(pattern, printed, re.S), f"{command} printed\n{printed}"
+        assert re.fullmatch(pattern, printed, re.DOTALL), f"{command} printed\n{printed}"
 
 
 def test_every_flag_and_page_that_is_named_exists(fl):

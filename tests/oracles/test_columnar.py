@@ -3,6 +3,7 @@
 import base64
 import datetime
 import decimal
+import itertools
 import json
 import random
 
@@ -35,7 +36,7 @@ SCALARS = {
     pa.date32(): lambda rng: moment(rng, 1).date(),
     pa.time64("us"): lambda rng: moment(rng, 1).time(),
     pa.timestamp("ms"): lambda rng: moment(rng, 1000),
-    pa.timestamp("us", "UTC"): lambda rng: moment(rng, 1).replace(tzinfo=datetime.timezone.utc),
+    pa.timestamp("us", "UTC"): lambda rng: moment(rng, 1).replace(tzinfo=datetime.UTC),
 }
 
 
@@ -147,7 +148,7 @@ def load_field(entry):
     values = np.load(f"arrays/{entry['values']}", mmap_mode="r").tolist()
     for level, name in enumerate(reversed(entry["offsets"])):
         edges = np.load(f"arrays/{name}", mmap_mode="r")
-        values = [values[start:end] for start, end in zip(edges, edges[1:])]
+        values = [values[start:end] for start, end in itertools.pairwise(edges)]
         if entry["text"] and level == 0:
             values = [bytes(text).decode() for text in values]
     return values

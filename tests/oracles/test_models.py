@@ -47,7 +47,25 @@ SCRIPTS = [
     ]
     for first, last in BLOCKS
 ] + [list("🙂👍🏽❤️‍🔥")]
-WORDS = "The tent's arrived don't I'LL 2024 3.14 unbelievable naïve <s> </s> [SEP] <mask> <|endoftext|> привет 東京に行く 안녕하세요".split()
+WORDS = [
+    "The",
+    "tent's",
+    "arrived",
+    "don't",
+    "I'LL",
+    "2024",
+    "3.14",
+    "unbelievable",
+    "naïve",
+    "<s>",
+    "</s>",
+    "[SEP]",
+    "<mask>",
+    "<|endoftext|>",
+    "привет",
+    "東京に行く",
+    "안녕하세요",
+]
 
 
 def mixed_text(rng):
@@ -68,7 +86,7 @@ def mixed_text(rng):
 def test_ids_and_offsets_are_those_of_tokenizers(fl, model):
     rng = random.Random(1)
     texts = [
-        mixed_text(rng) for _ in range(int(os.environ.get("MIXED_TEXT_BYTES", 300_000)) // 290)
+        mixed_text(rng) for _ in range(int(os.environ.get("MIXED_TEXT_BYTES", "300000")) // 290)
     ]
     ours = fl.rows(
         "tokenize", fl.write("a.jsonl", [{"text": text} for text in texts]), "--tokenizer", model

@@ -78,7 +78,7 @@ class Terminal:
 
     def see(self, *parts, without=()):
         """Waits until the screen shows these, however many spaces stand between their words."""
-        for _ in range(int(os.environ.get("SCREEN_PATIENCE", 30)) * 40):
+        for _ in range(int(os.environ.get("SCREEN_PATIENCE", "30")) * 40):
             shown = " ".join(self.text().split())
             if all(part.strip() in shown for part in parts) and not any(
                 part in shown for part in without

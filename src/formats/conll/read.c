@@ -62,7 +62,8 @@ static fl_str take_line(fl_str *rest)
     while (len > 0 && line.text.ptr[len - 1] == ' ')
         len--;
     /* Spaces after the last cell are no part of it, unless they are all that it has. */
-    return len > 1 && line.text.ptr[len - 1] != '\t' ? (fl_str){line.text.ptr, len} : line.text;
+    fl_str kept = {line.text.ptr, len};
+    return len == 0 || fl_str_is(kept, "#") || fl_str_ends(kept, FL_STR("\t")) ? line.text : kept;
 }
 
 /* Spaces separate in runs; tabs one by one. */

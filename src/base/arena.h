@@ -41,15 +41,17 @@ FL_RETURNS_NONNULL void *fl_arena_copy(fl_arena *arena, const void *bytes, size_
 /* Cleared. */
 #define FL_ARENA_NEW(arena, type) ((type *)fl_arena_zero(arena, 1, sizeof(type)))
 
-FL_RETURNS_NONNULL void *fl_arena_grow(fl_arena *arena, void *items, size_t count, size_t *capacity, size_t size);
+FL_RETURNS_NONNULL void *fl_arena_grow(fl_arena *arena, void *items, size_t count, size_t *capacity,
+                                       size_t size);
 
 /* FL_PUSH for an FL_VEC whose items live in the arena. */
-#define FL_ARENA_PUSH(arena, vec, ...) \
-    do { \
-        if ((vec).count == (vec).capacity) \
-            (vec).items = fl_arena_grow(arena, (vec).items, (vec).count, &(vec).capacity, sizeof(__typeof__(*(vec).items))); \
-        (vec).items[(vec).count] = (__VA_ARGS__); \
-        (vec).count++; \
+#define FL_ARENA_PUSH(arena, vec, ...)                                                    \
+    do {                                                                                  \
+        if ((vec).count == (vec).capacity)                                                \
+            (vec).items = fl_arena_grow(arena, (vec).items, (vec).count, &(vec).capacity, \
+                                        sizeof(__typeof__(*(vec).items)));                \
+        (vec).items[(vec).count] = (__VA_ARGS__);                                         \
+        (vec).count++;                                                                    \
     } while (0)
 
 /* Moves the buffer's contents into the arena, with a NUL after them, and frees it. */

@@ -48,7 +48,8 @@ size_t fl_intern_find(const fl_intern *table, fl_str key)
 {
     if (!table->slots)
         return FL_NONE;
-    return (size_t)(uint32_t)*slot_for(table, key, (uint32_t)fl_hash_bytes(key.ptr, key.len, 0)) - 1;
+    return (size_t)(uint32_t)*slot_for(table, key, (uint32_t)fl_hash_bytes(key.ptr, key.len, 0)) -
+           1;
 }
 
 void fl_intern_clear(fl_intern *table)

@@ -32,7 +32,8 @@ bool fl_option_check(const fl_option *option, fl_str value, fl_str *stored, fl_e
     case FL_OPTION_COUNT:
     case FL_OPTION_INT:
         *stored = fl_str_trim(value);
-        if (option->kind == FL_OPTION_INT ? fl_parse_int(*stored, &integer) : fl_parse_uint(*stored, &count))
+        if (option->kind == FL_OPTION_INT ? fl_parse_int(*stored, &integer)
+                                          : fl_parse_uint(*stored, &count))
             return true;
         return fl_fail(err, FL_BAD_USAGE, "--%s takes a whole number%s, not `%.*s`", option->name,
                        option->kind == FL_OPTION_INT ? "" : " from 0", FL_STR_ARG(value));

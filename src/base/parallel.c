@@ -33,7 +33,8 @@ static bool do_piece(crew *team, void *local)
 
     fl_error err;
     bool ended = false;
-    bool ok = fl_job_check(team->job, &err) && task->work(task->context, local, index, &ended, &err);
+    bool ok =
+        fl_job_check(team->job, &err) && task->work(task->context, local, index, &ended, &err);
 
     pthread_mutex_lock(&team->lock);
     while (team->turn != index && !team->over)
@@ -85,7 +86,8 @@ bool fl_parallel_run(const fl_parallel *task, fl_job *job, fl_error *err)
     void *local = open_local(task);
     /* Work that ends with its first piece starts no thread. */
     if (do_piece(&team, local))
-        while (started + 1 < fl_job_threads(job) && fl_thread_start(&threads[started], assist, &team, &refused))
+        while (started + 1 < fl_job_threads(job) &&
+               fl_thread_start(&threads[started], assist, &team, &refused))
             started++;
     finish(&team, local);
     while (started > 0)

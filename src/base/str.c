@@ -35,7 +35,8 @@ size_t fl_str_find(fl_str text, fl_str needle, size_t from)
     /* For short needles, memmem's set-up costs more than its search saves. */
     if (needle.len <= 3) {
         const char *end = text.ptr + text.len - needle.len + 1;
-        for (const char *at = text.ptr + from; (at = memchr(at, needle.ptr[0], (size_t)(end - at))); at++)
+        for (const char *at = text.ptr + from; (at = memchr(at, needle.ptr[0], (size_t)(end - at)));
+             at++)
             if (memcmp(at, needle.ptr, needle.len) == 0)
                 return (size_t)(at - text.ptr);
         return FL_NONE;

@@ -61,7 +61,9 @@ static inline bool fl_is_space(char c)
 /* The digit's value, or -1. */
 static inline int fl_hex_digit(char c)
 {
-    return fl_is_digit(c) ? c - '0' : (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+    return fl_is_digit(c)                           ? c - '0'
+           : (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10
+                                                    : -1;
 }
 
 /* Takes a LEB128 number off `*bytes`; false if it is cut or too long. */

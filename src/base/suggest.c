@@ -24,7 +24,8 @@ static size_t distance(fl_str a, fl_str b)
             }
             size_t best = FL_MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
             best = FL_MIN(best, cost[i - 1][j - 1] + !alike(a.ptr[i - 1], b.ptr[j - 1]));
-            if (i > 1 && j > 1 && alike(a.ptr[i - 1], b.ptr[j - 2]) && alike(a.ptr[i - 2], b.ptr[j - 1]))
+            if (i > 1 && j > 1 && alike(a.ptr[i - 1], b.ptr[j - 2]) &&
+                alike(a.ptr[i - 2], b.ptr[j - 1]))
                 best = FL_MIN(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = best;
         }

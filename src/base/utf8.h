@@ -7,7 +7,9 @@
 #define FL_REPLACEMENT 0xFFFDU
 
 /* The message for a byte of a data file that is not UTF-8. */
-#define FL_NOT_UTF8 "byte 0x%02X is not UTF-8 text; name the file's encoding with --encoding, such as windows-1252 or utf-16"
+#define FL_NOT_UTF8                                                                     \
+    "byte 0x%02X is not UTF-8 text; name the file's encoding with --encoding, such as " \
+    "windows-1252 or utf-16"
 
 static inline fl_str fl_without_bom(fl_str text)
 {

@@ -19,7 +19,8 @@ cJSON *fl_document_parse(fl_str text, const char *name, fl_error *err)
     cJSON *document = cJSON_ParseWithOpts(copy, &end, true);
     pthread_mutex_unlock(&parsing);
     if (!document)
-        fl_error_set(err, FL_BAD_INPUT, "%s: line %zu is not valid JSON", name, fl_line_at(text, (size_t)(end - copy)));
+        fl_error_set(err, FL_BAD_INPUT, "%s: line %zu is not valid JSON", name,
+                     fl_line_at(text, (size_t)(end - copy)));
     free(copy);
     return document;
 }
@@ -27,7 +28,9 @@ cJSON *fl_document_parse(fl_str text, const char *name, fl_error *err)
 cJSON *fl_document_load(const char *path, fl_error *err)
 {
     fl_buf text = {0};
-    cJSON *document = fl_file_read_text(path, &text, err) ? fl_document_parse(fl_buf_view(&text), path, err) : NULL;
+    cJSON *document = fl_file_read_text(path, &text, err)
+                          ? fl_document_parse(fl_buf_view(&text), path, err)
+                          : NULL;
     fl_buf_free(&text);
     return document;
 }

@@ -22,7 +22,7 @@
 #define POLL_MILLISECONDS 50
 /* Deflate stops near 1,000 to 1, and zstd's bombs start near 30,000. */
 #define MAX_EXPANSION 5000
-#define EXPANSION_ALLOWED_FREELY ((uint64_t)1 << 30)
+#define EXPANSION_ALLOWED_FREELY ((uint64_t)256 << 20)
 
 typedef struct {
     fl_decoder *decoder; /* NULL in the first stage, which reads the descriptor */

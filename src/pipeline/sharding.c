@@ -61,7 +61,7 @@ static void write_scripts(uint64_t count, const char *program, const char *flags
                   count - 1, flags, flags);
     fl_buf_printf(parallel,
                   "seq 0 %" PRIu64 " | parallel \"$@\" '\"$FIELDLENS\" run . --threads 1%s --shard "
-                                   "{}'\n\"$FIELDLENS\" merge .%s\n",
+                  "{}'\n\"$FIELDLENS\" merge .%s\n",
                   count - 1, flags, flags);
 }
 

@@ -24,7 +24,8 @@ static int compare_numbers(const fl_value *a, const fl_value *b)
 {
     if (a->kind == FL_INT && b->kind == FL_INT)
         return ORDER(a->integer, b->integer);
-    if (a->kind == FL_BIGINT && b->kind == FL_BIGINT && (a->text[0] == '-') == (b->text[0] == '-')) {
+    if (a->kind == FL_BIGINT && b->kind == FL_BIGINT &&
+        (a->text[0] == '-') == (b->text[0] == '-')) {
         int order = a->len != b->len ? ORDER(a->len, b->len) : memcmp(a->text, b->text, a->len);
         return a->text[0] == '-' ? -order : order;
     }

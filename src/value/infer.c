@@ -53,7 +53,9 @@ void fl_inference_observe(fl_inference *inference, const fl_value *row)
     inference->seen |= SEEN(row->kind);
     if (row->kind == FL_INT) {
         inference->seen |= row->integer < 0 ? NEGATIVE : 0;
-        inference->seen |= row->integer > FL_EXACT_IN_DOUBLE || row->integer < -FL_EXACT_IN_DOUBLE ? BEYOND_DOUBLES : 0;
+        inference->seen |= row->integer > FL_EXACT_IN_DOUBLE || row->integer < -FL_EXACT_IN_DOUBLE
+                               ? BEYOND_DOUBLES
+                               : 0;
     }
     for (size_t i = 0; row->kind == FL_LIST && i < row->len; i++)
         fl_inference_observe(item_of(inference), &row->items[i]);
@@ -78,7 +80,8 @@ void fl_inference_merge(fl_inference *inference, fl_inference *later)
         if (later->item)
             fl_inference_merge(item_of(inference), later->item);
         for (size_t i = 0; i < later->fields.count; i++)
-            fl_inference_merge(field_of(inference, later->keys.keys.items[i], i), later->fields.items[i]);
+            fl_inference_merge(field_of(inference, later->keys.keys.items[i], i),
+                               later->fields.items[i]);
     }
     empty(later);
 }
@@ -92,7 +95,8 @@ static const fl_type *struct_of(const fl_inference *node, const fl_type *declare
     fl_field *fields = FL_ARENA_ARRAY(arena, fl_field, node->fields.count + extra);
     for (size_t i = 0; i < node->fields.count; i++) {
         fl_str name = fl_arena_str(arena, node->keys.keys.items[i]);
-        fields[type->field_count++] = (fl_field){name, type_of(node->fields.items[i], fl_schema_field(declared, name, i), arena)};
+        fields[type->field_count++] = (fl_field){
+            name, type_of(node->fields.items[i], fl_schema_field(declared, name, i), arena)};
     }
     for (size_t i = 0; i < extra; i++)
         if (fl_intern_find(&node->keys, declared->fields[i].name) == FL_NONE)
@@ -143,11 +147,17 @@ static const fl_type *type_of(const fl_inference *node, const fl_type *declared,
         return &fl_type_int64;
     case SEEN(FL_UINT):
     case INTEGERS:
-        return node->seen & NEGATIVE ? &fl_type_mixed : fl_type_new((fl_type){.kind = FL_TYPE_INT, .bits = 64, .is_unsigned = true}, arena);
+        return node->seen & NEGATIVE
+                   ? &fl_type_mixed
+                   : fl_type_new((fl_type){.kind = FL_TYPE_INT, .bits = 64, .is_unsigned = true},
+                                 arena);
     case SEEN(FL_DOUBLE):
         return &fl_type_float64;
     case SEEN(FL_DOUBLE) | SEEN(FL_INT):
-        return node->seen & BEYOND_DOUBLES ? &fl_type_mixed : fl_type_new((fl_type){.kind = FL_TYPE_FLOAT, .bits = 64, .has_integers = true}, arena);
+        return node->seen & BEYOND_DOUBLES
+                   ? &fl_type_mixed
+                   : fl_type_new((fl_type){.kind = FL_TYPE_FLOAT, .bits = 64, .has_integers = true},
+                                 arena);
     case SEEN(FL_TEXT):
         return &fl_type_string;
     case SEEN(FL_BYTES):
@@ -158,7 +168,8 @@ static const fl_type *type_of(const fl_inference *node, const fl_type *declared,
     }
 }
 
-const fl_schema *fl_inference_schema(const fl_inference *inference, const fl_schema *declared, fl_arena *arena)
+const fl_schema *fl_inference_schema(const fl_inference *inference, const fl_schema *declared,
+                                     fl_arena *arena)
 {
     return struct_of(inference, declared, arena);
 }

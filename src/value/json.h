@@ -14,7 +14,8 @@ FL_MUST_USE bool fl_json_parse(fl_str json, fl_arena *arena, fl_value *out, size
                                fl_error *err);
 
 /* The same, but of an object only the fields in `wanted` are built. The rest are still checked. */
-FL_MUST_USE bool fl_json_parse_fields(fl_str json, const fl_projection *wanted, fl_arena *arena, fl_value *out, size_t *error_at, fl_error *err);
+FL_MUST_USE bool fl_json_parse_fields(fl_str json, const fl_projection *wanted, fl_arena *arena,
+                                      fl_value *out, size_t *error_at, fl_error *err);
 
 static inline bool fl_is_json_space(char c)
 {

@@ -27,7 +27,8 @@ static bool fail_encoding(parser *p)
 static bool expected(parser *p, const char *what)
 {
     if (p->at == p->end)
-        return fl_fail(p->err, FL_BAD_ROW, "the JSON ends where %s should be; it may have been cut", what);
+        return fl_fail(p->err, FL_BAD_ROW, "the JSON ends where %s should be; it may have been cut",
+                       what);
     fl_str rest = {p->at, FL_MIN((size_t)(p->end - p->at), 12)};
     rest.len = fl_utf8_valid_prefix(rest);
     if (rest.len == 0 || *p->at == '\0')
@@ -70,7 +71,7 @@ static const char escape_letters[] = "\"\\/bfnrt", escaped_bytes[] = "\"\\/\b\f\
 static fl_str unescape(fl_str raw, fl_arena *arena)
 {
     char *text = fl_arena_alloc(arena, raw.len), *to = text;
-    for (const char *at = raw.ptr, *end = at + raw.len, *slash;; ) {
+    for (const char *at = raw.ptr, *end = at + raw.len, *slash;;) {
         slash = memchr(at, '\\', (size_t)(end - at));
         to = mempcpy(to, at, (size_t)((slash ? slash : end) - at));
         if (!slash)
@@ -96,7 +97,8 @@ static fl_str unescape(fl_str raw, fl_arena *arena)
 static inline const char *skip_plain(const char *at, const char *end)
 {
     for (; end - at >= FL_BLOCK; at += FL_BLOCK) {
-        unsigned mask = fl_block_equal(at, '"') | fl_block_equal(at, '\\') | fl_block_below(at, ' ');
+        unsigned mask =
+            fl_block_equal(at, '"') | fl_block_equal(at, '\\') | fl_block_below(at, ' ');
         if (mask)
             return at + __builtin_ctz(mask);
     }
@@ -121,8 +123,11 @@ static bool skip_special(parser *p)
         return valid == run.len || fail_encoding(p);
     }
     if (*p->at != '\\')
-        return fl_fail(p->err, FL_BAD_ROW, "a string holds the control character 0x%02X; JSON needs it escaped", *p->at);
-    if (p->at[1] == 'u' ? !read_hex(p->at + 2, p->end, &code) : !memchr(escape_letters, p->at[1], sizeof escape_letters - 1))
+        return fl_fail(p->err, FL_BAD_ROW,
+                       "a string holds the control character 0x%02X; JSON needs it escaped",
+                       *p->at);
+    if (p->at[1] == 'u' ? !read_hex(p->at + 2, p->end, &code)
+                        : !memchr(escape_letters, p->at[1], sizeof escape_letters - 1))
         return expected(p, "an escape such as \\n or \\u00e9");
     p->at += p->at[1] == 'u' ? 6 : 2;
     return true;
@@ -216,7 +221,8 @@ static bool enter(parser *p)
 {
     p->at++;
     return ++p->depth <= FL_MAX_DEPTH ||
-           fl_fail(p->err, FL_BAD_ROW, "values are nested more than %d deep, which is the limit", FL_MAX_DEPTH);
+           fl_fail(p->err, FL_BAD_ROW, "values are nested more than %d deep, which is the limit",
+                   FL_MAX_DEPTH);
 }
 
 static bool parse_list(parser *p, fl_value *out)
@@ -238,7 +244,10 @@ static bool parse_list(parser *p, fl_value *out)
     }
     p->depth--;
     if (out)
-        *out = fl_list(list.items == first ? fl_arena_copy(p->arena, first, list.count * sizeof *first) : list.items, list.count);
+        *out =
+            fl_list(list.items == first ? fl_arena_copy(p->arena, first, list.count * sizeof *first)
+                                        : list.items,
+                    list.count);
     return true;
 }
 
@@ -289,7 +298,9 @@ static bool parse_object(parser *p, const fl_projection *wanted, fl_value *out)
     p->depth--;
     size_t count = merge_repeats(map.items, map.count);
     if (out)
-        *out = fl_map(map.items == first ? fl_arena_copy(p->arena, first, count * sizeof *first) : map.items, count);
+        *out = fl_map(map.items == first ? fl_arena_copy(p->arena, first, count * sizeof *first)
+                                         : map.items,
+                      count);
     return true;
 }
 
@@ -315,7 +326,8 @@ bool fl_json_parse_fields(fl_str json, const fl_projection *wanted, fl_arena *ar
                           size_t *error_at, fl_error *err)
 {
     parser p = {json.ptr, json.ptr + json.len, arena, 0, err};
-    bool ok = peek(&p) == '{' ? parse_object(&p, wanted && !wanted->all ? wanted : NULL, out) : parse_value(&p, out);
+    bool ok = peek(&p) == '{' ? parse_object(&p, wanted && !wanted->all ? wanted : NULL, out)
+                              : parse_value(&p, out);
     peek(&p);
     ok = ok && (p.at == p.end || expected(&p, "nothing more"));
     if (error_at)

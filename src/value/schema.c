@@ -20,17 +20,24 @@ const fl_type *fl_type_list(const fl_type *item, fl_arena *arena)
 
 const fl_type *fl_type_struct(const fl_field *fields, size_t count, fl_arena *arena)
 {
-    return fl_type_new((fl_type){.kind = FL_TYPE_STRUCT, .fields = fl_arena_copy(arena, fields, count * sizeof *fields), .field_count = count}, arena);
+    return fl_type_new((fl_type){.kind = FL_TYPE_STRUCT,
+                                 .fields = fl_arena_copy(arena, fields, count * sizeof *fields),
+                                 .field_count = count},
+                       arena);
 }
 
-const fl_schema *fl_schema_with(const fl_schema *schema, fl_str name, const fl_type *type, fl_arena *arena)
+const fl_schema *fl_schema_with(const fl_schema *schema, fl_str name, const fl_type *type,
+                                fl_arena *arena)
 {
     size_t count = schema->field_count, place = FL_MIN(fl_schema_find(schema, name), count);
     fl_field *fields = FL_ARENA_ARRAY(arena, fl_field, count + 1);
     for (size_t i = 0; i < count; i++)
         fields[i] = schema->fields[i];
     fields[place] = (fl_field){name, type};
-    return fl_type_new((fl_type){.kind = FL_TYPE_STRUCT, .fields = fields, .field_count = count + (place == count)}, arena);
+    return fl_type_new((fl_type){.kind = FL_TYPE_STRUCT,
+                                 .fields = fields,
+                                 .field_count = count + (place == count)},
+                       arena);
 }
 
 const fl_type *fl_type_copy(const fl_type *type, fl_arena *arena)
@@ -45,7 +52,8 @@ const fl_type *fl_type_copy(const fl_type *type, fl_arena *arena)
     copy->labels = type->labels ? labels : NULL;
     fl_field *fields = FL_ARENA_ARRAY(arena, fl_field, type->field_count);
     for (size_t i = 0; i < type->field_count; i++)
-        fields[i] = (fl_field){fl_arena_str(arena, type->fields[i].name), fl_type_copy(type->fields[i].type, arena)};
+        fields[i] = (fl_field){fl_arena_str(arena, type->fields[i].name),
+                               fl_type_copy(type->fields[i].type, arena)};
     copy->fields = fields;
     return copy;
 }
@@ -76,13 +84,16 @@ const fl_type *fl_schema_at(const fl_schema *schema, fl_str path)
         fl_str name, rest;
         int64_t index;
         end = fl_path_step(path, end, &name, &rest);
-        const fl_type *inner = schema->item && fl_path_index(name, &index) ? schema->item : fl_schema_field(schema, name, 0);
+        const fl_type *inner = schema->item && fl_path_index(name, &index)
+                                   ? schema->item
+                                   : fl_schema_field(schema, name, 0);
         found = end == path.len ? inner : fl_schema_at(inner, rest);
     }
     return found;
 }
 
-static void offer_paths(fl_suggestion *suggestion, const fl_type *type, const char *prefix, fl_arena *arena)
+static void offer_paths(fl_suggestion *suggestion, const fl_type *type, const char *prefix,
+                        fl_arena *arena)
 {
     for (size_t i = 0; i < type->field_count; i++) {
         const fl_field *field = &type->fields[i];
@@ -133,8 +144,9 @@ void fl_type_dtype(const fl_type *type, fl_buf *out)
 {
     static const char *const units[] = {"s", "ms", "us", "ns"};
     static const char *const names[] = {
-        [FL_TYPE_NULL] = "null", [FL_TYPE_BOOL] = "bool", [FL_TYPE_STRING] = "string", [FL_TYPE_BINARY] = "binary",
-        [FL_TYPE_DATE] = "date32", [FL_TYPE_STRUCT] = "struct", [FL_TYPE_MIXED] = "mixed"};
+        [FL_TYPE_NULL] = "null",     [FL_TYPE_BOOL] = "bool",   [FL_TYPE_STRING] = "string",
+        [FL_TYPE_BINARY] = "binary", [FL_TYPE_DATE] = "date32", [FL_TYPE_STRUCT] = "struct",
+        [FL_TYPE_MIXED] = "mixed"};
     type = fl_type_element(type);
     if (type->dtype) {
         fl_buf_text(out, type->dtype);
@@ -148,13 +160,15 @@ void fl_type_dtype(const fl_type *type, fl_buf *out)
         fl_buf_printf(out, "float%d", type->bits);
         break;
     case FL_TYPE_DECIMAL:
-        fl_buf_printf(out, "decimal%d(%d, %d)", type->precision > 38 ? 256 : 128, type->precision, type->scale);
+        fl_buf_printf(out, "decimal%d(%d, %d)", type->precision > 38 ? 256 : 128, type->precision,
+                      type->scale);
         break;
     case FL_TYPE_TIME:
         fl_buf_printf(out, "time%d[%s]", type->unit > FL_MILLISECONDS ? 64 : 32, units[type->unit]);
         break;
     case FL_TYPE_TIMESTAMP:
-        fl_buf_printf(out, "timestamp[%s%s%s]", units[type->unit], type->zone ? ", tz=" : "", type->zone ? type->zone : "");
+        fl_buf_printf(out, "timestamp[%s%s%s]", units[type->unit], type->zone ? ", tz=" : "",
+                      type->zone ? type->zone : "");
         break;
     case FL_TYPE_DURATION:
         fl_buf_printf(out, "duration[%s]", units[type->unit]);

@@ -44,8 +44,8 @@ struct fl_type {
     fl_time_unit unit;
     const char *zone;    /* NULL for local time */
     const char *feature; /* a Hugging Face feature that the rest does not imply: "Image" */
-    const char *dtype; /* a string literal, where the rest does not imply it: "large_string" */
-const fl_str *labels;
+    const char *dtype;   /* a string literal, where the rest does not imply it: "large_string" */
+    const fl_str *labels;
     size_t label_count;
     const fl_type *item;
     size_t length; /* of a fixed-size list; 0 if it varies */

@@ -33,8 +33,9 @@ double fl_value_real(const fl_value *value)
 
 const char *fl_kind_name(fl_kind kind)
 {
-    static const char *const names[] = {"null", "a bool", "an integer", "an integer", "an integer",
-                                        "a float", "text", "binary data", "a list", "an object"};
+    static const char *const names[] = {"null",       "a bool",   "an integer", "an integer",
+                                        "an integer", "a float",  "text",       "binary data",
+                                        "a list",     "an object"};
     return names[kind];
 }
 
@@ -106,8 +107,9 @@ fl_value fl_value_copy(const fl_value *value, fl_arena *arena)
         fl_member *members = FL_ARENA_ARRAY(arena, fl_member, value->len);
         for (size_t i = 0; i < value->len; i++) {
             const fl_member *from = &value->members[i];
-            members[i] = (fl_member){fl_arena_str(arena, from->key), fl_value_copy(&from->value, arena),
-                                     from->spelling ? fl_arena_str(arena, fl_cstr(from->spelling)).ptr : NULL};
+            members[i] = (fl_member){
+                fl_arena_str(arena, from->key), fl_value_copy(&from->value, arena),
+                from->spelling ? fl_arena_str(arena, fl_cstr(from->spelling)).ptr : NULL};
         }
         copy.members = members;
     }

@@ -9,7 +9,7 @@
 typedef struct {
     size_t end; /* the offset of the next one */
     int width;
-    bool is_mark;  /* it cannot be shown as itself: a control character, an invalid byte */
+    bool is_mark;   /* it cannot be shown as itself: a control character, an invalid byte */
     char shown[12]; /* what stands in its place, or "" */
 } ui_glyph;
 

@@ -16,22 +16,22 @@ static const struct {
     int code;
     const char *name;
 } named_keys[] = {
-    {KEY_UP, "Up"},       {KEY_DOWN, "Down"},   {KEY_LEFT, "Left"},
-    {KEY_RIGHT, "Right"}, {KEY_HOME, "Home"},   {KEY_END, "End"},
-    {KEY_PPAGE, "PgUp"},  {KEY_NPAGE, "PgDn"},  {KEY_DC, "Delete"},
-    {KEY_BTAB, "S-Tab"},  {KEY_ENTER, "Enter"}, {KEY_BACKSPACE, "Backspace"},
-    {'\r', "Enter"},      {'\n', "Enter"},      {'\t', "Tab"},
-    {'\b', "Backspace"},  {127, "Backspace"},   {ESCAPE, "Esc"},
+    {KEY_UP, "Up"},     {KEY_DOWN, "Down"},  {KEY_LEFT, "Left"},   {KEY_RIGHT, "Right"},
+    {KEY_HOME, "Home"}, {KEY_END, "End"},    {KEY_PPAGE, "PgUp"},  {KEY_NPAGE, "PgDn"},
+    {KEY_DC, "Delete"}, {KEY_BTAB, "S-Tab"}, {KEY_ENTER, "Enter"}, {KEY_BACKSPACE, "Backspace"},
+    {'\r', "Enter"},    {'\n', "Enter"},     {'\t', "Tab"},        {'\b', "Backspace"},
+    {127, "Backspace"}, {ESCAPE, "Esc"},
 };
 
 /* Keys that terminfo does not describe, or not for every terminal that sends them. */
 static const struct {
     const char *bytes, *name;
 } sequences[] = {
-    {"\033b", "M-b"},        {"\033f", "M-f"},         {"\033d", "M-d"},
-    {"\033\177", "M-Backspace"}, {"\033[1;5D", "C-Left"}, {"\033[1;5C", "C-Right"},
-    {"\033[H", "Home"},      {"\033[F", "End"},        {"\033[1~", "Home"},
-    {"\033[4~", "End"},
+    {"\033b", "M-b"},        {"\033f", "M-f"},
+    {"\033d", "M-d"},        {"\033\177", "M-Backspace"},
+    {"\033[1;5D", "C-Left"}, {"\033[1;5C", "C-Right"},
+    {"\033[H", "Home"},      {"\033[F", "End"},
+    {"\033[1~", "Home"},     {"\033[4~", "End"},
 };
 
 void ui_input_start(void)

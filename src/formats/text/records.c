@@ -105,7 +105,7 @@ static bool find_chunk(fl_text_file *file, fl_chunk *chunk, fl_buf *window, fl_e
         if (size >= FL_MAX_LENGTH)
             return fl_fail(err, FL_BAD_INPUT,
                            "line %" PRIu64 ": a row is longer than the limit of 1 GiB; look for a "
-                                           "quote or bracket that is never closed",
+                           "quote or bracket that is never closed",
                            chunk->first_line);
         size *= 2;
     }

@@ -1,0 +1,77 @@
+"""Past each limit of doc/limits.md the refusal is clear, and comes under a cap on memory."""
+
+import os
+import resource
+
+import pytest
+
+
+def refuses(fl, *words, saying, gigabytes=2, status=1):
+    def cap():
+        if not fl.is_sanitized:
+            resource.setrlimit(resource.RLIMIT_AS, (gigabytes << 30, gigabytes << 30))
+
+    fl.refuses(*words, "--threads", 1, saying=saying, status=status, preexec_fn=cap)
+
+
+def test_nesting(fl):
+    def nested(depth):
+        return fl.write("a.jsonl", '{"a":' + "[" * depth + "]" * depth + "}\n")
+
+    assert len(fl.rows("export", nested(500), "--fields", "a")) == 1
+    refuses(fl, "export", nested(10**6), saying=["line 1", "512"])
+
+
+def test_columns(fl):
+    refuses(fl, "info", fl.write("a.csv", "a," * 10**6 + "a\n"), saying="limit of 1,000,000")
+
+
+def test_a_record_that_never_ends(fl):
+    if fl.is_sanitized:
+        pytest.skip("a sanitizer's shadow of 1 GiB is slow")
+    os.truncate(fl.write("a.jsonl", '{"a":1}\n{"a":"'), 1100 << 20)
+    refuses(fl, "export", "a.jsonl", saying=["line 2", "1 GiB"], gigabytes=4)
+
+
+def test_unpacked_size(fl):
+    """A zstd frame of blocks that each repeat a line end 128 Ki times."""
+    frame = b"\x28\xb5\x2f\xfd\x00\x58" + b"\x02\x00\x10\n" * 100_000 + b"\x01\x00\x00"
+    refuses(fl, "info", fl.write("a.jsonl.zst", frame), saying=["a.jsonl.zst", "5000 times"])
+
+
+@pytest.mark.parametrize(
+    "template, saying",
+    [
+        ("{{ " + "(" * 5000 + "1" + ")" * 5000 + " }}", "nest"),
+        ("{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}", "2000"),
+        ("{{ 'x' * 10**10 }}", "256 MiB"),
+        ("{% for a in range(99999) %}{% for b in text * 999 %}{% endfor %}{% endfor %}", "limit"),
+    ],
+    ids=["nesting", "depth", "text", "work"],
+)
+def test_a_templates_work(fl, template, saying):
+    refuses(
+        fl,
+        "render",
+        fl.reviews,
+        "--jinja",
+        fl.write("t.j2", template),
+        saying=["t.j2", saying],
+        gigabytes=3,
+    )
+
+
+def test_yaml_that_nests_or_multiplies(fl):
+    laughs = "a0: &a0 [x]\n" + "".join(
+        f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12)
+    )
+    for text in "a: " + "[" * 5000, laughs:
+        fl.write("set/README.md", f"---\n{text}\n---\n")
+        fl.write("set/train.csv", "a\n1\n")
+        refuses(fl, "info", "set", saying=["README.md", "limit"])
+
+
+def test_categories_and_folds(fl):
+    fl.write("a.jsonl", [{"a": f"c{n}"} for n in range(10_001)])
+    refuses(fl, "encode", "a.jsonl", saying="10,000 categories")
+    refuses(fl, "split", "a.jsonl", "--folds", 1001, saying="1000")

@@ -27,7 +27,9 @@ def start_waiting(fl, *words):
 @pytest.mark.parametrize("output", ["out.jsonl", "out/"])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_signal_leaves_no_result(fl, number, output):
-    with start_waiting(fl, "export", "-", "-o", output) as child:
+    # TSan holds a signal back while its thread waits for another's lock.
+    threads = 1 if fl.is_sanitized else 4
+    with start_waiting(fl, "export", "-", "-o", output, "--threads", threads) as child:
         child.send_signal(number)
         assert child.wait(60) == -number
         assert number == signal.SIGKILL or b"no file was written" in child.stderr.read()

@@ -35,6 +35,8 @@ def test_a_record_that_never_ends(fl):
 
 def test_unpacked_size(fl):
     """A zstd frame of blocks that each repeat a line end 128 Ki times."""
+    if fl.is_sanitized:
+        pytest.skip("256 Mi lines take minutes under a sanitizer")
     frame = b"\x28\xb5\x2f\xfd\x00\x58" + b"\x02\x00\x10\n" * 100_000 + b"\x01\x00\x00"
     refuses(fl, "info", fl.write("a.jsonl.zst", frame), saying=["a.jsonl.zst", "5000 times"])
 
@@ -50,6 +52,8 @@ def test_unpacked_size(fl):
     ids=["nesting", "depth", "text", "work"],
 )
 def test_a_templates_work(fl, template, saying):
+    if fl.is_sanitized and "range" in template:
+        pytest.skip("100 million steps take minutes under a sanitizer")
     refuses(
         fl,
         "render",

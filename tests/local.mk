@@ -26,8 +26,6 @@ SUITE_LOG_COMPILER = $(SHELL) $(srcdir)/tests/run-suite
 AM_TESTS_ENVIRONMENT = export FIELDLENS='$(abs_builddir)/fieldlens' PYTEST='$(PYTEST)' \
 	FIELDLENS_SOURCE='$(abs_srcdir)' LC_ALL=C.UTF-8;
 
-EXTRA_DIST += tests/run-suite tests/run-slurm tests/conftest.py tests/requirements.txt tests/unit/unit.h \
-	tests/bench tests/commands tests/fuzz/run tests/fuzz/make_seeds.py tests/oracles \
-	tests/released tests/screens/all.suite tests/screens/conftest.py \
-	tests/screens/test_journeys.py tests/screens/test_rows.py tests/screens/test_terminal.py \
-	tests/screens/test_authoring.py
+EXTRA_DIST += tests/run-suite tests/run-slurm tests/requirements.txt tests/unit/unit.h \
+	tests/bench/run tests/fuzz/run tests/commands/all.suite tests/screens/all.suite \
+	tests/conftest.py $(srcdir)/tests/*/*.py tests/released

@@ -80,6 +80,7 @@ class Terminal:
         """Waits until the screen shows these, however many spaces stand between their words."""
         for _ in range(int(os.environ.get("SCREEN_PATIENCE", "30")) * 40):
             shown = " ".join(self.text().split())
+            shown += shown.replace(" │ │ ", " ")  # a message wraps where its paths make it
             if all(part.strip() in shown for part in parts) and not any(
                 part in shown for part in without
             ):

@@ -164,6 +164,6 @@ for text in [
     '{"features":{"a":{"_type":"Sequence","feature":{"_type":"ClassLabel","names":["x"]}}}}',
 ]:
     seed("settings", text)
-for path in (ROOT / "tests" / "released").glob("*/*"):
+for path in sorted(filter(Path.is_file, (ROOT / "tests" / "released").rglob("*"))):
     if path.suffix in {".fieldlens", ".json"}:
         seed("settings", path.read_bytes())

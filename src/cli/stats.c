@@ -94,6 +94,17 @@ static void write_all(const fl_summaries *fields, bool json, fl_buf *out)
     fl_buf_free(&dtype);
 }
 
+static void name_the_split(const fl_request *request)
+{
+    size_t split;
+    fl_error ignored; /* its rows have been read */
+    const fl_dataset *dataset = fl_plan_dataset(request, &split, &ignored);
+    if (dataset && fl_dataset_split_count(dataset) > 1 && !fl_recipe_get(request->recipe, "split"))
+        fl_job_warn(request->job,
+                    "the source has %zu splits, and this is `%s`; choose one with --split",
+                    fl_dataset_split_count(dataset), fl_dataset_split_name(dataset, split));
+}
+
 bool fl_run_stats(const fl_invocation *call, fl_error *err)
 {
     const fl_request *request = &call->request;
@@ -109,6 +120,7 @@ bool fl_run_stats(const fl_invocation *call, fl_error *err)
                     fl_recipe_tokenizer(request->recipe, request->workspace, request->job, err))) &&
               fl_survey(rows, options, NULL, request->job, &arena, &fields, err);
     if (ok) {
+        name_the_split(request);
         write_all(&fields, fl_recipe_get(call->flags, "json"), &text);
         ok = fl_print(&text, err);
         fl_stream_tally(rows, NULL, &report.tally);

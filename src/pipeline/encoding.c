@@ -97,6 +97,12 @@ static bool bind_fields(fl_binding *binding, fl_encoding *out, fl_error *err)
     out->continuing = out->tag_type && out->tag_type->labels
                           ? fl_continuing_tags(out->tag_type, binding->arena)
                           : NULL;
+    for (size_t i = 0; out->aligns_all && out->continuing && i < out->tag_type->label_count; i++)
+        if (out->continuing[i] == FL_IGNORED)
+            fl_job_warn(binding->job,
+                        "the tag `%.*s` has no I- tag to go on as, so its later pieces get -100; "
+                        "list one with --class-label",
+                        FL_STR_ARG(out->tag_type->labels[i]));
     return true;
 }
 

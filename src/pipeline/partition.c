@@ -179,6 +179,15 @@ static bool read_columns(dividing *d, fl_error *err)
     const char *strata = fl_recipe_get(recipe, "stratify"),
                *groups = fl_recipe_get(recipe, "group"), *time = fl_recipe_get(recipe, "time"),
                *texts = fl_recipe_get(recipe, "group-duplicates");
+    if (time && (groups || texts))
+        return fl_fail(err, FL_BAD_USAGE,
+                       "--time holds out the latest rows, which would part what --%s keeps "
+                       "together; leave out one of them%s",
+                       groups ? "group" : "group-duplicates",
+                       groups ? "" : ", or use --drop-leaks");
+    if (time && fl_recipe_get(recipe, "stratify"))
+        fl_job_warn(d->binding->job,
+                    "--time holds out the latest rows, so --stratify only shows the shares");
     bool ok =
         (!strata || read_strata(d, strata, err)) &&
         (!groups || (d->out->groups = fl_read_column(d->binding, groups, d->request.like, err))) &&

@@ -167,3 +167,16 @@ def test_stats_cover_nested_paths_and_mark_estimates(fl):
     assert "estimated" not in stats["k"]
     assert stats["m[].r"]["top"] == [{"value": "ab", "count": 100_000}]
     assert stats["m[].r"]["nulls"] == 100_000 and stats["m[].r"]["tokens"]["max"] == 4
+
+
+def test_time_does_not_silently_override_groups_or_strata(fl):
+    words = ["split", fl.reviews, "--test-size", 0.2, "--time", "date"]
+    fl.refuses(*words, "--group", "product", saying="--group keeps together", status=2)
+    fl.refuses(*words, "--group-duplicates", "text", saying="--drop-leaks", status=2)
+    assert "only shows" in fl.run(*words, "--stratify", "label").stderr
+
+
+def test_stats_name_the_split_that_they_cover(fl):
+    fl.run("split", fl.reviews, "--test-size", 0.2, "-o", "set")
+    assert "this is `train`" in fl.run("stats", "set").stderr
+    assert fl.run("stats", "set", "--split", "test").stderr == ""

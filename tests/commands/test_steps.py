@@ -104,3 +104,8 @@ def test_threads_change_nothing(fl):
 
 def test_a_method_of_null_names_the_null(fl):
     fl.refuses("export", fl.reviews, "--where", "text.split()", saying=["row 107", "is null"])
+
+
+def test_set_does_not_shadow_a_nested_field(fl):
+    words = ["export", fl.data / "chats.jsonl", "--set", "meta.score=9"]
+    fl.refuses(*words, saying="inside another field", status=2)

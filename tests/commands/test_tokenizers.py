@@ -192,3 +192,9 @@ def test_offline_asks_nothing(fl, hub, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     fl.refuses("tokenize", "a.txt", "--tokenizer", "org/plain", saying="HF_HUB_OFFLINE")
     assert not hub.asked
+
+
+def test_a_tag_that_cannot_go_on_is_remarked_on(fl):
+    fl.write("a.jsonl", [{"w": ["Brightwater"], "t": ["B-X"]}])
+    done = fl.run("tokenize", "a.jsonl", "--field", "w", "--tags", "t", "--align", "all")
+    assert "`B-X` has no I- tag" in done.stderr

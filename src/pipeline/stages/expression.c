@@ -70,6 +70,16 @@ static bool bind_set(fl_binding *binding, fl_error *err)
     if (!memchr(source.ptr, '=', source.len) || !fl_str_next(&source, '=', &field) ||
         (field = fl_str_trim(field)).len == 0)
         return fl_fail(err, FL_BAD_USAGE, "write it as FIELD=EXPRESSION");
+    const char *dot = memchr(field.ptr, '.', field.len);
+    const fl_type *parent =
+        dot && !fl_schema_field(binding->in, field, 0)
+            ? fl_schema_field(binding->in, (fl_str){field.ptr, (size_t)(dot - field.ptr)}, 0)
+            : NULL;
+    if (parent && fl_type_element(parent)->kind == FL_TYPE_STRUCT)
+        return fl_fail(
+            err, FL_BAD_USAGE,
+            "`%.*s` is inside another field; set the whole of that, or a name without a dot",
+            FL_STR_ARG(field));
     if (!bind_expression(binding, source, err))
         return false;
     ((expression_step *)binding->state)->field = field;

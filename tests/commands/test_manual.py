@@ -19,7 +19,7 @@ def examples(page):
     return re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", blocks, re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_commands_print_what_is_shown(fl, monkeypatch, page):
     for sample in fl.data.glob("*.*"):
         shutil.copyfile(sample, sample.name)

@@ -164,3 +164,10 @@ def test_a_doubtful_header_is_remarked_on(fl, text, warning):
 def test_spaces_after_a_conll_line_are_not_in_its_tag(fl):
     rows = fl.rows("export", fl.write("a.conll", "# word\tner \nx \nRome\tB-LOC  \n"))
     assert rows == [{"word": ["Rome"], "ner": ["B-LOC"], "label": "x"}]
+
+
+def test_a_hash_as_the_first_word_is_no_header(fl):
+    rows = fl.rows("export", fl.write("a.conll", "# O\nfoo B-X\n\nbar O\n"))
+    assert rows == [{"c0": ["#", "foo"], "c1": ["O", "B-X"]}, {"c0": ["bar"], "c1": ["O"]}]
+    rows = fl.rows("export", fl.write("b.conll", "# word\nvery good\nfoo\n"))
+    assert rows == [{"word": ["foo"], "label": "very good"}]

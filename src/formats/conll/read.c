@@ -107,6 +107,21 @@ static fl_str first_sentence_line(conll_reader *reader, fl_str sample)
     return FL_STR("");
 }
 
+/* Whether these lines have spaces between cells, so that "# O" before them is a word and its tag.
+ * The last may be cut short. */
+static bool has_spaced_columns(fl_str lines)
+{
+    bool any = false;
+    while (lines.len > 0) {
+        fl_str line = fl_str_trim(take_line(&lines));
+        if (line.len > 0 && memchr(line.ptr, ' ', line.len))
+            any = true;
+        else if (line.len > 0 && (lines.len > 0 || line.ptr + line.len < lines.ptr))
+            return false;
+    }
+    return any;
+}
+
 static bool find_columns(conll_reader *reader, fl_str sample, bool universal, fl_error *err)
 {
     fl_str rest = sample, names = take_line(&rest), name;
@@ -115,7 +130,9 @@ static bool find_columns(conll_reader *reader, fl_str sample, bool universal, fl
     universal |= commented && !tabbed &&
                  (fl_str_find(names, FL_STR(" = "), 0) != FL_NONE ||
                   fl_str_starts(names, FL_STR("# newdoc")));
-    bool labelled = commented && (tabbed || !memchr(names.ptr + 2, ' ', names.len - 2));
+    bool labelled =
+        commented &&
+        (tabbed || (!memchr(names.ptr + 2, ' ', names.len - 2) && !has_spaced_columns(rest)));
     reader->file.dialect = universal ? UNIVERSAL : labelled ? LABELLED : PLAIN;
     reader->separator = '\t';
     fl_str first = first_sentence_line(reader, sample);

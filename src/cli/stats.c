@@ -99,10 +99,8 @@ static void name_the_split(const fl_request *request)
     size_t split;
     fl_error ignored; /* its rows have been read */
     const fl_dataset *dataset = fl_plan_dataset(request, &split, &ignored);
-    if (dataset && fl_dataset_split_count(dataset) > 1 && !fl_recipe_get(request->recipe, "split"))
-        fl_job_warn(request->job,
-                    "the source has %zu splits, and this is `%s`; choose one with --split",
-                    fl_dataset_split_count(dataset), fl_dataset_split_name(dataset, split));
+    if (dataset)
+        fl_warn_of_other_splits(request, dataset, split, "");
 }
 
 bool fl_run_stats(const fl_invocation *call, fl_error *err)

@@ -50,3 +50,11 @@ void fl_document_add_count(cJSON *object, const char *key, uint64_t count)
     fl_print_uint(count, digits);
     cJSON_AddRawToObject(object, key, digits);
 }
+
+bool fl_check_version(const char *name, double version, int newest, fl_error *err)
+{
+    return !(version > newest) || fl_fail(err, FL_BAD_INPUT,
+                                          "%s has format version %.15g, and this fieldlens reads "
+                                          "up to %d; install a newer one",
+                                          name, version, newest);
+}

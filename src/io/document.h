@@ -35,5 +35,7 @@ static inline bool fl_document_flag(const cJSON *object, const char *key, bool f
 
 /* Adds a count with all its digits, which cJSON's own numbers would round. */
 void fl_document_add_count(cJSON *object, const char *key, uint64_t count);
+/* Refuses, under this name, a stored file from a later release. */
+FL_MUST_USE bool fl_check_version(const char *name, double version, int newest, fl_error *err);
 
 #endif

@@ -472,11 +472,8 @@ static bool run(exporter *e, fl_error *err)
     if (!e->is_folder && e->path && !e->force && fl_path_is_file(e->path))
         return fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", e->path);
     bool all_splits = e->is_folder || fl_recipe_get(recipe, "only") || fl_recipe_divides(recipe);
-    if (!all_splits && fl_dataset_split_count(dataset) > 1 && !fl_recipe_get(recipe, "split"))
-        fl_job_warn(e->request.job,
-                    "the source has %zu splits, and this is `%s`; choose one with --split, or "
-                    "write all with -o DIR/",
-                    fl_dataset_split_count(dataset), fl_dataset_split_name(dataset, split));
+    if (!all_splits)
+        fl_warn_of_other_splits(&e->request, dataset, split, ", or write all with -o DIR/");
     if (!fl_layout_make(&e->request, all_splits, &e->layout, err))
         return false;
     /* What concerns all the rows is the first shard's to write. */

@@ -40,11 +40,8 @@ bool fl_manifest_check_version(const char *folder, fl_error *err)
     const char *path = fl_path_in(&arena, folder, FL_MANIFEST_FILE);
     cJSON *manifest = fl_document_load(path, &unreadable);
     double version = cJSON_GetNumberValue(fl_document_get(manifest, "version"));
-    bool ok =
-        !(fl_document_text(manifest, "fieldlens") && version > FL_MANIFEST_VERSION) ||
-        fl_fail(err, FL_BAD_INPUT,
-                "%s has format version %g, and this fieldlens reads up to %d; install a newer one",
-                path, version, FL_MANIFEST_VERSION);
+    bool ok = !fl_document_text(manifest, "fieldlens") ||
+              fl_check_version(path, version, FL_MANIFEST_VERSION, err);
     cJSON_Delete(manifest);
     fl_arena_free(&arena);
     return ok;

@@ -135,6 +135,15 @@ fl_stream *fl_plan_split_rows(const fl_request *request, size_t split, size_t st
     return stream;
 }
 
+void fl_warn_of_other_splits(const fl_request *request, const fl_dataset *dataset, size_t split,
+                             const char *more_advice)
+{
+    if (fl_dataset_split_count(dataset) > 1 && !fl_recipe_get(request->recipe, "split"))
+        fl_job_warn(
+            request->job, "the source has %zu splits, and this is `%s`; choose one with --split%s",
+            fl_dataset_split_count(dataset), fl_dataset_split_name(dataset, split), more_advice);
+}
+
 fl_stream *fl_plan_rows(const fl_request *request, size_t steps, fl_error *err)
 {
     size_t split;

@@ -16,6 +16,9 @@ typedef struct {
 
 /* The dataset, and the split that --split chooses or else the default one. */
 fl_dataset *fl_plan_dataset(const fl_request *request, size_t *split, fl_error *err);
+/* For work on one split, which the user did not choose, of several. */
+void fl_warn_of_other_splits(const fl_request *request, const fl_dataset *dataset, size_t split,
+                             const char *more_advice);
 
 /* A split of the source after the first `steps` steps, or after all of them for SIZE_MAX. Returns
  * a new reference. Streams are cached, so asking again for an unchanged prefix reads nothing. */

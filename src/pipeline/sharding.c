@@ -165,11 +165,8 @@ static bool open_plan(const fl_request *request, plan *p, fl_error *err)
         return fl_advise(err, "name a folder that `plan` made");
     double version = cJSON_GetNumberValue(fl_document_get(p->document, "version")),
            count = cJSON_GetNumberValue(fl_document_get(p->document, "shards"));
-    if (version > FL_PLAN_VERSION)
-        return fl_fail(
-            err, FL_BAD_INPUT,
-            "%s has format version %g, and this fieldlens reads up to %d; install a newer one",
-            path, version, FL_PLAN_VERSION);
+    if (!fl_check_version(path, version, FL_PLAN_VERSION, err))
+        return false;
     if (!(count >= 1 && count <= FL_MAX_SHARDS))
         return fl_fail(err, FL_BAD_INPUT, "%s is not a plan", path);
     p->count = (uint64_t)count;

@@ -129,11 +129,8 @@ static bool read_document(fl_recipe **recipe, const cJSON *document, const char 
     const cJSON *version = fl_document_get(document, "version");
     if (!cJSON_IsNumber(version) || version->valueint < 1)
         return fl_fail(err, FL_BAD_INPUT, "this is not a recipe: it has no `version`");
-    if (version->valueint > FL_RECIPE_VERSION)
-        return fl_fail(err, FL_BAD_INPUT,
-                       "the recipe has format version %d, and this fieldlens reads up to %d; "
-                       "install a newer one",
-                       version->valueint, FL_RECIPE_VERSION);
+    if (!fl_check_version("the recipe", version->valueint, FL_RECIPE_VERSION, err))
+        return false;
     for (const cJSON *member = document->child; member; member = member->next) {
         if (strcmp(member->string, "steps") == 0) {
             for (const cJSON *step = member->child; step; step = step->next)

@@ -51,11 +51,9 @@ bool fl_encoder_parse(fl_str json, fl_table_encoder *out, fl_error *err)
         return false;
     const fl_value *version = member_of(&root, "version", FL_INT),
                    *columns = member_of(&root, "columns", FL_LIST);
-    if (version && version->integer > FL_ENCODER_VERSION)
-        return fl_fail(err, FL_BAD_INPUT,
-                       "the encoder has format version %" PRId64
-                       ", and this fieldlens reads up to %d; install a newer one",
-                       version->integer, FL_ENCODER_VERSION);
+    if (version &&
+        !fl_check_version("the encoder", (double)version->integer, FL_ENCODER_VERSION, err))
+        return false;
     fl_intern names = {0};
     bool ok = version && columns;
     for (size_t i = 0; ok && i < columns->len; i++) {

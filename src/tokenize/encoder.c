@@ -177,18 +177,10 @@ void tk_take_word(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piec
     encoder->word += encoder->word_step;
 }
 
-static void trace_text(fl_encoding_trace *trace, tk_piece piece)
-{
-    fl_buf_str(&trace->normalized, tk_str(piece));
-    for (size_t i = 0; i < piece.len; i++)
-        if (!fl_utf8_continues(piece.ptr[i]))
-            FL_PUSH(trace->origins, piece.origins[i]);
-}
-
 static void take_added(fl_text_encoder *encoder, uint32_t id, tk_piece piece)
 {
     if (encoder->trace)
-        trace_text(encoder->trace, piece);
+        fl_buf_str(&encoder->trace->normalized, tk_str(piece));
     FL_RESERVE(*encoder->out, encoder->out->count + 1);
     fl_token *token = add_token(encoder, id, piece, 0, piece.len);
     if (!fl_str_eq(tk_str(piece), fl_tokenizer_spelling(encoder->tokenizer, id)))
@@ -242,7 +234,7 @@ static void cut_words(fl_text_encoder *encoder, tk_piece piece)
 {
     const tk_cutter *first = encoder->tokenizer->cutters.items;
     if (encoder->trace)
-        trace_text(encoder->trace, piece);
+        fl_buf_str(&encoder->trace->normalized, tk_str(piece));
     first->run(first, encoder, piece);
 }
 
@@ -266,7 +258,7 @@ static bool encode(fl_text_encoder *encoder, fl_str text, int32_t word, int32_t 
     encoder->failed = false;
     encoder->scratch.score = 0;
     if (encoder->trace && encoder->trace->normalized.len > 0)
-        trace_text(encoder->trace, (tk_piece){.ptr = " ", .len = 1, .origins = &(uint32_t){0}});
+        fl_buf_char(&encoder->trace->normalized, ' ');
     tk_start(&encoder->original, text);
     cut_added(encoder, &encoder->tokenizer->raw_added, tk_view(&encoder->original), normalize);
     return !encoder->failed;
@@ -298,6 +290,5 @@ fl_encoding_trace *fl_text_encoder_trace(fl_text_encoder *encoder, fl_encoding_t
 void fl_encoding_trace_free(fl_encoding_trace *trace)
 {
     fl_buf_free(&trace->normalized);
-    free(trace->origins.items);
     free(trace->morphemes.items);
 }

@@ -51,7 +51,6 @@ void fl_text_encoder_reset(fl_text_encoder *encoder);
 /* What the model is given, for showing. Zero is empty. */
 typedef struct {
     fl_buf normalized;
-    FL_VEC(uint32_t) origins;   /* for each code point of `normalized`, the one it came from */
     FL_VEC(uint32_t) morphemes; /* the code points of the original at which the analyser cut */
 } fl_encoding_trace;
 

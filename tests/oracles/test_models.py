@@ -221,18 +221,14 @@ def draw_chats(most_exchanges):
     ]
 
 
+def with_our_rows(fl, chats):
+    source = fl.write("a.jsonl", [{"messages": chat} for chat in chats])
+    return zip(chats, fl.rows("tokenize", source, "--chat", "model"), strict=True)
+
+
 def test_a_marked_templates_mask_is_that_of_transformers(fl, suites):
     theirs, chats = chat_model(suites, "trl-qwen3_training", "qwen3"), draw_chats(3)
-    for chat, row in zip(
-        chats,
-        fl.rows(
-            "tokenize",
-            fl.write("a.jsonl", [{"messages": chat} for chat in chats]),
-            "--chat",
-            "model",
-        ),
-        strict=True,
-    ):
+    for chat, row in with_our_rows(fl, chats):
         expected = theirs.apply_chat_template(
             chat, return_dict=True, return_assistant_tokens_mask=True
         )
@@ -254,16 +250,7 @@ def test_a_derived_mask_covers_what_each_answer_adds(fl, suites, template, token
             "input_ids"
         ]
 
-    for chat, row in zip(
-        chats,
-        fl.rows(
-            "tokenize",
-            fl.write("a.jsonl", [{"messages": chat} for chat in chats]),
-            "--chat",
-            "model",
-        ),
-        strict=True,
-    ):
+    for chat, row in with_our_rows(fl, chats):
         assert row["input_ids"] == ids(chat)
         expected = [0] * len(ids(chat))
         for i in range(1, len(chat), 2):

@@ -62,7 +62,10 @@ def test_a_chat_shows_its_loss_mask(fl, term):
 
 def test_a_draft_outlasts_a_crash(fl, term, tmp_path):
     term.start(fl.reviews).keys("3 Enter").type("Precious {{ id }} ||| x").see("600 rendered")
-    while not any(b"||| x" in content for content in fl.files(tmp_path / "state").values()):
+    # A hidden file is a draft that is still being written.
+    while not any(
+        path.is_file() and b"||| x" in path.read_bytes() for path in tmp_path.glob("state/**/[!.]*")
+    ):
         term.see("Precious")
     os.kill(term.pid(), signal.SIGKILL)
     term.start(fl.reviews).see("Unsaved work").keys("Enter").see("Precious 00000")

@@ -1,4 +1,4 @@
-/* The estimate's standard error is 1.04 / sqrt(REGISTERS), or 1.6%. */
+
 #include "audit/frequencies.h"
 
 #include <math.h>
@@ -7,49 +7,104 @@
 #include "base/hash.h"
 #include "base/utf8.h"
 
+/* The estimate's standard error is 1.04 / sqrt(REGISTERS), or 1.6%. */
 enum { REGISTER_BITS = 12, REGISTERS = 1 << REGISTER_BITS };
 
-uint64_t fl_scalar_hash(const fl_value *value)
-{
-    if (value->kind == FL_TEXT || value->kind == FL_BYTES || value->kind == FL_BIGINT)
-        return fl_hash_bytes(value->text, value->len, value->kind);
-    if (value->kind == FL_DOUBLE && fabs(value->real) < 9e18 &&
-        value->real == (double)(int64_t)value->real)
-        return fl_hash_mix((uint64_t)(int64_t)value->real + FL_INT * FL_GOLDEN_GAMMA);
-    return fl_hash_mix((value->kind == FL_BOOL ? value->boolean : value->natural) +
-                       value->kind * FL_GOLDEN_GAMMA);
-}
-
-static void sketch(uint8_t *registers, uint64_t hash)
+static inline void sketch(uint8_t *registers, uint64_t hash)
 {
     uint8_t rank = (uint8_t)(__builtin_clzll(hash << REGISTER_BITS | REGISTERS / 2) + 1),
             *slot = &registers[hash >> (64 - REGISTER_BITS)];
     *slot = FL_MAX(*slot, rank);
 }
 
-void fl_frequencies_add(fl_frequencies *table, uint64_t hash, const fl_value *value, size_t limit)
+/* The slot that holds `hash`, or the free one where it belongs. */
+static inline fl_counter *slot_for(const fl_frequencies *table, uint64_t hash)
 {
-    size_t at = table->values.count < limit ? fl_numbering_add(&table->hashes, hash)
-                                            : fl_numbering_find(&table->hashes, hash);
-    if (at == FL_NONE) {
-        if (!table->registers) {
-            table->registers = fl_calloc(REGISTERS, 1);
-            for (size_t i = 0; i < table->values.count; i++)
-                sketch(table->registers, table->hashes.hashes.items[i]);
-        }
-        sketch(table->registers, hash);
+    size_t mask = table->slot_count - 1, at = hash & mask;
+    while (FL_UNLIKELY(table->slots[at].hash != hash) && table->slots[at].count)
+        at = (at + 1) & mask;
+    return &table->slots[at];
+}
+
+/* A small table is kept sparse, since a second probe is a mispredicted branch. */
+static void make_room(fl_frequencies *table, size_t limit)
+{
+    size_t count = table->values.count + 1, old_count = table->slot_count;
+    if (old_count >= FL_MAX(count * 3 / 2 + 1, FL_MIN(count * 8, limit)))
         return;
+    fl_counter *old = table->slots;
+    table->slots = fl_calloc(table->slot_count = FL_MAX(2 * old_count, 16), sizeof *old);
+    for (size_t i = 0; i < old_count; i++)
+        if (old[i].count)
+            *slot_for(table, old[i].hash) = old[i];
+    free(old);
+}
+
+static inline size_t sieve_byte(const fl_frequencies *table, uint64_t hash)
+{
+    return hash >> 3 & (table->slot_count - 1);
+}
+
+static void start_estimating(fl_frequencies *table)
+{
+    table->registers = fl_calloc(REGISTERS, 1);
+    table->sieve = fl_calloc(table->slot_count, 1);
+    for (size_t i = 0; i < table->values.count; i++) {
+        uint64_t hash = table->values.items[i].hash;
+        sketch(table->registers, hash);
+        table->sieve[sieve_byte(table, hash)] |= (uint8_t)(1 << (hash >> 32 & 7));
     }
-    if (at == table->values.count) {
-        fl_value kept = *value;
-        bool is_cut = kept.len > FL_KEPT_TEXT;
-        if (is_cut)
-            kept.len = kept.kind == FL_TEXT
-                           ? (uint32_t)fl_utf8_valid_prefix((fl_str){kept.text, FL_KEPT_TEXT})
-                           : FL_KEPT_TEXT;
-        FL_PUSH(table->values, (fl_frequency){fl_value_copy(&kept, &table->arena), 0, is_cut});
+}
+
+static void keep(fl_frequencies *table, fl_sighting seen, size_t limit)
+{
+    if (seen.value.len > 0)
+        seen.value.text =
+            fl_arena_copy(&table->arena, seen.value.text, FL_MIN(seen.value.len, FL_KEPT_TEXT));
+    *slot_for(table, seen.hash) = (fl_counter){seen.hash, 1};
+    FL_PUSH(table->values, seen);
+    make_room(table, limit);
+}
+
+void fl_frequencies_add(fl_frequencies *table, const fl_sighting *seen, size_t count, size_t limit)
+{
+    enum { AHEAD = 8 };
+    const fl_sighting *end = seen + count;
+    if (!table->slots)
+        make_room(table, limit);
+    while (seen < end && !table->registers) {
+        if (end - seen > AHEAD)
+            __builtin_prefetch(&table->slots[seen[AHEAD].hash & (table->slot_count - 1)]);
+        fl_counter *slot = slot_for(table, seen->hash);
+        if (FL_LIKELY(slot->count)) {
+            slot->count++;
+            seen++;
+        } else if (table->values.count < limit) {
+            keep(table, *seen++, limit);
+        } else {
+            start_estimating(table);
+        }
     }
-    table->values.items[at].count++;
+    for (; seen < end; seen++) {
+        sketch(table->registers, seen->hash);
+        if (table->sieve[sieve_byte(table, seen->hash)] >> (seen->hash >> 32 & 7) & 1) {
+            fl_counter *slot = slot_for(table, seen->hash);
+            slot->count += slot->count > 0;
+        }
+    }
+}
+
+fl_frequency fl_frequencies_at(const fl_frequencies *table, size_t index)
+{
+    const fl_sighting *kept = &table->values.items[index];
+    fl_frequency frequency = {kept->value, slot_for(table, kept->hash)->count,
+                              kept->value.len > FL_KEPT_TEXT};
+    if (frequency.is_cut)
+        frequency.value.len =
+            kept->value.kind == FL_TEXT
+                ? (uint32_t)fl_utf8_valid_prefix((fl_str){kept->value.text, FL_KEPT_TEXT})
+                : FL_KEPT_TEXT;
+    return frequency;
 }
 
 uint64_t fl_frequencies_distinct(const fl_frequencies *table)
@@ -70,14 +125,14 @@ uint64_t fl_frequencies_distinct(const fl_frequencies *table)
 size_t fl_frequencies_top(const fl_frequencies *table, fl_frequency *out, size_t most)
 {
     size_t count = 0;
-    for (const fl_frequency *next = table->values.items;
-         next < table->values.items + table->values.count; next++) {
+    for (size_t i = 0; i < table->values.count; i++) {
+        fl_frequency next = fl_frequencies_at(table, i);
         size_t at = count;
-        for (; at > 0 && out[at - 1].count < next->count; at--)
+        for (; at > 0 && out[at - 1].count < next.count; at--)
             if (at < most)
                 out[at] = out[at - 1];
         if (at < most)
-            out[at] = *next;
+            out[at] = next;
         count += count < most;
     }
     return count;
@@ -85,7 +140,8 @@ size_t fl_frequencies_top(const fl_frequencies *table, fl_frequency *out, size_t
 
 void fl_frequencies_free(fl_frequencies *table)
 {
-    fl_numbering_free(&table->hashes);
+    free(table->slots);
+    free(table->sieve);
     free(table->values.items);
     free(table->registers);
     fl_arena_free(&table->arena);

@@ -18,10 +18,18 @@ static uint64_t length_of(size_t bin)
                : (uint64_t)(STEPS + above % STEPS) << (EXACT_BITS - 7 + above / STEPS);
 }
 
-static void add_to_bin(fl_lengths *lengths, size_t bin, uint64_t count)
+static void reach_bin(fl_lengths *lengths, size_t bin)
 {
-    while (lengths->counts.count <= bin)
-        FL_PUSH(lengths->counts, 0);
+    FL_RESERVE(lengths->counts, bin + 1);
+    memset(lengths->counts.items + lengths->counts.count, 0,
+           (bin + 1 - lengths->counts.count) * sizeof(uint64_t));
+    lengths->counts.count = bin + 1;
+}
+
+static inline void add_to_bin(fl_lengths *lengths, size_t bin, uint64_t count)
+{
+    if (bin >= lengths->counts.count)
+        reach_bin(lengths, bin);
     lengths->counts.items[bin] += count;
     lengths->count += count;
 }

@@ -1,4 +1,4 @@
-/* Distinct values that are counted exactly: in one field at most, and in all fields together. */
+
 #include "audit/statistics.h"
 
 #include <math.h>
@@ -10,14 +10,10 @@
 #include "tokenize/encoder.h"
 #include "value/compare.h"
 
+/* Distinct values that are counted exactly: in one field at most, and in all fields together. */
 #define FIELD_VALUES 65536
 #define ALL_VALUES 400000
 #define MOST_PATHS 100000
-
-typedef struct {
-    uint64_t hash;
-    fl_value value;
-} sighting;
 
 typedef struct path path;
 struct path {
@@ -26,8 +22,8 @@ struct path {
     double sum;
     fl_value least, most;
     fl_lengths lengths[FL_MEASURES];
-    FL_VEC(sighting) sightings; /* in a part */
-    fl_frequencies values;      /* in the whole */
+    FL_VEC(fl_sighting) sightings; /* in a part */
+    fl_frequencies values;         /* in the whole */
     path *item;
     fl_intern keys;
     FL_VEC(path *) fields;
@@ -50,7 +46,7 @@ fl_statistics *fl_statistics_new(const fl_statistics_options *options)
 }
 
 /* NULL past the limit on paths. Rows mostly repeat their keys' order, which `guess` is. */
-static path *field_of(fl_statistics *statistics, path *parent, fl_str key, size_t guess)
+static inline path *field_of(fl_statistics *statistics, path *parent, fl_str key, size_t guess)
 {
     if (guess < parent->fields.count && fl_str_eq(parent->keys.keys.items[guess], key))
         return parent->fields.items[guess];
@@ -104,11 +100,12 @@ bool fl_measure_text(fl_statistics *part, fl_str text, fl_measure measure, uint6
     return ok;
 }
 
-static bool observe_text(fl_statistics *part, path *at, fl_str text, fl_error *err)
+static inline bool observe_text(fl_statistics *part, path *at, fl_str text, fl_error *err)
 {
     const bool wanted[] = {true, part->options->counts_words, part->options->tokenizer};
     uint64_t length;
-    for (fl_measure measure = 0; measure < FL_MEASURES; measure++) {
+    fl_lengths_add(&at->lengths[FL_CHARACTERS], fl_utf8_length(text));
+    for (fl_measure measure = FL_WORDS; measure < FL_MEASURES; measure++) {
         if (!wanted[measure])
             continue;
         if (!fl_measure_text(part, text, measure, &length, err))
@@ -118,12 +115,33 @@ static bool observe_text(fl_statistics *part, path *at, fl_str text, fl_error *e
     return true;
 }
 
-static bool observe(fl_statistics *part, path *at, const fl_value *value, fl_error *err)
+static bool observe_children(fl_statistics *part, path *at, const fl_value *value, fl_error *err);
+
+FL_INLINE bool observe(fl_statistics *part, path *at, const fl_value *value, fl_error *err)
 {
     if (!at || value->kind == FL_NULL)
         return true;
     at->present++;
     at->kinds |= 1U << value->kind;
+    if (value->kind == FL_MAP || value->kind == FL_LIST)
+        return observe_children(part, at, value, err);
+    fl_sighting seen = {fl_scalar_hash(value), *value};
+    if (value->len > 0) {
+        size_t kept = FL_MIN(value->len, FL_KEPT_TEXT);
+        seen.value.text = memcpy(fl_arena_alloc(&part->texts, kept), value->text, kept);
+    }
+    FL_PUSH(at->sightings, seen);
+    if (fl_is_number(value) && value->kind != FL_BIGINT &&
+        !(value->kind == FL_DOUBLE && isnan(value->real))) {
+        at->numbers++;
+        at->sum += value->kind == FL_INT ? (double)value->integer : fl_value_real(value);
+        widen(at, value, value);
+    }
+    return value->kind != FL_TEXT || observe_text(part, at, fl_value_str(value), err);
+}
+
+static bool observe_children(fl_statistics *part, path *at, const fl_value *value, fl_error *err)
+{
     bool ok = true;
     if (value->kind == FL_MAP) {
         at->maps++;
@@ -132,25 +150,11 @@ static bool observe(fl_statistics *part, path *at, const fl_value *value, fl_err
                          &value->members[i].value, err);
         return ok;
     }
-    if (value->kind == FL_LIST) {
-        at->items += value->len;
-        fl_lengths_add(&at->lengths[FL_CHARACTERS], value->len);
-        for (size_t i = 0; ok && i < value->len; i++)
-            ok = observe(part, item_of(at), &value->items[i], err);
-        return ok;
-    }
-    sighting seen = {fl_scalar_hash(value), *value};
-    if (value->len > 0)
-        seen.value.text =
-            fl_arena_copy(&part->texts, value->text, FL_MIN(value->len, FL_KEPT_TEXT));
-    FL_PUSH(at->sightings, seen);
-    if (fl_is_number(value) && value->kind != FL_BIGINT &&
-        !(value->kind == FL_DOUBLE && isnan(value->real))) {
-        at->numbers++;
-        at->sum += fl_value_real(value);
-        widen(at, value, value);
-    }
-    return value->kind != FL_TEXT || observe_text(part, at, fl_value_str(value), err);
+    at->items += value->len;
+    fl_lengths_add(&at->lengths[FL_CHARACTERS], value->len);
+    for (size_t i = 0; ok && i < value->len; i++)
+        ok = observe(part, item_of(at), &value->items[i], err);
+    return ok;
 }
 
 bool fl_statistics_observe(fl_statistics *part, const fl_value *row, fl_error *err)
@@ -165,13 +169,8 @@ static void merge(fl_statistics *whole, path *to, path *from)
         return;
     size_t limit = FL_MIN(
         FIELD_VALUES, FL_MAX(ALL_VALUES / FL_MAX(whole->options->field_count, whole->paths), 32));
-    const sighting *seen = from->sightings.items;
-    for (size_t i = 0; i < from->sightings.count; i++) {
-        if (i + 16 < from->sightings.count)
-            fl_numbering_prefetch(&to->values.hashes, seen[i + 16].hash, seen[i + 8].hash);
-        fl_frequencies_add(&to->values, seen[i].hash, &seen[i].value,
-                           to->values.registers ? 0 : limit);
-    }
+    if (from->sightings.count > 0)
+        fl_frequencies_add(&to->values, from->sightings.items, from->sightings.count, limit);
     to->present += from->present;
     to->maps += from->maps;
     to->items += from->items;
@@ -250,16 +249,16 @@ static void draw_bars(const path *at, fl_field_summary *out, fl_arena *arena)
         bars[i] = (fl_bar){
             least + step * (double)i,
             i + 1 < out->bar_count ? least + step * (double)(i + 1) : fl_value_real(&at->most), 0};
-    for (const fl_frequency *each = at->values.values.items;
-         each < at->values.values.items + at->values.values.count; each++) {
-        double number = fl_is_number(&each->value) && each->value.kind != FL_BIGINT
-                            ? fl_value_real(&each->value)
+    for (size_t i = 0; i < at->values.values.count; i++) {
+        fl_frequency each = fl_frequencies_at(&at->values, i);
+        double number = fl_is_number(&each.value) && each.value.kind != FL_BIGINT
+                            ? fl_value_real(&each.value)
                             : NAN;
         size_t bar = 0;
         while (bar + 1 < out->bar_count && number >= bars[bar].most)
             bar++;
-        bars[bar].count += isnan(number) ? 0 : each->count;
-        counted += isnan(number) ? 0 : (double)each->count;
+        bars[bar].count += isnan(number) ? 0 : each.count;
+        counted += isnan(number) ? 0 : (double)each.count;
     }
     for (size_t i = 0; out->is_estimated && counted > 0 && i < out->bar_count; i++)
         bars[i].count = (uint64_t)((double)bars[i].count * (double)at->numbers / counted);

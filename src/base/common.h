@@ -16,6 +16,7 @@
 #define FL_MUST_USE __attribute__((warn_unused_result))
 #define FL_RETURNS_NONNULL __attribute__((returns_nonnull))
 #define FL_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define FL_INLINE static inline __attribute__((always_inline))
 #define FL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define FL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

@@ -32,4 +32,7 @@ libfieldlens_a_SOURCES += \
 	src/base/unicode.c \
 	src/base/unicode.h \
 	src/base/utf8.c \
-	src/base/utf8.h
+	src/base/utf8.h \
+	src/base/utf8_blocks.c \
+	src/base/utf8_blocks.h \
+	src/base/wide.h

@@ -187,18 +187,33 @@ bool fl_parse_int(fl_str text, int64_t *out)
     return true;
 }
 
+/* digits / 10^places, correctly rounded, for up to 27 places. A power of ten is one of five, which
+ * fits a word, times one of two. */
+static double divide_exactly(uint64_t digits, int places)
+{
+    uint64_t fives = 1;
+    for (int i = 0; i < places; i++)
+        fives *= 5;
+    int shift = __builtin_clzll(digits) + 63 - __builtin_clzll(fives);
+    unsigned __int128 scaled = (unsigned __int128)digits << shift;
+    uint64_t quotient = (uint64_t)(scaled / fives);
+    /* The lowest bit is far below the double's own, and stands for any remainder. */
+    return ldexp((double)(quotient | ((uint64_t)scaled != quotient * fives)), -shift - places);
+}
+
 bool fl_parse_double(fl_str text, double *out)
 {
     const char *at = text.ptr, *end = at + text.len;
     bool negative = at < end && *at == '-', has_point = false;
     at += at < end && (*at == '-' || *at == '+');
     uint64_t digits = 0;
-    int64_t count = 0, exponent = 0;
+    int64_t count = 0, significant = 0, exponent = 0;
     for (; at < end && (fl_is_digit(*at) || (*at == '.' && !has_point)); at++) {
         if (*at == '.') {
             has_point = true;
         } else {
             digits = digits * 10 + (uint64_t)(*at - '0');
+            significant += significant || digits;
             count++;
             exponent -= has_point;
         }
@@ -215,11 +230,15 @@ bool fl_parse_double(fl_str text, double *out)
     }
     if (at < end || count == 0)
         return false;
-    if (count <= 15 && exponent < (int64_t)FL_COUNT(exact_tens) &&
+    if (significant <= 15 && exponent < (int64_t)FL_COUNT(exact_tens) &&
         exponent > -(int64_t)FL_COUNT(exact_tens)) {
         double size = exponent < 0 ? (double)digits / exact_tens[-exponent]
                                    : (double)digits * exact_tens[exponent];
         *out = negative ? -size : size;
+        return true;
+    }
+    if (significant > 0 && significant <= 19 && exponent <= 0 && exponent >= -27) {
+        *out = copysign(divide_exactly(digits, (int)-exponent), negative ? -1 : 1);
         return true;
     }
     char *copy = fl_str_dup(text);

@@ -23,6 +23,17 @@ static inline char *fl_put_digits(char *at, uint32_t number, bool padded)
     return at + 8 - zeros;
 }
 
+/* The inverse, for one to eight digits. Reads 8 bytes. */
+static inline uint32_t fl_take_digits(const char *at, size_t count)
+{
+    uint64_t digits;
+    memcpy(&digits, at, 8);
+    digits = (le64toh(digits) << (64 - 8 * count)) & 0x0F0F0F0F0F0F0F0FU;
+    uint64_t twos = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FFU,
+             fours = (twos * 100 + (twos >> 16)) & 0x0000FFFF0000FFFFU;
+    return (uint32_t)(fours * 10000 + (fours >> 32));
+}
+
 /* Room for anything that the fl_print functions write. They add no NUL and return the length. */
 #define FL_NUMBER_SIZE 32
 

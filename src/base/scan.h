@@ -36,6 +36,21 @@ static inline unsigned fl_portable_letters(const char *block)
     return mask;
 }
 
+static inline unsigned fl_portable_digits(const char *block)
+{
+    unsigned mask = 0;
+    for (unsigned i = 0; i < FL_BLOCK; i++)
+        mask |= (unsigned)fl_is_digit(block[i]) << i;
+    return mask;
+}
+
+/* What JSON escapes: quotes, backslashes and control characters. */
+static inline unsigned fl_portable_escaped(const char *block)
+{
+    return fl_portable_any(block, '"', '\\', '"') |
+           (fl_portable_below(block, ' ') & ~fl_portable_below(block, 0));
+}
+
 #if defined(__SSE2__) && !defined(FL_PORTABLE)
 #include <emmintrin.h>
 
@@ -68,7 +83,26 @@ static inline unsigned fl_block_letters(const char *block)
     return (unsigned)_mm_movemask_epi8(_mm_cmplt_epi8(from_least, _mm_set1_epi8(26 - 128)));
 }
 
+static inline unsigned fl_block_digits(const char *block)
+{
+    __m128i from_least =
+        _mm_add_epi8(_mm_loadu_si128((const void *)block), _mm_set1_epi8(128 - '0'));
+    return (unsigned)_mm_movemask_epi8(_mm_cmplt_epi8(from_least, _mm_set1_epi8(10 - 128)));
+}
+
+static inline unsigned fl_block_escaped(const char *block)
+{
+    __m128i bytes = _mm_loadu_si128((const void *)block);
+    /* Flipping bit 1 puts the quote just above the control characters, and the space beyond it. */
+    __m128i flipped = _mm_xor_si128(bytes, _mm_set1_epi8(2 - 128));
+    return (unsigned)_mm_movemask_epi8(
+        _mm_or_si128(_mm_cmplt_epi8(flipped, _mm_set1_epi8(' ' + 1 - 128)),
+                     _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\'))));
+}
+
 #else
+#define fl_block_digits fl_portable_digits
+#define fl_block_escaped fl_portable_escaped
 #define fl_block_any fl_portable_any
 #define fl_block_letters fl_portable_letters
 #define fl_block_equal fl_portable_equal

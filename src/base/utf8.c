@@ -3,6 +3,21 @@
 #include <utf8proc.h>
 
 #include "base/scan.h"
+#include "base/utf8_blocks.h"
+
+/* The last block overlaps the one before it. */
+static inline bool is_ascii(fl_str text)
+{
+    unsigned wide = 0;
+    if (text.len < FL_BLOCK) {
+        for (size_t at = 0; at < text.len; at++)
+            wide |= text.ptr[at] & 0x80;
+        return !wide;
+    }
+    for (size_t at = 0; !wide && at < text.len - FL_BLOCK; at += FL_BLOCK)
+        wide = fl_block_below(text.ptr + at, 0);
+    return !(wide | fl_block_below(text.ptr + text.len - FL_BLOCK, 0));
+}
 
 static size_t skip_ascii(fl_str text, size_t at)
 {
@@ -25,22 +40,21 @@ static utf8proc_ssize_t decode(fl_str text, size_t at, utf8proc_int32_t *code)
 
 size_t fl_utf8_valid_prefix(fl_str text)
 {
+    if (is_ascii(text))
+        return text.len;
     size_t at = 0;
-    while ((at = skip_ascii(text, at)) < text.len) {
-        do {
-            utf8proc_int32_t code;
-            utf8proc_ssize_t len = decode(text, at, &code);
-            if (len < 0)
-                return at;
-            at += (size_t)len;
-        } while (at < text.len && (unsigned char)text.ptr[at] >= 0x80);
+    for (utf8proc_int32_t code; (at = skip_ascii(text, at)) < text.len;) {
+        utf8proc_ssize_t len = decode(text, at, &code);
+        if (len < 0)
+            break;
+        at = fl_utf8_skip_blocks(text, at + (size_t)len);
     }
     return at;
 }
 
 bool fl_is_ascii(fl_str text)
 {
-    return skip_ascii(text, 0) == text.len;
+    return is_ascii(text);
 }
 
 uint32_t fl_utf8_next_wide(fl_str text, size_t *at)
@@ -61,9 +75,11 @@ size_t fl_utf8_previous(fl_str text, size_t at)
 
 size_t fl_utf8_length(fl_str text)
 {
-    size_t count = skip_ascii(text, 0);
-    for (size_t at = count; at < text.len; at++)
-        count += !fl_utf8_continues(text.ptr[at]);
+    size_t count = text.len, at = is_ascii(text) ? text.len : 0;
+    for (; text.len - at >= FL_BLOCK; at += FL_BLOCK)
+        count -= (size_t)__builtin_popcount(fl_block_below(text.ptr + at, (signed char)0xC0));
+    for (; at < text.len; at++)
+        count -= fl_utf8_continues(text.ptr[at]);
     return count;
 }
 

@@ -1,4 +1,4 @@
-/* Enough to name the fields on the first screen. */
+
 #include "dataset/source.h"
 
 #include <stdatomic.h>
@@ -10,6 +10,7 @@
 #include "formats/features.h"
 #include "value/infer.h"
 
+/* Enough to name the fields on the first screen. */
 #define SAMPLED_ROWS 200
 
 struct fl_source {
@@ -24,7 +25,7 @@ struct fl_source {
 
 struct fl_cursor {
     fl_source *source;
-    fl_projection wanted;
+    fl_projection wanted, decoded; /* by the caller, and of this file */
     fl_shard_chunk at;
     unsigned revision;
     size_t shard; /* of the decoder */
@@ -55,7 +56,10 @@ static const fl_shard *enter_file(fl_cursor *cursor)
         close_decoder(cursor);
         cursor->shard = cursor->at.shard;
         fl_shards_hold(&cursor->source->shards, cursor->shard);
-        cursor->decoder = file->type->open_decoder(file->reader, &cursor->wanted);
+        bool lacks_form =
+            cursor->wanted.or_written && !(cursor->wanted.or_written & file->type->gives);
+        cursor->decoded = lacks_form ? FL_ALL_FIELDS : cursor->wanted;
+        cursor->decoder = file->type->open_decoder(file->reader, &cursor->decoded);
     }
     return file;
 }

@@ -17,9 +17,13 @@ libfieldlens_a_SOURCES += \
 	src/formats/csv/layout.c \
 	src/formats/csv/layout.h \
 	src/formats/csv/read.c \
-	src/formats/csv/regular.c \
-	src/formats/csv/regular.h \
+	src/formats/csv/to_json.c \
+	src/formats/csv/to_json.h \
+	src/formats/csv/types.c \
+	src/formats/csv/types.h \
 	src/formats/csv/write.c \
+	src/formats/csv/written.c \
+	src/formats/csv/written.h \
 	src/formats/features.c \
 	src/formats/features.h \
 	src/formats/formats.c \
@@ -48,6 +52,9 @@ libfieldlens_a_SOURCES += \
 	src/formats/text/lines.c \
 	src/formats/text/records.c \
 	src/formats/text/records.h \
+	src/formats/text/regular.c \
+	src/formats/text/regular.h \
+	src/formats/text/window.h \
 	src/formats/text/writing.c \
 	src/formats/text/writing.h \
 	src/formats/writer.h

@@ -52,6 +52,8 @@ typedef struct {
     const char *extensions; /* separated by spaces: "jsonl ndjson" */
     bool stores_types;      /* the file states its schema, and shards must agree on it */
 
+    unsigned gives; /* the written forms that its rows may come with: FL_AS_JSON */
+
     /* Reads only as much as the first screen needs. Borrows both arguments. */
     void *(*open)(fl_input *input, const fl_read_options *options, fl_error *err);
     /* Absent, or gives NULL, if only the rows can tell. Lives as long as the reader. */

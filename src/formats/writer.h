@@ -33,7 +33,7 @@ typedef struct {
     const char *index_extension; /* of a split's own file, if its data is in siblings */
     bool needs_schema; /* a pass over the rows comes first, unless the source declares one */
     bool is_binary;
-    bool keeps_json; /* a row with `json` is written from that alone */
+    unsigned takes; /* the written forms that it needs no values beside: FL_AS_JSON */
 
     /* Optional. Before any file exists: warns of each field that will not read back as it was,
      * or refuses rows that the format cannot hold. */

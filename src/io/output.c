@@ -11,11 +11,11 @@
 
 #include "base/alloc.h"
 #include "base/buf.h"
+#include "io/direct.h"
 #include "io/staging.h"
 
 /* Compressors are fed pieces of this size, so that their output ignores how writes were cut. */
 #define PIECE_SIZE ((size_t)64 << 10)
-#define SYNC_SIZE (8 << 20)
 
 struct fl_output {
     char *name;
@@ -25,7 +25,8 @@ struct fl_output {
     fl_buf waiting;
     z_stream gzip;
     ZSTD_CStream *zstd;
-    uint64_t position, size, syncing;
+    fl_direct *direct; /* or NULL */
+    uint64_t position, size;
     fl_sha256 hash;
     fl_digest digest;
 };
@@ -37,15 +38,20 @@ fl_compression fl_compression_of(const char *path)
     return index == FL_NONE ? FL_PLAIN : index < 2 ? FL_GZIP : FL_ZSTD;
 }
 
-bool fl_write_all(int descriptor, fl_str bytes)
+bool fl_write_some(int descriptor, fl_str *bytes)
 {
-    while (bytes.len > 0) {
-        ssize_t written = write(descriptor, bytes.ptr, bytes.len);
+    while (bytes->len > 0) {
+        ssize_t written = write(descriptor, bytes->ptr, bytes->len);
         if (written < 0 && errno != EINTR)
             return false;
-        bytes = fl_str_from(bytes, written > 0 ? (size_t)written : 0);
+        *bytes = fl_str_from(*bytes, written > 0 ? (size_t)written : 0);
     }
     return true;
+}
+
+bool fl_write_all(int descriptor, fl_str bytes)
+{
+    return fl_write_some(descriptor, &bytes);
 }
 
 static bool open_descriptor(fl_output *output, const char *path, fl_error *err)
@@ -91,21 +97,28 @@ fl_output *fl_output_open(const char *path, fl_output_options options, fl_error 
     return NULL;
 }
 
+/* A file's first block is written plainly, so small files never go direct. */
+static bool write_bytes(fl_output *output, fl_str bytes)
+{
+    if (output->staging && output->size < FL_DIRECT_BLOCK &&
+        bytes.len >= FL_DIRECT_BLOCK - output->size) {
+        fl_str first = {bytes.ptr, FL_DIRECT_BLOCK - output->size};
+        if (!fl_write_all(output->descriptor, first))
+            return false;
+        bytes = fl_str_from(bytes, first.len);
+        output->direct = fl_direct_open(output->descriptor);
+    }
+    return output->direct ? fl_direct_write(output->direct, bytes)
+                          : fl_write_all(output->descriptor, bytes);
+}
+
 static bool store(fl_output *output, fl_str bytes, fl_error *err)
 {
-    output->size += bytes.len;
     if (output->options.digest)
         fl_sha256_add(&output->hash, bytes);
-#ifdef SYNC_FILE_RANGE_WRITE
-    /* The disk starts early, so that the last fsync has little to wait for. */
-    if (output->staging && output->size - output->syncing > SYNC_SIZE) {
-        sync_file_range(output->descriptor, (off_t)output->syncing, SYNC_SIZE,
-                        SYNC_FILE_RANGE_WRITE);
-        output->syncing += SYNC_SIZE;
-    }
-#endif
-    return fl_write_all(output->descriptor, bytes) ||
-           fl_fail_errno(err, "%s: cannot write", output->name);
+    bool ok = write_bytes(output, bytes);
+    output->size += bytes.len;
+    return ok || fl_fail_errno(err, "%s: cannot write", output->name);
 }
 
 static bool pass_on(fl_output *output, bool last, fl_error *err)
@@ -166,7 +179,7 @@ bool fl_output_commit(fl_output *output, fl_error *err)
     output->digest = fl_sha256_finish(&output->hash);
     if (!output->staging)
         return true;
-    if (fsync(output->descriptor) != 0)
+    if ((output->direct && !fl_direct_finish(output->direct)) || fsync(output->descriptor) != 0)
         return fl_fail_errno(err, "%s: cannot write", output->name);
     return fl_staging_publish(output->staging, err);
 }
@@ -185,6 +198,7 @@ void fl_output_close(fl_output *output)
 {
     if (!output)
         return;
+    fl_direct_close(output->direct);
     if (output->descriptor >= 0)
         close(output->descriptor);
     if (output->options.compression == FL_GZIP)

@@ -42,5 +42,7 @@ const char *fl_temporary_folder(void);
 int fl_temporary_file(fl_error *err);
 /* Writes all of `bytes`; false leaves the cause in errno. */
 FL_MUST_USE bool fl_write_all(int descriptor, fl_str bytes);
+/* The same, but leaves in `*bytes` what was not written. */
+FL_MUST_USE bool fl_write_some(int descriptor, fl_str *bytes);
 
 #endif

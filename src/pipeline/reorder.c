@@ -64,8 +64,9 @@ static bool store_rows(fl_stream *stream, fl_job *job, fl_error *err)
         fl_selection_add(&needed, stream->selection.order[i]);
     fl_stream *rows = fl_stream_select(stream->input, &needed, NULL);
     storing store = {stream, fl_calloc(total + 1, sizeof(uint64_t)), 0};
-    fl_sweep sweep = {"reordering", {.or_json = true}, &store, .open_part = open_part, pack,
-                      append,       close_part};
+    fl_sweep sweep = {
+        "reordering", {.or_written = FL_AS_JSON}, &store, .open_part = open_part, pack, append,
+        close_part};
     bool ok = fl_stream_sweep(rows, &sweep, job, err);
     fl_stream_unref(rows);
     while (store.next <= total)
@@ -95,6 +96,8 @@ bool fl_reorder_read(fl_stream *stream, uint64_t position, const fl_projection *
     if (!fl_spool_read(&stream->spool, offset[0], room, size, err))
         return false;
     *out = fl_row_unpack(&(fl_str){room, size}, arena);
+    if (wanted->or_written && !(wanted->or_written & FL_AS_JSON))
+        wanted = NULL;
     return out->json.len == 0 ||
            fl_json_parse_fields(out->json, wanted, arena, &out->value, NULL, err);
 }

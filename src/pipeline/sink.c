@@ -123,7 +123,7 @@ bool fl_write_stream(fl_stream *stream, fl_sink *sinks, size_t count, const fl_s
         }
     }
     fl_projection fields =
-        writer->keeps_json && !gather ? (fl_projection){.or_json = true} : FL_ALL_FIELDS;
+        writer->takes && !gather ? (fl_projection){.or_written = writer->takes} : FL_ALL_FIELDS;
     ok = ok && fl_stream_sweep(stream,
                                &(fl_sweep){"writing", fields, &p, format->is_last, open_part,
                                            encode, append, close_part},

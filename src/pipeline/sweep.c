@@ -225,14 +225,14 @@ static void plan_links(sweeper *run, fl_stream *stream)
     run->early_pick = FL_NONE;
     for (size_t i = 0; i < run->links.count; i++) {
         const fl_stream *link = run->links.items[i];
-        run->json_is_enough[i] = wanted.or_json && !wanted.all && wanted.count == 0;
+        run->json_is_enough[i] = wanted.or_written & FL_AS_JSON && !wanted.all && wanted.count == 0;
         if (link->kind == FL_LINK_PICK && link->input->counter == base &&
             (base->kind == FL_LINK_REORDER || fl_stream_is_indexed(base)))
             run->early_pick = i;
         if (!link->stage)
             continue;
         const fl_binding *binding = &link->stage->binding;
-        wanted.all |= wanted.or_json && !binding->keeps_rows;
+        wanted.all |= wanted.or_written && !binding->keeps_rows;
         wanted = binding->replaces_row ? binding->reads
                                        : fl_projection_join(wanted, binding->reads, &run->arena);
     }

@@ -26,6 +26,10 @@ static inline bool fl_is_json_space(char c)
 void fl_json_write(const fl_value *value, fl_buf *out);
 void fl_json_write_text(fl_str text, fl_buf *out);
 
+/* The same, sooner, for text after which 16 more bytes may be read. With `has_pairs`, every quote
+ * in it is doubled and stands for one. */
+void fl_json_write_padded(fl_str text, bool has_pairs, fl_buf *out);
+
 /* For a quote, a backslash or a control character. */
 void fl_json_write_escape(char c, fl_buf *out);
 

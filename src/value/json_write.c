@@ -5,21 +5,71 @@
 #include "base/scan.h"
 #include "value/json.h"
 
-void fl_json_write_escape(char c, fl_buf *out)
+/* Text is escaped in pieces, so that the room kept for the worst case stays small. */
+enum { PIECE = 4096, LONGEST_ESCAPE = 6 };
+
+static inline char *put_escape(char *to, char c)
 {
     static const char letters[0x80] = {['"'] = '"',  ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r',
                                        ['\t'] = 't', ['\b'] = 'b',  ['\f'] = 'f'};
-    char letter = letters[c & 0x7F];
-    if (letter && !(c & 0x80))
-        fl_buf_add(out, (char[]){'\\', letter}, 2);
-    else
-        fl_buf_printf(out, "\\u%04x", (unsigned)c);
+    static const char hex[] = "0123456789abcdef";
+    to[0] = '\\';
+    if (FL_LIKELY(to[1] = letters[c & 0x7F]))
+        return to + 2;
+    return mempcpy(to + 1, (char[]){'u', '0', '0', hex[c >> 4 & 15], hex[c & 15]}, 5);
 }
 
-static inline unsigned find_escapes(const char *block)
+void fl_json_write_escape(char c, fl_buf *out)
 {
-    return fl_block_equal(block, '"') | fl_block_equal(block, '\\') |
-           (fl_block_below(block, ' ') & ~fl_block_below(block, 0));
+    char *end = put_escape(fl_buf_reserve(out, LONGEST_ESCAPE), c);
+    out->len = (size_t)(end - out->data);
+}
+
+/* Escapes the bytes from `*from` to `end`, and may read a block more. Returns where it got to. */
+FL_INLINE char *escape_blocks(const char **from, const char *end, bool has_pairs, char *to)
+{
+    const char *at = *from;
+    while (at < end) {
+        size_t left = (size_t)(end - at);
+        unsigned mask = fl_block_escaped(at);
+        memcpy(to, at, FL_BLOCK);
+        if (!mask && left > FL_BLOCK) {
+            at += FL_BLOCK;
+            to += FL_BLOCK;
+            continue;
+        }
+        size_t plain = (size_t)__builtin_ctz(mask | 1U << FL_BLOCK);
+        if (plain >= left) {
+            *from = end;
+            return to + left;
+        }
+        to = put_escape(to + plain, at[plain]);
+        at += plain + 1 + (has_pairs & (at[plain] == '"'));
+    }
+    *from = at;
+    return to;
+}
+
+FL_INLINE void escape_pieces(const char *at, const char *end, bool has_pairs, fl_buf *out)
+{
+    while (at < end) {
+        size_t len = FL_MIN((size_t)(end - at), PIECE);
+        char *to = escape_blocks(&at, at + len, has_pairs,
+                                 fl_buf_reserve(out, len * LONGEST_ESCAPE + FL_BLOCK));
+        out->len = (size_t)(to - out->data);
+    }
+}
+
+static void escape_long(const char *at, const char *end, fl_buf *out)
+{
+    escape_pieces(at, end, false, out);
+}
+
+void fl_json_write_padded(fl_str text, bool has_pairs, fl_buf *out)
+{
+    fl_buf_char(out, '"');
+    escape_pieces(text.ptr, text.ptr + text.len, has_pairs, out);
+    fl_buf_char(out, '"');
 }
 
 static inline bool has_escape(uint64_t bytes)
@@ -39,40 +89,32 @@ static inline bool copy_short(const char *from, size_t len, size_t size, char *t
     return !has_escape(head) && !has_escape(tail);
 }
 
-/* Copies up to the first byte that needs an escape, and returns how many came before it. */
-static inline size_t copy_plain(const char *from, size_t len, char *to)
+/* For up to a block of text that has nothing after it to read. */
+FL_INLINE char *escape_short(const char *from, size_t len, char *to)
 {
-    size_t at = 0;
-    /* The last block overlaps the one before it. */
-    for (; len >= FL_BLOCK; at = FL_MIN(at + FL_BLOCK, len - FL_BLOCK)) {
-        unsigned mask = find_escapes(from + at);
-        memcpy(to + at, from + at, FL_BLOCK);
-        if (mask || at + FL_BLOCK == len)
-            return at + (size_t)__builtin_ctz(mask | 1U << FL_BLOCK);
-    }
     if (len >= 8   ? copy_short(from, len, 8, to)
         : len >= 4 ? copy_short(from, len, 4, to)
                    : len >= 2 && copy_short(from, len, 2, to))
-        return len;
-    for (; at < len && from[at] != '"' && from[at] != '\\' && (unsigned char)from[at] >= ' '; at++)
-        to[at] = from[at];
-    return at;
+        return to + len;
+    for (size_t i = 0; i < len; i++) {
+        if (from[i] == '"' || from[i] == '\\' || (unsigned char)from[i] < ' ')
+            to = put_escape(to, from[i]);
+        else
+            *to++ = from[i];
+    }
+    return to;
 }
 
-static inline __attribute__((always_inline)) void write_text(fl_str text, fl_buf *out)
+FL_INLINE void write_text(fl_str text, fl_buf *out)
 {
-    *fl_buf_reserve(out, text.len + 2) = '"';
-    out->len++;
-    for (;;) {
-        size_t plain = copy_plain(text.ptr, text.len, out->data + out->len);
-        out->len += plain;
-        if (plain == text.len)
-            break;
-        fl_json_write_escape(text.ptr[plain], out);
-        text = fl_str_from(text, plain + 1);
-        fl_buf_reserve(out, text.len + 1);
-    }
-    out->data[out->len++] = '"';
+    size_t tail = FL_MIN(text.len, FL_BLOCK);
+    const char *last = text.ptr + text.len - tail;
+    fl_buf_char(out, '"');
+    if (last > text.ptr)
+        escape_long(text.ptr, last, out);
+    char *to = escape_short(last, tail, fl_buf_reserve(out, FL_BLOCK * LONGEST_ESCAPE + 1));
+    *to++ = '"';
+    out->len = (size_t)(to - out->data);
 }
 
 void fl_json_write_text(fl_str text, fl_buf *out)
@@ -85,6 +127,25 @@ static void write_base64(const fl_value *bytes, fl_buf *out)
     size_t len = BASE64_ENCODE_RAW_LENGTH((size_t)bytes->len);
     base64_encode_raw(fl_buf_reserve(out, len), bytes->len, (const uint8_t *)bytes->text);
     out->len += len;
+}
+
+/* Writes the commonest values without a call to itself, and then one byte. */
+FL_INLINE void write_child(const fl_value *value, char after, fl_buf *out)
+{
+    char *to = fl_buf_reserve(out, FL_NUMBER_SIZE + 1);
+    if (value->kind == FL_INT && value->natural < FL_EIGHT_DIGITS) {
+        to = fl_put_digits(to, (uint32_t)value->natural, false);
+    } else if (value->kind == FL_DOUBLE && isfinite(value->real)) {
+        to += fl_print_double(value->real, to);
+    } else {
+        if (value->kind == FL_TEXT)
+            write_text(fl_value_str(value), out);
+        else
+            fl_json_write(value, out);
+        to = fl_buf_reserve(out, 1);
+    }
+    *to++ = after;
+    out->len = (size_t)(to - out->data);
 }
 
 void fl_json_write(const fl_value *value, fl_buf *out)
@@ -122,24 +183,17 @@ void fl_json_write(const fl_value *value, fl_buf *out)
         fl_buf_char(out, '"');
         break;
     case FL_LIST:
-        fl_buf_char(out, '[');
-        for (size_t i = 0; i < value->len; i++) {
-            if (i > 0)
-                fl_buf_char(out, ',');
-            fl_json_write(&value->items[i], out);
-        }
-        fl_buf_char(out, ']');
+        fl_buf_add(out, "[]", value->len ? 1 : 2);
+        for (size_t i = 0; i < value->len; i++)
+            write_child(&value->items[i], i + 1 < value->len ? ',' : ']', out);
         break;
     case FL_MAP:
-        fl_buf_char(out, '{');
+        fl_buf_add(out, "{}", value->len ? 1 : 2);
         for (size_t i = 0; i < value->len; i++) {
-            if (i > 0)
-                fl_buf_char(out, ',');
             write_text(value->members[i].key, out);
             fl_buf_char(out, ':');
-            fl_json_write(&value->members[i].value, out);
+            write_child(&value->members[i].value, i + 1 < value->len ? ',' : '}', out);
         }
-        fl_buf_char(out, '}');
         break;
     }
 }

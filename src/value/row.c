@@ -5,6 +5,7 @@ fl_row fl_row_copy(const fl_row *row, fl_arena *arena)
     fl_row copy = *row;
     copy.value = fl_value_copy(&row->value, arena);
     copy.json = fl_arena_str(arena, row->json);
+    copy.cells = NULL;
     return copy;
 }
 
@@ -105,7 +106,7 @@ static fl_value take_value(fl_str *packed, fl_arena *arena)
 
 fl_row fl_row_unpack(fl_str *packed, fl_arena *arena)
 {
-    fl_row row;
+    fl_row row = {0};
     row.number = take_number(packed);
     row.line = take_number(packed);
     row.item = take_number(packed);
@@ -130,7 +131,7 @@ fl_projection fl_projection_join(fl_projection a, fl_projection b, fl_arena *are
     if (a.all || b.all || a.count + b.count > MOST_NAMES)
         return FL_ALL_FIELDS;
     fl_str *names = FL_ARENA_ARRAY(arena, fl_str, a.count + b.count);
-    fl_projection both = {.names = names, .or_json = a.or_json || b.or_json};
+    fl_projection both = {.names = names, .or_written = a.or_written | b.or_written};
     for (size_t i = 0; i < a.count + b.count; i++) {
         fl_str name = i < a.count ? a.names[i] : b.names[i - a.count];
         if (!fl_projection_has(&both, name))

@@ -5,11 +5,14 @@
 #include "base/buf.h"
 #include "value/value.h"
 
+typedef struct fl_cells fl_cells;
+
 typedef struct {
-    fl_value value;    /* a map */
-    fl_str json;       /* the row as one line of JSON, if it came so and is unchanged; else empty */
-    uint64_t number;   /* in its source split, from 0 */
-    uint64_t line;     /* in its file, from 1; 0 for a format without lines */
+    fl_value value; /* a map */
+    fl_str json;    /* the row as one line of JSON, if it came so and is unchanged; else empty */
+    const fl_cells *cells; /* the same for a CSV's record, until the next is read; else NULL */
+    uint64_t number;       /* in its source split, from 0 */
+    uint64_t line;         /* in its file, from 1; 0 for a format without lines */
     uint64_t item;     /* tells apart the rows made from one source row; 0 for that row itself */
     uint64_t position; /* among the rows that the last selection chose from */
 } fl_row;
@@ -20,6 +23,7 @@ static inline fl_row fl_row_with(const fl_row *row, fl_value value)
     fl_row changed = *row;
     changed.value = value;
     changed.json = FL_STR("");
+    changed.cells = NULL;
     return changed;
 }
 
@@ -32,12 +36,15 @@ void fl_row_pack(const fl_row *row, fl_buf *out);
 /* Takes one row off `*packed`. The row's text borrows from it. */
 fl_row fl_row_unpack(fl_str *packed, fl_arena *arena);
 
+/* The forms in which a row may keep how it was written. */
+enum { FL_AS_JSON = 1, FL_AS_CELLS = 2 };
+
 /* Top-level fields that somebody reads, so that a reader may skip the rest. */
 typedef struct {
     const fl_str *names;
     size_t count;
     bool all;
-    bool or_json; /* all fields are needed too, unless the row comes with its `json` */
+    unsigned or_written; /* if set, all fields are needed too, unless the row has such a form */
 } fl_projection;
 
 #define FL_ALL_FIELDS ((fl_projection){.all = true})

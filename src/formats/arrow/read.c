@@ -199,7 +199,7 @@ static void *open_decoder(void *self, const fl_projection *wanted)
     arrow_decoder *decoder = FL_NEW(arrow_decoder);
     *decoder = (arrow_decoder){reader, .batch.input = reader->input};
     for (size_t i = 0; i < reader->schema.root.child_count; i++)
-        if (wanted->or_json || fl_projection_has(wanted, reader->schema.schema->fields[i].name))
+        if (fl_projection_has(wanted, reader->schema.schema->fields[i].name))
             FL_PUSH(decoder->fields, i);
     return decoder;
 }

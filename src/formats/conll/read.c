@@ -161,7 +161,7 @@ static void close_reader(void *self)
 {
     conll_reader *reader = self;
     fl_arena_free(&reader->arena);
-    free(reader);
+    fl_text_close(reader);
 }
 
 static void *open_reader(fl_input *input, const fl_read_options *options, bool universal,
@@ -279,14 +279,15 @@ static bool decode_counting(fl_text_walk *walk, const fl_chunk *chunk, uint32_t 
                             fl_arena *arena, fl_row *out, uint64_t *surplus, fl_error *err)
 {
     const conll_reader *reader = (conll_reader *)walk->file;
-    fl_record record;
-    if (!fl_text_walk_to(walk, chunk, index, &record, &out->line, err) ||
-        !fl_text_walk_check(walk, &record, out->line, err) ||
-        !read_sentence(reader, &record, arena, out, surplus, err))
+    const fl_record *record = fl_text_walk_to(walk, chunk, index, &out->line, err);
+    if (!record || !fl_text_walk_check(walk, record, out->line, err) ||
+        !read_sentence(reader, record, arena, out, surplus, err))
         return false;
     if (reader->file.options->doc_field)
         out->value = fl_map_with(&out->value, fl_cstr(reader->file.options->doc_field),
-                                 fl_uint(walk->marks - reader->opening_marks), arena);
+                                 fl_uint(chunk->first_mark + record->marks_before + record->marks -
+                                         reader->opening_marks),
+                                 arena);
     return true;
 }
 

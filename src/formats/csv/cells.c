@@ -1,11 +1,8 @@
 #include "formats/csv/cells.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-#include "base/number.h"
 #include "base/scan.h"
-#include "formats/csv/regular.h"
 
 /* The quote that closes the cell which opens at `at`, or `end`. */
 static inline const char *closing_quote(const char *at, const char *end, uint32_t *lines,
@@ -44,10 +41,9 @@ static fl_cut gap_or_record(uint32_t dialect, fl_record *record)
 fl_cut fl_csv_cut(uint32_t dialect, fl_str text, fl_ending ending, fl_record *out)
 {
     char delimiter = (char)dialect, quote = dialect & FL_CSV_QUOTES ? '"' : '\n';
-    bool is_regular = dialect & FL_CSV_QUOTES && fl_csv_cut_regular(delimiter, text, out);
-    const char *at = text.ptr + (is_regular ? out->text.len : 0), *end = text.ptr + text.len;
-    uint32_t lines = is_regular ? out->lines : 0;
-    while (!is_regular && (at = fl_scan_for(at, end, quote, '\n', '\r')) < end && *at == '"') {
+    const char *at = text.ptr, *end = text.ptr + text.len;
+    uint32_t lines = 0;
+    while ((at = fl_scan_for(at, end, quote, '\n', '\r')) < end && *at == '"') {
         if (at > text.ptr && at[-1] != delimiter) {
             at++;
             continue;
@@ -113,8 +109,7 @@ static inline const char *known_closing_quote(const char *at, const char *end, b
     return at ? at : end - 1;
 }
 
-static inline void split(fl_csv_cells *out, uint32_t dialect, fl_str record, size_t most,
-                         fl_arena *arena)
+void fl_csv_split(fl_csv_cells *out, uint32_t dialect, fl_str record, fl_arena *arena)
 {
     char delimiter = (char)dialect;
     const char *end = record.ptr + record.len;
@@ -126,8 +121,7 @@ static inline void split(fl_csv_cells *out, uint32_t dialect, fl_str record, siz
             bool escaped = false;
             at = known_closing_quote(at, end, &escaped) + 1;
             cell.len = (size_t)(at - cell.ptr);
-            cell =
-                escaped && arena ? unescape(out, cell, arena) : fl_str_slice(cell, 1, cell.len - 1);
+            cell = escaped ? unescape(out, cell, arena) : fl_str_slice(cell, 1, cell.len - 1);
             out->has_quoted = true;
         } else {
             at = fl_scan_for(at, end, delimiter, delimiter, delimiter);
@@ -135,19 +129,22 @@ static inline void split(fl_csv_cells *out, uint32_t dialect, fl_str record, siz
         }
         if (out->count++ < FL_MAX_COLUMNS)
             FL_PUSH(out->cells, cell);
-        if (at >= end || out->count == most)
+        if (at >= end)
             return;
     }
 }
 
-void fl_csv_split(fl_csv_cells *out, uint32_t dialect, fl_str record, fl_arena *arena)
+fl_str fl_csv_undouble(fl_str inside, fl_arena *arena)
 {
-    split(out, dialect, record, SIZE_MAX, arena);
-}
-
-void fl_csv_split_start(fl_csv_cells *out, uint32_t dialect, fl_str record, size_t count)
-{
-    split(out, dialect, record, count, NULL);
+    const char *at = inside.ptr, *end = at + inside.len, *quote = memchr(at, '"', inside.len);
+    if (!quote)
+        return inside;
+    char *text = fl_arena_alloc(arena, inside.len), *to = text;
+    for (; quote; quote = memchr(at, '"', (size_t)(end - at))) {
+        to = mempcpy(to, at, (size_t)(quote + 1 - at));
+        at = quote + 2;
+    }
+    return (fl_str){text, (size_t)((char *)mempcpy(to, at, (size_t)(end - at)) - text)};
 }
 
 bool fl_csv_has_bare_quote(uint32_t dialect, fl_str record)
@@ -169,54 +166,4 @@ void fl_csv_cells_free(fl_csv_cells *cells)
     free(cells->cells.items);
     if (cells->has_parser)
         csv_free(&cells->parser);
-}
-
-static unsigned classify_number(fl_str cell, fl_value *value)
-{
-    size_t start = cell.ptr[0] == '-', at = start;
-    uint64_t magnitude = 0;
-    for (; at < cell.len && fl_is_digit(cell.ptr[at]); at++)
-        magnitude = magnitude * 10 + (uint64_t)(cell.ptr[at] - '0');
-    size_t digits = at - start;
-    if (digits > 1 && cell.ptr[start] == '0')
-        return FL_CELL_TEXT;
-    if (at == cell.len && digits > 0) {
-        int64_t integer = (int64_t)(start ? 0 - magnitude : magnitude);
-        if (digits > 18 && !fl_parse_int(cell, &integer))
-            return FL_CELL_TEXT;
-        *value = fl_int(integer);
-        return magnitude > (uint64_t)FL_EXACT_IN_DOUBLE ? FL_CELL_LONG_INT : FL_CELL_INT;
-    }
-    double real;
-    if (!fl_parse_double(cell, &real) || isinf(real))
-        return FL_CELL_TEXT;
-    *value = fl_double(real);
-    return FL_CELL_FLOAT;
-}
-
-unsigned fl_csv_classify(fl_str cell, fl_value *value)
-{
-    *value = cell.len ? fl_text(cell) : fl_null();
-    if (cell.len == 0)
-        return 0;
-    if (fl_is_digit(cell.ptr[0]) || cell.ptr[0] == '-' || cell.ptr[0] == '.')
-        return classify_number(cell, value);
-    bool is_true = cell.len == 4 &&
-                   (fl_str_is(cell, "true") || fl_str_is(cell, "True") || fl_str_is(cell, "TRUE"));
-    if (!is_true && !(cell.len == 5 && (fl_str_is(cell, "false") || fl_str_is(cell, "False") ||
-                                        fl_str_is(cell, "FALSE"))))
-        return FL_CELL_TEXT;
-    *value = fl_bool(is_true);
-    return FL_CELL_BOOL;
-}
-
-const fl_type *fl_csv_type(unsigned evidence)
-{
-    if (evidence == 0)
-        return &fl_type_null;
-    if (evidence == FL_CELL_BOOL)
-        return &fl_type_bool;
-    if (!(evidence & ~(unsigned)(FL_CELL_INT | FL_CELL_LONG_INT)))
-        return &fl_type_int64;
-    return evidence & ~(unsigned)(FL_CELL_INT | FL_CELL_FLOAT) ? &fl_type_string : &fl_type_float64;
 }

@@ -1,5 +1,5 @@
-/* The records and cells of delimited text. Plain cells are found by a vector scan, and a cell
- * with escapes goes to libcsv. */
+/* Cuts and splits any record of delimited text, however odd. A cell with escapes goes to libcsv.
+ * Regular records take the quicker way of text/regular.h and written.h. */
 #ifndef FL_FORMATS_CSV_CELLS_H
 #define FL_FORMATS_CSV_CELLS_H
 
@@ -29,23 +29,10 @@ typedef struct {
 
 /* Splits a record that has no flaw. Cells borrow from it or live in `arena`. */
 void fl_csv_split(fl_csv_cells *out, uint32_t dialect, fl_str record, fl_arena *arena);
-/* The same for just its first cells, with escapes left as they are. */
-void fl_csv_split_start(fl_csv_cells *out, uint32_t dialect, fl_str record, size_t count);
+/* Makes each doubled quote single, in what stood between a cell's quotes. */
+fl_str fl_csv_undouble(fl_str inside, fl_arena *arena);
 /* Whether a quote stands inside an unquoted cell, which a program that quotes never writes. */
 bool fl_csv_has_bare_quote(uint32_t dialect, fl_str record);
 void fl_csv_cells_free(fl_csv_cells *cells);
-
-/* What a cell looks like. A column's evidence is the union over its cells. */
-enum {
-    FL_CELL_INT = 1,
-    FL_CELL_LONG_INT = 2, /* one that a double would round */
-    FL_CELL_FLOAT = 4,
-    FL_CELL_BOOL = 8,
-    FL_CELL_TEXT = 16,
-};
-
-/* 0 for an empty cell. `*value` is the cell as that kind. */
-unsigned fl_csv_classify(fl_str cell, fl_value *value);
-const fl_type *fl_csv_type(unsigned evidence);
 
 #endif

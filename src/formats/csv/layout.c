@@ -1,5 +1,7 @@
 #include "formats/csv/layout.h"
 
+#include "formats/csv/types.h"
+
 enum { SAMPLED_RECORDS = 64, MOST_TITLES = 4 };
 
 typedef struct {

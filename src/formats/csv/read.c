@@ -6,6 +6,8 @@
 #include "base/intern.h"
 #include "base/number.h"
 #include "formats/csv/layout.h"
+#include "formats/csv/types.h"
+#include "formats/csv/written.h"
 
 #define SAMPLE_SIZE ((size_t)64 << 10)
 
@@ -23,6 +25,8 @@ typedef struct {
     fl_text_walk walk;
     fl_csv_cells cells;
     FL_VEC(uint32_t) columns; /* that are wanted */
+    fl_cells written;
+    fl_str *found; /* its items */
     fl_arena scratch;
 } csv_decoder;
 
@@ -30,7 +34,7 @@ static void close_reader(void *self)
 {
     csv_reader *reader = self;
     fl_arena_free(&reader->arena);
-    free(reader);
+    fl_text_close(reader);
 }
 
 static const fl_schema *schema_of(void *reader)
@@ -44,8 +48,11 @@ static void *open_decoder(void *reader, const fl_projection *wanted)
     const fl_schema *schema = schema_of(reader);
     decoder->walk = (fl_text_walk){.file = reader, .wanted = wanted};
     for (uint32_t i = 0; i < schema->field_count; i++)
-        if (wanted->or_json || fl_projection_has(wanted, schema->fields[i].name))
+        if (fl_projection_has(wanted, schema->fields[i].name))
             FL_PUSH(decoder->columns, i);
+    decoder->written =
+        (fl_cells){.items = decoder->found = fl_calloc(schema->field_count, sizeof(fl_str)),
+                   .keeps_empty = decoder->walk.file->options->no_infer};
     return decoder;
 }
 
@@ -55,6 +62,7 @@ static void close_decoder(void *self)
     fl_csv_cells_free(&decoder->cells);
     fl_arena_free(&decoder->scratch);
     free(decoder->columns.items);
+    free(decoder->found);
     fl_text_walk_close(decoder);
 }
 
@@ -72,6 +80,17 @@ static bool questions_quoting(uint32_t dialect)
     return (char)dialect == '\t' && dialect & FL_CSV_QUOTES;
 }
 
+static inline unsigned evidence_on(const csv_reader *reader, size_t column)
+{
+    return atomic_load_explicit(&reader->evidence[column], memory_order_relaxed);
+}
+
+static inline void add_evidence(csv_reader *reader, size_t column, unsigned seen)
+{
+    if (seen & ~evidence_on(reader, column))
+        atomic_fetch_or(&reader->evidence[column], seen);
+}
+
 /* Adds a record to the evidence about the decoder's columns. */
 static void observe_record(csv_reader *reader, csv_decoder *decoder, uint32_t dialect,
                            const fl_record *record)
@@ -85,30 +104,20 @@ static void observe_record(csv_reader *reader, csv_decoder *decoder, uint32_t di
     if (record->flaw || !has_width(&decoder->cells, reader->layout.width))
         return;
     for (size_t i = 0; i < reader->layout.width; i++) {
-        unsigned known = atomic_load_explicit(&reader->evidence[i], memory_order_relaxed);
         fl_value value;
-        unsigned seen =
-            known & FL_CELL_TEXT ? 0 : fl_csv_classify(decoder->cells.cells.items[i], &value);
-        if (seen & ~known)
-            atomic_fetch_or(&reader->evidence[i], seen);
+        if (!(evidence_on(reader, i) & FL_CELL_TEXT))
+            add_evidence(reader, i, fl_csv_classify(decoder->cells.cells.items[i], &value));
     }
 }
 
-/* A quick look at the first `open` columns, after which all are known to be text. */
-static bool has_news(const csv_reader *reader, csv_decoder *decoder, uint32_t dialect,
-                     const fl_record *record, size_t open)
+/* The same for a regular record of the right width. After `open` columns, all are text. */
+static void observe_regular(csv_reader *reader, csv_decoder *decoder, uint32_t dialect,
+                            const fl_record *record, size_t open)
 {
-    if (record->flaw)
-        return false;
-    fl_csv_split_start(&decoder->cells, dialect, record->text, open);
-    for (size_t i = 0; i < decoder->cells.count; i++) {
-        unsigned known = atomic_load_explicit(&reader->evidence[i], memory_order_relaxed);
-        fl_value value;
-        if (!(known & FL_CELL_TEXT) &&
-            fl_csv_classify(decoder->cells.cells.items[i], &value) & ~known)
-            return true;
-    }
-    return false;
+    fl_find_cells(&decoder->walk.window, record, open, decoder->found);
+    for (size_t i = 0; i < open; i++)
+        if (!(evidence_on(reader, i) & FL_CELL_TEXT))
+            add_evidence(reader, i, fl_csv_kind(fl_cell_inside(dialect, decoder->found[i])));
 }
 
 static bool observe(void *self, const fl_chunk *chunk, bool *enough, fl_error *err)
@@ -120,12 +129,14 @@ static bool observe(void *self, const fl_chunk *chunk, bool *enough, fl_error *e
     while (open > 0 && reader->evidence[open - 1] & FL_CELL_TEXT)
         open--;
     for (uint32_t i = 0; (doubts_quotes || open > 0) && i < chunk->rows; i++) {
-        fl_record record;
         uint64_t line;
-        if (!fl_text_walk_to(&decoder->walk, chunk, i, &record, &line, err))
+        const fl_record *record = fl_text_walk_to(&decoder->walk, chunk, i, &line, err);
+        if (!record)
             return false;
-        if (doubts_quotes || has_news(reader, decoder, chunk->dialect, &record, open))
-            observe_record(reader, decoder, chunk->dialect, &record);
+        if (record->cells == reader->layout.width)
+            observe_regular(reader, decoder, chunk->dialect, record, open);
+        else
+            observe_record(reader, decoder, chunk->dialect, record);
     }
     *enough = reader->quoting_belied;
     return true;
@@ -262,7 +273,8 @@ static void *open_reader(fl_input *input, const fl_read_options *options, char d
     if (options->delimiter && !fl_csv_parse_delimiter(options->delimiter, &delimiter, err))
         return NULL;
     csv_reader *reader = FL_NEW(csv_reader);
-    reader->file = (fl_text_file){.input = input, .options = options, .cut = fl_csv_cut};
+    reader->file = (fl_text_file){
+        .input = input, .options = options, .cut = fl_csv_cut, .cut_run = fl_cut_regular_csv};
     fl_buf sample = {0};
     fl_ending ending;
     bool ok;
@@ -314,50 +326,56 @@ static void explain(void *self, fl_job *job)
                     fl_plural(empty));
 }
 
-/* A cell that does not fit a type that is still a guess stays text. */
-static void read_cell(fl_str cell, const fl_type *type, bool no_infer, fl_arena *arena,
-                      fl_member *out)
+static void decode_regular(csv_decoder *decoder, const fl_record *record, fl_arena *arena,
+                           fl_row *out)
 {
-    out->spelling = NULL;
-    if (type->kind == FL_TYPE_STRING || type->kind == FL_TYPE_NULL) {
-        out->value = cell.len || no_infer ? fl_text(cell) : fl_null();
-        return;
-    }
-    unsigned kind = fl_csv_classify(cell, &out->value);
-    bool negative_zero = kind == FL_CELL_INT && out->value.integer == 0 && cell.len > 1;
-    if (kind == FL_CELL_INT && type->kind == FL_TYPE_FLOAT)
-        out->value = fl_double(negative_zero ? -0.0 : (double)out->value.integer);
-    if (out->value.kind == FL_DOUBLE || out->value.kind == FL_BOOL || negative_zero)
-        out->spelling = fl_arena_str(arena, cell).ptr;
+    fl_cells *written = &decoder->written;
+    size_t count = decoder->columns.count;
+    written->record = record->text;
+    written->has_escapes = record->has_escapes;
+    out->cells = decoder->walk.wanted->or_written & FL_AS_CELLS ? written : NULL;
+    fl_find_cells(&decoder->walk.window, record,
+                  out->cells ? record->cells
+                  : count    ? decoder->columns.items[count - 1] + 1
+                             : 0,
+                  decoder->found);
+    out->value = fl_cells_read(written, decoder->columns.items, count, arena);
+}
+
+/* Gives every field, since the row has no cells to stand for the others. */
+static bool decode_irregular(csv_decoder *decoder, const fl_record *record, fl_arena *arena,
+                             fl_row *out, fl_error *err)
+{
+    const fl_schema *schema = decoder->written.schema;
+    fl_csv_split(&decoder->cells, decoder->written.dialect, record->text, arena);
+    size_t found = decoder->cells.count;
+    if (!has_width(&decoder->cells, schema->field_count))
+        return fl_fail(err, FL_BAD_ROW, "line %" PRIu64 ": %zu cell%s, but the %s has %zu; %s",
+                       out->line, found, fl_plural(found),
+                       decoder->walk.file->options->no_header ? "first row" : "header",
+                       schema->field_count,
+                       found > schema->field_count ? "quote each cell that holds the delimiter"
+                                                   : "the line may be cut short");
+    fl_member *members = FL_ARENA_ARRAY(arena, fl_member, schema->field_count);
+    for (size_t i = 0; i < schema->field_count; i++)
+        fl_csv_read_cell(decoder->cells.cells.items[i], &schema->fields[i],
+                         decoder->written.keeps_empty, arena, &members[i]);
+    out->value = fl_map(members, schema->field_count);
+    return true;
 }
 
 static bool decode(void *self, const fl_chunk *chunk, uint32_t index, fl_arena *arena, fl_row *out,
                    fl_error *err)
 {
     csv_decoder *decoder = self;
-    csv_reader *reader = (csv_reader *)decoder->walk.file;
-    const fl_read_options *options = reader->file.options;
-    const fl_schema *schema = reader->schema;
-    fl_record record;
-    if (!fl_text_walk_to(&decoder->walk, chunk, index, &record, &out->line, err) ||
-        !fl_text_walk_check(&decoder->walk, &record, out->line, err))
+    const fl_record *record = fl_text_walk_to(&decoder->walk, chunk, index, &out->line, err);
+    if (!record || !fl_text_walk_check(&decoder->walk, record, out->line, err))
         return false;
-    fl_csv_split(&decoder->cells, chunk->dialect, record.text, arena);
-    size_t found = decoder->cells.count;
-    if (!has_width(&decoder->cells, schema->field_count))
-        return fl_fail(err, FL_BAD_ROW, "line %" PRIu64 ": %zu cell%s, but the %s has %zu; %s",
-                       out->line, found, fl_plural(found),
-                       options->no_header ? "first row" : "header", schema->field_count,
-                       found > schema->field_count ? "quote each cell that holds the delimiter"
-                                                   : "the line may be cut short");
-    fl_member *members = FL_ARENA_ARRAY(arena, fl_member, decoder->columns.count);
-    for (size_t i = 0; i < decoder->columns.count; i++) {
-        uint32_t column = decoder->columns.items[i];
-        members[i].key = schema->fields[column].name;
-        read_cell(decoder->cells.cells.items[column], schema->fields[column].type,
-                  options->no_infer, arena, &members[i]);
-    }
-    out->value = fl_map(members, decoder->columns.count);
+    decoder->written.schema = schema_of(decoder->walk.file);
+    decoder->written.dialect = chunk->dialect;
+    if (record->cells != decoder->written.schema->field_count)
+        return decode_irregular(decoder, record, arena, out, err);
+    decode_regular(decoder, record, arena, out);
     return true;
 }
 
@@ -373,9 +391,9 @@ static void *open_tsv(fl_input *input, const fl_read_options *options, fl_error 
 
 static const fl_settle_ops settle = {observe, revise, conclude};
 
-#define DELIMITED                                                              \
-    .schema = schema_of, .next_chunk = fl_text_next_chunk, .explain = explain, \
-    .close = close_reader, .open_decoder = open_decoder, .decode = decode,     \
+#define DELIMITED                                                                              \
+    .gives = FL_AS_CELLS, .schema = schema_of, .next_chunk = fl_text_next_chunk,               \
+    .explain = explain, .close = close_reader, .open_decoder = open_decoder, .decode = decode, \
     .close_decoder = close_decoder, .settle = &settle
 
 const fl_reader_type fl_csv_reader = {

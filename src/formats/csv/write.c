@@ -4,7 +4,8 @@
 
 #include "base/intern.h"
 #include "base/scan.h"
-#include "formats/csv/cells.h"
+#include "formats/csv/types.h"
+#include "formats/csv/written.h"
 #include "formats/text/writing.h"
 #include "value/json.h"
 
@@ -18,6 +19,8 @@ typedef struct {
     const fl_member **cells; /* by column, for one row */
     unsigned *notes;
     fl_buf printed;
+    const fl_schema *alike; /* of a source that has the very columns */
+    fl_arena scratch;
 } csv_encoder;
 
 static void add_cell(fl_str cell, char delimiter, fl_buf *out)
@@ -39,10 +42,12 @@ static void add_cell(fl_str cell, char delimiter, fl_buf *out)
     out->len += csv_write(at, room, cell.ptr, cell.len);
 }
 
-static bool looks_like_formula(fl_str text)
+static inline bool looks_like_formula(fl_str text)
 {
+    static const bool opens[256] = {
+        ['='] = 1, ['+'] = 1, ['-'] = 1, ['@'] = 1, ['\t'] = 1, ['\r'] = 1};
     fl_value number;
-    return text.len > 1 && text.ptr[0] && strchr("=+-@\t\r", text.ptr[0]) &&
+    return text.len > 1 && opens[(unsigned char)text.ptr[0]] &&
            fl_csv_classify(text, &number) == FL_CELL_TEXT;
 }
 
@@ -57,15 +62,21 @@ static void add_text(fl_str text, bool guard, char delimiter, fl_buf *scratch, f
     add_cell(text, delimiter, out);
 }
 
+static inline void note_text(fl_str text, unsigned *notes)
+{
+    fl_value value;
+    *notes |= text.len == 0           ? EMPTY_TEXT
+              : *notes & FL_CELL_TEXT ? 0
+                                      : fl_csv_classify(text, &value);
+    *notes |= looks_like_formula(text) ? FORMULA : 0;
+}
+
 static void add_member(csv_encoder *encoder, const fl_member *member, unsigned *notes, fl_buf *out)
 {
     fl_value value = member->value;
     if (value.kind == FL_TEXT) {
         fl_str text = fl_value_str(&value);
-        *notes |= text.len == 0           ? EMPTY_TEXT
-                  : *notes & FL_CELL_TEXT ? 0
-                                          : fl_csv_classify(text, &value);
-        *notes |= looks_like_formula(text) ? FORMULA : 0;
+        note_text(text, notes);
         add_text(text, encoder->options->guard_formulas, encoder->delimiter, &encoder->printed,
                  out);
     } else if (member->spelling) {
@@ -78,13 +89,12 @@ static void add_member(csv_encoder *encoder, const fl_member *member, unsigned *
     }
 }
 
-static bool encode(void *self, const fl_row *row, fl_buf *out, fl_error *err)
+static bool encode_values(csv_encoder *encoder, const fl_value *row, fl_buf *out, fl_error *err)
 {
-    csv_encoder *encoder = self;
     const fl_schema *schema = encoder->options->schema;
     memset(encoder->cells, 0, schema->field_count * sizeof *encoder->cells);
-    for (size_t i = 0; i < row->value.len; i++) {
-        const fl_member *member = &row->value.members[i];
+    for (size_t i = 0; i < row->len; i++) {
+        const fl_member *member = &row->members[i];
         size_t column = i < schema->field_count && fl_str_eq(schema->fields[i].name, member->key)
                             ? i
                             : fl_intern_find(&encoder->columns, member->key);
@@ -107,6 +117,54 @@ static bool encode(void *self, const fl_row *row, fl_buf *out, fl_error *err)
     return true;
 }
 
+static bool has_same_columns(csv_encoder *encoder, const fl_schema *source)
+{
+    const fl_schema *own = encoder->options->schema;
+    bool same = source->field_count == own->field_count;
+    for (size_t i = 0; same && source != encoder->alike && i < own->field_count; i++)
+        same = fl_str_eq(source->fields[i].name, own->fields[i].name);
+    encoder->alike = same ? source : encoder->alike;
+    return same;
+}
+
+/* Copies a record that is written as its values would be. */
+static bool copy_record(csv_encoder *encoder, const fl_cells *cells, fl_buf *out)
+{
+    char delimiter = encoder->delimiter;
+    size_t count = cells->schema->field_count;
+    if ((char)cells->dialect != delimiter || !(cells->dialect & FL_CSV_QUOTES) ||
+        encoder->options->guard_formulas || !has_same_columns(encoder, cells->schema))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        fl_str text = cells->items[i];
+        if (text.ptr[0] == '"') {
+            text = fl_cell_inside(cells->dialect, text);
+            if (fl_scan_for(text.ptr, text.ptr + text.len, delimiter, '"', '\n') ==
+                text.ptr + text.len)
+                return false;
+        }
+        if (cells->schema->fields[i].type->kind == FL_TYPE_STRING &&
+            (text.len || cells->keeps_empty))
+            note_text(text, &encoder->notes[i]);
+    }
+    fl_buf_str(out, cells->record);
+    fl_buf_char(out, '\n');
+    return true;
+}
+
+static bool encode(void *self, const fl_row *row, fl_buf *out, fl_error *err)
+{
+    csv_encoder *encoder = self;
+    if (!row->cells)
+        return encode_values(encoder, &row->value, out, err);
+    if (copy_record(encoder, row->cells, out))
+        return true;
+    fl_arena_reset(&encoder->scratch);
+    fl_value values =
+        fl_cells_read(row->cells, NULL, row->cells->schema->field_count, &encoder->scratch);
+    return encode_values(encoder, &values, out, err);
+}
+
 static void *open_encoder(const fl_write_options *options, char delimiter)
 {
     const fl_schema *schema = options->schema;
@@ -126,6 +184,7 @@ static void close_encoder(void *self)
         atomic_fetch_or(&encoder->options->notes[i], encoder->notes[i]);
     fl_intern_free(&encoder->columns);
     fl_buf_free(&encoder->printed);
+    fl_arena_free(&encoder->scratch);
     free(encoder->cells);
     free(encoder->notes);
     free(encoder);
@@ -211,10 +270,10 @@ static void *open_tsv(fl_output *output, const fl_write_options *options, fl_err
     return open_file(output, options, '\t', err);
 }
 
-#define DELIMITED                                                                         \
-    .needs_schema = true, .review = review, .conclude = conclude, .encode = encode,       \
-    .close_encoder = close_encoder, .append = fl_plain_append, .finish = fl_plain_finish, \
-    .close = fl_plain_close
+#define DELIMITED                                                                       \
+    .needs_schema = true, .takes = FL_AS_CELLS, .review = review, .conclude = conclude, \
+    .encode = encode, .close_encoder = close_encoder, .append = fl_plain_append,        \
+    .finish = fl_plain_finish, .close = fl_plain_close
 
 const fl_writer_type fl_csv_writer = {
     .name = "csv", .open_encoder = open_csv_encoder, .open = open_csv, DELIMITED};

@@ -76,12 +76,13 @@ static void *open_file(fl_input *input, const fl_read_options *options, bool is_
         size *= 4;
     file->start += start;
     file->start_line += fl_count_lines((fl_str){fl_buf_view(&sample).ptr, start});
+    file->cut_run = file->dialect == FL_JSON_LINES ? fl_cut_regular_lines : NULL;
     if (file->dialect >= FL_JSON_ARRAY)
         file->unended = "the file ends before its array is closed; it may have been cut short";
     fl_buf_free(&sample);
     if (ok)
         return file;
-    free(file);
+    fl_text_close(file);
     return NULL;
 }
 
@@ -99,15 +100,15 @@ static bool decode(void *decoder, const fl_chunk *chunk, uint32_t index, fl_aren
                    fl_row *out, fl_error *err)
 {
     fl_text_walk *walk = decoder;
-    fl_record record;
-    if (!fl_text_walk_to(walk, chunk, index, &record, &out->line, err))
+    const fl_record *record = fl_text_walk_to(walk, chunk, index, &out->line, err);
+    if (!record)
         return false;
-    bool one_line = chunk->dialect == FL_JSON_LINES || fl_count_lines(record.text) == 0;
+    bool one_line = chunk->dialect == FL_JSON_LINES || fl_count_lines(record->text) == 0;
     const fl_projection *wanted =
-        one_line || !walk->wanted->or_json ? walk->wanted : &FL_ALL_FIELDS;
+        one_line || !walk->wanted->or_written ? walk->wanted : &FL_ALL_FIELDS;
     size_t fault = 0;
-    if (!fl_json_parse_fields(record.text, wanted, arena, &out->value, &fault, err)) {
-        fl_str before = {record.text.ptr, FL_MIN(fault, fl_str_trim(record.text).len)};
+    if (!fl_json_parse_fields(record->text, wanted, arena, &out->value, &fault, err)) {
+        fl_str before = {record->text.ptr, FL_MIN(fault, fl_str_trim(record->text).len)};
         if (chunk->dialect == FL_JSON_LINES)
             return fl_context(err, "line %" PRIu64 ", column %zu", out->line,
                               fl_utf8_length(before) + 1);
@@ -119,7 +120,7 @@ static bool decode(void *decoder, const fl_chunk *chunk, uint32_t index, fl_aren
                        ": a row must be an object such as {\"text\": ...}, but this is %s",
                        out->line, fl_kind_name(out->value.kind));
     if (one_line)
-        out->json = fl_str_trim(record.text);
+        out->json = fl_str_trim(record->text);
     return true;
 }
 
@@ -127,8 +128,9 @@ const fl_reader_type fl_jsonl_reader = {
     .name = "jsonl",
     .extensions = "ndjson jsonlines",
     .open = open_lines,
+    .gives = FL_AS_JSON,
     .next_chunk = fl_text_next_chunk,
-    .close = free,
+    .close = fl_text_close,
     .open_decoder = fl_text_walk_open,
     .decode = decode,
     .close_decoder = fl_text_walk_close,
@@ -138,8 +140,9 @@ const fl_reader_type fl_json_reader = {
     .name = "json",
     .extensions = "json",
     .open = open_any,
+    .gives = FL_AS_JSON,
     .next_chunk = fl_text_next_chunk,
-    .close = free,
+    .close = fl_text_close,
     .open_decoder = fl_text_walk_open,
     .decode = decode,
     .close_decoder = fl_text_walk_close,

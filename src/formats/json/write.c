@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "formats/csv/to_json.h"
 #include "formats/text/writing.h"
 #include "value/json.h"
 
@@ -12,29 +13,43 @@ static bool review(const fl_write_options *options, fl_error *err)
     return true;
 }
 
-static void add_row(const fl_row *row, fl_buf *out)
+static void *open_encoder(const fl_write_options *options)
+{
+    (void)options;
+    return FL_NEW(fl_cells_printer);
+}
+
+static void close_encoder(void *printer)
+{
+    fl_cells_printer_free(printer);
+    free(printer);
+}
+
+static void add_row(fl_cells_printer *printer, const fl_row *row, fl_buf *out)
 {
     if (row->json.len > 0)
         fl_buf_str(out, row->json);
+    else if (row->cells)
+        fl_cells_to_json(printer, row->cells, out);
     else
         fl_json_write(&row->value, out);
 }
 
 static bool encode_line(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
 {
-    (void)encoder, (void)err;
-    add_row(row, out);
+    (void)err;
+    add_row(encoder, row, out);
     fl_buf_char(out, '\n');
     return true;
 }
 
 const fl_writer_type fl_jsonl_writer = {
     .name = "jsonl",
-    .keeps_json = true,
+    .takes = FL_AS_JSON | FL_AS_CELLS,
     .review = review,
-    .open_encoder = fl_plain_encoder,
+    .open_encoder = open_encoder,
     .encode = encode_line,
-    .close_encoder = fl_plain_close,
+    .close_encoder = close_encoder,
     .open = fl_plain_open,
     .append = fl_plain_append,
     .finish = fl_plain_finish,
@@ -49,9 +64,9 @@ typedef struct {
 /* No thread knows whether its row is the first, so each gets a comma, and the file drops one. */
 static bool encode_item(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
 {
-    (void)encoder, (void)err;
+    (void)err;
     fl_buf_text(out, ",\n");
-    add_row(row, out);
+    add_row(encoder, row, out);
     return true;
 }
 
@@ -83,11 +98,11 @@ static bool finish_array(void *self, fl_error *err)
 
 const fl_writer_type fl_json_writer = {
     .name = "json",
-    .keeps_json = true,
+    .takes = FL_AS_JSON | FL_AS_CELLS,
     .review = review,
-    .open_encoder = fl_plain_encoder,
+    .open_encoder = open_encoder,
     .encode = encode_item,
-    .close_encoder = fl_plain_close,
+    .close_encoder = close_encoder,
     .open = open_array,
     .append = append_items,
     .finish = finish_array,

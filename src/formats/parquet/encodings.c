@@ -13,6 +13,10 @@ static bool take(fl_str *rest, uint64_t len, fl_str *out)
 
 static bool take_counted(fl_str *rest, fl_str *out)
 {
+    /* Each length tells where the next is, which no processor can guess. */
+    enum { AHEAD = 2048, LINE = 64 };
+    for (size_t at = AHEAD; at < AHEAD + 4 * LINE && rest->len > AHEAD + 4 * LINE; at += LINE)
+        __builtin_prefetch(rest->ptr + at);
     return take(rest, 4, out) && take(rest, fl_little_endian(out->ptr, 4), out);
 }
 
@@ -28,8 +32,20 @@ bool pq_runs_refill(pq_runs *runs)
             return false;
         runs->left = !is_packed ? count : runs->width ? len * 8 / runs->width : count * 8;
         runs->value = is_packed ? 0 : (uint32_t)fl_little_endian(runs->packed.ptr, len);
-        runs->packed.len = is_packed ? len : 0;
+        runs->packed.len = is_packed && len ? len + runs->rest.len : 0;
         runs->bit = 0;
+    }
+    return true;
+}
+
+bool pq_runs_skip(pq_runs *runs, uint64_t count)
+{
+    for (uint64_t step; count > 0; count -= step) {
+        if (!pq_runs_refill(runs))
+            return false;
+        step = FL_MIN(count, runs->left);
+        runs->left -= step;
+        runs->bit += step * runs->width;
     }
     return true;
 }
@@ -181,6 +197,18 @@ bool pq_values_next(pq_values *values, fl_str *out)
         }
         return width == 0 || out->len == width;
     }
+}
+
+bool pq_values_skip(pq_values *values, uint64_t count)
+{
+    fl_str skipped;
+    if (values->encoding == PQ_RLE_DICTIONARY)
+        return pq_runs_skip(&values->runs, count);
+    if (values->encoding == PQ_PLAIN && values->leaf->physical != PQ_BOOLEAN && values->leaf->width)
+        return take(&values->rest, count * values->leaf->width, &skipped);
+    while (count > 0 && pq_values_next(values, &skipped))
+        count--;
+    return count == 0;
 }
 
 static fl_value uuid_value(fl_str bytes, fl_arena *arena)

@@ -13,7 +13,9 @@ typedef struct {
     unsigned width;
     uint64_t left; /* in this run */
     uint32_t value;
-    fl_str packed; /* empty in a run of one value */
+    /* Empty in a run of one value. Else it reaches to the end of `rest`, so that words can be read.
+     */
+    fl_str packed;
     size_t bit;
 } pq_runs;
 
@@ -23,8 +25,10 @@ bool pq_runs_refill(pq_runs *runs);
 static inline uint64_t pq_bits(fl_str bytes, size_t bit, unsigned width)
 {
     size_t at = FL_MIN(bit / 8, bytes.len);
-    return fl_little_endian(bytes.ptr + at, FL_MIN(bytes.len - at, 8)) >> bit % 8 &
-           (((uint64_t)1 << width) - 1);
+    uint64_t word = FL_LIKELY(bytes.len - at >= 8)
+                        ? fl_little_endian(bytes.ptr + at, 8)
+                        : fl_little_endian(bytes.ptr + at, bytes.len - at);
+    return word >> bit % 8 & (((uint64_t)1 << width) - 1);
 }
 
 static inline bool pq_runs_next(pq_runs *runs, uint32_t *out)
@@ -37,6 +41,7 @@ static inline bool pq_runs_next(pq_runs *runs, uint32_t *out)
     return true;
 }
 
+bool pq_runs_skip(pq_runs *runs, uint64_t count);
 /* Takes runs that have their length before them off `*bytes`. */
 bool pq_runs_take(fl_str *bytes, unsigned width, pq_runs *out);
 
@@ -65,6 +70,8 @@ FL_MUST_USE bool pq_values_start(pq_values *values, const pq_node *leaf, int64_t
 /* The value's plain bytes, without a length. They last until the next call. Not for a dictionary's
  * indices, which come from `runs`. */
 bool pq_values_next(pq_values *values, fl_str *out);
+/* Passes values of any encoding. */
+bool pq_values_skip(pq_values *values, uint64_t count);
 /* Text borrows from `bytes`. */
 bool pq_value_of(const pq_node *leaf, fl_str bytes, fl_arena *arena, fl_value *out);
 

@@ -195,23 +195,29 @@ static bool next_page(pq_column *column, uint64_t wanted, fl_error *err)
     return pq_values_start(&column->values, column->leaf, page.encoding, bytes, err);
 }
 
-bool pq_column_peek(pq_column *column, fl_error *err)
+FL_INLINE bool peek(pq_column *column, fl_error *err)
 {
     if (column->has_entry || (column->left == 0 && column->unread == 0))
         return true;
     if (column->left == 0 && !next_page(column, 0, err))
         return false;
     column->left--;
-    column->has_entry = pq_runs_next(&column->repetitions, &column->repetition) &&
-                        pq_runs_next(&column->definitions, &column->definition) &&
-                        column->repetition <= column->leaf->repetition &&
-                        column->definition <= column->leaf->definition;
+    column->has_entry =
+        (!column->leaf->repetition || pq_runs_next(&column->repetitions, &column->repetition)) &&
+        pq_runs_next(&column->definitions, &column->definition) &&
+        column->repetition <= column->leaf->repetition &&
+        column->definition <= column->leaf->definition;
     return column->has_entry || fl_fail_damaged(err, "a page's levels cannot be read");
+}
+
+bool pq_column_peek(pq_column *column, fl_error *err)
+{
+    return peek(column, err);
 }
 
 bool pq_column_take(pq_column *column, fl_arena *arena, fl_value *out, fl_error *err)
 {
-    if (!pq_column_peek(column, err))
+    if (!peek(column, err))
         return false;
     if (!column->has_entry)
         return fl_fail_damaged(err, "a column ends early");
@@ -276,6 +282,25 @@ static bool follow_index(pq_column *column, uint64_t row, fl_error *err)
     return column->next_page == offset || fl_fail_damaged(err, "an offset index is wrong");
 }
 
+/* Passes rows of a flat column within its page, a run of levels at a time. */
+static bool skip_rows(pq_column *column, uint64_t count, fl_error *err)
+{
+    pq_runs *levels = &column->definitions;
+    uint64_t present = 0;
+    column->left -= count;
+    column->row += count;
+    for (uint32_t level; count > 0;) {
+        if (!pq_runs_next(levels, &level))
+            return fl_fail_damaged(err, "a page's levels cannot be read");
+        uint64_t alike = levels->packed.len ? 0 : FL_MIN(count - 1, levels->left);
+        levels->left -= alike;
+        count -= 1 + alike;
+        present += level == column->leaf->definition ? 1 + alike : 0;
+    }
+    return pq_values_skip(&column->values, present) ||
+           fl_fail_damaged(err, "a page's values cannot be read");
+}
+
 bool pq_column_seek(pq_column *column, uint64_t row, fl_error *err)
 {
     bool is_flat = column->leaf->repetition == 0;
@@ -291,6 +316,9 @@ bool pq_column_seek(pq_column *column, uint64_t row, fl_error *err)
     for (;;) {
         if (!column->has_entry && column->left == 0 && column->unread > 0 &&
             !next_page(column, row, err))
+            return false;
+        if (is_flat && !column->has_entry &&
+            !skip_rows(column, FL_MIN(row - column->row, column->left), err))
             return false;
         if (!pq_column_peek(column, err))
             return false;

@@ -71,7 +71,7 @@ static void *open_decoder(void *reader, const fl_projection *wanted)
                                  .group = UINT64_MAX};
     for (size_t i = 0; i < file->root.child_count; i++) {
         const pq_node *field = &file->root.children[i];
-        if (!wanted->or_json && !fl_projection_has(wanted, field->name))
+        if (!fl_projection_has(wanted, field->name))
             continue;
         FL_PUSH(decoder->fields, i);
         for (size_t leaf = field->first_leaf; leaf < field->first_leaf + field->leaf_count; leaf++)
@@ -179,8 +179,11 @@ static bool decode(void *self, const fl_chunk *chunk, uint32_t index, fl_arena *
     for (size_t i = 0; ok && i < decoder->fields.count; i++) {
         const pq_node *field = &decoder->file->root.children[decoder->fields.items[i]];
         members[i] = (fl_member){.key = field->name};
-        ok = (assemble(decoder, field, arena, &members[i].value, err) &&
-              in_step(decoder, field, row + 1, err)) ||
+        ok = (field->child_count == 0 && field->repetition == 0
+                  ? pq_column_take(&decoder->columns[field->first_leaf], arena, &members[i].value,
+                                   err)
+                  : assemble(decoder, field, arena, &members[i].value, err) &&
+                        in_step(decoder, field, row + 1, err)) ||
              fl_context(err, "field `%.*s`", FL_STR_ARG(field->name));
     }
     decoder->group = ok ? chunk->offset : UINT64_MAX;

@@ -4,12 +4,10 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "base/scan.h"
 #include "base/utf8.h"
+#include "base/wide.h"
 
 #define CHUNK_SIZE ((size_t)256 << 10)
-/* Bounds the memory of a chunk's output when its rows are tiny. */
-#define CHUNK_ROWS 8192
 
 bool fl_text_sample(fl_text_file *file, size_t size, fl_buf *out, fl_ending *ending, fl_error *err)
 {
@@ -53,41 +51,54 @@ uint32_t fl_count_lines(fl_str text)
     return lines;
 }
 
-/* Adds the window's records to `chunk`. Gaps before the first one move the chunk's start, so
+/* Cuts the window's bytes into its chunk. Gaps before the first record move the chunk's start, so
  * that any amount of them costs no memory. Returns why it stopped. */
-static fl_cut fill_chunk(fl_text_file *file, fl_str window, fl_ending ending, fl_chunk *chunk,
-                         fl_record *last)
+static fl_cut fill_window(const fl_text_file *file, fl_window *window, fl_ending ending,
+                          fl_record *last)
 {
-    while (window.len > 0 && chunk->size < CHUNK_SIZE && chunk->rows < CHUNK_ROWS) {
+    fl_chunk *chunk = &window->chunk;
+    fl_str bytes = fl_buf_view(&window->bytes);
+    memset(fl_buf_reserve(&window->bytes, FL_WIDE), 0, FL_WIDE);
+    if (!window->records)
+        window->records = fl_malloc(FL_CHUNK_ROWS * sizeof *window->records);
+    for (window->at = 0;;) {
+        if (file->cut_run && chunk->size < CHUNK_SIZE)
+            file->cut_run(window, FL_MIN(bytes.len, window->at + CHUNK_SIZE - chunk->size));
+        if (window->at == bytes.len || chunk->size >= CHUNK_SIZE || chunk->rows == FL_CHUNK_ROWS)
+            return FL_CUT_GAP;
         *last = (fl_record){0};
-        fl_cut cut = file->cut(chunk->dialect, window, ending, last);
+        fl_cut cut = file->cut(chunk->dialect, fl_str_from(bytes, window->at), ending, last);
         if (cut == FL_CUT_SHORT || cut == FL_CUT_FAULT)
             return cut;
-        window = fl_str_from(window, last->size);
-        if (cut == FL_CUT_GAP && chunk->rows == 0) {
-            chunk->offset += last->size;
-            chunk->first_line += last->lines;
-            chunk->first_mark += last->marks;
+        if (cut == FL_CUT_RECORD || chunk->rows > 0) {
+            fl_window_add(window, *last);
+            chunk->rows -= cut == FL_CUT_GAP;
             continue;
         }
-        chunk->rows += cut == FL_CUT_RECORD;
-        chunk->size += (uint32_t)last->size;
-        chunk->lines += last->lines;
-        chunk->marks += last->marks;
+        window->at += last->size;
+        chunk->offset += last->size;
+        chunk->first_line += last->lines;
+        chunk->first_mark += last->marks;
     }
-    return FL_CUT_GAP;
 }
 
-static bool find_chunk(fl_text_file *file, fl_chunk *chunk, fl_buf *window, fl_error *err)
+static bool read_window(fl_text_file *file, fl_window *window, size_t size, fl_error *err)
 {
+    window->bytes.len = 0;
+    return fl_input_read(file->input, window->chunk.offset,
+                         fl_buf_reserve(&window->bytes, size + FL_WIDE), size, &window->bytes.len,
+                         err);
+}
+
+static bool find_chunk(fl_text_file *file, fl_window *window, fl_error *err)
+{
+    const fl_chunk *chunk = &window->chunk;
     for (size_t size = CHUNK_SIZE;;) {
         uint64_t offset = chunk->offset;
-        size_t got = 0;
-        char *bytes = fl_buf_reserve(window, size);
-        bool ok = fl_input_read(file->input, offset, bytes, size, &got, err);
-        fl_ending ending = ok && got < size ? FL_FILE_ENDS : FL_MORE_FOLLOWS;
+        bool ok = read_window(file, window, size, err);
+        fl_ending ending = ok && window->bytes.len < size ? FL_FILE_ENDS : FL_MORE_FOLLOWS;
         fl_record last = {0};
-        fl_cut stop = fill_chunk(file, (fl_str){bytes, got}, ending, chunk, &last);
+        fl_cut stop = fill_window(file, window, ending, &last);
         atomic_store(&file->marks, chunk->first_mark + chunk->marks);
         if (chunk->rows > 0)
             return true;
@@ -111,23 +122,57 @@ static bool find_chunk(fl_text_file *file, fl_chunk *chunk, fl_buf *window, fl_e
     }
 }
 
+static void free_window(fl_window *window)
+{
+    fl_buf_free(&window->bytes);
+    free(window->records);
+    free(window->delimiters.items);
+    *window = (fl_window){0};
+}
+
+/* Trades `window` for the file's latest, if that holds `wanted` or if `wanted` is NULL. */
+static bool trade_latest(fl_text_file *file, fl_window *window, const fl_chunk *wanted)
+{
+    pthread_mutex_lock(&file->lock);
+    bool trades = !wanted || fl_window_holds(&file->latest, wanted);
+    if (trades) {
+        fl_window latest = file->latest;
+        file->latest = *window;
+        *window = latest;
+    }
+    pthread_mutex_unlock(&file->lock);
+    return trades;
+}
+
 bool fl_text_next_chunk(void *reader, const fl_chunk *previous, fl_chunk *next, bool *found,
                         fl_error *err)
 {
     fl_text_file *file = reader;
-    *next =
+    fl_chunk *chunk = &file->cutting.chunk;
+    *chunk =
         (fl_chunk){.offset = file->start, .first_line = file->start_line, .dialect = file->dialect};
     if (previous) {
-        next->offset = previous->offset + previous->size;
-        next->first_row = previous->first_row + previous->rows;
-        next->first_line = previous->first_line + previous->lines;
-        next->first_mark = previous->first_mark + previous->marks;
+        chunk->offset = previous->offset + previous->size;
+        chunk->first_row = previous->first_row + previous->rows;
+        chunk->first_line = previous->first_line + previous->lines;
+        chunk->first_mark = previous->first_mark + previous->marks;
     }
-    fl_buf window = {0};
-    bool ok = find_chunk(file, next, &window, err);
-    fl_buf_free(&window);
-    *found = next->rows > 0;
+    bool ok = find_chunk(file, &file->cutting, err);
+    *next = *chunk;
+    if (!(*found = ok && next->rows > 0))
+        free_window(&file->cutting);
+    trade_latest(file, &file->cutting, NULL);
+    if (!*found)
+        free_window(&file->cutting);
     return ok;
+}
+
+void fl_text_close(void *reader)
+{
+    fl_text_file *file = reader;
+    free_window(&file->cutting);
+    free_window(&file->latest);
+    free(file);
 }
 
 void *fl_text_walk_open(void *reader, const fl_projection *wanted)
@@ -139,57 +184,26 @@ void *fl_text_walk_open(void *reader, const fl_projection *wanted)
 
 void fl_text_walk_close(void *walk)
 {
-    fl_buf_free(&((fl_text_walk *)walk)->bytes);
+    free_window(&((fl_text_walk *)walk)->window);
     free(walk);
 }
 
-static bool fail_changed(fl_error *err)
+bool fl_text_walk_load(fl_text_walk *walk, const fl_chunk *chunk, fl_error *err)
 {
+    fl_window *window = &walk->window;
+    walk->valid = (fl_str){0};
+    window->chunk = (fl_chunk){.offset = chunk->offset, .dialect = chunk->dialect};
+    if (trade_latest(walk->file, window, chunk))
+        return true;
+    fl_record last;
+    if (!read_window(walk->file, window, chunk->size, err))
+        return false;
+    if (window->bytes.len == chunk->size)
+        fill_window(walk->file, window, FL_CHUNK_ENDS, &last);
+    if (window->chunk.rows == chunk->rows && fl_window_holds(window, chunk))
+        return true;
+    window->chunk.rows = 0;
     return fl_fail(err, FL_BAD_INPUT, "the file has changed since it was opened; open it again");
-}
-
-static bool load(fl_text_walk *walk, const fl_chunk *chunk, fl_error *err)
-{
-    walk->chunk.rows = 0;
-    walk->bytes.len = walk->valid = 0;
-    char *bytes = fl_buf_reserve(&walk->bytes, chunk->size);
-    if (!fl_input_read(walk->file->input, chunk->offset, bytes, chunk->size, &walk->bytes.len, err))
-        return false;
-    if (walk->bytes.len < chunk->size)
-        return fail_changed(err);
-    walk->chunk = *chunk;
-    walk->index = UINT32_MAX;
-    return true;
-}
-
-bool fl_text_walk_to(fl_text_walk *walk, const fl_chunk *chunk, uint32_t index, fl_record *out,
-                     uint64_t *line, fl_error *err)
-{
-    bool loaded = walk->chunk.rows > 0 && walk->chunk.offset == chunk->offset &&
-                  walk->chunk.dialect == chunk->dialect;
-    if (!loaded && !load(walk, chunk, err))
-        return false;
-    if (index < walk->index) {
-        walk->rest = fl_buf_view(&walk->bytes);
-        walk->index = 0;
-        walk->valid = 0;
-        walk->line = chunk->first_line;
-        walk->marks = chunk->first_mark;
-    }
-    while (walk->index <= index) {
-        *out = (fl_record){0};
-        fl_cut cut = walk->rest.len
-                         ? walk->file->cut(chunk->dialect, walk->rest, FL_CHUNK_ENDS, out)
-                         : FL_CUT_FAULT;
-        if (cut == FL_CUT_FAULT)
-            return fail_changed(err);
-        *line = walk->line;
-        walk->rest = fl_str_from(walk->rest, out->size);
-        walk->line += out->lines;
-        walk->marks += out->marks;
-        walk->index += cut == FL_CUT_RECORD;
-    }
-    return true;
 }
 
 bool fl_text_check(fl_str text, uint64_t line, fl_error *err)
@@ -202,11 +216,12 @@ bool fl_text_check(fl_str text, uint64_t line, fl_error *err)
 
 bool fl_text_walk_check(fl_text_walk *walk, const fl_record *record, uint64_t line, fl_error *err)
 {
-    size_t start = (size_t)(record->text.ptr - walk->bytes.data), end = start + record->text.len;
+    const char *start = record->text.ptr, *end = start + record->text.len;
     /* One long check is faster than many short ones. */
-    if (end > walk->valid)
-        walk->valid = start + fl_utf8_valid_prefix(fl_str_from(fl_buf_view(&walk->bytes), start));
-    if (end > walk->valid)
-        return fl_text_check(record->text, line, err);
+    if (!walk->valid.ptr || start < walk->valid.ptr || end > walk->valid.ptr + walk->valid.len) {
+        walk->valid = (fl_str){start, (size_t)(walk->window.bytes.data + walk->window.at - start)};
+        if ((walk->valid.len = fl_utf8_valid_prefix(walk->valid)) < record->text.len)
+            return fl_text_check(record->text, line, err);
+    }
     return !record->flaw || fl_fail(err, FL_BAD_ROW, "line %" PRIu64 ": %s", line, record->flaw);
 }

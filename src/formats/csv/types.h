@@ -1,0 +1,62 @@
+/* What a cell of delimited text looks like, and the value that it has in a column of some type. */
+#ifndef FL_FORMATS_CSV_TYPES_H
+#define FL_FORMATS_CSV_TYPES_H
+
+#include "base/scan.h"
+#include "value/schema.h"
+
+/* A column's evidence is the union of these over its cells. */
+enum {
+    FL_CELL_INT = 1,
+    FL_CELL_LONG_INT = 2, /* one that a double would round */
+    FL_CELL_FLOAT = 4,
+    FL_CELL_BOOL = 8,
+    FL_CELL_TEXT = 16,
+};
+
+/* 0 for an empty cell. `*value` is the cell as that kind. */
+unsigned fl_csv_classify(fl_str cell, fl_value *value);
+const fl_type *fl_csv_type(unsigned evidence);
+
+/* A cell that does not fit a type that is still a guess stays text. */
+void fl_csv_read_cell(fl_str cell, const fl_field *field, bool keeps_empty, fl_arena *arena,
+                      fl_member *out);
+
+/* The rest is for padded cells: those whose first FL_BLOCK bytes may be read, however short. */
+
+/* For a short cell such as 12, -3 or 0.50, where its point is, or else its length. 0 for any other
+ * cell, which may still be a number. */
+static inline size_t fl_csv_plain_number(fl_str padded)
+{
+    if (padded.len - 1 >= FL_BLOCK - 1)
+        return 0;
+    size_t first = padded.ptr[0] == '-';
+    unsigned others = (~fl_block_digits(padded.ptr) | 1U << padded.len) >> first << first;
+    size_t point = (size_t)__builtin_ctz(others);
+    bool is_whole = point == padded.len,
+         is_decimal =
+             (padded.ptr[point] == '.') & (point + 1 < padded.len) &
+             ((size_t)__builtin_ctz((others & (others - 1)) | 1U << FL_BLOCK) == padded.len),
+         starts_well = (point > first) & ((padded.ptr[first] != '0') | (point == first + 1)),
+         is_minus_zero = is_whole & first & (padded.ptr[first] == '0');
+    return (is_whole | is_decimal) & starts_well & !is_minus_zero ? point : 0;
+}
+
+/* Whether it is `true` or `false`, as JSON spells them. */
+static inline bool fl_csv_is_plain_bool(fl_str padded)
+{
+    return ((padded.len == 4) & (memcmp(padded.ptr, "true", 4) == 0)) |
+           ((padded.len == 5) & (memcmp(padded.ptr, "fals", 4) == 0) & (padded.ptr[4] == 'e'));
+}
+
+/* What fl_csv_classify returns. */
+static inline unsigned fl_csv_kind(fl_str padded)
+{
+    fl_value value;
+    size_t point = fl_csv_plain_number(padded);
+    return point                          ? (point == padded.len ? FL_CELL_INT : FL_CELL_FLOAT)
+           : fl_csv_is_plain_bool(padded) ? FL_CELL_BOOL
+                                          : fl_csv_classify(padded, &value);
+}
+
+#endif

@@ -68,7 +68,7 @@ static void keep(fl_frequencies *table, fl_sighting seen, size_t limit)
 
 void fl_frequencies_add(fl_frequencies *table, const fl_sighting *seen, size_t count, size_t limit)
 {
-    enum { AHEAD = 8 };
+    enum { AHEAD = 24 };
     const fl_sighting *end = seen + count;
     if (!table->slots)
         make_room(table, limit);
@@ -86,6 +86,8 @@ void fl_frequencies_add(fl_frequencies *table, const fl_sighting *seen, size_t c
         }
     }
     for (; seen < end; seen++) {
+        if (end - seen > AHEAD)
+            __builtin_prefetch(&table->sieve[sieve_byte(table, seen[AHEAD].hash)]);
         sketch(table->registers, seen->hash);
         if (table->sieve[sieve_byte(table, seen->hash)] >> (seen->hash >> 32 & 7) & 1) {
             fl_counter *slot = slot_for(table, seen->hash);

@@ -45,11 +45,9 @@ fl_statistics *fl_statistics_new(const fl_statistics_options *options)
     return statistics;
 }
 
-/* NULL past the limit on paths. Rows mostly repeat their keys' order, which `guess` is. */
-static inline path *field_of(fl_statistics *statistics, path *parent, fl_str key, size_t guess)
+/* NULL past the limit on paths. */
+static path *find_field(fl_statistics *statistics, path *parent, fl_str key)
 {
-    if (guess < parent->fields.count && fl_str_eq(parent->keys.keys.items[guess], key))
-        return parent->fields.items[guess];
     size_t at = statistics->paths < MOST_PATHS ? fl_intern_add(&parent->keys, key)
                                                : fl_intern_find(&parent->keys, key);
     if (at == parent->fields.count) {
@@ -57,6 +55,14 @@ static inline path *field_of(fl_statistics *statistics, path *parent, fl_str key
         statistics->paths++;
     }
     return at == FL_NONE ? NULL : parent->fields.items[at];
+}
+
+/* Rows mostly repeat their keys' order, which `guess` is. */
+FL_INLINE path *field_of(fl_statistics *statistics, path *parent, fl_str key, size_t guess)
+{
+    return guess < parent->fields.count && fl_str_eq(parent->keys.keys.items[guess], key)
+               ? parent->fields.items[guess]
+               : find_field(statistics, parent, key);
 }
 
 static path *item_of(path *list)
@@ -125,12 +131,13 @@ FL_INLINE bool observe(fl_statistics *part, path *at, const fl_value *value, fl_
     at->kinds |= 1U << value->kind;
     if (value->kind == FL_MAP || value->kind == FL_LIST)
         return observe_children(part, at, value, err);
-    fl_sighting seen = {fl_scalar_hash(value), *value};
-    if (value->len > 0) {
-        size_t kept = FL_MIN(value->len, FL_KEPT_TEXT);
-        seen.value.text = memcpy(fl_arena_alloc(&part->texts, kept), value->text, kept);
-    }
-    FL_PUSH(at->sightings, seen);
+    FL_RESERVE(at->sightings, at->sightings.count + 1);
+    fl_sighting *seen = &at->sightings.items[at->sightings.count++];
+    seen->value = *value;
+    seen->hash = fl_scalar_hash(value);
+    if (value->len > 0)
+        seen->value.text =
+            fl_arena_copy(&part->texts, value->text, FL_MIN(value->len, FL_KEPT_TEXT));
     if (fl_is_number(value) && value->kind != FL_BIGINT &&
         !(value->kind == FL_DOUBLE && isnan(value->real))) {
         at->numbers++;

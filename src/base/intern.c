@@ -4,7 +4,23 @@
 
 #include "base/hash.h"
 
-static uint64_t *slot_for(const fl_intern *table, fl_str key, uint32_t hash)
+/* Short keys are the usual ones, and their bytes fit a word. */
+static inline uint32_t hash_of(fl_str key)
+{
+    const unsigned char *bytes = (const unsigned char *)key.ptr;
+    uint32_t head = 0, tail = 0;
+    if (key.len > 8 || key.len == 0)
+        return (uint32_t)fl_hash_bytes(key.ptr, key.len, 0);
+    if (key.len < 4) {
+        head = bytes[0] | (uint32_t)bytes[key.len / 2] << 8 | (uint32_t)bytes[key.len - 1] << 16;
+    } else {
+        memcpy(&head, bytes, 4);
+        memcpy(&tail, bytes + key.len - 4, 4);
+    }
+    return (uint32_t)fl_hash_mix(((uint64_t)tail << 32 | head) + key.len * FL_GOLDEN_GAMMA);
+}
+
+static inline uint64_t *slot_for(const fl_intern *table, fl_str key, uint32_t hash)
 {
     size_t mask = table->slot_count - 1;
     for (size_t at = hash & mask;; at = (at + 1) & mask) {
@@ -16,7 +32,7 @@ static uint64_t *slot_for(const fl_intern *table, fl_str key, uint32_t hash)
 
 static void grow(fl_intern *table)
 {
-    size_t count = FL_MAX(table->slot_count * 2, 16);
+    size_t count = FL_MAX(table->slot_count * 2, 64);
     uint64_t *slots = fl_calloc(count, sizeof *slots);
     for (size_t i = 0; i < table->slot_count; i++) {
         if (!table->slots[i])
@@ -35,7 +51,7 @@ size_t fl_intern_add(fl_intern *table, fl_str key)
 {
     if (table->keys.count * 2 >= table->slot_count)
         grow(table);
-    uint32_t hash = (uint32_t)fl_hash_bytes(key.ptr, key.len, 0);
+    uint32_t hash = hash_of(key);
     uint64_t *slot = slot_for(table, key, hash);
     if (!*slot) {
         FL_PUSH(table->keys, fl_arena_str(&table->arena, key));
@@ -48,8 +64,7 @@ size_t fl_intern_find(const fl_intern *table, fl_str key)
 {
     if (!table->slots)
         return FL_NONE;
-    return (size_t)(uint32_t)*slot_for(table, key, (uint32_t)fl_hash_bytes(key.ptr, key.len, 0)) -
-           1;
+    return (size_t)(uint32_t)*slot_for(table, key, hash_of(key)) - 1;
 }
 
 void fl_intern_clear(fl_intern *table)

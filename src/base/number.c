@@ -96,9 +96,6 @@ static decimal shortest(double value)
 size_t fl_print_double(double value, char *out)
 {
     char *at = out, digits[FL_NUMBER_SIZE];
-    /* One-hot rows are mostly these. */
-    if ((value == 0 && !signbit(value)) | (value == 1))
-        return (size_t)((char *)mempcpy(at, (char[]){(char)('0' + (int)value), '.', '0'}, 3) - out);
     if (signbit(value) && !isnan(value))
         *at++ = '-';
     if (!isfinite(value))

@@ -22,10 +22,15 @@ static inline fl_str fl_cstr(const char *text)
     return text ? (fl_str){text, strlen(text)} : FL_STR("");
 }
 
-/* Compares one to two times `size` bytes as two pieces that overlap. */
-static inline bool fl_ends_eq(const char *a, const char *b, size_t len, size_t size)
+/* Compares four to eight bytes as two words that overlap. */
+static inline bool fl_ends_eq(const char *a, const char *b, size_t len)
 {
-    return (memcmp(a, b, size) == 0) & (memcmp(a + len - size, b + len - size, size) == 0);
+    uint32_t words[4];
+    memcpy(&words[0], a, 4);
+    memcpy(&words[1], b, 4);
+    memcpy(&words[2], a + len - 4, 4);
+    memcpy(&words[3], b + len - 4, 4);
+    return ((words[0] ^ words[1]) | (words[2] ^ words[3])) == 0;
 }
 
 /* Most texts that are compared are short names, for which a call costs more than the work. */
@@ -36,7 +41,7 @@ static inline bool fl_str_eq(fl_str a, fl_str b)
     if (a.len < 4)
         return (a.ptr[0] == b.ptr[0]) & (a.ptr[a.len / 2] == b.ptr[a.len / 2]) &
                (a.ptr[a.len - 1] == b.ptr[a.len - 1]);
-    return a.len <= 8 ? fl_ends_eq(a.ptr, b.ptr, a.len, 4) : memcmp(a.ptr, b.ptr, a.len) == 0;
+    return a.len <= 8 ? fl_ends_eq(a.ptr, b.ptr, a.len) : memcmp(a.ptr, b.ptr, a.len) == 0;
 }
 
 static inline bool fl_str_is(fl_str text, const char *other)

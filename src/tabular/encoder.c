@@ -7,18 +7,18 @@
 #include "value/compare.h"
 #include "value/json.h"
 
-const fl_member *fl_table_cell(const fl_value *row, const fl_encoded_column *column)
+const fl_member *fl_table_search(const fl_value *row, fl_str name)
 {
-    if (column->place < row->len && fl_str_eq(row->members[column->place].key, column->name))
-        return &row->members[column->place];
     for (size_t i = 0; i < row->len; i++)
-        if (fl_str_eq(row->members[i].key, column->name))
+        if (fl_str_eq(row->members[i].key, name))
             return &row->members[i];
     return NULL;
 }
 
 bool fl_cell_number(const fl_value *cell, double *out)
 {
+    if (cell->kind == FL_INT || cell->kind == FL_DOUBLE)
+        return !isinf(*out = cell->kind == FL_INT ? (double)cell->integer : cell->real);
     *out = fl_is_number(cell) ? fl_value_real(cell) : NAN;
     if (cell->kind != FL_TEXT)
         return cell->kind == FL_NULL || (fl_is_number(cell) && !isinf(*out));
@@ -104,11 +104,20 @@ const fl_encoded_column *fl_encoder_target(const fl_table_encoder *encoder)
 /* A CSV's bool keeps its spelling, and a saved one has JSON's. */
 static size_t find_category(const fl_encoded_column *column, const fl_member *cell, fl_buf *scratch)
 {
-    fl_str key = fl_category_key(column, cell, scratch);
+    bool is_text = cell && cell->value.kind == FL_TEXT && !column->is_numeric;
+    fl_str key = is_text ? fl_value_str(&cell->value) : fl_category_key(column, cell, scratch);
     size_t found = key.len ? fl_intern_find(&column->keys, key) : FL_NONE;
     return found == FL_NONE && cell && cell->spelling
                ? find_category(column, &(fl_member){.value = cell->value}, scratch)
                : found;
+}
+
+static void set_one_hot(fl_value *values, size_t width, size_t hot)
+{
+    for (size_t i = 0; i < width; i++)
+        values[i] = fl_double(0);
+    if (hot != FL_NONE)
+        values[hot].real = 1;
 }
 
 bool fl_encode_table_row(const fl_table_encoder *encoder, const fl_value *row, fl_buf *scratch,
@@ -125,8 +134,8 @@ bool fl_encode_table_row(const fl_table_encoder *encoder, const fl_value *row, f
             if (found == FL_NONE)
                 FL_ARENA_PUSH(arena, out->unseen, column);
             out->label = column->is_target ? fl_int((int64_t)found) : out->label;
-            for (size_t i = 0; !column->is_target && i < column->width; i++)
-                values[column->start + i] = fl_double(i == found);
+            if (!column->is_target)
+                set_one_hot(values + column->start, column->width, found);
         } else if (cell && !fl_cell_number(&cell->value, &number)) {
             return fl_fail_not_number(err, column, fl_cell_text(cell, scratch));
         } else if (column->is_target) {

@@ -41,8 +41,15 @@ void fl_encoder_finish(fl_table_encoder *encoder);
 void fl_encoder_free(fl_table_encoder *encoder);
 const fl_encoded_column *fl_encoder_target(const fl_table_encoder *encoder);
 
+const fl_member *fl_table_search(const fl_value *row, fl_str name);
+
 /* NULL if the row lacks the column. */
-const fl_member *fl_table_cell(const fl_value *row, const fl_encoded_column *column);
+static inline const fl_member *fl_table_cell(const fl_value *row, const fl_encoded_column *column)
+{
+    return column->place < row->len && fl_str_eq(row->members[column->place].key, column->name)
+               ? &row->members[column->place]
+               : fl_table_search(row, column->name);
+}
 /* False if the cell is no number. A missing one (empty, NA, NaN) gives NaN. */
 bool fl_cell_number(const fl_value *cell, double *out);
 /* The cell as its file spelt it; empty if it is missing. It may be in `scratch`. */

@@ -83,16 +83,18 @@ static inline bool has_escape(uint64_t bytes)
  * escape. */
 static inline bool copy_short(const char *from, size_t len, size_t size, char *to)
 {
-    uint64_t head = UINT64_MAX, tail = UINT64_MAX;
+    uint64_t head = 0, tail = 0;
     memcpy(to, memcpy(&head, from, size), size);
     memcpy(to + len - size, memcpy(&tail, from + len - size, size), size);
-    return !has_escape(head) && !has_escape(tail);
+    if (size == 8)
+        return !has_escape(head) && !has_escape(tail);
+    return !has_escape(le64toh(head) | le64toh(tail) << 32 | (size == 2 ? 0xFFFF0000FFFF0000U : 0));
 }
 
 /* For up to a block of text that has nothing after it to read. */
 FL_INLINE char *escape_short(const char *from, size_t len, char *to)
 {
-    if (len >= 8   ? copy_short(from, len, 8, to)
+    if (len > 8    ? copy_short(from, len, 8, to)
         : len >= 4 ? copy_short(from, len, 4, to)
                    : len >= 2 && copy_short(from, len, 2, to))
         return to + len;
@@ -129,12 +131,22 @@ static void write_base64(const fl_value *bytes, fl_buf *out)
     out->len += len;
 }
 
+/* One-hot rows are mostly these, in no order that a branch could guess. */
+static inline bool is_zero_or_one(const fl_value *real)
+{
+    return real->natural == (-(real->natural >> 61 & 1) & fl_double(1).natural);
+}
+
 /* Writes the commonest values without a call to itself, and then one byte. */
 FL_INLINE void write_child(const fl_value *value, char after, fl_buf *out)
 {
     char *to = fl_buf_reserve(out, FL_NUMBER_SIZE + 1);
     if (value->kind == FL_INT && value->natural < FL_EIGHT_DIGITS) {
         to = fl_put_digits(to, (uint32_t)value->natural, false);
+    } else if (value->kind == FL_DOUBLE && is_zero_or_one(value)) {
+        memcpy(to, "0.0", 4);
+        to[0] = (char)('0' + (value->natural != 0));
+        to += 3;
     } else if (value->kind == FL_DOUBLE && isfinite(value->real)) {
         to += fl_print_double(value->real, to);
     } else {

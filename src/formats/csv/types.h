@@ -2,6 +2,8 @@
 #ifndef FL_FORMATS_CSV_TYPES_H
 #define FL_FORMATS_CSV_TYPES_H
 
+#include <endian.h>
+
 #include "base/scan.h"
 #include "value/schema.h"
 
@@ -45,8 +47,11 @@ static inline size_t fl_csv_plain_number(fl_str padded)
 /* Whether it is `true` or `false`, as JSON spells them. */
 static inline bool fl_csv_is_plain_bool(fl_str padded)
 {
-    return ((padded.len == 4) & (memcmp(padded.ptr, "true", 4) == 0)) |
-           ((padded.len == 5) & (memcmp(padded.ptr, "fals", 4) == 0) & (padded.ptr[4] == 'e'));
+    uint64_t word;
+    memcpy(&word, padded.ptr, sizeof word);
+    word = le64toh(word);
+    return ((padded.len == 4) & ((uint32_t)word == 0x65757274)) |         /* true */
+           ((padded.len == 5) & ((word & 0xFFFFFFFFFF) == 0x65736C6166)); /* false */
 }
 
 /* What fl_csv_classify returns. */

@@ -235,8 +235,13 @@ bool pq_column_take(pq_column *column, fl_arena *arena, fl_value *out, fl_error 
         if (!pq_runs_next(&column->values.runs, &index) ||
             (out && index >= column->dictionary.count))
             return fl_fail_damaged(err, "a value is not in its dictionary");
-        if (out)
-            *out = column->dictionary.items[index];
+        if (!out)
+            return true;
+        *out = column->dictionary.items[index];
+        /* The other columns will have pushed the next row's value out of the cache. */
+        const pq_runs *runs = &column->values.runs;
+        index = runs->packed.len ? (uint32_t)pq_bits(runs->packed, runs->bit, runs->width) : index;
+        __builtin_prefetch(&column->dictionary.items[FL_MIN(index, column->dictionary.count)]);
         return true;
     }
     fl_str bytes;

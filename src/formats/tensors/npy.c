@@ -101,6 +101,23 @@ static inline bool put_scalar(array_type type, const fl_value *value, fl_buf *ou
     return is_null;
 }
 
+/* The quick way for a list of 64-bit numbers that are all of the array's own kind. */
+static bool put_words(array_type type, const fl_value *list, size_t len, fl_buf *out)
+{
+    fl_kind kind = type.kind == 'f' ? FL_DOUBLE : FL_INT;
+    if (type.width != sizeof(uint64_t))
+        return false;
+    char *to = fl_buf_reserve(out, len * sizeof(uint64_t));
+    for (size_t i = 0; i < len; i++) {
+        if (list->items[i].kind != kind)
+            return false;
+        memcpy(to + i * sizeof(uint64_t), &(uint64_t){htole64(list->items[i].natural)},
+               sizeof(uint64_t));
+    }
+    out->len += len * sizeof(uint64_t);
+    return true;
+}
+
 /* A list is its length and then its items. Returns whether there was a null. */
 static bool put_value(array_type type, const fl_value *value, fl_buf *out)
 {
@@ -110,7 +127,7 @@ static bool put_value(array_type type, const fl_value *value, fl_buf *out)
         fl_buf_varint(out, len);
         if (--type.depth == 0 && type.is_text)
             fl_buf_add(out, is_null ? "" : value->text, len);
-        else
+        else if (type.depth > 0 || !put_words(type, value, len, out))
             for (size_t i = 0; i < len; i++)
                 is_null |= type.depth ? put_value(type, &value->items[i], out)
                                       : put_scalar(type, &value->items[i], out);

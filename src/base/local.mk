@@ -21,6 +21,7 @@ libfieldlens_a_SOURCES += \
 	src/base/numbering.h \
 	src/base/option.c \
 	src/base/option.h \
+	src/base/packed.h \
 	src/base/parallel.c \
 	src/base/parallel.h \
 	src/base/scan.h \

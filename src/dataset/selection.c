@@ -162,3 +162,32 @@ void fl_selection_print(const fl_selection *selection, fl_buf *out)
         fl_buf_repeat(out, ',', more);
     }
 }
+
+void fl_selection_pack(const fl_selection *selection, fl_buf *out)
+{
+    fl_buf_varint(out, selection->total);
+    fl_buf_varint(out, selection->order ? selection->count : 0);
+    for (uint64_t i = 0; selection->order && i < selection->count; i++)
+        fl_buf_varint(out, selection->order[i]);
+    for (size_t i = 0; selection->bits && i < word_count(selection->total); i++)
+        fl_buf_varint(out, selection->bits[i]);
+}
+
+fl_selection fl_selection_unpack(fl_unpacker *from, uint64_t rows)
+{
+    uint64_t total = fl_unpack_number(from, rows), count = fl_unpack_count(from);
+    if (!fl_unpack_require(from, count ? total > 0 : word_count(total) <= from->rest.len))
+        return fl_selection_none(0);
+    if (count > 0) {
+        uint64_t *order = fl_calloc(count, sizeof *order);
+        for (uint64_t i = 0; i < count; i++)
+            order[i] = fl_unpack_number(from, total - 1);
+        return (fl_selection){total, count, .order = order};
+    }
+    fl_selection selection = fl_selection_none(total);
+    for (size_t i = 0; i < word_count(total); i++)
+        selection.bits[i] =
+            fl_unpack_number(from, i < total / 64 ? UINT64_MAX : ((uint64_t)1 << total % 64) - 1);
+    selection.count = fl_selection_count_in(&selection, 0, total);
+    return selection;
+}

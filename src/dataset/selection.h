@@ -5,7 +5,7 @@
 
 #include "base/buf.h"
 #include "base/error.h"
-#include "base/str.h"
+#include "base/packed.h"
 
 typedef struct {
     uint64_t total;  /* rows chosen from */
@@ -40,6 +40,10 @@ uint64_t fl_selection_count_in(const fl_selection *selection, uint64_t start, ui
 
 /* Steps through either kind in its order. `*state` starts at 0; false at the end. */
 bool fl_selection_next(const fl_selection *selection, uint64_t *state, uint64_t *position);
+
+void fl_selection_pack(const fl_selection *selection, fl_buf *out);
+/* Among at most `rows`. Free the result after a fault too. */
+fl_selection fl_selection_unpack(fl_unpacker *from, uint64_t rows);
 
 /* Appends the positions as fl_selection_parse reads them. */
 void fl_selection_print(const fl_selection *selection, fl_buf *out);

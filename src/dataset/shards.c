@@ -1,8 +1,9 @@
-/* Above this many files, idle ones are closed. */
+
 #include "dataset/shards.h"
 
 #include <stdlib.h>
 
+/* Above this many files, idle ones are closed. */
 #define ALWAYS_OPEN 16
 
 static bool choose_format(fl_shard *file, const fl_read_options *options, fl_error *err)
@@ -220,4 +221,54 @@ void fl_shards_forget(fl_shards *shards)
     shards->has_failed = shards->opened < shards->count && shards->files[shards->opened].input;
     pthread_mutex_unlock(&shards->lock);
     pthread_mutex_unlock(&shards->extending);
+}
+
+void fl_shards_pack(const fl_shards *shards, fl_buf *out)
+{
+    fl_buf_varint(out, shards->chunks.count);
+    for (size_t i = 0; i < shards->chunks.count; i++) {
+        const fl_chunk *chunk = &shards->chunks.items[i].chunk;
+        const uint64_t numbers[] = {shards->chunks.items[i].shard,
+                                    chunk->offset,
+                                    chunk->first_line,
+                                    chunk->first_mark,
+                                    chunk->size,
+                                    chunk->rows,
+                                    chunk->dialect};
+        for (size_t k = 0; k < FL_COUNT(numbers); k++)
+            fl_buf_varint(out, numbers[k]);
+    }
+}
+
+bool fl_shards_unpack(fl_shards *shards, fl_unpacker *from, fl_error *err)
+{
+    while (shards->opened < shards->count) {
+        size_t file = shards->opened;
+        fl_shards_hold(shards, file);
+        if (!open_file(shards, &shards->files[file], err))
+            return false;
+        fl_shards_release(shards, file);
+    }
+    fl_shards_forget(shards);
+    fl_shard_chunk last = {0};
+    for (size_t i = 0, count = fl_unpack_count(from); i < count; i++) {
+        fl_shard_chunk next = {.shard = fl_unpack_number(from, shards->count - 1),
+                               .first_row = shards->rows,
+                               .fraction = (double)(i + 1) / (double)count};
+        next.chunk.first_row =
+            next.shard == last.shard ? last.chunk.first_row + last.chunk.rows : 0;
+        next.chunk.offset = fl_unpack_number(from, INT64_MAX);
+        next.chunk.first_line = fl_unpack_number(from, INT64_MAX);
+        next.chunk.first_mark = fl_unpack_number(from, INT64_MAX);
+        next.chunk.size = (uint32_t)fl_unpack_number(from, 2 * FL_MAX_LENGTH);
+        next.chunk.rows = (uint32_t)fl_unpack_number(from, next.chunk.size);
+        next.chunk.dialect = (uint32_t)fl_unpack_number(from, UINT32_MAX);
+        if (!fl_unpack_require(from, next.chunk.rows > 0 &&
+                                         !shards->files[next.shard].type->stores_types))
+            break;
+        FL_PUSH(shards->chunks, last = next);
+        shards->rows += next.chunk.rows;
+    }
+    shards->next_file = shards->count;
+    return shards->complete = true;
 }

@@ -52,6 +52,9 @@ FL_MUST_USE bool fl_shards_find(fl_shards *shards, uint64_t row, fl_shard_chunk 
                                 fl_error *err);
 /* Empties the index, after a reader has revised how it cuts its file. */
 void fl_shards_forget(fl_shards *shards);
+/* The whole index of text files, for which no other thread may be at work. */
+void fl_shards_pack(const fl_shards *shards, fl_buf *out);
+FL_MUST_USE bool fl_shards_unpack(fl_shards *shards, fl_unpacker *from, fl_error *err);
 /* A file that nobody holds may give up its descriptor, so any number of files can be open. */
 void fl_shards_hold(fl_shards *shards, size_t file);
 void fl_shards_release(fl_shards *shards, size_t file);

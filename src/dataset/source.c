@@ -9,6 +9,7 @@
 #include "dataset/shards.h"
 #include "formats/features.h"
 #include "value/infer.h"
+#include "value/packed_type.h"
 
 /* Enough to name the fields on the first screen. */
 #define SAMPLED_ROWS 200
@@ -330,19 +331,12 @@ static bool revise_readers(fl_source *source)
     return revised;
 }
 
-static bool settle(fl_source *source, fl_job *job, fl_error *err)
+static void conclude(fl_source *source)
 {
-    do {
-        if (!run_pass((source_pass){source, job, NULL}, err))
-            return false;
-    } while (revise_readers(source));
-
     FL_VEC(void *) readers = {0};
     const fl_settle_ops *ops = NULL;
     for (size_t i = 0; i < source->shards.count; i++) {
         const fl_shard *file = &source->shards.files[i];
-        if (file->type->explain)
-            file->type->explain(file->reader, job);
         if (file->type->settle && file->type->settle->conclude) {
             ops = file->type->settle;
             FL_PUSH(readers, file->reader);
@@ -355,6 +349,19 @@ static bool settle(fl_source *source, fl_job *job, fl_error *err)
     publish(source, schema ? schema : source->schema);
     source->exact = schema != NULL;
     source->settled = true;
+}
+
+static bool settle(fl_source *source, fl_job *job, fl_error *err)
+{
+    do {
+        if (!run_pass((source_pass){source, job, NULL}, err))
+            return false;
+    } while (revise_readers(source));
+    for (const fl_shard *file = source->shards.files;
+         file < source->shards.files + source->shards.count; file++)
+        if (file->type->explain)
+            file->type->explain(file->reader, job);
+    conclude(source);
     return true;
 }
 
@@ -394,6 +401,37 @@ bool fl_source_survey(fl_source *source, fl_job *job, fl_error *err)
     bool ok = source->exact || survey(source, job, err);
     pthread_mutex_unlock(&source->passing);
     return ok;
+}
+
+bool fl_source_pack(fl_source *source, fl_buf *out)
+{
+    const fl_shard *files = source->shards.files, *end = files + source->shards.count;
+    if (!source->shards.complete || !source->settled)
+        return false;
+    for (const fl_shard *file = files; file < end; file++)
+        if (file->type->stores_types)
+            return false;
+    fl_shards_pack(&source->shards, out);
+    for (const fl_shard *file = files; file < end; file++)
+        if (file->type->settle && file->type->settle->pack)
+            file->type->settle->pack(file->reader, out);
+    fl_buf_varint(out, source->exact);
+    fl_type_pack(source->schema, out);
+    return true;
+}
+
+bool fl_source_unpack(fl_source *source, fl_unpacker *from, fl_error *err)
+{
+    if (!fl_shards_unpack(&source->shards, from, err))
+        return false;
+    for (const fl_shard *file = source->shards.files;
+         file < source->shards.files + source->shards.count; file++)
+        if (file->type->settle && file->type->settle->unpack)
+            file->type->settle->unpack(file->reader, from);
+    conclude(source);
+    source->exact = fl_unpack_number(from, 1);
+    source->schema = fl_type_unpack(from, &source->arena);
+    return true;
 }
 
 void fl_source_discard(fl_source *source, size_t index)

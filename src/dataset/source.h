@@ -46,6 +46,11 @@ FL_MUST_USE bool fl_source_settle(fl_source *source, fl_job *job, fl_error *err)
 /* Settles, and makes the schema exact, which for JSON reads every row. */
 FL_MUST_USE bool fl_source_survey(fl_source *source, fl_job *job, fl_error *err);
 
+/* What those three found, for another process. False if the files are not all indexed and settled,
+ * or have an index of their own. Neither is safe beside any other use of the source. */
+bool fl_source_pack(fl_source *source, fl_buf *out);
+FL_MUST_USE bool fl_source_unpack(fl_source *source, fl_unpacker *from, fl_error *err);
+
 typedef struct {
     uint64_t first_row;
     uint64_t rows;   /* 0 only past the last chunk */

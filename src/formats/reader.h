@@ -5,6 +5,7 @@
 #define FL_FORMATS_READER_H
 
 #include "base/job.h"
+#include "base/packed.h"
 #include "io/input.h"
 #include "value/row.h"
 #include "value/schema.h"
@@ -45,6 +46,9 @@ typedef struct {
     bool (*revise)(void *reader);
     /* Optional. Acts on the evidence of all the files of a split, whose fields agree. */
     void (*conclude)(void *const *readers, size_t count);
+    /* With `conclude`: the evidence, for another process that reads the file. */
+    void (*pack)(void *reader, fl_buf *out);
+    void (*unpack)(void *reader, fl_unpacker *from);
 } fl_settle_ops;
 
 typedef struct {

@@ -18,12 +18,7 @@ typedef struct {
 FL_MUST_USE bool fl_collect(fl_stream *stream, const fl_collector *collector, fl_job *job,
                             fl_error *err);
 
-/* A counted piece of bytes, in such a buffer. */
-static inline void fl_put_piece(fl_buf *out, fl_str piece)
-{
-    fl_buf_varint(out, piece.len);
-    fl_buf_str(out, piece);
-}
+/* These read back, without checks, what fl_buf_varint and fl_pack_text put in such a buffer. */
 
 static inline uint64_t fl_take_number(fl_str *bytes)
 {

@@ -11,6 +11,7 @@
 #include "pipeline/stages/encode.h"
 #include "tabular/encoder.h"
 #include "tabular/encoder_file.h"
+#include "value/packed_type.h"
 
 typedef struct {
     const char *task; /* or NULL */
@@ -38,7 +39,8 @@ typedef struct {
     FL_VEC(const fl_layout_part *) parts;
     fl_stream *rows, *output; /* before and after the template and the tokenizer */
     bool is_tallied;          /* no earlier pass has the same rows */
-                              /* For a shard. */
+
+    /* For a shard. */
     uint64_t first_position;
     fl_stream *whole; /* `output` for all the rows, or NULL */
 } pass;
@@ -313,9 +315,10 @@ static bool take_share(const fl_request *request, pass *p, fl_error *err)
     return true;
 }
 
-static bool start_pass(exporter *e, const fl_request *request, pass *p, fl_error *err)
+static bool start_pass(exporter *e, fl_request *request, pass *p, fl_error *err)
 {
     const fl_layout_part *first = p->parts.items[0];
+    request->fold = first->fold;
     if (p->parts.count == 1) {
         p->rows = fl_part_stream(first);
     } else {
@@ -338,18 +341,36 @@ static bool start_pass(exporter *e, const fl_request *request, pass *p, fl_error
     return p->output != NULL;
 }
 
+/* The types of all the rows of every pass. NULL on failure. */
+static const fl_schema *exact_schema(exporter *e, const char *task, const pass_list *passes,
+                                     fl_error *err)
+{
+    fl_arena *arena = &e->report->arena;
+    fl_groundwork *groundwork = fl_workspace_groundwork(e->request.workspace);
+    fl_unpacker found;
+    if (fl_recall(groundwork, &found, "schema %s", fl_cstr(task).ptr)) {
+        const fl_schema *schema = fl_type_unpack(&found, arena);
+        return fl_check_recalled(&found, err) ? schema : NULL;
+    }
+    fl_stream **outputs = FL_ARENA_ARRAY(arena, fl_stream *, passes->count);
+    for (size_t i = 0; i < passes->count; i++)
+        outputs[i] = passes->items[i].whole ? passes->items[i].whole : passes->items[i].output;
+    const fl_schema *schema = fl_exact_schema(outputs, passes->count, e->request.job, arena, err);
+    fl_buf *note = schema ? fl_note(groundwork, "schema %s", fl_cstr(task).ptr) : NULL;
+    if (note)
+        fl_type_pack(schema, note);
+    return schema;
+}
+
 static bool write_passes(exporter *e, const fl_request *request, const char *task,
                          const pass_list *passes, fl_error *err)
 {
     fl_arena *arena = &e->report->arena;
-    fl_stream **outputs = FL_ARENA_ARRAY(arena, fl_stream *, passes->count);
-    for (size_t i = 0; i < passes->count; i++)
-        outputs[i] = passes->items[i].whole ? passes->items[i].whole : passes->items[i].output;
+    fl_stream *first = passes->items[0].output;
     const fl_schema *schema =
-        e->writer->needs_schema ? fl_exact_schema(outputs, passes->count, request->job, arena, err)
-                                : fl_stream_schema(outputs[0]);
+        e->writer->needs_schema ? exact_schema(e, task, passes, err) : fl_stream_schema(first);
     fl_stage *gather = NULL;
-    if (!schema || !fl_plan_stage(request, "batch", outputs[0], schema, NULL, &gather, err))
+    if (!schema || !fl_plan_stage(request, "batch", first, schema, NULL, &gather, err))
         return false;
     e->schema = fl_type_copy(gather ? gather->binding.out : schema, arena);
     fl_write_options options = {e->schema, fl_recipe_get(request->recipe, "for-spreadsheet"),
@@ -357,7 +378,7 @@ static bool write_passes(exporter *e, const fl_request *request, const char *tas
                                 fl_arena_zero(arena, e->schema->field_count, sizeof(atomic_uint)),
                                 &(fl_sibling_files){e, open_sibling, commit_sibling}};
     bool ok = !e->writer->review || e->writer->review(&options, err);
-    for (size_t i = 0; ok && i < passes->count; i++)
+    for (size_t i = 0; ok && !request->rehearses && i < passes->count; i++)
         ok = write_pass(e, task, &passes->items[i],
                         (fl_sink_format){e->writer, &options, gather,
                                          .is_last = !e->is_folder && !request->keeps_source},
@@ -467,7 +488,8 @@ static bool run(exporter *e, fl_error *err)
     if (!dataset || !choose_format(e, err) || !find_variants(e, err) ||
         (e->path && !fl_plan_guard(&e->request, e->path, err)))
         return false;
-    if (e->is_folder && !(e->staging = fl_folder_begin(e->path, e->force, err)))
+    bool writes = !e->request.rehearses;
+    if (writes && e->is_folder && !(e->staging = fl_folder_begin(e->path, e->force, err)))
         return false;
     if (!e->is_folder && e->path && !e->force && fl_path_is_file(e->path))
         return fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", e->path);
@@ -479,14 +501,14 @@ static bool run(exporter *e, fl_error *err)
     /* What concerns all the rows is the first shard's to write. */
     bool is_first = e->request.shard == 0;
     bool ok =
-        !is_first ||
+        !is_first || !writes ||
         !(fl_recipe_get(recipe, "assignments") || (e->is_folder && e->layout.partition.keys)) ||
         write_places(e, err);
     for (size_t i = 0; ok && i < e->variants.count && !fl_recipe_get(recipe, "assignments"); i++)
         ok = write_variant(e, &e->variants.items[i], err);
     ok = ok &&
          (!is_first || fl_export_account(&e->request, &e->layout, e->is_folder, e->report, err));
-    return ok && (!e->is_folder ||
+    return ok && (!e->staging ||
                   fl_folder_finish(e->staging, e->path, &e->request, e->schema, e->report, err));
 }
 

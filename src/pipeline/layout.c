@@ -37,11 +37,39 @@ static bool apply_only(fl_layout *layout, const char *only, fl_error *err)
     return true;
 }
 
+static bool recall_or_divide(const fl_request *request, fl_binding *binding, fl_layout *layout,
+                             fl_error *err)
+{
+    fl_groundwork *groundwork = fl_workspace_groundwork(request->workspace);
+    fl_partition *partition = &layout->partition;
+    fl_unpacker found;
+    if (!fl_recall(groundwork, &found, "partition")) {
+        if (!fl_partition_make(binding, layout->streams.items + 1, layout->streams.count - 1,
+                               partition, err))
+            return false;
+        fl_buf *note = fl_note(groundwork, "partition");
+        if (note)
+            fl_partition_pack(partition, note);
+        return true;
+    }
+    uint64_t rows;
+    const char *key = fl_recipe_get(request->recipe, "key");
+    if (!fl_stream_count(binding->input, request->job, &rows, err))
+        return false;
+    fl_partition_unpack(&found, rows, partition);
+    /* The first shard writes the keys. */
+    if (key && request->shard == 0 && fl_unpack_require(&found, partition->places.splits)) {
+        if (!(partition->keys = fl_read_column(binding, key, true, err)))
+            return false;
+        fl_unpack_require(&found, partition->keys->values.count == rows);
+    }
+    return fl_check_recalled(&found, err);
+}
+
 static bool divide_first(const fl_request *request, fl_layout *layout, fl_error *err)
 {
     fl_binding binding = fl_plan_binding(request, layout->streams.items[0], &layout->arena);
-    if (!fl_partition_make(&binding, layout->streams.items + 1, layout->streams.count - 1,
-                           &layout->partition, err))
+    if (!recall_or_divide(request, &binding, layout, err))
         return false;
     for (size_t i = 0; i < layout->partition.parts.count; i++) {
         const fl_part *part = &layout->partition.parts.items[i];

@@ -14,8 +14,11 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/export.h \
 	src/pipeline/export_folder.c \
 	src/pipeline/export_folder.h \
+	src/pipeline/groundwork.c \
+	src/pipeline/groundwork.h \
 	src/pipeline/layout.c \
 	src/pipeline/layout.h \
+	src/pipeline/packed_partition.c \
 	src/pipeline/partition.c \
 	src/pipeline/partition.h \
 	src/pipeline/plan.c \

@@ -40,6 +40,11 @@ FL_MUST_USE bool fl_partition_make(fl_binding *binding, fl_stream *const *others
                                    size_t other_count, fl_partition *out, fl_error *err);
 void fl_partition_free(fl_partition *partition);
 
+/* Leaves out the columns. */
+void fl_partition_pack(const fl_partition *partition, fl_buf *out);
+/* For a stream of so many rows. It has `places` if it had keys. Free it after a fault too. */
+void fl_partition_unpack(fl_unpacker *from, uint64_t rows, fl_partition *out);
+
 /* The file that --key writes and --keep reads. */
 #define FL_ASSIGNMENTS_FILE "assignments.jsonl"
 

@@ -42,6 +42,7 @@ fl_binding fl_plan_binding(const fl_request *request, fl_stream *input, fl_arena
                         .arena = arena,
                         .seed = fl_recipe_count(request->recipe, "seed", 0),
                         .input = input,
+                        .fold = request->fold,
                         .in = fl_stream_schema(input),
                         .out = fl_stream_schema(input)};
 }
@@ -63,8 +64,29 @@ static fl_stage *new_stage(const fl_request *request, const fl_option_group *gro
     return stage;
 }
 
-static fl_stream *run_step(const fl_request *request, const fl_section *step, fl_stream *input,
-                           fl_error *err)
+static bool select_rows(fl_stage *stage, size_t split, fl_selection *out, fl_error *err)
+{
+    fl_binding *binding = &stage->binding;
+    fl_groundwork *groundwork = fl_workspace_groundwork(binding->workspace);
+    fl_unpacker found;
+    if (fl_recall(groundwork, &found, "selection %zu %zu", split, binding->step)) {
+        bool complete;
+        *out = fl_selection_unpack(&found, fl_stream_known_rows(binding->input, &complete));
+        if (fl_check_recalled(&found, err))
+            return true;
+        fl_selection_free(out);
+        return false;
+    }
+    if (!stage->type->select(binding, out, err))
+        return false;
+    fl_buf *note = fl_note(groundwork, "selection %zu %zu", split, binding->step);
+    if (note)
+        fl_selection_pack(out, note);
+    return true;
+}
+
+static fl_stream *run_step(const fl_request *request, size_t split, const fl_section *step,
+                           fl_stream *input, fl_error *err)
 {
     fl_stage *stage = new_stage(request, step->group, step, input);
     fl_selection selection;
@@ -77,7 +99,7 @@ static fl_stream *run_step(const fl_request *request, const fl_section *step, fl
     fl_buf_free(&label);
     if (stage->type->map && stage->type->bind(&stage->binding, err))
         return fl_stream_map(input, stage);
-    if (stage->type->select && stage->type->select(&stage->binding, &selection, err))
+    if (stage->type->select && select_rows(stage, split, &selection, err))
         output = fl_stream_select(input, &selection, stage->binding.label);
     else if (err->status != FL_BAD_ROW && err->status != FL_CANCELLED)
         fl_error_prepend(err, "%s", stage->binding.label);
@@ -104,19 +126,34 @@ static fl_stream *source_rows(const fl_request *request, fl_source *source, fl_e
     return examples;
 }
 
+/* Caches a new stream, or NULL after a failure, and passes it on. */
+static fl_stream *keep(const fl_request *request, fl_str key, size_t split, size_t steps,
+                       fl_stream *stream, fl_error *err)
+{
+    if (stream &&
+        fl_share_counts(fl_workspace_groundwork(request->workspace), split, steps, stream, err)) {
+        fl_workspace_store(request->workspace, &stream_cache, key, stream);
+        return stream;
+    }
+    fl_stream_unref(stream);
+    return NULL;
+}
+
 fl_stream *fl_plan_split_rows(const fl_request *request, size_t split, size_t steps, fl_error *err)
 {
     const fl_recipe *recipe = request->recipe;
     fl_dataset *dataset = fl_workspace_dataset(request->workspace, recipe, request->job, err);
     fl_source *source = dataset ? fl_dataset_source(dataset, split, request->job, err) : NULL;
-    if (!source || ((!request->provisional || needs_all_rows(recipe, steps)) &&
-                    !fl_source_settle(source, request->job, err)))
+    if (!source ||
+        !fl_share_source(fl_workspace_groundwork(request->workspace), split, source, err) ||
+        ((!request->provisional || needs_all_rows(recipe, steps)) &&
+         !fl_source_settle(source, request->job, err)))
         return NULL;
     fl_buf key = {0};
     fl_buf_printf(&key, "%p %u", (void *)source, fl_source_state(source).revision);
     fl_stream *stream = fl_workspace_find(request->workspace, &stream_cache, fl_buf_view(&key));
-    if (!stream && (stream = source_rows(request, source, err)))
-        fl_workspace_store(request->workspace, &stream_cache, fl_buf_view(&key), stream);
+    if (!stream)
+        stream = keep(request, fl_buf_view(&key), split, 0, source_rows(request, source, err), err);
     const fl_section *step;
     for (size_t i = 0; stream && i < steps && (step = fl_recipe_step(recipe, i)); i++) {
         if (step->off)
@@ -126,8 +163,9 @@ fl_stream *fl_plan_split_rows(const fl_request *request, size_t split, size_t st
             fl_buf_printf(&key, " %" PRIu64 " %d", fl_recipe_count(recipe, "seed", 0),
                           fl_like_named(fl_recipe_get(recipe, "like")));
         fl_stream *next = fl_workspace_find(request->workspace, &stream_cache, fl_buf_view(&key));
-        if (!next && (next = run_step(request, step, stream, err)))
-            fl_workspace_store(request->workspace, &stream_cache, fl_buf_view(&key), next);
+        if (!next)
+            next = keep(request, fl_buf_view(&key), split, i + 1,
+                        run_step(request, split, step, stream, err), err);
         fl_stream_unref(stream);
         stream = next;
     }

@@ -12,6 +12,8 @@ typedef struct {
     bool provisional;            /* for the screens: do not wait for the source to be settled */
     bool keeps_source;           /* it is read again after an export */
     uint64_t shard, shard_count; /* an export writes this share of each split; no count means all */
+    bool rehearses;              /* an export makes every pass but the last, and writes nothing */
+    int fold; /* of an export's pass, or -1 outside the folds; it names what is fitted */
 } fl_request;
 
 /* The dataset, and the split that --split chooses or else the default one. */

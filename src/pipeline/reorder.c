@@ -5,12 +5,6 @@
 #include "value/json.h"
 
 typedef struct {
-    fl_stream *stream;
-    uint64_t *offsets;
-    uint64_t next; /* the first position whose offset is not set */
-} storing;
-
-typedef struct {
     fl_buf bytes;
     FL_VEC(uint64_t) starts, positions;
 } packed_rows;
@@ -36,12 +30,14 @@ static bool pack(void *context, void *part, const fl_row *row, fl_arena *arena, 
 static bool append(void *context, void *part, bool *enough, fl_error *err)
 {
     (void)enough;
-    storing *store = context;
+    fl_stream *stream = context;
     packed_rows *rows = part;
-    for (size_t i = 0; i < rows->starts.count; i++)
-        while (store->next <= rows->positions.items[i])
-            store->offsets[store->next++] = store->stream->spool.size + rows->starts.items[i];
-    bool ok = fl_spool_append(&store->stream->spool, fl_buf_view(&rows->bytes), err);
+    uint64_t offset = stream->spool.size;
+    bool ok = fl_spool_append(&stream->spool, fl_buf_view(&rows->bytes), err);
+    FL_PUSH(rows->starts, rows->bytes.len);
+    for (size_t i = 0; ok && i < rows->positions.count; i++)
+        stream->stored[rows->positions.items[i]] = (fl_stored_row){
+            offset + rows->starts.items[i], rows->starts.items[i + 1] - rows->starts.items[i]};
     rows->bytes.len = rows->starts.count = rows->positions.count = 0;
     return ok;
 }
@@ -56,33 +52,35 @@ static void close_part(void *context, void *part)
     free(rows);
 }
 
-static bool store_rows(fl_stream *stream, fl_job *job, fl_error *err)
+static bool store_rows(fl_stream *stream, const fl_stream *pick, fl_job *job, fl_error *err)
 {
-    uint64_t total = stream->selection.total;
-    fl_selection needed = fl_selection_none(total);
-    for (uint64_t i = 0; i < stream->selection.count; i++)
-        fl_selection_add(&needed, stream->selection.order[i]);
+    const fl_selection *order = &stream->selection;
+    fl_selection needed = fl_selection_none(order->total);
+    bool is_all = true;
+    stream->stored =
+        stream->stored ? stream->stored : fl_calloc(order->total, sizeof *stream->stored);
+    for (size_t chunk = 0; chunk < stream->ends.count; chunk++) {
+        bool is_wanted = !pick || !fl_pick_skips(pick, chunk);
+        is_all &= is_wanted;
+        for (uint64_t i = chunk * FL_REORDER_CHUNK; is_wanted && i < stream->ends.items[chunk]; i++)
+            if (stream->stored[order->order[i]].size == 0)
+                fl_selection_add(&needed, order->order[i]);
+    }
     fl_stream *rows = fl_stream_select(stream->input, &needed, NULL);
-    storing store = {stream, fl_calloc(total + 1, sizeof(uint64_t)), 0};
     fl_sweep sweep = {
-        "reordering", {.or_written = FL_AS_JSON}, &store, .open_part = open_part, pack, append,
+        "reordering", {.or_written = FL_AS_JSON}, stream, .open_part = open_part, pack, append,
         close_part};
     bool ok = fl_stream_sweep(rows, &sweep, job, err);
     fl_stream_unref(rows);
-    while (store.next <= total)
-        store.offsets[store.next++] = stream->spool.size;
-    if (ok)
-        stream->offsets = store.offsets;
-    else
-        free(store.offsets);
+    stream->is_all_stored = ok && is_all;
     return ok;
 }
 
-bool fl_reorder_store(fl_stream *stream, fl_job *job, fl_error *err)
+bool fl_reorder_store(fl_stream *stream, const fl_stream *pick, fl_job *job, fl_error *err)
 {
     if (!fl_job_lock(job, &stream->storing, err))
         return false;
-    bool ok = stream->offsets || store_rows(stream, job, err);
+    bool ok = stream->is_all_stored || store_rows(stream, pick, job, err);
     pthread_mutex_unlock(&stream->storing);
     return ok;
 }
@@ -90,12 +88,14 @@ bool fl_reorder_store(fl_stream *stream, fl_job *job, fl_error *err)
 bool fl_reorder_read(fl_stream *stream, uint64_t position, const fl_projection *wanted,
                      fl_buf *bytes, fl_arena *arena, fl_row *out, fl_error *err)
 {
-    const uint64_t *offset = &stream->offsets[stream->selection.order[position]];
-    size_t size = offset[1] - offset[0];
-    char *room = fl_buf_reserve(bytes, size);
-    if (!fl_spool_read(&stream->spool, offset[0], room, size, err))
+    fl_stored_row stored = stream->stored[stream->selection.order[position]];
+    char *room = fl_buf_reserve(bytes, stored.size);
+    if (stored.size == 0)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the rows have changed since they were counted; open the source again");
+    if (!fl_spool_read(&stream->spool, stored.offset, room, stored.size, err))
         return false;
-    *out = fl_row_unpack(&(fl_str){room, size}, arena);
+    *out = fl_row_unpack(&(fl_str){room, stored.size}, arena);
     if (wanted->or_written && !(wanted->or_written & FL_AS_JSON))
         wanted = NULL;
     return out->json.len == 0 ||

@@ -9,9 +9,9 @@
 #include "io/document.h"
 #include "io/file.h"
 #include "pipeline/export_folder.h"
-#include "pipeline/preview.h"
 
 #define PLAN_FILE "plan.json"
+#define GROUNDWORK_FILE "groundwork.bin"
 
 /* What the manifest says of each input, with a hash of that and of when it was last written. */
 static cJSON *fingerprint(const fl_request *request, const char *folder, fl_error *err)
@@ -65,34 +65,43 @@ static void write_scripts(uint64_t count, const char *program, const char *flags
                   count - 1, flags, flags);
 }
 
-/* Finds, once and here, the mistakes that would stop every shard. */
-static bool try_recipe(const fl_request *request, fl_error *err)
+/* Exports a shard into `folder`. */
+static bool export_shard(fl_request request, const char *folder, fl_error *err)
 {
-    fl_layout layout = {0};
-    const char *to = fl_recipe_get(request->recipe, "to");
-    bool ok = (!fl_recipe_get(request->recipe, "assignments") ||
-               fl_fail(err, FL_BAD_USAGE, "--assignments cannot be sharded")) &&
-              (!to || fl_compression_of(to) || fl_writer_named(to, err)) &&
-              fl_layout_make(request, true, &layout, err);
-    fl_chain *chain = ok && !fl_recipe_get(request->recipe, "templates-text")
-                          ? fl_chain_open(request, layout.streams.items[0],
-                                          "template tokenizer task encoder batch", err)
-                          : NULL;
-    ok = ok && (chain || fl_recipe_get(request->recipe, "templates-text"));
-    fl_chain_close(chain);
-    fl_layout_free(&layout);
-    return ok || (fl_plan_retry(request, err) && try_recipe(request, err));
+    fl_recipe *recipe = fl_recipe_ref(request.recipe);
+    fl_export_report report = {0};
+    bool ok = fl_recipe_set(&recipe, "output", folder, err);
+    request.recipe = recipe;
+    ok = ok && fl_export(&request, false, &report, err);
+    fl_export_report_free(&report);
+    fl_recipe_unref(recipe);
+    return ok;
+}
+
+/* Makes the global passes, which also finds the mistakes that would stop every shard. */
+static bool rehearse(const fl_request *request, const fl_recipe *recipe, const char *folder,
+                     uint64_t count, fl_buf *groundwork, fl_error *err)
+{
+    if (fl_recipe_get(recipe, "assignments"))
+        return fl_fail(err, FL_BAD_USAGE, "--assignments cannot be sharded");
+    if (!export_shard((fl_request){request->workspace, recipe, request->job, .shard_count = count,
+                                   .rehearses = true},
+                      folder, err))
+        return false;
+    fl_groundwork_pack(fl_workspace_groundwork(request->workspace), groundwork);
+    return true;
 }
 
 bool fl_shards_plan(const fl_request *request, const char *folder, uint64_t count,
                     const char *program, fl_error *err)
 {
-    static const char *const names[] = {FL_RECIPE_FILE, PLAN_FILE, "slurm.sh", "parallel.sh"};
+    static const char *const names[] = {FL_RECIPE_FILE, PLAN_FILE, "slurm.sh", "parallel.sh",
+                                        GROUNDWORK_FILE};
     if (count < 1 || count > FL_MAX_SHARDS)
         return fl_fail(err, FL_BAD_USAGE, "give --shards, from 1 to %d", FL_MAX_SHARDS);
     if (fl_path_exists(folder))
         return fl_fail(err, FL_BAD_INPUT, "%s exists; a plan needs a new folder", folder);
-    fl_request pinned = *request;
+    fl_workspace_set_groundwork(request->workspace, fl_groundwork_new());
     fl_recipe *recipe = fl_recipe_ref(request->recipe);
     fl_buf texts[FL_COUNT(names)] = {{0}};
     fl_arena arena = {0};
@@ -100,14 +109,17 @@ bool fl_shards_plan(const fl_request *request, const char *folder, uint64_t coun
     fl_recipe_unset(&recipe, "output");
     bool ok = inputs && fl_recipe_set(&recipe, "folder", NULL, err) &&
               fl_plan_pin(&recipe, request->workspace, request->job, err);
-    pinned.recipe = recipe;
-    fl_staging *staging =
-        ok && try_recipe(&pinned, err) ? fl_staging_open(folder, true, false, err) : NULL;
+
+    fl_staging *staging = ok && rehearse(request, recipe, folder, count, &texts[4], err)
+                              ? fl_staging_open(folder, true, false, err)
+                              : NULL;
     cJSON_AddNumberToObject(plan, "version", FL_PLAN_VERSION);
     fl_document_add_count(plan, "shards", count);
     fl_recipe_write(recipe, folder, &texts[0]);
     cJSON_AddStringToObject(plan, "recipe_sha256", fl_sha256_of(fl_buf_view(&texts[0])).hex);
     cJSON_AddItemToObject(plan, "inputs", inputs);
+    cJSON_AddNumberToObject(plan, "groundwork_version", FL_GROUNDWORK_VERSION);
+    cJSON_AddStringToObject(plan, "groundwork_sha256", fl_sha256_of(fl_buf_view(&texts[4])).hex);
     fl_document_write(plan, &texts[1]);
     write_scripts(count, program,
                   fl_recipe_get(recipe, "segmenter-command") ? " --allow-commands" : "", &texts[2],
@@ -131,6 +143,13 @@ typedef struct {
     fl_arena arena;
 } plan;
 
+static bool fail_stale(const plan *p, const char *changed, fl_error *err)
+{
+    return fl_fail(err, FL_BAD_INPUT,
+                   "the plan in %s is stale: %s has changed since it was made; plan again",
+                   p->folder, changed);
+}
+
 static bool check_fresh(const fl_request *request, plan *p, fl_error *err)
 {
     fl_buf recipe = {0};
@@ -148,11 +167,7 @@ static bool check_fresh(const fl_request *request, plan *p, fl_error *err)
         if (!fl_str_is(fl_cstr(fl_document_text(input, "fingerprint")),
                        fl_document_text(then, "fingerprint")))
             changed = fl_cstr(fl_document_text(input ? input : then, "path")).ptr;
-    bool ok =
-        now && (!changed ||
-                fl_fail(err, FL_BAD_INPUT,
-                        "the plan in %s is stale: %s has changed since it was made; plan again",
-                        p->folder, changed));
+    bool ok = now && (!changed || fail_stale(p, changed, err));
     cJSON_Delete(now);
     fl_buf_free(&recipe);
     return ok;
@@ -189,6 +204,31 @@ static bool is_merged(plan *p)
     return fl_path_exists(fl_path_in(&p->arena, p->folder, FL_MANIFEST_FILE));
 }
 
+/* Without it a shard makes the passes itself, with the same results. */
+static bool load_groundwork(const fl_request *request, plan *p, fl_error *err)
+{
+    const char *path = fl_path_in(&p->arena, p->folder, GROUNDWORK_FILE);
+    if (cJSON_GetNumberValue(fl_document_get(p->document, "groundwork_version")) !=
+            FL_GROUNDWORK_VERSION ||
+        !fl_path_exists(path))
+        return true;
+    fl_input *input = fl_input_open(path, NULL, err);
+    fl_buf bytes = {0};
+    uint64_t size;
+    bool ok =
+        input && ((fl_input_size(input, &size, err) &&
+                   fl_input_read(input, 0, fl_buf_reserve(&bytes, size), size, &bytes.len, err)) ||
+                  fl_context(err, "%s", path));
+    ok = ok && (fl_str_is(fl_cstr(fl_sha256_of(fl_buf_view(&bytes)).hex),
+                          fl_document_text(p->document, "groundwork_sha256")) ||
+                fail_stale(p, GROUNDWORK_FILE, err));
+    fl_groundwork *groundwork = ok ? fl_groundwork_open(&bytes, err) : NULL;
+    fl_workspace_set_groundwork(request->workspace, groundwork);
+    fl_input_close(input);
+    fl_buf_free(&bytes);
+    return groundwork;
+}
+
 bool fl_shards_run(const fl_request *request, const char *folder, uint64_t index, bool *was_done,
                    fl_error *err)
 {
@@ -196,16 +236,11 @@ bool fl_shards_run(const fl_request *request, const char *folder, uint64_t index
     bool ok = open_plan(request, &p, err) &&
               (index < p.count ||
                fl_fail(err, FL_BAD_USAGE, "the plan's shards are 0 to %" PRIu64, p.count - 1));
-    if (ok && !(*was_done = is_merged(&p) || fl_path_exists(shard_folder(&p, index)))) {
-        fl_recipe *recipe = fl_recipe_ref(request->recipe);
-        fl_export_report report = {0};
-        ok = fl_recipe_set(&recipe, "output", shard_folder(&p, index), err) &&
-             fl_export(&(fl_request){request->workspace, recipe, request->job, .shard = index,
-                                     .shard_count = p.count},
-                       false, &report, err);
-        fl_export_report_free(&report);
-        fl_recipe_unref(recipe);
-    }
+    if (ok && !(*was_done = is_merged(&p) || fl_path_exists(shard_folder(&p, index))))
+        ok = load_groundwork(request, &p, err) &&
+             export_shard((fl_request){request->workspace, request->recipe, request->job,
+                                       .shard = index, .shard_count = p.count},
+                          shard_folder(&p, index), err);
     close_plan(&p);
     return ok;
 }
@@ -270,6 +305,8 @@ bool fl_shards_merge(const fl_request *request, const char *folder, fl_export_re
                                            labels, report, err));
     for (uint64_t i = 0; ok && i < p.count; i++)
         fl_folder_remove(shard_folder(&p, i));
+    if (ok)
+        unlink(fl_path_in(&p.arena, folder, GROUNDWORK_FILE));
     cJSON_Delete(labels);
     close_plan(&p);
     return ok;

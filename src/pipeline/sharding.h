@@ -1,6 +1,6 @@
-/* One export as many independent processes. A plan is a folder with the pinned recipe and the
- * inputs' fingerprints. Each shard makes the same global choices from them, such as types and
- * splits, and then writes its own range of each split into a folder that appears whole. */
+/* One export as many independent processes. A plan is a folder with the pinned recipe, the inputs'
+ * fingerprints and the groundwork of every global pass. Each shard writes its own range of each
+ * split into a folder that appears whole. */
 #ifndef FL_PIPELINE_SHARDING_H
 #define FL_PIPELINE_SHARDING_H
 

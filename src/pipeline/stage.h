@@ -22,6 +22,7 @@ typedef struct {
     /* After the split: the rows that may be learnt from, with no held-out row among them, as
      * they were before the template. NULL unless the stage `learns`. */
     fl_stream *train;
+    int fold; /* as in fl_request */
     const fl_schema *in;
 
     /* The stage sets these. */

@@ -102,7 +102,7 @@ void fl_stream_unref(fl_stream *stream)
         fl_selection_free(&stream->selection);
         fl_tally_free(&stream->tally);
         fl_spool_free(&stream->spool);
-        free(stream->offsets);
+        free(stream->stored);
         free(stream->ends.items);
         free(stream->reason);
         free(stream);
@@ -224,6 +224,35 @@ bool fl_stream_count_up_to(fl_stream *stream, uint64_t wanted, fl_job *job, uint
 bool fl_stream_count(fl_stream *stream, fl_job *job, uint64_t *rows, fl_error *err)
 {
     return fl_stream_count_up_to(stream, UINT64_MAX, job, rows, err);
+}
+
+/* A selection is counted as it is made. */
+static bool is_counted_by_reading(const fl_stream *stream)
+{
+    return stream->counter == stream &&
+           (stream->kind == FL_LINK_SOURCE || stream->kind == FL_LINK_MAP);
+}
+
+void fl_stream_pack_counts(fl_stream *stream, fl_buf *out)
+{
+    if (!is_counted_by_reading(stream))
+        return;
+    fl_buf_varint(out, stream->complete);
+    fl_buf_varint(out, stream->ends.count);
+    for (size_t i = 0; i < stream->ends.count; i++)
+        fl_buf_varint(out, stream->ends.items[i] - (i ? stream->ends.items[i - 1] : 0));
+    fl_tally_pack(&stream->tally, out);
+}
+
+void fl_stream_unpack_counts(fl_stream *stream, fl_unpacker *from)
+{
+    if (!is_counted_by_reading(stream))
+        return;
+    stream->complete = fl_unpack_number(from, 1);
+    stream->ends.count = 0;
+    for (uint64_t left = fl_unpack_count(from), rows = 0; left > 0; left--)
+        FL_PUSH(stream->ends, rows += fl_unpack_number(from, UINT32_MAX));
+    fl_tally_unpack(from, &stream->tally);
 }
 
 bool fl_stream_account(fl_stream *stream, fl_job *job, fl_error *err)

@@ -30,6 +30,10 @@ FL_MUST_USE bool fl_stream_count(fl_stream *stream, fl_job *job, uint64_t *rows,
 FL_MUST_USE bool fl_stream_count_up_to(fl_stream *stream, uint64_t wanted, fl_job *job,
                                        uint64_t *rows, fl_error *err);
 
+/* All that has been counted of the stream's own rows, for another process. */
+void fl_stream_pack_counts(fl_stream *stream, fl_buf *out);
+void fl_stream_unpack_counts(fl_stream *stream, fl_unpacker *from);
+
 /* Adds what was left out or noted after `upstream`, which may be NULL, as far as rows were read. */
 void fl_stream_tally(fl_stream *stream, const fl_stream *upstream, fl_tally *out);
 /* Reads all that a step such as --head let it skip, so that the tally covers every source row. */

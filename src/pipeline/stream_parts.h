@@ -14,6 +14,10 @@ typedef enum { FL_LINK_SOURCE, FL_LINK_REORDER, FL_LINK_MAP, FL_LINK_PICK } fl_l
 /* The rows in a chunk of a reordering. */
 #define FL_REORDER_CHUNK 256
 
+typedef struct {
+    uint64_t offset, size; /* no size until it is stored */
+} fl_stored_row;
+
 struct fl_stream {
     atomic_uint references;
     uint64_t id;
@@ -33,10 +37,11 @@ struct fl_stream {
     bool complete;
     fl_tally tally; /* of this link alone, over those chunks */
 
-    /* A reordering reads its rows once, in their old order, into a spool. */
+    /* A reordering reads the rows that a sweep needs, in their old order, into a spool. */
     pthread_mutex_t storing;
     fl_spool spool;
-    uint64_t *offsets; /* by input position, and one more; NULL until stored */
+    fl_stored_row *stored; /* by input position; NULL until some are stored */
+    bool is_all_stored;
 };
 
 /* Whether a source's positions are its row numbers, so that counting decodes nothing. */
@@ -53,8 +58,17 @@ void fl_stream_record(fl_stream *link, size_t chunk, uint64_t rows, const fl_tal
 /* A sweep over `count` chunks from `first`, or all from there for SIZE_MAX. */
 FL_MUST_USE bool fl_sweep_chunks(fl_stream *stream, const fl_sweep *sweep, size_t first,
                                  size_t count, fl_job *job, fl_error *err);
-/* Fills a reordering's spool, once. */
-FL_MUST_USE bool fl_reorder_store(fl_stream *stream, fl_job *job, fl_error *err);
+/* Whether a pick is known to take no row of the chunk. */
+static inline bool fl_pick_skips(const fl_stream *pick, size_t chunk)
+{
+    return chunk >= pick->ends.count ||
+           pick->ends.items[chunk] == (chunk ? pick->ends.items[chunk - 1] : 0);
+}
+
+/* Spools a reordering's rows, in the chunks that a later `pick` takes from; in all if that is NULL.
+ */
+FL_MUST_USE bool fl_reorder_store(fl_stream *stream, const fl_stream *pick, fl_job *job,
+                                  fl_error *err);
 /* The row at `position` of a stored reordering. It lives in `arena` and in `bytes`. */
 FL_MUST_USE bool fl_reorder_read(fl_stream *stream, uint64_t position, const fl_projection *wanted,
                                  fl_buf *bytes, fl_arena *arena, fl_row *out, fl_error *err);

@@ -12,6 +12,7 @@ typedef struct {
     bool *json_is_enough;      /* by link, for its output */
     /* A pick that knows its rows by the base's positions, so the others are never read. */
     size_t early_pick;
+    size_t last_pick; /* whose rows are the fewest, so no chunk is read that it skips */
     size_t first, count;
     uint64_t rows; /* given so far */
     fl_arena arena;
@@ -173,6 +174,11 @@ static bool work(void *context, void *local, size_t index, bool *past_end, fl_er
         return false;
     w->past_end |= extent.rows == 0;
     w->fraction = extent.fraction;
+    if (!w->past_end && run->last_pick != FL_NONE &&
+        fl_pick_skips(run->links.items[run->last_pick], run->first + index)) {
+        w->cut_below = FL_MIN(w->cut_below, run->last_pick);
+        return true;
+    }
     for (uint64_t at = extent.first_row; at < extent.first_row + extent.rows; at++) {
         if (run->early_pick != FL_NONE) {
             if (!fl_selection_has(&run->links.items[run->early_pick]->selection, at))
@@ -222,13 +228,15 @@ static void plan_links(sweeper *run, fl_stream *stream)
     FL_ARENA_PUSH(&run->arena, run->links, base);
     fl_projection wanted = run->sweep->fields;
     run->json_is_enough = FL_ARENA_ARRAY(&run->arena, bool, run->links.count);
-    run->early_pick = FL_NONE;
+    run->early_pick = run->last_pick = FL_NONE;
     for (size_t i = 0; i < run->links.count; i++) {
         const fl_stream *link = run->links.items[i];
         run->json_is_enough[i] = wanted.or_written & FL_AS_JSON && !wanted.all && wanted.count == 0;
         if (link->kind == FL_LINK_PICK && link->input->counter == base &&
             (base->kind == FL_LINK_REORDER || fl_stream_is_indexed(base)))
             run->early_pick = i;
+        if (link->kind == FL_LINK_PICK)
+            run->last_pick = FL_MIN(run->last_pick, i);
         if (!link->stage)
             continue;
         const fl_binding *binding = &link->stage->binding;
@@ -245,8 +253,11 @@ bool fl_sweep_chunks(fl_stream *stream, const fl_sweep *sweep, size_t first, siz
     sweeper run = {.sweep = sweep, .job = job, .first = first, .count = count};
     plan_links(&run, stream);
     fl_stream *base = run.links.items[run.links.count - 1];
+    /* Whoever reads a page will read others, so then all is stored at once. */
+    const fl_stream *pick =
+        run.last_pick != FL_NONE && count == SIZE_MAX ? run.links.items[run.last_pick] : NULL;
     bool ok =
-        (base->kind == FL_LINK_SOURCE || fl_reorder_store(base, job, err)) &&
+        (base->kind == FL_LINK_SOURCE || fl_reorder_store(base, pick, job, err)) &&
         fl_parallel_run(&(fl_parallel){&run, open_worker, work, merge, close_worker}, job, err);
     fl_arena_free(&run.arena);
     return ok;

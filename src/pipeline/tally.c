@@ -89,3 +89,35 @@ void fl_tally_free(fl_tally *tally)
     fl_arena_free(&tally->arena);
     *tally = (fl_tally){0};
 }
+
+void fl_tally_pack(const fl_tally *tally, fl_buf *out)
+{
+    fl_buf_varint(out, tally->lines.count);
+    for (const fl_tally_line *line = tally->lines.items;
+         line < tally->lines.items + tally->lines.count; line++) {
+        fl_buf_varint(out, line->fate);
+        fl_pack_text(out, fl_cstr(line->reason));
+        fl_buf_varint(out, line->count);
+        fl_buf_varint(out, line->example_count);
+        for (size_t i = 0; i < line->example_count; i++)
+            fl_buf_varint(out, line->examples[i]);
+    }
+    fl_buf_varint(out, tally->problems.count);
+    for (size_t i = 0; i < tally->problems.count; i++)
+        fl_pack_text(out, fl_cstr(tally->problems.items[i]));
+}
+
+void fl_tally_unpack(fl_unpacker *from, fl_tally *out)
+{
+    fl_tally_clear(out);
+    for (size_t lines = fl_unpack_count(from); lines > 0 && !from->failed; lines--) {
+        fl_tally_line line = {.fate = (fl_fate)fl_unpack_number(from, FL_NOTED)};
+        line.reason = fl_arena_str(&out->arena, fl_unpack_text(from)).ptr;
+        line.count = fl_unpack_number(from, UINT64_MAX);
+        for (size_t left = fl_unpack_number(from, FL_TALLY_EXAMPLES); left > 0; left--)
+            add_example(&line, fl_unpack_number(from, UINT64_MAX));
+        FL_ARENA_PUSH(&out->arena, out->lines, line);
+    }
+    for (size_t left = fl_unpack_count(from); left > 0; left--)
+        fl_tally_problem(out, fl_arena_str(&out->arena, fl_unpack_text(from)).ptr);
+}

@@ -3,7 +3,7 @@
 #define FL_PIPELINE_TALLY_H
 
 #include "base/alloc.h"
-#include "base/arena.h"
+#include "base/packed.h"
 
 #define FL_TALLY_EXAMPLES 10
 
@@ -35,6 +35,9 @@ uint64_t fl_tally_left_out(const fl_tally *tally);
 /* Appends "left out 12 rows: <reason> (rows 3, 7, ...)". */
 void fl_tally_describe(const fl_tally_line *line, fl_buf *out);
 void fl_tally_merge(fl_tally *tally, const fl_tally *later);
+void fl_tally_pack(const fl_tally *tally, fl_buf *out);
+/* Replaces what `out` had. */
+void fl_tally_unpack(fl_unpacker *from, fl_tally *out);
 void fl_tally_clear(fl_tally *tally);
 void fl_tally_free(fl_tally *tally);
 

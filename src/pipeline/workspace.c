@@ -18,6 +18,7 @@ struct fl_workspace {
     FL_VEC(entry) entries; /* the most recently used last */
     fl_intern dataset_keys;
     FL_VEC(fl_dataset *) datasets;
+    fl_groundwork *groundwork;
 };
 
 fl_workspace *fl_workspace_new(void)
@@ -28,6 +29,16 @@ fl_workspace *fl_workspace_new(void)
     return workspace;
 }
 
+fl_groundwork *fl_workspace_groundwork(const fl_workspace *workspace)
+{
+    return workspace->groundwork;
+}
+
+void fl_workspace_set_groundwork(fl_workspace *workspace, fl_groundwork *groundwork)
+{
+    workspace->groundwork = groundwork;
+}
+
 static void drop(entry *old)
 {
     old->type->unref(old->thing);
@@ -36,6 +47,7 @@ static void drop(entry *old)
 
 void fl_workspace_free(fl_workspace *workspace)
 {
+    fl_groundwork_free(workspace->groundwork);
     for (size_t i = 0; i < workspace->entries.count; i++)
         drop(&workspace->entries.items[i]);
     for (size_t i = 0; i < workspace->datasets.count; i++)

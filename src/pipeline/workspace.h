@@ -4,6 +4,7 @@
 #define FL_PIPELINE_WORKSPACE_H
 
 #include "dataset/dataset.h"
+#include "pipeline/groundwork.h"
 #include "recipe/recipe.h"
 
 typedef struct fl_workspace fl_workspace;
@@ -14,6 +15,11 @@ void fl_workspace_free(fl_workspace *workspace);
 /* The dataset that the recipe's source names; opened once, and owned by the workspace. */
 fl_dataset *fl_workspace_dataset(fl_workspace *workspace, const fl_recipe *recipe, fl_job *job,
                                  fl_error *err);
+
+/* NULL outside a plan. */
+fl_groundwork *fl_workspace_groundwork(const fl_workspace *workspace);
+/* Takes it over, before any stream is made. */
+void fl_workspace_set_groundwork(fl_workspace *workspace, fl_groundwork *groundwork);
 
 /* How to share a reference-counted thing. Both calls must be safe on any thread. */
 typedef struct {

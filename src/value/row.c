@@ -1,5 +1,7 @@
 #include "value/row.h"
 
+#include "base/packed.h"
+
 fl_row fl_row_copy(const fl_row *row, fl_arena *arena)
 {
     fl_row copy = *row;
@@ -7,12 +9,6 @@ fl_row fl_row_copy(const fl_row *row, fl_arena *arena)
     copy.json = fl_arena_str(arena, row->json);
     copy.cells = NULL;
     return copy;
-}
-
-static void pack_text(fl_str text, fl_buf *out)
-{
-    fl_buf_varint(out, text.len);
-    fl_buf_str(out, text);
 }
 
 static void pack_value(const fl_value *value, fl_buf *out)
@@ -38,13 +34,13 @@ static void pack_value(const fl_value *value, fl_buf *out)
         fl_buf_varint(out, value->len);
         for (size_t i = 0; i < value->len; i++) {
             const char *spelling = value->members[i].spelling;
-            pack_text(value->members[i].key, out);
-            pack_text((fl_str){spelling, spelling ? strlen(spelling) + 1 : 0}, out);
+            fl_pack_text(out, value->members[i].key);
+            fl_pack_text(out, (fl_str){spelling, spelling ? strlen(spelling) + 1 : 0});
             pack_value(&value->members[i].value, out);
         }
         break;
     default:
-        pack_text(fl_value_str(value), out);
+        fl_pack_text(out, fl_value_str(value));
     }
 }
 
@@ -54,7 +50,7 @@ void fl_row_pack(const fl_row *row, fl_buf *out)
     fl_buf_varint(out, row->line);
     fl_buf_varint(out, row->item);
     fl_buf_varint(out, row->position);
-    pack_text(row->json, out);
+    fl_pack_text(out, row->json);
     pack_value(&row->value, out);
 }
 

@@ -193,6 +193,20 @@ static void conclude(void *const *readers, size_t count)
     fl_intern_free(&names);
 }
 
+static void pack_evidence(void *self, fl_buf *out)
+{
+    const csv_reader *reader = self;
+    for (size_t i = 0; i < reader->layout.width; i++)
+        fl_buf_varint(out, evidence_on(reader, i));
+}
+
+static void unpack_evidence(void *self, fl_unpacker *from)
+{
+    csv_reader *reader = self;
+    for (size_t i = 0; i < reader->layout.width; i++)
+        reader->evidence[i] = (unsigned)fl_unpack_number(from, 2 * FL_CELL_TEXT - 1);
+}
+
 static void name_columns(csv_reader *reader, const fl_csv_cells *cells)
 {
     size_t width = reader->layout.width;
@@ -389,7 +403,7 @@ static void *open_tsv(fl_input *input, const fl_read_options *options, fl_error 
     return open_reader(input, options, '\t', err);
 }
 
-static const fl_settle_ops settle = {observe, revise, conclude};
+static const fl_settle_ops settle = {observe, revise, conclude, pack_evidence, unpack_evidence};
 
 #define DELIMITED                                                                              \
     .gives = FL_AS_CELLS, .schema = schema_of, .next_chunk = fl_text_next_chunk,               \

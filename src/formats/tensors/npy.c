@@ -123,6 +123,9 @@ static bool put_value(array_type type, const fl_value *value, fl_buf *out)
 {
     bool is_null = !value || value->kind == FL_NULL;
     if (type.depth > 0) {
+        is_null = is_null || (type.depth == 1 && type.is_text
+                                  ? value->kind != FL_TEXT && value->kind != FL_BYTES
+                                  : value->kind != FL_LIST);
         size_t len = is_null ? 0 : value->len;
         fl_buf_varint(out, len);
         if (--type.depth == 0 && type.is_text)

@@ -4,6 +4,7 @@
 #include "base/intern.h"
 #include "base/number.h"
 #include "base/suggest.h"
+#include "base/utf8.h"
 #include "pipeline/collect.h"
 #include "pipeline/plan.h"
 #include "pipeline/stage.h"
@@ -40,7 +41,7 @@ static void put_labels(const labelling *step, const fl_value *value, fl_arena *a
         for (size_t i = 0; i < value->len; i++)
             put_labels(step, &value->items[i], arena, out);
     } else if (!is_unlabelled(step, value)) {
-        fl_put_piece(out, name_of(step, value, arena));
+        fl_pack_text(out, name_of(step, value, arena));
     }
 }
 
@@ -105,6 +106,26 @@ static bool find_labels(fl_binding *binding, labelling *step, fl_error *err)
     return ok;
 }
 
+static bool recall_labels(fl_binding *binding, labelling *step, fl_error *err)
+{
+    fl_groundwork *groundwork = fl_workspace_groundwork(binding->workspace);
+    fl_unpacker found;
+    if (fl_recall(groundwork, &found, "labels %zu", binding->step)) {
+        while (found.rest.len > 0) {
+            fl_str name = fl_unpack_text(&found);
+            fl_unpack_require(&found, fl_utf8_valid(name));
+            fl_intern_add(&step->names, name);
+        }
+        return fl_check_recalled(&found, err);
+    }
+    if (!find_labels(binding, step, err))
+        return false;
+    fl_buf *note = fl_note(groundwork, "labels %zu", binding->step);
+    for (size_t i = 0; note && i < step->names.keys.count; i++)
+        fl_pack_text(note, step->names.keys.items[i]);
+    return true;
+}
+
 static const fl_type *label_type(const fl_type *old, const labelling *step, fl_arena *arena)
 {
     if (old->kind == FL_TYPE_LIST)
@@ -133,7 +154,7 @@ static bool bind(fl_binding *binding, fl_error *err)
     for (size_t id = 0; lists && fl_str_next(&given, ',', &name); id++)
         if (fl_intern_add(&step->names, name) != id)
             return fl_fail(err, FL_BAD_INPUT, "the label `%.*s` is listed twice", FL_STR_ARG(name));
-    if (!lists && !find_labels(binding, step, err))
+    if (!lists && !recall_labels(binding, step, err))
         return false;
     binding->out = fl_schema_with(binding->in, step->field, label_type(type, step, binding->arena),
                                   binding->arena);

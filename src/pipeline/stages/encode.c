@@ -154,6 +154,20 @@ static bool fit(fl_binding *binding, fl_table_encoder *encoder, fl_error *err)
     return ok;
 }
 
+static bool recall_or_fit(fl_binding *binding, fl_table_encoder *encoder, fl_error *err)
+{
+    fl_groundwork *groundwork = fl_workspace_groundwork(binding->workspace);
+    fl_unpacker found;
+    if (fl_recall(groundwork, &found, "encoder %d", binding->fold))
+        return fl_encoder_parse(found.rest, encoder, err);
+    if (!fit(binding, encoder, err))
+        return false;
+    fl_buf *note = fl_note(groundwork, "encoder %d", binding->fold);
+    if (note)
+        fl_encoder_write(encoder, note);
+    return true;
+}
+
 static bool load(const fl_recipe *recipe, fl_table_encoder *encoder, fl_error *err)
 {
     const char *path = fl_recipe_get(recipe, "encoder"),
@@ -182,7 +196,7 @@ static bool bind(fl_binding *binding, fl_error *err)
         return fl_fail(
             err, FL_BAD_USAGE,
             "the tabular encoder takes a table, with no template or tokenizer before it");
-    if (!(binding->train ? fit(binding, &stage->encoder, err)
+    if (!(binding->train ? recall_or_fit(binding, &stage->encoder, err)
                          : load(binding->recipe, &stage->encoder, err)))
         return false;
     if ((stage->decodes = fl_recipe_get(binding->recipe, "decode"))) {

@@ -179,9 +179,11 @@ static fl_export_file file_of(exporter *e, const char *task, const fl_layout_par
                              : "",
         e->writer->index_extension ? e->writer->index_extension : e->writer->name,
         suffixes[e->compression]);
-    /* A source's split may be named anything. */
+    /* A source's split may be named anything, and the card's paths are read as patterns. */
     for (char *c = name; *c; c++)
-        *c = (char)(*c == '/' || (*c == '.' && c == name) || (unsigned char)*c < ' ' ? '_' : *c);
+        *c = (char)(strchr("/*?[]\\", *c) || (*c == '.' && c == name) || (unsigned char)*c < ' '
+                        ? '_'
+                        : *c);
     const char *path =
         part->fold < 0 ? name : fl_arena_format(arena, "fold-%d/%s", part->fold, name);
     return (fl_export_file){task ? fl_path_in(arena, task, path) : path, task,

@@ -33,17 +33,21 @@ static const char *find_stranger(const char *root, const char *inside, const fl_
     return NULL;
 }
 
+static bool check_version(const char *path, const cJSON *manifest, fl_error *err)
+{
+    double version = cJSON_GetNumberValue(fl_document_get(manifest, "version"));
+    return !fl_document_text(manifest, "fieldlens") ||
+           fl_check_version(path, version, FL_MANIFEST_VERSION, err);
+}
+
 bool fl_manifest_check_version(const char *folder, fl_error *err)
 {
-    fl_arena arena = {0};
     fl_error unreadable;
-    const char *path = fl_path_in(&arena, folder, FL_MANIFEST_FILE);
+    char *path = fl_path_join(folder, FL_MANIFEST_FILE);
     cJSON *manifest = fl_document_load(path, &unreadable);
-    double version = cJSON_GetNumberValue(fl_document_get(manifest, "version"));
-    bool ok = !fl_document_text(manifest, "fieldlens") ||
-              fl_check_version(path, version, FL_MANIFEST_VERSION, err);
+    bool ok = check_version(path, manifest, err);
     cJSON_Delete(manifest);
-    fl_arena_free(&arena);
+    free(path);
     return ok;
 }
 
@@ -69,7 +73,7 @@ static bool check_ours(const char *path, fl_error *err)
                                    "%s holds `%s`, which no export wrote, so --force will not "
                                    "replace it; choose another folder",
                                    path, stranger);
-    ok = fl_manifest_check_version(path, err) && ok;
+    ok = check_version(fl_path_in(&arena, path, FL_MANIFEST_FILE), manifest, err) && ok;
     cJSON_Delete(manifest);
     fl_intern_free(&ours);
     fl_arena_free(&arena);
@@ -198,12 +202,22 @@ static void write_manifest(fl_dataset *dataset, const char *folder, const cJSON 
     cJSON_Delete(manifest);
 }
 
-/* A string of JSON is one of YAML too. */
+/* A string of JSON is one of YAML, once the characters that YAML forbids or folds are escaped. */
 static void add_quoted(fl_buf *out, const char *before, const char *text)
 {
+    fl_buf json = {0};
+    fl_json_write_text(fl_cstr(text), &json);
     fl_buf_text(out, before);
-    fl_json_write_text(fl_cstr(text), out);
+    for (size_t at = 0; at < json.len;) {
+        uint32_t code = fl_utf8_next(fl_buf_view(&json), &at);
+        if ((code >= 0x7F && code < 0xA0) || code == 0x2028 || code == 0x2029 || code == 0xFFFE ||
+            code == 0xFFFF)
+            fl_buf_printf(out, "\\u%04x", code);
+        else
+            fl_buf_code_point(out, code);
+    }
     fl_buf_char(out, '\n');
+    fl_buf_free(&json);
 }
 
 static const char *config_of(const fl_export_file *file, fl_arena *arena)

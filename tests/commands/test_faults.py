@@ -1,5 +1,6 @@
 """Whatever goes wrong, the cause is named, nothing is lost, and no partial output remains."""
 
+import json
 import os
 import resource
 import signal
@@ -71,6 +72,22 @@ def test_a_disk_that_takes_no_more(fl, output):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
     )
     assert os.listdir() == []
+
+
+@pytest.mark.parametrize("limit", [3 << 20, (4 << 20) + 1, 5_279_999])
+def test_a_disk_that_fills_in_the_middle_of_a_large_file(fl, limit):
+    fl.write("a.jsonl", ROWS * 3)
+    fl.refuses(
+        "export",
+        "a.jsonl",
+        "-o",
+        "out.jsonl",
+        saying=["out.jsonl", "too large"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+    )
+    assert os.listdir() == ["a.jsonl"]
+    fl.run("export", "a.jsonl", "-o", "out.jsonl")
+    assert Path("out.jsonl").read_bytes() == ROWS * 3
 
 
 def test_a_full_device_and_a_folder_that_cannot_be_written(fl):
@@ -154,3 +171,14 @@ def test_users_text_stays_text(fl):
         saying="cannot name a split",
         status=2,
     )
+
+
+@pytest.mark.parametrize("name", ['a"b: [c]* #d\n---\ne', "\\x\x85\u2028\x7f", "../up"])
+def test_the_name_of_a_split_stays_text_in_paths_and_the_card(fl, name):
+    fl.write("in/a.jsonl", [{"n": 1}])
+    entry = {"config_name": "default", "data_files": [{"split": name, "path": "a.jsonl"}]}
+    fl.write("in/README.md", f"---\nconfigs: [{json.dumps(entry)}]\n---\n")
+    fl.run("export", "in", "-o", "out/")
+    assert sorted(os.listdir()) == ["in", "out"]
+    assert fl.rows("info", "out", "--json")[0]["splits"] == {name: 1}
+    assert fl.rows("export", "out") == [{"n": 1}]

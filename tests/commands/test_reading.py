@@ -1,5 +1,6 @@
 import gzip
 import json
+import random
 
 import pytest
 
@@ -171,3 +172,28 @@ def test_a_hash_as_the_first_word_is_no_header(fl):
     assert rows == [{"c0": ["#", "foo"], "c1": ["O", "B-X"]}, {"c0": ["bar"], "c1": ["O"]}]
     rows = fl.rows("export", fl.write("b.conll", "# word\nvery good\nfoo\n"))
     assert rows == [{"word": ["foo"], "label": "very good"}]
+
+
+def test_a_comment_above_plain_conll_is_named(fl):
+    fl.write("a.conll", "# made by a tagger\nTea B-X\nis O\n")
+    fl.refuses("export", "a.conll", saying=["line 2", "starts with #", "comment"])
+
+
+@pytest.mark.parametrize(
+    "flags", ["", "--where n", "--shuffle", "--no-infer", "--to tsv", "--for-spreadsheet"]
+)
+@pytest.mark.parametrize("delimiter", ",;")
+def test_a_copied_csv_record_is_what_its_values_would_give(fl, flags, delimiter):
+    draw = random.Random(1).choice
+    cells = [
+        ["1", "-0", '"7"', ""],
+        ["1.50", "2", "1e3", '"0.5"'],
+        ["TRUE", "false", ""],
+        ["007", "12"],
+        ["a", '"b"', '""', '"c,;d"', '"e""f"', '"g\r\nh"', "=1+1", '5"', "i\tj", " "],
+    ]
+    lines = ["nxbst"] + [[draw(choices) for choices in cells] for _ in range(400)]
+    fl.write("a.csv", "".join(delimiter.join(line) + draw(["\n", "\r\n"]) for line in lines))
+    words = ["export", "a.csv", *flags.split(), *["--to", "csv"] * ("--to" not in flags)]
+    copied, printed = fl.run(*words), fl.run(*words, "--fields", "n,x,b,s,t")
+    assert (copied.stdout, copied.stderr) == (printed.stdout, printed.stderr)

@@ -3,6 +3,7 @@ import os
 import random
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -63,3 +64,68 @@ def test_missing_finished_and_stale_shards(fl):
     fl.write("a.csv", fl.reviews.read_text().replace("tent", "tint"))
     for words in ["run", "plan", "--shard", 0], ["merge", "plan"]:
         fl.refuses(*words, saying=["stale", "a.csv"])
+
+
+def write_large(fl):
+    """Two files of many chunks. A late cell changes a column's type, and one row is bad."""
+    draw = random.Random(1).randrange
+    for part in range(2):
+        rows = (
+            f"{part * 20_000 + i},{draw(9)},k{draw(4)},{'word ' * draw(80)}{draw(9000)}\n"
+            for i in range(20_000)
+        )
+        fl.write(
+            f"in/train-{part}.csv",
+            "id,n,kind,text\n" + "".join(rows) + "40000,0.5,k9,x\n1,2\n" * part,
+        )
+    fl.write("in/test.csv", "id,n,kind,text\n-1,1,k0,held out\n")
+
+
+@pytest.mark.parametrize(
+    "flags, reads_its_share",
+    [
+        (
+            "--where n --dedupe text --class-label kind --validation-size 0.2 --stratify kind --pool-rare 5 --key id",
+            True,
+        ),
+        ("--set half=id/2 --drop text --folds 2 --target kind", True),
+        ("--where id%3 --set n=[n] --to csv", True),
+        (
+            "--sort kind --where n --exclude-rows 0 --validation-size 99 --like sklearn --split train",
+            False,
+        ),
+    ],
+)
+def test_a_shard_repeats_no_global_pass(fl, flags, reads_its_share):
+    write_large(fl)
+    fl.run("export", "in", "--skip-bad-rows", *flags.split(), "-o", "whole/")
+    fl.run("plan", "whole", "--shards", 8, "-o", "plan")
+    shutil.copytree("plan", "bare")
+    os.remove("bare/groundwork.bin")
+
+    def bytes_read(folder, shard):
+        script = '"$@" --quiet && grep rchar /proc/$$/io'
+        words = ["sh", "-c", script, "sh", *fl.command("run", folder, "--shard", shard)]
+        return int(subprocess.run(words, capture_output=True, check=True).stdout.split()[1])
+
+    reads = [bytes_read("plan", shard) for shard in range(8)]
+    assert reads[3] < bytes_read("bare", 3) / (4 if reads_its_share else 1)
+    assert fl.files("plan/shard-00003") == fl.files("bare/shard-00003")
+    fl.run("merge", "plan")
+    assert not os.path.exists("plan/groundwork.bin")
+    if "csv" in flags:
+        assert fl.rows("export", "plan") == fl.rows("export", "whole")
+    else:
+        check_merged(fl, 8)
+
+
+def test_groundwork_that_is_damaged_or_of_another_version(fl):
+    fl.run("split", fl.reviews, *RECIPES[0].split(), "-o", "whole")
+    fl.run("plan", "whole", "--shards", 1, "-o", "plan")
+    fl.write("plan/groundwork.bin", "other bytes")
+    fl.refuses("run", "plan", "--shard", 0, saying=["stale", "groundwork.bin"])
+    plan = json.loads(Path("plan/plan.json").read_text())
+    fl.write("plan/plan.json", json.dumps({**plan, "groundwork_version": 0}))
+    fl.run("run", "plan", "--shard", 0)
+    fl.run("merge", "plan")
+    check_merged(fl, 1)

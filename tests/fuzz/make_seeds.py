@@ -3,6 +3,7 @@
 import datetime
 import decimal
 import io
+import subprocess
 import sys
 from pathlib import Path
 
@@ -132,7 +133,20 @@ def tokenizer_seeds():
         seed("model", sink.getvalue())
 
 
+def groundwork_seeds():
+    """The harness runs this plan."""
+    (OUT / "rows.csv").write_text(sample("reviews.csv", 12))
+    flags = "--where text --class-label lang --shuffle --head 9 --fields id,lang,stars --test-size 0.2 --folds 2 --key id --encode --carry id --to parquet"
+    for words in (
+        ["split", OUT / "rows.csv", *flags.split(), "-o", OUT / "whole"],
+        ["plan", OUT / "whole", "--shards", "2", "-o", OUT / "plan"],
+    ):
+        subprocess.run([sys.argv[2], *words, "--quiet"], check=True, stdout=subprocess.DEVNULL)
+    seed("groundwork", (OUT / "plan" / "groundwork.bin").read_bytes())
+
+
 columnar_seeds()
+groundwork_seeds()
 tokenizer_seeds()
 for text in [sample("reviews.csv", 8), 'Title\n\na;b\r\n"x""y";1.5\r\n;\r\n', 'a\tb\n"x\ttrue\n']:
     seed("csv", text)

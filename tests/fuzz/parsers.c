@@ -7,9 +7,13 @@
 #include "base/str.h"
 #include "base/utf8.h"
 #include "dataset/source.h"
+#include "formats/csv/to_json.h"
 #include "formats/features.h"
 #include "formats/reader.h"
+#include "io/file.h"
+#include "io/staging.h"
 #include "pipeline/catalog.h"
+#include "pipeline/export.h"
 #include "recipe/recipe.h"
 #include "recipe/recipe_file.h"
 #include "split/column.h"
@@ -46,6 +50,20 @@ static const char *as_file(fl_str bytes)
     return path;
 }
 
+/* A record's cells must print as its values do. */
+static void print_row(const fl_row *row, fl_buf *text)
+{
+    fl_json_write(&row->value, text);
+    if (!row->cells)
+        return;
+    fl_cells_printer printer = {0};
+    size_t len = text->len;
+    fl_cells_to_json(&printer, row->cells, text);
+    if (!fl_str_eq((fl_str){text->data, len}, fl_str_from(fl_buf_view(text), len)))
+        abort();
+    fl_cells_printer_free(&printer);
+}
+
 static void read_rows(fl_str bytes)
 {
     const char *path = as_file(bytes);
@@ -53,7 +71,9 @@ static void read_rows(fl_str bytes)
     fl_source *source = fl_source_open(&path, 1, &options, NULL, NULL, &err);
     bool settles = source && (!strcmp(target, "parquet") || !strcmp(target, "arrow") ||
                               fl_source_survey(source, NULL, &err));
-    fl_cursor *cursor = settles ? fl_cursor_open(source, FL_ALL_FIELDS) : NULL;
+    fl_cursor *cursor =
+        settles ? fl_cursor_open(source, (fl_projection){.all = true, .or_written = FL_AS_CELLS})
+                : NULL;
     fl_buf text = {0};
     bool found = true;
     /* Forwards, then in leaps, so that seeking is tried too. */
@@ -61,7 +81,7 @@ static void read_rows(fl_str bytes)
         fl_row row;
         fl_arena_reset(&arena);
         if (fl_cursor_read(cursor, i < 40 ? i : i * 37 % 101, &arena, &row, &found, &err))
-            fl_json_write(&row.value, &text);
+            print_row(&row, &text);
         else if (err.status != FL_BAD_ROW)
             break;
     }
@@ -149,6 +169,28 @@ static void read_settings(fl_str bytes)
     fl_command_words(fl_arena_str(&arena, bytes).ptr, &arena);
 }
 
+/* Runs a shard of the seeds' plan on these bytes as its groundwork. */
+static void run_shard(fl_str bytes)
+{
+    fl_buf packed = {0};
+    fl_buf_str(&packed, bytes);
+    fl_workspace *workspace = fl_workspace_new();
+    fl_workspace_set_groundwork(workspace, fl_groundwork_open(&packed, &err));
+    fl_recipe *recipe = fl_recipe_load("inputs/plan/recipe.fieldlens", fl_stage_catalog, &err);
+    if (!recipe || !fl_recipe_set(&recipe, "output", "shard", &err))
+        abort();
+    fl_export_report report = {0};
+    fl_job *job = fl_job_new(1);
+    if (fl_workspace_groundwork(workspace) &&
+        fl_export(&(fl_request){workspace, recipe, job, .shard = bytes.len % 2, .shard_count = 2},
+                  false, &report, &err))
+        fl_folder_remove("shard");
+    fl_export_report_free(&report);
+    fl_job_free(job);
+    fl_recipe_unref(recipe);
+    fl_workspace_free(workspace);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fl_str bytes = {(const char *)data, size};
@@ -159,6 +201,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         tokenize(bytes);
     else if (strcmp(target, "settings") == 0)
         read_settings(bytes);
+    else if (strcmp(target, "groundwork") == 0)
+        run_shard(bytes);
     else
         read_rows(bytes);
     fl_arena_free(&arena);

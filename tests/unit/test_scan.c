@@ -1,7 +1,7 @@
 #include <utf8proc.h>
 
-#include "base/scan.h"
 #include "base/utf8.h"
+#include "base/wide.h"
 #include "tests/unit/unit.h"
 
 TEST(vector_scans_agree_with_their_portable_twins)
@@ -18,6 +18,24 @@ TEST(vector_scans_agree_with_their_portable_twins)
         assert_int_equal(fl_block_any(block, 'a', sought, *block),
                          fl_portable_any(block, 'a', sought, *block));
         assert_int_equal(fl_block_letters(block), fl_portable_letters(block));
+        assert_int_equal(fl_block_digits(block), fl_portable_digits(block));
+        assert_int_equal(fl_block_escaped(block), fl_portable_escaped(block));
+    }
+}
+
+TEST(wide_scans_agree_with_their_plain_twins)
+{
+    if (!fl_has_avx2())
+        skip();
+    fl_random random = {3};
+    for (int round = 0; round < 20000; round++) {
+        char block[FL_WIDE];
+        for (size_t i = 0; i < FL_WIDE; i++)
+            block[i] = (char)fl_random_next(&random);
+        uint64_t bits = fl_random_next(&random);
+        char sought = block[bits % FL_WIDE];
+        assert_int_equal(FL_AVX2_OPS.equal(block, sought), fl_plain_equal(block, sought));
+        assert_int_equal(FL_AVX2_OPS.parity(bits), fl_plain_parity(bits));
     }
 }
 
@@ -29,6 +47,8 @@ TEST(utf8_is_checked_and_counted_as_utf8proc_does)
                                          "茶",
                                          "茶茶茶茶茶茶",
                                          "🙂",
+                                         "\xED\x9F\xBF\xE0\xA0\x80\xC2\x80",
+                                         "\xF4\x8F\xBF\xBF\xF0\x90\x80\x80",
                                          "\x80",
                                          "\xC0\xAF",
                                          "\xED\xA0\x80",
@@ -36,11 +56,20 @@ TEST(utf8_is_checked_and_counted_as_utf8proc_does)
                                          "\xF4\x90\x80\x80",
                                          "\xE0\x9F\xBF",
                                          "\xF0\x8F\xBF\xBF",
-                                         "\xFF"};
+                                         "\xFF",
+                                         "\xC1\xBF",
+                                         "\xF5\x80\x80\x80",
+                                         "\xF0\x9F\x99",
+                                         "\xC3"};
     fl_random random = {2};
     fl_buf buffer = {0};
     for (int round = 0; round < 20000; round++) {
-        draw_text(&random, pieces, round % 2 ? 6 : FL_COUNT(pieces), 24, &buffer);
+        /* One piece of any kind, somewhere in valid text. */
+        enum { VALID = 8 };
+        draw_text(&random, pieces, VALID, 30, &buffer);
+        fl_buf_text(&buffer, pieces[fl_random_below(&random, FL_COUNT(pieces))]);
+        for (uint64_t left = fl_random_below(&random, 30); left > 0; left--)
+            fl_buf_text(&buffer, pieces[fl_random_below(&random, VALID)]);
         fl_str text = fl_buf_view(&buffer);
         size_t valid = 0, points = 0;
         int32_t code;
@@ -56,4 +85,5 @@ TEST(utf8_is_checked_and_counted_as_utf8proc_does)
 }
 
 RUN_TESTS(cmocka_unit_test(vector_scans_agree_with_their_portable_twins),
+          cmocka_unit_test(wide_scans_agree_with_their_plain_twins),
           cmocka_unit_test(utf8_is_checked_and_counted_as_utf8proc_does))

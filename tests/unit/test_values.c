@@ -35,6 +35,40 @@ TEST(a_printed_double_reads_back_and_has_no_spare_digit)
     }
 }
 
+TEST(long_decimals_are_rounded_as_strtod_rounds_them)
+{
+    fl_random random = {4};
+    for (int round = 0; round < 100000; round++) {
+        char text[64];
+        double ours;
+        /* Odd numbers just past 2^53 lie halfway between two doubles. */
+        uint64_t digits = round % 4 ? fl_random_next(&random) >> fl_random_below(&random, 16)
+                                    : (FL_EXACT_IN_DOUBLE + fl_random_below(&random, 1000)) * 10;
+        snprintf(text, sizeof text, "%" PRIu64 "e-%d", digits, round % 4 ? round % 31 : 1);
+        assert_true(fl_parse_double(fl_cstr(text), &ours) && ours == strtod(text, NULL));
+    }
+}
+
+TEST(text_of_any_length_reads_back_from_json)
+{
+    static const char *const pieces[] = {
+        "a", "some plain text", "茶", " !#", "\"", "\\", "\n", "\x1f", "\x7f"};
+    fl_random random = {5};
+    fl_buf text = {0}, json = {0};
+    fl_arena arena = {0};
+    for (int round = 0; round < 20000; round++, json.len = 0, fl_arena_reset(&arena)) {
+        fl_value back;
+        fl_error err;
+        draw_text(&random, pieces, FL_COUNT(pieces), round % 500 ? 9 : 4000, &text);
+        fl_json_write_text(fl_buf_view(&text), &json);
+        assert_true(fl_json_parse(fl_buf_view(&json), &arena, &back, NULL, &err));
+        assert_true(fl_str_eq(fl_value_str(&back), fl_buf_view(&text)));
+    }
+    fl_buf_free(&text);
+    fl_buf_free(&json);
+    fl_arena_free(&arena);
+}
+
 TEST(json_comes_out_as_it_went_in)
 {
     static const char json[] =
@@ -70,5 +104,7 @@ TEST(stored_times_read_back)
     fl_arena_free(&arena);
 }
 
-RUN_TESTS(cmocka_unit_test(a_printed_double_reads_back_and_has_no_spare_digit),
+RUN_TESTS(cmocka_unit_test(long_decimals_are_rounded_as_strtod_rounds_them),
+          cmocka_unit_test(text_of_any_length_reads_back_from_json),
+          cmocka_unit_test(a_printed_double_reads_back_and_has_no_spare_digit),
           cmocka_unit_test(json_comes_out_as_it_went_in), cmocka_unit_test(stored_times_read_back))

@@ -18,6 +18,7 @@ typedef struct {
     FL_VEC(fl_field) columns;
     const fl_schema *schema;
     char separator;
+    bool opens_with_hash;   /* in plain CoNLL, which has no comments */
     uint64_t opening_marks; /* before the first sentence, whose document is number 0 */
     _Atomic uint64_t surplus;
     fl_arena arena;
@@ -146,6 +147,7 @@ static bool find_columns(conll_reader *reader, fl_str sample, bool universal, fl
         reader->file.start_line++;
     } else {
         names = first;
+        reader->opens_with_hash = fl_str_starts(first, FL_STR("#"));
         reader->separator = memchr(first.ptr, '\t', first.len) ? '\t' : ' ';
     }
     while (take_cell(&names, reader->separator, &name)) {
@@ -266,6 +268,11 @@ static bool read_sentence(const conll_reader *reader, const fl_record *record, f
                                number, MOST_COMMENTS);
             add_comment(&members, line, arena);
         } else if (!add_token(reader, line, cells + tokens++, most, surplus, err)) {
+            if (reader->opens_with_hash)
+                fl_error_append(
+                    err,
+                    "the first line starts with #, which is read as a token and sets the columns; "
+                    "if it is a comment, remove it, or add --format conllu for CoNLL-U");
             return fl_context(err, "line %" PRIu64, number);
         }
     }

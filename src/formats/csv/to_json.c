@@ -39,7 +39,7 @@ static inline bool is_json(fl_str cell, const fl_type *type)
         return fl_csv_is_plain_bool(cell);
     size_t point = fl_csv_plain_number(cell);
     if (type->kind == FL_TYPE_INT || point == 0)
-        return point > 0;
+        return point == cell.len;
     return point < cell.len && (cell.ptr[cell.len - 1] != '0' || point + 2 == cell.len) &&
            memcmp(cell.ptr + point, ".000", 4) != 0;
 }

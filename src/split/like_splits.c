@@ -23,7 +23,8 @@ fl_classes fl_classes_of(const fl_sample *sample, const fl_column *column, bool 
         for (uint32_t i = 0; i < sample->count; i++)
             classes.of[i] = numbers[classes.of[i]];
     }
-    fl_column by_class = {.ids = {classes.of, sample->count}, .distinct = classes.count};
+    fl_column by_class = {.ids = {.items = classes.of, .count = sample->count},
+                          .distinct = classes.count};
     classes.lists = fl_list_rows(&by_class, NULL, sample->count);
     free(values.items);
     free(numbers);

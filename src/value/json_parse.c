@@ -17,7 +17,7 @@ typedef struct {
 } parser;
 
 /* In each of the parse functions, a NULL `out` checks the value without building it. */
-static bool parse_value(parser *p, fl_value *out);
+FL_INLINE bool parse_value(parser *p, fl_value *out);
 
 static bool fail_encoding(parser *p)
 {
@@ -41,6 +41,8 @@ static bool expected(parser *p, const char *what)
 
 static inline char peek(parser *p)
 {
+    if (FL_LIKELY(p->at<p->end && * p->at> ' '))
+        return *p->at;
     while (p->at < p->end && fl_is_json_space(*p->at))
         p->at++;
     return (char)(p->at < p->end ? *p->at : '\0');
@@ -65,20 +67,39 @@ static bool read_hex(const char *at, const char *end, uint32_t *code)
     return true;
 }
 
-static const char escape_letters[] = "\"\\/bfnrt", escaped_bytes[] = "\"\\/\b\f\n\r\t";
+/* By the letter after a backslash; 0 for `u`, and for any that is no escape. */
+static const char escaped_bytes[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+                                        ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+
+/* Copies up to the next backslash or `end`, and returns how much. A block is written whole, if
+ * there is one to read before `limit`. */
+static inline size_t copy_to_backslash(const char *from, const char *end, const char *limit,
+                                       char *to)
+{
+    size_t len = (size_t)(end - from), at = 0;
+    for (; at < len && limit - (from + at) >= FL_BLOCK; at += FL_BLOCK) {
+        unsigned mask = fl_block_equal(from + at, '\\');
+        memcpy(to + at, from + at, FL_BLOCK);
+        if (mask)
+            return FL_MIN(at + (size_t)__builtin_ctz(mask), len);
+    }
+    for (; at < len && from[at] != '\\'; at++)
+        to[at] = from[at];
+    return FL_MIN(at, len);
+}
 
 /* `raw` has been checked. */
-static fl_str unescape(fl_str raw, fl_arena *arena)
+static fl_str unescape(const parser *p, fl_str raw)
 {
-    char *text = fl_arena_alloc(arena, raw.len), *to = text;
-    for (const char *at = raw.ptr, *end = at + raw.len, *slash;;) {
-        slash = memchr(at, '\\', (size_t)(end - at));
-        to = mempcpy(to, at, (size_t)((slash ? slash : end) - at));
-        if (!slash)
+    char *text = fl_arena_alloc(p->arena, raw.len + FL_BLOCK), *to = text;
+    for (const char *at = raw.ptr, *end = at + raw.len;;) {
+        size_t plain = copy_to_backslash(at, end, p->end, to);
+        to += plain;
+        if ((at += plain) == end)
             return (fl_str){text, (size_t)(to - text)};
-        at = slash + 2;
-        if (slash[1] != 'u') {
-            *to++ = escaped_bytes[strchrnul(escape_letters, slash[1]) - escape_letters];
+        at += 2;
+        if (at[-1] != 'u') {
+            *to++ = escaped_bytes[(unsigned char)at[-1]];
             continue;
         }
         uint32_t code, low;
@@ -127,33 +148,52 @@ static bool skip_special(parser *p)
                        "a string holds the control character 0x%02X; JSON needs it escaped",
                        *p->at);
     if (p->at[1] == 'u' ? !read_hex(p->at + 2, p->end, &code)
-                        : !memchr(escape_letters, p->at[1], sizeof escape_letters - 1))
+                        : !escaped_bytes[(unsigned char)p->at[1]])
         return expected(p, "an escape such as \\n or \\u00e9");
     p->at += p->at[1] == 'u' ? 6 : 2;
     return true;
 }
 
-static inline bool parse_string(parser *p, fl_str *out)
+/* Goes on from the first byte that is not plain. */
+static bool finish_string(parser *p, const char *start, fl_str *out)
 {
-    const char *start = ++p->at;
     bool has_escapes = false;
-    while ((p->at = skip_plain(p->at, p->end)) == p->end || *p->at != '"') {
-        has_escapes |= p->at < p->end && *p->at == '\\';
+    for (const char *at = p->at;; at = skip_plain(at, p->end)) {
+        if (p->end - at >= 2 && *at == '\\' && escaped_bytes[(unsigned char)at[1]]) {
+            has_escapes = true;
+            at += 2;
+            continue;
+        }
+        if ((p->at = at) < p->end && *at == '"')
+            break;
+        has_escapes |= at < p->end && *at == '\\';
         if (!skip_special(p))
             return false;
+        at = p->at;
     }
     fl_str raw = {start, (size_t)(p->at++ - start)};
     if (out)
-        *out = has_escapes ? unescape(raw, p->arena) : raw;
+        *out = has_escapes ? unescape(p, raw) : raw;
+    return true;
+}
+
+FL_INLINE bool parse_string(parser *p, fl_str *out)
+{
+    const char *start = p->at + 1, *at = p->at = skip_plain(start, p->end);
+    if (at == p->end || *at != '"')
+        return finish_string(p, start, out);
+    p->at++;
+    if (out)
+        *out = (fl_str){start, (size_t)(at - start)};
     return true;
 }
 
 static bool skip_digits(parser *p)
 {
-    const char *start = p->at;
-    while (p->at < p->end && fl_is_digit(*p->at))
-        p->at++;
-    return p->at > start || expected(p, "a digit");
+    const char *start = p->at, *at = start;
+    while (at < p->end && fl_is_digit(*at))
+        at++;
+    return (p->at = at) > start || expected(p, "a digit");
 }
 
 static bool skip_byte(parser *p, char a, char b)
@@ -193,22 +233,37 @@ static bool parse_number(parser *p, fl_value *out)
     return true;
 }
 
+/* Takes a count of one to eight digits without a loop; false for any other number. */
+static inline bool take_count(parser *p, fl_value *out)
+{
+    if (p->end - p->at < FL_BLOCK)
+        return false;
+    size_t len = (size_t)__builtin_ctz(~fl_block_digits(p->at));
+    if (len > 8 || (len > 1 && *p->at == '0') || p->at[len] == '.' || (p->at[len] | 0x20) == 'e')
+        return false;
+    if (out)
+        *out = fl_int(fl_take_digits(p->at, len));
+    p->at += len;
+    return true;
+}
+
 static bool parse_word(parser *p, fl_value *out)
 {
     static const struct {
-        const char *text;
+        fl_str text;
         fl_value value;
     } words[] = {
-        {"null", {.kind = FL_NULL}},
-        {"true", {.kind = FL_BOOL, .boolean = true}},
-        {"false", {.kind = FL_BOOL}},
-        {"NaN", {.kind = FL_DOUBLE, .real = NAN}},
-        {"Infinity", {.kind = FL_DOUBLE, .real = INFINITY}},
-        {"-Infinity", {.kind = FL_DOUBLE, .real = -INFINITY}},
+        {{"null", 4}, {.kind = FL_NULL}},
+        {{"true", 4}, {.kind = FL_BOOL, .boolean = true}},
+        {{"false", 5}, {.kind = FL_BOOL}},
+        {{"NaN", 3}, {.kind = FL_DOUBLE, .real = NAN}},
+        {{"Infinity", 8}, {.kind = FL_DOUBLE, .real = INFINITY}},
+        {{"-Infinity", 9}, {.kind = FL_DOUBLE, .real = -INFINITY}},
     };
     for (size_t i = 0; i < FL_COUNT(words); i++) {
-        if (fl_str_starts((fl_str){p->at, (size_t)(p->end - p->at)}, fl_cstr(words[i].text))) {
-            p->at += strlen(words[i].text);
+        fl_str next = {p->at, FL_MIN((size_t)(p->end - p->at), words[i].text.len)};
+        if (fl_str_eq(next, words[i].text)) {
+            p->at += next.len;
             if (out)
                 *out = words[i].value;
             return true;
@@ -233,11 +288,10 @@ static bool parse_list(parser *p, fl_value *out)
         return false;
     if (!take(p, ']')) {
         do {
-            fl_value item;
-            if (!parse_value(p, out ? &item : NULL))
-                return false;
             if (out)
-                FL_ARENA_PUSH(p->arena, list, item);
+                FL_ARENA_PUSH(p->arena, list, fl_null());
+            if (!parse_value(p, out ? &list.items[list.count - 1] : NULL))
+                return false;
         } while (take(p, ','));
         if (!take(p, ']'))
             return expected(p, "`,` or `]`");
@@ -271,32 +325,46 @@ static size_t merge_repeats(fl_member *members, size_t count)
     return kept;
 }
 
+/* Equal keys have the same bit. */
+static inline uint64_t key_bit(fl_str key)
+{
+    return (uint64_t)1 << (key.len ? key.len * 11 + (size_t)key.ptr[0] * 5 +
+                                         (size_t)key.ptr[key.len - 1]
+                                   : 0) %
+                              64;
+}
+
 static bool parse_object(parser *p, const fl_projection *wanted, fl_value *out)
 {
     fl_member first[ON_STACK];
     FL_VEC(fl_member) map = {first, 0, ON_STACK};
+    uint64_t seen = 0;
+    bool may_repeat = false;
     if (!enter(p))
         return false;
     if (!take(p, '}')) {
         do {
-            fl_member member = {0};
+            fl_str key = FL_STR("");
             if (peek(p) != '"')
                 return expected(p, "a key in double quotes");
-            if (!parse_string(p, out ? &member.key : NULL))
+            if (!parse_string(p, out ? &key : NULL))
                 return false;
             if (!take(p, ':'))
                 return expected(p, "`:`");
-            bool keep = out && (!wanted || fl_projection_has(wanted, member.key));
-            if (!parse_value(p, keep ? &member.value : NULL))
+            bool keep = out && (!wanted || fl_projection_has(wanted, key));
+            if (keep) {
+                FL_ARENA_PUSH(p->arena, map, (fl_member){.key = key});
+                may_repeat |= (seen & key_bit(key)) != 0;
+                seen |= key_bit(key);
+            }
+            if (!parse_value(p, keep ? &map.items[map.count - 1].value : NULL))
                 return false;
-            if (keep)
-                FL_ARENA_PUSH(p->arena, map, member);
         } while (take(p, ','));
         if (!take(p, '}'))
             return expected(p, "`,` or `}`");
     }
     p->depth--;
-    size_t count = merge_repeats(map.items, map.count);
+    size_t count = may_repeat ? merge_repeats(map.items, map.count) : map.count;
     if (out)
         *out = fl_map(map.items == first ? fl_arena_copy(p->arena, first, count * sizeof *first)
                                          : map.items,
@@ -304,7 +372,7 @@ static bool parse_object(parser *p, const fl_projection *wanted, fl_value *out)
     return true;
 }
 
-static bool parse_value(parser *p, fl_value *out)
+FL_INLINE bool parse_value(parser *p, fl_value *out)
 {
     char first = peek(p);
     if (first == '"') {
@@ -315,6 +383,8 @@ static bool parse_value(parser *p, fl_value *out)
             *out = fl_text(text);
         return true;
     }
+    if (fl_is_digit(first) && take_count(p, out))
+        return true;
     if (first == '{' || first == '[')
         return first == '{' ? parse_object(p, NULL, out) : parse_list(p, out);
     if (fl_is_digit(first) || (first == '-' && (p->end - p->at < 2 || p->at[1] != 'I')))

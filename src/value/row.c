@@ -112,14 +112,6 @@ fl_row fl_row_unpack(fl_str *packed, fl_arena *arena)
     return row;
 }
 
-bool fl_projection_has(const fl_projection *projection, fl_str name)
-{
-    for (size_t i = 0; !projection->all && i < projection->count; i++)
-        if (fl_str_eq(projection->names[i], name))
-            return true;
-    return projection->all;
-}
-
 fl_projection fl_projection_join(fl_projection a, fl_projection b, fl_arena *arena)
 {
     /* Past this many names, looking each one up costs more than decoding them all. */

@@ -49,7 +49,13 @@ typedef struct {
 
 #define FL_ALL_FIELDS ((fl_projection){.all = true})
 
-bool fl_projection_has(const fl_projection *projection, fl_str name);
+static inline bool fl_projection_has(const fl_projection *projection, fl_str name)
+{
+    for (size_t i = 0; !projection->all && i < projection->count; i++)
+        if (fl_str_eq(projection->names[i], name))
+            return true;
+    return projection->all;
+}
 /* Both projections' fields, in `arena`. */
 fl_projection fl_projection_join(fl_projection a, fl_projection b, fl_arena *arena);
 

@@ -41,7 +41,7 @@ static inline size_t fl_csv_plain_number(fl_str padded)
              ((size_t)__builtin_ctz((others & (others - 1)) | 1U << FL_BLOCK) == padded.len),
          starts_well = (point > first) & ((padded.ptr[first] != '0') | (point == first + 1)),
          is_minus_zero = is_whole & first & (padded.ptr[first] == '0');
-    return (is_whole | is_decimal) & starts_well & !is_minus_zero ? point : 0;
+    return ((is_whole | is_decimal) & starts_well & !is_minus_zero) ? point : 0;
 }
 
 /* Whether it is `true` or `false`, as JSON spells them. */

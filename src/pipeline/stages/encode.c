@@ -237,12 +237,14 @@ static bool convert(const void *state, void *scratch, const fl_row *row, fl_emit
                             FL_STR_ARG(encoded.unseen.items[i]->name),
                             encoded.unseen.items[i]->is_target ? "-1" : "all zeros"),
             row->number);
-    fl_member pair[] = {{FL_STR("values"), encoded.values, NULL},
-                        {FL_STR("labels"), encoded.label, NULL}};
-    own = stage->decodes ? own : fl_map(pair, 1 + stage->has_target);
-    fl_member *members =
-        memcpy(FL_ARENA_ARRAY(out->arena, fl_member, own.len + stage->carried.count), own.members,
-               own.len * sizeof *members);
+    own.len = stage->decodes ? own.len : 1U + stage->has_target;
+    fl_member *members = FL_ARENA_ARRAY(out->arena, fl_member, own.len + stage->carried.count);
+    if (stage->decodes)
+        memcpy(members, own.members, own.len * sizeof *members);
+    else
+        members[0] = (fl_member){FL_STR("values"), encoded.values, NULL};
+    if (stage->has_target)
+        members[1] = (fl_member){FL_STR("labels"), encoded.label, NULL};
     fl_row made = fl_row_with(
         row, fl_map(members, fl_add_carried(&stage->carried, &row->value, members, own.len)));
     return fl_emit(out, &made, err);

@@ -1,4 +1,3 @@
-
 #include "audit/frequencies.h"
 
 #include <math.h>

@@ -1,4 +1,3 @@
-
 #include "audit/statistics.h"
 
 #include <math.h>

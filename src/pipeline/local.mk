@@ -12,8 +12,12 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/encoding.h \
 	src/pipeline/export.c \
 	src/pipeline/export.h \
+	src/pipeline/export_account.c \
+	src/pipeline/export_files.c \
 	src/pipeline/export_folder.c \
 	src/pipeline/export_folder.h \
+	src/pipeline/export_passes.c \
+	src/pipeline/exporter.h \
 	src/pipeline/groundwork.c \
 	src/pipeline/groundwork.h \
 	src/pipeline/layout.c \

@@ -1,7 +1,7 @@
 /* The files of one split and the index of their chunks. Files are opened, and chunks found, in
  * order and on demand. Threads share it. */
-#ifndef FL_DATASET_SHARDS_H
-#define FL_DATASET_SHARDS_H
+#ifndef FL_DATASET_FILES_H
+#define FL_DATASET_FILES_H
 
 #include <pthread.h>
 
@@ -14,17 +14,17 @@ typedef struct {
     const fl_reader_type *type;
     void *reader;
     size_t users;
-} fl_shard;
+} fl_data_file;
 
 typedef struct {
     fl_chunk chunk;
-    size_t shard;
+    size_t file;
     uint64_t first_row; /* in the split */
     double fraction;
-} fl_shard_chunk;
+} fl_file_chunk;
 
 typedef struct {
-    fl_shard *files;
+    fl_data_file *items;
     size_t count;
     const fl_read_options *options;
 
@@ -34,29 +34,27 @@ typedef struct {
     fl_error failure;
 
     pthread_mutex_t lock; /* over what follows, and each file's `users` */
-    FL_VEC(fl_shard_chunk) chunks;
+    FL_VEC(fl_file_chunk) chunks;
     size_t opened;
     uint64_t rows;
     bool complete;
-} fl_shards;
+} fl_files;
 
 /* Opens the first file. Borrows the paths and options. Close it after a failure too. */
-FL_MUST_USE bool fl_shards_open(fl_shards *shards, const char *const *paths, size_t count,
-                                const fl_read_options *options, fl_error *err);
-void fl_shards_close(fl_shards *shards);
+FL_MUST_USE bool fl_files_open(fl_files *files, const char *const *paths, size_t count,
+                               const fl_read_options *options, fl_error *err);
+void fl_files_close(fl_files *files);
 /* `out->chunk.rows` is 0 past the last. */
-FL_MUST_USE bool fl_shards_chunk(fl_shards *shards, size_t index, fl_shard_chunk *out,
-                                 fl_error *err);
+FL_MUST_USE bool fl_files_chunk(fl_files *files, size_t index, fl_file_chunk *out, fl_error *err);
 /* The same for the chunk that holds a row. */
-FL_MUST_USE bool fl_shards_find(fl_shards *shards, uint64_t row, fl_shard_chunk *out,
-                                fl_error *err);
+FL_MUST_USE bool fl_files_find(fl_files *files, uint64_t row, fl_file_chunk *out, fl_error *err);
 /* Empties the index, after a reader has revised how it cuts its file. */
-void fl_shards_forget(fl_shards *shards);
+void fl_files_forget(fl_files *files);
 /* The whole index of text files, for which no other thread may be at work. */
-void fl_shards_pack(const fl_shards *shards, fl_buf *out);
-FL_MUST_USE bool fl_shards_unpack(fl_shards *shards, fl_unpacker *from, fl_error *err);
+void fl_files_pack(const fl_files *files, fl_buf *out);
+FL_MUST_USE bool fl_files_unpack(fl_files *files, fl_unpacker *from, fl_error *err);
 /* A file that nobody holds may give up its descriptor, so any number of files can be open. */
-void fl_shards_hold(fl_shards *shards, size_t file);
-void fl_shards_release(fl_shards *shards, size_t file);
+void fl_files_hold(fl_files *files, size_t file);
+void fl_files_release(fl_files *files, size_t file);
 
 #endif

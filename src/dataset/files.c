@@ -1,0 +1,272 @@
+#include "dataset/files.h"
+
+#include <stdlib.h>
+
+/* Above this many files, idle ones are closed. */
+#define ALWAYS_OPEN 16
+
+static bool choose_format(fl_data_file *file, const fl_read_options *options, fl_error *err)
+{
+    char bytes[256];
+    fl_str start = {bytes, 0};
+    if (!fl_input_read(file->input, 0, bytes, sizeof bytes, &start.len, err) && start.len == 0)
+        return false;
+    if (fl_str_starts(start, FL_STR("version https://git-lfs")))
+        return fl_fail(
+            err, FL_BAD_INPUT,
+            "this is a Git LFS pointer, not the data; fetch the data with `git lfs pull`");
+    if (options->format)
+        return (file->type = fl_reader_named(options->format, err)) != NULL;
+    file->type = fl_reader_for_path(file->path);
+    if (!file->type)
+        file->type = fl_reader_for_content(start);
+    if (!file->type && (options->delimiter || start.len == 0))
+        file->type = fl_reader_named("csv", err);
+    return file->type || fl_fail(err, FL_BAD_INPUT,
+                                 "its name does not tell its format; add --format with csv, tsv, "
+                                 "jsonl, json, text, conll, conllu, parquet or arrow");
+}
+
+static const fl_schema *schema_of(const fl_data_file *file)
+{
+    return file->type->schema ? file->type->schema(file->reader) : NULL;
+}
+
+/* A column of nothing but nulls fits any type. */
+static bool types_agree(const fl_type *a, const fl_type *b)
+{
+    if (a->kind == FL_TYPE_NULL || b->kind == FL_TYPE_NULL)
+        return true;
+    if (a->kind != b->kind || a->field_count != b->field_count || a->bits != b->bits ||
+        a->is_unsigned != b->is_unsigned || a->scale != b->scale || a->unit != b->unit)
+        return false;
+    if (a->labels && b->labels && a->label_count != b->label_count)
+        return false;
+    for (size_t i = 0; a->labels && b->labels && i < a->label_count; i++)
+        if (!fl_str_eq(a->labels[i], b->labels[i]))
+            return false;
+    for (size_t i = 0; i < a->field_count; i++) {
+        const fl_type *other = fl_schema_field(b, a->fields[i].name, i);
+        if (!other || !types_agree(a->fields[i].type, other))
+            return false;
+    }
+    return !a->item || types_agree(a->item, b->item);
+}
+
+static bool check_agreement(const fl_data_file *first, const fl_data_file *other, fl_error *err)
+{
+    const fl_data_file *files[] = {first, other};
+    const fl_schema *schemas[] = {schema_of(first), schema_of(other)};
+    if (!schemas[0] || !schemas[1] || !schemas[0]->field_count || !schemas[1]->field_count)
+        return true;
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < schemas[side]->field_count; i++) {
+            const fl_field *field = &schemas[side]->fields[i];
+            const fl_type *type = fl_schema_field(schemas[!side], field->name, i);
+            if (!type)
+                return fl_fail(err, FL_BAD_INPUT,
+                               "%s has a field `%.*s` that %s lacks; the files of one split must "
+                               "have the same fields",
+                               files[side]->path, FL_STR_ARG(field->name), files[!side]->path);
+            if (first->type->stores_types && other->type->stores_types &&
+                !types_agree(field->type, type))
+                return fl_fail(err, FL_BAD_INPUT,
+                               "field `%.*s` has one type or set of labels in %s and another in "
+                               "%s; the files of one split must agree",
+                               FL_STR_ARG(field->name), first->path, other->path);
+        }
+    }
+    return true;
+}
+
+static bool open_file(fl_files *files, fl_data_file *file, fl_error *err)
+{
+    if (!(file->input = fl_input_open(file->path, files->options->encoding, err)))
+        return false;
+    file->path = fl_input_path(file->input);
+    if (!choose_format(file, files->options, err) ||
+        !(file->reader = file->type->open(file->input, files->options, err)))
+        return fl_context(err, "%s", file->path);
+    if (!check_agreement(files->items, file, err))
+        return false;
+    pthread_mutex_lock(&files->lock);
+    files->opened++;
+    pthread_mutex_unlock(&files->lock);
+    return true;
+}
+
+bool fl_files_open(fl_files *files, const char *const *paths, size_t count,
+                   const fl_read_options *options, fl_error *err)
+{
+    *files = (fl_files){.items = fl_calloc(count, sizeof(fl_data_file)),
+                        .count = count,
+                        .options = options,
+                        .extending = PTHREAD_MUTEX_INITIALIZER,
+                        .lock = PTHREAD_MUTEX_INITIALIZER};
+    for (size_t i = 0; i < count; i++)
+        files->items[i].path = paths[i];
+    return open_file(files, files->items, err);
+}
+
+void fl_files_close(fl_files *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        if (files->items[i].reader)
+            files->items[i].type->close(files->items[i].reader);
+        fl_input_close(files->items[i].input);
+    }
+    free(files->items);
+    free(files->chunks.items);
+}
+
+void fl_files_hold(fl_files *files, size_t file)
+{
+    pthread_mutex_lock(&files->lock);
+    files->items[file].users++;
+    pthread_mutex_unlock(&files->lock);
+}
+
+void fl_files_release(fl_files *files, size_t file)
+{
+    pthread_mutex_lock(&files->lock);
+    if (--files->items[file].users == 0 && files->count > ALWAYS_OPEN)
+        fl_input_rest(files->items[file].input);
+    pthread_mutex_unlock(&files->lock);
+}
+
+/* Adds a chunk, or moves on to the next file. */
+static bool extend(fl_files *files, fl_error *err)
+{
+    size_t at = files->next_file;
+    fl_data_file *file = &files->items[at];
+    if (at == files->opened && !open_file(files, file, err))
+        return false;
+    const fl_file_chunk *last =
+        files->chunks.count ? &files->chunks.items[files->chunks.count - 1] : NULL;
+    const fl_chunk *previous = last && last->file == at ? &last->chunk : NULL;
+    fl_file_chunk next = {.file = at, .first_row = files->rows};
+    bool found = false;
+    fl_files_hold(files, at);
+    bool ok = file->type->next_chunk(file->reader, previous, &next.chunk, &found, err);
+    double fraction = next.chunk.fraction > 0
+                          ? next.chunk.fraction
+                          : fl_input_fraction(file->input, next.chunk.offset + next.chunk.size);
+    fl_files_release(files, at);
+    if (!ok)
+        return fl_context(err, "%s", file->path);
+    next.fraction = fraction < 0 ? -1 : ((double)at + fraction) / (double)files->count;
+
+    pthread_mutex_lock(&files->lock);
+
+    if (found) {
+        FL_PUSH(files->chunks, next);
+        files->rows += next.chunk.rows;
+    } else {
+        files->complete = ++files->next_file == files->count;
+    }
+    pthread_mutex_unlock(&files->lock);
+    return true;
+}
+
+/* Whether the index can answer, by chunk number or else by row. */
+static bool look_up(fl_files *files, size_t index, uint64_t row, fl_file_chunk *out)
+{
+    pthread_mutex_lock(&files->lock);
+    if (index == FL_NONE && row < files->rows) {
+        index = 0;
+        for (size_t end = files->chunks.count; end - index > 1;) {
+            size_t middle = index + (end - index) / 2;
+            *(files->chunks.items[middle].first_row <= row ? &index : &end) = middle;
+        }
+    }
+    bool found = index < files->chunks.count, known = found || files->complete;
+    *out = found ? files->chunks.items[index]
+                 : (fl_file_chunk){.first_row = files->rows, .fraction = 1};
+    pthread_mutex_unlock(&files->lock);
+    return known;
+}
+
+static bool reach(fl_files *files, size_t index, uint64_t row, fl_file_chunk *out, fl_error *err)
+{
+    bool ok = true;
+    while (ok && !look_up(files, index, row, out)) {
+        pthread_mutex_lock(&files->extending);
+        if (!look_up(files, index, row, out)) {
+            files->has_failed = files->has_failed || !extend(files, &files->failure);
+            if (!(ok = !files->has_failed))
+                *err = files->failure;
+        }
+        pthread_mutex_unlock(&files->extending);
+    }
+    return ok;
+}
+
+bool fl_files_chunk(fl_files *files, size_t index, fl_file_chunk *out, fl_error *err)
+{
+    return reach(files, index, 0, out, err);
+}
+
+bool fl_files_find(fl_files *files, uint64_t row, fl_file_chunk *out, fl_error *err)
+{
+    return reach(files, FL_NONE, row, out, err);
+}
+
+void fl_files_forget(fl_files *files)
+{
+    pthread_mutex_lock(&files->extending);
+    pthread_mutex_lock(&files->lock);
+    files->chunks.count = files->next_file = files->rows = 0;
+    files->complete = false;
+    files->has_failed = files->opened < files->count && files->items[files->opened].input;
+    pthread_mutex_unlock(&files->lock);
+    pthread_mutex_unlock(&files->extending);
+}
+
+void fl_files_pack(const fl_files *files, fl_buf *out)
+{
+    fl_buf_varint(out, files->chunks.count);
+    for (size_t i = 0; i < files->chunks.count; i++) {
+        const fl_chunk *chunk = &files->chunks.items[i].chunk;
+        const uint64_t numbers[] = {files->chunks.items[i].file,
+                                    chunk->offset,
+                                    chunk->first_line,
+                                    chunk->first_mark,
+                                    chunk->size,
+                                    chunk->rows,
+                                    chunk->dialect};
+        for (size_t k = 0; k < FL_COUNT(numbers); k++)
+            fl_buf_varint(out, numbers[k]);
+    }
+}
+
+bool fl_files_unpack(fl_files *files, fl_unpacker *from, fl_error *err)
+{
+    while (files->opened < files->count) {
+        size_t file = files->opened;
+        fl_files_hold(files, file);
+        if (!open_file(files, &files->items[file], err))
+            return false;
+        fl_files_release(files, file);
+    }
+    fl_files_forget(files);
+    fl_file_chunk last = {0};
+    for (size_t i = 0, count = fl_unpack_count(from); i < count; i++) {
+        fl_file_chunk next = {.file = fl_unpack_number(from, files->count - 1),
+                              .first_row = files->rows,
+                              .fraction = (double)(i + 1) / (double)count};
+        next.chunk.first_row = next.file == last.file ? last.chunk.first_row + last.chunk.rows : 0;
+        next.chunk.offset = fl_unpack_number(from, INT64_MAX);
+        next.chunk.first_line = fl_unpack_number(from, INT64_MAX);
+        next.chunk.first_mark = fl_unpack_number(from, INT64_MAX);
+        next.chunk.size = (uint32_t)fl_unpack_number(from, 2 * FL_MAX_LENGTH);
+        next.chunk.rows = (uint32_t)fl_unpack_number(from, next.chunk.size);
+        next.chunk.dialect = (uint32_t)fl_unpack_number(from, UINT32_MAX);
+        if (!fl_unpack_require(from,
+                               next.chunk.rows > 0 && !files->items[next.file].type->stores_types))
+            break;
+        FL_PUSH(files->chunks, last = next);
+        files->rows += next.chunk.rows;
+    }
+    files->next_file = files->count;
+    return files->complete = true;
+}

@@ -1,0 +1,221 @@
+/* Writes the parts of an export, in as few passes over the rows as it can. */
+#include <stdlib.h>
+
+#include "pipeline/collect.h"
+#include "pipeline/exporter.h"
+#include "pipeline/exporter.h"
+#include "pipeline/layout.h"
+#include "pipeline/stages/encode.h"
+#include "tabular/encoder_file.h"
+#include "value/packed_type.h"
+
+/* Parts that are written in one pass. */
+typedef struct {
+    FL_VEC(const fl_layout_part *) parts;
+    fl_stream *rows, *output; /* before and after the template and the tokenizer */
+    bool is_tallied;          /* no earlier pass has the same rows */
+
+    /* For a shard. */
+    uint64_t first_position;
+    fl_stream *whole; /* `output` for all the rows, or NULL */
+} pass;
+
+/* Each fold has its own, and so has the whole of train. */
+static bool write_encoder(fl_exporter *e, const pass *p, fl_error *err)
+{
+    const fl_table_encoder *encoder = fl_stage_encoder(fl_stream_stage(p->output));
+    int fold = p->parts.items[0]->fold;
+    if (!encoder || !fl_plan_learns(e->request.recipe) || e->request.shard > 0)
+        return true;
+    fl_buf text = {0};
+    fl_encoder_write(encoder, &text);
+    fl_str json = fl_arena_take(&e->report->arena, &text);
+    e->report->encoder = fold < 0 || !e->report->encoder.ptr ? json : e->report->encoder;
+    fl_export_file file = {fold < 0
+                               ? "encoder.json"
+                               : fl_arena_format(&e->report->arena, "fold-%d/encoder.json", fold),
+                           .fold = fold};
+    bool is_written = !e->is_folder;
+    for (size_t i = 0; !is_written && i < e->report->files.count; i++)
+        is_written = strcmp(e->report->files.items[i].path, file.path) == 0;
+    fl_output *output = is_written ? NULL : fl_export_open(e, file.path, FL_PLAIN, err);
+    bool ok = is_written || (output && fl_output_write(output, json, err) &&
+                             fl_export_commit(e, output, file, err));
+    fl_output_close(output);
+    return ok;
+}
+
+static bool write_pass(fl_exporter *e, const char *task, const pass *p, fl_sink_format format,
+                       fl_error *err)
+{
+    size_t count = p->parts.count;
+    fl_sink *sinks = fl_calloc(count, sizeof *sinks);
+    fl_tally tally = {0};
+    fl_export_file *files = FL_ARENA_ARRAY(&e->report->arena, fl_export_file, count);
+    format.tally = &tally;
+    format.first_position = p->first_position;
+    format.is_cut = e->request.shard + 1 < e->request.shard_count;
+    e->sinks = sinks;
+    e->sink_files = files;
+    bool ok = write_encoder(e, p, err);
+    for (size_t i = 0; ok && i < count; i++) {
+        files[i] = fl_export_file_of(e, task, p->parts.items[i]);
+        sinks[i] = (fl_sink){count > 1 ? p->parts.items[i]->rows : NULL,
+                             fl_export_open(e, files[i].path, e->compression, err), 0};
+        ok = sinks[i].output != NULL;
+    }
+    ok = ok && fl_write_stream(p->output, sinks, count, &format, e->request.job, err);
+    for (size_t i = 0; i < count; i++) {
+        files[i].rows = sinks[i].written;
+        ok = ok && fl_export_commit(e, sinks[i].output, files[i], err);
+        fl_output_close(sinks[i].output);
+    }
+    fl_tally before = {0};
+    fl_stream_tally(p->output, p->rows, &before);
+    fl_tally_merge(&before, &tally);
+    for (size_t i = 0; task && i < before.lines.count; i++)
+        before.lines.items[i].reason =
+            fl_arena_format(&before.arena, "%s: %s", task, before.lines.items[i].reason);
+    /* With a gather stage, the last shard has seen every row. */
+    if (p->is_tallied && !(format.gather && format.is_cut))
+        fl_tally_merge(&e->report->tally, &before);
+    fl_tally_free(&before);
+    fl_tally_free(&tally);
+    free(sinks);
+    return ok;
+}
+
+typedef FL_VEC(pass) pass_list;
+
+/* Parts of one stream share a pass if they keep its order and what follows them is the same. */
+static pass_list plan_passes(const fl_layout *layout, bool learns, bool is_sharded, fl_arena *arena)
+{
+    pass_list passes = {0};
+    bool has_train = false;
+    for (const fl_layout_part *part = layout->parts.items;
+         part < layout->parts.items + layout->parts.count; part++) {
+        const fl_layout_part *last =
+            passes.count ? passes.items[passes.count - 1].parts.items[0] : NULL;
+        if (!part->wanted)
+            continue;
+        if (is_sharded || !last || !last->rows || !part->rows || !last->rows->bits ||
+            !part->rows->bits || (learns && last->fold != part->fold))
+            FL_ARENA_PUSH(arena, passes, (pass){.is_tallied = part->fold < 0 || !has_train});
+        has_train |= part == layout->parts.items || part->fold >= 0;
+        FL_ARENA_PUSH(arena, passes.items[passes.count - 1].parts, part);
+    }
+    return passes;
+}
+
+/* Narrows the pass to the shard's range. */
+static bool take_share(const fl_request *request, pass *p, fl_error *err)
+{
+    uint64_t count;
+    if (!fl_stream_count(p->rows, request->job, &count, err))
+        return false;
+    fl_selection share = fl_selection_none(count);
+    p->first_position = count * request->shard / request->shard_count;
+    for (uint64_t at = fl_plan_wants(request->recipe, "batch") ? 0 : p->first_position;
+         at < count * (request->shard + 1) / request->shard_count; at++)
+        fl_selection_add(&share, at);
+    fl_stream *all = p->rows;
+    p->rows = fl_stream_select(all, &share, NULL);
+    fl_stream_unref(all);
+    return true;
+}
+
+static bool start_pass(fl_exporter *e, fl_request *request, pass *p, fl_error *err)
+{
+    const fl_layout_part *first = p->parts.items[0];
+    request->fold = first->fold;
+    if (p->parts.count == 1) {
+        p->rows = fl_part_stream(first);
+    } else {
+        fl_selection all = fl_selection_none(first->rows->total);
+        for (size_t i = 0; i < p->parts.count; i++)
+            fl_selection_unite(&all, p->parts.items[i]->rows);
+        p->rows = fl_stream_select(first->stream, &all, NULL);
+    }
+    fl_stream *train = NULL;
+    if (fl_plan_learns(request->recipe) &&
+        !(train = fl_layout_train(request, &e->layout, first->fold, err)))
+        return false;
+    /* Every shard's files have the types of all the rows. */
+    bool ok =
+        !request->shard_count ||
+        ((!e->writer->needs_schema || (p->whole = fl_plan_through(request, p->rows, train, err))) &&
+         take_share(request, p, err));
+    p->output = ok ? fl_plan_through(request, p->rows, train, err) : NULL;
+    fl_stream_unref(train);
+    return p->output != NULL;
+}
+
+/* The types of all the rows of every pass. NULL on failure. */
+static const fl_schema *exact_schema(fl_exporter *e, const char *task, const pass_list *passes,
+                                     fl_error *err)
+{
+    fl_arena *arena = &e->report->arena;
+    fl_groundwork *groundwork = fl_workspace_groundwork(e->request.workspace);
+    fl_unpacker found;
+    if (fl_recall(groundwork, &found, "schema %s", fl_cstr(task).ptr)) {
+        const fl_schema *schema = fl_type_unpack(&found, arena);
+        return fl_check_recalled(&found, err) ? schema : NULL;
+    }
+    fl_stream **outputs = FL_ARENA_ARRAY(arena, fl_stream *, passes->count);
+    for (size_t i = 0; i < passes->count; i++)
+        outputs[i] = passes->items[i].whole ? passes->items[i].whole : passes->items[i].output;
+    const fl_schema *schema = fl_exact_schema(outputs, passes->count, e->request.job, arena, err);
+    fl_buf *note = schema ? fl_note(groundwork, "schema %s", fl_cstr(task).ptr) : NULL;
+    if (note)
+        fl_type_pack(schema, note);
+    return schema;
+}
+
+static bool write_passes(fl_exporter *e, const fl_request *request, const char *task,
+                         const pass_list *passes, fl_error *err)
+{
+    fl_arena *arena = &e->report->arena;
+    fl_stream *first = passes->items[0].output;
+    const fl_schema *schema =
+        e->writer->needs_schema ? exact_schema(e, task, passes, err) : fl_stream_schema(first);
+    fl_stage *gather = NULL;
+    if (!schema || !fl_plan_stage(request, "batch", first, schema, NULL, &gather, err))
+        return false;
+    e->schema = fl_type_copy(gather ? gather->binding.out : schema, arena);
+    fl_sibling_files siblings = fl_export_siblings(e);
+    fl_write_options options = {
+        e->schema, fl_recipe_get(request->recipe, "for-spreadsheet"), request->job,
+        fl_arena_zero(arena, e->schema->field_count, sizeof(atomic_uint)), &siblings};
+    bool ok = !e->writer->review || e->writer->review(&options, err);
+    for (size_t i = 0; ok && !request->rehearses && i < passes->count; i++)
+        ok = write_pass(e, task, &passes->items[i],
+                        (fl_sink_format){e->writer, &options, gather,
+                                         .is_last = !e->is_folder && !request->keeps_source},
+                        err);
+    if (ok && e->writer->conclude)
+        e->writer->conclude(&options);
+    fl_stage_free(gather);
+    return ok;
+}
+
+bool fl_export_variant(fl_exporter *e, const fl_variant *v, fl_error *err)
+{
+    fl_request request = e->request;
+    request.recipe = v->recipe;
+    pass_list passes = plan_passes(&e->layout, fl_plan_learns(v->recipe), request.shard_count > 0,
+                                   &e->report->arena);
+    if (!e->is_folder && (passes.count != 1 || passes.items[0].parts.count != 1))
+        return fl_fail(err, FL_BAD_USAGE,
+                       "this makes several splits; write them to a folder with -o DIR, or choose "
+                       "one with --only");
+    bool ok = true;
+    for (size_t i = 0; ok && i < passes.count; i++)
+        ok = start_pass(e, &request, &passes.items[i], err);
+    ok = ok && write_passes(e, &request, v->task, &passes, err);
+    for (size_t i = 0; i < passes.count; i++) {
+        fl_stream_unref(passes.items[i].rows);
+        fl_stream_unref(passes.items[i].output);
+        fl_stream_unref(passes.items[i].whole);
+    }
+    return ok;
+}

@@ -44,6 +44,11 @@ static inline size_t sieve_byte(const fl_frequencies *table, uint64_t hash)
     return hash >> 3 & (table->slot_count - 1);
 }
 
+static inline uint8_t sieve_bits(uint64_t hash)
+{
+    return (uint8_t)(1 << (hash >> 32 & 7) | 1 << (hash >> 35 & 7));
+}
+
 static void start_estimating(fl_frequencies *table)
 {
     table->registers = fl_calloc(REGISTERS, 1);
@@ -51,7 +56,7 @@ static void start_estimating(fl_frequencies *table)
     for (size_t i = 0; i < table->values.count; i++) {
         uint64_t hash = table->values.items[i].hash;
         sketch(table->registers, hash);
-        table->sieve[sieve_byte(table, hash)] |= (uint8_t)(1 << (hash >> 32 & 7));
+        table->sieve[sieve_byte(table, hash)] |= sieve_bits(hash);
     }
 }
 
@@ -88,7 +93,7 @@ void fl_frequencies_add(fl_frequencies *table, const fl_sighting *seen, size_t c
         if (end - seen > AHEAD)
             __builtin_prefetch(&table->sieve[sieve_byte(table, seen[AHEAD].hash)]);
         sketch(table->registers, seen->hash);
-        if (table->sieve[sieve_byte(table, seen->hash)] >> (seen->hash >> 32 & 7) & 1) {
+        if (!(sieve_bits(seen->hash) & ~table->sieve[sieve_byte(table, seen->hash)])) {
             fl_counter *slot = slot_for(table, seen->hash);
             slot->count += slot->count > 0;
         }

@@ -33,7 +33,7 @@ typedef struct {
     FL_VEC(fl_sighting) values; /* in order of first appearance */
     fl_counter *slots;
     size_t slot_count;
-    /* Both NULL while all is exact. The sieve has a bit for each counted hash, and spares most
+    /* Both NULL while all is exact. The sieve has two bits for each counted hash, and spares most
      * others a search. */
     uint8_t *registers, *sieve;
     fl_arena arena;

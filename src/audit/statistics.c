@@ -14,6 +14,7 @@
 #define ALL_VALUES 400000
 #define MOST_PATHS 100000
 
+typedef FL_VEC(fl_sighting) sighting_list;
 typedef struct path path;
 struct path {
     uint64_t present, maps, items, numbers;
@@ -21,8 +22,8 @@ struct path {
     double sum;
     fl_value least, most;
     fl_lengths lengths[FL_MEASURES];
-    FL_VEC(fl_sighting) sightings; /* in a part */
-    fl_frequencies values;         /* in the whole */
+    sighting_list sightings; /* in a part */
+    fl_frequencies values;   /* in the whole */
     path *item;
     fl_intern keys;
     FL_VEC(path *) fields;
@@ -33,6 +34,9 @@ struct fl_statistics {
     path root;
     size_t paths;
     fl_arena texts; /* of the sightings */
+    /* Lists that the last chunk's paths had, so that this one's need not grow again. */
+    sighting_list spare[32];
+    size_t spare_count;
     fl_text_encoder *encoder;
     fl_tokens tokens;
 };
@@ -130,8 +134,12 @@ FL_INLINE bool observe(fl_statistics *part, path *at, const fl_value *value, fl_
     at->kinds |= 1U << value->kind;
     if (value->kind == FL_MAP || value->kind == FL_LIST)
         return observe_children(part, at, value, err);
+    if (FL_UNLIKELY(!at->sightings.items && part->spare_count > 0))
+        at->sightings = part->spare[--part->spare_count];
     FL_RESERVE(at->sightings, at->sightings.count + 1);
     fl_sighting *seen = &at->sightings.items[at->sightings.count++];
+    __builtin_prefetch(
+        &at->sightings.items[FL_MIN(at->sightings.count + 4, at->sightings.capacity)], 1);
     seen->value = *value;
     seen->hash = fl_scalar_hash(value);
     if (value->len > 0)
@@ -193,17 +201,21 @@ static void merge(fl_statistics *whole, path *to, path *from)
         merge(whole, field_of(whole, to, from->keys.keys.items[i], i), from->fields.items[i]);
 }
 
-static void empty(path *at)
+static void empty(fl_statistics *owner, path *at)
 {
     for (size_t i = 0; i <= at->fields.count; i++) {
         path *child = i < at->fields.count ? at->fields.items[i] : at->item;
         if (child)
-            empty(child);
+            empty(owner, child);
         free(child);
     }
     for (size_t i = 0; i < FL_MEASURES; i++)
         free(at->lengths[i].counts.items);
-    free(at->sightings.items);
+    if (at->sightings.items && owner->spare_count < FL_COUNT(owner->spare))
+        owner->spare[owner->spare_count++] =
+            (sighting_list){at->sightings.items, 0, at->sightings.capacity};
+    else
+        free(at->sightings.items);
     free(at->fields.items);
     fl_frequencies_free(&at->values);
     fl_intern_free(&at->keys);
@@ -213,7 +225,7 @@ static void empty(path *at)
 void fl_statistics_merge(fl_statistics *whole, fl_statistics *part)
 {
     merge(whole, &whole->root, &part->root);
-    empty(&part->root);
+    empty(part, &part->root);
     part->paths = 0;
     fl_arena_reset(&part->texts);
 }
@@ -318,7 +330,9 @@ fl_summaries fl_statistics_summarize(const fl_statistics *whole, const fl_schema
 
 void fl_statistics_free(fl_statistics *statistics)
 {
-    empty(&statistics->root);
+    empty(statistics, &statistics->root);
+    while (statistics->spare_count > 0)
+        free(statistics->spare[--statistics->spare_count].items);
     fl_arena_free(&statistics->texts);
     fl_text_encoder_free(statistics->encoder);
     free(statistics->tokens.items);

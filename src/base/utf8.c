@@ -5,17 +5,29 @@
 #include "base/scan.h"
 #include "base/utf8_blocks.h"
 
+/* For up to 16 bytes, as pieces that overlap. */
+static inline bool is_short_ascii(fl_str text)
+{
+    if (text.len < 4)
+        return text.len == 0 ||
+               !((text.ptr[0] | text.ptr[text.len / 2] | text.ptr[text.len - 1]) & 0x80);
+    uint32_t all = 0, word;
+    for (size_t at = 0; at < FL_BLOCK; at += sizeof word) {
+        memcpy(&word, text.ptr + FL_MIN(at, text.len - sizeof word), sizeof word);
+        all |= word;
+    }
+    return !(all & 0x80808080U);
+}
+
 /* The last block overlaps the one before it. */
 static inline bool is_ascii(fl_str text)
 {
     unsigned wide = 0;
-    if (text.len < FL_BLOCK) {
-        for (size_t at = 0; at < text.len; at++)
-            wide |= text.ptr[at] & 0x80;
-        return !wide;
-    }
-    for (size_t at = 0; !wide && at < text.len - FL_BLOCK; at += FL_BLOCK)
-        wide = fl_block_below(text.ptr + at, 0);
+    if (text.len < FL_BLOCK)
+        return is_short_ascii(text);
+    for (size_t at = 0; !wide && at < text.len - FL_BLOCK; at += 2 * FL_BLOCK)
+        wide = fl_block_below(text.ptr + at, 0) |
+               fl_block_below(text.ptr + FL_MIN(at + FL_BLOCK, text.len - FL_BLOCK), 0);
     return !(wide | fl_block_below(text.ptr + text.len - FL_BLOCK, 0));
 }
 

@@ -27,8 +27,18 @@ class Cost:
     answer: object = None
 
 
+def warm(words):
+    """Both sides find their input in the page cache, whichever runs first."""
+    for word in map(str, words):
+        if os.path.isfile(word) and not word.startswith("ours"):
+            with open(word, "rb", buffering=0) as file:
+                while file.read(1 << 20):
+                    pass
+
+
 def command(*words, name=None, out="stdout"):
     """GNU time stands between, because a child's peak memory starts as its parent's."""
+    warm(words[1:])
     with open(out, "wb") as stdout, open("stderr", "wb") as stderr:
         start = time.perf_counter()
         child = subprocess.Popen(

@@ -33,15 +33,18 @@ static inline size_t fl_csv_plain_number(fl_str padded)
     if (padded.len - 1 >= FL_BLOCK - 1)
         return 0;
     size_t first = padded.ptr[0] == '-';
-    unsigned others = (~fl_block_digits(padded.ptr) | 1U << padded.len) >> first << first;
+    unsigned others = (~fl_block_digits(padded.ptr) | 1U << padded.len) & ~(unsigned)first;
     size_t point = (size_t)__builtin_ctz(others);
-    bool is_whole = point == padded.len,
-         is_decimal =
-             (padded.ptr[point] == '.') & (point + 1 < padded.len) &
-             ((size_t)__builtin_ctz((others & (others - 1)) | 1U << FL_BLOCK) == padded.len),
-         starts_well = (point > first) & ((padded.ptr[first] != '0') | (point == first + 1)),
-         is_minus_zero = is_whole & first & (padded.ptr[first] == '0');
-    return ((is_whole | is_decimal) & starts_well & !is_minus_zero) ? point : 0;
+    /* A zero leads only where it stands alone, and -0 is no integer. */
+    if ((point == first) |
+        ((padded.ptr[first] == '0') & ((point > first + 1) | (point == padded.len && first))))
+        return 0;
+    if (point == padded.len)
+        return point;
+    return padded.ptr[point] == '.' && point + 1 < padded.len &&
+                   (size_t)__builtin_ctz(others & (others - 1)) == padded.len
+               ? point
+               : 0;
 }
 
 /* Whether it is `true` or `false`, as JSON spells them. */

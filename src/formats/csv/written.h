@@ -15,18 +15,23 @@ struct fl_cells {
     bool keeps_empty; /* an empty cell is text, not null */
 };
 
+/* The delimiters among 64 bytes from any place. */
+static inline uint64_t fl_delimiters_from(const fl_window *window, const char *start)
+{
+    size_t at = (size_t)(start - window->bytes.data);
+    const uint64_t *word = &window->delimiters.items[at / 64];
+    return word[0] >> at % 64 | word[1] << 1 << (63 - at % 64);
+}
+
 /* Finds the first `count` cells of a regular record of the window, which has that many. */
 static inline void fl_find_cells(const fl_window *window, const fl_record *record, size_t count,
                                  fl_str *out)
 {
-    const char *start = record->text.ptr;
-    size_t at = (size_t)(start - window->bytes.data), found = 0;
-    const uint64_t *word = &window->delimiters.items[at / 64];
-    const char *base = start - at % 64;
-    for (uint64_t bits = *word & UINT64_MAX << at % 64; found < FL_MIN(count, record->cells - 1);
-         bits &= bits - 1) {
-        for (; !bits; base += 64)
-            bits = *++word;
+    const char *start = record->text.ptr, *base = start;
+    size_t found = 0, ended = FL_MIN(count, record->cells - 1);
+    for (uint64_t bits = fl_delimiters_from(window, base); found < ended; bits &= bits - 1) {
+        while (!bits)
+            bits = fl_delimiters_from(window, base += 64);
         const char *end = base + __builtin_ctzll(bits);
         out[found++] = (fl_str){start, (size_t)(end - start)};
         start = end + 1;

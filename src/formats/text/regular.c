@@ -136,7 +136,7 @@ void fl_cut_regular_lines(fl_window *window, size_t to)
 
 FL_INLINE void cut_csv(fl_wide_ops ops, fl_window *window, size_t to)
 {
-    FL_RESERVE(window->delimiters, to / FL_WIDE + 1);
+    FL_RESERVE(window->delimiters, to / FL_WIDE + 2);
     if (window->chunk.dialect)
         cut_run(ops, window->chunk.dialect, window, to);
 }

@@ -3,7 +3,6 @@
 
 #include "pipeline/collect.h"
 #include "pipeline/exporter.h"
-#include "pipeline/exporter.h"
 #include "pipeline/layout.h"
 #include "pipeline/stages/encode.h"
 #include "tabular/encoder_file.h"
@@ -113,10 +112,10 @@ static bool take_share(const fl_request *request, pass *p, fl_error *err)
     uint64_t count;
     if (!fl_stream_count(p->rows, request->job, &count, err))
         return false;
-    fl_selection share = fl_selection_none(count);
+    fl_selection share = fl_selection_none(count * (request->shard + 1) / request->shard_count);
     p->first_position = count * request->shard / request->shard_count;
     for (uint64_t at = fl_plan_wants(request->recipe, "batch") ? 0 : p->first_position;
-         at < count * (request->shard + 1) / request->shard_count; at++)
+         at < share.total; at++)
         fl_selection_add(&share, at);
     fl_stream *all = p->rows;
     p->rows = fl_stream_select(all, &share, NULL);

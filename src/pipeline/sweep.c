@@ -247,6 +247,16 @@ static void plan_links(sweeper *run, fl_stream *stream)
     run->wanted = wanted;
 }
 
+/* Counts the chunks before the pick's first row as empty, without a turn of the threads for each.
+ */
+static void pass_empty_chunks(sweeper *run, const fl_stream *pick)
+{
+    for (; run->first < pick->ends.count && fl_pick_skips(pick, run->first); run->first++)
+        for (size_t i = 0; i < run->last_pick; i++)
+            if (run->links.items[i]->counter == run->links.items[i])
+                fl_stream_record(run->links.items[i], run->first, 0, NULL, false);
+}
+
 bool fl_sweep_chunks(fl_stream *stream, const fl_sweep *sweep, size_t first, size_t count,
                      fl_job *job, fl_error *err)
 {
@@ -256,6 +266,8 @@ bool fl_sweep_chunks(fl_stream *stream, const fl_sweep *sweep, size_t first, siz
     /* Whoever reads a page will read others, so then all is stored at once. */
     const fl_stream *pick =
         run.last_pick != FL_NONE && count == SIZE_MAX ? run.links.items[run.last_pick] : NULL;
+    if (pick)
+        pass_empty_chunks(&run, pick);
     bool ok =
         (base->kind == FL_LINK_SOURCE || fl_reorder_store(base, pick, job, err)) &&
         fl_parallel_run(&(fl_parallel){&run, open_worker, work, merge, close_worker}, job, err);

@@ -4,7 +4,7 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "pipeline/catalog.h"
-#include "ui/controllers/config.h"
+#include "ui/controllers/app.h"
 
 /* Prints text that roff must take literally, and then `markup`. */
 static void put(const char *text, const char *markup)

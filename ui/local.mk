@@ -18,8 +18,6 @@ libscreens_a_SOURCES = \
 	ui/controllers/export.c \
 	ui/controllers/export.h \
 	ui/controllers/fields.c \
-	ui/controllers/files.c \
-	ui/controllers/files.h \
 	ui/controllers/help.c \
 	ui/controllers/help.h \
 	ui/controllers/loop.c \
@@ -29,6 +27,10 @@ libscreens_a_SOURCES = \
 	ui/controllers/review.c \
 	ui/controllers/review.h \
 	ui/controllers/rows.c \
+	ui/controllers/saving.c \
+	ui/controllers/saving.h \
+	ui/controllers/sources.c \
+	ui/controllers/sources.h \
 	ui/controllers/splits.c \
 	ui/controllers/steps.c \
 	ui/controllers/template.c \
@@ -37,6 +39,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/template_files.h \
 	ui/controllers/tensors.c \
 	ui/controllers/tensors.h \
+	ui/controllers/tokenizers.c \
+	ui/controllers/tokenizers.h \
 	ui/controllers/tokens.c \
 	ui/state/draft.c \
 	ui/state/draft.h \
@@ -46,12 +50,16 @@ libscreens_a_SOURCES = \
 	ui/state/previews.h \
 	ui/state/prompts.c \
 	ui/state/prompts.h \
+	ui/state/recipes.c \
+	ui/state/recipes.h \
 	ui/state/scans.c \
 	ui/state/scans.h \
 	ui/state/session.c \
 	ui/state/session.h \
 	ui/state/task.c \
 	ui/state/task.h \
+	ui/state/xdg.c \
+	ui/state/xdg.h \
 	ui/term/canvas.c \
 	ui/term/canvas.h \
 	ui/term/event.c \
@@ -63,6 +71,8 @@ libscreens_a_SOURCES = \
 	ui/term/style.h \
 	ui/term/terminal.c \
 	ui/term/terminal.h \
+	ui/views/absence.c \
+	ui/views/absence.h \
 	ui/views/export.c \
 	ui/views/export.h \
 	ui/views/fields.c \

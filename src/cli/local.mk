@@ -8,7 +8,9 @@ libfieldlens_a_SOURCES += \
 	src/cli/commands.h \
 	src/cli/console.c \
 	src/cli/console.h \
+	src/cli/export.c \
 	src/cli/help.c \
 	src/cli/info.c \
 	src/cli/shards.c \
-	src/cli/stats.c
+	src/cli/stats.c \
+	src/cli/summary.c

@@ -2,6 +2,8 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/assignments.c \
 	src/pipeline/catalog.c \
 	src/pipeline/catalog.h \
+	src/pipeline/chain.c \
+	src/pipeline/chain.h \
 	src/pipeline/check.c \
 	src/pipeline/check.h \
 	src/pipeline/collect.c \

@@ -1,10 +1,10 @@
-/* Offsets in every unit, by code point; and for a list of words, each one's first code point. */
 #include "pipeline/token_map.h"
 
 #include "base/utf8.h"
+#include "pipeline/chain.h"
 #include "pipeline/encoding.h"
-#include "pipeline/preview.h"
 
+/* Offsets in every unit, by code point; and for a list of words, each one's first code point. */
 typedef struct {
     FL_VEC(uint32_t) offsets[FL_UNITS];
     FL_VEC(uint32_t) words;

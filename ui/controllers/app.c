@@ -6,7 +6,8 @@
 #include "base/utf8.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/bars.h"
-#include "ui/controllers/files.h"
+#include "ui/controllers/saving.h"
+#include "ui/controllers/sources.h"
 #include "ui/controllers/template_files.h"
 
 const ui_screen *ui_screen_at(size_t index)
@@ -15,6 +16,13 @@ const ui_screen *ui_screen_at(size_t index)
                                                &ui_template_screen, &ui_tokens_screen,
                                                &ui_splits_screen,   &ui_tensors_screen};
     return index < FL_COUNT(screens) ? screens[index] : NULL;
+}
+
+const ui_screen *ui_action_table(size_t index)
+{
+    static const ui_screen *const others[] = {&ui_everywhere, &ui_moves, &ui_steps_dialog,
+                                              &ui_export_dialog};
+    return index < FL_COUNT(others) ? others[index] : ui_screen_at(index - FL_COUNT(others));
 }
 
 const ui_screen *ui_layer(const ui_app *app, size_t index)

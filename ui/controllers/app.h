@@ -107,6 +107,8 @@ extern const ui_screen ui_rows_screen, ui_fields_screen, ui_template_screen, ui_
 extern const ui_screen ui_export_dialog, ui_steps_dialog, ui_help_dialog, ui_everywhere, ui_moves;
 /* In the order of their numbers; NULL past the last. */
 const ui_screen *ui_screen_at(size_t index);
+/* Every table of actions; NULL past the last. */
+const ui_screen *ui_action_table(size_t index);
 
 /* The app must not move afterwards. `recipe_path` may be NULL. */
 FL_MUST_USE bool ui_app_open(ui_app *app, const fl_recipe *recipe, const char *recipe_path,

@@ -5,15 +5,8 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "io/file.h"
-#include "ui/state/draft.h"
+#include "ui/state/xdg.h"
 #include "ui/term/terminal.h"
-
-const ui_screen *ui_action_table(size_t index)
-{
-    static const ui_screen *const others[] = {&ui_everywhere, &ui_moves, &ui_steps_dialog,
-                                              &ui_export_dialog};
-    return index < FL_COUNT(others) ? others[index] : ui_screen_at(index - FL_COUNT(others));
-}
 
 static bool bind_key(ui_app *app, const char *key, const char *name, fl_error *err)
 {

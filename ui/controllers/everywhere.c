@@ -4,9 +4,10 @@
 #include "ui/controllers/app.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/export.h"
-#include "ui/controllers/files.h"
 #include "ui/controllers/help.h"
-#include "ui/controllers/options.h"
+#include "ui/controllers/saving.h"
+#include "ui/controllers/sources.h"
+#include "ui/controllers/tokenizers.h"
 
 static void move(ui_app *app, ui_move where)
 {

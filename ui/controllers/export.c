@@ -1,6 +1,5 @@
 #include "ui/controllers/export.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/number.h"
@@ -9,12 +8,11 @@
 #include "pipeline/export.h"
 #include "pipeline/export_folder.h"
 #include "pipeline/layout.h"
-#include "recipe/recipe_file.h"
 #include "ui/controllers/asking.h"
-#include "ui/controllers/files.h"
 #include "ui/controllers/options.h"
 #include "ui/controllers/tensors.h"
 #include "ui/state/previews.h"
+#include "ui/state/recipes.h"
 #include "ui/state/scans.h"
 
 static const struct {
@@ -232,13 +230,13 @@ void ui_export_open(ui_app *app)
         return;
     if (!view->path && ui_option(app, "output"))
         view->path = fl_strdup(ui_option(app, "output"));
+    char *stem = ui_source_stem(ui_recipe(&app->session));
     for (int version = 1; !view->path || (fl_path_exists(view->path) && !ui_option(app, "output"));
          version++) {
-        char suffix[FL_NUMBER_SIZE];
-        snprintf(suffix, sizeof suffix, "-v%d", version);
         free(view->path);
-        view->path = ui_name_after_source(app, suffix);
+        view->path = fl_format("%s-v%d", stem, version);
     }
+    free(stem);
     view->lines.count = view->outcome.len = 0;
     view->keeps_place = true;
     app->dialog = &ui_export_dialog;

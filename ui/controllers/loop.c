@@ -8,7 +8,7 @@
 #include "io/output.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/config.h"
-#include "ui/controllers/files.h"
+#include "ui/controllers/saving.h"
 #include "ui/controllers/template.h"
 #include "ui/term/terminal.h"
 

@@ -19,9 +19,5 @@ void ui_cycle_option(ui_app *app, const char *option, const char *presets, bool 
 void ui_option_form_move(ui_app *app, ui_option_form *form, ui_move move);
 /* Adds --rows or --exclude-rows. */
 void ui_keep_rows(ui_app *app, const fl_selection *rows, bool keeps);
-void ui_pick_tokenizer(ui_app *app);
-void ui_set_limit(ui_app *app);
-/* Opens a menu of cached models and nearby files, which also takes any name or path. */
-void ui_choose_tokenizer(ui_app *app, const char *title, ui_reply *reply);
 
 #endif

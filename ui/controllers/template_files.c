@@ -4,7 +4,8 @@
 #include "io/output.h"
 #include "pipeline/prompter.h"
 #include "ui/controllers/asking.h"
-#include "ui/controllers/files.h"
+#include "ui/controllers/saving.h"
+#include "ui/state/recipes.h"
 
 void ui_follow_templates(ui_app *app)
 {

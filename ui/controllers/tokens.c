@@ -4,6 +4,7 @@
 #include "ui/controllers/app.h"
 #include "ui/controllers/options.h"
 #include "ui/controllers/review.h"
+#include "ui/controllers/tokenizers.h"
 #include "ui/state/previews.h"
 #include "ui/state/scans.h"
 

@@ -4,20 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/alloc.h"
 #include "io/file.h"
 #include "io/output.h"
 #include "io/sha256.h"
 #include "pipeline/catalog.h"
 #include "recipe/recipe_file.h"
-
-char *ui_xdg_path(const char *variable, const char *fallback, const char *name)
-{
-    const char *place = getenv(variable), *home = getenv("HOME");
-    return place && *place ? fl_format("%s/fieldlens/%s", place, name)
-           : home          ? fl_format("%s/%s/fieldlens/%s", home, fallback, name)
-                           : NULL;
-}
+#include "ui/state/xdg.h"
 
 static char *draft_path(const fl_recipe *recipe)
 {

@@ -9,8 +9,5 @@
 fl_recipe *ui_draft_load(const fl_recipe *recipe);
 FL_MUST_USE bool ui_draft_save(const fl_recipe *recipe, fl_error *err);
 void ui_draft_remove(const fl_recipe *recipe);
-/* `name` in our folder of an XDG place, which is `fallback` in the home folder unless the variable
- * says otherwise. The caller frees it. NULL if there is no home. */
-char *ui_xdg_path(const char *variable, const char *fallback, const char *name);
 
 #endif

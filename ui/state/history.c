@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "pipeline/catalog.h"
+#include "ui/state/recipes.h"
 
 void ui_history_start(ui_history *history, const fl_recipe *recipe)
 {
@@ -58,14 +58,6 @@ void ui_history_mark_group_saved(ui_history *history, const char *group)
     ui_recipe_take_group(&history->saved, ui_history_recipe(history), group);
 }
 
-void ui_recipe_take_group(fl_recipe **to, const fl_recipe *from, const char *group)
-{
-    const fl_section *section = fl_recipe_section(from, group);
-    fl_recipe_clear(to, group);
-    for (size_t i = 0; section && i < section->count; i++)
-        ui_recipe_put(to, section->settings[i].option->name, section->settings[i].value);
-}
-
 void ui_history_free(ui_history *history)
 {
     for (size_t i = 0; i < history->recipes.count; i++)
@@ -73,32 +65,4 @@ void ui_history_free(ui_history *history)
     free(history->recipes.items);
     fl_recipe_unref(history->saved);
     *history = (ui_history){0};
-}
-
-void ui_recipe_put(fl_recipe **recipe, const char *option, const char *value)
-{
-    fl_error ignored;
-    if (!value || !*value || !fl_recipe_set(recipe, option, value, &ignored))
-        fl_recipe_unset(recipe, option);
-}
-
-fl_recipe *ui_recipe_with(const fl_recipe *recipe, const char *groups)
-{
-    fl_recipe *kept = fl_recipe_ref(recipe);
-    bool is_random = fl_str_word_index(groups, FL_STR("split")) != FL_NONE ||
-                     fl_str_word_index(groups, FL_STR("template")) != FL_NONE;
-    const fl_section *section;
-    for (size_t i = 0; (section = fl_recipe_step(recipe, i)); i++)
-        is_random |= fl_stage_of(section->group)->is_random &&
-                     fl_stage_of(section->group)->is_random(section);
-    for (size_t i = 0; (section = fl_recipe_section_at(recipe, i)); i++) {
-        fl_str name = fl_cstr(section->group->name);
-        if (!section->group->is_step &&
-            fl_str_word_index(is_random ? "source task seed" : "source task", name) == FL_NONE &&
-            fl_str_word_index(groups, name) == FL_NONE)
-            fl_recipe_clear(&kept, name.ptr);
-    }
-    if (is_random && fl_recipe_get(recipe, "like"))
-        ui_recipe_put(&kept, "like", fl_recipe_get(recipe, "like"));
-    return kept;
 }

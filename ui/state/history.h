@@ -27,12 +27,4 @@ void ui_history_mark_group_saved(ui_history *history, const char *group);
 
 void ui_history_free(ui_history *history);
 
-/* A new recipe with what decides the rows after the steps, and those other groups: "split". */
-FL_RETURNS_NONNULL fl_recipe *ui_recipe_with(const fl_recipe *recipe, const char *groups);
-/* Replaces a group's options with those of another recipe. */
-void ui_recipe_take_group(fl_recipe **to, const fl_recipe *from, const char *group);
-/* Sets an option to a value that it is known to take. NULL or "" unsets it, and "true" sets a flag.
- */
-void ui_recipe_put(fl_recipe **recipe, const char *option, const char *value);
-
 #endif

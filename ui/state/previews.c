@@ -1,5 +1,6 @@
 #include "ui/state/previews.h"
 
+#include "pipeline/chain.h"
 #include "pipeline/stages/encode.h"
 #include "tabular/encoder_file.h"
 #include "ui/state/session.h"

@@ -6,7 +6,7 @@
 #include "io/file.h"
 #include "io/output.h"
 #include "pipeline/prompter.h"
-#include "ui/state/history.h"
+#include "ui/state/recipes.h"
 
 static const char *const shared_keys[][2] = {{"template-text", "jinja"},
                                              {"choices", "answer_choices"}};
@@ -62,9 +62,7 @@ static bool differs(const ui_prompts *prompts, size_t index, const fl_recipe *re
 void ui_prompts_store(ui_prompts *prompts, fl_recipe **recipe)
 {
     if (!prompts->file) {
-        fl_str name = fl_path_name(fl_recipe_get(*recipe, FL_OPERAND)), stem = name;
-        fl_str_next(&name, '.', &stem);
-        char *dataset = fl_str_dup(stem);
+        char *dataset = ui_source_stem(*recipe);
         prompts->file = fl_prompt_file_new(dataset);
         free(dataset);
     }

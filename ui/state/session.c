@@ -1,4 +1,3 @@
-/* A page starts at a multiple of this, so that most moves read nothing. */
 #include "ui/state/session.h"
 
 #include <stdlib.h>
@@ -7,7 +6,9 @@
 #include "pipeline/columns.h"
 #include "pipeline/encoding.h"
 #include "pipeline/search.h"
+#include "ui/state/recipes.h"
 
+/* A page starts at a multiple of this, so that most moves read nothing. */
 #define PAGE_STEP 16
 
 void ui_lens_release(void *lens)

@@ -8,6 +8,7 @@
 #include "pipeline/stream.h"
 #include "tokenize/tokenizer.h"
 #include "ui/state/history.h"
+#include "ui/state/recipes.h"
 #include "ui/state/task.h"
 
 /* Some of the rows, shown in place of all. It is no part of the recipe. */

@@ -6,7 +6,8 @@
 #include "audit/describe.h"
 #include "base/number.h"
 #include "ui/state/scans.h"
-#include "ui/views/values.h"
+#include "ui/term/glyph.h"
+#include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
 #include "ui/widgets/text.h"
 

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "tokenize/alignment.h"
 #include "ui/state/scans.h"
-#include "ui/views/values.h"
+#include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
 
 void ui_review_draw(ui_review_view *view, ui_area pane, bool focused, const char *passed)

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "pipeline/search.h"
+#include "ui/views/absence.h"
 #include "ui/views/values.h"
 #include "ui/widgets/frame.h"
 

@@ -4,7 +4,8 @@
 #include "base/utf8.h"
 #include "pipeline/layout.h"
 #include "ui/state/scans.h"
-#include "ui/views/values.h"
+#include "ui/term/glyph.h"
+#include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
 
 #define FORM_WIDTH 30

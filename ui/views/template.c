@@ -8,8 +8,10 @@
 #include "pipeline/token_map.h"
 #include "template/lexer.h"
 #include "ui/state/previews.h"
-#include "ui/views/values.h"
+#include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
+#include "ui/widgets/pager.h"
+#include "ui/widgets/text.h"
 
 #define LONGEST_PREVIEW ((size_t)256 << 10)
 

@@ -8,6 +8,8 @@
 #include "ui/state/task.h"
 #include "ui/views/review.h"
 #include "ui/widgets/editor.h"
+#include "ui/widgets/pager.h"
+#include "ui/widgets/text.h"
 
 typedef enum { UI_EDITOR_PANE, UI_PREVIEW_PANE, UI_CHECK_PANE, UI_TEMPLATE_PANES } ui_template_pane;
 

@@ -2,6 +2,7 @@
 
 #include "ui/state/previews.h"
 #include "ui/state/scans.h"
+#include "ui/views/absence.h"
 #include "ui/views/values.h"
 #include "ui/widgets/frame.h"
 

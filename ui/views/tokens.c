@@ -8,7 +8,8 @@
 #include "io/file.h"
 #include "ui/state/previews.h"
 #include "ui/state/scans.h"
-#include "ui/views/values.h"
+#include "ui/term/glyph.h"
+#include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
 
 static const char *const unit_names[] = {"code points", "UTF-8 bytes", "UTF-16 units"};

@@ -1,11 +1,12 @@
-/* Of a long list, the tree has this many items around the cursor. */
 #include "ui/views/tree.h"
 
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "ui/term/glyph.h"
 #include "ui/views/values.h"
 
+/* Of a long list, the tree has this many items around the cursor. */
 #define ITEMS_AT_ONCE 400
 
 static bool leads_to(fl_str path, fl_str goal)

@@ -1,4 +1,3 @@
-/* An outline stops here. The field tree still leads to every part. */
 #include "ui/views/values.h"
 
 #include "base/number.h"
@@ -6,6 +5,7 @@
 #include "base/utf8.h"
 #include "value/json.h"
 
+/* An outline stops here. The field tree still leads to every part. */
 #define LONGEST_OUTLINE ((size_t)256 << 10)
 
 static const char *file_kind(fl_str bytes)
@@ -130,16 +130,4 @@ void ui_value_outline(const fl_value *value, const fl_type *type, ui_rich *out)
     outline(value, type, 0, out);
     if (out->text.len >= LONGEST_OUTLINE)
         ui_rich_add(out, UI_DIM, FL_STR("… choose a part in the field tree to read on"));
-}
-
-void ui_draw_absence(ui_area area, const ui_task *task)
-{
-    const fl_error *failure = ui_failure(task);
-    ui_put(area, 1, 0, failure ? UI_BAD | UI_BOLD : UI_DIM,
-           fl_cstr(failure           ? "!"
-                   : task->is_wanted ? "working…"
-                                     : ""));
-    if (failure)
-        ui_put_wrapped(ui_inside(area, 3, 0, area.width - 4, area.height), 0, UI_BAD,
-                       fl_cstr(failure->message));
 }

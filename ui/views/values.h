@@ -2,7 +2,6 @@
 #ifndef UI_VIEWS_VALUES_H
 #define UI_VIEWS_VALUES_H
 
-#include "ui/state/task.h"
 #include "ui/term/style.h"
 #include "ui/widgets/text.h"
 #include "value/schema.h"
@@ -14,7 +13,5 @@ ui_style ui_value_brief(const fl_value *value, const fl_type *type, size_t limit
 const char *ui_value_kind(const fl_value *value);
 /* A chat as its turns, and any other list or object as an outline. */
 void ui_value_outline(const fl_value *value, const fl_type *type, ui_rich *out);
-/* Shows why a task has no result: its failure, or that it is at work. */
-void ui_draw_absence(ui_area area, const ui_task *task);
 
 #endif

@@ -3,7 +3,7 @@
 #define UI_WIDGETS_EDITOR_H
 
 #include "ui/widgets/completion.h"
-#include "ui/widgets/pager.h"
+#include "ui/widgets/text.h"
 
 /* `inserted` took the place of `removed` at offset `at`. */
 typedef struct {

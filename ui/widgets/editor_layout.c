@@ -1,8 +1,9 @@
 /* Where an editor's text lies on the screen: wrapping, scrolling and drawing. */
-#include "ui/widgets/editor.h"
-
 #include <limits.h>
 #include <stdlib.h>
+
+#include "ui/widgets/editor.h"
+#include "ui/widgets/text.h"
 
 /* Room for line numbers. */
 #define GUTTER 4

@@ -1,0 +1,97 @@
+/* The commands that write rows, and the balance that `split` prints in their place. */
+#include <unistd.h>
+
+#include "base/number.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "io/file.h"
+
+bool fl_run_export(const fl_invocation *call, fl_error *err)
+{
+    fl_export_report report = {0};
+    /* Rows on the terminal would run into the bar. */
+    if (!fl_recipe_get(call->request.recipe, "output") && isatty(STDOUT_FILENO))
+        fl_console_close();
+    const char *encoder = fl_recipe_get(call->flags, "save-encoder");
+    bool force = fl_recipe_get(call->flags, "force");
+    if (encoder &&
+        (!fl_plan_wants(call->request.recipe, "encoder") || !fl_plan_learns(call->request.recipe)))
+        return fl_fail(err, FL_BAD_USAGE, "--save-encoder needs an encoder to fit; use `encode`");
+    if (encoder && !force && fl_path_exists(encoder))
+        return fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", encoder);
+    bool ok = (!encoder || fl_plan_guard(&call->request, encoder, err)) &&
+              fl_export(&call->request, force, &report, err) &&
+              (!encoder || fl_file_write(encoder, report.encoder, force, err));
+    fl_summarize(call, &report);
+    fl_export_report_free(&report);
+    return ok;
+}
+
+static void write_balance(const fl_balance *balance, fl_buf *out)
+{
+    const fl_balance_line *all = balance->lines.items;
+    fl_buf_printf(out, "%-14s %13s %7s%s", "split", "rows", "share",
+                  all->groups ? "     groups" : "");
+    for (size_t i = 0; i < balance->label_count; i++) {
+        fl_buf_char(out, ' ');
+        fl_buf_cell(out, fl_cstr(balance->labels[i]), -9);
+    }
+    for (const fl_balance_line *line = all; line < all + balance->lines.count; line++) {
+        fl_buf_text(out, line->fold < 0 ? "\n" : "\n  ");
+        fl_buf_cell(out, fl_cstr(line->name), line->fold < 0 ? 14 : 12);
+        fl_buf_printf(out, " %13s", fl_grouped(line->rows).text);
+        if (line->is_own)
+            continue;
+        fl_buf_printf(out, " %6.1f%%", fl_percent(line->rows, all->rows));
+        if (all->groups)
+            fl_buf_printf(out, " %10s", fl_grouped(line->groups).text);
+        for (size_t i = 0; i < balance->label_count; i++)
+            fl_buf_printf(out, " %8.1f%%", fl_percent(line->labels[i], line->rows));
+    }
+    fl_buf_char(out, '\n');
+}
+
+static bool print_balance(const fl_invocation *call, fl_error *err)
+{
+    fl_layout layout = {0};
+    fl_export_report report = {0};
+    fl_balance balance;
+    fl_buf table = {0};
+    bool ok = fl_layout_make(&call->request, true, &layout, err) &&
+              fl_balance_of(&call->request, &layout, NULL, &report.arena, &balance, err) &&
+              fl_export_account(&call->request, &layout, true, &report, err);
+    if (ok) {
+        write_balance(&balance, &table);
+        ok = fl_print(&table, err);
+        fl_summarize(call, &report);
+    }
+    fl_export_report_free(&report);
+    fl_layout_free(&layout);
+    return ok || (fl_plan_retry(&call->request, err) && print_balance(call, err));
+}
+
+bool fl_run_split(const fl_invocation *call, fl_error *err)
+{
+    const fl_recipe *recipe = call->request.recipe;
+    size_t split;
+    fl_dataset *dataset = fl_plan_dataset(&call->request, &split, err);
+    if (dataset && !fl_recipe_divides(recipe) && fl_dataset_split_count(dataset) == 1 &&
+        !fl_recipe_get(recipe, "output"))
+        return fl_fail(err, FL_BAD_USAGE, "say how to split, such as --test-size 0.2 or --folds 5");
+    return dataset && (fl_recipe_get(recipe, "output") || fl_recipe_get(recipe, "assignments")
+                           ? fl_run_export(call, err)
+                           : print_balance(call, err));
+}
+
+bool fl_run_recipe(const fl_invocation *call, fl_error *err)
+{
+    if (fl_recipe_get(call->flags, "shard"))
+        return fl_run_shard(call, err);
+    if (fl_recipe_get(call->request.recipe, "folder") &&
+        !fl_recipe_get(call->request.recipe, "output") &&
+        !fl_recipe_get(call->request.recipe, "assignments")) {
+        fl_say("this recipe writes a folder; name it with -o DIR");
+        return print_balance(call, err);
+    }
+    return fl_run_export(call, err);
+}

@@ -1,0 +1,46 @@
+/* What a command says on standard error when it is done. */
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "io/file.h"
+
+void fl_summarize(const fl_invocation *call, const fl_export_report *report)
+{
+    bool quiet = fl_recipe_get(call->flags, "quiet");
+    const char *folder = fl_export_is_folder(call->request.recipe)
+                             ? fl_recipe_get(call->request.recipe, "output")
+                             : NULL;
+    for (size_t i = 0; i < report->tally.problems.count; i++)
+        fl_say("skipped %s", report->tally.problems.items[i]);
+    for (size_t i = 0; i < report->tally.lines.count; i++) {
+        fl_buf line = {0};
+        fl_tally_describe(&report->tally.lines.items[i], &line);
+        /* What a step leaves out was asked for. */
+        if (!quiet || report->tally.lines.items[i].reason[0] != '-')
+            fl_say("%s", fl_buf_cstr(&line));
+        fl_buf_free(&line);
+    }
+    uint64_t rendered = 0;
+    for (size_t i = 0; i < report->files.count; i++)
+        rendered += report->files.items[i].split && report->files.items[i].fold < 0
+                        ? report->files.items[i].rows
+                        : 0;
+    if (!quiet && report->files.count > 0 && !report->files.items->path &&
+        fl_plan_wants(call->request.recipe, "template"))
+        fl_say("rendered %s row%s", fl_grouped(rendered).text, fl_plural(rendered));
+    if (report->has_growth)
+        fl_say("%s new rows assigned, %s removed, %s moved", fl_grouped(report->growth.added).text,
+               fl_grouped(report->growth.removed).text, fl_grouped(report->growth.moved).text);
+    for (const fl_export_file *file = report->files.items;
+         !quiet && file < report->files.items + report->files.count && file->path; file++) {
+        char *path = folder ? fl_path_join(folder, file->path) : fl_strdup(file->path);
+        if (file->split)
+            fl_say("wrote %s row%s to %s", fl_grouped(file->rows).text, fl_plural(file->rows),
+                   path);
+        else
+            fl_say("wrote %s", path);
+        free(path);
+    }
+}

@@ -68,6 +68,8 @@ libscreens_a_SOURCES = \
 	ui/term/glyph.h \
 	ui/term/input.c \
 	ui/term/input.h \
+	ui/term/palette.c \
+	ui/term/palette.h \
 	ui/term/style.h \
 	ui/term/terminal.c \
 	ui/term/terminal.h \
@@ -77,6 +79,8 @@ libscreens_a_SOURCES = \
 	ui/views/export.h \
 	ui/views/fields.c \
 	ui/views/fields.h \
+	ui/views/help.c \
+	ui/views/help.h \
 	ui/views/options.c \
 	ui/views/options.h \
 	ui/views/review.c \
@@ -110,6 +114,8 @@ libscreens_a_SOURCES = \
 	ui/widgets/frame.h \
 	ui/widgets/list.c \
 	ui/widgets/list.h \
+	ui/widgets/notices.c \
+	ui/widgets/notices.h \
 	ui/widgets/pager.c \
 	ui/widgets/pager.h \
 	ui/widgets/text.c \

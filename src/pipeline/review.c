@@ -4,6 +4,7 @@
 
 #include "pipeline/layout.h"
 #include "pipeline/stages/tokenize.h"
+#include "tokenize/alignment.h"
 
 enum { TEMPLATE, TOKENIZER, STAGES };
 
@@ -165,6 +166,37 @@ bool fl_review_rows(const fl_request *request, fl_stream *rows, fl_review_option
     fl_stream_unref(train);
     fl_recipe_unref(recipe);
     return ok;
+}
+
+bool fl_review_is_problem(const fl_review_line *line)
+{
+    return strcmp(line->reason, fl_fit_name(FL_FITS)) != 0;
+}
+
+fl_selection fl_review_selection(const fl_review *review, const fl_review_line *line)
+{
+    fl_selection rows = fl_selection_none(review->rows);
+    for (size_t i = 0; i < line->positions.count; i++)
+        fl_selection_add(&rows, line->positions.items[i]);
+    return rows;
+}
+
+const char *fl_review_next_problem(const fl_review *review, bool forwards, uint64_t *position)
+{
+    uint64_t from = *position;
+    const char *reason = NULL;
+    for (size_t i = 0; i < review->lines.count; i++) {
+        const fl_review_line *line = &review->lines.items[i];
+        for (size_t k = 0; fl_review_is_problem(line) && k < line->positions.count; k++) {
+            uint64_t at = line->positions.items[k];
+            if (forwards ? at > from && (!reason || at < *position)
+                         : at < from && (!reason || at > *position)) {
+                *position = at;
+                reason = line->reason;
+            }
+        }
+    }
+    return reason;
 }
 
 void fl_review_copy(const fl_review *review, fl_review *out)

@@ -23,8 +23,8 @@ typedef struct {
     FL_VEC(fl_review_line) lines;
     fl_lengths tokens;
     uint64_t unknown, characters;
-    FL_VEC(uint32_t)
-    lengths; /* tokens by position, if they were asked for; 0 for a row that is lost */
+    /* Tokens by position, if they were asked for; 0 for a row that is lost. */
+    FL_VEC(uint32_t) lengths;
     fl_arena arena;
 } fl_review;
 
@@ -38,6 +38,12 @@ typedef struct {
 /* Of the rows after the steps. Free the review after a failure too. */
 FL_MUST_USE bool fl_review_rows(const fl_request *request, fl_stream *rows,
                                 fl_review_options options, fl_review *out, fl_error *err);
+/* False for a line that counts what is well, such as the spans that fit. */
+bool fl_review_is_problem(const fl_review_line *line);
+/* A line's rows, as far as it remembers them. */
+fl_selection fl_review_selection(const fl_review *review, const fl_review_line *line);
+/* The problem of the nearest row after `*position`, or before it, to which that moves; or NULL. */
+const char *fl_review_next_problem(const fl_review *review, bool forwards, uint64_t *position);
 /* Without its `lengths`. */
 void fl_review_copy(const fl_review *review, fl_review *out);
 void fl_review_free(fl_review *review);

@@ -179,7 +179,7 @@ void ui_app_close(ui_app *app)
     ui_fields_free(&app->fields);
     ui_template_free(&app->template);
     ui_export_free(&app->export);
-    ui_rich_free(&app->help);
+    ui_help_free(&app->help);
     ui_canvas_free(&app->canvas);
 
     fl_recipe_unref(app->drafted);

@@ -8,6 +8,7 @@
 #include "ui/term/canvas.h"
 #include "ui/views/export.h"
 #include "ui/views/fields.h"
+#include "ui/views/help.h"
 #include "ui/views/rows.h"
 #include "ui/views/splits.h"
 #include "ui/views/steps.h"
@@ -43,6 +44,8 @@ typedef struct {
     void (*status)(ui_app *app, fl_buf *out);
     /* Other hints than the actions' own, or NULL. */
     const char *(*hints)(const ui_app *app);
+    /* The names of the actions that are not worth a hint now, with spaces between. */
+    const char *(*idle_actions)(const ui_app *app);
 } ui_screen;
 
 #define UI_ACTIONS(table) .actions = (table), .action_count = FL_COUNT(table)
@@ -59,6 +62,7 @@ typedef struct {
     ui_reply *reply;
     const char *title;
     const char *subject; /* for `reply`: what the question is about */
+    const char *help;    /* a string literal, or NULL */
     bool is_menu, takes_any_text;
     ui_editor editor;
     FL_VEC(ui_menu_item) items, matches;
@@ -93,8 +97,8 @@ struct ui_app {
     ui_tensors_view tensors;
     ui_export_view export;
     ui_steps_view steps;
-    ui_rich help;
-    ui_pager help_pager;
+    ui_help_view help;
+    const ui_screen *below_help; /* the dialog that it goes back to, or NULL */
 
     /* What the event loop is asked to do. */
     bool quits, suspends, repaints, edits_outside;

@@ -1,6 +1,7 @@
 #include "ui/controllers/asking.h"
 
 #include "pipeline/search.h"
+#include "ui/controllers/completers.h"
 #include "ui/widgets/frame.h"
 
 void ui_asking_close(ui_asking *asking)
@@ -75,6 +76,19 @@ static void answer(ui_app *app)
     app->answering = NULL;
 }
 
+/* Only a field's whole name is an answer, so Enter takes the one that is offered. */
+static void finish_field(ui_editor *editor)
+{
+    const ui_completion *offered = &editor->completion;
+    if (editor->complete != ui_complete_field || offered->candidates.count == 0)
+        return;
+    fl_str typed = fl_str_slice(ui_editor_text(editor), offered->start, editor->caret);
+    for (size_t i = 0; offered->list.cursor == 0 && i < offered->candidates.count; i++)
+        if (fl_str_eq(offered->candidates.items[i].text, typed))
+            return;
+    ui_editor_accept(editor);
+}
+
 void ui_asking_handle(ui_app *app, const ui_event *event)
 {
     ui_asking *asking = &app->asking;
@@ -83,6 +97,7 @@ void ui_asking_handle(ui_app *app, const ui_event *event)
          completes = asking->editor.completion.candidates.count > 0;
     asking->error.status = FL_OK;
     if (ui_is_key(event, "Enter")) {
+        finish_field(&asking->editor);
         ui_completion_close(&asking->editor.completion);
         answer(app);
     } else if (ui_is_key(event, "Esc ^C")) {
@@ -133,6 +148,7 @@ static ui_area draw_menu(ui_asking *asking, ui_area body)
         if (i == asking->list.cursor)
             ui_draw_cursor(area, y, true);
     }
+    ui_list_more(&asking->list, area);
     ui_put(ui_take_left(&line, 2), 0, 0, UI_DIM, FL_STR("/"));
     return line;
 }
@@ -144,12 +160,10 @@ void ui_asking_draw(ui_asking *asking, ui_area line, ui_area body)
     else
         ui_take_left(&line, ui_print(ui_inside(line, 0, 0, line.width * 2 / 3, 1), 1, 0,
                                      UI_ACCENT | UI_BOLD, "%s: ", asking->title));
-    if (asking->error.status) {
-        fl_str message = fl_cstr(asking->error.message);
-        ui_area box =
-            ui_popup(ui_take_bottom(&body, ui_wrapped_height(message, body.width - 4, 6) + 2), "!");
-        ui_put_wrapped(ui_inside(box, 1, 0, box.width - 2, box.height), 0, UI_BAD, message);
-    }
+    if (asking->error.status)
+        ui_message_box(body, UI_BAD, fl_cstr(asking->error.message));
+    else if (asking->help)
+        ui_message_box(body, UI_PLAIN, fl_cstr(asking->help));
     ui_editor_fit(&asking->editor, line);
     ui_editor_draw(&asking->editor, line, NULL, true);
 }

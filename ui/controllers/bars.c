@@ -44,8 +44,7 @@ static int draw_position(const ui_session *session, ui_area line)
 {
     bool complete;
     uint64_t count = ui_row_count(session, &complete);
-    const ui_task *busy = ui_pool_busy(&session->pool, false);
-    fl_progress progress = busy ? fl_job_progress(busy->run.request.job) : (fl_progress){0};
+    fl_progress progress = ui_progress(ui_pool_busy(&session->pool, false));
     int x = ui_print_right(line, line.width - 1, 0, UI_PLAIN, "%s/%s%s",
                            fl_grouped(FL_MIN(session->row + 1, count)).text, fl_grouped(count).text,
                            complete ? "" : "+");
@@ -60,23 +59,20 @@ static int draw_position(const ui_session *session, ui_area line)
 
 void ui_draw_status(ui_app *app, ui_area line, ui_area body)
 {
-    enum { MOST_LINES = 6 };
+
     if (app->asking.reply && !app->asking.is_menu)
         return;
     int end = ui_option(app, FL_OPERAND) ? draw_position(&app->session, line) : line.width;
     ui_area left = ui_inside(line, 1, 0, end - 3, 1);
     fl_str message = fl_buf_view(&app->message);
     if (ui_text_width(message, left.width) > left.width) {
-        ui_area box =
-            ui_take_bottom(&body, ui_wrapped_height(message, body.width - 4, MOST_LINES) + 2);
-        box = ui_popup(box, "");
-        ui_put_wrapped(ui_inside(box, 1, 0, box.width - 2, box.height), 0, app->message_style,
-                       message);
+        ui_message_box(body, app->message_style, message);
         return;
     }
     fl_buf status = {0};
-    if (message.len == 0 && app->screen->status && ui_option(app, FL_OPERAND))
-        app->screen->status(app, &status);
+    const ui_screen *top = ui_layer(app, 0);
+    if (message.len == 0 && top->status && ui_option(app, FL_OPERAND))
+        top->status(app, &status);
     ui_put(left, 0, 0, message.len ? app->message_style : UI_DIM,
            message.len ? message : fl_buf_view(&status));
     fl_buf_free(&status);
@@ -90,38 +86,57 @@ fl_str ui_action_key(const ui_app *app, const ui_action *action)
     return (fl_str){action->keys, strcspn(action->keys, " ")};
 }
 
-static int draw_hint(ui_area line, int x, fl_str key, const char *hint)
+static int draw_hint(ui_area line, int x, fl_str key, fl_str hint)
 {
-    return ui_print(line, ui_put(line, x, 0, UI_ACCENT | UI_BOLD, key), 0, UI_PLAIN, " %s", hint) +
-           2;
+    x = ui_put(line, x, 0, UI_ACCENT | UI_BOLD, key);
+    return ui_put(line, x + 1, 0, UI_PLAIN, hint) + 2;
 }
 
-/* Those of every screen always have their place, and the screen's own fill the rest. */
+/* Two spaces part the hints, and each starts with its key. */
+static void draw_spelt_hints(ui_area line, fl_str hints)
+{
+    for (int x = 1; hints.len > 0;) {
+        size_t end = FL_MIN(fl_str_find(hints, FL_STR("  "), 0), hints.len);
+        fl_str hint = {hints.ptr, end}, key;
+        hints = fl_str_from(hints, FL_MIN(end + 2, hints.len));
+        fl_str_next(&hint, ' ', &key);
+        x = draw_hint(line, x, key, hint);
+    }
+}
+
+/* Draws those that fit before column `end`, and returns the column after them. */
+static int draw_action_hints(const ui_app *app, const ui_screen *table, ui_area line, int x,
+                             int end)
+{
+    const char *idle = table->idle_actions ? table->idle_actions(app) : "";
+    for (const ui_action *action = table->actions; action < table->actions + table->action_count;
+         action++) {
+        fl_str key = ui_action_key(app, action), hint = fl_cstr(action->hint);
+        if (hint.len > 0 && fl_str_word_index(idle, fl_cstr(action->name)) == FL_NONE &&
+            x + (int)(key.len + 1 + hint.len) <= end)
+            x = draw_hint(line, x, key, hint);
+    }
+    return x;
+}
+
+/* The hints of every screen always have their place, and the screen's own fill the rest. */
 void ui_draw_hints(const ui_app *app, ui_area line)
 {
-    const ui_screen *top = ui_layer(app, 0), *tables[] = {top, &ui_everywhere};
+    const ui_screen *top = ui_layer(app, 0);
     const char *other = !app->asking.reply ? (top->hints ? top->hints(app) : NULL)
                         : app->asking.is_menu
-                            ? "↑↓ move  Enter choose  Esc cancel  type to narrow the list"
-                            : "Enter accept  Tab complete  Esc cancel";
+                            ? "↑↓ move  Enter choose  Esc cancel  letters narrow the list"
+                        : app->asking.editor.complete ? "Enter accept  Tab complete  Esc cancel"
+                                                      : "Enter accept  Esc cancel";
     if (other) {
-        ui_put(line, 1, 0, UI_PLAIN, fl_cstr(other));
-        return;
+        draw_spelt_hints(line, fl_cstr(other));
+    } else if (app->dialog) {
+        draw_hint(line, draw_action_hints(app, top, line, 1, line.width), FL_STR("Esc"),
+                  FL_STR("close"));
+    } else {
+        ui_area nowhere = ui_inside(line, 0, 0, line.width, 0);
+        int kept = draw_action_hints(app, &ui_everywhere, nowhere, 0, line.width);
+        draw_action_hints(app, &ui_everywhere, line,
+                          draw_action_hints(app, top, line, 1, line.width - kept), line.width);
     }
-    int x = 1, kept = 0;
-    for (size_t i = 0; !app->dialog && i < ui_everywhere.action_count; i++)
-        kept += ui_everywhere.actions[i].hint
-                    ? (int)(ui_action_key(app, &ui_everywhere.actions[i]).len +
-                            strlen(ui_everywhere.actions[i].hint)) +
-                          3
-                    : 0;
-    for (size_t table = 0; table < (app->dialog ? 1 : 2); table++, kept = 0)
-        for (const ui_action *action = tables[table]->actions;
-             action < tables[table]->actions + tables[table]->action_count; action++)
-            if (action->hint &&
-                x + (int)(ui_action_key(app, action).len + strlen(action->hint)) + 1 + kept <=
-                    line.width)
-                x = draw_hint(line, x, ui_action_key(app, action), action->hint);
-    if (app->dialog)
-        draw_hint(line, x, FL_STR("Esc"), "close");
 }

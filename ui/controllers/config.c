@@ -6,12 +6,15 @@
 #include "base/suggest.h"
 #include "io/file.h"
 #include "ui/state/xdg.h"
-#include "ui/term/terminal.h"
+#include "ui/term/palette.h"
 
 static bool bind_key(ui_app *app, const char *key, const char *name, fl_error *err)
 {
     fl_suggestion suggestion = {.typed = fl_cstr(name)};
     const ui_screen *table;
+    if (!ui_key_exists(fl_cstr(key)))
+        return fl_fail(err, FL_BAD_INPUT,
+                       "no key is called `%s`; write it as ? does: f, ^F, F2, Tab or PgDn", key);
     for (size_t i = 0; (table = ui_action_table(i)); i++) {
         for (const ui_action *action = table->actions;
              action < table->actions + table->action_count; action++) {
@@ -36,7 +39,7 @@ static bool set_colour(const char *role, const char *colour, fl_error *err)
         return fl_fail(err, FL_BAD_INPUT, "the roles are %s", strchr(roles, ' ') + 1);
     if (named == FL_NONE && !(fl_parse_uint(fl_cstr(colour), &number) && number < 256))
         return fl_fail(err, FL_BAD_INPUT, "a colour is a number below 256, or one of %s", colours);
-    ui_terminal_set_colour((ui_style)place, named == FL_NONE ? (int)number : (int)named - 1);
+    ui_palette_choose((ui_style)place, named == FL_NONE ? (int)number : (int)named - 1);
     return true;
 }
 

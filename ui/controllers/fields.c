@@ -78,7 +78,7 @@ static void act_on_rows(ui_app *app, bool excludes)
 {
     ui_fields_view *view = &app->fields;
     const ui_check_result *check = view->problems.is_wanted ? ui_answer(&view->problems) : NULL;
-    size_t cursor = view->lists[view->pane].cursor;
+    size_t cursor = ui_fields_list(view)->cursor;
     fl_buf text = {0};
     view->excludes = excludes;
     if (view->pane == UI_FIELDS_PANE) {
@@ -143,13 +143,17 @@ static void move(ui_app *app, ui_move where)
     ui_fields_view *view = &app->fields;
     if (where == UI_LEFT || where == UI_RIGHT)
         view->pane = where == UI_LEFT ? UI_BARS_PANE : UI_PROBLEMS_PANE;
-    ui_list_move(&view->lists[view->pane], where);
+    ui_list_move(ui_fields_list(view), where);
     note_field(app);
 }
 
 static bool handle(ui_app *app, const ui_event *event)
 {
-    for (ui_fields_pane pane = 0; pane < UI_FIELDS_PANES; pane++) {
+    if (ui_notices_click(&app->fields.findings, event)) {
+        app->fields.pane = UI_PROBLEMS_PANE;
+        return true;
+    }
+    for (ui_fields_pane pane = 0; pane < UI_PROBLEMS_PANE; pane++) {
         if (ui_list_click(&app->fields.lists[pane], app->fields.areas[pane], event)) {
             app->fields.pane = pane;
             note_field(app);

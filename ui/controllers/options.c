@@ -51,6 +51,7 @@ void ui_edit_option(ui_app *app, const char *option)
     char *title = fl_format("--%s %s", option, about->value);
     ui_option_value(ui_recipe(&app->session), option, &value);
     ui_ask(app, title, option, fl_buf_cstr(&value), ui_completer_for(about), take_value);
+    app->asking.help = about->help;
     fl_buf_free(&value);
     free(title);
 }

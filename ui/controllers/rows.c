@@ -33,6 +33,7 @@ static void update(ui_app *app)
 {
     ui_rows_view *view = &app->rows;
     const ui_page *page = ui_answer(&app->session.page);
+    app->session.page.can_lag = !view->is_searching && ui_page_fills_table(&app->session);
     if (!view->is_searching || !page)
         return;
     /* The row that is sought from stays the same until the answer comes. */

@@ -103,7 +103,7 @@ static bool handle(ui_app *app, const ui_event *event)
         view->pane = UI_EDITOR_PANE;
         return view->is_editing = true;
     }
-    if (ui_list_click(&view->review.list, view->review.area, event)) {
+    if (ui_notices_click(&view->review.lines, event)) {
         stop_editing(app);
         view->pane = UI_CHECK_PANE;
         return true;
@@ -170,7 +170,7 @@ static void move(ui_app *app, ui_move where)
     if (view->pane == UI_PREVIEW_PANE)
         ui_pager_move(&view->pager, fl_buf_view(&view->shown.text), where);
     else if (view->pane == UI_CHECK_PANE)
-        ui_list_move(&view->review.list, where);
+        ui_list_move(&view->review.lines.list, where);
     else
         ui_move_row(&app->session, ui_move_distance(where, (int)app->session.height));
 }
@@ -230,4 +230,4 @@ static const ui_action actions[] = {
 };
 
 const ui_screen ui_template_screen = {
-    "Template", UI_ACTIONS(actions), draw, update, move, handle, back, status, hints};
+    "Template", UI_ACTIONS(actions), draw, update, move, handle, back, status, .hints = hints};

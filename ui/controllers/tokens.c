@@ -47,7 +47,7 @@ static void move(ui_app *app, ui_move where)
 {
     ui_tokens_view *view = &app->tokens;
     if (view->in_review)
-        ui_list_move(&view->review.list, where);
+        ui_list_move(&view->review.lines.list, where);
     else if (where == UI_UP || where == UI_DOWN)
         ui_move_row(&app->session, where == UI_UP ? -1 : 1);
     else

@@ -31,14 +31,6 @@ static void release_review(void *result)
     fl_review_free(&((ui_review_result *)result)->review);
 }
 
-fl_selection ui_review_rows(const fl_review *review, const fl_review_line *line)
-{
-    fl_selection rows = fl_selection_none(review->rows);
-    for (size_t i = 0; i < line->positions.count; i++)
-        fl_selection_add(&rows, line->positions.items[i]);
-    return rows;
-}
-
 static bool run_padding(const ui_run *run, void *result, fl_error *err)
 {
     (void)err;

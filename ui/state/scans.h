@@ -81,7 +81,5 @@ extern const ui_task_type ui_review_task, ui_padding_task, ui_survey_task, ui_ba
 
 /* Copies both. Returns a new reference. */
 FL_RETURNS_NONNULL ui_result *ui_probe_new(fl_probe probe, const char *title);
-/* A line's rows, as far as it remembers them. */
-fl_selection ui_review_rows(const fl_review *review, const fl_review_line *line);
 
 #endif

@@ -131,6 +131,13 @@ const fl_page_row *ui_row_at(const ui_session *session, uint64_t row)
     return page && row - page->first < page->count ? &page->rows[row - page->first] : NULL;
 }
 
+bool ui_page_fills_table(const ui_session *session)
+{
+    const ui_page *page = ui_latest(&session->page);
+    return ui_row_at(session, session->top) &&
+           (page->reaches_end || ui_row_at(session, session->top + session->height - 1));
+}
+
 void ui_move_row(ui_session *session, int64_t distance)
 {
     session->follows_end = distance == INT64_MAX;

@@ -70,6 +70,8 @@ static inline const fl_recipe *ui_recipe(const ui_session *session)
 
 /* The row at a place in the table, or NULL if the page lacks it. */
 const fl_page_row *ui_row_at(const ui_session *session, uint64_t row);
+/* Whether the page has every row that is in sight. */
+bool ui_page_fills_table(const ui_session *session);
 uint64_t ui_row_count(const ui_session *session, bool *complete);
 void ui_move_row(ui_session *session, int64_t distance);
 void ui_set_field(ui_session *session, fl_str path);

@@ -152,6 +152,11 @@ const fl_error *ui_failure(const ui_task *task)
     return task->is_fresh && !task->result->ok ? &task->result->error : NULL;
 }
 
+fl_progress ui_progress(const ui_task *task)
+{
+    return task && task->is_running ? fl_job_progress(task->run.request.job) : (fl_progress){0};
+}
+
 void ui_task_drop(ui_task *task)
 {
     free_question(&task->wanted);
@@ -196,7 +201,7 @@ void ui_pool_collect(ui_pool *pool)
 void ui_pool_forget(ui_pool *pool)
 {
     for (size_t i = 0; i < pool->tasks.count; i++)
-        pool->tasks.items[i]->is_wanted = false;
+        pool->tasks.items[i]->is_wanted = pool->tasks.items[i]->can_lag = false;
 }
 
 static void start(ui_task *task)
@@ -237,8 +242,8 @@ const ui_task *ui_pool_busy(const ui_pool *pool, bool quick)
     const ui_task *found = NULL;
     for (size_t i = 0; i < pool->tasks.count; i++) {
         const ui_task *task = pool->tasks.items[i];
-        if (task->is_running && task->is_wanted && (!quick || task->type->is_quick) &&
-            (!found || !fl_job_progress(found->run.request.job).phase))
+        if (task->is_running && task->is_wanted &&
+            (!quick || (task->type->is_quick && !task->can_lag)) && !ui_progress(found).phase)
             found = task;
     }
     return found;

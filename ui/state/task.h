@@ -62,6 +62,7 @@ struct ui_task {
     ui_result *result; /* the latest, perhaps of an earlier question */
     ui_question wanted;
     bool is_wanted, is_fresh, is_running, is_pending;
+    bool can_lag; /* its latest result serves, so this frame does not wait for the next */
     ui_run run;
     pthread_t thread;
     ui_result *_Atomic news;
@@ -88,6 +89,9 @@ const void *ui_answer(const ui_task *task);
 const void *ui_latest(const ui_task *task);
 /* Why the latest question failed, or NULL. */
 const fl_error *ui_failure(const ui_task *task);
+
+/* That of its running job, if any. `task` may be NULL. */
+fl_progress ui_progress(const ui_task *task);
 
 /* Forgets the question and the result. */
 void ui_task_drop(ui_task *task);

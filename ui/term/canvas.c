@@ -77,6 +77,11 @@ ui_area ui_take_right(ui_area *area, int width)
     return strip;
 }
 
+ui_area ui_whole(ui_area area)
+{
+    return (ui_area){area.canvas, 0, 0, area.canvas->width, area.canvas->height};
+}
+
 bool ui_area_holds(ui_area area, int x, int y)
 {
     return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;

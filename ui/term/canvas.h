@@ -41,6 +41,8 @@ ui_area ui_take_left(ui_area *area, int width);
 ui_area ui_take_right(ui_area *area, int width);
 /* For a point on the canvas, as the mouse gives. */
 bool ui_area_holds(ui_area area, int x, int y);
+/* The whole canvas that the area is part of. */
+ui_area ui_whole(ui_area area);
 /* NULL outside the area. */
 ui_cell *ui_cell_at(ui_area area, int x, int y);
 

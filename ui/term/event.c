@@ -12,6 +12,17 @@ ui_event ui_key_event(fl_str name)
     return event;
 }
 
+bool ui_key_exists(fl_str name)
+{
+    static const char named[] =
+        "Space Enter Esc Tab S-Tab Backspace Delete Up Down Left Right C-Left C-Right Home End "
+        "PgUp PgDn M-b M-f M-d M-Backspace F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12";
+    /* The other control keys come as Backspace, Tab, Enter and Esc. */
+    bool is_control =
+        name.len == 2 && name.ptr[0] == '^' && strchr("@ABCDEFGKLNOPQRSTUVWXYZ\\]^_", name.ptr[1]);
+    return is_control || fl_utf8_length(name) == 1 || fl_str_word_index(named, name) != FL_NONE;
+}
+
 bool ui_is_key(const ui_event *event, const char *keys)
 {
     if (event->kind != UI_KEY || !keys)

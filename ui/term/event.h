@@ -16,6 +16,8 @@ typedef struct {
 } ui_event;
 
 ui_event ui_key_event(fl_str name);
+/* Whether a terminal can send a key of that name. */
+bool ui_key_exists(fl_str name);
 /* Whether the event is one of these keys, which spaces separate: "j Down". */
 bool ui_is_key(const ui_event *event, const char *keys);
 /* The text that a key or a paste puts into an editor; empty for any other event. */

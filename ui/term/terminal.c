@@ -17,6 +17,7 @@
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "ui/term/input.h"
+#include "ui/term/palette.h"
 
 #define PASTE_ON "\033[?2004h"
 #define PASTE_OFF "\033[?2004l"
@@ -37,20 +38,6 @@ static volatile sig_atomic_t in_use, end_signal, resized, stop_asked;
 
 static const int loop_signals[] = {SIGWINCH, SIGTSTP, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
-
-/* The 16 colours alone, which the user's theme has made legible on its own background. */
-static short role_colours[UI_ROLE_COUNT] = {
-    [UI_PLAIN] = -1,           [UI_DIM] = -1,
-    [UI_ACCENT] = COLOR_CYAN,  [UI_GOOD] = COLOR_GREEN,
-    [UI_WARN] = COLOR_YELLOW,  [UI_BAD] = COLOR_RED,
-    [UI_NUMBER] = COLOR_CYAN,  [UI_KEYWORD] = COLOR_MAGENTA,
-    [UI_STRING] = COLOR_GREEN, [UI_MARK] = COLOR_MAGENTA,
-};
-
-void ui_terminal_set_colour(ui_style role, int colour)
-{
-    role_colours[role] = (short)colour;
-}
 
 static void send_bytes(const char *bytes)
 {
@@ -108,7 +95,7 @@ static void start_colours(void)
     tty.colours = fl_cstr(getenv("NO_COLOR")).len == 0 && has_colors() && start_color() == OK &&
                   use_default_colors() == OK;
     for (short role = 1; tty.colours && role < UI_ROLE_COUNT; role++)
-        init_pair(role, role_colours[role], -1);
+        init_pair(role, ui_palette_colour((ui_style)role, COLORS), -1);
 }
 
 static void enter(void)
@@ -184,8 +171,9 @@ static void show_cell(const ui_cell *cell, int x, int y)
         wide[count] = (wchar_t)fl_utf8_next(text, &at);
 
     ui_style style = cell->style, role = style & UI_ROLE_MASK;
+    bool is_faint = role == UI_DIM && (!tty.colours || ui_palette_colour(role, COLORS) < 0);
     attr_t attributes = (style & UI_BOLD ? A_BOLD : 0) | (style & UI_UNDERLINE ? A_UNDERLINE : 0) |
-                        (style & UI_REVERSE ? A_REVERSE : 0) | (role == UI_DIM ? A_DIM : 0);
+                        (style & UI_REVERSE ? A_REVERSE : 0) | (is_faint ? A_DIM : 0);
     cchar_t character;
     setcchar(&character, wide, attributes, (short)(tty.colours ? role : 0), NULL);
     mvadd_wch(y, x, &character);

@@ -7,8 +7,6 @@
 #include "ui/term/canvas.h"
 #include "ui/term/event.h"
 
-/* Before it is opened. -1 is the terminal's own colour. */
-void ui_terminal_set_colour(ui_style role, int colour);
 FL_MUST_USE bool ui_terminal_open(fl_error *err);
 void ui_terminal_close(void);
 

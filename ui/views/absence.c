@@ -1,15 +1,20 @@
 #include "ui/views/absence.h"
 
+#include "ui/widgets/frame.h"
 #include "ui/widgets/text.h"
+
+#define WIDEST_BAR 40
 
 void ui_draw_absence(ui_area area, const ui_task *task)
 {
     const fl_error *failure = ui_failure(task);
-    ui_put(area, 1, 0, failure ? UI_BAD | UI_BOLD : UI_DIM,
-           fl_cstr(failure           ? "!"
-                   : task->is_wanted ? "working…"
-                                     : ""));
-    if (failure)
+    if (failure) {
+        ui_put(area, 1, 0, UI_BAD | UI_BOLD, FL_STR("!"));
         ui_put_wrapped(ui_inside(area, 3, 0, area.width - 4, area.height), 0, UI_BAD,
                        fl_cstr(failure->message));
+    } else if (task->is_wanted) {
+        fl_progress progress = ui_progress(task);
+        ui_print(area, 1, 0, UI_DIM, "%s…", progress.phase ? progress.phase : "working");
+        ui_bar(area, 1, 1, FL_MIN(area.width - 2, WIDEST_BAR), progress.fraction, UI_ACCENT);
+    }
 }

@@ -11,6 +11,11 @@
 #include "ui/widgets/frame.h"
 #include "ui/widgets/text.h"
 
+ui_list *ui_fields_list(ui_fields_view *view)
+{
+    return view->pane == UI_PROBLEMS_PANE ? &view->findings.list : &view->lists[view->pane];
+}
+
 const fl_field_summary *ui_fields_current(const ui_fields_view *view)
 {
     const ui_survey_result *survey = ui_latest(&view->survey);
@@ -120,6 +125,7 @@ static void draw_fields(ui_fields_view *view, const fl_summaries *fields, ui_are
         if (i == list->cursor)
             ui_draw_cursor(area, y, view->pane == UI_FIELDS_PANE);
     }
+    ui_list_more(list, area);
     fl_buf_free(&text);
 }
 
@@ -147,8 +153,10 @@ static void draw_bars(ui_fields_view *view, const fl_field_summary *field, ui_ar
                             : !by_length              ? "values"
                             : field->type->item       ? "items"
                                                       : titles[measure_of(view, field)]);
-    if (by_length && field->lengths[FL_CHARACTERS].count)
+    if (by_length && field->lengths[FL_CHARACTERS].count) {
+        area.height = FL_MIN(area.height, (int)view->bars.count + 3);
         draw_percentiles(view, field, ui_take_bottom(&area, 2));
+    }
     ui_list *list = &view->lists[UI_BARS_PANE];
     uint64_t most = 1;
     int labels = 0;
@@ -171,29 +179,27 @@ static void draw_bars(ui_fields_view *view, const fl_field_summary *field, ui_ar
         if (i == list->cursor && view->pane == UI_BARS_PANE)
             ui_draw_cursor(ui_inside(area, 0, y, counts, 1), 0, true);
     }
+    ui_list_more(list, area);
 }
 
 static void draw_problems(ui_fields_view *view, ui_area pane)
 {
     const ui_check_result *check = view->problems.is_wanted ? ui_answer(&view->problems) : NULL;
-    ui_area area = view->areas[UI_PROBLEMS_PANE] =
-        ui_frame(pane, view->pane == UI_PROBLEMS_PANE, "problems");
-    ui_list *list = &view->lists[UI_PROBLEMS_PANE];
-    ui_list_fit(list, check ? check->findings.findings.count : 0, area.height);
+    ui_area area = ui_frame(pane, view->pane == UI_PROBLEMS_PANE, "problems");
+    size_t count = check ? check->findings.findings.count : 0;
     if (!view->problems.is_wanted)
         ui_put_wrapped(ui_inside(area, 1, 0, area.width - 2, area.height), 0, UI_DIM,
                        FL_STR("Texts are checked for repeats, blanks and conflicting labels."));
     else if (!check)
         ui_draw_absence(area, &view->problems);
-    else if (list->count == 0)
+    else if (count == 0)
         ui_put(area, 2, 0, UI_GOOD, FL_STR("✓ none found"));
-    for (size_t i = list->top; check && i < ui_list_end(list); i++) {
+    ui_notice *notices = FL_ARENA_ARRAY(&view->arena, ui_notice, count);
+    for (size_t i = 0; i < count; i++) {
         const fl_finding *found = &check->findings.findings.items[i];
-        ui_print(area, 1, (int)(i - list->top), UI_WARN, "!%6s %s",
-                 fl_grouped(found->rows.count).text, fl_finding_meaning(found));
-        if (i == list->cursor && view->pane == UI_PROBLEMS_PANE)
-            ui_draw_cursor(area, (int)(i - list->top), true);
+        notices[i] = (ui_notice){UI_WARN, found->rows.count, fl_finding_meaning(found)};
     }
+    ui_notices_draw(&view->findings, notices, count, area, view->pane == UI_PROBLEMS_PANE);
 }
 
 void ui_fields_draw(ui_fields_view *view, ui_area area)

@@ -5,6 +5,7 @@
 #include "pipeline/survey.h"
 #include "ui/state/task.h"
 #include "ui/widgets/list.h"
+#include "ui/widgets/notices.h"
 
 typedef enum { UI_FIELDS_PANE, UI_BARS_PANE, UI_PROBLEMS_PANE, UI_FIELDS_PANES } ui_fields_pane;
 
@@ -17,8 +18,9 @@ typedef struct {
 
 typedef struct {
     ui_fields_pane pane;
-    ui_list lists[UI_FIELDS_PANES];
-    ui_area areas[UI_FIELDS_PANES];
+    ui_list lists[UI_PROBLEMS_PANE]; /* of the panes before that one */
+    ui_area areas[UI_PROBLEMS_PANE];
+    ui_notices findings;
     fl_measure measure;
     bool shows_values; /* even of a field that is no class */
     ui_task survey, problems, probe;
@@ -29,6 +31,8 @@ typedef struct {
     fl_arena arena;
 } ui_fields_view;
 
+/* That of the pane which has the keys. */
+ui_list *ui_fields_list(ui_fields_view *view);
 /* NULL if there is none yet. */
 const fl_field_summary *ui_fields_current(const ui_fields_view *view);
 /* Makes the bars of the field under the cursor. They borrow from the survey. */

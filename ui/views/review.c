@@ -1,50 +1,71 @@
 #include "ui/views/review.h"
 
 #include "base/number.h"
-#include "tokenize/alignment.h"
 #include "ui/state/scans.h"
 #include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
 
-void ui_review_draw(ui_review_view *view, ui_area pane, bool focused, const char *passed)
+static const ui_review_result *result_of(const ui_review_view *view)
+{
+    return view->task.is_wanted ? ui_latest(&view->task) : NULL;
+}
+
+static ui_notice *notices_of(const fl_review *review, fl_arena *arena)
 {
     static const char *const kinds[] = {
         [FL_DROPPED] = "dropped: ", [FL_REMARKED] = "", [FL_FAILED] = "failed: "};
-    const ui_review_result *result = view->task.is_wanted ? ui_latest(&view->task) : NULL;
-    bool is_final = result && view->task.is_fresh && !result->base.is_partial;
-    ui_area area =
-        is_final ? ui_frame(pane, focused, "on all %s rows", fl_grouped(result->review.rows).text)
-                 : ui_frame(pane, focused,
-                            view->task.is_wanted && !ui_failure(&view->task) ? "checking all rows…"
-                                                                             : "all rows");
-    ui_list_fit(&view->list, result ? result->review.lines.count : 0, area.height - 1);
+    ui_notice *notices = FL_ARENA_ARRAY(arena, ui_notice, review->lines.count);
+    for (size_t i = 0; i < review->lines.count; i++) {
+        const fl_review_line *line = &review->lines.items[i];
+        notices[i] = (ui_notice){!fl_review_is_problem(line) ? UI_GOOD
+                                 : line->kind == FL_FAILED   ? UI_BAD
+                                                             : UI_WARN,
+                                 line->count,
+                                 fl_arena_format(arena, "%s%s", kinds[line->kind], line->reason)};
+    }
+    return notices;
+}
+
+int ui_review_height(const ui_review_view *view, int width, int limit)
+{
+    const ui_review_result *result = result_of(view);
+    fl_arena arena = {0};
+    int lines = result ? ui_notices_height(notices_of(&result->review, &arena),
+                                           result->review.lines.count, width - 2, limit - 1)
+                       : 1;
+    fl_arena_free(&arena);
+    return 1 + lines;
+}
+
+ui_area ui_review_frame(const ui_review_view *view, ui_area pane, bool focused)
+{
+    const ui_review_result *result = result_of(view);
+    if (result && view->task.is_fresh && !result->base.is_partial)
+        return ui_frame(pane, focused, "on all %s rows", fl_grouped(result->review.rows).text);
+    return ui_frame(pane, focused,
+                    view->task.is_wanted && !ui_failure(&view->task) ? "checking all rows…"
+                                                                     : "all rows");
+}
+
+void ui_review_draw(ui_review_view *view, ui_area area, bool focused, const char *passed)
+{
+    const ui_review_result *result = result_of(view);
     if (!result) {
+        ui_notices_draw(&view->lines, NULL, 0, area, focused);
         if (view->task.is_wanted)
             ui_draw_absence(area, &view->task);
         return;
     }
     const fl_review *review = &result->review;
-    int width = (int)strlen(fl_grouped(review->rows).text),
-        x = ui_print(area, 3, 0, UI_GOOD, "%*s %s", width, fl_grouped(review->passed).text, passed);
+    int x = ui_print(area, 3, 0, UI_GOOD, "%3s %s", fl_grouped(review->passed).text, passed);
     if (review->tokens.total > 0)
         ui_print(area, x + 2, 0, UI_DIM, "tokens p50 %" PRIu64 ", p95 %" PRIu64 ", max %" PRIu64,
                  fl_lengths_percentile(&review->tokens, 50),
                  fl_lengths_percentile(&review->tokens, 95), review->tokens.longest);
-    ui_take_top(&area, 1);
-    view->area = area;
-    for (size_t i = view->list.top; i < ui_list_end(&view->list); i++) {
-        const fl_review_line *line = &review->lines.items[i];
-        int y = (int)(i - view->list.top);
-        bool is_good = line->reason && strcmp(line->reason, fl_fit_name(FL_FITS)) == 0;
-        ui_print(area, 1, y,
-                 is_good                   ? UI_GOOD
-                 : line->kind == FL_FAILED ? UI_BAD
-                                           : UI_WARN,
-                 "%c %*s %s%s", is_good ? ' ' : '!', width, fl_grouped(line->count).text,
-                 kinds[line->kind], line->reason);
-        if (focused && i == view->list.cursor)
-            ui_draw_cursor(area, y, true);
-    }
+    fl_arena arena = {0};
+    ui_notices_draw(&view->lines, notices_of(review, &arena), review->lines.count,
+                    ui_inside(area, 0, 1, area.width, area.height), focused);
+    fl_arena_free(&arena);
     if (!view->task.is_fresh)
-        ui_restyle(ui_interior(pane), UI_DIM);
+        ui_restyle(area, UI_DIM);
 }

@@ -216,7 +216,9 @@ void ui_template_draw(ui_template_view *view, const ui_session *session, ui_area
 {
     ui_area top = ui_pane_top(&area, area.height - FL_MIN(area.height / 4, 7)),
             left = ui_pane_left(&top, top.width / 2);
-    ui_review_draw(&view->review, area, view->pane == UI_CHECK_PANE, "rendered");
+    bool in_check = view->pane == UI_CHECK_PANE;
+    ui_review_draw(&view->review, ui_review_frame(&view->review, area, in_check), in_check,
+                   "rendered");
     draw_preview(view, session, top);
     draw_editor(view, ui_recipe(session), left);
 }

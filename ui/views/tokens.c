@@ -145,7 +145,6 @@ static void draw_text(ui_tokens_view *view, const fl_token_map *map, ui_area are
 
 static void draw_label(const fl_token_map *map, const fl_mapped_token *token, ui_area cell)
 {
-
     if (token->is_cut || token->is_marked)
         ui_put(cell, 0, 0, token->is_cut ? UI_WARN : UI_GOOD,
                fl_cstr(token->is_cut ? "cut" : "span"));
@@ -190,34 +189,39 @@ static void draw_table(ui_tokens_view *view, const fl_token_map *map, ui_area ar
                                              FL_MAX(token->from, token->to))));
         }
         if (i == view->list.cursor)
-            ui_draw_cursor(area, y, !view->in_review);
+            ui_draw_cursor(area, y, true);
     }
+    ui_list_more(&view->list, area);
 }
 
-static void draw_figures(const char *name, const ui_task *tokens, const ui_task *task, ui_area area)
+static void draw_figures(fl_str name, const ui_task *tokens, const ui_task *review, ui_area line)
 {
     const ui_tokens_result *row = ui_latest(tokens);
-    const ui_review_result *all = ui_answer(task);
-    ui_put(area, 1, 0, UI_BOLD, fl_path_name(name));
-    int x = row ? ui_print(area, 1, 1, UI_PLAIN, "%zu here", row->map.tokens.count) : 0;
+    const ui_review_result *all = ui_answer(review);
+    int x = ui_put(ui_inside(line, 0, 0, line.width * 2 / 5, 1), 1, 0, UI_BOLD, name) + 2;
     if (all && all->review.characters > 0) {
-        ui_print(area, x + 2, 1, UI_PLAIN, "%.3f a char",
-                 (double)all->review.tokens.total / (double)all->review.characters);
-        ui_print(area, 1, 2, all->review.unknown ? UI_WARN : UI_PLAIN, "%.2f%% unknown",
-                 fl_percent(all->review.unknown, all->review.tokens.total));
+        x = ui_print(line, x, 0, UI_PLAIN, "%.3f tokens a char",
+                     (double)all->review.tokens.total / (double)all->review.characters);
+        x = ui_print(line, x + 2, 0, all->review.unknown ? UI_WARN : UI_PLAIN, "%.2f%% unknown",
+                     fl_percent(all->review.unknown, all->review.tokens.total));
     }
+    if (row)
+        ui_print(line, x + 2, 0, UI_PLAIN, "%zu here", row->map.tokens.count);
 }
 
-static void draw_side(ui_tokens_view *view, const ui_session *session, ui_area area)
+static void draw_all_rows(ui_tokens_view *view, const ui_session *session, ui_area pane)
 {
     const ui_tokenizer *loaded = ui_answer(&session->tokenizer);
-    ui_area about = ui_frame(ui_pane_top(&area, view->rival ? 8 : 5), false, "%s",
-                             loaded ? fl_tokenizer_about(loaded->tokenizer)->model : "tokenizer");
-    if (loaded)
-        draw_figures(fl_tokenizer_about(loaded->tokenizer)->name, &view->tokens, &view->review.task,
-                     ui_take_top(&about, 3));
+    ui_area area = ui_review_frame(&view->review, pane, view->in_review),
+            own = ui_take_top(&area, 1);
+    if (loaded) {
+        draw_figures(fl_path_name(fl_tokenizer_about(loaded->tokenizer)->name), &view->tokens,
+                     &view->review.task, own);
+        ui_frame_note(pane, "%s", fl_tokenizer_about(loaded->tokenizer)->model);
+    }
     if (view->rival)
-        draw_figures(view->rival, &view->rival_tokens, &view->rival_review, about);
+        draw_figures(fl_path_name(view->rival), &view->rival_tokens, &view->rival_review,
+                     ui_take_top(&area, 1));
     ui_review_draw(&view->review, area, view->in_review, "tokenized");
 }
 
@@ -229,16 +233,15 @@ void ui_tokens_draw(ui_tokens_view *view, const ui_session *session, ui_area are
             : NULL;
     const fl_page_row *row = ui_row_at(session, session->row);
     ui_area top = ui_pane_top(&area, FL_MIN(area.height * 2 / 5 + 1, 14));
-    if (view->in_review) {
-        ui_review_draw(&view->review, area, true, "tokenized");
-    } else {
-        ui_area table =
-            ui_frame(ui_pane_left(&area, FL_MAX(area.width * 3 / 5, FL_MIN(area.width, 57))), true,
-                     "offsets in %s", unit_names[view->unit]);
+    if (!view->in_review) {
+        int below = (view->rival ? 2 : 1) +
+                    ui_review_height(&view->review, area.width, FL_MAX(area.height / 4, 2));
+        ui_area table = ui_frame(ui_pane_top(&area, area.height - below - 1), true, "offsets in %s",
+                                 unit_names[view->unit]);
         if (result)
             draw_table(view, &result->map, table);
-        draw_side(view, session, area);
     }
+    draw_all_rows(view, session, area);
     if (!result) {
         ui_draw_absence(ui_frame(top, false, "row %" PRIu64, row ? row->row.number : 0),
                         !ui_latest(&session->page)       ? &session->page

@@ -107,6 +107,7 @@ void ui_tree_draw(ui_tree *tree, ui_area area, bool focused)
         if (i == list->cursor)
             ui_draw_cursor(area, y, focused);
     }
+    ui_list_more(list, area);
     fl_buf_free(&text);
 }
 

@@ -203,7 +203,7 @@ static void ask_for_candidates(ui_editor *editor)
         ui_completion_close(completion);
 }
 
-static void accept_candidate(ui_editor *editor)
+void ui_editor_accept(ui_editor *editor)
 {
     const ui_completion *completion = &editor->completion;
     char *text = fl_str_dup(completion->candidates.items[completion->list.cursor].text);
@@ -221,9 +221,9 @@ static bool handle_completion(ui_editor *editor, const ui_event *event)
             return false;
         ask_for_candidates(editor);
         if (completion->candidates.count == 1)
-            accept_candidate(editor);
+            ui_editor_accept(editor);
     } else if (ui_is_key(event, "Tab")) {
-        accept_candidate(editor);
+        ui_editor_accept(editor);
     } else if (ui_is_key(event, "Up Down")) {
         ui_list_move(&completion->list, ui_is_key(event, "Up") ? UI_UP : UI_DOWN);
     } else {

@@ -40,6 +40,8 @@ static inline fl_str ui_editor_text(const ui_editor *editor)
 void ui_editor_load(ui_editor *editor, fl_str text);
 /* Replaces bytes [start, end) as one edit that can be undone, and puts the caret after it. */
 void ui_editor_replace(ui_editor *editor, size_t start, size_t end, fl_str text);
+/* Puts in the candidate that the popup's cursor is on. */
+void ui_editor_accept(ui_editor *editor);
 void ui_editor_free(ui_editor *editor);
 
 /* Takes a key or a paste. False for what it has no use for, such as Esc with no popup open,

@@ -107,9 +107,9 @@ static void draw_caret(const ui_editor *editor, ui_area area, int x, int y)
     ui_place_caret(area, x, y);
     if (editor->completion.candidates.count == 0)
         return;
-    ui_area whole = {area.canvas, 0, 0, area.canvas->width, area.canvas->height};
+
     int word_x = x - caret_column(editor, editor->completion.start);
-    ui_completion_draw(&editor->completion, whole, area.x + word_x, area.y + y);
+    ui_completion_draw(&editor->completion, ui_whole(area), area.x + word_x, area.y + y);
 }
 
 static void draw_lines(const ui_editor *editor, ui_area area, ui_text text, bool active)

@@ -27,4 +27,5 @@ void ui_form_draw(ui_area area, const ui_form_line *lines, const ui_list *list, 
         if (i == list->cursor)
             ui_draw_cursor(area, y, focused);
     }
+    ui_list_more(list, area);
 }

@@ -1,5 +1,7 @@
 #include "ui/widgets/frame.h"
 
+#include "ui/widgets/text.h"
+
 enum { NORTH = 1, SOUTH = 2, WEST = 4, EAST = 8 };
 
 ui_area ui_pane_top(ui_area *area, int height)
@@ -86,6 +88,21 @@ void ui_frame_note(ui_area pane, const char *format, ...)
     ui_area border = ui_inside(pane, 2, pane.height - 1, pane.width - 4, 1);
     ui_print_right(border, border.width, 0, UI_DIM, " %s ", fl_buf_cstr(&note));
     fl_buf_free(&note);
+}
+
+void ui_frame_more(ui_area lines, bool above, bool below)
+{
+    ui_area border = ui_inside(ui_whole(lines), lines.x + lines.width, lines.y, 1, lines.height);
+    ui_put(border, 0, 0, UI_ACCENT, fl_cstr(above ? "↑" : ""));
+    ui_put(border, 0, border.height - 1, UI_ACCENT, fl_cstr(below ? "↓" : ""));
+}
+
+void ui_message_box(ui_area area, ui_style style, fl_str message)
+{
+    enum { MOST_LINES = 6 };
+    ui_area box = ui_popup(
+        ui_take_bottom(&area, ui_wrapped_height(message, area.width - 4, MOST_LINES) + 2), "");
+    ui_put_wrapped(ui_inside(box, 1, 0, box.width - 2, box.height), 0, style, message);
 }
 
 void ui_bar(ui_area area, int x, int y, int width, double fraction, ui_style style)

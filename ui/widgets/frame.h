@@ -19,6 +19,11 @@ ui_area ui_popup(ui_area pane, const char *title);
 /* Writes at the right end of the bottom border. */
 void ui_frame_note(ui_area pane, const char *format, ...) FL_PRINTF(2, 3);
 
+/* Says with arrows, on the border to the right of a pane's lines, that there are more. */
+void ui_frame_more(ui_area lines, bool above, bool below);
+/* Wraps a message into a box at the foot of `area`. */
+void ui_message_box(ui_area area, ui_style style, fl_str message);
+
 /* A bar that fills this fraction of `width` columns. Anything above zero shows. */
 void ui_bar(ui_area area, int x, int y, int width, double fraction, ui_style style);
 

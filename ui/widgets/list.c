@@ -1,5 +1,7 @@
 #include "ui/widgets/list.h"
 
+#include "ui/widgets/frame.h"
+
 int64_t ui_move_distance(ui_move move, int height)
 {
     int64_t page = FL_MAX(height - 1, 1), half = FL_MAX(height / 2, 1);
@@ -49,6 +51,11 @@ bool ui_list_click(ui_list *list, ui_area area, const ui_event *event)
 size_t ui_list_end(const ui_list *list)
 {
     return FL_MIN(list->count, list->top + (size_t)FL_MAX(list->height, 0));
+}
+
+void ui_list_more(const ui_list *list, ui_area area)
+{
+    ui_frame_more(area, list->top > 0, ui_list_end(list) < list->count);
 }
 
 void ui_draw_cursor(ui_area area, int y, bool focused)

@@ -35,6 +35,8 @@ bool ui_list_click(ui_list *list, ui_area area, const ui_event *event);
 /* The item after the last one in sight. */
 size_t ui_list_end(const ui_list *list);
 
+/* ui_frame_more, for a list that fills the area. */
+void ui_list_more(const ui_list *list, ui_area area);
 /* Marks line `y`, once it is drawn, as the cursor's. Leave its first column free. */
 void ui_draw_cursor(ui_area area, int y, bool focused);
 

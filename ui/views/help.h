@@ -1,0 +1,21 @@
+/* The list of keys. */
+#ifndef UI_VIEWS_HELP_H
+#define UI_VIEWS_HELP_H
+
+#include "ui/widgets/pager.h"
+
+/* All are borrowed. Without `keys` it is a heading. `name` may be NULL. */
+typedef struct {
+    const char *keys, *text, *name;
+} ui_help_line;
+
+typedef struct {
+    FL_VEC(ui_help_line) lines;
+    ui_rich page;
+    ui_pager pager;
+} ui_help_view;
+
+void ui_help_draw(ui_help_view *view, ui_area area);
+void ui_help_free(ui_help_view *view);
+
+#endif

@@ -9,6 +9,7 @@
 #include "pipeline/catalog.h"
 #include "pipeline/check.h"
 #include "pipeline/collect.h"
+#include "pipeline/fold_leaks.h"
 #include "value/json.h"
 
 #define SHOWN_ROWS 8
@@ -97,6 +98,7 @@ bool fl_run_check(const fl_invocation *call, fl_error *err)
         (!fl_recipe_get(call->flags, "against") || (options.against = open_other(call, err))) &&
         fl_layout_make(&call->request, true, &layout, err) &&
         fl_check(&call->request, &layout, options, &findings, err) &&
+        fl_check_folds(&call->request, &layout, &findings, err) &&
         print_findings(call, &findings, err) &&
         fl_export_account(&call->request, &layout, false, &report, err);
     size_t count = findings.findings.count;

@@ -20,6 +20,8 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/export_folder.h \
 	src/pipeline/export_passes.c \
 	src/pipeline/exporter.h \
+	src/pipeline/fold_leaks.c \
+	src/pipeline/fold_leaks.h \
 	src/pipeline/groundwork.c \
 	src/pipeline/groundwork.h \
 	src/pipeline/layout.c \

@@ -10,14 +10,18 @@ static fl_spans copy_spans(fl_spans spans, fl_arena *arena)
     return spans;
 }
 
-static void find_unknown_names(const fl_template *template, const fl_schema *schema,
+static void find_unknown_names(const fl_prompt *prompt, const fl_schema *schema,
                                const fl_value *row, fl_arena *arena, fl_prompt_preview *out)
 {
+    const fl_template *template = prompt->body;
     const fl_name_use *use;
     for (size_t i = 0; template && (use = fl_template_name(template, i)); i++) {
         fl_suggestion suggestion = {.typed = use->name};
-        bool is_known = fl_template_defines(template, use->name) || fl_map_get(row, use->name) ||
-                        fl_str_is(use->name, "answer_choices");
+        bool is_known = fl_template_defines(template, use->name) || fl_map_get(row, use->name);
+        if (!is_known && fl_str_is(use->name, "answer_choices")) {
+            out->lacks_choices = out->mode == FL_PROMPTSOURCE && !prompt->choices;
+            continue;
+        }
         for (size_t k = 0; !is_known && k < schema->field_count; k++) {
             is_known = fl_prompt_names_field(use->name, schema->fields[k].name);
             fl_suggest_offer(&suggestion, schema->fields[k].name);
@@ -62,7 +66,7 @@ bool fl_preview_prompt(const fl_request *request, fl_stream *rows, const fl_row 
                                                           : fl_buf_view(&file));
     prompter.wants_mask = prompter.chat;
     if (ok)
-        find_unknown_names(prompter.prompt.body, binding.in, &row->value, arena, out);
+        find_unknown_names(&prompter.prompt, binding.in, &row->value, arena, out);
     if ((ok = ok &&
               fl_prompter_apply(&prompter, renderer, row, request->job, arena, &out->made, err)))
         keep_output(&out->made, arena);

@@ -10,6 +10,7 @@ typedef struct {
     fl_str source; /* of a Jinja or chat template; also set after a failure */
     fl_prompter_output made;
     FL_VEC(const char *) hints; /* about names that are no field */
+    bool lacks_choices;         /* it reads answer_choices, and has none */
 } fl_prompt_preview;
 
 FL_MUST_USE bool fl_preview_prompt(const fl_request *request, fl_stream *rows, const fl_row *row,

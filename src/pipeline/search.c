@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/scan.h"
 #include "base/unicode.h"
+#include "pipeline/columns.h"
 #include "value/json.h"
 
 #define FIRST_PAGE 32
@@ -90,4 +91,33 @@ bool fl_search_rows(fl_stream *rows, const fl_search *search, fl_job *job, uint6
     fl_arena_free(&arena);
     free(page);
     return ok;
+}
+
+static size_t count_spaces(const fl_value *value)
+{
+    enum { ENOUGH_BYTES = 1000 };
+    size_t spaces = 0;
+    for (size_t i = 0; value && value->kind == FL_TEXT && i < FL_MIN(value->len, ENOUGH_BYTES); i++)
+        spaces += value->text[i] == ' ';
+    return spaces;
+}
+
+const char *fl_find_text_field(const fl_schema *schema, const fl_page_row *rows, size_t count,
+                               fl_arena *arena)
+{
+    /* Names and addresses have fewer spaces a row. */
+    enum { FEWEST_SPACES = 4, ENOUGH_ROWS = 16 };
+    const char *named = fl_guess_text_field(schema, arena);
+    const fl_field *best = NULL;
+    count = FL_MIN(count, ENOUGH_ROWS);
+    for (size_t i = 0, most = FEWEST_SPACES * count; !named && i < schema->field_count; i++) {
+        size_t spaces = 0;
+        for (size_t row = 0; row < count; row++)
+            if (!rows[row].problem && schema->fields[i].type->kind == FL_TYPE_STRING)
+                spaces +=
+                    count_spaces(fl_map_near(&rows[row].row.value, schema->fields[i].name, i));
+        best = spaces > most ? &schema->fields[i] : best;
+        most = FL_MAX(most, spaces);
+    }
+    return best ? fl_arena_str(arena, best->name).ptr : named;
 }

@@ -1,4 +1,4 @@
-/* Finds the next row that holds some text, or that has a problem. */
+/* Finds things in rows: the next that holds some text or has a problem, and the field of prose. */
 #ifndef FL_PIPELINE_SEARCH_H
 #define FL_PIPELINE_SEARCH_H
 
@@ -17,5 +17,9 @@ size_t fl_smart_find(fl_str text, fl_str needle);
 /* `*position` is UINT64_MAX if there is none. `path` gains where in the row the text is. */
 FL_MUST_USE bool fl_search_rows(fl_stream *rows, const fl_search *search, fl_job *job,
                                 uint64_t *position, fl_buf *path, fl_error *err);
+
+/* The field that holds the rows' text, by its name or else by the spaces in these rows; or NULL. */
+const char *fl_find_text_field(const fl_schema *schema, const fl_page_row *rows, size_t count,
+                               fl_arena *arena);
 
 #endif

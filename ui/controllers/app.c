@@ -64,6 +64,13 @@ void ui_apply(ui_app *app, fl_recipe *recipe)
     ui_history_push(&app->session.history, recipe, NULL);
 }
 
+fl_recipe *ui_recipe_to_run(const ui_app *app)
+{
+    fl_recipe *recipe = ui_recipe_copy(app);
+    ui_prompts_apply(&app->template.prompts, &recipe);
+    return recipe;
+}
+
 void ui_copy(ui_app *app, fl_str text, const char *what)
 {
     enum { LONGEST_COPY = 1 << 20 };
@@ -187,5 +194,6 @@ void ui_app_close(ui_app *app)
     fl_buf_free(&app->clipboard);
     fl_arena_free(&app->arena);
     free(app->tokens.rival);
+    free(app->splits.field);
     free(app->recipe_path);
 }

@@ -133,6 +133,8 @@ const ui_screen *ui_layer(const ui_app *app, size_t index);
 void ui_say(ui_app *app, ui_style style, const char *format, ...) FL_PRINTF(3, 4);
 /* Takes over the recipe, as one step of undo. */
 void ui_apply(ui_app *app, fl_recipe *recipe);
+/* The recipe as a command is to run it, with every template that is chosen. A new reference. */
+FL_RETURNS_NONNULL fl_recipe *ui_recipe_to_run(const ui_app *app);
 void ui_copy(ui_app *app, fl_str text, const char *what);
 
 static inline fl_recipe *ui_recipe_copy(const ui_app *app)

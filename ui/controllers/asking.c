@@ -162,7 +162,7 @@ void ui_asking_draw(ui_asking *asking, ui_area line, ui_area body)
                                      UI_ACCENT | UI_BOLD, "%s: ", asking->title));
     if (asking->error.status)
         ui_message_box(body, UI_BAD, fl_cstr(asking->error.message));
-    else if (asking->help)
+    else if (asking->help && asking->editor.completion.candidates.count == 0)
         ui_message_box(body, UI_PLAIN, fl_cstr(asking->help));
     ui_editor_fit(&asking->editor, line);
     ui_editor_draw(&asking->editor, line, NULL, true);

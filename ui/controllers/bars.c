@@ -73,7 +73,11 @@ void ui_draw_status(ui_app *app, ui_area line, ui_area body)
     const ui_screen *top = ui_layer(app, 0);
     if (message.len == 0 && top->status && ui_option(app, FL_OPERAND))
         top->status(app, &status);
-    ui_put(left, 0, 0, message.len ? app->message_style : UI_DIM,
+    bool warns = fl_str_starts(fl_buf_view(&status), FL_STR("! "));
+    ui_put(left, 0, 0,
+           message.len ? app->message_style
+           : warns     ? UI_WARN
+                       : UI_DIM,
            message.len ? message : fl_buf_view(&status));
     fl_buf_free(&status);
 }

@@ -7,6 +7,7 @@
 #include "ui/controllers/help.h"
 #include "ui/controllers/saving.h"
 #include "ui/controllers/sources.h"
+#include "ui/controllers/template_files.h"
 #include "ui/controllers/tokenizers.h"
 
 static void move(ui_app *app, ui_move where)
@@ -121,10 +122,11 @@ static void show_steps(ui_app *app)
 static void copy_command(ui_app *app)
 {
     fl_buf command = {0};
-    fl_plan_command(app->dialog == &ui_export_dialog && app->export.recipe
-                        ? app->export.recipe
-                        : ui_recipe(&app->session),
-                    &command);
+    fl_recipe *recipe = app->dialog == &ui_export_dialog && app->export.recipe
+                            ? fl_recipe_ref(app->export.recipe)
+                            : ui_recipe_to_run(app);
+    fl_plan_command(recipe, &command);
+    fl_recipe_unref(recipe);
     ui_copy(app, fl_buf_view(&command), "the command");
     fl_buf_free(&command);
 }
@@ -188,6 +190,7 @@ static const ui_action actions[] = {
     {"s", "steps", "List and edit the steps", .run = show_steps},
     {"S", "split", "Choose the source's split or subset", .run = ui_pick_split},
     {"T", "tokenizer", "Choose the tokenizer", .run = ui_pick_tokenizer},
+    {"M", "chat", "Use a model's chat template", .run = ui_open_chat},
     {"L", "limit", "Set the limit on tokens", .run = ui_set_limit},
     {"u", "undo", "Undo the last change to the recipe", .run = undo},
     {"^R", "redo", "Redo it", .run = redo},
@@ -198,7 +201,7 @@ static const ui_action actions[] = {
     {"? F1", "help", "List the keys", ui_help_open, "help"},
     {"Esc", "back", "Go back", .run = back},
     {"q", "quit", "Go back, then quit", back_or_quit, "quit"},
-    {"^C", "interrupt", "The same", .run = back_or_quit},
+    {"^C", "interrupt", "Go back, then quit", .run = back_or_quit},
     {"^Z", "suspend", "Suspend", .run = suspend},
     {"^L", "repaint", "Repaint the screen", .run = repaint},
 };

@@ -15,12 +15,14 @@
 #include "ui/state/recipes.h"
 #include "ui/state/scans.h"
 
+enum { TEMPLATE, TOKENIZER, ENCODER, BATCH };
+
 static const struct {
     const char *group, *label;
-} stages[] = {{"template", "template"},
-              {"tokenizer", "tokenizer"},
-              {"encoder", "tabular encoder"},
-              {"batch", "batches"}};
+} stages[] = {[TEMPLATE] = {"template", "template"},
+              [TOKENIZER] = {"tokenizer", "tokenizer"},
+              [ENCODER] = {"encoder", "tabular encoder"},
+              [BATCH] = {"batch", "batches"}};
 
 static bool is_ticked(const ui_export_view *view, const char *name, bool at_first)
 {
@@ -36,22 +38,39 @@ static void set_tick(ui_export_view *view, const char *name, bool ticked)
     view->ticks.items[at] = ticked;
 }
 
+static bool passes_through(ui_app *app, const char *group);
+
+/* Batches are of ids, as on screen 6, unless something else gives their numbers. */
+static bool needs_ids(ui_app *app)
+{
+    const ui_page *page = ui_latest(&app->session.page);
+    return passes_through(app, "batch") && !passes_through(app, "encoder") &&
+           !ui_option(app, "task") && page &&
+           fl_schema_find(page->schema, FL_STR("input_ids")) == FL_NONE;
+}
+
 /* A stage's tick goes by a name that no split can have. */
 static bool passes_through(ui_app *app, const char *group)
 {
     return is_ticked(&app->export, fl_arena_format(&app->export.arena, "--%s", group),
-                     fl_plan_wants(ui_recipe(&app->session), group));
+                     fl_plan_wants(ui_recipe(&app->session), group) ||
+                         (strcmp(group, "tokenizer") == 0 && needs_ids(app)));
+}
+
+static bool replaces_rows(ui_app *app)
+{
+    return passes_through(app, "template") || passes_through(app, "tokenizer") ||
+           passes_through(app, "encoder");
 }
 
 /* The recipe with the stages that are ticked, as the screens have shown them. */
 static fl_recipe *through_stages(ui_app *app)
 {
-    fl_recipe *recipe = ui_recipe_copy(app),
+    fl_recipe *recipe = ui_recipe_to_run(app),
               *shown = ui_tokenizing_recipe(&app->session,
                                             passes_through(app, "template") ? "template" : "");
-    bool replaces_row = false;
-    if (passes_through(app, "tokenizer") && !ui_option(app, "task")) {
-
+    bool has_task = ui_option(app, "task");
+    if (passes_through(app, "tokenizer") && !has_task) {
         ui_recipe_take_group(&recipe, shown, "fields");
         ui_recipe_take_group(&recipe, shown, "tokenizer");
     }
@@ -65,12 +84,10 @@ static fl_recipe *through_stages(ui_app *app)
     }
     if (passes_through(app, "encoder") && !fl_plan_wants(recipe, "encoder"))
         ui_recipe_put(&recipe, "encode", "true");
-    for (size_t i = 0; i < FL_COUNT(stages); i++) {
-        if (!passes_through(app, stages[i].group) && !(i == 1 && ui_option(app, "task")))
+    for (size_t i = 0; i < FL_COUNT(stages); i++)
+        if (!passes_through(app, stages[i].group) && !(i == TOKENIZER && has_task))
             fl_recipe_clear(&recipe, stages[i].group);
-        replaces_row |= i < 3 && passes_through(app, stages[i].group);
-    }
-    if (!replaces_row && !ui_option(app, "task"))
+    if (!replaces_rows(app) && !has_task)
         fl_recipe_clear(&recipe, "fields");
     return recipe;
 }
@@ -78,7 +95,8 @@ static fl_recipe *through_stages(ui_app *app)
 static void add_line(ui_export_view *view, ui_export_line_kind kind, const char *name,
                      ui_form_line line)
 {
-    if (view->meanings.count > 0 && view->meanings.items[view->meanings.count - 1].kind == kind)
+    if (line.kind == UI_FORM_TICK && view->meanings.count > 0 &&
+        view->meanings.items[view->meanings.count - 1].kind == kind)
         line.label = "";
     FL_PUSH(view->meanings, (ui_export_line){kind, name});
     FL_PUSH(view->lines, line);
@@ -112,26 +130,54 @@ static const char *list_splits(ui_export_view *view, const fl_balance *balance)
     return all ? NULL : list;
 }
 
+static void list_stages(ui_app *app)
+{
+    const char *tokenizer = fl_recipe_get(app->export.recipe, "tokenizer");
+    for (size_t i = 0; i < FL_COUNT(stages); i++)
+        if (i != TEMPLATE || fl_plan_wants(ui_recipe(&app->session), "template"))
+            add_line(
+                &app->export, UI_THROUGH_LINE, stages[i].group,
+                (ui_form_line){UI_FORM_TICK, "Through", stages[i].label,
+                               i == TOKENIZER && tokenizer ? fl_path_name(tokenizer).ptr : NULL,
+                               passes_through(app, stages[i].group), UI_PLAIN});
+}
+
+static void list_templates(ui_app *app)
+{
+    const ui_prompts *prompts = &app->template.prompts;
+    size_t count = prompts->file && fl_template_mode_of(app->export.recipe) == FL_PROMPTSOURCE
+                       ? fl_prompt_file_count(prompts->file)
+                       : 0;
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        const char *name =
+            fl_arena_str(&app->export.arena, fl_cstr(fl_prompt_file_get(prompts->file, i, "name")))
+                .ptr;
+        add_line(&app->export, UI_TEMPLATE_LINE, name,
+                 (ui_form_line){UI_FORM_TICK, "Templates", name,
+                                .ticked =
+                                    ui_prompts_is_chosen(prompts, ui_recipe(&app->session), name)});
+    }
+}
+
+static void add_option(ui_export_view *view, const char *option, const char *label,
+                       const char *unset)
+{
+    const char *value = fl_recipe_get(view->recipe, option);
+    add_line(view, UI_OPTION_LINE, option,
+             (ui_form_line){UI_FORM_TEXT, label, value ? value : unset,
+                            .style = value ? UI_PLAIN : UI_DIM});
+}
+
 static void list_options(ui_app *app)
 {
     ui_export_view *view = &app->export;
-    for (size_t i = 0; i < FL_COUNT(stages); i++)
-        if (i > 0 || fl_plan_wants(ui_recipe(&app->session), "template"))
-            add_line(view, UI_THROUGH_LINE, stages[i].group,
-                     (ui_form_line){UI_FORM_TICK, "Through", stages[i].label,
-                                    i == 1 && fl_recipe_get(view->recipe, "tokenizer")
-                                        ? fl_path_name(fl_recipe_get(view->recipe, "tokenizer")).ptr
-                                        : NULL,
-                                    passes_through(app, stages[i].group), UI_PLAIN});
     const fl_writer_type *implied = fl_writer_for_path(view->path);
-    const char *carry = fl_recipe_get(view->recipe, "carry"),
-               *to = fl_recipe_get(view->recipe, "to"),
+    const char *to = fl_recipe_get(view->recipe, "to"),
                *compress = fl_recipe_get(view->recipe, "compress");
-    if (passes_through(app, "template") || passes_through(app, "tokenizer") ||
-        passes_through(app, "encoder"))
-        add_line(view, UI_CARRY_LINE, "carry",
-                 (ui_form_line){UI_FORM_TEXT, "Carry", carry ? carry : "no other fields",
-                                .style = carry ? UI_PLAIN : UI_DIM});
+    if (passes_through(app, "tokenizer") && !ui_option(app, "task"))
+        add_option(view, "emit", "Keys", "the usual: ids, tokens, offsets and masks");
+    if ((view->has_stages = replaces_rows(app)))
+        add_option(view, "carry", "Carry", "no other fields");
     add_line(view, UI_FORMAT_LINE, "to",
              (ui_form_line){UI_FORM_CHOICE, "Format",
                             .value = to        ? to
@@ -142,31 +188,34 @@ static void list_options(ui_app *app)
     add_line(view, UI_PATH_LINE, NULL,
              (ui_form_line){UI_FORM_TEXT, implied ? "File" : "Folder", view->path,
                             .note = fl_path_exists(view->path) ? "exists"
-                                    : implied
-                                        ? "new"
-                                        : "new; also gets the recipe, a manifest and a card"});
+                                    : implied                  ? "new"
+                                              : "new; with recipe, manifest and card"});
     add_line(view, UI_BUTTON_LINE, NULL, (ui_form_line){UI_FORM_BUTTON, "", .value = "Export"});
 }
 
 static void describe_outcome(ui_app *app, const fl_export_report *report)
 {
     ui_export_view *view = &app->export;
-    fl_buf *out = &view->outcome;
-    fl_buf_printf(out, "✓ Wrote %s:", view->path);
-    for (size_t i = 0; i < report->files.count; i++)
-        if (report->files.items[i].split && report->files.items[i].fold < 0)
-            fl_buf_printf(out, " %s (%s rows)", report->files.items[i].path,
-                          fl_grouped(report->files.items[i].rows).text);
-    if (fl_export_is_folder(view->recipe)) {
-        fl_buf_text(out, "\nRepeat it with: fieldlens run ");
-        fl_buf_shell_word(out, fl_cstr(fl_path_in(&view->arena, view->path, FL_RECIPE_FILE)));
-        fl_buf_text(out, " -o DIR");
+    ui_rich *out = &view->outcome;
+    bool is_folder = fl_export_is_folder(view->recipe);
+    ui_rich_print(out, UI_GOOD | UI_BOLD, "✓ Wrote %s\n", view->path);
+    if (is_folder) {
+        fl_buf_text(&out->text, "Repeat it with: fieldlens run ");
+        fl_buf_shell_word(&out->text,
+                          fl_cstr(fl_path_in(&view->arena, view->path, FL_RECIPE_FILE)));
+        fl_buf_text(&out->text, " -o DIR\n");
         ui_history_mark_saved(&app->session.history);
     }
     for (size_t i = 0; i < report->tally.lines.count; i++) {
-        fl_buf_char(out, '\n');
-        fl_tally_describe(&report->tally.lines.items[i], out);
+        fl_buf_text(&out->text, i ? "" : "\n");
+        fl_tally_describe(&report->tally.lines.items[i], &out->text);
+        fl_buf_char(&out->text, '\n');
     }
+    for (size_t i = 0; i < report->files.count; i++)
+        if (report->files.items[i].split)
+            ui_rich_print(out, UI_PLAIN, "\n%11s rows  %s",
+                          fl_grouped(report->files.items[i].rows).text,
+                          report->files.items[i].path);
 }
 
 static void follow_export(ui_app *app)
@@ -177,7 +226,8 @@ static void follow_export(ui_app *app)
     if (result)
         describe_outcome(app, &result->report);
     else if ((view->has_failed = ui_failure(&view->job)))
-        fl_buf_printf(&view->outcome, "! Nothing was written. %s", ui_failure(&view->job)->message);
+        ui_rich_print(&view->outcome, UI_BAD, "! Nothing was written: %s",
+                      ui_failure(&view->job)->message);
     else
         return;
     view->is_exporting = false;
@@ -208,6 +258,8 @@ static void update(ui_app *app)
     ui_recipe_put(&view->recipe, "only", only);
     ui_recipe_put(&view->recipe, "output", view->path);
     ui_recipe_put(&view->recipe, "folder", fl_writer_for_path(view->path) ? NULL : "true");
+    list_stages(app);
+    list_templates(app);
     list_options(app);
     if (view->lines.count != before && view->keeps_place)
         view->list.cursor = view->lines.count - FL_MIN(FL_MAX(below, 1), view->lines.count);
@@ -237,7 +289,8 @@ void ui_export_open(ui_app *app)
         view->path = fl_format("%s-v%d", stem, version);
     }
     free(stem);
-    view->lines.count = view->outcome.len = 0;
+    view->lines.count = 0;
+    ui_rich_clear(&view->outcome);
     view->keeps_place = true;
     app->dialog = &ui_export_dialog;
 }
@@ -260,19 +313,37 @@ static bool take_path(ui_app *app, const char *path, fl_error *err)
     return true;
 }
 
+static void set_line(ui_app *app, size_t index, bool ticked)
+{
+    ui_export_view *view = &app->export;
+    const ui_export_line *line = &view->meanings.items[index];
+    if (line->kind == UI_TEMPLATE_LINE)
+        ui_prompts_choose(&app->template.prompts, ui_recipe(&app->session), line->name, ticked);
+    else
+        set_tick(
+            view,
+            fl_arena_format(&view->arena, line->kind == UI_SPLIT_LINE ? "%s" : "--%s", line->name),
+            ticked);
+}
+
+static void tick_templates(ui_app *app)
+{
+    for (size_t i = 0; i < app->export.meanings.count; i++)
+        if (app->export.meanings.items[i].kind == UI_TEMPLATE_LINE)
+            set_line(app, i, true);
+}
+
 static void change(ui_app *app, bool forwards)
 {
     ui_export_view *view = &app->export;
     const ui_export_line *line = &view->meanings.items[view->list.cursor];
+    const ui_form_line *shown = &view->lines.items[view->list.cursor];
     fl_buf formats = {0};
     for (size_t i = 1; fl_writer_at(i); i++)
         fl_buf_printf(&formats, i > 1 ? " %s" : "%s", fl_writer_at(i)->name);
-    if (line->kind <= UI_THROUGH_LINE)
-        set_tick(
-            view,
-            fl_arena_format(&view->arena, line->kind == UI_SPLIT_LINE ? "%s" : "--%s", line->name),
-            !view->lines.items[view->list.cursor].ticked);
-    else if (line->kind == UI_CARRY_LINE)
+    if (shown->kind == UI_FORM_TICK)
+        set_line(app, view->list.cursor, !shown->ticked);
+    else if (line->kind == UI_OPTION_LINE)
         ui_edit_option(app, line->name);
     else if (line->kind == UI_PATH_LINE)
         ui_ask(app, "Write to", NULL, view->path, ui_complete_path, take_path);
@@ -292,7 +363,7 @@ static void enter(ui_app *app)
 {
     ui_export_view *view = &app->export;
     ui_export_line_kind kind = view->meanings.items[view->list.cursor].kind;
-    if (kind == UI_CARRY_LINE || kind == UI_PATH_LINE) {
+    if (kind == UI_OPTION_LINE || kind == UI_PATH_LINE) {
         change(app, true);
     } else if (view->has_no_split) {
         ui_say(app, UI_WARN, "tick at least one split");
@@ -318,13 +389,22 @@ static void move(ui_app *app, ui_move where)
         ui_list_move(&app->export.list, where);
 }
 
+static bool has_report(const ui_app *app)
+{
+    return app->export.outcome.text.len > 0 && !app->export.has_failed;
+}
+
 /* While it exports, only cancelling gets through. */
 static bool handle(ui_app *app, const ui_event *event)
 {
     if (app->export.is_exporting)
         return !ui_is_key(event, "Esc q ^C ^Z ^L");
-    app->export.outcome.len = 0;
-    return ui_list_click(&app->export.list, app->export.area, event);
+    /* Enter puts the report away, and does not export again. */
+    bool dismisses = has_report(app) && ui_is_key(event, "Enter");
+    ui_rich_clear(&app->export.outcome);
+    if (dismisses)
+        app->dialog = NULL;
+    return dismisses || ui_list_click(&app->export.list, app->export.area, event);
 }
 
 static bool back(ui_app *app)
@@ -339,11 +419,24 @@ static void draw(ui_app *app, ui_area area)
     ui_export_draw(&app->export, area);
 }
 
+static const char *idle_actions(const ui_app *app)
+{
+    if (app->export.is_exporting || has_report(app))
+        return app->export.is_exporting ? "tick write copy all-templates"
+                                        : "tick write all-templates";
+    for (size_t i = 0; i < app->export.meanings.count; i++)
+        if (app->export.meanings.items[i].kind == UI_TEMPLATE_LINE)
+            return "";
+    return "all-templates";
+}
+
 static const ui_action actions[] = {
     {"Space", "tick", "Tick the line, or change it", tick, "change"},
     {"Enter", "write", "Export; on the folder's line, type its name", enter, "export"},
+    {"a", "all-templates", "Tick every template; each gets a folder", tick_templates,
+     "all templates"},
     {"y", "copy", "Copy this export as a command", copy_command, "copy command"},
 };
 
-const ui_screen ui_export_dialog = {"Export", UI_ACTIONS(actions), draw, update, move,
-                                    handle,   .back = back};
+const ui_screen ui_export_dialog = {
+    "Export", UI_ACTIONS(actions), draw, update, move, handle, back, .idle_actions = idle_actions};

@@ -6,6 +6,7 @@
 #include "pipeline/prompter.h"
 #include "recipe/recipe_file.h"
 #include "ui/controllers/asking.h"
+#include "ui/controllers/template_files.h"
 #include "ui/state/draft.h"
 #include "ui/state/recipes.h"
 
@@ -21,11 +22,22 @@ static bool has_unsaved_work(const ui_app *app)
     return differs || app->template.prompts.is_changed;
 }
 
+/* A new reference, or NULL if all is saved. */
+static fl_recipe *draft_now(const ui_app *app)
+{
+    fl_recipe *draft = has_unsaved_work(app) ? ui_recipe_copy(app) : NULL;
+    if (draft)
+        ui_prompts_enclose(&app->template.prompts, &draft);
+    return draft;
+}
+
 bool ui_draft_is_due(const ui_app *app)
 {
-    return has_unsaved_work(app)
-               ? !app->drafted || !fl_recipe_equal(app->drafted, ui_recipe(&app->session))
-               : app->drafted != NULL;
+    fl_recipe *draft = draft_now(app);
+    bool is_due =
+        draft && app->drafted ? !fl_recipe_equal(draft, app->drafted) : draft != app->drafted;
+    fl_recipe_unref(draft);
+    return is_due;
 }
 
 void ui_keep_draft(ui_app *app)
@@ -34,7 +46,7 @@ void ui_keep_draft(ui_app *app)
     if (!ui_draft_is_due(app))
         return;
     fl_recipe_unref(app->drafted);
-    app->drafted = has_unsaved_work(app) ? ui_recipe_copy(app) : NULL;
+    app->drafted = draft_now(app);
     if (!app->drafted)
         ui_draft_remove(ui_recipe(&app->session));
     else if (!ui_draft_save(app->drafted, &err))
@@ -61,6 +73,8 @@ static bool take_draft(ui_app *app, const char *choice, fl_error *err)
     app->screen = fl_template_mode_of(draft) == FL_NO_TEMPLATE ? app->screen : &ui_template_screen;
     app->drafted = fl_recipe_ref(draft);
     ui_apply(app, draft);
+    ui_follow_templates(app);
+    app->template.prompts.is_changed |= app->template.prompts.is_copy;
     return true;
 }
 
@@ -89,9 +103,11 @@ static bool save_recipe(ui_app *app, const char *path, fl_error *err)
     bool is_ours = app->recipe_path && fl_path_same(path, app->recipe_path);
     if (!is_ours && fl_path_exists(path))
         return fl_fail(err, FL_BAD_INPUT, "%s exists; choose another name", path);
-    if (!fl_plan_save(
-            &(fl_request){app->session.pool.workspace, .recipe = ui_recipe(&app->session)}, path,
-            is_ours, err))
+    fl_recipe *recipe = ui_recipe_to_run(app);
+    bool ok = fl_plan_save(&(fl_request){app->session.pool.workspace, .recipe = recipe}, path,
+                           is_ours, err);
+    fl_recipe_unref(recipe);
+    if (!ok)
         return false;
     free(app->recipe_path);
     app->recipe_path = fl_strdup(path);

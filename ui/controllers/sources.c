@@ -38,6 +38,8 @@ static bool open_source(ui_app *app, const char *path, fl_error *err)
         ui_export_reset(app);
         ui_history_start(&app->session.history, recipe);
         app->session.field.len = 0;
+        free(app->splits.field);
+        app->splits.field = NULL;
         app->screen = &ui_rows_screen;
         free(app->recipe_path);
         app->recipe_path = is_recipe ? fl_strdup(path) : NULL;

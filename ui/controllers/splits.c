@@ -1,7 +1,10 @@
 /* Screen 5. */
+#include <stdlib.h>
+
 #include "base/number.h"
-#include "pipeline/columns.h"
 #include "ui/controllers/app.h"
+#include "ui/controllers/asking.h"
+#include "ui/controllers/completers.h"
 #include "ui/controllers/options.h"
 #include "ui/state/scans.h"
 
@@ -30,13 +33,15 @@ static const ui_option_line lines[] = {
     {"date-order", "date order", "as found", NULL},
 };
 
-/* The field whose text is compared, or NULL. It lives in the arena or in the app. */
-static const char *leak_field(const ui_app *app, fl_arena *arena)
+/* The field whose text is compared, or NULL. */
+static const char *leak_field(const ui_app *app)
 {
-    const ui_page *page = ui_latest(&app->session.page);
-    const char *named = ui_option(app, "drop-leaks") ? ui_option(app, "drop-leaks")
-                                                     : ui_option(app, "group-duplicates");
-    return named || !page ? named : fl_guess_text_field(page->schema, arena);
+    const char *const choices[] = {app->splits.field, ui_option(app, "drop-leaks"),
+                                   ui_option(app, "group-duplicates"), app->session.text_field};
+    size_t i = 0;
+    while (!choices[i] && i + 1 < FL_COUNT(choices))
+        i++;
+    return choices[i];
 }
 
 static void update(ui_app *app)
@@ -53,26 +58,31 @@ static void update(ui_app *app)
     UI_WANT(app, &view->balance, &ui_balance_task, ui_recipe_with(ui_recipe(session), "split"),
             .input = lengths && !lengths->base.is_partial ? (ui_result *)lengths : NULL);
     const ui_balance_result *result = ui_latest(&view->balance);
-    size_t splits = 0;
-    for (size_t i = 1; result && i < result->balance.lines.count; i++)
-        splits += result->balance.lines.items[i].fold < 0;
-    fl_arena arena = {0};
-    const char *field = leak_field(app, &arena);
-    if (splits > 1 && field)
+    /* The first two lines are all the rows and train. */
+    if (result && result->balance.lines.count > 2 && leak_field(app))
         UI_WANT(app, &view->leaks, &ui_check_task, ui_recipe_with(ui_recipe(session), "split"),
-                NULL, {true}, {field});
-    fl_arena_free(&arena);
+                NULL, {true}, {leak_field(app)});
+}
+
+static bool take_field(ui_app *app, const char *fields, fl_error *err)
+{
+    (void)err;
+    free(app->splits.field);
+    app->splits.field = *fields ? fl_strdup(fields) : NULL;
+    return true;
+}
+
+static void choose_field(ui_app *app)
+{
+    ui_ask(app, "Compare the texts of", NULL, NULL, ui_complete_field, take_field);
 }
 
 static void mend(ui_app *app, const char *option)
 {
-    fl_arena arena = {0};
-    const char *field = leak_field(app, &arena);
-    if (field)
-        ui_put_option(app, option, field);
+    if (leak_field(app))
+        ui_put_option(app, option, leak_field(app));
     else
         ui_edit_option(app, option);
-    fl_arena_free(&arena);
 }
 
 static void drop_leaks(ui_app *app)
@@ -89,7 +99,7 @@ static void enter(ui_app *app)
 {
     ui_splits_view *view = &app->splits;
     const ui_check_result *check = view->leaks.is_wanted ? ui_answer(&view->leaks) : NULL;
-    size_t cursor = view->leaks_list.cursor;
+    size_t cursor = view->findings.list.cursor;
     if (view->pane == UI_FORM_PANE) {
         ui_edit_option(app, lines[view->form.list.cursor].option);
     } else if (view->pane == UI_LEAKS_PANE && check && cursor < check->findings.findings.count) {
@@ -125,7 +135,7 @@ static void move(ui_app *app, ui_move where)
     if (view->pane == UI_FORM_PANE)
         ui_option_form_move(app, &view->form, where);
     else
-        ui_list_move(view->pane == UI_LEAKS_PANE ? &view->leaks_list : &view->lines, where);
+        ui_list_move(view->pane == UI_LEAKS_PANE ? &view->findings.list : &view->lines, where);
 }
 
 static void next_value(ui_app *app)
@@ -137,7 +147,7 @@ static bool handle(ui_app *app, const ui_event *event)
 {
     ui_splits_view *view = &app->splits;
     bool in_form = ui_list_click(&view->form.list, view->form.area, event),
-         in_leaks = ui_list_click(&view->leaks_list, view->leaks_area, event);
+         in_leaks = ui_notices_click(&view->findings, event);
     view->pane = in_form ? UI_FORM_PANE : in_leaks ? UI_LEAKS_PANE : view->pane;
     return in_form || in_leaks;
 }
@@ -157,14 +167,14 @@ static void draw(ui_app *app, ui_area area)
 static void status(ui_app *app, fl_buf *out)
 {
     const ui_balance_result *result = ui_answer(&app->splits.balance);
-    const fl_option *option = ui_option_named(lines[app->splits.form.list.cursor].option);
+
     if (result && result->report.has_growth)
         fl_buf_printf(out, "%s new rows assigned, %s removed, %s moved",
                       fl_grouped(result->report.growth.added).text,
                       fl_grouped(result->report.growth.removed).text,
                       fl_grouped(result->report.growth.moved).text);
     else
-        fl_buf_printf(out, "--%s: %s", option->name, option->help);
+        ui_option_form_describe(&app->splits.form, out);
 }
 
 static const ui_action actions[] = {
@@ -173,6 +183,7 @@ static const ui_action actions[] = {
     {"Enter", "edit", "Type the line's value; on a leak, show its rows", enter, "type"},
     {"d Delete Backspace", "clear", "Clear the line", clear, "clear"},
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
+    {"f", "field", "Choose the field whose texts are compared", choose_field, "field"},
     {"n", "next-pair", "Show the next leaking pair", next_pair, "next pair"},
     {"x", "drop-leaks", "Leave out the train rows that match a held-out row", .run = drop_leaks},
     {"J", "join-duplicates", "Keep duplicates together, and split again", .run = join_duplicates},

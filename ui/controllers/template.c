@@ -50,8 +50,12 @@ static void follow_text(ui_app *app)
     if (is_in_file && !(result && result->preview.source.ptr))
         return;
     fl_str text = is_in_file ? result->preview.source : fl_cstr(own);
-    if (!fl_str_eq(text, ui_editor_text(&view->editor)))
-        ui_editor_load(&view->editor, text);
+    if (fl_str_eq(text, ui_editor_text(&view->editor)))
+        return;
+    ui_editor_load(&view->editor, text);
+    /* A long one is read from its start. */
+    if (is_in_file || fl_str_find(text, FL_STR("\n"), 0) != FL_NONE)
+        view->editor.caret = 0;
 }
 
 static void update(ui_app *app)
@@ -197,6 +201,8 @@ static void status(ui_app *app, fl_buf *out)
         fl_buf_printf(out, "EDIT %zu:%zu  ", line, column);
     if (app->session.lens)
         fl_buf_printf(out, "showing: %s", app->session.lens->title);
+    else if (app->session.tokenizer.is_wanted && ui_failure(&app->session.tokenizer))
+        fl_buf_text(out, "! the tokenizer did not load; screen 4 says why");
     else
         fl_buf_printf(out, "$ marks a newline%s%s", loaded ? "; tokens by " : "",
                       loaded ? fl_tokenizer_about(loaded->tokenizer)->name : "");
@@ -209,13 +215,23 @@ static const char *hints(const ui_app *app)
                : NULL;
 }
 
+static const char *idle_actions(const ui_app *app)
+{
+    fl_template_mode mode = fl_template_mode_of(ui_recipe(&app->session));
+    return mode == FL_NO_TEMPLATE    ? "pane choices save templates options problem"
+           : mode == FL_PROMPTSOURCE ? ""
+                                     : "choices templates new";
+}
+
 static const ui_action actions[] = {
     {"Enter i", "edit", "Edit the template; on a line of the check, show its rows", enter, "edit"},
-    {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
+
     {"c", "choices", "Edit the answer choices: a ||| b", edit_choices, "choices"},
-    {"W", "save", "Save the file of templates", ui_save_templates, "save"},
+
     {"t", "templates", "List the file's templates", ui_list_templates, "list"},
     {"n", "new", "Add a template to the file", ui_new_template, "new"},
+    {"W", "save", "Save the file of templates", ui_save_templates, "save"},
+    {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
     {"d", "duplicate", "Add a copy of this one", .run = ui_copy_template},
     {"r", "rename", "Rename it", .run = ui_rename_template},
     {"D", "delete", "Delete it", .run = ui_delete_template},
@@ -230,4 +246,4 @@ static const ui_action actions[] = {
 };
 
 const ui_screen ui_template_screen = {
-    "Template", UI_ACTIONS(actions), draw, update, move, handle, back, status, .hints = hints};
+    "Template", UI_ACTIONS(actions), draw, update, move, handle, back, status, hints, idle_actions};

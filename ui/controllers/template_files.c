@@ -9,20 +9,14 @@
 
 void ui_follow_templates(ui_app *app)
 {
-    ui_prompts *prompts = &app->template.prompts;
-    const fl_recipe *recipe = ui_recipe(&app->session);
+    fl_recipe *recipe = ui_recipe_copy(app);
     fl_error err;
-    if (!ui_prompts_follow(prompts, recipe, &err))
+    if (!ui_prompts_follow(&app->template.prompts, &recipe, &err))
         ui_say(app, UI_BAD, "%s", err.message);
-    if (!fl_recipe_get(recipe, "templates") || fl_recipe_get(recipe, "template-text") ||
-        !prompts->file || fl_prompt_file_count(prompts->file) == 0)
-        return;
-    size_t index = fl_recipe_get(recipe, "template") ? ui_prompts_index(prompts, recipe) : 0;
-    if (index == FL_NONE)
-        return;
-    fl_recipe *opened = ui_recipe_copy(app);
-    ui_prompts_open(prompts, index, &opened);
-    ui_history_amend(&app->session.history, opened);
+    if (recipe != ui_recipe(&app->session))
+        ui_history_amend(&app->session.history, recipe);
+    else
+        fl_recipe_unref(recipe);
 }
 
 /* The recipe, with its text put back into the file; NULL if its template is of another kind. */
@@ -84,8 +78,10 @@ static bool take_chat(ui_app *app, const char *place, fl_error *err)
 
 void ui_open_chat(ui_app *app)
 {
-    ui_ask(app, "Chat model's name, folder or template", NULL, ui_option(app, "chat"),
-           ui_complete_path, take_chat);
+    ui_ask(app, "Chat template of", NULL, ui_option(app, "chat"), ui_complete_path, take_chat);
+    app->asking.help =
+        "A model's name on Hugging Face, such as HuggingFaceTB/SmolLM2-135M-Instruct; "
+        "or its folder, tokenizer_config.json or chat template";
 }
 
 static bool take_template(ui_app *app, const char *name, fl_error *err)
@@ -126,12 +122,16 @@ static bool take_name(ui_app *app, const char *name, fl_error *err)
                   ? true
                   : fl_fail(err, FL_BAD_INPUT, "give a name that no template has yet");
     if (ok && *ui_subject(app) == 'r' && open != FL_NONE)
-        fl_prompt_file_set(prompts->file, index = open, "name", name);
+        ui_prompts_rename(prompts, index = open, name);
     else if (ok)
         fl_prompt_file_add(prompts->file, name, *ui_subject(app) == 'c' ? open : FL_NONE);
     if (ok)
         ui_prompts_open(prompts, index, &recipe);
     prompts->is_changed |= ok;
+    if (ok && *ui_subject(app) == 'n') {
+        app->template.pane = UI_EDITOR_PANE;
+        app->template.is_editing = true;
+    }
     ui_apply(app, recipe);
     return ok;
 }

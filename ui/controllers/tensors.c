@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "pipeline/columns.h"
+#include "base/number.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/options.h"
 #include "ui/state/previews.h"
@@ -20,6 +20,7 @@ static const ui_option_line lines[] = {
     {"pack", "pack", "no", "128 256 512 1024 2048 4096"},
     {"too-long", "if too long", "error", "drop truncate"},
     {"causal", "causal", NULL, NULL},
+    {"emit", "keys", "the usual", "input_ids input_ids,labels input_ids,attention_mask,labels"},
 };
 
 fl_recipe *ui_batching_recipe(const ui_session *session)
@@ -35,16 +36,13 @@ fl_recipe *ui_batching_recipe(const ui_session *session)
     return recipe;
 }
 
-static bool is_table(const ui_app *app, const ui_page *page)
+static bool is_table(const ui_app *app)
 {
     const fl_recipe *recipe = ui_recipe(&app->session);
     if (app->tensors.chosen != UI_EITHER || fl_plan_wants(recipe, "encoder"))
         return app->tensors.chosen != UI_AS_TEXT;
-    fl_arena arena = {0};
-    bool has_text = fl_guess_text_field(page->schema, &arena);
-    fl_arena_free(&arena);
-    return !has_text && !fl_plan_wants(recipe, "template") && !fl_plan_wants(recipe, "tokenizer") &&
-           !fl_plan_wants(recipe, "task");
+    return !app->session.text_field && !fl_plan_wants(recipe, "template") &&
+           !fl_plan_wants(recipe, "tokenizer") && !fl_plan_wants(recipe, "task");
 }
 
 static void update(ui_app *app)
@@ -54,7 +52,7 @@ static void update(ui_app *app)
     const ui_page *page = ui_latest(&session->page);
     view->form.lines = lines;
     view->form.count = FL_COUNT(lines);
-    view->is_table = page && is_table(app, page);
+    view->is_table = page && is_table(app);
     if (view->is_table) {
         fl_recipe *recipe = ui_recipe_with(ui_recipe(session), "split fields encoder");
         ui_recipe_put(&recipe, "encode", "true");
@@ -189,6 +187,21 @@ static void draw(ui_app *app, ui_area area)
     ui_tensors_draw(&app->tensors, &app->session, area);
 }
 
+static void status(ui_app *app, fl_buf *out)
+{
+    const ui_tensors_view *view = &app->tensors;
+    const fl_recipe *recipe = ui_recipe(&app->session);
+    const ui_review_result *all = view->lengths.is_wanted ? ui_answer(&view->lengths) : NULL;
+    uint64_t longest = all ? all->review.tokens.longest : 0;
+    if (FL_MIN(longest, fl_recipe_count(recipe, "max-length", longest)) >
+            fl_recipe_count(recipe, "pack", longest) &&
+        !ui_option(app, "too-long"))
+        fl_buf_printf(out, "! a row of %s tokens fits no sequence; set `if too long`",
+                      fl_grouped(longest).text);
+    else if (!view->is_table)
+        ui_option_form_describe(&view->form, out);
+}
+
 static const char *hints(const ui_app *app)
 {
     return app->tensors.is_table
@@ -208,5 +221,5 @@ static const ui_action actions[] = {
     {"m", "kind", "Treat the rows as text, or as a table", switch_kind, "as table"},
 };
 
-const ui_screen ui_tensors_screen = {"Tensors", UI_ACTIONS(actions), draw, update, move,
-                                     handle,    .hints = hints};
+const ui_screen ui_tensors_screen = {"Tensors", UI_ACTIONS(actions), draw,          update, move,
+                                     handle,    .status = status,    .hints = hints};

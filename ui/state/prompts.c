@@ -11,22 +11,19 @@
 static const char *const shared_keys[][2] = {{"template-text", "jinja"},
                                              {"choices", "answer_choices"}};
 
+static void forget_choice(ui_prompts *prompts)
+{
+    while (prompts->chosen.count > 0)
+        free(prompts->chosen.items[--prompts->chosen.count]);
+}
+
 void ui_prompts_free(ui_prompts *prompts)
 {
+    forget_choice(prompts);
+    free(prompts->chosen.items);
     fl_prompt_file_free(prompts->file);
     free(prompts->path);
     *prompts = (ui_prompts){0};
-}
-
-bool ui_prompts_follow(ui_prompts *prompts, const fl_recipe *recipe, fl_error *err)
-{
-    const char *path = fl_recipe_get(recipe, "templates");
-    if (!path || fl_str_is(fl_cstr(path), prompts->path))
-        return true;
-    ui_prompts_free(prompts);
-    prompts->path = fl_strdup(path);
-    return (prompts->file = fl_path_exists(path) ? fl_prompt_file_load(path, err)
-                                                 : fl_recipe_prompt_file(recipe, err));
 }
 
 static size_t index_of(const ui_prompts *prompts, const char *name)
@@ -101,6 +98,158 @@ void ui_prompts_open(const ui_prompts *prompts, size_t index, fl_recipe **recipe
                       fl_prompt_file_get(prompts->file, index, "answer_choices"));
 }
 
+static bool load(ui_prompts *prompts, const fl_recipe *recipe, fl_error *err)
+{
+    const char *path = fl_recipe_get(recipe, "templates");
+    bool is_held = fl_recipe_get(recipe, "templates-text");
+    if (!is_held && (!path || fl_str_is(fl_cstr(path), prompts->path)))
+        return true;
+    ui_prompts_free(prompts);
+    prompts->path = path ? fl_strdup(path) : NULL;
+    if (!(prompts->file = fl_recipe_prompt_file(recipe, err)))
+        return false;
+    fl_error ignored; /* what cannot be read is not the same */
+    fl_prompt_file *on_disk = is_held && path ? fl_prompt_file_load(path, &ignored) : NULL;
+    fl_buf ours = {0}, theirs = {0};
+    if (on_disk) {
+        fl_prompt_file_write(prompts->file, &ours);
+        fl_prompt_file_write(on_disk, &theirs);
+    }
+    prompts->is_copy = is_held && !(on_disk && fl_str_eq(fl_buf_view(&ours), fl_buf_view(&theirs)));
+    fl_prompt_file_free(on_disk);
+    fl_buf_free(&ours);
+    fl_buf_free(&theirs);
+    return true;
+}
+
+static const char *name_at(const ui_prompts *prompts, size_t index)
+{
+    return fl_prompt_file_get(prompts->file, index, "name");
+}
+
+static void take_choice(ui_prompts *prompts, fl_recipe **recipe)
+{
+    bool all = fl_recipe_get(*recipe, "all-templates");
+    if (!all && !fl_recipe_get_nth(*recipe, "template", 1))
+        return;
+    forget_choice(prompts);
+    for (size_t i = 0; all ? i < fl_prompt_file_count(prompts->file)
+                           : fl_recipe_get_nth(*recipe, "template", i) != NULL;
+         i++)
+        FL_PUSH(prompts->chosen,
+                fl_strdup(all ? name_at(prompts, i) : fl_recipe_get_nth(*recipe, "template", i)));
+    fl_recipe_unset(recipe, "all-templates");
+    if (!all) {
+        fl_recipe_unset(recipe, "template");
+        ui_recipe_put(recipe, "template", prompts->chosen.items[0]);
+    }
+}
+
+bool ui_prompts_follow(ui_prompts *prompts, fl_recipe **recipe, fl_error *err)
+{
+    if (!load(prompts, *recipe, err))
+        return false;
+    if (!prompts->file || fl_prompt_file_count(prompts->file) == 0)
+        return true;
+    take_choice(prompts, recipe);
+    bool is_held = fl_recipe_get(*recipe, "templates-text");
+    size_t index = fl_recipe_get(*recipe, "template") ? ui_prompts_index(prompts, *recipe) : 0;
+    if ((is_held || fl_recipe_get(*recipe, "templates")) && index != FL_NONE &&
+        !fl_recipe_get(*recipe, "template-text"))
+        ui_prompts_open(prompts, index, recipe);
+    else if (is_held && fl_recipe_get(*recipe, "template-text"))
+        fl_recipe_unset(recipe, "templates-text");
+    return true;
+}
+
+static size_t place_among_chosen(const ui_prompts *prompts, const char *name)
+{
+    for (size_t i = 0; i < prompts->chosen.count; i++)
+        if (strcmp(prompts->chosen.items[i], name) == 0)
+            return i;
+    return FL_NONE;
+}
+
+/* Not those that have since been deleted. */
+static size_t count_chosen(const ui_prompts *prompts)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < prompts->chosen.count; i++)
+        count += index_of(prompts, prompts->chosen.items[i]) != FL_NONE;
+    return count;
+}
+
+bool ui_prompts_is_chosen(const ui_prompts *prompts, const fl_recipe *recipe, const char *name)
+{
+    return count_chosen(prompts) > 0 ? place_among_chosen(prompts, name) != FL_NONE
+                                     : fl_str_is(fl_cstr(name), fl_recipe_get(recipe, "template"));
+}
+
+void ui_prompts_choose(ui_prompts *prompts, const fl_recipe *recipe, const char *name, bool chosen)
+{
+    const char *open = fl_recipe_get(recipe, "template");
+    if (count_chosen(prompts) == 0 && open)
+        FL_PUSH(prompts->chosen, fl_strdup(open));
+    size_t at = place_among_chosen(prompts, name);
+    if (chosen && at == FL_NONE)
+        FL_PUSH(prompts->chosen, fl_strdup(name));
+    if (!chosen && at != FL_NONE) {
+        free(prompts->chosen.items[at]);
+        prompts->chosen.items[at] = prompts->chosen.items[--prompts->chosen.count];
+    }
+    if (count_chosen(prompts) == 1 && open && place_among_chosen(prompts, open) != FL_NONE)
+        forget_choice(prompts);
+}
+
+void ui_prompts_rename(ui_prompts *prompts, size_t index, const char *name)
+{
+    size_t at = place_among_chosen(prompts, name_at(prompts, index));
+    if (at != FL_NONE) {
+        free(prompts->chosen.items[at]);
+        prompts->chosen.items[at] = fl_strdup(name);
+    }
+    fl_prompt_file_set(prompts->file, index, "name", name);
+}
+
+/* The open template's text goes into a copy of the file, so that it can still be undone. */
+static void put_whole_file(const ui_prompts *prompts, fl_recipe **recipe)
+{
+    fl_buf text = {0};
+    fl_error impossible;
+    fl_prompt_file_write(prompts->file, &text);
+    ui_prompts copy = {.file = fl_prompt_file_parse(fl_buf_view(&text), "", &impossible)};
+    if (copy.file) {
+        ui_prompts_store(&copy, recipe);
+        text.len = 0;
+        fl_prompt_file_write(copy.file, &text);
+    }
+    ui_recipe_put(recipe, "templates-text", fl_buf_cstr(&text));
+    ui_prompts_free(&copy);
+    fl_buf_free(&text);
+}
+
+void ui_prompts_enclose(const ui_prompts *prompts, fl_recipe **recipe)
+{
+    if (prompts->file && (prompts->is_changed || prompts->is_copy) &&
+        fl_template_mode_of(*recipe) == FL_PROMPTSOURCE)
+        put_whole_file(prompts, recipe);
+}
+
+void ui_prompts_apply(const ui_prompts *prompts, fl_recipe **recipe)
+{
+    if (count_chosen(prompts) == 0 || fl_template_mode_of(*recipe) != FL_PROMPTSOURCE)
+        return;
+    if (prompts->is_copy || !fl_recipe_get(*recipe, "templates") ||
+        ui_prompts_are_unsaved(prompts, *recipe))
+        put_whole_file(prompts, recipe);
+    fl_recipe_unset(recipe, "template");
+    fl_recipe_unset(recipe, "template-text");
+    fl_recipe_unset(recipe, "choices");
+    for (size_t i = 0; i < fl_prompt_file_count(prompts->file); i++)
+        if (place_among_chosen(prompts, name_at(prompts, i)) != FL_NONE)
+            ui_recipe_put(recipe, "template", name_at(prompts, i));
+}
+
 bool ui_prompts_are_unsaved(const ui_prompts *prompts, const fl_recipe *recipe)
 {
     size_t index = ui_prompts_index(prompts, recipe);
@@ -109,7 +258,8 @@ bool ui_prompts_are_unsaved(const ui_prompts *prompts, const fl_recipe *recipe)
                                     differs(prompts, index, recipe, 1)));
 }
 
-/* Copies our templates into another file. One whose name is taken there gets another. */
+/* Copies our templates into another file. One whose name is taken there by a different template
+ * gets another. */
 static bool move_into(ui_prompts *prompts, const char *path, fl_recipe **recipe, fl_error *err)
 {
     static const char *const keys[] = {"jinja",         "answer_choices",    "reference",
@@ -120,15 +270,23 @@ static bool move_into(ui_prompts *prompts, const char *path, fl_recipe **recipe,
         return fl_advise(err, "choose another name");
     for (size_t i = 0, open = ui_prompts_index(prompts, *recipe);
          i < fl_prompt_file_count(prompts->file); i++) {
-        char *name = ui_prompts_free_name(&other, fl_prompt_file_get(prompts->file, i, "name"));
-        size_t index = fl_prompt_file_count(other.file);
-        fl_prompt_file_add(other.file, name, FL_NONE);
-        for (size_t key = 0; key < FL_COUNT(keys); key++)
-            fl_prompt_file_set(other.file, index, keys[key],
-                               fl_prompt_file_get(prompts->file, i, keys[key]));
+        size_t index = index_of(&other, name_at(prompts, i));
+        bool is_there = index != FL_NONE;
+        for (size_t key = 0; is_there && key < FL_COUNT(keys); key++)
+            is_there = fl_str_is(fl_cstr(fl_prompt_file_get(prompts->file, i, keys[key])),
+                                 fl_prompt_file_get(other.file, index, keys[key]));
+        if (!is_there) {
+            char *name = ui_prompts_free_name(&other, name_at(prompts, i));
+            index = fl_prompt_file_count(other.file);
+            fl_prompt_file_add(other.file, name, FL_NONE);
+            for (size_t key = 0; key < FL_COUNT(keys); key++)
+                fl_prompt_file_set(other.file, index, keys[key],
+                                   fl_prompt_file_get(prompts->file, i, keys[key]));
+            ui_prompts_rename(prompts, i, name);
+            free(name);
+        }
         if (i == open)
             ui_prompts_open(&other, index, recipe);
-        free(name);
     }
     fl_prompt_file_free(prompts->file);
     prompts->file = other.file;
@@ -140,8 +298,8 @@ static bool move_into(ui_prompts *prompts, const char *path, fl_recipe **recipe,
 bool ui_prompts_save(ui_prompts *prompts, const char *path, fl_recipe **recipe, fl_error *err)
 {
     ui_prompts_store(prompts, recipe);
-    if (fl_path_exists(path) && !(prompts->path && fl_path_same(path, prompts->path)) &&
-        !move_into(prompts, path, recipe, err))
+    bool is_ours = !prompts->is_copy && prompts->path && fl_path_same(path, prompts->path);
+    if (fl_path_exists(path) && !is_ours && !move_into(prompts, path, recipe, err))
         return false;
     fl_buf text = {0};
     fl_prompt_file_write(prompts->file, &text);
@@ -149,6 +307,7 @@ bool ui_prompts_save(ui_prompts *prompts, const char *path, fl_recipe **recipe, 
     fl_buf_free(&text);
     if (ok) {
         ui_recipe_put(recipe, "templates", path);
+        prompts->is_copy = false;
         free(prompts->path);
         prompts->path = fl_strdup(fl_recipe_get(*recipe, "templates"));
     }

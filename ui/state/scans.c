@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "pipeline/columns.h"
+#include "pipeline/fold_leaks.h"
 #include "ui/state/session.h"
 
 #define USUAL_PACK 512
@@ -117,13 +118,17 @@ static bool run_check(const ui_run *run, void *result, fl_error *err)
               fl_check(&run->request, &layout,
                        (fl_check_options){run->question.texts[0], .finds_problems = !finds_leaks,
                                           .finds_leaks = finds_leaks},
-                       &out->findings, err);
+                       &out->findings, err) &&
+              (!finds_leaks || fl_check_folds(&run->request, &layout, &out->findings, err));
+    out->has_folds = layout.partition.folds > 0;
     out->examples =
         fl_arena_zero(&out->base.arena, out->findings.findings.count, sizeof *out->examples);
     for (size_t i = 0; ok && i < out->findings.findings.count; i++) {
         const fl_finding *found = &out->findings.findings.items[i];
         ui_examples *examples = &out->examples[i];
         examples->is_browsed = found->stream == layout.streams.items[0];
+        examples->is_in_folds =
+            found->split && fl_str_starts(fl_cstr(found->split), FL_STR("fold-"));
         for (uint64_t state = 0, row; ok && finds_leaks && examples->pairs.count < UI_PAIRS &&
                                       fl_selection_next(&found->rows, &state, &row);) {
             ui_pair pair = {.texts = {FL_STR(""), FL_STR("")}};

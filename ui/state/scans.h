@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
     FL_VEC(ui_pair) pairs;
     bool is_browsed; /* its rows are among those that the screens show */
+    bool is_in_folds;
 } ui_examples;
 
 /* The first text is the field, and the first number says whether to find leaks or problems. */
@@ -54,6 +55,7 @@ typedef struct {
     ui_result base;
     fl_findings findings;
     ui_examples *examples; /* by finding */
+    bool has_folds;
 } ui_check_result;
 
 /* The rows that each step leaves, after those of the source. */

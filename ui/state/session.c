@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "pipeline/catalog.h"
-#include "pipeline/columns.h"
 #include "pipeline/encoding.h"
 #include "pipeline/search.h"
 #include "ui/state/recipes.h"
@@ -199,22 +198,44 @@ static void follow_recipe(ui_session *session)
         fl_selection_free(&session->marks);
         session->marks = (fl_selection){0};
         session->row = row;
+        session->has_guessed = false;
     }
     fl_recipe_unref(session->rows_recipe);
     session->rows_recipe = rows;
 }
 
+/* Once, so that scrolling does not change it. */
+static void guess_text_field(ui_session *session, const ui_page *page)
+{
+    fl_arena arena = {0};
+    const char *text = fl_find_text_field(page->schema, page->rows, page->count, &arena);
+    free(session->text_field);
+    session->text_field = text ? fl_strdup(text) : NULL;
+    session->has_guessed = true;
+    fl_arena_free(&arena);
+}
+
 static void choose_field(ui_session *session, const ui_page *page)
 {
     fl_str path = fl_buf_view(&session->field);
+    if (!session->has_guessed)
+        guess_text_field(session, page);
     if (page->schema->field_count == 0 ||
         (path.len > 0 && fl_schema_field(page->schema, fl_schema_root(page->schema, path), 0)) ||
         fl_value_at(page->count ? &page->rows->row.value : NULL, path))
         return;
-    fl_arena arena = {0};
-    const char *text = fl_guess_text_field(page->schema, &arena);
-    ui_set_field(session, text ? fl_cstr(text) : page->schema->fields[0].name);
-    fl_arena_free(&arena);
+    ui_set_field(session,
+                 session->text_field ? fl_cstr(session->text_field) : page->schema->fields[0].name);
+}
+
+bool ui_lacks_chat_template(const ui_session *session)
+{
+    const ui_page *page = ui_latest(&session->page);
+    const fl_type *type = page && session->text_field
+                              ? fl_schema_at(page->schema, fl_cstr(session->text_field))
+                              : NULL;
+    return type && type->item && type->item->kind == FL_TYPE_STRUCT &&
+           fl_template_mode_of(ui_recipe(session)) == FL_NO_TEMPLATE;
 }
 
 void ui_session_update(ui_session *session)
@@ -310,4 +331,5 @@ void ui_session_close(ui_session *session)
     fl_recipe_unref(session->rows_recipe);
     fl_selection_free(&session->marks);
     fl_buf_free(&session->field);
+    free(session->text_field);
 }

@@ -50,7 +50,9 @@ typedef struct {
     uint64_t row, top; /* the cursor, and the first row in sight */
     size_t height;
     bool follows_end;
-    fl_buf field; /* a path */
+    fl_buf field;     /* a path */
+    char *text_field; /* the likeliest, or NULL */
+    bool has_guessed; /* that, since the rows last changed */
     fl_selection marks;
 } ui_session;
 
@@ -80,6 +82,8 @@ void ui_set_lens(ui_session *session, const ui_lens *lens);
 /* Takes over the selection. */
 void ui_show_rows(ui_session *session, fl_selection rows, const char *title);
 void ui_toggle_mark(ui_session *session, uint64_t position);
+/* Whether the rows' text is a chat's turns, for which there is no template yet. */
+bool ui_lacks_chat_template(const ui_session *session);
 /* The recipe's tokenizer, or NULL until it is loaded. */
 const ui_tokenizer *ui_want_tokenizer(ui_session *session);
 /* Asks a task about the row at hand: the input is the page, and the first number the row's place

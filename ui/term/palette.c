@@ -1,6 +1,6 @@
 #include "ui/term/palette.h"
 
-#include "base/common.h"
+#include <stdbool.h>
 
 enum { OWN = -1, RED = 1, GREEN = 2, MAGENTA = 5, BASIC_COLOURS = 8, INDEXED_COLOURS = 256 };
 

@@ -18,3 +18,15 @@ void ui_draw_absence(ui_area area, const ui_task *task)
         ui_bar(area, 1, 1, FL_MIN(area.width - 2, WIDEST_BAR), progress.fraction, UI_ACCENT);
     }
 }
+
+void ui_draw_absent_tokens(ui_area area, const ui_session *session, const ui_task *task)
+{
+    if (ui_failure(task) && ui_lacks_chat_template(session))
+        ui_put_wrapped(ui_inside(area, 1, 0, area.width - 2, area.height), 0, UI_PLAIN,
+                       FL_STR("These rows are chats. Press M and name the model whose chat "
+                              "template makes them text."));
+    else
+        ui_draw_absence(area, !ui_latest(&session->page)       ? &session->page
+                              : ui_answer(&session->tokenizer) ? task
+                                                               : &session->tokenizer);
+}

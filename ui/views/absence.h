@@ -2,9 +2,11 @@
 #ifndef UI_VIEWS_ABSENCE_H
 #define UI_VIEWS_ABSENCE_H
 
-#include "ui/state/task.h"
+#include "ui/state/session.h"
 #include "ui/term/canvas.h"
 
 void ui_draw_absence(ui_area area, const ui_task *task);
+/* For a task that tokenizes the rows, and so waits for them and for the tokenizer. */
+void ui_draw_absent_tokens(ui_area area, const ui_session *session, const ui_task *task);
 
 #endif

@@ -6,6 +6,7 @@
 #include "ui/state/previews.h"
 #include "ui/state/scans.h"
 #include "ui/widgets/frame.h"
+#include "ui/widgets/pager.h"
 #include "ui/widgets/text.h"
 #include "value/json.h"
 
@@ -27,8 +28,9 @@ static int draw_account(const ui_export_view *view, ui_area area, fl_buf *text)
                    : draw_note(area, 0, "Rows", UI_DIM, FL_STR("counting…"), 1);
     const fl_tally *tally = &result->report.tally;
     uint64_t left_out = fl_tally_left_out(tally), total = result->report.source_rows;
-    fl_buf_printf(text, "%s in the source: %s go on, %s left out", fl_grouped(total).text,
-                  fl_grouped(total - FL_MIN(left_out, total)).text, fl_grouped(left_out).text);
+    fl_buf_printf(text, "%s in the source: %s go on, %s left out%s", fl_grouped(total).text,
+                  fl_grouped(total - FL_MIN(left_out, total)).text, fl_grouped(left_out).text,
+                  view->has_stages ? " so far" : "");
     int y = draw_note(area, 0, "Rows", UI_PLAIN, fl_buf_view(text), 1);
     for (size_t i = 0; i < FL_MIN(tally->lines.count, 3); i++)
         ui_print(area, 12, y++, UI_DIM, "%s: %s", fl_grouped(tally->lines.items[i].count).text,
@@ -40,18 +42,20 @@ static void draw_notes(const ui_export_view *view, ui_area area)
 {
     fl_buf text = {0};
     if (view->is_exporting && view->job.is_running) {
-        fl_progress progress = fl_job_progress(view->job.run.request.job);
+        fl_progress progress = ui_progress(&view->job);
         ui_print(area, 2, 0, UI_BOLD, "%s… %s rows; Esc cancels",
                  progress.phase ? progress.phase : "starting", fl_grouped(progress.rows).text);
         ui_bar(area, 2, 1, area.width - 4, progress.fraction, UI_ACCENT);
-    } else if (view->outcome.len > 0) {
-        ui_put_wrapped(ui_inside(area, 2, 0, area.width - 3, area.height), 0,
-                       view->has_failed ? UI_BAD : UI_GOOD, fl_buf_view(&view->outcome));
+    } else if (view->outcome.text.len > 0) {
+        ui_pager_draw(&(ui_pager){0}, ui_inside(area, 2, 0, area.width - 3, area.height),
+                      ui_rich_view(&view->outcome));
     } else {
         const ui_output_result *first = ui_answer(&view->first_row);
         int y = draw_account(view, area, &text);
         text.len = 0;
-        if (first)
+        if (first && first->output.kind == FL_NULL)
+            fl_buf_text(&text, "none; every row is left out");
+        else if (first)
             fl_json_write(&first->output, &text);
         if (ui_failure(&view->first_row))
             draw_note(area, y, "First row", UI_BAD, fl_cstr(ui_failure(&view->first_row)->message),
@@ -65,9 +69,16 @@ static void draw_notes(const ui_export_view *view, ui_area area)
 void ui_export_draw(ui_export_view *view, ui_area area)
 {
     enum { NOTE_LINES = 7 };
+    int height = (int)view->lines.count + NOTE_LINES + 3;
+    /* A line or two of the screen behind would only confuse. */
     ui_area inner = ui_popup(ui_centred(area, area.width < 116 ? area.width : 110,
-                                        (int)view->lines.count + NOTE_LINES + 3),
+                                        height + 6 > area.height ? area.height : height),
                              "Export");
+    if (view->outcome.text.len > 0 && !view->has_failed) {
+        view->area = (ui_area){0};
+        draw_notes(view, inner);
+        return;
+    }
     view->area = ui_take_top(
         &inner, FL_MIN((int)view->lines.count, FL_MAX(inner.height - 5, inner.height / 2)));
     ui_list_fit(&view->list, view->lines.count, view->area.height);
@@ -84,6 +95,6 @@ void ui_export_free(ui_export_view *view)
     free(view->path);
     fl_intern_free(&view->toggled);
     fl_recipe_unref(view->recipe);
-    fl_buf_free(&view->outcome);
+    ui_rich_free(&view->outcome);
     fl_arena_free(&view->arena);
 }

@@ -8,11 +8,13 @@
 #include "ui/state/task.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/list.h"
+#include "ui/widgets/text.h"
 
 typedef enum {
     UI_SPLIT_LINE,
     UI_THROUGH_LINE,
-    UI_CARRY_LINE,
+    UI_TEMPLATE_LINE,
+    UI_OPTION_LINE, /* whose value is typed */
     UI_FORMAT_LINE,
     UI_COMPRESS_LINE,
     UI_PATH_LINE,
@@ -21,7 +23,7 @@ typedef enum {
 
 typedef struct {
     ui_export_line_kind kind;
-    const char *name; /* of a split, or of a stage's group */
+    const char *name; /* of a split, a stage's group, a template or an option */
 } ui_export_line;
 
 typedef struct {
@@ -35,7 +37,8 @@ typedef struct {
     fl_recipe *recipe; /* that would be exported */
     ui_task balance, first_row, job;
     bool is_exporting, replaces, has_no_split, keeps_place;
-    fl_buf outcome; /* of the last export */
+    bool has_stages; /* which may leave out more rows than are counted */
+    ui_rich outcome; /* of the last export */
     bool has_failed;
     fl_arena arena;
 } ui_export_view;

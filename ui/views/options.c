@@ -21,6 +21,12 @@ void ui_option_value(const fl_recipe *recipe, const char *option, fl_buf *out)
         fl_buf_printf(out, i ? " %s" : "%s", fl_recipe_get_nth(recipe, option, i));
 }
 
+void ui_option_form_describe(const ui_option_form *form, fl_buf *out)
+{
+    const fl_option *option = ui_option_named(form->lines[form->list.cursor].option);
+    fl_buf_printf(out, "--%s: %s", option->name, option->help);
+}
+
 void ui_option_form_draw(ui_option_form *form, const fl_recipe *recipe, ui_area area, bool focused)
 {
     fl_arena arena = {0};

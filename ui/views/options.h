@@ -23,6 +23,8 @@ typedef struct {
 FL_RETURNS_NONNULL const fl_option *ui_option_named(const char *name);
 /* Appends all of an option's values, with spaces between. */
 void ui_option_value(const fl_recipe *recipe, const char *option, fl_buf *out);
+/* Appends the flag and the help of the line under the cursor. */
+void ui_option_form_describe(const ui_option_form *form, fl_buf *out);
 void ui_option_form_draw(ui_option_form *form, const fl_recipe *recipe, ui_area area, bool focused);
 
 #endif

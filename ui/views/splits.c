@@ -8,7 +8,7 @@
 #include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
 
-#define FORM_WIDTH 30
+#define FORM_WIDTH 32
 
 typedef struct {
     int name, rows, share, groups, labels, tokens; /* where each column ends */
@@ -84,6 +84,9 @@ static void draw_balance(ui_splits_view *view, const ui_balance_result *result, 
         if (view->pane == UI_BALANCE_PANE && i == view->lines.cursor)
             ui_draw_cursor(area, (int)(i - view->lines.top), true);
     }
+    ui_list_more(&view->lines, area);
+    if (at.label_count < balance->label_count)
+        ui_put(heading, heading.width - 1, 0, UI_ACCENT, FL_STR("›"));
 }
 
 /* Both texts start a little before their first difference. */
@@ -97,54 +100,67 @@ static void draw_pair(const fl_finding *found, const ui_pair *pair, ui_area area
                        ? 0
                        : fl_utf8_valid_prefix((fl_str){pair->texts[0].ptr, same - lead});
     same = fl_utf8_valid_prefix((fl_str){pair->texts[0].ptr, same});
+    int column = 0;
+    for (int side = 0; side < 2; side++)
+        column = FL_MAX(column, ui_print(ui_inside(area, 0, side, area.width / 2, 1), 3, 0, UI_DIM,
+                                         "%s row %" PRIu64, side ? found->against : found->split,
+                                         pair->numbers[side]) +
+                                    2);
     for (int side = 0; side < 2; side++) {
-        ui_print(ui_inside(area, 0, side, 22, 1), 3, 0, UI_DIM, "%s row %" PRIu64,
-                 side ? found->against : found->split, pair->numbers[side]);
-        int x = ui_put(area, 23, side, UI_DIM, fl_cstr(start ? "…" : ""));
+        int x = ui_put(area, column, side, UI_DIM, fl_cstr(start ? "…" : ""));
         x = ui_put(area, x, side, UI_PLAIN, fl_str_slice(pair->texts[side], start, same));
         ui_put(area, x, side, UI_WARN, fl_str_from(pair->texts[side], same));
     }
 }
 
-static void draw_leaks(ui_splits_view *view, ui_area pane)
+static void draw_findings(ui_splits_view *view, const ui_check_result *check, ui_area area)
+{
+    size_t count = check->findings.findings.count;
+    ui_area fixes = ui_take_bottom(&area, 1), pair = ui_take_bottom(&area, 2);
+    fl_arena arena = {0};
+    ui_notice *notices = FL_ARENA_ARRAY(&arena, ui_notice, count);
+    for (size_t i = 0; i < count; i++) {
+        const fl_finding *found = &check->findings.findings.items[i];
+        notices[i] = (ui_notice){UI_WARN, found->rows.count,
+                                 fl_arena_format(&arena, "%s rows %s of %s", found->split,
+                                                 fl_finding_meaning(found), found->against)};
+    }
+    ui_notices_draw(&view->findings, notices, count, area, view->pane == UI_LEAKS_PANE);
+    fl_arena_free(&arena);
+    size_t cursor = view->findings.list.cursor;
+    const ui_examples *examples = &check->examples[cursor];
+    draw_pair(&check->findings.findings.items[cursor],
+              &examples->pairs.items[view->pair % examples->pairs.count], pair);
+    ui_print(fixes, 3, 0, UI_ACCENT, "%sJ keep duplicates together",
+             examples->is_in_folds ? "" : "x leave the matching train rows out   ");
+}
+
+static void draw_leaks(ui_splits_view *view, const ui_session *session, ui_area pane)
 {
     const ui_check_result *check = view->leaks.is_wanted ? ui_answer(&view->leaks) : NULL;
     ui_area area =
         ui_frame(pane, view->pane == UI_LEAKS_PANE, check ? "leakage, on `%s`" : "leakage",
                  check ? check->findings.field : "");
-    size_t count = check ? check->findings.findings.count : 0;
-    ui_area fixes = ui_take_bottom(&area, count ? 1 : 0),
-            pair = ui_take_bottom(&area, count ? 2 : 0);
-    ui_list *list = &view->leaks_list;
-    ui_list_fit(list, count, (view->leaks_area = area).height);
+    view->findings.area = (ui_area){0};
     if (!view->leaks.is_wanted)
-        ui_put(area, 2, 0, UI_DIM,
-               FL_STR("Held-out texts are compared with train's, given a split and a text field."));
+        ui_put(
+            area, 2, 0, UI_DIM,
+            fl_cstr(view->field || session->text_field
+                        ? "With a held-out split or folds, their texts are compared with train's."
+                        : "Press f to choose the field whose texts must not leak."));
     else if (!check)
         ui_draw_absence(area, &view->leaks);
-    else if (count == 0)
-        ui_put(area, 2, 0, UI_GOOD, FL_STR("✓ no held-out row repeats a train row"));
-    if (count == 0)
-        return;
-    for (size_t i = list->top; i < ui_list_end(list); i++) {
-        const fl_finding *found = &check->findings.findings.items[i];
-        ui_print(area, 1, (int)(i - list->top), UI_WARN, "!%6s %s rows %s of %s",
-                 fl_grouped(found->rows.count).text, found->split, fl_finding_meaning(found),
-                 found->against);
-        if (i == list->cursor)
-            ui_draw_cursor(area, (int)(i - list->top), view->pane == UI_LEAKS_PANE);
-    }
-    const ui_examples *examples = &check->examples[list->cursor];
-    draw_pair(&check->findings.findings.items[list->cursor],
-              &examples->pairs.items[view->pair % examples->pairs.count], pair);
-    ui_put(fixes, 3, 0, UI_ACCENT,
-           FL_STR("x leave the matching train rows out   J keep duplicates together"));
+    else if (check->findings.findings.count == 0)
+        ui_print(area, 2, 0, UI_GOOD, "✓ no held-out row repeats a train row%s",
+                 check->has_folds ? ", in any fold" : "");
+    else
+        draw_findings(view, check, area);
 }
 
 void ui_splits_draw(ui_splits_view *view, const ui_session *session, ui_area area)
 {
     const ui_balance_result *result = ui_latest(&view->balance);
-    ui_area top = ui_pane_top(&area, area.height - FL_MIN(area.height / 3, 11));
+    ui_area top = ui_pane_top(&area, area.height - FL_MAX(area.height / 3, area.height / 2 - 3));
     ui_option_form_draw(&view->form, ui_recipe(session),
                         ui_frame(ui_pane_left(&top, FL_MAX(FORM_WIDTH, top.width / 4)),
                                  view->pane == UI_FORM_PANE, "recipe"),
@@ -156,5 +172,5 @@ void ui_splits_draw(ui_splits_view *view, const ui_session *session, ui_area are
         ui_draw_absence(inner, &view->balance);
     if (result && !view->balance.is_fresh)
         ui_restyle(inner, UI_DIM);
-    draw_leaks(view, area);
+    draw_leaks(view, session, area);
 }

@@ -5,14 +5,16 @@
 #include "ui/state/session.h"
 #include "ui/state/task.h"
 #include "ui/views/options.h"
+#include "ui/widgets/notices.h"
 
 typedef enum { UI_FORM_PANE, UI_BALANCE_PANE, UI_LEAKS_PANE, UI_SPLITS_PANES } ui_splits_pane;
 
 typedef struct {
     ui_splits_pane pane;
     ui_option_form form;
-    ui_list lines, leaks_list;
-    ui_area leaks_area;
+    ui_list lines;
+    ui_notices findings;
+    char *field; /* whose texts are compared, if the user chose one */
     size_t pair;
     ui_task lengths, balance, leaks;
 } ui_splits_view;

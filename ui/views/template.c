@@ -122,7 +122,10 @@ static void describe_preview(const fl_prompt_preview *preview, const fl_token_ma
     add_heading(out, preview->mode == FL_PROMPTSOURCE ? "INPUT" : "TEXT", map,
                 map ? map->tokens.count - (preview->mode == FL_PROMPTSOURCE ? trained : 0) : 0);
     if (preview->mode == FL_CHAT) {
-        ui_rich_print(out, UI_DIM, "%zu of them, underlined, count towards the loss\n", trained);
+        ui_rich_print(out, UI_DIM,
+                      map ? "%zu, underlined, count towards the loss\n"
+                          : "What is underlined counts towards the loss\n",
+                      trained);
         add_marked(out, result->input, made->trained, 0, UI_GOOD | UI_UNDERLINE);
         return;
     }
@@ -145,6 +148,13 @@ static void describe_preview(const fl_prompt_preview *preview, const fl_token_ma
 
 static void draw_preview(ui_template_view *view, const ui_session *session, ui_area pane)
 {
+    static const char
+        advice[] =
+            "Press Enter and type a template, in which ||| parts the input from the target:\n\n"
+            "{{ text }} Good? ||| {{ label }}\n\nf opens a file of templates.\nM takes a model's "
+            "chat template.",
+        chat_advice[] =
+            "These rows are chats. Press M and name the model whose chat template to use.";
     const ui_prompt_result *good = (const ui_prompt_result *)view->last_good;
     const ui_tokens_result *tokens = view->tokens.is_wanted ? ui_latest(&view->tokens) : NULL;
     const fl_page_row *row = ui_row_at(session, session->row);
@@ -157,13 +167,12 @@ static void draw_preview(ui_template_view *view, const ui_session *session, ui_a
     if (good)
         describe_preview(&good->preview, tokens ? &tokens->map : NULL, &view->shown);
     else if (fl_template_mode_of(ui_recipe(session)) == FL_NO_TEMPLATE)
-        ui_rich_add(
-            &view->shown, UI_DIM,
-            FL_STR("Press Enter and type a template. {{ field }} prints a field, and ||| parts the "
-                   "input from the target:\n\n{{ text }} Good or bad? ||| {{ label }}\n\nOr press "
-                   "f to open a file of templates, or M for a model's chat template."));
+        ui_rich_add(&view->shown, UI_DIM,
+                    fl_cstr(ui_lacks_chat_template(session) ? chat_advice : advice));
     if (!ui_latest(&session->page))
         ui_draw_absence(area, &session->page);
+    else if (!good && view->preview.is_running)
+        ui_draw_absence(area, &view->preview);
     ui_pager_fit(&view->pager, fl_buf_view(&view->shown.text), area);
     if (ui_latest(&session->page))
         ui_pager_draw(&view->pager, area, ui_rich_view(&view->shown));
@@ -188,13 +197,13 @@ static void draw_editor(ui_template_view *view, const fl_recipe *recipe, ui_area
                                                  ? "jinja"
                                                  : "templates"),
                *name = fl_recipe_get(recipe, "template");
-    ui_area area = ui_frame(pane, view->pane == UI_EDITOR_PANE, "%.*s%s%s (%s)%s",
+    ui_area area = ui_frame(pane, view->pane == UI_EDITOR_PANE, "%.*s%s%s%s (%s)",
                             FL_STR_ARG(fl_path_name(file ? file : "")), file && name ? ": " : "",
                             name   ? name
                             : file ? ""
                                    : "template",
-                            modes[fl_template_mode_of(recipe)],
-                            ui_prompts_are_unsaved(&view->prompts, recipe) ? " *" : "");
+                            ui_prompts_are_unsaved(&view->prompts, recipe) ? " *" : "",
+                            modes[fl_template_mode_of(recipe)]);
     const fl_error *error = view->preview.is_wanted ? ui_failure(&view->preview) : NULL;
     const ui_prompt_result *result = view->preview.is_wanted ? ui_latest(&view->preview) : NULL;
     fl_arena arena = {0};
@@ -202,6 +211,8 @@ static void draw_editor(ui_template_view *view, const fl_recipe *recipe, ui_area
         draw_note(&area, UI_BAD, "!", error->message);
     for (size_t i = 0; result && i < FL_MIN(result->preview.hints.count, 2); i++)
         draw_note(&area, UI_WARN, "!", result->preview.hints.items[i]);
+    if (result && result->preview.lacks_choices)
+        draw_note(&area, UI_WARN, "!", "answer_choices is empty; c, outside the editor, sets it");
     if (fl_recipe_get(recipe, "choices"))
         draw_note(&area, UI_DIM, "",
                   fl_arena_format(&arena, "choices: %s", fl_recipe_get(recipe, "choices")));

@@ -27,6 +27,7 @@ static void draw_shapes(const ui_tensors_view *view, const ui_output_result *res
                tensor->key);
         ui_print(area, 21, (int)(i - first), UI_DIM, "%s]", fl_buf_cstr(&text));
     }
+    ui_frame_more(area, first > 0, first + (size_t)area.height < count);
     fl_buf_free(&text);
 }
 
@@ -100,15 +101,15 @@ static void draw_batch(ui_tensors_view *view, const ui_session *session, ui_area
     const ui_output_result *result =
         ui_answer(&session->tokenizer) ? ui_latest(&view->output) : NULL;
     ui_area about = ui_frame(side, false, "tensors");
-    draw_padding(view, ui_take_bottom(&about, 3));
+
     if (!result || result->output.kind != FL_MAP || result->output.len == 0) {
         ui_area area = ui_frame(pane, view->in_grid, result ? "no rows" : "batch");
         if (!result)
-            ui_draw_absence(area,
-                            ui_answer(&session->tokenizer) ? &view->output : &session->tokenizer);
+            ui_draw_absent_tokens(area, session, &view->output);
         return;
     }
     const fl_member *tensor = &result->output.members[view->tensor % result->output.len];
+    draw_padding(view, ui_take_bottom(&about, 3));
     draw_shapes(view, result, about);
     draw_grid(view, &result->output, &tensor->value,
               ui_frame(pane, view->in_grid, "batch %" PRIu64 ": %.*s", result->index,
@@ -178,6 +179,7 @@ static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder,
         if (i == view->list.cursor)
             ui_draw_cursor(area, (int)(i - view->list.top), true);
     }
+    ui_list_more(&view->list, area);
     for (size_t k = 0; k < FL_COUNT(titles); k++)
         fl_buf_free(&texts[k]);
     fl_buf_free(&scratch);
@@ -187,7 +189,7 @@ static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder,
 void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area area)
 {
     if (!view->is_table) {
-        ui_area top = ui_pane_top(&area, FL_MIN(area.height / 2, 13));
+        ui_area top = ui_pane_top(&area, FL_MIN((area.height + 1) / 2, 16));
         ui_option_form_draw(&view->form, ui_recipe(session),
                             ui_frame(ui_pane_left(&top, FORM_WIDTH), !view->in_grid, "recipe"),
                             !view->in_grid);

@@ -16,7 +16,6 @@ typedef struct {
     ui_list list; /* of the batch's rows, or of the table's columns */
     ui_area list_area;
     ui_task output, lengths, padding, encoder;
-
 } ui_tensors_view;
 
 void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area area);

@@ -12,6 +12,8 @@
 #include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
 
+#define LABEL_WIDTH 12
+
 static const char *const unit_names[] = {"code points", "UTF-8 bytes", "UTF-16 units"};
 
 /* The text in which the token lies, or else the nearest token before it. */
@@ -43,7 +45,8 @@ static void draw_source(ui_tokens_view *view, const fl_token_map *map, ui_area a
     for (size_t i = map->tokens.count; i-- > map->kept;)
         cut = (size_t)map->tokens.items[i].token.sequence == sequence ? map->tokens.items[i].from
                                                                       : cut;
-    ui_put(ui_take_left(&area, 12), 1, 0, UI_BOLD, map->names[sequence]);
+    ui_put_wrapped(ui_inside(ui_take_left(&area, LABEL_WIDTH), 1, 0, LABEL_WIDTH - 2, area.height),
+                   0, UI_BOLD, map->names[sequence]);
     ui_pager_fit(&view->pager, text, area);
     if (current && current->token.sequence != FL_ADDED)
         ui_pager_reveal(&view->pager, text, current->from);
@@ -88,7 +91,7 @@ static void draw_strip(const fl_token_map *map, size_t centre, bool has_cursor, 
 static ui_area take_line(ui_area *area, const char *label, int height)
 {
     ui_area line = ui_take_bottom(area, height);
-    ui_put(ui_take_left(&line, 12), 1, 0, UI_BOLD, fl_cstr(label));
+    ui_put(ui_take_left(&line, LABEL_WIDTH), 1, 0, UI_BOLD, fl_cstr(label));
     return line;
 }
 
@@ -206,7 +209,7 @@ static void draw_figures(fl_str name, const ui_task *tokens, const ui_task *revi
                      fl_percent(all->review.unknown, all->review.tokens.total));
     }
     if (row)
-        ui_print(line, x + 2, 0, UI_PLAIN, "%zu here", row->map.tokens.count);
+        ui_print(line, x + 2, 0, UI_PLAIN, "%zu in this row", row->map.tokens.count);
 }
 
 static void draw_all_rows(ui_tokens_view *view, const ui_session *session, ui_area pane)
@@ -243,10 +246,8 @@ void ui_tokens_draw(ui_tokens_view *view, const ui_session *session, ui_area are
     }
     draw_all_rows(view, session, area);
     if (!result) {
-        ui_draw_absence(ui_frame(top, false, "row %" PRIu64, row ? row->row.number : 0),
-                        !ui_latest(&session->page)       ? &session->page
-                        : ui_answer(&session->tokenizer) ? &view->tokens
-                                                         : &session->tokenizer);
+        ui_draw_absent_tokens(ui_frame(top, false, "row %" PRIu64, row ? row->row.number : 0),
+                              session, &view->tokens);
         return;
     }
     const fl_token_map *map = &result->map;

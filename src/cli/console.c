@@ -109,7 +109,7 @@ void fl_console_open(fl_job *job, bool quiet)
         console.is_painting = false;
 }
 
-int fl_console_close(void)
+void fl_console_erase_bar(void)
 {
     pthread_mutex_lock(&console.lock);
     bool was_painting = console.is_painting;
@@ -118,6 +118,11 @@ int fl_console_close(void)
     pthread_mutex_unlock(&console.lock);
     if (was_painting)
         pthread_join(console.painter, NULL);
+}
+
+int fl_console_close(void)
+{
+    fl_console_erase_bar();
     console.job = NULL;
     return console.signal;
 }
@@ -140,7 +145,7 @@ void fl_say(const char *format, ...)
 
 bool fl_print(fl_buf *text, fl_error *err)
 {
-    fl_console_close();
+    fl_console_erase_bar();
     fl_output *output = fl_output_open(NULL, (fl_output_options){0}, err);
     bool ok =
         output && fl_output_write(output, fl_buf_view(text), err) && fl_output_commit(output, err);

@@ -12,22 +12,8 @@ class Terminal:
     def __init__(self, fl, socket):
         self.fl, self.socket = fl, socket
         self.tmux("new-session", "-d", "-s", "idle", "sleep 3600")
-        self.tmux(
-            "set",
-            "-g",
-            "escape-time",
-            "0",
-            ";",
-            "set",
-            "-g",
-            "set-clipboard",
-            "on",
-            ";",
-            "set",
-            "-g",
-            "status",
-            "off",
-        )
+        for name, value in ("escape-time", 0), ("set-clipboard", "on"), ("status", "off"):
+            self.tmux("set", "-g", name, value)
 
     def tmux(self, *words, **options):
         command = ["tmux", "-u", "-f", "/dev/null", "-S", str(self.socket), *map(str, words)]
@@ -36,19 +22,8 @@ class Terminal:
     def start(self, *words, size=(80, 24), before="", sees=" Rows"):
         command = f"{before} {shlex.join(self.fl.command(*words))}; echo ended $?; exec sh"
         self.session = f"s{time.monotonic_ns()}"
-        self.tmux(
-            "new-session",
-            "-d",
-            "-s",
-            self.session,
-            "-x",
-            size[0],
-            "-y",
-            size[1],
-            "sh",
-            "-c",
-            command,
-        )
+        place = "-s", self.session, "-x", size[0], "-y", size[1]
+        self.tmux("new-session", "-d", *place, "sh", "-c", command)
         return self.see(sees)
 
     def keys(self, names):

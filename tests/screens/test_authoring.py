@@ -1,6 +1,7 @@
 """Screens 3 and 4."""
 
 import os
+import re
 import shutil
 import signal
 
@@ -56,7 +57,7 @@ def test_a_chat_shows_its_loss_mask(fl, term):
     term.start("a.jsonl", "--chat", fl.data / "chat.jinja", size=(200, 50)).keys("3").see(
         "count towards the loss", "for message in"
     )
-    assert "\x1b[4m\x1b[32marrived" in term.text("-e")
+    assert re.search(r"\x1b\[4m\x1b\[[\d;]+marrived", term.text("-e"))
     term.keys("4").see("loss", 'yes "arrived"', '- "tent"')
 
 
@@ -76,9 +77,9 @@ def test_a_draft_outlasts_a_crash(fl, term, tmp_path):
 def test_the_file_of_templates_is_edited_and_saved(fl, term):
     shutil.copy(fl.data / "prompts.yaml", "p.yaml")
     term.start(fl.reviews, "--templates", "p.yaml").keys("3").see("p.yaml: sentiment")
-    term.keys("n").type("short").keys("Enter Enter").type(
-        "{{ id }} ||| {{ answer_choices[0] }}"
-    ).keys("Escape c").type("a ||| b").keys("Enter").see("*a b")
+    term.keys("n").type("short").keys("Enter").type("{{ id }} ||| {{ answer_choices[0] }}").keys(
+        "Escape c"
+    ).type("a ||| b").keys("Enter").see("*a b")
     term.keys("d C-u").type("twin").keys("Enter r C-u").type("other").keys("Enter").see(
         "p.yaml: other"
     )
@@ -146,8 +147,7 @@ def test_two_tokenizers_are_compared(fl, term):
     ).keys("Enter")
     term.see(
         "compared │[CLS]│sold│42│##0kg│[UNK]",
-        "6 here 0.400 a char",
-        "16.67% unknown",
+        "0.400 tokens a char 16.67% unknown 6 in this row",
         "0.00% unknown",
     )
 

@@ -68,7 +68,7 @@ def test_a_size_or_seed_changes_without_reading_the_file(fl, term):
 
 def test_an_impossible_split_is_explained_in_place(fl, term):
     term.start(fl.reviews, "--folds", 5).keys("5 j j j j Enter").type("lang").keys("Enter").see(
-        "! ", "has only 2"
+        "! ", "5 folds need 5 groups"
     )
     term.keys("u").see("fold 4")
 

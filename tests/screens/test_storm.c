@@ -1,5 +1,5 @@
-/* Seeded storms of keys, pastes, clicks and resizes, on every screen. $STORM_SEEDS asks for more.
- */
+/* The screens without a terminal: seeded storms of keys, pastes, clicks and resizes, of which
+ * $STORM_SEEDS asks for more; and what a key has to wait for. */
 #include <locale.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -38,7 +38,9 @@ static const char *const pastes[] = {"{{ text }} ||| {{ label }}",
                                      "--stride 2 --max-length 12",
                                      "--pack 64",
                                      "--field context --spans answers",
-                                     "--causal"};
+                                     "--causal",
+                                     "--folds 3",
+                                     "--templates prompts.yaml --all-templates"};
 
 static ui_event draw_event(fl_random *random, const ui_canvas *canvas)
 {
@@ -114,4 +116,31 @@ TEST(no_storm_breaks_a_screen)
     fl_arena_free(&arena);
 }
 
-RUN_TESTS(cmocka_unit_test(no_storm_breaks_a_screen))
+static bool frame_waits_after_moving(ui_app *app, int64_t rows)
+{
+    ui_app_update(app, 60, true);
+    ui_move_row(&app->session, rows);
+    ui_app_update(app, 0, false);
+    assert_true(app->session.page.is_running);
+    return ui_pool_busy(&app->session.pool, true);
+}
+
+/* Reading a page of very wide rows takes longer than a frame. */
+TEST(a_frame_waits_only_for_rows_in_sight)
+{
+    fl_recipe *recipe = fl_recipe_new(fl_stage_catalog);
+    ui_app *app = FL_NEW(ui_app);
+    fl_error err;
+    setenv("XDG_STATE_HOME", "/dev/null", true);
+    ui_recipe_put(&recipe, FL_OPERAND, FL_SOURCE_DATA_DIR "/reviews.csv");
+    assert_true(ui_app_open(app, recipe, NULL, 2, &err));
+    ui_app_resize(app, 80, 24);
+    assert_false(frame_waits_after_moving(app, 25));
+    assert_true(frame_waits_after_moving(app, 300));
+    ui_app_close(app);
+    fl_recipe_unref(recipe);
+    free(app);
+}
+
+RUN_TESTS(cmocka_unit_test(a_frame_waits_only_for_rows_in_sight),
+          cmocka_unit_test(no_storm_breaks_a_screen))

@@ -21,6 +21,14 @@ def test_the_terminal_is_put_back(fl, term, number):
     ]
 
 
+def test_one_interrupt_stops_rows_on_the_terminal(fl, term):
+    slow = "{% for i in range(900) %}{% for k in range(900) %}{% endfor %}{% endfor %}x"
+    fl.write("a.csv", "A title\n\na,b\n" + "1,2\n" * 100_000)
+    term.start("render", "a.csv", "--jinja-text", slow, sees="taken for the header")
+    os.kill(term.pid(), signal.SIGINT)
+    term.see("stopped by a signal", "ended 130")
+
+
 def test_suspending_and_continuing(fl, term):
     term.start(fl.reviews).keys("q").see("ended 0").type(shlex.join(fl.command(fl.reviews))).keys(
         "Enter"

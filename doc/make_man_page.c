@@ -91,6 +91,7 @@ int main(void)
     puts(".SH FILES\n"
          ".TP\n$XDG_CONFIG_HOME/fieldlens/config\n"
          "Lines of \\fBbind\\fR \\fIKEY ACTION\\fR and \\fBcolour\\fR \\fIROLE COLOUR\\fR.\n"
+         "The roles are dim, accent, good, warn, bad, number, keyword, string and mark.\n"
          ".TP\n$XDG_STATE_HOME/fieldlens\nDrafts of unsaved work.\n"
          ".SH ENVIRONMENT\n"
          "NO_COLOR and EDITOR as usual. HF_HOME, HF_HUB_CACHE, HF_ENDPOINT, HF_TOKEN and\n"

@@ -17,6 +17,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/everywhere.c \
 	ui/controllers/export.c \
 	ui/controllers/export.h \
+	ui/controllers/export_form.c \
+	ui/controllers/export_form.h \
 	ui/controllers/fields.c \
 	ui/controllers/help.c \
 	ui/controllers/help.h \
@@ -42,6 +44,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/tokenizers.c \
 	ui/controllers/tokenizers.h \
 	ui/controllers/tokens.c \
+	ui/state/browsing.c \
+	ui/state/browsing.h \
 	ui/state/draft.c \
 	ui/state/draft.h \
 	ui/state/history.c \

@@ -1,4 +1,4 @@
-/* The commands: presets over the one pipeline. */
+/* The commands, which are presets over the one pipeline. */
 #ifndef FL_CLI_COMMANDS_H
 #define FL_CLI_COMMANDS_H
 

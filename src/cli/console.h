@@ -16,7 +16,5 @@ int fl_console_close(void);
 void fl_say(const char *format, ...) FL_PRINTF(1, 2);
 /* Writes to standard output, and empties the buffer. */
 FL_MUST_USE bool fl_print(fl_buf *text, fl_error *err);
-/* Appends printable text, cut or padded to a width; a negative one aligns it to the right. */
-void fl_buf_cell(fl_buf *out, fl_str text, int width);
 
 #endif

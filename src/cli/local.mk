@@ -1,6 +1,8 @@
 libfieldlens_a_SOURCES += \
 	src/cli/arguments.c \
 	src/cli/arguments.h \
+	src/cli/cells.c \
+	src/cli/cells.h \
 	src/cli/check.c \
 	src/cli/cli.c \
 	src/cli/cli.h \

@@ -1,5 +1,4 @@
-/* Where each of a row's tokens falls, with all that can be shown about it. It lives in one arena.
- */
+/* Where each of a row's tokens falls, with all that can be shown of it. It lives in one arena. */
 #ifndef FL_PIPELINE_TOKEN_MAP_H
 #define FL_PIPELINE_TOKEN_MAP_H
 

@@ -53,6 +53,7 @@ def test_the_background_is_inherited_and_the_cursor_needs_no_colour(fl, term):
 
 def test_a_locale_without_utf8_gets_ascii(fl, term):
     assert term.start(fl.reviews, before="LC_ALL=C").see("/600", "+- all rows").text().isascii()
+    term.keys("w").see("600 go on").keys("Enter").see("+ Wrote").keys("Enter T").see("Up/Down move")
 
 
 def test_escape_sequences_in_data_are_shown_not_obeyed(fl, term):

@@ -129,7 +129,7 @@ void ui_draw_hints(const ui_app *app, ui_area line)
     const ui_screen *top = ui_layer(app, 0);
     const char *other = !app->asking.reply ? (top->hints ? top->hints(app) : NULL)
                         : app->asking.is_menu
-                            ? "↑↓ move  Enter choose  Esc cancel  letters narrow the list"
+                            ? "Up/Down move  Enter choose  Esc cancel  letters narrow the list"
                         : app->asking.editor.complete ? "Enter accept  Tab complete  Esc cancel"
                                                       : "Enter accept  Esc cancel";
     if (other) {

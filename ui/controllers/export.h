@@ -1,4 +1,4 @@
-/* The export dialog. */
+/* The export dialog: its keys, and the export that it starts. */
 #ifndef UI_CONTROLLERS_EXPORT_H
 #define UI_CONTROLLERS_EXPORT_H
 

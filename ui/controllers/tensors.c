@@ -1,4 +1,3 @@
-/* Screen 6. */
 #include "ui/controllers/tensors.h"
 
 #include <stdlib.h>

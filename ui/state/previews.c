@@ -3,13 +3,24 @@
 #include "pipeline/chain.h"
 #include "pipeline/stages/encode.h"
 #include "tabular/encoder_file.h"
-#include "ui/state/session.h"
+#include "ui/state/browsing.h"
+
+/* A row that cannot be read fails with its problem. */
+static const fl_row *asked_row(const ui_run *run, fl_stream **rows, fl_error *err)
+{
+    const ui_page *page = (const ui_page *)run->question.input;
+    const fl_page_row *row = &page->rows[run->question.numbers[0]];
+    *rows = page->all;
+    if (row->problem)
+        fl_error_set(err, FL_BAD_INPUT, "%s", row->problem);
+    return row->problem ? NULL : &row->row;
+}
 
 static bool run_prompt(const ui_run *run, void *result, fl_error *err)
 {
     ui_prompt_result *out = result;
     fl_stream *rows;
-    const fl_row *row = ui_asked_row(run, &rows, err);
+    const fl_row *row = asked_row(run, &rows, err);
     return row && fl_preview_prompt(&run->request, rows, row, &out->base.arena, &out->preview, err);
 }
 
@@ -17,7 +28,7 @@ static bool run_tokens(const ui_run *run, void *result, fl_error *err)
 {
     ui_tokens_result *out = result;
     fl_stream *rows;
-    const fl_row *row = ui_asked_row(run, &rows, err);
+    const fl_row *row = asked_row(run, &rows, err);
     return row && fl_map_tokens(&run->request, rows, row, run->question.numbers[1],
                                 &out->base.arena, &out->map, err);
 }

@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 #include "pipeline/columns.h"
 #include "pipeline/fold_leaks.h"
-#include "ui/state/session.h"
+#include "ui/state/browsing.h"
 
 #define USUAL_PACK 512
 

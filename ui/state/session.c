@@ -10,103 +10,6 @@
 /* A page starts at a multiple of this, so that most moves read nothing. */
 #define PAGE_STEP 16
 
-void ui_lens_release(void *lens)
-{
-    fl_selection_free(&((ui_lens *)lens)->rows);
-}
-
-static const ui_task_type lens_type = {sizeof(ui_lens), .release = ui_lens_release};
-
-typedef struct {
-    ui_result base;
-    unsigned revision;
-} index_result;
-
-/* Publishes the source's revision each time that the rows may read differently. */
-static bool run_index(const ui_run *run, void *result, fl_error *err)
-{
-    fl_job *job = run->request.job;
-    size_t split;
-    fl_dataset *dataset = fl_plan_dataset(&run->request, &split, err);
-    fl_source *source = dataset ? fl_dataset_source(dataset, split, job, err) : NULL;
-    if (!source || !fl_source_index(source, job, err) || !fl_source_survey(source, job, err))
-        return false;
-    index_result *early = ui_result_new(run->task->type);
-    early->revision = ((index_result *)result)->revision = fl_source_state(source).revision;
-    early->base.is_partial = true;
-    ui_publish(run, early);
-    uint64_t count;
-    fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
-    bool ok = rows && fl_stream_count(rows, job, &count, err);
-    fl_stream_unref(rows);
-    return ok;
-}
-
-static bool run_page(const ui_run *run, void *result, fl_error *err)
-{
-    ui_page *page = result;
-    const ui_lens *lens = (const ui_lens *)run->question.input;
-    uint64_t wanted = run->question.numbers[1], total;
-    if (!(page->dataset = fl_plan_dataset(&run->request, &page->split, err)) ||
-        !(page->all = fl_plan_rows(&run->request, SIZE_MAX, err)) ||
-        (lens &&
-         !fl_stream_count_up_to(page->all, lens->rows.total, run->request.job, &total, err)))
-        return false;
-    if (lens && total < lens->rows.total)
-        return fl_fail(err, FL_BAD_INPUT, "those rows are gone; Esc shows all rows");
-    fl_selection chosen = lens ? fl_selection_copy(&lens->rows) : (fl_selection){0};
-    page->shown = lens ? fl_stream_select(page->all, &chosen, NULL) : fl_stream_ref(page->all);
-    page->schema = fl_stream_schema(page->all);
-    page->first = run->question.numbers[0];
-    page->rows = FL_ARENA_ARRAY(&page->base.arena, fl_page_row, wanted);
-    if (!fl_stream_page(page->shown, page->first, wanted, run->request.job, &page->base.arena,
-                        page->rows, &page->count, err))
-        return false;
-    for (size_t i = 0; !lens && i < page->count; i++)
-        page->rows[i].row.position = page->first + i;
-    page->reaches_end = page->count < wanted;
-    return true;
-}
-
-static void release_page(void *page)
-{
-    fl_stream_unref(((ui_page *)page)->all);
-    fl_stream_unref(((ui_page *)page)->shown);
-}
-
-static bool run_tokenizer(const ui_run *run, void *result, fl_error *err)
-{
-    fl_job_report(run->request.job, "loading the tokenizer", -1, 0);
-    return (((ui_tokenizer *)result)->tokenizer = fl_recipe_tokenizer(
-                run->request.recipe, run->request.workspace, run->request.job, err));
-}
-
-static void release_tokenizer(void *result)
-{
-    fl_tokenizer_unref(((ui_tokenizer *)result)->tokenizer);
-}
-
-/* The input is a page. The texts are what to find and the field; the numbers, from where and
- * whether backwards. */
-static bool run_search(const ui_run *run, void *result, fl_error *err)
-{
-    ui_found *found = result;
-    const ui_question *asked = &run->question;
-    fl_buf path = {0};
-    bool ok = fl_search_rows(
-        ((const ui_page *)asked->input)->shown,
-        &(fl_search){asked->texts[0], asked->texts[1], asked->numbers[0], asked->numbers[1]},
-        run->request.job, &found->position, &path, err);
-    found->path = fl_arena_take(&found->base.arena, &path).ptr;
-    return ok;
-}
-
-static const ui_task_type index_task = {sizeof(index_result), .run = run_index},
-                          page_task = {sizeof(ui_page), run_page, release_page, .is_quick = true},
-                          tokenizer_task = {sizeof(ui_tokenizer), run_tokenizer, release_tokenizer,
-                                            .is_quick = true};
-const ui_task_type ui_search_task = {sizeof(ui_found), run_search, .is_quick = true};
-
 bool ui_session_open(ui_session *session, const fl_recipe *recipe, unsigned threads, fl_error *err)
 {
     if (!ui_pool_open(&session->pool, threads, err))
@@ -167,9 +70,7 @@ void ui_set_lens(ui_session *session, const ui_lens *lens)
 
 void ui_show_rows(ui_session *session, fl_selection rows, const char *title)
 {
-    ui_lens *lens = ui_result_new(&lens_type);
-    lens->rows = rows;
-    lens->title = fl_arena_str(&lens->base.arena, fl_cstr(title)).ptr;
+    ui_lens *lens = ui_lens_new(rows, title);
     ui_set_lens(session, lens);
     ui_result_unref(&lens->base);
 }
@@ -255,10 +156,10 @@ void ui_session_update(ui_session *session)
         choose_field(session, page);
     /* The first page comes first, and has the disk to itself. */
     if (session->page.result || session->index.pool)
-        ui_want(&session->pool, &session->index, &index_task,
+        ui_want(&session->pool, &session->index, &ui_index_task,
                 (ui_question){.recipe = fl_recipe_ref(session->rows_recipe)});
-    const index_result *index = (const index_result *)session->index.result;
-    ui_want(&session->pool, &session->page, &page_task,
+    const ui_index_result *index = (const ui_index_result *)session->index.result;
+    ui_want(&session->pool, &session->page, &ui_page_task,
             (ui_question){fl_recipe_ref(session->rows_recipe), (ui_result *)session->lens,
                           .numbers = {session->top / PAGE_STEP * PAGE_STEP,
                                       (height / PAGE_STEP + 2) * PAGE_STEP,
@@ -272,7 +173,7 @@ const ui_tokenizer *ui_want_tokenizer(ui_session *session)
                                           "cased",     "segmenter",        "segmenter-command"};
     for (size_t i = 0; i < FL_COUNT(options); i++)
         ui_recipe_put(&recipe, options[i], fl_recipe_get(ui_recipe(session), options[i]));
-    return ui_want(&session->pool, &session->tokenizer, &tokenizer_task,
+    return ui_want(&session->pool, &session->tokenizer, &ui_tokenizer_task,
                    (ui_question){.recipe = recipe});
 }
 
@@ -286,16 +187,6 @@ const void *ui_want_for_row(ui_session *session, ui_task *task, const ui_task_ty
                                      .numbers = {session->row - page->first, number}});
     fl_recipe_unref(recipe);
     return NULL;
-}
-
-const fl_row *ui_asked_row(const ui_run *run, fl_stream **rows, fl_error *err)
-{
-    const ui_page *page = (const ui_page *)run->question.input;
-    const fl_page_row *row = &page->rows[run->question.numbers[0]];
-    *rows = page->all;
-    if (row->problem)
-        fl_error_set(err, FL_BAD_INPUT, "%s", row->problem);
-    return row->problem ? NULL : &row->row;
 }
 
 fl_recipe *ui_tokenizing_recipe(const ui_session *session, const char *groups)

@@ -1,45 +1,11 @@
-/* What every screen shares: the recipe, the row and field at hand, and the page of rows in sight.
- */
+/* What every screen shares: the recipe, the row and field at hand, and the rows in sight. */
 #ifndef UI_STATE_SESSION_H
 #define UI_STATE_SESSION_H
 
-#include "dataset/dataset.h"
-#include "dataset/selection.h"
-#include "pipeline/stream.h"
-#include "tokenize/tokenizer.h"
+#include "ui/state/browsing.h"
 #include "ui/state/history.h"
 #include "ui/state/recipes.h"
 #include "ui/state/task.h"
-
-/* Some of the rows, shown in place of all. It is no part of the recipe. */
-typedef struct {
-    ui_result base;
-    fl_selection rows; /* positions after the steps */
-    const char *title;
-} ui_lens;
-
-typedef struct {
-    ui_result base;
-    fl_dataset *dataset;
-    size_t split;
-    fl_stream *all, *shown; /* after the steps, and after the lens */
-    const fl_schema *schema;
-    uint64_t first;
-    fl_page_row *rows; /* each with its `position` in `all` */
-    size_t count;
-    bool reaches_end;
-} ui_page;
-
-typedef struct {
-    ui_result base;
-    fl_tokenizer *tokenizer;
-} ui_tokenizer;
-
-typedef struct {
-    ui_result base;
-    uint64_t position;
-    const char *path;
-} ui_found;
 
 typedef struct {
     ui_pool pool;
@@ -55,9 +21,6 @@ typedef struct {
     bool has_guessed; /* that, since the rows last changed */
     fl_selection marks;
 } ui_session;
-
-extern const ui_task_type ui_search_task;
-void ui_lens_release(void *lens);
 
 FL_MUST_USE bool ui_session_open(ui_session *session, const fl_recipe *recipe, unsigned threads,
                                  fl_error *err);
@@ -90,8 +53,6 @@ const ui_tokenizer *ui_want_tokenizer(ui_session *session);
  * in it. Takes over the recipe. */
 const void *ui_want_for_row(ui_session *session, ui_task *task, const ui_task_type *type,
                             fl_recipe *recipe, uint64_t number);
-/* For such a task. A row that cannot be read fails with its problem. */
-const fl_row *ui_asked_row(const ui_run *run, fl_stream **rows, fl_error *err);
 /* The recipe with those groups, and all that tokenizing takes: the field at hand, unless it names
  * a field or has a template. */
 FL_RETURNS_NONNULL fl_recipe *ui_tokenizing_recipe(const ui_session *session, const char *groups);

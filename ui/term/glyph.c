@@ -19,7 +19,7 @@ static bool locale_is_unicode(void)
 static char ascii_symbol(uint32_t code)
 {
     static const wchar_t symbols[] = L"─│┌┐└┘├┤┬┴┼…·•▸▾▶›‹→←↑↓▲▼✓×░▁▔═┄╌";
-    static const char stand_ins[] = "-|+++++++++~.*+->><><^v^vxx._-=--";
+    static const char stand_ins[] = "-|+++++++++~.*+->><><^v^v+*._-=--";
     const wchar_t *found = wcschr(symbols, (wchar_t)code);
     if (found)
         return stand_ins[found - symbols];

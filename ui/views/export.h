@@ -1,4 +1,4 @@
-/* The export dialog. */
+/* The export dialog: its form, what would be written, and what was. */
 #ifndef UI_VIEWS_EXPORT_H
 #define UI_VIEWS_EXPORT_H
 

@@ -1,0 +1,101 @@
+#include "ui/state/browsing.h"
+
+#include "pipeline/encoding.h"
+#include "pipeline/search.h"
+
+void ui_lens_release(void *lens)
+{
+    fl_selection_free(&((ui_lens *)lens)->rows);
+}
+
+ui_lens *ui_lens_new(fl_selection rows, const char *title)
+{
+    static const ui_task_type type = {sizeof(ui_lens), .release = ui_lens_release};
+    ui_lens *lens = ui_result_new(&type);
+    lens->rows = rows;
+    lens->title = fl_arena_str(&lens->base.arena, fl_cstr(title)).ptr;
+    return lens;
+}
+
+/* Publishes the source's revision each time that the rows may read differently. */
+static bool run_index(const ui_run *run, void *result, fl_error *err)
+{
+    fl_job *job = run->request.job;
+    size_t split;
+    fl_dataset *dataset = fl_plan_dataset(&run->request, &split, err);
+    fl_source *source = dataset ? fl_dataset_source(dataset, split, job, err) : NULL;
+    if (!source || !fl_source_index(source, job, err) || !fl_source_survey(source, job, err))
+        return false;
+    ui_index_result *early = ui_result_new(run->task->type);
+    early->revision = ((ui_index_result *)result)->revision = fl_source_state(source).revision;
+    early->base.is_partial = true;
+    ui_publish(run, early);
+    uint64_t count;
+    fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
+    bool ok = rows && fl_stream_count(rows, job, &count, err);
+    fl_stream_unref(rows);
+    return ok;
+}
+
+static bool run_page(const ui_run *run, void *result, fl_error *err)
+{
+    ui_page *page = result;
+    const ui_lens *lens = (const ui_lens *)run->question.input;
+    uint64_t wanted = run->question.numbers[1], total;
+    if (!(page->dataset = fl_plan_dataset(&run->request, &page->split, err)) ||
+        !(page->all = fl_plan_rows(&run->request, SIZE_MAX, err)) ||
+        (lens &&
+         !fl_stream_count_up_to(page->all, lens->rows.total, run->request.job, &total, err)))
+        return false;
+    if (lens && total < lens->rows.total)
+        return fl_fail(err, FL_BAD_INPUT, "those rows are gone; Esc shows all rows");
+    fl_selection chosen = lens ? fl_selection_copy(&lens->rows) : (fl_selection){0};
+    page->shown = lens ? fl_stream_select(page->all, &chosen, NULL) : fl_stream_ref(page->all);
+    page->schema = fl_stream_schema(page->all);
+    page->first = run->question.numbers[0];
+    page->rows = FL_ARENA_ARRAY(&page->base.arena, fl_page_row, wanted);
+    if (!fl_stream_page(page->shown, page->first, wanted, run->request.job, &page->base.arena,
+                        page->rows, &page->count, err))
+        return false;
+    for (size_t i = 0; !lens && i < page->count; i++)
+        page->rows[i].row.position = page->first + i;
+    page->reaches_end = page->count < wanted;
+    return true;
+}
+
+static void release_page(void *page)
+{
+    fl_stream_unref(((ui_page *)page)->all);
+    fl_stream_unref(((ui_page *)page)->shown);
+}
+
+static bool run_tokenizer(const ui_run *run, void *result, fl_error *err)
+{
+    fl_job_report(run->request.job, "loading the tokenizer", -1, 0);
+    return (((ui_tokenizer *)result)->tokenizer = fl_recipe_tokenizer(
+                run->request.recipe, run->request.workspace, run->request.job, err));
+}
+
+static void release_tokenizer(void *result)
+{
+    fl_tokenizer_unref(((ui_tokenizer *)result)->tokenizer);
+}
+
+static bool run_search(const ui_run *run, void *result, fl_error *err)
+{
+    ui_found *found = result;
+    const ui_question *asked = &run->question;
+    fl_buf path = {0};
+    bool ok = fl_search_rows(
+        ((const ui_page *)asked->input)->shown,
+        &(fl_search){asked->texts[0], asked->texts[1], asked->numbers[0], asked->numbers[1]},
+        run->request.job, &found->position, &path, err);
+    found->path = fl_arena_take(&found->base.arena, &path).ptr;
+    return ok;
+}
+
+const ui_task_type ui_index_task = {sizeof(ui_index_result), .run = run_index},
+                   ui_page_task = {sizeof(ui_page), run_page, release_page, .is_quick = true},
+                   ui_tokenizer_task = {sizeof(ui_tokenizer), run_tokenizer, release_tokenizer,
+                                        .is_quick = true},
+                   ui_search_task = {sizeof(ui_found), run_search, .is_quick = true};

@@ -1,0 +1,54 @@
+/* The tasks that every screen leans on: the index, a page of rows, the tokenizer and a search. */
+#ifndef UI_STATE_BROWSING_H
+#define UI_STATE_BROWSING_H
+
+#include "dataset/dataset.h"
+#include "pipeline/stream.h"
+#include "tokenize/tokenizer.h"
+#include "ui/state/task.h"
+
+typedef struct {
+    ui_result base;
+    unsigned revision; /* of the source */
+} ui_index_result;
+
+/* Some of the rows, shown in place of all. It is no part of the recipe. */
+typedef struct {
+    ui_result base;
+    fl_selection rows; /* positions after the steps */
+    const char *title;
+} ui_lens;
+
+/* The input is the lens, or NULL; the numbers are the first row and how many. */
+typedef struct {
+    ui_result base;
+    fl_dataset *dataset;
+    size_t split;
+    fl_stream *all, *shown; /* after the steps, and after the lens */
+    const fl_schema *schema;
+    uint64_t first;
+    fl_page_row *rows; /* each with its `position` in `all` */
+    size_t count;
+    bool reaches_end;
+} ui_page;
+
+typedef struct {
+    ui_result base;
+    fl_tokenizer *tokenizer;
+} ui_tokenizer;
+
+/* The input is a page. The texts are what to find and the field; the numbers, from where and
+ * whether backwards. */
+typedef struct {
+    ui_result base;
+    uint64_t position;
+    const char *path;
+} ui_found;
+
+extern const ui_task_type ui_index_task, ui_page_task, ui_tokenizer_task, ui_search_task;
+
+/* Takes over the selection. Returns a new reference. */
+FL_RETURNS_NONNULL ui_lens *ui_lens_new(fl_selection rows, const char *title);
+void ui_lens_release(void *lens);
+
+#endif

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/number.h"
+#include "cli/cells.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/file.h"

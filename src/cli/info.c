@@ -1,6 +1,7 @@
 /* `info`: rows, splits and the fields' types. */
 #include "base/number.h"
 #include "base/utf8.h"
+#include "cli/cells.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "pipeline/collect.h"

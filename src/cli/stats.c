@@ -3,6 +3,7 @@
 #include "audit/statistics.h"
 #include "base/number.h"
 #include "base/utf8.h"
+#include "cli/cells.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "pipeline/encoding.h"

@@ -82,7 +82,8 @@ void ui_draw_status(ui_app *app, ui_area line, ui_area body)
     fl_buf_free(&status);
 }
 
-fl_str ui_action_key(const ui_app *app, const ui_action *action)
+/* The user's own, if there is one. */
+static fl_str shown_key(const ui_app *app, const ui_action *action)
 {
     for (size_t i = 0; i < app->bindings.count; i++)
         if (strcmp(app->bindings.items[i].action, action->name) == 0)
@@ -115,7 +116,7 @@ static int draw_action_hints(const ui_app *app, const ui_screen *table, ui_area 
     const char *idle = table->idle_actions ? table->idle_actions(app) : "";
     for (const ui_action *action = table->actions; action < table->actions + table->action_count;
          action++) {
-        fl_str key = ui_action_key(app, action), hint = fl_cstr(action->hint);
+        fl_str key = shown_key(app, action), hint = fl_cstr(action->hint);
         if (hint.len > 0 && fl_str_word_index(idle, fl_cstr(action->name)) == FL_NONE &&
             x + (int)(key.len + 1 + hint.len) <= end)
             x = draw_hint(line, x, key, hint);

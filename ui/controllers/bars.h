@@ -10,7 +10,5 @@ const ui_screen *ui_screen_under(const ui_app *app, int x);
 /* A long message grows upwards into `body`. */
 void ui_draw_status(ui_app *app, ui_area line, ui_area body);
 void ui_draw_hints(const ui_app *app, ui_area line);
-/* The key that is shown for an action: the user's own, if there is one. */
-fl_str ui_action_key(const ui_app *app, const ui_action *action);
 
 #endif

@@ -40,7 +40,8 @@ size_t ui_prompts_index(const ui_prompts *prompts, const fl_recipe *recipe)
     return index_of(prompts, fl_recipe_get(recipe, "template"));
 }
 
-char *ui_prompts_free_name(const ui_prompts *prompts, const char *stem)
+/* `stem`, or that with a number, whichever no template has. The caller frees it. */
+static char *unused_name(const ui_prompts *prompts, const char *stem)
 {
     char *name = fl_strdup(stem);
     for (size_t number = 2; index_of(prompts, name) != FL_NONE; number++) {
@@ -67,9 +68,9 @@ void ui_prompts_store(ui_prompts *prompts, fl_recipe **recipe)
         return;
     size_t index = ui_prompts_index(prompts, *recipe);
     if (index == FL_NONE) {
-        char *name = ui_prompts_free_name(prompts, fl_recipe_get(*recipe, "template")
-                                                       ? fl_recipe_get(*recipe, "template")
-                                                       : "prompt");
+        char *name = unused_name(prompts, fl_recipe_get(*recipe, "template")
+                                              ? fl_recipe_get(*recipe, "template")
+                                              : "prompt");
         index = fl_prompt_file_count(prompts->file);
         fl_prompt_file_add(prompts->file, name, FL_NONE);
         fl_recipe_unset(recipe, "template");
@@ -276,7 +277,7 @@ static bool move_into(ui_prompts *prompts, const char *path, fl_recipe **recipe,
             is_there = fl_str_is(fl_cstr(fl_prompt_file_get(prompts->file, i, keys[key])),
                                  fl_prompt_file_get(other.file, index, keys[key]));
         if (!is_there) {
-            char *name = ui_prompts_free_name(&other, name_at(prompts, i));
+            char *name = unused_name(&other, name_at(prompts, i));
             index = fl_prompt_file_count(other.file);
             fl_prompt_file_add(other.file, name, FL_NONE);
             for (size_t key = 0; key < FL_COUNT(keys); key++)

@@ -37,8 +37,6 @@ bool ui_prompts_are_unsaved(const ui_prompts *prompts, const fl_recipe *recipe);
 /* Adds to the templates of a file that exists, unless it is the one at hand. */
 FL_MUST_USE bool ui_prompts_save(ui_prompts *prompts, const char *path, fl_recipe **recipe,
                                  fl_error *err);
-/* `stem`, or that with a number, whichever no template has. The caller frees it. */
-FL_RETURNS_NONNULL char *ui_prompts_free_name(const ui_prompts *prompts, const char *stem);
 void ui_prompts_free(ui_prompts *prompts);
 
 #endif

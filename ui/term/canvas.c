@@ -70,13 +70,6 @@ ui_area ui_take_left(ui_area *area, int width)
     return strip;
 }
 
-ui_area ui_take_right(ui_area *area, int width)
-{
-    ui_area strip = ui_inside(*area, area->width - width, 0, width, area->height);
-    area->width -= strip.width;
-    return strip;
-}
-
 ui_area ui_whole(ui_area area)
 {
     return (ui_area){area.canvas, 0, 0, area.canvas->width, area.canvas->height};

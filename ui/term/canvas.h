@@ -38,7 +38,6 @@ ui_area ui_inside(ui_area area, int x, int y, int width, int height);
 ui_area ui_take_top(ui_area *area, int height);
 ui_area ui_take_bottom(ui_area *area, int height);
 ui_area ui_take_left(ui_area *area, int width);
-ui_area ui_take_right(ui_area *area, int width);
 /* For a point on the canvas, as the mouse gives. */
 bool ui_area_holds(ui_area area, int x, int y);
 /* The whole canvas that the area is part of. */

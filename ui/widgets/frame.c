@@ -18,11 +18,6 @@ ui_area ui_pane_left(ui_area *area, int width)
     return pane;
 }
 
-ui_area ui_interior(ui_area pane)
-{
-    return ui_inside(pane, 1, 1, pane.width - 2, pane.height - 2);
-}
-
 ui_area ui_centred(ui_area area, int width, int height)
 {
     return ui_inside(area, (area.width - width) / 2, (area.height - height) / 2, width, height);
@@ -69,7 +64,7 @@ ui_area ui_frame(ui_area pane, bool focused, const char *format, ...)
         ui_print(ui_inside(pane, 2, 0, pane.width - 4, 1), 0, 0,
                  focused ? UI_ACCENT | UI_BOLD : UI_PLAIN, " %s ", fl_buf_cstr(&title));
     fl_buf_free(&title);
-    return ui_interior(pane);
+    return ui_inside(pane, 1, 1, pane.width - 2, pane.height - 2);
 }
 
 ui_area ui_popup(ui_area pane, const char *title)

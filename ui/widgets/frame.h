@@ -7,8 +7,6 @@
 /* Each takes a pane off `*area`. The pane and the rest overlap in the border that they share. */
 ui_area ui_pane_top(ui_area *area, int height);
 ui_area ui_pane_left(ui_area *area, int width);
-/* What a pane's border leaves. */
-ui_area ui_interior(ui_area pane);
 /* A pane of at most this size in the middle of `area`. */
 ui_area ui_centred(ui_area area, int width, int height);
 

@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import json
 import shlex
 import shutil
 import subprocess

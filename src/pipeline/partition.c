@@ -6,10 +6,9 @@
 #include "pipeline/columns.h"
 
 static const fl_option options[] = {
-    {"test-size", FL_OPTION_TEXT, "X", .help = "A fraction (0.2, 20%) or a count of rows"},
-    {"validation-size", FL_OPTION_TEXT, "X", .help = "The same for validation"},
-    {"train-size", FL_OPTION_TEXT, "X",
-     .help = "The same for train, which otherwise takes the rest"},
+    {"test-size", FL_OPTION_TEXT, "X", .help = "Rows for test: a fraction (0.2, 20%) or a count"},
+    {"validation-size", FL_OPTION_TEXT, "X", .help = "Rows for validation: a fraction or a count"},
+    {"train-size", FL_OPTION_TEXT, "X", .help = "Rows for train, which otherwise takes the rest"},
     {"size", FL_OPTION_TEXT, "NAME=X", "A split of any name", .repeats = true},
     {"train-rows", FL_OPTION_TEXT, "LIST", .help = "These rows are train, and the rest are test"},
     {"folds", FL_OPTION_COUNT, "K", .help = "K folds, inside train"},

@@ -2,7 +2,7 @@
 #ifndef FL_PIPELINE_PREVIEW_H
 #define FL_PIPELINE_PREVIEW_H
 
-#include "pipeline/chain.h"
+#include "pipeline/plan.h"
 #include "pipeline/prompter.h"
 
 typedef struct {

@@ -19,7 +19,7 @@ static const fl_option options[] = {
     {"discrete", FL_OPTION_TEXT, "A,B", .help = "Make these columns one-hot"},
     {"encoder", FL_OPTION_PATH, "FILE", "Use this saved encoder, and fit none",
      .outdates = "encoder-text"},
-    {"encoder-text", FL_OPTION_TEXT, "JSON", .help = "The same in place"},
+    {"encoder-text", FL_OPTION_TEXT, "JSON", .help = "A saved encoder in place"},
     {"decode", .help = "Turn encoded rows back into the encoder's columns"},
 };
 

@@ -72,6 +72,18 @@ static void *paint(void *job)
     return NULL;
 }
 
+/* For good, as output is about to take the bar's place. */
+static void stop_painting(void)
+{
+    pthread_mutex_lock(&console.lock);
+    bool was_painting = console.is_painting;
+    console.is_painting = false;
+    pthread_cond_signal(&console.closed);
+    pthread_mutex_unlock(&console.lock);
+    if (was_painting)
+        pthread_join(console.painter, NULL);
+}
+
 static void cancel(int number)
 {
     console.signal = number;
@@ -105,22 +117,13 @@ void fl_console_open(fl_job *job, bool quiet)
     console.is_painting = !quiet && isatty(STDERR_FILENO);
     if (console.is_painting && !fl_thread_start(&console.painter, paint, job, &refused))
         console.is_painting = false;
-}
-
-void fl_console_erase_bar(void)
-{
-    pthread_mutex_lock(&console.lock);
-    bool was_painting = console.is_painting;
-    console.is_painting = false;
-    pthread_cond_signal(&console.closed);
-    pthread_mutex_unlock(&console.lock);
-    if (was_painting)
-        pthread_join(console.painter, NULL);
+    if (isatty(STDOUT_FILENO))
+        fl_before_standard_output(stop_painting);
 }
 
 int fl_console_close(void)
 {
-    fl_console_erase_bar();
+    stop_painting();
     console.job = NULL;
     return console.signal;
 }
@@ -143,7 +146,7 @@ void fl_say(const char *format, ...)
 
 bool fl_print(fl_buf *text, fl_error *err)
 {
-    fl_console_erase_bar();
+    stop_painting();
     fl_output *output = fl_output_open(NULL, (fl_output_options){0}, err);
     bool ok =
         output && fl_output_write(output, fl_buf_view(text), err) && fl_output_commit(output, err);

@@ -7,8 +7,7 @@
 #include "base/job.h"
 
 void fl_console_open(fl_job *job, bool quiet);
-/* For good, as output is about to take its place. */
-void fl_console_erase_bar(void);
+
 /* Returns the signal that cancelled the job, or 0. */
 int fl_console_close(void);
 

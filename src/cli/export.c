@@ -1,34 +1,14 @@
 /* The commands that write rows, and the balance that `split` prints in their place. */
-#include <unistd.h>
 
 #include "base/number.h"
 #include "cli/cells.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/file.h"
-#include "pipeline/encoding.h"
-#include "tokenize/tokenizer.h"
-
-/* Rows on the terminal would run into the bar, so it stays only for a tokenizer's download. */
-static bool make_way_for_rows(const fl_request *request, fl_error *err)
-{
-    if (fl_recipe_get(request->recipe, "output") || !isatty(STDOUT_FILENO))
-        return true;
-    bool tokenizes =
-        fl_plan_wants(request->recipe, "tokenizer") && !fl_plan_wants(request->recipe, "task");
-    fl_tokenizer *tokenizer =
-        tokenizes ? fl_recipe_tokenizer(request->recipe, request->workspace, request->job, err)
-                  : NULL;
-    bool ok = !tokenizes || tokenizer;
-    fl_tokenizer_unref(tokenizer);
-    fl_console_erase_bar();
-    return ok;
-}
 
 bool fl_run_export(const fl_invocation *call, fl_error *err)
 {
     fl_export_report report = {0};
-
     const char *encoder = fl_recipe_get(call->flags, "save-encoder");
     bool force = fl_recipe_get(call->flags, "force");
     if (encoder &&
@@ -36,8 +16,7 @@ bool fl_run_export(const fl_invocation *call, fl_error *err)
         return fl_fail(err, FL_BAD_USAGE, "--save-encoder needs an encoder to fit; use `encode`");
     if (encoder && !force && fl_path_exists(encoder))
         return fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", encoder);
-    bool ok = make_way_for_rows(&call->request, err) &&
-              (!encoder || fl_plan_guard(&call->request, encoder, err)) &&
+    bool ok = (!encoder || fl_plan_guard(&call->request, encoder, err)) &&
               fl_export(&call->request, force, &report, err) &&
               (!encoder || fl_file_write(encoder, report.encoder, force, err));
     fl_summarize(call, &report);

@@ -22,6 +22,7 @@ struct fl_output {
     fl_output_options options;
     fl_staging *staging; /* NULL for standard output, a device or a pipe */
     int descriptor;
+    void (*before_write)(void); /* or NULL */
     fl_buf waiting;
     z_stream gzip;
     ZSTD_CStream *zstd;
@@ -30,6 +31,13 @@ struct fl_output {
     fl_sha256 hash;
     fl_digest digest;
 };
+
+static void (*before_standard_output)(void);
+
+void fl_before_standard_output(void (*hook)(void))
+{
+    before_standard_output = hook;
+}
 
 fl_compression fl_compression_of(const char *path)
 {
@@ -80,6 +88,7 @@ fl_output *fl_output_open(const char *path, fl_output_options options, fl_error 
     output->name = fl_strdup(options.name ? options.name : path ? path : "standard output");
     output->options = options;
     output->descriptor = -1;
+    output->before_write = path ? NULL : before_standard_output;
     fl_sha256_start(&output->hash);
     if (options.compression == FL_GZIP &&
         deflateInit2(&output->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + 16, 8,
@@ -114,6 +123,8 @@ static bool write_bytes(fl_output *output, fl_str bytes)
 
 static bool store(fl_output *output, fl_str bytes, fl_error *err)
 {
+    if (output->before_write)
+        output->before_write();
     if (output->options.digest)
         fl_sha256_add(&output->hash, bytes);
     bool ok = write_bytes(output, bytes);

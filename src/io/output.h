@@ -20,6 +20,10 @@ typedef struct {
     const char *name; /* for messages, if not the path */
 } fl_output_options;
 
+/* Has `hook` called before each write to standard output, on the writing thread. Set it before any
+ * output is open. */
+void fl_before_standard_output(void (*hook)(void));
+
 /* A NULL `path` is standard output. */
 fl_output *fl_output_open(const char *path, fl_output_options options, fl_error *err);
 FL_MUST_USE bool fl_output_write(fl_output *output, fl_str bytes, fl_error *err);

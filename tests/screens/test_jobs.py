@@ -152,3 +152,9 @@ def test_saving_a_recipes_templates_keeps_later_edits_to_their_file(fl, term, fo
     term.keys("W Enter").see("saved")
     saved = Path("p.yaml").read_text()
     assert "Edited later" in saved and "Here is a review" in saved and "stars 2" not in saved
+
+
+def test_a_long_report_scrolls(fl, term):
+    term.start(fl.reviews, "--folds", 20).keys("w").see("20 pairs").keys("Enter")
+    term.see("Wrote reviews-v1", without=["fold-19/validation"]).keys("G")
+    term.see("fold-19/validation", without=["Wrote"]).keys("g").see("Wrote reviews-v1")

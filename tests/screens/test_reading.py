@@ -122,3 +122,14 @@ def test_a_download_shows_its_progress_in_a_command(fl, term, hub):
     term.start(*words, before=hub.environment, sees="downloading [############............] 50%")
     hub.goes_on.set()
     term.see('"input_ids":[2,5,3]', "ended 0", without=["downloading"])
+
+
+def test_a_sort_shows_its_progress_until_rows_reach_the_terminal(fl, term):
+    os.mkfifo("a.jsonl")
+    term.start("export", "a.jsonl", "--sort", "n", "--head", 1, sees="")
+    with open("a.jsonl", "w") as pipe:
+        pipe.write('{"n":2}\n' * 200_000)
+        pipe.flush()
+        term.see("sorting", "rows")
+        pipe.write('{"n":1}\n')
+    term.see('{"n":1}', "ended 0", without=["sorting"])

@@ -163,17 +163,19 @@ static void copy_command(ui_app *app)
     ui_action_named(app, "copy-command")->run(app);
 }
 
-static void move(ui_app *app, ui_move where)
-{
-    if (where == UI_LEFT || where == UI_RIGHT)
-        change(app, where == UI_RIGHT);
-    else
-        ui_list_move(&app->export.list, where);
-}
-
 static bool has_report(const ui_app *app)
 {
     return app->export.outcome.text.len > 0 && !app->export.has_failed;
+}
+
+static void move(ui_app *app, ui_move where)
+{
+    if (has_report(app))
+        ui_pager_move(&app->export.pager, fl_buf_view(&app->export.outcome.text), where);
+    else if (where == UI_LEFT || where == UI_RIGHT)
+        change(app, where == UI_RIGHT);
+    else
+        ui_list_move(&app->export.list, where);
 }
 
 /* While it exports, only cancelling gets through. */
@@ -181,6 +183,11 @@ static bool handle(ui_app *app, const ui_event *event)
 {
     if (app->export.is_exporting)
         return !ui_is_key(event, "Esc q ^C ^Z ^L");
+    if (has_report(app) && app->export.report_goes_on &&
+        (event->kind == UI_WHEEL_UP || event->kind == UI_WHEEL_DOWN ||
+         ui_is_key(event, "j k g G Up Down PgUp PgDn Home End")))
+        return false;
+    app->export.pager.top = 0;
     /* Enter puts the report away, and does not export again. */
     bool dismisses = has_report(app) && ui_is_key(event, "Enter");
     ui_rich_clear(&app->export.outcome);

@@ -66,17 +66,26 @@ static void draw_notes(const ui_export_view *view, ui_area area)
     fl_buf_free(&text);
 }
 
+static void draw_report(ui_export_view *view, ui_area frame, ui_area area)
+{
+    fl_str text = fl_buf_view(&view->outcome.text);
+    ui_pager_fit(&view->pager, text, area);
+    size_t shown = ui_pager_draw(&view->pager, area, ui_rich_view(&view->outcome));
+    view->report_goes_on = view->pager.top > 0 || shown < text.len;
+    ui_pager_note(&view->pager, frame, text);
+}
+
 void ui_export_draw(ui_export_view *view, ui_area area)
 {
     enum { NOTE_LINES = 7 };
     int height = (int)view->lines.count + NOTE_LINES + 3;
     /* A line or two of the screen behind would only confuse. */
-    ui_area inner = ui_popup(ui_centred(area, area.width < 116 ? area.width : 110,
-                                        height + 6 > area.height ? area.height : height),
-                             "Export");
+    ui_area frame = ui_centred(area, area.width < 116 ? area.width : 110,
+                               height + 6 > area.height ? area.height : height),
+            inner = ui_popup(frame, "Export");
     if (view->outcome.text.len > 0 && !view->has_failed) {
         view->area = (ui_area){0};
-        draw_notes(view, inner);
+        draw_report(view, frame, ui_inside(inner, 2, 0, inner.width - 3, inner.height));
         return;
     }
     view->area = ui_take_top(

@@ -8,6 +8,7 @@
 #include "ui/state/task.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/list.h"
+#include "ui/widgets/pager.h"
 #include "ui/widgets/text.h"
 
 typedef enum {
@@ -39,7 +40,8 @@ typedef struct {
     bool is_exporting, replaces, has_no_split, keeps_place;
     bool has_stages; /* which may leave out more rows than are counted */
     ui_rich outcome; /* of the last export */
-    bool has_failed;
+    ui_pager pager;  /* of that */
+    bool has_failed, report_goes_on;
     fl_arena arena;
 } ui_export_view;
 

@@ -14,7 +14,7 @@ RELEASES = sorted((Path(__file__).parents[1] / "released").iterdir())
 @pytest.fixture(autouse=True, params=RELEASES, ids=lambda path: path.name)
 def release(fl, request):
     shutil.copytree(request.param, ".", dirs_exist_ok=True, copy_function=shutil.copyfile)
-    for folder in ".", "export", "plan":
+    for folder in ".", "export", "plan", "plan-with-groundwork":
         os.chmod(folder, 0o755)
     os.utime("rows.csv", (1700000000, 1700000000))  # as the plan saw it
 
@@ -37,11 +37,12 @@ def test_the_export_is_kept(fl):
     assert "36 new rows assigned, 0 removed, 0 moved" in done.stderr
 
 
-def test_the_plan_runs(fl):
+@pytest.mark.parametrize("plan", ["plan", "plan-with-groundwork"])
+def test_the_plan_runs(fl, plan):
     for shard in range(2):
-        fl.run("run", "plan", "--shard", shard)
-    fl.run("merge", "plan")
-    assert fl.rows("export", "plan", "--split", "test") == fl.read("export/test.jsonl")
+        fl.run("run", plan, "--shard", shard)
+    fl.run("merge", plan)
+    assert fl.rows("export", plan, "--split", "test") == fl.read("export/test.jsonl")
 
 
 def test_the_encoder_encodes(fl):

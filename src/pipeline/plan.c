@@ -70,9 +70,11 @@ static bool select_rows(fl_stage *stage, size_t split, fl_selection *out, fl_err
     fl_groundwork *groundwork = fl_workspace_groundwork(binding->workspace);
     fl_unpacker found;
     if (fl_recall(groundwork, &found, "selection %zu %zu", split, binding->step)) {
-        bool complete;
-        *out = fl_selection_unpack(&found, fl_stream_known_rows(binding->input, &complete));
-        if (fl_check_recalled(&found, err))
+        uint64_t rows;
+        *out = fl_selection_unpack(&found, UINT64_MAX);
+        bool ok = fl_stream_count_up_to(binding->input, out->total, binding->job, &rows, err);
+        fl_unpack_require(&found, ok && rows == out->total);
+        if (ok && fl_check_recalled(&found, err))
             return true;
         fl_selection_free(out);
         return false;

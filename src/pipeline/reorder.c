@@ -57,8 +57,8 @@ static bool store_rows(fl_stream *stream, const fl_stream *pick, fl_job *job, fl
     const fl_selection *order = &stream->selection;
     fl_selection needed = fl_selection_none(order->total);
     bool is_all = true;
-    stream->stored =
-        stream->stored ? stream->stored : fl_calloc(order->total, sizeof *stream->stored);
+    if (!stream->stored)
+        stream->stored = fl_calloc(order->total, sizeof *stream->stored);
     for (size_t chunk = 0; chunk < stream->ends.count; chunk++) {
         bool is_wanted = !pick || !fl_pick_skips(pick, chunk);
         is_all &= is_wanted;

@@ -41,6 +41,15 @@ fl_stream *fl_stream_map(fl_stream *input, fl_stage *stage)
     return stream;
 }
 
+static uint64_t count_unchosen(const fl_selection *selection)
+{
+    fl_selection chosen = fl_selection_none(selection->total);
+    fl_selection_unite(&chosen, selection);
+    uint64_t count = chosen.total - chosen.count;
+    fl_selection_free(&chosen);
+    return count;
+}
+
 /* A step's choice among reordered rows is a shorter reordering, which stores fewer. */
 static fl_stream *compose(fl_stream *input, fl_selection *selection, const char *reason)
 {
@@ -50,20 +59,11 @@ static fl_stream *compose(fl_stream *input, fl_selection *selection, const char 
     fl_selection composed = fl_selection_ordered(input->selection.total, order, count);
     fl_stream *stream = fl_stream_select(input->input, &composed, NULL);
     fl_tally_merge(&stream->tally, &input->tally);
+    /* --head chooses from no more rows than it takes. */
     fl_tally_rows(&stream->tally, FL_LEFT_OUT, reason,
-                  input->selection.count - FL_MIN(count, input->selection.count));
+                  input->selection.count - selection->total + count_unchosen(selection));
     fl_selection_free(selection);
     return stream;
-}
-
-static uint64_t count_distinct(const fl_selection *selection)
-{
-    fl_selection seen = fl_selection_none(selection->total);
-    for (uint64_t i = 0; i < selection->count; i++)
-        fl_selection_add(&seen, selection->order[i]);
-    uint64_t count = seen.count;
-    fl_selection_free(&seen);
-    return count;
 }
 
 fl_stream *fl_stream_select(fl_stream *input, fl_selection *selection, const char *reason)
@@ -76,7 +76,7 @@ fl_stream *fl_stream_select(fl_stream *input, fl_selection *selection, const cha
     *selection = (fl_selection){0};
     const fl_selection *own = &stream->selection;
     if (own->order && reason)
-        fl_tally_rows(&stream->tally, FL_LEFT_OUT, reason, own->total - count_distinct(own));
+        fl_tally_rows(&stream->tally, FL_LEFT_OUT, reason, count_unchosen(own));
     else if (reason)
         stream->reason = fl_strdup(reason);
     for (uint64_t end = 0; own->order && end < own->count;)
@@ -258,10 +258,11 @@ void fl_stream_unpack_counts(fl_stream *stream, fl_unpacker *from)
 bool fl_stream_account(fl_stream *stream, fl_job *job, fl_error *err)
 {
     uint64_t rows;
-    for (; stream; stream = stream->input)
-        if (!fl_stream_count(stream, job, &rows, err))
+    for (fl_stream *link = stream; link; link = link->input)
+        if (!fl_stream_count(link, job, &rows, err))
             return false;
-    return true;
+    /* Counts that a shard recalls have not made the source's own index. */
+    return fl_source_index(stream->source, job, err);
 }
 
 void fl_stream_tally(fl_stream *stream, const fl_stream *upstream, fl_tally *out)

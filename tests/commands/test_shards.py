@@ -129,3 +129,17 @@ def test_groundwork_that_is_damaged_or_of_another_version(fl):
     fl.run("run", "plan", "--shard", 0)
     fl.run("merge", "plan")
     check_merged(fl, 1)
+
+
+@pytest.mark.parametrize("flags", ["--head 9", "--shuffle --sample 99", "--dedupe n --folds 2"])
+def test_shards_of_files_that_have_an_index_of_their_own(fl, flags):
+    for part in range(3):
+        rows = fl.write("rows.jsonl", [{"n": part * 150 + i} for i in range(200)])
+        fl.run("export", rows, "-o", f"in/train-{part}.parquet")
+    fl.run("export", "in", *flags.split(), "-o", "whole/")
+    fl.run("plan", "whole", "--shards", 2, "-o", "plan")
+    for shard in 1, 0:
+        fl.run("run", "plan", "--shard", shard)
+    fl.run("merge", "plan")
+    check_merged(fl, 2)
+    assert json.loads(Path("plan/manifest.json").read_text())["source_rows"] == 600

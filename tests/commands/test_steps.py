@@ -109,3 +109,10 @@ def test_a_method_of_null_names_the_null(fl):
 def test_set_does_not_shadow_a_nested_field(fl):
     words = ["export", fl.data / "chats.jsonl", "--set", "meta.score=9"]
     fl.refuses(*words, saying="inside another field", status=2)
+
+
+@pytest.mark.parametrize("before", [[], ["--shuffle"], ["--sort", "stars"]])
+@pytest.mark.parametrize("step, kept", [("--rows 0,0,1", 2), ("--head 5", 5), ("--sample 7", 7)])
+def test_a_step_counts_each_row_that_it_leaves_out(fl, before, step, kept):
+    done = fl.run("export", fl.reviews, *before, *step.split(), "-o", "out/")
+    assert f"left out {600 - kept} rows: {step}" in done.stderr

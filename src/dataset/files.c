@@ -27,11 +27,6 @@ static bool choose_format(fl_data_file *file, const fl_read_options *options, fl
                                  "jsonl, json, text, conll, conllu, parquet or arrow");
 }
 
-static const fl_schema *schema_of(const fl_data_file *file)
-{
-    return file->type->schema ? file->type->schema(file->reader) : NULL;
-}
-
 /* A column of nothing but nulls fits any type. */
 static bool types_agree(const fl_type *a, const fl_type *b)
 {
@@ -53,30 +48,39 @@ static bool types_agree(const fl_type *a, const fl_type *b)
     return !a->item || types_agree(a->item, b->item);
 }
 
+/* Fails unless `other` has each field of `file`. */
+static bool check_fields(const fl_data_file *file, const fl_data_file *other, fl_error *err)
+{
+    const fl_schema *schema = fl_file_schema(file);
+    fl_field_finder others = {.schema = fl_file_schema(other)};
+    bool ok = true, has_types = file->type->stores_types && other->type->stores_types;
+    for (size_t i = 0; ok && i < schema->field_count; i++) {
+        const fl_field *field = &schema->fields[i];
+        const fl_type *type = fl_finder_field(&others, field->name, i);
+        if (!type)
+            ok = fl_fail(err, FL_BAD_INPUT,
+                         "%s has a field `%.*s` that %s lacks; the files of one split must "
+                         "have the same fields",
+                         file->path, FL_STR_ARG(field->name), other->path);
+        else if (has_types && !types_agree(field->type, type))
+            ok = fl_fail(err, FL_BAD_INPUT,
+                         "field `%.*s` has one type or set of labels in %s and another in "
+                         "%s; the files of one split must agree",
+                         FL_STR_ARG(field->name), file->path, other->path);
+    }
+    fl_finder_free(&others);
+    return ok;
+}
+
+static bool names_fields(const fl_data_file *file)
+{
+    return fl_file_schema(file) && fl_file_schema(file)->field_count > 0;
+}
+
 static bool check_agreement(const fl_data_file *first, const fl_data_file *other, fl_error *err)
 {
-    const fl_data_file *files[] = {first, other};
-    const fl_schema *schemas[] = {schema_of(first), schema_of(other)};
-    if (!schemas[0] || !schemas[1] || !schemas[0]->field_count || !schemas[1]->field_count)
-        return true;
-    for (size_t side = 0; side < 2; side++) {
-        for (size_t i = 0; i < schemas[side]->field_count; i++) {
-            const fl_field *field = &schemas[side]->fields[i];
-            const fl_type *type = fl_schema_field(schemas[!side], field->name, i);
-            if (!type)
-                return fl_fail(err, FL_BAD_INPUT,
-                               "%s has a field `%.*s` that %s lacks; the files of one split must "
-                               "have the same fields",
-                               files[side]->path, FL_STR_ARG(field->name), files[!side]->path);
-            if (first->type->stores_types && other->type->stores_types &&
-                !types_agree(field->type, type))
-                return fl_fail(err, FL_BAD_INPUT,
-                               "field `%.*s` has one type or set of labels in %s and another in "
-                               "%s; the files of one split must agree",
-                               FL_STR_ARG(field->name), first->path, other->path);
-        }
-    }
-    return true;
+    return !names_fields(first) || !names_fields(other) ||
+           (check_fields(first, other, err) && check_fields(other, first, err));
 }
 
 static bool open_file(fl_files *files, fl_data_file *file, fl_error *err)

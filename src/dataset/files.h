@@ -16,6 +16,12 @@ typedef struct {
     size_t users;
 } fl_data_file;
 
+/* NULL if only the rows can tell. */
+static inline const fl_schema *fl_file_schema(const fl_data_file *file)
+{
+    return file->type->schema ? file->type->schema(file->reader) : NULL;
+}
+
 typedef struct {
     fl_chunk chunk;
     size_t file;

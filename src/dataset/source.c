@@ -14,22 +14,37 @@ static void publish(fl_source *source, const fl_schema *schema)
     source->revision++;
 }
 
+/* `first`, where a field of nothing but nulls takes its type from `later`, which has the same
+ * fields. */
+static const fl_schema *fill_types(const fl_schema *first, const fl_schema *later, fl_arena *arena)
+{
+    fl_field_finder others = {.schema = later};
+    fl_field *fields = NULL;
+    for (size_t i = 0; i < first->field_count; i++) {
+        const fl_type *type = fl_type_element(first->fields[i].type)->kind == FL_TYPE_NULL
+                                  ? fl_finder_field(&others, first->fields[i].name, i)
+                                  : NULL;
+        if (!type || fl_type_element(type)->kind == FL_TYPE_NULL)
+            continue;
+        if (!fields)
+            fields = fl_arena_copy(arena, first->fields, first->field_count * sizeof *fields);
+        fields[i].type = type;
+    }
+    fl_finder_free(&others);
+    return fields ? fl_type_struct(fields, first->field_count, arena) : first;
+}
+
 /* The schema that the files state, or NULL if one of them states none. */
 static const fl_schema *stated_schema(fl_source *source, size_t files)
 {
     const fl_schema *joined = NULL;
     for (size_t i = 0; i < files; i++) {
         const fl_data_file *file = &source->files.items[i];
-        const fl_schema *schema = file->type->schema ? file->type->schema(file->reader) : NULL;
+        const fl_schema *schema = fl_file_schema(file);
         if (!schema || (file->type->stores_types != source->files.items->type->stores_types))
             return NULL;
-        joined = joined && joined->field_count ? joined : schema;
-        for (size_t k = 0; joined != schema && k < schema->field_count; k++) {
-            const fl_field *field = &schema->fields[k];
-            if (fl_type_element(fl_schema_field(joined, field->name, k))->kind == FL_TYPE_NULL &&
-                fl_type_element(field->type)->kind != FL_TYPE_NULL)
-                joined = fl_schema_with(joined, field->name, field->type, &source->arena);
-        }
+        joined =
+            joined && joined->field_count ? fill_types(joined, schema, &source->arena) : schema;
     }
     return joined;
 }
@@ -112,8 +127,7 @@ const fl_schema *fl_source_schema(fl_source *source)
 
 bool fl_source_has_header(const fl_source *source)
 {
-    const fl_data_file *first = source->files.items;
-    return source->files.count == 1 && first->type->schema && first->type->schema(first->reader);
+    return source->files.count == 1 && fl_file_schema(source->files.items);
 }
 
 bool fl_source_stores_types(const fl_source *source)

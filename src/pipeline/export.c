@@ -8,7 +8,6 @@
 #include "pipeline/collect.h"
 #include "pipeline/export_folder.h"
 #include "pipeline/exporter.h"
-#include "pipeline/exporter.h"
 #include "pipeline/prompter.h"
 
 static bool has_several_templates(const fl_recipe *recipe)
@@ -134,8 +133,10 @@ static bool run(fl_exporter *e, fl_error *err)
     const fl_recipe *recipe = e->request.recipe;
     size_t split;
     fl_dataset *dataset = fl_plan_dataset(&e->request, &split, err);
+    /* A shell may have turned standard output to the end of the source. */
+    const char *target = e->path || !fl_path_is_file("/dev/stdout") ? e->path : "/dev/stdout";
     if (!dataset || !choose_format(e, err) || !find_variants(e, err) ||
-        (e->path && !fl_plan_guard(&e->request, e->path, err)))
+        (target && !fl_plan_guard(&e->request, target, err)))
         return false;
     bool writes = !e->request.rehearses;
     if (writes && e->is_folder && !(e->staging = fl_folder_begin(e->path, e->force, err)))

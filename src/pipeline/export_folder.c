@@ -82,6 +82,11 @@ static bool check_ours(const char *path, fl_error *err)
 
 fl_staging *fl_folder_begin(const char *path, bool force, fl_error *err)
 {
+    if (fl_path_exists(path) && !fl_path_is_folder(path)) {
+        fl_error_set(err, FL_BAD_INPUT,
+                     "%s is a file, and this makes a folder; choose another name", path);
+        return NULL;
+    }
     return force && fl_path_exists(path) && !check_ours(path, err)
                ? NULL
                : fl_staging_open(path, true, force, err);

@@ -93,11 +93,13 @@ static const fl_type *struct_of(const fl_inference *node, const fl_type *declare
     fl_type *type = fl_type_new((fl_type){.kind = FL_TYPE_STRUCT}, arena);
     size_t extra = declared ? declared->field_count : 0;
     fl_field *fields = FL_ARENA_ARRAY(arena, fl_field, node->fields.count + extra);
+    fl_field_finder known = {.schema = declared};
     for (size_t i = 0; i < node->fields.count; i++) {
         fl_str name = fl_arena_str(arena, node->keys.keys.items[i]);
         fields[type->field_count++] = (fl_field){
-            name, type_of(node->fields.items[i], fl_schema_field(declared, name, i), arena)};
+            name, type_of(node->fields.items[i], fl_finder_field(&known, name, i), arena)};
     }
+    fl_finder_free(&known);
     for (size_t i = 0; i < extra; i++)
         if (fl_intern_find(&node->keys, declared->fields[i].name) == FL_NONE)
             fields[type->field_count++] = declared->fields[i];

@@ -40,11 +40,17 @@ const fl_schema *fl_schema_with(const fl_schema *schema, fl_str name, const fl_t
                        arena);
 }
 
+static const char *copy_name(const char *name, fl_arena *arena)
+{
+    return name ? fl_arena_str(arena, fl_cstr(name)).ptr : NULL;
+}
+
 const fl_type *fl_type_copy(const fl_type *type, fl_arena *arena)
 {
     fl_type *copy = fl_type_new(*type, arena);
-    copy->zone = type->zone ? fl_arena_str(arena, fl_cstr(type->zone)).ptr : NULL;
-    copy->feature = type->feature ? fl_arena_str(arena, fl_cstr(type->feature)).ptr : NULL;
+    copy->zone = copy_name(type->zone, arena);
+    copy->feature = copy_name(type->feature, arena);
+    copy->dtype = copy_name(type->dtype, arena);
     copy->item = type->item ? fl_type_copy(type->item, arena) : NULL;
     fl_str *labels = FL_ARENA_ARRAY(arena, fl_str, type->label_count);
     for (size_t i = 0; i < type->label_count; i++)
@@ -73,6 +79,25 @@ const fl_type *fl_schema_field(const fl_schema *schema, fl_str name, size_t gues
     if (guess >= schema->field_count || !fl_str_eq(schema->fields[guess].name, name))
         guess = fl_schema_find(schema, name);
     return guess == FL_NONE ? NULL : schema->fields[guess].type;
+}
+
+const fl_type *fl_finder_field(fl_field_finder *finder, fl_str name, size_t guess)
+{
+    const fl_schema *schema = finder->schema;
+    if (!schema)
+        return NULL;
+    if (guess >= schema->field_count || !fl_str_eq(schema->fields[guess].name, name)) {
+        if (finder->names.keys.count == 0)
+            for (size_t i = 0; i < schema->field_count; i++)
+                fl_intern_add(&finder->names, schema->fields[i].name);
+        guess = fl_intern_find(&finder->names, name);
+    }
+    return guess == FL_NONE ? NULL : schema->fields[guess].type;
+}
+
+void fl_finder_free(fl_field_finder *finder)
+{
+    fl_intern_free(&finder->names);
 }
 
 const fl_type *fl_schema_at(const fl_schema *schema, fl_str path)

@@ -5,6 +5,7 @@
 
 #include "base/buf.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "value/value.h"
 
 typedef enum {
@@ -44,7 +45,7 @@ struct fl_type {
     fl_time_unit unit;
     const char *zone;    /* NULL for local time */
     const char *feature; /* a Hugging Face feature that the rest does not imply: "Image" */
-    const char *dtype;   /* a string literal, where the rest does not imply it: "large_string" */
+    const char *dtype;   /* where the rest does not imply it: "large_string" */
     const fl_str *labels;
     size_t label_count;
     const fl_type *item;
@@ -70,6 +71,16 @@ const fl_type *fl_type_copy(const fl_type *type, fl_arena *arena);
 size_t fl_schema_find(const fl_schema *schema, fl_str name);
 /* The field's type, or NULL. `schema` may be NULL. `guess` is an index to try first. */
 const fl_type *fl_schema_field(const fl_schema *schema, fl_str name, size_t guess);
+/* For finding every field of one schema in another, however wide. Start with {schema}. */
+typedef struct {
+    const fl_schema *schema;
+    fl_intern names; /* made at the first wrong guess */
+} fl_field_finder;
+
+/* As fl_schema_field. */
+const fl_type *fl_finder_field(fl_field_finder *finder, fl_str name, size_t guess);
+void fl_finder_free(fl_field_finder *finder);
+
 /* The type at a path, as fl_value_at follows it, or NULL. Inside a mixed type all is mixed. */
 const fl_type *fl_schema_at(const fl_schema *schema, fl_str path);
 /* As fl_schema_at, but a wrong path fails with the nearest name. */

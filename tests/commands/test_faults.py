@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -11,6 +12,11 @@ from pathlib import Path
 import pytest
 
 ROWS = b'{"text":"The tent arrived two days early."}\n' * 40_000
+
+
+def files_up_to(size):
+    """For `preexec_fn`: stands in for a disk that fills."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def start_waiting(fl, *words):
@@ -38,6 +44,18 @@ def test_a_signal_leaves_no_result(fl, number, output):
 
 
 @pytest.mark.parametrize("output", ["out.jsonl", "out/"])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_forced_export_that_is_stopped_leaves_the_earlier_one(fl, number, output):
+    fl.run("export", fl.reviews, "-o", output)
+    earlier = fl.files(".")
+    with start_waiting(fl, "export", "-", "-o", output, "--force", "--threads", 1) as child:
+        child.send_signal(number)
+        assert child.wait(60) == -number
+    assert {name: data for name, data in fl.files(".").items() if name[0] != "."} == earlier
+    assert fl.rows("export", output) == fl.rows("export", fl.reviews)
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out/"])
 def test_of_two_exports_to_one_place_the_later_fails(fl, output):
     slow = start_waiting(fl, "export", "-", "-o", output)
     fl.run("export", fl.reviews, "-o", output)
@@ -46,16 +64,16 @@ def test_of_two_exports_to_one_place_the_later_fails(fl, output):
     assert fl.files(".") == files
 
 
-@pytest.mark.parametrize(
-    "change, saying", [("cut", "was cut"), ("grow", "grew"), ("replace", "replaced")]
-)
-def test_a_source_that_changes_is_noticed(fl, change, saying):
-    fl.write("a.jsonl", ROWS)
-    child = start_waiting(fl, "export", "a.jsonl", "-", "--format", "jsonl", "-o", "out.jsonl")
-    if change == "replace":
+@pytest.mark.parametrize("output", ["out.jsonl", "out/"])
+@pytest.mark.parametrize("saying", ["was cut", "grew", "was replaced", "was changed"])
+def test_a_source_that_changes_is_noticed(fl, saying, output):
+    os.utime(fl.write("a.jsonl", ROWS), (0, 0))
+    child = start_waiting(fl, "export", "a.jsonl", "-", "--format", "jsonl", "-o", output)
+    if saying == "was replaced":
         os.rename(fl.write("new", ROWS), "a.jsonl")
     else:
-        fl.write("a.jsonl", ROWS * 2 if change == "grow" else ROWS[:44])
+        changed = {"was cut": ROWS[:44], "grew": ROWS * 2, "was changed": ROWS.upper()}
+        fl.write("a.jsonl", changed[saying])
     message = child.communicate()[1].decode()
     assert child.returncode == 1 and "a.jsonl" in message and saying in message
     assert os.listdir() == ["a.jsonl"]
@@ -69,7 +87,7 @@ def test_a_disk_that_takes_no_more(fl, output):
         "-o",
         output,
         saying=["out", "too large"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+        preexec_fn=files_up_to(4096),
     )
     assert os.listdir() == []
 
@@ -83,11 +101,27 @@ def test_a_disk_that_fills_in_the_middle_of_a_large_file(fl, limit):
         "-o",
         "out.jsonl",
         saying=["out.jsonl", "too large"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        preexec_fn=files_up_to(limit),
     )
     assert os.listdir() == ["a.jsonl"]
     fl.run("export", "a.jsonl", "-o", "out.jsonl")
     assert Path("out.jsonl").read_bytes() == ROWS * 3
+
+
+def test_a_disk_that_fills_under_the_temporary_files(fl):
+    words = "export", fl.reviews, "--shuffle", "-o", "out.jsonl"
+    fl.refuses(*words, saying=["too large", "TMPDIR"], preexec_fn=files_up_to(4096))
+    fl.refuses(*words, saying=["absent", "TMPDIR"], env={**os.environ, "TMPDIR": "absent"})
+    assert os.listdir() == []
+
+
+def test_each_part_of_a_plan_can_be_run_again_after_a_full_disk(fl):
+    fl.run("export", fl.reviews, "-o", "whole/")
+    for command in "plan whole --shards 1 -o plan", "run plan --shard 0", "merge plan":
+        fl.refuses(*command.split(), saying="too large", preexec_fn=files_up_to(300))
+        assert not list(Path().rglob("*.partial")) and not os.path.exists("plan/manifest.json")
+        fl.run(*command.split())
+    assert fl.rows("export", "plan") == fl.read("whole/train.jsonl")
 
 
 def test_a_full_device_and_a_folder_that_cannot_be_written(fl):
@@ -145,6 +179,23 @@ def test_the_source_is_never_written(fl, output):
     assert fl.read("set/a.jsonl") == [{"a": 1}]
 
 
+def test_the_source_is_not_written_by_a_redirection_or_a_saved_file(fl):
+    fl.write("a.csv", "n\n1\n2\n")
+    with open("a.csv", "a") as end:
+        command = fl.command("export", "a.csv", "--to", "csv")
+        done = subprocess.run(command, stdout=end, stderr=subprocess.PIPE, check=False)
+    assert done.returncode == 1 and b"never written" in done.stderr
+    for flag in "--save-recipe", "--save-encoder":
+        fl.refuses("encode", "a.csv", flag, "a.csv", "--force", saying="never written")
+    assert fl.files(".") == {"a.csv": b"n\n1\n2\n"}
+
+
+def test_a_folder_does_not_replace_a_file(fl):
+    fl.write("out", "mine")
+    fl.refuses("split", fl.reviews, "--folds", 2, "-o", "out", "--force", saying="out is a file")
+    assert fl.files(".") == {"out": b"mine"}
+
+
 def test_force_replaces_only_an_earlier_export(fl):
     fl.run("export", fl.reviews, "-o", "out/")
     fl.refuses("export", fl.reviews, "-o", "out/", saying="--force")
@@ -182,3 +233,33 @@ def test_the_name_of_a_split_stays_text_in_paths_and_the_card(fl, name):
     assert sorted(os.listdir()) == ["in", "out"]
     assert fl.rows("info", "out", "--json")[0]["splits"] == {name: 1}
     assert fl.rows("export", "out") == [{"n": 1}]
+
+
+def test_the_name_of_a_template_stays_inside_the_folder(fl):
+    text = (fl.data / "prompts.yaml").read_text().replace("dataset: reviews", "dataset: a/../..")
+    fl.write("t.yaml", text.replace("name: sentiment", "name: ../../up"))
+    fl.run("render", fl.reviews, "--templates", "t.yaml", "--all-templates", "-o", "deep/out")
+    assert sorted(os.listdir()) == ["deep", "t.yaml"] and os.listdir("deep") == ["out"]
+    assert len(list(Path("deep/out").glob("*/train.jsonl"))) == 2
+
+
+def test_the_guard_for_formulas_covers_names_and_spares_numbers(fl):
+    fl.write("a.csv", "=a,n\n@b,-1\n+c,-2.5\n-,3\n")
+    guarded = fl.run("export", "a.csv", "--to", "csv", "--for-spreadsheet")
+    assert guarded.stdout == b"'=a,n\n'@b,-1\n'+c,-2.5\n-,3\n"
+    assert "--for-spreadsheet" in fl.run("export", "a.csv", "--to", "csv").stderr
+
+
+def test_the_slurm_script_keeps_paths_as_text(fl):
+    """This `sbatch` runs the job at once."""
+    fl.write("bin/sbatch", '#!/bin/sh\nfor last; do :; done\nsh -c "${last#--wrap=}" && echo 1\n')
+    os.chmod("bin/sbatch", 0o755)
+    odd = 'it\'s $(echo a) `b` "c" %d'
+    os.mkdir(odd)
+    program = os.path.abspath(shutil.copy(fl.path, odd))
+    fl.run("export", fl.reviews, "-o", "whole/")
+    plan = [program, "plan", "whole", "--shards", "1", "-o", f"{odd}/plan"]
+    printed = subprocess.run(plan, capture_output=True, check=True).stdout.splitlines()[1]
+    settings = {"PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}", "SLURM_ARRAY_TASK_ID": "0"}
+    subprocess.run(["sh", "-c", printed], env=settings, check=True)
+    assert fl.rows("export", f"{odd}/plan") == fl.read("whole/train.jsonl")

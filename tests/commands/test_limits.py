@@ -79,3 +79,43 @@ def test_categories_and_folds(fl):
     fl.write("a.jsonl", [{"a": f"c{n}"} for n in range(10_001)])
     refuses(fl, "encode", "a.jsonl", saying="10,000 categories")
     refuses(fl, "split", "a.jsonl", "--folds", 1001, saying="1000")
+
+
+def test_splits_and_shards(fl):
+    sizes = [f"--size=s{n}=1" for n in range(64)]
+    fl.run("split", fl.reviews, *sizes[1:], "-o", "most")
+    refuses(fl, "split", fl.reviews, *sizes, saying="limit of 64", status=2)
+    refuses(fl, "plan", "most", "--shards", 100_000, "-o", "plan", saying="99999", status=2)
+
+
+def test_class_labels(fl):
+    fl.write("a.txt", "".join(f"{n}\n" for n in range(1_000_001)))
+    refuses(fl, "export", "a.txt", "--class-label", "text", saying="1,000,000 classes")
+
+
+def test_nesting_of_a_parquet_schema(fl):
+    def nested(depth):
+        return fl.write("a.jsonl", '{"a":' * depth + "1" + "}" * depth + "\n")
+
+    fl.run("export", nested(200), "-o", "a.parquet")
+    assert fl.rows("export", "a.parquet") == fl.read("a.jsonl")
+    refuses(fl, "export", nested(201), "-o", "b.parquet", saying="nested too deeply")
+
+
+def test_columns_and_comments_of_conll(fl):
+    refuses(fl, "export", fl.write("a.conll", "x " * 1001 + "\n"), saying="limit of 1,000")
+    comments = "".join(f"# key{n} = a\n" for n in range(300))
+    refuses(fl, "export", fl.write("a.conllu", comments), saying="limit of 256")
+
+
+def test_a_templates_source(fl):
+    template = fl.write("t.j2", "x" * ((16 << 20) + 1))
+    refuses(fl, "render", fl.reviews, "--jinja", template, saying=["t.j2", "16 MiB"])
+
+
+def test_wide_files_whose_columns_are_in_different_orders(fl):
+    numbers = [str(n) for n in range(50_000)]
+    for name, order in ("a.csv", numbers), ("b.csv", numbers[::-1]):
+        fl.write(name, "c" + ",c".join(order) + "\n" + ",".join(order) + "\n")
+    row = {f"c{n}": int(n) for n in numbers}
+    assert fl.rows("export", "a.csv", "b.csv") == [row, row]

@@ -58,6 +58,14 @@ void fl_selection_unite(fl_selection *selection, const fl_selection *other)
     selection->count = fl_selection_count_in(selection, 0, selection->total);
 }
 
+bool fl_selections_meet(const fl_selection *a, const fl_selection *b)
+{
+    for (size_t i = 0; i < word_count(a->total); i++)
+        if (a->bits[i] & b->bits[i])
+            return true;
+    return false;
+}
+
 fl_selection fl_selection_copy(const fl_selection *selection)
 {
     fl_selection copy = *selection;
@@ -173,9 +181,9 @@ void fl_selection_pack(const fl_selection *selection, fl_buf *out)
         fl_buf_varint(out, selection->bits[i]);
 }
 
-fl_selection fl_selection_unpack(fl_unpacker *from, uint64_t rows)
+fl_selection fl_selection_unpack(fl_unpacker *from)
 {
-    uint64_t total = fl_unpack_number(from, rows), count = fl_unpack_count(from);
+    uint64_t total = fl_unpack_number(from, UINT64_MAX), count = fl_unpack_count(from);
     if (!fl_unpack_require(from, count ? total > 0 : word_count(total) <= from->rest.len))
         return fl_selection_none(0);
     if (count > 0) {

@@ -35,6 +35,8 @@ void fl_selection_add(fl_selection *selection, uint64_t position);
 void fl_selection_remove(fl_selection *selection, uint64_t position);
 /* Adds those of `other`, which is of either kind and has the same total. */
 void fl_selection_unite(fl_selection *selection, const fl_selection *other);
+/* Whether both, which have the same total, choose some position. */
+bool fl_selections_meet(const fl_selection *a, const fl_selection *b);
 /* How many are chosen in [start, end). */
 uint64_t fl_selection_count_in(const fl_selection *selection, uint64_t start, uint64_t end);
 
@@ -42,8 +44,8 @@ uint64_t fl_selection_count_in(const fl_selection *selection, uint64_t start, ui
 bool fl_selection_next(const fl_selection *selection, uint64_t *state, uint64_t *position);
 
 void fl_selection_pack(const fl_selection *selection, fl_buf *out);
-/* Among at most `rows`. Free the result after a fault too. */
-fl_selection fl_selection_unpack(fl_unpacker *from, uint64_t rows);
+/* The caller checks its `total`, and frees it after a fault too. */
+fl_selection fl_selection_unpack(fl_unpacker *from);
 
 /* Appends the positions as fl_selection_parse reads them. */
 void fl_selection_print(const fl_selection *selection, fl_buf *out);

@@ -12,7 +12,6 @@
 typedef struct {
     FL_VEC(const fl_layout_part *) parts;
     fl_stream *rows, *output; /* before and after the template and the tokenizer */
-    bool is_tallied;          /* no earlier pass has the same rows */
 
     /* For a shard. */
     uint64_t first_position;
@@ -49,9 +48,9 @@ static bool write_pass(fl_exporter *e, const char *task, const pass *p, fl_sink_
 {
     size_t count = p->parts.count;
     fl_sink *sinks = fl_calloc(count, sizeof *sinks);
-    fl_tally tally = {0};
+    fl_tally gathered = {0}, repeated = {0};
     fl_export_file *files = FL_ARENA_ARRAY(&e->report->arena, fl_export_file, count);
-    format.tally = &tally;
+
     format.first_position = p->first_position;
     format.is_cut = e->request.shard + 1 < e->request.shard_count;
     e->sinks = sinks;
@@ -60,7 +59,8 @@ static bool write_pass(fl_exporter *e, const char *task, const pass *p, fl_sink_
     for (size_t i = 0; ok && i < count; i++) {
         files[i] = fl_export_file_of(e, task, p->parts.items[i]);
         sinks[i] = (fl_sink){count > 1 ? p->parts.items[i]->rows : NULL,
-                             fl_export_open(e, files[i].path, e->compression, err), 0};
+                             fl_export_open(e, files[i].path, e->compression, err),
+                             .tally = p->parts.items[i]->repeats ? &repeated : &gathered};
         ok = sinks[i].output != NULL;
     }
     ok = ok && fl_write_stream(p->output, sinks, count, &format, e->request.job, err);
@@ -71,15 +71,16 @@ static bool write_pass(fl_exporter *e, const char *task, const pass *p, fl_sink_
     }
     fl_tally before = {0};
     fl_stream_tally(p->output, p->rows, &before);
-    fl_tally_merge(&before, &tally);
+    fl_tally_merge(&before, &gathered);
     for (size_t i = 0; task && i < before.lines.count; i++)
         before.lines.items[i].reason =
             fl_arena_format(&before.arena, "%s: %s", task, before.lines.items[i].reason);
     /* With a gather stage, the last shard has seen every row. */
-    if (p->is_tallied && !(format.gather && format.is_cut))
+    if (!p->parts.items[0]->repeats && !(format.gather && format.is_cut))
         fl_tally_merge(&e->report->tally, &before);
     fl_tally_free(&before);
-    fl_tally_free(&tally);
+    fl_tally_free(&gathered);
+    fl_tally_free(&repeated);
     free(sinks);
     return ok;
 }
@@ -90,7 +91,7 @@ typedef FL_VEC(pass) pass_list;
 static pass_list plan_passes(const fl_layout *layout, bool learns, bool is_sharded, fl_arena *arena)
 {
     pass_list passes = {0};
-    bool has_train = false;
+
     for (const fl_layout_part *part = layout->parts.items;
          part < layout->parts.items + layout->parts.count; part++) {
         const fl_layout_part *last =
@@ -99,8 +100,7 @@ static pass_list plan_passes(const fl_layout *layout, bool learns, bool is_shard
             continue;
         if (is_sharded || !last || !last->rows || !part->rows || !last->rows->bits ||
             !part->rows->bits || (learns && last->fold != part->fold))
-            FL_ARENA_PUSH(arena, passes, (pass){.is_tallied = part->fold < 0 || !has_train});
-        has_train |= part == layout->parts.items || part->fold >= 0;
+            FL_ARENA_PUSH(arena, passes, (pass){0});
         FL_ARENA_PUSH(arena, passes.items[passes.count - 1].parts, part);
     }
     return passes;

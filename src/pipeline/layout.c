@@ -9,7 +9,8 @@
 static void add_part(fl_layout *layout, const char *name, int fold, fl_stream *stream,
                      const fl_selection *rows)
 {
-    FL_ARENA_PUSH(&layout->arena, layout->parts, (fl_layout_part){name, fold, stream, rows, true});
+    FL_ARENA_PUSH(&layout->arena, layout->parts,
+                  (fl_layout_part){name, fold, stream, rows, .wanted = true});
 }
 
 static bool apply_only(fl_layout *layout, const char *only, fl_error *err)
@@ -35,6 +36,18 @@ static bool apply_only(fl_layout *layout, const char *only, fl_error *err)
                    fl_context(err, "--only");
     }
     return true;
+}
+
+static void mark_repeats(fl_layout *layout)
+{
+    fl_selection seen = fl_selection_none(layout->partition.rows);
+    for (size_t i = 0; i < layout->partition.parts.count; i++) {
+        fl_layout_part *part = &layout->parts.items[i];
+        part->repeats = part->fold >= 0 && fl_selections_meet(&seen, part->rows);
+        if (part->wanted && !part->repeats)
+            fl_selection_unite(&seen, part->rows);
+    }
+    fl_selection_free(&seen);
 }
 
 static bool recall_or_divide(const fl_request *request, fl_binding *binding, fl_layout *layout,
@@ -114,8 +127,12 @@ bool fl_layout_make(const fl_request *request, bool all_splits, fl_layout *out, 
                                names.items[i]);
         add_part(out, names.items[i], -1, out->streams.items[i], NULL);
     }
-    return !fl_recipe_get(request->recipe, "only") ||
-           apply_only(out, fl_recipe_get(request->recipe, "only"), err);
+    const char *only = fl_recipe_get(request->recipe, "only");
+    if (only && !apply_only(out, only, err))
+        return false;
+    if (out->partition.folds)
+        mark_repeats(out);
+    return true;
 }
 
 void fl_layout_free(fl_layout *layout)

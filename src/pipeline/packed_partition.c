@@ -49,8 +49,8 @@ void fl_partition_unpack(fl_unpacker *from, uint64_t rows, fl_partition *out)
     for (size_t i = 0; !from->failed && i < out->split_count + 2 * (size_t)out->folds; i++) {
         fl_part part = {fl_arena_str(&out->arena, fl_unpack_text(from)).ptr,
                         .fold = i < out->split_count ? -1 : (int)((i - out->split_count) / 2)};
-        part.rows = fl_selection_unpack(from, rows);
-        fl_unpack_require(from, part.rows.total == rows);
+        part.rows = fl_selection_unpack(from);
+        fl_unpack_require(from, part.rows.total == rows && (part.fold < 0 || part.rows.bits));
         FL_ARENA_PUSH(&out->arena, out->parts, part);
     }
     fl_tally_unpack(from, &out->tally);

@@ -71,7 +71,7 @@ static bool select_rows(fl_stage *stage, size_t split, fl_selection *out, fl_err
     fl_unpacker found;
     if (fl_recall(groundwork, &found, "selection %zu %zu", split, binding->step)) {
         uint64_t rows;
-        *out = fl_selection_unpack(&found, UINT64_MAX);
+        *out = fl_selection_unpack(&found);
         bool ok = fl_stream_count_up_to(binding->input, out->total, binding->job, &rows, err);
         fl_unpack_require(&found, ok && rows == out->total);
         if (ok && fl_check_recalled(&found, err))

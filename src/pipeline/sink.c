@@ -113,7 +113,7 @@ bool fl_write_stream(fl_stream *stream, fl_sink *sinks, size_t count, const fl_s
     pass p = {format, fl_calloc(count, sizeof(open_sink)), count, {0}};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        p.sinks[i] = (open_sink){{write_gathered, &p.arena, format->tally, false},
+        p.sinks[i] = (open_sink){{write_gathered, &p.arena, sinks[i].tally, false},
                                  format,
                                  &sinks[i],
                                  .writer = writer->open(sinks[i].output, format->options, err)};

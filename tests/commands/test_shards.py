@@ -143,3 +143,21 @@ def test_shards_of_files_that_have_an_index_of_their_own(fl, flags):
     fl.run("merge", "plan")
     check_merged(fl, 2)
     assert json.loads(Path("plan/manifest.json").read_text())["source_rows"] == 600
+
+
+@pytest.mark.parametrize(
+    "only", ["folds", "train,test,folds", ",".join(f"fold-{k}/validation" for k in range(3))]
+)
+def test_a_row_that_every_fold_leaves_out_counts_once(fl, only):
+    texts = ["", "a " * 50, "a", "a"] * 10
+    source = fl.write("a.jsonl", [{"text": text} for text in texts])
+    flags = "--template-text {{text}}|||b --causal --pack 20 --too-long drop --no-shuffle --folds 3"
+    fl.run("split", source, *flags.split(), "--test-size", 4, "--only", only, "-o", "whole")
+    fl.run("plan", "whole", "--shards", 2, "-o", "plan")
+    for shard in 1, 0:
+        fl.run("run", "plan", "--shard", shard)
+    fl.run("merge", "plan")
+    for folder in "whole", "plan":
+        lines = json.loads(Path(folder, "manifest.json").read_text())["left_out"]
+        counts = [line["rows"] for line in lines if "not chosen" not in line["reason"]]
+        assert counts == [10 if "test" in only else 9] * 2

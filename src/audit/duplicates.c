@@ -1,4 +1,3 @@
-/* In one bucket, a text is held against no more than this many others. */
 #include "audit/duplicates.h"
 
 #include <math.h>
@@ -9,6 +8,7 @@
 #include "base/sets.h"
 #include "io/spool.h"
 
+/* In one bucket, a text is held against no more than this many others. */
 #define MOST_TRIES 200
 
 typedef struct {
@@ -175,25 +175,25 @@ static bool run_search(search *s, fl_job *job, fl_error *err)
     for (size_t start = 0; ok && start + width <= FL_SKETCH_SIZE; start += width) {
         fl_job_report(job, "comparing", (double)start / FL_SKETCH_SIZE, count);
         fl_numbering_clear(&buckets);
-        for (uint32_t class = count; class -- > 0;) {
-            if (s->target_rows && s->target_rows[class] == FL_NO_ROW)
+        for (uint32_t target = count; target-- > 0;) {
+            if (s->target_rows && s->target_rows[target] == FL_NO_ROW)
                 continue;
             size_t known = buckets.hashes.count,
-                   bucket = fl_numbering_add(&buckets, band_key(s, class, start, width));
-            next[class] = bucket == known ? FL_NO_ROW : heads[bucket];
-            heads[bucket] = class;
+                   bucket = fl_numbering_add(&buckets, band_key(s, target, start, width));
+            next[target] = bucket == known ? FL_NO_ROW : heads[bucket];
+            heads[bucket] = target;
         }
-        for (uint32_t class = 0; ok && class < count; class ++) {
+        for (uint32_t query = 0; ok && query < count; query++) {
             if (s->query_rows &&
-                (s->query_rows[class] == FL_NO_ROW || s->found[class] != FL_NO_ROW))
+                (s->query_rows[query] == FL_NO_ROW || s->found[query] != FL_NO_ROW))
                 continue;
-            size_t bucket = fl_numbering_find(&buckets, band_key(s, class, start, width)),
+            size_t bucket = fl_numbering_find(&buckets, band_key(s, query, start, width)),
                    tries = 0;
             for (uint32_t other = bucket == FL_NONE ? FL_NO_ROW : heads[bucket];
                  ok && other != FL_NO_ROW && tries++ < MOST_TRIES &&
-                 (!s->found || s->found[class] == FL_NO_ROW);
+                 (!s->found || s->found[query] == FL_NO_ROW);
                  other = next[other])
-                ok = try_pair(s, class, other, err);
+                ok = try_pair(s, query, other, err);
             ok = ok && fl_job_check(job, err);
         }
     }

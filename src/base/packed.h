@@ -18,6 +18,22 @@ static inline void fl_pack_cstr(fl_buf *out, const char *text)
     fl_pack_text(out, (fl_str){text, text ? strlen(text) + 1 : 0});
 }
 
+/* These two read back, without checks, what this process packed. */
+
+static inline uint64_t fl_take_number(fl_str *bytes)
+{
+    uint64_t number = 0;
+    fl_str_take_varint(bytes, &number);
+    return number;
+}
+
+static inline fl_str fl_take_piece(fl_str *bytes)
+{
+    size_t len = fl_take_number(bytes);
+    *bytes = fl_str_from(*bytes, len);
+    return (fl_str){bytes->ptr - len, len};
+}
+
 /* Reads bytes that may be damaged. After a fault everything reads as 0 or empty, so it is enough
  * to look at `failed` in the end. */
 typedef struct {

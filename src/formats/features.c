@@ -4,7 +4,8 @@
 #include "base/number.h"
 #include "value/json.h"
 
-const fl_type *fl_type_of_dtype(fl_str dtype, fl_arena *arena)
+/* The type that a dtype names: "int32", "large_string". Mixed if it is unknown. */
+static const fl_type *type_of_dtype(fl_str dtype, fl_arena *arena)
 {
     static const struct {
         const char *start;
@@ -72,7 +73,7 @@ static const fl_type *class_label(const cJSON *names, fl_arena *arena)
 static const fl_type *array_of(const cJSON *feature, fl_arena *arena)
 {
     const cJSON *shape = fl_document_get(feature, "shape");
-    const fl_type *type = fl_type_of_dtype(fl_cstr(fl_document_text(feature, "dtype")), arena);
+    const fl_type *type = type_of_dtype(fl_cstr(fl_document_text(feature, "dtype")), arena);
     for (int i = FL_MIN(cJSON_GetArraySize(shape), 8); i-- > 0;)
         type = list_of(type, cJSON_GetArrayItem(shape, i), arena);
     return type;
@@ -150,7 +151,7 @@ const fl_schema *fl_features_parse(fl_str json, fl_arena *arena)
 static const fl_type *read_card(const cJSON *feature, fl_arena *arena)
 {
     if (cJSON_IsString(feature)) {
-        const fl_type *type = fl_type_of_dtype(fl_cstr(feature->valuestring), arena);
+        const fl_type *type = type_of_dtype(fl_cstr(feature->valuestring), arena);
         return type->kind == FL_TYPE_MIXED ? media(fl_cstr(feature->valuestring), arena) : type;
     }
     if (cJSON_IsArray(feature))

@@ -23,7 +23,4 @@ const fl_schema *fl_features_apply(const fl_schema *stored, const fl_schema *dec
  * type is declared as a string. */
 void fl_features_write(const fl_schema *schema, fl_buf *out);
 
-/* The type that a dtype names: "int32", "timestamp[us, tz=UTC]". Mixed if it is unknown. */
-const fl_type *fl_type_of_dtype(fl_str dtype, fl_arena *arena);
-
 #endif

@@ -55,6 +55,6 @@ libfieldlens_a_SOURCES += \
 	src/formats/text/regular.c \
 	src/formats/text/regular.h \
 	src/formats/text/window.h \
-	src/formats/text/writing.c \
-	src/formats/text/writing.h \
-	src/formats/writer.h
+	src/formats/writer.h \
+	src/formats/writing.c \
+	src/formats/writing.h

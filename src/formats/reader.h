@@ -56,7 +56,7 @@ typedef struct {
     const char *extensions; /* separated by spaces: "jsonl ndjson" */
     bool stores_types;      /* the file states its schema, and shards must agree on it */
 
-    unsigned gives; /* the written forms that its rows may come with: FL_AS_JSON */
+    unsigned gives; /* the written forms that its rows may come with: FL_AS_JSON, FL_AS_CELLS */
 
     /* Reads only as much as the first screen needs. Borrows both arguments. */
     void *(*open)(fl_input *input, const fl_read_options *options, fl_error *err);
@@ -73,8 +73,8 @@ typedef struct {
 
     /* The decoder may leave out the fields that `wanted`, which it borrows, does not name. */
     void *(*open_decoder)(void *reader, const fl_projection *wanted);
-    /* Fills the value, line and json of row `index` of `chunk`. Reading in order is fastest.
-     * The row lives in `arena` and in the decoder, until the next call. */
+    /* Fills the value, line and written form of row `index` of `chunk`. Reading in order is
+     * fastest. The row lives in `arena` and in the decoder, until the next call. */
     bool (*decode)(void *decoder, const fl_chunk *chunk, uint32_t index, fl_arena *arena,
                    fl_row *out, fl_error *err);
     void (*close_decoder)(void *decoder);

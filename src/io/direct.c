@@ -8,7 +8,7 @@
 
 #include "base/alloc.h"
 #include "base/parallel.h"
-#include "io/output.h"
+#include "io/descriptor.h"
 
 /* Bounds the memory of an export of many folds. */
 #define MOST_OPEN 8

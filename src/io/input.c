@@ -287,7 +287,8 @@ const char *fl_input_path(const fl_input *input)
     return input->path;
 }
 
-bool fl_input_is_pipe(const fl_input *input)
+/* Whether it is a pipe or the like, which cannot be opened again. */
+static bool is_pipe(const fl_input *input)
 {
     return input->is_stdin || !input->stamp.is_file;
 }
@@ -333,7 +334,7 @@ void fl_input_discard(fl_input *input, uint64_t offset)
 
 void fl_input_rest(fl_input *input)
 {
-    if (!fl_input_is_pipe(input) && input->descriptor >= 0)
+    if (!is_pipe(input) && input->descriptor >= 0)
         close(atomic_exchange(&input->descriptor, -1));
 }
 

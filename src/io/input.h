@@ -11,8 +11,6 @@ typedef struct fl_input fl_input;
 /* "-" is standard input. `encoding` may be NULL. */
 fl_input *fl_input_open(const char *path, const char *encoding, fl_error *err);
 const char *fl_input_path(const fl_input *input);
-/* Whether it is a pipe or the like, whose name says nothing of its format. */
-bool fl_input_is_pipe(const fl_input *input);
 /* `*got` falls short of `len` only at the end. After a failure it counts the bytes that came
  * before the damage. Unlike those of fl_input_open, errors do not name the file. */
 FL_MUST_USE bool fl_input_read(fl_input *input, uint64_t offset, void *bytes, size_t len,

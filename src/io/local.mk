@@ -3,6 +3,8 @@ libfieldlens_a_SOURCES += \
 	src/io/child.h \
 	src/io/decoder.c \
 	src/io/decoder.h \
+	src/io/descriptor.c \
+	src/io/descriptor.h \
 	src/io/direct.c \
 	src/io/direct.h \
 	src/io/document.c \

@@ -4,6 +4,7 @@
 #define FL_IO_OUTPUT_H
 
 #include "base/error.h"
+#include "io/descriptor.h"
 #include "io/sha256.h"
 
 typedef struct fl_output fl_output;
@@ -39,14 +40,5 @@ void fl_output_close(fl_output *output);
 
 /* Writes a whole small file in this way. */
 FL_MUST_USE bool fl_file_write(const char *path, fl_str bytes, bool replace, fl_error *err);
-
-/* $TMPDIR, or /tmp. */
-const char *fl_temporary_folder(void);
-/* A file with no name in $TMPDIR, which vanishes when closed. Returns its descriptor or -1. */
-int fl_temporary_file(fl_error *err);
-/* Writes all of `bytes`; false leaves the cause in errno. */
-FL_MUST_USE bool fl_write_all(int descriptor, fl_str bytes);
-/* The same, but leaves in `*bytes` what was not written. */
-FL_MUST_USE bool fl_write_some(int descriptor, fl_str *bytes);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "io/output.h"
+#include "io/descriptor.h"
 
 #define BLOCK_SIZE ((size_t)256 << 10)
 

@@ -1,5 +1,5 @@
-/* Bytes that were decoded or piped, kept on disk so that they can be read at any offset. All
- * spools share one unlinked file, so a thousand compressed shards cost one descriptor. One
+/* Bytes that were decoded, piped or set aside, kept on disk so that they can be read at any offset.
+ * All spools share one unlinked file, so a thousand compressed shards cost one descriptor. One
  * thread appends at a time, and any may read meanwhile. Zero is an empty spool. */
 #ifndef FL_IO_SPOOL_H
 #define FL_IO_SPOOL_H

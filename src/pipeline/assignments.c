@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "io/file.h"
 #include "pipeline/columns.h"
-#include "pipeline/export_folder.h"
+#include "pipeline/manifest.h"
 #include "pipeline/partition.h"
 #include "value/json.h"
 

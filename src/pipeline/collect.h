@@ -18,22 +18,7 @@ typedef struct {
 FL_MUST_USE bool fl_collect(fl_stream *stream, const fl_collector *collector, fl_job *job,
                             fl_error *err);
 
-/* These read back, without checks, what fl_buf_varint and fl_pack_text put in such a buffer. */
-
-static inline uint64_t fl_take_number(fl_str *bytes)
-{
-    uint64_t number = 0;
-    fl_str_take_varint(bytes, &number);
-    return number;
-}
-
-static inline fl_str fl_take_piece(fl_str *bytes)
-{
-    size_t len = fl_take_number(bytes);
-    *bytes = fl_str_from(*bytes, len);
-    return (fl_str){bytes->ptr - len, len};
-}
-
+/* In this machine's byte order. */
 static inline void fl_put_word(fl_buf *out, uint64_t word)
 {
     fl_buf_add(out, &word, sizeof word);

@@ -1,4 +1,3 @@
-/* Enough to name the labels of any ordinary field. */
 #include "pipeline/columns.h"
 
 #include "base/number.h"
@@ -6,7 +5,9 @@
 #include "pipeline/collect.h"
 #include "value/json.h"
 
+/* Enough to name the labels of any ordinary field. */
 #define FEW_VALUES 1000
+/* The size of a cache of the hashes whose values have been taken. */
 #define KNOWN 1024
 
 typedef struct {

@@ -15,6 +15,7 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/export.c \
 	src/pipeline/export.h \
 	src/pipeline/export_account.c \
+	src/pipeline/export_card.c \
 	src/pipeline/export_files.c \
 	src/pipeline/export_folder.c \
 	src/pipeline/export_folder.h \
@@ -26,11 +27,15 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/groundwork.h \
 	src/pipeline/layout.c \
 	src/pipeline/layout.h \
+	src/pipeline/layout_balance.c \
+	src/pipeline/manifest.c \
+	src/pipeline/manifest.h \
 	src/pipeline/packed_partition.c \
 	src/pipeline/partition.c \
 	src/pipeline/partition.h \
 	src/pipeline/plan.c \
 	src/pipeline/plan.h \
+	src/pipeline/plan_saving.c \
 	src/pipeline/preview.c \
 	src/pipeline/preview.h \
 	src/pipeline/prompter.c \
@@ -50,6 +55,7 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/stages/carry.c \
 	src/pipeline/stages/carry.h \
 	src/pipeline/stages/class_label.c \
+	src/pipeline/stages/dedupe.c \
 	src/pipeline/stages/encode.c \
 	src/pipeline/stages/encode.h \
 	src/pipeline/stages/expression.c \
@@ -65,6 +71,7 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/stages/tokenize.h \
 	src/pipeline/stream.c \
 	src/pipeline/stream.h \
+	src/pipeline/stream_page.c \
 	src/pipeline/stream_parts.h \
 	src/pipeline/survey.c \
 	src/pipeline/survey.h \

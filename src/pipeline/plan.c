@@ -1,14 +1,8 @@
 #include "pipeline/plan.h"
 
-#include <stdlib.h>
-
 #include "base/utf8.h"
-#include "io/file.h"
-#include "io/output.h"
 #include "pipeline/catalog.h"
-#include "pipeline/partition.h"
 #include "pipeline/stages/task.h"
-#include "recipe/recipe_file.h"
 #include "split/shuffle.h"
 
 static void ref_stream(void *stream)
@@ -233,8 +227,10 @@ bool fl_plan_stage(const fl_request *request, const char *group, fl_stream *inpu
     return *out != NULL;
 }
 
-fl_stream *fl_plan_map(const fl_request *request, const char *group, fl_stream *input,
-                       fl_stream *train, fl_error *err)
+/* `input` after one map stage, or itself if the recipe has no such stage. `train` is NULL unless
+ * it learns. Returns a new reference. */
+static fl_stream *map_through(const fl_request *request, const char *group, fl_stream *input,
+                              fl_stream *train, fl_error *err)
 {
     fl_stage *stage;
     if (!fl_plan_stage(request, group, input, fl_stream_schema(input), train, &stage, err))
@@ -247,7 +243,7 @@ fl_stream *fl_plan_through(const fl_request *request, fl_stream *input, fl_strea
 {
     fl_stream *stream = fl_stream_ref(input);
     for (size_t i = 0; stream && i < FL_COUNT(maps_after_split); i++) {
-        fl_stream *next = fl_plan_map(request, maps_after_split[i], stream, train, err);
+        fl_stream *next = map_through(request, maps_after_split[i], stream, train, err);
         fl_stream_unref(stream);
         stream = next;
     }
@@ -302,75 +298,4 @@ bool fl_plan_pin(fl_recipe **recipe, fl_workspace *workspace, fl_job *job, fl_er
             return false;
     }
     return pin_row_lists(recipe, err);
-}
-
-/* Whether `path` is `file`, or a folder above it. */
-static bool covers(const char *path, const char *file)
-{
-    char *at = fl_path_exists(path) && strcmp(file, "-") != 0 ? realpath(file, NULL) : NULL;
-    bool found = false;
-    for (char *slash; at && !(found = fl_path_same(path, at)) && (slash = strrchr(at, '/')) > at;)
-        *slash = '\0';
-    free(at);
-    return found;
-}
-
-bool fl_plan_guard(const fl_request *request, const char *path, fl_error *err)
-{
-    static const char *const other_inputs[] = {"templates", "jinja", "chat",
-                                               "tokenizer", "vocab", "encoder"};
-    fl_dataset *dataset =
-        fl_workspace_dataset(request->workspace, request->recipe, request->job, err);
-    if (!dataset)
-        return false;
-    const char *file, *clash = NULL;
-    for (size_t i = 0; !clash && (file = fl_dataset_file(dataset, i)); i++)
-        clash = covers(path, strcmp(file, "-") == 0 ? "/dev/stdin" : file) ? file : NULL;
-    for (size_t i = 0; !clash && i < FL_COUNT(other_inputs); i++)
-        clash = (file = fl_recipe_get(request->recipe, other_inputs[i])) && covers(path, file)
-                    ? file
-                    : NULL;
-    return !clash ||
-           fl_fail(
-               err, FL_BAD_INPUT,
-               "%s would replace the source %s, and sources are never written; choose another name",
-               path, clash);
-}
-
-bool fl_plan_save(const fl_request *request, const char *path, bool replace, fl_error *err)
-{
-    fl_recipe *pinned = fl_recipe_ref(request->recipe);
-    fl_buf text = {0};
-    char *folder = fl_path_parent(path);
-    bool ok = fl_plan_guard(request, path, err) &&
-              fl_plan_pin(&pinned, request->workspace, request->job, err);
-    if (ok)
-        fl_recipe_write(pinned, folder, &text);
-    ok = ok && fl_file_write(path, fl_buf_view(&text), replace, err);
-    free(folder);
-    fl_buf_free(&text);
-    fl_recipe_unref(pinned);
-    return ok;
-}
-
-void fl_plan_command(const fl_recipe *recipe, fl_buf *out)
-{
-    fl_recipe *shown = fl_recipe_ref(recipe);
-    bool splits = fl_recipe_divides(recipe) &&
-                  !(fl_recipe_get(recipe, "only") && !fl_recipe_get(recipe, "output"));
-    fl_buf_printf(out, "fieldlens %s",
-                  splits ? "split"
-                  : fl_plan_wants(recipe, "encoder")
-                      ? (fl_recipe_get(recipe, "decode") ? "decode" : "encode")
-                  : fl_plan_wants(recipe, "batch")     ? "batch"
-                  : fl_plan_wants(recipe, "tokenizer") ? "tokenize"
-                  : fl_plan_wants(recipe, "template")  ? "render"
-                                                       : "export");
-    if (splits)
-        fl_recipe_unset(&shown, "folder");
-    const fl_section *section;
-    for (size_t i = 0; (section = fl_recipe_section_at(shown, i)); i++)
-        if (!section->off)
-            fl_section_print(section, out);
-    fl_recipe_unref(shown);
 }

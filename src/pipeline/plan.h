@@ -1,5 +1,6 @@
 /* Turns a recipe into streams: source, steps, split, then the stages that follow it. Previews
- * and exports both start here, so a preview runs the very stages that an export runs. */
+ * and exports both start here, so a preview runs the very stages that an export runs.
+ * (The command `plan`, which divides an export among processes, is in sharding.h.) */
 #ifndef FL_PIPELINE_PLAN_H
 #define FL_PIPELINE_PLAN_H
 
@@ -37,10 +38,6 @@ bool fl_plan_learns(const fl_recipe *recipe);
 FL_MUST_USE bool fl_plan_stage(const fl_request *request, const char *group, fl_stream *input,
                                const fl_schema *schema, fl_stream *train, fl_stage **out,
                                fl_error *err);
-/* `input` after one map stage, or itself if the recipe has no such stage. `train` is NULL unless
- * it learns. Returns a new reference. */
-fl_stream *fl_plan_map(const fl_request *request, const char *group, fl_stream *input,
-                       fl_stream *train, fl_error *err);
 /* `input` after every map stage that follows the split. Returns a new reference. */
 fl_stream *fl_plan_through(const fl_request *request, fl_stream *input, fl_stream *train,
                            fl_error *err);

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/number.h"
-#include "formats/writer.h"
 #include "io/document.h"
 #include "io/file.h"
 #include "pipeline/export_folder.h"
@@ -95,6 +94,7 @@ static bool rehearse(const fl_request *request, const fl_recipe *recipe, const c
 bool fl_shards_plan(const fl_request *request, const char *folder, uint64_t count,
                     const char *program, fl_error *err)
 {
+    enum { RECIPE, PLAN, SLURM, PARALLEL, GROUNDWORK };
     static const char *const names[] = {FL_RECIPE_FILE, PLAN_FILE, "slurm.sh", "parallel.sh",
                                         GROUNDWORK_FILE};
     if (count < 1 || count > FL_MAX_SHARDS)
@@ -110,20 +110,21 @@ bool fl_shards_plan(const fl_request *request, const char *folder, uint64_t coun
     bool ok = inputs && fl_recipe_set(&recipe, "folder", NULL, err) &&
               fl_plan_pin(&recipe, request->workspace, request->job, err);
 
-    fl_staging *staging = ok && rehearse(request, recipe, folder, count, &texts[4], err)
+    fl_staging *staging = ok && rehearse(request, recipe, folder, count, &texts[GROUNDWORK], err)
                               ? fl_staging_open(folder, true, false, err)
                               : NULL;
     cJSON_AddNumberToObject(plan, "version", FL_PLAN_VERSION);
     fl_document_add_count(plan, "shards", count);
-    fl_recipe_write(recipe, folder, &texts[0]);
-    cJSON_AddStringToObject(plan, "recipe_sha256", fl_sha256_of(fl_buf_view(&texts[0])).hex);
+    fl_recipe_write(recipe, folder, &texts[RECIPE]);
+    cJSON_AddStringToObject(plan, "recipe_sha256", fl_sha256_of(fl_buf_view(&texts[RECIPE])).hex);
     cJSON_AddItemToObject(plan, "inputs", inputs);
     cJSON_AddNumberToObject(plan, "groundwork_version", FL_GROUNDWORK_VERSION);
-    cJSON_AddStringToObject(plan, "groundwork_sha256", fl_sha256_of(fl_buf_view(&texts[4])).hex);
-    fl_document_write(plan, &texts[1]);
+    cJSON_AddStringToObject(plan, "groundwork_sha256",
+                            fl_sha256_of(fl_buf_view(&texts[GROUNDWORK])).hex);
+    fl_document_write(plan, &texts[PLAN]);
     write_scripts(count, program,
-                  fl_recipe_get(recipe, "segmenter-command") ? " --allow-commands" : "", &texts[2],
-                  &texts[3]);
+                  fl_recipe_get(recipe, "segmenter-command") ? " --allow-commands" : "",
+                  &texts[SLURM], &texts[PARALLEL]);
     ok = staging != NULL;
     for (size_t i = 0; i < FL_COUNT(names); fl_buf_free(&texts[i++]))
         ok = ok && fl_file_write(fl_path_in(&arena, fl_staging_path(staging), names[i]),

@@ -52,6 +52,8 @@ static inline bool fl_stream_is_indexed(const fl_stream *stream)
 
 /* The position of a chunk's first row. All chunks before it have been counted. */
 uint64_t fl_stream_chunk_start(fl_stream *stream, size_t chunk);
+/* The chunk that holds a position which has been counted. */
+size_t fl_stream_chunk_at(fl_stream *stream, uint64_t position);
 /* Stores the count and tally of the next uncounted chunk; one that is counted is ignored. */
 void fl_stream_record(fl_stream *link, size_t chunk, uint64_t rows, const fl_tally *tally,
                       bool past_end);
@@ -65,8 +67,7 @@ static inline bool fl_pick_skips(const fl_stream *pick, size_t chunk)
            pick->ends.items[chunk] == (chunk ? pick->ends.items[chunk - 1] : 0);
 }
 
-/* Spools a reordering's rows, in the chunks that a later `pick` takes from; in all if that is NULL.
- */
+/* Spools the chunks of a reordering that a later `pick` takes from, or all if that is NULL. */
 FL_MUST_USE bool fl_reorder_store(fl_stream *stream, const fl_stream *pick, fl_job *job,
                                   fl_error *err);
 /* The row at `position` of a stored reordering. It lives in `arena` and in `bytes`. */

@@ -18,6 +18,9 @@ typedef struct {
     fl_arena arena;
 } sweeper;
 
+/* Where a failure is the sweep's own, and no link's. */
+#define IN_THE_VISIT (FL_NONE - 1)
+
 typedef struct worker worker;
 
 /* A thread's state for one link. */
@@ -53,7 +56,7 @@ static bool pass_on(fl_emitter *self, const fl_row *row, fl_error *err)
     from->given++;
     if (from->index == 0) {
         bool ok = !sweep->visit || sweep->visit(sweep->context, w->part, row, &w->arena, err);
-        w->failed_in = ok ? w->failed_in : SIZE_MAX - 1;
+        w->failed_in = ok ? w->failed_in : IN_THE_VISIT;
         return ok;
     }
     const fl_stream *link = w->run->links.items[to->index];

@@ -51,7 +51,7 @@ uint32_t *fl_column_counts(const fl_column *column)
     return counts;
 }
 
-uint32_t fl_column_first_row(const fl_column *column, uint32_t id)
+static uint32_t first_row_of(const fl_column *column, uint32_t id)
 {
     uint32_t row = 0;
     while (column->ids.items[row] != id)
@@ -74,7 +74,7 @@ static void print_label(const fl_value *value, fl_buf *out)
 const char *fl_column_label(const fl_column *column, uint32_t id, fl_arena *arena)
 {
     if (id >= column->values.count)
-        return fl_arena_format(arena, "that of row %" PRIu32, fl_column_first_row(column, id));
+        return fl_arena_format(arena, "that of row %" PRIu32, first_row_of(column, id));
     fl_buf text = {0};
     print_label(&column->values.items[id], &text);
     size_t cut = fl_utf8_offset(fl_buf_view(&text), LABEL_LENGTH);
@@ -269,7 +269,7 @@ fl_column *fl_column_times(const fl_column *column, fl_date_order order, uint32_
         for (size_t i = 0; i < times->ids.count; i++)
             times->ids.items[i] = ranks[column->ids.items[i]];
     } else {
-        *row = fl_column_first_row(column, culprit);
+        *row = first_row_of(column, culprit);
     }
     free(ranks);
     return times;

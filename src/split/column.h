@@ -37,7 +37,6 @@ static inline uint32_t fl_column_distinct(const fl_column *column)
 
 /* The rows of each id, on the heap. */
 FL_RETURNS_NONNULL uint32_t *fl_column_counts(const fl_column *column);
-uint32_t fl_column_first_row(const fl_column *column, uint32_t id);
 /* The value for people, cut to a readable length: "pos", "en, 3", "null". */
 FL_RETURNS_NONNULL const char *fl_column_label(const fl_column *column, uint32_t id,
                                                fl_arena *arena);

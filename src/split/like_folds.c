@@ -1,3 +1,4 @@
+/* scikit-learn's KFold, StratifiedKFold, GroupKFold and StratifiedGroupKFold. */
 #include <math.h>
 #include <stdlib.h>
 

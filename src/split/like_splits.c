@@ -1,3 +1,4 @@
+/* train_test_split and GroupShuffleSplit, as the libraries compute them. */
 #include <math.h>
 #include <stdlib.h>
 

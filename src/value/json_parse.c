@@ -1,3 +1,4 @@
+/* A parser by recursive descent, which builds only the fields that are wanted. */
 #include <math.h>
 
 #include "base/intern.h"
@@ -41,7 +42,7 @@ static bool expected(parser *p, const char *what)
 
 static inline char peek(parser *p)
 {
-    if (FL_LIKELY(p->at<p->end && * p->at> ' '))
+    if (FL_LIKELY(p->at != p->end && *p->at > ' '))
         return *p->at;
     while (p->at < p->end && fl_is_json_space(*p->at))
         p->at++;

@@ -1,3 +1,4 @@
+/* Prints values as JSON, and escapes text a block at a time. */
 #include <math.h>
 #include <nettle/base64.h>
 

@@ -54,46 +54,31 @@ void fl_row_pack(const fl_row *row, fl_buf *out)
     pack_value(&row->value, out);
 }
 
-static uint64_t take_number(fl_str *packed)
-{
-    uint64_t number = 0;
-    fl_str_take_varint(packed, &number);
-    return number;
-}
-
-static fl_str take_text(fl_str *packed)
-{
-    size_t len = take_number(packed);
-    fl_str text = {packed->ptr, len};
-    *packed = fl_str_from(*packed, len);
-    return text;
-}
-
 static fl_value take_value(fl_str *packed, fl_arena *arena)
 {
-    fl_value value = {.kind = (fl_kind)take_number(packed)};
+    fl_value value = {.kind = (fl_kind)fl_take_number(packed)};
     if (value.kind == FL_BOOL) {
-        value.boolean = take_number(packed);
+        value.boolean = fl_take_number(packed);
     } else if (value.kind == FL_INT || value.kind == FL_UINT || value.kind == FL_DOUBLE) {
-        value.natural = take_number(packed);
+        value.natural = fl_take_number(packed);
     } else if (value.kind == FL_LIST) {
-        value.len = (uint32_t)take_number(packed);
+        value.len = (uint32_t)fl_take_number(packed);
         fl_value *items = FL_ARENA_ARRAY(arena, fl_value, value.len);
         for (size_t i = 0; i < value.len; i++)
             items[i] = take_value(packed, arena);
         value.items = items;
     } else if (value.kind == FL_MAP) {
-        value.len = (uint32_t)take_number(packed);
+        value.len = (uint32_t)fl_take_number(packed);
         fl_member *members = FL_ARENA_ARRAY(arena, fl_member, value.len);
         for (size_t i = 0; i < value.len; i++) {
-            members[i].key = take_text(packed);
-            fl_str spelling = take_text(packed);
+            members[i].key = fl_take_piece(packed);
+            fl_str spelling = fl_take_piece(packed);
             members[i].spelling = spelling.len ? spelling.ptr : NULL;
             members[i].value = take_value(packed, arena);
         }
         value.members = members;
     } else if (value.kind != FL_NULL) {
-        fl_str text = take_text(packed);
+        fl_str text = fl_take_piece(packed);
         value.text = text.ptr;
         value.len = (uint32_t)text.len;
     }
@@ -103,11 +88,11 @@ static fl_value take_value(fl_str *packed, fl_arena *arena)
 fl_row fl_row_unpack(fl_str *packed, fl_arena *arena)
 {
     fl_row row = {0};
-    row.number = take_number(packed);
-    row.line = take_number(packed);
-    row.item = take_number(packed);
-    row.position = take_number(packed);
-    row.json = take_text(packed);
+    row.number = fl_take_number(packed);
+    row.line = fl_take_number(packed);
+    row.item = fl_take_number(packed);
+    row.position = fl_take_number(packed);
+    row.json = fl_take_piece(packed);
     row.value = take_value(packed, arena);
     return row;
 }

@@ -1,4 +1,3 @@
-/* From Schema.fbs. */
 #include "formats/arrow/schema.h"
 
 #include <stdlib.h>
@@ -10,6 +9,7 @@
 #include "formats/features.h"
 #include "formats/reader.h"
 
+/* From Schema.fbs. */
 enum { SCHEMA_ENDIANNESS, SCHEMA_FIELDS, SCHEMA_METADATA };
 enum { FIELD_NAME, FIELD_KIND = 2, FIELD_TYPE, FIELD_DICTIONARY, FIELD_CHILDREN };
 enum {

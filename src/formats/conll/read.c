@@ -1,6 +1,4 @@
 /* Reads the three CoNLL dialects. A row is a sentence: one list of strings for each column. */
-#include <stdlib.h>
-
 #include "base/alloc.h"
 #include "base/number.h"
 #include "formats/text/records.h"

@@ -1,8 +1,8 @@
+/* Writes CoNLL. Rows with a `label` get the labelled dialect; others get bare columns. */
 #include "base/scan.h"
-#include "formats/text/writing.h"
+#include "formats/writing.h"
 #include "value/json.h"
 
-/* Writes CoNLL. Rows with a `label` get the labelled dialect; others get bare columns. */
 static bool is_column(const fl_field *field)
 {
     return !fl_str_is(field->name, "label");

@@ -6,7 +6,7 @@
 #include "base/scan.h"
 #include "formats/csv/types.h"
 #include "formats/csv/written.h"
-#include "formats/text/writing.h"
+#include "formats/writing.h"
 #include "value/json.h"
 
 /* Notes on a field, beside the FL_CELL kinds that its text looks like. */

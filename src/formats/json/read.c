@@ -1,6 +1,4 @@
 /* Reads JSON Lines, an array of objects, or an object whose `data` array holds the rows. */
-#include <stdlib.h>
-
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "formats/json/cut.h"

@@ -3,7 +3,7 @@
 
 #include "base/alloc.h"
 #include "formats/csv/to_json.h"
-#include "formats/text/writing.h"
+#include "formats/writing.h"
 #include "value/json.h"
 
 static bool review(const fl_write_options *options, fl_error *err)

@@ -9,8 +9,8 @@
 #include "formats/features.h"
 #include "formats/parquet/metadata.h"
 #include "formats/parquet/shred.h"
-#include "formats/text/writing.h"
 #include "formats/writer.h"
+#include "formats/writing.h"
 #include "io/output.h"
 #include "value/schema.h"
 

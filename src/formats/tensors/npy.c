@@ -6,8 +6,8 @@
 
 #include "base/buf.h"
 #include "formats/columnar/bytes.h"
-#include "formats/text/writing.h"
 #include "formats/writer.h"
+#include "formats/writing.h"
 #include "io/output.h"
 #include "io/spool.h"
 #include "value/json.h"

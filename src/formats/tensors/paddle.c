@@ -1,7 +1,7 @@
 /* Writes padded batches as Paddle's BERT demo reads them: ids, positions, segments and mask. */
 #include "base/number.h"
-#include "formats/text/writing.h"
 #include "formats/writer.h"
+#include "formats/writing.h"
 #include "value/json.h"
 
 enum { IDS, POSITIONS, SEGMENTS, MASK, SLOTS };

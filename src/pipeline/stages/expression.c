@@ -1,6 +1,5 @@
 /* --where and --set. */
 #include "pipeline/stage.h"
-#include "template/syntax.h"
 #include "template/template.h"
 
 typedef struct {

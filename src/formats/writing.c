@@ -1,4 +1,4 @@
-#include "formats/text/writing.h"
+#include "formats/writing.h"
 
 #include "base/number.h"
 

@@ -1,6 +1,6 @@
-/* What the writers of text formats share. */
-#ifndef FL_FORMATS_TEXT_WRITING_H
-#define FL_FORMATS_TEXT_WRITING_H
+/* What writers share: plain files, and warnings that name fields. */
+#ifndef FL_FORMATS_WRITING_H
+#define FL_FORMATS_WRITING_H
 
 #include "formats/writer.h"
 

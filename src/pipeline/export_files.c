@@ -1,7 +1,6 @@
 /* Names, opens and commits the files of an export. */
 #include "io/file.h"
 #include "pipeline/exporter.h"
-#include "pipeline/exporter.h"
 
 fl_output *fl_export_open(fl_exporter *e, const char *inside, fl_compression compression,
                           fl_error *err)

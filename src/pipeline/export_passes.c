@@ -203,7 +203,9 @@ bool fl_export_variant(fl_exporter *e, const fl_variant *v, fl_error *err)
     request.recipe = v->recipe;
     pass_list passes = plan_passes(&e->layout, fl_plan_learns(v->recipe), request.shard_count > 0,
                                    &e->report->arena);
-    if (!e->is_folder && (passes.count != 1 || passes.items[0].parts.count != 1))
+    if (passes.count == 0)
+        return true;
+    if (!e->is_folder && (passes.count > 1 || passes.items[0].parts.count > 1))
         return fl_fail(err, FL_BAD_USAGE,
                        "this makes several splits; write them to a folder with -o DIR, or choose "
                        "one with --only");

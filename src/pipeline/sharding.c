@@ -95,8 +95,11 @@ bool fl_shards_plan(const fl_request *request, const char *folder, uint64_t coun
                     const char *program, fl_error *err)
 {
     enum { RECIPE, PLAN, SLURM, PARALLEL, GROUNDWORK };
-    static const char *const names[] = {FL_RECIPE_FILE, PLAN_FILE, "slurm.sh", "parallel.sh",
-                                        GROUNDWORK_FILE};
+    static const char *const names[] = {[RECIPE] = (FL_RECIPE_FILE),
+                                        [PLAN] = PLAN_FILE,
+                                        [SLURM] = "slurm.sh",
+                                        [PARALLEL] = "parallel.sh",
+                                        [GROUNDWORK] = GROUNDWORK_FILE};
     if (count < 1 || count > FL_MAX_SHARDS)
         return fl_fail(err, FL_BAD_USAGE, "give --shards, from 1 to %d", FL_MAX_SHARDS);
     if (fl_path_exists(folder))

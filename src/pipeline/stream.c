@@ -268,11 +268,12 @@ void fl_stream_unpack_counts(fl_stream *stream, fl_unpacker *from)
 bool fl_stream_account(fl_stream *stream, fl_job *job, fl_error *err)
 {
     uint64_t rows;
-    for (fl_stream *link = stream; link; link = link->input)
-        if (!fl_stream_count(link, job, &rows, err))
+    fl_source *source = stream->source;
+    for (; stream; stream = stream->input)
+        if (!fl_stream_count(stream, job, &rows, err))
             return false;
     /* Counts that a shard recalls have not made the source's own index. */
-    return fl_source_index(stream->source, job, err);
+    return fl_source_index(source, job, err);
 }
 
 void fl_stream_tally(fl_stream *stream, const fl_stream *upstream, fl_tally *out)

@@ -66,6 +66,28 @@ static bool save_tokenizer(const fl_invocation *call, const char *folder, fl_err
     return ok;
 }
 
+/* Before any work, so that no file of this run replaces a source or another of them. */
+static bool check_places(const fl_invocation *call, fl_error *err)
+{
+    const char *recipe = fl_recipe_get(call->flags, "save-recipe"), *replayed = call->recipe_path;
+    const char *const places[][2] = {
+        {"-o", fl_recipe_get(call->request.recipe, "output")},
+        {"--save-encoder", fl_recipe_get(call->flags, "save-encoder")},
+        {"--save-recipe", recipe},
+        {"the recipe",
+         replayed && fl_path_is_file(replayed) && !(recipe && fl_path_same(recipe, replayed))
+             ? replayed
+             : NULL}};
+    for (size_t i = 0; i < FL_COUNT(places); i++)
+        for (size_t k = 0; places[i][1] && k < i; k++)
+            if (places[k][1] && fl_path_same_place(places[k][1], places[i][1]))
+                return fl_fail(err, FL_BAD_USAGE, "%s and %s are both %s; choose another name",
+                               places[k][0], places[i][0], places[i][1]);
+    if (recipe && !fl_recipe_get(call->flags, "force") && fl_path_exists(recipe))
+        return fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", recipe);
+    return !recipe || fl_plan_guard(&call->request, recipe, err);
+}
+
 static bool run_command(const fl_command *command, const fl_arguments *arguments, unsigned threads,
                         fl_error *err)
 {
@@ -78,8 +100,7 @@ static bool run_command(const fl_command *command, const fl_arguments *arguments
                *tokenizer_path = fl_recipe_get(call.flags, "save-tokenizer");
     bool force = fl_recipe_get(call.flags, "force");
     fl_console_open(call.request.job, fl_recipe_get(call.flags, "quiet"));
-    bool ok = (!recipe_path || force || !fl_path_exists(recipe_path) ||
-               fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", recipe_path)) &&
+    bool ok = check_places(&call, err) &&
               (!tokenizer_path || save_tokenizer(&call, tokenizer_path, err)) &&
               ((tokenizer_path && !fl_recipe_get(arguments->recipe, FL_OPERAND)) ||
                command->run(&call, err)) &&

@@ -58,12 +58,12 @@ void fl_selection_unite(fl_selection *selection, const fl_selection *other)
     selection->count = fl_selection_count_in(selection, 0, selection->total);
 }
 
-bool fl_selections_meet(const fl_selection *a, const fl_selection *b)
+bool fl_selection_covers(const fl_selection *selection, const fl_selection *other)
 {
-    for (size_t i = 0; i < word_count(a->total); i++)
-        if (a->bits[i] & b->bits[i])
-            return true;
-    return false;
+    for (size_t i = 0; i < word_count(selection->total); i++)
+        if (other->bits[i] & ~selection->bits[i])
+            return false;
+    return true;
 }
 
 fl_selection fl_selection_copy(const fl_selection *selection)

@@ -71,6 +71,16 @@ bool fl_path_same(const char *a, const char *b)
     return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
+bool fl_path_same_place(const char *a, const char *b)
+{
+    char *parents[] = {fl_path_parent(a), fl_path_parent(b)};
+    bool same = fl_path_same(a, b) || (fl_path_same(parents[0], parents[1]) &&
+                                       fl_str_eq(fl_path_name(a), fl_path_name(b)));
+    free(parents[0]);
+    free(parents[1]);
+    return same;
+}
+
 fl_str fl_path_name(const char *path)
 {
     fl_str name = fl_cstr(path);

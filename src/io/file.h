@@ -18,6 +18,8 @@ bool fl_path_is_file(const char *path);
 bool fl_path_is_folder(const char *path);
 /* Whether both exist and are one file, by any name or link. */
 bool fl_path_same(const char *a, const char *b);
+/* The same, also for a file that does not exist yet. */
+bool fl_path_same_place(const char *a, const char *b);
 /* The last component, which borrows from `path`. */
 fl_str fl_path_name(const char *path);
 

@@ -41,7 +41,8 @@ static void mark_repeats(fl_layout *layout)
     fl_selection seen = fl_selection_none(layout->partition.rows);
     for (size_t i = 0; i < layout->partition.parts.count; i++) {
         fl_layout_part *part = &layout->parts.items[i];
-        part->repeats = part->fold >= 0 && fl_selections_meet(&seen, part->rows);
+        part->repeats =
+            part->fold >= 0 && part->rows->count > 0 && fl_selection_covers(&seen, part->rows);
         if (part->wanted && !part->repeats)
             fl_selection_unite(&seen, part->rows);
     }

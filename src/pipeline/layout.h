@@ -12,7 +12,7 @@ typedef struct {
     fl_stream *stream;        /* borrowed from the layout */
     const fl_selection *rows; /* of that stream; NULL for all of it */
     bool wanted;              /* by --only */
-    bool repeats; /* rows of a wanted part before it, so what it leaves out has been counted */
+    bool repeats; /* only rows of wanted parts before it, so what it leaves out has been counted */
 } fl_layout_part;
 
 /* Zero is empty. */

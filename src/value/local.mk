@@ -6,6 +6,8 @@ libfieldlens_a_SOURCES += \
 	src/value/json.h \
 	src/value/json_parse.c \
 	src/value/json_write.c \
+	src/value/lookup.c \
+	src/value/lookup.h \
 	src/value/packed_type.c \
 	src/value/packed_type.h \
 	src/value/row.c \

@@ -263,3 +263,20 @@ def test_the_slurm_script_keeps_paths_as_text(fl):
     settings = {"PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}", "SLURM_ARRAY_TASK_ID": "0"}
     subprocess.run(["sh", "-c", printed], env=settings, check=True)
     assert fl.rows("export", f"{odd}/plan") == fl.read("whole/train.jsonl")
+
+
+def test_no_file_of_a_run_replaces_another(fl):
+    fl.run("export", fl.write("a.csv", "n\n1\n"), "-o", "b.jsonl", "--save-recipe", "r.fieldlens")
+    before = fl.files(".")
+    for words in [
+        "export a.csv -o x.jsonl --save-recipe ./x.jsonl",
+        "encode a.csv -o x.jsonl --save-encoder x.jsonl",
+        "encode a.csv --save-recipe x.json --save-encoder x.json",
+        "run r.fieldlens -o r.fieldlens",
+    ]:
+        fl.refuses(*words.split(), "--force", saying="are both", status=2)
+    fl.refuses(
+        "export", "a.csv", "-o", "x.jsonl", "--save-recipe", "a.csv", "--force", saying="source"
+    )
+    assert fl.files(".") == before
+    fl.run("run", "r.fieldlens", "--head", 1, "--save-recipe", "r.fieldlens", "--force")

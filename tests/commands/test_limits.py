@@ -119,3 +119,10 @@ def test_wide_files_whose_columns_are_in_different_orders(fl):
         fl.write(name, "c" + ",c".join(order) + "\n" + ",".join(order) + "\n")
     row = {f"c{n}": int(n) for n in numbers}
     assert fl.rows("export", "a.csv", "b.csv") == [row, row]
+
+
+def test_wide_rows_whose_keys_are_in_different_orders(fl):
+    row = {f"c{n}": n for n in range(5_000)}
+    fl.write("a.jsonl", [row, dict(reversed(row.items())), dict(list(row.items())[1:])])
+    fl.run("export", "a.jsonl", "-o", "a.parquet")
+    assert fl.rows("export", "a.parquet") == [row, row, {**row, "c0": None}]

@@ -1,6 +1,7 @@
 import gzip
 import json
 import random
+import subprocess
 
 import pytest
 
@@ -197,3 +198,14 @@ def test_a_copied_csv_record_is_what_its_values_would_give(fl, flags, delimiter)
     words = ["export", "a.csv", *flags.split(), *["--to", "csv"] * ("--to" not in flags)]
     copied, printed = fl.run(*words), fl.run(*words, "--fields", "n,x,b,s,t")
     assert (copied.stdout, copied.stderr) == (printed.stdout, printed.stderr)
+
+
+def test_a_zero_anywhere_in_a_parquet_footer_is_an_error_at_worst(fl):
+    fl.run("export", fl.write("a.jsonl", [{"n": 1}, {"n": 2}]), "-o", "a.parquet")
+    whole = fl.files(".")["a.parquet"]
+    footer = len(whole) - 8 - int.from_bytes(whole[-8:-4], "little")
+    for at in range(footer, whole.index(b"huggingface")):
+        fl.write("b.parquet", whole[:at] + b"\0" + whole[at + 1 :])
+        done = subprocess.run(fl.command("export", "b.parquet"), capture_output=True, check=False)
+        assert done.returncode in (0, 1) and b"runtime error" not in done.stderr, at
+        assert b"Sanitizer" not in done.stderr, at

@@ -322,7 +322,7 @@ bool pq_column_seek(pq_column *column, uint64_t row, fl_error *err)
         if (!column->has_entry && column->left == 0 && column->unread > 0 &&
             !next_page(column, row, err))
             return false;
-        if (is_flat && !column->has_entry &&
+        if (is_flat && !column->has_entry && column->left > 0 &&
             !skip_rows(column, FL_MIN(row - column->row, column->left), err))
             return false;
         if (!pq_column_peek(column, err))

@@ -4,6 +4,7 @@
 #include "formats/columnar/scalars.h"
 #include "formats/parquet/thrift.h"
 #include "value/json.h"
+#include "value/lookup.h"
 
 bool pq_is_json(const fl_type *type)
 {
@@ -186,12 +187,10 @@ typedef struct {
     unsigned repetition, definition, lists;
 } levels;
 
-static const fl_value *member_of(shredder *s, const fl_value *map, const fl_type *type,
-                                 size_t index)
+static const fl_value *member_of(shredder *s, fl_lookup *members, fl_str name)
 {
-    fl_str name = type->fields[index].name;
-    const fl_value *found = !map ? NULL : fl_map_near(map, name, index);
-    s->lacks_key |= map && !found;
+    const fl_value *found = fl_look_up(members, name);
+    s->lacks_key |= members->map && !found;
     return found;
 }
 
@@ -214,8 +213,10 @@ static bool shred(shredder *s, const fl_type *type, const fl_value *value, level
         ok = shred(s, type->item, &value->items[i],
                    (levels){i ? at.lists + 1 : at.repetition, at.definition + 1, at.lists + 1});
     }
+    fl_lookup members = {.map = value};
     for (size_t i = 0; ok && i < type->field_count; i++)
-        ok = shred(s, type->fields[i].type, member_of(s, value, type, i), at);
+        ok = shred(s, type->fields[i].type, member_of(s, &members, type->fields[i].name), at);
+    fl_lookup_free(&members);
     return ok;
 }
 
@@ -223,14 +224,18 @@ bool pq_shred(const fl_schema *schema, const fl_value *row, atomic_uint *notes, 
               fl_error *err)
 {
     shredder s = {.out = out};
-    for (size_t i = 0; i < schema->field_count; i++) {
+    fl_lookup members = {.map = row};
+    bool ok = true;
+    for (size_t i = 0; ok && i < schema->field_count; i++) {
+        const fl_field *field = &schema->fields[i];
         s.lacks_key = false;
-        if (!shred(&s, schema->fields[i].type, member_of(&s, row, schema, i), (levels){0}))
-            return fl_fail(err, FL_BAD_INPUT, "field `%.*s` holds a value that is not of its type",
-                           FL_STR_ARG(schema->fields[i].name));
+        ok = shred(&s, field->type, member_of(&s, &members, field->name), (levels){0}) ||
+             fl_fail(err, FL_BAD_INPUT, "field `%.*s` holds a value that is not of its type",
+                     FL_STR_ARG(field->name));
         if (s.lacks_key && !notes[i])
             notes[i] = 1;
     }
+    fl_lookup_free(&members);
     fl_buf_char(out, PQ_ROW_END);
-    return true;
+    return ok;
 }

@@ -11,6 +11,7 @@
 #include "io/output.h"
 #include "io/spool.h"
 #include "value/json.h"
+#include "value/lookup.h"
 
 #define MOST_LEVELS 8
 #define SPOOL_AT ((size_t)64 << 10)
@@ -143,12 +144,14 @@ static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
 {
     (void)err;
     const fl_write_options *options = encoder;
+    fl_lookup members = {.map = &row->value};
     fl_buf_char(out, '\n'); /* so that a row without fields still counts */
     for (size_t i = 0; i < options->schema->field_count; i++)
         if (put_value(array_type_of(options->schema->fields[i].type),
-                      fl_map_near(&row->value, options->schema->fields[i].name, i), out) &&
+                      fl_look_up(&members, options->schema->fields[i].name), out) &&
             !options->notes[i])
             options->notes[i] = 1;
+    fl_lookup_free(&members);
     return true;
 }
 

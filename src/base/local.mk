@@ -22,6 +22,8 @@ libfieldlens_a_SOURCES += \
 	src/base/option.c \
 	src/base/option.h \
 	src/base/packed.h \
+	src/base/pages.c \
+	src/base/pages.h \
 	src/base/parallel.c \
 	src/base/parallel.h \
 	src/base/scan.h \

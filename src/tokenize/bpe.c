@@ -3,7 +3,7 @@
 
 #include "base/utf8.h"
 #include "tokenize/model.h"
-#include "tokenize/normalizer.h"
+#include "tokenize/text.h"
 #include "tokenize/tokenizer.h"
 
 /* Up to this many symbols, looking at every pair beats a heap. */
@@ -22,9 +22,7 @@ bool tk_add_merge(tk_model *model, fl_str left, fl_str right, uint32_t rank, fl_
                           : tk_model_id(model, fl_buf_view(scratch));
     if (joined == FL_NO_TOKEN)
         return false;
-    tk_entry *merge = tk_put(&model->table, a, b);
-    merge->first = rank;
-    merge->second = joined;
+    tk_merges_put(&model->merges, a, b, rank, joined);
     return true;
 }
 
@@ -70,10 +68,12 @@ typedef struct {
 static void find_merge(const tk_model *self, symbol *symbols, uint32_t at, uint32_t count)
 {
     symbol *left = &symbols[at];
-    const tk_entry *merge =
-        left->next < count ? tk_find(&self->table, left->id, symbols[left->next].id) : NULL;
-    left->rank = merge ? merge->first : NO_RANK;
-    left->joined = merge ? merge->second : 0;
+    left->rank = NO_RANK;
+    if (left->next == count)
+        return;
+    const tk_merge *merge = tk_merge_slot(&self->merges, tk_pair(left->id, symbols[left->next].id));
+    left->rank = merge->pair ? merge->rank : NO_RANK;
+    left->joined = merge->joined;
 }
 
 static void merge_at(const tk_model *self, symbol *symbols, uint32_t at, uint32_t count)
@@ -228,8 +228,8 @@ static bool run(const tk_model *self, fl_str word, tk_scratch *scratch)
 static bool marks_only_lead(const tk_model *model)
 {
     fl_str mark = FL_STR(TK_SPACE_MARK);
-    for (size_t i = 0; i < model->ids.count; i++) {
-        fl_str token = model->tokens.keys.items[i];
+    for (size_t i = 0; i < model->vocabulary.count; i++) {
+        fl_str token = tk_key_text(model->vocabulary.tokens[i]);
         while (fl_str_starts(token, mark))
             token = fl_str_from(token, mark.len);
         if (fl_str_find(token, mark, 0) != FL_NONE)
@@ -242,6 +242,7 @@ void tk_make_bpe(tk_model *model)
 {
     model->run = run;
     model->name = "BPE";
+    tk_merges_reserve(&model->merges, 0);
     tk_find_byte_tokens(model);
     bool has_all_bytes = model->byte_fallback;
     for (size_t byte = 0; byte < 256; byte++)

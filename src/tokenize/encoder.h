@@ -1,5 +1,5 @@
-/* Text to tokens. An encoder belongs to one thread, and keeps its scratch memory, its cache of
- * words and its analyser from text to text: make one for many rows, not one a row. */
+/* Text to tokens. An encoder belongs to one thread, and keeps its scratch memory and its
+ * analyser from text to text: make one for many rows, not one a row. */
 #ifndef FL_TOKENIZE_ENCODER_H
 #define FL_TOKENIZE_ENCODER_H
 

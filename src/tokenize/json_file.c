@@ -1,30 +1,17 @@
-/* Reads a tokenizer.json, and writes the one that a vocab.txt stands for. */
-#include "base/number.h"
+/* Reads a tokenizer.json. */
 #include "base/utf8.h"
 #include "tokenize/parts.h"
 #include "tokenize/settings.h"
 #include "value/json.h"
-
-void tk_add_added(tk_added *added, fl_str content, tk_added_token token)
-{
-    if (content.len == 0)
-        return;
-    tk_trie_add(&added->trie, TK_ROOT, content, (uint32_t)added->tokens.count);
-    FL_PUSH(added->tokens, token);
-    if (added->starts[(unsigned char)content.ptr[0]])
-        return;
-    added->starts[(unsigned char)content.ptr[0]] = true;
-    for (size_t i = added->start_count++; i < FL_COUNT(added->first_bytes); i++)
-        added->first_bytes[i] = content.ptr[0];
-}
 
 /* As in `tokenizers`, a token that the model lacks gets the next free id, whatever the file says.
  */
 static void read_added(fl_tokenizer *tokenizer, fl_value list)
 {
     tk_text original = {0}, buffers[2] = {{0}};
-    uint32_t next_id = (uint32_t)(tokenizer->model.scores.count ? tokenizer->model.scores.count
-                                                                : tokenizer->model.ids.count);
+    uint32_t next_id =
+        (uint32_t)(tokenizer->model.scores.count ? tokenizer->model.scores.count
+                                                 : tokenizer->model.vocabulary.count);
     for (size_t i = 0; i < list.len && next_id < TK_MOST_IDS; i++) {
         const fl_value *json = &list.items[i];
         fl_str content = tk_string(json, "content");
@@ -33,16 +20,17 @@ static void read_added(fl_tokenizer *tokenizer, fl_value list)
             continue;
         if (id == FL_NO_TOKEN)
             tk_model_add(&tokenizer->model, content, id = next_id++, true);
-        tk_trie_add(&tokenizer->added_ids, TK_ROOT, content, id);
-        tk_added_token token = {id, tk_flag(json, "single_word", false),
-                                tk_flag(json, "lstrip", false), tk_flag(json, "rstrip", false)};
-        tk_start(&original, content);
-        if (tk_flag(json, "normalized", false))
-            tk_add_added(&tokenizer->normalized_added,
-                         tk_str(tk_normalize(&tokenizer->normalizers, tk_view(&original), buffers)),
-                         token);
-        else
-            tk_add_added(&tokenizer->raw_added, content, token);
+        tk_vocabulary_put(&tokenizer->added_ids, content, id);
+        bool is_normalized = tk_flag(json, "normalized", false);
+        if (is_normalized) {
+            tk_start(&original, content);
+            content = tk_str(tk_normalize(&tokenizer->normalizers, tk_view(&original), buffers));
+        }
+        tk_added_put(is_normalized ? &tokenizer->normalized_added : &tokenizer->raw_added,
+                     (tk_added_token){content, id, tk_flag(json, "single_word", false),
+                                      tk_flag(json, "lstrip", false),
+                                      tk_flag(json, "rstrip", false)},
+                     &tokenizer->arena);
     }
     tk_text_free(&original);
     tk_text_free(&buffers[0]);
@@ -140,55 +128,4 @@ bool tk_read_json(fl_tokenizer *tokenizer, fl_str json, fl_error *err)
         err->status = FL_BAD_INPUT;
     fl_arena_free(&arena);
     return ok;
-}
-
-bool tk_json_of_vocabulary(fl_str vocabulary, bool cased, fl_buf *out, fl_error *err)
-{
-    static const char *const specials[] = {"[UNK]", "[CLS]", "[SEP]", "[PAD]", "[MASK]"};
-    uint64_t ids[FL_COUNT(specials)] = {0}, line = 0;
-    bool found[FL_COUNT(specials)] = {false};
-    if (!fl_utf8_valid(vocabulary))
-        return fl_fail(err, FL_BAD_INPUT, "line %zu is not UTF-8, so this is no vocab.txt",
-                       fl_line_at(vocabulary, fl_utf8_valid_prefix(vocabulary)));
-    vocabulary.len -= fl_str_ends(vocabulary, FL_STR("\n"));
-    fl_buf_text(
-        out, "{\"version\":\"1.0\",\"model\":{\"type\":\"WordPiece\",\"unk_token\":\"[UNK]\","
-             "\"continuing_subword_prefix\":\"##\",\"max_input_chars_per_word\":100,\"vocab\":{");
-    for (fl_str token; fl_str_next(&vocabulary, '\n', &token); line++) {
-        uint64_t id = line;
-        token.len = tk_before_spaces(token);
-        size_t tab = fl_str_find(token, FL_STR("\t"), 0);
-        if (tab != FL_NONE && fl_parse_uint(fl_str_from(token, tab + 1), &id))
-            token.len = tab;
-        for (size_t i = 0; i < FL_COUNT(specials); i++) {
-            ids[i] = fl_str_is(token, specials[i]) ? id : ids[i];
-            found[i] |= fl_str_is(token, specials[i]);
-        }
-        fl_buf_text(out, line ? "," : "");
-        fl_json_write_text(token, out);
-        fl_buf_char(out, ':');
-        fl_buf_uint(out, id);
-    }
-    fl_buf_text(out, "}},\"added_tokens\":[");
-    for (size_t i = 0; i < FL_COUNT(specials); i++) {
-        if (i < 3 && !found[i])
-            return fl_fail(err, FL_BAD_INPUT,
-                           "a vocab.txt has one token a line, and needs %s among them",
-                           specials[i]);
-        if (found[i])
-            fl_buf_printf(out,
-                          "%s{\"id\":%" PRIu64
-                          ",\"content\":\"%s\",\"single_word\":false,\"lstrip\":false,\"rstrip\":"
-                          "false,\"normalized\":false,\"special\":true}",
-                          i ? "," : "", ids[i], specials[i]);
-    }
-    fl_buf_printf(out,
-                  "],\"normalizer\":{\"type\":\"BertNormalizer\",\"clean_text\":true,\"handle_"
-                  "chinese_chars\":true,\"strip_accents\":null,\"lowercase\":%s},"
-                  "\"pre_tokenizer\":{\"type\":\"BertPreTokenizer\"},\"post_processor\":{\"type\":"
-                  "\"BertProcessing\",\"cls\":[\"[CLS]\",%" PRIu64 "],\"sep\":[\"[SEP]\",%" PRIu64
-                  "]},"
-                  "\"decoder\":{\"type\":\"WordPiece\",\"prefix\":\"##\",\"cleanup\":true}}\n",
-                  cased ? "false" : "true", ids[1], ids[2]);
-    return true;
 }

@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/tokenize/added.c \
+	src/tokenize/added.h \
 	src/tokenize/alignment.c \
 	src/tokenize/alignment.h \
 	src/tokenize/bpe.c \
@@ -7,6 +9,8 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/hub.c \
 	src/tokenize/hub.h \
 	src/tokenize/json_file.c \
+	src/tokenize/merges.c \
+	src/tokenize/merges.h \
 	src/tokenize/model.c \
 	src/tokenize/model.h \
 	src/tokenize/morphemes.c \
@@ -22,6 +26,7 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/sentencepiece.c \
 	src/tokenize/settings.h \
 	src/tokenize/splitters.c \
+	src/tokenize/splitters.h \
 	src/tokenize/text.c \
 	src/tokenize/text.h \
 	src/tokenize/tokenizer.c \
@@ -30,5 +35,12 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/trie.h \
 	src/tokenize/unicode_forms.c \
 	src/tokenize/unigram.c \
+	src/tokenize/vocab_file.c \
+	src/tokenize/vocabulary.c \
+	src/tokenize/vocabulary.h \
 	src/tokenize/windows.c \
-	src/tokenize/windows.h
+	src/tokenize/windows.h \
+	src/tokenize/word_cache.c \
+	src/tokenize/word_cache.h \
+	src/tokenize/wordpiece.c \
+	src/tokenize/words.c

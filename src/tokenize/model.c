@@ -8,24 +8,16 @@
 #include "tokenize/settings.h"
 #include "tokenize/tokenizer.h"
 
-/* The vocabulary, and the two simple models. */
-uint32_t tk_model_id(const tk_model *model, fl_str token)
+void tk_model_reserve(tk_model *model, size_t count)
 {
-    size_t number = fl_intern_find(&model->tokens, token);
-    return number == FL_NONE ? FL_NO_TOKEN : model->ids.items[number];
+    tk_vocabulary_reserve(&model->vocabulary, count);
+    FL_RESERVE(model->spellings, count);
 }
 
 void tk_model_add(tk_model *model, fl_str token, uint32_t id, bool added)
 {
-    if (added) {
-        token = fl_arena_str(&model->tokens.arena, token);
-    } else {
-        size_t number = fl_intern_add(&model->tokens, token);
-        if (number == model->ids.count)
-            FL_PUSH(model->ids, id);
-        model->ids.items[number] = id;
-        token = model->tokens.keys.items[number];
-    }
+    token = added ? fl_arena_str(&model->vocabulary.arena, token)
+                  : tk_vocabulary_put(&model->vocabulary, token, id);
     while (model->spellings.count <= id)
         FL_PUSH(model->spellings, FL_STR(""));
     model->spellings.items[id] = token;
@@ -44,51 +36,11 @@ bool tk_fall_back(const tk_model *model, fl_str bytes, uint32_t start, bool shar
     return true;
 }
 
-static bool whole_word(uint32_t id, fl_str word, tk_scratch *scratch)
-{
-    scratch->parts.count = 0;
-    FL_PUSH(scratch->parts, (tk_part){id, 0, (uint32_t)word.len, false});
-    return id != FL_NO_TOKEN;
-}
-
-static bool run_word_level(const tk_model *self, fl_str word, tk_scratch *scratch)
-{
-    uint32_t id = tk_model_id(self, word);
-    return whole_word(id == FL_NO_TOKEN ? self->unknown_id : id, word, scratch);
-}
-
-static bool run_wordpiece(const tk_model *self, fl_str word, tk_scratch *scratch)
-{
-    if (word.len > self->longest_word && fl_utf8_length(word) > self->longest_word)
-        return whole_word(self->unknown_id, word, scratch);
-    for (size_t at = 0, len; at < word.len; at += len) {
-        uint32_t id = 0;
-        if (!(len = tk_trie_longest(&self->table, at ? TK_OTHER_ROOT : TK_ROOT,
-                                    fl_str_from(word, at), &id)))
-            return whole_word(self->unknown_id, word, scratch);
-        FL_PUSH(scratch->parts, (tk_part){id, (uint32_t)at, (uint32_t)(at + len), false});
-    }
-    return true;
-}
-
-static void make_wordpiece(tk_model *model)
-{
-    model->run = run_wordpiece;
-    model->name = "WordPiece";
-    tk_table_reserve(&model->table, 2 * model->ids.count);
-    for (size_t i = 0; i < model->ids.count; i++) {
-        fl_str token = model->tokens.keys.items[i];
-        tk_trie_add(&model->table, TK_ROOT, token, model->ids.items[i]);
-        if (fl_str_starts(token, model->prefix))
-            tk_trie_add(&model->table, TK_OTHER_ROOT, fl_str_from(token, model->prefix.len),
-                        model->ids.items[i]);
-    }
-}
-
 static bool read_vocabulary(const fl_value *vocab, tk_model *model, fl_error *err)
 {
     if (!vocab || vocab->kind < FL_LIST)
         return fl_fail(err, FL_BAD_INPUT, "this is not a tokenizer.json: it has no `model.vocab`");
+    tk_model_reserve(model, vocab->len);
     for (uint32_t i = 0; i < vocab->len; i++) {
         const fl_value *pair = vocab->kind == FL_LIST ? &vocab->items[i] : NULL;
         uint32_t id = pair ? i : tk_as_number(&vocab->members[i].value, FL_NO_TOKEN);
@@ -111,7 +63,7 @@ static bool read_merges(fl_value merges, tk_model *model, fl_error *err)
 {
     fl_buf scratch = {0};
     bool ok = true;
-    tk_table_reserve(&model->table, merges.len);
+    tk_merges_reserve(&model->merges, merges.len);
     for (uint32_t i = 0; ok && i < merges.len; i++) {
         const fl_value *merge = &merges.items[i];
         fl_str left = FL_STR(""), right = tk_as_string(merge);
@@ -145,8 +97,9 @@ bool tk_read_model(const fl_value *json, tk_model *out, fl_error *err)
                           ? tk_model_id(out, tk_string(json, "unk_token"))
                           : tk_number(json, "unk_id", FL_NO_TOKEN);
     out->unknown_id = out->unknown_id < out->spellings.count ? out->unknown_id : FL_NO_TOKEN;
-    out->prefix = fl_arena_str(&out->tokens.arena, tk_string(json, "continuing_subword_prefix"));
-    out->suffix = fl_arena_str(&out->tokens.arena, tk_string(json, "end_of_word_suffix"));
+    out->prefix =
+        fl_arena_str(&out->vocabulary.arena, tk_string(json, "continuing_subword_prefix"));
+    out->suffix = fl_arena_str(&out->vocabulary.arena, tk_string(json, "end_of_word_suffix"));
     out->longest_word = tk_number(json, "max_input_chars_per_word", 100);
     out->byte_fallback = tk_flag(json, "byte_fallback", false);
     out->fuses_unknown = tk_flag(json, "fuse_unk", false);
@@ -158,12 +111,11 @@ bool tk_read_model(const fl_value *json, tk_model *out, fl_error *err)
         return read_merges(tk_list(json, "merges"), out, err);
     }
     if (fl_str_is(type, "WordPiece")) {
-        make_wordpiece(out);
+        tk_make_wordpiece(out);
     } else if (fl_str_is(type, "Unigram") && vocab->kind == FL_LIST) {
         tk_make_unigram(out);
     } else if (fl_str_is(type, "WordLevel")) {
-        out->run = run_word_level;
-        out->name = "WordLevel";
+        tk_make_word_level(out);
     } else {
         return tk_fail_unknown("model", type, err);
     }
@@ -181,9 +133,10 @@ void tk_find_byte_tokens(tk_model *model)
 
 void tk_model_free(tk_model *model)
 {
-    fl_intern_free(&model->tokens);
-    free(model->ids.items);
+    tk_vocabulary_free(&model->vocabulary);
     free(model->spellings.items);
     free(model->scores.items);
-    free(model->table.entries);
+    free(model->scores_by_value);
+    tk_trie_free(&model->trie);
+    tk_merges_free(&model->merges);
 }

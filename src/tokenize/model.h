@@ -2,9 +2,11 @@
 #ifndef FL_TOKENIZE_MODEL_H
 #define FL_TOKENIZE_MODEL_H
 
+#include "base/alloc.h"
 #include "base/error.h"
-#include "base/intern.h"
+#include "tokenize/merges.h"
 #include "tokenize/trie.h"
+#include "tokenize/vocabulary.h"
 #include "value/value.h"
 
 /* Ids must fit a cached word's 24 bits. */
@@ -22,8 +24,8 @@ typedef struct {
     fl_buf nodes, queue, spelling;
     /* SentencePiece sums scores in floats along the whole text, so what came before a word can
      * decide between cuts that are nearly as good. */
-    float score;     /* of the text so far */
-    bool is_fragile; /* the last word's cut could differ after another score */
+    float score; /* of the text so far */
+    float reach; /* the last word has the same cut after any score that is nearer to 0 than this */
 } tk_scratch;
 
 typedef struct tk_model tk_model;
@@ -33,30 +35,37 @@ struct tk_model {
      * model has none. */
     bool (*run)(const tk_model *self, fl_str word, tk_scratch *scratch);
     const char *name;
-    fl_intern tokens;
-    FL_VEC(uint32_t) ids;     /* by number in `tokens` */
+    tk_vocabulary vocabulary;
     FL_VEC(fl_str) spellings; /* by id */
     FL_VEC(double) scores;    /* by id */
-    tk_table table;           /* a trie of the tokens, or BPE's merges: to their rank and result */
+    double *scores_by_value;  /* the same by a cell's value, so that no token has -infinity */
+    tk_trie trie;             /* of WordPiece and Unigram */
+    uint32_t after_prefix;    /* WordPiece's node for the later pieces of a word */
+    tk_merges merges;
     uint32_t unknown_id;
     uint32_t byte_ids[256];        /* of <0x00> and so on, with byte fallback */
     uint32_t character_ids[0x200]; /* BPE's first symbols, for the commonest */
     fl_str prefix, suffix;
     size_t longest_word;
-    double unknown_score;
+    double unknown_score, largest_score; /* the second is of any token, and without its sign */
     bool byte_fallback, fuses_unknown, ignores_merges;
     bool sums_in_floats;
     bool cuts_before_marks; /* no token has U+2581 after another character */
 };
 
-/* While a text's score is above this, rounding cannot change a cut that is not fragile. */
-#define TK_STEADY_SCORE (-16384.0F)
+static inline uint32_t tk_model_id(const tk_model *model, fl_str token)
+{
+    return tk_vocabulary_id(&model->vocabulary, token);
+}
 
-uint32_t tk_model_id(const tk_model *model, fl_str token);
+/* Makes adding that many tokens quicker. */
+void tk_model_reserve(tk_model *model, size_t count);
 /* The id is below TK_MOST_IDS. An `added` token gets its spelling, but the model never gives it. */
 void tk_model_add(tk_model *model, fl_str token, uint32_t id, bool added);
 /* Each of these follows the last token. */
 void tk_find_byte_tokens(tk_model *model);
+void tk_make_word_level(tk_model *model);
+void tk_make_wordpiece(tk_model *model);
 void tk_make_unigram(tk_model *model);
 void tk_make_bpe(tk_model *model);
 /* False if one of the three is not a token. Merges of equal rank apply from the left. */

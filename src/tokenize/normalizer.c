@@ -6,15 +6,41 @@
 #include "base/utf8.h"
 #include "tokenize/settings.h"
 
+/* Writes a block as if all were printable, and returns how many at its start are. */
+static inline size_t map_printables(tk_printables how, const char *block, char *out)
+{
+    unsigned char bytes[FL_BLOCK], shift = how == TK_ALL_LOWERED ? 'a' - 'A' : 0;
+    memcpy(bytes, block, sizeof bytes);
+    for (size_t i = 0; i < FL_BLOCK; i++)
+        bytes[i] = (unsigned char)(bytes[i] + ((unsigned char)(bytes[i] - 'A') < 26 ? shift : 0));
+    memcpy(out, bytes, sizeof bytes);
+    return tk_printable_run(block, ' ');
+}
+
+/* Returns how many bytes at the start of the piece each became one byte. */
+static size_t map_ascii(const tk_normalizer *self, tk_piece in, char *out)
+{
+    size_t at = 0;
+    while (at < in.len && !(in.ptr[at] & 0x80)) {
+        size_t run = self->printables ? map_printables(self->printables, in.ptr + at, out + at) : 0;
+        if (run == FL_BLOCK) {
+            at += FL_BLOCK;
+            continue;
+        }
+        if ((at += run) >= in.len || in.ptr[at] & 0x80 ||
+            self->ascii[(unsigned char)in.ptr[at]] == TK_ASK)
+            break;
+        out[at] = (char)self->ascii[(unsigned char)in.ptr[at]];
+        at++;
+    }
+    return FL_MIN(at, in.len);
+}
+
 static bool run_map(const tk_normalizer *self, tk_piece in, tk_text *out)
 {
     for (size_t at = 0; at < in.len;) {
         tk_reserve(out, in.len - at);
-        char *bytes = out->bytes + out->len;
-        size_t run = 0;
-        for (unsigned char c; at + run < in.len && (c = (unsigned char)in.ptr[at + run]) < 0x80 &&
-                              (c = self->ascii[c]) != TK_ASK;)
-            bytes[run++] = (char)c;
+        size_t run = map_ascii(self, tk_slice(in, at, in.len), out->bytes + out->len);
         memcpy(out->origins + out->len, in.origins + at, run * sizeof *in.origins);
         out->len += run;
         at += run;
@@ -42,6 +68,12 @@ static tk_normalizer mapping(size_t (*map)(uint32_t, unsigned, uint32_t[4]), uns
             (unsigned char)(map(code, flags, out) == 1 && out[0] < 0x80 ? out[0] : TK_ASK);
         normalizer.run = normalizer.ascii[code] == code ? normalizer.run : run_map;
     }
+    bool keeps = true, lowers = true;
+    for (unsigned char c = ' '; c <= '~'; c++) {
+        keeps &= normalizer.ascii[c] == c;
+        lowers &= normalizer.ascii[c] == (fl_is_letter((char)c) ? c | 0x20 : c);
+    }
+    normalizer.printables = keeps ? TK_ALL_KEPT : lowers ? TK_ALL_LOWERED : TK_EACH_ITS_OWN;
     return normalizer;
 }
 

@@ -9,6 +9,9 @@
 
 typedef struct tk_normalizer tk_normalizer;
 
+/* What becomes of the ASCII characters from the space to the tilde. */
+typedef enum { TK_EACH_ITS_OWN, TK_ALL_KEPT, TK_ALL_LOWERED } tk_printables;
+
 struct tk_normalizer {
     /* Appends to `out`. False if it would change nothing, and wrote nothing. */
     bool (*run)(const tk_normalizer *self, tk_piece in, tk_text *out);
@@ -16,6 +19,7 @@ struct tk_normalizer {
     /* For one that takes each character alone: what it becomes, and how many that is. */
     size_t (*map)(uint32_t code, unsigned flags, uint32_t out[4]);
     unsigned char ascii[128]; /* the same for ASCII, or TK_ASK if that is not one byte */
+    tk_printables printables;
     tk_pattern pattern;
     fl_str content;
 };
@@ -42,7 +46,5 @@ enum { TK_SQUEEZE_SPACES = 1, TK_LEADING_SPACE = 2 };
 /* The same, which may be empty, as SentencePiece applies them; spaces become U+2581. */
 FL_MUST_USE bool tk_sentencepiece_normalizer(fl_str rules, unsigned flags, tk_normalizer *out,
                                              fl_error *err);
-
-#define TK_SPACE_MARK "\xE2\x96\x81"
 
 #endif

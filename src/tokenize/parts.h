@@ -5,23 +5,11 @@
 #include <stdatomic.h>
 
 #include "io/child.h"
+#include "tokenize/added.h"
 #include "tokenize/model.h"
 #include "tokenize/normalizer.h"
 #include "tokenize/pretokenizer.h"
-
-typedef struct {
-    uint32_t id;
-    bool single_word, lstrip, rstrip;
-} tk_added_token;
-
-/* Tokens that are cut out of the text before anything else sees it. */
-typedef struct {
-    tk_table trie; /* to indexes of `tokens` */
-    FL_VEC(tk_added_token) tokens;
-    bool starts[256];
-    char first_bytes[3]; /* those that `starts` has, if they are no more; repeated to fill it */
-    size_t start_count;
-} tk_added;
+#include "tokenize/word_cache.h"
 
 /* A place in the post-processor's template: a special token, or with FL_NO_TOKEN a text. */
 typedef struct {
@@ -44,7 +32,7 @@ struct fl_tokenizer {
     atomic_uint references;
     fl_tokenizer_facts facts;
     tk_added raw_added, normalized_added;
-    tk_table added_ids; /* a trie of the added tokens as they are written */
+    tk_vocabulary added_ids; /* the added tokens as they are written */
     tk_normalizers normalizers;
     tk_cutters cutters;
     bool spells_bytes; /* the model sees each byte of a word as a character */
@@ -53,6 +41,7 @@ struct fl_tokenizer {
     bool trims_offsets, keeps_first_space, zeroes_types;
     const tk_analyser *analyser;
     const char *analyser_command;
+    tk_word_cache cache; /* the one part that changes */
     fl_arena arena;
 };
 
@@ -62,20 +51,13 @@ FL_MUST_USE bool tk_read_json(fl_tokenizer *tokenizer, fl_str json, fl_error *er
 FL_MUST_USE bool tk_read_sentencepiece(fl_tokenizer *tokenizer, fl_str bytes, fl_error *err);
 /* Appends the tokenizer.json that a vocab.txt stands for. */
 FL_MUST_USE bool tk_json_of_vocabulary(fl_str vocabulary, bool cased, fl_buf *out, fl_error *err);
-void tk_add_added(tk_added *added, fl_str content, tk_added_token token);
-
-/* A word of up to 23 bytes, and its tokens: each an id, and above it the byte where it ends. */
-typedef struct {
-    uint64_t key[3];
-    uint32_t tokens[10];
-} tk_cached_word;
 
 struct fl_text_encoder {
     fl_tokenizer *tokenizer;
     tk_text original, normalized[2];
     tk_text *rewritten; /* by place in the chain of cutters */
     tk_scratch scratch;
-    tk_cached_word *cache;
+    tk_cache_user cache;
     fl_buf spelt_word;
     fl_arena spellings;
     fl_encoding_trace *trace;
@@ -89,5 +71,13 @@ struct fl_text_encoder {
     bool failed;
     fl_error *err;
 };
+
+static inline fl_token tk_token(uint32_t id, tk_piece piece, int32_t word)
+{
+    return (fl_token){id, piece.origins[0], (piece.origins + piece.len)[-1] + 1, .word = word};
+}
+
+/* A copy that lasts until fl_text_encoder_reset. */
+const fl_str *tk_keep_spelling(fl_text_encoder *encoder, fl_str text);
 
 #endif

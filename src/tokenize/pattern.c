@@ -60,10 +60,6 @@ void tk_start_oniguruma(void)
 bool tk_regex(fl_str source, tk_pattern *out, fl_error *err)
 {
     *out = (tk_pattern){.find = find_regex};
-    out->match_end = fl_str_is(source, TK_GPT2_PATTERN)                  ? tk_gpt2_end
-                     : fl_str_is(source, TK_QWEN_PATTERN("\\p{N}"))      ? tk_qwen_end
-                     : fl_str_is(source, TK_QWEN_PATTERN("\\p{N}{1,3}")) ? tk_llama_end
-                                                                         : NULL;
     tk_start_oniguruma();
     OnigErrorInfo details;
     OnigUChar message[ONIG_MAX_ERROR_MESSAGE_LEN];

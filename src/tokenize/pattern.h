@@ -15,8 +15,6 @@ struct tk_pattern {
     fl_str literal;
     bool (*holds)(uint32_t code);
     regex_t *regex;
-    /* Set for a well-known expression whose matches cover any text: the end of that at `at`. */
-    size_t (*match_end)(fl_str text, size_t at);
 };
 
 tk_pattern tk_literal(fl_str literal);
@@ -26,18 +24,5 @@ FL_MUST_USE bool tk_regex(fl_str source, tk_pattern *out, fl_error *err);
 void tk_pattern_free(tk_pattern *pattern);
 /* Makes Oniguruma ready, once. */
 void tk_start_oniguruma(void);
-
-/* The pattern of GPT-2, which ByteLevel uses. */
-#define TK_GPT2_PATTERN \
-    "'s|'t|'re|'ve|'m|'ll|'d| ?\\p{L}+| ?\\p{N}+| ?[^\\s\\p{L}\\p{N}]+|\\s+(?!\\S)|\\s+"
-/* That of Qwen, with `number` as "\\p{N}", and of Llama 3 and GPT-4, as "\\p{N}{1,3}". */
-#define TK_QWEN_PATTERN(number)                                          \
-    "(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\\r\\n\\p{L}\\p{N}]?\\p{L}+|" number \
-    "| ?[^\\s\\p{L}\\p{N}]+[\\r\\n]*|\\s*[\\r\\n]+|\\s+(?!\\S)|\\s+"
-
-/* The same three, written out by hand. */
-size_t tk_gpt2_end(fl_str text, size_t at);
-size_t tk_qwen_end(fl_str text, size_t at);
-size_t tk_llama_end(fl_str text, size_t at);
 
 #endif

@@ -91,11 +91,14 @@ static size_t grapheme_end(fl_str text, size_t at)
     return at;
 }
 
-/* ASCII without a rule, and with no mark after it. */
-static size_t plain_end(const tk_normalizer *self, tk_piece in, size_t at)
+/* ASCII from `least` up without a rule, and with no mark after it. */
+static inline size_t plain_end(const tk_normalizer *self, tk_piece in, size_t at, signed char least)
 {
     size_t end = at;
-    while (end < in.len && !(in.ptr[end] & 0x80) &&
+    for (size_t run = FL_BLOCK; self->printables && run == FL_BLOCK && end < in.len; end += run)
+        run = tk_printable_run(in.ptr + end, least);
+    end = FL_MIN(end, in.len);
+    while (end < in.len && !(in.ptr[end] & 0x80) && in.ptr[end] >= least &&
            self->ascii[(unsigned char)in.ptr[end]] != TK_ASK)
         end++;
     return end > at && end < in.len && in.ptr[end] & 0x80 ? end - 1 : end;
@@ -105,7 +108,7 @@ static bool run_as_tokenizers(const tk_normalizer *self, tk_piece in, tk_text *o
 {
     cursor to = {in, 0, out};
     for (size_t at = 0, end; at < in.len; at = end) {
-        if (to.at == at && (end = plain_end(self, in, at)) > at) {
+        if (to.at == at && (end = plain_end(self, in, at, ' ')) > at) {
             tk_copy(out, tk_slice(in, at, to.at = end));
             continue;
         }
@@ -130,11 +133,19 @@ static bool run_as_sentencepiece(const tk_normalizer *self, tk_piece in, tk_text
          leads = self->flags & TK_LEADING_SPACE;
     for (size_t at = 0, len; at < in.len; at += len) {
         fl_str rest = fl_str_from(tk_str(in), at), new;
-        if ((len = plain_end(self, in, at) - at) > 0) {
+        if ((len = plain_end(self, in, at, '!') - at) > 0) {
             if (leads)
                 tk_add(out, FL_STR(TK_SPACE_MARK), in.origins[at]);
             tk_copy(out, tk_slice(in, at, at + len));
             leads = after_space = false;
+            /* Most words end in a space that no rule takes. */
+            size_t end = at + len;
+            if (self->printables && end + 1 < in.len && in.ptr[end] == ' ' &&
+                !(in.ptr[end + 1] & 0x80)) {
+                tk_add(out, FL_STR(TK_SPACE_MARK), in.origins[end]);
+                after_space = squeezes;
+                len++;
+            }
             continue;
         }
         if (!(len = find_rule(self->content, rest, true, &new)))
@@ -162,7 +173,10 @@ bool tk_sentencepiece_normalizer(fl_str rules, unsigned flags, tk_normalizer *ou
     if (rules.len > 0 && !whole)
         return fl_fail(err, FL_BAD_INPUT, "its precompiled normalization rules are damaged");
     for (size_t code = 0; code < 0x80; code++)
-        out->ascii[code] = code == ' ' || starts_ascii_rule(rules, code) ? TK_ASK : 0;
+        out->ascii[code] = starts_ascii_rule(rules, code) ? TK_ASK : 0;
+    /* A character that starts no rule at all is no rule by itself, so this serves both uses. */
+    out->printables =
+        memchr(out->ascii + ' ', TK_ASK, '~' - ' ' + 1) ? TK_EACH_ITS_OWN : TK_ALL_KEPT;
     return true;
 }
 

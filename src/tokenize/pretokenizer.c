@@ -1,4 +1,4 @@
-#include <utf8proc.h>
+#include "tokenize/pretokenizer.h"
 
 #include "base/scan.h"
 #include "base/utf8.h"
@@ -35,11 +35,6 @@ static void add_run(gathering *g, size_t end, bool is_match)
 static void split(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece)
 {
     fl_str text = tk_str(piece);
-    if (self->pattern.match_end && self->behaviour == (self->inverts ? REMOVED : ISOLATED)) {
-        for (size_t at = 0, end; at < piece.len; at = end)
-            tk_pass_on(self, encoder, tk_slice(piece, at, end = self->pattern.match_end(text, at)));
-        return;
-    }
     gathering g = {self, encoder, piece, 0, 0, false};
     for (size_t from = 0, start, end;
          from < text.len && self->pattern.find(&self->pattern, text, from, &start, &end);) {
@@ -55,33 +50,26 @@ static void split(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piec
     tk_pass_on(self, encoder, tk_slice(piece, g.start, g.end));
 }
 
-static bool is_punctuation(uint32_t code)
+void tk_pass_batch(const tk_cutter *self, fl_text_encoder *encoder, const tk_batch *batch)
 {
-    if (code < 0x80)
-        return code > ' ' && code < 0x7F && !fl_is_letter((char)code) && !fl_is_digit((char)code);
-    utf8proc_category_t category = utf8proc_category((int32_t)code);
-    return category >= UTF8PROC_CATEGORY_PC && category <= UTF8PROC_CATEGORY_PO;
+    if (self[1].run_batch)
+        self[1].run_batch(self + 1, encoder, batch);
+    for (size_t i = 0; !self[1].run_batch && i < batch->count; i++)
+        tk_pass_on(self, encoder, tk_batch_word(batch, i));
 }
 
-/* At white space; with `inverts`, as BERT does, also around each punctuation mark. */
-static void split_words(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece)
+static void split_by_hand(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece)
 {
-    size_t word = 0;
-    for (size_t at = 0; at < piece.len;) {
-        /* The slack makes this load safe; what it finds past the end is cut off. */
-        size_t letters = (size_t)__builtin_ctz(~fl_block_letters(piece.ptr + at)),
-               start = at += letters;
-        if (letters == FL_BLOCK || at >= piece.len)
-            continue;
-        uint32_t code = fl_utf8_next(tk_str(piece), &at);
-        bool is_space = tk_is_space(code);
-        if (!is_space && !(self->inverts && is_punctuation(code)))
-            continue;
-        tk_pass_on(self, encoder, tk_slice(piece, word, start));
-        tk_pass_on(self, encoder, tk_slice(piece, is_space ? at : start, at));
-        word = at;
+    tk_batch batch;
+    for (tk_batch_start(&batch, piece); tk_batch_next(&batch);) {
+        self->splitter(&batch);
+        tk_pass_batch(self, encoder, &batch);
     }
-    tk_pass_on(self, encoder, tk_slice(piece, word, piece.len));
+}
+
+static tk_cutter by_hand(void (*splitter)(tk_batch *))
+{
+    return (tk_cutter){.run = split_by_hand, .splitter = splitter};
 }
 
 /* Runs of word characters, and runs of others that are not white space. */
@@ -109,15 +97,11 @@ static void split_by_length(const tk_cutter *self, fl_text_encoder *encoder, tk_
 
 static void split_before_marks(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece)
 {
-    size_t word = 0;
-    for (size_t at = 1; at < piece.len; at++) {
-        if (piece.ptr[at] == self->mark.ptr[0] &&
-            fl_str_starts(fl_str_from(tk_str(piece), at), self->mark)) {
-            tk_pass_on(self, encoder, tk_slice(piece, word, at));
-            word = at;
-        }
+    tk_batch batch;
+    for (tk_batch_start(&batch, piece); tk_batch_next(&batch);) {
+        tk_split_before_marks(&batch, self->mark, false);
+        tk_pass_batch(self, encoder, &batch);
     }
-    tk_pass_on(self, encoder, tk_slice(piece, word, piece.len));
 }
 
 tk_cutter tk_sentencepiece_cutter(void)
@@ -133,6 +117,15 @@ static tk_text *buffer_of(const tk_cutter *self, fl_text_encoder *encoder)
 
 enum { ALWAYS, FIRST, NEVER };
 
+static inline void add_mark(const tk_cutter *self, tk_text *out, uint32_t origin)
+{
+    /* The usual one is worth code of its own. */
+    if (self->mark.len == strlen(TK_SPACE_MARK))
+        tk_add(out, (fl_str){self->mark.ptr, strlen(TK_SPACE_MARK)}, origin);
+    else
+        tk_add(out, self->mark, origin);
+}
+
 /* Puts the mark in place of each space, and before the piece. */
 static void mark_spaces(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece)
 {
@@ -140,13 +133,27 @@ static void mark_spaces(const tk_cutter *self, fl_text_encoder *encoder, tk_piec
     if (piece.ptr[0] != ' ' && !fl_str_starts(tk_str(piece), self->mark) &&
         (self->behaviour == ALWAYS || (self->behaviour == FIRST && piece.origins[0] == 0)))
         tk_add(out, self->mark, piece.origins[0]);
-    for (const char *space; (space = memchr(piece.ptr, ' ', piece.len));) {
+    for (const char *end = piece.ptr + piece.len, *space;
+         (space = fl_scan_for(piece.ptr, end, ' ', ' ', ' ')) < end;) {
         size_t at = (size_t)(space - piece.ptr);
         tk_copy(out, tk_slice(piece, 0, at));
-        tk_add(out, self->mark, piece.origins[at]);
+        add_mark(self, out, piece.origins[at]);
         piece = tk_slice(piece, at + 1, piece.len);
     }
     tk_copy(out, piece);
+    tk_pass_on(self, encoder, tk_view(out));
+}
+
+/* The same for words without spaces, which the next link will cut apart again at their marks. */
+static void mark_words(const tk_cutter *self, fl_text_encoder *encoder, const tk_batch *batch)
+{
+    tk_text *out = buffer_of(self, encoder);
+    for (size_t i = 0; i < batch->count; i++) {
+        tk_piece word = tk_batch_word(batch, i);
+        if (word.ptr[0] != self->mark.ptr[0] || !fl_str_starts(tk_str(word), self->mark))
+            add_mark(self, out, word.origins[0]);
+        tk_copy(out, word);
+    }
     tk_pass_on(self, encoder, tk_view(out));
 }
 
@@ -158,18 +165,33 @@ void tk_spell_bytes(const tk_cutter *self, fl_text_encoder *encoder, tk_piece pi
     tk_pass_on(self, encoder, tk_view(out));
 }
 
-static bool read_byte_level(const fl_value *json, tk_cutters *out, fl_error *err)
+static void read_byte_level(const fl_value *json, tk_cutters *out)
 {
-    tk_cutter words = {.run = split, .behaviour = ISOLATED};
     if (tk_flag(json, "add_prefix_space", true))
         FL_PUSH(*out, (tk_cutter){.run = mark_spaces, .mark = FL_STR(" "), .behaviour = ALWAYS});
-    if (tk_flag(json, "use_regex", true)) {
-        if (!tk_regex(FL_STR(TK_GPT2_PATTERN), &words.pattern, err))
-            return false;
-        FL_PUSH(*out, words);
-    }
+    if (tk_flag(json, "use_regex", true))
+        FL_PUSH(*out, by_hand(tk_split_as_gpt2));
     FL_PUSH(*out, (tk_cutter){.run = tk_spell_bytes});
-    return true;
+}
+
+/* `out` has its behaviour. */
+static bool read_split(const fl_value *json, tk_cutter *out, fl_error *err)
+{
+    static const struct {
+        const char *pattern;
+        void (*splitter)(tk_batch *);
+    } known[] = {{TK_GPT2_PATTERN, tk_split_as_gpt2},
+                 {TK_QWEN_PATTERN("\\p{N}"), tk_split_as_qwen},
+                 {TK_QWEN_PATTERN("\\p{N}{1,3}"), tk_split_as_llama}};
+    /* The matches of these cover any text. */
+    bool keeps_matches = out->behaviour == (out->inverts ? REMOVED : ISOLATED);
+    for (size_t i = 0; keeps_matches && i < FL_COUNT(known); i++) {
+        if (fl_str_is(tk_string(tk_get(json, "pattern"), "Regex"), known[i].pattern)) {
+            *out = by_hand(known[i].splitter);
+            return true;
+        }
+    }
+    return tk_read_pattern(json, &out->pattern, err);
 }
 
 static bool read_metaspace(const fl_value *json, tk_cutters *out, fl_error *err)
@@ -180,8 +202,14 @@ static bool read_metaspace(const fl_value *json, tk_cutters *out, fl_error *err)
                                     : ALWAYS;
     if (behaviour == FL_NONE || mark.len == 0)
         return tk_fail_unknown("Metaspace setting", scheme, err);
-    FL_PUSH(*out, (tk_cutter){.run = mark_spaces, .mark = mark, .behaviour = (unsigned)behaviour});
-    if (tk_flag(json, "split", true))
+    bool splits = tk_flag(json, "split", true),
+         follows_words =
+             out->count > 0 && out->items[out->count - 1].splitter == tk_split_at_spaces;
+    tk_cutter marks = {.run = mark_spaces, .mark = mark, .behaviour = (unsigned)behaviour};
+    if (follows_words && splits && behaviour == ALWAYS && fl_utf8_length(mark) == 1)
+        marks.run_batch = mark_words;
+    FL_PUSH(*out, marks);
+    if (splits)
         FL_PUSH(*out, (tk_cutter){.run = split_before_marks, .mark = mark});
     return true;
 }
@@ -206,12 +234,16 @@ bool tk_read_cutters(const fl_value *json, tk_cutters *out, fl_error *err)
                 return false;
         return true;
     }
-    if (fl_str_is(type, "ByteLevel"))
-        return read_byte_level(json, out, err);
+    if (fl_str_is(type, "ByteLevel")) {
+        read_byte_level(json, out);
+        return true;
+    }
     if (fl_str_is(type, "Metaspace"))
         return read_metaspace(json, out, err);
-    if (fl_str_is(type, "BertPreTokenizer") || fl_str_is(type, "WhitespaceSplit"))
-        made = (tk_cutter){.run = split_words, .inverts = type.ptr[0] == 'B'};
+    if (fl_str_is(type, "BertPreTokenizer"))
+        made = by_hand(tk_split_as_bert);
+    else if (fl_str_is(type, "WhitespaceSplit"))
+        made = by_hand(tk_split_at_spaces);
     else if (fl_str_is(type, "Whitespace"))
         made.run = split_by_class;
     else if (fl_str_is(type, "UnicodeScripts"))
@@ -220,7 +252,7 @@ bool tk_read_cutters(const fl_value *json, tk_cutters *out, fl_error *err)
         made =
             (tk_cutter){.run = split_by_length, .length = FL_MAX(tk_number(json, "length", 5), 1)};
     else if (fl_str_is(type, "Punctuation"))
-        made.pattern = tk_character(is_punctuation);
+        made.pattern = tk_character(tk_is_punctuation);
     else if (fl_str_is(type, "Digits"))
         made = (tk_cutter){.run = split,
                            .pattern = tk_character(fl_code_is_number),
@@ -230,7 +262,7 @@ bool tk_read_cutters(const fl_value *json, tk_cutters *out, fl_error *err)
         made = (tk_cutter){.run = split,
                            .pattern = tk_literal(tk_string(json, "delimiter")),
                            .behaviour = REMOVED};
-    else if (!(fl_str_is(type, "Split") ? tk_read_pattern(json, &made.pattern, err)
+    else if (!(fl_str_is(type, "Split") ? read_split(json, &made, err)
                                         : tk_fail_unknown("pre-tokenizer", type, err)))
         return false;
     FL_PUSH(*out, made);

@@ -5,7 +5,7 @@
 
 #include "tokenize/encoder.h"
 #include "tokenize/pattern.h"
-#include "tokenize/text.h"
+#include "tokenize/splitters.h"
 #include "value/value.h"
 
 typedef struct tk_cutter tk_cutter;
@@ -13,6 +13,9 @@ typedef struct tk_cutter tk_cutter;
 struct tk_cutter {
     /* `piece` is not empty. */
     void (*run)(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece);
+    /* Optional: the same for many pieces at once. */
+    void (*run_batch)(const tk_cutter *self, fl_text_encoder *encoder, const tk_batch *batch);
+    void (*splitter)(tk_batch *batch);
     tk_pattern pattern;
     unsigned behaviour;
     bool inverts;
@@ -29,6 +32,8 @@ static inline void tk_pass_on(const tk_cutter *self, fl_text_encoder *encoder, t
         self[1].run(self + 1, encoder, piece);
 }
 
+void tk_pass_batch(const tk_cutter *self, fl_text_encoder *encoder, const tk_batch *batch);
+
 /* Appends what a tokenizer.json describes, which may be NULL or null. Borrows from it. */
 FL_MUST_USE bool tk_read_cutters(const fl_value *json, tk_cutters *out, fl_error *err);
 /* Cuts before each word of a SentencePiece text. */
@@ -40,5 +45,6 @@ void tk_cut_morphemes(const tk_cutter *self, fl_text_encoder *encoder, tk_piece 
 /* Spells each byte as a character. As the last link it is left to the model's cache. */
 void tk_spell_bytes(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece);
 void tk_take_word(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece);
+void tk_take_batch(const tk_cutter *self, fl_text_encoder *encoder, const tk_batch *batch);
 
 #endif

@@ -44,12 +44,25 @@ static field find_field(fl_str message, uint64_t number, uint64_t fallback)
     return found;
 }
 
+static size_t count_fields(fl_str message)
+{
+    size_t count = 0;
+    for (field next; take_field(&message, &next);)
+        count++;
+    return count;
+}
+
 /* Only normal pieces are for the model to choose; the others get no score. */
 static bool add_piece(fl_tokenizer *tokenizer, fl_str piece)
 {
     tk_model *model = &tokenizer->model;
-    fl_str text = find_field(piece, 1, 0).bytes, score = find_field(piece, 2, 0).bytes;
-    uint64_t kind = find_field(piece, 3, NORMAL).value;
+    fl_str text = FL_STR(""), score = FL_STR("");
+    uint64_t kind = NORMAL;
+    for (field next; take_field(&piece, &next);) {
+        text = next.number == 1 ? next.bytes : text;
+        score = next.number == 2 ? next.bytes : score;
+        kind = next.number == 3 ? next.value : kind;
+    }
     uint32_t id = (uint32_t)model->scores.count, bits = 0;
     float real;
     if (!fl_utf8_valid(text) || id >= TK_MOST_IDS)
@@ -58,10 +71,12 @@ static bool add_piece(fl_tokenizer *tokenizer, fl_str piece)
     memcpy(&real, &(uint32_t){le32toh(bits)}, sizeof real);
     FL_PUSH(model->scores, kind == NORMAL ? real : NAN);
     tk_model_add(model, text, id, kind != NORMAL && kind != BYTE);
-    tk_trie_add(&tokenizer->added_ids, TK_ROOT, kind == NORMAL ? FL_STR("") : text, id);
+    if (kind != NORMAL)
+        tk_vocabulary_put(&tokenizer->added_ids, text, id);
     model->unknown_id = kind == UNKNOWN ? id : model->unknown_id;
     if (kind == USER_DEFINED)
-        tk_add_added(&tokenizer->normalized_added, text, (tk_added_token){.id = id});
+        tk_added_put(&tokenizer->normalized_added, (tk_added_token){text, .id = id},
+                     &tokenizer->arena);
     return true;
 }
 
@@ -89,6 +104,7 @@ bool tk_read_sentencepiece(fl_tokenizer *tokenizer, fl_str bytes, fl_error *err)
     fl_str trainer = find_field(bytes, 2, 0).bytes, spec = find_field(bytes, 3, 0).bytes;
     bool whole = true;
     model->unknown_id = FL_NO_TOKEN;
+    tk_model_reserve(model, count_fields(bytes));
     for (field next; whole && take_field(&bytes, &next);)
         whole = next.number != 1 || add_piece(tokenizer, next.bytes);
     if (!whole || bytes.len > 0 || trainer.len == 0 || model->unknown_id == FL_NO_TOKEN)

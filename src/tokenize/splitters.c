@@ -1,9 +1,10 @@
-/* The commonest patterns without a regular expression engine, which is ten times slower. A
- * property test holds each to what Oniguruma matches. */
+/* A regular expression engine is ten times slower than these. ASCII is cut a window at a time, by
+ * arithmetic on masks of its bytes; the rest, a character at a time. Property tests hold each
+ * splitter to what Oniguruma matches. */
+#include "tokenize/splitters.h"
+
 #include "base/scan.h"
 #include "base/utf8.h"
-#include "tokenize/pattern.h"
-#include "tokenize/text.h"
 
 typedef enum { OTHER, LETTER, NUMBER, SPACE, NOTHING } class;
 
@@ -30,7 +31,6 @@ static inline class classify(fl_str text, size_t *at)
 
 static inline size_t run_end(fl_str text, size_t at, class wanted)
 {
-
     while (wanted == LETTER && text.len - at >= FL_BLOCK) {
         size_t letters = (size_t)__builtin_ctz(~fl_block_letters(text.ptr + at));
         at += letters;
@@ -64,7 +64,7 @@ static size_t spaces_end(fl_str text, size_t at, size_t end)
     return end < text.len && last > at ? last : end;
 }
 
-size_t tk_gpt2_end(fl_str text, size_t at)
+static size_t gpt2_end(fl_str text, size_t at)
 {
     size_t ending = text.ptr[at] == '\'' ? contraction(text, at, false) : 0,
            next = at + (text.ptr[at] == ' ');
@@ -109,12 +109,177 @@ static inline size_t chat_model_end(fl_str text, size_t at, size_t most_digits)
     return spaces_end(text, at, end);
 }
 
-size_t tk_qwen_end(fl_str text, size_t at)
+static inline void add_word(tk_batch *batch, size_t start, size_t end)
 {
-    return chat_model_end(text, at, 1);
+    batch->spans[batch->count].start = start;
+    batch->spans[batch->count++].end = batch->at = end;
 }
 
-size_t tk_llama_end(fl_str text, size_t at)
+static inline bool wants_more(const tk_batch *batch)
 {
-    return chat_model_end(text, at, 3);
+    return batch->count < TK_BATCH && batch->at < batch->piece.len;
+}
+
+void tk_split_as_qwen(tk_batch *batch)
+{
+    while (wants_more(batch))
+        add_word(batch, batch->at, chat_model_end(tk_str(batch->piece), batch->at, 1));
+}
+
+void tk_split_as_llama(tk_batch *batch)
+{
+    while (wants_more(batch))
+        add_word(batch, batch->at, chat_model_end(tk_str(batch->piece), batch->at, 3));
+}
+
+/* A scan of scan.h over a window: bit i is for byte i. The text's slack makes it safe. */
+#define WINDOW_MASK(scan, window, ...)                    \
+    ((uint64_t)scan((window), ##__VA_ARGS__) |            \
+     (uint64_t)scan((window) + 16, ##__VA_ARGS__) << 16 | \
+     (uint64_t)scan((window) + 32, ##__VA_ARGS__) << 32 | \
+     (uint64_t)scan((window) + 48, ##__VA_ARGS__) << 48)
+
+static inline uint64_t between(const char *window, signed char least, signed char most)
+{
+    return WINDOW_MASK(fl_block_below, window, (signed char)(most + 1)) &
+           ~WINDOW_MASK(fl_block_below, window, least);
+}
+
+static inline uint64_t first_bits(size_t count)
+{
+    return count >= TK_WINDOW ? UINT64_MAX : ((uint64_t)1 << count) - 1;
+}
+
+/* All bits if there is none. */
+static inline uint64_t before_first(uint64_t mask)
+{
+    return ~mask & (mask - 1);
+}
+
+/* In other scripts a window would hold no word, and cost more than it saves. */
+static inline bool starts_in_ascii(const tk_batch *batch)
+{
+    return batch->piece.len - batch->at > 1 &&
+           !((batch->piece.ptr[batch->at] | batch->piece.ptr[batch->at + 1]) & 0x80);
+}
+
+/* Adds the words that end where the next one is sure to start; false if there is none. */
+static inline bool gpt2_window(tk_batch *batch)
+{
+    size_t from = batch->at, start = from, count = batch->count;
+    const char *window = batch->piece.ptr + from;
+    uint64_t blanks = WINDOW_MASK(fl_block_equal, window, ' '),
+             spaces = blanks | between(window, '\t', '\r'),
+             letters = WINDOW_MASK(fl_block_letters, window), digits = between(window, '0', '9');
+    uint64_t changes = (spaces ^ spaces << 1) | (letters ^ letters << 1) | (digits ^ digits << 1);
+    /* The last space of a run starts a word, and a blank is part of the word after it. */
+    uint64_t starts = 1 | (changes & ~(blanks << 1)) | (spaces & ~(spaces >> 1));
+    uint64_t contractions = starts & WINDOW_MASK(fl_block_equal, window, '\''),
+             ascii = before_first(WINDOW_MASK(fl_block_below, window, 0)) &
+                     first_bits(batch->piece.len - from);
+    /* Whether a byte starts a word also depends on the next. */
+    for (starts &= ascii >> 1 & before_first(contractions) << 1; starts; starts &= starts - 1) {
+        batch->spans[count].start = start;
+        batch->spans[count++].end = start = from + (size_t)__builtin_ctzll(starts);
+    }
+    batch->count = count;
+    batch->at = start;
+    return start > from;
+}
+
+void tk_split_as_gpt2(tk_batch *batch)
+{
+    while (wants_more(batch))
+        if (!starts_in_ascii(batch) || !gpt2_window(batch))
+            add_word(batch, batch->at, gpt2_end(tk_str(batch->piece), batch->at));
+}
+
+/* Takes the window up to its last ASCII byte that ends a word for sure; false if there is none. */
+static inline bool words_window(tk_batch *batch, bool isolates_punctuation)
+{
+    size_t from = batch->at, count = batch->count;
+    const char *window = batch->piece.ptr + from;
+    uint64_t spaces = WINDOW_MASK(fl_block_equal, window, ' ') | between(window, '\t', '\r'),
+             marks = !isolates_punctuation
+                         ? 0
+                         : between(window, '!', '~') & ~between(window, '0', '9') &
+                               ~WINDOW_MASK(fl_block_letters, window);
+    uint64_t breaks = (spaces | marks) & before_first(WINDOW_MASK(fl_block_below, window, 0)) &
+                      first_bits(batch->piece.len - from);
+    if (!breaks)
+        return false;
+    size_t taken = TK_WINDOW - (size_t)__builtin_clzll(breaks);
+    uint64_t words = ~breaks & first_bits(taken), alone = marks & breaks;
+    for (uint64_t firsts = alone | (words & ~(words << 1)), lasts = alone | (words & ~(words >> 1));
+         firsts; firsts &= firsts - 1, lasts &= lasts - 1) {
+        batch->spans[count].start = from + (size_t)__builtin_ctzll(firsts);
+        batch->spans[count++].end = from + (size_t)__builtin_ctzll(lasts) + 1;
+    }
+    batch->count = count;
+    batch->at = from + taken;
+    return true;
+}
+
+/* Takes one word, or one space. */
+static inline void take_word(tk_batch *batch, bool isolates_punctuation)
+{
+    fl_str text = tk_str(batch->piece);
+    size_t start = batch->at, end = start;
+    for (size_t next = end; end < text.len; end = next) {
+        uint32_t code = fl_utf8_next(text, &next);
+        bool is_space = tk_is_space(code);
+        if (is_space && end == start) {
+            batch->at = next;
+            return;
+        }
+        if (is_space || (isolates_punctuation && tk_is_punctuation(code))) {
+            end = end == start ? next : end;
+            break;
+        }
+    }
+    add_word(batch, start, end);
+}
+
+void tk_split_at_spaces(tk_batch *batch)
+{
+    while (wants_more(batch))
+        if (!starts_in_ascii(batch) || !words_window(batch, false))
+            take_word(batch, false);
+}
+
+void tk_split_as_bert(tk_batch *batch)
+{
+    while (wants_more(batch))
+        if (!starts_in_ascii(batch) || !words_window(batch, true))
+            take_word(batch, true);
+}
+
+/* Where the mark starts in a window, which has `left` bytes of the text from its start on. */
+static inline uint64_t marks_in(const char *window, size_t left, fl_str mark)
+{
+    uint64_t found = left < mark.len ? 0 : first_bits(left - mark.len + 1);
+    for (size_t i = 0; i < mark.len && found; i++)
+        found &= WINDOW_MASK(fl_block_equal, window + i, mark.ptr[i]);
+    return found;
+}
+
+void tk_split_before_marks(tk_batch *batch, fl_str mark, bool keeps_runs)
+{
+    fl_str text = tk_str(batch->piece);
+    size_t start = batch->at, from = start + 1, count = batch->count;
+    for (; from < text.len && count < TK_BATCH; from += TK_WINDOW) {
+        for (uint64_t marks = marks_in(text.ptr + from, text.len - from, mark); marks;
+             marks &= marks - 1) {
+            size_t end = from + (size_t)__builtin_ctzll(marks);
+            if (keeps_runs && end >= mark.len && text.ptr[end - mark.len] == mark.ptr[0] &&
+                fl_str_ends((fl_str){text.ptr, end}, mark))
+                continue;
+            batch->spans[count].start = start;
+            batch->spans[count++].end = start = end;
+        }
+    }
+    batch->count = count;
+    batch->at = start;
+    if (from >= text.len && count < TK_BATCH_ROOM)
+        add_word(batch, start, text.len);
 }

@@ -20,16 +20,6 @@ void tk_add_code(tk_text *text, uint32_t code, uint32_t origin)
     tk_add(text, (fl_str){bytes, fl_utf8_encode(code, bytes)}, origin);
 }
 
-void tk_copy(tk_text *text, tk_piece piece)
-{
-    tk_reserve(text, piece.len);
-    if (piece.len == 0)
-        return;
-    memcpy(text->bytes + text->len, piece.ptr, piece.len);
-    memcpy(text->origins + text->len, piece.origins, piece.len * sizeof *piece.origins);
-    text->len += piece.len;
-}
-
 void tk_start(tk_text *text, fl_str original)
 {
     text->len = 0;
@@ -57,6 +47,14 @@ void tk_text_free(tk_text *text)
     free(text->origins);
 }
 
+bool tk_is_punctuation(uint32_t code)
+{
+    if (code < 0x80)
+        return code > ' ' && code < 0x7F && !fl_is_letter((char)code) && !fl_is_digit((char)code);
+    utf8proc_category_t category = utf8proc_category((int32_t)code);
+    return category >= UTF8PROC_CATEGORY_PC && category <= UTF8PROC_CATEGORY_PO;
+}
+
 bool tk_is_word(uint32_t code)
 {
     utf8proc_category_t category = utf8proc_category((int32_t)code);
@@ -79,12 +77,4 @@ size_t tk_before_spaces(fl_str text)
            tk_is_space(fl_utf8_next(text, &(size_t){fl_utf8_previous(text, text.len)})))
         text.len = fl_utf8_previous(text, text.len);
     return text.len;
-}
-
-uint32_t tk_byte_character(unsigned char byte)
-{
-    return byte <= ' '                    ? 0x100U + byte
-           : byte >= 0x7F && byte <= 0xA0 ? 0x121U + byte - 0x7F
-           : byte == 0xAD                 ? 0x143
-                                          : byte;
 }

@@ -2,6 +2,7 @@
 #ifndef FL_TOKENIZE_TEXT_H
 #define FL_TOKENIZE_TEXT_H
 
+#include "base/scan.h"
 #include "base/unicode.h"
 
 typedef struct {
@@ -17,7 +18,12 @@ typedef struct {
     size_t len, capacity;
 } tk_text;
 
-#define TK_SLACK 32
+/* The bytes that splitters look at together. */
+#define TK_WINDOW 64
+#define TK_SLACK TK_WINDOW
+
+/* What SentencePiece writes for a space. */
+#define TK_SPACE_MARK "\xE2\x96\x81"
 
 static inline fl_str tk_str(tk_piece piece)
 {
@@ -45,18 +51,43 @@ static inline void tk_reserve(tk_text *text, size_t extra)
 static inline void tk_add(tk_text *text, fl_str bytes, uint32_t origin)
 {
     tk_reserve(text, bytes.len);
+    char *to = text->bytes + text->len;
+    uint32_t *origins = text->origins + text->len;
     for (size_t i = 0; i < bytes.len; i++) {
-        text->bytes[text->len + i] = bytes.ptr[i];
-        text->origins[text->len + i] = origin;
+        to[i] = bytes.ptr[i];
+        origins[i] = origin;
     }
     text->len += bytes.len;
 }
 
 void tk_add_code(tk_text *text, uint32_t code, uint32_t origin);
-void tk_copy(tk_text *text, tk_piece piece);
+
+/* The piece is part of another tk_text, whose slack lets a short one be copied without a branch. */
+static inline void tk_copy(tk_text *text, tk_piece piece)
+{
+    enum { SHORT = 16 };
+    tk_reserve(text, piece.len);
+    char *bytes = text->bytes + text->len;
+    uint32_t *origins = text->origins + text->len;
+    text->len += piece.len;
+    if (piece.len <= SHORT) {
+        memcpy(bytes, piece.ptr, SHORT);
+        memcpy(origins, piece.origins, SHORT * sizeof *origins);
+    } else {
+        memcpy(bytes, piece.ptr, piece.len);
+        memcpy(origins, piece.origins, piece.len * sizeof *origins);
+    }
+}
+
 /* Makes `text` the original. */
 void tk_start(tk_text *text, fl_str original);
 void tk_text_free(tk_text *text);
+
+/* How many of a block's first bytes lie between `least` and the tilde. */
+static inline size_t tk_printable_run(const char *block, signed char least)
+{
+    return (size_t)__builtin_ctz(fl_block_below(block, least) | ~fl_block_below(block, 0x7F));
+}
 
 /* Unicode's White_Space, which is Rust's and Oniguruma's; Python adds four controls. */
 static inline bool tk_is_space(uint32_t code)
@@ -64,12 +95,21 @@ static inline bool tk_is_space(uint32_t code)
     return fl_code_is_space(code) && (code < 0x1C || code > 0x1F);
 }
 
+/* As BERT has it: every ASCII symbol counts. */
+bool tk_is_punctuation(uint32_t code);
 /* Rust's \w. */
 bool tk_is_word(uint32_t code);
 /* Where the white space at that end of `text` stops. */
 size_t tk_after_spaces(fl_str text);
 size_t tk_before_spaces(fl_str text);
+
 /* The printable character that byte-level tokenizers write for a byte. */
-uint32_t tk_byte_character(unsigned char byte);
+static inline uint32_t tk_byte_character(unsigned char byte)
+{
+    return byte <= ' '                    ? 0x100U + byte
+           : byte >= 0x7F && byte <= 0xA0 ? 0x121U + byte - 0x7F
+           : byte == 0xAD                 ? 0x143
+                                          : byte;
+}
 
 #endif

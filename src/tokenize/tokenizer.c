@@ -97,7 +97,11 @@ static void finish(fl_tokenizer *tokenizer, const cJSON *config)
         cutters->count > 0 && cutters->items[cutters->count - 1].run == tk_spell_bytes;
     tokenizer->model.cuts_before_marks &= !tokenizer->spells_bytes;
     cutters->count -= tokenizer->spells_bytes;
-    FL_PUSH(*cutters, (tk_cutter){.run = tk_take_word});
+    FL_PUSH(*cutters,
+            (tk_cutter){tk_take_word,
+                        .run_batch = tokenizer->model.cuts_before_marks ? NULL : tk_take_batch});
+    tk_added_finish(&tokenizer->raw_added);
+    tk_added_finish(&tokenizer->normalized_added);
     for (size_t i = 0; i < cutters->count; i++)
         cutters->items[i].place = i;
 
@@ -167,6 +171,7 @@ fl_tokenizer *fl_tokenizer_load(const fl_tokenizer_options *options, fl_job *job
     fl_tokenizer *tokenizer = FL_NEW(fl_tokenizer);
     files found = {0};
     tokenizer->references = 1;
+    tk_cache_init(&tokenizer->cache);
     bool ok =
         read_files(options->place, job, &found, err) && build(tokenizer, options, &found, err);
     free_files(&found);
@@ -239,17 +244,14 @@ void fl_tokenizer_unref(fl_tokenizer *tokenizer)
         tk_pattern_free(&tokenizer->normalizers.items[i].pattern);
     for (size_t i = 0; i < tokenizer->cutters.count; i++)
         tk_pattern_free(&tokenizer->cutters.items[i].pattern);
-    void *arrays[] = {tokenizer->raw_added.trie.entries,
-                      tokenizer->raw_added.tokens.items,
-                      tokenizer->normalized_added.trie.entries,
-                      tokenizer->normalized_added.tokens.items,
-                      tokenizer->added_ids.entries,
-                      tokenizer->normalizers.items,
-                      tokenizer->cutters.items,
-                      tokenizer->layouts[0].items,
-                      tokenizer->layouts[1].items};
+    void *arrays[] = {tokenizer->normalizers.items, tokenizer->cutters.items,
+                      tokenizer->layouts[0].items, tokenizer->layouts[1].items};
     for (size_t i = 0; i < FL_COUNT(arrays); i++)
         free(arrays[i]);
+    tk_added_free(&tokenizer->raw_added);
+    tk_added_free(&tokenizer->normalized_added);
+    tk_vocabulary_free(&tokenizer->added_ids);
+    tk_cache_free(&tokenizer->cache);
     tk_model_free(&tokenizer->model);
     fl_arena_free(&tokenizer->arena);
     free(tokenizer);
@@ -262,10 +264,8 @@ const fl_tokenizer_facts *fl_tokenizer_about(const fl_tokenizer *tokenizer)
 
 uint32_t fl_tokenizer_id(const fl_tokenizer *tokenizer, fl_str token)
 {
-    uint32_t id = FL_NO_TOKEN;
-    return token.len > 0 && tk_trie_longest(&tokenizer->added_ids, TK_ROOT, token, &id) == token.len
-               ? id
-               : tk_model_id(&tokenizer->model, token);
+    uint32_t id = token.len > 0 ? tk_vocabulary_id(&tokenizer->added_ids, token) : FL_NO_TOKEN;
+    return id != FL_NO_TOKEN ? id : tk_model_id(&tokenizer->model, token);
 }
 
 fl_str fl_tokenizer_spelling(const fl_tokenizer *tokenizer, uint32_t id)

@@ -1,57 +1,61 @@
-/* A table from a pair of numbers to a pair, and a trie of bytes made of one. Zero is empty. */
+/* A trie of UTF-8 texts as a double array: a step is one addition and one comparison. It is built
+ * once, from all its keys. */
 #ifndef FL_TOKENIZE_TRIE_H
 #define FL_TOKENIZE_TRIE_H
 
-#include "base/hash.h"
+#include "base/str.h"
 
 typedef struct {
-    uint64_t key; /* plus 1, so that 0 is free */
-    uint32_t first, second;
-} tk_entry;
+    uint32_t base;   /* plus a byte, the cell of that child */
+    uint32_t parent; /* 0 if the cell is free */
+    uint32_t value;  /* of the text that ends here, plus 1; else 0 */
+} tk_cell;
 
 typedef struct {
-    tk_entry *entries;
-    size_t count, mask;
-} tk_table;
+    tk_cell *cells;
+    size_t capacity;
+} tk_trie;
 
-static inline tk_entry *tk_slot(const tk_table *table, uint64_t key)
+typedef struct {
+    const char *ptr;
+    uint32_t len, value;
+} tk_key;
+
+static inline fl_str tk_key_text(tk_key key)
 {
-    size_t at = (key * FL_GOLDEN_GAMMA) >> 32 & table->mask;
-    while (table->entries[at].key != key && table->entries[at].key)
-        at = (at + 1) & table->mask;
-    return &table->entries[at];
+    return (fl_str){key.ptr, key.len};
 }
 
-static inline const tk_entry *tk_find(const tk_table *table, uint32_t a, uint32_t b)
+/* Cells: what a step that fails gives, from which all steps fail; and the empty text. */
+enum { TK_NOWHERE = 2, TK_ROOT = 1 };
+
+/* Reorders the keys. Of equal ones the last counts. */
+tk_trie tk_trie_build(tk_key *keys, size_t count);
+/* Accepts a zeroed trie. */
+void tk_trie_free(tk_trie *trie);
+
+/* Moves `*node` to a child; false if there is none. */
+static inline bool tk_trie_step(const tk_cell *cells, uint32_t *node, char byte)
 {
-    const tk_entry *entry = table->entries ? tk_slot(table, ((uint64_t)a << 32 | b) + 1) : NULL;
-    return entry && entry->key ? entry : NULL;
+    uint32_t parent = *node;
+    *node = cells[parent].base + (unsigned char)byte;
+    return cells[*node].parent == parent;
 }
 
-void tk_table_reserve(tk_table *table, size_t count);
-/* A new entry holds zeros. It moves when another is added. */
-tk_entry *tk_put(tk_table *table, uint32_t a, uint32_t b);
+/* The node that `text` leads to from the root. */
+uint32_t tk_trie_node(const tk_trie *trie, fl_str text);
 
-/* In a trie the key is a node and a byte. `first` is the next node, and `second` the value of
- * the text that ends there, plus 1. These two nodes are roots. */
-enum { TK_ROOT, TK_OTHER_ROOT };
-
-void tk_trie_add(tk_table *trie, uint32_t root, fl_str text, uint32_t value);
-
-/* The length of the longest stored prefix of `text`, or 0. */
-static inline size_t tk_trie_longest(const tk_table *trie, uint32_t root, fl_str text,
+/* The length of the longest prefix of `text` that leads from `node` to a key, or 0. */
+static inline size_t tk_trie_longest(const tk_trie *trie, uint32_t node, fl_str text,
                                      uint32_t *value)
 {
     size_t longest = 0;
-    const tk_entry *edge;
-    for (size_t i = 0; i < text.len && (edge = tk_find(trie, root, (unsigned char)text.ptr[i]));
-         i++) {
-        root = edge->first;
-        if (edge->second) {
-            longest = i + 1;
-            *value = edge->second - 1;
-        }
+    uint32_t found = 0;
+    for (size_t i = 0; i < text.len && tk_trie_step(trie->cells, &node, text.ptr[i]); i++) {
+        longest = trie->cells[node].value ? i + 1 : longest;
+        found = trie->cells[node].value ? trie->cells[node].value : found;
     }
+    *value = found - 1;
     return longest;
 }
 

@@ -1,53 +1,67 @@
 /* Unigram: the cut of a word whose tokens' scores have the greatest sum. */
+#include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/utf8.h"
 #include "tokenize/model.h"
 #include "tokenize/tokenizer.h"
 
 #define UNKNOWN_PENALTY 10
-/* More than floats can lose, above TK_STEADY_SCORE, over two cuts of a word that the cache holds.
- */
-#define SAFE_LEAD 0.1
-#define UNREACHED UINT32_MAX
 
-/* The best path to a byte, by its last token. */
+/* The best path to a byte. */
 typedef struct {
     double score, runner_up;
-    uint32_t id, start;
+    uint64_t last; /* where its last token starts, and below that the token's id */
 } path;
 
-static inline void offer(const tk_model *self, path *best, double score, uint32_t id, size_t start)
+/* Without a branch, since which of two cuts is better cannot be predicted. */
+static inline void offer(path *best, double score, uint32_t id, size_t start, bool in_floats)
 {
-    score = self->sums_in_floats ? (float)score : score;
-    if (best->start == UNREACHED || score > best->score)
-        *best = (path){score, best->score, id, (uint32_t)start};
-    else
-        best->runner_up = FL_MAX(best->runner_up, score);
+    score = in_floats ? (float)score : score;
+    uint64_t wins = -(uint64_t)(score > best->score);
+    best->last ^= (best->last ^ (start << 32 | id)) & wins;
+    if (in_floats) {
+        double loser = FL_MIN(score, best->score);
+        best->runner_up = FL_MAX(loser, best->runner_up);
+    }
+    best->score = FL_MAX(score, best->score);
 }
 
-static void find_paths(const tk_model *self, fl_str word, double score, path *paths)
+static inline __attribute__((always_inline)) void
+find_paths(const tk_model *self, fl_str word, double score, path *paths, bool in_floats)
 {
+    const tk_cell *cells = self->trie.cells;
+    const double *scores = self->scores_by_value;
     for (size_t i = 0; i <= word.len; i++)
-        paths[i] = (path){i ? -INFINITY : score, .start = UNREACHED};
+        paths[i] = (path){-INFINITY, -INFINITY, self->unknown_id};
+    paths[0].score = score;
     for (size_t start = 0, next = 0; start < word.len; start = next) {
-        fl_utf8_next(word, &next);
-        bool has_character = false;
-        const tk_entry *edge;
-        uint32_t node = TK_ROOT;
-        for (size_t end = start;
-             end < word.len && (edge = tk_find(&self->table, node, (unsigned char)word.ptr[end++]));
-             node = edge->first) {
-            if (edge->second) {
-                offer(self, &paths[end], self->scores.items[edge->second - 1] + paths[start].score,
-                      edge->second - 1, start);
-                has_character |= end == next;
-            }
+        while (++next < word.len && fl_utf8_continues(word.ptr[next]))
+            continue;
+        double before = paths[start].score;
+        uint32_t node = TK_ROOT, character = 0;
+        for (size_t end = start; end < word.len && tk_trie_step(cells, &node, word.ptr[end++]);) {
+            uint32_t value = cells[node].value;
+            offer(&paths[end], before + scores[value], value - 1, start, in_floats);
+            character = end == next ? value : character;
         }
-        if (!has_character)
-            offer(self, &paths[next], self->unknown_score + paths[start].score, self->unknown_id,
-                  start);
+        if (!character)
+            offer(&paths[next], before + self->unknown_score, self->unknown_id, start, in_floats);
     }
+}
+
+static uint32_t last_id(const path *to)
+{
+    return (uint32_t)to->last;
+}
+
+/* Two paths lose less than a float's last bit for each byte, both now and when the cut is used
+ * again. That must not add up to the lead. */
+static float reach_of(const tk_model *self, double lead, size_t len, float before)
+{
+    double reach = lead / (2 * FLT_EPSILON * (double)len) - (double)len * self->largest_score;
+    return fabsf(before) < reach ? (float)FL_MIN(reach, FLT_MAX) : 0;
 }
 
 static bool run(const tk_model *self, fl_str word, tk_scratch *scratch)
@@ -55,23 +69,31 @@ static bool run(const tk_model *self, fl_str word, tk_scratch *scratch)
     path *paths = (void *)fl_buf_reserve(&scratch->nodes, (word.len + 1) * sizeof *paths);
     uint32_t *ends = (void *)fl_buf_reserve(&scratch->queue, word.len * sizeof *ends);
     size_t count = 0;
-    find_paths(self, word, self->sums_in_floats ? scratch->score : 0, paths);
-    scratch->score = (float)paths[word.len].score;
-    for (uint32_t end = (uint32_t)word.len; end > 0; end = paths[end].start) {
-        scratch->is_fragile |=
-            self->sums_in_floats && (paths[end].score - paths[end].runner_up < SAFE_LEAD ||
-                                     paths[end].id == self->unknown_id);
-        if (count == 0 || paths[end].id != self->unknown_id ||
-            paths[ends[count - 1]].id != self->unknown_id)
+    double lead = INFINITY;
+    if (self->sums_in_floats)
+        find_paths(self, word, scratch->score, paths, true);
+    else
+        find_paths(self, word, 0, paths, false);
+    for (uint32_t end = (uint32_t)word.len; end > 0; end = (uint32_t)(paths[end].last >> 32)) {
+        lead = FL_MIN(lead, paths[end].score - paths[end].runner_up);
+        if (count == 0 || last_id(&paths[end]) != self->unknown_id ||
+            last_id(&paths[ends[count - 1]]) != self->unknown_id)
             ends[count++] = end;
     }
+    if (self->sums_in_floats) {
+        scratch->reach = reach_of(self, lead, word.len, scratch->score);
+        scratch->score = (float)paths[word.len].score;
+    }
     for (uint32_t start = 0; count-- > 0; start = ends[count]) {
-        uint32_t id = paths[ends[count]].id;
+        uint32_t id = last_id(&paths[ends[count]]);
         fl_str text = fl_str_slice(word, start, ends[count]);
         bool unknown = id == self->unknown_id &&
                        (id == FL_NO_TOKEN || !fl_str_eq(text, self->spellings.items[id]));
         if (id == FL_NO_TOKEN)
             return false;
+        /* The score of such a word is not the sum of its tokens'. */
+        if (self->sums_in_floats && id == self->unknown_id && (!unknown || self->byte_fallback))
+            scratch->reach = 0;
         if (!unknown || !tk_fall_back(self, text, start, true, scratch))
             FL_PUSH(scratch->parts, (tk_part){id, start, ends[count], unknown});
     }
@@ -84,13 +106,22 @@ void tk_make_unigram(tk_model *model)
     model->run = run;
     model->name = "Unigram";
     tk_find_byte_tokens(model);
-    tk_table_reserve(&model->table, 2 * model->ids.count);
-    double least = INFINITY;
+    tk_key *keys = fl_malloc(model->scores.count * sizeof *keys);
+    size_t count = 0;
+    double least = INFINITY, most = 0;
+    model->scores_by_value = fl_calloc(model->scores.count + 1, sizeof(double));
+    model->scores_by_value[0] = -INFINITY;
     for (uint32_t id = 0; id < model->scores.count; id++) {
-        if (!isfinite(model->scores.items[id]))
+        double score = model->scores_by_value[id + 1] = model->scores.items[id];
+        if (!isfinite(score))
             continue;
-        least = FL_MIN(least, model->scores.items[id]);
-        tk_trie_add(&model->table, TK_ROOT, model->spellings.items[id], id);
+        least = FL_MIN(least, score);
+        most = FL_MAX(most, score);
+        fl_str token = model->spellings.items[id];
+        keys[count++] = (tk_key){token.ptr, (uint32_t)token.len, id};
     }
+    model->trie = tk_trie_build(keys, count);
     model->unknown_score = least - UNKNOWN_PENALTY;
+    model->largest_score = FL_MAX(most, fabs(model->unknown_score));
+    free(keys);
 }

@@ -113,9 +113,13 @@ void fl_window_tokens(const fl_windows *windows, size_t index, fl_tokens *out)
         uint32_t type_id =
             start == 0 || tokenizer->zeroes_types ? place->type_id : (uint32_t)place->sequence;
         FL_RESERVE(*out, out->count + count);
-        for (size_t i = 0; i < count; i++) {
-            fl_token *token = &out->items[out->count++];
-            *token = text->items[start + i];
+        if (count > 0)
+            memcpy(out->items + out->count, text->items + start, count * sizeof *out->items);
+        out->count += count;
+        /* The encoder leaves zeros in these. */
+        bool differs = place->sequence || type_id || tokenizer->trims_offsets;
+        for (size_t i = 0; differs && i < count; i++) {
+            fl_token *token = &out->items[out->count - count + i];
             token->sequence = place->sequence;
             token->type_id = type_id;
             if (tokenizer->trims_offsets)

@@ -1,6 +1,7 @@
 /* Batches and packing, which gather rows in their order. */
 #include <stdlib.h>
 
+#include "base/intern.h"
 #include "base/number.h"
 #include "batch/padding.h"
 #include "pipeline/encoding.h"

@@ -1,0 +1,222 @@
+/* The last link of the chain: a word's tokens come from the cache, or else from the model. */
+#include <math.h>
+
+#include "base/utf8.h"
+#include "tokenize/parts.h"
+#include "tokenize/splitters.h"
+
+#define END_SHIFT 24
+
+static fl_str spell_bytes(fl_text_encoder *encoder, fl_str word)
+{
+    char *spelt = fl_buf_reserve(&encoder->spelt_word, 2 * word.len + 4);
+    size_t len = 0;
+    for (size_t i = 0; i < word.len; i++) {
+        uint32_t code = tk_byte_character((unsigned char)word.ptr[i]);
+        if (code >= 0x80)
+            spelt[len++] = (char)(0xC0 | code >> 6);
+        spelt[len++] = (char)(code >= 0x80 ? 0x80 | (code & 0x3F) : code);
+    }
+    return (fl_str){spelt, len};
+}
+
+/* Turns an offset in a spelt word into the number of bytes before it. They are asked in order. */
+typedef struct {
+    size_t at;
+    uint32_t bytes;
+} unspelling;
+
+static uint32_t unspell(unspelling *state, fl_str spelt, size_t offset)
+{
+    if (offset < state->at)
+        *state = (unspelling){0};
+    for (; state->at < offset; state->at++)
+        state->bytes += !fl_utf8_continues(spelt.ptr[state->at]);
+    return state->bytes;
+}
+
+/* With a key, the tokens are also cached, if they lie end to end. */
+static void run_model(fl_text_encoder *encoder, tk_piece piece, const tk_word_key *key)
+{
+    const fl_tokenizer *tokenizer = encoder->tokenizer;
+    tk_scratch *scratch = &encoder->scratch;
+    bool spells_bytes = tokenizer->spells_bytes;
+    fl_str word = spells_bytes ? spell_bytes(encoder, tk_str(piece)) : tk_str(piece);
+    scratch->parts.count = 0;
+    scratch->reach = INFINITY;
+    if (!tokenizer->model.run(&tokenizer->model, word, scratch)) {
+        encoder->failed = true;
+        fl_error_set(encoder->err, FL_BAD_INPUT,
+                     "the tokenizer has no token for `%.*s`, and no unknown token",
+                     (int)fl_utf8_offset(word, 40), word.ptr);
+        return;
+    }
+    size_t count = scratch->parts.count;
+    uint32_t tokens[TK_LONGEST_CACHED], before = 0;
+    bool spells_unknown = false, fits = key && FL_MAX(piece.len, count) <= TK_LONGEST_CACHED;
+    unspelling starts = {0}, ends = {0};
+    FL_RESERVE(*encoder->out, encoder->out->count + count);
+    for (size_t i = 0; i < count; i++) {
+        tk_part part = scratch->parts.items[i];
+        uint32_t start = spells_bytes ? unspell(&starts, word, part.start + 1) - 1 : part.start,
+                 end = spells_bytes ? unspell(&ends, word, part.end) : part.end;
+        fl_token *token = &encoder->out->items[encoder->out->count++];
+        *token = tk_token(part.id, tk_slice(piece, start, end), encoder->word);
+        if (part.spelt)
+            token->spelling = tk_keep_spelling(encoder, fl_str_slice(word, part.start, part.end));
+        if ((fits &= start == before))
+            tokens[i] = end << END_SHIFT | part.id;
+        spells_unknown |= part.spelt;
+        before = end;
+    }
+    if (!fits || before != piece.len || scratch->reach <= 0 || (spells_unknown && spells_bytes))
+        return;
+    bool is_plain = piece.len <= TK_LONGEST_IN_KEY && count <= piece.len && !spells_unknown;
+    tk_cache_add(&encoder->cache, tk_str(piece),
+                 &(tk_cached_word){*key, scratch->reach, (uint16_t)count, is_plain, spells_unknown},
+                 tokens);
+}
+
+/* Returns the end of what it wrote, and adds to `*score` if that is given. */
+static inline fl_token *put_cached(const tk_cached_word *cached, const uint32_t *origins,
+                                   int32_t word, const double *scores, float *score, fl_token *out)
+{
+    const uint32_t *token = cached->tokens, *last = token + cached->count;
+    uint32_t start = 0;
+    do {
+        uint32_t id = *token & TK_MOST_IDS, end = *token >> END_SHIFT;
+        *out++ = (fl_token){id, origins[start], origins[end - 1] + 1, .word = word};
+        if (score)
+            *score += (float)scores[id];
+        start = end;
+    } while (++token < last);
+    return out;
+}
+
+/* Does for a cached word's tokens what the model did beside finding them. */
+static void replay(fl_text_encoder *encoder, const tk_cached_word *cached, fl_str word,
+                   fl_token *tokens)
+{
+    const tk_model *model = &encoder->tokenizer->model;
+    for (size_t i = 0, start = 0; i < cached->count; start = cached->tokens[i++] >> END_SHIFT) {
+        if (cached->spells_unknown && tokens[i].id == model->unknown_id) {
+            fl_str text = fl_str_slice(word, start, cached->tokens[i] >> END_SHIFT);
+            tokens[i].spelling = tk_keep_spelling(encoder, text);
+            for (size_t left = model->sums_in_floats ? fl_utf8_length(text) : 0; left > 0; left--)
+                encoder->scratch.score = (float)(encoder->scratch.score + model->unknown_score);
+        } else if (model->sums_in_floats) {
+            encoder->scratch.score += (float)model->scores.items[tokens[i].id];
+        }
+    }
+}
+
+/* Takes any word. The loop below is the same for the common case. */
+static void encode_word(fl_text_encoder *encoder, tk_piece word, tk_word_key key)
+{
+    const tk_cached_word *cached = tk_cache_find(&encoder->cache, key, tk_str(word));
+    if (!cached || fabsf(encoder->scratch.score) >= cached->reach) {
+        run_model(encoder, word, cached ? NULL : &key);
+        return;
+    }
+    FL_RESERVE(*encoder->out, encoder->out->count + cached->count);
+    fl_token *tokens = encoder->out->items + encoder->out->count;
+    put_cached(cached, word.origins, encoder->word, NULL, NULL, tokens);
+    encoder->out->count += cached->count;
+    if (cached->spells_unknown || encoder->tokenizer->model.sums_in_floats)
+        replay(encoder, cached, tk_str(word), tokens);
+}
+
+/* Where each word of a batch most likely is. */
+typedef struct {
+    tk_word_key keys[TK_BATCH_ROOM];
+    const tk_cached_word *words[TK_BATCH_ROOM];
+} guesses;
+
+/* A slot and a word are each a miss in the processor's cache, so a batch waits for all at once. */
+static void guess_places(const tk_word_table *table, const tk_batch *batch, guesses *out)
+{
+    uint32_t slots[TK_BATCH_ROOM];
+    size_t count = batch->count;
+    for (size_t i = 0; i < count; i++) {
+        out->keys[i] = tk_key_of(tk_str(tk_batch_word(batch, i)));
+        slots[i] = tk_first_slot(out->keys[i]);
+        __builtin_prefetch((const void *)&table->slots[slots[i]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        out->words[i] = tk_word_in_slot(table, slots[i]);
+        __builtin_prefetch(out->words[i]);
+        __builtin_prefetch(out->words[i]->tokens + 1);
+    }
+}
+
+/* Takes words from `first` on while they are short, plain and where they were guessed to be.
+ * Returns the first that is not. */
+static inline __attribute__((always_inline)) size_t
+put_guessed(fl_text_encoder *encoder, const tk_batch *batch, const guesses *guessed, size_t first,
+            int32_t step, bool sums)
+{
+    FL_RESERVE(*encoder->out,
+               encoder->out->count + (batch->count - first) * (size_t)TK_LONGEST_IN_KEY);
+    fl_token *out = encoder->out->items + encoder->out->count;
+    const double *scores = sums ? encoder->tokenizer->model.scores_by_value + 1 : NULL;
+    const uint32_t *origins = batch->piece.origins;
+    float score = encoder->scratch.score;
+    int32_t word = encoder->word;
+    size_t i = first;
+    for (size_t count = batch->count; i < count; i++, word += step) {
+        const tk_cached_word *cached = guessed->words[i];
+        if (!tk_same_key(cached->key, guessed->keys[i]) || !cached->is_plain ||
+            (sums && fabsf(score) >= cached->reach))
+            break;
+        out = put_cached(cached, origins + batch->spans[i].start, word, scores,
+                         sums ? &score : NULL, out);
+    }
+    encoder->out->count = (size_t)(out - encoder->out->items);
+    encoder->scratch.score = score;
+    encoder->word = word;
+    return i;
+}
+
+static void join_cache(fl_text_encoder *encoder)
+{
+    if (!encoder->cache.is_usable)
+        tk_cache_join(&encoder->tokenizer->cache, &encoder->cache);
+}
+
+/* Each adds `step` to the number of the word. */
+static void encode_batch(fl_text_encoder *encoder, const tk_batch *batch, int32_t step)
+{
+    guesses guessed;
+    join_cache(encoder);
+    guess_places(encoder->cache.table, batch, &guessed);
+    for (size_t i = 0; i < batch->count; i++, encoder->word += step) {
+        i = encoder->tokenizer->model.sums_in_floats
+                ? put_guessed(encoder, batch, &guessed, i, step, true)
+                : put_guessed(encoder, batch, &guessed, i, step, false);
+        if (i == batch->count)
+            break;
+        encode_word(encoder, tk_batch_word(batch, i), guessed.keys[i]);
+    }
+}
+
+void tk_take_word(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece)
+{
+    (void)self;
+    if (encoder->tokenizer->model.cuts_before_marks) {
+        tk_batch batch;
+        for (tk_batch_start(&batch, piece); tk_batch_next(&batch);) {
+            tk_split_before_marks(&batch, FL_STR(TK_SPACE_MARK), true);
+            encode_batch(encoder, &batch, 0);
+        }
+    } else {
+        join_cache(encoder);
+        encode_word(encoder, piece, tk_key_of(tk_str(piece)));
+    }
+    encoder->word += encoder->word_step;
+}
+
+void tk_take_batch(const tk_cutter *self, fl_text_encoder *encoder, const tk_batch *batch)
+{
+    (void)self;
+    encode_batch(encoder, batch, encoder->word_step);
+}

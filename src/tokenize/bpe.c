@@ -65,14 +65,14 @@ typedef struct {
     uint32_t rank, joined; /* of the merge with the next */
 } symbol;
 
-static void find_merge(const tk_model *self, symbol *symbols, uint32_t at, uint32_t count)
+static inline void find_merge(const tk_model *self, symbol *symbols, uint32_t at, uint32_t count)
 {
     symbol *left = &symbols[at];
     left->rank = NO_RANK;
     if (left->next == count)
         return;
     const tk_merge *merge = tk_merge_slot(&self->merges, tk_pair(left->id, symbols[left->next].id));
-    left->rank = merge->pair ? merge->rank : NO_RANK;
+    left->rank = merge->rank | -(uint32_t)!merge->pair;
     left->joined = merge->joined;
 }
 
@@ -90,20 +90,26 @@ static void merge_at(const tk_model *self, symbol *symbols, uint32_t at, uint32_
         find_merge(self, symbols, left->previous, count);
 }
 
+/* The rank, then the place. */
+static uint64_t order_of(const symbol *symbols, uint32_t place)
+{
+    return (uint64_t)symbols[place].rank << 32 | place;
+}
+
 static void merge_few(const tk_model *self, symbol *symbols, uint32_t count)
 {
     for (;;) {
-        uint32_t best = 0;
-        for (uint32_t i = 1; i < count; i++)
-            best = symbols[i].rank < symbols[best].rank ? i : best;
-        if (symbols[best].rank == NO_RANK)
+        uint64_t best = UINT64_MAX;
+        for (uint32_t i = 0; i < count; i++)
+            best = FL_MIN(best, order_of(symbols, i));
+        if (best >> 32 == NO_RANK)
             return;
-        merge_at(self, symbols, best, count);
+        merge_at(self, symbols, (uint32_t)best, count);
     }
 }
 
 typedef struct {
-    uint64_t *keys; /* the rank, then the place */
+    uint64_t *keys;
     size_t count;
 } heap;
 
@@ -111,7 +117,7 @@ static void offer(heap *queue, const symbol *symbols, uint32_t place)
 {
     if (symbols[place].rank == NO_RANK)
         return;
-    uint64_t key = (uint64_t)symbols[place].rank << 32 | place;
+    uint64_t key = order_of(symbols, place);
     size_t at = queue->count++;
     for (; at > 0 && queue->keys[(at - 1) / 2] > key; at = (at - 1) / 2)
         queue->keys[at] = queue->keys[(at - 1) / 2];

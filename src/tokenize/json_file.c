@@ -1,8 +1,11 @@
 /* Reads a tokenizer.json. */
+#include "base/pages.h"
 #include "base/utf8.h"
 #include "tokenize/parts.h"
 #include "tokenize/settings.h"
 #include "value/json.h"
+
+#define MOST_FIRST_ROOM ((size_t)64 << 20)
 
 /* As in `tokenizers`, a token that the model lacks gets the next free id, whatever the file says.
  */
@@ -112,7 +115,10 @@ static const fl_value *keep(fl_tokenizer *tokenizer, const fl_value *json, const
 
 bool tk_read_json(fl_tokenizer *tokenizer, fl_str json, fl_error *err)
 {
-    fl_arena arena = {0};
+    /* The values take several times the text's size, and are too brief to pay for small pages. */
+    size_t room = FL_MIN(8 * json.len, MOST_FIRST_ROOM);
+    char *pages = fl_pages_new(room);
+    fl_arena arena = {.next = pages, .room = room};
     fl_value file;
     size_t fault = 0;
     bool ok = (fl_json_parse(json, &arena, &file, &fault, err) ||
@@ -127,5 +133,6 @@ bool tk_read_json(fl_tokenizer *tokenizer, fl_str json, fl_error *err)
     else
         err->status = FL_BAD_INPUT;
     fl_arena_free(&arena);
+    fl_pages_free(pages, room);
     return ok;
 }

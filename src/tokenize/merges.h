@@ -30,7 +30,8 @@ static inline uint64_t tk_pair(uint32_t left, uint32_t right)
 static inline tk_merge *tk_merge_slot(const tk_merges *merges, uint64_t pair)
 {
     size_t at = (pair * FL_GOLDEN_GAMMA) >> 32 & merges->mask;
-    while (merges->slots[at].pair != pair && merges->slots[at].pair)
+    /* One branch for both ends of the search, since which it will be cannot be predicted. */
+    while (FL_MIN(merges->slots[at].pair ^ pair, merges->slots[at].pair))
         at = (at + 1) & merges->mask;
     return &merges->slots[at];
 }

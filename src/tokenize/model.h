@@ -46,7 +46,7 @@ struct tk_model {
     uint32_t byte_ids[256];        /* of <0x00> and so on, with byte fallback */
     uint32_t character_ids[0x200]; /* BPE's first symbols, for the commonest */
     fl_str prefix, suffix;
-    size_t longest_word;
+    size_t longest_word;                 /* WordPiece's limit, in characters */
     double unknown_score, largest_score; /* the second is of any token, and without its sign */
     bool byte_fallback, fuses_unknown, ignores_merges;
     bool sums_in_floats;

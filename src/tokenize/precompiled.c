@@ -127,25 +127,43 @@ static bool run_as_tokenizers(const tk_normalizer *self, tk_piece in, tk_text *o
     return true;
 }
 
+/* The common case of the loop below: printable ASCII, a space, and more ASCII. Returns how many
+ * bytes it took. */
+static size_t mark_short_words(tk_piece in, tk_text *out)
+{
+    enum { MARK = sizeof TK_SPACE_MARK - 1 };
+    /* A word and its space are at least two bytes, and gain two. */
+    tk_reserve(out, 2 * in.len);
+    char *bytes = out->bytes;
+    uint32_t *origins = out->origins;
+    size_t at = 0, len = out->len;
+    for (size_t run; (run = tk_printable_run(in.ptr + at, '!')) > 0 && at + run + 1 < in.len &&
+                     in.ptr[at + run] == ' ' && !(in.ptr[at + run + 1] & 0x80);
+         at += run + 1, len += run + MARK) {
+        memcpy(bytes + len, in.ptr + at, FL_BLOCK);
+        memcpy(origins + len, in.origins + at, FL_BLOCK * sizeof *origins);
+        memcpy(bytes + len + run, TK_SPACE_MARK, MARK);
+        origins[len + run] = origins[len + run + 1] = origins[len + run + 2] = in.origins[at + run];
+    }
+    out->len = len;
+    return at;
+}
+
 static bool run_as_sentencepiece(const tk_normalizer *self, tk_piece in, tk_text *out)
 {
     bool squeezes = self->flags & TK_SQUEEZE_SPACES, after_space = squeezes,
          leads = self->flags & TK_LEADING_SPACE;
     for (size_t at = 0, len; at < in.len; at += len) {
         fl_str rest = fl_str_from(tk_str(in), at), new;
+        if (!leads && self->printables && (len = mark_short_words(tk_slice(in, at, in.len), out))) {
+            after_space = squeezes;
+            continue;
+        }
         if ((len = plain_end(self, in, at, '!') - at) > 0) {
             if (leads)
                 tk_add(out, FL_STR(TK_SPACE_MARK), in.origins[at]);
             tk_copy(out, tk_slice(in, at, at + len));
             leads = after_space = false;
-            /* Most words end in a space that no rule takes. */
-            size_t end = at + len;
-            if (self->printables && end + 1 < in.len && in.ptr[end] == ' ' &&
-                !(in.ptr[end + 1] & 0x80)) {
-                tk_add(out, FL_STR(TK_SPACE_MARK), in.origins[end]);
-                after_space = squeezes;
-                len++;
-            }
             continue;
         }
         if (!(len = find_rule(self->content, rest, true, &new)))

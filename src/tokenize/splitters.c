@@ -170,7 +170,8 @@ static inline bool gpt2_window(tk_batch *batch)
     const char *window = batch->piece.ptr + from;
     uint64_t blanks = WINDOW_MASK(fl_block_equal, window, ' '),
              spaces = blanks | between(window, '\t', '\r'),
-             letters = WINDOW_MASK(fl_block_letters, window), digits = between(window, '0', '9');
+             letters = WINDOW_MASK(fl_block_letters, window),
+             digits = WINDOW_MASK(fl_block_digits, window);
     uint64_t changes = (spaces ^ spaces << 1) | (letters ^ letters << 1) | (digits ^ digits << 1);
     /* The last space of a run starts a word, and a blank is part of the word after it. */
     uint64_t starts = 1 | (changes & ~(blanks << 1)) | (spaces & ~(spaces >> 1));
@@ -202,7 +203,7 @@ static inline bool words_window(tk_batch *batch, bool isolates_punctuation)
     uint64_t spaces = WINDOW_MASK(fl_block_equal, window, ' ') | between(window, '\t', '\r'),
              marks = !isolates_punctuation
                          ? 0
-                         : between(window, '!', '~') & ~between(window, '0', '9') &
+                         : between(window, '!', '~') & ~WINDOW_MASK(fl_block_digits, window) &
                                ~WINDOW_MASK(fl_block_letters, window);
     uint64_t breaks = (spaces | marks) & before_first(WINDOW_MASK(fl_block_below, window, 0)) &
                       first_bits(batch->piece.len - from);

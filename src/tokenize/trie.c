@@ -83,14 +83,20 @@ static uint32_t base_for_many(builder *b, const unsigned char *bytes, size_t cou
     }
 }
 
+static uint32_t add_child(tk_cell *cells, uint32_t node, uint32_t base, unsigned char byte)
+{
+    cells[node].base = base;
+    cells[node].sieve |= tk_sieve_bit(byte);
+    cells[base + byte].parent = node;
+    return base + byte;
+}
+
 static void place_tail(builder *b, uint32_t node, tk_key key, uint32_t depth)
 {
     for (; depth < key.len; depth++) {
         unsigned char byte = (unsigned char)key.ptr[depth];
         uint32_t base = base_for_one(b, byte);
-        b->trie.cells[node].base = base;
-        b->trie.cells[base + byte].parent = node;
-        node = base + byte;
+        node = add_child(b->trie.cells, node, base, byte);
     }
     b->trie.cells[node].value = key.value + 1;
 }
@@ -115,17 +121,16 @@ static void place_children(builder *b, branch from)
         return;
     starts[count] = from.count;
     uint32_t base = count == 1 ? base_for_one(b, bytes[0]) : base_for_many(b, bytes, count);
-    b->trie.cells[from.node].base = base;
     for (size_t i = 0; i < count; i++) {
-        b->trie.cells[base + bytes[i]].parent = from.node;
-        FL_PUSH(b->waiting, (branch){base + bytes[i], from.depth + 1, from.first + starts[i],
-                                     starts[i + 1] - starts[i]});
+        uint32_t child = add_child(b->trie.cells, from.node, base, bytes[i]);
+        FL_PUSH(b->waiting,
+                (branch){child, from.depth + 1, from.first + starts[i], starts[i + 1] - starts[i]});
     }
 }
 
 tk_trie tk_trie_build(tk_key *keys, size_t count)
 {
-    size_t capacity = 5 * count + 4 * (size_t)BYTES;
+    size_t capacity = 4 * count + 4 * (size_t)BYTES;
     /* No child lies in the first cells, where steps from a leaf land. */
     builder b = {{fl_pages_new(capacity * sizeof(tk_cell)), capacity},
                  keys,

@@ -15,21 +15,35 @@ typedef struct {
     uint64_t last; /* where its last token starts, and below that the token's id */
 } path;
 
-/* Without a branch, since which of two cuts is better cannot be predicted. */
-static inline void offer(path *best, double score, uint32_t id, size_t start, bool in_floats)
+static uint32_t last_id(const path *to)
 {
-    score = in_floats ? (float)score : score;
-    uint64_t wins = -(uint64_t)(score > best->score);
-    best->last ^= (best->last ^ (start << 32 | id)) & wins;
-    if (in_floats) {
-        double loser = FL_MIN(score, best->score);
-        best->runner_up = FL_MAX(loser, best->runner_up);
-    }
-    best->score = FL_MAX(score, best->score);
+    return (uint32_t)to->last;
 }
 
-static inline __attribute__((always_inline)) void
-find_paths(const tk_model *self, fl_str word, double score, path *paths, bool in_floats)
+static inline uint64_t bits_of(double number)
+{
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+/* Of equal paths the first stays. Which is better cannot be predicted, and a second comparison of
+ * the same two numbers would make the compiler branch. */
+FL_INLINE void offer(path *best, double score, uint32_t id, size_t start, bool in_floats)
+{
+    score = in_floats ? (float)score : score;
+    double before = best->score, after = FL_MAX(score, before);
+    uint64_t wins = -(uint64_t)(bits_of(after) != bits_of(before));
+    best->score = after;
+    best->last ^= (best->last ^ ((uint64_t)start << 32 | id)) & wins;
+    if (in_floats) {
+        double second = FL_MAX(score, best->runner_up);
+        best->runner_up = FL_MIN(second, before);
+    }
+}
+
+FL_INLINE void find_paths(const tk_model *self, fl_str word, double score, path *paths,
+                          bool in_floats)
 {
     const tk_cell *cells = self->trie.cells;
     const double *scores = self->scores_by_value;
@@ -44,16 +58,11 @@ find_paths(const tk_model *self, fl_str word, double score, path *paths, bool in
         for (size_t end = start; end < word.len && tk_trie_step(cells, &node, word.ptr[end++]);) {
             uint32_t value = cells[node].value;
             offer(&paths[end], before + scores[value], value - 1, start, in_floats);
-            character = end == next ? value : character;
+            character |= end == next ? value : 0;
         }
         if (!character)
             offer(&paths[next], before + self->unknown_score, self->unknown_id, start, in_floats);
     }
-}
-
-static uint32_t last_id(const path *to)
-{
-    return (uint32_t)to->last;
 }
 
 /* Two paths lose less than a float's last bit for each byte, both now and when the cut is used

@@ -151,9 +151,8 @@ static void guess_places(const tk_word_table *table, const tk_batch *batch, gues
 
 /* Takes words from `first` on while they are short, plain and where they were guessed to be.
  * Returns the first that is not. */
-static inline __attribute__((always_inline)) size_t
-put_guessed(fl_text_encoder *encoder, const tk_batch *batch, const guesses *guessed, size_t first,
-            int32_t step, bool sums)
+FL_INLINE size_t put_guessed(fl_text_encoder *encoder, const tk_batch *batch,
+                             const guesses *guessed, size_t first, int32_t step, bool sums)
 {
     FL_RESERVE(*encoder->out,
                encoder->out->count + (batch->count - first) * (size_t)TK_LONGEST_IN_KEY);

@@ -51,21 +51,60 @@ fl_value fl_token_list_value(fl_token_list list, const fl_tokenizer *tokenizer,
     return fl_list(items, count);
 }
 
-/* Writes a number and what follows it, and may touch 16 bytes. */
-static inline char *put_number(char *at, uint32_t number, char after)
+/* The ids of the largest vocabularies, and the offsets of most texts, are below this. */
+#define REMEMBERED (1 << 18)
+
+/* A number's digits and a comma, with their count in the last byte; 0 until first asked for.
+ * Threads that race store the same. */
+static _Atomic uint64_t printed[REMEMBERED];
+
+static __attribute__((noinline)) char *put_new_number(char *at, uint32_t number)
 {
-    at = FL_LIKELY(number < FL_EIGHT_DIGITS) ? fl_put_digits(at, number, false)
-                                             : at + fl_print_uint(number, at);
-    *at = after;
-    return at + 1;
+    size_t len = fl_print_uint(number, at);
+    at[len++] = ',';
+    if (number < REMEMBERED) {
+        uint64_t bytes = 0;
+        memcpy(&bytes, at, len);
+        atomic_store_explicit(&printed[number], le64toh(bytes) | (uint64_t)len << 56,
+                              memory_order_relaxed);
+    }
+    return at + len;
 }
 
-static inline char *put_numbers(char *at, fl_token_list list, const fl_encoded *row)
+/* Writes a number and a comma, and may touch FL_NUMBER_SIZE bytes. */
+static inline char *put_number(char *at, uint32_t number)
+{
+    uint64_t known =
+        number < REMEMBERED ? atomic_load_explicit(&printed[number], memory_order_relaxed) : 0;
+    if (FL_UNLIKELY(!known))
+        return put_new_number(at, number);
+    memcpy(at, &(uint64_t){htole64(known)}, sizeof known);
+    return at + (known >> 56);
+}
+
+static char *put_ids(char *at, const fl_token *tokens, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        at = put_number(at, tokens[i].id);
+    return at;
+}
+
+static char *put_offsets(char *at, const fl_token *tokens, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        *at = '[';
+        at = put_number(put_number(at + 1, tokens[i].start), tokens[i].end);
+        at = mempcpy(at - 1, "],", 2);
+    }
+    return at;
+}
+
+static char *put_numbers(char *at, fl_token_list list, const fl_encoded *row)
 {
     for (size_t i = 0, count = length_of(list, row); i < count; i++) {
         int64_t number = number_at(list, row, i);
         if (FL_LIKELY((uint64_t)number <= UINT32_MAX)) {
-            at = put_number(at, (uint32_t)number, ',');
+            at = put_number(at, (uint32_t)number);
             continue;
         }
         at = list == FL_WORD_IDS ? mempcpy(at, "null", 4) : at + fl_print_int(number, at);
@@ -100,19 +139,14 @@ void fl_token_list_json(fl_token_list list, const fl_tokenizer *tokenizer, const
     size_t count = length_of(list, row);
     fl_buf_char(out, '[');
     char *start = fl_buf_reserve(out, 24 * count + FL_NUMBER_SIZE), *at = start;
-    if (list == FL_TOKENS) {
+    if (list == FL_TOKENS)
         add_tokens(tokenizer, &row->window, out);
-    } else if (list == FL_OFFSETS) {
-        for (size_t i = 0; i < count; i++) {
-            *at++ = '[';
-            at = put_number(put_number(at, row->window.items[i].start, ','),
-                            row->window.items[i].end, ']');
-            *at++ = ',';
-        }
-    } else {
-        /* The first lets the compiler make a loop for the ids alone. */
-        at = list == FL_INPUT_IDS ? put_numbers(at, FL_INPUT_IDS, row) : put_numbers(at, list, row);
-    }
+    else if (list == FL_INPUT_IDS)
+        at = put_ids(at, row->window.items, count);
+    else if (list == FL_OFFSETS)
+        at = put_offsets(at, row->window.items, count);
+    else
+        at = put_numbers(at, list, row);
     out->len += (size_t)(at - start) - (count > 0);
     fl_buf_char(out, ']');
 }

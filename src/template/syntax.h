@@ -98,6 +98,9 @@ struct fl_template {
     fl_arena arena;
 };
 
+/* Makes a filter on literals a constant, if it is quick and gives the same scalar on every row. */
+void j_fold(fl_template *template, j_node *filter);
+
 /* The line and column of an offset, in the source as it was typed. */
 fl_name_use j_locate(const fl_template *template, uint32_t offset);
 /* Puts them into the error and before its message. */

@@ -99,14 +99,14 @@ static void split_before_marks(const tk_cutter *self, fl_text_encoder *encoder, 
 {
     tk_batch batch;
     for (tk_batch_start(&batch, piece); tk_batch_next(&batch);) {
-        tk_split_before_marks(&batch, self->mark, false);
+        tk_split_before_marks(&batch, self->mark, self->mark_rule);
         tk_pass_batch(self, encoder, &batch);
     }
 }
 
-tk_cutter tk_sentencepiece_cutter(void)
+tk_cutter tk_sentencepiece_cutter(tk_mark_rule rule)
 {
-    return (tk_cutter){.run = split_before_marks, .mark = FL_STR(TK_SPACE_MARK)};
+    return (tk_cutter){.run = split_before_marks, .mark = FL_STR(TK_SPACE_MARK), .mark_rule = rule};
 }
 
 static tk_text *buffer_of(const tk_cutter *self, fl_text_encoder *encoder)

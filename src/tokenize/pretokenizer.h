@@ -19,7 +19,8 @@ struct tk_cutter {
     tk_pattern pattern;
     unsigned behaviour;
     bool inverts;
-    fl_str mark;   /* Metaspace's replacement */
+    fl_str mark; /* Metaspace's replacement */
+    tk_mark_rule mark_rule;
     size_t length; /* FixedLength's */
     size_t place;  /* in the chain */
 };
@@ -36,8 +37,8 @@ void tk_pass_batch(const tk_cutter *self, fl_text_encoder *encoder, const tk_bat
 
 /* Appends what a tokenizer.json describes, which may be NULL or null. Borrows from it. */
 FL_MUST_USE bool tk_read_cutters(const fl_value *json, tk_cutters *out, fl_error *err);
-/* Cuts before each word of a SentencePiece text. */
-tk_cutter tk_sentencepiece_cutter(void);
+/* Cuts before each word of a SentencePiece text. With seams, it must be the last link. */
+tk_cutter tk_sentencepiece_cutter(tk_mark_rule rule);
 
 /* Links that are defined elsewhere. */
 void tk_cut_by_script(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece);

@@ -98,6 +98,25 @@ static void derive_merges(tk_model *model)
     fl_buf_free(&scratch);
 }
 
+/* Whether every path passes through each seam, with no unknown token across it. The score runs on
+ * from part to part, so the tokens stay the same; but the cache then needs one `word` for `word,`
+ * and `(word)`, and the model runs a third as often. */
+static bool can_cut_at_seams(const tk_model *model)
+{
+    for (size_t id = 0; id < model->scores.count; id++) {
+        fl_str piece = model->spellings.items[id];
+        for (size_t i = 1; isfinite(model->scores.items[id]) && i < piece.len; i++)
+            if (tk_is_seam(piece.ptr[i - 1], piece.ptr[i]))
+                return false;
+    }
+    for (char c = 'A'; c <= 'z'; c++) {
+        uint32_t id;
+        if (fl_is_letter(c) && !tk_trie_longest(&model->trie, TK_ROOT, (fl_str){&c, 1}, &id))
+            return false;
+    }
+    return true;
+}
+
 bool tk_read_sentencepiece(fl_tokenizer *tokenizer, fl_str bytes, fl_error *err)
 {
     tk_model *model = &tokenizer->model;
@@ -134,6 +153,8 @@ bool tk_read_sentencepiece(fl_tokenizer *tokenizer, fl_str bytes, fl_error *err)
     model->sums_in_floats = true;
     /* By split_by_whitespace, and without allow_whitespace_only_pieces, no piece crosses a mark. */
     if (find_field(trainer, 22, 1).value && !find_field(trainer, 26, 0).value)
-        FL_PUSH(tokenizer->cutters, tk_sentencepiece_cutter());
+        FL_PUSH(tokenizer->cutters,
+                tk_sentencepiece_cutter(can_cut_at_seams(model) ? TK_AT_MARKS_AND_SEAMS
+                                                                : TK_AT_EACH_MARK));
     return true;
 }

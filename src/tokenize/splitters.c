@@ -264,15 +264,27 @@ static inline uint64_t marks_in(const char *window, size_t left, fl_str mark)
     return found;
 }
 
-void tk_split_before_marks(tk_batch *batch, fl_str mark, bool keeps_runs)
+/* The bytes of a window that make a seam with the byte before. */
+static inline uint64_t seams_in(const char *window, size_t left)
+{
+    uint64_t letters = WINDOW_MASK(fl_block_letters, window),
+             others = between(window, '!', '~') & ~letters;
+    return ((letters & others << 1) | (others & letters << 1) | tk_is_seam(window[-1], window[0])) &
+           first_bits(left);
+}
+
+void tk_split_before_marks(tk_batch *batch, fl_str mark, tk_mark_rule rule)
 {
     fl_str text = tk_str(batch->piece);
     size_t start = batch->at, from = start + 1, count = batch->count;
+    batch->has_seams = rule == TK_AT_MARKS_AND_SEAMS;
     for (; from < text.len && count < TK_BATCH; from += TK_WINDOW) {
-        for (uint64_t marks = marks_in(text.ptr + from, text.len - from, mark); marks;
-             marks &= marks - 1) {
-            size_t end = from + (size_t)__builtin_ctzll(marks);
-            if (keeps_runs && end >= mark.len && text.ptr[end - mark.len] == mark.ptr[0] &&
+        uint64_t cuts = marks_in(text.ptr + from, text.len - from, mark) |
+                        (batch->has_seams ? seams_in(text.ptr + from, text.len - from) : 0);
+        for (; cuts; cuts &= cuts - 1) {
+            size_t end = from + (size_t)__builtin_ctzll(cuts);
+            if (rule == TK_AT_FIRST_OF_MARKS && end >= mark.len &&
+                text.ptr[end - mark.len] == mark.ptr[0] &&
                 fl_str_ends((fl_str){text.ptr, end}, mark))
                 continue;
             batch->spans[count].start = start;
@@ -281,6 +293,6 @@ void tk_split_before_marks(tk_batch *batch, fl_str mark, bool keeps_runs)
     }
     batch->count = count;
     batch->at = start;
-    if (from >= text.len && count < TK_BATCH_ROOM)
+    if (from >= text.len)
         add_word(batch, start, text.len);
 }

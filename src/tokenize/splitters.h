@@ -13,7 +13,8 @@
  *         split, and then use the words */
 typedef struct {
     tk_piece piece;
-    size_t at; /* where the splitter goes on */
+    size_t at;      /* where the splitter goes on */
+    bool has_seams; /* some spans are only parts of words */
     size_t count;
     struct {
         size_t start, end;
@@ -24,6 +25,7 @@ static inline void tk_batch_start(tk_batch *batch, tk_piece piece)
 {
     batch->piece = piece;
     batch->at = 0;
+    batch->has_seams = false;
 }
 
 static inline bool tk_batch_next(tk_batch *batch)
@@ -35,6 +37,12 @@ static inline bool tk_batch_next(tk_batch *batch)
 static inline tk_piece tk_batch_word(const tk_batch *batch, size_t index)
 {
     return tk_slice(batch->piece, batch->spans[index].start, batch->spans[index].end);
+}
+
+static inline bool tk_batch_ends_word(const tk_batch *batch, size_t index)
+{
+    size_t end = batch->spans[index].end;
+    return !batch->has_seams || ((end == batch->piece.len) | (batch->piece.ptr[end] >> 7 & 1));
 }
 
 /* The pattern of GPT-2, which ByteLevel uses. */
@@ -54,7 +62,19 @@ void tk_split_as_llama(tk_batch *batch);
 void tk_split_at_spaces(tk_batch *batch);
 /* The same, and around each punctuation mark. */
 void tk_split_as_bert(tk_batch *batch);
-/* Before each mark; with `keeps_runs`, not before one that follows another. */
-void tk_split_before_marks(tk_batch *batch, fl_str mark, bool keeps_runs);
+
+typedef enum {
+    TK_AT_EACH_MARK,
+    TK_AT_FIRST_OF_MARKS,  /* not before one that follows another */
+    TK_AT_MARKS_AND_SEAMS, /* also inside words, where tk_is_seam says; the mark is not ASCII */
+} tk_mark_rule;
+
+void tk_split_before_marks(tk_batch *batch, fl_str mark, tk_mark_rule rule);
+
+/* Whether an ASCII letter meets an ASCII digit or symbol. */
+static inline bool tk_is_seam(char a, char b)
+{
+    return a > ' ' && a <= '~' && b > ' ' && b <= '~' && fl_is_letter(a) != fl_is_letter(b);
+}
 
 #endif

@@ -86,7 +86,6 @@ static uint32_t base_for_many(builder *b, const unsigned char *bytes, size_t cou
 static uint32_t add_child(tk_cell *cells, uint32_t node, uint32_t base, unsigned char byte)
 {
     cells[node].base = base;
-    cells[node].sieve |= tk_sieve_bit(byte);
     cells[base + byte].parent = node;
     return base + byte;
 }

@@ -9,7 +9,6 @@ typedef struct {
     uint32_t base;   /* plus a byte, the cell of that child */
     uint32_t parent; /* 0 if the cell is free */
     uint32_t value;  /* of the text that ends here, plus 1; else 0 */
-    uint32_t sieve;  /* has tk_sieve_bit of each child's byte */
 } tk_cell;
 
 typedef struct {
@@ -27,26 +26,20 @@ static inline fl_str tk_key_text(tk_key key)
     return (fl_str){key.ptr, key.len};
 }
 
-/* Cells: what a step that fails gives, from which all steps fail; and the empty text. */
-enum { TK_NOWHERE = 2, TK_ROOT = 1 };
+/* Cells: that of the empty text, and one from which every step fails. */
+enum { TK_ROOT = 1, TK_NOWHERE };
 
 /* Reorders the keys. Of equal ones the last counts. */
 tk_trie tk_trie_build(tk_key *keys, size_t count);
 /* Accepts a zeroed trie. */
 void tk_trie_free(tk_trie *trie);
 
-static inline uint32_t tk_sieve_bit(unsigned char byte)
-{
-    return 1U << byte % 32;
-}
-
 /* Moves `*node` to a child; false if there is none. */
 static inline bool tk_trie_step(const tk_cell *cells, uint32_t *node, char byte)
 {
     uint32_t parent = *node;
     *node = cells[parent].base + (unsigned char)byte;
-    /* The sieve spares most steps that fail a look at a cell that is seldom in the cache. */
-    return cells[parent].sieve & tk_sieve_bit((unsigned char)byte) && cells[*node].parent == parent;
+    return cells[*node].parent == parent;
 }
 
 /* The node that `text` leads to from the root. */

@@ -81,16 +81,15 @@ static bool make_room(tk_cache_user *user, size_t size)
     return user->is_usable;
 }
 
-void tk_cache_add(tk_cache_user *user, fl_str word, const tk_cached_word *head,
-                  const uint32_t *tokens)
+void tk_cache_add(tk_cache_user *user, const tk_cached_word *head, const uint32_t *tokens,
+                  fl_str tail)
 {
-    size_t spelt = word.len > TK_LONGEST_IN_KEY ? word.len : 0,
-           size = (sizeof *head + head->count * sizeof *tokens + spelt + 7) & ~(size_t)7;
+    size_t size = (sizeof *head + head->count * sizeof *tokens + tail.len + 7) & ~(size_t)7;
     if (!make_room(user, size))
         return;
     tk_cached_word *added = (void *)(user->table->words + user->next);
     *added = *head;
-    memcpy(mempcpy(added->tokens, tokens, head->count * sizeof *tokens), word.ptr, spelt);
+    memcpy(mempcpy(added->tokens, tokens, head->count * sizeof *tokens), tail.ptr, tail.len);
     for (uint32_t step = 0; step < MOST_PROBES; step++) {
         _Atomic uint32_t *slot = &user->table->slots[probe(head->key, step)];
         /* Of two threads that take one slot at once, one loses its word, which is harmless. */

@@ -26,9 +26,11 @@ typedef struct {
     tk_word_key key;
     float reach; /* as in tk_scratch */
     uint16_t count;
-    bool is_plain;       /* its key is all of it, it has no more tokens than bytes, and not this: */
-    bool spells_unknown; /* it has unknown tokens, and their text is the word's own */
-    uint32_t tokens[];   /* an id, and above it the byte where it ends; then a long word's bytes */
+    bool is_plain;       /* its key holds it, no token is spelt, and it has no more than bytes */
+    bool spells_unknown; /* its unknown tokens take their text from the word */
+    /* Each is an id, and above it the byte where it ends. A tail follows: the bytes of a word that
+     * is too long for its key, or else whatever the cache's user put there. */
+    uint32_t tokens[];
 } tk_cached_word;
 
 typedef struct {
@@ -90,8 +92,8 @@ static inline const tk_cached_word *tk_word_in_slot(const tk_word_table *table, 
 
 /* NULL if it is not there. */
 const tk_cached_word *tk_cache_find(const tk_cache_user *user, tk_word_key key, fl_str word);
-/* Copies `head` and its tokens, if there is room. The word is at most TK_LONGEST_CACHED long. */
-void tk_cache_add(tk_cache_user *user, fl_str word, const tk_cached_word *head,
-                  const uint32_t *tokens);
+/* Copies a word, if there is room. Its tokens and tail take at most 2 KiB. */
+void tk_cache_add(tk_cache_user *user, const tk_cached_word *head, const uint32_t *tokens,
+                  fl_str tail);
 
 #endif

@@ -35,6 +35,21 @@ static uint32_t unspell(unspelling *state, fl_str spelt, size_t offset)
     return state->bytes;
 }
 
+static void remember(fl_text_encoder *encoder, fl_str word, tk_cached_word head,
+                     const uint32_t *tokens)
+{
+    const tk_model *model = &encoder->tokenizer->model;
+    float scores[TK_LONGEST_IN_KEY];
+    fl_str tail = word.len > TK_LONGEST_IN_KEY ? word : FL_STR("");
+    head.is_plain = tail.len == 0 && head.count <= word.len && !head.spells_unknown;
+    if (head.is_plain && model->sums_in_floats) {
+        for (size_t i = 0; i < head.count; i++)
+            scores[i] = (float)model->scores.items[tokens[i] & TK_MOST_IDS];
+        tail = (fl_str){(const char *)scores, head.count * sizeof *scores};
+    }
+    tk_cache_add(&encoder->cache, &head, tokens, tail);
+}
+
 /* With a key, the tokens are also cached, if they lie end to end. */
 static void run_model(fl_text_encoder *encoder, tk_piece piece, const tk_word_key *key)
 {
@@ -71,23 +86,25 @@ static void run_model(fl_text_encoder *encoder, tk_piece piece, const tk_word_ke
     }
     if (!fits || before != piece.len || scratch->reach <= 0 || (spells_unknown && spells_bytes))
         return;
-    bool is_plain = piece.len <= TK_LONGEST_IN_KEY && count <= piece.len && !spells_unknown;
-    tk_cache_add(&encoder->cache, tk_str(piece),
-                 &(tk_cached_word){*key, scratch->reach, (uint16_t)count, is_plain, spells_unknown},
-                 tokens);
+    tk_cached_word head = {*key, scratch->reach, (uint16_t)count, .spells_unknown = spells_unknown};
+    remember(encoder, tk_str(piece), head, tokens);
 }
 
-/* Returns the end of what it wrote, and adds to `*score` if that is given. */
+/* Returns the end of what it wrote. `score` may be given for a word whose tail is its scores. */
 static inline fl_token *put_cached(const tk_cached_word *cached, const uint32_t *origins,
-                                   int32_t word, const double *scores, float *score, fl_token *out)
+                                   int32_t word, float *score, fl_token *out)
 {
-    const uint32_t *token = cached->tokens, *last = token + cached->count;
+    size_t count = cached->count;
+    const uint32_t *token = cached->tokens, *last = token + count;
     uint32_t start = 0;
     do {
         uint32_t id = *token & TK_MOST_IDS, end = *token >> END_SHIFT;
         *out++ = (fl_token){id, origins[start], origins[end - 1] + 1, .word = word};
-        if (score)
-            *score += (float)scores[id];
+        if (score) {
+            float own;
+            memcpy(&own, token + count, sizeof own);
+            *score += own;
+        }
         start = end;
     } while (++token < last);
     return out;
@@ -120,7 +137,7 @@ static void encode_word(fl_text_encoder *encoder, tk_piece word, tk_word_key key
     }
     FL_RESERVE(*encoder->out, encoder->out->count + cached->count);
     fl_token *tokens = encoder->out->items + encoder->out->count;
-    put_cached(cached, word.origins, encoder->word, NULL, NULL, tokens);
+    put_cached(cached, word.origins, encoder->word, NULL, tokens);
     encoder->out->count += cached->count;
     if (cached->spells_unknown || encoder->tokenizer->model.sums_in_floats)
         replay(encoder, cached, tk_str(word), tokens);
@@ -157,18 +174,16 @@ FL_INLINE size_t put_guessed(fl_text_encoder *encoder, const tk_batch *batch,
     FL_RESERVE(*encoder->out,
                encoder->out->count + (batch->count - first) * (size_t)TK_LONGEST_IN_KEY);
     fl_token *out = encoder->out->items + encoder->out->count;
-    const double *scores = sums ? encoder->tokenizer->model.scores_by_value + 1 : NULL;
     const uint32_t *origins = batch->piece.origins;
     float score = encoder->scratch.score;
     int32_t word = encoder->word;
     size_t i = first;
-    for (size_t count = batch->count; i < count; i++, word += step) {
+    for (size_t count = batch->count; i < count; word += step * tk_batch_ends_word(batch, i++)) {
         const tk_cached_word *cached = guessed->words[i];
         if (!tk_same_key(cached->key, guessed->keys[i]) || !cached->is_plain ||
             (sums && fabsf(score) >= cached->reach))
             break;
-        out = put_cached(cached, origins + batch->spans[i].start, word, scores,
-                         sums ? &score : NULL, out);
+        out = put_cached(cached, origins + batch->spans[i].start, word, sums ? &score : NULL, out);
     }
     encoder->out->count = (size_t)(out - encoder->out->items);
     encoder->scratch.score = score;
@@ -188,7 +203,7 @@ static void encode_batch(fl_text_encoder *encoder, const tk_batch *batch, int32_
     guesses guessed;
     join_cache(encoder);
     guess_places(encoder->cache.table, batch, &guessed);
-    for (size_t i = 0; i < batch->count; i++, encoder->word += step) {
+    for (size_t i = 0; i < batch->count; encoder->word += step * tk_batch_ends_word(batch, i++)) {
         i = encoder->tokenizer->model.sums_in_floats
                 ? put_guessed(encoder, batch, &guessed, i, step, true)
                 : put_guessed(encoder, batch, &guessed, i, step, false);
@@ -204,7 +219,7 @@ void tk_take_word(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piec
     if (encoder->tokenizer->model.cuts_before_marks) {
         tk_batch batch;
         for (tk_batch_start(&batch, piece); tk_batch_next(&batch);) {
-            tk_split_before_marks(&batch, FL_STR(TK_SPACE_MARK), true);
+            tk_split_before_marks(&batch, FL_STR(TK_SPACE_MARK), TK_AT_FIRST_OF_MARKS);
             encode_batch(encoder, &batch, 0);
         }
     } else {

@@ -7,7 +7,9 @@ UNIT_TESTS = \
 	tests/unit/test_scan \
 	tests/unit/test_split \
 	tests/unit/test_splitters \
-	tests/unit/test_values
+	tests/unit/test_trie \
+	tests/unit/test_values \
+	tests/unit/test_word_cache
 
 check_PROGRAMS += $(UNIT_TESTS) tests/screens/test_storm
 tests_screens_test_storm_LDADD = libscreens.a $(LDADD) $(CURSES_LIBS)

@@ -1,4 +1,3 @@
-/* Examples are drawn from this many rows of train, so memory does not grow with it. */
 #include "pipeline/prompter.h"
 
 #include <stdlib.h>
@@ -8,6 +7,7 @@
 #include "pipeline/collect.h"
 #include "tokenize/hub.h"
 
+/* Examples are drawn from this many rows of train, so memory does not grow with it. */
 #define SHOT_POOL 4096
 
 fl_template_mode fl_template_mode_of(const fl_recipe *recipe)
@@ -277,7 +277,9 @@ bool fl_prompter_apply(const fl_prompter *prompter, fl_renderer *renderer, const
     fl_render_input input = {&row->value, fl_row_seed(prompter->seed, row), prompter->now,
                              preview != NULL, preview};
     const fl_shot **shots = NULL;
-    *out = (fl_prompter_output){.result.target = FL_STR("")};
+    /* Copying this is quicker than the instruction that an initializer compiles to. */
+    static const fl_prompter_output blank = {.result.target = {"", 0}};
+    *out = blank;
     if (prompter->shot_count > 0 && !(shots = draw_shots(prompter, row, arena, err)))
         return false;
     if (prompter->mode == FL_PROMPTSOURCE

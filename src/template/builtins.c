@@ -100,7 +100,14 @@ static void bind_arguments(j_machine *m, const j_builtin *builtin, const j_argum
 j_value j_call_builtin(j_machine *m, const j_builtin *builtin, j_value self,
                        const j_arguments *args)
 {
-    j_invocation call = {.self = self, .all = args, .variant = builtin->variant};
+    /* An initializer would clear it all with an instruction that takes longer than most calls. */
+    j_invocation call;
+    call.self = self;
+    call.all = args;
+    call.variant = builtin->variant;
+    memset(call.a, 0, sizeof call.a);
+    if (!builtin->run)
+        j_fail(m, "Python's method `%s` is not supported", builtin->name);
     if (builtin->parameters)
         bind_arguments(m, builtin, args, &call);
     else if (args->count < builtin->required)

@@ -16,7 +16,7 @@ typedef struct {
 
 struct j_builtin {
     const char *name;
-    j_value (*run)(j_machine *m, const j_invocation *call);
+    j_value (*run)(j_machine *m, const j_invocation *call); /* NULL: refused by name */
     const char *parameters; /* separated by spaces; NULL if it reads `all` itself */
     uint8_t required;
     uint8_t variant;  /* tells apart the names that share `run` */

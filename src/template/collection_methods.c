@@ -188,6 +188,8 @@ const j_builtin j_dict_methods[] = {
     {"setdefault", set_default, "key default", .required = 1},
     {"clear", clear, .parameters = ""},
     {"copy", copy, .parameters = ""},
+    {.name = "fromkeys"},
+    {.name = "popitem"},
     {0},
 };
 

@@ -3,7 +3,7 @@
 #include "template/machine.h"
 #include "template/syntax.h"
 
-static j_value look_up(j_machine *m, const j_node *node)
+static inline j_value look_up(j_machine *m, const j_node *node)
 {
     const j_name *name = &m->template->names.items[node->name];
     for (const j_scope *scope = name->assigned ? m->scope : NULL; scope; scope = scope->parent)
@@ -85,8 +85,13 @@ static j_value eval_attribute(j_machine *m, const j_node *node)
 
 static j_value eval_filter(j_machine *m, const j_node *node)
 {
+    if (node->folded.kind != J_UNSET) {
+        m->node = node;
+        return node->folded;
+    }
     j_value input = node->a ? j_eval(m, node->a) : m->block_text;
-    j_arguments args = j_eval_arguments(m, node);
+    j_arguments args = node->args.count ? j_eval_arguments(m, node) : (j_arguments){0};
+    m->node = node;
     return j_call_builtin(
         m, node->builtin ? node->builtin : j_require_filter(m, node->constant, node->op), input,
         &args);
@@ -146,7 +151,7 @@ static j_value eval_on(j_machine *m, const j_node *node, j_value a)
                                      : j_operate(m, (j_operator)node->op, a, b);
 }
 
-static j_value eval_compound(j_machine *m, const j_node *node)
+static __attribute__((noinline)) j_value eval_compound(j_machine *m, const j_node *node)
 {
     switch (node->kind) {
     case J_MAKE:

@@ -10,6 +10,7 @@
 #define STEPS_BETWEEN_CHECKS 65536
 #define MOST_STEPS 100000000
 #define MOST_TEXT ((size_t)256 << 20)
+#define MOST_FOLDED ((size_t)64 << 10)
 #define MOST_MEMORY ((size_t)1 << 30)
 
 void j_fail(j_machine *m, const char *format, ...)
@@ -61,7 +62,7 @@ void j_require_defined(j_machine *m, j_value value)
 
 void j_need_room(j_machine *m, uint64_t count, uint64_t size)
 {
-    if (m->text.len > MOST_TEXT || (size > 0 && count > (MOST_TEXT - m->text.len) / size))
+    if (m->text.len > m->most_text || (size > 0 && count > (m->most_text - m->text.len) / size))
         j_fail(m, "the template makes more than the limit of 256 MiB for one row");
 }
 
@@ -120,6 +121,7 @@ static void start(j_machine *m, const fl_template *template, const fl_render_inp
     m->variables = fl_arena_zero(&m->arena, template->names.count, sizeof(j_value));
     m->random = (fl_random){input->seed};
     m->until_check = STEPS_BETWEEN_CHECKS;
+    m->most_text = MOST_TEXT;
     m->checks = m->depth = m->captures = m->text.len = 0;
     m->result.substitutions.count = m->result.generations.count = 0;
 }
@@ -160,4 +162,32 @@ bool fl_evaluate_truth(fl_renderer *renderer, const fl_template *expression,
         return false;
     *out = j_truth(j_eval(renderer, expression->root));
     return true;
+}
+
+/* Fails at the first check of the limits. */
+static bool evaluate_briefly(j_machine *m, const j_node *node, j_value *out)
+{
+    m->most_text = MOST_FOLDED;
+    m->checks = MOST_STEPS / STEPS_BETWEEN_CHECKS;
+    if (setjmp(m->escape))
+        return false;
+    *out = j_eval(m, node);
+    return true;
+}
+
+j_value j_fold(fl_template *template, const j_node *node)
+{
+    j_machine *m = fl_renderer_new();
+    fl_value no_fields = fl_map(NULL, 0);
+    fl_render_input input = {.row = &no_fields};
+    fl_error unused;
+    j_value value;
+    start(m, template, &input, &unused);
+    if (!evaluate_briefly(m, node, &value) || value.kind < J_NONE || value.kind > J_STR ||
+        m->random.state != input.seed)
+        value = (j_value){0};
+    if (value.kind == J_STR || value.kind == J_BIG)
+        value.text = fl_arena_str(&template->arena, j_text(value)).ptr;
+    fl_renderer_free(m);
+    return value;
 }

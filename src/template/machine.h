@@ -52,6 +52,7 @@ struct j_machine {
     fl_random random;
     int64_t until_check; /* steps */
     uint64_t checks;
+    size_t most_text;
     size_t depth, captures;
     fl_arena arena;
     /* The output. A string is built at its end, and then cut off into the arena. */
@@ -98,6 +99,8 @@ j_value j_take_text(j_machine *m, size_t start);
 void j_write_str(j_machine *m, j_value value);
 void j_write_repr(j_machine *m, j_value value);
 j_value j_stringify(j_machine *m, j_value value);
+/* Whether repr() shows the character as it is. */
+bool j_is_printable(uint32_t code);
 /* Escaped for HTML, unless it is markup already. */
 j_value j_escape(j_machine *m, j_value value);
 /* text % values, and text.format(). */
@@ -113,6 +116,10 @@ j_value j_subscript(j_machine *m, j_value object, j_value key);
 j_value j_bind_method(j_machine *m, const j_builtin *method, j_value self);
 /* `bounds` are start, stop and step; each may be None. */
 j_value j_slice(j_machine *m, j_value object, const j_value bounds[3]);
+
+/* The value of an expression on literals, if it is a small scalar that no row can change. Else
+ * J_UNSET, as also for a failure, which must wait until the expression runs. */
+j_value j_fold(fl_template *template, const j_node *node);
 
 j_value j_eval(j_machine *m, const j_node *node);
 j_arguments j_eval_arguments(j_machine *m, const j_node *node);

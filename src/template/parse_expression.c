@@ -3,6 +3,9 @@
 #include "template/builtins.h"
 #include "template/parser.h"
 
+/* Keeps compiling quick, whatever the template. */
+#define MOST_FOLDS 100
+
 static void add_argument(j_parser *p, j_node *node, j_node *argument)
 {
     FL_ARENA_PUSH(&p->template->arena, node->args, argument);
@@ -224,11 +227,31 @@ static j_node *parse_builtin(j_parser *p, j_node *input, bool is_test)
     return node;
 }
 
+static bool takes_literals(const j_node *node);
+
+static bool is_literal(const j_node *node)
+{
+    return node->kind == J_CONSTANT || node->folded.kind != J_UNSET ||
+           ((node->kind == J_MAKE || node->kind == J_KEYWORD) && takes_literals(node));
+}
+
+static bool takes_literals(const j_node *node)
+{
+    for (size_t i = 0; i < node->args.count; i++)
+        if (!is_literal(node->args.items[i]))
+            return false;
+    return !node->a || is_literal(node->a);
+}
+
 j_node *j_parse_filter(j_parser *p, j_node *input)
 {
     j_node *node = parse_builtin(p, input, false);
     if (j_accept(p, "("))
         parse_arguments(p, node);
+    if (p->folds < MOST_FOLDS && node->builtin && input && takes_literals(node)) {
+        p->folds++;
+        node->folded = j_fold(p->template, node);
+    }
     return node;
 }
 

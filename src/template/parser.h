@@ -14,6 +14,7 @@ typedef struct {
     size_t depth;
     bool in_branch, in_loop;
     int special_uses; /* of the macro being parsed */
+    size_t folds;     /* that have been tried */
     fl_error *err;
     jmp_buf escape;
 } j_parser;

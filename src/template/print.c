@@ -6,7 +6,7 @@
 #include "template/machine.h"
 #include "template/syntax.h"
 
-static bool is_printable(uint32_t code)
+bool j_is_printable(uint32_t code)
 {
     utf8proc_category_t category = utf8proc_category((int32_t)code);
     return code == ' ' || (category != UTF8PROC_CATEGORY_CN && category < UTF8PROC_CATEGORY_ZS);
@@ -28,7 +28,7 @@ static void write_quoted(j_machine *m, fl_str text, bool is_bytes)
             fl_buf_printf(out, "\\%c", (char)code);
         else if (code == '\n' || code == '\r' || code == '\t')
             fl_buf_text(out, code == '\n' ? "\\n" : code == '\r' ? "\\r" : "\\t");
-        else if (is_printable(code) && (!is_bytes || code < 0x80))
+        else if (j_is_printable(code) && (!is_bytes || code < 0x80))
             fl_buf_code_point(out, code);
         else
             fl_buf_printf(out,

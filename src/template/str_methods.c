@@ -242,6 +242,13 @@ static j_value format(j_machine *m, const j_invocation *call)
     return j_format(m, j_text(call->self), call->all);
 }
 
+static j_value format_map(j_machine *m, const j_invocation *call)
+{
+    if (call->a[0].kind != J_DICT)
+        j_fail(m, "`format_map` takes a dict, not %s", j_type_name(call->a[0]));
+    return j_format(m, j_text(call->self), &(j_arguments){.keywords = call->a[0]});
+}
+
 /* The variant is the sides that get padding; none means zeros after the sign. */
 static j_value pad(j_machine *m, const j_invocation *call)
 {
@@ -263,7 +270,22 @@ static j_value pad(j_machine *m, const j_invocation *call)
     return j_take_text(m, start);
 }
 
-enum { DECIMAL, DIGIT, NUMERIC, ALPHA, ALNUM, SPACE, ASCII };
+static j_value expand_tabs(j_machine *m, const j_invocation *call)
+{
+    fl_str text = j_text(call->self);
+    int64_t size = j_as_int(m, call->a[0], 8);
+    size_t start = m->text.len, column = 0;
+    for (size_t at = 0; at < text.len; at++, j_spend(m, 1)) {
+        char c = text.ptr[at];
+        size_t times = c != '\t' ? 1 : size > 0 ? (size_t)size - column % (size_t)size : 0;
+        j_need_room(m, times, 1);
+        fl_buf_repeat(&m->text, (char)(c == '\t' ? ' ' : c), times);
+        column = c == '\n' || c == '\r' ? 0 : column + (fl_utf8_continues(c) ? 0 : times);
+    }
+    return j_take_text(m, start);
+}
+
+enum { DECIMAL, DIGIT, NUMERIC, ALPHA, ALNUM, SPACE, ASCII, PRINTABLE };
 
 static bool is_of_class(uint32_t code, int class)
 {
@@ -283,6 +305,8 @@ static bool is_of_class(uint32_t code, int class)
         return fl_code_is_space(code);
     case ASCII:
         return code < 0x80;
+    case PRINTABLE:
+        return j_is_printable(code);
     default:
         return fl_code_is_letter(code) || (class == ALNUM && fl_code_is_number(code));
     }
@@ -291,7 +315,7 @@ static bool is_of_class(uint32_t code, int class)
 static j_value is_all(j_machine *m, const j_invocation *call)
 {
     fl_str text = j_text(call->self);
-    bool all = text.len > 0 || call->variant == ASCII;
+    bool all = text.len > 0 || call->variant == ASCII || call->variant == PRINTABLE;
     for (size_t at = 0; all && at < text.len; j_spend(m, 1))
         all = is_of_class(fl_utf8_next(text, &at), call->variant);
     return j_bool(all);
@@ -339,6 +363,8 @@ const j_builtin j_str_methods[] = {
     {"count", count, "sub start end", .required = 1},
     {"join", join, "iterable", .required = 1},
     {"format", .run = format},
+    {"format_map", format_map, "mapping", .required = 1},
+    {"expandtabs", expand_tabs, .parameters = "tabsize"},
     {"zfill", pad, "width", .required = 1},
     {"ljust", pad, "width fillchar", 1, .variant = RIGHT},
     {"rjust", pad, "width fillchar", 1, .variant = LEFT},
@@ -350,8 +376,13 @@ const j_builtin j_str_methods[] = {
     {"isalnum", is_all, "", .variant = ALNUM},
     {"isspace", is_all, "", .variant = SPACE},
     {"isascii", is_all, "", .variant = ASCII},
+    {"isprintable", is_all, "", .variant = PRINTABLE},
     {"islower", is_in_case, "", .variant = FL_LOWER},
     {"isupper", is_in_case, "", .variant = FL_UPPER},
     {"istitle", is_in_case, "", .variant = FL_TITLE},
+    {.name = "encode"},
+    {.name = "isidentifier"},
+    {.name = "maketrans"},
+    {.name = "translate"},
     {0},
 };

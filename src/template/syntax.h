@@ -68,6 +68,7 @@ struct j_node {
     uint32_t offset; /* in the source */
     uint32_t name;   /* an index into the template's names */
     j_value constant;
+    j_value folded; /* of a filter on literals, what it gives on every row; else J_UNSET */
     const j_builtin *builtin;    /* NULL for an unknown filter in a branch that may never run */
     const j_builtin *methods[3]; /* of an attribute, if `a` is a str, a list or a dict */
     j_node *a, *b, *c;
@@ -97,9 +98,6 @@ struct fl_template {
     bool marks_generation;
     fl_arena arena;
 };
-
-/* Makes a filter on literals a constant, if it is quick and gives the same scalar on every row. */
-void j_fold(fl_template *template, j_node *filter);
 
 /* The line and column of an offset, in the source as it was typed. */
 fl_name_use j_locate(const fl_template *template, uint32_t offset);

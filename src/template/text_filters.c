@@ -3,16 +3,30 @@
 #include "template/builtins.h"
 #include "template/syntax.h"
 
-enum { TRIM, LOWER, UPPER, CAPITALIZE };
-
-static j_value as_method(j_machine *m, const j_invocation *call)
+/* Markup stays markup. */
+static j_value like(j_value original, j_value result)
 {
-    static const char *const names[] = {"strip", "lower", "upper", "capitalize"};
-    j_value text = j_stringify(m, call->self),
-            result = j_call_str_method(m, names[call->variant], text, call->a,
-                                       call->a[0].kind != J_UNSET);
-    result.flavour = text.flavour;
+    result.flavour = original.flavour;
     return result;
+}
+
+static j_value trim(j_machine *m, const j_invocation *call)
+{
+    j_value text = j_stringify(m, call->self);
+    return like(text, j_given(call->a[0]) ? j_call_str_method(m, "strip", text, call->a, 1)
+                                          : j_str(fl_strip(j_text(text))));
+}
+
+static j_value recase(j_machine *m, const j_invocation *call)
+{
+    j_value text = j_stringify(m, call->self);
+    return like(text, j_recase(m, j_text(text), (fl_case)call->variant));
+}
+
+static j_value capitalize(j_machine *m, const j_invocation *call)
+{
+    j_value text = j_stringify(m, call->self);
+    return like(text, j_call_str_method(m, "capitalize", text, NULL, 0));
 }
 
 static j_value string(j_machine *m, const j_invocation *call)
@@ -95,9 +109,7 @@ static j_value indent(j_machine *m, const j_invocation *call)
             j_write(m, j_text(margin));
         j_write(m, j_text(lines.items[i]));
     }
-    j_value text = j_take_text(m, start);
-    text.flavour = call->self.flavour;
-    return text;
+    return like(call->self, j_take_text(m, start));
 }
 
 static j_value wordcount(j_machine *m, const j_invocation *call)
@@ -159,10 +171,10 @@ static j_value highlight(j_machine *m, const j_invocation *call)
 const j_builtin j_text_filters[] = {
     {"string", string, .parameters = ""},
     {"safe", string, "", .variant = J_MARKUP},
-    {"trim", as_method, "chars", .variant = TRIM},
-    {"lower", as_method, "", .variant = LOWER},
-    {"upper", as_method, "", .variant = UPPER},
-    {"capitalize", as_method, "", .variant = CAPITALIZE},
+    {"trim", trim, .parameters = "chars"},
+    {"lower", recase, "", .variant = FL_LOWER},
+    {"upper", recase, "", .variant = FL_UPPER},
+    {"capitalize", capitalize, .parameters = ""},
     {"title", title, .parameters = ""},
     {"default", fallback, .parameters = "default_value boolean"},
     {"d", fallback, .parameters = "default_value boolean"},

@@ -16,6 +16,21 @@ def test_a_loop_tests_each_item_when_it_comes_to_it(fl):
     )
 
 
+def test_a_filter_on_literals_acts_as_if_it_ran_for_each_row(fl):
+    rows = fl.write("a.jsonl", [{}] * 40)
+    for template in "{{ [1, 2] | random }}", "{{ [[1, 2]] | map('random') | first }}":
+        assert {row["text"] for row in fl.rows("render", rows, "--jinja-text", template)} == {
+            "1",
+            "2",
+        }
+    grows = "{% set a = [1] | list %}{{ a.append(2) or a }}"
+    assert {row["text"] for row in fl.rows("render", rows, "--jinja-text", grows)} == {"[1, 2]"}
+    assert (
+        render(fl, "{% if x %}{{ 1 | first }}{% endif %}{{ 'a' | center(99999) | length }}")
+        == "99999"
+    )
+
+
 @pytest.mark.parametrize(
     "template, saying",
     [
@@ -23,6 +38,8 @@ def test_a_loop_tests_each_item_when_it_comes_to_it(fl):
         ("{{ n // 0 }}", ["line 1 (row 0)", "zero"]),
         ("{% include 'x' %}", ["include"]),
         ("{{ n | urlize }}", ["urlize"]),
+        ("{{ 'a'.encode() }}", ["`encode` is not supported"]),
+        ("{{ 'a\\t'.expandtabs(10**10) }}", ["limit"]),
         ("{{ n.__class__.__mro__ }}", ["__class__"]),
         ("{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}", ["limit"]),
         (

@@ -48,6 +48,9 @@ GRAMMAR = {
         "(TEXT if BOOL else TEXT)",
         "(z|default(TEXT, true))",
         "TEXT.zfill(INT)",
+        "(TEXT ~ '\\t' ~ TEXT ~ '\\t').expandtabs(INT % 9 - 1)",
+        "'{k}:{j}'.format_map(m)",
+        "(['a', 2, none]|join(', '))",
         "TEXT.partition(' ')[2]",
     ],
     "INT": [
@@ -95,6 +98,7 @@ GRAMMAR = {
         "(q is defined)",
         "TEXT.startswith(TEXT)",
         "TEXT.isalpha()",
+        "TEXT.isprintable()",
     ],
     "LIST": [
         "l",

@@ -1,6 +1,7 @@
 """Real models, by name, against `tokenizers` and `transformers`. $MIXED_TEXT_BYTES asks for more text."""
 
 import gzip
+import itertools
 import json
 import os
 import random
@@ -282,3 +283,20 @@ def test_near_ties_and_long_words_are_cut_as_the_originals_cut_them(fl):
     assert [
         row["input_ids"] for row in fl.rows("tokenize", "a.jsonl", "--tokenizer", path)
     ] == SentencePieceProcessor(path).encode(texts)
+
+
+def test_words_with_symbols_are_cut_as_sentencepiece_cuts_them(fl):
+    """Most words come again, from the cache, after another score."""
+    rng = random.Random(5)
+    parts = [*WORDS[:9], *"     (),-_{}`\n", "x86", "-" * 11, "internationalization"]
+    texts = ["".join(rng.choices(parts, k=rng.choice([5, 200, 9000]))) for _ in range(60)]
+    path = hf_hub_download(MODELS[3], "spiece.model")
+    rows = fl.rows(
+        "tokenize", fl.write("a.jsonl", [{"text": text} for text in texts]), "--tokenizer", path
+    )
+    theirs = SentencePieceProcessor(path)
+    assert [row["input_ids"] for row in rows] == theirs.encode(texts)
+    assert [row["tokens"] for row in rows] == theirs.encode(texts, out_type=str)
+    for row in rows:
+        starts = [token.startswith("▁") for token in row["tokens"]]
+        assert row["word_ids"] == [count - 1 for count in itertools.accumulate(starts)]

@@ -109,6 +109,17 @@ static fl_value in_code_points(fl_spans spans, fl_str text, fl_arena *arena)
     return fl_list(edges, 2 * spans.count);
 }
 
+/* Of one of the stage's own fields. */
+static fl_value value_of(const template_stage *stage, size_t field, const fl_prompter_output *made,
+                         fl_arena *arena)
+{
+    if (field == 0)
+        return fl_text(made->result.input);
+    if (stage->prompter.wants_mask)
+        return in_code_points(made->trained, made->result.input, arena);
+    return field == 1 ? fl_text(made->result.target) : made->result.choices;
+}
+
 static bool render(const void *state, void *renderer, const fl_row *row, fl_emitter *out,
                    fl_error *err)
 {
@@ -142,15 +153,11 @@ static bool render(const void *state, void *renderer, const fl_row *row, fl_emit
                                      result->rendering.undefined.line),
                      row->number);
 
-    fl_value values[] = {fl_text(result->input),
-                         stage->prompter.wants_mask
-                             ? in_code_points(made.trained, result->input, out->arena)
-                             : fl_text(result->target),
-                         result->choices};
     fl_member *members =
         FL_ARENA_ARRAY(out->arena, fl_member, stage->field_count + stage->carried.count);
     for (size_t i = 0; i < stage->field_count; i++)
-        members[i] = (fl_member){stage->fields[i].name, values[i], NULL};
+        members[i] =
+            (fl_member){stage->fields[i].name, value_of(stage, i, &made, out->arena), NULL};
     fl_row rendered = fl_row_with(
         row,
         fl_map(members, fl_add_carried(&stage->carried, &row->value, members, stage->field_count)));

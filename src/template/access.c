@@ -1,7 +1,6 @@
 /* Attributes, subscripts and slices. */
 #include "base/utf8.h"
 #include "template/builtins.h"
-#include "template/machine.h"
 
 j_value j_bind_method(j_machine *m, const j_builtin *method, j_value self)
 {

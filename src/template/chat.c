@@ -5,8 +5,6 @@
 #include "base/unicode.h"
 #include "io/document.h"
 #include "io/file.h"
-#include "template/syntax.h"
-#include "value/json.h"
 
 static const char *const special_tokens[] = {"bos_token", "eos_token", "unk_token", "sep_token",
                                              "pad_token", "cls_token", "mask_token"};
@@ -20,10 +18,9 @@ struct fl_chat {
 
 static const char *named_template(const cJSON *templates, const char *name)
 {
-    const cJSON *entry;
-    cJSON_ArrayForEach(entry, templates) if (fl_str_is(fl_cstr(fl_document_text(entry, "name")),
-                                                       name)) return fl_document_text(entry,
-                                                                                      "template");
+    for (const cJSON *entry = templates ? templates->child : NULL; entry; entry = entry->next)
+        if (fl_str_is(fl_cstr(fl_document_text(entry, "name")), name))
+            return fl_document_text(entry, "template");
     return NULL;
 }
 
@@ -102,95 +99,6 @@ fl_str fl_chat_source(const fl_chat *chat)
     return chat->source;
 }
 
-static fl_str text_in(const fl_value *map, const char *key)
-{
-    const fl_value *value = fl_map_get(map, fl_cstr(key));
-    return value && value->kind == FL_TEXT ? fl_value_str(value) : FL_STR("");
-}
-
-bool fl_is_turn_of(const fl_value *message, const char *role)
-{
-    return fl_str_is(text_in(message, "role"), role);
-}
-
-static fl_value turn(fl_str role, fl_value content, fl_arena *arena)
-{
-    fl_member members[] = {{FL_STR("role"), fl_text(role), NULL},
-                           {FL_STR("content"), content, NULL}};
-    return fl_map(fl_arena_copy(arena, members, sizeof members), 2);
-}
-
-static fl_str sharegpt_role(fl_str from)
-{
-    static const char *const roles[][2] = {
-        {"user", "human user"},
-        {"assistant", "gpt assistant chatgpt bard bing model function_call"},
-        {"tool", "observation function tool"}};
-    for (size_t i = 0; i < FL_COUNT(roles); i++)
-        if (fl_str_word_index(roles[i][1], from) != FL_NONE)
-            return fl_cstr(roles[i][0]);
-    return from;
-}
-
-/* Tables often hold messages and tools as JSON text. */
-static fl_value unpack_json(const fl_value *value, fl_arena *arena)
-{
-    fl_value parsed;
-    fl_error ignored;
-    return !value ? fl_null()
-           : value->kind == FL_TEXT &&
-                   fl_json_parse(fl_value_str(value), arena, &parsed, NULL, &ignored) &&
-                   parsed.kind == FL_LIST
-               ? parsed
-               : *value;
-}
-
-bool fl_chat_messages(const fl_value *row, const char *field, fl_arena *arena, fl_value *out,
-                      fl_error *err)
-{
-    static const char *const usual[] = {"messages", "conversations", "conversation"};
-    const fl_value *found = field ? fl_value_at(row, fl_cstr(field)) : NULL;
-    for (size_t i = 0; !field && !found && i < FL_COUNT(usual); i++)
-        found = fl_map_get(row, fl_cstr(usual[i]));
-    fl_value given = unpack_json(found, arena);
-    fl_str instruction = text_in(row, "instruction"), input = text_in(row, "input");
-    bool is_alpaca = !field && !found && fl_map_get(row, FL_STR("instruction"));
-    if (!is_alpaca && given.kind != FL_LIST)
-        return fl_fail(err, FL_BAD_INPUT,
-                       "the row has no list of messages in `%s`; name the field with --field",
-                       field ? field : "messages");
-    bool is_sharegpt = !is_alpaca && given.len > 0 && !fl_map_get(given.items, FL_STR("role")) &&
-                       fl_map_get(given.items, FL_STR("from"));
-    *out = given;
-    if (!is_alpaca && !is_sharegpt)
-        return true;
-
-    FL_VEC(fl_value) turns = {0};
-    if (text_in(row, "system").len > 0 &&
-        !(is_sharegpt && fl_str_is(text_in(given.items, "from"), "system")))
-        FL_ARENA_PUSH(arena, turns, turn(FL_STR("system"), fl_text(text_in(row, "system")), arena));
-    for (size_t i = 0; is_sharegpt && i < given.len; i++) {
-        const fl_value *value = fl_map_get(&given.items[i], FL_STR("value"));
-        if (!value || text_in(&given.items[i], "from").len == 0)
-            return fl_fail(err, FL_BAD_INPUT, "turn %zu lacks `from` or `value`", i);
-        FL_ARENA_PUSH(arena, turns,
-                      turn(sharegpt_role(text_in(&given.items[i], "from")), *value, arena));
-    }
-    if (is_alpaca) {
-        fl_buf request = {0};
-        fl_buf_str(&request, instruction);
-        fl_buf_text(&request, instruction.len && input.len ? "\n\n" : "");
-        fl_buf_str(&request, input);
-        FL_ARENA_PUSH(arena, turns,
-                      turn(FL_STR("user"), fl_text(fl_arena_take(arena, &request)), arena));
-        const fl_value *answer = fl_map_get(row, FL_STR("output"));
-        if (answer && answer->kind != FL_NULL)
-            FL_ARENA_PUSH(arena, turns, turn(FL_STR("assistant"), *answer, arena));
-    }
-    *out = fl_list(turns.items, turns.count);
-    return true;
-}
-
 /* One conversation, of which any number of opening turns can be rendered. */
 typedef struct {
     fl_renderer *renderer;
@@ -257,8 +165,9 @@ static bool derive_mask(conversation *talk, size_t count, fl_arena *arena, fl_ch
                end = opening_length(talk, i + 1, false, whole, &alone);
         start = start != FL_NONE && start >= done ? start : FL_NONE;
         if (start == FL_NONE || end == FL_NONE || end < start) {
-            fl_str content = text_in(&talk->turns[i], "content"),
-                   asked = i ? fl_strip(text_in(&talk->turns[i - 1], "content")) : FL_STR("");
+            fl_str content = fl_message_text(&talk->turns[i], "content"),
+                   asked =
+                       i ? fl_strip(fl_message_text(&talk->turns[i - 1], "content")) : FL_STR("");
             size_t thought = fl_str_find(content, FL_STR("</think>"), 0),
                    question = fl_str_find(whole, asked, done), found;
             content = fl_strip(
@@ -296,7 +205,7 @@ static fl_spans copy_spans(fl_spans spans, fl_arena *arena)
 bool fl_chat_apply(fl_renderer *renderer, const fl_chat *chat, const fl_chat_input *input,
                    const fl_render_input *settings, fl_arena *arena, fl_chatted *out, fl_error *err)
 {
-    fl_value tools = unpack_json(input->tools, arena);
+    fl_value tools = fl_unpack_list(input->tools, arena);
     fl_member fixed[] = {{.key = FL_STR("messages")},
                          {.key = FL_STR("add_generation_prompt")},
                          {FL_STR("tools"), tools, NULL},

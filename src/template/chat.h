@@ -2,6 +2,7 @@
 #ifndef FL_TEMPLATE_CHAT_H
 #define FL_TEMPLATE_CHAT_H
 
+#include "template/messages.h"
 #include "template/template.h"
 
 typedef struct fl_chat fl_chat;
@@ -17,14 +18,6 @@ fl_chat *fl_chat_compile(fl_str description, const char *source, fl_error *err);
 void fl_chat_free(fl_chat *chat);
 /* Of the default template. */
 fl_str fl_chat_source(const fl_chat *chat);
-
-/* The row's messages as {role, content} objects: those in `field`, or for NULL in `messages`,
- * ShareGPT's `conversations`, or Alpaca's `instruction`, `input` and `output`. */
-FL_MUST_USE bool fl_chat_messages(const fl_value *row, const char *field, fl_arena *arena,
-                                  fl_value *out, fl_error *err);
-/* The fields that those may come from, and `tools`. */
-#define FL_CHAT_FIELDS "messages conversations conversation instruction input output system tools"
-bool fl_is_turn_of(const fl_value *message, const char *role);
 
 typedef struct {
     fl_value messages;

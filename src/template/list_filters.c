@@ -2,7 +2,6 @@
  * generator all the same: it is always true, and can be read once. */
 #include "base/number.h"
 #include "template/builtins.h"
-#include "template/syntax.h"
 
 j_value j_reversed(j_machine *m, j_kind kind, j_value value)
 {

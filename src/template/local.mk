@@ -5,7 +5,9 @@ libfieldlens_a_SOURCES += \
 	src/template/chat.c \
 	src/template/chat.h \
 	src/template/collection_methods.c \
+	src/template/compare.c \
 	src/template/compile.c \
+	src/template/convert.c \
 	src/template/eval.c \
 	src/template/format.c \
 	src/template/globals.c \
@@ -14,10 +16,14 @@ libfieldlens_a_SOURCES += \
 	src/template/list_filters.c \
 	src/template/machine.c \
 	src/template/machine.h \
+	src/template/messages.c \
+	src/template/messages.h \
 	src/template/number_filters.c \
 	src/template/operators.c \
 	src/template/parse_expression.c \
+	src/template/parse_number.c \
 	src/template/parse_statement.c \
+	src/template/parser.c \
 	src/template/parser.h \
 	src/template/print.c \
 	src/template/prompt_file.c \
@@ -28,6 +34,7 @@ libfieldlens_a_SOURCES += \
 	src/template/str_methods.c \
 	src/template/syntax.h \
 	src/template/template.h \
+	src/template/tests.c \
 	src/template/text_filters.c \
 	src/template/tojson.c \
 	src/template/values.c \

@@ -5,7 +5,6 @@
 
 #include "base/number.h"
 #include "base/suggest.h"
-#include "template/syntax.h"
 
 #define STEPS_BETWEEN_CHECKS 65536
 #define MOST_STEPS 100000000

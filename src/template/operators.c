@@ -1,8 +1,7 @@
-/* Arithmetic and comparison. */
+/* Arithmetic, on numbers and on sequences. */
 #include <math.h>
 
 #include "template/machine.h"
-#include "template/syntax.h"
 
 static const char *const signs[] = {"+", "-", "*", "/", "//", "%", "**"};
 
@@ -137,16 +136,4 @@ j_value j_operate(j_machine *m, j_operator op, j_value a, j_value b)
                     "round the whole expression"
            : op == J_ADD && (a.kind == J_STR || b.kind == J_STR) ? "; ~ joins any values as text"
                                                                  : "");
-}
-
-bool j_compare(j_machine *m, j_operator op, j_value a, j_value b)
-{
-    if (op == J_EQ || op == J_NE)
-        return j_equal(m, a, b) == (op == J_EQ);
-    if (op == J_IN || op == J_NOT_IN)
-        return j_contains(m, b, a) == (op == J_IN);
-    int order = j_order(m, a, b);
-    return order == 0    ? op == J_LE || op == J_GE
-           : order == -1 ? op == J_LT || op == J_LE
-                         : order == 1 && (op == J_GT || op == J_GE);
 }

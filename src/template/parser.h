@@ -23,6 +23,8 @@ _Noreturn void j_syntax_error(j_parser *p, uint32_t offset, const char *format, 
     FL_PRINTF(3, 4);
 /* "expected <what>, but found <the current token>" */
 _Noreturn void j_expected(j_parser *p, const char *what);
+/* Goes to the first token of the template's source. */
+void j_start_parser(j_parser *p);
 void j_advance(j_parser *p);
 /* These take an operator or a word. */
 bool j_looks_at(const j_parser *p, const char *text);

@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "template/machine.h"
-#include "template/syntax.h"
 
 bool j_is_printable(uint32_t code)
 {

@@ -1,7 +1,6 @@
 /* Runs statements: scopes, loops and macros. */
 #include "base/number.h"
 #include "template/machine.h"
-#include "template/syntax.h"
 
 typedef enum { GOES_ON, BREAKS, CONTINUES } flow;
 

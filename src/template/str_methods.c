@@ -4,7 +4,6 @@
 
 #include "base/utf8.h"
 #include "template/builtins.h"
-#include "template/syntax.h"
 
 enum { LEFT = 1, RIGHT = 2, MUST_FIND = 4 };
 

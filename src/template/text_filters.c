@@ -1,7 +1,6 @@
 /* Jinja's filters on text. Most take str() of their input first. */
 #include "base/utf8.h"
 #include "template/builtins.h"
-#include "template/syntax.h"
 
 /* Markup stays markup. */
 static j_value like(j_value original, j_value result)

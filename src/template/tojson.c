@@ -1,7 +1,6 @@
 /* Python's json.dumps, as Jinja's `tojson` calls it and as that of transformers does. */
 #include "base/utf8.h"
 #include "template/builtins.h"
-#include "template/syntax.h"
 #include "value/json.h"
 
 typedef struct {

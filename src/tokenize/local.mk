@@ -6,11 +6,15 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/bpe.c \
 	src/tokenize/encoder.c \
 	src/tokenize/encoder.h \
+	src/tokenize/files.c \
+	src/tokenize/files.h \
 	src/tokenize/hub.c \
 	src/tokenize/hub.h \
 	src/tokenize/json_file.c \
+	src/tokenize/json_model.c \
 	src/tokenize/merges.c \
 	src/tokenize/merges.h \
+	src/tokenize/metaspace.c \
 	src/tokenize/model.c \
 	src/tokenize/model.h \
 	src/tokenize/morphemes.c \

@@ -181,7 +181,7 @@ static bool run_replace(const tk_normalizer *self, tk_piece in, tk_text *out)
             tk_add(out, self->content, in.origins[end ? end - 1 : 0]);
             copied = end;
         }
-        from = end > start ? end : end + FL_MAX(fl_utf8_offset(fl_str_from(tk_str(in), end), 1), 1);
+        from = tk_after_match(tk_str(in), start, end);
     }
     if (from > 0)
         tk_copy(out, tk_slice(in, copied, in.len));

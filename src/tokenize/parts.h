@@ -49,8 +49,6 @@ struct fl_tokenizer {
  * only what it copies to the arena. */
 FL_MUST_USE bool tk_read_json(fl_tokenizer *tokenizer, fl_str json, fl_error *err);
 FL_MUST_USE bool tk_read_sentencepiece(fl_tokenizer *tokenizer, fl_str bytes, fl_error *err);
-/* Appends the tokenizer.json that a vocab.txt stands for. */
-FL_MUST_USE bool tk_json_of_vocabulary(fl_str vocabulary, bool cased, fl_buf *out, fl_error *err);
 
 struct fl_text_encoder {
     fl_tokenizer *tokenizer;
@@ -75,6 +73,13 @@ struct fl_text_encoder {
 static inline fl_token tk_token(uint32_t id, tk_piece piece, int32_t word)
 {
     return (fl_token){id, piece.origins[0], (piece.origins + piece.len)[-1] + 1, .word = word};
+}
+
+/* Empties the link's own buffer, for the text that it passes on. */
+static inline tk_text *tk_rewriting(const tk_cutter *self, fl_text_encoder *encoder)
+{
+    encoder->rewritten[self->place].len = 0;
+    return &encoder->rewritten[self->place];
 }
 
 /* A copy that lasts until fl_text_encoder_reset. */

@@ -73,6 +73,11 @@ bool tk_regex(fl_str source, tk_pattern *out, fl_error *err)
                    message);
 }
 
+size_t tk_after_match(fl_str text, size_t start, size_t end)
+{
+    return end > start ? end : end + FL_MAX(fl_utf8_offset(fl_str_from(text, end), 1), 1);
+}
+
 void tk_pattern_free(tk_pattern *pattern)
 {
     if (pattern->regex)

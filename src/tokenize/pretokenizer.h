@@ -37,6 +37,9 @@ void tk_pass_batch(const tk_cutter *self, fl_text_encoder *encoder, const tk_bat
 
 /* Appends what a tokenizer.json describes, which may be NULL or null. Borrows from it. */
 FL_MUST_USE bool tk_read_cutters(const fl_value *json, tk_cutters *out, fl_error *err);
+FL_MUST_USE bool tk_read_metaspace(const fl_value *json, tk_cutters *out, fl_error *err);
+/* Puts a space before a piece that has none. */
+tk_cutter tk_prefix_space_cutter(void);
 /* Cuts before each word of a SentencePiece text. With seams, it must be the last link. */
 tk_cutter tk_sentencepiece_cutter(tk_mark_rule rule);
 

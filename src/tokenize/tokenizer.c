@@ -1,81 +1,13 @@
-/* Finds a tokenizer's files, and puts its parts together. */
+#include "tokenize/tokenizer.h"
+
 #include <stdlib.h>
 
 #include "base/utf8.h"
 #include "io/document.h"
 #include "io/file.h"
 #include "io/output.h"
-#include "tokenize/hub.h"
+#include "tokenize/files.h"
 #include "tokenize/parts.h"
-
-/* Made from data/vocab.txt at build time. */
-extern const char fl_builtin_vocabulary[];
-
-/* A tokenizer's file, and what its model's configuration adds. */
-typedef struct {
-    char *path; /* NULL for the built-in */
-    fl_buf bytes;
-    cJSON *config;
-} files;
-
-static bool find_in_model(const char *model, fl_job *job, files *out, fl_error *err)
-{
-    static const char *const names[] = {"tokenizer.json",         "tokenizer.json.gz", "vocab.txt",
-                                        "tokenizer.model",        "spiece.model",      "spm.model",
-                                        "sentencepiece.bpe.model"};
-    for (size_t i = 0; !out->path && i < FL_COUNT(names); i++)
-        if ((i != 1 || fl_path_is_folder(model)) &&
-            !fl_model_file(model, names[i], job, &out->path, err))
-            return false;
-    if (!out->path)
-        return fl_fail(
-            err, FL_BAD_INPUT,
-            "%s: no tokenizer.json, vocab.txt or SentencePiece model was found under this name",
-            model);
-    char *config = NULL;
-    bool ok = fl_model_file(model, "tokenizer_config.json", job, &config, err) &&
-              (!config || (out->config = fl_document_load(config, err)));
-    free(config);
-    return ok;
-}
-
-static bool read_files(const char *place, fl_job *job, files *out, fl_error *err)
-{
-    if (strcmp(place, FL_BUILTIN_TOKENIZER) == 0) {
-        fl_buf_text(&out->bytes, fl_builtin_vocabulary);
-        return true;
-    }
-    if (!fl_path_is_folder(place) && (fl_path_exists(place) || !fl_is_model_name(place)))
-        out->path = fl_strdup(place);
-    return (out->path || find_in_model(place, job, out, err)) &&
-           fl_file_read(out->path, &out->bytes, err);
-}
-
-static void free_files(files *found)
-{
-    free(found->path);
-    fl_buf_free(&found->bytes);
-    cJSON_Delete(found->config);
-}
-
-static bool is_sentencepiece(const files *found)
-{
-    return fl_str_ends(fl_cstr(found->path), FL_STR(".model"));
-}
-
-/* Makes the bytes a tokenizer.json, if they are a vocab.txt. */
-static bool make_json(files *found, bool cased, fl_error *err)
-{
-    fl_str text = fl_without_bom(fl_buf_view(&found->bytes));
-    if (fl_str_starts(fl_str_trim(text), FL_STR("{")))
-        return true;
-    fl_buf json = {0};
-    bool ok = tk_json_of_vocabulary(
-        text, cased || !fl_document_flag(found->config, "do_lower_case", true), &json, err);
-    fl_buf_free(&found->bytes);
-    found->bytes = json;
-    return ok;
-}
 
 /* The token that the configuration names, or else the first of the usual ones that exists. */
 static uint32_t special_id(const fl_tokenizer *tokenizer, const cJSON *config, const char *key,
@@ -142,7 +74,7 @@ static void add_japanese_steps(fl_tokenizer *tokenizer, const fl_tokenizer_optio
     FL_PUSH(tokenizer->cutters, (tk_cutter){.run = tk_cut_morphemes});
 }
 
-static bool build(fl_tokenizer *tokenizer, const fl_tokenizer_options *options, files *found,
+static bool build(fl_tokenizer *tokenizer, const fl_tokenizer_options *options, tk_files *found,
                   fl_error *err)
 {
     fl_arena *arena = &tokenizer->arena;
@@ -157,9 +89,9 @@ static bool build(fl_tokenizer *tokenizer, const fl_tokenizer_options *options, 
     FL_PUSH(tokenizer->layouts[1], (tk_place){FL_NO_TOKEN, 0, 0});
     FL_PUSH(tokenizer->layouts[1], (tk_place){FL_NO_TOKEN, 1, 1});
     add_japanese_steps(tokenizer, options, found->config);
-    if (is_sentencepiece(found)
+    if (tk_is_sentencepiece(found)
             ? !tk_read_sentencepiece(tokenizer, fl_buf_view(&found->bytes), err)
-            : !make_json(found, options->cased, err) ||
+            : !tk_make_json(found, options->cased, err) ||
                   !tk_read_json(tokenizer, fl_without_bom(fl_buf_view(&found->bytes)), err))
         return fl_context(err, "%s", found->path);
     finish(tokenizer, found->config);
@@ -169,64 +101,16 @@ static bool build(fl_tokenizer *tokenizer, const fl_tokenizer_options *options, 
 fl_tokenizer *fl_tokenizer_load(const fl_tokenizer_options *options, fl_job *job, fl_error *err)
 {
     fl_tokenizer *tokenizer = FL_NEW(fl_tokenizer);
-    files found = {0};
+    tk_files found = {0};
     tokenizer->references = 1;
     tk_cache_init(&tokenizer->cache);
     bool ok =
-        read_files(options->place, job, &found, err) && build(tokenizer, options, &found, err);
-    free_files(&found);
+        tk_read_files(options->place, job, &found, err) && build(tokenizer, options, &found, err);
+    tk_files_free(&found);
     if (ok)
         return tokenizer;
     fl_tokenizer_unref(tokenizer);
     return NULL;
-}
-
-/* Without the name of a class that needs the model's own code. */
-static void write_plain_config(const fl_tokenizer *tokenizer, fl_buf *out)
-{
-    const fl_tokenizer_facts *facts = &tokenizer->facts;
-    const struct {
-        const char *key;
-        uint32_t id;
-    } specials[] = {{"unk_token", facts->unknown_id},
-                    {"bos_token", facts->start_id},
-                    {"eos_token", facts->end_id},
-                    {"pad_token", facts->pad_id}};
-    cJSON *config = cJSON_CreateObject();
-    cJSON_AddStringToObject(config, "tokenizer_class", "PreTrainedTokenizerFast");
-    for (size_t i = 0; i < FL_COUNT(specials); i++) {
-        char *token = fl_str_dup(fl_tokenizer_spelling(tokenizer, specials[i].id));
-        if (*token)
-            cJSON_AddStringToObject(config, specials[i].key, token);
-        free(token);
-    }
-    if (facts->max_length)
-        fl_document_add_count(config, "model_max_length", facts->max_length);
-    fl_document_write(config, out);
-    cJSON_Delete(config);
-}
-
-bool fl_tokenizer_save(const fl_tokenizer *tokenizer, const fl_tokenizer_options *options,
-                       const char *folder, bool replace, fl_error *err)
-{
-    files found = {0};
-    fl_buf config = {0};
-    fl_arena arena = {0};
-    write_plain_config(tokenizer, &config);
-    bool ok = read_files(options->place, NULL, &found, err);
-    if (ok && is_sentencepiece(&found))
-        ok = fl_file_write(fl_path_in(&arena, folder, "tokenizer.model"), fl_buf_view(&found.bytes),
-                           replace, err);
-    else if (ok)
-        ok = make_json(&found, options->cased, err) &&
-             fl_file_write(fl_path_in(&arena, folder, "tokenizer.json"), fl_buf_view(&found.bytes),
-                           replace, err) &&
-             fl_file_write(fl_path_in(&arena, folder, "tokenizer_config.json"),
-                           fl_buf_view(&config), replace, err);
-    free_files(&found);
-    fl_buf_free(&config);
-    fl_arena_free(&arena);
-    return ok;
 }
 
 fl_tokenizer *fl_tokenizer_ref(const fl_tokenizer *tokenizer)

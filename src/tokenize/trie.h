@@ -29,7 +29,7 @@ static inline fl_str tk_key_text(tk_key key)
 /* Cells: that of the empty text, and one from which every step fails. */
 enum { TK_ROOT = 1, TK_NOWHERE };
 
-/* Reorders the keys. Of equal ones the last counts. */
+/* Reorders the keys, whose values are below UINT32_MAX. Of equal ones the last counts. */
 tk_trie tk_trie_build(tk_key *keys, size_t count);
 /* Accepts a zeroed trie. */
 void tk_trie_free(tk_trie *trie);

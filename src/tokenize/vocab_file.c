@@ -1,7 +1,8 @@
 /* Writes the tokenizer.json that a vocab.txt stands for. */
 #include "base/number.h"
 #include "base/utf8.h"
-#include "tokenize/parts.h"
+#include "tokenize/files.h"
+#include "tokenize/text.h"
 #include "value/json.h"
 
 bool tk_json_of_vocabulary(fl_str vocabulary, bool cased, fl_buf *out, fl_error *err)

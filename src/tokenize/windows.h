@@ -2,7 +2,7 @@
 #ifndef FL_TOKENIZE_WINDOWS_H
 #define FL_TOKENIZE_WINDOWS_H
 
-#include "tokenize/parts.h"
+#include "tokenize/encoder.h"
 
 typedef enum { FL_CUT_LONGEST, FL_CUT_FIRST, FL_CUT_SECOND } fl_truncation;
 

@@ -3,7 +3,6 @@
 
 #include "base/utf8.h"
 #include "tokenize/parts.h"
-#include "tokenize/splitters.h"
 
 #define END_SHIFT 24
 

@@ -1,6 +1,7 @@
 #include "pipeline/stages/token_lists.h"
 
 #include <endian.h>
+#include <stdatomic.h>
 
 #include "base/number.h"
 #include "value/json.h"

@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "io/document.h"
 #include "io/file.h"
-#include "io/output.h"
+#include "io/sha256.h"
 #include "tokenize/files.h"
 #include "tokenize/parts.h"
 

@@ -19,8 +19,8 @@ typedef struct {
     tk_trie trie;
     tk_key *keys, *spare;
     FL_VEC(branch) waiting;
-    /* Both only rise, so building takes linear time. Only children fill the gaps that others
-     * leave. */
+    /* Both only rise, so building takes linear time. A node's only child fills a gap that
+     * larger families left. */
     uint32_t first_free, last_base;
 } builder;
 

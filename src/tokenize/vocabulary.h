@@ -1,5 +1,5 @@
-/* Tokens and their ids. Unlike an fl_intern it can be given its size, and then lies on large pages,
- * which halves the time that a model takes to load. Zero is empty. */
+/* Tokens and their ids. Unlike an fl_intern it can be given its size, and it lies on large pages,
+ * so a model loads sooner. Zero is empty. */
 #ifndef FL_TOKENIZE_VOCABULARY_H
 #define FL_TOKENIZE_VOCABULARY_H
 

@@ -26,7 +26,7 @@ typedef struct {
     tk_word_key key;
     float reach; /* as in tk_scratch */
     uint16_t count;
-    bool is_plain;       /* its key holds it, no token is spelt, and it has no more than bytes */
+    bool is_plain;       /* it fits its key, with at most a token a byte and none spelt */
     bool spells_unknown; /* its unknown tokens take their text from the word */
     /* Each is an id, and above it the byte where it ends. A tail follows: the bytes of a word that
      * is too long for its key, or else whatever the cache's user put there. */

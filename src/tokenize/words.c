@@ -34,6 +34,12 @@ static uint32_t unspell(unspelling *state, fl_str spelt, size_t offset)
     return state->bytes;
 }
 
+/* From the copy of the scores that the model keeps in the processor's cache. */
+static float score_of(const tk_model *model, uint32_t id)
+{
+    return (float)model->scores_by_value[id + 1];
+}
+
 static void remember(fl_text_encoder *encoder, fl_str word, tk_cached_word head,
                      const uint32_t *tokens)
 {
@@ -43,7 +49,7 @@ static void remember(fl_text_encoder *encoder, fl_str word, tk_cached_word head,
     head.is_plain = tail.len == 0 && head.count <= word.len && !head.spells_unknown;
     if (head.is_plain && model->sums_in_floats) {
         for (size_t i = 0; i < head.count; i++)
-            scores[i] = (float)model->scores.items[tokens[i] & TK_MOST_IDS];
+            scores[i] = score_of(model, tokens[i] & TK_MOST_IDS);
         tail = (fl_str){(const char *)scores, head.count * sizeof *scores};
     }
     tk_cache_add(&encoder->cache, &head, tokens, tail);
@@ -121,7 +127,7 @@ static void replay(fl_text_encoder *encoder, const tk_cached_word *cached, fl_st
             for (size_t left = model->sums_in_floats ? fl_utf8_length(text) : 0; left > 0; left--)
                 encoder->scratch.score = (float)(encoder->scratch.score + model->unknown_score);
         } else if (model->sums_in_floats) {
-            encoder->scratch.score += (float)model->scores.items[tokens[i].id];
+            encoder->scratch.score += score_of(model, tokens[i].id);
         }
     }
 }

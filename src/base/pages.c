@@ -22,7 +22,7 @@ void *fl_pages_new(size_t size)
     if (lead > 0)
         munmap(mapped, lead);
     munmap(mapped + lead + kept, LARGE_PAGE - lead);
-    /* One large page takes as long to clear as fifty small ones take to map. */
+    /* A small table would not repay the clearing of a large page. */
     if (size >= LARGE_PAGE / 8)
         madvise(mapped + lead, kept, MADV_HUGEPAGE);
     return mapped + lead;

@@ -69,7 +69,7 @@ static tk_normalizer mapping(size_t (*map)(uint32_t, unsigned, uint32_t[4]), uns
         normalizer.run = normalizer.ascii[code] == code ? normalizer.run : run_map;
     }
     bool keeps = true, lowers = true;
-    for (unsigned char c = ' '; c <= '~'; c++) {
+    for (int c = ' '; c <= '~'; c++) {
         keeps &= normalizer.ascii[c] == c;
         lowers &= normalizer.ascii[c] == (fl_is_letter((char)c) ? c | 0x20 : c);
     }

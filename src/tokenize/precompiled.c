@@ -194,7 +194,7 @@ bool tk_sentencepiece_normalizer(fl_str rules, unsigned flags, tk_normalizer *ou
         out->ascii[code] = starts_ascii_rule(rules, code) ? TK_ASK : 0;
     /* A character that starts no rule at all is no rule by itself, so this serves both uses. */
     out->printables =
-        memchr(out->ascii + ' ', TK_ASK, '~' - ' ' + 1) ? TK_EACH_ITS_OWN : TK_ALL_KEPT;
+        memchr(&out->ascii[' '], TK_ASK, '~' - ' ' + 1) ? TK_EACH_ITS_OWN : TK_ALL_KEPT;
     return true;
 }
 

@@ -109,7 +109,8 @@ static bool can_cut_at_seams(const tk_model *model)
             if (tk_is_seam(piece.ptr[i - 1], piece.ptr[i]))
                 return false;
     }
-    for (char c = 'A'; c <= 'z'; c++) {
+    for (int code = 'A'; code <= 'z'; code++) {
+        char c = (char)code;
         uint32_t id;
         if (fl_is_letter(c) && !tk_trie_longest(&model->trie, TK_ROOT, (fl_str){&c, 1}, &id))
             return false;

@@ -152,6 +152,7 @@ bool tk_read_sentencepiece(fl_tokenizer *tokenizer, fl_str bytes, fl_error *err)
     }
     tk_make_unigram(model);
     model->sums_in_floats = true;
+    model->unknown_score = (float)model->unknown_score;
     /* By split_by_whitespace, and without allow_whitespace_only_pieces, no piece crosses a mark. */
     if (find_field(trainer, 22, 1).value && !find_field(trainer, 26, 0).value)
         FL_PUSH(tokenizer->cutters,

@@ -8,6 +8,8 @@
 #include "tokenize/tokenizer.h"
 
 #define UNKNOWN_PENALTY 10
+/* Past this, SentencePiece counts its floats from 0 again, which changes how ties round. */
+#define LARGEST_SUM 100000
 
 /* The best path to a byte. */
 typedef struct {
@@ -42,6 +44,13 @@ FL_INLINE void offer(path *best, double score, uint32_t id, size_t start, bool i
     }
 }
 
+static void count_from_zero(path *first, const path *last)
+{
+    double offset = first->score;
+    for (; first <= last; first++)
+        first->score = (float)(first->score - offset);
+}
+
 FL_INLINE void find_paths(const tk_model *self, fl_str word, double score, path *paths,
                           bool in_floats)
 {
@@ -50,27 +59,32 @@ FL_INLINE void find_paths(const tk_model *self, fl_str word, double score, path 
     for (size_t i = 0; i <= word.len; i++)
         paths[i] = (path){-INFINITY, -INFINITY, self->unknown_id};
     paths[0].score = score;
-    for (size_t start = 0, next = 0; start < word.len; start = next) {
+    for (size_t start = 0, next = 0, furthest = 0; start < word.len; start = next) {
         while (++next < word.len && fl_utf8_continues(word.ptr[next]))
             continue;
+        if (in_floats && FL_UNLIKELY(fabs(paths[start].score) > LARGEST_SUM))
+            count_from_zero(&paths[start], &paths[FL_MAX(start, furthest)]);
         double before = paths[start].score;
         uint32_t node = TK_ROOT, character = 0;
-        for (size_t end = start; end < word.len && tk_trie_step(cells, &node, word.ptr[end++]);) {
+        size_t end = start;
+        while (end < word.len && tk_trie_step(cells, &node, word.ptr[end++])) {
             uint32_t value = cells[node].value;
             offer(&paths[end], before + scores[value], value - 1, start, in_floats);
             character |= end == next ? value : 0;
         }
+        furthest = FL_MAX(furthest, end);
         if (!character)
             offer(&paths[next], before + self->unknown_score, self->unknown_id, start, in_floats);
     }
 }
 
 /* Two paths lose less than a float's last bit for each byte, both now and when the cut is used
- * again. That must not add up to the lead. */
+ * again. That must not add up to the lead, and the sum must not be counted from 0 on the way. */
 static float reach_of(const tk_model *self, double lead, size_t len, float before)
 {
-    double reach = lead / (2 * FLT_EPSILON * (double)len) - (double)len * self->largest_score;
-    return fabsf(before) < reach ? (float)FL_MIN(reach, FLT_MAX) : 0;
+    double reach = FL_MIN(lead / (2 * FLT_EPSILON * (double)len), LARGEST_SUM - 1) -
+                   (double)len * self->largest_score;
+    return fabsf(before) < reach ? (float)reach : 0;
 }
 
 static bool run(const tk_model *self, fl_str word, tk_scratch *scratch)

@@ -286,13 +286,12 @@ def test_near_ties_and_long_words_are_cut_as_the_originals_cut_them(fl):
 
 
 def test_words_with_symbols_are_cut_as_sentencepiece_cuts_them(fl):
-    """Most words come again, from the cache, after another score. The texts stay within the
-    manual's limit on ties."""
+    """Most words come again, from the cache, after another score. Rows of dashes have ties."""
     rng = random.Random(5)
     parts = [*WORDS[:8], *"     (),_\n", "x86", "internationalization"]
     texts = [
-        "".join(rng.choices(parts + extra, k=rng.choice([5, 200, 5000])))
-        for extra in [["-", "-" * 11], [*"{}`ï"]] * 30
+        "".join(rng.choices(parts + extra, k=rng.choice([5, 200, 5000, 60_000])))
+        for extra in [["-", "-" * 11], ["-", "-" * 11, *"{}`ï"]] * 30
     ]
     path = hf_hub_download(MODELS[3], "spiece.model")
     rows = fl.rows(

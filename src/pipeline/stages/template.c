@@ -20,7 +20,7 @@ static const fl_option options[] = {
     {"templates-text", FL_OPTION_TEXT, "YAML", .help = "The file of templates in place"},
     {"jinja", FL_OPTION_PATH, "FILE", "A plain Jinja template", .outdates = "jinja-text"},
     {"jinja-text", FL_OPTION_TEXT, "TEXT",
-     .help = "The same in place; with --chat, the chat template"},
+     .help = "A plain Jinja template in place; with --chat, the chat template"},
     {"chat", FL_OPTION_PLACE, "MODEL",
      "A model's name or folder, tokenizer_config.json or chat template",
      .outdates = "chat-config jinja-text"},

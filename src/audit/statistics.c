@@ -253,6 +253,18 @@ static const fl_type *type_of(const path *at, const fl_type *declared)
     return fits ? declared : seen;
 }
 
+bool fl_statistics_fit(const fl_statistics *whole, const fl_schema *table)
+{
+    static const unsigned kinds[FL_TYPE_MIXED + 1] = {[FL_TYPE_BOOL] = 1 << FL_BOOL,
+                                                      [FL_TYPE_INT] = 1 << FL_INT,
+                                                      [FL_TYPE_FLOAT] = 1 << FL_DOUBLE,
+                                                      [FL_TYPE_STRING] = 1 << FL_TEXT};
+    bool fits = table->field_count < MOST_PATHS;
+    for (size_t i = 0; fits && i < whole->root.fields.count; i++)
+        fits = !(whole->root.fields.items[i]->kinds & ~kinds[table->fields[i].type->kind]);
+    return fits;
+}
+
 /* Past the limit on distinct values, the counted ones stand for all. */
 static void draw_bars(const path *at, fl_field_summary *out, fl_arena *arena)
 {

@@ -48,6 +48,8 @@ FL_RETURNS_NONNULL fl_statistics *fl_statistics_new(const fl_statistics_options 
 FL_MUST_USE bool fl_statistics_observe(fl_statistics *part, const fl_value *row, fl_error *err);
 /* Empties `part`. */
 void fl_statistics_merge(fl_statistics *whole, fl_statistics *part);
+/* Whether every value of a flat table has had its field's type. */
+bool fl_statistics_fit(const fl_statistics *whole, const fl_schema *table);
 /* The result lives in `arena`. `declared` gives the types that the values fit. */
 fl_summaries fl_statistics_summarize(const fl_statistics *whole, const fl_schema *declared,
                                      fl_arena *arena);

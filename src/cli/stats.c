@@ -95,15 +95,6 @@ static void write_all(const fl_summaries *fields, bool json, fl_buf *out)
     fl_buf_free(&dtype);
 }
 
-static void name_the_split(const fl_request *request)
-{
-    size_t split;
-    fl_error ignored; /* its rows have been read */
-    const fl_dataset *dataset = fl_plan_dataset(request, &split, &ignored);
-    if (dataset)
-        fl_warn_of_other_splits(request, dataset, split, "");
-}
-
 bool fl_run_stats(const fl_invocation *call, fl_error *err)
 {
     const fl_request *request = &call->request;
@@ -112,14 +103,20 @@ bool fl_run_stats(const fl_invocation *call, fl_error *err)
     fl_summaries fields;
     fl_buf text = {0};
     fl_export_report report = {0};
+    size_t split;
+    bool tokenizes = fl_plan_wants(request->recipe, "tokenizer");
+    fl_dataset *dataset = fl_plan_dataset(request, &split, err);
+    /* A pipe cannot be opened twice, so this failure must not be passed over. */
+    if (!dataset || !fl_dataset_source(dataset, split, request->job, err))
+        return false;
+    bool is_done = !tokenizes && fl_survey_at_once(request, options, &arena, &fields);
     fl_stream *rows = fl_plan_rows(request, SIZE_MAX, err);
     bool ok = rows &&
-              (!fl_plan_wants(request->recipe, "tokenizer") ||
-               (options.tokenizer =
-                    fl_recipe_tokenizer(request->recipe, request->workspace, request->job, err))) &&
-              fl_survey(rows, options, NULL, request->job, &arena, &fields, err);
+              (!tokenizes || (options.tokenizer = fl_recipe_tokenizer(
+                                  request->recipe, request->workspace, request->job, err))) &&
+              (is_done || fl_survey(rows, options, NULL, request->job, &arena, &fields, err));
     if (ok) {
-        name_the_split(request);
+        fl_warn_of_other_splits(request, dataset, split, "");
         write_all(&fields, fl_recipe_get(call->flags, "json"), &text);
         ok = fl_print(&text, err);
         fl_stream_tally(rows, NULL, &report.tally);

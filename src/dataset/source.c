@@ -202,17 +202,31 @@ static void conclude(fl_source *source)
     source->settled = true;
 }
 
+bool fl_source_can_be_confirmed(fl_source *source)
+{
+    const fl_data_file *file = source->files.items;
+    const fl_settle_ops *ops = file->type->settle;
+    return !source->settled && source->files.count == 1 && !source->declared &&
+           !fl_source_skips_bad_rows(source) && ops && ops->doubts_only_types &&
+           ops->doubts_only_types(file->reader);
+}
+
+void fl_source_confirm(fl_source *source, fl_job *job)
+{
+    for (const fl_data_file *file = source->files.items;
+         file < source->files.items + source->files.count; file++)
+        if (file->type->explain)
+            file->type->explain(file->reader, job);
+    conclude(source);
+}
+
 static bool settle(fl_source *source, fl_job *job, fl_error *err)
 {
     do {
         if (!fl_source_observe(source, NULL, job, err))
             return false;
     } while (revise_readers(source));
-    for (const fl_data_file *file = source->files.items;
-         file < source->files.items + source->files.count; file++)
-        if (file->type->explain)
-            file->type->explain(file->reader, job);
-    conclude(source);
+    fl_source_confirm(source, job);
     return true;
 }
 

@@ -46,6 +46,11 @@ FL_MUST_USE bool fl_source_settle(fl_source *source, fl_job *job, fl_error *err)
 /* Settles, and makes the schema exact, which for JSON reads every row. */
 FL_MUST_USE bool fl_source_survey(fl_source *source, fl_job *job, fl_error *err);
 
+/* Whether a reading of every row can stand in for settling, if each value has its field's type. */
+bool fl_source_can_be_confirmed(fl_source *source);
+/* Settles after such a reading. Not safe beside any other use of the source. */
+void fl_source_confirm(fl_source *source, fl_job *job);
+
 /* What those three found, for another process. False if the files are not all indexed and settled,
  * or have an index of their own. Neither is safe beside any other use of the source. */
 bool fl_source_pack(fl_source *source, fl_buf *out);

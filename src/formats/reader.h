@@ -46,6 +46,8 @@ typedef struct {
     bool (*revise)(void *reader);
     /* Optional. Acts on the evidence of all the files of a split, whose fields agree. */
     void (*conclude)(void *const *readers, size_t count);
+    /* Optional. True if all that is open is whether the rows fit the types that were guessed. */
+    bool (*doubts_only_types)(void *reader);
     /* With `conclude`: the evidence, for another process that reads the file. */
     void (*pack)(void *reader, fl_buf *out);
     void (*unpack)(void *reader, fl_unpacker *from);

@@ -4,9 +4,9 @@
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "base/alloc.h"
+#include "base/pages.h"
 #include "base/parallel.h"
 #include "io/descriptor.h"
 
@@ -38,11 +38,8 @@ fl_direct *fl_direct_open(int descriptor)
         open_count--;
         return NULL;
     }
-    char *blocks = aligned_alloc(FL_DIRECT_BLOCK, 2 * FL_DIRECT_BLOCK);
-    if (!blocks)
-        fl_out_of_memory();
-    /* The kernel pins a huge page far sooner than 512 small ones. */
-    madvise(blocks, 2 * FL_DIRECT_BLOCK, MADV_HUGEPAGE);
+    /* The kernel pins a large page far sooner than 512 small ones. */
+    char *blocks = fl_pages_new(2 * FL_DIRECT_BLOCK);
     fl_direct *direct = FL_NEW(fl_direct);
     *direct = (fl_direct){descriptor, blocks, .filling = blocks};
     return direct;
@@ -103,7 +100,7 @@ void fl_direct_close(fl_direct *direct)
     if (!direct)
         return;
     wait_for_writer(direct);
-    free(direct->blocks);
+    fl_pages_free(direct->blocks, 2 * FL_DIRECT_BLOCK);
     free(direct);
     open_count--;
 }

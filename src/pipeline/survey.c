@@ -11,6 +11,7 @@ typedef struct {
     fl_statistics *whole;
     const fl_survey_listener *listener;
     const fl_schema *schema;
+    bool is_guess, is_wrong; /* about `schema` */
     const fl_probe *probe;
     fl_selection *found;
     uint64_t position;
@@ -45,26 +46,49 @@ static bool observe(void *context, void *local, const fl_row *row, fl_arena *are
 
 static bool merge(void *context, void *local, bool *enough, fl_error *err)
 {
-    (void)enough, (void)err;
+    (void)err;
     surveyor *s = context;
     fl_statistics_merge(s->whole, ((part *)local)->statistics);
+    *enough = s->is_wrong = s->is_guess && !fl_statistics_fit(s->whole, s->schema);
     if (s->listener)
         s->listener->tell(s->listener->context, s->whole, s->schema);
     return true;
 }
 
+static bool survey(surveyor *s, fl_stream *rows, fl_job *job, fl_arena *arena, fl_summaries *out,
+                   fl_error *err)
+{
+    s->schema = fl_stream_schema(rows);
+    s->options.field_count = FL_MAX(s->schema->field_count, 1);
+    s->whole = fl_statistics_new(&s->options);
+    bool ok = fl_stream_sweep(rows,
+                              &(fl_sweep){"counting values", FL_ALL_FIELDS, s, false, open_part,
+                                          observe, merge, close_part},
+                              job, err);
+    *out = fl_statistics_summarize(s->whole, s->schema, arena);
+    fl_statistics_free(s->whole);
+    return ok;
+}
+
 bool fl_survey(fl_stream *rows, fl_statistics_options options, const fl_survey_listener *listener,
                fl_job *job, fl_arena *arena, fl_summaries *out, fl_error *err)
 {
-    surveyor s = {options, .listener = listener, .schema = fl_stream_schema(rows)};
-    s.options.field_count = FL_MAX(s.schema->field_count, 1);
-    s.whole = fl_statistics_new(&s.options);
-    bool ok = fl_stream_sweep(rows,
-                              &(fl_sweep){"counting values", FL_ALL_FIELDS, &s, false, open_part,
-                                          observe, merge, close_part},
-                              job, err);
-    *out = fl_statistics_summarize(s.whole, s.schema, arena);
-    fl_statistics_free(s.whole);
+    return survey(&(surveyor){options, .listener = listener}, rows, job, arena, out, err);
+}
+
+bool fl_survey_at_once(const fl_request *request, fl_statistics_options options, fl_arena *arena,
+                       fl_summaries *out)
+{
+    fl_request unsettled = *request;
+    surveyor s = {options, .is_guess = unsettled.provisional = true};
+    fl_error ignored;
+    fl_stream *rows =
+        fl_recipe_step(request->recipe, 0) ? NULL : fl_plan_rows(&unsettled, 0, &ignored);
+    bool ok = rows && rows->kind == FL_LINK_SOURCE && fl_source_can_be_confirmed(rows->source) &&
+              survey(&s, rows, request->job, arena, out, &ignored) && !s.is_wrong;
+    if (ok)
+        fl_source_confirm(rows->source, request->job);
+    fl_stream_unref(rows);
     return ok;
 }
 

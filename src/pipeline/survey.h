@@ -3,7 +3,7 @@
 #define FL_PIPELINE_SURVEY_H
 
 #include "audit/statistics.h"
-#include "pipeline/stream.h"
+#include "pipeline/plan.h"
 
 /* Told, on one thread at a time, each time the figures have grown. */
 typedef struct {
@@ -15,6 +15,12 @@ typedef struct {
 FL_MUST_USE bool fl_survey(fl_stream *rows, fl_statistics_options options,
                            const fl_survey_listener *listener, fl_job *job, fl_arena *arena,
                            fl_summaries *out, fl_error *err);
+
+/* The same for a recipe's rows, without the pass that settles a CSV's types first: for a file that
+ * is larger than memory, that halves the reading. False, as soon as it is known, if the types were
+ * guessed wrong or anything else stands in the way; the usual way then tells. */
+bool fl_survey_at_once(const fl_request *request, fl_statistics_options options, fl_arena *arena,
+                       fl_summaries *out);
 
 /* Asks for the rows that have, at a summary's path, a value of some kind. */
 typedef struct {

@@ -62,10 +62,10 @@ def clear(name):
     Path(name).unlink(missing_ok=True)
 
 
-def best(run, seconds=2):
+def best(run):
     """The least CPU time of up to five runs, for as long as they are quick."""
     costs = [run()]
-    while len(costs) < 5 and sum(cost.wall for cost in costs) < seconds:
+    while len(costs) < 5 and sum(cost.wall for cost in costs) < 3:
         costs.append(run())
     return min(costs, key=lambda cost: cost.cpu)
 
@@ -92,7 +92,7 @@ def peer(job, *words):
             **json.loads(Path("peer").read_text().splitlines()[-1]),
         )
 
-    return best(run, seconds=0.5)
+    return best(run)
 
 
 class Screen:

@@ -209,3 +209,27 @@ def test_a_zero_anywhere_in_a_parquet_footer_is_an_error_at_worst(fl):
         done = subprocess.run(fl.command("export", "b.parquet"), capture_output=True, check=False)
         assert done.returncode in (0, 1) and b"runtime error" not in done.stderr, at
         assert b"Sanitizer" not in done.stderr, at
+
+
+@pytest.mark.parametrize(
+    "usual, late",
+    [
+        ("1", "2"),
+        ("1", "2.5"),
+        ("1", "007"),
+        ("1.5", "2"),
+        ("1.5", "9007199254740993"),
+        ("true", "1"),
+        ("", "1"),
+        ("1", "true"),
+        ("x", "1"),
+        ("1", "1,2"),
+    ],
+)
+def test_stats_knows_the_type_that_a_late_cell_gives(fl, usual, late):
+    fl.write("a.csv", "id,cell\n" + f"1,{usual}\n" * 30_000 + f",\n1,{late}\n")
+    status = int("," in late)
+    at_once = fl.run("stats", "a.csv", "--json", status=status)
+    settled = fl.run("stats", "a.csv", "--json", "--fields", "id,cell", status=status)
+    assert (at_once.stdout, at_once.stderr) == (settled.stdout, settled.stderr)
+    assert "1 line of empty cells" in at_once.stderr

@@ -158,6 +158,11 @@ static bool revise(void *self)
     return true;
 }
 
+static bool doubts_only_types(void *reader)
+{
+    return !questions_quoting(((csv_reader *)reader)->file.dialect);
+}
+
 static void publish_types(csv_reader *reader, const unsigned *evidence)
 {
     const fl_schema *old = reader->schema;
@@ -403,7 +408,8 @@ static void *open_tsv(fl_input *input, const fl_read_options *options, fl_error 
     return open_reader(input, options, '\t', err);
 }
 
-static const fl_settle_ops settle = {observe, revise, conclude, pack_evidence, unpack_evidence};
+static const fl_settle_ops settle = {observe,           revise,        conclude,
+                                     doubts_only_types, pack_evidence, unpack_evidence};
 
 #define DELIMITED                                                                              \
     .gives = FL_AS_CELLS, .schema = schema_of, .next_chunk = fl_text_next_chunk,               \

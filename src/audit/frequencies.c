@@ -33,7 +33,7 @@ static void make_room(fl_frequencies *table, size_t limit)
         return;
     fl_counter *old = table->slots;
     table->slots = fl_calloc(table->slot_count = FL_MAX(2 * old_count, 16), sizeof *old);
-    for (size_t i = 0; i < old_count; i++)
+    for (size_t i = 0; old && i < old_count; i++)
         if (old[i].count)
             *slot_for(table, old[i].hash) = old[i];
     free(old);

@@ -40,19 +40,19 @@ static float score_of(const tk_model *model, uint32_t id)
     return (float)model->scores_by_value[id + 1];
 }
 
-static void remember(fl_text_encoder *encoder, fl_str word, tk_cached_word head,
+static void remember(fl_text_encoder *encoder, fl_str word, tk_cached_word *head,
                      const uint32_t *tokens)
 {
     const tk_model *model = &encoder->tokenizer->model;
     float scores[TK_LONGEST_IN_KEY];
     fl_str tail = word.len > TK_LONGEST_IN_KEY ? word : FL_STR("");
-    head.is_plain = tail.len == 0 && head.count <= word.len && !head.spells_unknown;
-    if (head.is_plain && model->sums_in_floats) {
-        for (size_t i = 0; i < head.count; i++)
+    head->is_plain = tail.len == 0 && head->count <= word.len && !head->spells_unknown;
+    if (head->is_plain && model->sums_in_floats) {
+        for (size_t i = 0; i < head->count; i++)
             scores[i] = score_of(model, tokens[i] & TK_MOST_IDS);
-        tail = (fl_str){(const char *)scores, head.count * sizeof *scores};
+        tail = (fl_str){(const char *)scores, head->count * sizeof *scores};
     }
-    tk_cache_add(&encoder->cache, &head, tokens, tail);
+    tk_cache_add(&encoder->cache, head, tokens, tail);
 }
 
 /* With a key, the tokens are also cached, if they lie end to end. */
@@ -92,7 +92,7 @@ static void run_model(fl_text_encoder *encoder, tk_piece piece, const tk_word_ke
     if (!fits || before != piece.len || scratch->reach <= 0 || (spells_unknown && spells_bytes))
         return;
     tk_cached_word head = {*key, scratch->reach, (uint16_t)count, .spells_unknown = spells_unknown};
-    remember(encoder, tk_str(piece), head, tokens);
+    remember(encoder, tk_str(piece), &head, tokens);
 }
 
 /* Returns the end of what it wrote. `score` may be given for a word whose tail is its scores. */

@@ -10,6 +10,7 @@
 #include "formats/csv/to_json.h"
 #include "formats/features.h"
 #include "formats/reader.h"
+#include "io/child.h"
 #include "io/file.h"
 #include "io/staging.h"
 #include "pipeline/catalog.h"

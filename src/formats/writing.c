@@ -52,15 +52,6 @@ void fl_culprits_warn(const fl_culprits *list, fl_job *job, const char *text)
     fl_buf_free(&names);
 }
 
-static bool holds_binary(const fl_type *type)
-{
-    type = fl_type_element(type);
-    for (size_t i = 0; i < type->field_count; i++)
-        if (holds_binary(type->fields[i].type))
-            return true;
-    return type->kind == FL_TYPE_BINARY;
-}
-
 void *fl_plain_encoder(const fl_write_options *options)
 {
     return (void *)options;
@@ -79,7 +70,7 @@ void fl_review_binary(const fl_write_options *options)
 {
     fl_culprits binary = {0};
     for (size_t i = 0; options->schema && i < options->schema->field_count; i++)
-        if (holds_binary(options->schema->fields[i].type))
+        if (fl_type_holds(options->schema->fields[i].type, FL_TYPE_BINARY))
             fl_culprits_add(&binary, options->schema->fields[i].name);
     fl_culprits_warn(&binary, options->job,
                      "binary values that are not UTF-8 are written as base64; Parquet keeps them");

@@ -77,15 +77,6 @@ uint64_t *fl_source_numbers(fl_stream *stream, fl_job *job, fl_error *err)
     return NULL;
 }
 
-static bool is_open(const fl_type *type)
-{
-    type = fl_type_element(type);
-    for (size_t i = 0; i < type->field_count; i++)
-        if (is_open(type->fields[i].type))
-            return true;
-    return type->kind == FL_TYPE_MIXED;
-}
-
 static bool same_shape(const fl_type *a, const fl_type *b)
 {
     bool same = a->kind == b->kind && a->bits == b->bits && a->is_unsigned == b->is_unsigned &&
@@ -127,7 +118,7 @@ const fl_schema *fl_exact_schema(fl_stream *const *streams, size_t count, fl_job
                                  fl_arena *arena, fl_error *err)
 {
     const fl_schema *declared = fl_stream_schema(streams[0]);
-    bool known = !is_open(declared), ok = true;
+    bool known = !fl_type_holds(declared, FL_TYPE_MIXED), ok = true;
     for (size_t i = 0; i < count; i++)
         known &= fl_stream_schema_is_exact(streams[i]) &&
                  same_shape(declared, fl_stream_schema(streams[i]));

@@ -159,6 +159,15 @@ const fl_type *fl_type_element(const fl_type *type)
     return type;
 }
 
+bool fl_type_holds(const fl_type *type, fl_type_kind kind)
+{
+    type = fl_type_element(type);
+    for (size_t i = 0; i < type->field_count; i++)
+        if (fl_type_holds(type->fields[i].type, kind))
+            return true;
+    return type->kind == kind;
+}
+
 fl_str fl_type_label(const fl_type *type, const fl_value *value)
 {
     bool named = type && value->kind == FL_INT && value->natural < type->label_count;

@@ -90,6 +90,8 @@ fl_str fl_schema_root(const fl_schema *schema, fl_str path);
 
 /* What is inside all the list levels. */
 const fl_type *fl_type_element(const fl_type *type);
+/* Whether that, or the same of any field within it, is of this kind. */
+bool fl_type_holds(const fl_type *type, fl_type_kind kind);
 /* The name of a class label's value; its `ptr` is NULL if there is none. `type` may be NULL. */
 fl_str fl_type_label(const fl_type *type, const fl_value *value);
 /* The name that Hugging Face gives the element's type: "int64", "timestamp[us]", "struct". */

@@ -63,8 +63,8 @@ static fl_cut fill_window(const fl_text_file *file, fl_window *window, fl_ending
         window->records = fl_malloc(FL_CHUNK_ROWS * sizeof *window->records);
     for (window->at = 0;;) {
         /* Starting a run costs more than an empty line does. */
-char first = bytes.ptr[window->at];
-if (file->cut_run && chunk->size < CHUNK_SIZE && first != '\n' && first != '\r')
+        char first = bytes.ptr[window->at];
+        if (file->cut_run && chunk->size < CHUNK_SIZE && first != '\n' && first != '\r')
             file->cut_run(window, FL_MIN(bytes.len, window->at + CHUNK_SIZE - chunk->size));
         if (window->at == bytes.len || chunk->size >= CHUNK_SIZE || chunk->rows == FL_CHUNK_ROWS)
             return FL_CUT_GAP;

@@ -9,6 +9,9 @@
 /* The estimate's standard error is 1.04 / sqrt(REGISTERS), or 1.6%. */
 enum { REGISTER_BITS = 12, REGISTERS = 1 << REGISTER_BITS };
 
+/* How many sightings before its turn a slot is fetched. */
+enum { AHEAD = 24 };
+
 static inline void sketch(uint8_t *registers, uint64_t hash)
 {
     uint8_t rank = (uint8_t)(__builtin_clzll(hash << REGISTER_BITS | REGISTERS / 2) + 1),
@@ -39,24 +42,26 @@ static void make_room(fl_frequencies *table, size_t limit)
     free(old);
 }
 
-static inline size_t sieve_byte(const fl_frequencies *table, uint64_t hash)
+enum { SLOTS_PER_WORD = 8 };
+
+static inline uint64_t *sieve_word(const fl_frequencies *table, uint64_t hash)
 {
-    return hash >> 3 & (table->slot_count - 1);
+    return &table->sieve[(hash & (table->slot_count - 1)) / SLOTS_PER_WORD];
 }
 
-static inline uint8_t sieve_bits(uint64_t hash)
+static inline uint64_t sieve_bits(uint64_t hash)
 {
-    return (uint8_t)(1 << (hash >> 32 & 7) | 1 << (hash >> 35 & 7));
+    return 1ULL << (hash >> 32 & 63) | 1ULL << (hash >> 38 & 63) | 1ULL << (hash >> 44 & 63);
 }
 
 static void start_estimating(fl_frequencies *table)
 {
     table->registers = fl_calloc(REGISTERS, 1);
-    table->sieve = fl_calloc(table->slot_count, 1);
+    table->sieve = fl_calloc(table->slot_count / SLOTS_PER_WORD, sizeof *table->sieve);
     for (size_t i = 0; i < table->values.count; i++) {
         uint64_t hash = table->values.items[i].hash;
         sketch(table->registers, hash);
-        table->sieve[sieve_byte(table, hash)] |= sieve_bits(hash);
+        *sieve_word(table, hash) |= sieve_bits(hash);
     }
 }
 
@@ -70,34 +75,45 @@ static void keep(fl_frequencies *table, fl_sighting seen, size_t limit)
     make_room(table, limit);
 }
 
-void fl_frequencies_add(fl_frequencies *table, const fl_sighting *seen, size_t count, size_t limit)
+/* Counts for as long as the values are in the table, and returns how many were. */
+static size_t count_known(fl_frequencies table, const fl_sighting *seen, size_t count)
 {
-    enum { AHEAD = 24 };
-    const fl_sighting *end = seen + count;
-    if (!table->slots)
-        make_room(table, limit);
-    while (seen < end && !table->registers) {
-        if (end - seen > AHEAD)
-            __builtin_prefetch(&table->slots[seen[AHEAD].hash & (table->slot_count - 1)]);
-        fl_counter *slot = slot_for(table, seen->hash);
-        if (FL_LIKELY(slot->count)) {
-            slot->count++;
-            seen++;
-        } else if (table->values.count < limit) {
-            keep(table, *seen++, limit);
-        } else {
-            start_estimating(table);
-        }
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(
+            &table.slots[seen[FL_MIN(i + AHEAD, count - 1)].hash & (table.slot_count - 1)]);
+        fl_counter *slot = slot_for(&table, seen[i].hash);
+        if (FL_UNLIKELY(!slot->count))
+            return i;
+        slot->count++;
     }
-    for (; seen < end; seen++) {
-        if (end - seen > AHEAD)
-            __builtin_prefetch(&table->sieve[sieve_byte(table, seen[AHEAD].hash)]);
-        sketch(table->registers, seen->hash);
-        if (!(sieve_bits(seen->hash) & ~table->sieve[sieve_byte(table, seen->hash)])) {
-            fl_counter *slot = slot_for(table, seen->hash);
+    return count;
+}
+
+static void count_roughly(fl_frequencies table, const fl_sighting *seen, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t hash = seen[i].hash;
+        __builtin_prefetch(sieve_word(&table, seen[FL_MIN(i + AHEAD, count - 1)].hash));
+        sketch(table.registers, hash);
+        if (!(sieve_bits(hash) & ~*sieve_word(&table, hash))) {
+            fl_counter *slot = slot_for(&table, hash);
             slot->count += slot->count > 0;
         }
     }
+}
+
+void fl_frequencies_add(fl_frequencies *table, const fl_sighting *seen, size_t count, size_t limit)
+{
+    size_t at = 0;
+    if (!table->slots)
+        make_room(table, limit);
+    while (!table->registers && (at += count_known(*table, seen + at, count - at)) < count) {
+        if (table->values.count < limit)
+            keep(table, seen[at++], limit);
+        else
+            start_estimating(table);
+    }
+    count_roughly(*table, seen + at, count - at);
 }
 
 fl_frequency fl_frequencies_at(const fl_frequencies *table, size_t index)
@@ -119,7 +135,7 @@ uint64_t fl_frequencies_distinct(const fl_frequencies *table)
         return table->values.count;
     double sum = 0, empty = 0;
     for (size_t i = 0; i < REGISTERS; i++) {
-        sum += ldexp(1, -table->registers[i]);
+        sum += 1 / (double)((int64_t)1 << table->registers[i]);
         empty += table->registers[i] == 0;
     }
     double estimate = 0.7213 / (1 + 1.079 / REGISTERS) * REGISTERS * REGISTERS / sum;

@@ -33,24 +33,34 @@ typedef struct {
     FL_VEC(fl_sighting) values; /* in order of first appearance */
     fl_counter *slots;
     size_t slot_count;
-    /* Both NULL while all is exact. The sieve has two bits for each counted hash, and spares most
+    /* Both NULL while all is exact. The sieve has three bits for each counted hash, and spares most
      * others a search. */
-    uint8_t *registers, *sieve;
+    uint8_t *registers;
+    uint64_t *sieve;
     fl_arena arena;
 } fl_frequencies;
 
-/* Of a scalar. Equal numbers have equal hashes, whatever their kinds. */
-static inline uint64_t fl_scalar_hash(const fl_value *value)
+/* Equal numbers have equal hashes, whatever their kinds. */
+static inline uint64_t fl_number_hash(fl_value number)
 {
-    if (value->kind == FL_TEXT || value->kind == FL_BYTES || value->kind == FL_BIGINT)
-        return fl_hash_bytes(value->text, value->len, value->kind);
-    if (value->kind == FL_DOUBLE && fabs(value->real) < 9e18 &&
-        value->real == (double)(int64_t)value->real)
-        return fl_hash_mix((uint64_t)(int64_t)value->real + FL_INT * FL_GOLDEN_GAMMA);
-    return fl_hash_mix((value->kind == FL_BOOL ? value->boolean : value->natural) +
-                       value->kind * FL_GOLDEN_GAMMA);
+    if (number.kind == FL_DOUBLE && fabs(number.real) < 9e18 &&
+        number.real == (double)(int64_t)number.real)
+        number = fl_int((int64_t)number.real);
+    return fl_hash_mix(number.natural + number.kind * FL_GOLDEN_GAMMA);
 }
 
+/* Of a text that fits in a word. Its multiples of the gamma lie above those of the kinds. */
+static inline uint64_t fl_word_hash(uint64_t word, size_t len)
+{
+    return fl_hash_mix(word + (FL_MAP + len) * FL_GOLDEN_GAMMA);
+}
+
+static inline bool fl_frequencies_are_estimated(const fl_frequencies *table)
+{
+    return table->registers;
+}
+
+/* Reads nothing but the hashes once the table's figures are estimated. */
 void fl_frequencies_add(fl_frequencies *table, const fl_sighting *seen, size_t count, size_t limit);
 /* One of the table's `values`, which it borrows from. */
 fl_frequency fl_frequencies_at(const fl_frequencies *table, size_t index);

@@ -18,33 +18,29 @@ static uint64_t length_of(size_t bin)
                : (uint64_t)(STEPS + above % STEPS) << (EXACT_BITS - 7 + above / STEPS);
 }
 
-static void reach_bin(fl_lengths *lengths, size_t bin)
+static void reach_bins(fl_lengths *lengths, size_t count)
 {
-    FL_RESERVE(lengths->counts, bin + 1);
+    if (count <= lengths->counts.count)
+        return;
+    FL_RESERVE(lengths->counts, count);
     memset(lengths->counts.items + lengths->counts.count, 0,
-           (bin + 1 - lengths->counts.count) * sizeof(uint64_t));
-    lengths->counts.count = bin + 1;
+           (count - lengths->counts.count) * sizeof(uint64_t));
+    lengths->counts.count = count;
 }
 
-static inline void add_to_bin(fl_lengths *lengths, size_t bin, uint64_t count)
+size_t fl_lengths_bin(fl_lengths *lengths, uint64_t length)
 {
-    if (bin >= lengths->counts.count)
-        reach_bin(lengths, bin);
-    lengths->counts.items[bin] += count;
-    lengths->count += count;
-}
-
-void fl_lengths_add(fl_lengths *lengths, uint64_t length)
-{
-    add_to_bin(lengths, bin_of(length), 1);
-    lengths->total += length;
-    lengths->longest = FL_MAX(lengths->longest, length);
+    size_t bin = bin_of(length);
+    reach_bins(lengths, bin + 1);
+    return bin;
 }
 
 void fl_lengths_merge(fl_lengths *lengths, fl_lengths *later)
 {
+    reach_bins(lengths, later->counts.count);
     for (size_t bin = 0; bin < later->counts.count; bin++)
-        add_to_bin(lengths, bin, later->counts.items[bin]);
+        lengths->counts.items[bin] += later->counts.items[bin];
+    lengths->count += later->count;
     lengths->total += later->total;
     lengths->longest = FL_MAX(lengths->longest, later->longest);
     later->counts.count = later->count = later->total = later->longest = 0;

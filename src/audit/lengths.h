@@ -14,7 +14,19 @@ typedef struct {
     uint64_t count, total, longest;
 } fl_lengths;
 
-void fl_lengths_add(fl_lengths *lengths, uint64_t length);
+/* The bin for a length, which it makes room for. */
+size_t fl_lengths_bin(fl_lengths *lengths, uint64_t length);
+
+static inline void fl_lengths_add(fl_lengths *lengths, uint64_t length)
+{
+    size_t bin = length < FL_MIN(lengths->counts.count, FL_EXACT_LENGTHS)
+                     ? length
+                     : fl_lengths_bin(lengths, length);
+    lengths->counts.items[bin]++;
+    lengths->count++;
+    lengths->total += length;
+    lengths->longest = FL_MAX(lengths->longest, length);
+}
 /* Empties `later`. */
 void fl_lengths_merge(fl_lengths *lengths, fl_lengths *later);
 /* The least length that this percentage of the texts do not exceed. */

@@ -9,5 +9,7 @@ libfieldlens_a_SOURCES += \
 	src/audit/lengths.h \
 	src/audit/minhash.c \
 	src/audit/minhash.h \
+	src/audit/paths.h \
 	src/audit/statistics.c \
-	src/audit/statistics.h
+	src/audit/statistics.h \
+	src/audit/summaries.c

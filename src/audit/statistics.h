@@ -6,6 +6,7 @@
 #include "audit/frequencies.h"
 #include "audit/lengths.h"
 #include "tokenize/tokenizer.h"
+#include "value/row.h"
 #include "value/schema.h"
 
 #define FL_TOP_VALUES 40
@@ -45,7 +46,9 @@ typedef struct fl_statistics fl_statistics;
 
 /* Borrows the options. */
 FL_RETURNS_NONNULL fl_statistics *fl_statistics_new(const fl_statistics_options *options);
-FL_MUST_USE bool fl_statistics_observe(fl_statistics *part, const fl_value *row, fl_error *err);
+/* Reads the row's cells if it has them, and else its value. */
+FL_MUST_USE bool fl_statistics_observe(fl_statistics *part, const fl_row *row, fl_arena *arena,
+                                       fl_error *err);
 /* Empties `part`. */
 void fl_statistics_merge(fl_statistics *whole, fl_statistics *part);
 /* Whether every value of a flat table has had its field's type. */

@@ -6,6 +6,8 @@
 
 /* XXH3. */
 uint64_t fl_hash_bytes(const void *bytes, size_t len, uint64_t seed);
+/* The same with seed 0, which is quicker. */
+uint64_t fl_bytes_hash(fl_str bytes);
 
 /* SplitMix64's output function: a bijection that spreads every bit. */
 static inline uint64_t fl_hash_mix(uint64_t x)

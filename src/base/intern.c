@@ -7,17 +7,8 @@
 /* Short keys are the usual ones, and their bytes fit a word. */
 static inline uint32_t hash_of(fl_str key)
 {
-    const unsigned char *bytes = (const unsigned char *)key.ptr;
-    uint32_t head = 0, tail = 0;
-    if (key.len > 8 || key.len == 0)
-        return (uint32_t)fl_hash_bytes(key.ptr, key.len, 0);
-    if (key.len < 4) {
-        head = bytes[0] | (uint32_t)bytes[key.len / 2] << 8 | (uint32_t)bytes[key.len - 1] << 16;
-    } else {
-        memcpy(&head, bytes, 4);
-        memcpy(&tail, bytes + key.len - 4, 4);
-    }
-    return (uint32_t)fl_hash_mix(((uint64_t)tail << 32 | head) + key.len * FL_GOLDEN_GAMMA);
+    return (uint32_t)(key.len > 8 ? fl_bytes_hash(key)
+                                  : fl_hash_mix(fl_str_word(key) + key.len * FL_GOLDEN_GAMMA));
 }
 
 static inline uint64_t *slot_for(const fl_intern *table, fl_str key, uint32_t hash)

@@ -2,6 +2,7 @@
 #ifndef FL_BASE_STR_H
 #define FL_BASE_STR_H
 
+#include <endian.h>
 #include <string.h>
 
 #include "base/common.h"
@@ -42,6 +43,20 @@ static inline bool fl_str_eq(fl_str a, fl_str b)
         return (a.ptr[0] == b.ptr[0]) & (a.ptr[a.len / 2] == b.ptr[a.len / 2]) &
                (a.ptr[a.len - 1] == b.ptr[a.len - 1]);
     return a.len <= 8 ? fl_ends_eq(a.ptr, b.ptr, a.len) : memcmp(a.ptr, b.ptr, a.len) == 0;
+}
+
+/* Up to eight bytes as a little-endian number. */
+static inline uint64_t fl_str_word(fl_str text)
+{
+    const unsigned char *bytes = (const unsigned char *)text.ptr;
+    uint32_t first, last;
+    if (text.len < sizeof first)
+        return text.len ? bytes[0] | (uint64_t)bytes[text.len / 2] << text.len / 2 * 8 |
+                              (uint64_t)bytes[text.len - 1] << (text.len - 1) * 8
+                        : 0;
+    memcpy(&first, bytes, sizeof first);
+    memcpy(&last, bytes + text.len - sizeof last, sizeof last);
+    return le32toh(first) | (uint64_t)le32toh(last) << (text.len - sizeof last) * 8;
 }
 
 static inline bool fl_str_is(fl_str text, const char *other)

@@ -5,6 +5,8 @@
 #include "base/buf.h"
 
 #define FL_REPLACEMENT 0xFFFDU
+/* Eight bytes are ASCII if they have none of these. */
+#define FL_HIGH_BITS 0x8080808080808080U
 
 /* The message for a byte of a data file that is not UTF-8. */
 #define FL_NOT_UTF8                                                                     \

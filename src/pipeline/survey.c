@@ -40,8 +40,8 @@ static void close_part(void *context, void *local)
 
 static bool observe(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
 {
-    (void)context, (void)arena;
-    return fl_statistics_observe(((part *)local)->statistics, &row->value, err);
+    (void)context;
+    return fl_statistics_observe(((part *)local)->statistics, row, arena, err);
 }
 
 static bool merge(void *context, void *local, bool *enough, fl_error *err)
@@ -62,8 +62,14 @@ static bool survey(surveyor *s, fl_stream *rows, fl_job *job, fl_arena *arena, f
     s->options.field_count = FL_MAX(s->schema->field_count, 1);
     s->whole = fl_statistics_new(&s->options);
     bool ok = fl_stream_sweep(rows,
-                              &(fl_sweep){"counting values", FL_ALL_FIELDS, s, false, open_part,
-                                          observe, merge, close_part},
+                              &(fl_sweep){"counting values",
+                                          {.or_written = FL_AS_CELLS},
+                                          s,
+                                          false,
+                                          open_part,
+                                          observe,
+                                          merge,
+                                          close_part},
                               job, err);
     *out = fl_statistics_summarize(s->whole, s->schema, arena);
     fl_statistics_free(s->whole);

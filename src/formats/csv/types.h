@@ -3,7 +3,9 @@
 #define FL_FORMATS_CSV_TYPES_H
 
 #include <endian.h>
+#include <math.h>
 
+#include "base/number.h"
 #include "base/scan.h"
 #include "value/schema.h"
 
@@ -45,6 +47,32 @@ static inline size_t fl_csv_plain_number(fl_str padded)
                    (size_t)__builtin_ctz(others & (others - 1)) == padded.len
                ? point
                : 0;
+}
+
+/* These two read such a number if it has up to eight digits on each side of the point. */
+static inline bool fl_csv_read_plain_int(fl_str padded, int64_t *out)
+{
+    size_t first = padded.ptr[0] == '-', count = padded.len - first;
+    if (count - 1 >= 8 || (~fl_block_digits(padded.ptr) >> first & ((1U << count) - 1)) ||
+        ((padded.ptr[first] == '0') & (padded.len > 1)))
+        return false;
+    int64_t digits = fl_take_digits(padded.ptr + first, count);
+    *out = first ? -digits : digits;
+    return true;
+}
+
+FL_INLINE bool fl_csv_read_plain_double(fl_str padded, double *out)
+{
+    static const uint32_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    size_t point = fl_csv_plain_number(padded), first = padded.ptr[0] == '-',
+           places = padded.len - FL_MIN(point + 1, padded.len);
+    if (point == 0 || point - first > 8 || places > 8)
+        return false;
+    int64_t digits = fl_take_digits(padded.ptr + first, point - first);
+    if (places > 0)
+        digits = digits * tens[places] + fl_take_digits(padded.ptr + point + 1, places);
+    *out = copysign((double)digits / tens[places], 0.5 - (double)first);
+    return true;
 }
 
 /* Whether it is `true` or `false`, as JSON spells them. */

@@ -4,6 +4,7 @@
 #define FL_FORMATS_CSV_WRITTEN_H
 
 #include "formats/csv/cells.h"
+#include "formats/csv/types.h"
 #include "value/row.h"
 
 struct fl_cells {
@@ -45,6 +46,18 @@ static inline fl_str fl_cell_inside(uint32_t dialect, fl_str cell)
 {
     size_t is_quoted = (cell.ptr[0] == '"') & (cell.len > 0) & ((dialect & FL_CSV_QUOTES) != 0);
     return (fl_str){cell.ptr + is_quoted, cell.len - 2 * is_quoted};
+}
+
+/* For any cell. */
+void fl_cell_read_slowly(const fl_cells *cells, size_t column, fl_arena *arena, fl_member *out);
+
+/* The text of a cell, or none if it may hold doubled quotes. */
+static inline fl_str fl_cell_unless_escaped(const fl_cells *cells, size_t column)
+{
+    fl_str cell = cells->items[column];
+    if (FL_LIKELY(cell.ptr[0] != '"'))
+        return cell;
+    return cells->has_escapes ? (fl_str){cell.ptr, 0} : fl_cell_inside(cells->dialect, cell);
 }
 
 /* A map of the values in some columns, or in the first `count` if `columns` is NULL. */

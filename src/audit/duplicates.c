@@ -6,6 +6,7 @@
 #include "audit/minhash.h"
 #include "base/key_set.h"
 #include "base/sets.h"
+#include "base/unicode.h"
 #include "io/spool.h"
 
 /* In one bucket, a text is held against no more than this many others. */

@@ -13,9 +13,7 @@
 /* From the loosest to the strictest. */
 typedef enum { FL_UNLIKE, FL_NEAR, FL_NORMALIZED, FL_EXACT } fl_likeness;
 
-/* NFKC, case folded, with runs of white space made one space and the ends trimmed. */
-void fl_normalize_text(fl_str text, fl_buf *out);
-/* Of two normalized texts. */
+/* Of two texts from fl_normalize_text. */
 double fl_similarity(fl_str a, fl_str b);
 
 /* The texts of some rows. Equal ones are stored once, on disk. Reference-counted. */

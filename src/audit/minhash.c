@@ -2,12 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <utf8proc.h>
 
 #include "audit/duplicates.h"
 #include "base/hash.h"
 #include "base/numbering.h"
-#include "base/unicode.h"
 #include "base/utf8.h"
 
 #define GRAM 5
@@ -73,27 +71,4 @@ double fl_similarity(fl_str a, fl_str b)
     free(shingles.items);
     fl_numbering_free(&all);
     return similarity;
-}
-
-void fl_normalize_text(fl_str text, fl_buf *out)
-{
-    uint8_t *mapped = NULL;
-    if (!fl_is_ascii(text)) {
-        utf8proc_ssize_t len =
-            utf8proc_map((const uint8_t *)text.ptr, (utf8proc_ssize_t)text.len, &mapped,
-                         UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT);
-        text = len >= 0 ? (fl_str){(char *)mapped, (size_t)len} : text;
-    }
-    text = fl_strip(text);
-    for (size_t at = 0, next; at < text.len;) {
-        next = at;
-        if (!fl_code_is_space(fl_utf8_next(text, &next))) {
-            fl_buf_recase_next(out, text, &at, FL_FOLDED);
-            continue;
-        }
-        at = next;
-        if (out->data[out->len - 1] != ' ')
-            fl_buf_char(out, ' ');
-    }
-    free(mapped);
 }

@@ -1,5 +1,6 @@
 #include "base/unicode.h"
 
+#include <stdlib.h>
 #include <utf8proc.h>
 
 #include "base/utf8.h"
@@ -119,4 +120,27 @@ void fl_buf_recase(fl_buf *buf, fl_str text, fl_case to)
 {
     for (size_t at = 0; at < text.len;)
         fl_buf_recase_next(buf, text, &at, to);
+}
+
+void fl_normalize_text(fl_str text, fl_buf *out)
+{
+    uint8_t *mapped = NULL;
+    if (!fl_is_ascii(text)) {
+        utf8proc_ssize_t len =
+            utf8proc_map((const uint8_t *)text.ptr, (utf8proc_ssize_t)text.len, &mapped,
+                         UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT);
+        text = len >= 0 ? (fl_str){(char *)mapped, (size_t)len} : text;
+    }
+    text = fl_strip(text);
+    for (size_t at = 0, next; at < text.len;) {
+        next = at;
+        if (!fl_code_is_space(fl_utf8_next(text, &next))) {
+            fl_buf_recase_next(out, text, &at, FL_FOLDED);
+            continue;
+        }
+        at = next;
+        if (out->data[out->len - 1] != ' ')
+            fl_buf_char(out, ' ');
+    }
+    free(mapped);
 }

@@ -34,5 +34,7 @@ size_t fl_code_recase(uint32_t code, fl_case to, uint32_t out[4]);
 /* Appends the character at `*at` in that case, and steps past it. A final sigma becomes ς. */
 void fl_buf_recase_next(fl_buf *buf, fl_str text, size_t *at, fl_case to);
 void fl_buf_recase(fl_buf *buf, fl_str text, fl_case to);
+/* NFKC, case folded, with runs of white space made one space and the ends trimmed. */
+void fl_normalize_text(fl_str text, fl_buf *out);
 
 #endif

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "value/lookalike.h"
+#include "value/twins.h"
 
 typedef struct {
     fl_value value;
@@ -132,11 +134,27 @@ static void rank_categories(const evidence *seen, fl_encoded_column *column, fl_
     fl_buf_free(&scratch);
 }
 
-bool fl_table_fit_apply(const fl_table_fit *fit, fl_table_encoder *encoder, fl_error *err)
+static void warn_if_numbers(const evidence *seen, fl_str name, fl_job *job)
+{
+    fl_lookalike field = {0};
+    fl_buf cause = {0};
+    for (size_t i = 0; i < seen->categories.count; i++)
+        fl_lookalike_add(&field, seen->texts.keys.items[i], seen->categories.items[i].count);
+    if (fl_lookalike_explain(&field, &cause))
+        fl_job_warn(job,
+                    "column `%.*s` is taken for categories, since %s, or name it with --discrete",
+                    FL_STR_ARG(name), fl_buf_cstr(&cause));
+    fl_buf_free(&cause);
+}
+
+bool fl_table_fit_apply(const fl_table_fit *fit, fl_table_encoder *encoder, fl_job *job,
+                        fl_error *err)
 {
     for (size_t i = 0; i < encoder->columns.count; i++) {
         fl_encoded_column *column = &encoder->columns.items[i];
         const evidence *seen = &fit->columns[i];
+        if (column->role == FL_UNDECIDED && seen->has_text)
+            warn_if_numbers(seen, column->name, job);
         column->role = column->role ? column->role : seen->has_text ? FL_DISCRETE : FL_CONTINUOUS;
         if (column->role == FL_CONTINUOUS) {
             column->least = seen->least <= seen->most ? seen->least : 0;
@@ -151,6 +169,7 @@ bool fl_table_fit_apply(const fl_table_fit *fit, fl_table_encoder *encoder, fl_e
                 FL_STR_ARG(column->name), fl_grouped(FL_MAX_CATEGORIES).text);
         column->is_numeric = !seen->has_text && !seen->has_missing_word;
         rank_categories(seen, column, &encoder->arena);
+        fl_warn_of_twins(job, column->name, column->categories, column->width);
     }
     return true;
 }

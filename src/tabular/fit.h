@@ -2,7 +2,7 @@
 #ifndef FL_TABULAR_FIT_H
 #define FL_TABULAR_FIT_H
 
-#include "base/common.h"
+#include "base/job.h"
 #include "tabular/encoder.h"
 
 typedef struct fl_table_fit fl_table_fit;
@@ -13,7 +13,7 @@ FL_MUST_USE bool fl_table_fit_observe(fl_table_fit *fit, const fl_value *row, fl
 /* Empties `later`. */
 void fl_table_fit_merge(fl_table_fit *fit, fl_table_fit *later);
 /* Gives the columns their ranges and categories, and decides their open roles. */
-FL_MUST_USE bool fl_table_fit_apply(const fl_table_fit *fit, fl_table_encoder *encoder,
+FL_MUST_USE bool fl_table_fit_apply(const fl_table_fit *fit, fl_table_encoder *encoder, fl_job *job,
                                     fl_error *err);
 void fl_table_fit_free(fl_table_fit *fit);
 

@@ -6,6 +6,8 @@ libfieldlens_a_SOURCES += \
 	src/value/json.h \
 	src/value/json_parse.c \
 	src/value/json_write.c \
+	src/value/lookalike.c \
+	src/value/lookalike.h \
 	src/value/lookup.c \
 	src/value/lookup.h \
 	src/value/packed_type.c \
@@ -14,5 +16,7 @@ libfieldlens_a_SOURCES += \
 	src/value/row.h \
 	src/value/schema.c \
 	src/value/schema.h \
+	src/value/twins.c \
+	src/value/twins.h \
 	src/value/value.c \
 	src/value/value.h

@@ -147,3 +147,15 @@ bool fl_csv_parse_delimiter(const char *typed, char *out, fl_error *err)
                    "--delimiter takes one ASCII character other than a quote, or `tab`, not `%s`",
                    typed);
 }
+
+bool fl_csv_is_total(const fl_csv_cells *cells)
+{
+    fl_str heading = {0}, word;
+    for (size_t i = 0; i + 1 < cells->cells.count && heading.len == 0; i++)
+        heading = fl_str_trim(cells->cells.items[i]);
+    heading.len -= heading.len > 0 && heading.ptr[heading.len - 1] == ':';
+    fl_str rest = heading;
+    if (fl_str_next(&rest, ' ', &word) && fl_str_word_index("grand", word) != FL_NONE)
+        heading = rest;
+    return heading.len > 0 && fl_str_word_index("total totals sum", heading) != FL_NONE;
+}

@@ -18,6 +18,8 @@ fl_csv_layout fl_csv_find_layout(fl_str sample, fl_ending ending, char delimiter
                                  const fl_read_options *options);
 /* Reads --delimiter: one character, "\t" or "tab". */
 FL_MUST_USE bool fl_csv_parse_delimiter(const char *typed, char *out, fl_error *err);
+/* Whether a last row is headed as a spreadsheet's sums are. */
+bool fl_csv_is_total(const fl_csv_cells *cells);
 /* Whether a record shows that a tab-separated file does not use quoting. `cells` are its own,
  * unless it has a flaw. */
 bool fl_csv_belies_quoting(uint32_t dialect, const fl_record *record, const fl_csv_cells *cells,

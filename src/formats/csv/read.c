@@ -17,7 +17,8 @@ typedef struct {
     const fl_schema *_Atomic schema;
     atomic_uint *evidence; /* by column */
     atomic_bool quoting_belied;
-    size_t unnamed, spaced; /* columns whose name is missing, or starts with a space */
+    _Atomic uint64_t total_line; /* of the last row, if it seems to sum the others; else 0 */
+    size_t unnamed, spaced;      /* columns whose name is missing, or starts with a space */
     fl_arena arena;
 } csv_reader;
 
@@ -320,6 +321,31 @@ static void *open_reader(fl_input *input, const fl_read_options *options, char d
     return NULL;
 }
 
+static void look_for_total(csv_reader *reader, const fl_chunk *last)
+{
+    csv_decoder *decoder = FL_NEW(csv_decoder);
+    decoder->walk.file = &reader->file;
+    uint64_t line;
+    fl_error ignored; /* whoever reads the row is told */
+    const fl_record *record =
+        fl_text_walk_to(&decoder->walk, last, last->rows - 1, &line, &ignored);
+    if (record && !record->flaw) {
+        fl_csv_split(&decoder->cells, last->dialect, record->text, &decoder->scratch);
+        reader->total_line = fl_csv_is_total(&decoder->cells) ? line : 0;
+    }
+    close_decoder(decoder);
+}
+
+static bool next_chunk(void *reader, const fl_chunk *previous, fl_chunk *next, bool *found,
+                       fl_error *err)
+{
+    if (!fl_text_next_chunk(reader, previous, next, found, err))
+        return false;
+    if (previous && !*found)
+        look_for_total(reader, previous);
+    return true;
+}
+
 static void explain(void *self, fl_job *job)
 {
     csv_reader *reader = self;
@@ -339,7 +365,12 @@ static void explain(void *self, fl_job *job)
         fl_job_warn(
             job, "%s: a space follows each delimiter, and is kept as part of the names and cells",
             path);
-    uint64_t empty = reader->file.marks;
+    uint64_t total_line = reader->total_line, empty = reader->file.marks;
+    if (total_line)
+        fl_job_warn(job,
+                    "%s: line %" PRIu64
+                    " looks like a row of totals; it is read as data unless you remove it",
+                    path, total_line);
     if (empty > 0)
         fl_job_warn(job, "%s: skipped %s line%s of empty cells", path, fl_grouped(empty).text,
                     fl_plural(empty));
@@ -411,9 +442,9 @@ static void *open_tsv(fl_input *input, const fl_read_options *options, fl_error 
 static const fl_settle_ops settle = {observe,           revise,        conclude,
                                      doubts_only_types, pack_evidence, unpack_evidence};
 
-#define DELIMITED                                                                              \
-    .gives = FL_AS_CELLS, .schema = schema_of, .next_chunk = fl_text_next_chunk,               \
-    .explain = explain, .close = close_reader, .open_decoder = open_decoder, .decode = decode, \
+#define DELIMITED                                                                            \
+    .gives = FL_AS_CELLS, .schema = schema_of, .next_chunk = next_chunk, .explain = explain, \
+    .close = close_reader, .open_decoder = open_decoder, .decode = decode,                   \
     .close_decoder = close_decoder, .settle = &settle
 
 const fl_reader_type fl_csv_reader = {

@@ -147,7 +147,7 @@ static bool fit(fl_binding *binding, fl_table_encoder *encoder, fl_error *err)
                               &(fl_sweep){"fitting", FL_ALL_FIELDS, &context, false, open_part,
                                           observe, merge, close_part},
                               binding->job, err) &&
-              fl_table_fit_apply(context.fit, encoder, err);
+              fl_table_fit_apply(context.fit, encoder, binding->job, err);
     fl_table_fit_free(context.fit);
     keep_part(encoder, fl_recipe_get(binding->recipe, "part"));
     fl_encoder_finish(encoder);

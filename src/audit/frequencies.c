@@ -113,7 +113,8 @@ void fl_frequencies_add(fl_frequencies *table, const fl_sighting *seen, size_t c
         else
             start_estimating(table);
     }
-    count_roughly(*table, seen + at, count - at);
+    if (table->registers)
+        count_roughly(*table, seen + at, count - at);
 }
 
 fl_frequency fl_frequencies_at(const fl_frequencies *table, size_t index)

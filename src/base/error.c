@@ -24,14 +24,22 @@ static void store(fl_error *err, fl_buf *text)
         va_end(args);                       \
     } while (0)
 
-void fl_error_set(fl_error *err, fl_status status, const char *format, ...)
+void fl_error_vset(fl_error *err, fl_status status, const char *format, va_list args)
 {
     fl_buf text = {0};
-    FORMAT_INTO(&text);
+    fl_buf_vprintf(&text, format, args);
     store(err, &text);
     err->status = status;
     err->line = err->column = 0;
     err->is_limit = false;
+}
+
+void fl_error_set(fl_error *err, fl_status status, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    fl_error_vset(err, status, format, args);
+    va_end(args);
 }
 
 void fl_error_set_errno(fl_error *err, const char *format, ...)

@@ -3,6 +3,8 @@
 #ifndef FL_BASE_ERROR_H
 #define FL_BASE_ERROR_H
 
+#include <stdarg.h>
+
 #include "base/common.h"
 
 typedef enum {
@@ -24,6 +26,8 @@ typedef struct {
 } fl_error;
 
 void fl_error_set(fl_error *err, fl_status status, const char *format, ...) FL_PRINTF(3, 4);
+void fl_error_vset(fl_error *err, fl_status status, const char *format, va_list args)
+    FL_PRINTF(3, 0);
 void fl_error_set_errno(fl_error *err, const char *format, ...) FL_PRINTF(2, 3);
 void fl_error_prepend(fl_error *err, const char *format, ...) FL_PRINTF(2, 3);
 void fl_error_append(fl_error *err, const char *format, ...) FL_PRINTF(2, 3);

@@ -1,6 +1,5 @@
 #include "template/machine.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/number.h"
@@ -14,12 +13,10 @@
 
 void j_fail(j_machine *m, const char *format, ...)
 {
-    char message[sizeof m->err->message];
     va_list args;
     va_start(args, format);
-    vsnprintf(message, sizeof message, format, args);
+    fl_error_vset(m->err, FL_BAD_INPUT, format, args);
     va_end(args);
-    fl_error_set(m->err, FL_BAD_INPUT, "%s", message);
     m->err->is_limit = m->checks > MOST_STEPS / STEPS_BETWEEN_CHECKS ||
                        m->arena.reserved > MOST_MEMORY || m->text.len > MOST_TEXT / 2;
     if (m->node)

@@ -1,7 +1,5 @@
 #include "template/parser.h"
 
-#include <stdio.h>
-
 #include "base/utf8.h"
 #include "template/builtins.h"
 
@@ -9,12 +7,10 @@
 
 void j_syntax_error(j_parser *p, uint32_t offset, const char *format, ...)
 {
-    char message[sizeof p->err->message];
     va_list args;
     va_start(args, format);
-    vsnprintf(message, sizeof message, format, args);
+    fl_error_vset(p->err, FL_BAD_INPUT, format, args);
     va_end(args);
-    fl_error_set(p->err, FL_BAD_INPUT, "%s", message);
     j_blame(p->template, offset, p->err);
     longjmp(p->escape, 1);
 }

@@ -18,7 +18,7 @@ void fl_summarize(const fl_invocation *call, const fl_export_report *report)
         fl_buf line = {0};
         fl_tally_describe(&report->tally.lines.items[i], &line);
         /* What a step leaves out was asked for. */
-        if (!quiet || report->tally.lines.items[i].reason[0] != '-')
+        if (!quiet || !fl_tally_is_of_step(&report->tally.lines.items[i]))
             fl_say("%s", fl_buf_cstr(&line));
         fl_buf_free(&line);
     }

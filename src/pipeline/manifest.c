@@ -60,12 +60,26 @@ cJSON *fl_describe_inputs(fl_dataset *dataset, const char *folder)
     return inputs;
 }
 
+/* Steps as they ran, and then the rest by reason, since shards meet those in another order. */
+static int compare_lines(const void *first, const void *second)
+{
+    const fl_tally_line *a = *(const fl_tally_line *const *)first,
+                        *b = *(const fl_tally_line *const *)second;
+    if (fl_tally_is_of_step(a) != fl_tally_is_of_step(b))
+        return fl_tally_is_of_step(a) ? -1 : 1;
+    return fl_tally_is_of_step(a) ? (a > b) - (a < b) : strcmp(a->reason, b->reason);
+}
+
 static void add_tally(cJSON *manifest, const fl_tally *tally)
 {
     cJSON *lists[] = {cJSON_AddArrayToObject(manifest, "left_out"),
                       cJSON_AddArrayToObject(manifest, "noted")};
-    for (const fl_tally_line *line = tally->lines.items;
-         line < tally->lines.items + tally->lines.count; line++) {
+    const fl_tally_line **lines = fl_calloc(tally->lines.count, sizeof(fl_tally_line *));
+    for (size_t k = 0; k < tally->lines.count; k++)
+        lines[k] = &tally->lines.items[k];
+    qsort(lines, tally->lines.count, sizeof(fl_tally_line *), compare_lines);
+    for (size_t k = 0; k < tally->lines.count; k++) {
+        const fl_tally_line *line = lines[k];
         cJSON *entry = add_object(lists[line->fate]);
         cJSON_AddStringToObject(entry, "reason", line->reason);
         fl_document_add_count(entry, "rows", line->count);
@@ -73,10 +87,11 @@ static void add_tally(cJSON *manifest, const fl_tally *tally)
         for (size_t i = 0; i < line->example_count; i++)
             cJSON_AddItemToArray(examples, cJSON_CreateNumber((double)line->examples[i]));
     }
+    free(lines);
     if (tally->problems.count > 0)
-        cJSON_AddItemToObject(
-            manifest, "bad_rows",
-            cJSON_CreateStringArray(tally->problems.items, (int)tally->problems.count));
+        cJSON_AddItemToObject(manifest, "bad_rows",
+                              cJSON_CreateStringArray((const char *const *)tally->problems.items,
+                                                      (int)tally->problems.count));
 }
 
 cJSON *fl_describe_labels(const fl_schema *schema)

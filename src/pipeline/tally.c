@@ -1,5 +1,7 @@
 #include "pipeline/tally.h"
 
+#include <stdlib.h>
+
 #include "base/number.h"
 
 #define MOST_PROBLEMS 100
@@ -17,9 +19,15 @@ static fl_tally_line *line_for(fl_tally *tally, fl_fate fate, const char *reason
 
 static void add_example(fl_tally_line *line, uint64_t row)
 {
-    if (line->example_count < FL_TALLY_EXAMPLES &&
-        (line->example_count == 0 || line->examples[line->example_count - 1] != row))
-        line->examples[line->example_count++] = row;
+    size_t at = line->example_count;
+    while (at > 0 && line->examples[at - 1] > row)
+        at--;
+    if (at == FL_TALLY_EXAMPLES || (at > 0 && line->examples[at - 1] == row))
+        return;
+    line->example_count = FL_MIN(line->example_count + 1, FL_TALLY_EXAMPLES);
+    memmove(line->examples + at + 1, line->examples + at,
+            (line->example_count - at - 1) * sizeof *line->examples);
+    line->examples[at] = row;
 }
 
 void fl_tally_row(fl_tally *tally, fl_fate fate, const char *reason, uint64_t source_row)
@@ -35,11 +43,27 @@ void fl_tally_rows(fl_tally *tally, fl_fate fate, const char *reason, uint64_t c
         line_for(tally, fate, reason)->count += count;
 }
 
+/* A message starts with its file and line, so strverscmp gives the order of the source. */
 void fl_tally_problem(fl_tally *tally, const char *message)
 {
-    if (tally->problems.count < MOST_PROBLEMS)
-        FL_ARENA_PUSH(&tally->arena, tally->problems,
-                      fl_arena_str(&tally->arena, fl_cstr(message)).ptr);
+    size_t at = tally->problems.count;
+    while (at > 0 && strverscmp(tally->problems.items[at - 1], message) > 0)
+        at--;
+    if (at == MOST_PROBLEMS)
+        return;
+    if (tally->problems.count == MOST_PROBLEMS)
+        free(tally->problems.items[MOST_PROBLEMS - 1]);
+    else
+        FL_ARENA_PUSH(&tally->arena, tally->problems, NULL);
+    char **messages = tally->problems.items;
+    memmove(messages + at + 1, messages + at, (tally->problems.count - at - 1) * sizeof *messages);
+    messages[at] = fl_strdup(message);
+}
+
+static void forget_problems(fl_tally *tally)
+{
+    while (tally->problems.count > 0)
+        free(tally->problems.items[--tally->problems.count]);
 }
 
 uint64_t fl_tally_left_out(const fl_tally *tally)
@@ -80,12 +104,14 @@ void fl_tally_merge(fl_tally *tally, const fl_tally *later)
 
 void fl_tally_clear(fl_tally *tally)
 {
+    forget_problems(tally);
     fl_arena_reset(&tally->arena);
     *tally = (fl_tally){.arena = tally->arena};
 }
 
 void fl_tally_free(fl_tally *tally)
 {
+    forget_problems(tally);
     fl_arena_free(&tally->arena);
     *tally = (fl_tally){0};
 }

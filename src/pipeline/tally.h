@@ -16,14 +16,15 @@ typedef struct {
     fl_fate fate;
     const char *reason; /* reads after "12 rows: ", as "the template gave an empty input" */
     uint64_t count;
-    uint64_t examples[FL_TALLY_EXAMPLES]; /* source numbers of the first rows */
+    uint64_t examples[FL_TALLY_EXAMPLES]; /* the lowest source numbers, ascending */
     size_t example_count;
 } fl_tally_line;
 
-/* Zero is empty. Lines keep the order of first appearance, and own their reasons. */
+/* Zero is empty. Lines keep the order of first appearance, and own their reasons. Examples and
+ * problems do not depend on the order in which rows came, so shards add up to one process. */
 typedef struct {
     FL_VEC(fl_tally_line) lines;
-    FL_VEC(const char *) problems; /* the messages of the first bad rows that were skipped */
+    FL_VEC(char *) problems; /* the messages of the first bad rows that were skipped */
     fl_arena arena;
 } fl_tally;
 
@@ -31,6 +32,12 @@ void fl_tally_row(fl_tally *tally, fl_fate fate, const char *reason, uint64_t so
 /* For rows that are counted together and not named. */
 void fl_tally_rows(fl_tally *tally, fl_fate fate, const char *reason, uint64_t count);
 void fl_tally_problem(fl_tally *tally, const char *message);
+/* Whether the line counts what a step left out; its reason is then the step as it was typed. */
+static inline bool fl_tally_is_of_step(const fl_tally_line *line)
+{
+    return line->reason[0] == '-';
+}
+
 uint64_t fl_tally_left_out(const fl_tally *tally);
 /* Appends "left out 12 rows: <reason> (rows 3, 7, ...)". */
 void fl_tally_describe(const fl_tally_line *line, fl_buf *out);

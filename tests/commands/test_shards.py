@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -27,7 +28,7 @@ def check_merged(fl, shards):
         elif name not in ("manifest.json", "README.md"):
             assert merged[name] == whole[name]
     manifests = [json.loads(files["manifest.json"]) for files in (whole, merged)]
-    for key in "left_out", "source_rows", "inputs":
+    for key in "left_out", "noted", "source_rows", "inputs":
         assert manifests[0][key] == manifests[1][key]
     assert fl.rows("export", "plan", "--split", "train") == fl.read("whole/train.jsonl")
 
@@ -161,3 +162,37 @@ def test_a_row_that_every_fold_leaves_out_counts_once(fl, only):
         lines = json.loads(Path(folder, "manifest.json").read_text())["left_out"]
         counts = [line["rows"] for line in lines if "not chosen" not in line["reason"]]
         assert counts == [10 if "test" in only else 9] * 2
+
+
+def run_whole_and_sharded(fl, *words, shards=3):
+    """The manifests of one process and of a merge."""
+    fl.run(*words, "-o", "whole")
+    fl.run("plan", "whole", "--shards", shards, "-o", "plan")
+    for shard in reversed(range(shards)):
+        fl.run("run", "plan", "--shard", shard)
+    fl.run("merge", "plan")
+    return [json.loads(Path(folder, "manifest.json").read_text()) for folder in ("whole", "plan")]
+
+
+@pytest.mark.parametrize("flags", ["", "--folds 2", "--shuffle", "--sort n --descending"])
+def test_a_merge_names_the_rows_that_one_process_names(fl, flags):
+    """Row n is blank, has no label, fails or is fine, in turn; one early row has two targets."""
+    source = fl.write("a.jsonl", [{"n": n} for n in range(600)])
+    template = (
+        "{% if n % 4 %}{{ (1 // (n % 4 - 2)) }}{% endif %}|||"
+        "{% if n % 4 != 1 %}a{% endif %}{% if n == 7 %}|||{% endif %}"
+    )
+    words = ["--where", "n != 3", "--skip-bad-rows", "--test-size", 0.5, *flags.split()]
+    whole, merged = run_whole_and_sharded(fl, "split", source, *words, "--template-text", template)
+    for key in "left_out", "noted":
+        assert merged[key] == whole[key]
+    assert [line["first_rows"] for line in whole["left_out"] + whole["noted"]] == [
+        [3],
+        list(range(0, 40, 4)),
+        [7],
+        list(range(2, 40, 4)),
+        list(range(1, 40, 4)),
+    ]
+    for manifest in whole, merged:
+        rows = [int(re.search(r"\(row (\d+)\)", text)[1]) for text in manifest["bad_rows"]]
+        assert rows == list(range(2, 400, 4))

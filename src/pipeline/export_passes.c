@@ -106,7 +106,7 @@ static pass_list plan_passes(const fl_layout *layout, bool learns, bool is_shard
     return passes;
 }
 
-/* Narrows the pass to the shard's range. */
+/* Narrows the pass to the shard's range. Its files still have the types of all the rows. */
 static bool take_share(const fl_request *request, pass *p, fl_error *err)
 {
     uint64_t count;
@@ -119,6 +119,8 @@ static bool take_share(const fl_request *request, pass *p, fl_error *err)
         fl_selection_add(&share, at);
     fl_stream *all = p->rows;
     p->rows = fl_stream_select(all, &share, NULL);
+    p->whole = p->output;
+    p->output = fl_stream_rebase(p->whole, all, p->rows);
     fl_stream_unref(all);
     return true;
 }
@@ -139,14 +141,9 @@ static bool start_pass(fl_exporter *e, fl_request *request, pass *p, fl_error *e
     if (fl_plan_learns(request->recipe) &&
         !(train = fl_layout_train(request, &e->layout, first->fold, err)))
         return false;
-    /* Every shard's files have the types of all the rows. */
-    bool ok =
-        !request->shard_count ||
-        ((!e->writer->needs_schema || (p->whole = fl_plan_through(request, p->rows, train, err))) &&
-         take_share(request, p, err));
-    p->output = ok ? fl_plan_through(request, p->rows, train, err) : NULL;
+    p->output = fl_plan_through(request, p->rows, train, err);
     fl_stream_unref(train);
-    return p->output != NULL;
+    return p->output && (!request->shard_count || take_share(request, p, err));
 }
 
 /* The types of all the rows of every pass. NULL on failure. */

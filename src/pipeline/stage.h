@@ -141,6 +141,11 @@ void fl_stage_free(fl_stage *stage);
 /* Takes over the map stage. */
 FL_RETURNS_NONNULL fl_stream *fl_stream_map(fl_stream *input, fl_stage *stage);
 
+/* The maps between `upstream` and `stream`, as they are bound, on other rows of the same schema.
+ * Returns a new reference, with counts and tallies of its own. */
+FL_RETURNS_NONNULL fl_stream *fl_stream_rebase(fl_stream *stream, const fl_stream *upstream,
+                                               fl_stream *rows);
+
 /* The stage that makes the stream's rows, or NULL. */
 const fl_stage *fl_stream_stage(const fl_stream *stream);
 

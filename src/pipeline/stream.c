@@ -41,6 +41,17 @@ fl_stream *fl_stream_map(fl_stream *input, fl_stage *stage)
     return stream;
 }
 
+fl_stream *fl_stream_rebase(fl_stream *stream, const fl_stream *upstream, fl_stream *rows)
+{
+    if (stream == upstream)
+        return fl_stream_ref(rows);
+    fl_stream *input = fl_stream_rebase(stream->input, upstream, rows),
+              *link = fl_stream_map(input, stream->stage);
+    link->lender = fl_stream_ref(stream);
+    fl_stream_unref(input);
+    return link;
+}
+
 static uint64_t count_unchosen(const fl_selection *selection)
 {
     fl_selection chosen = fl_selection_none(selection->total);
@@ -98,7 +109,10 @@ void fl_stream_unref(fl_stream *stream)
 {
     while (stream && --stream->references == 0) {
         fl_stream *input = stream->input;
-        fl_stage_free(stream->stage);
+        if (stream->lender)
+            fl_stream_unref(stream->lender);
+        else
+            fl_stage_free(stream->stage);
         fl_selection_free(&stream->selection);
         fl_tally_free(&stream->tally);
         fl_spool_free(&stream->spool);

@@ -27,6 +27,7 @@ struct fl_stream {
     const fl_schema *schema;
     bool schema_is_exact;
     fl_stage *stage;
+    fl_stream *lender; /* the link that owns the stage, or NULL if this one does */
     fl_selection selection;
     char *reason;
     /* The link whose counts are also this one's: itself, unless it gives one row for each. */

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from measures import bytes_read
 
 RECIPES = [
     "--where text --shuffle --test-size 0.2 --folds 2 --stratify label --group product --key id",
@@ -104,13 +105,8 @@ def test_a_shard_repeats_no_global_pass(fl, flags, reads_its_share):
     shutil.copytree("plan", "bare")
     os.remove("bare/groundwork.bin")
 
-    def bytes_read(folder, shard):
-        script = '"$@" --quiet && grep rchar /proc/$$/io'
-        words = ["sh", "-c", script, "sh", *fl.command("run", folder, "--shard", shard)]
-        return int(subprocess.run(words, capture_output=True, check=True).stdout.split()[1])
-
-    reads = [bytes_read("plan", shard) for shard in range(8)]
-    assert reads[3] < bytes_read("bare", 3) / (4 if reads_its_share else 1)
+    reads = [bytes_read(fl, "run", "plan", "--shard", shard) for shard in range(8)]
+    assert reads[3] < bytes_read(fl, "run", "bare", "--shard", 3) / (4 if reads_its_share else 1)
     assert fl.files("plan/shard-00003") == fl.files("bare/shard-00003")
     fl.run("merge", "plan")
     assert not os.path.exists("plan/groundwork.bin")
@@ -196,3 +192,15 @@ def test_a_merge_names_the_rows_that_one_process_names(fl, flags):
     for manifest in whole, merged:
         rows = [int(re.search(r"\(row (\d+)\)", text)[1]) for text in manifest["bad_rows"]]
         assert rows == list(range(2, 400, 4))
+
+
+@pytest.mark.parametrize("to", ["csv", "parquet"])
+def test_a_shard_draws_its_examples_once_in_any_format(fl, to):
+    source = fl.write("a.jsonl", [{"n": n, "text": "word " * 200} for n in range(2000)])
+    words = ["render", source, "--jinja-text", "{{ n }}", "--shots", 1]
+    reads = {}
+    for name in "jsonl", to:
+        fl.run(*words, "--to", name, "-o", f"whole-{name}/")
+        fl.run("plan", f"whole-{name}", "--shards", 4, "-o", name)
+        reads[name] = bytes_read(fl, "run", name, "--shard", 1)
+    assert reads[to] < reads["jsonl"] + os.path.getsize(source) / 2

@@ -58,6 +58,13 @@ void fl_selection_unite(fl_selection *selection, const fl_selection *other)
     selection->count = fl_selection_count_in(selection, 0, selection->total);
 }
 
+void fl_selection_subtract(fl_selection *selection, const fl_selection *other)
+{
+    for (size_t i = 0; i < word_count(selection->total); i++)
+        selection->bits[i] &= ~other->bits[i];
+    selection->count = fl_selection_count_in(selection, 0, selection->total);
+}
+
 bool fl_selection_covers(const fl_selection *selection, const fl_selection *other)
 {
     for (size_t i = 0; i < word_count(selection->total); i++)

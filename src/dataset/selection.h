@@ -35,6 +35,8 @@ void fl_selection_add(fl_selection *selection, uint64_t position);
 void fl_selection_remove(fl_selection *selection, uint64_t position);
 /* Adds those of `other`, which is of either kind and has the same total. */
 void fl_selection_unite(fl_selection *selection, const fl_selection *other);
+/* Removes those of `other`, which has the same total. */
+void fl_selection_subtract(fl_selection *selection, const fl_selection *other);
 /* Whether it has all that `other` has, which has the same total. */
 bool fl_selection_covers(const fl_selection *selection, const fl_selection *other);
 /* How many are chosen in [start, end). */

@@ -8,18 +8,8 @@
 #include "tabular/encoder_file.h"
 #include "value/packed_type.h"
 
-/* Parts that are written in one pass. */
-typedef struct {
-    FL_VEC(const fl_layout_part *) parts;
-    fl_stream *rows, *output; /* before and after the template and the tokenizer */
-
-    /* For a shard. */
-    uint64_t first_position;
-    fl_stream *whole; /* `output` for all the rows, or NULL */
-} pass;
-
 /* Each fold has its own, and so has the whole of train. */
-static bool write_encoder(fl_exporter *e, const pass *p, fl_error *err)
+static bool write_encoder(fl_exporter *e, const fl_pass *p, fl_error *err)
 {
     const fl_table_encoder *encoder = fl_stage_encoder(fl_stream_stage(p->output));
     int fold = p->parts.items[0]->fold;
@@ -43,7 +33,7 @@ static bool write_encoder(fl_exporter *e, const pass *p, fl_error *err)
     return ok;
 }
 
-static bool write_pass(fl_exporter *e, const char *task, const pass *p, fl_sink_format format,
+static bool write_pass(fl_exporter *e, const char *task, const fl_pass *p, fl_sink_format format,
                        fl_error *err)
 {
     size_t count = p->parts.count;
@@ -69,23 +59,14 @@ static bool write_pass(fl_exporter *e, const char *task, const pass *p, fl_sink_
         ok = ok && fl_export_commit(e, sinks[i].output, files[i], err);
         fl_output_close(sinks[i].output);
     }
-    fl_tally before = {0};
-    fl_stream_tally(p->output, p->rows, &before);
-    fl_tally_merge(&before, &gathered);
-    for (size_t i = 0; task && i < before.lines.count; i++)
-        before.lines.items[i].reason =
-            fl_arena_format(&before.arena, "%s: %s", task, before.lines.items[i].reason);
-    /* With a gather stage, the last shard has seen every row. */
-    if (!p->parts.items[0]->repeats && !(format.gather && format.is_cut))
-        fl_tally_merge(&e->report->tally, &before);
-    fl_tally_free(&before);
+    ok = ok && fl_export_tally(e, task, p, &format, &gathered, err);
     fl_tally_free(&gathered);
     fl_tally_free(&repeated);
     free(sinks);
     return ok;
 }
 
-typedef FL_VEC(pass) pass_list;
+typedef FL_VEC(fl_pass) pass_list;
 
 /* Parts of one stream share a pass if they keep its order and what follows them is the same. */
 static pass_list plan_passes(const fl_layout *layout, bool learns, bool is_sharded, fl_arena *arena)
@@ -100,14 +81,14 @@ static pass_list plan_passes(const fl_layout *layout, bool learns, bool is_shard
             continue;
         if (is_sharded || !last || !last->rows || !part->rows || !last->rows->bits ||
             !part->rows->bits || (learns && last->fold != part->fold))
-            FL_ARENA_PUSH(arena, passes, (pass){0});
+            FL_ARENA_PUSH(arena, passes, (fl_pass){0});
         FL_ARENA_PUSH(arena, passes.items[passes.count - 1].parts, part);
     }
     return passes;
 }
 
 /* Narrows the pass to the shard's range. Its files still have the types of all the rows. */
-static bool take_share(const fl_request *request, pass *p, fl_error *err)
+static bool take_share(const fl_request *request, fl_pass *p, fl_error *err)
 {
     uint64_t count;
     if (!fl_stream_count(p->rows, request->job, &count, err))
@@ -125,16 +106,22 @@ static bool take_share(const fl_request *request, pass *p, fl_error *err)
     return true;
 }
 
-static bool start_pass(fl_exporter *e, fl_request *request, pass *p, fl_error *err)
+fl_selection fl_pass_rows(const fl_pass *p)
+{
+    fl_selection all = fl_selection_none(p->parts.items[0]->rows->total);
+    for (size_t i = 0; i < p->parts.count; i++)
+        fl_selection_unite(&all, p->parts.items[i]->rows);
+    return all;
+}
+
+static bool start_pass(fl_exporter *e, fl_request *request, fl_pass *p, fl_error *err)
 {
     const fl_layout_part *first = p->parts.items[0];
     request->fold = first->fold;
     if (p->parts.count == 1) {
         p->rows = fl_part_stream(first);
     } else {
-        fl_selection all = fl_selection_none(first->rows->total);
-        for (size_t i = 0; i < p->parts.count; i++)
-            fl_selection_unite(&all, p->parts.items[i]->rows);
+        fl_selection all = fl_pass_rows(p);
         p->rows = fl_stream_select(first->stream, &all, NULL);
     }
     fl_stream *train = NULL;
@@ -207,9 +194,11 @@ bool fl_export_variant(fl_exporter *e, const fl_variant *v, fl_error *err)
                        "this makes several splits; write them to a folder with -o DIR, or choose "
                        "one with --only");
     bool ok = true;
+    e->tallied = fl_selection_none(e->layout.partition.rows);
     for (size_t i = 0; ok && i < passes.count; i++)
         ok = start_pass(e, &request, &passes.items[i], err);
     ok = ok && write_passes(e, &request, v->task, &passes, err);
+    fl_selection_free(&e->tallied);
     for (size_t i = 0; i < passes.count; i++) {
         fl_stream_unref(passes.items[i].rows);
         fl_stream_unref(passes.items[i].output);

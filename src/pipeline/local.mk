@@ -20,6 +20,7 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/export_folder.c \
 	src/pipeline/export_folder.h \
 	src/pipeline/export_passes.c \
+	src/pipeline/export_tally.c \
 	src/pipeline/exporter.h \
 	src/pipeline/fold_leaks.c \
 	src/pipeline/fold_leaks.h \

@@ -124,6 +124,7 @@ typedef struct {
     const fl_prompter *prompter;
     fl_prompter *filled;
     fl_arena *arena;
+    bool skips_bad_rows;
 } shooting;
 
 static bool add_shot(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
@@ -145,7 +146,9 @@ static bool add_shot(void *context, const fl_row *row, fl_arena *arena, fl_buf *
         fl_buf_free(&text);
     }
     fl_renderer_free(renderer);
-    return ok;
+    /* The row is counted when its own turn comes. */
+    return ok ||
+           (((shooting *)context)->skips_bad_rows && err->status == FL_BAD_INPUT && !err->is_limit);
 }
 
 static bool take_shots(void *context, fl_str bytes, fl_error *err)
@@ -169,11 +172,11 @@ static bool gather_shots(fl_binding *binding, fl_prompter *out, uint64_t count, 
         fl_selection_sample(total, FL_MAX(SHOT_POOL, FL_MIN(count, total) * 4), out->seed);
     fl_stream *pool = fl_stream_select(binding->train, &drawn, NULL);
     fl_prompter plain = *out;
-    bool ok =
-        fl_collect(pool,
-                   &(fl_collector){"drawing examples", FL_ALL_FIELDS,
-                                   &(shooting){&plain, out, binding->arena}, add_shot, take_shots},
-                   binding->job, err);
+    shooting shoot = {&plain, out, binding->arena,
+                      fl_source_skips_bad_rows(fl_stream_source(pool))};
+    bool ok = fl_collect(
+        pool, &(fl_collector){"drawing examples", FL_ALL_FIELDS, &shoot, add_shot, take_shots},
+        binding->job, err);
     fl_stream_unref(pool);
     out->shot_count = count;
     out->shots_share_source = fl_stream_source(binding->train) == fl_stream_source(binding->input);

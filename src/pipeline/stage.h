@@ -101,7 +101,7 @@ typedef bool fl_select_op(fl_binding *binding, fl_selection *out, fl_error *err)
 /* Takes one output file's rows in order, on one thread at a time, and is flushed at the end. */
 typedef struct {
     void *(*open)(const void *state);
-    /* `row` lasts for this call. */
+    /* `row` lasts for this call. What is tallied of it owes nothing to the rows before it. */
     bool (*take)(void *local, const fl_row *row, fl_emitter *out, fl_error *err);
     bool (*flush)(void *local, fl_emitter *out, fl_error *err);
     void (*close)(void *local);

@@ -66,6 +66,17 @@ static void forget_problems(fl_tally *tally)
         free(tally->problems.items[--tally->problems.count]);
 }
 
+bool fl_tally_forget_named_rows(fl_tally *tally)
+{
+    size_t before = tally->lines.count;
+    tally->lines.count = 0;
+    for (size_t i = 0; i < before; i++)
+        if (tally->lines.items[i].example_count == 0)
+            tally->lines.items[tally->lines.count++] = tally->lines.items[i];
+    forget_problems(tally);
+    return tally->lines.count < before;
+}
+
 uint64_t fl_tally_left_out(const fl_tally *tally)
 {
     uint64_t count = 0;

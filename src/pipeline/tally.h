@@ -32,6 +32,9 @@ void fl_tally_row(fl_tally *tally, fl_fate fate, const char *reason, uint64_t so
 /* For rows that are counted together and not named. */
 void fl_tally_rows(fl_tally *tally, fl_fate fate, const char *reason, uint64_t count);
 void fl_tally_problem(fl_tally *tally, const char *message);
+/* Keeps only what fl_tally_rows counted. False if there was nothing else. */
+bool fl_tally_forget_named_rows(fl_tally *tally);
+
 /* Whether the line counts what a step left out; its reason is then the step as it was typed. */
 static inline bool fl_tally_is_of_step(const fl_tally_line *line)
 {

@@ -204,3 +204,29 @@ def test_a_shard_draws_its_examples_once_in_any_format(fl, to):
         fl.run("plan", f"whole-{name}", "--shards", 4, "-o", name)
         reads[name] = bytes_read(fl, "run", name, "--shard", 1)
     assert reads[to] < reads["jsonl"] + os.path.getsize(source) / 2
+
+
+@pytest.mark.parametrize("stages", ["", "--causal --pack 40 --too-long drop", "--shots 1"])
+@pytest.mark.parametrize(
+    "parts",
+    [
+        "--only fold-0/train,fold-1/train",
+        "--only test,fold-0/validation,fold-1",
+        "--only folds --time n",
+        "--only fold-1/validation,fold-2/train --time n",
+    ],
+)
+def test_parts_that_overlap_count_a_left_out_row_once(fl, parts, stages):
+    texts = ["", "a " * 50, None, "a", "a"] * 24
+    source = fl.write("a.jsonl", [{"n": n, "text": text} for n, text in enumerate(texts)])
+    words = ["split", source, "--folds", 3, "--test-size", 20, *parts.split()]
+    fl.run(*words, "-o", "plain")
+    chosen = {row["n"] for path in Path("plain").rglob("*.jsonl") for row in fl.read(path)}
+    template = ["--template-text", "{{ text.strip() }}|||b", "--skip-bad-rows", *stages.split()]
+    reasons = {"blank": 0, "fail": 2, **({"longer": 1} if "pack" in stages else {})}
+    for manifest in run_whole_and_sharded(fl, *words, *template):
+        for reason, remainder in reasons.items():
+            rows = sorted(n for n in chosen if n % 5 == remainder)
+            (line,) = [line for line in manifest["left_out"] if reason in line["reason"]]
+            assert (line["rows"], line["first_rows"]) == (len(rows), rows[:10])
+        assert len(manifest["bad_rows"]) == sum(n % 5 == 2 for n in chosen)

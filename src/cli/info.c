@@ -74,11 +74,15 @@ static void write_fields(const fl_type *parent, int indent, fl_buf *out)
 }
 
 /* The index counts a text file's records without reading them, so a bad one would go unseen. */
-static bool read_rows(fl_stream *stream, fl_job *job, uint64_t *rows, fl_error *err)
+static bool check_rows(const fl_layout *layout, fl_job *job, fl_error *err)
 {
-    return (fl_source_stores_types(fl_stream_source(stream)) ||
-            fl_stream_sweep(stream, &(fl_sweep){.phase = "checking"}, job, err)) &&
-           fl_stream_count(stream, job, rows, err);
+    /* Finding the types has read the first split, unless they were known. */
+    size_t first_unread = !fl_schema_is_known(layout->streams.items, 1);
+    for (size_t i = first_unread; i < layout->streams.count; i++)
+        if (!fl_source_stores_types(fl_stream_source(layout->streams.items[i])) &&
+            !fl_stream_sweep(layout->streams.items[i], &(fl_sweep){.phase = "checking"}, job, err))
+            return false;
+    return true;
 }
 
 static bool describe(const fl_invocation *call, fl_layout *layout, fl_buf *out, fl_error *err)
@@ -87,14 +91,18 @@ static bool describe(const fl_invocation *call, fl_layout *layout, fl_buf *out, 
         fl_layout_make(&call->request, true, layout, err)
             ? fl_exact_schema(layout->streams.items, 1, call->request.job, &layout->arena, err)
             : NULL;
-    bool json = fl_recipe_get(call->flags, "json"), ok = schema != NULL;
-    uint64_t total = 0, rows = 0;
+    bool json = fl_recipe_get(call->flags, "json"),
+         ok = schema && check_rows(layout, call->request.job, err);
+    uint64_t total = 0;
     fl_buf splits = {0};
-    for (size_t i = 0;
-         ok && i < layout->parts.count &&
-         (ok = read_rows(layout->parts.items[i].stream, call->request.job, &rows, err));
-         i++, total += rows) {
-        fl_str name = fl_cstr(layout->parts.items[i].name);
+    for (size_t i = 0; ok && i < layout->parts.count; i++) {
+        const fl_layout_part *part = &layout->parts.items[i];
+        if (part->fold >= 0)
+            continue;
+        uint64_t rows = part->rows ? part->rows->count : 0;
+        ok = part->rows || fl_stream_count(part->stream, call->request.job, &rows, err);
+        total += rows;
+        fl_str name = fl_cstr(part->name);
         fl_buf_text(&splits, !json ? "  " : i ? "," : "");
         if (json)
             fl_json_write_text(name, &splits);

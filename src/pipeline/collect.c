@@ -114,16 +114,23 @@ static void close_inference(void *context, void *part)
     fl_inference_free(part);
 }
 
+bool fl_schema_is_known(fl_stream *const *streams, size_t count)
+{
+    const fl_schema *declared = fl_stream_schema(streams[0]);
+    bool known = !fl_type_holds(declared, FL_TYPE_MIXED);
+    for (size_t i = 0; i < count; i++)
+        known &= fl_stream_schema_is_exact(streams[i]) &&
+                 same_shape(declared, fl_stream_schema(streams[i]));
+    return known;
+}
+
 const fl_schema *fl_exact_schema(fl_stream *const *streams, size_t count, fl_job *job,
                                  fl_arena *arena, fl_error *err)
 {
     const fl_schema *declared = fl_stream_schema(streams[0]);
-    bool known = !fl_type_holds(declared, FL_TYPE_MIXED), ok = true;
-    for (size_t i = 0; i < count; i++)
-        known &= fl_stream_schema_is_exact(streams[i]) &&
-                 same_shape(declared, fl_stream_schema(streams[i]));
-    if (known)
+    if (fl_schema_is_known(streams, count))
         return declared;
+    bool ok = true;
     fl_inference *seen = fl_inference_new();
     for (size_t i = 0; ok && i < count; i++)
         ok = fl_stream_sweep(streams[i],

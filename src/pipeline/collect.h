@@ -38,6 +38,8 @@ fl_value fl_take_value(fl_str *bytes, fl_arena *arena);
 
 /* The source's row number of each position, on the heap; NULL on failure. */
 uint64_t *fl_source_numbers(fl_stream *stream, fl_job *job, fl_error *err);
+/* Whether fl_exact_schema has its answer at hand; else it reads every field of every row. */
+bool fl_schema_is_known(fl_stream *const *streams, size_t count);
 /* The schema that covers every row of the streams. It is in `arena`, or is the first stream's. */
 const fl_schema *fl_exact_schema(fl_stream *const *streams, size_t count, fl_job *job,
                                  fl_arena *arena, fl_error *err);

@@ -2,8 +2,10 @@ import gzip
 import json
 import random
 import subprocess
+from pathlib import Path
 
 import pytest
+from measures import bytes_read
 
 CLEAN = [{"id": 1, "text": "tea, hot", "price": 1.5}, {"id": 2, "text": "茶", "price": None}]
 
@@ -233,3 +235,30 @@ def test_stats_knows_the_type_that_a_late_cell_gives(fl, usual, late):
     settled = fl.run("stats", "a.csv", "--json", "--fields", "id,cell", status=status)
     assert (at_once.stdout, at_once.stderr) == (settled.stdout, settled.stderr)
     assert "1 line of empty cells" in at_once.stderr
+
+
+def test_info_reads_json_lines_once(fl):
+    source = fl.write("a.jsonl", [{"n": n, "text": "word " * 200} for n in range(8000)])
+    once = bytes_read(fl, "export", source)
+    assert bytes_read(fl, "info", source) < once + Path(source).stat().st_size / 2
+
+
+@pytest.mark.parametrize("bad", ["train", "test"])
+def test_info_finds_a_late_bad_row_in_any_split(fl, bad):
+    for split in "train", "test":
+        fl.write(f"set/{split}.jsonl", '{"a":1}\n' * 300 + '{"a":\n' * (split == bad))
+    fl.refuses("info", "set", saying=[f"{bad}.jsonl", "line 301"])
+
+
+def test_info_of_a_recipe_counts_the_splits_that_it_makes(fl):
+    fl.run("split", fl.reviews, "--test-size", 0.2, "--folds", 2, "-o", "out")
+    (info,) = fl.rows("info", "out/recipe.fieldlens", "--json")
+    assert (info["rows"], info["splits"]) == (600, {"train": 480, "test": 120})
+
+
+@pytest.mark.parametrize(
+    "comment, separator", [("# source = a tagger", " "), ("# source = x", "\t"), ("# tagged", "\t")]
+)
+def test_a_comment_that_is_taken_for_another_dialect_of_conll_is_named(fl, comment, separator):
+    fl.write("a.conll", f"{comment}\nTea{separator}B-X\nis{separator}O\n")
+    fl.refuses("export", "a.conll", saying=["line 2", "the first line starts with #", "remove it"])

@@ -16,7 +16,7 @@ typedef struct {
     FL_VEC(fl_field) columns;
     const fl_schema *schema;
     char separator;
-    bool opens_with_hash;   /* in plain CoNLL, which has no comments */
+    const char *hash_means; /* what a first line that may be a mere comment was taken to do */
     uint64_t opening_marks; /* before the first sentence, whose document is number 0 */
     _Atomic uint64_t surplus;
     fl_arena arena;
@@ -126,9 +126,12 @@ static bool find_columns(conll_reader *reader, fl_str sample, bool universal, fl
     fl_str rest = sample, names = take_line(&rest), name;
     bool commented = fl_str_starts(names, FL_STR("# ")),
          tabbed = memchr(names.ptr, '\t', names.len);
-    universal |= commented && !tabbed &&
-                 (fl_str_find(names, FL_STR(" = "), 0) != FL_NONE ||
-                  fl_str_starts(names, FL_STR("# newdoc")));
+    if (!universal && commented && !tabbed &&
+        (fl_str_find(names, FL_STR(" = "), 0) != FL_NONE ||
+         fl_str_starts(names, FL_STR("# newdoc")))) {
+        universal = true;
+        reader->hash_means = "marks the file as CoNLL-U";
+    }
     bool labelled =
         commented &&
         (tabbed || (!memchr(names.ptr + 2, ' ', names.len - 2) && !has_spaced_columns(rest)));
@@ -141,11 +144,13 @@ static bool find_columns(conll_reader *reader, fl_str sample, bool universal, fl
         if (!fl_text_check(names, 1, err))
             return false;
         names = fl_str_from(names, 2);
+        reader->hash_means = "names the columns of labelled examples";
         reader->file.start += sample.len - rest.len;
         reader->file.start_line++;
     } else {
         names = first;
-        reader->opens_with_hash = fl_str_starts(first, FL_STR("#"));
+        if (fl_str_starts(first, FL_STR("#")))
+            reader->hash_means = "is read as a token and sets the columns";
         reader->separator = memchr(first.ptr, '\t', first.len) ? '\t' : ' ';
     }
     while (take_cell(&names, reader->separator, &name)) {
@@ -266,11 +271,6 @@ static bool read_sentence(const conll_reader *reader, const fl_record *record, f
                                number, MOST_COMMENTS);
             add_comment(&members, line, arena);
         } else if (!add_token(reader, line, cells + tokens++, most, surplus, err)) {
-            if (reader->opens_with_hash)
-                fl_error_append(
-                    err,
-                    "the first line starts with #, which is read as a token and sets the columns; "
-                    "if it is a comment, remove it, or add --format conllu for CoNLL-U");
             return fl_context(err, "line %" PRIu64, number);
         }
     }
@@ -280,14 +280,28 @@ static bool read_sentence(const conll_reader *reader, const fl_record *record, f
     return true;
 }
 
+/* Plain CoNLL has no comments, so one at the top is mistaken for something else. In the other
+ * dialects the first sentence shows whether it was. */
+static bool doubt_first_line(const conll_reader *reader, uint64_t sentence, fl_error *err)
+{
+    bool is_plain = reader->file.dialect == PLAIN;
+    if (reader->hash_means && (is_plain || sentence == 0))
+        fl_error_append(err, "the first line starts with #, which %s; if it is a comment%s",
+                        reader->hash_means,
+                        is_plain ? ", remove it, or add --format conllu for CoNLL-U"
+                                 : " above plain CoNLL, remove it");
+    return false;
+}
+
 static bool decode_counting(fl_text_walk *walk, const fl_chunk *chunk, uint32_t index,
                             fl_arena *arena, fl_row *out, uint64_t *surplus, fl_error *err)
 {
     const conll_reader *reader = (conll_reader *)walk->file;
     const fl_record *record = fl_text_walk_to(walk, chunk, index, &out->line, err);
-    if (!record || !fl_text_walk_check(walk, record, out->line, err) ||
-        !read_sentence(reader, record, arena, out, surplus, err))
+    if (!record || !fl_text_walk_check(walk, record, out->line, err))
         return false;
+    if (!read_sentence(reader, record, arena, out, surplus, err))
+        return doubt_first_line(reader, chunk->first_row + index, err);
     if (reader->file.options->doc_field)
         out->value = fl_map_with(&out->value, fl_cstr(reader->file.options->doc_field),
                                  fl_uint(chunk->first_mark + record->marks_before + record->marks -

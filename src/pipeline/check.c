@@ -21,20 +21,12 @@ static const char *const kinds[][2] = {
 };
 enum { EMPTY, DUPLICATE, CONFLICT = 4, TOO_LONG, LEAK };
 
-/* Some rows of a stream. All the streams' texts are in one index, one stream after another. */
-typedef struct {
-    const char *name;
-    fl_stream *stream;
-    uint64_t first, total; /* of the stream, in the index */
-    fl_selection rows;     /* of the index */
-} side;
-
 typedef struct {
     const fl_request *request;
     fl_check_options options;
     fl_text_index *index;
     double similarity;
-    FL_VEC(side) sides;
+    FL_VEC(fl_side) sides;
     fl_findings *out;
 } checker;
 
@@ -47,41 +39,48 @@ const char *fl_finding_meaning(const fl_finding *finding)
 }
 
 /* Takes over the rows. */
-static void add_finding(checker *c, size_t kind, const side *own, const side *other,
+static void add_finding(fl_findings *out, size_t kind, const fl_side *own, const fl_side *other,
                         fl_selection rows, const uint64_t *matches)
 {
     if (rows.count == 0) {
         fl_selection_free(&rows);
         return;
     }
-    FL_ARENA_PUSH(&c->out->arena, c->out->findings,
+    FL_ARENA_PUSH(&out->arena, out->findings,
                   (fl_finding){kinds[kind][0], own->name, other == own ? NULL : other->name,
                                fl_stream_ref(own->stream), fl_stream_ref(other->stream), rows,
                                matches});
 }
 
-static bool find_matches(checker *c, const side *own, const side *other, fl_error *err)
+void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side *other,
+                             const fl_match *matches)
 {
-    fl_match *matches = fl_find_matches(c->index, &own->rows, &other->rows, own == other,
-                                        c->similarity, c->request->job, err);
-    for (fl_likeness likeness = FL_EXACT; matches && likeness > FL_UNLIKE; likeness--) {
+    for (fl_likeness likeness = FL_EXACT; likeness > FL_UNLIKE; likeness--) {
         fl_selection rows = fl_selection_none(own->total);
         FL_VEC(uint64_t) partners = {0};
         for (uint64_t state = 0, row; fl_selection_next(&own->rows, &state, &row);) {
             if (matches[row].likeness != likeness)
                 continue;
             fl_selection_add(&rows, row - own->first);
-            FL_ARENA_PUSH(&c->out->arena, partners, matches[row].row - other->first);
+            FL_ARENA_PUSH(&out->arena, partners, matches[row].row - other->first);
         }
-        add_finding(c, (size_t)(own == other ? DUPLICATE : LEAK) + FL_EXACT - likeness, own, other,
-                    rows, partners.items);
+        add_finding(out, (size_t)(own == other ? DUPLICATE : LEAK) + FL_EXACT - likeness, own,
+                    other, rows, partners.items);
     }
-    bool ok = matches != NULL;
-    free(matches);
-    return ok;
 }
 
-static bool find_conflicts(checker *c, const side *own, fl_error *err)
+static bool find_matches(checker *c, const fl_side *own, const fl_side *other, fl_error *err)
+{
+    fl_match *matches = fl_find_matches(c->index, &own->rows, &other->rows, own == other,
+                                        c->similarity, c->request->job, err);
+    if (!matches)
+        return false;
+    fl_findings_add_matches(c->out, own, other, matches);
+    free(matches);
+    return true;
+}
+
+static bool find_conflicts(checker *c, const fl_side *own, fl_error *err)
 {
     fl_binding binding = fl_plan_binding(c->request, own->stream, &c->out->arena);
     const char *field =
@@ -102,13 +101,13 @@ static bool find_conflicts(checker *c, const side *own, fl_error *err)
                 fl_selection_add(&rows, row - own->first);
         }
     }
-    add_finding(c, CONFLICT, own, own, rows, NULL);
+    add_finding(c->out, CONFLICT, own, own, rows, NULL);
     free(seen);
     fl_column_unref(labels);
     return true;
 }
 
-static bool find_long_rows(checker *c, const side *own, fl_error *err)
+static bool find_long_rows(checker *c, const fl_side *own, fl_error *err)
 {
     fl_request request = *c->request;
     if (!fl_plan_wants(request.recipe, "tokenizer"))
@@ -128,18 +127,18 @@ static bool find_long_rows(checker *c, const side *own, fl_error *err)
     for (size_t i = 0; ok && i < review.lengths.count; i++)
         if (review.lengths.items[i] > limit && fl_selection_has(&own->rows, own->first + i))
             fl_selection_add(&rows, i);
-    add_finding(c, TOO_LONG, own, own, rows, NULL);
+    add_finding(c->out, TOO_LONG, own, own, rows, NULL);
     fl_review_free(&review);
     return ok;
 }
 
-static bool find_problems(checker *c, const side *own, fl_error *err)
+static bool find_problems(checker *c, const fl_side *own, fl_error *err)
 {
     fl_selection empty = fl_selection_none(own->total);
     for (uint64_t state = 0, row; fl_selection_next(&own->rows, &state, &row);)
         if (fl_text_index_is_empty(c->index, (uint32_t)row))
             fl_selection_add(&empty, row - own->first);
-    add_finding(c, EMPTY, own, own, empty, NULL);
+    add_finding(c->out, EMPTY, own, own, empty, NULL);
     return find_matches(c, own, own, err) && find_conflicts(c, own, err) &&
            find_long_rows(c, own, err);
 }
@@ -163,8 +162,8 @@ static bool index_texts(checker *c, const fl_layout *layout, uint64_t *starts, f
 static void add_side(checker *c, const char *name, fl_stream *stream, const uint64_t *range,
                      const fl_selection *rows)
 {
-    side made = {name ? fl_arena_str(&c->out->arena, fl_cstr(name)).ptr : NULL, stream, range[0],
-                 range[1] - range[0], fl_selection_none(fl_text_index_rows(c->index))};
+    fl_side made = {name ? fl_arena_str(&c->out->arena, fl_cstr(name)).ptr : NULL, stream, range[0],
+                    range[1] - range[0], fl_selection_none(fl_text_index_rows(c->index))};
     for (uint64_t state = 0, row;
          rows ? fl_selection_next(rows, &state, &row) : (row = state++) < made.total;)
         fl_selection_add(&made.rows, made.first + row);

@@ -2,6 +2,7 @@
 #ifndef FL_PIPELINE_CHECK_H
 #define FL_PIPELINE_CHECK_H
 
+#include "audit/duplicates.h"
 #include "pipeline/layout.h"
 #include "pipeline/plan.h"
 #include "pipeline/stream.h"
@@ -31,6 +32,20 @@ typedef struct {
  * failure too. */
 FL_MUST_USE bool fl_check(const fl_request *request, const fl_layout *layout,
                           fl_check_options options, fl_findings *out, fl_error *err);
+
+/* Some rows of a stream. All the streams' texts are in one index, one stream after another. */
+typedef struct {
+    const char *name; /* lives as long as the findings */
+    fl_stream *stream;
+    uint64_t first, total; /* of the stream, in the index */
+    fl_selection rows;     /* of the index */
+} fl_side;
+
+/* Adds a finding for each likeness that `own` has rows of: duplicates if `other` is `own`, and else
+ * leaks. `matches` is by row of the index. */
+void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side *other,
+                             const fl_match *matches);
+
 /* For people: "repeat an earlier row exactly". */
 const char *fl_finding_meaning(const fl_finding *finding);
 void fl_findings_free(fl_findings *findings);

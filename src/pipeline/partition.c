@@ -275,18 +275,30 @@ static void make_splits(dividing *d)
 /* In time, a fold trains on what came before it; otherwise on all the rest of train. */
 static void make_folds(fl_partition *out, bool in_time)
 {
+    if (out->folds == 0)
+        return;
     for (uint32_t fold = 0; fold < out->folds; fold++) {
-        fl_selection train = fl_selection_none(out->rows),
-                     validation = fl_selection_none(out->rows);
-        for (uint32_t row = 0; row < out->rows; row++) {
-            fl_place holder = out->places.folds[row];
-            if (out->places.splits[row] == FL_TRAIN &&
-                (!in_time || holder <= fold || holder == FL_NOWHERE))
-                fl_selection_add(holder == fold ? &validation : &train, row);
-        }
-        FL_ARENA_PUSH(&out->arena, out->parts, (fl_part){"train", (int)fold, train});
-        FL_ARENA_PUSH(&out->arena, out->parts, (fl_part){"validation", (int)fold, validation});
+        FL_ARENA_PUSH(&out->arena, out->parts, (fl_part){"train", .fold = (int)fold});
+        FL_ARENA_PUSH(&out->arena, out->parts,
+                      (fl_part){"validation", (int)fold, fl_selection_none(out->rows)});
     }
+    fl_part *pairs = out->parts.items + out->split_count;
+    fl_selection usable = fl_selection_none(out->rows);
+    for (uint32_t row = 0; row < out->rows; row++) {
+        if (out->places.splits[row] != FL_TRAIN)
+            continue;
+        fl_selection_add(&usable, row);
+        if (out->places.folds[row] < out->folds)
+            fl_selection_add(&pairs[2 * (size_t)out->places.folds[row] + 1].rows, row);
+    }
+    for (size_t fold = out->folds; fold-- > 0;) {
+        fl_selection *train = &pairs[2 * fold].rows, *validation = &pairs[2 * fold + 1].rows;
+        *train = fl_selection_copy(&usable);
+        fl_selection_subtract(train, validation);
+        if (in_time)
+            fl_selection_subtract(&usable, validation);
+    }
+    fl_selection_free(&usable);
 }
 
 static bool divide(dividing *d, fl_stream *const *others, size_t other_count, fl_error *err)

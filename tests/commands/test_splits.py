@@ -1,6 +1,7 @@
 import hashlib
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -180,3 +181,30 @@ def test_stats_name_the_split_that_they_cover(fl):
     fl.run("split", fl.reviews, "--test-size", 0.2, "-o", "set")
     assert "this is `train`" in fl.run("stats", "set").stderr
     assert fl.run("stats", "set", "--split", "test").stderr == ""
+
+
+@pytest.mark.parametrize("flags", ["--folds 2", "--folds 11 --test-size 9", "--folds 6 --time day"])
+def test_each_fold_leaks_as_its_two_files_do(fl, flags):
+    draw = random.Random(flags)
+    bases = [" ".join(f"{draw.getrandbits(24):x}" for _ in range(30)) for _ in range(60)]
+    forms = [str, str.upper, "{}!".format, "{}?".format, lambda _: ""]
+    rows = [
+        {"n": n, "day": draw.randrange(1000), "text": draw.choice(forms)(draw.choice(bases))}
+        for n in range(150)
+    ]
+    source = fl.write("a.jsonl", rows)
+    fl.run("split", source, *flags.split(), "-o", "out")
+    expected = {}
+    for fold in Path("out").glob("fold-*"):
+        held_out = fold / "validation.jsonl"
+        numbers = [row["n"] for row in fl.read(held_out)]
+        for line in fl.rows("check", held_out, "--against", fold / "train.jsonl", "--json"):
+            if line["kind"].startswith("leak"):
+                names = f"{fold.name}/validation", f"{fold.name}/train"
+                expected[(*names, line["kind"])] = [numbers[at] for at in line["rows"]]
+    assert {kind for *_, kind in expected} == {"leak-exact", "leak-normalized", "leak-near"}
+    assert expected == {
+        (line["split"], line["against"], line["kind"]): line["rows"]
+        for line in fl.rows("check", source, *flags.split(), "--json")
+        if line.get("split", "").startswith("fold")
+    }

@@ -69,6 +69,9 @@ static bool print_findings(const fl_invocation *call, const fl_findings *all, fl
     ok = ok && fl_print(&text, err);
     if (all->findings.count == 0 && !fl_recipe_get(call->flags, "quiet"))
         fl_say("no problems found in `%s`", all->field);
+    else if (!fl_recipe_get(call->request.recipe, "field") && !fl_recipe_get(call->flags, "json") &&
+             !fl_recipe_get(call->flags, "quiet"))
+        fl_say("checked `%s`; choose other fields with --field", all->field);
     fl_buf_free(&text);
     free(numbers);
     return ok;

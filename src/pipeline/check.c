@@ -6,6 +6,7 @@
 #include "pipeline/columns.h"
 #include "pipeline/encoding.h"
 #include "pipeline/review.h"
+#include "pipeline/search.h"
 #include "tokenize/tokenizer.h"
 
 static const char *const kinds[][2] = {
@@ -195,17 +196,36 @@ static bool check_sides(checker *c, const fl_layout *layout, fl_error *err)
     return ok;
 }
 
+static const char *guess_field(fl_stream *stream, fl_job *job, fl_arena *arena, fl_error *err)
+{
+    enum { MOST_LISTED = 8 };
+    const fl_schema *schema = fl_stream_schema(stream);
+    const char *field = fl_guess_text_field(schema, arena);
+    fl_page_row rows[FL_ROWS_FOR_A_GUESS];
+    size_t count;
+    if (field || !fl_stream_page(stream, 0, FL_COUNT(rows), job, arena, rows, &count, err) ||
+        (field = fl_find_text_field(schema, rows, count, arena)))
+        return field;
+    fl_buf choices = {0};
+    for (size_t i = 0, listed = 0; i < schema->field_count && listed < MOST_LISTED; i++)
+        if (schema->fields[i].type->kind == FL_TYPE_STRING)
+            fl_buf_printf(&choices, "%s `%.*s`", listed++ ? "," : ", such as",
+                          FL_STR_ARG(schema->fields[i].name));
+    fl_error_set(err, FL_BAD_USAGE, "say which fields hold the text, with --field%s",
+                 fl_buf_cstr(&choices));
+    fl_buf_free(&choices);
+    return NULL;
+}
+
 bool fl_check(const fl_request *request, const fl_layout *layout, fl_check_options options,
               fl_findings *out, fl_error *err)
 {
     checker c = {request, options, .out = out};
     out->field = options.field
                      ? fl_arena_str(&out->arena, fl_cstr(options.field)).ptr
-                     : fl_guess_text_field(fl_stream_schema(layout->streams.items[0]), &out->arena);
-    if (!out->field)
-        return fl_fail(err, FL_BAD_USAGE, "say which fields hold the text, with --field");
-    bool ok =
-        fl_recipe_similarity(request->recipe, &c.similarity, err) && check_sides(&c, layout, err);
+                     : guess_field(layout->streams.items[0], request->job, &out->arena, err);
+    bool ok = out->field && fl_recipe_similarity(request->recipe, &c.similarity, err) &&
+              check_sides(&c, layout, err);
     for (size_t i = 0; i < c.sides.count; i++)
         fl_selection_free(&c.sides.items[i].rows);
     fl_text_index_unref(c.index);

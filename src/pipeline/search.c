@@ -93,31 +93,35 @@ bool fl_search_rows(fl_stream *rows, const fl_search *search, fl_job *job, uint6
     return ok;
 }
 
-static size_t count_spaces(const fl_value *value)
+/* Chinese, Japanese and Thai have no spaces, so a few of their three-byte letters count as one. */
+static size_t count_word_gaps(const fl_value *value)
 {
-    enum { ENOUGH_BYTES = 1000 };
-    size_t spaces = 0;
-    for (size_t i = 0; value && value->kind == FL_TEXT && i < FL_MIN(value->len, ENOUGH_BYTES); i++)
+    enum { ENOUGH_BYTES = 1000, LETTERS_IN_A_WORD = 3 };
+    size_t spaces = 0, letters = 0;
+    for (size_t i = 0; value && value->kind == FL_TEXT && i < FL_MIN(value->len, ENOUGH_BYTES);
+         i++) {
         spaces += value->text[i] == ' ';
-    return spaces;
+        letters += ((unsigned char)value->text[i] & 0xF0) == 0xE0;
+    }
+    return FL_MAX(spaces, letters / LETTERS_IN_A_WORD);
 }
 
 const char *fl_find_text_field(const fl_schema *schema, const fl_page_row *rows, size_t count,
                                fl_arena *arena)
 {
-    /* Names and addresses have fewer spaces a row. */
-    enum { FEWEST_SPACES = 4, ENOUGH_ROWS = 16 };
+    /* Names and addresses have fewer gaps a row. */
+    enum { FEWEST_GAPS = 4 };
     const char *named = fl_guess_text_field(schema, arena);
     const fl_field *best = NULL;
-    count = FL_MIN(count, ENOUGH_ROWS);
-    for (size_t i = 0, most = FEWEST_SPACES * count; !named && i < schema->field_count; i++) {
-        size_t spaces = 0;
+    count = FL_MIN(count, FL_ROWS_FOR_A_GUESS);
+    for (size_t i = 0, most = FEWEST_GAPS * count; !named && i < schema->field_count; i++) {
+        size_t gaps = 0;
         for (size_t row = 0; row < count; row++)
             if (!rows[row].problem && schema->fields[i].type->kind == FL_TYPE_STRING)
-                spaces +=
-                    count_spaces(fl_map_near(&rows[row].row.value, schema->fields[i].name, i));
-        best = spaces > most ? &schema->fields[i] : best;
-        most = FL_MAX(most, spaces);
+                gaps +=
+                    count_word_gaps(fl_map_near(&rows[row].row.value, schema->fields[i].name, i));
+        best = gaps > most ? &schema->fields[i] : best;
+        most = FL_MAX(most, gaps);
     }
     return best ? fl_arena_str(arena, best->name).ptr : named;
 }

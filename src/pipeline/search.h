@@ -18,7 +18,9 @@ size_t fl_smart_find(fl_str text, fl_str needle);
 FL_MUST_USE bool fl_search_rows(fl_stream *rows, const fl_search *search, fl_job *job,
                                 uint64_t *position, fl_buf *path, fl_error *err);
 
-/* The field that holds the rows' text, by its name or else by the spaces in these rows; or NULL. */
+#define FL_ROWS_FOR_A_GUESS 16
+
+/* The field that holds the rows' text, by its name or else by the words in these rows; or NULL. */
 const char *fl_find_text_field(const fl_schema *schema, const fl_page_row *rows, size_t count,
                                fl_arena *arena);
 

@@ -208,3 +208,18 @@ def test_each_fold_leaks_as_its_two_files_do(fl, flags):
         for line in fl.rows("check", source, *flags.split(), "--json")
         if line.get("split", "").startswith("fold")
     }
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["It boils a litre in two minutes", "一リットルの水が二分で沸いて、そのあと自動で切れます"],
+)
+def test_check_finds_the_long_text_under_any_name(fl, text):
+    fl.write("a.csv", f"Name,Customer Notes,n\nAnn Lee,{text},1\nBo,{text},2\n")
+    done = fl.run("check", "a.csv")
+    assert done.stdout.startswith(b"duplicate") and "checked `Customer Notes`" in done.stderr
+
+
+def test_check_lists_the_fields_when_none_is_long(fl):
+    fl.write("a.csv", "Name,Town,n\nAnn Lee,Leeds,1\n")
+    fl.refuses("check", "a.csv", saying="--field, such as `Name`, `Town`\n", status=2)

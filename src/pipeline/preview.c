@@ -1,8 +1,8 @@
 #include "pipeline/preview.h"
 
-#include "base/suggest.h"
 #include "io/file.h"
 #include "pipeline/layout.h"
+#include "template/field_names.h"
 
 static fl_spans copy_spans(fl_spans spans, fl_arena *arena)
 {
@@ -16,24 +16,22 @@ static void find_unknown_names(const fl_prompt *prompt, const fl_schema *schema,
     const fl_template *template = prompt->body;
     const fl_name_use *use;
     for (size_t i = 0; template && (use = fl_template_name(template, i)); i++) {
-        fl_suggestion suggestion = {.typed = use->name};
-        bool is_known = fl_template_defines(template, use->name) || fl_map_get(row, use->name);
+        bool is_known =
+            fl_template_defines(template, use->name) || fl_map_get(row, use->name) ||
+            (fl_str_is(use->name, FL_WHOLE_ROW) && fl_template_reads_whole_row(template, schema));
         if (!is_known && fl_str_is(use->name, "answer_choices")) {
             out->lacks_choices = out->mode == FL_PROMPTSOURCE && !prompt->choices;
             continue;
         }
-        for (size_t k = 0; !is_known && k < schema->field_count; k++) {
-            is_known = fl_prompt_names_field(use->name, schema->fields[k].name);
-            fl_suggest_offer(&suggestion, schema->fields[k].name);
-        }
+        for (size_t k = 0; !is_known && k < schema->field_count; k++)
+            is_known = out->mode == FL_PROMPTSOURCE
+                           ? fl_prompt_names_field(use->name, schema->fields[k].name)
+                           : fl_str_eq(use->name, schema->fields[k].name);
         if (!is_known)
             FL_ARENA_PUSH(arena, out->hints,
                           fl_arena_format(arena, "%" PRIu32 ":%" PRIu32 " `%.*s` is not a field%s",
                                           use->line, use->column, FL_STR_ARG(use->name),
-                                          suggestion.best.ptr
-                                              ? fl_arena_format(arena, "; did you mean `%.*s`?",
-                                                                FL_STR_ARG(suggestion.best))
-                                              : ""));
+                                          fl_field_hint(template, schema, use->name, arena)));
     }
 }
 

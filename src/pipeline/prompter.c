@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "io/file.h"
 #include "pipeline/collect.h"
+#include "template/field_names.h"
 #include "tokenize/hub.h"
 
 /* Examples are drawn from this many rows of train, so memory does not grow with it. */
@@ -60,6 +61,13 @@ bool fl_recipe_chat(const fl_recipe *recipe, fl_job *job, fl_buf *out, fl_error 
     return ok;
 }
 
+static bool fail_to_compile(const fl_prompter *prompter, fl_str source, fl_dialect dialect,
+                            fl_error *err)
+{
+    fl_advise_on_bare_name(source, dialect, prompter->schema, err);
+    return fl_context(err, "%s", prompter->name);
+}
+
 static bool compile_prompt(fl_binding *binding, fl_prompter *out, fl_error *err)
 {
     const char *body = fl_recipe_get(binding->recipe, "template-text"),
@@ -80,8 +88,8 @@ static bool compile_prompt(fl_binding *binding, fl_prompter *out, fl_error *err)
         choices = choices ? choices : fl_prompt_file_get(file, index, "answer_choices");
     }
     out->name = name ? fl_arena_format(binding->arena, "template `%s`", name) : "template";
-    ok = ok &&
-         (fl_prompt_compile(body, choices, &out->prompt, err) || fl_context(err, "%s", out->name));
+    ok = ok && (fl_prompt_compile(body, choices, &out->prompt, err) ||
+                fail_to_compile(out, fl_cstr(body), FL_JINJA_PROMPT, err));
     fl_prompt_file_free(file);
     return ok;
 }
@@ -95,13 +103,13 @@ static bool compile_other(fl_binding *binding, fl_prompter *out, fl_error *err)
     out->name = place ? place : "template";
     bool ok = out->mode == FL_CHAT ? fl_recipe_chat(recipe, binding->job, &text, err)
                                    : given || fl_file_read_text(place, &text, err);
+    fl_str source = given ? fl_cstr(given) : fl_buf_view(&text);
     if (ok && out->mode == FL_CHAT)
         ok = (out->chat = fl_chat_compile(fl_buf_view(&text), given, err)) ||
              fl_context(err, "%s", out->name);
     else if (ok)
-        ok = (out->prompt.body = fl_template_compile(given ? fl_cstr(given) : fl_buf_view(&text),
-                                                     FL_JINJA, err)) ||
-             fl_context(err, "%s", out->name);
+        ok = (out->prompt.body = fl_template_compile(source, FL_JINJA, err)) ||
+             fail_to_compile(out, source, FL_JINJA, err);
     fl_buf_free(&text);
     return ok;
 }
@@ -110,7 +118,7 @@ static bool compile_other(fl_binding *binding, fl_prompter *out, fl_error *err)
 static void bind_names(fl_binding *binding, const fl_prompter *prompter)
 {
     const fl_name_use *use;
-    binding->reads.all |= prompter->mode == FL_PROMPTSOURCE;
+    binding->reads.all |= prompter->mode == FL_PROMPTSOURCE || prompter->reads_whole_row;
     for (size_t i = 0;
          prompter->mode == FL_PLAIN_JINJA && (use = fl_template_name(prompter->prompt.body, i));
          i++)
@@ -190,6 +198,7 @@ bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err)
                          .generation_prompt = fl_recipe_get(recipe, "generation-prompt"),
                          .now = (int64_t)fl_recipe_count(recipe, "now", (uint64_t)time(NULL)),
                          .seed = binding->seed};
+    out->schema = out->mode == FL_CHAT ? NULL : binding->in;
     bool is_prompt = fl_recipe_get(recipe, "templates") || fl_recipe_get(recipe, "template-text");
     if (is_prompt + (fl_recipe_get(recipe, "jinja") != NULL) + (out->mode == FL_CHAT) > 1)
         return fl_fail(err, FL_BAD_USAGE, "choose one of --templates, --jinja and --chat");
@@ -198,6 +207,8 @@ bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err)
     if (out->chat && (out->messages_field = fl_recipe_get(recipe, "field")) &&
         !fl_bind_field(binding, fl_cstr(out->messages_field), err))
         return false;
+    out->reads_whole_row = fl_template_reads_whole_row(out->prompt.body, binding->in) ||
+                           fl_template_reads_whole_row(out->prompt.choices, binding->in);
     bind_names(binding, out);
     return !binding->train || gather_shots(binding, out, fl_recipe_count(recipe, "shots", 0), err);
 }
@@ -277,8 +288,10 @@ bool fl_prompter_apply(const fl_prompter *prompter, fl_renderer *renderer, const
                        const fl_job *preview, fl_arena *arena, fl_prompter_output *out,
                        fl_error *err)
 {
-    fl_render_input input = {&row->value, fl_row_seed(prompter->seed, row), prompter->now,
-                             preview != NULL, preview};
+    fl_render_input input = {&row->value,     fl_row_seed(prompter->seed, row),
+                             prompter->now,   preview != NULL,
+                             preview,         prompter->reads_whole_row ? &row->value : NULL,
+                             prompter->schema};
     const fl_shot **shots = NULL;
     /* Copying this is quicker than the instruction that an initializer compiles to. */
     static const fl_prompter_output blank = {.result.target = {"", 0}};

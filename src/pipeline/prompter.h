@@ -30,7 +30,8 @@ typedef struct {
     fl_prompt prompt; /* plain Jinja has just the body */
     fl_chat *chat;
     const char *messages_field;
-    bool generation_prompt, wants_mask;
+    const fl_schema *schema; /* NULL for a chat, whose variables are no fields */
+    bool reads_whole_row, generation_prompt, wants_mask;
     int64_t now;
     uint64_t seed;
 

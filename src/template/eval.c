@@ -12,9 +12,9 @@ static inline j_value look_up(j_machine *m, const j_node *node)
     if (variable->kind == J_UNSET) {
         const fl_value *field =
             fl_map_get(m->input->row, m->template->spellings.keys.items[node->name]);
-        if (!field && m->template->dialect == FL_JINJA_EXPRESSION &&
+        if (!field && m->input->whole_row &&
             fl_str_is(m->template->spellings.keys.items[node->name], FL_WHOLE_ROW))
-            field = m->input->row;
+            field = m->input->whole_row;
         if (!field && !name->global)
             return (j_value){.kind = J_UNDEFINED, .origin = node};
         *variable = field ? j_import(m, field) : j_bind_method(m, name->global, j_none());

@@ -99,16 +99,16 @@ static void take_number(lexer *lex)
     take(lex, end == whole ? FL_LEX_INTEGER : FL_LEX_FLOAT, end);
 }
 
-static size_t name_length(const lexer *lex)
+size_t j_name_length(fl_str text)
 {
-    size_t end = lex->at;
-    for (size_t at = end; at < lex->source.len; end = at) {
-        uint32_t code = fl_utf8_next(lex->source, &at);
+    size_t end = 0;
+    for (size_t at = 0; at < text.len; end = at) {
+        uint32_t code = fl_utf8_next(text, &at);
         utf8proc_category_t category = utf8proc_category((int32_t)code);
         if (code != '_' && (category < UTF8PROC_CATEGORY_LU || category > UTF8PROC_CATEGORY_NL))
             break;
     }
-    return end - lex->at;
+    return end;
 }
 
 static bool take_string(lexer *lex)
@@ -129,8 +129,8 @@ static bool take_token(lexer *lex, size_t *brackets)
         return take_string(lex);
     if (fl_is_digit(c)) {
         take_number(lex);
-    } else if (name_length(lex) > 0) {
-        take(lex, FL_LEX_NAME, name_length(lex));
+    } else if (j_name_length(fl_str_from(lex->source, lex->at)) > 0) {
+        take(lex, FL_LEX_NAME, j_name_length(fl_str_from(lex->source, lex->at)));
     } else if (c && strchr("+-/*%~[](){}=!<>.:|,;", c)) {
         *brackets += c == '(' || c == '[' || c == '{';
         *brackets -= *brackets > 0 && (c == ')' || c == ']' || c == '}');

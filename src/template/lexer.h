@@ -31,5 +31,7 @@ typedef FL_VEC(fl_lexeme) fl_lexemes;
 /* The tokens borrow from `source`, and their list is in `arena`. Any text can be cut, so this
  * also colours a half-typed template. */
 fl_lexemes fl_lex(fl_str source, fl_dialect dialect, fl_arena *arena);
+/* The bytes of letters, digits and _ that the text starts with. */
+size_t j_name_length(fl_str text);
 
 #endif

@@ -9,6 +9,8 @@ libfieldlens_a_SOURCES += \
 	src/template/compile.c \
 	src/template/convert.c \
 	src/template/eval.c \
+	src/template/field_names.c \
+	src/template/field_names.h \
 	src/template/format.c \
 	src/template/globals.c \
 	src/template/lexer.c \

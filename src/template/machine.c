@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/suggest.h"
+#include "template/field_names.h"
 
 #define STEPS_BETWEEN_CHECKS 65536
 #define MOST_STEPS 100000000
@@ -47,6 +48,9 @@ void j_require_defined(j_machine *m, j_value value)
         j_fail(m, "this value is undefined: there is no such item");
     if (value.flavour == J_OF_NONE)
         j_fail(m, "`%.*s` is undefined, because the value before it is null", FL_STR_ARG(name));
+    if (value.origin->kind == J_NAME && m->input->schema)
+        j_fail(m, "`%.*s` is undefined%s", FL_STR_ARG(name),
+               fl_field_hint(m->template, m->input->schema, name, &m->arena));
     fl_suggestion suggestion = {.typed = name};
     for (size_t i = 0; value.origin->kind == J_NAME && i < m->input->row->len; i++)
         fl_suggest_offer(&suggestion, m->input->row->members[i].key);

@@ -81,6 +81,15 @@ static fl_member *variables_of(const fl_value *row, fl_arena *arena, fl_error *e
     return members;
 }
 
+/* The row under its own keys, with the variables' values. */
+static fl_value whole_row_of(const fl_value *row, const fl_member *variables, fl_arena *arena)
+{
+    fl_member *members = FL_ARENA_ARRAY(arena, fl_member, row->len);
+    for (size_t i = 0; i < row->len; i++)
+        members[i] = (fl_member){row->members[i].key, variables[row->len - i].value, NULL};
+    return fl_map(members, row->len);
+}
+
 static fl_value split_choices(fl_str text, fl_arena *arena)
 {
     FL_VEC(fl_value) choices = {0};
@@ -104,6 +113,11 @@ bool fl_prompt_apply(fl_renderer *renderer, const fl_prompt *prompt, const fl_re
     fl_value variables = fl_map(members + 1, input->row->len);
     fl_render_input own = *input;
     own.row = &variables;
+    fl_value whole_row;
+    if (input->whole_row) {
+        whole_row = whole_row_of(input->row, members, arena);
+        own.whole_row = &whole_row;
+    }
     out->choices = fl_null();
     if (prompt->choices) {
         if (!fl_render(renderer, prompt->choices, &own, &out->rendering, err)) {

@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/job.h"
+#include "value/schema.h"
 #include "value/value.h"
 
 typedef enum {
@@ -15,7 +16,7 @@ typedef enum {
     FL_JINJA_EXPRESSION,
 } fl_dialect;
 
-/* In an expression, the name of the whole row, unless a field has it: row["a b"]. */
+/* The name of the whole row, for fields whose own names are no identifiers: row["a b"]. */
 #define FL_WHOLE_ROW "row"
 
 /* Immutable, so threads may share it. */
@@ -50,7 +51,9 @@ typedef struct {
     uint64_t seed;       /* for `choice` and `random` */
     int64_t now;         /* for strftime_now: seconds since 1970, printed as UTC */
     bool wants_substitutions;
-    const fl_job *job; /* cancels a long render; may be NULL */
+    const fl_job *job;         /* cancels a long render; may be NULL */
+    const fl_value *whole_row; /* what FL_WHOLE_ROW gives if no variable has that name; or NULL */
+    const fl_schema *schema;   /* the fields that an error may suggest; NULL for the row's own */
 } fl_render_input;
 
 /* All of it lasts until the renderer's next use. */

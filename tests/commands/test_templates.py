@@ -174,3 +174,55 @@ def test_a_chat_template_can_raise_its_own_message(fl):
     fl.refuses(
         "render", fl.data / "chats.jsonl", "--chat", "t.jinja", saying="Roles must alternate"
     )
+
+
+SHEET = "Review Text,star-count,Price ($),n\ngood ||| cheap,5,9,1\n"
+
+
+def test_row_gives_the_fields_whose_names_are_no_identifiers(fl):
+    source = fl.write("a.csv", SHEET)
+    plain = '{{ row["Review Text"] }} {{ row["star-count"] + row.n }} {{ row | length }}'
+    assert fl.rows("render", source, "--jinja-text", plain) == [{"text": "good ||| cheap 6 4"}]
+    prompt = '{{ row["Review Text"] }} {{ row | length }} ||| {{ answer_choices[0] }}'
+    choices = '{{ row["star-count"] }} ||| {{ star_count + 1 }}'
+    assert fl.rows("render", source, "--template-text", prompt, "--choices", choices) == [
+        {"inputs": "good ||| cheap 4", "targets": "5", "answer_choices": ["5", "6"]}
+    ]
+
+
+def test_a_field_or_a_variable_named_row_hides_the_whole_row(fl):
+    source = fl.write("b.jsonl", [{"row": 7, "a b": 1}, {"a b": 2}])
+    rows = fl.rows("render", source, "--jinja-text", "{{ row }}")
+    assert rows == [{"text": "7"}, {"text": ""}]
+    assert fl.rows("export", source, "--where", "row") == [{"row": 7, "a b": 1}]
+    fl.refuses("render", source, "--jinja-text", "{{ a_b + 1 }}", saying=["`a b`", "--rename"])
+    assert render(fl, "{% for row in t %}{{ row }}{% endfor %}{{ row }}", {"t": [1, 2]}) == "12"
+
+
+def test_a_label_that_is_read_through_row_is_still_checked(fl):
+    source = fl.write("a.jsonl", [{"label": -1}, {"label": 0}])
+    template = "a ||| {{ ['no', 'yes'][row['label']] }}"
+    rows = fl.rows("render", source, "--template-text", template, "--drop-unlabelled")
+    assert [row["targets"] for row in rows] == ["no"]
+
+
+@pytest.mark.parametrize(
+    "option, text, status, meant",
+    [
+        ("--jinja-text", "{{ Review_Text }}", 0, 'row["Review Text"]'),
+        ("--jinja-text", "{{ review_text.lower() }}", 1, 'row["Review Text"]'),
+        ("--jinja-text", "é\n{{ n }} é {{ Review Text }}", 1, 'row["Review Text"]'),
+        ("--jinja-text", "{{ star-count }}", 1, 'row["star-count"]'),
+        ("--template-text", "{{ n }} ||| {{ Review Text }}", 1, 'row["Review Text"]'),
+        ("--template-text", "{{ Price ($) }} ||| a", 1, 'row["Price ($)"]'),
+        ("--template-text", "a{{ starcount }} ||| a", 0, "star_count"),
+        ("--jinja-text", 'Review Text: {{ row["Review Text"] | }}', 1, None),
+        ("--template-text", "a ||| {{ answer_choice[0] }}", 1, "answer_choices"),
+        ("--where", "Review Text == 1", 1, 'row["Review Text"]'),
+        ("--where", "ReviewText", 1, 'row["Review Text"]'),
+    ],
+)
+def test_a_name_that_misses_such_a_field_is_told_how_to_read_it(fl, option, text, status, meant):
+    command = "export" if option == "--where" else "render"
+    message = fl.run(command, fl.write("a.csv", SHEET), option, text, status=status).stderr
+    assert f"did you mean `{meant}`?" in message if meant else "did you mean" not in message

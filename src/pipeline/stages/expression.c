@@ -1,5 +1,6 @@
 /* --where and --set. */
 #include "pipeline/stage.h"
+#include "template/field_names.h"
 #include "template/template.h"
 
 typedef struct {
@@ -7,24 +8,46 @@ typedef struct {
     fl_str field;
     const char *label;
     uint64_t seed;
+    bool reads_whole_row;
 } expression_step;
+
+static bool bind_name(fl_binding *binding, const expression_step *step, fl_str name, fl_error *err)
+{
+    if (fl_template_defines(step->expression, name) || fl_str_is(name, FL_WHOLE_ROW)) {
+        fl_bind_optional(binding, name);
+        return true;
+    }
+    if (fl_bind_field(binding, name, err))
+        return true;
+    fl_str near = fl_nearest_field(step->expression, binding->in, name);
+    if (near.ptr && !fl_is_bare_name(FL_JINJA_EXPRESSION, near))
+        fl_error_set(err, FL_NO_FIELD, "no field `%.*s`%s", FL_STR_ARG(name),
+                     fl_field_hint(step->expression, binding->in, name, binding->arena));
+    return false;
+}
 
 static bool bind_expression(fl_binding *binding, fl_str source, fl_error *err)
 {
     expression_step *step = binding->state = FL_ARENA_NEW(binding->arena, expression_step);
     *step = (expression_step){fl_template_compile(source, FL_JINJA_EXPRESSION, err),
                               .label = binding->label, .seed = binding->seed};
-    const fl_name_use *use;
-    for (size_t i = 0; step->expression && (use = fl_template_name(step->expression, i)); i++) {
-        if (fl_template_defines(step->expression, use->name) ||
-            fl_str_is(use->name, FL_WHOLE_ROW)) {
-            binding->reads.all |= fl_str_is(use->name, FL_WHOLE_ROW);
-            fl_bind_optional(binding, use->name);
-        } else if (!fl_bind_field(binding, use->name, err)) {
-            return false;
-        }
+    if (!step->expression) {
+        fl_advise_on_bare_name(source, FL_JINJA_EXPRESSION, binding->in, err);
+        return false;
     }
-    return step->expression != NULL;
+    step->reads_whole_row = fl_template_reads_whole_row(step->expression, binding->in);
+    binding->reads.all |= step->reads_whole_row;
+    const fl_name_use *use;
+    for (size_t i = 0; (use = fl_template_name(step->expression, i)); i++)
+        if (!bind_name(binding, step, use->name, err))
+            return false;
+    return true;
+}
+
+static fl_render_input input_of(const expression_step *step, const fl_row *row)
+{
+    return (fl_render_input){&row->value, fl_row_seed(step->seed, row),
+                             .whole_row = step->reads_whole_row ? &row->value : NULL};
 }
 
 static void release(void *state)
@@ -53,10 +76,9 @@ static bool filter(const void *state, void *renderer, const fl_row *row, fl_emit
                    fl_error *err)
 {
     const expression_step *step = state;
+    fl_render_input input = input_of(step, row);
     bool holds;
-    if (!fl_evaluate_truth(renderer, step->expression,
-                           &(fl_render_input){&row->value, .seed = fl_row_seed(step->seed, row)},
-                           &holds, err))
+    if (!fl_evaluate_truth(renderer, step->expression, &input, &holds, err))
         return fl_context(err, "%s", step->label);
     if (!holds)
         fl_tally_row(out->tally, FL_LEFT_OUT, step->label, row->number);
@@ -91,10 +113,9 @@ static bool set(const void *state, void *renderer, const fl_row *row, fl_emitter
                 fl_error *err)
 {
     const expression_step *step = state;
+    fl_render_input input = input_of(step, row);
     fl_value value;
-    if (!fl_evaluate(renderer, step->expression,
-                     &(fl_render_input){&row->value, .seed = fl_row_seed(step->seed, row)},
-                     out->arena, &value, err))
+    if (!fl_evaluate(renderer, step->expression, &input, out->arena, &value, err))
         return fl_context(err, "%s", step->label);
     fl_row changed = fl_row_with(row, fl_map_with(&row->value, step->field, value, out->arena));
     return fl_emit(out, &changed, err);

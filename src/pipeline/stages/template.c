@@ -6,6 +6,7 @@
 #include "pipeline/prompter.h"
 #include "pipeline/stage.h"
 #include "pipeline/stages/carry.h"
+#include "template/field_names.h"
 #include "template/syntax.h"
 
 static const fl_option options[] = {
@@ -32,8 +33,15 @@ static const fl_option options[] = {
     {"drop-unlabelled", .help = "Leave out rows whose class label is -1 or whose target is empty"},
 };
 
+/* For a name that is near a field's. */
+typedef struct {
+    fl_str name;
+    const char *text;
+} name_hint;
+
 typedef struct {
     fl_prompter prompter;
+    FL_VEC(name_hint) hints;
     fl_field_list carried;
     FL_VEC(fl_str) class_labels; /* the fields of that kind that the template reads */
     bool drops_unlabelled;
@@ -50,6 +58,27 @@ static bool reads_field(const fl_template *template, fl_str field)
     return false;
 }
 
+/* Once, since a template may print an undefined name on every row. */
+static void find_hints(fl_binding *binding, template_stage *stage)
+{
+    enum { MOST_NAMES = 100 };
+    const fl_template *body = stage->prompter.prompt.body;
+    const fl_name_use *use;
+    for (size_t i = 0; body && i < MOST_NAMES && (use = fl_template_name(body, i)); i++) {
+        name_hint hint = {use->name, fl_field_hint(body, binding->in, use->name, binding->arena)};
+        if (*hint.text)
+            FL_ARENA_PUSH(binding->arena, stage->hints, hint);
+    }
+}
+
+static const char *hint_for(const template_stage *stage, fl_str name)
+{
+    for (size_t i = 0; i < stage->hints.count; i++)
+        if (fl_str_eq(stage->hints.items[i].name, name))
+            return stage->hints.items[i].text;
+    return "";
+}
+
 static bool bind(fl_binding *binding, fl_error *err)
 {
     template_stage *stage = binding->state = FL_ARENA_NEW(binding->arena, template_stage);
@@ -61,8 +90,9 @@ static bool bind(fl_binding *binding, fl_error *err)
     for (const fl_field *field = binding->in->fields;
          field < binding->in->fields + binding->in->field_count; field++)
         if ((field->type->labels || fl_str_is(field->name, "label")) &&
-            reads_field(prompter->prompt.body, field->name))
+            (prompter->reads_whole_row || reads_field(prompter->prompt.body, field->name)))
             FL_ARENA_PUSH(binding->arena, stage->class_labels, field->name);
+    find_hints(binding, stage);
     bool is_prompt = prompter->mode == FL_PROMPTSOURCE;
     stage->fields[stage->field_count++] =
         (fl_field){is_prompt ? FL_STR("inputs") : FL_STR("text"), &fl_type_string};
@@ -148,9 +178,10 @@ static bool render(const void *state, void *renderer, const fl_row *row, fl_emit
         fl_tally_row(out->tally, FL_NOTED,
                      fl_arena_format(out->arena,
                                      "`%.*s` at line %" PRIu32
-                                     " of the template is undefined, and prints nothing",
+                                     " of the template is undefined, and prints nothing%s",
                                      FL_STR_ARG(result->rendering.undefined.name),
-                                     result->rendering.undefined.line),
+                                     result->rendering.undefined.line,
+                                     hint_for(stage, result->rendering.undefined.name)),
                      row->number);
 
     fl_member *members =

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "pipeline/columns.h"
+#include "value/twins.h"
 
 static const fl_option options[] = {
     {"test-size", FL_OPTION_TEXT, "X", .help = "Rows for test: a fraction (0.2, 20%) or a count"},
@@ -120,6 +121,15 @@ static void replace_column(fl_column **column, fl_column *new)
     *column = new;
 }
 
+static fl_column *read_categories(dividing *d, const char *names, bool all_values, fl_error *err)
+{
+    fl_column *column = fl_read_column(d->binding, names, all_values, err);
+    if (column)
+        fl_warn_of_twins(d->binding->job, fl_cstr(names), column->values.items,
+                         column->values.count);
+    return column;
+}
+
 static bool read_strata(dividing *d, const char *names, fl_error *err)
 {
     uint32_t bins = (uint32_t)FL_MIN(fl_recipe_count(d->binding->recipe, "quantiles", 0), 100000),
@@ -130,9 +140,8 @@ static bool read_strata(dividing *d, const char *names, fl_error *err)
     if (bins && !fl_bind_fields(d->binding, names, &fields, err))
         return false;
     for (size_t i = 0; i < fields.count; i++) {
-        fl_column *column =
-            fl_read_column(d->binding, fl_arena_str(d->binding->arena, fields.paths[i]).ptr,
-                           bins || d->request.like, err);
+        fl_column *column = read_categories(d, fl_arena_str(d->binding->arena, fields.paths[i]).ptr,
+                                            bins || d->request.like, err);
         if (!column)
             return false;
         if (bins)
@@ -187,10 +196,9 @@ static bool read_columns(dividing *d, fl_error *err)
     if (time && fl_recipe_get(recipe, "stratify"))
         fl_job_warn(d->binding->job,
                     "--time holds out the latest rows, so --stratify only shows the shares");
-    bool ok =
-        (!strata || read_strata(d, strata, err)) &&
-        (!groups || (d->out->groups = fl_read_column(d->binding, groups, d->request.like, err))) &&
-        (!time || read_times(d, time, err)) && (!texts || group_duplicates(d, texts, err));
+    bool ok = (!strata || read_strata(d, strata, err)) &&
+              (!groups || (d->out->groups = read_categories(d, groups, d->request.like, err))) &&
+              (!time || read_times(d, time, err)) && (!texts || group_duplicates(d, texts, err));
     d->request.strata = d->out->strata;
     d->request.groups = d->out->groups;
     d->request.times = d->times;

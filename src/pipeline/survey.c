@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "template/field_names.h"
 #include "template/template.h"
 #include "value/compare.h"
 #include "value/json.h"
@@ -168,28 +169,13 @@ bool fl_probe_rows(fl_stream *rows, const fl_probe *probe, fl_job *job, fl_selec
                                  job, err);
 }
 
-void fl_field_expression(fl_str name, fl_buf *out)
-{
-    bool is_plain = name.len > 0 && !fl_is_digit(name.ptr[0]) &&
-                    fl_str_word_index("and or not in is if else true false none", name) == FL_NONE;
-    for (size_t i = 0; i < name.len; i++)
-        is_plain &= fl_is_letter(name.ptr[i]) || fl_is_digit(name.ptr[i]) || name.ptr[i] == '_';
-    if (is_plain) {
-        fl_buf_str(out, name);
-        return;
-    }
-    fl_buf_text(out, FL_WHOLE_ROW "[");
-    fl_json_write_text(name, out);
-    fl_buf_char(out, ']');
-}
-
 bool fl_probe_expression(const fl_probe *probe, fl_buf *out)
 {
     const fl_value *value = &probe->value.value;
     if (strpbrk(probe->path, ".[") || probe->kind != FL_IS_VALUE || probe->value.is_cut ||
         (value->kind != FL_TEXT && value->kind != FL_INT && value->kind != FL_BOOL))
         return false;
-    fl_field_expression(fl_cstr(probe->path), out);
+    fl_spell_field(FL_JINJA_EXPRESSION, fl_cstr(probe->path), out);
     fl_buf_text(out, " == ");
     fl_json_write(value, out);
     return true;

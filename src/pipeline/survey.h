@@ -37,7 +37,5 @@ bool fl_probe_expression(const fl_probe *probe, fl_buf *out);
 /* Free the selection after a failure too. */
 FL_MUST_USE bool fl_probe_rows(fl_stream *rows, const fl_probe *probe, fl_job *job,
                                fl_selection *out, fl_error *err);
-/* Appends how an expression or a template names a field. */
-void fl_field_expression(fl_str name, fl_buf *out);
 
 #endif

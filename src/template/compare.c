@@ -1,4 +1,5 @@
 /* Equality, order and membership, as Python has them. */
+#include "base/number.h"
 #include "template/machine.h"
 
 static int order_numbers(j_value a, j_value b)
@@ -28,8 +29,18 @@ static bool collections_equal(j_machine *m, j_value a, j_value b)
     return equal;
 }
 
+static bool spells(j_value text, j_value number)
+{
+    double spelt;
+    return text.kind == J_STR && (number.kind == J_INT || number.kind == J_FLOAT) &&
+           text.len <= FL_NUMBER_SIZE && fl_parse_double(j_text(text), &spelt) &&
+           spelt == j_real(number);
+}
+
 bool j_equal(j_machine *m, j_value a, j_value b)
 {
+    if (a.kind != b.kind)
+        m->met_number_as_text |= spells(a, b) || spells(b, a);
     if (a.kind != b.kind || j_is_number(a))
         return j_is_number(a) && j_is_number(b) && order_numbers(a, b) == 0;
     if (a.kind == J_STR || a.kind == J_BYTES) {
@@ -39,6 +50,15 @@ bool j_equal(j_machine *m, j_value a, j_value b)
     if (a.kind <= J_NONE || a.object == b.object)
         return true;
     return a.kind <= J_DICT && a.kind != J_GENERATOR && collections_equal(m, a, b);
+}
+
+static const char *advice_on_order(j_value a, j_value b)
+{
+    if (a.kind == J_NONE || b.kind == J_NONE)
+        return "; test `is not none` first";
+    return (a.kind == J_STR && j_is_number(b)) || (b.kind == J_STR && j_is_number(a))
+               ? "; `| float` makes a number of text"
+               : "";
 }
 
 int j_order(j_machine *m, j_value a, j_value b)
@@ -54,7 +74,7 @@ int j_order(j_machine *m, j_value a, j_value b)
     j_require_defined(m, b);
     if (a.kind != b.kind || (a.kind != J_LIST && a.kind != J_TUPLE))
         j_fail(m, "cannot order %s and %s%s", j_type_name(a), j_type_name(b),
-               a.kind == J_NONE || b.kind == J_NONE ? "; test `is not none` first" : "");
+               advice_on_order(a, b));
     size_t i = 0;
     while (i < a.list->count && i < b.list->count && j_equal(m, a.list->items[i], b.list->items[i]))
         i++;

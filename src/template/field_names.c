@@ -33,7 +33,7 @@ bool fl_is_bare_name(fl_dialect dialect, fl_str field)
            fl_str_word_index("not true false none True False None", field) == FL_NONE;
 }
 
-static void write_reading(fl_dialect dialect, fl_str field, fl_buf *out)
+void fl_spell_field(fl_dialect dialect, fl_str field, fl_buf *out)
 {
     if (fl_is_bare_name(dialect, field)) {
         for (size_t i = 0; i < field.len; i++)
@@ -52,7 +52,7 @@ static const char *hint_for(fl_dialect dialect, fl_str field, bool is_row_hidden
     if (is_unreadable)
         fl_buf_str(out, field);
     else
-        write_reading(dialect, field, out);
+        fl_spell_field(dialect, field, out);
     fl_buf_text(out, is_unreadable ? "`? Give it a plain name with --rename" : "`?");
     return fl_buf_cstr(out);
 }

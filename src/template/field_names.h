@@ -10,6 +10,8 @@ bool fl_template_reads_whole_row(const fl_template *template, const fl_schema *s
 
 /* Whether the dialect can write the field's name bare. */
 bool fl_is_bare_name(fl_dialect dialect, fl_str field);
+/* Appends how the dialect reads the field: `a_b`, or `row["a b"]`. */
+void fl_spell_field(fl_dialect dialect, fl_str field, fl_buf *out);
 /* The field that an unknown name may have meant; `.ptr` is NULL if none, or if the name is known.
  */
 fl_str fl_nearest_field(const fl_template *template, const fl_schema *schema, fl_str name);

@@ -124,6 +124,7 @@ static void start(j_machine *m, const fl_template *template, const fl_render_inp
     m->most_text = MOST_TEXT;
     m->checks = m->depth = m->captures = m->text.len = 0;
     m->result.substitutions.count = m->result.generations.count = 0;
+    m->met_number_as_text = false;
 }
 
 bool fl_render(fl_renderer *renderer, const fl_template *template, const fl_render_input *input,
@@ -162,6 +163,11 @@ bool fl_evaluate_truth(fl_renderer *renderer, const fl_template *expression,
         return false;
     *out = j_truth(j_eval(renderer, expression->root));
     return true;
+}
+
+bool fl_met_number_as_text(const fl_renderer *renderer)
+{
+    return renderer->met_number_as_text;
 }
 
 /* Fails at the first check of the limits. */

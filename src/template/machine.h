@@ -58,6 +58,7 @@ struct j_machine {
     /* The output. A string is built at its end, and then cut off into the arena. */
     fl_buf text;
     fl_rendering result;
+    bool met_number_as_text;
     fl_error *err;
     jmp_buf escape;
 };

@@ -80,5 +80,7 @@ FL_MUST_USE bool fl_evaluate(fl_renderer *renderer, const fl_template *expressio
                              fl_error *err);
 FL_MUST_USE bool fl_evaluate_truth(fl_renderer *renderer, const fl_template *expression,
                                    const fl_render_input *input, bool *out, fl_error *err);
+/* Whether its last use found a number unequal to a text that spells it, as in `"9" == 9`. */
+bool fl_met_number_as_text(const fl_renderer *renderer);
 
 #endif

@@ -7,11 +7,12 @@
 
 /* A longer text is no category's name. */
 #define LONGEST_NAME 100
+#define MOST_COMPARED 10000
 
 void fl_warn_of_twins(fl_job *job, fl_str field, const fl_value *values, size_t count)
 {
     fl_intern plain = {0};
-    fl_str *firsts = fl_calloc(count, sizeof *firsts);
+    fl_str *firsts = fl_calloc(count = FL_MIN(count, MOST_COMPARED), sizeof *firsts);
     fl_buf scratch = {0};
     for (size_t i = 0; i < count; i++) {
         if (values[i].kind != FL_TEXT || values[i].len > LONGEST_NAME)

@@ -13,7 +13,7 @@ NEARLY_NUMBERS = [
 ]
 
 
-@pytest.mark.parametrize("words", [["encode"]])
+@pytest.mark.parametrize("words", [["encode"], ["export", "--sort", "n"]])
 @pytest.mark.parametrize(("cells", "cause", "mend", "mended"), NEARLY_NUMBERS)
 def test_numbers_that_a_few_cells_make_text(fl, words, cells, cause, mend, mended):
     fl.write("a.csv", column(*cells))
@@ -23,17 +23,34 @@ def test_numbers_that_a_few_cells_make_text(fl, words, cells, cause, mend, mende
     assert [row["n"] for row in rows] == mended
 
 
-@pytest.mark.parametrize("words", [["encode"]])
+@pytest.mark.parametrize("step", ["--where=n == 9", "--where=n not in [9]", "--where=9.0 != n"])
+def test_a_number_is_compared_with_the_text_that_spells_it(fl, step):
+    fl.write("a.csv", column("10", "9", "n/a"))
+    assert "1 row: in --" in fl.run("export", "a.csv", step, "-q").stderr
+    assert fl.run("export", "a.csv", "--set=n = n | float", step, "-q").stderr == ""
+    fl.refuses("export", "a.csv", "--where=n > 9", saying=["line 2", "`| float`"])
+
+
+@pytest.mark.parametrize("words", [["encode"], ["export", "--sort", "n"]])
 @pytest.mark.parametrize("cells", [["007", "12", "100"], ["a", "b", "3"], ["1", "2", ""]])
 def test_codes_and_words_are_not_taken_for_numbers(fl, words, cells):
     assert fl.run(*words, fl.write("a.csv", column(*cells))).stderr == ""
 
 
-@pytest.mark.parametrize("words", [["encode"]])
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["encode"],
+        ["export", "--class-label", "n"],
+        ["split", "--test-size", 0.5, "--stratify", "n"],
+        ["split", "--test-size", 0.3, "--group", "n"],
+    ],
+)
 @pytest.mark.parametrize("twin", ["Café", "café ", "cafe\u0301", "ｃａｆé"])
 def test_a_category_that_is_typed_in_two_ways(fl, words, twin):
     fl.write("a.csv", column(*["café", "tea", twin] * 4))
-    assert f"`n` has both `café` and `{twin}`" in fl.run(*words, "a.csv").stderr
+    said = fl.run(*words, "a.csv").stderr
+    assert "`n` has both" in said and "`café`" in said and f"`{twin}`" in said
     fl.write("a.csv", column(*["café", "tea", "cafe"] * 4))
     assert "warning" not in fl.run(*words, "a.csv").stderr
 

@@ -9,6 +9,7 @@
 #include "pipeline/plan.h"
 #include "pipeline/stage.h"
 #include "value/json.h"
+#include "value/twins.h"
 
 #define MOST_LABELS 1000000
 
@@ -100,8 +101,13 @@ static bool find_labels(fl_binding *binding, labelling *step, fl_error *err)
         qsort(seen.names.keys.items, seen.names.keys.count, sizeof(fl_str),
               step->type->kind == FL_TYPE_INT && !step->type->labels ? compare_names
                                                                      : compare_text);
-    for (size_t i = 0; i < seen.names.keys.count; i++)
+    fl_value *names = fl_calloc(seen.names.keys.count, sizeof *names);
+    for (size_t i = 0; i < seen.names.keys.count; i++) {
         fl_intern_add(&step->names, seen.names.keys.items[i]);
+        names[i] = fl_text(seen.names.keys.items[i]);
+    }
+    fl_warn_of_twins(binding->job, step->field, names, seen.names.keys.count);
+    free(names);
     fl_intern_free(&seen.names);
     return ok;
 }

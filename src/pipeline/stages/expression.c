@@ -80,6 +80,13 @@ static bool filter(const void *state, void *renderer, const fl_row *row, fl_emit
     bool holds;
     if (!fl_evaluate_truth(renderer, step->expression, &input, &holds, err))
         return fl_context(err, "%s", step->label);
+    if (fl_met_number_as_text(renderer))
+        fl_tally_row(out->tally, FL_NOTED,
+                     fl_arena_format(out->arena,
+                                     "in %s, a number does not equal the text that spells it; `| "
+                                     "float` makes a number of text",
+                                     step->label),
+                     row->number);
     if (!holds)
         fl_tally_row(out->tally, FL_LEFT_OUT, step->label, row->number);
     return !holds || fl_emit(out, row, err);
@@ -117,6 +124,7 @@ static bool set(const void *state, void *renderer, const fl_row *row, fl_emitter
     fl_value value;
     if (!fl_evaluate(renderer, step->expression, &input, out->arena, &value, err))
         return fl_context(err, "%s", step->label);
+
     fl_row changed = fl_row_with(row, fl_map_with(&row->value, step->field, value, out->arena));
     return fl_emit(out, &changed, err);
 }

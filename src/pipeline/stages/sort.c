@@ -5,6 +5,7 @@
 #include "pipeline/collect.h"
 #include "pipeline/stage.h"
 #include "value/compare.h"
+#include "value/lookalike.h"
 
 typedef struct {
     fl_field_list fields;
@@ -50,6 +51,19 @@ static int compare_rows(const void *a, const void *b, void *context)
     return order ? order : first < second ? -1 : 1;
 }
 
+static void warn_if_numbers(const sorting *sort, fl_job *job)
+{
+    fl_lookalike field = {0};
+    fl_buf cause = {0};
+    for (size_t i = 0; i < sort->keys.count; i++)
+        if (sort->keys.items[i].kind == FL_TEXT)
+            fl_lookalike_add(&field, fl_value_str(&sort->keys.items[i]), 1);
+    if (fl_lookalike_explain(&field, &cause))
+        fl_job_warn(job, "`%.*s` is sorted as text, with 10 before 9, since %s",
+                    FL_STR_ARG(sort->fields.paths[0]), fl_buf_cstr(&cause));
+    fl_buf_free(&cause);
+}
+
 static bool select_sorted(fl_binding *binding, fl_selection *out, fl_error *err)
 {
     sorting sort = {.by_length = fl_section_get(binding->section, "sort-by-length"),
@@ -59,6 +73,7 @@ static bool select_sorted(fl_binding *binding, fl_selection *out, fl_error *err)
                          &(fl_collector){"sorting", binding->reads, &sort, add_key, take_keys},
                          binding->job, err);
     if (ok) {
+        warn_if_numbers(&sort, binding->job);
         uint64_t *order = fl_calloc(sort.keys.count, sizeof *order);
         for (uint64_t i = 0; i < sort.keys.count; i++)
             order[i] = i;

@@ -14,23 +14,29 @@
 #define READ_SIZE (1U << 20)
 #define MAX_SIZE ((size_t)1 << 30)
 
+static bool fail_too_large(const char *path, fl_error *err)
+{
+    return fl_fail(err, FL_BAD_INPUT, "%s: larger than the limit of 1 GiB for such a file", path);
+}
+
 bool fl_file_read(const char *path, fl_buf *out, fl_error *err)
 {
+    struct stat status;
+    if (stat(path, &status) == 0 && (uint64_t)status.st_size > MAX_SIZE)
+        return fail_too_large(path, err);
     gzFile file = gzopen(path, "rbe");
     if (!file)
         return fl_fail_errno(err, "%s: cannot open", path);
     size_t start = out->len;
     int got, cause;
     while ((got = gzread(file, fl_buf_reserve(out, READ_SIZE), READ_SIZE)) > 0 &&
-           out->len - start <= MAX_SIZE)
+           out->len - start + (size_t)got <= MAX_SIZE)
         out->len += (size_t)got;
     const char *message = gzerror(file, &cause); /* it starts with the path */
     if (cause != Z_OK)
         fl_error_set(err, FL_BAD_INPUT, "%s", message);
-    else if (got > 0)
-        fl_error_set(err, FL_BAD_INPUT, "%s: larger than the limit of 1 GiB for such a file", path);
     gzclose(file);
-    return cause == Z_OK && got == 0;
+    return cause == Z_OK && (got == 0 || fail_too_large(path, err));
 }
 
 bool fl_file_read_text(const char *path, fl_buf *out, fl_error *err)

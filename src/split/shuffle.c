@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/number.h"
 
 fl_like fl_like_named(const char *name)
 {
@@ -197,8 +198,8 @@ uint64_t *fl_permutation(fl_like like, uint64_t seed, uint64_t count, fl_error *
     if (!fl_shuffler_start(&shuffler, like, seed, err))
         return NULL;
     if (count >= UINT32_MAX) {
-        fl_error_set(err, FL_BAD_INPUT, "%" PRIu64 " rows are too many to shuffle; the limit is %u",
-                     count, UINT32_MAX - 1);
+        fl_error_set(err, FL_BAD_INPUT, "%s rows are too many to shuffle; the limit is %s",
+                     fl_grouped(count).text, fl_grouped(UINT32_MAX - 1).text);
         return NULL;
     }
     uint64_t *order = fl_calloc(count, sizeof *order);

@@ -1,17 +1,29 @@
-"""Past each limit of doc/limits.md the refusal is clear, and comes under a cap on memory."""
+"""Past each limit of doc/limits.md the refusal is clear, and comes under caps on memory and time."""
 
 import os
 import resource
 
+import boastful
 import pytest
+
+GIB = 1 << 30
 
 
 def refuses(fl, *words, saying, gigabytes=2, status=1):
     def cap():
         if not fl.is_sanitized:
             resource.setrlimit(resource.RLIMIT_AS, (gigabytes << 30, gigabytes << 30))
+            resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
     fl.refuses(*words, "--threads", 1, saying=saying, status=status, preexec_fn=cap)
+
+
+def sparse(fl, name, size, start=b"", end=b""):
+    """`size` zero bytes, which take no room on disk, stand between `start` and `end`."""
+    os.truncate(fl.write(name, start), len(start) + size)
+    with open(name, "ab") as file:
+        file.write(end)
+    return name
 
 
 def test_nesting(fl):
@@ -100,6 +112,98 @@ def test_nesting_of_a_parquet_schema(fl):
     fl.run("export", nested(200), "-o", "a.parquet")
     assert fl.rows("export", "a.parquet") == fl.read("a.jsonl")
     refuses(fl, "export", nested(201), "-o", "b.parquet", saying="nested too deeply")
+
+
+def test_nesting_of_an_arrow_schema(fl):
+    fl.run("export", fl.write("a.arrow", boastful.arrow_of_a_list(1, depth=200)))
+    fl.write("a.arrow", boastful.arrow_of_a_list(1, depth=201))
+    refuses(fl, "export", "a.arrow", saying=["a.arrow", "limit of 200"])
+
+
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        ("a.parquet", boastful.parquet_of_a_list(2**26 + 1)),
+        ("a.parquet", boastful.parquet_of_a_list(2**24, fields=5, pages=64)),
+        ("a.arrow", boastful.arrow_of_a_list(2**26 + 1)),
+        ("a.arrow", boastful.arrow_of_structs(2**16, fields=1024)),
+    ],
+    ids=["parquet", "parquet structs", "arrow", "arrow structs"],
+)
+def test_values_in_a_row(fl, name, content):
+    fl.write(name, content)
+    refuses(fl, "export", name, saying=["row 0", "limit of 67,108,864"], gigabytes=1)
+
+
+def test_a_row_of_a_million_values_is_read_whole(fl):
+    fl.write("a.parquet", boastful.parquet_of_a_list(400_000, fields=2, pages=100))
+    fl.write("a.arrow", boastful.arrow_of_structs(400_000, fields=2))
+    for name in "a.parquet", "a.arrow":
+        assert fl.rows("export", name) == [{"a": [{"f0": None, "f1": None}] * 400_000}]
+
+
+def test_a_page_or_buffer(fl):
+    start, end = boastful.parquet_of_a_text(2 * GIB)
+    for name in [
+        sparse(fl, "stored.parquet", 2 * GIB, start, end),
+        fl.write("packed.parquet", boastful.parquet_of_a_packed_page(2 * GIB)),
+        sparse(fl, "stored.arrow", 2 * GIB, boastful.arrow_of_a_packed_buffer(-1, 2 * GIB)),
+        fl.write("packed.arrow", boastful.arrow_of_a_packed_buffer(2 * GIB)),
+    ]:
+        refuses(fl, "export", name, saying=[name, "limit of 2 GiB"], gigabytes=1)
+
+
+@pytest.mark.parametrize("kind", ["parquet", "arrow"])
+def test_a_text_in_a_column(fl, kind):
+    if fl.is_sanitized and kind == "parquet":
+        pytest.skip("a sanitizer's shadow of 1 GiB is slow")
+    make = boastful.parquet_of_a_text if kind == "parquet" else boastful.arrow_of_a_text
+    name = sparse(fl, f"a.{kind}", GIB + 1, *make(GIB + 1))
+    refuses(fl, "export", name, saying=["row 0", "limit of 1 GiB"])
+
+
+def test_a_text_to_tokenize(fl):
+    if fl.is_sanitized:
+        pytest.skip("a sanitizer's shadow of 256 MiB is slow")
+    size = (256 << 20) + 1
+    sparse(fl, "a.arrow", size, *boastful.arrow_of_a_text(size))
+    refuses(fl, "tokenize", "a.arrow", "--field", "a", saying=["a.arrow", "limit of 256 MiB"])
+
+
+def test_windows(fl):
+    fl.write("a.jsonl", [{"a": "a " * 1100, "b": "b " * 1100}])
+    words = "--field", "a", "--pair", "b", "--max-length", 7, "--stride", 1
+    refuses(fl, "tokenize", "a.jsonl", *words, saying="limit of 1,000,000 windows")
+
+
+@pytest.mark.parametrize(
+    "name, command",
+    [
+        ("tokenizer.json", "tokenize set --tokenizer tokenizer.json"),
+        ("r.fieldlens", "run r.fieldlens -o out"),
+        ("encoder.json", "encode set --encoder encoder.json"),
+        ("t.yaml", "render set --templates t.yaml --all-templates -o out"),
+        ("set/README.md", "info set"),
+    ],
+)
+def test_a_whole_file(fl, name, command):
+    fl.write("set/train.csv", "text\na\n")
+    sparse(fl, name, GIB + 1)
+    refuses(fl, *command.split(), saying=[name, "limit of 1 GiB"], gigabytes=1)
+
+
+def test_a_whole_file_that_never_ends(fl):
+    if fl.is_sanitized:
+        pytest.skip("a sanitizer's shadow of 1 GiB is slow")
+    refuses(fl, "render", fl.reviews, "--jinja", "/dev/zero", saying="limit of 1 GiB")
+
+
+@pytest.mark.parametrize("flags", [[], ["--shuffle"]])
+def test_rows_in_a_split(fl, flags):
+    fl.write("a.parquet", boastful.parquet_of_nulls(2**31 - 1, groups=3))
+    fl.write("a.arrow", boastful.arrow_of_nulls(2**32 - 1, batches=1))
+    for name in "a.parquet", "a.arrow":
+        refuses(fl, "split", name, "--folds", 2, *flags, "-o", "out", saying="4,294,967,294")
 
 
 def test_columns_and_comments_of_conll(fl):

@@ -211,3 +211,14 @@ def test_threads_share_pages_that_are_many_chunks_long(fl, threads):
     options = {"use_dictionary": False, "data_page_size": 6 << 20, "max_rows_per_page": 10**6}
     pq.write_table(pa.Table.from_pylist(rows), "a.parquet", row_group_size=40_000, **options)
     assert fl.rows("export", "a.parquet", "--threads", threads) == rows
+
+
+@pytest.mark.parametrize("version", ["1.0", "2.0"])
+def test_rows_that_are_counted_before_they_are_read(fl, version):
+    long = [[{"n": n, "s": None if n % 3 else "x"} for n in range(k % 7)] for k in range(130_000)]
+    rows = [{"a": a, "i": i, "b": a[:50]} for i, a in enumerate([[[]], long, [], long, [[None]]])]
+    table = pa.Table.from_pylist(rows)
+    pq.write_table(table, "a.parquet", data_page_size=4096, data_page_version=version)
+    with pa.ipc.new_file("a.arrow", table.schema) as writer:
+        writer.write_table(table)
+    assert fl.rows("export", "a.parquet") == fl.rows("export", "a.arrow") == rows

@@ -1,6 +1,5 @@
 #include "formats/arrow/arrays.h"
 
-#include "base/number.h"
 #include "formats/columnar/scalars.h"
 
 #define WINDOW_SIZE ((uint64_t)32 << 10)
@@ -110,10 +109,12 @@ static bool bytes_at(ar_reading *in, const ar_batch *batch, ar_buffer *buffer, u
     *out = FL_STR("");
     if (len == 0)
         return true;
-    if (!shows(buffer, at, len) && !buffer->is_whole && len <= FL_MAX_LENGTH &&
+    if (len > FL_MAX_LENGTH)
+        return fl_fail_too_long(in->err);
+    if (!shows(buffer, at, len) && !buffer->is_whole &&
         !move_window(batch, buffer, at, len, in->err))
         return false;
-    if (!shows(buffer, at, len) || len > FL_MAX_LENGTH)
+    if (!shows(buffer, at, len))
         return fl_fail_damaged(in->err, "a value lies outside its buffer");
     *out = (fl_str){buffer->window.data + (at - buffer->window_at), len};
     return true;
@@ -182,6 +183,20 @@ static bool range_at(ar_reading *in, const ar_batch *batch, const ar_array *arra
     return ok;
 }
 
+/* `start` is a list's first item, or a struct's own index. */
+static bool count_within(ar_reading *in, ar_batch *batch, const ar_array *array, uint64_t start,
+                         uint64_t count)
+{
+    bool is_list = array->field->type->item, ok = true;
+    fl_value unmade;
+    if (is_list && array->children->field->type->kind < FL_TYPE_LIST)
+        return true;
+    for (uint64_t i = 0; ok && i < count; i++)
+        ok = ar_value_at(in, batch, &array->children[is_list ? 0 : i], start + (is_list ? i : 0),
+                         &unmade);
+    return ok;
+}
+
 static bool nested_at(ar_reading *in, ar_batch *batch, const ar_array *array, uint64_t index,
                       fl_value *out)
 {
@@ -189,10 +204,11 @@ static bool nested_at(ar_reading *in, ar_batch *batch, const ar_array *array, ui
     uint64_t start = 0, count = type->field_count;
     if (type->item && !range_at(in, batch, array, index, &start, &count))
         return false;
-    if (count > FL_MAX_ROW_VALUES || (in->values += count) > FL_MAX_ROW_VALUES)
-        return fl_fail(in->err, FL_BAD_INPUT,
-                       "a row has more items than the limit of %s; the file may be damaged",
-                       fl_grouped(FL_MAX_ROW_VALUES).text);
+    in->values += FL_MIN(count, FL_MAX_ROW_VALUES + 1);
+    if (in->values > in->most_values)
+        return fl_fail_too_many_values(in->err);
+    if (in->only_counts)
+        return count_within(in, batch, array, type->item ? start : index, count);
     bool ok = true;
     if (type->item) {
         fl_value *items = FL_ARENA_ARRAY(in->arena, fl_value, count);
@@ -235,6 +251,8 @@ bool ar_value_at(ar_reading *in, ar_batch *batch, const ar_array *array, uint64_
     uint64_t start, len;
     fl_str bytes;
     *out = fl_null();
+    if (in->only_counts && field->type->kind < FL_TYPE_LIST)
+        return true;
     if (index >= array->length)
         return fl_fail_damaged(in->err, "an array ends early");
     if (present && array->has_nulls && !bit_at(in, batch, array->buffers, index, &present))

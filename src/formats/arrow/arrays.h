@@ -51,6 +51,8 @@ typedef struct {
     fl_arena *arena;
     size_t values, depth;
     fl_error *err;
+    size_t most_values;
+    bool only_counts; /* the values, and makes none */
 } ar_reading;
 
 /* From a RecordBatch table, whose body is at `body`. `input` and `is_dictionary` are set. */

@@ -265,20 +265,39 @@ static bool go_to(arrow_decoder *decoder, const fl_chunk *chunk, fl_error *err)
     return ok;
 }
 
+static bool read_fields(arrow_decoder *decoder, ar_reading *in, uint64_t row, fl_member *members)
+{
+    in->values = 0;
+    for (size_t i = 0; i < decoder->fields.count; i++) {
+        size_t field = decoder->fields.items[i];
+        members[i] = (fl_member){.key = decoder->reader->schema.schema->fields[field].name};
+        if (!ar_value_at(in, &decoder->batch, &decoder->batch.columns[field], row,
+                         &members[i].value))
+            return fl_context(in->err, "field `%.*s`", FL_STR_ARG(members[i].key));
+    }
+    return true;
+}
+
+/* A few bytes can state more values than memory holds, so a long row is counted first. */
+static bool read_long_row(arrow_decoder *decoder, ar_reading *in, uint64_t row, fl_member *members)
+{
+    in->most_values = FL_MAX_ROW_VALUES;
+    ar_reading counting = *in;
+    counting.only_counts = true;
+    return read_fields(decoder, &counting, row, members) && read_fields(decoder, in, row, members);
+}
+
 static bool decode(void *self, const fl_chunk *chunk, uint32_t index, fl_arena *arena, fl_row *out,
                    fl_error *err)
 {
     arrow_decoder *decoder = self;
     bool ok = (decoder->offset && decoder->offset == chunk->offset) || go_to(decoder, chunk, err);
-    ar_reading in = {decoder->dictionaries.items, decoder->dictionaries.count, arena, .err = err};
+    ar_reading in = {decoder->dictionaries.items, decoder->dictionaries.count, arena, .err = err,
+                     .most_values = FL_MANY_ROW_VALUES};
     fl_member *members = FL_ARENA_ARRAY(arena, fl_member, decoder->fields.count);
-    for (size_t i = 0; ok && i < decoder->fields.count; i++) {
-        size_t field = decoder->fields.items[i];
-        members[i] = (fl_member){.key = decoder->reader->schema.schema->fields[field].name};
-        ok = ar_value_at(&in, &decoder->batch, &decoder->batch.columns[field],
-                         chunk->first_mark + index, &members[i].value) ||
-             fl_context(err, "field `%.*s`", FL_STR_ARG(members[i].key));
-    }
+    uint64_t row = chunk->first_mark + index;
+    ok = ok && (read_fields(decoder, &in, row, members) ||
+                (in.values > in.most_values && read_long_row(decoder, &in, row, members)));
     out->value = fl_map(members, ok ? decoder->fields.count : 0);
     return ok || fl_context(err, "row %" PRIu64, chunk->first_row + index);
 }

@@ -127,10 +127,12 @@ static bool read_field(ar_table table, size_t depth, bool is_entry, ar_schema *s
 static bool read_children(ar_table vector, size_t depth, bool of_map, ar_schema *schema,
                           ar_field *parent, fl_type *type, fl_error *err)
 {
-    if ((schema->field_count += vector.count) > FL_MAX_COLUMNS || depth > FL_MAX_SCHEMA_DEPTH)
-        return fl_fail(err, FL_BAD_INPUT,
-                       "it has more than %s fields, or nests them deeper than %d",
-                       fl_grouped(FL_MAX_COLUMNS).text, FL_MAX_SCHEMA_DEPTH);
+    if ((schema->field_count += vector.count) > FL_MAX_COLUMNS)
+        return fl_fail(err, FL_BAD_INPUT, "it has more fields than the limit of %s",
+                       fl_grouped(FL_MAX_COLUMNS).text);
+    if (depth > FL_MAX_SCHEMA_DEPTH)
+        return fl_fail(err, FL_BAD_INPUT, "fields are nested deeper than the limit of %d",
+                       FL_MAX_SCHEMA_DEPTH);
     ar_field *children = fl_arena_zero(&schema->arena, vector.count, sizeof *children);
     fl_field *fields = FL_ARENA_ARRAY(&schema->arena, fl_field, vector.count);
     for (size_t i = 0; i < vector.count; i++) {

@@ -11,15 +11,23 @@
 #include "base/utf8.h"
 #include "io/decoder.h"
 
+static bool check_block_size(uint64_t size, fl_error *err)
+{
+    return size <= FL_MAX_BLOCK || fl_fail(err, FL_BAD_INPUT,
+                                           "a page or buffer is larger than the limit of 2 GiB; "
+                                           "save the file with smaller pages or batches");
+}
+
 bool fl_read_range(fl_input *input, uint64_t offset, uint64_t len, fl_buf *out, fl_error *err)
 {
     uint64_t size;
     out->len = 0;
     if (!fl_input_size(input, &size, err))
         return false;
-    if (offset > size || len > size - offset || len > FL_MAX_BLOCK)
+    if (offset > size || len > size - offset)
         return fl_fail_damaged(err, "it refers to bytes past its end");
-    return fl_input_read(input, offset, fl_buf_reserve(out, len), len, &out->len, err) &&
+    return check_block_size(len, err) &&
+           fl_input_read(input, offset, fl_buf_reserve(out, len), len, &out->len, err) &&
            (out->len == len || fl_fail_damaged(err, "it has shrunk"));
 }
 
@@ -95,10 +103,8 @@ static bool unpack(fl_codec codec, fl_str in, char *out, size_t size)
 
 bool fl_decompress(fl_codec codec, fl_str in, uint64_t size, fl_buf *out, fl_error *err)
 {
-    if (size > FL_MAX_BLOCK)
-        return fl_fail(
-            err, FL_BAD_INPUT,
-            "a block would be over the limit of 2 GiB when decompressed; the file may be damaged");
+    if (!check_block_size(size, err))
+        return false;
     size_t end = out->len + size;
     char *room = fl_buf_reserve(out, size);
     if (size > 0 &&

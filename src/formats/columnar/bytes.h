@@ -6,17 +6,26 @@
 
 #include "base/buf.h"
 #include "base/error.h"
+#include "base/number.h"
 #include "io/input.h"
 #include "value/schema.h"
 
 /* The most values in one row, and the most bytes in one page or buffer. */
 #define FL_MAX_ROW_VALUES ((size_t)1 << 26)
 #define FL_MAX_BLOCK ((size_t)INT32_MAX)
+/* A row of more values than this is counted to its end before they are made. */
+#define FL_MANY_ROW_VALUES ((size_t)1 << 20)
 /* The deepest nesting of a schema. */
 #define FL_MAX_SCHEMA_DEPTH 200
 
 #define fl_fail_damaged(err, what) \
     fl_fail(err, FL_BAD_INPUT, "the file is cut short or damaged (%s); fetch it again", what)
+
+#define fl_fail_too_many_values(err)                                         \
+    fl_fail(err, FL_BAD_INPUT, "a row has more values than the limit of %s", \
+            fl_grouped(FL_MAX_ROW_VALUES).text)
+#define fl_fail_too_long(err) \
+    fl_fail(err, FL_BAD_INPUT, "a value is longer than the limit of 1 GiB")
 
 /* Up to 8 bytes, the least significant first. */
 static inline uint64_t fl_little_endian(const char *bytes, size_t len)

@@ -94,16 +94,19 @@ static bool read_header(pq_column *column, uint64_t offset, page_header *out, fl
 
 static bool read_body(pq_column *column, const page_header *page, fl_buf *out, fl_error *err)
 {
-    if (!fl_read_range(column->input, page->body, page->stored, &column->stored, err))
+    fl_codec codec = page->is_compressed ? column->codec : FL_CODEC_NONE;
+    fl_buf *place = codec == FL_CODEC_NONE && page->stored == page->size ? out : &column->stored;
+    if (!fl_read_range(column->input, page->body, page->stored, place, err))
         return false;
-    fl_str stored = fl_buf_view(&column->stored);
+    fl_str stored = fl_buf_view(place);
     if (page->has_crc && crc32_z(0, (const Bytef *)stored.ptr, stored.len) != page->crc)
         return fl_fail_damaged(err, "a page's checksum is wrong");
+    if (place == out)
+        return true;
     size_t levels = page->repetition_size + page->definition_size;
     out->len = 0;
     fl_buf_add(out, stored.ptr, levels);
-    return fl_decompress(page->is_compressed ? column->codec : FL_CODEC_NONE,
-                         fl_str_from(stored, levels), page->size - levels, out, err);
+    return fl_decompress(codec, fl_str_from(stored, levels), page->size - levels, out, err);
 }
 
 static bool load_page(pq_column *column, const page_header *page, fl_str *bytes, fl_error *err)
@@ -124,6 +127,11 @@ static bool load_page(pq_column *column, const page_header *page, fl_str *bytes,
     return ok && (bytes->len == page->size || fl_fail_damaged(err, "two pages overlap"));
 }
 
+static bool fail_at_value(fl_str bytes, const char *damage, fl_error *err)
+{
+    return bytes.len > FL_MAX_LENGTH ? fl_fail_too_long(err) : fl_fail_damaged(err, damage);
+}
+
 /* It is the chunk's first page, and is read only once a page needs it. */
 static bool load_dictionary(pq_column *column, fl_error *err)
 {
@@ -140,11 +148,11 @@ static bool load_dictionary(pq_column *column, fl_error *err)
         return false;
     fl_arena_reset(&column->dictionary_arena);
     for (column->dictionary.count = 0; column->dictionary.count < page.entries;) {
-        fl_str bytes;
+        fl_str bytes = {0};
         fl_value value;
         if (!pq_values_next(&values, &bytes) ||
             !pq_value_of(column->leaf, bytes, &column->dictionary_arena, &value))
-            return fl_fail_damaged(err, "a dictionary ends early");
+            return fail_at_value(bytes, "a dictionary ends early", err);
         FL_PUSH(column->dictionary, value);
     }
     return column->has_dictionary = true;
@@ -244,13 +252,46 @@ bool pq_column_take(pq_column *column, fl_arena *arena, fl_value *out, fl_error 
         __builtin_prefetch(&column->dictionary.items[FL_MIN(index, column->dictionary.count)]);
         return true;
     }
-    fl_str bytes;
+    fl_str bytes = {0};
     bool ok = pq_values_next(&column->values, &bytes);
     /* A list may go on in the next page, which takes this one's place. */
-    if (ok && out && column->leaf->repetition && column->leaf->physical >= PQ_BYTE_ARRAY)
+    if (ok && out && column->leaf->repetition && column->leaf->physical >= PQ_BYTE_ARRAY &&
+        bytes.len <= FL_MAX_LENGTH)
         bytes = fl_arena_str(arena, bytes);
     return (ok && (!out || pq_value_of(column->leaf, bytes, arena, out))) ||
-           fl_fail_damaged(err, "a page's values cannot be read");
+           fail_at_value(bytes, "a page's values cannot be read", err);
+}
+
+bool pq_column_count_ahead(const pq_column *column, uint64_t row, uint64_t *count, fl_error *err)
+{
+    /* It borrows the levels of the page at hand, and loads later pages for itself. */
+    pq_column scout = {column->input,
+                       column->leaf,
+                       column->codec,
+                       .next_page = column->next_page,
+                       .unread = column->unread,
+                       .row = column->row,
+                       .left = column->left,
+                       .repetitions = column->repetitions,
+                       .definitions = column->definitions,
+                       .shared = column->shared,
+                       .has_entry = column->has_entry,
+                       .repetition = column->repetition};
+    pq_runs *levels = &scout.repetitions;
+    bool ok = true;
+    while (*count <= FL_MAX_ROW_VALUES && (ok = peek(&scout, err)) && scout.has_entry) {
+        scout.row += scout.repetition == 0;
+        if (scout.row > row + 1)
+            break;
+        uint64_t alike =
+            scout.repetition && !levels->packed.len ? FL_MIN(levels->left, scout.left) : 0;
+        levels->left -= alike;
+        scout.left -= alike;
+        scout.has_entry = false;
+        *count += 1 + alike;
+    }
+    pq_column_free(&scout);
+    return ok;
 }
 
 /* For lists in version 1 pages, whose headers do not count rows. The headers on the way are still

@@ -39,6 +39,9 @@ FL_MUST_USE bool pq_column_seek(pq_column *column, uint64_t row, fl_error *err);
 FL_MUST_USE bool pq_column_peek(pq_column *column, fl_error *err);
 /* Passes the entry. Its value lasts for the row; `out` may be NULL. */
 FL_MUST_USE bool pq_column_take(pq_column *column, fl_arena *arena, fl_value *out, fl_error *err);
+/* Adds the entries that a list's leaf has left in a row, without moving. Stops past the limit. */
+FL_MUST_USE bool pq_column_count_ahead(const pq_column *column, uint64_t row, uint64_t *count,
+                                       fl_error *err);
 void pq_column_free(pq_column *column);
 
 #endif

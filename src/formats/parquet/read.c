@@ -1,7 +1,6 @@
 /* Reads Parquet: cuts row groups into chunks, and assembles nested values from their leaves. */
 #include <stdlib.h>
 
-#include "base/number.h"
 #include "formats/parquet/metadata.h"
 #include "formats/parquet/pages.h"
 #include "formats/reader.h"
@@ -11,11 +10,11 @@
 
 typedef struct {
     const pq_file *file;
-    FL_VEC(size_t) fields;  /* that are wanted */
-    pq_column *columns;     /* by leaf; an unwanted one has no `leaf` */
-    uint64_t group, row;    /* where the columns stand */
-    FL_VEC(fl_value) items; /* of the lists that are open */
-    size_t values;
+    FL_VEC(size_t) fields;        /* that are wanted */
+    pq_column *columns;           /* by leaf; an unwanted one has no `leaf` */
+    uint64_t group, row;          /* where the columns stand */
+    FL_VEC(fl_value) items;       /* of the lists that are open */
+    uint64_t values, most_values; /* in this row: so far, and before the next check */
 } parquet_decoder;
 
 static void close_reader(void *file)
@@ -92,6 +91,20 @@ static void close_decoder(void *self)
     free(decoder);
 }
 
+/* A few bytes can state more values than memory holds, so the rest of a long row is counted. */
+static bool check_values(parquet_decoder *decoder, fl_error *err)
+{
+    uint64_t count = decoder->values;
+    for (size_t i = 0; i < decoder->file->leaves.count; i++) {
+        const pq_column *column = &decoder->columns[i];
+        if (column->leaf && column->leaf->repetition &&
+            !pq_column_count_ahead(column, decoder->row, &count, err))
+            return false;
+    }
+    decoder->most_values = FL_MAX_ROW_VALUES;
+    return count <= FL_MAX_ROW_VALUES || fl_fail_too_many_values(err);
+}
+
 static bool assemble(parquet_decoder *decoder, const pq_node *node, fl_arena *arena, fl_value *out,
                      fl_error *err);
 
@@ -102,10 +115,8 @@ static bool assemble_list(parquet_decoder *decoder, const pq_node *node, fl_aren
     size_t start = decoder->items.count;
     do {
         fl_value item;
-        if (++decoder->values > FL_MAX_ROW_VALUES)
-            return fl_fail(err, FL_BAD_INPUT, "a row has more items than the limit of %s",
-                           fl_grouped(FL_MAX_ROW_VALUES).text);
-        if (!assemble(decoder, node->children, arena, &item, err) || !pq_column_peek(first, err))
+        if (!assemble(decoder, node->children, arena, &item, err) || !pq_column_peek(first, err) ||
+            (++decoder->values > decoder->most_values && !check_values(decoder, err)))
             return false;
         FL_PUSH(decoder->items, item);
     } while (first->has_entry && first->repetition == node->repetition);
@@ -134,6 +145,7 @@ static bool assemble(parquet_decoder *decoder, const pq_node *node, fl_arena *ar
     }
     if (is_list)
         return assemble_list(decoder, node, arena, out, err);
+    decoder->values += node->child_count;
     fl_member *members = FL_ARENA_ARRAY(arena, fl_member, node->child_count);
     for (size_t i = 0; ok && i < node->child_count; i++) {
         members[i] = (fl_member){.key = node->type->fields[i].name};
@@ -176,6 +188,8 @@ static bool decode(void *self, const fl_chunk *chunk, uint32_t index, fl_arena *
               go_to(decoder, chunk->offset, row, err);
     fl_member *members = FL_ARENA_ARRAY(arena, fl_member, decoder->fields.count);
     decoder->values = decoder->items.count = 0;
+    decoder->most_values = FL_MANY_ROW_VALUES;
+    decoder->row = row;
     for (size_t i = 0; ok && i < decoder->fields.count; i++) {
         const pq_node *field = &decoder->file->root.children[decoder->fields.items[i]];
         members[i] = (fl_member){.key = field->name};

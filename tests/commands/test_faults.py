@@ -1,5 +1,6 @@
 """Whatever goes wrong, the cause is named, nothing is lost, and no partial output remains."""
 
+import ctypes
 import json
 import os
 import resource
@@ -53,6 +54,16 @@ def test_a_forced_export_that_is_stopped_leaves_the_earlier_one(fl, number, outp
         assert child.wait(60) == -number
     assert {name: data for name, data in fl.files(".").items() if name[0] != "."} == earlier
     assert fl.rows("export", output) == fl.rows("export", fl.reviews)
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out/"])
+def test_what_a_killed_export_leaves_is_not_read_and_is_no_obstacle(fl, output):
+    with start_waiting(fl, "export", "-", "-o", output) as child:
+        child.kill()
+    fl.write("a.jsonl", [{"text": "mine"}])
+    assert fl.rows("export", ".") == [{"text": "mine"}]
+    fl.run("export", "a.jsonl", "-o", output)
+    assert fl.rows("export", output) == [{"text": "mine"}]
 
 
 @pytest.mark.parametrize("output", ["out.jsonl", "out/"])
@@ -131,6 +142,24 @@ def test_a_full_device_and_a_folder_that_cannot_be_written(fl):
         )
     assert done.returncode == 1 and b"No space left" in done.stderr
     fl.refuses("export", fl.reviews, "-o", "/proc/out.jsonl", saying="/proc/out.jsonl")
+
+
+def obey_permissions():
+    """For `preexec_fn`: root gives up its right to write anywhere."""
+    drop_capability, override_permissions = 24, 1
+    ctypes.CDLL(None).prctl(drop_capability, override_permissions, 0, 0, 0)
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out/", "deep/out/", "earlier/"])
+def test_a_read_only_folder(fl, output):
+    fl.run("export", fl.reviews, "-o", "locked/earlier/")
+    before = fl.files(".")
+    os.chmod("locked", 0o555)
+    if subprocess.call(["test", "-w", "locked"], preexec_fn=obey_permissions) == 0:
+        pytest.skip("this user can write to any folder")
+    words = "export", fl.reviews, "--head", 1, "-o", f"locked/{output}", "--force"
+    fl.refuses(*words, saying=["locked", "Permission denied"], preexec_fn=obey_permissions)
+    assert fl.files(".") == before and os.listdir("locked") == ["earlier"]
 
 
 def test_running_out_of_memory(fl):

@@ -65,13 +65,12 @@ static void update(ui_app *app)
     view->editor.complete = ui_complete_template;
     view->editor.context = app;
     const void *preview = NULL;
+    const char *groups = ui_option(app, "shots") ? "fields template split" : "fields template";
     bool has_template = fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE;
     if (has_template)
-        preview = ui_want_for_row(session, &view->preview, &ui_prompt_task,
-                                  ui_recipe_with(ui_recipe(session), ui_option(app, "shots")
-                                                                         ? "fields template split"
-                                                                         : "fields template"),
-                                  0);
+        preview =
+            ui_want_for_row(session, &view->preview, &ui_prompt_task,
+                            (ui_question){.recipe = ui_recipe_with(ui_recipe(session), groups)});
     if (preview || !has_template) {
         ui_result_ref(preview);
         ui_result_unref(view->last_good);
@@ -83,7 +82,7 @@ static void update(ui_app *app)
     bool has_tokenizer = ui_want_tokenizer(session);
     if (has_tokenizer && !ui_failure(&view->preview))
         ui_want_for_row(session, &view->tokens, &ui_tokens_task,
-                        ui_tokenizing_recipe(session, "template"), 0);
+                        (ui_question){.recipe = ui_tokenizing_recipe(session, "template")});
     if (has_tokenizer)
         UI_WANT(app, &view->review.task, &ui_review_task,
                 ui_tokenizing_recipe(session, "template"));

@@ -44,6 +44,19 @@ static bool is_table(const ui_app *app)
            !fl_plan_wants(recipe, "tokenizer") && !fl_plan_wants(recipe, "task");
 }
 
+static void want_encoding(ui_app *app)
+{
+    ui_tensors_view *view = &app->tensors;
+    fl_recipe *recipe = ui_recipe_with(ui_recipe(&app->session), "split fields encoder");
+    ui_recipe_put(&recipe, "encode", "true");
+    UI_WANT(app, &view->encoder, &ui_encoder_task, fl_recipe_ref(recipe));
+    ui_result *fitted = (ui_result *)ui_latest(&view->encoder);
+    if (fitted)
+        ui_want_for_row(&app->session, &view->encoded, &ui_encoded_task,
+                        (ui_question){fl_recipe_ref(recipe), .second_input = fitted});
+    fl_recipe_unref(recipe);
+}
+
 static void update(ui_app *app)
 {
     ui_tensors_view *view = &app->tensors;
@@ -52,11 +65,8 @@ static void update(ui_app *app)
     view->form.lines = lines;
     view->form.count = FL_COUNT(lines);
     view->is_table = page && is_table(app);
-    if (view->is_table) {
-        fl_recipe *recipe = ui_recipe_with(ui_recipe(session), "split fields encoder");
-        ui_recipe_put(&recipe, "encode", "true");
-        UI_WANT(app, &view->encoder, &ui_encoder_task, recipe);
-    }
+    if (view->is_table)
+        want_encoding(app);
     if (view->is_table || !page || !ui_want_tokenizer(session))
         return;
     const ui_output_result *result = UI_WANT(app, &view->output, &ui_output_task,

@@ -31,15 +31,16 @@ static void update(ui_app *app)
     if (!ui_want_tokenizer(session) || !ui_latest(&session->page))
         return;
     const ui_tokens_result *result =
-        ui_want_for_row(session, &view->tokens, &ui_tokens_task, subject(app), view->window);
+        ui_want_for_row(session, &view->tokens, &ui_tokens_task,
+                        (ui_question){subject(app), .numbers = {[1] = view->window}});
     if (result) {
         view->window = result->map.window;
         ui_list_fit(&view->list, result->map.tokens.count, view->list.height);
     }
     UI_WANT(app, &view->review.task, &ui_review_task, subject(app));
-    if (view->rival &&
-        (ui_want_for_row(session, &view->rival_tokens, &ui_tokens_task, rival_subject(app), 0) ||
-         ui_latest(&view->rival_tokens)))
+    if (view->rival && (ui_want_for_row(session, &view->rival_tokens, &ui_tokens_task,
+                                        (ui_question){.recipe = rival_subject(app)}) ||
+                        ui_latest(&view->rival_tokens)))
         UI_WANT(app, &view->rival_review, &ui_review_task, rival_subject(app));
 }
 

@@ -72,8 +72,25 @@ static void release_encoder(void *result)
     fl_encoder_free(&((ui_encoder_result *)result)->encoder);
 }
 
+static bool run_encoded(const ui_run *run, void *result, fl_error *err)
+{
+    ui_encoded_result *out = result;
+    const ui_encoder_result *fitted = (const ui_encoder_result *)run->question.second_input;
+    fl_stream *rows;
+    const fl_row *row = asked_row(run, &rows, err);
+    if (!row)
+        return false;
+    fl_buf scratch = {0};
+    out->row = fl_value_copy(&row->value, &out->base.arena);
+    bool ok = fl_encode_table_row(&fitted->encoder, &row->value, &scratch, &out->base.arena,
+                                  &out->encoded, err);
+    fl_buf_free(&scratch);
+    return ok;
+}
+
 const ui_task_type ui_prompt_task = {sizeof(ui_prompt_result), run_prompt, .is_quick = true},
                    ui_tokens_task = {sizeof(ui_tokens_result), run_tokens, .is_quick = true},
                    ui_output_task = {sizeof(ui_output_result), run_output, .is_quick = true},
                    ui_encoder_task = {sizeof(ui_encoder_result), run_encoder,
-                                      .release = release_encoder};
+                                      .release = release_encoder},
+                   ui_encoded_task = {sizeof(ui_encoded_result), run_encoded, .is_quick = true};

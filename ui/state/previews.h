@@ -12,7 +12,7 @@ typedef struct {
     fl_prompt_preview preview;
 } ui_prompt_result;
 
-/* The number is the window. */
+/* The second number is the window. */
 typedef struct {
     ui_result base;
     fl_token_map map;
@@ -32,6 +32,14 @@ typedef struct {
     fl_table_encoder encoder;
 } ui_encoder_result;
 
-extern const ui_task_type ui_prompt_task, ui_tokens_task, ui_output_task, ui_encoder_task;
+/* The second input is the encoder. */
+typedef struct {
+    ui_result base;
+    fl_value row;
+    fl_encoded_row encoded;
+} ui_encoded_result;
+
+extern const ui_task_type ui_prompt_task, ui_tokens_task, ui_output_task, ui_encoder_task,
+    ui_encoded_task;
 
 #endif

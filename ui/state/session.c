@@ -178,15 +178,16 @@ const ui_tokenizer *ui_want_tokenizer(ui_session *session)
 }
 
 const void *ui_want_for_row(ui_session *session, ui_task *task, const ui_task_type *type,
-                            fl_recipe *recipe, uint64_t number)
+                            ui_question question)
 {
     const ui_page *page = ui_answer(&session->page);
-    if (page && ui_row_at(session, session->row))
-        return ui_want(&session->pool, task, type,
-                       (ui_question){recipe, (ui_result *)page,
-                                     .numbers = {session->row - page->first, number}});
-    fl_recipe_unref(recipe);
-    return NULL;
+    if (!page || !ui_row_at(session, session->row)) {
+        fl_recipe_unref(question.recipe);
+        return NULL;
+    }
+    question.input = (ui_result *)page;
+    question.numbers[0] = session->row - page->first;
+    return ui_want(&session->pool, task, type, question);
 }
 
 fl_recipe *ui_tokenizing_recipe(const ui_session *session, const char *groups)

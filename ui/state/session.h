@@ -49,10 +49,10 @@ void ui_toggle_mark(ui_session *session, uint64_t position);
 bool ui_lacks_chat_template(const ui_session *session);
 /* The recipe's tokenizer, or NULL until it is loaded. */
 const ui_tokenizer *ui_want_tokenizer(ui_session *session);
-/* Asks a task about the row at hand: the input is the page, and the first number the row's place
- * in it. Takes over the recipe. */
+/* Asks a task about the row at hand: the question's input becomes the page, and its first number
+ * the row's place there. Takes over the recipe. */
 const void *ui_want_for_row(ui_session *session, ui_task *task, const ui_task_type *type,
-                            fl_recipe *recipe, uint64_t number);
+                            ui_question question);
 /* The recipe with those groups, and all that tokenizing takes: the field at hand, unless it names
  * a field or has a template. */
 FL_RETURNS_NONNULL fl_recipe *ui_tokenizing_recipe(const ui_session *session, const char *groups);

@@ -95,6 +95,7 @@ static ui_question copy_question(const ui_question *question)
     ui_question copy = *question;
     copy.recipe = fl_recipe_ref(question->recipe);
     ui_result_ref(copy.input);
+    ui_result_ref(copy.second_input);
     for (size_t i = 0; i < FL_COUNT(copy.texts); i++)
         copy.texts[i] = question->texts[i] ? fl_strdup(question->texts[i]) : NULL;
     return copy;
@@ -104,6 +105,7 @@ static void free_question(ui_question *question)
 {
     fl_recipe_unref(question->recipe);
     ui_result_unref(question->input);
+    ui_result_unref(question->second_input);
     for (size_t i = 0; i < FL_COUNT(question->texts); i++)
         free((char *)question->texts[i]);
     *question = (ui_question){0};
@@ -111,8 +113,8 @@ static void free_question(ui_question *question)
 
 static bool same_question(const ui_question *a, const ui_question *b)
 {
-    bool same =
-        a->recipe && a->input == b->input && memcmp(a->numbers, b->numbers, sizeof a->numbers) == 0;
+    bool same = a->recipe && a->input == b->input && a->second_input == b->second_input &&
+                memcmp(a->numbers, b->numbers, sizeof a->numbers) == 0;
     for (size_t i = 0; same && i < FL_COUNT(a->texts); i++)
         same = !a->texts[i] == !b->texts[i] && fl_str_is(fl_cstr(a->texts[i]), b->texts[i]);
     return same && fl_recipe_equal(a->recipe, b->recipe);

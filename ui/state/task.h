@@ -29,6 +29,7 @@ typedef struct {
     ui_result *input; /* another task's result, or NULL */
     uint64_t numbers[4];
     const char *texts[2]; /* each may be NULL */
+    ui_result *second_input;
 } ui_question;
 
 /* What the task's thread has. */

@@ -137,8 +137,7 @@ static void describe_encoding(const fl_encoded_column *column, const fl_encoded_
                       values[i].kind == FL_NULL ? 0 : fl_value_real(&values[i]));
 }
 
-static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder,
-                         const fl_page_row *row, ui_area area)
+static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder, ui_area area)
 {
     static const char *const titles[] = {"column", "role", "fitted on train", "this row",
                                          "encoded"};
@@ -148,14 +147,12 @@ static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder,
                                                   14 + 4 * share + share / 2,
                                                   14 + 6 * share,
                                                   area.width + 1};
-    fl_arena arena = {0};
-    fl_buf texts[FL_COUNT(titles)] = {{0}}, scratch = {0};
-    fl_encoded_row encoded;
-    fl_error problem;
-    bool is_encoded =
-        row && fl_encode_table_row(encoder, &row->row.value, &scratch, &arena, &encoded, &problem);
-    if (row && !is_encoded)
-        ui_print(ui_take_bottom(&area, 1), 1, 0, UI_BAD, "! %s", problem.message);
+    fl_buf texts[FL_COUNT(titles)] = {{0}};
+    /* Only while it is wanted is it this encoder's. */
+    const ui_encoded_result *row = view->encoded.is_wanted ? ui_answer(&view->encoded) : NULL;
+    const fl_error *problem = view->encoded.is_wanted ? ui_failure(&view->encoded) : NULL;
+    if (problem)
+        ui_draw_absence(ui_take_bottom(&area, 2), &view->encoded);
     ui_area heading = ui_take_top(&area, 1);
     ui_list_fit(&view->list, encoder->columns.count, (view->list_area = area).height);
     for (size_t i = view->list.top; i < ui_list_end(&view->list); i++) {
@@ -165,9 +162,9 @@ static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder,
                                : column->role == FL_DISCRETE ? "discrete"
                                                              : "continuous");
         describe_fit(column, &texts[2]);
-        if (is_encoded) {
-            ui_value_brief(fl_map_get(&row->row.value, column->name), NULL, 200, &texts[3]);
-            describe_encoding(column, &encoded, &texts[4]);
+        if (row) {
+            ui_value_brief(fl_map_get(&row->row, column->name), NULL, 200, &texts[3]);
+            describe_encoding(column, &row->encoded, &texts[4]);
         }
         for (size_t k = 0; k < FL_COUNT(titles); texts[k++].len = 0) {
             ui_put(ui_inside(heading, edges[k], 0, edges[k + 1] - edges[k] - 1, 1), 0, 0, UI_BOLD,
@@ -182,8 +179,6 @@ static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder,
     ui_list_more(&view->list, area);
     for (size_t k = 0; k < FL_COUNT(titles); k++)
         fl_buf_free(&texts[k]);
-    fl_buf_free(&scratch);
-    fl_arena_free(&arena);
 }
 
 void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area area)
@@ -198,7 +193,7 @@ void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area a
     }
     const ui_encoder_result *result = ui_latest(&view->encoder);
     if (result)
-        draw_columns(view, &result->encoder, ui_row_at(session, session->row),
+        draw_columns(view, &result->encoder,
                      ui_frame(area, true, "encoder: values float64 [%zu]", result->encoder.width));
     else
         ui_draw_absence(ui_frame(area, true, "encoder"), &view->encoder);

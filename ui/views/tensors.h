@@ -15,7 +15,7 @@ typedef struct {
     size_t tensor, left;
     ui_list list; /* of the batch's rows, or of the table's columns */
     ui_area list_area;
-    ui_task output, lengths, padding, encoder;
+    ui_task output, lengths, padding, encoder, encoded;
 } ui_tensors_view;
 
 void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area area);

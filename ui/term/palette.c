@@ -2,10 +2,11 @@
 
 #include <stdbool.h>
 
-enum { OWN = -1, RED = 1, GREEN = 2, MAGENTA = 5, BASIC_COLOURS = 8, INDEXED_COLOURS = 256 };
+enum { OWN = -1, RED = 1, MAGENTA = 5, BASIC_COLOURS = 8, INDEXED_COLOURS = 256 };
 
 /* The background is unknown, so each colour must read on both black and white. Of 256, these are
- * the tones halfway between. Of the basic ones, yellow and cyan fade on white, and blue on black.
+ * the tones halfway between. Of the basic ones, green, yellow and cyan fade on white, and blue
+ * on black.
  */
 static struct {
     short indexed, basic;
@@ -13,7 +14,7 @@ static struct {
     short chosen;
 } roles[UI_ROLE_COUNT] = {
     [UI_PLAIN] = {OWN, .basic = OWN},     [UI_DIM] = {OWN, .basic = OWN},
-    [UI_ACCENT] = {32, .basic = MAGENTA}, [UI_GOOD] = {28, .basic = GREEN},
+    [UI_ACCENT] = {32, .basic = MAGENTA}, [UI_GOOD] = {28, .basic = OWN},
     [UI_WARN] = {166, .basic = RED},      [UI_BAD] = {196, .basic = RED},
     [UI_NUMBER] = {30, .basic = OWN},     [UI_KEYWORD] = {133, .basic = MAGENTA},
     [UI_STRING] = {64, .basic = OWN},     [UI_MARK] = {133, .basic = MAGENTA},

@@ -76,11 +76,13 @@ static void answer(ui_app *app)
     app->answering = NULL;
 }
 
-/* Only a field's whole name is an answer, so Enter takes the one that is offered. */
-static void finish_field(ui_editor *editor)
+/* Enter takes the candidate that was moved to, or the first if nothing is typed. Only a field's
+ * whole name is an answer, so it also finishes one. */
+static void take_offer(ui_editor *editor)
 {
     const ui_completion *offered = &editor->completion;
-    if (editor->complete != ui_complete_field || offered->candidates.count == 0)
+    bool is_chosen = offered->list.cursor > 0 || editor->text.len == 0;
+    if (offered->candidates.count == 0 || (!is_chosen && editor->complete != ui_complete_field))
         return;
     fl_str typed = fl_str_slice(ui_editor_text(editor), offered->start, editor->caret);
     for (size_t i = 0; offered->list.cursor == 0 && i < offered->candidates.count; i++)
@@ -97,7 +99,7 @@ void ui_asking_handle(ui_app *app, const ui_event *event)
          completes = asking->editor.completion.candidates.count > 0;
     asking->error.status = FL_OK;
     if (ui_is_key(event, "Enter")) {
-        finish_field(&asking->editor);
+        take_offer(&asking->editor);
         ui_completion_close(&asking->editor.completion);
         answer(app);
     } else if (ui_is_key(event, "Esc ^C")) {
@@ -124,7 +126,8 @@ void ui_asking_handle(ui_app *app, const ui_event *event)
     }
 }
 
-static ui_area draw_menu(ui_asking *asking, ui_area body)
+/* The current item's detail goes on the status line too, if the menu cuts it. */
+static ui_area draw_menu(ui_asking *asking, ui_area status, ui_area body)
 {
     int widest = 0, details = 0;
     for (size_t i = 0; i < asking->items.count; i++) {
@@ -144,9 +147,15 @@ static ui_area draw_menu(ui_asking *asking, ui_area body)
     for (size_t i = asking->list.top; i < ui_list_end(&asking->list); i++) {
         int y = (int)(i - asking->list.top);
         ui_put(area, 2, y, UI_PLAIN, fl_cstr(asking->matches.items[i].text));
-        ui_put(area, widest + 4, y, UI_DIM, fl_cstr(asking->matches.items[i].detail));
-        if (i == asking->list.cursor)
-            ui_draw_cursor(area, y, true);
+        fl_str detail = fl_cstr(asking->matches.items[i].detail);
+        ui_put(area, widest + 4, y, UI_DIM, detail);
+        if (i != asking->list.cursor)
+            continue;
+        ui_draw_cursor(area, y, true);
+        if (detail.len > 0 && widest + 4 + ui_text_width(detail, area.width) > area.width) {
+            ui_clear(status);
+            ui_put(status, 1, 0, UI_PLAIN, detail);
+        }
     }
     ui_list_more(&asking->list, area);
     ui_put(ui_take_left(&line, 2), 0, 0, UI_DIM, FL_STR("/"));
@@ -156,7 +165,7 @@ static ui_area draw_menu(ui_asking *asking, ui_area body)
 void ui_asking_draw(ui_asking *asking, ui_area line, ui_area body)
 {
     if (asking->is_menu)
-        line = draw_menu(asking, body);
+        line = draw_menu(asking, line, body);
     else
         ui_take_left(&line, ui_print(ui_inside(line, 0, 0, line.width * 2 / 3, 1), 1, 0,
                                      UI_ACCENT | UI_BOLD, "%s: ", asking->title));

@@ -204,7 +204,7 @@ static void status(ui_app *app, fl_buf *out)
         fl_buf_text(out, "! the tokenizer did not load; screen 4 says why");
     else
         fl_buf_printf(out, "$ marks a newline%s%s", loaded ? "; tokens by " : "",
-                      loaded ? fl_tokenizer_about(loaded->tokenizer)->name : "");
+                      loaded ? loaded->name : "");
 }
 
 static const char *hints(const ui_app *app)

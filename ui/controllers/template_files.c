@@ -197,15 +197,21 @@ static bool take_key(ui_app *app, const char *key, fl_error *err)
 
 void ui_edit_metadata(ui_app *app)
 {
-    static const char *const keys[] = {"reference", "original_task", "choices_in_prompt", "metrics",
-                                       "languages"};
+    static const struct {
+        const char *key, *meaning;
+    } items[] = {{"reference", "Where the prompt comes from"},
+                 {"original_task", "true if it asks the dataset's own task"},
+                 {"choices_in_prompt", "true if it lists the answer choices"},
+                 {"metrics", "How to score it, such as Accuracy, F1"},
+                 {"languages", "Of its text, such as en, ja"}};
     size_t index = require_template(app);
     if (index == FL_NONE)
         return;
     ui_menu(app, "Metadata", false, take_key);
-    for (size_t i = 0; i < FL_COUNT(keys); i++)
-        ui_menu_add(app, keys[i], fl_prompt_file_get(app->template.prompts.file, index, keys[i]),
-                    NULL);
+    for (size_t i = 0; i < FL_COUNT(items); i++) {
+        const char *value = fl_prompt_file_get(app->template.prompts.file, index, items[i].key);
+        ui_menu_add(app, items[i].key, value && *value ? value : items[i].meaning, NULL);
+    }
 }
 
 static bool save_jinja(ui_app *app, const char *path, fl_error *err)

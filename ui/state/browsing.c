@@ -72,8 +72,14 @@ static void release_page(void *page)
 static bool run_tokenizer(const ui_run *run, void *result, fl_error *err)
 {
     fl_job_report(run->request.job, "loading the tokenizer", -1, 0);
-    return (((ui_tokenizer *)result)->tokenizer = fl_recipe_tokenizer(
-                run->request.recipe, run->request.workspace, run->request.job, err));
+    ui_tokenizer *out = result;
+    out->tokenizer =
+        fl_recipe_tokenizer(run->request.recipe, run->request.workspace, run->request.job, err);
+    if (!out->tokenizer)
+        return false;
+    const char *name = fl_tokenizer_about(out->tokenizer)->name;
+    out->name = strcmp(name, ".") == 0 ? "this folder's tokenizer" : name;
+    return true;
 }
 
 static void release_tokenizer(void *result)

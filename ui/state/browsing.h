@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     ui_result base;
     fl_tokenizer *tokenizer;
+    const char *name;
 } ui_tokenizer;
 
 /* The input is a page. The texts are what to find and the field; the numbers, from where and

@@ -24,7 +24,7 @@ static int draw_account(const ui_export_view *view, ui_area area, fl_buf *text)
     if (!result)
         return ui_failure(&view->balance)
                    ? draw_note(area, 0, "Rows", UI_BAD,
-                               fl_cstr(ui_failure(&view->balance)->message), 3)
+                               fl_cstr(ui_failure(&view->balance)->message), area.height)
                    : draw_note(area, 0, "Rows", UI_DIM, FL_STR("counting…"), 1);
     const fl_tally *tally = &result->report.tally;
     uint64_t left_out = fl_tally_left_out(tally), total = result->report.source_rows;
@@ -59,9 +59,9 @@ static void draw_notes(const ui_export_view *view, ui_area area)
             fl_json_write(&first->output, &text);
         if (ui_failure(&view->first_row))
             draw_note(area, y, "First row", UI_BAD, fl_cstr(ui_failure(&view->first_row)->message),
-                      3);
+                      area.height);
         else
-            draw_note(area, y, "First row", UI_DIM, fl_buf_view(&text), 2);
+            draw_note(area, y, "First row", UI_DIM, fl_buf_view(&text), area.height);
     }
     fl_buf_free(&text);
 }

@@ -110,7 +110,7 @@ void ui_rows_draw(ui_rows_view *view, const ui_session *session, ui_area area)
                           row->row.line ? "row %" PRIu64 " (line %" PRIu64 ")" : "row %" PRIu64,
                           row->row.number, row->row.line);
         if (area.width >= TREE_NEEDS || view->pane == UI_TREE_PANE) {
-            view->tree_area = ui_frame(ui_pane_left(&area, FL_MIN(area.width * 9 / 20, 70)),
+            view->tree_area = ui_frame(ui_pane_left(&area, FL_MIN(area.width * 9 / 20, 90)),
                                        view->pane == UI_TREE_PANE, "%s", fl_buf_cstr(&title));
             ui_tree_draw(&view->tree, view->tree_area, view->pane == UI_TREE_PANE);
         }

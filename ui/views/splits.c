@@ -7,15 +7,25 @@
 #include "ui/term/glyph.h"
 #include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
+#include "ui/widgets/text.h"
 
 #define FORM_WIDTH 32
 
 typedef struct {
     int name, rows, share, groups, labels, tokens; /* where each column ends */
     size_t label_count;
+    int label_width;
 } columns;
 
-enum { LABEL_WIDTH = 7 };
+/* As wide as the longest label, if then all fit. */
+static int label_width(const fl_balance *balance, int room)
+{
+    enum { NARROWEST = 7, WIDEST = 24 };
+    int wanted = 0, share = room / (int)FL_MAX(balance->label_count, 1);
+    for (size_t i = 0; share > NARROWEST && i < balance->label_count; i++)
+        wanted = FL_MAX(wanted, ui_text_width(fl_cstr(balance->labels[i]), WIDEST) + 2);
+    return FL_MAX(FL_MIN(FL_MIN(wanted, WIDEST), share), NARROWEST);
+}
 
 static columns place_columns(const fl_balance *balance, int width)
 {
@@ -27,10 +37,12 @@ static columns place_columns(const fl_balance *balance, int width)
     at.share = at.rows + 7;
     at.groups =
         at.share + (all->groups ? 1 + (int)FL_MAX(strlen(fl_grouped(all->groups).text), 6) : 0);
+    int tokens = all->tokens ? 2 + (int)FL_MAX(strlen(fl_grouped(all->tokens).text), 6) : 0;
+    at.label_width = label_width(balance, width - at.groups - tokens);
     at.label_count =
-        FL_MIN(balance->label_count, (size_t)FL_MAX(width - at.groups, 0) / LABEL_WIDTH);
-    at.labels = at.groups + LABEL_WIDTH * (int)at.label_count;
-    at.tokens = at.labels + 2 + (int)FL_MAX(strlen(fl_grouped(all->tokens).text), 6);
+        FL_MIN(balance->label_count, (size_t)(FL_MAX(width - at.groups, 0) / at.label_width));
+    at.labels = at.groups + at.label_width * (int)at.label_count;
+    at.tokens = at.labels + tokens;
     at.tokens = all->tokens && at.tokens <= width ? at.tokens : 0;
     return at;
 }
@@ -50,11 +62,26 @@ static void draw_line(const fl_balance *balance, const fl_balance_line *line, co
     if (at.groups > at.share)
         ui_print_right(area, at.groups, 0, UI_PLAIN, "%s", fl_grouped(line->groups).text);
     for (size_t i = 0; i < at.label_count; i++)
-        ui_print_right(area, at.groups + LABEL_WIDTH * ((int)i + 1), 0,
+        ui_print_right(area, at.groups + at.label_width * ((int)i + 1), 0,
                        line->labels[i] ? UI_PLAIN : UI_WARN, "%.1f%%",
                        fl_percent(line->labels[i], line->rows));
     if (at.tokens)
         ui_print_right(area, at.tokens, 0, UI_PLAIN, "%s", fl_grouped(line->tokens).text);
+}
+
+/* Takes its lines off the bottom of the area. */
+static void draw_left_out(const fl_tally *tally, ui_area *area)
+{
+    fl_buf text = {0};
+    for (size_t i = FL_MIN(tally->lines.count, 3); i-- > 0; text.len = 0) {
+        fl_buf_printf(&text, "%s left out: %s", fl_grouped(tally->lines.items[i].count).text,
+                      tally->lines.items[i].reason);
+        ui_area lines =
+            ui_take_bottom(area, ui_wrapped_height(fl_buf_view(&text), area->width - 1, 2));
+        ui_put_wrapped(ui_inside(lines, 1, 0, lines.width, lines.height), 0, UI_DIM,
+                       fl_buf_view(&text));
+    }
+    fl_buf_free(&text);
 }
 
 static void draw_balance(ui_splits_view *view, const ui_balance_result *result, ui_area area)
@@ -70,13 +97,11 @@ static void draw_balance(ui_splits_view *view, const ui_balance_result *result, 
     ui_print_right(heading, at.tokens, 0, UI_DIM, "%s", at.tokens ? "tokens" : "");
     for (size_t i = 0; i < at.label_count; i++) {
         ui_area cell =
-            ui_inside(heading, at.groups + LABEL_WIDTH * (int)i + 1, 0, LABEL_WIDTH - 1, 1);
+            ui_inside(heading, at.groups + at.label_width * (int)i + 1, 0, at.label_width - 1, 1);
         ui_put(cell, FL_MAX(cell.width - ui_text_width(fl_cstr(balance->labels[i]), cell.width), 0),
                0, UI_DIM, fl_cstr(balance->labels[i]));
     }
-    for (size_t i = FL_MIN(tally->lines.count, 3); i-- > 0;)
-        ui_print(ui_take_bottom(&area, 1), 1, 0, UI_DIM, "%s left out: %s",
-                 fl_grouped(tally->lines.items[i].count).text, tally->lines.items[i].reason);
+    draw_left_out(tally, &area);
     ui_list_fit(&view->lines, balance->lines.count, area.height);
     for (size_t i = view->lines.top; i < ui_list_end(&view->lines); i++) {
         draw_line(balance, &balance->lines.items[i], at,
@@ -142,6 +167,8 @@ static void draw_leaks(ui_splits_view *view, const ui_session *session, ui_area 
         ui_frame(pane, view->pane == UI_LEAKS_PANE, check ? "leakage, on `%s`" : "leakage",
                  check ? check->findings.field : "");
     view->findings.area = (ui_area){0};
+    if (ui_failure(&view->balance))
+        return;
     if (!view->leaks.is_wanted)
         ui_put(
             area, 2, 0, UI_DIM,

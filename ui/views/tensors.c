@@ -72,8 +72,11 @@ static void draw_grid(ui_tensors_view *view, const fl_value *batch, const fl_val
     }
     view->left = FL_MIN(
         view->left, longest - FL_MIN(longest, (size_t)FL_MAX((area.width - 6) / (width + 1), 1)));
-    for (size_t i = view->left, x = 6; i < longest && (int)x + width <= area.width;
-         i++, x += (size_t)width + 1) {
+    size_t end = FL_MIN(longest, view->left + (size_t)FL_MAX((area.width - 6) / (width + 1), 0));
+    ui_put(heading, 4, 0, UI_ACCENT, fl_cstr(view->left > 0 ? "‹" : ""));
+    ui_put(heading, heading.width - 1, 0, UI_ACCENT, fl_cstr(end < longest ? "›" : ""));
+    ui_list_more(&view->list, area);
+    for (size_t i = view->left, x = 6; i < end; i++, x += (size_t)width + 1) {
         ui_print_right(heading, (int)x + width, 0, UI_DIM, "%zu", i);
         for (size_t r = view->list.top; r < ui_list_end(&view->list); r++, text.len = 0) {
             const fl_value *cell = grid->items[r].kind == FL_LIST ? item_of(&grid->items[r], i)
@@ -122,19 +125,29 @@ static void describe_fit(const fl_encoded_column *column, fl_buf *out)
         fl_buf_printf(out, "%.6g to %.6g", column->least, column->most);
     else
         fl_buf_printf(out, "%zu: ", column->width);
-    for (size_t i = 0; column->role == FL_DISCRETE && i < FL_MIN(column->width, 20); i++) {
+    for (size_t i = 0; column->role == FL_DISCRETE && i < FL_MIN(column->width, 100); i++) {
         fl_buf_text(out, i ? ", " : "");
-        ui_value_brief(&column->categories[i], NULL, 40, out);
+        ui_value_brief(&column->categories[i], NULL, 400, out);
     }
 }
 
-static void describe_encoding(const fl_encoded_column *column, const fl_encoded_row *row,
+/* Categories that are too many for the width are given by the place of their 1. */
+static void describe_encoding(const fl_encoded_column *column, const fl_encoded_row *row, int width,
                               fl_buf *out)
 {
     const fl_value *values = column->is_target ? &row->label : row->values.items + column->start;
-    for (size_t i = 0; i < (column->is_target ? 1 : FL_MIN(column->width, 100)); i++)
-        fl_buf_printf(out, values[i].kind == FL_NULL ? "null" : "%.4g ",
+    size_t count = column->is_target ? 1 : column->width, hot = 0;
+    if (count > 1 && 2 * count > (size_t)FL_MAX(width, 0) + 1) {
+        while (hot < count && fl_value_real(&values[hot]) == 0)
+            hot++;
+        fl_buf_printf(out, hot < count ? "1 at %zu, else 0" : "all 0", hot);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        fl_buf_text(out, i ? " " : "");
+        fl_buf_printf(out, values[i].kind == FL_NULL ? "null" : "%.4g",
                       values[i].kind == FL_NULL ? 0 : fl_value_real(&values[i]));
+    }
 }
 
 static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder, ui_area area)
@@ -163,8 +176,8 @@ static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder,
                                                              : "continuous");
         describe_fit(column, &texts[2]);
         if (row) {
-            ui_value_brief(fl_map_get(&row->row, column->name), NULL, 200, &texts[3]);
-            describe_encoding(column, &row->encoded, &texts[4]);
+            ui_value_brief(fl_map_get(&row->row, column->name), NULL, 400, &texts[3]);
+            describe_encoding(column, &row->encoded, area.width - edges[4], &texts[4]);
         }
         for (size_t k = 0; k < FL_COUNT(titles); texts[k++].len = 0) {
             ui_put(ui_inside(heading, edges[k], 0, edges[k + 1] - edges[k] - 1, 1), 0, 0, UI_BOLD,
@@ -186,7 +199,8 @@ void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area a
     if (!view->is_table) {
         ui_area top = ui_pane_top(&area, FL_MIN((area.height + 1) / 2, 16));
         ui_option_form_draw(&view->form, ui_recipe(session),
-                            ui_frame(ui_pane_left(&top, FORM_WIDTH), !view->in_grid, "recipe"),
+                            ui_frame(ui_pane_left(&top, FL_MAX(FORM_WIDTH, top.width / 4)),
+                                     !view->in_grid, "recipe"),
                             !view->in_grid);
         draw_batch(view, session, top, area);
         return;

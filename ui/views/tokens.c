@@ -45,8 +45,8 @@ static void draw_source(ui_tokens_view *view, const fl_token_map *map, ui_area a
     for (size_t i = map->tokens.count; i-- > map->kept;)
         cut = (size_t)map->tokens.items[i].token.sequence == sequence ? map->tokens.items[i].from
                                                                       : cut;
-    ui_put_wrapped(ui_inside(ui_take_left(&area, LABEL_WIDTH), 1, 0, LABEL_WIDTH - 2, area.height),
-                   0, UI_BOLD, map->names[sequence]);
+    ui_put(ui_inside(ui_take_left(&area, LABEL_WIDTH), 1, 0, LABEL_WIDTH - 2, 1), 0, 0, UI_BOLD,
+           map->names[sequence]);
     ui_pager_fit(&view->pager, text, area);
     if (current && current->token.sequence != FL_ADDED)
         ui_pager_reveal(&view->pager, text, current->from);
@@ -80,11 +80,13 @@ static void draw_strip(const fl_token_map *map, size_t centre, bool has_cursor, 
                    has_cursor && i == centre           ? UI_ACCENT | UI_REVERSE
                    : token->is_cut                     ? UI_DIM
                    : token->token.sequence == FL_ADDED ? UI_KEYWORD
-                   : token->is_marked                  ? UI_GOOD
+                   : token->is_marked                  ? UI_GOOD | UI_UNDERLINE
                                                        : UI_PLAIN,
                    token->text);
-        for (; has_cursor && i == centre && start < x; start++)
-            ui_put(area, start, 1, UI_ACCENT, FL_STR("^"));
+        for (int at = start; has_cursor && i == centre && at < x; at++)
+            ui_put(area, at, 1, UI_ACCENT, FL_STR("^"));
+        if (x >= area.width && (i + 1 < map->tokens.count || start == area.width))
+            ui_put(area, area.width - 1, 0, UI_DIM, FL_STR("…"));
     }
 }
 
@@ -218,8 +220,7 @@ static void draw_all_rows(ui_tokens_view *view, const ui_session *session, ui_ar
     ui_area area = ui_review_frame(&view->review, pane, view->in_review),
             own = ui_take_top(&area, 1);
     if (loaded) {
-        draw_figures(fl_path_name(fl_tokenizer_about(loaded->tokenizer)->name), &view->tokens,
-                     &view->review.task, own);
+        draw_figures(fl_path_name(loaded->name), &view->tokens, &view->review.task, own);
         ui_frame_note(pane, "%s", fl_tokenizer_about(loaded->tokenizer)->model);
     }
     if (view->rival)

@@ -56,6 +56,7 @@ void ui_completion_draw(const ui_completion *completion, ui_area area, int x, in
         if (i == list.cursor)
             ui_draw_cursor(inner, line, true);
     }
+    ui_list_more(&list, inner);
 }
 
 void ui_complete_path(void *context, fl_str before, ui_completion *out)

@@ -51,6 +51,22 @@ static void draw_border(ui_area pane)
     }
 }
 
+/* Of `name: what is shown`, the name gives way first. */
+static void draw_title(ui_area line, ui_style style, fl_str title)
+{
+    enum { LEAST_NAME = 8 };
+    const char *colon = memrchr(title.ptr, ':', title.len);
+    fl_str tail = fl_str_from(title, colon ? (size_t)(colon - title.ptr) : title.len);
+    int room = line.width - ui_text_width(tail, line.width) - 1;
+    if (room < LEAST_NAME) {
+        ui_print(line, 0, 0, style, " %.*s ", FL_STR_ARG(title));
+        return;
+    }
+    int x = ui_print(ui_inside(line, 0, 0, room, 1), 0, 0, style, " %.*s",
+                     FL_STR_ARG(fl_str_slice(title, 0, title.len - tail.len)));
+    ui_print(line, x, 0, style, "%.*s ", FL_STR_ARG(tail));
+}
+
 ui_area ui_frame(ui_area pane, bool focused, const char *format, ...)
 {
     fl_buf title = {0};
@@ -61,8 +77,8 @@ ui_area ui_frame(ui_area pane, bool focused, const char *format, ...)
 
     draw_border(pane);
     if (title.len > 0)
-        ui_print(ui_inside(pane, 2, 0, pane.width - 4, 1), 0, 0,
-                 focused ? UI_ACCENT | UI_BOLD : UI_PLAIN, " %s ", fl_buf_cstr(&title));
+        draw_title(ui_inside(pane, 2, 0, pane.width - 4, 1),
+                   focused ? UI_ACCENT | UI_BOLD : UI_PLAIN, fl_buf_view(&title));
     fl_buf_free(&title);
     return ui_inside(pane, 1, 1, pane.width - 2, pane.height - 2);
 }

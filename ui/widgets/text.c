@@ -98,7 +98,8 @@ int ui_put_wrapped(ui_area area, int y, ui_style style, fl_str text)
 {
     for (size_t at = 0; at < text.len && y < area.height; y++) {
         ui_line line = ui_wrap(text, at, area.width);
-        ui_put(area, 0, y, style, fl_str_slice(text, line.start, line.end));
+        bool is_cut = y == area.height - 1 && line.next < text.len;
+        ui_put(area, 0, y, style, fl_str_slice(text, line.start, is_cut ? text.len : line.end));
         at = line.next;
     }
     return y;

@@ -45,7 +45,8 @@ ui_line ui_wrap(fl_str text, size_t start, int width);
 
 /* Draws bytes [start, end) on one line, and returns the column after them. */
 int ui_put_styled(ui_area area, int x, int y, ui_text text, size_t start, size_t end);
-/* Wraps text into the area from line `y`, and returns the line after it. */
+/* Wraps text into the area from line `y`, and returns the line after it. Text that does not fit
+ * ends in an ellipsis. */
 int ui_put_wrapped(ui_area area, int y, ui_style style, fl_str text);
 /* The lines that it would take, counting no further than `limit`. */
 int ui_wrapped_height(fl_str text, int width, int limit);

@@ -26,10 +26,9 @@ def test_each_file_is_in_its_usual_place(fl, share):
         "fish/vendor_completions.d/fieldlens.fish",
     ]:
         assert "stratify" in (share / name).read_text()
-    samples = {name: data for name, data in fl.files(fl.data).items() if "/" not in name}
-    assert fl.files(share / "fieldlens") == {
-        name: data for name, data in samples.items() if not name.endswith((".py", ".mk"))
-    }
+    kinds = ".csv", ".jsonl", ".conll", ".yaml", ".jinja", ".txt"
+    samples = {path.name: path.read_bytes() for path in fl.data.iterdir() if path.suffix in kinds}
+    assert fl.files(share / "fieldlens") == samples
 
 
 def test_the_man_page_has_each_action_that_help_lists(fl, term, share):

@@ -39,8 +39,8 @@ static void write_finding(const fl_invocation *call, const fl_findings *all,
     } else {
         fl_buf_printf(out, "%-21s%9s ", found->kind, fl_grouped(found->rows.count).text);
         fl_buf_printable(out, fl_cstr(found->split));
-        fl_buf_printf(out, "%srows %s%s", found->split ? " " : "", fl_finding_meaning(found),
-                      against ? " of " : "");
+        fl_buf_printf(out, "%srow%s %s%s", found->split ? " " : "", fl_plural(found->rows.count),
+                      fl_finding_meaning(found), against ? " of " : "");
         fl_buf_printable(out, fl_cstr(against));
         fl_buf_text(out, ": ");
     }

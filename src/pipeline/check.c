@@ -9,16 +9,20 @@
 #include "pipeline/search.h"
 #include "tokenize/tokenizer.h"
 
-static const char *const kinds[][2] = {
-    {"empty", "have no text"},
-    {"duplicate", "repeat an earlier row exactly"},
-    {"normalized-duplicate", "repeat one but for case and spaces"},
-    {"near-duplicate", "nearly repeat an earlier row"},
-    {"label-conflict", "share their text with a row of another label"},
-    {"too-long", "are over the length limit"},
-    {"leak-exact", "have the same text as a row"},
-    {"leak-normalized", "differ only in case and spaces from a row"},
-    {"leak-near", "nearly match a row"},
+/* The name, and the meaning for several rows and for one. */
+static const char *const kinds[][3] = {
+    {"empty", "have no text", "has no text"},
+    {"duplicate", "repeat an earlier row exactly", "repeats an earlier row exactly"},
+    {"normalized-duplicate", "repeat one but for case and spaces",
+     "repeats one but for case and spaces"},
+    {"near-duplicate", "nearly repeat an earlier row", "nearly repeats an earlier row"},
+    {"label-conflict", "share their text with a row of another label",
+     "shares its text with a row of another label"},
+    {"too-long", "are over the length limit", "is over the length limit"},
+    {"leak-exact", "have the same text as a row", "has the same text as a row"},
+    {"leak-normalized", "differ only in case and spaces from a row",
+     "differs only in case and spaces from a row"},
+    {"leak-near", "nearly match a row", "nearly matches a row"},
 };
 enum { EMPTY, DUPLICATE, CONFLICT = 4, TOO_LONG, LEAK };
 
@@ -36,7 +40,7 @@ const char *fl_finding_meaning(const fl_finding *finding)
     size_t i = 0;
     while (i + 1 < FL_COUNT(kinds) && kinds[i][0] != finding->kind)
         i++;
-    return kinds[i][1];
+    return kinds[i][finding->rows.count == 1 ? 2 : 1];
 }
 
 /* Takes over the rows. */

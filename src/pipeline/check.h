@@ -46,7 +46,7 @@ typedef struct {
 void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side *other,
                              const fl_match *matches);
 
-/* For people: "repeat an earlier row exactly". */
+/* For people: "repeat an earlier row exactly", or "repeats" for one row. */
 const char *fl_finding_meaning(const fl_finding *finding);
 void fl_findings_free(fl_findings *findings);
 

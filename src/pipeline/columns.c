@@ -53,8 +53,7 @@ static bool take_keys(void *context, fl_str bytes, fl_error *err)
                                   fl_take_word(&(fl_str){bytes.ptr + 16 * BARE, BARE}),
                                   fl_take_word(&(fl_str){bytes.ptr + 8 * BARE, BARE}));
         if (column->ids.count == FL_SPLIT_MAX_ROWS)
-            return fl_fail(err, FL_BAD_INPUT, "a split takes at most %s rows",
-                           fl_grouped(FL_SPLIT_MAX_ROWS).text);
+            return fl_fail_too_many_rows(err);
         uint64_t hash = fl_take_word(&bytes);
         uint32_t id = fl_numbering_add(&read->numbers, hash);
         fl_value value = (has_value = fl_take_number(&bytes))

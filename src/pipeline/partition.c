@@ -309,6 +309,21 @@ static void make_folds(fl_partition *out, bool in_time)
     fl_selection_free(&usable);
 }
 
+static bool check_row_count(uint64_t rows, fl_error *err)
+{
+    return rows <= FL_SPLIT_MAX_ROWS || fl_fail_too_many_rows(err);
+}
+
+/* A file that states its rows can be refused before any is read. */
+static bool check_stated_rows(const fl_binding *binding, fl_error *err)
+{
+    fl_source *source = fl_stream_source(binding->input);
+    bool complete;
+    return !fl_source_stores_types(source) ||
+           (fl_source_index(source, binding->job, err) &&
+            check_row_count(fl_stream_known_rows(binding->input, &complete), err));
+}
+
 static bool divide(dividing *d, fl_stream *const *others, size_t other_count, fl_error *err)
 {
     const fl_recipe *recipe = d->binding->recipe;
@@ -317,12 +332,10 @@ static bool divide(dividing *d, fl_stream *const *others, size_t other_count, fl
     if (fl_recipe_get(recipe, "folds") && (folds < 2 || folds > FL_MAX_FOLDS))
         return fl_fail(err, FL_BAD_INPUT, "--folds takes 2 to %d folds, not %" PRIu64, FL_MAX_FOLDS,
                        folds);
-    if (!fl_recipe_similarity(recipe, &d->similarity, err) || !read_columns(d, err) ||
-        !fl_stream_count(d->binding->input, d->binding->job, &rows, err))
+    if (!fl_recipe_similarity(recipe, &d->similarity, err) || !check_stated_rows(d->binding, err) ||
+        !read_columns(d, err) || !fl_stream_count(d->binding->input, d->binding->job, &rows, err) ||
+        !check_row_count(rows, err))
         return false;
-    if (rows > FL_SPLIT_MAX_ROWS)
-        return fl_fail(err, FL_BAD_INPUT, "a split takes at most %s rows",
-                       fl_grouped(FL_SPLIT_MAX_ROWS).text);
     d->request.rows = out->rows = (uint32_t)rows;
     d->request.folds = out->folds = (uint32_t)folds;
     if (!read_sizes(d, err))

@@ -6,9 +6,12 @@
 
 #include "base/alloc.h"
 #include "base/buf.h"
+#include "base/number.h"
 #include "split/dates.h"
 
 #define FL_SPLIT_MAX_ROWS (UINT32_MAX - 1)
+#define fl_fail_too_many_rows(err) \
+    fl_fail(err, FL_BAD_INPUT, "a split takes at most %s rows", fl_grouped(FL_SPLIT_MAX_ROWS).text)
 
 /* Reference-counted, and immutable once filled. */
 typedef struct {

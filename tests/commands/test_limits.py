@@ -198,7 +198,7 @@ def test_a_whole_file_that_never_ends(fl):
     refuses(fl, "render", fl.reviews, "--jinja", "/dev/zero", saying="limit of 1 GiB")
 
 
-@pytest.mark.parametrize("flags", [[], ["--shuffle"]])
+@pytest.mark.parametrize("flags", [[], ["--shuffle"], ["--group", "a"]])
 def test_rows_in_a_split(fl, flags):
     fl.write("a.parquet", boastful.parquet_of_nulls(2**31 - 1, groups=3))
     fl.write("a.arrow", boastful.arrow_of_nulls(2**32 - 1, batches=1))

@@ -15,6 +15,12 @@ def test_fields_and_filters_are_completed(fl, term):
     term.type(" | upp").see("upper filter").keys("Tab").type(" }} ||| x").see("P032")
 
 
+def test_a_name_with_a_space_is_completed_as_a_key_of_the_row(fl, term):
+    term.start(fl.write("a.csv", "Review Text,stars\nVery good,5\n")).see("Very good")
+    term.keys("3 Enter").type("Q: {{ Rev").see('row["Review Text"]').keys("Tab")
+    term.type(" }} ||| x").see("Q: Very good")
+
+
 def test_a_half_typed_template_keeps_the_last_good_preview(fl, term):
     term.start(fl.reviews).keys("3 Enter").type("Made by {{ product }} ||| x").see("Made by p032")
     term.type("{%").see("last good preview", "Made by p032", "line 1, column")

@@ -1,9 +1,9 @@
 #include "ui/controllers/completers.h"
 
 #include "base/unicode.h"
+#include "template/field_names.h"
 #include "ui/controllers/app.h"
 #include "ui/views/values.h"
-#include "value/json.h"
 
 #define MOST_CANDIDATES 200
 
@@ -12,18 +12,9 @@ static bool is_in_name(char c)
     return fl_is_letter(c) || fl_is_digit(c) || c == '_' || (unsigned char)c >= 0x80;
 }
 
-typedef enum { AS_IT_IS, IN_PROMPTSOURCE, IN_EXPRESSION } spelling;
-
-static bool is_word(fl_str name)
-{
-    for (size_t i = 0; i < name.len; i++)
-        if (!is_in_name(name.ptr[i]))
-            return false;
-    return name.len > 0 && !fl_is_digit(name.ptr[0]);
-}
-
-/* The members of what `parent` names in the row at hand, or of the row itself. */
-static void offer_fields(const ui_app *app, fl_str parent, fl_str typed, spelling spelt,
+/* The members of what `parent` names in the row at hand, or of the row itself. Without a dialect to
+ * spell them in, names are offered as they are. */
+static void offer_fields(const ui_app *app, fl_str parent, fl_str typed, const fl_dialect *spelt_in,
                          ui_completion *out)
 {
     const fl_page_row *row = ui_row_at(&app->session, app->session.row);
@@ -35,17 +26,13 @@ static void offer_fields(const ui_app *app, fl_str parent, fl_str typed, spellin
          map && map->kind == FL_MAP && i < map->len && out->candidates.count < MOST_CANDIDATES;
          i++) {
         name.len = detail.len = 0;
-        fl_buf_str(&name, map->members[i].key);
-        for (size_t k = 0; spelt == IN_PROMPTSOURCE && k < name.len; k++)
-            name.data[k] = (char)(name.data[k] == '-' ? '_' : name.data[k]);
-        if (!fl_str_starts(fl_buf_view(&name), typed))
+        fl_str key = map->members[i].key;
+        if (spelt_in)
+            fl_spell_field(*spelt_in, key, &name);
+        else
+            fl_buf_str(&name, key);
+        if (!fl_str_starts(key, typed) && !fl_str_starts(fl_buf_view(&name), typed))
             continue;
-        if (spelt == IN_EXPRESSION && !is_word(map->members[i].key)) {
-            name.len = 0;
-            fl_buf_text(&name, "row[");
-            fl_json_write_text(map->members[i].key, &name);
-            fl_buf_char(&name, ']');
-        }
         ui_value_brief(&map->members[i].value, NULL, 120, &detail);
         ui_completion_offer(out, fl_buf_view(&name), fl_buf_view(&detail));
     }
@@ -57,7 +44,7 @@ void ui_complete_field(void *context, fl_str before, ui_completion *out)
 {
     for (out->start = before.len; out->start > 0 && before.ptr[out->start - 1] != ',';)
         out->start--;
-    offer_fields(context, FL_STR(""), fl_str_from(before, out->start), AS_IT_IS, out);
+    offer_fields(context, FL_STR(""), fl_str_from(before, out->start), NULL, out);
 }
 
 static void complete_name(const ui_app *app, fl_str before, fl_dialect dialect, ui_completion *out)
@@ -79,11 +66,7 @@ static void complete_name(const ui_app *app, fl_str before, fl_dialect dialect, 
             start--;
         parent = fl_str_slice(lead, start, lead.len - 1);
     }
-    offer_fields(app, parent, typed,
-                 parent.len > 0                   ? AS_IT_IS
-                 : dialect == FL_JINJA_PROMPT     ? IN_PROMPTSOURCE
-                 : dialect == FL_JINJA_EXPRESSION ? IN_EXPRESSION
-                                                  : AS_IT_IS,
+    offer_fields(app, parent, typed, parent.len > 0 || dialect == FL_JINJA_CHAT ? NULL : &dialect,
                  out);
     if (dialect == FL_JINJA_PROMPT && parent.len == 0 &&
         fl_str_starts(FL_STR("answer_choices"), typed) && ui_option(app, "choices"))

@@ -84,9 +84,10 @@ static void act_on_rows(ui_app *app, bool excludes)
     if (view->pane == UI_FIELDS_PANE) {
         view->pane = UI_BARS_PANE;
     } else if (view->pane == UI_PROBLEMS_PANE && check && cursor < check->findings.findings.count) {
-        fl_buf_printf(&text, "rows that %s",
-                      fl_finding_meaning(&check->findings.findings.items[cursor]));
-        take_rows(app, &check->findings.findings.items[cursor].rows, fl_buf_cstr(&text));
+        const fl_finding *found = &check->findings.findings.items[cursor];
+        fl_buf_printf(&text, "row%s that %s", fl_plural(found->rows.count),
+                      fl_finding_meaning(found));
+        take_rows(app, &found->rows, fl_buf_cstr(&text));
     } else if (view->pane == UI_BARS_PANE && cursor < view->bars.count) {
         fl_probe probe = view->bars.items[cursor].probe;
         const ui_tokenizer *loaded = (const ui_tokenizer *)view->survey.wanted.input;

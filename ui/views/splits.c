@@ -147,7 +147,8 @@ static void draw_findings(ui_splits_view *view, const ui_check_result *check, ui
     for (size_t i = 0; i < count; i++) {
         const fl_finding *found = &check->findings.findings.items[i];
         notices[i] = (ui_notice){UI_WARN, found->rows.count,
-                                 fl_arena_format(&arena, "%s rows %s of %s", found->split,
+                                 fl_arena_format(&arena, "%s row%s %s of %s", found->split,
+                                                 fl_plural(found->rows.count),
                                                  fl_finding_meaning(found), found->against)};
     }
     ui_notices_draw(&view->findings, notices, count, area, view->pane == UI_LEAKS_PANE);

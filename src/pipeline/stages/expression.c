@@ -124,7 +124,6 @@ static bool set(const void *state, void *renderer, const fl_row *row, fl_emitter
     fl_value value;
     if (!fl_evaluate(renderer, step->expression, &input, out->arena, &value, err))
         return fl_context(err, "%s", step->label);
-
     fl_row changed = fl_row_with(row, fl_map_with(&row->value, step->field, value, out->arena));
     return fl_emit(out, &changed, err);
 }

@@ -217,7 +217,10 @@ def test_each_fold_leaks_as_its_two_files_do(fl, flags):
 def test_check_finds_the_long_text_under_any_name(fl, text):
     fl.write("a.csv", f"Name,Customer Notes,n\nAnn Lee,{text},1\nBo,{text},2\n")
     done = fl.run("check", "a.csv")
-    assert done.stdout.startswith(b"duplicate") and "checked `Customer Notes`" in done.stderr
+    assert (
+        b" 1 row repeats an earlier row" in done.stdout
+        and "checked `Customer Notes`" in done.stderr
+    )
 
 
 def test_check_lists_the_fields_when_none_is_long(fl):

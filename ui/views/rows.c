@@ -52,11 +52,11 @@ static void draw_value(ui_rows_view *view, ui_area pane)
     bool is_text = text.text.len == 0;
     text.text = ui_rows_text(view);
     bool in_bytes = text.text.len > COUNTED_BYTES;
+    size_t count = in_bytes ? text.text.len : fl_utf8_length(text.text);
     char size[64] = "";
     if (is_text && node)
-        snprintf(size, sizeof size, ": %s %s",
-                 fl_grouped(in_bytes ? text.text.len : fl_utf8_length(text.text)).text,
-                 in_bytes ? "bytes" : "characters");
+        snprintf(size, sizeof size, ": %s %s%s", fl_grouped(count).text,
+                 in_bytes ? "byte" : "character", fl_plural(count));
     ui_area inner = ui_frame(pane, view->pane == UI_VALUE_PANE, "%.*s%s",
                              FL_STR_ARG(node ? node->path : FL_STR("")), size);
     inner = view->value_area = ui_inside(inner, 1, 0, inner.width - 2, inner.height);

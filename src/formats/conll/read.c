@@ -339,6 +339,10 @@ static bool observe(void *decoder, const fl_chunk *chunk, bool *enough, fl_error
 static void explain(void *self, fl_job *job)
 {
     conll_reader *reader = self;
+    /* With tabs in it, the line is a token such as a hashtag. */
+    if (reader->file.dialect == PLAIN && reader->hash_means && reader->separator == ' ')
+        fl_job_warn(job, "%s: the first line starts with #, and %s; if it is a comment, remove it",
+                    fl_input_path(reader->file.input), reader->hash_means);
     uint64_t surplus = reader->surplus;
     if (surplus > 0)
         fl_job_warn(job, "%s: left out %s cell%s beyond the columns that line 1 names",

@@ -4,19 +4,19 @@
 
 void fl_sha256_start(fl_sha256 *hash)
 {
-    sha256_init(hash);
+    SHA256_Init(hash);
 }
 
 void fl_sha256_add(fl_sha256 *hash, fl_str bytes)
 {
-    sha256_update(hash, bytes.len, (const uint8_t *)bytes.ptr);
+    SHA256_Update(hash, bytes.ptr, bytes.len);
 }
 
 fl_digest fl_sha256_finish(fl_sha256 *hash)
 {
-    uint8_t bytes[SHA256_DIGEST_SIZE];
+    uint8_t bytes[SHA256_DIGEST_LENGTH];
     fl_digest digest = {0};
-    sha256_digest(hash, sizeof bytes, bytes);
+    SHA256_Final(bytes, hash);
     base16_encode_update(digest.hex, sizeof bytes, bytes);
     return digest;
 }

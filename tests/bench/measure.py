@@ -65,7 +65,7 @@ def clear(name):
 def best(run):
     """The least CPU time of up to five runs, for as long as they are quick."""
     costs = [run()]
-    while len(costs) < 5 and sum(cost.wall for cost in costs) < 3:
+    while len(costs) < 5 and sum(cost.wall for cost in costs) < 10:
         costs.append(run())
     return min(costs, key=lambda cost: cost.cpu)
 

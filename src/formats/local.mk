@@ -1,60 +1,17 @@
 libfieldlens_a_SOURCES += \
-	src/formats/arrow/arrays.c \
-	src/formats/arrow/arrays.h \
-	src/formats/arrow/flatbuffer.c \
-	src/formats/arrow/flatbuffer.h \
-	src/formats/arrow/read.c \
-	src/formats/arrow/schema.c \
-	src/formats/arrow/schema.h \
-	src/formats/columnar/bytes.c \
-	src/formats/columnar/bytes.h \
-	src/formats/columnar/scalars.c \
-	src/formats/columnar/scalars.h \
-	src/formats/conll/read.c \
-	src/formats/conll/write.c \
-	src/formats/csv/cells.c \
-	src/formats/csv/cells.h \
-	src/formats/csv/layout.c \
-	src/formats/csv/layout.h \
-	src/formats/csv/read.c \
-	src/formats/csv/to_json.c \
-	src/formats/csv/to_json.h \
-	src/formats/csv/types.c \
-	src/formats/csv/types.h \
-	src/formats/csv/write.c \
-	src/formats/csv/written.c \
-	src/formats/csv/written.h \
 	src/formats/features.c \
 	src/formats/features.h \
 	src/formats/formats.c \
-	src/formats/json/cut.c \
-	src/formats/json/cut.h \
-	src/formats/json/read.c \
-	src/formats/json/write.c \
-	src/formats/parquet/encodings.c \
-	src/formats/parquet/encodings.h \
-	src/formats/parquet/metadata.c \
-	src/formats/parquet/metadata.h \
-	src/formats/parquet/numbers.h \
-	src/formats/parquet/pages.c \
-	src/formats/parquet/pages.h \
-	src/formats/parquet/read.c \
-	src/formats/parquet/shared_pages.c \
-	src/formats/parquet/shared_pages.h \
-	src/formats/parquet/shred.c \
-	src/formats/parquet/shred.h \
-	src/formats/parquet/thrift.c \
-	src/formats/parquet/thrift.h \
-	src/formats/parquet/write.c \
 	src/formats/reader.h \
-	src/formats/tensors/npy.c \
-	src/formats/tensors/paddle.c \
-	src/formats/text/lines.c \
-	src/formats/text/records.c \
-	src/formats/text/records.h \
-	src/formats/text/regular.c \
-	src/formats/text/regular.h \
-	src/formats/text/window.h \
 	src/formats/writer.h \
 	src/formats/writing.c \
 	src/formats/writing.h
+
+include src/formats/arrow/local.mk
+include src/formats/columnar/local.mk
+include src/formats/conll/local.mk
+include src/formats/csv/local.mk
+include src/formats/json/local.mk
+include src/formats/parquet/local.mk
+include src/formats/tensors/local.mk
+include src/formats/text/local.mk

@@ -9,8 +9,6 @@ libfieldlens_a_SOURCES += \
 	src/io/direct.h \
 	src/io/document.c \
 	src/io/document.h \
-	src/io/download.c \
-	src/io/download.h \
 	src/io/file.c \
 	src/io/file.h \
 	src/io/input.c \
@@ -27,3 +25,5 @@ libfieldlens_a_SOURCES += \
 	src/io/stamp.h \
 	src/io/yaml_file.c \
 	src/io/yaml_file.h
+
+include src/io/stores/local.mk

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "io/file.h"
+#include "io/stores/hub.h"
 #include "pipeline/columns.h"
-#include "tokenize/hub.h"
 
 /* A chat model's tokenizer stands beside its template, if it is there at all. */
 static const char *chat_model(const char *chat, fl_arena *arena)

@@ -4,9 +4,9 @@
 
 #include "base/number.h"
 #include "io/file.h"
+#include "io/stores/hub.h"
 #include "pipeline/collect.h"
 #include "template/field_names.h"
-#include "tokenize/hub.h"
 
 /* Examples are drawn from this many rows of train, so memory does not grow with it. */
 #define SHOT_POOL 4096

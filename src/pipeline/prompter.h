@@ -4,9 +4,9 @@
 #define FL_PIPELINE_PROMPTER_H
 
 #include "pipeline/stage.h"
-#include "template/chat.h"
-#include "template/prompt_file.h"
-#include "template/promptsource.h"
+#include "template/dialects/chat.h"
+#include "template/dialects/prompt_file.h"
+#include "template/dialects/promptsource.h"
 
 typedef enum { FL_NO_TEMPLATE, FL_PROMPTSOURCE, FL_PLAIN_JINJA, FL_CHAT } fl_template_mode;
 

@@ -1,6 +1,6 @@
 /* Attributes, subscripts and slices. */
 #include "base/utf8.h"
-#include "template/builtins.h"
+#include "template/builtins/builtins.h"
 
 j_value j_bind_method(j_machine *m, const j_builtin *method, j_value self)
 {

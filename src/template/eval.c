@@ -1,5 +1,5 @@
 /* Evaluates expressions. */
-#include "template/builtins.h"
+#include "template/builtins/builtins.h"
 
 static inline j_value look_up(j_machine *m, const j_node *node)
 {

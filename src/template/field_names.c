@@ -2,8 +2,8 @@
 
 #include "base/suggest.h"
 #include "base/utf8.h"
+#include "template/dialects/promptsource.h"
 #include "template/lexer.h"
-#include "template/promptsource.h"
 #include "template/syntax.h"
 #include "value/json.h"
 

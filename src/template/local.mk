@@ -1,26 +1,15 @@
 libfieldlens_a_SOURCES += \
 	src/template/access.c \
-	src/template/builtins.c \
-	src/template/builtins.h \
-	src/template/chat.c \
-	src/template/chat.h \
-	src/template/collection_methods.c \
 	src/template/compare.c \
 	src/template/compile.c \
 	src/template/convert.c \
 	src/template/eval.c \
 	src/template/field_names.c \
 	src/template/field_names.h \
-	src/template/format.c \
-	src/template/globals.c \
 	src/template/lexer.c \
 	src/template/lexer.h \
-	src/template/list_filters.c \
 	src/template/machine.c \
 	src/template/machine.h \
-	src/template/messages.c \
-	src/template/messages.h \
-	src/template/number_filters.c \
 	src/template/operators.c \
 	src/template/parse_expression.c \
 	src/template/parse_number.c \
@@ -28,16 +17,11 @@ libfieldlens_a_SOURCES += \
 	src/template/parser.c \
 	src/template/parser.h \
 	src/template/print.c \
-	src/template/prompt_file.c \
-	src/template/prompt_file.h \
-	src/template/promptsource.c \
-	src/template/promptsource.h \
 	src/template/run.c \
-	src/template/str_methods.c \
 	src/template/syntax.h \
 	src/template/template.h \
-	src/template/tests.c \
-	src/template/text_filters.c \
-	src/template/tojson.c \
 	src/template/values.c \
 	src/template/values.h
+
+include src/template/builtins/local.mk
+include src/template/dialects/local.mk

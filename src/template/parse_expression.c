@@ -1,6 +1,6 @@
 /* Jinja's expressions, from the tightest binding to the loosest. */
 #include "base/utf8.h"
-#include "template/builtins.h"
+#include "template/builtins/builtins.h"
 #include "template/parser.h"
 
 /* Keeps compiling quick, whatever the template. */

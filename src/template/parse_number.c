@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
-#include "template/builtins.h"
+#include "template/builtins/builtins.h"
 
 /* ASCII digits for any script's, and no underscores. Empty if one stands in a wrong place. */
 static fl_str plain_digits(fl_str text, fl_arena *arena)

@@ -1,7 +1,7 @@
 #include "template/parser.h"
 
 #include "base/utf8.h"
-#include "template/builtins.h"
+#include "template/builtins/builtins.h"
 
 #define MOST_NESTING 200
 

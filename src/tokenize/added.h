@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/arena.h"
-#include "tokenize/trie.h"
+#include "tokenize/models/trie.h"
 
 typedef struct {
     fl_str content;

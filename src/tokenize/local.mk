@@ -3,20 +3,9 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/added.h \
 	src/tokenize/alignment.c \
 	src/tokenize/alignment.h \
-	src/tokenize/bpe.c \
 	src/tokenize/encoder.c \
 	src/tokenize/encoder.h \
-	src/tokenize/files.c \
-	src/tokenize/files.h \
-	src/tokenize/hub.c \
-	src/tokenize/hub.h \
-	src/tokenize/json_file.c \
-	src/tokenize/json_model.c \
-	src/tokenize/merges.c \
-	src/tokenize/merges.h \
 	src/tokenize/metaspace.c \
-	src/tokenize/model.c \
-	src/tokenize/model.h \
 	src/tokenize/morphemes.c \
 	src/tokenize/normalizer.c \
 	src/tokenize/normalizer.h \
@@ -27,24 +16,16 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/pretokenizer.c \
 	src/tokenize/pretokenizer.h \
 	src/tokenize/scripts.c \
-	src/tokenize/sentencepiece.c \
-	src/tokenize/settings.h \
 	src/tokenize/splitters.c \
 	src/tokenize/splitters.h \
 	src/tokenize/text.c \
 	src/tokenize/text.h \
 	src/tokenize/tokenizer.c \
 	src/tokenize/tokenizer.h \
-	src/tokenize/trie.c \
-	src/tokenize/trie.h \
 	src/tokenize/unicode_forms.c \
-	src/tokenize/unigram.c \
-	src/tokenize/vocab_file.c \
-	src/tokenize/vocabulary.c \
-	src/tokenize/vocabulary.h \
 	src/tokenize/windows.c \
 	src/tokenize/windows.h \
-	src/tokenize/word_cache.c \
-	src/tokenize/word_cache.h \
-	src/tokenize/wordpiece.c \
 	src/tokenize/words.c
+
+include src/tokenize/load/local.mk
+include src/tokenize/models/local.mk

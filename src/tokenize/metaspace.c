@@ -1,8 +1,8 @@
 /* The links that write spaces as a mark, and cut before marks. */
 #include "base/scan.h"
 #include "base/utf8.h"
+#include "tokenize/load/settings.h"
 #include "tokenize/parts.h"
-#include "tokenize/settings.h"
 
 static void split_before_marks(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece)
 {

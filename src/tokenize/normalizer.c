@@ -4,7 +4,7 @@
 #include <utf8proc.h>
 
 #include "base/utf8.h"
-#include "tokenize/settings.h"
+#include "tokenize/load/settings.h"
 
 /* Writes a block as if all were printable, and returns how many at its start are. */
 static inline size_t map_printables(tk_printables how, const char *block, char *out)

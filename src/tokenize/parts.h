@@ -6,10 +6,10 @@
 
 #include "io/child.h"
 #include "tokenize/added.h"
-#include "tokenize/model.h"
+#include "tokenize/models/model.h"
+#include "tokenize/models/word_cache.h"
 #include "tokenize/normalizer.h"
 #include "tokenize/pretokenizer.h"
-#include "tokenize/word_cache.h"
 
 /* A place in the post-processor's template: a special token, or with FL_NO_TOKEN a text. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "tokenize/pretokenizer.h"
 
 #include "base/utf8.h"
+#include "tokenize/load/settings.h"
 #include "tokenize/parts.h"
-#include "tokenize/settings.h"
 
 enum { REMOVED, ISOLATED, MERGED_WITH_PREVIOUS, MERGED_WITH_NEXT, CONTIGUOUS };
 

@@ -6,7 +6,7 @@
 #include "io/document.h"
 #include "io/file.h"
 #include "io/sha256.h"
-#include "tokenize/files.h"
+#include "tokenize/load/files.h"
 #include "tokenize/parts.h"
 
 /* The token that the configuration names, or else the first of the usual ones that exists. */

@@ -20,7 +20,7 @@
 #include "split/column.h"
 #include "tabular/encoder.h"
 #include "tabular/encoder_file.h"
-#include "template/prompt_file.h"
+#include "template/dialects/prompt_file.h"
 #include "template/template.h"
 #include "tokenize/encoder.h"
 #include "tokenize/tokenizer.h"

@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 #include "base/buf.h"
 #include "base/error.h"
-#include "template/prompt_file.h"
+#include "template/dialects/prompt_file.h"
 
 int main(int count, char **words)
 {

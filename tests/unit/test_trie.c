@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "base/arena.h"
 #include "tests/unit/unit.h"
-#include "tokenize/trie.h"
+#include "tokenize/models/trie.h"
 
 static const char *const pieces[] = {
     "a", "b", "ab", "\x01", "~", "é", "茶", "🙂", "aaaaaaaaaaaaaaaaaaaaaaaa"};

@@ -1,6 +1,6 @@
 #include "base/number.h"
 #include "tests/unit/unit.h"
-#include "tokenize/word_cache.h"
+#include "tokenize/models/word_cache.h"
 
 enum { THREADS = 3, ROUNDS = 150000 };
 

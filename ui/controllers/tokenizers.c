@@ -3,7 +3,7 @@
 #include <glob.h>
 #include <stdlib.h>
 
-#include "tokenize/hub.h"
+#include "io/stores/hub.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/options.h"
 

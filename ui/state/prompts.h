@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "recipe/recipe.h"
-#include "template/prompt_file.h"
+#include "template/dialects/prompt_file.h"
 
 /* Zero has no file. */
 typedef struct {

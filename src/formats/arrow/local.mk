@@ -1,0 +1,8 @@
+libfieldlens_a_SOURCES += \
+	src/formats/arrow/arrays.c \
+	src/formats/arrow/arrays.h \
+	src/formats/arrow/flatbuffer.c \
+	src/formats/arrow/flatbuffer.h \
+	src/formats/arrow/read.c \
+	src/formats/arrow/schema.c \
+	src/formats/arrow/schema.h

@@ -1,0 +1,16 @@
+libfieldlens_a_SOURCES += \
+	src/formats/parquet/encodings.c \
+	src/formats/parquet/encodings.h \
+	src/formats/parquet/metadata.c \
+	src/formats/parquet/metadata.h \
+	src/formats/parquet/numbers.h \
+	src/formats/parquet/pages.c \
+	src/formats/parquet/pages.h \
+	src/formats/parquet/read.c \
+	src/formats/parquet/shared_pages.c \
+	src/formats/parquet/shared_pages.h \
+	src/formats/parquet/shred.c \
+	src/formats/parquet/shred.h \
+	src/formats/parquet/thrift.c \
+	src/formats/parquet/thrift.h \
+	src/formats/parquet/write.c

@@ -1,0 +1,12 @@
+libfieldlens_a_SOURCES += \
+	src/template/builtins/builtins.c \
+	src/template/builtins/builtins.h \
+	src/template/builtins/collection_methods.c \
+	src/template/builtins/format.c \
+	src/template/builtins/globals.c \
+	src/template/builtins/list_filters.c \
+	src/template/builtins/number_filters.c \
+	src/template/builtins/str_methods.c \
+	src/template/builtins/tests.c \
+	src/template/builtins/text_filters.c \
+	src/template/builtins/tojson.c

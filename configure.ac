@@ -23,6 +23,9 @@ FL_NEED([UTF8PROC], [libutf8proc], [libutf8proc-dev])
 FL_NEED([YAML], [yaml-0.1], [libyaml-dev])
 FL_NEED([ZLIB], [zlib], [zlib1g-dev])
 FL_NEED([ZSTD], [libzstd], [libzstd-dev])
+FL_NEED([LZMA], [liblzma], [liblzma-dev])
+FL_NEED([ZIP], [libzip], [libzip-dev])
+FL_NEED([EXPAT], [expat], [libexpat1-dev])
 FL_NEED([SNAPPY], [snappy], [libsnappy-dev])
 FL_NEED([LZ4], [liblz4], [liblz4-dev])
 FL_NEED([BROTLI], [libbrotlidec], [libbrotli-dev])
@@ -32,6 +35,7 @@ FL_NEED([CRYPTO], [libcrypto], [libssl-dev])
 FL_NEED([CURL], [libcurl], [libcurl4-openssl-dev])
 FL_NEED([ONIG], [oniguruma], [libonig-dev])
 AC_CHECK_HEADER([csv.h], [], [missing="$missing libcsv-dev"])
+AC_CHECK_HEADER([bzlib.h], [], [missing="$missing libbz2-dev"])
 
 AS_IF([test -n "$missing"],
       [AC_MSG_ERROR([these packages are missing (Debian's names):$missing

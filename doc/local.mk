@@ -1,6 +1,4 @@
-dist_doc_DATA = README.md doc/architecture.md doc/batches.md doc/benchmarks.md doc/checks.md \
-	doc/exports.md doc/formats.md doc/limits.md doc/scale.md doc/screens.md doc/splits.md \
-	doc/steps.md doc/tabular.md doc/templates.md doc/tokenizers.md doc/tutorial.md
+dist_doc_DATA = README.md $(srcdir)/doc/*.md
 
 # The man page and the completions are made from the program's own tables.
 noinst_PROGRAMS += doc/make_man_page doc/make_completions

@@ -66,11 +66,7 @@ fl_dataset *fl_dataset_open(const fl_dataset_options *options, fl_job *job, fl_e
 {
     fl_dataset *dataset = FL_NEW(fl_dataset);
     pthread_mutex_init(&dataset->opening, NULL);
-    dataset->read = options->read;
-    dataset->read.format = keep(dataset, options->read.format);
-    dataset->read.encoding = keep(dataset, options->read.encoding);
-    dataset->read.delimiter = keep(dataset, options->read.delimiter);
-    dataset->read.doc_field = keep(dataset, options->read.doc_field);
+    dataset->read = fl_read_options_copy(&options->read, &dataset->folder.arena);
     if (!find_files(dataset, options, job, err) || !stamp_files(dataset, err)) {
         fl_dataset_close(dataset);
         return NULL;

@@ -1,9 +1,12 @@
 libfieldlens_a_SOURCES += \
 	src/formats/features.c \
 	src/formats/features.h \
-	src/formats/formats.c \
+	src/formats/read_options.c \
+	src/formats/read_options.h \
 	src/formats/reader.h \
+	src/formats/readers.c \
 	src/formats/writer.h \
+	src/formats/writers.c \
 	src/formats/writing.c \
 	src/formats/writing.h
 

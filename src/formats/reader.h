@@ -6,22 +6,12 @@
 
 #include "base/job.h"
 #include "base/packed.h"
+#include "formats/read_options.h"
 #include "io/input.h"
 #include "value/row.h"
 #include "value/schema.h"
 
 #define FL_MAX_COLUMNS 1000000
-
-typedef struct {
-    const char *format;    /* NULL: by the file's extension */
-    const char *encoding;  /* NULL: UTF-8 */
-    const char *delimiter; /* as typed; NULL: detected */
-    const char *doc_field; /* CoNLL: a field for each sentence's document number */
-    bool no_header;
-    bool no_infer;
-    bool no_quotes;
-    bool skip_bad_rows; /* whole-file passes go on past FL_BAD_ROW */
-} fl_read_options;
 
 /* A run of whole rows: a thread's unit of work. Its bounds depend on the file alone. */
 typedef struct {

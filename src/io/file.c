@@ -194,3 +194,22 @@ void fl_folder_remove(const char *path)
     if (remove(path) != 0 && errno != ENOENT)
         nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
+
+/* What follows the last dot of `*name`, which is cut back to before that dot. */
+static fl_str take_extension(fl_str *name)
+{
+    const char *dot = memrchr(name->ptr, '.', name->len);
+    if (!dot)
+        return FL_STR("");
+    fl_str extension = fl_str_slice(*name, (size_t)(dot - name->ptr) + 1, name->len);
+    name->len -= extension.len + 1;
+    return extension;
+}
+
+fl_str fl_path_format(const char *path)
+{
+    fl_str name = fl_path_name(path), extension = take_extension(&name);
+    bool is_packed =
+        extension.len > 0 && fl_str_word_index("gz gzip zst zstd", extension) != FL_NONE;
+    return is_packed ? take_extension(&name) : extension;
+}

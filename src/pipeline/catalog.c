@@ -1,23 +1,7 @@
 #include "pipeline/catalog.h"
 
 #include "pipeline/partition.h"
-
-static const fl_option source[] = {
-    {FL_OPERAND, FL_OPTION_PATH, "PATH", "A file, a dataset folder or -; the same as an operand",
-     .alias = "--data_path", .repeats = true},
-    {"format", FL_OPTION_TEXT, "FORMAT",
-     .help = "csv, tsv, jsonl, json, text, conll, conllu, parquet or arrow"},
-    {"split", FL_OPTION_TEXT, "NAME", .help = "Read just this split of the source"},
-    {"config", FL_OPTION_TEXT, "NAME", .help = "Read this subset of the source"},
-    {"encoding", FL_OPTION_TEXT, "NAME", .help = "The text encoding, if not UTF-8"},
-    {"delimiter", FL_OPTION_TEXT, "CHAR",
-     .help = "What separates cells; by default , ; or tab is detected"},
-    {"no-header", .help = "The first line is data; columns are c0, c1, ..."},
-    {"no-infer", .help = "Every cell is text"},
-    {"no-quotes", .help = "Quotes in cells are data"},
-    {"doc-field", FL_OPTION_TEXT, "NAME", .help = "Add each CoNLL sentence's document number"},
-    {"skip-bad-rows", .help = "Count and list rows that cannot be read or rendered, and go on"},
-};
+#include "pipeline/source_options.h"
 
 static const fl_option seed[] = {{"seed", FL_OPTION_COUNT, "N",
                                   "Decides every random choice (default 0)",
@@ -42,8 +26,7 @@ static const fl_option output[] = {
     {"for-spreadsheet", .help = "In CSV and TSV, guard text that looks like a formula"},
 };
 
-static const fl_option_group source_group = {"source", "Source", FL_OPTIONS(source)},
-                             seed_group = {"seed", "Seed", FL_OPTIONS(seed)},
+static const fl_option_group seed_group = {"seed", "Seed", FL_OPTIONS(seed)},
                              fields_group = {"fields", "Fields", FL_OPTIONS(fields)},
                              output_group = {"output", "Output", FL_OPTIONS(output)};
 
@@ -56,7 +39,7 @@ static const struct {
     const fl_stage_type *stage;
     const fl_option_group *group;
 } entries[] = {
-    {.group = &source_group},          {.group = &seed_group},
+    {.group = &fl_source_options},     {.group = &seed_group},
     {.stage = &fl_where_stage},        {.stage = &fl_set_stage},
     {.stage = &fl_fields_stage},       {.stage = &fl_drop_stage},
     {.stage = &fl_rename_stage},       {.stage = &fl_explode_stage},

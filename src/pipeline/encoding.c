@@ -2,67 +2,7 @@
 
 #include <stdlib.h>
 
-#include "io/file.h"
-#include "io/stores/hub.h"
 #include "pipeline/columns.h"
-
-/* A chat model's tokenizer stands beside its template, if it is there at all. */
-static const char *chat_model(const char *chat, fl_arena *arena)
-{
-    static const char *const names[] = {"tokenizer.json", "tokenizer.json.gz", "tokenizer.model",
-                                        "vocab.txt"};
-    if (!chat || !fl_path_exists(chat))
-        return chat && fl_is_model_name(chat) ? chat : NULL;
-    char *parent = fl_path_is_folder(chat) ? fl_strdup(chat) : fl_path_parent(chat);
-    const char *folder = fl_arena_str(arena, fl_cstr(parent)).ptr;
-    free(parent);
-    for (size_t i = 0; i < FL_COUNT(names); i++)
-        if (fl_path_exists(fl_path_in(arena, folder, names[i])))
-            return folder;
-    return NULL;
-}
-
-fl_tokenizer_options fl_recipe_tokenizer_options(const fl_recipe *recipe, fl_arena *arena)
-{
-    const char *place = fl_recipe_get(recipe, "tokenizer")
-                            ? fl_recipe_get(recipe, "tokenizer")
-                            : chat_model(fl_recipe_get(recipe, "chat"), arena);
-    return (fl_tokenizer_options){
-        place ? place : FL_BUILTIN_TOKENIZER, fl_recipe_get(recipe, "cased"),
-        fl_recipe_get(recipe, "segmenter"), fl_recipe_get(recipe, "segmenter-command")};
-}
-
-static void ref_tokenizer(void *tokenizer)
-{
-    (void)fl_tokenizer_ref(tokenizer);
-}
-
-static void unref_tokenizer(void *tokenizer)
-{
-    fl_tokenizer_unref(tokenizer);
-}
-
-fl_tokenizer *fl_recipe_tokenizer(const fl_recipe *recipe, fl_workspace *workspace, fl_job *job,
-                                  fl_error *err)
-{
-    static const fl_cache_type cache = {ref_tokenizer, unref_tokenizer, 3};
-    fl_arena arena = {0};
-    fl_tokenizer_options options = fl_recipe_tokenizer_options(recipe, &arena);
-    fl_str key = fl_cstr(fl_arena_format(&arena, "%s\n%d %s\n%s", options.place, options.cased,
-                                         fl_cstr(options.segmenter).ptr,
-                                         fl_cstr(options.segmenter_command).ptr));
-    fl_tokenizer *tokenizer = fl_workspace_find(workspace, &cache, key);
-    if (!tokenizer && (tokenizer = fl_tokenizer_load(&options, job, err)))
-        fl_workspace_store(workspace, &cache, key, tokenizer);
-    const char *recorded = fl_recipe_get(recipe, "tokenizer-sha256");
-    if (tokenizer && recorded && strcmp(recorded, fl_tokenizer_about(tokenizer)->sha256) != 0)
-        fl_job_warn(job,
-                    "the tokenizer %s is not the one that the recipe was made with (its SHA-256 "
-                    "differs), so ids may differ",
-                    options.place);
-    fl_arena_free(&arena);
-    return tokenizer;
-}
 
 static bool bind_optional_field(fl_binding *binding, const char *option, fl_str *out, fl_error *err)
 {

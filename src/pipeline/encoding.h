@@ -7,13 +7,6 @@
 #include "tokenize/alignment.h"
 #include "tokenize/windows.h"
 
-/* The tokenizer that the recipe names, else its --chat model's, else the built-in one. It is
- * loaded once for the workspace. Returns a new reference. May download, so call it from a job. */
-fl_tokenizer *fl_recipe_tokenizer(const fl_recipe *recipe, fl_workspace *workspace, fl_job *job,
-                                  fl_error *err);
-/* Its texts live in the recipe and in `arena`. */
-fl_tokenizer_options fl_recipe_tokenizer_options(const fl_recipe *recipe, fl_arena *arena);
-
 /* Immutable once bound. */
 typedef struct {
     fl_tokenizer *tokenizer;

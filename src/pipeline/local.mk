@@ -31,6 +31,9 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/layout_balance.c \
 	src/pipeline/manifest.c \
 	src/pipeline/manifest.h \
+	src/pipeline/model.h \
+	src/pipeline/model_chat.c \
+	src/pipeline/model_tokenizer.c \
 	src/pipeline/packed_partition.c \
 	src/pipeline/partition.c \
 	src/pipeline/partition.h \
@@ -50,6 +53,8 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/sharding.h \
 	src/pipeline/sink.c \
 	src/pipeline/sink.h \
+	src/pipeline/source_options.c \
+	src/pipeline/source_options.h \
 	src/pipeline/stage.c \
 	src/pipeline/stage.h \
 	src/pipeline/stream.c \

@@ -4,7 +4,6 @@
 
 #include "base/number.h"
 #include "io/file.h"
-#include "io/stores/hub.h"
 #include "pipeline/collect.h"
 #include "template/field_names.h"
 
@@ -32,33 +31,6 @@ fl_prompt_file *fl_recipe_prompt_file(const fl_recipe *recipe, fl_error *err)
     return text   ? fl_prompt_file_parse(fl_cstr(text), "--templates-text", err)
            : path ? fl_prompt_file_load(path, err)
                   : NULL;
-}
-
-bool fl_recipe_chat(const fl_recipe *recipe, fl_job *job, fl_buf *out, fl_error *err)
-{
-    const char *place = fl_recipe_get(recipe, "chat");
-    if (fl_recipe_get(recipe, "chat-config")) {
-        fl_buf_text(out, fl_recipe_get(recipe, "chat-config"));
-        return true;
-    }
-    bool is_file = !fl_path_is_folder(place) && (fl_path_exists(place) || !fl_is_model_name(place)),
-         is_config = fl_str_ends(fl_cstr(place), FL_STR(".json"));
-    char *model = is_file ? fl_path_parent(place) : fl_strdup(place), *config = NULL, *jinja = NULL;
-    if (is_file)
-        *(is_config ? &config : &jinja) = fl_strdup(place);
-    bool searches = !is_file || fl_path_is_folder(model);
-    bool ok =
-        (config || !searches || fl_model_file(model, "tokenizer_config.json", job, &config, err)) &&
-        (jinja || !searches || fl_model_file(model, "chat_template.jinja", job, &jinja, err));
-    ok = ok &&
-         (config || jinja ||
-          fl_fail(err, FL_BAD_INPUT,
-                  "%s has neither a tokenizer_config.json nor a chat_template.jinja", place)) &&
-         fl_chat_describe(config, jinja, out, err);
-    free(model);
-    free(config);
-    free(jinja);
-    return ok;
 }
 
 static bool fail_to_compile(const fl_prompter *prompter, fl_str source, fl_dialect dialect,

@@ -3,6 +3,7 @@
 #ifndef FL_PIPELINE_PROMPTER_H
 #define FL_PIPELINE_PROMPTER_H
 
+#include "pipeline/model.h"
 #include "pipeline/stage.h"
 #include "template/dialects/chat.h"
 #include "template/dialects/prompt_file.h"
@@ -14,8 +15,6 @@ fl_template_mode fl_template_mode_of(const fl_recipe *recipe);
 
 /* The promptsource file that the recipe holds or names. */
 fl_prompt_file *fl_recipe_prompt_file(const fl_recipe *recipe, fl_error *err);
-/* Appends what fl_chat_compile takes: the recipe's own copy, or else what --chat names. */
-FL_MUST_USE bool fl_recipe_chat(const fl_recipe *recipe, fl_job *job, fl_buf *out, fl_error *err);
 
 /* A rendered row of train, to stand before others. */
 typedef struct {

@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "batch/tasks.h"
 #include "io/file.h"
+#include "pipeline/source_options.h"
 #include "pipeline/stages/task.h"
 
 typedef struct {
@@ -61,23 +62,13 @@ void fl_workspace_free(fl_workspace *workspace)
 static fl_dataset *open_dataset(const fl_recipe *recipe, fl_job *job, fl_error *err)
 {
     FL_VEC(const char *) paths = {0};
+    fl_arena arena = {0};
     const fl_section *source = fl_recipe_section(recipe, "source");
     for (size_t i = 0; source && i < source->count; i++)
         if (strcmp(source->settings[i].option->name, FL_OPERAND) == 0)
             FL_PUSH(paths, source->settings[i].value);
-    fl_dataset_options options = {paths.items,
-                                  paths.count,
-                                  fl_recipe_get(recipe, "config"),
-                                  {
-                                      .format = fl_recipe_get(recipe, "format"),
-                                      .encoding = fl_recipe_get(recipe, "encoding"),
-                                      .delimiter = fl_recipe_get(recipe, "delimiter"),
-                                      .doc_field = fl_recipe_get(recipe, "doc-field"),
-                                      .no_header = fl_recipe_get(recipe, "no-header"),
-                                      .no_infer = fl_recipe_get(recipe, "no-infer"),
-                                      .no_quotes = fl_recipe_get(recipe, "no-quotes"),
-                                      .skip_bad_rows = fl_recipe_get(recipe, "skip-bad-rows"),
-                                  }};
+    fl_dataset_options options = {paths.items, paths.count, fl_recipe_get(recipe, "config"),
+                                  fl_recipe_read_options(recipe, &arena)};
     const fl_task *task = fl_recipe_task(recipe);
     char *task_file = task && paths.count ? fl_path_join(paths.items[0], task->file) : NULL;
     if (task_file) {
@@ -91,6 +82,7 @@ static fl_dataset *open_dataset(const fl_recipe *recipe, fl_job *job, fl_error *
                      "name a source: a file, a dataset folder, or - for standard input");
     free(paths.items);
     free(task_file);
+    fl_arena_free(&arena);
     return dataset;
 }
 

@@ -27,6 +27,8 @@ static const fl_option options[] = {
      .outdates = "chat-config jinja-text"},
     {"chat-config", FL_OPTION_TEXT, "JSON",
      .help = "The chat template and special tokens in place"},
+    {"chat-template", FL_OPTION_TEXT, "NAME", "One of the model's named templates",
+     .outdates = "chat-config jinja-text"},
     {"generation-prompt", .help = "End a chat with the opening of the assistant's turn"},
     {"now", FL_OPTION_COUNT, "SECONDS", .help = "The time that strftime_now prints, since 1970"},
     {"shots", FL_OPTION_COUNT, "N", .help = "Put N examples from train before each row"},

@@ -4,10 +4,6 @@
 
 #include "base/unicode.h"
 #include "io/document.h"
-#include "io/file.h"
-
-static const char *const special_tokens[] = {"bos_token", "eos_token", "unk_token", "sep_token",
-                                             "pad_token", "cls_token", "mask_token"};
 
 struct fl_chat {
     fl_template *plain, *with_tools; /* the second may be NULL */
@@ -15,47 +11,6 @@ struct fl_chat {
     FL_VEC(fl_member) tokens;
     fl_arena arena;
 };
-
-static const char *named_template(const cJSON *templates, const char *name)
-{
-    for (const cJSON *entry = templates ? templates->child : NULL; entry; entry = entry->next)
-        if (fl_str_is(fl_cstr(fl_document_text(entry, "name")), name))
-            return fl_document_text(entry, "template");
-    return NULL;
-}
-
-bool fl_chat_describe(const char *config, const char *jinja, fl_buf *out, fl_error *err)
-{
-    fl_buf text = {0};
-    cJSON *document = config ? fl_document_load(config, err) : cJSON_CreateObject(),
-          *kept = cJSON_CreateObject();
-    bool ok = document && (!jinja || fl_file_read_text(jinja, &text, err));
-    const cJSON *templates = fl_document_get(document, "chat_template");
-    const char *plain = jinja                      ? fl_buf_cstr(&text)
-                        : cJSON_IsArray(templates) ? named_template(templates, "default")
-                                                   : cJSON_GetStringValue(templates);
-    ok = ok && (plain || fl_fail(err, FL_BAD_INPUT,
-                                 "%s has no `chat_template`, and no chat_template.jinja is beside "
-                                 "it; a base model often has none",
-                                 config));
-    if (ok) {
-        cJSON_AddStringToObject(kept, "chat_template", plain);
-        if (!jinja && named_template(templates, "tool_use"))
-            cJSON_AddStringToObject(kept, "tool_use", named_template(templates, "tool_use"));
-        for (size_t i = 0; i < FL_COUNT(special_tokens); i++) {
-            const cJSON *token = fl_document_get(document, special_tokens[i]);
-            const char *content = cJSON_IsObject(token) ? fl_document_text(token, "content")
-                                                        : cJSON_GetStringValue(token);
-            if (content)
-                cJSON_AddStringToObject(kept, special_tokens[i], content);
-        }
-        fl_document_write(kept, out);
-    }
-    cJSON_Delete(document);
-    cJSON_Delete(kept);
-    fl_buf_free(&text);
-    return ok;
-}
 
 fl_chat *fl_chat_compile(fl_str description, const char *source, fl_error *err)
 {
@@ -66,13 +21,13 @@ fl_chat *fl_chat_compile(fl_str description, const char *source, fl_error *err)
     const char *with_tools = source ? NULL : fl_document_text(document, "tool_use");
     chat->source = fl_arena_str(
         &chat->arena, fl_cstr(source ? source : fl_document_text(document, "chat_template")));
-    for (size_t i = 0; i < FL_COUNT(special_tokens); i++)
-        if (fl_document_text(document, special_tokens[i]))
+    for (const cJSON *token = document->child; token; token = token->next)
+        if (token->string && cJSON_IsString(token) && strcmp(token->string, "chat_template") != 0 &&
+            strcmp(token->string, "tool_use") != 0)
             FL_ARENA_PUSH(&chat->arena, chat->tokens,
-                          (fl_member){fl_cstr(special_tokens[i]),
-                                      fl_text_or_bytes(fl_arena_str(
-                                          &chat->arena,
-                                          fl_cstr(fl_document_text(document, special_tokens[i])))),
+                          (fl_member){fl_arena_str(&chat->arena, fl_cstr(token->string)),
+                                      fl_text_or_bytes(
+                                          fl_arena_str(&chat->arena, fl_cstr(token->valuestring))),
                                       NULL});
     bool ok = (chat->plain = fl_template_compile(chat->source, FL_JINJA_CHAT, err)) &&
               (!with_tools ||

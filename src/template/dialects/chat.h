@@ -7,12 +7,8 @@
 
 typedef struct fl_chat fl_chat;
 
-/* Appends, as JSON, the templates and special tokens that are at a place: a tokenizer_config.json,
- * a Jinja file with or without one beside it, or a folder. `config` and `jinja` are the files'
- * paths; one may be NULL. */
-FL_MUST_USE bool fl_chat_describe(const char *config, const char *jinja, fl_buf *out,
-                                  fl_error *err);
-/* From such JSON. `source`, unless NULL, replaces its templates. */
+/* `description` is a JSON object of texts: `chat_template`, perhaps `tool_use`, and the model's
+ * named tokens, which become variables. `source`, unless NULL, replaces its templates. */
 fl_chat *fl_chat_compile(fl_str description, const char *source, fl_error *err);
 /* Accepts NULL. */
 void fl_chat_free(fl_chat *chat);

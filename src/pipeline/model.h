@@ -1,0 +1,18 @@
+/* The model that a recipe names: its tokenizer and its chat template. */
+#ifndef FL_PIPELINE_MODEL_H
+#define FL_PIPELINE_MODEL_H
+
+#include "pipeline/workspace.h"
+#include "tokenize/tokenizer.h"
+
+/* The tokenizer that the recipe names, else its --chat model's, else the built-in one. It is
+ * loaded once for the workspace. Returns a new reference. May download, so call it from a job. */
+fl_tokenizer *fl_recipe_tokenizer(const fl_recipe *recipe, fl_workspace *workspace, fl_job *job,
+                                  fl_error *err);
+/* Its texts live in the recipe and in `arena`. */
+fl_tokenizer_options fl_recipe_tokenizer_options(const fl_recipe *recipe, fl_arena *arena);
+
+/* Appends what fl_chat_compile takes: the recipe's own copy, or else what --chat names. */
+FL_MUST_USE bool fl_recipe_chat(const fl_recipe *recipe, fl_job *job, fl_buf *out, fl_error *err);
+
+#endif

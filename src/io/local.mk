@@ -24,6 +24,8 @@ libfieldlens_a_SOURCES += \
 	src/io/stamp.c \
 	src/io/stamp.h \
 	src/io/yaml_file.c \
-	src/io/yaml_file.h
+	src/io/yaml_file.h \
+	src/io/zip.c \
+	src/io/zip.h
 
 include src/io/stores/local.mk

@@ -1,21 +1,26 @@
-/* Hugging Face features: the types that `datasets` records beside its data, as JSON. They add
- * what a file's own types cannot say: class labels, fixed shapes, and kinds such as Image. */
+/* Hugging Face features: the types that `datasets` records beside its data, as JSON or in a card.
+ * They add what a file's own types cannot say: class labels, shapes, and kinds such as Image. */
 #ifndef FL_FORMATS_FEATURES_H
 #define FL_FORMATS_FEATURES_H
 
+#include "base/job.h"
+#include "io/document.h"
 #include "value/schema.h"
 
-#include "io/document.h"
-
-/* The schema that a file's `huggingface` metadata or a dataset_info.json declares, in `arena`.
- * NULL if it declares none that can be read: features only ever add to the data's own types. */
+/* The schema that a file's `huggingface` metadata or a dataset_info.json declares, in `arena`, or
+ * NULL if it declares none. A feature that we do not know is a mixed type whose `dtype` names it.
+ */
 const fl_schema *fl_features_parse(fl_str json, fl_arena *arena);
-
+/* The same from the `features` object of such a document. */
+const fl_schema *fl_features_of_info(const cJSON *features, fl_arena *arena);
 /* The same from the `features` list in a dataset card's front matter. */
 const fl_schema *fl_features_of_card(const cJSON *features, fl_arena *arena);
 
-/* `stored`, with the labels, lengths and feature names of `declared` (which may be NULL) wherever
- * the two fit. The result is in `arena` and may borrow from both. */
+/* Warns of each feature in `declared` (which may be NULL) that we do not know. */
+void fl_features_explain(const fl_schema *declared, fl_job *job);
+
+/* `stored`, with the labels, lengths and features of `declared` (which may be NULL) wherever the
+ * two are of one kind. The result is in `arena` and may borrow from both. */
 const fl_schema *fl_features_apply(const fl_schema *stored, const fl_schema *declared,
                                    fl_arena *arena);
 

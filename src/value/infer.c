@@ -105,6 +105,7 @@ static const fl_type *struct_of(const fl_inference *node, const fl_type *declare
             fields[type->field_count++] = declared->fields[i];
     type->fields = fields;
     type->feature = declared ? declared->feature : NULL;
+    type->settings = declared ? declared->settings : NULL;
     return type;
 }
 
@@ -129,6 +130,8 @@ static unsigned kinds_in(const fl_type *type)
 static const fl_type *type_of(const fl_inference *node, const fl_type *declared, fl_arena *arena)
 {
     unsigned kinds = node ? node->seen & ~(SEEN(FL_NULL) | NEGATIVE | BEYOND_DOUBLES) : 0;
+    if (declared && fl_type_is_json(declared))
+        return declared;
     if (declared && declared->kind == FL_TYPE_MIXED)
         declared = NULL;
     if (kinds == 0)

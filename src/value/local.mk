@@ -1,6 +1,8 @@
 libfieldlens_a_SOURCES += \
 	src/value/compare.c \
 	src/value/compare.h \
+	src/value/dtype.c \
+	src/value/dtype.h \
 	src/value/infer.c \
 	src/value/infer.h \
 	src/value/json.h \

@@ -3,6 +3,9 @@
 #include "base/alloc.h"
 #include "base/utf8.h"
 
+/* What follows a type's names. Release 0.1 stored no details. */
+enum { HAS_LABELS = 1, HAS_DETAILS = 2 };
+
 void fl_type_pack(const fl_type *type, fl_buf *out)
 {
     const uint64_t numbers[] = {type->kind,
@@ -18,7 +21,15 @@ void fl_type_pack(const fl_type *type, fl_buf *out)
     fl_pack_cstr(out, type->zone);
     fl_pack_cstr(out, type->feature);
     fl_pack_cstr(out, type->dtype);
-    fl_buf_varint(out, type->labels != NULL);
+    bool has_details = type->settings || type->extension || type->index_bits;
+    fl_buf_varint(out, (type->labels ? HAS_LABELS : 0U) | (has_details ? HAS_DETAILS : 0U));
+    if (has_details) {
+        fl_pack_cstr(out, type->settings);
+        fl_pack_cstr(out, type->extension);
+        fl_pack_cstr(out, type->extension_data);
+        fl_buf_varint(out, (uint8_t)type->index_bits);
+        fl_buf_varint(out, type->is_ordered);
+    }
     fl_buf_varint(out, type->label_count);
     for (size_t i = 0; type->labels && i < type->label_count; i++)
         fl_pack_text(out, type->labels[i]);
@@ -52,11 +63,18 @@ static const fl_type *unpack(fl_unpacker *from, unsigned depth, fl_arena *arena)
     type->zone = fl_unpack_cstr(from, arena);
     type->feature = fl_unpack_cstr(from, arena);
     type->dtype = fl_unpack_cstr(from, arena);
-    bool has_labels = fl_unpack_number(from, 1);
+    uint64_t follows = fl_unpack_number(from, HAS_LABELS | HAS_DETAILS);
+    if (follows & HAS_DETAILS) {
+        type->settings = fl_unpack_cstr(from, arena);
+        type->extension = fl_unpack_cstr(from, arena);
+        type->extension_data = fl_unpack_cstr(from, arena);
+        type->index_bits = (int8_t)fl_unpack_number(from, UINT8_MAX);
+        type->is_ordered = fl_unpack_number(from, 1);
+    }
     fl_str *labels = FL_ARENA_ARRAY(arena, fl_str, type->label_count = fl_unpack_count(from));
     for (size_t i = 0; i < type->label_count; i++)
         labels[i] = unpack_name(from, arena);
-    type->labels = has_labels || type->label_count ? labels : NULL;
+    type->labels = (follows & HAS_LABELS) || type->label_count ? labels : NULL;
     type->item = type->kind == FL_TYPE_LIST ? unpack(from, depth + 1, arena) : NULL;
     FL_VEC(fl_field) fields = {0};
     for (size_t left = fl_unpack_count(from);

@@ -6,7 +6,8 @@ const fl_type fl_type_null = {.kind = FL_TYPE_NULL}, fl_type_bool = {.kind = FL_
               fl_type_int64 = {.kind = FL_TYPE_INT, .bits = 64},
               fl_type_float64 = {.kind = FL_TYPE_FLOAT, .bits = 64},
               fl_type_string = {.kind = FL_TYPE_STRING}, fl_type_binary = {.kind = FL_TYPE_BINARY},
-              fl_type_mixed = {.kind = FL_TYPE_MIXED};
+              fl_type_mixed = {.kind = FL_TYPE_MIXED},
+              fl_type_json = {.kind = FL_TYPE_MIXED, .feature = "Json"};
 
 fl_type *fl_type_new(fl_type type, fl_arena *arena)
 {
@@ -18,7 +19,7 @@ const fl_type *fl_type_list(const fl_type *item, fl_arena *arena)
     return fl_type_new((fl_type){.kind = FL_TYPE_LIST, .item = item}, arena);
 }
 
-const fl_type *fl_type_struct(const fl_field *fields, size_t count, fl_arena *arena)
+fl_type *fl_type_struct(const fl_field *fields, size_t count, fl_arena *arena)
 {
     return fl_type_new((fl_type){.kind = FL_TYPE_STRUCT,
                                  .fields = fl_arena_copy(arena, fields, count * sizeof *fields),
@@ -50,6 +51,9 @@ const fl_type *fl_type_copy(const fl_type *type, fl_arena *arena)
     fl_type *copy = fl_type_new(*type, arena);
     copy->zone = copy_name(type->zone, arena);
     copy->feature = copy_name(type->feature, arena);
+    copy->settings = copy_name(type->settings, arena);
+    copy->extension = copy_name(type->extension, arena);
+    copy->extension_data = copy_name(type->extension_data, arena);
     copy->dtype = copy_name(type->dtype, arena);
     copy->item = type->item ? fl_type_copy(type->item, arena) : NULL;
     fl_str *labels = FL_ARENA_ARRAY(arena, fl_str, type->label_count);

@@ -43,24 +43,35 @@ struct fl_type {
     bool has_integers; /* a float type that was inferred from integers and floats */
     int32_t precision, scale;
     fl_time_unit unit;
-    const char *zone;    /* NULL for local time */
-    const char *feature; /* a Hugging Face feature that the rest does not imply: "Image" */
-    const char *dtype;   /* where the rest does not imply it: "large_string" */
+    const char *zone;     /* NULL for local time */
+    const char *feature;  /* a Hugging Face feature that the rest does not imply: "Image" */
+    const char *settings; /* that feature's, as JSON members: "sampling_rate":16000 */
+    const char *dtype;    /* where the rest does not imply it: "large_string", "date64", "map" */
+    const char *extension, *extension_data; /* of Arrow, unless `feature` implies it */
+    int8_t index_bits;                      /* of Arrow's dictionary, negative if signed; else 0 */
+    bool is_ordered;                        /* that dictionary */
     const fl_str *labels;
     size_t label_count;
     const fl_type *item;
-    size_t length; /* of a fixed-size list; 0 if it varies */
+    size_t length; /* of a fixed-size list or binary; 0 if it varies */
     const fl_field *fields;
     size_t field_count;
 };
 
 extern const fl_type fl_type_null, fl_type_bool, fl_type_int64, fl_type_float64, fl_type_string,
     fl_type_binary, fl_type_mixed;
+/* The Json feature: a mixed type that is declared, and so stays whatever its values are. */
+extern const fl_type fl_type_json;
+
+static inline bool fl_type_is_json(const fl_type *type)
+{
+    return type->kind == FL_TYPE_MIXED && type->feature;
+}
 
 FL_RETURNS_NONNULL fl_type *fl_type_new(fl_type type, fl_arena *arena);
 const fl_type *fl_type_list(const fl_type *item, fl_arena *arena);
 /* Copies the array, and shares its names and types. */
-const fl_type *fl_type_struct(const fl_field *fields, size_t count, fl_arena *arena);
+fl_type *fl_type_struct(const fl_field *fields, size_t count, fl_arena *arena);
 /* A copy of `schema` with the field replaced in place, or added last. */
 const fl_schema *fl_schema_with(const fl_schema *schema, fl_str name, const fl_type *type,
                                 fl_arena *arena);

@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/formats/card_options.c \
+	src/formats/card_options.h \
 	src/formats/features.c \
 	src/formats/features.h \
 	src/formats/read_options.c \

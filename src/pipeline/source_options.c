@@ -6,7 +6,7 @@ static const fl_option source[] = {
     {FL_OPERAND, FL_OPTION_PATH, "PATH", "A file, a dataset folder or -; the same as an operand",
      .alias = "--data_path", .repeats = true},
     {"format", FL_OPTION_TEXT, "FORMAT",
-     .help = "csv, tsv, jsonl, json, text, conll, conllu, parquet or arrow"},
+     .help = "csv, tsv, xlsx, jsonl, json, text, conll, conllu, parquet or arrow"},
     {"split", FL_OPTION_TEXT, "NAME", .help = "Read just this split of the source"},
     {"config", FL_OPTION_TEXT, "NAME", .help = "Read this subset of the source"},
     {"encoding", FL_OPTION_TEXT, "NAME", .help = "The text encoding, if not UTF-8"},
@@ -15,12 +15,40 @@ static const fl_option source[] = {
     {"no-header", .help = "The first line is data; columns are c0, c1, ..."},
     {"no-infer", .help = "Every cell is text"},
     {"no-quotes", .help = "Quotes in cells are data"},
+    {"null", FL_OPTION_TEXT, "A,B", .help = "These cells are null"},
+    {"decimal", FL_OPTION_TEXT, "CHAR", .help = "The decimal mark in cells, if not a point"},
+    {"thousands", FL_OPTION_TEXT, "CHAR", .help = "The mark between groups of three digits"},
+    {"type", FL_OPTION_TEXT, "FIELD=TYPE", "A column's type: int, float, bool or text",
+     .repeats = true},
+    {"skip-rows", FL_OPTION_COUNT, "N", .help = "Pass over N rows below the header"},
+    {"trim", .help = "Take the spaces off the ends of cells and column names"},
+    {"sheet", FL_OPTION_TEXT, "NAME", .help = "The sheet of a workbook; by default the first"},
     {"json-key", FL_OPTION_TEXT, "KEY", .help = "The list of rows inside a JSON object"},
     {"doc-field", FL_OPTION_TEXT, "NAME", .help = "Add each CoNLL sentence's document number"},
     {"skip-bad-rows", .help = "Count and list rows that cannot be read or rendered, and go on"},
 };
 
 const fl_option_group fl_source_options = {"source", "Source", FL_OPTIONS(source)};
+
+static fl_cell_options cell_options(const fl_recipe *recipe, fl_arena *arena)
+{
+    fl_cell_options cells = {
+        .decimal = fl_recipe_get(recipe, "decimal"),
+        .thousands = fl_recipe_get(recipe, "thousands"),
+        .skip_rows = fl_recipe_count(recipe, "skip-rows", 0),
+        .trim = fl_recipe_get(recipe, "trim"),
+    };
+    const char *nulls = fl_recipe_get(recipe, "null");
+    for (fl_str rest = fl_cstr(nulls), word; nulls && fl_str_next(&rest, ',', &word);) {
+        /* `a, b` means `b`, but a cell may also start with that space. */
+        FL_ARENA_PUSH(arena, cells.nulls, fl_arena_str(arena, word).ptr);
+        if (fl_str_trim(word).len < word.len)
+            FL_ARENA_PUSH(arena, cells.nulls, fl_arena_str(arena, fl_str_trim(word)).ptr);
+    }
+    for (const char *type; (type = fl_recipe_get_nth(recipe, "type", cells.types.count));)
+        FL_ARENA_PUSH(arena, cells.types, type);
+    return cells;
+}
 
 fl_read_options fl_recipe_read_options(const fl_recipe *recipe, fl_arena *arena)
 {
@@ -30,6 +58,8 @@ fl_read_options fl_recipe_read_options(const fl_recipe *recipe, fl_arena *arena)
         .delimiter = fl_recipe_get(recipe, "delimiter"),
         .doc_field = fl_recipe_get(recipe, "doc-field"),
         .json_key = fl_recipe_get(recipe, "json-key"),
+        .sheet = fl_recipe_get(recipe, "sheet"),
+        .cells = cell_options(recipe, arena),
         .no_header = fl_recipe_get(recipe, "no-header"),
         .no_infer = fl_recipe_get(recipe, "no-infer"),
         .no_quotes = fl_recipe_get(recipe, "no-quotes"),

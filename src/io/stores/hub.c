@@ -1,41 +1,34 @@
 #include "io/stores/hub.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "io/file.h"
-#include "io/output.h"
-#include "io/stores/download.h"
+#include "base/number.h"
+#include "io/document.h"
+#include "io/sha256.h"
+#include "io/stores/http.h"
+#include "io/stores/hub_cache.h"
+#include "io/stores/hub_settings.h"
 
-/* The cache holds, for each model, blobs/ETAG, snapshots/COMMIT/FILE as links to them,
- * refs/REVISION with a commit, and .no_exist/COMMIT/FILE for what the hub is known to lack. */
+#define MOST_PAGES 1000 /* of one folder's listing */
+
+/* What this process knows of one revision of a model. The commit is asked for once, so that all
+ * the files are of one commit. */
 typedef struct {
-    const char *name, *revision, *folder;
-    const char *commit; /* NULL until known */
-    fl_arena arena;
+    const char *model, *name, *revision;
+    fl_hub_cache cache;
+    const char *commit; /* NULL until it is known */
+    bool is_confirmed;  /* by the hub, and not just by the cache */
+    bool is_cache_only; /* the hub is not asked any more */
+    fl_names missing;   /* what got a bare 404, which the cache does not keep */
 } repository;
 
-static const char *setting(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-static const char *home_folder(fl_arena *arena)
-{
-    const char *cache = setting("XDG_CACHE_HOME")
-                            ? setting("XDG_CACHE_HOME")
-                            : fl_path_in(arena, setting("HOME") ? setting("HOME") : ".", ".cache");
-    return setting("HF_HOME") ? setting("HF_HOME") : fl_path_in(arena, cache, "huggingface");
-}
-
-static const char *cache_folder(fl_arena *arena)
-{
-    const char *named =
-        setting("HF_HUB_CACHE") ? setting("HF_HUB_CACHE") : setting("HUGGINGFACE_HUB_CACHE");
-    return named ? named : fl_path_in(arena, home_folder(arena), "hub");
-}
+static struct {
+    pthread_mutex_t lock; /* over all of this, and held for a whole download */
+    fl_hub_settings settings;
+    fl_http *http;
+    FL_VEC(repository) repositories;
+    fl_arena arena;
+} hub = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* Safe in a path and in a URL. */
 static bool is_word(fl_str text)
@@ -65,173 +58,361 @@ bool fl_is_model_name(const char *place)
     return parts <= 2;
 }
 
-/* The trimmed text of a small file, or NULL. */
-static const char *read_line(const char *path, fl_arena *arena)
+static repository describe(const char *model, const fl_hub_settings *settings, fl_arena *arena)
 {
-    fl_buf text = {0};
-    fl_error ignored;
-    const char *line = fl_file_read_text(path, &text, &ignored)
-                           ? fl_arena_str(arena, fl_str_trim(fl_buf_view(&text))).ptr
-                           : NULL;
-    fl_buf_free(&text);
-    return line && *line ? line : NULL;
+    repository repo = {.model = fl_arena_str(arena, fl_cstr(model)).ptr};
+    const char *at = strchr(repo.model, '@');
+    repo.name = fl_arena_str(arena, (fl_str){model, strcspn(model, "@")}).ptr;
+    repo.revision = at ? at + 1 : "main";
+    const char *slash = strchr(repo.name, '/'),
+               *folder = slash ? fl_arena_format(arena, "models--%.*s--%s",
+                                                 (int)(slash - repo.name), repo.name, slash + 1)
+                               : fl_arena_format(arena, "models--%s", repo.name);
+    repo.cache = (fl_hub_cache){settings->cache, folder, settings->makes_links, arena};
+    if (strlen(repo.revision) == 40 && strspn(repo.revision, "0123456789abcdef") == 40)
+        repo.commit = repo.revision;
+    return repo;
 }
 
-static void open_repository(repository *repo, const char *model)
+static repository *find_repository(const char *model)
 {
-    const char *at = strchr(model, '@');
-    repo->name =
-        fl_arena_str(&repo->arena, (fl_str){model, at ? (size_t)(at - model) : strlen(model)}).ptr;
-    repo->revision = at ? at + 1 : "main";
-    const char *slash = strchr(repo->name, '/');
-    repo->folder = fl_arena_format(&repo->arena, "%s/models--%.*s%s%s", cache_folder(&repo->arena),
-                                   slash ? (int)(slash - repo->name) : 0, repo->name,
-                                   slash ? "--" : "", slash ? slash + 1 : repo->name);
-    bool is_commit =
-        strlen(repo->revision) == 40 && strspn(repo->revision, "0123456789abcdef") == 40;
-    repo->commit =
-        is_commit
-            ? repo->revision
-            : read_line(fl_arena_format(&repo->arena, "%s/refs/%s", repo->folder, repo->revision),
-                        &repo->arena);
+    if (!hub.settings.cache)
+        hub.settings = fl_hub_settings_read(&hub.arena);
+    for (size_t i = 0; i < hub.repositories.count; i++)
+        if (strcmp(hub.repositories.items[i].model, model) == 0)
+            return &hub.repositories.items[i];
+    FL_ARENA_PUSH(&hub.arena, hub.repositories, describe(model, &hub.settings, &hub.arena));
+    return &hub.repositories.items[hub.repositories.count - 1];
 }
 
-static const char *cached_path(repository *repo, const char *part, const char *file)
+static const char *escape(const char *text, bool keeps_slashes)
 {
-    return fl_arena_format(&repo->arena, "%s/%s/%s/%s", repo->folder, part, repo->commit, file);
+    fl_buf out = {0};
+    for (; *text; text++) {
+        bool is_plain = fl_is_letter(*text) || fl_is_digit(*text) || strchr("-._~", *text) ||
+                        (keeps_slashes && *text == '/');
+        fl_buf_printf(&out, is_plain ? "%c" : "%%%02X", (unsigned char)*text);
+    }
+    return fl_arena_take(&hub.arena, &out).ptr;
 }
 
-static const char *file_url(repository *repo, const char *file)
+static const char *url_of(const repository *repo, bool is_listing, const char *path)
 {
-    fl_str endpoint =
-        fl_cstr(setting("HF_ENDPOINT") ? setting("HF_ENDPOINT") : "https://huggingface.co");
-    fl_buf url = {0};
-    fl_buf_printf(&url, "%.*s/%s/resolve/",
-                  (int)(endpoint.len - fl_str_ends(endpoint, FL_STR("/"))), endpoint.ptr,
-                  repo->name);
-    for (const char *c = repo->commit ? repo->commit : repo->revision; *c; c++)
-        fl_buf_printf(&url, *c == '/' ? "%%%02X" : "%c", *c);
-    fl_buf_printf(&url, "/%s", file);
-    return fl_arena_take(&repo->arena, &url).ptr;
+    return fl_arena_format(
+        &hub.arena, "%s%s/%s/%s/%s/%s", hub.settings.endpoint, is_listing ? "/api/models" : "",
+        repo->name, is_listing ? "tree" : "resolve",
+        escape(repo->commit ? repo->commit : repo->revision, false), escape(path, true));
 }
 
-static const char *find_token(fl_arena *arena)
+static bool says(const fl_response *response, const char *code)
 {
-    const char *token =
-        setting("HF_TOKEN") ? setting("HF_TOKEN") : setting("HUGGING_FACE_HUB_TOKEN");
-    return token ? fl_arena_str(arena, fl_str_trim(fl_cstr(token))).ptr
-                 : read_line(setting("HF_TOKEN_PATH")
-                                 ? setting("HF_TOKEN_PATH")
-                                 : fl_path_in(arena, home_folder(arena), "token"),
-                             arena);
+    return fl_str_is(fl_response_header(response, "X-Error-Code"), code);
 }
 
-static bool store(repository *repo, const char *file, const fl_response *response, fl_error *err)
+static bool is_missing(const fl_response *response)
 {
-    fl_str commit = fl_response_header(response, "X-Repo-Commit", false),
-           tag = fl_response_header(response, "X-Linked-Etag", false);
-    tag = tag.len ? tag : fl_response_header(response, "ETag", true);
-    tag = fl_str_from(tag, fl_str_starts(tag, FL_STR("W/")) ? 2 : 0);
-    tag = tag.len > 1 && tag.ptr[0] == '"' ? fl_str_slice(tag, 1, tag.len - 1) : tag;
-    fl_digest digest = fl_sha256_of(fl_buf_view(&response->body));
-    if (!is_word(commit))
-        return fl_fail(err, FL_SYSTEM,
-                       "the answer names no commit, so it is not from a model hub; check "
-                       "HF_ENDPOINT and any proxy");
-    if (tag.len == 64 && strspn(tag.ptr, "0123456789abcdef") == 64 && !fl_str_is(tag, digest.hex))
-        return fl_fail(err, FL_SYSTEM,
-                       "the download does not have the hash that the hub gave; try again");
-    tag = is_word(tag) ? tag : fl_cstr(digest.hex);
-    bool is_new = !repo->commit;
-    repo->commit = fl_arena_str(&repo->arena, commit).ptr;
-    const char *link = cached_path(repo, "snapshots", file);
-    if (!fl_file_write(
-            fl_arena_format(&repo->arena, "%s/blobs/%.*s", repo->folder, FL_STR_ARG(tag)),
-            fl_buf_view(&response->body), true, err) ||
-        !fl_folder_make(cached_path(repo, "snapshots", ""), err))
-        return false;
-    if (symlink(fl_arena_format(&repo->arena, "../../blobs/%.*s", FL_STR_ARG(tag)), link) != 0 &&
-        errno != EEXIST)
-        return fl_fail_errno(err, "%s", link);
-    return !is_new ||
-           fl_file_write(fl_arena_format(&repo->arena, "%s/refs/%s", repo->folder, repo->revision),
-                         commit, true, err);
+    return response->status == 404 && !says(response, "RevisionNotFound") &&
+           !says(response, "RepoNotFound");
 }
 
-static bool fetch(repository *repo, const char *file, fl_job *job, fl_error *err)
+static bool check_status(const repository *repo, const fl_response *response, fl_error *err)
 {
+    long status = response->status;
+    fl_str reason = fl_response_header(response, "X-Error-Message");
+    if (status < 400 || is_missing(response))
+        return true;
+    if (says(response, "RevisionNotFound"))
+        return fl_fail(err, FL_BAD_INPUT, "the model has no revision `%s`", repo->revision);
+    if (says(response, "GatedRepo"))
+        return fl_fail(err, FL_BAD_INPUT, "the model is gated; accept its terms on its page, %s",
+                       status == 401 ? "and set HF_TOKEN" : "as the user of this HF_TOKEN");
+    if (status == 401 && fl_str_find(reason, FL_STR("Invalid credentials"), 0) != FL_NONE)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the hub does not accept the token; renew HF_TOKEN or the saved one, or "
+                       "set HF_HUB_DISABLE_IMPLICIT_TOKEN=1");
+    if (status == 401 || says(response, "RepoNotFound") || (status == 403 && reason.len == 0))
+        return fl_fail(err, FL_BAD_INPUT,
+                       "there is no such file, and the hub has no such model or keeps it private "
+                       "(HTTP %ld); check the name, or set HF_TOKEN",
+                       status);
+    return fl_fail(err, FL_SYSTEM, "the hub answered HTTP %ld%s%.*s%s", status,
+                   reason.len ? ": " : "", FL_STR_ARG(reason),
+                   fl_status_may_pass(status) ? "; try again later" : "");
+}
+
+/* Succeeds for an answer that gives what was asked for, or says that there is no such thing. */
+static bool ask(const repository *repo, fl_http_request request, fl_job *job, fl_response *out,
+                fl_error *err)
+{
+    request.token = hub.settings.token;
+    request.server = hub.settings.endpoint;
+    request.silence = request.file < 0 ? hub.settings.head_silence : hub.settings.download_silence;
+    return (hub.http || (hub.http = fl_http_open(err))) &&
+           fl_http_send(hub.http, &request, job, out, err) && check_status(repo, out, err);
+}
+
+static const char *cached_commit(const repository *repo)
+{
+    const char *commit =
+        repo->commit ? repo->commit : fl_hub_cache_commit(&repo->cache, repo->revision);
+    return is_word(fl_cstr(commit)) && fl_hub_cache_snapshot(&repo->cache, commit, NULL) ? commit
+                                                                                         : NULL;
+}
+
+/* Whether the file is cached, or known not to exist. */
+static bool is_known(const repository *repo, const char *commit, const char *file)
+{
+    for (size_t i = 0; i < repo->missing.count; i++)
+        if (strcmp(repo->missing.items[i], file) == 0)
+            return true;
+    return commit && (fl_hub_cache_snapshot(&repo->cache, commit, file) ||
+                      fl_hub_cache_knows_missing(&repo->cache, commit, file));
+}
+
+static bool use_cache_only(repository *repo)
+{
+    const char *commit = cached_commit(repo);
+    repo->commit = commit ? commit : repo->commit;
+    return repo->is_cache_only = commit != NULL;
+}
+
+static void note_missing(repository *repo, const char *path, const fl_response *response)
+{
+    FL_ARENA_PUSH(&hub.arena, repo->missing, fl_arena_str(&hub.arena, fl_cstr(path)).ptr);
+    if (repo->commit && says(response, "EntryNotFound"))
+        fl_hub_cache_note_missing(&repo->cache, repo->commit, path);
+}
+
+typedef struct {
+    const repository *repo;
+    const char *file;
+    fl_job *job;
+} download;
+
+static bool fetch(void *context, int file, fl_error *err)
+{
+    const download *d = context;
     fl_response response = {0};
-    const char *token = find_token(&repo->arena);
-    /* As in huggingface_hub, the commit and the tag are those of a HEAD request: a mirror may leave
-     * them out of its answer to GET. The first of each header counts, so both go in one response.
-     */
-    bool ok = fl_download(file_url(repo, file), true, token, job, &response, err) &&
-              (response.status != 200 ||
-               fl_download(file_url(repo, file), false, token, job, &response, err));
-    fl_str code = fl_response_header(&response, "X-Error-Code", true);
-    if (ok && response.status == 200)
-        ok = store(repo, file, &response, err);
-    else if (ok && fl_str_is(code, "RevisionNotFound"))
-        ok = fl_fail(err, FL_BAD_INPUT, "the model has no revision `%s`", repo->revision);
-    else if (ok && fl_str_is(code, "GatedRepo"))
-        ok = fl_fail(err, FL_BAD_INPUT,
-                     "the model is gated; accept its terms on its page, and set HF_TOKEN");
-    else if (ok &&
-             (response.status == 401 || response.status == 403 || fl_str_is(code, "RepoNotFound")))
-        ok = fl_fail(err, FL_BAD_INPUT,
-                     "there is no such file, and the hub has no such model or keeps it private "
-                     "(HTTP %ld); check the name, or set HF_TOKEN",
-                     response.status);
-    else if (ok && response.status != 404)
-        ok = fl_fail(err, FL_SYSTEM, "the hub answered HTTP %ld; try again later", response.status);
-    else if (ok && repo->commit)
-        ok = fl_file_write(cached_path(repo, ".no_exist", file), FL_STR(""), true, err);
+    fl_http_request request = {
+        .url = url_of(d->repo, false, d->file), .is_patient = true, .file = file};
+    bool ok = ask(d->repo, request, d->job, &response, err) &&
+              (response.status / 100 == 2 ||
+               fl_fail(err, FL_SYSTEM, "the hub lists it, but answered HTTP %ld for its bytes",
+                       response.status));
     fl_response_free(&response);
     return ok;
 }
 
+/* A redirect to storage has headers of its own for the tag and the size. */
+static bool add_to_cache(repository *repo, const char *file, const fl_response *head, fl_job *job,
+                         fl_error *err)
+{
+    fl_str tag = fl_response_header(head, "X-Linked-Etag"),
+           size = fl_response_header(head, "X-Linked-Size");
+    tag = tag.len ? tag : fl_response_header(head, "ETag");
+    tag = fl_str_from(tag, fl_str_starts(tag, FL_STR("W/")) ? 2 : 0);
+    tag = tag.len > 1 && tag.ptr[0] == '"' ? fl_str_slice(tag, 1, tag.len - 1) : tag;
+    if (!repo->commit)
+        return fl_fail(err, FL_SYSTEM,
+                       "the answer names no commit, so it is not from a model hub; check "
+                       "HF_ENDPOINT and any proxy");
+    fl_hub_entry entry = {.commit = repo->commit, .path = file};
+    /* Without a tag that can name a file, the blob serves this commit alone. */
+    entry.tag = is_word(tag) ? fl_arena_str(&hub.arena, tag).ptr
+                             : fl_arena_format(&hub.arena, "%s-%.16s", repo->commit,
+                                               fl_sha256_of(fl_cstr(file)).hex);
+    entry.has_size = fl_parse_uint(
+        size.len || head->status != 200 ? size : fl_response_header(head, "Content-Length"),
+        &entry.size);
+    if (!fl_hub_cache_snapshot(&repo->cache, repo->commit, file) &&
+        !fl_hub_cache_add(&repo->cache, &entry, fetch, &(download){repo, file, job}, job, err))
+        return fl_context(err, "%s", file);
+    return true;
+}
+
+/* After a failed request: goes on with the cached revision, if the hub has not named another. */
+static bool fall_back(repository *repo, const char *file, long status, fl_job *job, fl_error *err)
+{
+    bool is_down = status == 0 || status >= 500 || fl_status_may_pass(status);
+    if (err->status == FL_CANCELLED || repo->is_confirmed ||
+        !(is_down || is_known(repo, cached_commit(repo), file)) || !use_cache_only(repo))
+        return false;
+    fl_job_warn(job, "%s: the cached copy (commit %.7s) is used, unchecked: %s", repo->model,
+                repo->commit, err->message);
+    return true;
+}
+
+static bool refresh(repository *repo, const char *file, fl_job *job, fl_error *err)
+{
+    fl_response head = {0};
+    /* Nobody should wait for a hub that is down when the cache can answer. */
+    fl_http_request request = {.url = url_of(repo, false, file),
+                               .is_patient = !is_known(repo, cached_commit(repo), file),
+                               .head_until = "X-Repo-Commit",
+                               .file = -1};
+    bool ok = ask(repo, request, job, &head, err);
+    fl_str commit = fl_response_header(&head, "X-Repo-Commit");
+    if (ok && !repo->commit && is_word(commit))
+        repo->commit = fl_arena_str(&hub.arena, commit).ptr;
+    repo->is_confirmed |= ok && repo->commit;
+    if (!ok)
+        ok = fall_back(repo, file, head.status, job, err);
+    else if (is_missing(&head))
+        note_missing(repo, file, &head);
+    else
+        ok = add_to_cache(repo, file, &head, job, err);
+    fl_response_free(&head);
+    return ok;
+}
+
+static bool check_offline(repository *repo, fl_error *err)
+{
+    return !hub.settings.offline_by || use_cache_only(repo) ||
+           fl_fail(err, FL_BAD_INPUT, "it is no file, the cache lacks it, and %s is set",
+                   hub.settings.offline_by);
+}
+
+static bool find_file(repository *repo, const char *file, fl_job *job, char **path, fl_error *err)
+{
+    if (!check_offline(repo, err) || (!repo->is_cache_only && !is_known(repo, repo->commit, file) &&
+                                      !refresh(repo, file, job, err)))
+        return false;
+    const char *found =
+        repo->commit ? fl_hub_cache_snapshot(&repo->cache, repo->commit, file) : NULL;
+    /* The branch moves on only once its commit has a file, so the older copy serves until then. */
+    if (found && repo->is_confirmed)
+        fl_hub_cache_note_commit(&repo->cache, repo->revision, repo->commit);
+    *path = found ? fl_strdup(found) : NULL;
+    return true;
+}
+
 bool fl_model_file(const char *model, const char *file, fl_job *job, char **path, fl_error *err)
 {
-    repository repo = {0};
-    const char *found = NULL;
-    bool ok = true;
+    *path = NULL;
     if (fl_path_is_folder(model)) {
-        found = fl_path_in(&repo.arena, model, file);
-    } else {
-        open_repository(&repo, model);
-        bool known = repo.commit && (fl_path_exists(cached_path(&repo, "snapshots", file)) ||
-                                     fl_path_exists(cached_path(&repo, ".no_exist", file)));
-        bool offline =
-            fl_str_word_index("1 on yes true", fl_cstr(setting("HF_HUB_OFFLINE"))) != FL_NONE;
-        if (offline && !repo.commit)
-            ok = fl_fail(err, FL_BAD_INPUT,
-                         "it is no file, the cache lacks it, and HF_HUB_OFFLINE is set");
-        else if (!known && !offline)
-            ok = fetch(&repo, file, job, err);
-        found = ok && repo.commit ? cached_path(&repo, "snapshots", file) : NULL;
+        char *found = fl_path_join(model, file);
+        if (fl_path_exists(found))
+            *path = found;
+        else
+            free(found);
+        return true;
     }
-    *path = found && fl_path_exists(found) ? fl_strdup(found) : NULL;
-    fl_arena_free(&repo.arena);
+    if (!fl_job_lock(job, &hub.lock, err))
+        return false;
+    bool ok = find_file(find_repository(model), file, job, path, err);
+    pthread_mutex_unlock(&hub.lock);
     return ok || fl_context(err, "%s", model);
 }
 
+/* The URL in `Link: <URL>; rel="next"`, or NULL. */
+static const char *next_page(const fl_response *response)
+{
+    fl_str rest = fl_response_header(response, "Link"), link, url;
+    while (fl_str_next(&rest, '<', &link))
+        if (fl_str_next(&link, '>', &url) &&
+            fl_str_find(link, FL_STR("rel=\"next\""), 0) != FL_NONE)
+            return fl_arena_str(&hub.arena, url).ptr;
+    return NULL;
+}
+
+/* Takes the files that are right in the folder. No other name can become a path. */
+static bool read_listing(fl_str json, const char *folder, fl_arena *arena, fl_names *out,
+                         fl_error *err)
+{
+    cJSON *listing = fl_document_parse(json, "the hub's list of files", err);
+    for (const cJSON *entry = listing ? listing->child : NULL; entry; entry = entry->next) {
+        const char *path = fl_cstr(fl_document_text(entry, "path")).ptr, *name = strrchr(path, '/');
+        if (name && fl_str_is((fl_str){path, (size_t)(name - path)}, folder) && name[1] &&
+            name[1] != '.' && fl_str_is(FL_STR("file"), fl_document_text(entry, "type")))
+            FL_ARENA_PUSH(arena, *out, fl_arena_str(arena, fl_cstr(name + 1)).ptr);
+    }
+    bool ok = listing != NULL;
+    cJSON_Delete(listing);
+    return ok;
+}
+
+static bool list_on_hub(repository *repo, const char *folder, fl_job *job, fl_arena *arena,
+                        fl_names *out, fl_error *err)
+{
+    fl_response page = {0};
+    bool ok = true;
+    const char *url = url_of(repo, true, folder);
+    for (int pages = 0; ok && url && pages < MOST_PAGES; pages++, url = next_page(&page)) {
+        ok = ask(repo, (fl_http_request){.url = url, .is_patient = true, .file = -1}, job, &page,
+                 err);
+        if (ok && is_missing(&page))
+            note_missing(repo, folder, &page);
+        else if (ok)
+            ok = read_listing(fl_buf_view(&page.body), folder, arena, out, err);
+    }
+    fl_response_free(&page);
+    return ok;
+}
+
+static bool list_folder(repository *repo, const char *folder, fl_job *job, fl_arena *arena,
+                        fl_names *out, fl_error *err)
+{
+    if (!check_offline(repo, err))
+        return false;
+    const char *commit = cached_commit(repo),
+               *cached = commit ? fl_hub_cache_snapshot(&repo->cache, commit, folder) : NULL;
+    if (!repo->is_cache_only) {
+        /* A cached folder may hold just some of its files, so only its absence is trusted. */
+        if ((!cached && is_known(repo, repo->commit, folder)) ||
+            list_on_hub(repo, folder, job, arena, out, err))
+            return true;
+        if (err->status == FL_CANCELLED || !commit)
+            return false;
+        fl_job_warn(job, "%s: %s could not be listed, so only its cached files are used: %s",
+                    repo->model, folder, err->message);
+        out->count = 0;
+    }
+    return !cached || fl_folder_list(cached, arena, out, err);
+}
+
+bool fl_model_folder(const char *model, const char *folder, fl_job *job, fl_arena *arena,
+                     fl_names *out, fl_error *err)
+{
+    *out = (fl_names){0};
+    if (fl_path_is_folder(model)) {
+        const char *path = fl_path_in(arena, model, folder);
+        return !fl_path_is_folder(path) || fl_folder_list(path, arena, out, err);
+    }
+    if (!fl_job_lock(job, &hub.lock, err))
+        return false;
+    bool ok = list_folder(find_repository(model), folder, job, arena, out, err);
+    pthread_mutex_unlock(&hub.lock);
+    return ok || fl_context(err, "%s", model);
+}
+
+static bool has_tokenizer(const repository *repo)
+{
+    static const char *const files[] = {"tokenizer.json", "tokenizer_config.json", "vocab.txt",
+                                        "vocab.json"};
+    const char *commit = cached_commit(repo);
+    for (size_t i = 0; commit && i < FL_COUNT(files); i++)
+        if (fl_hub_cache_snapshot(&repo->cache, commit, files[i]))
+            return true;
+    return false;
+}
+
+/* It takes no lock, so that the screens can call it during a download. */
 void fl_cached_models(fl_model_names *names)
 {
-    repository repo = {0};
+    fl_arena arena = {0};
+    fl_hub_settings settings = fl_hub_settings_read(&arena);
     fl_names folders = {0};
     fl_error ignored;
-    bool listed = fl_folder_list(cache_folder(&repo.arena), &repo.arena, &folders, &ignored);
+    bool listed = fl_folder_list(settings.cache, &arena, &folders, &ignored);
     for (size_t i = 0; listed && i < folders.count; i++) {
         if (strncmp(folders.items[i], "models--", 8) != 0)
             continue;
         const char *name = folders.items[i] + 8, *dashes = strstr(name, "--");
-        name = dashes
-                   ? fl_arena_format(&repo.arena, "%.*s/%s", (int)(dashes - name), name, dashes + 2)
-                   : name;
-        open_repository(&repo, name);
-        if (repo.commit && (fl_path_exists(cached_path(&repo, "snapshots", "tokenizer.json")) ||
-                            fl_path_exists(cached_path(&repo, "snapshots", "vocab.txt"))))
+        if (dashes)
+            name = fl_arena_format(&arena, "%.*s/%s", (int)(dashes - name), name, dashes + 2);
+        repository repo = describe(name, &settings, &arena);
+        if (has_tokenizer(&repo))
             FL_PUSH(*names, fl_strdup(name));
     }
-    fl_arena_free(&repo.arena);
+    fl_arena_free(&arena);
 }

@@ -1,5 +1,9 @@
 libfieldlens_a_SOURCES += \
-	src/io/stores/download.c \
-	src/io/stores/download.h \
+	src/io/stores/http.c \
+	src/io/stores/http.h \
 	src/io/stores/hub.c \
-	src/io/stores/hub.h
+	src/io/stores/hub.h \
+	src/io/stores/hub_cache.c \
+	src/io/stores/hub_cache.h \
+	src/io/stores/hub_settings.c \
+	src/io/stores/hub_settings.h

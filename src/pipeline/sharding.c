@@ -1,5 +1,6 @@
 #include "pipeline/sharding.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -37,31 +38,43 @@ static cJSON *fingerprint(const fl_request *request, const char *folder, fl_erro
     return inputs;
 }
 
-/* They work from their own folder, so the only outside text in them is the program's path. */
-static void write_scripts(uint64_t count, const char *program, const char *flags, fl_buf *slurm,
-                          fl_buf *parallel)
+/* An array holds at most MaxArraySize tasks, so a task takes every Nth shard. The merge runs
+ * however the tasks end, and names the shards that are missing. */
+static const char slurm_script[] =
+    "tasks=$(scontrol show config 2>/dev/null | sed -n 's/^MaxArraySize *= *//p')\n"
+    "tasks=${FIELDLENS_TASKS:-${tasks:-1001}}\n"
+    "[ \"$tasks\" -le \"$shards\" ] || tasks=$shards\n"
+    "# shellcheck disable=SC2016 # the job expands these\n"
+    "task='status=0\n"
+    "for shard in $(seq \"$SLURM_ARRAY_TASK_ID\" '\"$tasks $((shards - 1))\"'); do\n"
+    "    \"$FIELDLENS\" run . --shard \"$shard\" '\"$flags\"' || status=1\n"
+    "done\n"
+    "exit $status'\n"
+    "job=$(sbatch --parsable --job-name=fieldlens --array=\"0-$((tasks - 1))\" \\\n"
+    "    --output=task-%a.log \"$@\" --wrap=\"$task\")\n"
+    "sbatch --job-name=fieldlens-merge --dependency=\"afterany:${job%%;*}\" \\\n"
+    "    --output=merge.log \"$@\" --wrap=\"\\\"\\$FIELDLENS\\\" merge . $flags\"\n";
+
+/* On another machine a job starts in the home folder, with none of our variables. The folder goes
+ * by a variable, since parallel would replace braces in a --workdir. */
+static const char parallel_script[] =
+    "export FIELDLENS_PLAN=\"$PWD\"\n"
+    "seq 0 $((shards - 1)) | parallel --env FIELDLENS --env FIELDLENS_PLAN \"$@\" \\\n"
+    "    \"cd \\\"\\$FIELDLENS_PLAN\\\" && \\\"\\$FIELDLENS\\\" run . --threads 1 $flags --shard "
+    "{}\" ||\n"
+    "    echo 'Some shards failed.' >&2\n"
+    "\"$FIELDLENS\" merge . ${flags:+\"$flags\"}\n";
+
+/* A script works from its own folder, so the only outside text in it is the program's path. */
+static void write_script(const char *tool, const char *body, uint64_t count, const char *program,
+                         const char *flags, fl_buf *out)
 {
-    for (int i = 0; i < 2; i++) {
-        fl_buf *out = i ? parallel : slurm;
-        fl_buf_printf(out,
-                      "#!/bin/sh\n# Runs every shard and then the merge. Arguments go to %s.\nset "
-                      "-eu\ncd \"$(dirname \"$0\")\"\n[ -n \"${FIELDLENS:-}\" ] || FIELDLENS=",
-                      i ? "GNU parallel" : "sbatch");
-        fl_buf_shell_word(out, fl_cstr(program));
-        fl_buf_text(out, "\nexport FIELDLENS\n");
-    }
-    fl_buf_printf(slurm,
-                  "job=$(sbatch --parsable --job-name=fieldlens --array=0-%" PRIu64
-                  " --output=shard-%%a.log \"$@\" \\\n"
-                  "    --wrap='\"$FIELDLENS\" run . --shard \"$SLURM_ARRAY_TASK_ID\"%s')\n"
-                  "sbatch --job-name=fieldlens-merge --dependency=\"afterok:${job%%%%;*}\" "
-                  "--output=merge.log \"$@\" \\\n"
-                  "    --wrap='\"$FIELDLENS\" merge .%s'\n",
-                  count - 1, flags, flags);
-    fl_buf_printf(parallel,
-                  "seq 0 %" PRIu64 " | parallel \"$@\" '\"$FIELDLENS\" run . --threads 1%s --shard "
-                  "{}'\n\"$FIELDLENS\" merge .%s\n",
-                  count - 1, flags, flags);
+    fl_buf_printf(out,
+                  "#!/bin/sh\n# Runs every shard and then the merge. Arguments go to %s.\nset -eu\n"
+                  "cd \"$(dirname \"$0\")\"\n[ -n \"${FIELDLENS:-}\" ] || FIELDLENS=",
+                  tool);
+    fl_buf_shell_word(out, fl_cstr(program));
+    fl_buf_printf(out, "\nexport FIELDLENS\nshards=%" PRIu64 "\nflags=%s\n%s", count, flags, body);
 }
 
 /* Exports a shard into `folder`. */
@@ -125,9 +138,9 @@ bool fl_shards_plan(const fl_request *request, const char *folder, uint64_t coun
     cJSON_AddStringToObject(plan, "groundwork_sha256",
                             fl_sha256_of(fl_buf_view(&texts[GROUNDWORK])).hex);
     fl_document_write(plan, &texts[PLAN]);
-    write_scripts(count, program,
-                  fl_recipe_get(recipe, "segmenter-command") ? " --allow-commands" : "",
-                  &texts[SLURM], &texts[PARALLEL]);
+    const char *flags = fl_recipe_get(recipe, "segmenter-command") ? "--allow-commands" : "";
+    write_script("sbatch", slurm_script, count, program, flags, &texts[SLURM]);
+    write_script("GNU parallel", parallel_script, count, program, flags, &texts[PARALLEL]);
     ok = staging != NULL;
     for (size_t i = 0; i < FL_COUNT(names); fl_buf_free(&texts[i++]))
         ok = ok && fl_file_write(fl_path_in(&arena, fl_staging_path(staging), names[i]),
@@ -267,8 +280,8 @@ static bool check_all_done(plan *p, fl_error *err)
     return ok;
 }
 
-/* By links, so that a merge which is stopped can be run again. */
-static bool link_files(plan *p, const char *shard, const fl_export_file *file,
+/* A merge that was stopped has moved some of the files already, and can be run again. */
+static bool move_files(plan *p, const char *shard, const fl_export_file *file,
                        const fl_export_file *end, fl_error *err)
 {
     bool ok = true;
@@ -277,13 +290,14 @@ static bool link_files(plan *p, const char *shard, const fl_export_file *file,
                    *to = fl_path_in(&p->arena, p->folder, file->path);
         char *parent = fl_path_parent(to);
         struct stat status;
-        if (strstr(file->path, "../") || stat(from, &status) != 0 ||
+        bool is_moved = !fl_path_exists(from);
+        if (strstr(file->path, "../") || stat(is_moved ? to : from, &status) != 0 ||
             (uint64_t)status.st_size != file->bytes)
             ok = fl_fail(err, FL_BAD_INPUT,
                          "%s is not as its shard wrote it; remove %s and run that shard again",
                          from, shard);
         ok = ok && fl_folder_make(parent, err) &&
-             (fl_path_same(from, to) || link(from, to) == 0 || fl_fail_errno(err, "%s", to));
+             (is_moved || rename(from, to) == 0 || fl_fail_errno(err, "%s", to));
         free(parent);
     }
     return ok;
@@ -299,7 +313,7 @@ bool fl_shards_merge(const fl_request *request, const char *folder, fl_export_re
     for (uint64_t i = 0; ok && !was_merged && i < p.count; i++) {
         size_t before = report->files.count;
         ok = fl_manifest_read(shard_folder(&p, i), report, &labels, err) &&
-             link_files(&p, shard_folder(&p, i), report->files.items + before,
+             move_files(&p, shard_folder(&p, i), report->files.items + before,
                         report->files.items + report->files.count, err);
     }
     ok = ok &&

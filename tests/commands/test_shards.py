@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from disks import without
 from measures import bytes_read
 
 RECIPES = [
@@ -44,13 +45,70 @@ def test_shards_in_any_order_give_the_bytes_of_one_process(fl, flags):
     check_merged(fl, 5)
 
 
-def test_gnu_parallel_runs_a_plan(fl):
+def small_plan(fl, shards):
+    fl.run("split", fl.reviews, "--test-size", 0.2, "-o", "whole")
+    fl.run("plan", "whole", "--shards", shards, "-o", "plan")
+
+
+def program(fl, name, text):
+    Path(fl.write(name, "#!/bin/sh\n" + text)).chmod(0o755)
+    return str(Path(name).absolute())
+
+
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_gnu_parallel_runs_a_plan(fl, is_remote):
     if not shutil.which("parallel"):
         pytest.skip("GNU parallel is not installed")
     fl.run("split", fl.reviews, *RECIPES[0].split(), "-o", "whole")
     printed = fl.run("plan", "whole", "--shards", 3, "-o", "a 'plan' {} $x").stdout.decode()
-    subprocess.run(["sh", "-c", printed.splitlines()[0]], check=True)
+    # As a login does, it starts in another folder and without our variables.
+    login = program(fl, "login", 'shift 2; cd /; exec env -i PATH="$PATH" sh -c "$*"')
+    hosts = f" -S '2/{login} node'" * is_remote
+    subprocess.run(["sh", "-c", printed.splitlines()[0] + hosts], check=True)
     os.rename("a 'plan' {} $x", "plan")
+    check_merged(fl, 3)
+
+
+# Runs a job at once. As Slurm does, it refuses a large array, and holds `afterok` after a failure.
+SBATCH = """last=0
+for word; do case $word in
+    --array=0-*) last=${word#*=0-} ;;
+    --wrap=*) job=${word#*=} ;;
+    --dependency=afterok*) [ ! -e failed ] || exit 0 ;;
+esac; done
+[ "$last" -lt 3 ] || exit 1
+for task in $(seq 0 "$last"); do
+    SLURM_ARRAY_TASK_ID=$task sh -c "$job" >&2 || touch failed
+done
+echo '7;cluster'
+"""
+
+
+def test_slurm_runs_more_shards_than_an_array_holds_and_names_a_failed_one(fl):
+    small_plan(fl, 8)
+    program(fl, "bin/sbatch", SBATCH)
+    program(fl, "bin/scontrol", "echo 'MaxArraySize            = 3'")
+    failing = program(fl, "failing", f'[ "${{4:-}}" != 1 ] && exec "{fl.path}" "$@"')
+    env = {**os.environ, "PATH": f"{Path('bin').absolute()}:{os.environ['PATH']}"}
+
+    def submit(path):
+        options = {"env": {**env, "FIELDLENS": path}, "capture_output": True, "text": True}
+        return subprocess.run(["sh", "plan/slurm.sh"], check=True, **options).stderr
+
+    assert "1 shard is missing; run `fieldlens run DIR --shard K` for K in 1" in submit(failing)
+    submit(fl.path)
+    check_merged(fl, 8)
+
+
+def test_a_merge_needs_no_hard_links_and_goes_on_where_it_stopped(fl):
+    small_plan(fl, 3)
+    for shard in range(3):
+        fl.run("run", "plan", "--shard", shard)
+    fl.write("plan/shard-00002/test-00002-of-00003.jsonl", "")
+    fl.refuses("merge", "plan", saying="run that shard again", env=without("link"))
+    shutil.rmtree("plan/shard-00002")
+    fl.run("run", "plan", "--shard", 2)
+    fl.run("merge", "plan", env=without("link"))
     check_merged(fl, 3)
 
 

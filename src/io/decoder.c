@@ -1,7 +1,9 @@
 #include "io/decoder.h"
 
+#include <bzlib.h>
 #include <errno.h>
 #include <iconv.h>
+#include <lzma.h>
 #include <stdlib.h>
 #define ZLIB_CONST
 #include <zlib.h>
@@ -12,15 +14,64 @@
 #define PIECE_SIZE ((size_t)256 << 10)
 #define ZSTD_WINDOW_LOG 31 /* what `zstd --long=31` writes */
 #define GZIP_WINDOW_BITS (MAX_WBITS + 16)
+#define XZ_MEMORY ((uint64_t)2 << 30) /* xz writes dictionaries of up to 1.5 GiB */
+/* Deflate stops near 1,000 to 1, and the other codecs pass that only on endless repetition. */
+#define MAX_EXPANSION 5000
+#define EXPANSION_ALLOWED_FREELY ((uint64_t)256 << 20)
+
+typedef enum { GZIP, ZSTD, BZIP2, XZ, ENCODING } decoder_kind;
 
 struct fl_decoder {
-    enum { GZIP, ZSTD, ENCODING } kind;
+    decoder_kind kind;
     char *name;
-    bool unfinished; /* inside a member or frame */
-    z_stream gzip;
-    ZSTD_DStream *zstd;
-    iconv_t converter;
+    bool unfinished; /* inside a member, frame or stream */
+    union {
+        z_stream gzip;
+        ZSTD_DStream *zstd;
+        bz_stream bzip2;
+        lzma_stream xz;
+        iconv_t converter;
+    };
 };
+
+bool fl_check_expansion(uint64_t packed, uint64_t unpacked, fl_error *err)
+{
+    if (unpacked > EXPANSION_ALLOWED_FREELY && unpacked / MAX_EXPANSION > packed)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the file expands to over %d times its size; if that is meant, "
+                       "decompress it first",
+                       MAX_EXPANSION);
+    return true;
+}
+
+bool fl_check_packing(fl_str start, fl_error *err)
+{
+    const struct {
+        size_t at;
+        fl_str magic;
+        const char *what, *command;
+    } signs[] = {
+        {257, FL_STR("ustar\0"), "a tar archive", "tar xf"},
+        {257, FL_STR("ustar  \0"), "a tar archive", "tar xf"},
+        {0, FL_STR("7z\xBC\xAF\x27\x1C"), "a 7z archive", "7z x"},
+        {0, FL_STR("Rar!\x1A\x07"), "a rar archive", "unrar x"},
+        {0, FL_STR("PK\x07\x08"), "a zip archive in several parts", "7z x"},
+        {0, FL_STR("\x04\x22\x4D\x18"), "lz4 data", "lz4 -d"},
+        {0, FL_STR("\x02\x21\x4C\x18"), "lz4 data", "lz4 -d"},
+        {0, FL_STR("\x5D\0\0"), "lzma data", "xz -d"},
+        {0, FL_STR("LZIP\x01"), "lzip data", "lzip -d"},
+        {0, FL_STR("\x89LZO\0"), "lzo data", "lzop -d"},
+        {0, FL_STR("\x1F\x9D"), "the output of `compress`", "gzip -d"},
+        {0, FL_STR("\xFF\x06\0\0sNaPpY"), "snappy data", "snzip -d"},
+    };
+    for (size_t i = 0; i < FL_COUNT(signs); i++)
+        if (start.len > signs[i].at &&
+            fl_str_starts(fl_str_from(start, signs[i].at), signs[i].magic))
+            return fl_fail(err, FL_BAD_INPUT,
+                           "this is %s, which fieldlens cannot unpack; run `%s` on it first",
+                           signs[i].what, signs[i].command);
+    return true;
+}
 
 static bool starts_zstd(fl_str start)
 {
@@ -29,22 +80,39 @@ static bool starts_zstd(fl_str start)
     return skippable_frame || fl_str_starts(start, FL_STR("\x28\xB5\x2F\xFD"));
 }
 
+/* Text may start with "BZh" too, so the mark of the first block or of the end must follow. */
+static bool starts_bzip2(fl_str start)
+{
+    return start.len > 4 && fl_str_starts(start, FL_STR("BZh")) &&
+           (fl_str_starts(fl_str_from(start, 4), FL_STR("1AY&SY")) ||
+            fl_str_starts(fl_str_from(start, 4), FL_STR("\x17\x72\x45\x38\x50\x90")));
+}
+
+static fl_decoder *new_decoder(decoder_kind kind, const char *name)
+{
+    fl_decoder *decoder = FL_NEW(fl_decoder);
+    decoder->kind = kind;
+    decoder->name = fl_strdup(name);
+    return decoder;
+}
+
 fl_decoder *fl_decoder_for(fl_str start)
 {
-    bool gzip = fl_str_starts(start, FL_STR("\x1F\x8B"));
-    if (!gzip && !starts_zstd(start))
-        return NULL;
-    fl_decoder *decoder = FL_NEW(fl_decoder);
-    decoder->kind = gzip ? GZIP : ZSTD;
-    decoder->name = fl_strdup(gzip ? "gzip" : "zstd");
-    if (gzip) {
+    fl_decoder *decoder = NULL;
+    if (fl_str_starts(start, FL_STR("\x1F\x8B"))) {
+        decoder = new_decoder(GZIP, "gzip");
         if (inflateInit2(&decoder->gzip, GZIP_WINDOW_BITS) != Z_OK)
             fl_out_of_memory();
-    } else {
+    } else if (starts_zstd(start)) {
+        decoder = new_decoder(ZSTD, "zstd");
         decoder->zstd = ZSTD_createDStream();
         if (!decoder->zstd)
             fl_out_of_memory();
         ZSTD_DCtx_setParameter(decoder->zstd, ZSTD_d_windowLogMax, ZSTD_WINDOW_LOG);
+    } else if (starts_bzip2(start)) {
+        decoder = new_decoder(BZIP2, "bzip2");
+    } else if (fl_str_starts(start, FL_STR("\xFD\x37zXZ\0"))) {
+        decoder = new_decoder(XZ, "xz");
     }
     return decoder;
 }
@@ -59,8 +127,8 @@ fl_decoder *fl_decoder_from(const char *encoding, fl_error *err)
                      encoding);
         return NULL;
     }
-    fl_decoder *decoder = FL_NEW(fl_decoder);
-    *decoder = (fl_decoder){.kind = ENCODING, .name = fl_strdup(encoding), .converter = converter};
+    fl_decoder *decoder = new_decoder(ENCODING, encoding);
+    decoder->converter = converter;
     return decoder;
 }
 
@@ -70,13 +138,19 @@ static bool fail_damaged(const fl_decoder *decoder, const char *cause, fl_error 
                    decoder->name, cause);
 }
 
+/* Passes the zeros that may pad a stream, and says whether another one follows. */
+static bool skip_padding(fl_str *in)
+{
+    while (in->len > 0 && in->ptr[0] == '\0')
+        *in = fl_str_from(*in, 1);
+    return in->len > 0;
+}
+
 static bool run_gzip(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error *err)
 {
     z_stream *stream = &decoder->gzip;
     if (!decoder->unfinished) {
-        while (in->len > 0 && in->ptr[0] == '\0') /* gzip(1) allows padding after a member */
-            *in = fl_str_slice(*in, 1, in->len);
-        if (in->len == 0)
+        if (!skip_padding(in))
             return true;
         inflateReset(stream);
     }
@@ -106,6 +180,57 @@ static bool run_zstd(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error *err
     return !ZSTD_isError(result) || fail_damaged(decoder, ZSTD_getErrorName(result), err);
 }
 
+static bool run_bzip2(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error *err)
+{
+    bz_stream *stream = &decoder->bzip2;
+    if (!decoder->unfinished) {
+        if (!skip_padding(in))
+            return true;
+        BZ2_bzDecompressEnd(stream);
+        if (BZ2_bzDecompressInit(stream, 0, 0) != BZ_OK)
+            fl_out_of_memory();
+    }
+    stream->next_in = (char *)in->ptr; /* libbz2 does not write there */
+    stream->avail_in = (unsigned)in->len;
+    stream->next_out = fl_buf_reserve(out, PIECE_SIZE);
+    stream->avail_out = PIECE_SIZE;
+    int result = BZ2_bzDecompress(stream);
+    *in = fl_str_from(*in, in->len - stream->avail_in);
+    out->len += PIECE_SIZE - stream->avail_out;
+    decoder->unfinished = result != BZ_STREAM_END;
+    if (result == BZ_MEM_ERROR)
+        fl_out_of_memory();
+    return result == BZ_OK || result == BZ_STREAM_END ||
+           fail_damaged(decoder, result == BZ_DATA_ERROR ? "a bad block" : "a bad header", err);
+}
+
+static bool run_xz(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error *err)
+{
+    lzma_stream *stream = &decoder->xz;
+    if (!decoder->unfinished) {
+        if (!skip_padding(in))
+            return true;
+        if (lzma_stream_decoder(stream, XZ_MEMORY, 0) != LZMA_OK)
+            fl_out_of_memory();
+    }
+    stream->next_in = (const uint8_t *)in->ptr;
+    stream->avail_in = in->len;
+    stream->next_out = (uint8_t *)fl_buf_reserve(out, PIECE_SIZE);
+    stream->avail_out = PIECE_SIZE;
+    lzma_ret result = lzma_code(stream, LZMA_RUN);
+    *in = fl_str_from(*in, in->len - stream->avail_in);
+    out->len += PIECE_SIZE - stream->avail_out;
+    decoder->unfinished = result != LZMA_STREAM_END;
+    if (result == LZMA_MEM_ERROR)
+        fl_out_of_memory();
+    if (result == LZMA_MEMLIMIT_ERROR)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the xz data needs more than the limit of 2 GiB of memory; run `xz -d` on "
+                       "it first");
+    return result == LZMA_OK || result == LZMA_STREAM_END || result == LZMA_BUF_ERROR ||
+           fail_damaged(decoder, result == LZMA_DATA_ERROR ? "a bad block" : "a bad header", err);
+}
+
 static bool run_converter(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error *err)
 {
     if (in->len == 0)
@@ -124,10 +249,13 @@ static bool run_converter(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error
 
 bool fl_decoder_run(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error *err)
 {
-    if (decoder->kind == ENCODING)
-        return run_converter(decoder, in, out, err);
-    return decoder->kind == GZIP ? run_gzip(decoder, in, out, err)
-                                 : run_zstd(decoder, in, out, err);
+    static bool (*const runs[])(fl_decoder *, fl_str *, fl_buf *,
+                                fl_error *) = {[GZIP] = run_gzip,
+                                               [ZSTD] = run_zstd,
+                                               [BZIP2] = run_bzip2,
+                                               [XZ] = run_xz,
+                                               [ENCODING] = run_converter};
+    return runs[decoder->kind](decoder, in, out, err);
 }
 
 bool fl_decoder_finish(const fl_decoder *decoder, size_t unused, fl_error *err)
@@ -151,6 +279,10 @@ void fl_decoder_free(fl_decoder *decoder)
         inflateEnd(&decoder->gzip);
     else if (decoder->kind == ZSTD)
         ZSTD_freeDStream(decoder->zstd);
+    else if (decoder->kind == BZIP2)
+        BZ2_bzDecompressEnd(&decoder->bzip2);
+    else if (decoder->kind == XZ)
+        lzma_end(&decoder->xz);
     else
         iconv_close(decoder->converter);
     free(decoder->name);

@@ -1,4 +1,5 @@
-/* Turns one stream of bytes into another, a piece at a time: gzip, zstd, or a text encoding. */
+/* Turns one stream of bytes into another, a piece at a time: gzip, zstd, bzip2, xz, or a text
+ * encoding. */
 #ifndef FL_IO_DECODER_H
 #define FL_IO_DECODER_H
 
@@ -7,7 +8,15 @@
 
 typedef struct fl_decoder fl_decoder;
 
-/* For the compression that a stream's first four bytes announce; NULL if they announce none. */
+/* How much of a stream's start tells how it is packed. A tar archive's mark lies furthest in. */
+#define FL_MAGIC_SIZE 265
+
+/* Refuses what unpacks to both a large size and thousands of times its own. */
+FL_MUST_USE bool fl_check_expansion(uint64_t packed, uint64_t unpacked, fl_error *err);
+/* Refuses a stream whose start announces a compression or archive that has no decoder. */
+FL_MUST_USE bool fl_check_packing(fl_str start, fl_error *err);
+
+/* For the compression that a stream's start announces; NULL if it announces none. */
 fl_decoder *fl_decoder_for(fl_str start);
 /* From `encoding` to UTF-8. */
 fl_decoder *fl_decoder_from(const char *encoding, fl_error *err);

@@ -206,10 +206,23 @@ static fl_str take_extension(fl_str *name)
     return extension;
 }
 
+static bool names_packing(fl_str extension)
+{
+    static const char known[] =
+        "gz gzip zst zstd bz2 bzip2 xz zip 7z rar tar tgz tbz2 txz lz4 lzma lz lzo";
+    return extension.len > 0 && fl_str_word_index(known, extension) != FL_NONE;
+}
+
+fl_str fl_path_packing(const char *path)
+{
+    fl_str name = fl_path_name(path), extension = take_extension(&name);
+    return names_packing(extension) ? extension : FL_STR("");
+}
+
 fl_str fl_path_format(const char *path)
 {
     fl_str name = fl_path_name(path), extension = take_extension(&name);
-    bool is_packed =
-        extension.len > 0 && fl_str_word_index("gz gzip zst zstd", extension) != FL_NONE;
-    return is_packed ? take_extension(&name) : extension;
+    while (names_packing(extension))
+        extension = take_extension(&name);
+    return extension;
 }

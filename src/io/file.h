@@ -22,7 +22,9 @@ bool fl_path_same(const char *a, const char *b);
 bool fl_path_same_place(const char *a, const char *b);
 /* The last component, which borrows from `path`. */
 fl_str fl_path_name(const char *path);
-/* The extension that names the format, past that of any compression: "csv" of "a.csv.gz". */
+/* The last extension if it names a compression or an archive, even one that we cannot unpack. */
+fl_str fl_path_packing(const char *path);
+/* The extension that names the format, past all such: "csv" of "a.csv.gz". */
 fl_str fl_path_format(const char *path);
 
 /* The caller frees each of these results. */

@@ -1,6 +1,6 @@
 /* A plain file is read in place. Anything else flows, as far as it is asked for, through
  *
- *     file or pipe -> decompression -> re-encoding -> spool
+ *     file, pipe or zip's member -> decompression -> re-encoding -> spool
  *
  * where either of the middle stages may be absent. */
 #include "io/input.h"
@@ -13,16 +13,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "io/archive.h"
 #include "io/decoder.h"
 #include "io/spool.h"
 #include "io/stamp.h"
+#include "io/zip.h"
 
 #define READ_SIZE ((size_t)128 << 10)
-#define MAGIC_SIZE 4
 #define POLL_MILLISECONDS 50
-/* Deflate stops near 1,000 to 1, and zstd's bombs start near 30,000. */
-#define MAX_EXPANSION 5000
-#define EXPANSION_ALLOWED_FREELY ((uint64_t)256 << 20)
 
 typedef struct {
     fl_decoder *decoder; /* NULL in the first stage, which reads the descriptor */
@@ -38,6 +36,7 @@ struct fl_input {
     fl_stamp stamp;
     atomic_int descriptor; /* -1 while resting */
     pthread_mutex_t open_lock;
+    fl_archived *member; /* read in the descriptor's place, if set; `stamp` then holds its size */
 
     bool spooled;
     fl_spool spool;
@@ -125,8 +124,9 @@ static bool read_stored(fl_input *input, size_t len, fl_error *err)
     stage *first = &input->stages[0];
     char *room = fl_buf_reserve(&first->bytes, len);
     size_t got;
-    bool ok = input->stamp.is_file ? read_file(input, input->stored_read, room, len, &got, err)
-                                   : read_pipe(input, room, len, &got, err);
+    bool ok = input->member          ? fl_archived_read(input->member, room, len, &got, err)
+              : input->stamp.is_file ? read_file(input, input->stored_read, room, len, &got, err)
+                                     : read_pipe(input, room, len, &got, err);
     first->bytes.len += got;
     first->ended = got == 0;
     input->stored_read += got;
@@ -185,13 +185,8 @@ static void free_stages(fl_input *input)
 
 static bool check_expansion(fl_input *input, fl_error *err)
 {
-    uint64_t size = input->spool.size;
-    if (size > EXPANSION_ALLOWED_FREELY && size / MAX_EXPANSION > input->stored_read)
-        return fl_fail(err, FL_BAD_INPUT,
-                       "the file expands to over %d times its size; if that is meant, "
-                       "decompress it first",
-                       MAX_EXPANSION);
-    return true;
+    uint64_t packed = input->member ? fl_archive_size(input->member) : input->stored_read;
+    return fl_check_expansion(packed, input->spool.size, err);
 }
 
 static void spool_more(fl_input *input)
@@ -246,40 +241,123 @@ static bool open_descriptor(fl_input *input, fl_error *err)
     return true;
 }
 
-static bool choose_stages(fl_input *input, const char *encoding, fl_error *err)
+/* The start of what the last stage makes. Damage after its first byte is left for the reader. */
+static bool peek(fl_input *input, fl_str *start, fl_error *err)
 {
-    stage *first = &input->stages[input->stage_count++];
-    while (first->bytes.len < MAGIC_SIZE && !first->ended)
-        if (!read_stored(input, MAGIC_SIZE, err))
+    size_t index = input->stage_count - 1;
+    stage *last = &input->stages[index];
+    while (last->bytes.len < FL_MAGIC_SIZE && !last->ended) {
+        if (index > 0)
+            advance(input, index, input->failure);
+        else if (!read_stored(input, FL_MAGIC_SIZE, err))
             return false;
-    fl_decoder *decoder = fl_decoder_for(untaken(first));
+    }
+    *start = untaken(last);
+    return true;
+}
+
+/* A zip archive gets no stage, since it is read from its end. */
+static bool choose_stages(fl_input *input, const char *encoding, bool *is_zip, fl_error *err)
+{
+    fl_str start;
+    input->stage_count = 1;
+    if (!peek(input, &start, err))
+        return false;
+    fl_decoder *decoder = fl_decoder_for(start);
     if (decoder)
         input->stages[input->stage_count++].decoder = decoder;
-    if (encoding) {
+    if (!peek(input, &start, err) || !fl_check_packing(start, err))
+        return false;
+    *is_zip = fl_zip_starts(start);
+    if (encoding && !*is_zip) {
         decoder = fl_decoder_from(encoding, err);
         if (!decoder)
             return false;
         input->stages[input->stage_count++].decoder = decoder;
     }
-    input->spooled = input->stage_count > 1 || !input->stamp.is_file;
-    if (input->spooled)
-        input->failure = FL_NEW(fl_error);
+    input->spooled = input->stage_count > 1 || !input->stamp.is_file || input->member;
+    if (!input->spooled) {
+        free_stages(input);
+        free(input->failure);
+        input->failure = NULL;
+    }
     return true;
+}
+
+static fl_input *new_input(char *path)
+{
+    fl_input *input = FL_NEW(fl_input);
+    input->path = path;
+    input->descriptor = -1;
+    input->failure = FL_NEW(fl_error);
+    pthread_mutex_init(&input->open_lock, NULL);
+    pthread_mutex_init(&input->flow_lock, NULL);
+    return input;
+}
+
+static fl_input *abandon(fl_input *input, fl_error *err)
+{
+    fl_error_prepend(err, "%s", input->path);
+    fl_input_close(input);
+    return NULL;
+}
+
+static fl_input *open_stored(const char *path, const char *encoding, bool *is_zip, fl_error *err)
+{
+    bool is_stdin = strcmp(path, "-") == 0;
+    fl_input *input = new_input(fl_strdup(is_stdin ? "standard input" : path));
+    input->is_stdin = is_stdin;
+    return open_descriptor(input, err) && choose_stages(input, encoding, is_zip, err)
+               ? input
+               : abandon(input, err);
+}
+
+fl_input *fl_input_open_packed(const char *path, bool *is_zip, fl_error *err)
+{
+    return open_stored(path, NULL, is_zip, err);
+}
+
+/* Takes `member` over. */
+static fl_input *open_member(const char *archive, fl_archived *member, const char *encoding,
+                             fl_error *err)
+{
+    const fl_zip_member *entry = fl_archived_entry(member);
+    fl_input *input = new_input(fl_format("%s/%s", archive, entry->name));
+    input->member = member;
+    input->stamp = (fl_stamp){.is_file = true, .size = entry->size};
+    bool is_zip;
+    bool ok = choose_stages(input, encoding, &is_zip, err) &&
+              (!is_zip || fl_str_is_nocase(fl_path_format(input->path), "xlsx") ||
+               fl_fail(err, FL_BAD_INPUT,
+                       "this is a zip archive inside another; unpack the outer one first"));
+    return ok ? input : abandon(input, err);
 }
 
 fl_input *fl_input_open(const char *path, const char *encoding, fl_error *err)
 {
-    fl_input *input = FL_NEW(fl_input);
-    input->is_stdin = strcmp(path, "-") == 0;
-    input->path = fl_strdup(input->is_stdin ? "standard input" : path);
-    input->descriptor = -1;
-    pthread_mutex_init(&input->open_lock, NULL);
-    pthread_mutex_init(&input->flow_lock, NULL);
-    if (open_descriptor(input, err) && choose_stages(input, encoding, err))
-        return input;
-    fl_error_prepend(err, "%s", input->path);
-    fl_input_close(input);
-    return NULL;
+    char *holder = fl_archive_holding(path);
+    bool is_zip;
+    fl_input *input = open_stored(holder ? holder : path, encoding, &is_zip, err);
+    if (input && holder && !is_zip) {
+        fl_error_set(err, FL_BAD_INPUT,
+                     "this is neither a folder nor a zip archive; check the path");
+        input = abandon(input, err);
+    } else if (input && is_zip) {
+        char *archive = fl_strdup(input->path);
+        fl_archived *member;
+        if (!fl_archived_open(&input, holder ? path + strlen(holder) + 1 : NULL, &member, err))
+            fl_error_prepend(err, "%s", archive);
+        else if (member)
+            input = open_member(archive, member, encoding, err);
+        free(archive);
+    }
+    free(holder);
+    return input;
+}
+
+const fl_stamp *fl_input_stamp(const fl_input *input)
+{
+    return &input->stamp;
 }
 
 const char *fl_input_path(const fl_input *input)
@@ -334,7 +412,9 @@ void fl_input_discard(fl_input *input, uint64_t offset)
 
 void fl_input_rest(fl_input *input)
 {
-    if (!is_pipe(input) && input->descriptor >= 0)
+    if (input->member)
+        fl_archived_rest(input->member);
+    else if (!is_pipe(input) && input->descriptor >= 0)
         close(atomic_exchange(&input->descriptor, -1));
 }
 
@@ -344,6 +424,7 @@ void fl_input_close(fl_input *input)
         return;
     if (input->descriptor >= 0)
         close(input->descriptor);
+    fl_archived_close(input->member);
     free_stages(input);
     fl_spool_free(&input->spool);
     pthread_mutex_destroy(&input->open_lock);

@@ -4,13 +4,18 @@
 #ifndef FL_IO_INPUT_H
 #define FL_IO_INPUT_H
 
-#include "base/error.h"
+#include "io/stamp.h"
 
 typedef struct fl_input fl_input;
 
-/* "-" is standard input. `encoding` may be NULL. */
+/* "-" is standard input. `encoding` may be NULL. Of a zip archive it opens the member that the path
+ * goes on to name, as in "data.zip/train.csv", or else the only one. A workbook stays packed. */
 fl_input *fl_input_open(const char *path, const char *encoding, fl_error *err);
+/* The same, but every zip archive stays packed. */
+fl_input *fl_input_open_packed(const char *path, bool *is_zip, fl_error *err);
+/* For messages, and for telling the format. A member's path includes its name. */
 const char *fl_input_path(const fl_input *input);
+const fl_stamp *fl_input_stamp(const fl_input *input);
 /* `*got` falls short of `len` only at the end. After a failure it counts the bytes that came
  * before the damage. Unlike those of fl_input_open, errors do not name the file. */
 FL_MUST_USE bool fl_input_read(fl_input *input, uint64_t offset, void *bytes, size_t len,

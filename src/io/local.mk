@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/io/archive.c \
+	src/io/archive.h \
 	src/io/child.c \
 	src/io/child.h \
 	src/io/decoder.c \

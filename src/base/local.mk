@@ -19,6 +19,8 @@ libfieldlens_a_SOURCES += \
 	src/base/number.h \
 	src/base/numbering.c \
 	src/base/numbering.h \
+	src/base/oniguruma.c \
+	src/base/oniguruma.h \
 	src/base/option.c \
 	src/base/option.h \
 	src/base/packed.h \

@@ -31,26 +31,28 @@ static const fl_option_group seed_group = {"seed", "Seed", FL_OPTIONS(seed)},
                              output_group = {"output", "Output", FL_OPTIONS(output)};
 
 extern const fl_stage_type fl_where_stage, fl_set_stage, fl_fields_stage, fl_drop_stage,
-    fl_rename_stage, fl_explode_stage, fl_class_label_stage, fl_rows_stage, fl_exclude_rows_stage,
-    fl_head_stage, fl_sample_stage, fl_shuffle_stage, fl_sort_stage, fl_dedupe_stage,
-    fl_template_stage, fl_tokenize_stage, fl_task_stage, fl_encode_stage, fl_batch_stage;
+    fl_rename_stage, fl_explode_stage, fl_flatten_stage, fl_class_label_stage, fl_rows_stage,
+    fl_exclude_rows_stage, fl_head_stage, fl_sample_stage, fl_shuffle_stage, fl_sort_stage,
+    fl_dedupe_stage, fl_template_stage, fl_tokenize_stage, fl_task_stage, fl_encode_stage,
+    fl_batch_stage;
 
 static const struct {
     const fl_stage_type *stage;
     const fl_option_group *group;
 } entries[] = {
-    {.group = &fl_source_options},     {.group = &seed_group},
-    {.stage = &fl_where_stage},        {.stage = &fl_set_stage},
-    {.stage = &fl_fields_stage},       {.stage = &fl_drop_stage},
-    {.stage = &fl_rename_stage},       {.stage = &fl_explode_stage},
-    {.stage = &fl_class_label_stage},  {.stage = &fl_rows_stage},
-    {.stage = &fl_exclude_rows_stage}, {.stage = &fl_head_stage},
-    {.stage = &fl_sample_stage},       {.stage = &fl_shuffle_stage},
-    {.stage = &fl_sort_stage},         {.stage = &fl_dedupe_stage},
-    {.group = &fl_split_options},      {.group = &fields_group},
-    {.stage = &fl_template_stage},     {.stage = &fl_tokenize_stage},
-    {.stage = &fl_task_stage},         {.stage = &fl_encode_stage},
-    {.stage = &fl_batch_stage},        {.group = &output_group},
+    {.group = &fl_source_options}, {.group = &seed_group},
+    {.stage = &fl_where_stage},    {.stage = &fl_set_stage},
+    {.stage = &fl_fields_stage},   {.stage = &fl_drop_stage},
+    {.stage = &fl_rename_stage},   {.stage = &fl_explode_stage},
+    {.stage = &fl_flatten_stage},  {.stage = &fl_class_label_stage},
+    {.stage = &fl_rows_stage},     {.stage = &fl_exclude_rows_stage},
+    {.stage = &fl_head_stage},     {.stage = &fl_sample_stage},
+    {.stage = &fl_shuffle_stage},  {.stage = &fl_sort_stage},
+    {.stage = &fl_dedupe_stage},   {.group = &fl_split_options},
+    {.group = &fields_group},      {.stage = &fl_template_stage},
+    {.stage = &fl_tokenize_stage}, {.stage = &fl_task_stage},
+    {.stage = &fl_encode_stage},   {.stage = &fl_batch_stage},
+    {.group = &output_group},
 };
 
 const fl_option_group *fl_stage_catalog(size_t index)

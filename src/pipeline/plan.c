@@ -85,6 +85,7 @@ static fl_stream *run_step(const fl_request *request, size_t split, const fl_sec
                            fl_stream *input, fl_error *err)
 {
     fl_stage *stage = new_stage(request, step->group, step, input);
+    stage->binding.split = split;
     fl_selection selection;
     fl_stream *output = NULL;
     fl_buf label = {0};

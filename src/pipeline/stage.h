@@ -18,6 +18,7 @@ typedef struct {
 
     const char *label; /* of a step, for messages: "--head 10" */
     size_t step;       /* its place among the steps, if it is one */
+    size_t split;      /* of the source, for a step */
     fl_stream *input;  /* the rows that reach the stage; one that fits something sweeps them */
     /* After the split: the rows that may be learnt from, with no held-out row among them, as
      * they were before the template. NULL unless the stage `learns`. */

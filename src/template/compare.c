@@ -143,6 +143,10 @@ bool j_compare(j_machine *m, j_operator op, j_value a, j_value b)
         return j_equal(m, a, b) == (op == J_EQ);
     if (op == J_IN || op == J_NOT_IN)
         return j_contains(m, b, a) == (op == J_IN);
+    if (m->is_filter && (a.kind <= J_NONE || b.kind <= J_NONE)) {
+        m->met_null_order = true;
+        return false;
+    }
     int order = j_order(m, a, b);
     return order == 0    ? op == J_LE || op == J_GE
            : order == -1 ? op == J_LT || op == J_LE

@@ -1,5 +1,28 @@
 /* Evaluates expressions. */
 #include "template/builtins/builtins.h"
+#include "template/field_names.h"
+
+/* The fields "NAME.a" and "NAME.b.c" as one nested dict; J_UNSET if there are none. */
+static j_value gather_dotted(j_machine *m, fl_str name)
+{
+    j_value whole = {0};
+    const fl_value *row = m->input->row;
+    for (const fl_member *field = row->members; field < row->members + row->len; field++) {
+        if (!fl_is_dotted_member(field->key, name))
+            continue;
+        j_value dict = whole = whole.kind ? whole : j_collection(m, J_DICT, 0);
+        fl_str rest = fl_str_from(field->key, name.len + 1), key = rest;
+        while (memchr(rest.ptr, '.', rest.len) && dict.kind == J_DICT) {
+            fl_str_next(&rest, '.', &key);
+            if (!j_find(m, dict, j_str(key)))
+                j_store(m, dict, j_str(key), j_collection(m, J_DICT, 0));
+            dict = *j_find(m, dict, j_str(key));
+        }
+        if (dict.kind == J_DICT)
+            j_store(m, dict, j_str(rest), j_import(m, &field->value));
+    }
+    return whole;
+}
 
 static inline j_value look_up(j_machine *m, const j_node *node)
 {
@@ -15,6 +38,9 @@ static inline j_value look_up(j_machine *m, const j_node *node)
         if (!field && m->input->whole_row &&
             fl_str_is(m->template->spellings.keys.items[node->name], FL_WHOLE_ROW))
             field = m->input->whole_row;
+        if (!field && !name->global && m->template->dialect == FL_JINJA_EXPRESSION &&
+            (*variable = gather_dotted(m, m->template->spellings.keys.items[node->name])).kind)
+            return *variable;
         if (!field && !name->global)
             return (j_value){.kind = J_UNDEFINED, .origin = node};
         *variable = field ? j_import(m, field) : j_bind_method(m, name->global, j_none());

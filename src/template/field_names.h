@@ -22,4 +22,11 @@ const char *fl_field_hint(const fl_template *template, const fl_schema *schema, 
 void fl_advise_on_bare_name(fl_str source, fl_dialect dialect, const fl_schema *schema,
                             fl_error *err);
 
+/* Whether `field` is called "PARENT.something". An expression reads such fields as the members of
+ * PARENT, where no field has that name itself. */
+static inline bool fl_is_dotted_member(fl_str field, fl_str parent)
+{
+    return field.len > parent.len && field.ptr[parent.len] == '.' && fl_str_starts(field, parent);
+}
+
 #endif

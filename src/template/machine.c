@@ -102,6 +102,7 @@ void fl_renderer_free(fl_renderer *renderer)
         return;
     fl_arena_free(&renderer->arena);
     fl_buf_free(&renderer->text);
+    j_regexes_free(renderer->regexes);
     free(renderer->result.substitutions.items);
     free(renderer->result.generations.items);
     free(renderer);
@@ -124,7 +125,7 @@ static void start(j_machine *m, const fl_template *template, const fl_render_inp
     m->most_text = MOST_TEXT;
     m->checks = m->depth = m->captures = m->text.len = 0;
     m->result.substitutions.count = m->result.generations.count = 0;
-    m->met_number_as_text = false;
+    m->is_filter = m->met_number_as_text = m->met_null_order = false;
 }
 
 bool fl_render(fl_renderer *renderer, const fl_template *template, const fl_render_input *input,
@@ -159,6 +160,7 @@ bool fl_evaluate_truth(fl_renderer *renderer, const fl_template *expression,
                        const fl_render_input *input, bool *out, fl_error *err)
 {
     start(renderer, expression, input, err);
+    renderer->is_filter = true;
     if (setjmp(renderer->escape))
         return false;
     *out = j_truth(j_eval(renderer, expression->root));
@@ -168,6 +170,11 @@ bool fl_evaluate_truth(fl_renderer *renderer, const fl_template *expression,
 bool fl_met_number_as_text(const fl_renderer *renderer)
 {
     return renderer->met_number_as_text;
+}
+
+bool fl_met_null_order(const fl_renderer *renderer)
+{
+    return renderer->met_null_order;
 }
 
 /* Fails at the first check of the limits. */

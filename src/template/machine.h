@@ -41,6 +41,11 @@ typedef struct {
     j_value keywords; /* a dict, or J_UNSET */
 } j_arguments;
 
+/* The patterns that a machine has compiled, kept from run to run. */
+typedef struct j_regexes j_regexes;
+/* Accepts NULL. */
+void j_regexes_free(j_regexes *regexes);
+
 struct j_machine {
     const fl_template *template;
     const fl_render_input *input;
@@ -58,7 +63,9 @@ struct j_machine {
     /* The output. A string is built at its end, and then cut off into the arena. */
     fl_buf text;
     fl_rendering result;
-    bool met_number_as_text;
+    j_regexes *regexes; /* or NULL */
+    bool is_filter;     /* an order with null is false, and no error */
+    bool met_number_as_text, met_null_order;
     fl_error *err;
     jmp_buf escape;
 };

@@ -73,14 +73,16 @@ void fl_renderer_free(fl_renderer *renderer);
 
 FL_MUST_USE bool fl_render(fl_renderer *renderer, const fl_template *template,
                            const fl_render_input *input, fl_rendering *out, fl_error *err);
-/* These two are for expressions. The value is in `arena` or borrows from the row; undefined
- * becomes null. */
+/* For an expression. The value is in `arena` or borrows from the row; undefined becomes null. */
 FL_MUST_USE bool fl_evaluate(fl_renderer *renderer, const fl_template *expression,
                              const fl_render_input *input, fl_arena *arena, fl_value *out,
                              fl_error *err);
+/* For a filter, in which `<` and its like are false if a side is null or absent. */
 FL_MUST_USE bool fl_evaluate_truth(fl_renderer *renderer, const fl_template *expression,
                                    const fl_render_input *input, bool *out, fl_error *err);
 /* Whether its last use found a number unequal to a text that spells it, as in `"9" == 9`. */
 bool fl_met_number_as_text(const fl_renderer *renderer);
+/* Whether its last use, as a filter, made such a comparison with null. */
+bool fl_met_null_order(const fl_renderer *renderer);
 
 #endif

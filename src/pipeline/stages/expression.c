@@ -11,13 +11,26 @@ typedef struct {
     bool reads_whole_row;
 } expression_step;
 
+/* After --flatten, `meta.score` is a field, and the expression reaches it through `meta`. */
+static bool bind_dotted(fl_binding *binding, fl_str name)
+{
+    bool is_found = false;
+    for (size_t i = 0; i < binding->in->field_count; i++) {
+        if (fl_is_dotted_member(binding->in->fields[i].name, name)) {
+            fl_bind_optional(binding, binding->in->fields[i].name);
+            is_found = true;
+        }
+    }
+    return is_found;
+}
+
 static bool bind_name(fl_binding *binding, const expression_step *step, fl_str name, fl_error *err)
 {
     if (fl_template_defines(step->expression, name) || fl_str_is(name, FL_WHOLE_ROW)) {
         fl_bind_optional(binding, name);
         return true;
     }
-    if (fl_bind_field(binding, name, err))
+    if (fl_bind_field(binding, name, err) || bind_dotted(binding, name))
         return true;
     fl_str near = fl_nearest_field(step->expression, binding->in, name);
     if (near.ptr && !fl_is_bare_name(FL_JINJA_EXPRESSION, near))
@@ -87,6 +100,11 @@ static bool filter(const void *state, void *renderer, const fl_row *row, fl_emit
                                      "float` makes a number of text",
                                      step->label),
                      row->number);
+    if (fl_met_null_order(renderer))
+        fl_tally_row(
+            out->tally, FL_NOTED,
+            fl_arena_format(out->arena, "in %s, a comparison with null is false", step->label),
+            row->number);
     if (!holds)
         fl_tally_row(out->tally, FL_LEFT_OUT, step->label, row->number);
     return !holds || fl_emit(out, row, err);

@@ -7,6 +7,7 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/stages/encode.c \
 	src/pipeline/stages/encode.h \
 	src/pipeline/stages/expression.c \
+	src/pipeline/stages/flatten.c \
 	src/pipeline/stages/positions.c \
 	src/pipeline/stages/reshape.c \
 	src/pipeline/stages/sort.c \

@@ -3,8 +3,8 @@
 #include "base/number.h"
 #include "base/suggest.h"
 
-static const j_builtin *const filter_tables[] = {j_json_filters, j_text_filters, j_list_filters,
-                                                 j_number_filters, NULL};
+static const j_builtin *const filter_tables[] = {j_json_filters,   j_text_filters,  j_list_filters,
+                                                 j_number_filters, j_regex_filters, NULL};
 
 static bool serves(const j_builtin *builtin, fl_dialect dialect)
 {
@@ -30,7 +30,7 @@ const char *fl_filter_name(fl_dialect dialect, size_t index)
 
 const j_builtin *j_filter_named(fl_dialect dialect, fl_str name, bool is_test, fl_error *err)
 {
-    static const j_builtin *const test_tables[] = {j_tests, NULL};
+    static const j_builtin *const test_tables[] = {j_tests, j_regex_tests, NULL};
     const j_builtin *const *tables = is_test ? test_tables : filter_tables;
     for (size_t i = 0; tables[i]; i++) {
         const j_builtin *found = find(tables[i], dialect, name);

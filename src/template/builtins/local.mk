@@ -6,6 +6,9 @@ libfieldlens_a_SOURCES += \
 	src/template/builtins/globals.c \
 	src/template/builtins/list_filters.c \
 	src/template/builtins/number_filters.c \
+	src/template/builtins/regex.c \
+	src/template/builtins/regex_syntax.c \
+	src/template/builtins/regex_syntax.h \
 	src/template/builtins/str_methods.c \
 	src/template/builtins/tests.c \
 	src/template/builtins/text_filters.c \

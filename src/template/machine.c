@@ -105,6 +105,7 @@ void fl_renderer_free(fl_renderer *renderer)
     j_regexes_free(renderer->regexes);
     free(renderer->result.substitutions.items);
     free(renderer->result.generations.items);
+    free(renderer->result.turns.items);
     free(renderer);
 }
 
@@ -124,6 +125,7 @@ static void start(j_machine *m, const fl_template *template, const fl_render_inp
     m->until_check = STEPS_BETWEEN_CHECKS;
     m->most_text = MOST_TEXT;
     m->checks = m->depth = m->captures = m->text.len = 0;
+    m->result.substitutions.count = m->result.generations.count = m->result.turns.count = 0;
     m->result.substitutions.count = m->result.generations.count = 0;
     m->is_filter = m->met_number_as_text = m->met_null_order = false;
 }

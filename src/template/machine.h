@@ -63,6 +63,7 @@ struct j_machine {
     /* The output. A string is built at its end, and then cut off into the arena. */
     fl_buf text;
     fl_rendering result;
+    bool awaits_turn; /* in a pass over numbers, which may yet name a chat's turn */
     j_regexes *regexes; /* or NULL */
     bool is_filter;     /* an order with null is false, and no error */
     bool met_number_as_text, met_null_order;

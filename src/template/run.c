@@ -26,10 +26,41 @@ static void bind(j_machine *m, j_scope *scope, uint32_t name, j_value value)
     binding->value = value;
 }
 
+/* NULL unless the value is a chat's turn. */
+static const char *role_of(j_machine *m, j_value value)
+{
+    const j_value *role = value.kind == J_DICT ? j_find(m, value, j_str(FL_STR("role"))) : NULL;
+    return role && role->kind == J_STR ? role->text : NULL;
+}
+
+static const char *current_role(const j_machine *m)
+{
+    return m->result.turns.count ? m->result.turns.items[m->result.turns.count - 1].role : NULL;
+}
+
+/* A turn that has printed nothing is forgotten. */
+static void start_turn(j_machine *m, const char *role)
+{
+    fl_turn_starts *turns = &m->result.turns;
+    turns->count -= turns->count > 0 && turns->items[turns->count - 1].start == m->text.len;
+    if (role != current_role(m))
+        FL_PUSH(*turns, (fl_turn_start){(uint32_t)m->text.len, role});
+    m->awaits_turn = false;
+}
+
+static void start_pass(j_machine *m, j_value item, const char *outer_role)
+{
+    const char *role = role_of(m, item);
+    start_turn(m, role ? role : outer_role);
+    m->awaits_turn = item.kind == J_INT;
+}
+
 static void assign(j_machine *m, const j_node *target, j_value value)
 {
     if (target->kind == J_NAME) {
         bind(m, m->scope, target->name, value);
+        if (m->awaits_turn && m->captures == 0 && role_of(m, value))
+            start_turn(m, role_of(m, value));
         return;
     }
     m->node = target;
@@ -101,18 +132,24 @@ static flow run_loop(j_machine *m, const j_node *node, j_scope *parent, j_value 
         loop->untested = loop->items;
         loop->items = *j_collection(m, J_LIST, loop->untested.count).list;
     }
+    bool follows_turns = m->template->dialect == FL_JINJA_CHAT && m->captures == 0;
+    const char *outer_role = current_role(m);
     for (; loop->index < j_loop_reach(m, loop, loop->index + 1); loop->index++) {
         /* What one pass sets ends with that pass. */
         for (j_binding *binding = scope->bindings; binding; binding = binding->next)
             binding->value.kind = J_UNSET;
         bind(m, scope, J_NAME_LOOP, (j_value){.kind = J_LOOP, .object = loop});
         assign(m, node->a, loop->items.items[loop->index]);
+        if (follows_turns)
+            start_pass(m, loop->items.items[loop->index], outer_role);
         if (run_body(m, node->body) == BREAKS)
             break;
         /* As in Python, a loop sees its list grow or shrink. */
         if (source.kind == J_LIST && !node->c)
             loop->items = *source.list;
     }
+    if (follows_turns)
+        start_turn(m, outer_role);
     m->scope = outer;
     return loop->index == 0 && loop->items.count == 0
                ? run_in(m, new_scope(m, parent), node->otherwise)

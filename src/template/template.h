@@ -46,6 +46,15 @@ typedef struct {
 } fl_span;
 typedef FL_VEC(fl_span) fl_spans;
 
+/* From byte `start` on, the text is printed by a loop that is at one turn of a chat: a dict with
+ * a `role`. The address of that role's text tells the turn, even if the template rebuilt the dict.
+ * It is NULL outside every turn, and only for comparing. */
+typedef struct {
+    uint32_t start;
+    const char *role;
+} fl_turn_start;
+typedef FL_VEC(fl_turn_start) fl_turn_starts;
+
 typedef struct {
     const fl_value *row; /* a map of the variables */
     uint64_t seed;       /* for `choice` and `random` */
@@ -61,6 +70,7 @@ typedef struct {
     fl_str text;
     fl_spans substitutions; /* of each {{ }} */
     fl_spans generations;
+    fl_turn_starts turns;  /* of FL_JINJA_CHAT */
     fl_name_use undefined; /* the first undefined value that was printed; no name if none */
 } fl_rendering;
 

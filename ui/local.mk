@@ -26,6 +26,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/loop.h \
 	ui/controllers/options.c \
 	ui/controllers/options.h \
+	ui/controllers/reading.c \
+	ui/controllers/reading.h \
 	ui/controllers/review.c \
 	ui/controllers/review.h \
 	ui/controllers/rows.c \

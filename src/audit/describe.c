@@ -58,3 +58,11 @@ void fl_summary_describe(const fl_field_summary *field, fl_buf *out)
                       fl_grouped(lengths->longest).text);
     }
 }
+
+bool fl_frequency_as_null_word(const fl_frequency *value, fl_buf *out)
+{
+    size_t start = out->len;
+    fl_value_print(&value->value, out);
+    fl_str word = fl_str_from(fl_buf_view(out), start);
+    return !value->is_cut && !memchr(word.ptr, ',', word.len) && !memchr(word.ptr, '\0', word.len);
+}

@@ -12,5 +12,7 @@ void fl_summary_describe(const fl_field_summary *field, fl_buf *out);
 bool fl_summary_is_class(const fl_field_summary *field);
 /* A class label goes by its name. */
 void fl_frequency_describe(const fl_field_summary *field, const fl_frequency *value, fl_buf *out);
+/* Appends the value as an item of --null's list. False if that list cannot hold it. */
+bool fl_frequency_as_null_word(const fl_frequency *value, fl_buf *out);
 
 #endif

@@ -198,6 +198,7 @@ static const ui_action actions[] = {
     {"R", "save-recipe", "Save the recipe", .run = ui_save_recipe},
     {"O", "open", "Open another dataset", .run = ui_pick_source},
     {":", "action", "Run an action by name, go to a row, or add --options", .run = ask_action},
+    {"!", "warnings", "Read the warnings again", .run = ui_help_open_warnings},
     {"? F1", "help", "List the keys", ui_help_open, "help"},
     {"Esc", "back", "Go back", .run = back},
     {"q", "quit", "Go back, then quit", back_or_quit, "quit"},

@@ -2,6 +2,7 @@
 #include "audit/describe.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/options.h"
+#include "ui/controllers/reading.h"
 #include "ui/state/scans.h"
 
 static void follow_field(ui_app *app, const ui_survey_result *survey)
@@ -187,13 +188,23 @@ static void status(ui_app *app, fl_buf *out)
                              : "exact counts, of all rows");
 }
 
+static const char *idle_actions(const ui_app *app)
+{
+    return app->fields.pane == UI_FIELDS_PANE ? "leave-out null show-rows" : "type reading";
+}
+
 static const ui_action actions[] = {
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
     {"Enter", "show-rows", "Show the rows of a bar or a problem", show_rows, "show rows"},
     {"x", "leave-out", "Leave those rows out", leave_out, "leave out"},
+    {"t", "type", "Choose the type that the column is read as", ui_choose_type, "type"},
+    {"n", "null", "Read the bar's value as null, or list such cells", ui_take_as_null, "null"},
+    {"a", "reading", "Set how the source is read: decimal mark, rows to skip, trimming and more",
+     ui_choose_reading, "reading"},
     {"c", "measure", "Count lengths in characters, words or tokens", next_measure, "unit"},
     {"F", "values", "Show the commonest values, or the histogram", switch_values, "values"},
 };
 
-const ui_screen ui_fields_screen = {"Fields", UI_ACTIONS(actions), draw, update, move, handle,
-                                    back,     .status = status};
+const ui_screen ui_fields_screen = {
+    "Fields",         UI_ACTIONS(actions),         draw, update, move, handle, back,
+    .status = status, .idle_actions = idle_actions};

@@ -2,16 +2,44 @@
 
 static void add_line(ui_app *app, const char *keys, const char *text, const char *name)
 {
-    FL_PUSH(app->help.lines, (ui_help_line){keys, text, name});
+    FL_PUSH(app->help.lines, (ui_help_line){keys, text, .name = name});
+}
+
+/* False if the page cannot be shown now. */
+static bool start_page(ui_app *app, const char *title)
+{
+    if (app->dialog == &ui_help_dialog || app->export.is_exporting)
+        return false;
+    app->help.title = title;
+    app->help.lines.count = app->help.pager.top = 0;
+    return true;
+}
+
+static void show_page(ui_app *app)
+{
+    app->below_help = app->dialog;
+    app->dialog = &ui_help_dialog;
+}
+
+void ui_help_open_warnings(ui_app *app)
+{
+    const fl_intern *warnings = &app->session.pool.warnings;
+    if (warnings->keys.count == 0) {
+        ui_say(app, UI_PLAIN, "there has been no warning");
+    } else if (start_page(app, "Warnings, the latest first")) {
+        for (size_t i = warnings->keys.count; i-- > 0;)
+            FL_PUSH(app->help.lines, (ui_help_line){.warning = warnings->keys.items[i]});
+        app->warnings_shown = warnings->keys.count;
+        show_page(app);
+    }
 }
 
 void ui_help_open(ui_app *app)
 {
     const ui_screen *layer;
     const char *keys, *text;
-    if (app->dialog == &ui_help_dialog || app->export.is_exporting)
+    if (!start_page(app, "Keys"))
         return;
-    app->help.lines.count = app->help.pager.top = 0;
     if (app->screen == &ui_template_screen && app->template.is_editing) {
         add_line(app, NULL, "Editor", NULL);
         for (size_t i = 0; ui_editor_help(i, &keys, &text); i++)
@@ -30,8 +58,7 @@ void ui_help_open(ui_app *app)
              action < layer->actions + layer->action_count; action++)
             add_line(app, action->keys, action->help, action->name);
     }
-    app->below_help = app->dialog;
-    app->dialog = &ui_help_dialog;
+    show_page(app);
 }
 
 static void draw(ui_app *app, ui_area area)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "base/utf8.h"
 #include "pipeline/catalog.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
@@ -63,23 +64,29 @@ static bool take_option(ui_app *app, const char *option, fl_error *err)
     return true;
 }
 
+void ui_offer_option(ui_app *app, const fl_option *option)
+{
+    fl_buf value = {0};
+    fl_buf_text(&value, "= ");
+    ui_option_value(ui_recipe(&app->session), option->name, &value);
+    value.len = fl_utf8_offset(fl_buf_view(&value), 62);
+    ui_menu_add(app, option->name,
+                ui_option(app, option->name) ? fl_buf_cstr(&value) : option->help, NULL);
+    fl_buf_free(&value);
+}
+
 void ui_choose_option(ui_app *app, const char *title, const char *groups)
 {
     const fl_option_group *group;
-    fl_arena arena = {0};
     ui_menu(app, title, false, take_option);
     for (size_t i = 0; (group = fl_stage_catalog(i)); i++) {
         if (groups ? group->is_step || fl_str_word_index(groups, fl_cstr(group->name)) == FL_NONE
                    : !group->is_step)
             continue;
         for (const fl_option *option = group->options; option < group->options + group->count;
-             option++) {
-            const char *value = ui_option(app, option->name);
-            ui_menu_add(app, option->name,
-                        value ? fl_arena_format(&arena, "= %.60s", value) : option->help, NULL);
-        }
+             option++)
+            ui_offer_option(app, option);
     }
-    fl_arena_free(&arena);
 }
 
 void ui_cycle_option(ui_app *app, const char *option, const char *presets, bool forwards)

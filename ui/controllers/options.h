@@ -12,6 +12,8 @@ FL_MUST_USE bool ui_set_option(ui_app *app, const char *option, const char *valu
 void ui_put_option(ui_app *app, const char *option, const char *value);
 /* Switches a flag, or asks for a value. */
 void ui_edit_option(ui_app *app, const char *option);
+/* Adds the option to the open menu, with its value or else its help. */
+void ui_offer_option(ui_app *app, const fl_option *option);
 /* A menu of the options of some groups, or of the steps for NULL. */
 void ui_choose_option(ui_app *app, const char *title, const char *groups);
 /* Sets the value after or before the present one, among `presets` and no value. */

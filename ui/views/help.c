@@ -24,13 +24,26 @@ static void add_key(ui_rich *page, const ui_help_line *line, int width)
     } while (key.next < keys.len || part.next < text.len);
 }
 
+static void add_warning(ui_rich *page, fl_str text, int width)
+{
+    ui_line part = {0};
+    do {
+        part = ui_wrap(text, part.next, FL_MAX(width - 4, 1));
+        ui_rich_add(page, UI_WARN, part.start == 0 ? FL_STR(" ! ") : FL_STR("   "));
+        ui_rich_print(page, UI_PLAIN, "%.*s\n",
+                      FL_STR_ARG(fl_str_slice(text, part.start, part.end)));
+    } while (part.next < text.len);
+}
+
 void ui_help_draw(ui_help_view *view, ui_area area)
 {
     ui_area pane = ui_centred(area, FL_MIN(area.width, WIDEST), area.height),
-            inner = ui_popup(pane, "Keys");
+            inner = ui_popup(pane, view->title);
     ui_rich_clear(&view->page);
     for (size_t i = 0; i < view->lines.count; i++) {
-        if (view->lines.items[i].keys)
+        if (view->lines.items[i].warning.ptr)
+            add_warning(&view->page, view->lines.items[i].warning, inner.width);
+        else if (view->lines.items[i].keys)
             add_key(&view->page, &view->lines.items[i], inner.width);
         else
             ui_rich_print(&view->page, UI_BOLD, i ? "\n %s\n" : " %s\n", view->lines.items[i].text);

@@ -1,4 +1,4 @@
-/* The list of keys. */
+/* The list of keys, or of warnings. */
 #ifndef UI_VIEWS_HELP_H
 #define UI_VIEWS_HELP_H
 
@@ -7,9 +7,11 @@
 /* All are borrowed. Without `keys` it is a heading. `name` may be NULL. */
 typedef struct {
     const char *keys, *text, *name;
+    fl_str warning; /* if set, the line is just this */
 } ui_help_line;
 
 typedef struct {
+    const char *title;
     FL_VEC(ui_help_line) lines;
     ui_rich page;
     ui_pager pager;

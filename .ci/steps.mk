@@ -1,0 +1,50 @@
+# The steps that .ci/run takes after the tests, side by side. The longest come first.
+SHELL = /bin/bash
+.SHELLFLAGS = -euo pipefail -c
+.ONESHELL:
+.SILENT:
+STEPS = tidy asan tsan oracles fuzz conformance linters
+.PHONY: all $(STEPS)
+all: $(STEPS)
+
+DONE = echo "== $@: $$SECONDS s"
+# Each build is a make of its own, with its own jobs.
+ALONE = unset MAKEFLAGS MAKELEVEL MFLAGS
+
+# On the portable paths, which the plain build does not take.
+asan:
+	$(ALONE)
+	.ci/check-with build-asan CPPFLAGS=-DFL_PORTABLE \
+	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+	$(DONE)
+
+# TSan cannot map its shadow memory under some kernels' address randomization.
+tsan:
+	$(ALONE)
+	setarch --addr-no-randomize .ci/check-with build-tsan CFLAGS='-O1 -g -fsanitize=thread'
+	$(DONE)
+
+tidy:
+	git ls-files '*.c' | xargs -P "$$(nproc)" -n 1 .ci/tidy
+	$(DONE)
+
+oracles:
+	FIELDLENS=$$PWD/build/fieldlens "$$PYTHON" -m pytest -q -p no:cacheprovider -n 2 --dist loadfile tests/oracles
+	$(DONE)
+
+fuzz:
+	$(ALONE)
+	tests/fuzz/run 5
+	$(DONE)
+
+linters:
+	git ls-files '*.[ch]' | xargs clang-format --dry-run --Werror
+	git grep -lE '^#!/bin/(ba)?sh' | xargs shellcheck
+	"$$PYTHON" -m ruff check
+	"$$PYTHON" -m ruff format --check
+	"$$PYTHON" -m mypy --strict data
+	$(DONE)
+
+conformance:
+	.ci/conformance
+	$(DONE)

@@ -25,6 +25,7 @@ fl_read_options fl_read_options_copy(const fl_read_options *options, fl_arena *a
     copy.delimiter = keep(options->delimiter, arena);
     copy.doc_field = keep(options->doc_field, arena);
     copy.json_key = keep(options->json_key, arena);
+    copy.orient = keep(options->orient, arena);
     copy.sheet = keep(options->sheet, arena);
     copy.cells.decimal = keep(options->cells.decimal, arena);
     copy.cells.thousands = keep(options->cells.thousands, arena);

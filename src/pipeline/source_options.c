@@ -24,6 +24,8 @@ static const fl_option source[] = {
     {"trim", .help = "Take the spaces off the ends of cells and column names"},
     {"sheet", FL_OPTION_TEXT, "NAME", .help = "The sheet of a workbook; by default the first"},
     {"json-key", FL_OPTION_TEXT, "KEY", .help = "The list of rows inside a JSON object"},
+    {"orient", FL_OPTION_CHOICE, "records|columns|index|values",
+     .help = "How JSON holds a table, in pandas' words, where its shape leaves doubt"},
     {"doc-field", FL_OPTION_TEXT, "NAME", .help = "Add each CoNLL sentence's document number"},
     {"skip-bad-rows", .help = "Count and list rows that cannot be read or rendered, and go on"},
 };
@@ -58,6 +60,7 @@ fl_read_options fl_recipe_read_options(const fl_recipe *recipe, fl_arena *arena)
         .delimiter = fl_recipe_get(recipe, "delimiter"),
         .doc_field = fl_recipe_get(recipe, "doc-field"),
         .json_key = fl_recipe_get(recipe, "json-key"),
+        .orient = fl_recipe_get(recipe, "orient"),
         .sheet = fl_recipe_get(recipe, "sheet"),
         .cells = cell_options(recipe, arena),
         .no_header = fl_recipe_get(recipe, "no-header"),

@@ -41,33 +41,17 @@ static fl_cut fault(const char *why, fl_str text, size_t at, fl_record *out)
     return take(FL_CUT_FAULT, text, at, out);
 }
 
-static bool closes_wrapper(fl_str tail)
-{
-    fl_arena arena = {0};
-    fl_buf object = {0};
-    fl_value value;
-    fl_error err;
-    fl_buf_text(&object, "{\"\":[");
-    fl_buf_str(&object, tail);
-    bool ok = fl_json_parse(fl_buf_view(&object), &arena, &value, NULL, &err);
-    fl_buf_free(&object);
-    fl_arena_free(&arena);
-    return ok;
-}
-
 static fl_cut cut_array_end(fl_json_layout layout, fl_str text, fl_ending ending, fl_record *out)
 {
+    if (layout == FL_JSON_WRAPPED)
+        return FL_CUT_END;
     size_t after = fl_json_skip_space(text, 1);
-    if (layout == FL_JSON_ARRAY && after < text.len)
+    if (after < text.len)
         return fault("something follows the array's closing bracket; a file holds one array, or "
                      "one object a line",
                      text, after, out);
     if (ending == FL_MORE_FOLLOWS)
         return FL_CUT_SHORT;
-    if (layout == FL_JSON_WRAPPED && !closes_wrapper(text))
-        return fault("what follows the `data` array does not close its object; for one object a "
-                     "line, add --format jsonl",
-                     text, 0, out);
     out->marks = 1;
     return take(FL_CUT_GAP, text, text.len, out);
 }

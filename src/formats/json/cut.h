@@ -12,7 +12,7 @@ typedef enum {
     FL_JSON_WRAPPED, /* the items of an array that is inside an object */
 } fl_json_layout;
 
-/* The dialect is an fl_json_layout. The end of an array is a mark. */
+/* The dialect is an fl_json_layout. The end of FL_JSON_ARRAY is a mark. */
 fl_cutter fl_json_cut;
 
 /* The length of the value at the start of `text`, or FL_NONE if it does not end there. */

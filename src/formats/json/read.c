@@ -1,87 +1,29 @@
-/* Reads JSON Lines, an array of objects, or an object whose `data` array holds the rows. */
+/* Reads JSON Lines, and JSON in the layouts that layout.c tells apart. */
 #include "base/alloc.h"
 #include "base/utf8.h"
-#include "formats/json/cut.h"
+#include "formats/json/layout.h"
 
-#define SAMPLE_SIZE ((size_t)64 << 10)
-/* An object with a `data` array that is still open this far in is taken for a wrapper. */
-#define LONGEST_FIRST_ROW ((size_t)4 << 20)
+#define FRAME_CHUNK_ROWS 1024
 
-/* Just past the bracket of the object's `data` array of objects, or FL_NONE. */
-static size_t find_data(fl_str object)
+static void close_file(void *self)
 {
-    for (size_t at = 0; at < object.len && (at == 0 || object.ptr[at] == ',');) {
-        at = fl_json_skip_space(object, at + 1);
-        size_t key = fl_json_value_size(fl_str_from(object, at));
-        if (key == FL_NONE)
-            break;
-        bool is_data = fl_str_is((fl_str){object.ptr + at, key}, "\"data\"");
-        at = fl_json_skip_space(object, at + key);
-        if (at == object.len || object.ptr[at] != ':')
-            break;
-        at = fl_json_skip_space(object, at + 1);
-        size_t first = fl_json_skip_space(object, at + 1);
-        if (is_data && first < object.len && object.ptr[at] == '[' &&
-            (object.ptr[first] == '{' || object.ptr[first] == ']'))
-            return at + 1;
-        size_t value = fl_json_value_size(fl_str_from(object, at));
-        at = value == FL_NONE ? object.len : fl_json_skip_space(object, at + value);
-    }
-    return FL_NONE;
-}
-
-/* Sets the layout, and `*start` to where rows begin. False if a longer sample is needed. */
-static bool find_layout(fl_text_file *file, fl_str sample, bool whole, bool is_lines, size_t *start)
-{
-    size_t first = fl_json_skip_space(sample, 0);
-    fl_str text = fl_str_from(sample, first);
-    size_t second = fl_json_skip_space(text, 1);
-    if (second >= text.len)
-        return whole || sample.len >= LONGEST_FIRST_ROW;
-    if (text.ptr[0] == '[' && (!is_lines || text.ptr[second] == '{')) {
-        file->dialect = FL_JSON_ARRAY;
-        *start = first + 1;
-        return true;
-    }
-    bool indented = fl_count_lines((fl_str){text.ptr, second}) > 0;
-    if (text.ptr[0] != '{' || (is_lines && !indented))
-        return true;
-    size_t size = fl_json_value_size(text), data = find_data(text);
-    bool alone = size == FL_NONE || fl_json_skip_space(text, size) == text.len;
-    if (alone && !whole && (data == FL_NONE || sample.len < LONGEST_FIRST_ROW))
-        return false;
-    if (alone && data != FL_NONE) {
-        file->dialect = FL_JSON_WRAPPED;
-        *start = first + data;
-    } else if (indented || (size != FL_NONE && fl_count_lines((fl_str){text.ptr, size}) > 0)) {
-        file->dialect = FL_JSON_VALUES;
-    }
-    return true;
+    fl_json_file *reader = self;
+    fl_buf_free(&reader->text);
+    fl_arena_free(&reader->arena);
+    fl_text_close(reader);
 }
 
 static void *open_file(fl_input *input, const fl_read_options *options, bool is_lines,
                        fl_error *err)
 {
-    fl_text_file *file = FL_NEW(fl_text_file);
-    *file = (fl_text_file){.input = input, .options = options, .cut = fl_json_cut};
-    fl_buf sample = {0};
-    fl_ending ending;
-    size_t start = 0, size = SAMPLE_SIZE;
-    bool ok;
-    while ((ok = fl_text_sample(file, size, &sample, &ending, err)) &&
-           !find_layout(file, fl_buf_view(&sample),
-                        sample.len + file->start < size || size >= FL_MAX_LENGTH, is_lines, &start))
-        size *= 4;
-    file->start += start;
-    file->start_line += fl_count_lines((fl_str){fl_buf_view(&sample).ptr, start});
-    file->cut_run = file->dialect == FL_JSON_LINES ? fl_cut_regular_lines : NULL;
-    if (file->dialect >= FL_JSON_ARRAY)
-        file->unended = "the file ends before its array is closed; it may have been cut short";
-    fl_buf_free(&sample);
-    if (ok)
-        return file;
-    fl_text_close(file);
-    return NULL;
+    fl_json_file *reader = FL_NEW(fl_json_file);
+    reader->file = (fl_text_file){.input = input, .options = options, .cut = fl_json_cut};
+    if (!fl_json_find_layout(reader, is_lines, err)) {
+        close_file(reader);
+        return NULL;
+    }
+    reader->file.cut_run = reader->file.dialect == FL_JSON_LINES ? fl_cut_regular_lines : NULL;
+    return reader;
 }
 
 static void *open_lines(fl_input *input, const fl_read_options *options, fl_error *err)
@@ -94,54 +36,119 @@ static void *open_any(fl_input *input, const fl_read_options *options, fl_error 
     return open_file(input, options, false, err);
 }
 
+static void explain(void *self, fl_job *job)
+{
+    const fl_json_file *reader = self;
+    if (reader->doubt)
+        fl_job_warn(job, "%s: %s", fl_input_path(reader->file.input), reader->doubt);
+}
+
+static bool next_chunk(void *self, const fl_chunk *previous, fl_chunk *next, bool *found,
+                       fl_error *err)
+{
+    const fl_value *frame = &((fl_json_file *)self)->frame;
+    if (frame->kind == FL_NULL)
+        return fl_text_next_chunk(self, previous, next, found, err);
+    uint64_t first = previous ? previous->first_row + previous->rows : 0;
+    uint32_t rows = (uint32_t)FL_MIN(FRAME_CHUNK_ROWS, frame->len - first);
+    *next = (fl_chunk){.first_row = first,
+                       .offset = first,
+                       .size = rows,
+                       .rows = rows,
+                       .fraction = rows ? (float)(first + rows) / (float)frame->len : 1};
+    *found = rows > 0;
+    return true;
+}
+
+/* Says where the record went wrong, and what to do if the cause is a common one. */
+static bool locate(fl_str record, uint32_t layout, uint64_t line, size_t fault, fl_error *err)
+{
+    fl_str text = fl_str_trim(record), before = {record.ptr, FL_MIN(fault, text.len)};
+    fl_str last = fl_str_trim(before), rest = fl_str_from(record, FL_MIN(fault, record.len));
+    bool is_whole = fl_json_value_size(last) == last.len;
+    if (layout < FL_JSON_ARRAY && fl_str_starts(rest, FL_STR(",")) && (is_whole || last.len == 0))
+        fl_error_append(err, "remove the commas between rows, or put [ and ] around them");
+    else if (layout == FL_JSON_LINES &&
+             (fl_str_is(text, "{") || (is_whole && fl_str_starts(rest, FL_STR("{")))))
+        fl_error_append(err, "for objects that are not one a line, add --orient records");
+    else if (fl_str_starts(rest, FL_STR("'")) || fl_str_starts(rest, FL_STR("None")) ||
+             fl_str_starts(rest, FL_STR("True")) || fl_str_starts(rest, FL_STR("False")))
+        fl_error_append(err, "if Python printed this, write it with json.dumps instead");
+    else if (fl_str_starts(rest, FL_STR("//")) || fl_str_starts(rest, FL_STR("/*")) ||
+             fl_str_starts(rest, FL_STR("#")))
+        fl_error_append(err, "JSON has no comments, so remove it");
+    if (layout == FL_JSON_LINES)
+        return fl_context(err, "line %" PRIu64 ", column %zu", line, fl_utf8_length(before) + 1);
+    return fl_context(err, "line %" PRIu64, line + fl_count_lines(before));
+}
+
+/* The fields are named 0, 1 and so on, as pandas and `datasets` name them. */
+static fl_value name_cells(const fl_value *cells, fl_arena *arena)
+{
+    fl_member *members = FL_ARENA_ARRAY(arena, fl_member, cells->len);
+    for (uint32_t i = 0; i < cells->len; i++)
+        members[i] = (fl_member){.key = fl_cstr(fl_arena_format(arena, "%" PRIu32, i)),
+                                 .value = cells->items[i]};
+    return fl_map(members, cells->len);
+}
+
+static bool make_row(const fl_json_file *reader, fl_arena *arena, fl_row *row, fl_error *err)
+{
+    if (reader->item == FL_ITEM_IS_FIELD) {
+        fl_member *member = FL_ARENA_ARRAY(arena, fl_member, 1);
+        *member = (fl_member){.key = fl_text_field_name(&reader->file), .value = row->value};
+        row->value = fl_map(member, 1);
+        return true;
+    }
+    if (reader->item == FL_ITEM_IS_CELLS && row->value.kind == FL_LIST) {
+        row->value = name_cells(&row->value, arena);
+        return true;
+    }
+    fl_error_set(err, FL_BAD_ROW, "line %" PRIu64 ": a row must be %s, but this is %s", row->line,
+                 reader->item == FL_ITEM_IS_CELLS ? "a list of cells"
+                                                  : "an object such as {\"text\": ...}",
+                 fl_kind_name(row->value.kind));
+    if (row->value.kind == FL_LIST && reader->file.dialect == FL_JSON_LINES)
+        fl_error_append(err, "if every line is a list of cells, add --orient values");
+    return false;
+}
+
 static bool decode(void *decoder, const fl_chunk *chunk, uint32_t index, fl_arena *arena,
                    fl_row *out, fl_error *err)
 {
     fl_text_walk *walk = decoder;
+    const fl_json_file *reader = (fl_json_file *)walk->file;
+    if (reader->frame.kind != FL_NULL) {
+        if (chunk->first_row + index >= reader->frame.len)
+            return fl_fail(err, FL_BAD_INPUT, "the file has changed since it was planned");
+        out->value = reader->frame.items[chunk->first_row + index];
+        out->line = 0;
+        return true;
+    }
     const fl_record *record = fl_text_walk_to(walk, chunk, index, &out->line, err);
     if (!record)
         return false;
-    bool one_line = chunk->dialect == FL_JSON_LINES || fl_count_lines(record->text) == 0;
+    bool one_line = chunk->dialect == FL_JSON_LINES || fl_count_lines(record->text) == 0,
+         is_row = reader->item == FL_ITEM_IS_ROW;
     const fl_projection *wanted =
-        one_line || !walk->wanted->or_written ? walk->wanted : &FL_ALL_FIELDS;
+        is_row && (one_line || !walk->wanted->or_written) ? walk->wanted : &FL_ALL_FIELDS;
+    /* Files that were joined with `cat` keep their byte order marks. */
+    fl_str text = fl_without_bom(record->text);
     size_t fault = 0;
-    if (!fl_json_parse_fields(record->text, wanted, arena, &out->value, &fault, err)) {
-        fl_str before = {record->text.ptr, FL_MIN(fault, fl_str_trim(record->text).len)};
-        if (chunk->dialect == FL_JSON_LINES)
-            return fl_context(err, "line %" PRIu64 ", column %zu", out->line,
-                              fl_utf8_length(before) + 1);
-        return fl_context(err, "line %" PRIu64, out->line + fl_count_lines(before));
-    }
-    if (out->value.kind != FL_MAP)
-        return fl_fail(err, FL_BAD_ROW,
-                       "line %" PRIu64
-                       ": a row must be an object such as {\"text\": ...}, but this is %s",
-                       out->line, fl_kind_name(out->value.kind));
+    if (!fl_json_parse_fields(text, wanted, arena, &out->value, &fault, err))
+        return locate(text, chunk->dialect, out->line, fault, err);
+    if (!is_row || out->value.kind != FL_MAP)
+        return make_row(reader, arena, out, err);
     if (one_line)
-        out->json = fl_str_trim(record->text);
+        out->json = fl_str_trim(text);
     return true;
 }
 
-const fl_reader_type fl_jsonl_reader = {
-    .name = "jsonl",
-    .extensions = "ndjson jsonlines",
-    .open = open_lines,
-    .gives = FL_AS_JSON,
-    .next_chunk = fl_text_next_chunk,
-    .close = fl_text_close,
-    .open_decoder = fl_text_walk_open,
-    .decode = decode,
-    .close_decoder = fl_text_walk_close,
-};
+#define JSON                                                                                \
+    .gives = FL_AS_JSON, .next_chunk = next_chunk, .explain = explain, .close = close_file, \
+    .open_decoder = fl_text_walk_open, .decode = decode, .close_decoder = fl_text_walk_close
 
+const fl_reader_type fl_jsonl_reader = {
+    .name = "jsonl", .extensions = "ndjson jsonlines", .open = open_lines, JSON};
 const fl_reader_type fl_json_reader = {
-    .name = "json",
-    .extensions = "json",
-    .open = open_any,
-    .gives = FL_AS_JSON,
-    .next_chunk = fl_text_next_chunk,
-    .close = fl_text_close,
-    .open_decoder = fl_text_walk_open,
-    .decode = decode,
-    .close_decoder = fl_text_walk_close,
-};
+    .name = "json", .extensions = "json", .open = open_any, JSON};

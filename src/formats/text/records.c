@@ -70,7 +70,7 @@ static fl_cut fill_window(const fl_text_file *file, fl_window *window, fl_ending
             return FL_CUT_GAP;
         *last = (fl_record){0};
         fl_cut cut = file->cut(chunk->dialect, fl_str_from(bytes, window->at), ending, last);
-        if (cut == FL_CUT_SHORT || cut == FL_CUT_FAULT)
+        if (cut != FL_CUT_RECORD && cut != FL_CUT_GAP)
             return cut;
         if (cut == FL_CUT_RECORD || chunk->rows > 0) {
             fl_window_add(window, *last);
@@ -104,6 +104,8 @@ static bool find_chunk(fl_text_file *file, fl_window *window, fl_error *err)
         atomic_store(&file->marks, chunk->first_mark + chunk->marks);
         if (chunk->rows > 0)
             return true;
+        if (stop == FL_CUT_END)
+            return file->check_rest(file, chunk->offset, chunk->first_line, err);
         if (stop == FL_CUT_FAULT)
             return fl_fail(err, FL_BAD_INPUT, "line %" PRIu64 ": %s",
                            chunk->first_line + last.lines, last.flaw);
@@ -167,6 +169,12 @@ bool fl_text_next_chunk(void *reader, const fl_chunk *previous, fl_chunk *next, 
     if (!*found)
         free_window(&file->cutting);
     return ok;
+}
+
+fl_str fl_text_field_name(const fl_text_file *file)
+{
+    const fl_schema *declared = file->options->declared;
+    return declared && declared->field_count == 1 ? declared->fields[0].name : FL_STR("text");
 }
 
 void fl_text_close(void *reader)

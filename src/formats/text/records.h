@@ -17,7 +17,7 @@ typedef enum {
 typedef fl_cut fl_cutter(uint32_t dialect, fl_str text, fl_ending ending, fl_record *out);
 
 /* A reader of a text format starts with this. */
-typedef struct {
+typedef struct fl_text_file {
     fl_input *input;
     const fl_read_options *options;
     fl_cutter *cut;
@@ -26,6 +26,8 @@ typedef struct {
     uint64_t start, start_line; /* of the first row */
     const char *unended;        /* if set, the fault of a file that ends without a closing mark */
     _Atomic uint64_t marks;     /* in all that has been cut */
+    /* For a cutter that gives FL_CUT_END: checks the file from there on. */
+    bool (*check_rest)(struct fl_text_file *file, uint64_t offset, uint64_t line, fl_error *err);
 
     fl_window cutting;
     /* The chunk that was found last is mostly read next, so a decoder takes its window over. */
@@ -33,6 +35,8 @@ typedef struct {
     pthread_mutex_t lock; /* over `latest` */
 } fl_text_file;
 
+/* The field of a row that is a bare value: `text`, or the only one that is declared. */
+fl_str fl_text_field_name(const fl_text_file *file);
 /* Frees the reader. */
 void fl_text_close(void *reader);
 

@@ -9,6 +9,7 @@ typedef enum {
     FL_CUT_RECORD,
     FL_CUT_GAP,   /* `size` bytes that hold no row, such as a blank line */
     FL_CUT_SHORT, /* more text is needed; only with FL_MORE_FOLLOWS */
+    FL_CUT_END,   /* the rows end here, before the file does */
     FL_CUT_FAULT, /* nothing further can be read, for the reason in `flaw` */
 } fl_cut;
 

@@ -1,7 +1,5 @@
 #include "io/sha256.h"
 
-#include <nettle/base16.h>
-
 void fl_sha256_start(fl_sha256 *hash)
 {
     SHA256_Init(hash);
@@ -17,7 +15,8 @@ fl_digest fl_sha256_finish(fl_sha256 *hash)
     uint8_t bytes[SHA256_DIGEST_LENGTH];
     fl_digest digest = {0};
     SHA256_Final(bytes, hash);
-    base16_encode_update(digest.hex, sizeof bytes, bytes);
+    for (size_t i = 0; i < 2 * sizeof bytes; i++)
+        digest.hex[i] = "0123456789abcdef"[i % 2 ? bytes[i / 2] & 15 : bytes[i / 2] >> 4];
     return digest;
 }
 

@@ -1,8 +1,8 @@
 #include "tokenize/normalizer.h"
 
-#include <nettle/base64.h>
 #include <utf8proc.h>
 
+#include "base/base64.h"
 #include "base/utf8.h"
 #include "tokenize/load/settings.h"
 
@@ -204,13 +204,8 @@ static void read_bert(const fl_value *json, tk_normalizers *out)
 
 static fl_str decode_base64(fl_str text, fl_arena *arena)
 {
-    struct base64_decode_ctx context;
-    uint8_t *bytes = fl_arena_alloc(arena, BASE64_DECODE_LENGTH(text.len));
-    size_t len = 0;
-    base64_decode_init(&context);
-    return base64_decode_update(&context, &len, bytes, text.len, text.ptr)
-               ? (fl_str){(char *)bytes, len}
-               : FL_STR("?");
+    fl_str bytes;
+    return fl_base64_decode(text, arena, &bytes) ? bytes : FL_STR("?");
 }
 
 bool tk_read_normalizer(const fl_value *json, fl_arena *arena, tk_normalizers *out, fl_error *err)

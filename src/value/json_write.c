@@ -1,7 +1,7 @@
 /* Prints values as JSON, and escapes text a block at a time. */
 #include <math.h>
-#include <nettle/base64.h>
 
+#include "base/base64.h"
 #include "base/number.h"
 #include "base/scan.h"
 #include "value/json.h"
@@ -125,13 +125,6 @@ void fl_json_write_text(fl_str text, fl_buf *out)
     write_text(text, out);
 }
 
-static void write_base64(const fl_value *bytes, fl_buf *out)
-{
-    size_t len = BASE64_ENCODE_RAW_LENGTH((size_t)bytes->len);
-    base64_encode_raw(fl_buf_reserve(out, len), bytes->len, (const uint8_t *)bytes->text);
-    out->len += len;
-}
-
 /* One-hot rows are mostly these, in no order that a branch could guess. */
 static inline bool is_zero_or_one(const fl_value *real)
 {
@@ -192,7 +185,7 @@ void fl_json_write(const fl_value *value, fl_buf *out)
         break;
     case FL_BYTES:
         fl_buf_char(out, '"');
-        write_base64(value, out);
+        fl_base64_encode(fl_value_str(value), out);
         fl_buf_char(out, '"');
         break;
     case FL_LIST:
@@ -216,7 +209,7 @@ void fl_value_print(const fl_value *value, fl_buf *out)
     if (value->kind == FL_TEXT)
         fl_buf_str(out, fl_value_str(value));
     else if (value->kind == FL_BYTES)
-        write_base64(value, out);
+        fl_base64_encode(fl_value_str(value), out);
     else
         fl_json_write(value, out);
 }

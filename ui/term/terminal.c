@@ -3,7 +3,6 @@
 #include <curses.h>
 #include <errno.h>
 #include <locale.h>
-#include <nettle/base64.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -15,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/base64.h"
 #include "base/utf8.h"
 #include "ui/term/input.h"
 #include "ui/term/palette.h"
@@ -233,11 +233,11 @@ void ui_terminal_suspend(void)
 
 void ui_terminal_copy(fl_str text)
 {
-    char *encoded = fl_calloc(BASE64_ENCODE_RAW_LENGTH(text.len) + 1, 1);
-    base64_encode_raw(encoded, text.len, (const uint8_t *)text.ptr);
-    fprintf(tty.file, "\033]52;c;%s\a", encoded);
+    fl_buf encoded = {0};
+    fl_base64_encode(text, &encoded);
+    fprintf(tty.file, "\033]52;c;%.*s\a", FL_STR_ARG(fl_buf_view(&encoded)));
     fflush(tty.file);
-    free(encoded);
+    fl_buf_free(&encoded);
 }
 
 bool ui_terminal_edit(const char *path, fl_error *err)

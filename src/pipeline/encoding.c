@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/utf8.h"
 #include "pipeline/columns.h"
 
 static bool bind_optional_field(fl_binding *binding, const char *option, fl_str *out, fl_error *err)
@@ -72,6 +73,11 @@ bool fl_encoding_bind(fl_binding *binding, fl_encoding *out, fl_error *err)
             err, FL_BAD_USAGE,
             "--causal needs a promptsource template, whose target it joins to the input");
     out->causal &= out->mode == FL_PROMPTSOURCE;
+    if (fl_recipe_get(recipe, "train-on") && !out->causal && out->mode != FL_CHAT)
+        return fl_fail(err, FL_BAD_USAGE,
+                       "--train-on needs --chat, or a promptsource template with --causal");
+    out->trains_on_input = fl_train_on_of(recipe) == FL_TRAIN_ALL;
+    out->drops_untrained = out->mode == FL_CHAT && !fl_recipe_get(recipe, "generation-prompt");
     return !(out->causal || out->adds_end) ||
            fl_tokenizer_about(out->tokenizer)->end_id != FL_NO_TOKEN ||
            fl_fail(err, FL_BAD_INPUT,
@@ -136,16 +142,60 @@ static size_t appended_count(const fl_encoding *encoding, const fl_encoded *row)
     return encoding->causal ? row->target.count + 1 : encoding->adds_end;
 }
 
-/* A target that is not joined to the input is no part of the input's trace. */
-static bool encode_target(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
+/* Such a text is no part of the row's trace. */
+static bool encode_aside(fl_encoded *row, fl_str name, const fl_value *value, fl_error *err)
+{
+    fl_encoding_trace *trace = fl_text_encoder_trace(row->encoder, NULL);
+    bool ok = encode_field(row, name, value, &row->target, err);
+    fl_text_encoder_trace(row->encoder, trace);
+    return ok;
+}
+
+/* Input, one space and target are one text, as for lm-evaluation-harness. The target's tokens are
+ * those after as many as the input has alone. */
+static bool encode_joined(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
                           fl_error *err)
 {
-    fl_encoding_trace *trace = fl_text_encoder_trace(out->encoder, NULL);
-    fl_text_encoder_trace(out->encoder, encoding->causal ? trace : NULL);
-    bool ok =
-        encode_field(out, FL_STR("targets"), fl_map_get(row, FL_STR("targets")), &out->target, err);
-    fl_text_encoder_trace(out->encoder, trace);
-    return ok;
+    const fl_value *input = fl_map_get(row, FL_STR("inputs"));
+    fl_tokens *whole = &out->tokens[0];
+    out->joined.len = 0;
+    fl_buf_str(&out->joined, fl_value_str(input));
+    fl_buf_char(&out->joined, ' ');
+    fl_buf_str(&out->joined, fl_value_str(fl_map_get(row, FL_STR("targets"))));
+    out->joined_value = fl_text(fl_buf_view(&out->joined));
+    if (!encode_field(out, encoding->fields[0], out->values[0] = &out->joined_value, whole, err))
+        return false;
+    size_t points = fl_utf8_length(fl_value_str(input)), own = whole->count;
+    while (own > 0 && whole->items[own - 1].start >= points)
+        own--;
+    /* Only a token that spans the space can make the input's own tokens differ from these. */
+    if (own > 0 && whole->items[own - 1].end > points) {
+        if (!encode_aside(out, encoding->fields[0], input, err))
+            return false;
+        own = FL_MIN(out->target.count, whole->count);
+    }
+    fl_windows uncut;
+    if (!fl_plan_windows(encoding->tokenizer, whole, NULL, &(fl_window_options){.no_special = true},
+                         &uncut, err))
+        return false;
+    fl_window_tokens(&uncut, 0, &out->window);
+    out->target.count = 0;
+    for (size_t i = own; i < whole->count; i++)
+        FL_PUSH(out->target, out->window.items[i]);
+    whole->count = own;
+    return true;
+}
+
+static bool encode_apart(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
+                         fl_error *err)
+{
+    for (size_t i = 0; i < 1 + (size_t)(encoding->fields[1].len > 0); i++)
+        if (!encode_field(out, encoding->fields[i],
+                          out->values[i] = fl_value_at(row, encoding->fields[i]), &out->tokens[i],
+                          err))
+            return false;
+    return encoding->mode != FL_PROMPTSOURCE ||
+           encode_aside(out, FL_STR("targets"), fl_map_get(row, FL_STR("targets")), err);
 }
 
 bool fl_encode_row(const fl_encoding *encoding, const fl_value *row, fl_encoded *out, fl_error *err)
@@ -154,12 +204,7 @@ bool fl_encode_row(const fl_encoding *encoding, const fl_value *row, fl_encoded 
     fl_text_encoder_reset(out->encoder);
     out->marks.count = out->tokens[1].count = 0;
     out->is_answer = fl_str_find(encoding->spans, FL_STR("answer"), 0) != FL_NONE;
-    for (size_t i = 0; i < 1 + (size_t)(encoding->fields[1].len > 0); i++)
-        if (!encode_field(out, encoding->fields[i],
-                          out->values[i] = fl_value_at(row, encoding->fields[i]), &out->tokens[i],
-                          err))
-            return false;
-    if ((encoding->mode == FL_PROMPTSOURCE && !encode_target(encoding, row, out, err)) ||
+    if (!(encoding->causal ? encode_joined : encode_apart)(encoding, row, out, err) ||
         !read_labels(encoding, row, out, err))
         return false;
     fl_window_options window = encoding->window;
@@ -187,11 +232,9 @@ static void label_target(const fl_encoding *encoding, fl_encoded *row)
     if (encoding->causal) {
         while (window->count > 1 && window->items[window->count - 1].sequence == FL_ADDED)
             window->count--;
-        size_t inputs = window->count;
-        for (size_t i = 0; i < row->target.count; i++) {
+        size_t inputs = encoding->trains_on_input ? 0 : window->count;
+        for (size_t i = 0; i < row->target.count; i++)
             FL_PUSH(*window, row->target.items[i]);
-            window->items[window->count - 1].sequence = 1;
-        }
         add_end(encoding, window);
         for (size_t i = 0; i < window->count; i++)
             FL_PUSH(row->labels, i < inputs ? FL_IGNORED : (int64_t)window->items[i].id);
@@ -257,6 +300,14 @@ void fl_encode_window(const fl_encoding *encoding, fl_encoded *row, size_t index
         label_words(encoding, row, index);
 }
 
+bool fl_encoded_is_untrained(const fl_encoding *encoding, const fl_encoded *row)
+{
+    for (size_t i = 0; encoding->drops_untrained && i < row->labels.count; i++)
+        if (row->labels.items[i] != FL_IGNORED)
+            return false;
+    return encoding->drops_untrained;
+}
+
 fl_fit fl_encoded_span(const fl_encoding *encoding, const fl_encoded *row, size_t mark,
                        size_t *first, size_t *last)
 {
@@ -282,6 +333,7 @@ size_t fl_encoded_length(const fl_encoding *encoding, const fl_encoded *row)
 void fl_encoded_free(fl_encoded *row)
 {
     fl_text_encoder_free(row->encoder);
+    fl_buf_free(&row->joined);
     void *arrays[] = {row->tokens[0].items, row->tokens[1].items, row->target.items,
                       row->marks.items,     row->window.items,    row->labels.items};
     for (size_t i = 0; i < FL_COUNT(arrays); i++)

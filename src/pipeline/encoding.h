@@ -16,6 +16,7 @@ typedef struct {
     const fl_type *tag_type;
     const int64_t *continuing; /* by class, for --align all */
     bool aligns_all, causal, adds_end;
+    bool trains_on_input, drops_untrained;
 } fl_encoding;
 
 /* Unref the tokenizer after a failure too. */
@@ -27,6 +28,8 @@ typedef struct {
     fl_text_encoder *encoder;
     const fl_value *values[2]; /* text, or a list of words */
     fl_tokens tokens[2], target;
+    fl_buf joined; /* the input and the target, under --causal */
+    fl_value joined_value;
     fl_windows windows;
     const fl_value *tags;
     fl_marks marks; /* the spans, or what a chat trains on */
@@ -40,6 +43,8 @@ typedef struct {
 FL_MUST_USE bool fl_encode_row(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
                                fl_error *err);
 void fl_encode_window(const fl_encoding *encoding, fl_encoded *row, size_t index);
+/* Whether the current window is left out, for having nothing to train on. */
+bool fl_encoded_is_untrained(const fl_encoding *encoding, const fl_encoded *row);
 /* Where a span lies in the current window; both are the start token's place if it is outside. */
 fl_fit fl_encoded_span(const fl_encoding *encoding, const fl_encoded *row, size_t mark,
                        size_t *first, size_t *last);

@@ -62,9 +62,10 @@ bool fl_preview_prompt(const fl_request *request, fl_stream *rows, const fl_row 
               fl_prompter_bind(&binding, &prompter, err);
     out->source = fl_arena_str(arena, ok && prompter.chat ? fl_chat_source(prompter.chat)
                                                           : fl_buf_view(&file));
-    prompter.wants_mask = prompter.chat;
-    if (ok)
+    if (ok) {
+        fl_prompter_want_mask(&prompter, request->job);
         find_unknown_names(&prompter.prompt, binding.in, &row->value, arena, out);
+    }
     if ((ok = ok &&
               fl_prompter_apply(&prompter, renderer, row, request->job, arena, &out->made, err)))
         keep_output(&out->made, arena);

@@ -22,6 +22,13 @@ fl_template_mode fl_template_mode_of(const fl_recipe *recipe)
                : FL_NO_TEMPLATE;
 }
 
+fl_train_on fl_train_on_of(const fl_recipe *recipe)
+{
+    const char *given = fl_recipe_get(recipe, "train-on");
+    return given ? (fl_train_on)fl_str_word_index("assistant last all", fl_cstr(given))
+                 : FL_TRAIN_ASSISTANT;
+}
+
 fl_prompt_file *fl_recipe_prompt_file(const fl_recipe *recipe, fl_error *err)
 {
     const char *text = fl_recipe_get(recipe, "templates-text"),
@@ -95,7 +102,7 @@ static void bind_names(fl_binding *binding, const fl_prompter *prompter)
          prompter->mode == FL_PLAIN_JINJA && (use = fl_template_name(prompter->prompt.body, i));
          i++)
         fl_bind_optional(binding, use->name);
-    for (fl_str rest = FL_STR(FL_CHAT_FIELDS), name;
+    for (fl_str rest = FL_STR(FL_CHAT_FIELDS " " FL_UNUSED_CHAT_FIELDS), name;
          prompter->chat && fl_str_next(&rest, ' ', &name);)
         fl_bind_optional(binding, name);
 }
@@ -112,17 +119,17 @@ static bool add_shot(void *context, const fl_row *row, fl_arena *arena, fl_buf *
     const fl_prompter *prompter = ((shooting *)context)->prompter;
     fl_renderer *renderer = fl_renderer_new();
     fl_prompter_output made = {0};
-    fl_value content;
-    bool ok = prompter->chat
-                  ? fl_chat_messages(&row->value, prompter->messages_field, arena, &content, err)
-                  : fl_prompter_apply(prompter, renderer, row, NULL, arena, &made, err);
+    fl_conversation example;
+    bool ok = prompter->chat ? fl_conversation_read(&row->value, prompter->messages_field, arena,
+                                                    &example, err)
+                             : fl_prompter_apply(prompter, renderer, row, NULL, arena, &made, err);
     if (ok && !made.result.dropped && !fl_str_is(made.result.target, FL_NO_LABEL)) {
         fl_buf text = {0};
         fl_buf_str(&text, made.result.input);
         fl_buf_text(&text, made.result.target.len ? " " : "");
         fl_buf_str(&text, made.result.target);
         fl_put_word(out, row->number);
-        fl_put_value(out, prompter->chat ? content : fl_text(fl_buf_view(&text)));
+        fl_put_value(out, prompter->chat ? example.messages : fl_text(fl_buf_view(&text)));
         fl_buf_free(&text);
     }
     fl_renderer_free(renderer);
@@ -168,6 +175,7 @@ bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err)
     const fl_recipe *recipe = binding->recipe;
     *out = (fl_prompter){.mode = fl_template_mode_of(recipe),
                          .generation_prompt = fl_recipe_get(recipe, "generation-prompt"),
+                         .train_on = fl_train_on_of(recipe),
                          .now = (int64_t)fl_recipe_count(recipe, "now", (uint64_t)time(NULL)),
                          .seed = binding->seed};
     out->schema = out->mode == FL_CHAT ? NULL : binding->in;
@@ -183,6 +191,13 @@ bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err)
                            fl_template_reads_whole_row(out->prompt.choices, binding->in);
     bind_names(binding, out);
     return !binding->train || gather_shots(binding, out, fl_recipe_count(recipe, "shots", 0), err);
+}
+
+void fl_prompter_want_mask(fl_prompter *prompter, const fl_job *job)
+{
+    prompter->wants_mask = prompter->chat;
+    if (prompter->chat)
+        fl_chat_prepare_masks(prompter->chat, job);
 }
 
 void fl_prompter_free(fl_prompter *prompter)
@@ -215,44 +230,45 @@ static const fl_shot **draw_shots(const fl_prompter *prompter, const fl_row *row
     return NULL;
 }
 
-/* The examples' turns go after the row's system turn. Returns how many are the assistant's. */
+/* The examples' turns go after the row's system turn. Returns where they end. */
 static size_t add_turns(fl_value *messages, const fl_shot **shots, size_t count, fl_arena *arena)
 {
     FL_VEC(fl_value) turns = {0};
-    size_t own = messages->len > 0 && fl_is_turn_of(messages->items, "system"), answers = 0;
+    size_t own = messages->len > 0 && fl_is_turn_of(messages->items, "system");
     if (own)
         FL_ARENA_PUSH(arena, turns, messages->items[0]);
     for (size_t i = 0; i < count; i++) {
         for (const fl_value *turn = shots[i]->content.items;
              turn < shots[i]->content.items + shots[i]->content.len; turn++) {
-            answers += fl_is_turn_of(turn, "assistant");
             if (!fl_is_turn_of(turn, "system"))
                 FL_ARENA_PUSH(arena, turns, *turn);
         }
     }
+    size_t end = turns.count;
     for (; own < messages->len; own++)
         FL_ARENA_PUSH(arena, turns, messages->items[own]);
     *messages = fl_list(turns.items, turns.count);
-    return answers;
+    return end;
 }
 
 static bool apply_chat(const fl_prompter *prompter, fl_renderer *renderer,
                        const fl_render_input *input, const fl_shot **shots, fl_arena *arena,
                        fl_prompter_output *out, fl_error *err)
 {
-    fl_chat_input chat = {.tools = fl_map_get(input->row, FL_STR("tools")),
-                          prompter->generation_prompt,
-                          prompter->wants_mask};
+    fl_chat_input chat = {.generation_prompt = prompter->generation_prompt,
+                          .wants_mask = prompter->wants_mask,
+                          .train_on = prompter->train_on};
     fl_chatted made;
-    if (!fl_chat_messages(input->row, prompter->messages_field, arena, &chat.messages, err))
+    if (!fl_conversation_read(input->row, prompter->messages_field, arena, &chat.conversation, err))
         return false;
-    size_t examples = shots ? add_turns(&chat.messages, shots, prompter->shot_count, arena) : 0;
+    if (shots)
+        chat.examples_end =
+            add_turns(&chat.conversation.messages, shots, prompter->shot_count, arena);
     if (!fl_chat_apply(renderer, prompter->chat, &chat, input, arena, &made, err))
         return false;
-    out->result.rendering = made.rendering;
-    out->doubt = made.doubt;
-    if (made.trained.count > examples)
-        out->trained = (fl_spans){made.trained.items + examples, made.trained.count - examples, 0};
+    out->result.rendering.text = made.text;
+    out->remarks = made.remarks;
+    out->trained = made.trained;
     return true;
 }
 

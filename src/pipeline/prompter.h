@@ -12,6 +12,7 @@
 typedef enum { FL_NO_TEMPLATE, FL_PROMPTSOURCE, FL_PLAIN_JINJA, FL_CHAT } fl_template_mode;
 
 fl_template_mode fl_template_mode_of(const fl_recipe *recipe);
+fl_train_on fl_train_on_of(const fl_recipe *recipe);
 
 /* The promptsource file that the recipe holds or names. */
 fl_prompt_file *fl_recipe_prompt_file(const fl_recipe *recipe, fl_error *err);
@@ -31,6 +32,7 @@ typedef struct {
     const char *messages_field;
     const fl_schema *schema; /* NULL for a chat, whose variables are no fields */
     bool reads_whole_row, generation_prompt, wants_mask;
+    fl_train_on train_on;
     int64_t now;
     uint64_t seed;
 
@@ -41,14 +43,16 @@ typedef struct {
 
 /* Adds what the template reads to the binding. Free the prompter after a failure too. */
 FL_MUST_USE bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err);
+/* Makes a chat's output have `trained`. Call it before any row. */
+void fl_prompter_want_mask(fl_prompter *prompter, const fl_job *job);
 void fl_prompter_free(fl_prompter *prompter);
 
 /* It lives in the arena and the renderer. Any dialect's whole text is `result.input`. */
 typedef struct {
     fl_prompted result;
-    fl_spans trained; /* bytes of a chat */
-    const char *doubt;
-    size_t shots_len; /* the bytes of examples before the rendering */
+    fl_spans trained;   /* bytes of a chat */
+    fl_remarks remarks; /* on a chat */
+    size_t shots_len;   /* the bytes of examples before the rendering */
 } fl_prompter_output;
 
 /* `preview` is the job of one who wants the substitutions; else NULL. */

@@ -83,6 +83,8 @@ static void map_tokens(const fl_encoding *encoding, const fl_encoded *row, const
         out->tokens.items[i].label = by_token ? row->labels.items[i] : FL_IGNORED;
         out->tokens.items[i].tag =
             encoding->tags.len ? tag_of(encoding, row, i, arena) : FL_STR("");
+        out->trained += out->tokens.items[i].is_trained =
+            out->has_loss && out->tokens.items[i].label != FL_IGNORED;
     }
     out->kept = out->tokens.count;
     size_t starts[2];
@@ -138,19 +140,14 @@ static bool map_row(const fl_encoding *encoding, const fl_value *value, fl_arena
     if (ok) {
         ruler rulers[2] = {0};
         for (size_t side = 0; side < 2; side++) {
-            bool is_target = side == 1 && encoding->causal;
-            out->names[side] =
-                is_target ? FL_STR("targets") : fl_arena_str(arena, encoding->fields[side]);
-            out->texts[side] =
-                measure(is_target ? fl_map_get(value, FL_STR("targets")) : row.values[side], arena,
-                        &rulers[side]);
+            out->names[side] = fl_arena_str(arena, encoding->fields[side]);
+            out->texts[side] = measure(row.values[side], arena, &rulers[side]);
         }
         out->window_count = row.windows.count;
         out->window = FL_MIN(out->window, row.windows.count - 1);
         out->target_tokens = row.target.count;
-        out->label_title = encoding->tags.len                              ? "tag"
-                           : encoding->mode == FL_CHAT || encoding->causal ? "loss"
-                                                                           : NULL;
+        out->has_loss = encoding->mode == FL_CHAT || encoding->causal;
+        out->label_title = encoding->tags.len ? "tag" : out->has_loss ? "loss" : NULL;
 
         out->normalized = fl_arena_str(arena, fl_buf_view(&trace.normalized));
         out->morphemes = rulers->words.count || out->names[1].len
@@ -159,6 +156,7 @@ static bool map_row(const fl_encoding *encoding, const fl_value *value, fl_arena
         fl_encode_window(encoding, &row, out->window);
         map_tokens(encoding, &row, rulers, arena, out);
         map_spans(encoding, &row, rulers, arena, out);
+        out->is_left_out = fl_encoded_is_untrained(encoding, &row);
     }
     fl_encoded_free(&row);
     fl_encoding_trace_free(&trace);

@@ -17,6 +17,7 @@ typedef struct {
     fl_str tag;     /* the label's name, if it has one */
     bool is_cut;    /* it lies past the window */
     bool is_marked; /* by a span */
+    bool is_trained;
 } fl_mapped_token;
 
 typedef struct {
@@ -33,8 +34,10 @@ typedef struct {
     FL_VEC(fl_mapped_span) spans;
     size_t marked_sequence;
     const char *label_title; /* "tag", "loss", or NULL */
-
     size_t target_tokens;
+    bool has_loss; /* the labels are the ids that a causal model trains on */
+    size_t trained;
+    bool is_left_out; /* for having nothing to train on */
 } fl_token_map;
 
 /* After the recipe's template, if it has one. A window past the last is the last. */

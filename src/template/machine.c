@@ -126,7 +126,6 @@ static void start(j_machine *m, const fl_template *template, const fl_render_inp
     m->most_text = MOST_TEXT;
     m->checks = m->depth = m->captures = m->text.len = 0;
     m->result.substitutions.count = m->result.generations.count = m->result.turns.count = 0;
-    m->result.substitutions.count = m->result.generations.count = 0;
     m->awaits_turn = m->is_filter = m->met_number_as_text = m->met_null_order = false;
 }
 

@@ -89,6 +89,8 @@ def test_batches_and_packs_neither_lose_nor_repeat_a_token(fl, seed):
         assert batch["labels"] == [[i or -100 for i in ids] for ids in batch["input_ids"]]
         assert all(ids[-1 if side == "left" else 0] for ids in batch["input_ids"])
     packs = fl.rows("batch", "a.jsonl", "--pack", 12 + size)
+    # A packed example's first label is -100, so a single token trains nothing.
+    examples = [ids for ids in examples if len(ids) > 1]
     assert [i for pack in packs for i in pack["input_ids"]] == [i for ids in examples for i in ids]
     assert [n for pack in packs for n in pack["seq_lengths"]] == [len(ids) for ids in examples]
     for pack in packs:

@@ -117,8 +117,8 @@ static void describe_preview(const fl_prompt_preview *preview, const fl_token_ma
         trained += map->tokens.items[i].label != FL_IGNORED;
     if (result->dropped)
         ui_rich_print(out, UI_WARN, "! This row is left out: %s.", result->dropped);
-    if (made->doubt)
-        ui_rich_print(out, UI_WARN, "! %s.", made->doubt);
+    for (size_t i = 0; i < made->remarks.count; i++)
+        ui_rich_print(out, UI_WARN, "%s! %s.", out->text.len ? "\n" : "", made->remarks.items[i]);
     add_heading(out, preview->mode == FL_PROMPTSOURCE ? "INPUT" : "TEXT", map,
                 map ? map->tokens.count - (preview->mode == FL_PROMPTSOURCE ? trained : 0) : 0);
     if (preview->mode == FL_CHAT) {

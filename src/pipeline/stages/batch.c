@@ -216,6 +216,27 @@ static bool flush_sequence(gatherer *g, fl_emitter *out, fl_error *err)
     return ok;
 }
 
+/* Whether one of the first `length` tokens carries loss. An example's first never does, once it is
+ * packed. Ids alone are all trained on. */
+static bool trains_within(const fl_value *row, size_t length)
+{
+    const fl_value *labels = fl_map_get(row, FL_STR("labels")),
+                   *list = labels ? labels : fl_map_get(row, FL_STR("assistant_mask"));
+    for (size_t i = 1; list && i < length; i++) {
+        const fl_value *item = &list->items[i];
+        if (item->kind > FL_DOUBLE ||
+            (item->kind != FL_NULL && fl_value_real(item) != (labels ? FL_IGNORED : 0)))
+            return true;
+    }
+    return !list;
+}
+
+static bool leave_out(const fl_row *row, const char *reason, fl_emitter *out)
+{
+    fl_tally_row(out->tally, FL_LEFT_OUT, reason, row->number);
+    return true;
+}
+
 static bool take(void *local, const fl_row *row, fl_emitter *out, fl_error *err)
 {
     gatherer *g = local;
@@ -231,19 +252,20 @@ static bool take(void *local, const fl_row *row, fl_emitter *out, fl_error *err)
                            "--pack needs `%.*s` to have an item for each token; for a template's "
                            "target add --causal",
                            FL_STR_ARG(member->key));
+    if (!trains_within(&row->value, length))
+        return leave_out(row, "they have no label to train on, so they are not packed", out);
     if (length > stage->pack) {
         if (stage->too_long[0] == 'e')
             return fl_fail(err, FL_BAD_INPUT,
                            "its %zu tokens do not fit --pack %" PRIu64
                            "; add --too-long drop or --too-long truncate",
                            length, stage->pack);
-        bool drops = stage->too_long[0] == 'd';
-        fl_tally_row(out->tally, drops ? FL_LEFT_OUT : FL_NOTED,
-                     drops ? "they are longer than a packed sequence"
-                           : "cut to fit a packed sequence",
-                     row->number);
-        if (drops)
-            return true;
+        if (stage->too_long[0] == 'd')
+            return leave_out(row, "they are longer than a packed sequence", out);
+        if (!trains_within(&row->value, stage->pack))
+            return leave_out(row, "cut to fit a packed sequence, they have no label to train on",
+                             out);
+        fl_tally_row(out->tally, FL_NOTED, "cut to fit a packed sequence", row->number);
         length = stage->pack;
     }
     if (g->sequence.length + length > stage->pack && !flush_sequence(g, out, err))

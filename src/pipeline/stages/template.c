@@ -87,7 +87,8 @@ static bool bind(fl_binding *binding, fl_error *err)
     fl_prompter *prompter = &stage->prompter;
     if (!fl_prompter_bind(binding, prompter, err))
         return false;
-    prompter->wants_mask = prompter->chat && fl_plan_wants(binding->recipe, "tokenizer");
+    if (fl_plan_wants(binding->recipe, "tokenizer"))
+        fl_prompter_want_mask(prompter, binding->job);
     stage->drops_unlabelled = fl_recipe_get(binding->recipe, "drop-unlabelled");
     for (const fl_field *field = binding->in->fields;
          field < binding->in->fields + binding->in->field_count; field++)
@@ -174,9 +175,9 @@ static bool render(const void *state, void *renderer, const fl_row *row, fl_emit
     if (is_outside_choices(result))
         fl_tally_row(out->tally, FL_NOTED, "the target is not among the answer choices",
                      row->number);
-    if (made.doubt)
-        fl_tally_row(out->tally, FL_NOTED, made.doubt, row->number);
-    if (result->rendering.undefined.name.len > 0 && !stage->prompter.chat)
+    for (size_t i = 0; i < made.remarks.count; i++)
+        fl_tally_row(out->tally, FL_NOTED, made.remarks.items[i], row->number);
+    if (result->rendering.undefined.name.len > 0)
         fl_tally_row(out->tally, FL_NOTED,
                      fl_arena_format(out->arena,
                                      "`%.*s` at line %" PRIu32

@@ -26,6 +26,8 @@ static const fl_option options[] = {
     {"no-special", .help = "Add no special tokens"},
     {"add-eos", .help = "End each row with the end token"},
     {"causal", .help = "Join a template's target to its input, and train on the target alone"},
+    {"train-on", FL_OPTION_CHOICE, "assistant|last|all",
+     .help = "What carries loss: the assistant's turns, the last of them, or every token"},
     {"tags", FL_OPTION_TEXT, "FIELD",
      .help = "A tag for each word of --field, to align as `labels`"},
     {"align", FL_OPTION_CHOICE, "first|all", .help = "Which pieces of a word get its tag"},
@@ -62,8 +64,7 @@ typedef struct {
     size_t key_count;
     fl_str class_field; /* of --class-label, to be written as `labels` */
     fl_field_list carried;
-    bool drops_untrained;
-    const char *cut_note;
+    const char *cut_note, *cut_loss_note;
 } tokenize_stage;
 
 typedef struct {
@@ -146,10 +147,11 @@ static bool bind(fl_binding *binding, fl_error *err)
     if (!choose_keys(stage, fl_recipe_get(binding->recipe, "emit"),
                      fl_plan_wants(binding->recipe, "batch"), err))
         return false;
-    stage->drops_untrained =
-        stage->encoding.mode == FL_CHAT && !fl_recipe_get(binding->recipe, "generation-prompt");
     stage->cut_note =
         fl_arena_format(binding->arena, "cut to %zu tokens", stage->encoding.window.max_length);
+    stage->cut_loss_note =
+        fl_arena_format(binding->arena, "no token of the first %zu counts towards the loss",
+                        stage->encoding.window.max_length);
     fl_field fields[KEY_COUNT];
     for (size_t i = 0; i < stage->key_count; i++)
         fields[i] =
@@ -215,12 +217,24 @@ static bool emit_window(const tokenize_stage *stage, worker *w, const fl_row *ro
     return fl_emit(out, &made, err);
 }
 
-static bool trains_on_something(const fl_encoded *row)
+/* `given` is how many of the row's windows were written. */
+static void tally_losses(const tokenize_stage *stage, const fl_encoded *encoded, size_t given,
+                         const fl_row *row, fl_tally *tally)
 {
-    for (size_t i = 0; i < row->labels.count; i++)
-        if (row->labels.items[i] != FL_IGNORED)
-            return true;
-    return false;
+    const fl_window_options *window = &stage->encoding.window;
+    bool is_cut = window->max_length && !window->slides &&
+                  fl_encoded_length(&stage->encoding, encoded) > window->max_length;
+    if (given == 0)
+        fl_tally_row(tally, FL_LEFT_OUT,
+                     is_cut && encoded->marks.count > 0
+                         ? stage->cut_loss_note
+                         : "no token of the chat counts towards the loss",
+                     row->number);
+    else if (is_cut)
+        fl_tally_row(tally, FL_NOTED, stage->cut_note, row->number);
+    else if (given < encoded->windows.count)
+        fl_tally_row(tally, FL_NOTED,
+                     "windows in which no token counts towards the loss are left out", row->number);
 }
 
 static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitter *out,
@@ -242,7 +256,7 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
             fl_fit fit = fl_encoded_span(encoding, encoded, i, &place, &place);
             fits[i] = window ? FL_MIN(fits[i], fit) : fit;
         }
-        if (stage->drops_untrained && !trains_on_something(encoded))
+        if (fl_encoded_is_untrained(encoding, encoded))
             continue;
         given++;
         if (!emit_window(stage, local, row, window, out, err))
@@ -252,12 +266,7 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
         worst = FL_MAX(worst, fits[i]);
     if (marks > 0)
         fl_tally_row(out->tally, FL_NOTED, fl_fit_name(worst), row->number);
-    if (given == 0)
-        fl_tally_row(out->tally, FL_LEFT_OUT, "no token of the chat counts towards the loss",
-                     row->number);
-    else if (encoding->window.max_length && !encoding->window.slides &&
-             fl_encoded_length(encoding, encoded) > encoding->window.max_length)
-        fl_tally_row(out->tally, FL_NOTED, stage->cut_note, row->number);
+    tally_losses(stage, encoded, given, row, out->tally);
     if (encoded->window.count > 1 && encoded->window.items[0].sequence == FL_ADDED &&
         encoded->window.items[1].sequence == 0 &&
         encoded->window.items[1].id == encoded->window.items[0].id)

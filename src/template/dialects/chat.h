@@ -2,8 +2,7 @@
 #ifndef FL_TEMPLATE_DIALECTS_CHAT_H
 #define FL_TEMPLATE_DIALECTS_CHAT_H
 
-#include "template/dialects/messages.h"
-#include "template/template.h"
+#include "template/dialects/loss_mask.h"
 
 typedef struct fl_chat fl_chat;
 
@@ -14,18 +13,21 @@ fl_chat *fl_chat_compile(fl_str description, const char *source, fl_error *err);
 void fl_chat_free(fl_chat *chat);
 /* Of the default template. */
 fl_str fl_chat_source(const fl_chat *chat);
+/* Learns how its templates open and end a turn, which a mask needs. `job` may be NULL. */
+void fl_chat_prepare_masks(fl_chat *chat, const fl_job *job);
 
 typedef struct {
-    fl_value messages;
-    const fl_value *tools; /* may be NULL */
+    fl_conversation conversation;
     bool generation_prompt, wants_mask;
+    fl_train_on train_on;
+    size_t examples_end; /* the assistant's turns before this one are examples */
 } fl_chat_input;
 
 /* All of it lives in the arena and the renderer. */
 typedef struct {
-    fl_rendering rendering;
-    fl_spans trained;  /* the assistant's bytes, if they were asked for */
-    const char *doubt; /* why a derived mask may be unsound, or NULL */
+    fl_str text;
+    fl_spans trained;   /* the bytes that carry loss, if they were asked for */
+    fl_remarks remarks; /* the conversation's, and those on its text and mask */
 } fl_chatted;
 
 /* `settings` gives all but its row. */

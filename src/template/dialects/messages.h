@@ -2,20 +2,51 @@
 #ifndef FL_TEMPLATE_DIALECTS_MESSAGES_H
 #define FL_TEMPLATE_DIALECTS_MESSAGES_H
 
+#include "base/alloc.h"
 #include "base/error.h"
 #include "value/value.h"
 
-/* The row's messages as {role, content} objects: those in `field`, or for NULL in `messages`,
- * ShareGPT's `conversations`, or Alpaca's `instruction`, `input` and `output`. */
-FL_MUST_USE bool fl_chat_messages(const fl_value *row, const char *field, fl_arena *arena,
-                                  fl_value *out, fl_error *err);
-/* The fields that those may come from, and `tools`. */
-#define FL_CHAT_FIELDS "messages conversations conversation instruction input output system tools"
+/* What the user should know of one row. Each reads after "12 rows: ". */
+typedef FL_VEC(const char *) fl_remarks;
+
+/* Adds a remark, unless it is there already. */
+void fl_remark(fl_remarks *remarks, fl_arena *arena, const char *text);
+
+/* It borrows from the row and lives in an arena. What the row lacks is null. */
+typedef struct {
+    fl_value messages;         /* a list of maps */
+    fl_value tools, documents; /* lists */
+    fl_value variables;        /* a map, from `chat_template_kwargs` */
+    fl_remarks remarks;        /* on what the row holds and the conversation does not */
+} fl_conversation;
+
+/* From `field`, or for NULL from `messages`, ShareGPT's `conversations`, or Alpaca's
+ * `instruction`, `input` and `output`. The last two come out in OpenAI's form. Turns that have a
+ * `role` are left as they are, as `transformers` leaves them. */
+FL_MUST_USE bool fl_conversation_read(const fl_value *row, const char *field, fl_arena *arena,
+                                      fl_conversation *out, fl_error *err);
+
+/* The fields that it turns into a conversation, and those that it only remarks on. */
+#define FL_CHAT_FIELDS                                                                   \
+    "messages conversations conversation instruction input output system history tools " \
+    "documents chat_template_kwargs"
+#define FL_UNUSED_CHAT_FIELDS                                                                 \
+    "prompt completion chosen rejected response context functions image images video videos " \
+    "audio audios reasoning reasoning_content thinking weight"
+
+/* These two give OpenAI's form. The first is false if no call had JSON text for arguments. */
+bool fl_parse_arguments(fl_conversation *conversation, fl_arena *arena);
+void fl_wrap_tools(fl_conversation *conversation, fl_arena *arena);
+
+fl_value fl_message(fl_str role, fl_value content, fl_arena *arena);
 bool fl_is_turn_of(const fl_value *message, const char *role);
 /* Empty unless `map` has text under `key`. */
 fl_str fl_message_text(const fl_value *map, const char *key);
-/* Tables often hold messages and tools as JSON text: the list that such a text spells, else the
- * value itself. NULL gives null. */
-fl_value fl_unpack_list(const fl_value *value, fl_arena *arena);
+/* Empty unless `map` has a list under `key`. */
+fl_value fl_message_list(const fl_value *map, const char *key);
+/* The map with the name of a tool or a call, which OpenAI's form keeps under `function`. */
+const fl_value *fl_function_of(const fl_value *tool);
+/* False for NULL, null, and an empty text, list or map. */
+bool fl_holds_something(const fl_value *value);
 
 #endif

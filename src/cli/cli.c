@@ -56,11 +56,8 @@ static bool save_tokenizer(const fl_invocation *call, const char *folder, fl_err
     fl_tokenizer_options options = fl_recipe_tokenizer_options(call->request.recipe, &arena);
     fl_tokenizer *tokenizer =
         fl_recipe_tokenizer(call->request.recipe, call->request.workspace, call->request.job, err);
-    bool ok =
-        tokenizer &&
-        (!fl_path_same(folder, options.place) ||
-         fl_fail(err, FL_BAD_INPUT, "%s is the tokenizer's own folder; choose another", folder)) &&
-        fl_tokenizer_save(tokenizer, &options, folder, fl_recipe_get(call->flags, "force"), err);
+    bool ok = tokenizer && fl_tokenizer_save(&options, folder, fl_recipe_get(call->flags, "force"),
+                                             call->request.job, err);
     fl_tokenizer_unref(tokenizer);
     fl_arena_free(&arena);
     return ok;

@@ -2,6 +2,7 @@
 #ifndef FL_PIPELINE_MODEL_H
 #define FL_PIPELINE_MODEL_H
 
+#include "io/file.h"
 #include "pipeline/workspace.h"
 #include "tokenize/tokenizer.h"
 
@@ -14,5 +15,9 @@ fl_tokenizer_options fl_recipe_tokenizer_options(const fl_recipe *recipe, fl_are
 
 /* Appends what fl_chat_compile takes: the recipe's own copy, or else what --chat names. */
 FL_MUST_USE bool fl_recipe_chat(const fl_recipe *recipe, fl_job *job, fl_buf *out, fl_error *err);
+/* Appends the names that --chat-template may take. They and the list live in `arena`. May
+ * download, so call it from a job. */
+FL_MUST_USE bool fl_recipe_chat_names(const fl_recipe *recipe, fl_job *job, fl_arena *arena,
+                                      fl_names *out, fl_error *err);
 
 #endif

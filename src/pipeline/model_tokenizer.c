@@ -4,21 +4,17 @@
 
 #include "io/file.h"
 #include "io/stores/hub.h"
+#include "tokenize/model_config.h"
 
 /* A chat model's tokenizer stands beside its template, if it is there at all. */
 static const char *chat_model(const char *chat, fl_arena *arena)
 {
-    static const char *const names[] = {"tokenizer.json", "tokenizer.json.gz", "tokenizer.model",
-                                        "vocab.txt"};
     if (!chat || !fl_path_exists(chat))
         return chat && fl_is_model_name(chat) ? chat : NULL;
     char *parent = fl_path_is_folder(chat) ? fl_strdup(chat) : fl_path_parent(chat);
     const char *folder = fl_arena_str(arena, fl_cstr(parent)).ptr;
     free(parent);
-    for (size_t i = 0; i < FL_COUNT(names); i++)
-        if (fl_path_exists(fl_path_in(arena, folder, names[i])))
-            return folder;
-    return NULL;
+    return fl_has_vocabulary(folder) ? folder : NULL;
 }
 
 fl_tokenizer_options fl_recipe_tokenizer_options(const fl_recipe *recipe, fl_arena *arena)
@@ -41,6 +37,21 @@ static void unref_tokenizer(void *tokenizer)
     fl_tokenizer_unref(tokenizer);
 }
 
+static void give_warnings(const fl_recipe *recipe, const char *place,
+                          const fl_tokenizer_facts *facts, fl_job *job)
+{
+    for (size_t i = 0; i < facts->warning_count; i++)
+        fl_job_warn(job, "%s", facts->warnings[i]);
+    /* Release 0.1 recorded the hash of a model's vocabulary alone. */
+    const char *recorded = fl_recipe_get(recipe, "tokenizer-sha256");
+    if (recorded && strcmp(recorded, facts->sha256) != 0 &&
+        strcmp(recorded, facts->file_sha256) != 0)
+        fl_job_warn(job,
+                    "the tokenizer %s is not the one that the recipe was made with (its SHA-256 "
+                    "differs), so ids may differ",
+                    place);
+}
+
 fl_tokenizer *fl_recipe_tokenizer(const fl_recipe *recipe, fl_workspace *workspace, fl_job *job,
                                   fl_error *err)
 {
@@ -53,12 +64,8 @@ fl_tokenizer *fl_recipe_tokenizer(const fl_recipe *recipe, fl_workspace *workspa
     fl_tokenizer *tokenizer = fl_workspace_find(workspace, &cache, key);
     if (!tokenizer && (tokenizer = fl_tokenizer_load(&options, job, err)))
         fl_workspace_store(workspace, &cache, key, tokenizer);
-    const char *recorded = fl_recipe_get(recipe, "tokenizer-sha256");
-    if (tokenizer && recorded && strcmp(recorded, fl_tokenizer_about(tokenizer)->sha256) != 0)
-        fl_job_warn(job,
-                    "the tokenizer %s is not the one that the recipe was made with (its SHA-256 "
-                    "differs), so ids may differ",
-                    options.place);
+    if (tokenizer)
+        give_warnings(recipe, options.place, fl_tokenizer_about(tokenizer), job);
     fl_arena_free(&arena);
     return tokenizer;
 }

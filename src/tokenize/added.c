@@ -57,7 +57,7 @@ const tk_added_token *tk_added_find(const tk_added *added, fl_str text, size_t *
         uint32_t index;
         size_t len = tk_trie_longest(&added->trie, TK_ROOT, fl_str_from(text, start), &index);
         next = start + FL_MAX(len, 1);
-        if (len > 0 &&
+        if (len > 0 && !added->tokens.items[index].is_text &&
             !(added->tokens.items[index].single_word && touches_word(text, start, next))) {
             *at = next;
             return &added->tokens.items[index];

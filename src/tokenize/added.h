@@ -10,6 +10,7 @@ typedef struct {
     fl_str content;
     uint32_t id;
     bool single_word, lstrip, rstrip;
+    bool is_text; /* it is passed over, with any shorter token inside it: split_special_tokens */
 } tk_added_token;
 
 /* Zero is empty. */

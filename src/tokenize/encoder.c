@@ -74,7 +74,8 @@ static void cut_added(fl_text_encoder *encoder, const tk_added *added, tk_piece 
 
 static void cut_words(fl_text_encoder *encoder, tk_piece piece)
 {
-    const tk_cutter *first = encoder->tokenizer->cutters.items;
+    const tk_cutter *first = encoder->tokenizer->cutters.items +
+                             (encoder->tokenizer->prefixes_words && !encoder->out->are_words);
     if (encoder->trace)
         fl_buf_str(&encoder->trace->normalized, tk_str(piece));
     first->run(first, encoder, piece);
@@ -93,6 +94,7 @@ static bool encode(fl_text_encoder *encoder, fl_str text, int32_t word, int32_t 
     if (text.len > FL_MAX_TOKENIZED)
         return fl_fail(err, FL_BAD_INPUT,
                        "the text is longer than the tokenizer's limit of 256 MiB");
+    out->are_words = word_step == 0;
     encoder->out = out;
     encoder->err = err;
     encoder->word = word;

@@ -23,7 +23,11 @@ typedef struct {
 } fl_token;
 
 /* Zero is empty; free(tokens.items) releases it. */
-typedef FL_VEC(fl_token) fl_tokens;
+typedef struct {
+    fl_token *items;
+    size_t count, capacity;
+    bool are_words; /* from fl_encode_word */
+} fl_tokens;
 
 static inline fl_str fl_token_text(const fl_tokenizer *tokenizer, const fl_token *token)
 {

@@ -6,6 +6,7 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/encoder.c \
 	src/tokenize/encoder.h \
 	src/tokenize/metaspace.c \
+	src/tokenize/model_config.h \
 	src/tokenize/morphemes.c \
 	src/tokenize/normalizer.c \
 	src/tokenize/normalizer.h \

@@ -241,8 +241,11 @@ bool tk_read_normalizer(const fl_value *json, fl_arena *arena, tk_normalizers *o
         made.run = run_replace;
         ok = tk_read_pattern(json, &made.pattern, err);
     } else if (fl_str_is(type, "Precompiled")) {
-        ok = tk_precompiled(decode_base64(tk_string(json, "precompiled_charsmap"), arena), &made,
-                            err);
+        const fl_value *rules = tk_get(json, "precompiled_charsmap");
+        ok = tk_precompiled(rules && rules->kind == FL_BYTES
+                                ? fl_value_str(rules)
+                                : decode_base64(tk_as_string(rules), arena),
+                            &made, err);
     } else if (json && json->kind != FL_NULL) {
         ok = tk_fail_unknown("normalizer", type, err);
     }

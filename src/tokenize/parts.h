@@ -39,16 +39,13 @@ struct fl_tokenizer {
     tk_model model;
     tk_layout layouts[2]; /* of one text, and of a pair */
     bool trims_offsets, keeps_first_space, zeroes_types;
+    bool cuts_start;     /* truncation_side is left */
+    bool prefixes_words; /* the first of `cutters` adds a space, and is only for lists of words */
     const tk_analyser *analyser;
     const char *analyser_command;
     tk_word_cache cache; /* the one part that changes */
     fl_arena arena;
 };
-
-/* Each fills a tokenizer that has at most its Japanese steps, and borrows from the file's bytes
- * only what it copies to the arena. */
-FL_MUST_USE bool tk_read_json(fl_tokenizer *tokenizer, fl_str json, fl_error *err);
-FL_MUST_USE bool tk_read_sentencepiece(fl_tokenizer *tokenizer, fl_str bytes, fl_error *err);
 
 struct fl_text_encoder {
     fl_tokenizer *tokenizer;

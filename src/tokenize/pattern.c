@@ -1,7 +1,6 @@
 #include "tokenize/pattern.h"
 
-#include <pthread.h>
-
+#include "base/oniguruma.h"
 #include "base/utf8.h"
 
 static bool find_literal(const tk_pattern *self, fl_str text, size_t from, size_t *start,
@@ -46,21 +45,10 @@ static bool find_regex(const tk_pattern *self, fl_str text, size_t from, size_t 
     return found;
 }
 
-static void initialize(void)
-{
-    onig_initialize((OnigEncoding[]){ONIG_ENCODING_UTF8}, 1);
-}
-
-void tk_start_oniguruma(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, initialize);
-}
-
 bool tk_regex(fl_str source, tk_pattern *out, fl_error *err)
 {
     *out = (tk_pattern){.find = find_regex};
-    tk_start_oniguruma();
+    fl_start_oniguruma();
     OnigErrorInfo details;
     OnigUChar message[ONIG_MAX_ERROR_MESSAGE_LEN];
     const OnigUChar *first = (const OnigUChar *)source.ptr;

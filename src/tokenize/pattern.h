@@ -24,7 +24,5 @@ FL_MUST_USE bool tk_regex(fl_str source, tk_pattern *out, fl_error *err);
 /* Where to look for the next match, after this one. It is past the text if there can be none. */
 size_t tk_after_match(fl_str text, size_t start, size_t end);
 void tk_pattern_free(tk_pattern *pattern);
-/* Makes Oniguruma ready, once. */
-void tk_start_oniguruma(void);
 
 #endif

@@ -1,6 +1,7 @@
 /* The UnicodeScripts pre-tokenizer, on Oniguruma's tables. */
 #include <pthread.h>
 
+#include "base/oniguruma.h"
 #include "base/utf8.h"
 #include "tokenize/parts.h"
 #include "tokenize/pretokenizer.h"
@@ -28,7 +29,7 @@ static size_t script_count;
 
 static void look_up_names(void)
 {
-    tk_start_oniguruma();
+    fl_start_oniguruma();
     for (fl_str rest = fl_cstr(names), name; fl_str_next(&rest, ' ', &name);) {
         int type = ONIG_ENCODING_UTF8->property_name_to_ctype(
             ONIG_ENCODING_UTF8, (OnigUChar *)name.ptr, (OnigUChar *)name.ptr + name.len);

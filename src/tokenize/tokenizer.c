@@ -2,27 +2,35 @@
 
 #include <stdlib.h>
 
-#include "base/utf8.h"
-#include "io/document.h"
-#include "io/file.h"
-#include "io/sha256.h"
-#include "tokenize/load/files.h"
+#include "tokenize/load/description.h"
 #include "tokenize/parts.h"
 
-/* The token that the configuration names, or else the first of the usual ones that exists. */
-static uint32_t special_id(const fl_tokenizer *tokenizer, const cJSON *config, const char *key,
-                           const char *usual)
+static bool is_in_layout(const tk_layout *layout, uint32_t id)
 {
-    const char *named = fl_document_text(config, key)
-                            ? fl_document_text(config, key)
-                            : fl_document_text(fl_document_get(config, key), "content");
-    uint32_t id = named ? fl_tokenizer_id(tokenizer, fl_cstr(named)) : FL_NO_TOKEN;
-    for (fl_str rest = fl_cstr(usual), token; id == FL_NO_TOKEN && fl_str_next(&rest, ' ', &token);)
-        id = fl_tokenizer_id(tokenizer, token);
-    return id;
+    for (size_t i = 0; i < layout->count; i++)
+        if (layout->items[i].id == id)
+            return true;
+    return false;
 }
 
-static void finish(fl_tokenizer *tokenizer, const cJSON *config)
+/* The token that the model names; else one of the usual spellings, by preference one that the
+ * post-processor adds. RoBERTa's vocabulary holds <|endoftext|>, but its texts end with </s>. */
+static uint32_t special_id(const fl_tokenizer *tokenizer, fl_str named, fl_str stand_in,
+                           const char *usual)
+{
+    if (named.len || stand_in.len)
+        return fl_tokenizer_id(tokenizer, named.len ? named : stand_in);
+    uint32_t first = FL_NO_TOKEN;
+    for (fl_str rest = fl_cstr(usual), token; fl_str_next(&rest, ' ', &token);) {
+        uint32_t id = fl_tokenizer_id(tokenizer, token);
+        if (id != FL_NO_TOKEN && is_in_layout(&tokenizer->layouts[0], id))
+            return id;
+        first = first == FL_NO_TOKEN ? id : first;
+    }
+    return first;
+}
+
+static void finish_steps(fl_tokenizer *tokenizer)
 {
     tk_cutters *cutters = &tokenizer->cutters;
     tokenizer->spells_bytes =
@@ -36,81 +44,136 @@ static void finish(fl_tokenizer *tokenizer, const cJSON *config)
     tk_added_finish(&tokenizer->normalized_added);
     for (size_t i = 0; i < cutters->count; i++)
         cutters->items[i].place = i;
+}
 
+static const char *keep_text(fl_tokenizer *tokenizer, fl_str text)
+{
+    return fl_arena_str(&tokenizer->arena, text).ptr;
+}
+
+static void note_origin(fl_tokenizer *tokenizer, const char *place, tk_description *found)
+{
     fl_tokenizer_facts *facts = &tokenizer->facts;
-    const cJSON *limit = fl_document_get(config, "model_max_length");
+    facts->name =
+        keep_text(tokenizer, fl_path_exists(place) ? fl_path_name(place) : fl_cstr(place));
+    facts->path = found->path ? keep_text(tokenizer, fl_cstr(found->path)) : NULL;
+    facts->sha256 = facts->file_sha256 =
+        keep_text(tokenizer, fl_cstr(fl_sha256_of(fl_buf_view(&found->bytes)).hex));
+    if (found->model) {
+        fl_sha256_add(&found->side_hash, fl_cstr(facts->file_sha256));
+        facts->sha256 = keep_text(tokenizer, fl_cstr(fl_sha256_finish(&found->side_hash).hex));
+    }
+    const char **warnings = FL_ARENA_ARRAY(&tokenizer->arena, const char *, found->warnings.count);
+    for (size_t i = 0; i < found->warnings.count; i++)
+        warnings[i] = keep_text(tokenizer, fl_cstr(found->warnings.items[i]));
+    facts->warnings = warnings;
+    facts->warning_count = found->warnings.count;
+}
+
+static void note_facts(fl_tokenizer *tokenizer, const tk_description *found)
+{
+    fl_tokenizer_facts *facts = &tokenizer->facts;
+    const fl_value *limit = tk_get(&found->config, "model_max_length");
+    limit = limit ? limit : tk_get(&found->config, "max_len");
+    double length = limit && fl_is_number(limit) ? fl_value_real(limit) : 0;
     facts->model = tokenizer->model.name;
     facts->segmenter = tokenizer->analyser ? tokenizer->analyser->name : NULL;
     facts->id_count = (uint32_t)tokenizer->model.spellings.count;
     facts->unknown_id = tokenizer->model.unknown_id;
-    facts->start_id =
-        special_id(tokenizer, config, "bos_token", "[CLS] <s> <|begin_of_text|> <bos>");
-    facts->end_id = special_id(tokenizer, config, "eos_token",
+    facts->start_id = special_id(tokenizer, tk_named(found, TK_BOS), tk_named(found, TK_CLS),
+                                 "[CLS] <s> <|begin_of_text|> <bos>");
+    facts->end_id = special_id(tokenizer, tk_named(found, TK_EOS), tk_named(found, TK_SEP),
                                "[SEP] <|end_of_text|> <|endoftext|> <eos> </s>");
-    facts->pad_id = special_id(tokenizer, config, "pad_token", "[PAD] <pad>");
-    facts->max_length = cJSON_IsNumber(limit) && limit->valuedouble > 0 && limit->valuedouble < 1e9
-                            ? (size_t)limit->valuedouble
-                            : 0;
+    facts->pad_id = special_id(tokenizer, tk_named(found, TK_PAD), FL_STR(""), "[PAD] <pad>");
+    facts->max_length = length > 0 && length < 1e9 ? (size_t)length : 0;
 }
 
 static void add_japanese_steps(fl_tokenizer *tokenizer, const fl_tokenizer_options *options,
-                               const cJSON *config)
+                               const tk_description *found)
 {
-    fl_buf printed = {0};
-    if (config)
-        fl_document_write(config, &printed);
-    bool implied = strstr(fl_buf_cstr(&printed), "DebertaV2JumanppTokenizer");
-    fl_buf_free(&printed);
-    if (!(tokenizer->analyser = tk_analyser_named(options->segmenter ? options->segmenter
-                                                  : implied          ? "jumanpp"
-                                                                     : NULL)))
+    if (!(tokenizer->analyser = tk_analyser_named(options->segmenter        ? options->segmenter
+                                                  : tk_names_jumanpp(found) ? "jumanpp"
+                                                                            : NULL)))
         return;
     tokenizer->analyser_command =
-        fl_arena_str(&tokenizer->arena,
-                     fl_cstr(options->segmenter_command ? options->segmenter_command
-                                                        : tokenizer->analyser->command))
-            .ptr;
+        keep_text(tokenizer, fl_cstr(options->segmenter_command ? options->segmenter_command
+                                                                : tokenizer->analyser->command));
     FL_PUSH(tokenizer->normalizers, tk_japanese_normalizer());
     FL_PUSH(tokenizer->cutters, (tk_cutter){.run = tk_cut_morphemes});
 }
 
-static bool build(fl_tokenizer *tokenizer, const fl_tokenizer_options *options, tk_files *found,
-                  fl_error *err)
+static void apply_cased(tk_description *found)
 {
-    fl_arena *arena = &tokenizer->arena;
-    tokenizer->facts.name =
-        fl_arena_str(arena, fl_path_exists(options->place) ? fl_path_name(options->place)
-                                                           : fl_cstr(options->place))
-            .ptr;
-    tokenizer->facts.path = found->path ? fl_arena_str(arena, fl_cstr(found->path)).ptr : NULL;
-    tokenizer->facts.sha256 =
-        fl_arena_format(arena, "%s", fl_sha256_of(fl_buf_view(&found->bytes)).hex);
+    if (found->is_converted && found->class->model && strcmp(found->class->model, "WordPiece") == 0)
+        tk_set(found, &found->config, "do_lower_case", fl_bool(false));
+    else
+        tk_warn(found, "--cased is only for a vocab.txt; %.*s has its own rule for case",
+                FL_STR_ARG(fl_path_name(found->path)));
+}
+
+/* Words lose the spaces between them, which byte-level tokens need. */
+static void prefix_words(fl_tokenizer *tokenizer, const tk_description *found)
+{
+    tk_cutters *cutters = &tokenizer->cutters;
+    tokenizer->prefixes_words =
+        tk_setting(found, TK_WORDS_SETTING, found->class->traits & TK_PREFIXES_WORDS) &&
+        cutters->count > 0 && cutters->items[cutters->count - 1].run == tk_spell_bytes;
+    if (!tokenizer->prefixes_words)
+        return;
+    FL_RESERVE(*cutters, cutters->count + 1);
+    memmove(cutters->items + 1, cutters->items, cutters->count++ * sizeof *cutters->items);
+    cutters->items[0] = tk_prefix_space_cutter();
+}
+
+static bool build(fl_tokenizer *tokenizer, const fl_tokenizer_options *options,
+                  tk_description *found, fl_error *err)
+{
+    fl_str side = tk_string(&found->config, "truncation_side");
+    tokenizer->cuts_start = fl_str_is_nocase(
+        side.len ? side : tk_string(tk_get(&found->json, "truncation"), "direction"), "left");
     FL_PUSH(tokenizer->layouts[0], (tk_place){FL_NO_TOKEN, 0, 0});
     FL_PUSH(tokenizer->layouts[1], (tk_place){FL_NO_TOKEN, 0, 0});
     FL_PUSH(tokenizer->layouts[1], (tk_place){FL_NO_TOKEN, 1, 1});
-    add_japanese_steps(tokenizer, options, found->config);
-    if (tk_is_sentencepiece(found)
-            ? !tk_read_sentencepiece(tokenizer, fl_buf_view(&found->bytes), err)
-            : !tk_make_json(found, options->cased, err) ||
-                  !tk_read_json(tokenizer, fl_without_bom(fl_buf_view(&found->bytes)), err))
+    add_japanese_steps(tokenizer, options, found);
+    if (options->cased)
+        apply_cased(found);
+    /* The Japanese models' own class leaves the steps of a tokenizer.json as they are. */
+    bool is_rebuilt = found->class->set_steps &&
+                      (found->is_converted || !(tokenizer->analyser || tk_names_jumanpp(found)));
+    if (is_rebuilt)
+        found->class->set_steps(found);
+    found->has_exact_scores = is_rebuilt;
+    if (!(tk_runs_as_sentencepiece(found) ? tk_build_sentencepiece(found, tokenizer, err)
+                                          : tk_build_steps(found, tokenizer, err)))
         return fl_context(err, "%s", found->path);
-    finish(tokenizer, found->config);
+    if (!tk_add_tokens(found, tokenizer, err) || !found->class->lay_out(found, tokenizer, err))
+        return fl_context(err, "%s", options->place);
+    if (!tk_build_layouts(found, tokenizer, err))
+        return fl_context(err, "%s", found->path);
+    prefix_words(tokenizer, found);
+    finish_steps(tokenizer);
+    note_origin(tokenizer, options->place, found);
+    note_facts(tokenizer, found);
     return true;
+}
+
+fl_tokenizer *tk_load(tk_description *self, const fl_tokenizer_options *options, fl_error *err)
+{
+    fl_tokenizer *tokenizer = FL_NEW(fl_tokenizer);
+    tokenizer->references = 1;
+    tk_cache_init(&tokenizer->cache);
+    if (tk_describe(self, options->place, err) && build(tokenizer, options, self, err))
+        return tokenizer;
+    fl_tokenizer_unref(tokenizer);
+    return NULL;
 }
 
 fl_tokenizer *fl_tokenizer_load(const fl_tokenizer_options *options, fl_job *job, fl_error *err)
 {
-    fl_tokenizer *tokenizer = FL_NEW(fl_tokenizer);
-    tk_files found = {0};
-    tokenizer->references = 1;
-    tk_cache_init(&tokenizer->cache);
-    bool ok =
-        tk_read_files(options->place, job, &found, err) && build(tokenizer, options, &found, err);
-    tk_files_free(&found);
-    if (ok)
-        return tokenizer;
-    fl_tokenizer_unref(tokenizer);
-    return NULL;
+    tk_description found = {.job = job};
+    fl_tokenizer *tokenizer = tk_load(&found, options, err);
+    tk_description_free(&found);
+    return tokenizer;
 }
 
 fl_tokenizer *fl_tokenizer_ref(const fl_tokenizer *tokenizer)

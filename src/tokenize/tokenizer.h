@@ -1,4 +1,4 @@
-/* A model's tokenizer, as Python's `tokenizers` 0.22 runs it: added tokens, normalizers,
+/* A model's tokenizer, as Python's `tokenizers` runs it: added tokens, normalizers,
  * pre-tokenizers, a model and a post-processor. It is immutable and reference-counted, so threads
  * may share it; each encodes with an fl_text_encoder of its own. */
 #ifndef FL_TOKENIZE_TOKENIZER_H
@@ -16,7 +16,7 @@
 typedef struct fl_tokenizer fl_tokenizer;
 
 typedef struct {
-    /* A tokenizer.json, a vocab.txt, a SentencePiece model, a folder that holds one of them, a
+    /* A tokenizer.json, a vocab.txt, a SentencePiece model, a model's folder, a
      * model's name on the Hugging Face hub, or FL_BUILTIN_TOKENIZER. */
     const char *place;
     bool cased;            /* a vocab.txt keeps case and accents */
@@ -26,24 +26,25 @@ typedef struct {
 
 /* May download, so call it from a job. */
 fl_tokenizer *fl_tokenizer_load(const fl_tokenizer_options *options, fl_job *job, fl_error *err);
-/* Writes the plain tokenizer, without the Japanese steps, as files that Python loads. `options`
- * are those that it was loaded with. */
-FL_MUST_USE bool fl_tokenizer_save(const fl_tokenizer *tokenizer,
-                                   const fl_tokenizer_options *options, const char *folder,
-                                   bool replace, fl_error *err);
+/* Writes a generic model's folder that gives the same ids, but for the Japanese steps. */
+FL_MUST_USE bool fl_tokenizer_save(const fl_tokenizer_options *options, const char *folder,
+                                   bool replace, fl_job *job, fl_error *err);
 FL_RETURNS_NONNULL fl_tokenizer *fl_tokenizer_ref(const fl_tokenizer *tokenizer);
 /* Accepts NULL. */
 void fl_tokenizer_unref(fl_tokenizer *tokenizer);
 
 typedef struct {
-    const char *name;      /* short, for a title: "vocab.txt", "openai-community/gpt2" */
-    const char *path;      /* the file that was read; NULL for the built-in */
-    const char *sha256;    /* of that file, decompressed */
-    const char *model;     /* "WordPiece", "BPE", "Unigram", "WordLevel" */
-    const char *segmenter; /* the Japanese analyser in use, or NULL */
-    uint32_t id_count;     /* every id is below this */
+    const char *name;        /* short, for a title: "vocab.txt", "openai-community/gpt2" */
+    const char *path;        /* the file that was read; NULL for the built-in */
+    const char *file_sha256; /* of that file, decompressed */
+    const char *sha256;      /* the same for a single file; for a model, of its side files too */
+    const char *model;       /* "WordPiece", "BPE", "Unigram", "WordLevel", "Character" */
+    const char *segmenter;   /* the Japanese analyser in use, or NULL */
+    uint32_t id_count;       /* every id is below this */
     uint32_t unknown_id, start_id, end_id, pad_id; /* or FL_NO_TOKEN */
     size_t max_length;                             /* the model's own limit, or 0 if unknown */
+    const char *const *warnings; /* of what the model declares, and is not followed */
+    size_t warning_count;
 } fl_tokenizer_facts;
 
 const fl_tokenizer_facts *fl_tokenizer_about(const fl_tokenizer *tokenizer);

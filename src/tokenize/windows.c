@@ -61,13 +61,30 @@ bool fl_plan_windows(const fl_tokenizer *tokenizer, const fl_tokens *first, cons
 
 /* The first of both; then each later one of the first text with all of the second; then the first
  * of the first text with the later ones of the second. */
-void fl_window_starts(const fl_windows *windows, size_t index, size_t starts[2])
+static size_t tokens_passed(const fl_windows *windows, size_t index, size_t side)
 {
     size_t across = windows->counts[1], middle = (windows->counts[0] - 1) * across;
-    starts[0] = windows->steps[0] * (index == 0 || index > middle ? 0 : 1 + (index - 1) / across);
-    starts[1] = windows->steps[1] * (index == 0       ? 0
-                                     : index > middle ? index - middle
-                                                      : (index - 1) % across);
+    if (index == 0)
+        return 0;
+    return windows->steps[side] * (side == 0 ? (index > middle ? 0 : 1 + (index - 1) / across)
+                                   : index > middle ? index - middle
+                                                    : (index - 1) % across);
+}
+
+/* Returns how many tokens of that text the window has. */
+static size_t find_window(const fl_windows *windows, size_t index, size_t side, size_t *start)
+{
+    size_t passed = tokens_passed(windows, index, side),
+           left = windows->texts[side] ? windows->texts[side]->count - passed : 0,
+           count = FL_MIN(windows->kept[side], left);
+    *start = windows->tokenizer->cuts_start ? left - count : passed;
+    return count;
+}
+
+void fl_window_starts(const fl_windows *windows, size_t index, size_t starts[2])
+{
+    for (size_t side = 0; side < 2; side++)
+        find_window(windows, index, side, &starts[side]);
 }
 
 static bool is_blank(uint32_t code)
@@ -75,7 +92,8 @@ static bool is_blank(uint32_t code)
     return code == tk_byte_character(' ') || tk_is_space(code);
 }
 
-static void trim_offsets(const fl_tokenizer *tokenizer, fl_token *token, bool is_first)
+static void trim_offsets(const fl_tokenizer *tokenizer, fl_token *token, bool is_first,
+                         bool is_word)
 {
     fl_str text = fl_token_text(tokenizer, token);
     uint32_t leading = 0, trailing = 0;
@@ -84,7 +102,10 @@ static void trim_offsets(const fl_tokenizer *tokenizer, fl_token *token, bool is
     for (size_t end = text.len;
          end > 0 && is_blank(fl_utf8_next(text, &(size_t){end = fl_utf8_previous(text, end)}));)
         trailing++;
-    if (!(leading == 1 && tokenizer->keeps_first_space && (is_first || token->start == 0)))
+    /* RoBERTa's add_prefix_space sets its post-processor too. */
+    bool keeps_space = tokenizer->keeps_first_space ||
+                       (is_word && tokenizer->prefixes_words && tokenizer->zeroes_types);
+    if (!(leading == 1 && keeps_space && (is_first || token->start == 0)))
         token->start = FL_MIN(token->start + leading, token->end);
     if (token->end >= trailing)
         token->end = FL_MAX(token->end - trailing, token->start);
@@ -94,8 +115,6 @@ void fl_window_tokens(const fl_windows *windows, size_t index, fl_tokens *out)
 {
     const fl_tokenizer *tokenizer = windows->tokenizer;
     const tk_layout *layout = &tokenizer->layouts[windows->texts[1] != NULL];
-    size_t starts[2];
-    fl_window_starts(windows, index, starts);
     out->count = 0;
     for (const tk_place *place = layout->items; place < layout->items + layout->count; place++) {
         if (place->id != FL_NO_TOKEN) {
@@ -107,11 +126,12 @@ void fl_window_tokens(const fl_windows *windows, size_t index, fl_tokens *out)
             continue;
         }
         const fl_tokens *text = windows->texts[place->sequence];
-        size_t start = starts[place->sequence],
-               count = text ? FL_MIN(windows->kept[place->sequence], text->count - start) : 0;
+        size_t start, side = (size_t)place->sequence,
+                      count = find_window(windows, index, side, &start);
         /* In `tokenizers` a template's type ids reach a text's first window alone. */
-        uint32_t type_id =
-            start == 0 || tokenizer->zeroes_types ? place->type_id : (uint32_t)place->sequence;
+        uint32_t type_id = tokens_passed(windows, index, side) == 0 || tokenizer->zeroes_types
+                               ? place->type_id
+                               : (uint32_t)place->sequence;
         FL_RESERVE(*out, out->count + count);
         if (count > 0)
             memcpy(out->items + out->count, text->items + start, count * sizeof *out->items);
@@ -123,7 +143,7 @@ void fl_window_tokens(const fl_windows *windows, size_t index, fl_tokens *out)
             token->sequence = place->sequence;
             token->type_id = type_id;
             if (tokenizer->trims_offsets)
-                trim_offsets(tokenizer, token, i == 0);
+                trim_offsets(tokenizer, token, i == 0, text->are_words);
         }
     }
 }

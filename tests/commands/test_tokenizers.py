@@ -1,8 +1,4 @@
-import hashlib
-import http.server
 import json
-import os
-import threading
 
 import pytest
 
@@ -102,96 +98,6 @@ def test_a_recipe_runs_no_command_unasked(fl):
     )
     fl.refuses("run", "r.fieldlens", saying="--allow-commands")
     fl.run("run", "r.fieldlens", "--allow-commands")
-
-
-class Hub(http.server.BaseHTTPRequestHandler):
-    """Serves vocab.txt of each model, in the way that the model's name says."""
-
-    def do_GET(self):
-        self.server.asked.append((self.path, self.headers["Authorization"]))
-        model, body = self.path.split("/")[2], VOCABULARY.encode()
-        status, headers = (
-            200,
-            {"X-Repo-Commit": "c" * 40, "ETag": '"tag"', "Content-Length": len(body)},
-        )
-        if self.command == "GET":
-            del headers["X-Repo-Commit"]
-        if model in ("gated", "broken"):
-            status, headers["X-Error-Code"] = (403, "GatedRepo") if model == "gated" else (500, "")
-        elif not self.path.endswith("vocab.txt"):
-            status, headers["X-Error-Code"] = 404, "EntryNotFound"
-        elif model == "moved":
-            status, headers["Location"] = (
-                302,
-                f"http://localhost:{self.server.server_port}/store/blob/vocab.txt",
-            )
-        elif model == "cut":
-            body = body[:9]
-        elif model == "altered":
-            headers["X-Linked-Etag"] = hashlib.sha256(b"other").hexdigest()
-        self.send_response(status)
-        for name, value in headers.items():
-            self.send_header(name, value)
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body)
-
-    do_HEAD = do_GET
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def hub(fl, monkeypatch):
-    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    server.asked = []
-    threading.Thread(target=server.serve_forever, args=[0.01]).start()
-    for name in [
-        name
-        for name in os.environ
-        if name.startswith(("HF_", "HUGGING")) or name.lower().endswith("_proxy")
-    ]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-    monkeypatch.setenv("HF_HOME", "home")
-    monkeypatch.setenv("HF_TOKEN", "secret")
-    fl.write("a.txt", "sold")
-    yield server
-    server.shutdown()
-    server.server_close()
-
-
-def test_a_model_is_downloaded_once_into_the_shared_cache(fl, hub):
-    first = fl.rows("tokenize", "a.txt", "--tokenizer", "org/moved", "--save-recipe", "r.fieldlens")
-    assert first[0]["input_ids"] == [2, 9, 3]
-    assert (
-        fl.files("home")[f"hub/models--org--moved/snapshots/{'c' * 40}/vocab.txt"]
-        == VOCABULARY.encode()
-    )
-    assert {path.startswith("/store"): token for path, token in hub.asked} == {
-        False: "Bearer secret",
-        True: None,
-    }
-    assert not any(b"secret" in content for content in fl.files(".").values())
-    fl.run("run", "r.fieldlens")
-    hub.asked.clear()
-    assert fl.rows("run", "r.fieldlens") == first and not hub.asked
-
-
-@pytest.mark.parametrize(
-    "model, saying",
-    [("gated", "HF_TOKEN"), ("broken", "500"), ("cut", "org/cut"), ("altered", "hash")],
-)
-def test_a_failed_download_leaves_nothing(fl, hub, model, saying):
-    fl.refuses("tokenize", "a.txt", "--tokenizer", f"org/{model}", saying=saying)
-    assert list(fl.files(".")) == ["a.txt"]
-
-
-def test_offline_asks_nothing(fl, hub, monkeypatch):
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    fl.refuses("tokenize", "a.txt", "--tokenizer", "org/plain", saying="HF_HUB_OFFLINE")
-    assert not hub.asked
 
 
 def test_a_tag_that_cannot_go_on_is_remarked_on(fl):

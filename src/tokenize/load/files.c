@@ -1,118 +1,163 @@
-#include "tokenize/load/files.h"
-
+/* Finds and reads a tokenizer's vocabulary, and settles its class by what is found. */
 #include <stdlib.h>
 
+#include "base/pages.h"
 #include "base/utf8.h"
-#include "io/file.h"
-#include "io/output.h"
 #include "io/stores/hub.h"
-#include "tokenize/tokenizer.h"
+#include "tokenize/load/description.h"
+#include "tokenize/model_config.h"
+
+#define MOST_FIRST_ROOM ((size_t)64 << 20)
 
 /* Made from data/vocab.txt at build time. */
 extern const char fl_builtin_vocabulary[];
 
-static bool find_in_model(const char *model, fl_job *job, tk_files *out, fl_error *err)
+/* In the order in which they are looked for. From OWN_FILES on, each is some class's own. */
+static const char *const vocabularies[] = {
+    "tokenizer.json", "tokenizer.json.gz",       "vocab.txt", "tokenizer.model", "spiece.model",
+    "spm.model",      "sentencepiece.bpe.model", "vocab.json"};
+enum { OWN_FILES = 2 };
+
+bool fl_has_vocabulary(const char *folder)
 {
-    static const char *const names[] = {"tokenizer.json",         "tokenizer.json.gz", "vocab.txt",
-                                        "tokenizer.model",        "spiece.model",      "spm.model",
-                                        "sentencepiece.bpe.model"};
-    for (size_t i = 0; !out->path && i < FL_COUNT(names); i++)
-        if ((i != 1 || fl_path_is_folder(model)) &&
-            !fl_model_file(model, names[i], job, &out->path, err))
+    bool found = false;
+    for (size_t i = 0; !found && i < FL_COUNT(vocabularies); i++) {
+        char *path = fl_path_join(folder, vocabularies[i]);
+        found = fl_path_exists(path);
+        free(path);
+    }
+    return found;
+}
+
+bool tk_is_model(const char *place)
+{
+    return strcmp(place, FL_BUILTIN_TOKENIZER) != 0 &&
+           (fl_path_is_folder(place) || (!fl_path_exists(place) && fl_is_model_name(place)));
+}
+
+static bool has_suffix(const char *path, const char *suffix)
+{
+    return fl_str_ends(fl_cstr(path), fl_cstr(suffix));
+}
+
+static bool find_own_files(tk_description *self, fl_error *err)
+{
+    self->class = tk_class_of_own_files(self);
+    const char *own = self->class->file;
+    if (own && !tk_find_file(self, own, &self->path, err))
+        return false;
+    for (size_t i = OWN_FILES; !self->path && i < FL_COUNT(vocabularies); i++)
+        if (!tk_find_file(self, vocabularies[i], &self->path, err))
             return false;
-    if (!out->path)
-        return fl_fail(
-            err, FL_BAD_INPUT,
-            "%s: no tokenizer.json, vocab.txt or SentencePiece model was found under this name",
-            model);
-    char *config = NULL;
-    bool ok = fl_model_file(model, "tokenizer_config.json", job, &config, err) &&
-              (!config || (out->config = fl_document_load(config, err)));
-    free(config);
-    return ok;
-}
-
-bool tk_read_files(const char *place, fl_job *job, tk_files *out, fl_error *err)
-{
-    if (strcmp(place, FL_BUILTIN_TOKENIZER) == 0) {
-        fl_buf_text(&out->bytes, fl_builtin_vocabulary);
+    if (!own || !self->path || has_suffix(self->path, strrchr(own, '.')))
         return true;
+    tk_warn(self, "%s: its class reads %s, which it lacks, so %.*s is read as it is", self->model,
+            own, FL_STR_ARG(fl_path_name(self->path)));
+    self->class = &tk_generic_class;
+    return true;
+}
+
+static bool find_vocabulary(tk_description *self, fl_error *err)
+{
+    /* The hub has no compressed ones. */
+    for (size_t i = 0; !self->path && i < (fl_path_is_folder(self->model) ? OWN_FILES : 1); i++)
+        if (!tk_find_file(self, vocabularies[i], &self->path, err))
+            return false;
+    self->is_converted = !self->path;
+    self->class = tk_choose_class(self);
+    return self->path || find_own_files(self, err);
+}
+
+static bool parse_json(tk_description *self, fl_error *err)
+{
+    fl_str text = fl_buf_view(&self->bytes);
+    if (!tk_parse_object(text, &self->values, &self->json, err))
+        return false;
+    const fl_value *model = tk_get(&self->json, "model"), *vocab = tk_get(model, "vocab");
+    if (!vocab || vocab->kind < FL_LIST)
+        return fl_fail(err, FL_BAD_INPUT, "this is not a tokenizer.json: it has no `model.vocab`%s",
+                       self->model ? "" : "; if it is one of a model's files, give its folder");
+    if (self->class == tk_class_named("Llama") &&
+        fl_str_find(text, FL_STR("\"ByteLevel\""), 0) != FL_NONE)
+        self->class = &tk_generic_class;
+    if (self->class->model && !fl_str_is(tk_model_type(model), self->class->model)) {
+        tk_warn(self, "%s: its class is for %s, so its %.*s tokenizer.json is read as it is",
+                self->model, self->class->model, FL_STR_ARG(tk_model_type(model)));
+        self->class = &tk_generic_class;
     }
-    if (!fl_path_is_folder(place) && (fl_path_exists(place) || !fl_is_model_name(place)))
-        out->path = fl_strdup(place);
-    return (out->path || find_in_model(place, job, out, err)) &&
-           fl_file_read(out->path, &out->bytes, err);
+    return true;
 }
 
-void tk_files_free(tk_files *found)
+static bool convert(tk_description *self, fl_error *err)
 {
-    free(found->path);
-    fl_buf_free(&found->bytes);
-    cJSON_Delete(found->config);
+    bool is_generic = self->class == &tk_generic_class;
+    self->is_converted = true;
+    self->json = tk_part_of(self, "{'version':'1.0'}");
+    if (has_suffix(self->path, ".model"))
+        return is_generic || tk_convert_pieces(self, err);
+    if (self->model && has_suffix(self->path, "vocab.json"))
+        return is_generic ? fl_fail(err, FL_BAD_INPUT,
+                                    "the model names no class that is known to read this; set "
+                                    "`tokenizer_class` in its tokenizer_config.json, for instance "
+                                    "to GPT2Tokenizer or RobertaTokenizer")
+                          : tk_convert_merges(self, err);
+    self->is_guessed = is_generic;
+    self->class = is_generic ? tk_class_named("Bert") : self->class;
+    return tk_convert_lines(self, err);
 }
 
-bool tk_is_sentencepiece(const tk_files *found)
+/* Of `bytes`. */
+static bool read_contents(tk_description *self, fl_error *err)
 {
-    return fl_str_ends(fl_cstr(found->path), FL_STR(".model"));
+    /* The values take several times the text's size, and are too brief to pay for small pages. */
+    self->page_room = FL_MIN(8 * self->bytes.len, MOST_FIRST_ROOM);
+    self->pages = fl_pages_new(self->page_room);
+    self->values = (fl_arena){.next = self->pages, .room = self->page_room};
+    fl_str text = fl_str_trim(fl_without_bom(fl_buf_view(&self->bytes)));
+    bool is_json = self->model
+                       ? !self->is_converted
+                       : !has_suffix(self->path, ".model") && fl_str_starts(text, FL_STR("{"));
+    /* A converted vocabulary may hold named tokens, and a guessed class names only those it holds.
+     */
+    tk_name_tokens(self);
+    if (is_json ? !parse_json(self, err) : !convert(self, err))
+        return fl_context(err, "%s", self->path);
+    tk_name_tokens(self);
+    return true;
 }
 
-bool tk_make_json(tk_files *found, bool cased, fl_error *err)
+bool tk_read_vocabulary(tk_description *self, bool is_optional, fl_error *err)
 {
-    fl_str text = fl_without_bom(fl_buf_view(&found->bytes));
-    if (fl_str_starts(fl_str_trim(text), FL_STR("{")))
-        return true;
-    fl_buf json = {0};
-    bool ok = tk_json_of_vocabulary(
-        text, cased || !fl_document_flag(found->config, "do_lower_case", true), &json, err);
-    fl_buf_free(&found->bytes);
-    found->bytes = json;
-    return ok;
+    if (!find_vocabulary(self, err))
+        return false;
+    if (!self->path)
+        return is_optional ||
+               fl_fail(err, FL_BAD_INPUT,
+                       "%s: no tokenizer.json, vocab.txt, vocab.json or SentencePiece model was "
+                       "found under this name",
+                       self->model);
+    tk_check_class(self);
+    return fl_file_read(self->path, &self->bytes, err) && read_contents(self, err);
 }
 
-/* Without the name of a class that needs the model's own code. */
-static void write_plain_config(const fl_tokenizer *tokenizer, fl_buf *out)
+bool tk_describe(tk_description *self, const char *place, fl_error *err)
 {
-    const fl_tokenizer_facts *facts = fl_tokenizer_about(tokenizer);
-    const struct {
-        const char *key;
-        uint32_t id;
-    } specials[] = {{"unk_token", facts->unknown_id},
-                    {"bos_token", facts->start_id},
-                    {"eos_token", facts->end_id},
-                    {"pad_token", facts->pad_id}};
-    cJSON *config = cJSON_CreateObject();
-    cJSON_AddStringToObject(config, "tokenizer_class", "PreTrainedTokenizerFast");
-    for (size_t i = 0; i < FL_COUNT(specials); i++) {
-        char *token = fl_str_dup(fl_tokenizer_spelling(tokenizer, specials[i].id));
-        if (*token)
-            cJSON_AddStringToObject(config, specials[i].key, token);
-        free(token);
+    self->class = &tk_generic_class;
+    if (tk_is_model(place)) {
+        self->model = place;
+        return tk_read_side_files(self, NULL, err) && tk_read_vocabulary(self, false, err);
     }
-    if (facts->max_length)
-        fl_document_add_count(config, "model_max_length", facts->max_length);
-    fl_document_write(config, out);
-    cJSON_Delete(config);
+    if (strcmp(place, FL_BUILTIN_TOKENIZER) == 0)
+        fl_buf_text(&self->bytes, fl_builtin_vocabulary);
+    else
+        self->path = place;
+    return (!self->path || fl_file_read(place, &self->bytes, err)) && read_contents(self, err);
 }
 
-bool fl_tokenizer_save(const fl_tokenizer *tokenizer, const fl_tokenizer_options *options,
-                       const char *folder, bool replace, fl_error *err)
+void tk_description_free(tk_description *self)
 {
-    tk_files found = {0};
-    fl_buf config = {0};
-    fl_arena arena = {0};
-    write_plain_config(tokenizer, &config);
-    bool ok = tk_read_files(options->place, NULL, &found, err);
-    if (ok && tk_is_sentencepiece(&found))
-        ok = fl_file_write(fl_path_in(&arena, folder, "tokenizer.model"), fl_buf_view(&found.bytes),
-                           replace, err);
-    else if (ok)
-        ok = tk_make_json(&found, options->cased, err) &&
-             fl_file_write(fl_path_in(&arena, folder, "tokenizer.json"), fl_buf_view(&found.bytes),
-                           replace, err) &&
-             fl_file_write(fl_path_in(&arena, folder, "tokenizer_config.json"),
-                           fl_buf_view(&config), replace, err);
-    tk_files_free(&found);
-    fl_buf_free(&config);
-    fl_arena_free(&arena);
-    return ok;
+    fl_buf_free(&self->bytes);
+    fl_arena_free(&self->arena);
+    fl_arena_free(&self->values);
+    fl_pages_free(self->pages, self->page_room);
 }

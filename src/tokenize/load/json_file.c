@@ -1,44 +1,7 @@
-/* Reads a tokenizer.json. */
-#include "base/pages.h"
+/* Builds a tokenizer from its description. */
 #include "base/utf8.h"
-#include "tokenize/load/settings.h"
+#include "tokenize/load/description.h"
 #include "tokenize/parts.h"
-#include "value/json.h"
-
-#define MOST_FIRST_ROOM ((size_t)64 << 20)
-
-/* As in `tokenizers`, a token that the model lacks gets the next free id, whatever the file says.
- */
-static void read_added(fl_tokenizer *tokenizer, fl_value list)
-{
-    tk_text original = {0}, buffers[2] = {{0}};
-    uint32_t next_id =
-        (uint32_t)(tokenizer->model.scores.count ? tokenizer->model.scores.count
-                                                 : tokenizer->model.vocabulary.count);
-    for (size_t i = 0; i < list.len && next_id < TK_MOST_IDS; i++) {
-        const fl_value *json = &list.items[i];
-        fl_str content = tk_string(json, "content");
-        uint32_t id = fl_tokenizer_id(tokenizer, content);
-        if (content.len == 0)
-            continue;
-        if (id == FL_NO_TOKEN)
-            tk_model_add(&tokenizer->model, content, id = next_id++, true);
-        tk_vocabulary_put(&tokenizer->added_ids, content, id);
-        bool is_normalized = tk_flag(json, "normalized", false);
-        if (is_normalized) {
-            tk_start(&original, content);
-            content = tk_str(tk_normalize(&tokenizer->normalizers, tk_view(&original), buffers));
-        }
-        tk_added_put(is_normalized ? &tokenizer->normalized_added : &tokenizer->raw_added,
-                     (tk_added_token){content, id, tk_flag(json, "single_word", false),
-                                      tk_flag(json, "lstrip", false),
-                                      tk_flag(json, "rstrip", false)},
-                     &tokenizer->arena);
-    }
-    tk_text_free(&original);
-    tk_text_free(&buffers[0]);
-    tk_text_free(&buffers[1]);
-}
 
 static bool read_template(const fl_value *json, const char *key, tk_layout *out, fl_error *err)
 {
@@ -113,26 +76,45 @@ static const fl_value *keep(fl_tokenizer *tokenizer, const fl_value *json, const
     return fl_arena_copy(&tokenizer->arena, &copy, sizeof copy);
 }
 
-bool tk_read_json(fl_tokenizer *tokenizer, fl_str json, fl_error *err)
+/* Any two tokens that make a third merge: by the id of the whole, then the length of the left. */
+static void derive_merges(tk_description *self, tk_model *model)
 {
-    /* The values take several times the text's size, and are too brief to pay for small pages. */
-    size_t room = FL_MIN(8 * json.len, MOST_FIRST_ROOM);
-    char *pages = fl_pages_new(room);
-    fl_arena arena = {.next = pages, .room = room};
-    fl_value file;
-    size_t fault = 0;
-    bool ok = (fl_json_parse(json, &arena, &file, &fault, err) ||
-               fl_context(err, "line %zu", fl_line_at(json, fault))) &&
-              tk_read_normalizer(keep(tokenizer, &file, "normalizer"), &tokenizer->arena,
-                                 &tokenizer->normalizers, err) &&
-              tk_read_cutters(keep(tokenizer, &file, "pre_tokenizer"), &tokenizer->cutters, err) &&
-              tk_read_model(tk_get(&file, "model"), &tokenizer->model, err) &&
-              read_post_processor(tokenizer, tk_get(&file, "post_processor"), err);
-    if (ok)
-        read_added(tokenizer, tk_list(&file, "added_tokens"));
-    else
-        err->status = FL_BAD_INPUT;
-    fl_arena_free(&arena);
-    fl_pages_free(pages, room);
-    return ok;
+    FL_VEC(fl_value) merges = {0};
+    fl_buf scratch = {0};
+    fl_value json = *tk_get(&self->json, "model");
+    const fl_value *vocab = tk_get(&json, "vocab");
+    tk_merges_reserve(&model->merges, 2 * (size_t)vocab->len);
+    for (size_t i = 0; i < vocab->len; i++) {
+        fl_str whole = vocab->members[i].key;
+        for (size_t cut = 1; cut < whole.len; cut++) {
+            const fl_str left = {whole.ptr, cut}, right = fl_str_from(whole, cut);
+            if (fl_utf8_continues(whole.ptr[cut]) ||
+                !tk_add_merge(model, left, right, (uint32_t)merges.count, &scratch))
+                continue;
+            const fl_value pair[] = {fl_text(left), fl_text(right)};
+            FL_ARENA_PUSH(&self->values, merges,
+                          fl_list(fl_arena_copy(&self->values, pair, sizeof pair), 2));
+        }
+    }
+    fl_buf_free(&scratch);
+    tk_set(self, &json, "merges", fl_list(merges.items, merges.count));
+    tk_set(self, &self->json, "model", json);
+}
+
+bool tk_build_steps(tk_description *self, fl_tokenizer *tokenizer, fl_error *err)
+{
+    const fl_value *json = &self->json;
+    if (!tk_read_normalizer(keep(tokenizer, json, "normalizer"), &tokenizer->arena,
+                            &tokenizer->normalizers, err) ||
+        !tk_read_cutters(keep(tokenizer, json, "pre_tokenizer"), &tokenizer->cutters, err) ||
+        !tk_read_model(tk_get(json, "model"), self->has_exact_scores, &tokenizer->model, err))
+        return false;
+    if (self->lacks_merges)
+        derive_merges(self, &tokenizer->model);
+    return true;
+}
+
+bool tk_build_layouts(const tk_description *self, fl_tokenizer *tokenizer, fl_error *err)
+{
+    return read_post_processor(tokenizer, tk_get(&self->json, "post_processor"), err);
 }

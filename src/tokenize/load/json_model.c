@@ -4,10 +4,9 @@
 #include "tokenize/models/model.h"
 #include "tokenize/tokenizer.h"
 
-static bool read_vocabulary(const fl_value *vocab, tk_model *model, fl_error *err)
+static bool read_vocabulary(const fl_value *vocab, bool has_exact_scores, tk_model *model,
+                            fl_error *err)
 {
-    if (!vocab || vocab->kind < FL_LIST)
-        return fl_fail(err, FL_BAD_INPUT, "this is not a tokenizer.json: it has no `model.vocab`");
     tk_model_reserve(model, vocab->len);
     for (uint32_t i = 0; i < vocab->len; i++) {
         const fl_value *pair = vocab->kind == FL_LIST ? &vocab->items[i] : NULL;
@@ -20,8 +19,9 @@ static bool read_vocabulary(const fl_value *vocab, tk_model *model, fl_error *er
                            i, fl_grouped(TK_MOST_IDS).text);
         tk_model_add(model, pair ? tk_as_string(pair->items) : vocab->members[i].key, id, false);
         /* The last bit decides between cuts of equal score, such as those of a row of dashes. */
+        double score = pair ? fl_value_real(&pair->items[1]) : 0;
         if (pair)
-            FL_PUSH(model->scores, fl_double_as_serde_reads(fl_value_real(&pair->items[1])));
+            FL_PUSH(model->scores, has_exact_scores ? score : fl_double_as_serde_reads(score));
     }
     return true;
 }
@@ -41,25 +41,32 @@ static bool read_merges(fl_value merges, tk_model *model, fl_error *err)
             fl_str_next(&right, ' ', &left);
         }
         ok = tk_add_merge(model, left, right, i, &scratch) ||
-             fl_fail(err, FL_BAD_INPUT, "merge %" PRIu32 " names a token that the vocabulary lacks",
-                     i);
+             fl_fail(err, FL_BAD_INPUT,
+                     "merge %" PRIu32
+                     ", of `%.*s` and `%.*s`, needs a token that the vocabulary lacks",
+                     i, FL_STR_ARG(left), FL_STR_ARG(right));
     }
     fl_buf_free(&scratch);
     return ok;
 }
 
-bool tk_read_model(const fl_value *json, tk_model *out, fl_error *err)
+fl_str tk_model_type(const fl_value *json)
+{
+    /* Old files leave the type out. */
+    return tk_string(json, "type").len
+               ? tk_string(json, "type")
+               : fl_cstr(tk_get(json, "vocab")->kind == FL_LIST      ? "Unigram"
+                         : tk_get(json, "merges")                    ? "BPE"
+                         : tk_get(json, "continuing_subword_prefix") ? "WordPiece"
+                                                                     : "WordLevel");
+}
+
+bool tk_read_model(const fl_value *json, bool has_exact_scores, tk_model *out, fl_error *err)
 {
     const fl_value *vocab = tk_get(json, "vocab"), *dropout = tk_get(json, "dropout");
-    if (!read_vocabulary(vocab, out, err))
+    if (!read_vocabulary(vocab, has_exact_scores, out, err))
         return false;
-    /* Old files leave the type out. */
-    fl_str type = tk_string(json, "type");
-    type = type.len ? type
-                    : fl_cstr(vocab->kind == FL_LIST                      ? "Unigram"
-                              : tk_get(json, "merges")                    ? "BPE"
-                              : tk_get(json, "continuing_subword_prefix") ? "WordPiece"
-                                                                          : "WordLevel");
+    fl_str type = tk_model_type(json);
     out->unknown_id = tk_string(json, "unk_token").len
                           ? tk_model_id(out, tk_string(json, "unk_token"))
                           : tk_number(json, "unk_id", FL_NO_TOKEN);

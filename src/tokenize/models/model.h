@@ -75,7 +75,11 @@ bool tk_add_merge(tk_model *model, fl_str left, fl_str right, uint32_t rank, fl_
 bool tk_fall_back(const tk_model *model, fl_str bytes, uint32_t start, bool shares,
                   tk_scratch *scratch);
 
-FL_MUST_USE bool tk_read_model(const fl_value *json, tk_model *out, fl_error *err);
+/* Of the `model` of a tokenizer.json, which has a `vocab`. Unless its scores are exact, they are
+ * rounded as `tokenizers` reads them. */
+fl_str tk_model_type(const fl_value *json);
+FL_MUST_USE bool tk_read_model(const fl_value *json, bool has_exact_scores, tk_model *out,
+                               fl_error *err);
 void tk_model_free(tk_model *model);
 
 #endif

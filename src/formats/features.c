@@ -140,32 +140,45 @@ static const char *settings_of(const cJSON *about, fl_arena *arena)
     return text.len ? fl_arena_take(arena, &text).ptr : NULL;
 }
 
-/* The features that are more than a value, a list or a struct. A card spells them in snake case. */
+/* The features that are more than a value, a list or a struct, as JSON and as a card spell them. */
+enum { CLASS_LABEL, JSON, TRANSLATION, TRANSLATIONS, ARRAY_2D, MEDIA = ARRAY_2D + 4 };
+static const char *const spellings[][2] = {
+    {"ClassLabel", "class_label"},
+    {"Json", "json"},
+    {"Translation", "translation"},
+    {"TranslationVariableLanguages", "translation_variable_languages"},
+    {"Array2D", "array2_d"},
+    {"Array3D", "array3_d"},
+    {"Array4D", "array4_d"},
+    {"Array5D", "array5_d"},
+    {"Audio", "audio"},
+    {"Image", "image"},
+    {"Video", "video"},
+    {"Pdf", "pdf"},
+    {"Mesh", "mesh"},
+    {"Nifti", "nifti"},
+    {"BioSequence", "bio_sequence"},
+    {"BioStructure", "bio_structure"},
+};
+
+static size_t find_feature(const char *name)
+{
+    size_t which = 0;
+    while (which < FL_COUNT(spellings) && !fl_str_is_nocase(fl_cstr(name), spellings[which][0]) &&
+           strcmp(name, spellings[which][1]) != 0)
+        which++;
+    return which;
+}
+
+const char *fl_feature_in_card(const char *feature)
+{
+    size_t which = find_feature(feature);
+    return which < FL_COUNT(spellings) ? spellings[which][1] : feature;
+}
+
 static const fl_type *feature_named(const char *name, const cJSON *about, fl_arena *arena)
 {
-    enum { CLASS_LABEL, JSON, TRANSLATION, TRANSLATIONS, ARRAY_2D, MEDIA = ARRAY_2D + 4 };
-    static const char *const names[][2] = {
-        {"ClassLabel", "class_label"},
-        {"Json", "json"},
-        {"Translation", "translation"},
-        {"TranslationVariableLanguages", "translation_variable_languages"},
-        {"Array2D", "array2_d"},
-        {"Array3D", "array3_d"},
-        {"Array4D", "array4_d"},
-        {"Array5D", "array5_d"},
-        {"Audio", "audio"},
-        {"Image", "image"},
-        {"Video", "video"},
-        {"Pdf", "pdf"},
-        {"Mesh", "mesh"},
-        {"Nifti", "nifti"},
-        {"BioSequence", "bio_sequence"},
-        {"BioStructure", "bio_structure"},
-    };
-    size_t which = 0;
-    while (which < FL_COUNT(names) && !fl_str_is_nocase(fl_cstr(name), names[which][0]) &&
-           strcmp(name, names[which][1]) != 0)
-        which++;
+    size_t which = find_feature(name);
     if (which == CLASS_LABEL || which == JSON)
         return which == JSON ? &fl_type_json : class_label(about, arena);
     fl_type *type = NULL;
@@ -176,12 +189,12 @@ static const fl_type *feature_named(const char *name, const cJSON *about, fl_are
         type = pair_of("language", texts, "translation", texts, arena);
     } else if (which < MEDIA) {
         type = array_of(about, (int)(which - ARRAY_2D) + 2, arena);
-    } else if (which < FL_COUNT(names)) {
+    } else if (which < FL_COUNT(spellings)) {
         type = pair_of("bytes", &fl_type_binary, "path", &fl_type_string, arena);
     }
     if (!type)
         return unknown(name, arena);
-    type->feature = names[which][0];
+    type->feature = spellings[which][0];
     type->settings = type->item ? NULL : settings_of(about, arena);
     return type;
 }
@@ -331,47 +344,4 @@ const fl_schema *fl_features_apply(const fl_schema *stored, const fl_schema *dec
         type->fields = fields;
     }
     return type;
-}
-
-/* A list is written as "Sequence", which every version of `datasets` reads, except of a struct:
- * there that would mean a struct of lists. */
-static void write_feature(const fl_type *type, fl_buf *out)
-{
-    if (type->feature && type->kind == FL_TYPE_STRUCT && !type->settings) {
-        fl_buf_printf(out, "{\"_type\":\"%s\"}", type->feature);
-    } else if (type->labels) {
-        for (size_t i = 0; i < type->label_count; i++) {
-            fl_buf_text(out, i ? "," : "{\"names\":[");
-            fl_json_write_text(type->labels[i], out);
-        }
-        fl_buf_text(out, "],\"_type\":\"ClassLabel\"}");
-    } else if (type->kind == FL_TYPE_LIST) {
-        bool bare = type->item->kind == FL_TYPE_STRUCT && type->item->field_count > 0;
-        fl_buf_text(out, bare ? "[" : "{\"feature\":");
-        write_feature(type->item, out);
-        fl_buf_text(out, bare ? "]" : ",\"_type\":\"Sequence\"}");
-    } else if (type->kind == FL_TYPE_STRUCT && type->field_count > 0) {
-        for (size_t i = 0; i < type->field_count; i++) {
-            fl_buf_char(out, i ? ',' : '{');
-            fl_json_write_text(type->fields[i].name, out);
-            fl_buf_char(out, ':');
-            write_feature(type->fields[i].type, out);
-        }
-        fl_buf_char(out, '}');
-    } else {
-        fl_type plain = type->kind >= FL_TYPE_STRUCT ? fl_type_string : *type;
-        fl_buf dtype = {0};
-        plain.dtype = NULL;
-        plain.zone = plain.zone ? "UTC" : NULL;
-        fl_type_dtype(&plain, &dtype);
-        fl_buf_printf(out, "{\"dtype\":\"%s\",\"_type\":\"Value\"}", fl_buf_cstr(&dtype));
-        fl_buf_free(&dtype);
-    }
-}
-
-void fl_features_write(const fl_schema *schema, fl_buf *out)
-{
-    fl_buf_text(out, "{\"info\":{\"features\":");
-    write_feature(schema, out);
-    fl_buf_text(out, "}}");
 }

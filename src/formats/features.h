@@ -24,8 +24,25 @@ void fl_features_explain(const fl_schema *declared, fl_job *job);
 const fl_schema *fl_features_apply(const fl_schema *stored, const fl_schema *declared,
                                    fl_arena *arena);
 
-/* Appends the value of the `huggingface` metadata key: {"info":{"features":{...}}}. A mixed
- * type is declared as a string. */
+/* The schema with Json at each place that no other feature can hold: mixed types, objects that are
+ * empty or whose keys differ, and what is nested very deeply. What follows takes such a schema. */
+const fl_schema *fl_features_storable(const fl_schema *schema, fl_arena *arena);
+/* Whether `datasets` has nothing for the type itself, as for a map. */
+bool fl_type_lacks_feature(const fl_type *type);
+/* Whether it is a float, or a mixed type that holds one. */
+bool fl_type_has_floats(const fl_type *type);
+/* Whether it is a mixed type that holds such an integer. */
+bool fl_type_is_beyond_64_bits(const fl_type *type);
+
+/* Appends the value of the `huggingface` metadata key: {"info":{"features":{...}}}. */
 void fl_features_write(const fl_schema *schema, fl_buf *out);
+/* Appends an array's shape as JSON: [null,3]. */
+void fl_features_write_shape(const fl_type *type, fl_buf *out);
+/* Appends a card's list of features. Each line starts with its line break. */
+void fl_features_write_card(const fl_schema *schema, size_t indent, fl_buf *out);
+/* Appends a quoted string of YAML. */
+void fl_card_write_text(fl_str text, fl_buf *out);
+/* How a card spells a feature: "array2_d" for "Array2D". */
+const char *fl_feature_in_card(const char *feature);
 
 #endif

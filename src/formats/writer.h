@@ -26,6 +26,7 @@ typedef struct {
     fl_job *job;             /* for warnings */
     atomic_uint *notes;      /* by field of `schema`: what the encoders saw, for `conclude` */
     const fl_sibling_files *siblings;
+    bool has_card; /* which declares the types to whoever reads the folder */
 } fl_write_options;
 
 typedef struct {
@@ -35,12 +36,23 @@ typedef struct {
     bool is_binary;
     unsigned takes; /* the written forms that it needs no values beside: FL_AS_JSON */
 
+    /* Optional. The types that the rows get in the file; `options` then have those. */
+    const fl_schema *(*store)(const fl_schema *schema, fl_arena *arena);
+
     /* Optional. Before any file exists: warns of each field that will not read back as it was,
      * or refuses rows that the format cannot hold. */
     bool (*review)(const fl_write_options *options, fl_error *err);
 
     /* Optional. After the last encoder is closed: warns of what only the values could show. */
     void (*conclude)(const fl_write_options *options);
+
+    /* For a format that `datasets` reads. The features that a card must declare for rows of the
+     * options' schema, or NULL if it can declare none. Warns of what will still come back
+     * different. `seen` has the traits of the rows as written, unless the format `needs_schema`. */
+    const fl_schema *(*declare)(const fl_write_options *options, const fl_schema *seen,
+                                fl_arena *arena);
+    /* Optional. Appends the reader's options to a card's config, each line after its break. */
+    void (*configure)(const fl_schema *declared, fl_buf *out);
 
     /* A thread's encoder, which appends a row's bytes to `out`. */
     void *(*open_encoder)(const fl_write_options *options);

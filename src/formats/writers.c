@@ -4,11 +4,11 @@
 #include "io/file.h"
 
 extern const fl_writer_type fl_jsonl_writer, fl_json_writer, fl_csv_writer, fl_tsv_writer,
-    fl_conll_writer, fl_parquet_writer, fl_npy_writer, fl_paddle_writer;
+    fl_conll_writer, fl_parquet_writer, fl_arrow_writer, fl_npy_writer, fl_paddle_writer;
 
 static const fl_writer_type *const writers[] = {
-    &fl_jsonl_writer, &fl_json_writer, &fl_csv_writer,    &fl_tsv_writer, &fl_parquet_writer,
-    &fl_conll_writer, &fl_npy_writer,  &fl_paddle_writer, NULL,
+    &fl_jsonl_writer, &fl_json_writer,  &fl_csv_writer, &fl_tsv_writer,    &fl_parquet_writer,
+    &fl_arrow_writer, &fl_conll_writer, &fl_npy_writer, &fl_paddle_writer, NULL,
 };
 
 static const fl_writer_type *find_writer(fl_str word)

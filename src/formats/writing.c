@@ -66,12 +66,33 @@ void fl_warn_of_notes(const fl_write_options *options, const char *text)
     fl_culprits_warn(&noted, options->job, text);
 }
 
+void fl_warn_of_types(const fl_write_options *options, bool (*test)(const fl_type *type),
+                      const char *text)
+{
+    fl_culprits found = {0};
+    for (size_t i = 0; options->schema && i < options->schema->field_count; i++)
+        if (fl_type_has(options->schema->fields[i].type, test))
+            fl_culprits_add(&found, options->schema->fields[i].name);
+    fl_culprits_warn(&found, options->job, text);
+}
+
+static bool has_integers(const fl_type *type)
+{
+    return type->has_integers;
+}
+
+void fl_warn_of_widening(const fl_write_options *options, const char *text)
+{
+    fl_warn_of_types(options, has_integers, text);
+}
+
+static bool is_binary(const fl_type *type)
+{
+    return type->kind == FL_TYPE_BINARY;
+}
+
 void fl_review_binary(const fl_write_options *options)
 {
-    fl_culprits binary = {0};
-    for (size_t i = 0; options->schema && i < options->schema->field_count; i++)
-        if (fl_type_holds(options->schema->fields[i].type, FL_TYPE_BINARY))
-            fl_culprits_add(&binary, options->schema->fields[i].name);
-    fl_culprits_warn(&binary, options->job,
+    fl_warn_of_types(options, is_binary,
                      "binary values that are not UTF-8 are written as base64; Parquet keeps them");
 }

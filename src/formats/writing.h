@@ -26,6 +26,11 @@ void fl_culprits_warn(const fl_culprits *list, fl_job *job, const char *text);
 
 /* Warns of the fields that have a note. */
 void fl_warn_of_notes(const fl_write_options *options, const char *text);
+/* Warns of the fields that have such a type, at any depth. */
+void fl_warn_of_types(const fl_write_options *options, bool (*test)(const fl_type *type),
+                      const char *text);
+/* Warns of the fields whose integers become floats. */
+void fl_warn_of_widening(const fl_write_options *options, const char *text);
 /* Warns of the fields whose binary values become base64. */
 void fl_review_binary(const fl_write_options *options);
 

@@ -18,7 +18,7 @@ static const fl_option output[] = {
     {"output", FL_OPTION_PATH, "PATH", "The file or folder to write (default: standard output)",
      .alias = "-o"},
     {"to", FL_OPTION_TEXT, "FORMAT",
-     .help = "jsonl, json, csv, tsv, parquet, conll, npy or paddle (default: by -o, else jsonl)"},
+     .help = "jsonl (unless -o says), json, csv, tsv, parquet, arrow, conll, npy or paddle"},
     {"compress", FL_OPTION_CHOICE, "none|gzip|zstd", .help = "Compress the files (default: by -o)"},
     {"folder", .help = "Write a folder of splits, with its recipe, manifest and card"},
     {"only", FL_OPTION_TEXT, "A,B", .help = "Write just these splits; `folds` names the folds"},

@@ -81,7 +81,7 @@ static bool same_shape(const fl_type *a, const fl_type *b)
 {
     bool same = a->kind == b->kind && a->bits == b->bits && a->is_unsigned == b->is_unsigned &&
                 a->unit == b->unit && a->scale == b->scale && a->field_count == b->field_count &&
-                (!a->item || same_shape(a->item, b->item));
+                a->length == b->length && (!a->item || same_shape(a->item, b->item));
     for (size_t i = 0; same && i < a->field_count; i++)
         same = fl_str_eq(a->fields[i].name, b->fields[i].name) &&
                same_shape(a->fields[i].type, b->fields[i].type);
@@ -114,14 +114,37 @@ static void close_inference(void *context, void *part)
     fl_inference_free(part);
 }
 
+/* Whether only the values can say how the type is stored. */
+static bool is_open(const fl_type *type)
+{
+    return type->kind == FL_TYPE_MIXED || (type->traits & FL_FROM_INT96) ||
+           (type->is_unsigned && type->bits == 64);
+}
+
+/* Only a file that stores its types vouches that its objects all have the same keys. */
+static bool may_lack_keys(const fl_stream *stream)
+{
+    fl_source *source = fl_stream_source(stream);
+    const fl_schema *schema = fl_stream_schema(stream);
+    fl_field_finder stored = {.schema =
+                                  fl_source_stores_types(source) ? fl_source_schema(source) : NULL};
+    bool may = false;
+    for (size_t i = 0; !may && i < schema->field_count; i++)
+        may = fl_type_holds(schema->fields[i].type, FL_TYPE_STRUCT) &&
+              fl_finder_field(&stored, schema->fields[i].name, i) != schema->fields[i].type;
+    fl_finder_free(&stored);
+    return may;
+}
+
 bool fl_schema_is_known(fl_stream *const *streams, size_t count)
 {
     const fl_schema *declared = fl_stream_schema(streams[0]);
-    bool known = !fl_type_holds(declared, FL_TYPE_MIXED);
     for (size_t i = 0; i < count; i++)
-        known &= fl_stream_schema_is_exact(streams[i]) &&
-                 same_shape(declared, fl_stream_schema(streams[i]));
-    return known;
+        if (!fl_stream_schema_is_exact(streams[i]) ||
+            !same_shape(declared, fl_stream_schema(streams[i])) ||
+            fl_type_has(fl_stream_schema(streams[i]), is_open) || may_lack_keys(streams[i]))
+            return false;
+    return true;
 }
 
 const fl_schema *fl_exact_schema(fl_stream *const *streams, size_t count, fl_job *job,

@@ -26,6 +26,14 @@ bool fl_export_is_folder(const fl_recipe *recipe)
            (fl_recipe_divides(recipe) && !fl_writer_for_path(path));
 }
 
+static bool check_packing(const char *path, fl_error *err)
+{
+    fl_str packing = fl_path_packing(path);
+    return packing.len == 0 || fl_compression_of(path) ||
+           fl_fail(err, FL_BAD_USAGE, "a .%.*s file cannot be written; use .gz or .zst",
+                   FL_STR_ARG(packing));
+}
+
 static bool choose_format(fl_exporter *e, fl_error *err)
 {
     const char *to = fl_recipe_get(e->request.recipe, "to"),
@@ -35,8 +43,10 @@ static bool choose_format(fl_exporter *e, fl_error *err)
                          ? (fl_compression)fl_str_word_index("none gzip zstd", fl_cstr(compress))
                      : to && fl_compression_of(to) ? fl_compression_of(to)
                                                    : fl_compression_of(file);
-    const fl_writer_type *implied =
-        fl_writer_for_path(to ? fl_arena_format(&e->report->arena, ".%s", to) : file);
+    const char *named = to ? fl_arena_format(&e->report->arena, ".%s", to) : file;
+    const fl_writer_type *implied = fl_writer_for_path(named);
+    if (!check_packing(file, err) || !check_packing(named, err))
+        return false;
     if (!(e->writer = implied ? implied : fl_writer_named(to ? to : "jsonl", err)))
         return false;
     if (!to && !implied && fl_reader_for_path(file) &&
@@ -50,7 +60,7 @@ static bool choose_format(fl_exporter *e, fl_error *err)
     return !e->writer->is_binary ||
            ((e->path || !isatty(STDOUT_FILENO)) && e->compression == FL_PLAIN) ||
            fl_fail(err, FL_BAD_USAGE,
-                   "%s is binary and compressed already; name a file with -o, without .gz or .zst",
+                   "%s is binary, and takes no .gz or .zst; name a plain file with -o",
                    e->writer->name);
 }
 
@@ -150,6 +160,7 @@ static bool run(fl_exporter *e, fl_error *err)
         return false;
     /* What concerns all the rows is the first shard's to write. */
     bool is_first = e->request.shard == 0;
+    e->report->is_shard = e->request.shard_count > 0;
     bool ok =
         !is_first || !writes ||
         !(fl_recipe_get(recipe, "assignments") || (e->is_folder && e->layout.partition.keys)) ||
@@ -190,6 +201,14 @@ bool fl_export(const fl_request *request, bool force, fl_export_report *report, 
             return false;
     }
     return true;
+}
+
+const fl_schema *fl_export_features_of(const fl_export_report *report, const char *task)
+{
+    for (size_t i = 0; i < report->features.count; i++)
+        if (fl_str_eq(fl_cstr(report->features.items[i].task), fl_cstr(task)))
+            return report->features.items[i].features;
+    return NULL;
 }
 
 void fl_export_report_free(fl_export_report *report)

@@ -16,9 +16,17 @@ typedef struct {
     fl_digest sha256; /* only in a folder */
 } fl_export_file;
 
+/* What the card declares for the files of one task. */
+typedef struct {
+    const char *task; /* or NULL */
+    const fl_schema *features;
+} fl_export_features;
+
 /* Zero is empty. */
 typedef struct {
     FL_VEC(fl_export_file) files;
+    FL_VEC(fl_export_features) features;
+    bool is_shard;        /* so its manifest hands those to the merge */
     uint64_t source_rows; /* only for a folder */
     fl_tally tally;
     fl_str encoder; /* the tabular encoder that was fitted, as JSON */
@@ -35,6 +43,8 @@ FL_MUST_USE bool fl_export(const fl_request *request, bool force, fl_export_repo
 /* Sets `source_rows`, and tallies the rows that the steps, the split and --only leave out. */
 FL_MUST_USE bool fl_export_account(const fl_request *request, const fl_layout *layout,
                                    bool reads_all, fl_export_report *report, fl_error *err);
+/* NULL if the card declares none for the task. */
+const fl_schema *fl_export_features_of(const fl_export_report *report, const char *task);
 void fl_export_report_free(fl_export_report *report);
 
 #endif

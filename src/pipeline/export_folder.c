@@ -68,12 +68,12 @@ fl_staging *fl_folder_begin(const char *path, bool force, fl_error *err)
                : fl_staging_open(path, true, force, err);
 }
 
-bool fl_folder_describe(const char *into, const char *path, fl_dataset *dataset,
-                        const cJSON *labels, const fl_export_report *report, fl_error *err)
+static bool describe(const char *into, const char *path, fl_dataset *dataset, const cJSON *labels,
+                     const fl_export_report *report, fl_job *job, fl_error *err)
 {
     fl_arena arena = {0};
     fl_buf card = {0}, manifest = {0};
-    fl_card_write(report, &arena, &card);
+    fl_card_write(report, job, &arena, &card);
     fl_manifest_write(dataset, path, labels, report, &manifest);
     bool ok = fl_file_write(fl_path_in(&arena, into, CARD_FILE), fl_buf_view(&card), true, err) &&
               fl_file_write(fl_path_in(&arena, into, FL_MANIFEST_FILE), fl_buf_view(&manifest),
@@ -82,6 +82,13 @@ bool fl_folder_describe(const char *into, const char *path, fl_dataset *dataset,
     fl_buf_free(&manifest);
     fl_arena_free(&arena);
     return ok;
+}
+
+/* The shards have given the card's warnings. */
+bool fl_folder_describe(const char *into, const char *path, fl_dataset *dataset,
+                        const cJSON *labels, const fl_export_report *report, fl_error *err)
+{
+    return describe(into, path, dataset, labels, report, NULL, err);
 }
 
 bool fl_folder_finish(fl_staging *staging, const char *path, const fl_request *request,
@@ -105,7 +112,7 @@ bool fl_folder_finish(fl_staging *staging, const char *path, const fl_request *r
     ok = ok &&
          fl_file_write(fl_path_in(&arena, fl_staging_path(staging), FL_RECIPE_FILE),
                        fl_buf_view(&text), false, err) &&
-         fl_folder_describe(fl_staging_path(staging), path, dataset, labels, report, err);
+         describe(fl_staging_path(staging), path, dataset, labels, report, request->job, err);
     cJSON_Delete(labels);
     fl_buf_free(&text);
     fl_stream_unref(rows);

@@ -19,7 +19,7 @@ FL_MUST_USE bool fl_folder_finish(fl_staging *staging, const char *path, const f
 FL_MUST_USE bool fl_folder_describe(const char *into, const char *path, fl_dataset *dataset,
                                     const cJSON *labels, const fl_export_report *report,
                                     fl_error *err);
-/* Appends the card. `arena` is for scratch. */
-void fl_card_write(const fl_export_report *report, fl_arena *arena, fl_buf *out);
+/* Appends the card. `job`, for warnings, may be NULL; `arena` is for scratch. */
+void fl_card_write(const fl_export_report *report, fl_job *job, fl_arena *arena, fl_buf *out);
 
 #endif

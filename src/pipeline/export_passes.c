@@ -50,7 +50,8 @@ static bool write_pass(fl_exporter *e, const char *task, const fl_pass *p, fl_si
         files[i] = fl_export_file_of(e, task, p->parts.items[i]);
         sinks[i] = (fl_sink){count > 1 ? p->parts.items[i]->rows : NULL,
                              fl_export_open(e, files[i].path, e->compression, err),
-                             .tally = p->parts.items[i]->repeats ? &repeated : &gathered};
+                             .tally = p->parts.items[i]->repeats ? &repeated : &gathered,
+                             .seen = e->seen ? fl_inference_new() : NULL};
         ok = sinks[i].output != NULL;
     }
     ok = ok && fl_write_stream(p->output, sinks, count, &format, e->request.job, err);
@@ -58,6 +59,11 @@ static bool write_pass(fl_exporter *e, const char *task, const fl_pass *p, fl_si
         files[i].rows = sinks[i].written;
         ok = ok && fl_export_commit(e, sinks[i].output, files[i], err);
         fl_output_close(sinks[i].output);
+        if (sinks[i].seen) {
+            fl_inference_end_file(sinks[i].seen);
+            fl_inference_merge(e->seen, sinks[i].seen);
+        }
+        fl_inference_free(sinks[i].seen);
     }
     ok = ok && fl_export_tally(e, task, p, &format, &gathered, err);
     fl_tally_free(&gathered);
@@ -133,6 +139,14 @@ static bool start_pass(fl_exporter *e, fl_request *request, fl_pass *p, fl_error
     return p->output && (!request->shard_count || take_share(request, p, err));
 }
 
+static fl_stream **outputs_of(const pass_list *passes, fl_arena *arena)
+{
+    fl_stream **outputs = FL_ARENA_ARRAY(arena, fl_stream *, passes->count);
+    for (size_t i = 0; i < passes->count; i++)
+        outputs[i] = passes->items[i].whole ? passes->items[i].whole : passes->items[i].output;
+    return outputs;
+}
+
 /* The types of all the rows of every pass. NULL on failure. */
 static const fl_schema *exact_schema(fl_exporter *e, const char *task, const pass_list *passes,
                                      fl_error *err)
@@ -140,43 +154,67 @@ static const fl_schema *exact_schema(fl_exporter *e, const char *task, const pas
     fl_arena *arena = &e->report->arena;
     fl_groundwork *groundwork = fl_workspace_groundwork(e->request.workspace);
     fl_unpacker found;
-    if (fl_recall(groundwork, &found, "schema %s", fl_cstr(task).ptr)) {
+    if (fl_recall(groundwork, &found, "types %s", fl_cstr(task).ptr)) {
         const fl_schema *schema = fl_type_unpack(&found, arena);
         return fl_check_recalled(&found, err) ? schema : NULL;
     }
-    fl_stream **outputs = FL_ARENA_ARRAY(arena, fl_stream *, passes->count);
-    for (size_t i = 0; i < passes->count; i++)
-        outputs[i] = passes->items[i].whole ? passes->items[i].whole : passes->items[i].output;
-    const fl_schema *schema = fl_exact_schema(outputs, passes->count, e->request.job, arena, err);
-    fl_buf *note = schema ? fl_note(groundwork, "schema %s", fl_cstr(task).ptr) : NULL;
+    const fl_schema *schema =
+        fl_exact_schema(outputs_of(passes, arena), passes->count, e->request.job, arena, err);
+    fl_buf *note = schema ? fl_note(groundwork, "types %s", fl_cstr(task).ptr) : NULL;
     if (note)
         fl_type_pack(schema, note);
     return schema;
 }
 
+/* Unless `is_exact`, the options' schema covers only some of the rows that were written. */
+static void declare_features(fl_exporter *e, const char *task, fl_write_options options,
+                             bool is_exact)
+{
+    fl_arena *arena = &e->report->arena;
+    const fl_schema *seen = e->seen ? fl_inference_schema(e->seen, options.schema, arena) : NULL;
+    options.schema = is_exact ? options.schema : seen;
+    const fl_schema *features = e->writer->declare(&options, seen, arena);
+    if (features && features->field_count > 0)
+        FL_ARENA_PUSH(arena, e->report->features, (fl_export_features){task, features});
+}
+
+/* JSON needs no types before it is written, so those of its card are gathered on the way. A shard
+ * sees too few rows for that. */
 static bool write_passes(fl_exporter *e, const fl_request *request, const char *task,
                          const pass_list *passes, fl_error *err)
 {
     fl_arena *arena = &e->report->arena;
     fl_stream *first = passes->items[0].output;
+    bool declares = e->is_folder && e->writer->declare,
+         is_exact = e->writer->needs_schema ||
+                    (declares && (request->shard_count > 0 ||
+                                  fl_schema_is_known(outputs_of(passes, arena), passes->count)));
     const fl_schema *schema =
-        e->writer->needs_schema ? exact_schema(e, task, passes, err) : fl_stream_schema(first);
+        is_exact ? exact_schema(e, task, passes, err) : fl_stream_schema(first);
     fl_stage *gather = NULL;
     if (!schema || !fl_plan_stage(request, "batch", first, schema, NULL, &gather, err))
         return false;
     e->schema = fl_type_copy(gather ? gather->binding.out : schema, arena);
+    if (e->writer->store)
+        e->schema = e->writer->store(e->schema, arena);
     fl_sibling_files siblings = fl_export_siblings(e);
     fl_write_options options = {
-        e->schema, fl_recipe_get(request->recipe, "for-spreadsheet"), request->job,
-        fl_arena_zero(arena, e->schema->field_count, sizeof(atomic_uint)), &siblings};
+        e->schema,    fl_recipe_get(request->recipe, "for-spreadsheet"),
+        request->job, fl_arena_zero(arena, e->schema->field_count, sizeof(atomic_uint)),
+        &siblings,    e->is_folder};
+    e->seen = declares && !e->writer->needs_schema ? fl_inference_new() : NULL;
     bool ok = !e->writer->review || e->writer->review(&options, err);
     for (size_t i = 0; ok && !request->rehearses && i < passes->count; i++)
         ok = write_pass(e, task, &passes->items[i],
                         (fl_sink_format){e->writer, &options, gather,
-                                         .is_last = !e->is_folder && !request->keeps_source},
+                                         .is_last = !e->is_folder && !request->keeps_source,
+                                         .samples = is_exact},
                         err);
     if (ok && e->writer->conclude)
         e->writer->conclude(&options);
+    if (ok && declares)
+        declare_features(e, task, options, is_exact);
+    fl_inference_free(e->seen);
     fl_stage_free(gather);
     return ok;
 }

@@ -35,6 +35,7 @@ typedef struct {
     fl_selection tallied; /* the divided rows of the variant's passes so far */
     const fl_sink *sinks; /* of the pass at hand */
     const fl_export_file *sink_files;
+    fl_inference *seen;     /* the variant's rows as written, if its card needs them; else NULL */
     fl_export_file sibling; /* that a writer has open */
 } fl_exporter;
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "formats/features.h"
 #include "io/file.h"
 
 bool fl_manifest_check_version(const char *folder, fl_error *err)
@@ -113,6 +114,17 @@ cJSON *fl_describe_labels(const fl_schema *schema)
     return fields;
 }
 
+static void add_features(cJSON *tasks, const fl_export_report *report)
+{
+    for (size_t i = 0; i < report->features.count; i++) {
+        fl_buf json = {0};
+        fl_features_write(report->features.items[i].features, &json);
+        cJSON_AddStringToObject(tasks, fl_cstr(report->features.items[i].task).ptr,
+                                fl_buf_cstr(&json));
+        fl_buf_free(&json);
+    }
+}
+
 void fl_manifest_write(fl_dataset *dataset, const char *folder, const cJSON *labels,
                        const fl_export_report *report, fl_buf *out)
 {
@@ -145,6 +157,8 @@ void fl_manifest_write(fl_dataset *dataset, const char *folder, const cJSON *lab
     }
     if (labels)
         cJSON_AddItemToObject(manifest, "class_labels", cJSON_Duplicate(labels, true));
+    if (report->is_shard)
+        add_features(cJSON_AddObjectToObject(manifest, "features"), report);
     fl_document_write(manifest, out);
     cJSON_Delete(manifest);
 }
@@ -180,6 +194,17 @@ static void read_tally(const cJSON *manifest, fl_tally *tally)
         fl_tally_problem(tally, fl_cstr(entry->valuestring).ptr);
 }
 
+/* Every shard has the same. */
+static void read_features(const cJSON *tasks, fl_export_report *report)
+{
+    fl_arena *arena = &report->arena;
+    const cJSON *task;
+    cJSON_ArrayForEach(task, (report->features.count ? NULL : tasks))
+        FL_ARENA_PUSH(arena, report->features,
+                      (fl_export_features){fl_arena_str(arena, fl_cstr(task->string)).ptr,
+                                           fl_features_parse(fl_cstr(task->valuestring), arena)});
+}
+
 bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labels, fl_error *err)
 {
     fl_arena *arena = &report->arena;
@@ -206,6 +231,7 @@ bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labe
                                      count_in(growth, "removed_rows"),
                                      count_in(growth, "moved_rows")};
     read_tally(manifest, &report->tally);
+    read_features(fl_document_get(manifest, "features"), report);
     *labels = *labels ? *labels : cJSON_DetachItemFromObjectCaseSensitive(manifest, "class_labels");
     cJSON_Delete(manifest);
     return true;

@@ -25,6 +25,7 @@ typedef struct {
     struct {
         fl_buf bytes;
         uint64_t rows;
+        fl_inference *seen;
     } pending[];
 } part;
 
@@ -33,7 +34,16 @@ static void *open_part(void *context)
     const pass *p = context;
     part *own = fl_calloc(1, sizeof *own + p->count * sizeof *own->pending);
     own->encoder = p->format->gather ? NULL : p->format->writer->open_encoder(p->format->options);
+    for (size_t i = 0; i < p->count; i++)
+        own->pending[i].seen = p->sinks[i].sink->seen ? fl_inference_new() : NULL;
     return own;
+}
+
+static bool is_observed(const fl_sink_format *format, const fl_row *row, uint64_t place_in_chunk)
+{
+    enum { FIRST_ROWS = 4096, ROWS_OF_A_CHUNK = 8 };
+    return !format->gather &&
+           (!format->samples || row->number < FIRST_ROWS || place_in_chunk < ROWS_OF_A_CHUNK);
 }
 
 static bool encode(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
@@ -55,6 +65,8 @@ static bool encode(void *context, void *local, const fl_row *row, fl_arena *aren
         else if (!p->format->writer->encode(own->encoder, row, out, err))
             return false;
         encoded = fl_str_from(fl_buf_view(out), start);
+        if (own->pending[i].seen && is_observed(p->format, row, own->pending[i].rows))
+            fl_inference_observe_json(own->pending[i].seen, encoded);
         own->pending[i].rows++;
     }
     return true;
@@ -67,8 +79,11 @@ static bool write_gathered(fl_emitter *self, const fl_row *row, fl_error *err)
         return true;
     to->encoded.len = 0;
     to->sink->written++;
-    return to->format->writer->encode(to->encoder, row, &to->encoded, err) &&
-           to->format->writer->append(to->writer, fl_buf_view(&to->encoded), err);
+    if (!to->format->writer->encode(to->encoder, row, &to->encoded, err))
+        return false;
+    if (to->sink->seen)
+        fl_inference_observe_json(to->sink->seen, fl_buf_view(&to->encoded));
+    return to->format->writer->append(to->writer, fl_buf_view(&to->encoded), err);
 }
 
 static bool append(void *context, void *local, bool *enough, fl_error *err)
@@ -88,6 +103,8 @@ static bool append(void *context, void *local, bool *enough, fl_error *err)
                 return err->status == FL_BAD_INPUT ? fl_context(err, "row %" PRIu64, row.number)
                                                    : false;
         }
+        if (to->sink->seen)
+            fl_inference_merge(to->sink->seen, own->pending[i].seen);
         to->sink->written += to->gather ? 0 : own->pending[i].rows;
         own->pending[i].rows = own->pending[i].bytes.len = 0;
     }
@@ -100,8 +117,10 @@ static void close_part(void *context, void *local)
     part *own = local;
     if (own->encoder)
         p->format->writer->close_encoder(own->encoder);
-    for (size_t i = 0; i < p->count; i++)
+    for (size_t i = 0; i < p->count; i++) {
         fl_buf_free(&own->pending[i].bytes);
+        fl_inference_free(own->pending[i].seen);
+    }
     free(own);
 }
 

@@ -4,12 +4,14 @@
 
 #include "formats/writer.h"
 #include "pipeline/stream_parts.h"
+#include "value/infer.h"
 
 typedef struct {
     const fl_selection *rows; /* by the rows' `position`; NULL takes them all */
     fl_output *output;
-    fl_tally *tally;  /* gains what the gather stage leaves out */
-    uint64_t written; /* set by the pass */
+    fl_tally *tally;    /* gains what the gather stage leaves out */
+    fl_inference *seen; /* gains the rows, which the writer encodes as JSON; or NULL */
+    uint64_t written;   /* set by the pass */
 } fl_sink;
 
 typedef struct {
@@ -21,6 +23,7 @@ typedef struct {
      * before this position is not written, and nor is what is incomplete if the stream is cut. */
     uint64_t first_position;
     bool is_cut;
+    bool samples; /* the sinks' `seen` need only the first rows, and a few of each chunk */
 } fl_sink_format;
 
 /* The caller commits the outputs. */

@@ -22,6 +22,7 @@ static const struct {
     {"string utf8", {.kind = FL_TYPE_STRING}},
     {"large_string large_utf8", {FL_TYPE_STRING, .dtype = "large_string"}},
     {"string_view", {FL_TYPE_STRING, .dtype = "string_view"}},
+    {"uuid", {FL_TYPE_STRING, .dtype = "uuid"}},
     {"binary", {.kind = FL_TYPE_BINARY}},
     {"large_binary", {FL_TYPE_BINARY, .dtype = "large_binary"}},
     {"binary_view", {FL_TYPE_BINARY, .dtype = "binary_view"}},

@@ -2,42 +2,24 @@
 
 #include <stdlib.h>
 
-#include "base/intern.h"
+#include "value/infer_parts.h"
 
-#define SEEN(kind) (1U << (kind))
-/* Facts about integers, kept beside the kinds. */
-#define NEGATIVE SEEN(FL_MAP + 1)
-#define BEYOND_DOUBLES SEEN(FL_MAP + 2)
-#define INTEGERS (SEEN(FL_INT) | SEEN(FL_UINT))
-
-/* An object with more distinct keys than this is a dictionary, and its type is mixed. */
-#define MAX_KEYS 100000
-
-/* What was seen at one place in the rows. */
-struct fl_inference {
-    unsigned seen;
-    fl_inference *item;
-    fl_intern keys;
-    FL_VEC(fl_inference *) fields; /* by key */
-};
+#define NO_RANGE             \
+    {                        \
+        INT64_MAX, INT64_MIN \
+    }
+#define NOTHING_SEEN \
+    ((fl_inference){.integers = NO_RANGE, .lengths = NO_RANGE, .key_counts = NO_RANGE})
 
 fl_inference *fl_inference_new(void)
 {
-    return FL_NEW(fl_inference);
+    fl_inference *inference = FL_NEW(fl_inference);
+    *inference = NOTHING_SEEN;
+    return inference;
 }
 
-static fl_inference *item_of(fl_inference *node)
+fl_inference *fl_inference_field(fl_inference *node, fl_str key)
 {
-    if (!node->item)
-        node->item = fl_inference_new();
-    return node->item;
-}
-
-/* NULL once there are too many. Rows mostly repeat their keys' order, which `guess` is. */
-static fl_inference *field_of(fl_inference *node, fl_str key, size_t guess)
-{
-    if (guess < node->fields.count && fl_str_eq(node->keys.keys.items[guess], key))
-        return node->fields.items[guess];
     if (node->fields.count > MAX_KEYS)
         return NULL;
     size_t index = fl_intern_add(&node->keys, key);
@@ -46,21 +28,64 @@ static fl_inference *field_of(fl_inference *node, fl_str key, size_t guess)
     return node->fields.items[index];
 }
 
+/* Whether the text starts as the pattern does, where 0 stands for any digit. */
+static bool starts_like(fl_str text, const char *pattern)
+{
+    for (size_t i = 0; pattern[i]; i++)
+        if (i == text.len ||
+            (pattern[i] == '0' ? !fl_is_digit(text.ptr[i]) : text.ptr[i] != pattern[i]))
+            return false;
+    return true;
+}
+
+void fl_inference_note_text(fl_inference *node, fl_str text)
+{
+    bool is_date =
+        starts_like(text, "0000-00-00") && (text.len == 10 || starts_like(text, "0000-00-00T00") ||
+                                            starts_like(text, "0000-00-00 00"));
+    for (size_t i = 13; is_date && i < text.len; i++) {
+        is_date = fl_is_digit(text.ptr[i]) || memchr(":+-Z.", text.ptr[i], 5);
+        node->seen |= text.ptr[i] == '.' ? FRACTION : 0;
+    }
+    if (!is_date)
+        node->seen |= NO_DATE;
+    else if (memcmp(text.ptr, "1678", 4) < 0 || memcmp(text.ptr, "2261", 4) > 0)
+        node->seen |= FAR_DATE;
+}
+
 void fl_inference_observe(fl_inference *inference, const fl_value *row)
 {
     if (!inference)
         return;
     inference->seen |= SEEN(row->kind);
-    if (row->kind == FL_INT) {
-        inference->seen |= row->integer < 0 ? NEGATIVE : 0;
-        inference->seen |= row->integer > FL_EXACT_IN_DOUBLE || row->integer < -FL_EXACT_IN_DOUBLE
-                               ? BEYOND_DOUBLES
-                               : 0;
-    }
+    if (row->kind == FL_INT)
+        widen(&inference->integers, row->integer);
+    if (row->kind == FL_TEXT && !(inference->seen & NO_DATE))
+        fl_inference_note_text(inference, fl_value_str(row));
+    if (row->kind == FL_LIST)
+        widen(&inference->lengths, row->len);
+    if (row->kind == FL_MAP)
+        widen(&inference->key_counts, row->len);
     for (size_t i = 0; row->kind == FL_LIST && i < row->len; i++)
         fl_inference_observe(item_of(inference), &row->items[i]);
     for (size_t i = 0; row->kind == FL_MAP && i < row->len; i++)
         fl_inference_observe(field_of(inference, row->members[i].key, i), &row->members[i].value);
+}
+
+void fl_inference_end_file(fl_inference *inference)
+{
+    if ((inference->seen & (SEEN(FL_TEXT) | NO_DATE | FRACTION)) == SEEN(FL_TEXT))
+        inference->seen |= FILE_OF_DATES;
+    if (inference->item)
+        fl_inference_end_file(inference->item);
+    for (size_t i = 0; i < inference->fields.count; i++)
+        fl_inference_end_file(inference->fields.items[i]);
+}
+
+static void join(number_range *range, number_range later)
+{
+    range->least = FL_MIN(range->least, later.least);
+    range->most = FL_MAX(range->most, later.most);
 }
 
 static void empty(fl_inference *node)
@@ -70,13 +95,16 @@ static void empty(fl_inference *node)
         fl_inference_free(node->fields.items[i]);
     free(node->fields.items);
     fl_intern_free(&node->keys);
-    *node = (fl_inference){0};
+    *node = NOTHING_SEEN;
 }
 
 void fl_inference_merge(fl_inference *inference, fl_inference *later)
 {
     if (inference) {
         inference->seen |= later->seen;
+        join(&inference->integers, later->integers);
+        join(&inference->lengths, later->lengths);
+        join(&inference->key_counts, later->key_counts);
         if (later->item)
             fl_inference_merge(item_of(inference), later->item);
         for (size_t i = 0; i < later->fields.count; i++)
@@ -88,10 +116,11 @@ void fl_inference_merge(fl_inference *inference, fl_inference *later)
 
 static const fl_type *type_of(const fl_inference *node, const fl_type *declared, fl_arena *arena);
 
-static const fl_type *struct_of(const fl_inference *node, const fl_type *declared, fl_arena *arena)
+static const fl_type *struct_of(const fl_inference *node, const fl_type *declared, bool is_row,
+                                fl_arena *arena)
 {
     fl_type *type = fl_type_new((fl_type){.kind = FL_TYPE_STRUCT}, arena);
-    size_t extra = declared ? declared->field_count : 0;
+    size_t extra = declared && (is_row || declared->feature) ? declared->field_count : 0;
     fl_field *fields = FL_ARENA_ARRAY(arena, fl_field, node->fields.count + extra);
     fl_field_finder known = {.schema = declared};
     for (size_t i = 0; i < node->fields.count; i++) {
@@ -104,8 +133,11 @@ static const fl_type *struct_of(const fl_inference *node, const fl_type *declare
         if (fl_intern_find(&node->keys, declared->fields[i].name) == FL_NONE)
             fields[type->field_count++] = declared->fields[i];
     type->fields = fields;
-    type->feature = declared ? declared->feature : NULL;
-    type->settings = declared ? declared->settings : NULL;
+    if (node->key_counts.least < (int64_t)node->fields.count)
+        type->traits = FL_UNEVEN_KEYS;
+    /* A feature fixes its fields, and their order. */
+    if (declared && declared->feature && type->field_count == declared->field_count)
+        return declared;
     return type;
 }
 
@@ -127,39 +159,71 @@ static unsigned kinds_in(const fl_type *type)
     }
 }
 
-static const fl_type *type_of(const fl_inference *node, const fl_type *declared, fl_arena *arena)
+static fl_type *with_traits(const fl_type *type, unsigned traits, fl_arena *arena)
 {
-    unsigned kinds = node ? node->seen & ~(SEEN(FL_NULL) | NEGATIVE | BEYOND_DOUBLES) : 0;
-    if (declared && fl_type_is_json(declared))
+    fl_type *copy = fl_type_new(*type, arena);
+    copy->traits = (uint8_t)traits;
+    return copy;
+}
+
+static unsigned seen_within(const fl_inference *node)
+{
+    unsigned seen = node->seen | (node->item ? seen_within(node->item) : 0);
+    for (size_t i = 0; i < node->fields.count; i++)
+        seen |= seen_within(node->fields.items[i]);
+    return seen;
+}
+
+static bool fits(const fl_inference *node, const fl_type *declared)
+{
+    return (node->seen & KINDS & ~kinds_in(declared)) == 0 &&
+           (!(node->seen & SEEN(FL_UINT)) || declared->bits == 64) &&
+           (!(node->seen & SEEN(FL_INT)) || (fl_type_has_room(declared, node->integers.least) &&
+                                             fl_type_has_room(declared, node->integers.most)));
+}
+
+static const fl_type *list_of(const fl_inference *node, const fl_type *declared, fl_arena *arena)
+{
+    fl_type list = declared && declared->item ? *declared : (fl_type){.kind = FL_TYPE_LIST};
+    const fl_type *item = type_of(node->item, list.item, arena);
+    bool is_fixed =
+        node->lengths.least == (int64_t)list.length && node->lengths.most == (int64_t)list.length;
+    /* An array or a map is no longer one if its items have changed their form. */
+    bool is_changed = list.item && (item->kind != list.item->kind || item->traits ||
+                                    item->length != list.item->length ||
+                                    item->field_count != list.item->field_count);
+    if ((list.length && !is_fixed) || (is_changed && (list.feature || fl_type_is(&list, "map"))))
+        list = (fl_type){.kind = FL_TYPE_LIST};
+    list.item = item;
+    return fl_type_new(list, arena);
+}
+
+static const fl_type *plain_type_of(const fl_inference *node, const fl_type *declared,
+                                    fl_arena *arena)
+{
+    if (declared && fits(node, declared))
         return declared;
-    if (declared && declared->kind == FL_TYPE_MIXED)
-        declared = NULL;
-    if (kinds == 0)
-        return declared ? declared : &fl_type_null;
-    if (declared && (kinds & ~kinds_in(declared)) == 0)
-        return declared;
-    switch (kinds) {
+    switch (node->seen & KINDS) {
     case SEEN(FL_MAP):
-        return node->fields.count > MAX_KEYS ? &fl_type_mixed : struct_of(node, declared, arena);
-    case SEEN(FL_LIST): {
-        fl_type list = declared && declared->item ? *declared : (fl_type){.kind = FL_TYPE_LIST};
-        list.item = type_of(node->item, list.item, arena);
-        return fl_type_new(list, arena);
-    }
+        return node->fields.count > MAX_KEYS ? &fl_type_mixed
+                                             : struct_of(node, declared, false, arena);
+    case SEEN(FL_LIST):
+        return list_of(node, declared, arena);
     case SEEN(FL_BOOL):
         return &fl_type_bool;
     case SEEN(FL_INT):
         return &fl_type_int64;
     case SEEN(FL_UINT):
     case INTEGERS:
-        return node->seen & NEGATIVE
+        return node->integers.least < 0
                    ? &fl_type_mixed
                    : fl_type_new((fl_type){.kind = FL_TYPE_INT, .bits = 64, .is_unsigned = true},
                                  arena);
     case SEEN(FL_DOUBLE):
         return &fl_type_float64;
     case SEEN(FL_DOUBLE) | SEEN(FL_INT):
-        return node->seen & BEYOND_DOUBLES
+        return node->integers.least < -FL_EXACT_IN_DOUBLE ||
+                       node->integers.most > FL_EXACT_IN_DOUBLE
                    ? &fl_type_mixed
                    : fl_type_new((fl_type){.kind = FL_TYPE_FLOAT, .bits = 64, .has_integers = true},
                                  arena);
@@ -173,10 +237,36 @@ static const fl_type *type_of(const fl_inference *node, const fl_type *declared,
     }
 }
 
+static const fl_type *type_of(const fl_inference *node, const fl_type *declared, fl_arena *arena)
+{
+    bool is_json = declared && fl_type_is_json(declared);
+    if (declared && declared->kind == FL_TYPE_MIXED && !is_json)
+        declared = NULL;
+    if (!node || !(node->seen & KINDS))
+        return declared ? declared : &fl_type_null;
+    const fl_type *type = is_json ? declared : plain_type_of(node, declared, arena);
+    unsigned seen = node->seen, within = type->kind == FL_TYPE_MIXED ? seen_within(node) : 0;
+    if (type->kind == FL_TYPE_MIXED)
+        return with_traits(type,
+                           (seen & SEEN(FL_TEXT) ? FL_HAS_TEXT : 0U) |
+                               (within & SEEN(FL_BIGINT) ? FL_HAS_HUGE : 0U) |
+                               (within & SEEN(FL_DOUBLE) ? FL_HAS_FLOATS : 0U),
+                           arena);
+    if (type->kind == FL_TYPE_INT && (seen & SEEN(FL_UINT)))
+        return with_traits(type, FL_HAS_HUGE, arena);
+    if (type->kind == FL_TYPE_STRING && (seen & FILE_OF_DATES))
+        return with_traits(type, FL_ONLY_DATES, arena);
+    if (!(type->traits & FL_FROM_INT96) || !(seen & (FAR_DATE | NO_DATE)))
+        return type;
+    fl_type *far = with_traits(type, FL_FAR_DATES, arena);
+    far->unit = FL_MICROSECONDS;
+    return far;
+}
+
 const fl_schema *fl_inference_schema(const fl_inference *inference, const fl_schema *declared,
                                      fl_arena *arena)
 {
-    return struct_of(inference, declared, arena);
+    return struct_of(inference, declared, true, arena);
 }
 
 void fl_inference_free(fl_inference *inference)

@@ -8,10 +8,14 @@ typedef struct fl_inference fl_inference;
 
 FL_RETURNS_NONNULL fl_inference *fl_inference_new(void);
 void fl_inference_observe(fl_inference *inference, const fl_value *row);
+/* The same for a row as JSON that is known to be valid, without making its values. */
+void fl_inference_observe_json(fl_inference *inference, fl_str json);
+/* Says that what was seen is one written file, so the schema marks its text that is all dates. */
+void fl_inference_end_file(fl_inference *inference);
 /* Adds what `later` has seen, and empties it. */
 void fl_inference_merge(fl_inference *inference, fl_inference *later);
 /* The schema, in `arena`. Where `declared` (which may be NULL) has a type that fits what was
- * seen, that type is kept with its width, labels or unit, as are its fields that no row had. */
+ * seen, that type is kept with its width, labels or unit, as are its columns that no row had. */
 const fl_schema *fl_inference_schema(const fl_inference *inference, const fl_schema *declared,
                                      fl_arena *arena);
 void fl_inference_free(fl_inference *inference);

@@ -5,6 +5,8 @@ libfieldlens_a_SOURCES += \
 	src/value/dtype.h \
 	src/value/infer.c \
 	src/value/infer.h \
+	src/value/infer_json.c \
+	src/value/infer_parts.h \
 	src/value/json.h \
 	src/value/json_parse.c \
 	src/value/json_write.c \

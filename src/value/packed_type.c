@@ -21,7 +21,7 @@ void fl_type_pack(const fl_type *type, fl_buf *out)
     fl_pack_cstr(out, type->zone);
     fl_pack_cstr(out, type->feature);
     fl_pack_cstr(out, type->dtype);
-    bool has_details = type->settings || type->extension || type->index_bits;
+    bool has_details = type->settings || type->extension || type->index_bits || type->traits;
     fl_buf_varint(out, (type->labels ? HAS_LABELS : 0U) | (has_details ? HAS_DETAILS : 0U));
     if (has_details) {
         fl_pack_cstr(out, type->settings);
@@ -29,6 +29,7 @@ void fl_type_pack(const fl_type *type, fl_buf *out)
         fl_pack_cstr(out, type->extension_data);
         fl_buf_varint(out, (uint8_t)type->index_bits);
         fl_buf_varint(out, type->is_ordered);
+        fl_buf_varint(out, type->traits);
     }
     fl_buf_varint(out, type->label_count);
     for (size_t i = 0; type->labels && i < type->label_count; i++)
@@ -70,6 +71,7 @@ static const fl_type *unpack(fl_unpacker *from, unsigned depth, fl_arena *arena)
         type->extension_data = fl_unpack_cstr(from, arena);
         type->index_bits = (int8_t)fl_unpack_number(from, UINT8_MAX);
         type->is_ordered = fl_unpack_number(from, 1);
+        type->traits = (uint8_t)fl_unpack_number(from, UINT8_MAX);
     }
     fl_str *labels = FL_ARENA_ARRAY(arena, fl_str, type->label_count = fl_unpack_count(from));
     for (size_t i = 0; i < type->label_count; i++)

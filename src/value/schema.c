@@ -41,6 +41,19 @@ const fl_schema *fl_schema_with(const fl_schema *schema, fl_str name, const fl_t
                        arena);
 }
 
+fl_type *fl_type_with_parts(const fl_type *type,
+                            const fl_type *(*change)(const fl_type *part, fl_arena *arena),
+                            fl_arena *arena)
+{
+    fl_type *copy = fl_type_new(*type, arena);
+    fl_field *fields = FL_ARENA_ARRAY(arena, fl_field, type->field_count);
+    for (size_t i = 0; i < type->field_count; i++)
+        fields[i] = (fl_field){type->fields[i].name, change(type->fields[i].type, arena)};
+    copy->fields = fields;
+    copy->item = type->item ? change(type->item, arena) : NULL;
+    return copy;
+}
+
 static const char *copy_name(const char *name, fl_arena *arena)
 {
     return name ? fl_arena_str(arena, fl_cstr(name)).ptr : NULL;
@@ -170,6 +183,14 @@ bool fl_type_holds(const fl_type *type, fl_type_kind kind)
         if (fl_type_holds(type->fields[i].type, kind))
             return true;
     return type->kind == kind;
+}
+
+bool fl_type_has(const fl_type *type, bool (*test)(const fl_type *type))
+{
+    for (size_t i = 0; i < type->field_count; i++)
+        if (fl_type_has(type->fields[i].type, test))
+            return true;
+    return test(type) || (type->item && fl_type_has(type->item, test));
 }
 
 fl_str fl_type_label(const fl_type *type, const fl_value *value)

@@ -28,6 +28,18 @@ typedef enum {
 
 typedef enum { FL_SECONDS, FL_MILLISECONDS, FL_MICROSECONDS, FL_NANOSECONDS } fl_time_unit;
 
+/* What is known of a type's values, beyond the type. */
+enum {
+    FL_UNEVEN_KEYS = 1, /* a struct's objects do not all have the same keys */
+    FL_HAS_TEXT = 2,    /* some values of a mixed type are text */
+    FL_HAS_HUGE = 4,    /* some integers are beyond int64, or in a mixed type beyond 64 bits */
+    FL_ONLY_DATES = 8,  /* in some written file, all of this text looks like dates */
+    FL_FROM_INT96 = 16, /* nanoseconds that may not fit in 64 bits */
+    FL_FAR_DATES = 32,  /* they did not, so the unit became microseconds */
+    FL_HAS_FLOATS = 64, /* somewhere in the values of a mixed type */
+    FL_MADE_JSON = 128, /* no other feature could hold them */
+};
+
 typedef struct fl_type fl_type;
 typedef fl_type fl_schema;
 
@@ -41,6 +53,7 @@ struct fl_type {
     uint8_t bits;
     bool is_unsigned;
     bool has_integers; /* a float type that was inferred from integers and floats */
+    uint8_t traits;
     int32_t precision, scale;
     fl_time_unit unit;
     const char *zone;     /* NULL for local time */
@@ -68,6 +81,22 @@ static inline bool fl_type_is_json(const fl_type *type)
     return type->kind == FL_TYPE_MIXED && type->feature;
 }
 
+/* Whether its own `dtype` is this. */
+static inline bool fl_type_is(const fl_type *type, const char *dtype)
+{
+    return type->dtype && strcmp(type->dtype, dtype) == 0;
+}
+
+/* Whether an integer or a duration can be this. */
+static inline bool fl_type_has_room(const fl_type *type, int64_t integer)
+{
+    if (type->kind != FL_TYPE_INT || type->bits == 64)
+        return !type->is_unsigned || integer >= 0;
+    int64_t half = (int64_t)1 << (type->bits - 1);
+    return type->is_unsigned ? integer >= 0 && integer < 2 * half
+                             : integer >= -half && integer < half;
+}
+
 FL_RETURNS_NONNULL fl_type *fl_type_new(fl_type type, fl_arena *arena);
 const fl_type *fl_type_list(const fl_type *item, fl_arena *arena);
 /* Copies the array, and shares its names and types. */
@@ -75,6 +104,10 @@ fl_type *fl_type_struct(const fl_field *fields, size_t count, fl_arena *arena);
 /* A copy of `schema` with the field replaced in place, or added last. */
 const fl_schema *fl_schema_with(const fl_schema *schema, fl_str name, const fl_type *type,
                                 fl_arena *arena);
+/* A copy whose item or fields have the types that `change` gives. */
+fl_type *fl_type_with_parts(const fl_type *type,
+                            const fl_type *(*change)(const fl_type *part, fl_arena *arena),
+                            fl_arena *arena);
 /* A deep copy that borrows nothing. */
 const fl_type *fl_type_copy(const fl_type *type, fl_arena *arena);
 
@@ -103,6 +136,8 @@ fl_str fl_schema_root(const fl_schema *schema, fl_str path);
 const fl_type *fl_type_element(const fl_type *type);
 /* Whether that, or the same of any field within it, is of this kind. */
 bool fl_type_holds(const fl_type *type, fl_type_kind kind);
+/* Whether the test holds for the type, or for any within it. */
+bool fl_type_has(const fl_type *type, bool (*test)(const fl_type *type));
 /* The name of a class label's value; its `ptr` is NULL if there is none. `type` may be NULL. */
 fl_str fl_type_label(const fl_type *type, const fl_value *value);
 /* The name that Hugging Face gives the element's type: "int64", "timestamp[us]", "struct". */

@@ -1,5 +1,6 @@
 #include "formats/arrow/arrays.h"
 
+#include "formats/arrow/numbers.h"
 #include "formats/columnar/scalars.h"
 
 #define WINDOW_SIZE ((uint64_t)32 << 10)
@@ -144,6 +145,8 @@ static fl_value fixed_value(const fl_type *type, fl_str bytes, fl_arena *arena)
         return fl_float_value(bytes);
     if (type->kind == FL_TYPE_DECIMAL)
         return fl_decimal_value(type, bytes, false, arena);
+    if (fl_type_is(type, "uuid"))
+        return fl_uuid_value(bytes, arena);
     if (type->kind == FL_TYPE_BINARY || type->kind == FL_TYPE_STRING)
         return fl_text_or_bytes(fl_arena_str(arena, bytes));
     int64_t stored = fl_little_signed(bytes.ptr, bytes.len);

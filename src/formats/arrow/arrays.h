@@ -63,7 +63,4 @@ void ar_batch_free(ar_batch *batch);
 FL_MUST_USE bool ar_value_at(ar_reading *in, ar_batch *batch, const ar_array *array, uint64_t index,
                              fl_value *out);
 
-/* From Message.fbs. */
-enum { AR_BATCH_ROWS, AR_BATCH_NODES, AR_BATCH_BUFFERS, AR_BATCH_COMPRESSION, AR_BATCH_VARIADIC };
-
 #endif

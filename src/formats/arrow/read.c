@@ -4,19 +4,16 @@
 #include "base/buf.h"
 #include "formats/arrow/arrays.h"
 #include "formats/arrow/flatbuffer.h"
+#include "formats/arrow/numbers.h"
 #include "formats/arrow/schema.h"
+#include "formats/columnar/file_types.h"
+#include "formats/features.h"
 #include "formats/reader.h"
 #include "io/input.h"
 
 #define CHUNK_BYTES ((uint64_t)2 << 20)
 #define CHUNK_ROWS 32768
 #define MAGIC "ARROW1"
-
-/* From Message.fbs and File.fbs. */
-enum { MESSAGE_KIND = 1, MESSAGE_HEADER, MESSAGE_BODY_SIZE };
-enum { END, SCHEMA, DICTIONARY_BATCH, RECORD_BATCH };
-enum { DICTIONARY_ID, DICTIONARY_DATA, DICTIONARY_IS_DELTA };
-enum { FOOTER_SCHEMA = 1, FOOTER_DICTIONARIES, FOOTER_BATCHES };
 
 typedef struct {
     fl_buf bytes;
@@ -41,7 +38,8 @@ typedef struct {
 typedef struct {
     arrow_reader *reader;
     FL_VEC(size_t) fields; /* that are wanted */
-    uint64_t offset;       /* of the batch; 0 for none */
+    bool has_json;
+    uint64_t offset; /* of the batch; 0 for none */
     ar_batch batch;
     FL_VEC(ar_dictionary) dictionaries;
     size_t applied; /* how many of the reader's dictionary messages */
@@ -51,7 +49,7 @@ typedef struct {
 static bool read_message(const arrow_reader *reader, uint64_t offset, message *out, fl_error *err)
 {
     uint64_t len = UINT32_MAX;
-    out->kind = END;
+    out->kind = AR_END;
     if (offset == reader->size)
         return true;
     /* Old writers put no marker before the length. */
@@ -65,11 +63,11 @@ static bool read_message(const arrow_reader *reader, uint64_t offset, message *o
     if (!fl_read_range(reader->input, offset, len, &out->bytes, err))
         return false;
     ar_table root = ar_root(fl_buf_view(&out->bytes), &out->damaged);
-    out->kind = ar_int(root, MESSAGE_KIND, 1, END);
-    out->header = ar_child(root, MESSAGE_HEADER);
+    out->kind = ar_int(root, AR_MESSAGE_KIND, 1, AR_END);
+    out->header = ar_child(root, AR_MESSAGE_HEADER);
     out->body = offset + len;
-    out->body_size = (uint64_t)ar_int(root, MESSAGE_BODY_SIZE, 8, 0);
-    if (out->damaged || out->kind <= END || out->kind > RECORD_BATCH)
+    out->body_size = (uint64_t)ar_int(root, AR_MESSAGE_BODY_SIZE, 8, 0);
+    if (out->damaged || out->kind <= AR_END || out->kind > AR_RECORD_BATCH)
         return fl_fail_damaged(err, "an Arrow message cannot be read");
     return out->body_size <= reader->size - out->body ||
            fl_fail_damaged(err, "it ends inside a batch");
@@ -85,13 +83,13 @@ static bool read_footer(arrow_reader *reader, message *m, fl_error *err)
     if (!fl_read_range(reader->input, reader->size - 10 - len, len, &m->bytes, err))
         return false;
     ar_table footer = ar_root(fl_buf_view(&m->bytes), &m->damaged),
-             dictionaries = ar_vector(footer, FOOTER_DICTIONARIES, 24),
-             batches = ar_vector(footer, FOOTER_BATCHES, 24);
+             dictionaries = ar_vector(footer, AR_FOOTER_DICTIONARIES, 24),
+             batches = ar_vector(footer, AR_FOOTER_BATCHES, 24);
     for (size_t i = 0; i < dictionaries.count; i++)
         FL_PUSH(reader->dictionaries, ar_word(dictionaries, 3, i, 0));
     for (size_t i = 0; i < batches.count; i++)
         FL_PUSH(reader->batches, ar_word(batches, 3, i, 0));
-    return ar_schema_read(ar_child(footer, FOOTER_SCHEMA), &reader->schema, err);
+    return ar_schema_read(ar_child(footer, AR_FOOTER_SCHEMA), &reader->schema, err);
 }
 
 static bool read_start(arrow_reader *reader, message *m, fl_error *err)
@@ -107,8 +105,8 @@ static bool read_start(arrow_reader *reader, message *m, fl_error *err)
     if (!read_message(reader, 0, m, err))
         return false;
     reader->next = m->body + m->body_size;
-    return m->kind == SCHEMA ? ar_schema_read(m->header, &reader->schema, err)
-                             : fl_fail_damaged(err, "it does not start with an Arrow schema");
+    return m->kind == AR_SCHEMA ? ar_schema_read(m->header, &reader->schema, err)
+                                : fl_fail_damaged(err, "it does not start with an Arrow schema");
 }
 
 static void close_reader(void *self)
@@ -138,6 +136,11 @@ static const fl_schema *schema_of(void *reader)
     return ((arrow_reader *)reader)->schema.schema;
 }
 
+static void explain(void *reader, fl_job *job)
+{
+    fl_features_explain(((arrow_reader *)reader)->schema.declared, job);
+}
+
 /* Leaves `batch_rows` at 0 if there is no batch with rows. */
 static bool find_batch(arrow_reader *reader, message *m, uint64_t *offset, fl_error *err)
 {
@@ -147,17 +150,17 @@ static bool find_batch(arrow_reader *reader, message *m, uint64_t *offset, fl_er
         *offset = reader->has_footer ? reader->batches.items[reader->next++] : reader->next;
         if (!read_message(reader, *offset, m, err))
             return false;
-        if (m->kind == SCHEMA || (reader->has_footer && m->kind != RECORD_BATCH))
+        if (m->kind == AR_SCHEMA || (reader->has_footer && m->kind != AR_RECORD_BATCH))
             return fl_fail_damaged(err, "a batch is missing");
-        if (m->kind == END)
+        if (m->kind == AR_END)
             return true;
         reader->next = reader->has_footer ? reader->next : m->body + m->body_size;
         pthread_mutex_lock(&reader->lock);
-        if (m->kind == DICTIONARY_BATCH)
+        if (m->kind == AR_DICTIONARY_BATCH)
             FL_PUSH(reader->dictionaries, *offset);
         pthread_mutex_unlock(&reader->lock);
         reader->batch_rows =
-            m->kind == RECORD_BATCH ? (uint64_t)ar_int(m->header, AR_BATCH_ROWS, 8, 0) : 0;
+            m->kind == AR_RECORD_BATCH ? (uint64_t)ar_int(m->header, AR_BATCH_ROWS, 8, 0) : 0;
         reader->batch_size = m->body_size;
     }
     return (reader->batch_rows <= UINT32_MAX && !m->damaged) ||
@@ -197,7 +200,8 @@ static void *open_decoder(void *self, const fl_projection *wanted)
 {
     arrow_reader *reader = self;
     arrow_decoder *decoder = FL_NEW(arrow_decoder);
-    *decoder = (arrow_decoder){reader, .batch.input = reader->input};
+    *decoder = (arrow_decoder){reader, .batch.input = reader->input,
+                               .has_json = fl_type_holds(reader->schema.schema, FL_TYPE_MIXED)};
     for (size_t i = 0; i < reader->schema.root.child_count; i++)
         if (fl_projection_has(wanted, reader->schema.schema->fields[i].name))
             FL_PUSH(decoder->fields, i);
@@ -225,18 +229,20 @@ static bool apply_dictionary(arrow_decoder *decoder, message *m, fl_error *err)
     pthread_mutex_unlock(&reader->lock);
     if (!read_message(reader, offset, m, err))
         return false;
-    ar_dictionary next = {m->kind == DICTIONARY_BATCH ? ar_int(m->header, DICTIONARY_ID, 8, 0) : 0,
+    ar_dictionary next = {m->kind == AR_DICTIONARY_BATCH ? ar_int(m->header, AR_DICTIONARY_ID, 8, 0)
+                                                         : 0,
                           {reader->input, .is_dictionary = true}};
-    for (size_t i = 0; m->kind == DICTIONARY_BATCH && i < reader->schema.dictionaries.count; i++) {
+    for (size_t i = 0; m->kind == AR_DICTIONARY_BATCH && i < reader->schema.dictionaries.count;
+         i++) {
         const ar_field *field = reader->schema.dictionaries.items[i];
         if (field->dictionary != next.id)
             continue;
-        if (!ar_batch_load(&next.batch, ar_child(m->header, DICTIONARY_DATA), m->body, m->body_size,
-                           field->children, 1, err)) {
+        if (!ar_batch_load(&next.batch, ar_child(m->header, AR_DICTIONARY_DATA), m->body,
+                           m->body_size, field->children, 1, err)) {
             ar_batch_free(&next.batch);
             return false;
         }
-        if (!ar_int(m->header, DICTIONARY_IS_DELTA, 1, 0))
+        if (!ar_int(m->header, AR_DICTIONARY_IS_DELTA, 1, 0))
             drop_dictionaries(decoder, &next.id);
         FL_PUSH(decoder->dictionaries, next);
         decoder->applied++;
@@ -257,7 +263,7 @@ static bool go_to(arrow_decoder *decoder, const fl_chunk *chunk, fl_error *err)
     while (ok && decoder->applied < chunk->marks)
         ok = apply_dictionary(decoder, &m, err);
     ok = ok && read_message(decoder->reader, chunk->offset, &m, err) &&
-         (m.kind == RECORD_BATCH || fl_fail_damaged(err, "a batch is missing")) &&
+         (m.kind == AR_RECORD_BATCH || fl_fail_damaged(err, "a batch is missing")) &&
          ar_batch_load(&decoder->batch, m.header, m.body, m.body_size, root->children,
                        root->child_count, err);
     decoder->offset = ok ? chunk->offset : 0;
@@ -270,9 +276,12 @@ static bool read_fields(arrow_decoder *decoder, ar_reading *in, uint64_t row, fl
     in->values = 0;
     for (size_t i = 0; i < decoder->fields.count; i++) {
         size_t field = decoder->fields.items[i];
-        members[i] = (fl_member){.key = decoder->reader->schema.schema->fields[field].name};
+        const fl_field *about = &decoder->reader->schema.schema->fields[field];
+        members[i] = (fl_member){.key = about->name};
         if (!ar_value_at(in, &decoder->batch, &decoder->batch.columns[field], row,
-                         &members[i].value))
+                         &members[i].value) ||
+            (decoder->has_json && !in->only_counts &&
+             !fl_parse_json_within(about->type, &members[i].value, in->arena, in->err)))
             return fl_context(in->err, "field `%.*s`", FL_STR_ARG(members[i].key));
     }
     return true;
@@ -319,6 +328,7 @@ const fl_reader_type fl_arrow_reader = {
     .open = open_reader,
     .schema = schema_of,
     .next_chunk = next_chunk,
+    .explain = explain,
     .close = close_reader,
     .open_decoder = open_decoder,
     .decode = decode,

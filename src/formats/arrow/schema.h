@@ -31,7 +31,8 @@ typedef struct ar_field {
 
 typedef struct {
     ar_field root;
-    const fl_schema *schema; /* the root's type, with its Hugging Face features */
+    const fl_schema *schema;   /* the root's type, with its Hugging Face features */
+    const fl_schema *declared; /* all of those, or NULL */
     FL_VEC(const ar_field *) dictionaries;
     size_t field_count;
     fl_arena arena;

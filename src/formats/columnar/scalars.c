@@ -115,53 +115,104 @@ fl_value fl_float_value(fl_str bytes)
     return fl_double(bits & 0x8000 ? -size : size);
 }
 
-/* Takes the digits at the start of `*text`, and the character after them. */
-static int64_t take_digits(fl_str *text, size_t *count)
+fl_value fl_uuid_value(fl_str bytes, fl_arena *arena)
 {
-    int64_t number = 0;
-    for (*count = 0; *count < FL_MIN(text->len, 9) && fl_is_digit(text->ptr[*count]); ++*count)
-        number = number * 10 + (text->ptr[*count] - '0');
-    *text = fl_str_from(*text, FL_MIN(*count + 1, text->len));
-    return number;
+    fl_buf text = {0};
+    for (size_t i = 0; i < bytes.len; i++)
+        fl_buf_printf(&text, i >= 4 && i <= 10 && i % 2 == 0 ? "-%02x" : "%02x",
+                      (unsigned char)bytes.ptr[i]);
+    return fl_text(fl_arena_take(arena, &text));
+}
+
+static bool take_one_of(fl_str *text, const char *marks)
+{
+    bool found = text->len > 0 && *text->ptr && strchr(marks, *text->ptr);
+    *text = fl_str_from(*text, found);
+    return found;
+}
+
+/* Takes up to `most` digits, and returns how many. */
+static size_t take_digits(fl_str *text, size_t most, int *out)
+{
+    size_t count = 0;
+    for (*out = 0; count < FL_MIN(text->len, most) && fl_is_digit(text->ptr[count]); count++)
+        *out = *out * 10 + (text->ptr[count] - '0');
+    *text = fl_str_from(*text, count);
+    return count;
+}
+
+static bool take_date(fl_str *text, int64_t *seconds)
+{
+    bool negative = take_one_of(text, "-");
+    int year, month, day;
+    if (!take_digits(text, 9, &year) || !take_one_of(text, "-") || !take_digits(text, 2, &month) ||
+        !take_one_of(text, "-") || !take_digits(text, 2, &day))
+        return false;
+    struct tm parts = {
+        .tm_year = (negative ? -year : year) - 1900, .tm_mon = month - 1, .tm_mday = day};
+    *seconds = timegm(&parts);
+    return parts.tm_mon == month - 1 && parts.tm_mday == day;
+}
+
+/* Hours, and perhaps minutes and seconds. */
+static bool take_clock(fl_str *text, int64_t *seconds)
+{
+    int hour, minute, second;
+    if (take_digits(text, 2, &hour) != 2)
+        return false;
+    take_one_of(text, ":");
+    take_digits(text, 2, &minute);
+    take_one_of(text, ":");
+    take_digits(text, 2, &second);
+    *seconds = hour * 3600 + minute * 60 + second;
+    return hour < 24 && minute < 60 && second < 60;
 }
 
 bool fl_moment_stored(const fl_type *type, fl_str text, int64_t *out)
 {
-    int parts[6] = {1970, 1, 1};
-    bool negative = fl_str_starts(text, FL_STR("-"));
-    size_t digits = 1;
-    text = fl_str_from(text, negative);
-    for (size_t i = type->kind == FL_TYPE_TIME ? 3 : 0;
-         digits && i < (type->kind == FL_TYPE_DATE ? 3 : 6); i++)
-        parts[i] = (int)take_digits(&text, &digits);
-    if (!digits)
+    int64_t day = 0, clock = 0, offset = 0, rate = fl_ticks_a_second(type->unit);
+    int nanoseconds = 0;
+    if ((type->kind != FL_TYPE_TIME && !take_date(&text, &day)) ||
+        ((type->kind == FL_TYPE_TIME || take_one_of(&text, "T ")) && !take_clock(&text, &clock)))
         return false;
-    int64_t seconds = timegm(&(struct tm){.tm_year = (negative ? -parts[0] : parts[0]) - 1900,
-                                          .tm_mon = parts[1] - 1,
-                                          .tm_mday = parts[2],
-                                          .tm_hour = parts[3],
-                                          .tm_min = parts[4],
-                                          .tm_sec = parts[5]});
-    int64_t rate = fl_ticks_a_second(type->unit),
-            ticks = text.ptr[-1] == '.' ? take_digits(&text, &digits) : 0;
-    ticks = ticks * (digits == 6 ? 1000 : 1) / (1000000000 / rate);
-    *out = type->kind == FL_TYPE_DATE
-               ? seconds / FL_SECONDS_A_DAY
-               : (int64_t)((uint64_t)seconds * (uint64_t)rate + (uint64_t)ticks);
-    return true;
+    for (size_t digits = take_one_of(&text, ".") ? take_digits(&text, 9, &nanoseconds) : 9;
+         digits < 9; digits++)
+        nanoseconds *= 10;
+    bool is_west = fl_str_starts(text, FL_STR("-"));
+    if ((!take_one_of(&text, "Z") && take_one_of(&text, "+-") && !take_clock(&text, &offset)) ||
+        text.len > 0)
+        return false;
+    int64_t seconds = day + clock + (is_west ? offset : -offset),
+            ticks = nanoseconds / (1000000000 / rate), borrow = seconds < 0;
+    if (type->kind == FL_TYPE_DATE) {
+        *out = day / FL_SECONDS_A_DAY;
+        return *out == (int32_t)*out;
+    }
+    return !__builtin_mul_overflow(seconds + borrow, rate, out) &&
+           !__builtin_add_overflow(*out, ticks - borrow * rate, out);
 }
 
-void fl_decimal_stored(fl_str text, size_t width, fl_buf *out)
+bool fl_decimal_stored(const fl_type *type, fl_str text, size_t width, fl_buf *out)
 {
-    fl_buf_repeat(out, '\0', width);
-    unsigned char *number = (unsigned char *)out->data + out->len - width;
-    for (size_t i = 0; i < text.len; i++) {
-        unsigned carry = (unsigned)(text.ptr[i] - '0');
-        for (size_t k = width; fl_is_digit(text.ptr[i]) && k-- > 0; carry >>= 8) {
+    unsigned char number[FL_DECIMAL_BYTES] = {0};
+    bool negative = take_one_of(&text, "-");
+    size_t point = FL_MIN(fl_str_find(text, FL_STR("."), 0), text.len);
+    int64_t kept = (int64_t)point + type->scale;
+    for (size_t i = 0, at = 0; at < text.len || (int64_t)i < kept; i++, at++) {
+        at += at == point;
+        unsigned carry = at < text.len ? (unsigned)(text.ptr[at] - '0') : 0;
+        if (carry > 9)
+            return false;
+        for (size_t k = width; (int64_t)i < kept && k-- > 0; carry >>= 8) {
             carry += number[k] * 10U;
             number[k] = (unsigned char)carry;
         }
+        if (carry > 0 || number[0] >= 0x80)
+            return false;
     }
-    if (fl_str_starts(text, FL_STR("-")))
+    if (negative)
         negate(number, width);
+    while (width-- > 0)
+        fl_buf_char(out, (char)number[width]);
+    return text.len > 0;
 }

@@ -5,6 +5,7 @@
 #include "value/schema.h"
 
 #define FL_DECIMAL_BYTES 32
+#define FL_UUID_BYTES 16
 #define FL_SECONDS_A_DAY 86400
 
 /* How many of the unit make a second. */
@@ -17,10 +18,12 @@ fl_value fl_integer_value(const fl_type *type, int64_t stored, fl_arena *arena);
 fl_value fl_decimal_value(const fl_type *type, fl_str bytes, bool big_endian, fl_arena *arena);
 /* From 2, 4 or 8 bytes. */
 fl_value fl_float_value(fl_str bytes);
+fl_value fl_uuid_value(fl_str bytes, fl_arena *arena);
 
-/* The inverses, for text that those wrote. */
+/* The inverses. False if the type cannot hold what the text says. Dates and times are in ISO 8601,
+ * and lose the digits below their unit. */
 bool fl_moment_stored(const fl_type *type, fl_str text, int64_t *out);
-/* Appends `width` bytes, big-endian. */
-void fl_decimal_stored(fl_str text, size_t width, fl_buf *out);
+/* Appends `width` bytes, little-endian. */
+bool fl_decimal_stored(const fl_type *type, fl_str text, size_t width, fl_buf *out);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/intern.h"
 #include "base/scan.h"
+#include "formats/columnar/text_features.h"
 #include "formats/csv/types.h"
 #include "formats/csv/written.h"
 #include "formats/writing.h"
@@ -194,7 +195,7 @@ static bool review(const fl_write_options *options, fl_error *err)
 {
     (void)err;
     fl_culprits nested = {0}, mixed = {0};
-    for (size_t i = 0; i < options->schema->field_count; i++) {
+    for (size_t i = 0; !options->has_card && i < options->schema->field_count; i++) {
         const fl_field *field = &options->schema->fields[i];
         if (field->type->kind == FL_TYPE_LIST || field->type->kind == FL_TYPE_STRUCT)
             fl_culprits_add(&nested, field->name);
@@ -217,15 +218,17 @@ static void conclude(const fl_write_options *options)
         unsigned notes = options->notes[i], looks = notes & (EMPTY_TEXT - 1);
         if (notes & EMPTY_TEXT)
             fl_culprits_add(&empty, name);
-        if (looks && fl_csv_type(looks) != &fl_type_string)
+        if (!options->has_card && looks && fl_csv_type(looks) != &fl_type_string)
             fl_culprits_add(&retyped, name);
         if (notes & FORMULA)
             fl_culprits_add(&formulas, name);
-        if (notes & NOT_FINITE)
+        if (!options->has_card && (notes & NOT_FINITE))
             fl_culprits_add(&not_finite, name);
     }
     fl_culprits_warn(&empty, options->job,
-                     "empty text reads back as null, unless read with --no-infer");
+                     options->has_card
+                         ? "load_dataset will give null for empty text; Parquet keeps it"
+                         : "empty text reads back as null, unless read with --no-infer");
     fl_culprits_warn(&retyped, options->job,
                      "text reads back as numbers or bools, unless read with --no-infer");
     fl_culprits_warn(&not_finite, options->job,
@@ -235,6 +238,25 @@ static void conclude(const fl_write_options *options)
         options->guard_formulas
             ? "text that looks like a formula has gained a leading '"
             : "a spreadsheet would run some text as a formula; --for-spreadsheet guards it");
+}
+
+/* The columns have the names that the header gives them. */
+static const fl_schema *declare(const fl_write_options *options, const fl_schema *seen,
+                                fl_arena *arena)
+{
+    (void)seen;
+    const fl_schema *schema = fl_cells_declare(options, arena);
+    fl_field *fields = fl_arena_copy(arena, schema->fields, schema->field_count * sizeof *fields);
+    for (size_t i = 0; options->guard_formulas && i < schema->field_count; i++)
+        if (looks_like_formula(fields[i].name))
+            fields[i].name = fl_cstr(fl_arena_format(arena, "'%.*s", FL_STR_ARG(fields[i].name)));
+    return fl_type_struct(fields, schema->field_count, arena);
+}
+
+static void configure_tsv(const fl_schema *declared, fl_buf *out)
+{
+    fl_buf_text(out, "\n  sep: \"\\t\"");
+    fl_cells_configure(declared, out);
 }
 
 static void *open_file(fl_output *output, const fl_write_options *options, char delimiter,
@@ -272,10 +294,16 @@ static void *open_tsv(fl_output *output, const fl_write_options *options, fl_err
 
 #define DELIMITED                                                                       \
     .needs_schema = true, .takes = FL_AS_CELLS, .review = review, .conclude = conclude, \
-    .encode = encode, .close_encoder = close_encoder, .append = fl_plain_append,        \
-    .finish = fl_plain_finish, .close = fl_plain_close
+    .declare = declare, .encode = encode, .close_encoder = close_encoder,               \
+    .append = fl_plain_append, .finish = fl_plain_finish, .close = fl_plain_close
 
-const fl_writer_type fl_csv_writer = {
-    .name = "csv", .open_encoder = open_csv_encoder, .open = open_csv, DELIMITED};
-const fl_writer_type fl_tsv_writer = {
-    .name = "tsv", .open_encoder = open_tsv_encoder, .open = open_tsv, DELIMITED};
+const fl_writer_type fl_csv_writer = {.name = "csv",
+                                      .open_encoder = open_csv_encoder,
+                                      .open = open_csv,
+                                      .configure = fl_cells_configure,
+                                      DELIMITED};
+const fl_writer_type fl_tsv_writer = {.name = "tsv",
+                                      .open_encoder = open_tsv_encoder,
+                                      .open = open_tsv,
+                                      .configure = configure_tsv,
+                                      DELIMITED};

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "formats/columnar/text_features.h"
 #include "formats/csv/to_json.h"
 #include "formats/writing.h"
 #include "value/json.h"
@@ -47,6 +48,7 @@ const fl_writer_type fl_jsonl_writer = {
     .name = "jsonl",
     .takes = FL_AS_JSON | FL_AS_CELLS,
     .review = review,
+    .declare = fl_json_lines_declare,
     .open_encoder = open_encoder,
     .encode = encode_line,
     .close_encoder = close_encoder,
@@ -100,6 +102,7 @@ const fl_writer_type fl_json_writer = {
     .name = "json",
     .takes = FL_AS_JSON | FL_AS_CELLS,
     .review = review,
+    .declare = fl_json_array_declare,
     .open_encoder = open_encoder,
     .encode = encode_item,
     .close_encoder = close_encoder,

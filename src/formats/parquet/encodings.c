@@ -211,15 +211,6 @@ bool pq_values_skip(pq_values *values, uint64_t count)
     return count == 0;
 }
 
-static fl_value uuid_value(fl_str bytes, fl_arena *arena)
-{
-    fl_buf text = {0};
-    for (size_t i = 0; i < bytes.len; i++)
-        fl_buf_printf(&text, i >= 4 && i <= 10 && i % 2 == 0 ? "-%02x" : "%02x",
-                      (unsigned char)bytes.ptr[i]);
-    return fl_text(fl_arena_take(arena, &text));
-}
-
 /* Nanoseconds of the day, then the Julian day. */
 static fl_value int96_value(const fl_type *type, fl_str bytes, fl_arena *arena)
 {
@@ -237,7 +228,8 @@ bool pq_value_of(const pq_node *leaf, fl_str bytes, fl_arena *arena, fl_value *o
     if (bytes.len > (type->kind == FL_TYPE_DECIMAL ? FL_DECIMAL_BYTES : FL_MAX_LENGTH))
         return false;
     if (type->kind == FL_TYPE_STRING || type->kind == FL_TYPE_BINARY)
-        *out = type->dtype ? uuid_value(bytes, arena) : fl_text_or_bytes(bytes);
+        *out = type->kind == FL_TYPE_STRING && type->dtype ? fl_uuid_value(bytes, arena)
+                                                           : fl_text_or_bytes(bytes);
     else if (type->kind == FL_TYPE_NULL)
         *out = fl_null();
     else if (type->kind == FL_TYPE_FLOAT)

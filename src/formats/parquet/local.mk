@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/formats/parquet/arrow_schema.c \
+	src/formats/parquet/arrow_schema.h \
 	src/formats/parquet/encodings.c \
 	src/formats/parquet/encodings.h \
 	src/formats/parquet/metadata.c \

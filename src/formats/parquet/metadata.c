@@ -1,9 +1,12 @@
 #include "formats/parquet/metadata.h"
 
 #include "base/number.h"
+#include "formats/arrow/numbers.h"
 #include "formats/columnar/bytes.h"
+#include "formats/columnar/file_types.h"
 #include "formats/columnar/scalars.h"
 #include "formats/features.h"
+#include "formats/parquet/arrow_schema.h"
 #include "formats/reader.h"
 
 typedef struct {
@@ -13,12 +16,14 @@ typedef struct {
     fl_error *err;
 } schema_reader;
 
+static const fl_type json_text = {FL_TYPE_STRING, .extension = FL_JSON_EXTENSION};
+
 static fl_type converted_type(const pq_thrift *element, fl_type plain)
 {
     int64_t was = pq_int(element[PQ_ELEMENT_CONVERTED]);
     fl_time_unit unit = was % 2 ? FL_MILLISECONDS : FL_MICROSECONDS;
     if (was == PQ_WAS_UTF8 || was == PQ_WAS_ENUM || was == PQ_WAS_JSON)
-        return fl_type_string;
+        return was == PQ_WAS_JSON ? json_text : fl_type_string;
     if (was == PQ_WAS_DECIMAL)
         return (fl_type){FL_TYPE_DECIMAL,
                          .precision = (int32_t)pq_int(element[PQ_ELEMENT_PRECISION]),
@@ -51,8 +56,9 @@ static fl_type logical_type(const pq_thrift *element, fl_type plain)
     switch (which) {
     case PQ_IS_STRING:
     case PQ_IS_ENUM:
-    case PQ_IS_JSON:
         return fl_type_string;
+    case PQ_IS_JSON:
+        return json_text;
     case PQ_IS_DECIMAL:
         return (fl_type){FL_TYPE_DECIMAL, .scale = (int32_t)pq_int(about[1]),
                          .precision = (int32_t)pq_int(about[2])};
@@ -111,7 +117,7 @@ static bool read_leaf(schema_reader *in, const pq_thrift *element, pq_node *node
         [PQ_BOOLEAN] = {1, {.kind = FL_TYPE_BOOL}},
         [PQ_INT32] = {4, {FL_TYPE_INT, .bits = 32}},
         [PQ_INT64] = {8, {FL_TYPE_INT, .bits = 64}},
-        [PQ_INT96] = {12, {FL_TYPE_TIMESTAMP, .unit = FL_NANOSECONDS}},
+        [PQ_INT96] = {12, {FL_TYPE_TIMESTAMP, .traits = FL_FROM_INT96, .unit = FL_NANOSECONDS}},
         [PQ_FLOAT] = {4, {FL_TYPE_FLOAT, .bits = 32}},
         [PQ_DOUBLE] = {8, {FL_TYPE_FLOAT, .bits = 64}},
         [PQ_BYTE_ARRAY] = {0, {.kind = FL_TYPE_BINARY}},
@@ -124,9 +130,17 @@ static bool read_leaf(schema_reader *in, const pq_thrift *element, pq_node *node
         return fl_fail_damaged(in->err, "a field has no known type");
     node->physical = (pq_physical)physical;
     node->width = physical == PQ_FIXED ? width : plain[physical].width;
-    node->type = fl_type_new(logical_type(element, plain[physical].type), &in->file->arena);
-    FL_ARENA_PUSH(&in->file->arena, in->file->leaves, node);
-    return can_store(node) || fl_fail_damaged(in->err, "a field's two types disagree");
+    fl_arena *arena = &in->file->arena;
+    fl_type *type = fl_type_new(logical_type(element, plain[physical].type), arena);
+    node->type = type;
+    FL_ARENA_PUSH(arena, in->file->leaves, node);
+    if (!can_store(node))
+        return fl_fail_damaged(in->err, "a field's two types disagree");
+    if (type->kind == FL_TYPE_BINARY && (type->length = node->width))
+        type->dtype = fl_arena_format(arena, "fixed_size_binary[%zu]", node->width);
+    if (type->kind == FL_TYPE_DECIMAL && type->precision > 38)
+        type->dtype = fl_arena_format(arena, "decimal256(%d, %d)", type->precision, type->scale);
+    return true;
 }
 
 static bool read_field(schema_reader *in, const pq_node *parent, pq_node *node);
@@ -158,6 +172,7 @@ static bool read_children(schema_reader *in, size_t count, pq_node *node)
 static void unwrap(pq_node *node, bool is_map, fl_arena *arena)
 {
     const pq_node *list = node->children, *item = list->children;
+    const char *dtype = NULL;
     bool is_element = fl_str_is(list->name, "array") ||
                       (fl_str_starts(list->name, node->name) &&
                        fl_str_is(fl_str_from(list->name, node->name.len), "_tuple"));
@@ -169,10 +184,11 @@ static void unwrap(pq_node *node, bool is_map, fl_arena *arena)
                                                   {FL_STR("value"), item->children[1].type}},
                                      2, arena);
         item = entry;
+        dtype = "map";
     }
     node->repetition = list->repetition;
     node->children = item;
-    node->type = fl_type_list(item->type, arena);
+    node->type = fl_type_new((fl_type){FL_TYPE_LIST, .item = item->type, .dtype = dtype}, arena);
 }
 
 static bool read_field(schema_reader *in, const pq_node *parent, pq_node *node)
@@ -225,6 +241,21 @@ static bool read_footer(pq_file *file, pq_thrift *out, fl_error *err)
             fl_fail_damaged(err, "its footer cannot be read"));
 }
 
+static void read_features(pq_file *file, pq_items pairs)
+{
+    const fl_schema *stored = file->root.type;
+    fl_str arrow_schema = FL_STR("");
+    while (pairs.count > 0) {
+        PQ_FIELDS(pair, pq_next(&pairs), 3);
+        if (fl_str_is(pq_text(pair[1]), AR_FEATURES_KEY))
+            file->declared = fl_features_parse(pq_text(pair[2]), &file->arena);
+        if (fl_str_is(pq_text(pair[1]), PQ_ARROW_SCHEMA_KEY))
+            arrow_schema = pq_text(pair[2]);
+    }
+    pq_arrow_schema_read(arrow_schema, &stored, &file->declared, &file->arena);
+    file->schema = fl_file_features(stored, file->declared, &file->arena);
+}
+
 bool pq_file_open(pq_file *file, fl_input *input, fl_error *err)
 {
     *file = (pq_file){.input = input, .shared.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -243,13 +274,7 @@ bool pq_file_open(pq_file *file, fl_input *input, fl_error *err)
     PQ_FIELDS(root, pq_next(&in.elements), PQ_ELEMENT_IDS);
     if (!read_children(&in, (size_t)pq_int(root[PQ_ELEMENT_CHILDREN]), &file->root))
         return false;
-    file->schema = file->root.type;
-    for (pq_items pairs = pq_list(footer[PQ_FILE_METADATA]); pairs.count > 0;) {
-        PQ_FIELDS(pair, pq_next(&pairs), 3);
-        if (fl_str_is(pq_text(pair[1]), "huggingface"))
-            file->schema = fl_features_apply(
-                file->root.type, fl_features_parse(pq_text(pair[2]), &file->arena), &file->arena);
-    }
+    read_features(file, pq_list(footer[PQ_FILE_METADATA]));
     uint64_t total = 0;
     for (pq_items groups = pq_list(footer[PQ_FILE_GROUPS]); groups.count > 0;) {
         PQ_FIELDS(group, pq_next(&groups), PQ_GROUP_IDS);

@@ -30,7 +30,8 @@ typedef struct {
 typedef struct {
     fl_input *input;
     pq_node root;
-    const fl_schema *schema; /* the root's type, with its Hugging Face features */
+    const fl_schema *schema;   /* the root's type, with its Hugging Face features */
+    const fl_schema *declared; /* all of those, or NULL */
     FL_VEC(const pq_node *) leaves;
     FL_VEC(pq_group) groups;
     pq_shared_pages shared;

@@ -1,6 +1,8 @@
 /* Reads Parquet: cuts row groups into chunks, and assembles nested values from their leaves. */
 #include <stdlib.h>
 
+#include "formats/columnar/file_types.h"
+#include "formats/features.h"
 #include "formats/parquet/metadata.h"
 #include "formats/parquet/pages.h"
 #include "formats/reader.h"
@@ -10,6 +12,7 @@
 
 typedef struct {
     const pq_file *file;
+    bool has_json;
     FL_VEC(size_t) fields;        /* that are wanted */
     pq_column *columns;           /* by leaf; an unwanted one has no `leaf` */
     uint64_t group, row;          /* where the columns stand */
@@ -23,11 +26,31 @@ static void close_reader(void *file)
     free(file);
 }
 
+/* Leaves the root just these fields, in their order. */
+static bool choose_columns(pq_file *file, const fl_names *columns, fl_error *err)
+{
+    pq_node *children = FL_ARENA_ARRAY(&file->arena, pq_node, columns->count);
+    fl_field *fields = FL_ARENA_ARRAY(&file->arena, fl_field, columns->count);
+    for (size_t i = 0; i < columns->count; i++) {
+        size_t place = fl_schema_find(file->schema, fl_cstr(columns->items[i]));
+        if (place == FL_NONE)
+            return fl_fail(err, FL_BAD_INPUT,
+                           "the card's `columns` names `%s`, which is no column of this file",
+                           columns->items[i]);
+        children[i] = file->root.children[place];
+        fields[i] = file->schema->fields[place];
+    }
+    file->root.children = children;
+    file->root.child_count = columns->count;
+    file->schema = fl_type_struct(fields, columns->count, &file->arena);
+    return fl_check_field_names(file->schema, err);
+}
+
 static void *open_reader(fl_input *input, const fl_read_options *options, fl_error *err)
 {
-    (void)options;
     pq_file *file = FL_NEW(pq_file);
-    if (pq_file_open(file, input, err))
+    if (pq_file_open(file, input, err) &&
+        (options->columns.count == 0 || choose_columns(file, &options->columns, err)))
         return file;
     close_reader(file);
     return NULL;
@@ -36,6 +59,11 @@ static void *open_reader(fl_input *input, const fl_read_options *options, fl_err
 static const fl_schema *schema_of(void *file)
 {
     return ((pq_file *)file)->schema;
+}
+
+static void explain(void *file, fl_job *job)
+{
+    fl_features_explain(((pq_file *)file)->declared, job);
 }
 
 /* A chunk's `offset` is its row group, and `first_mark` its first row there. */
@@ -66,7 +94,8 @@ static void *open_decoder(void *reader, const fl_projection *wanted)
 {
     pq_file *file = reader;
     parquet_decoder *decoder = FL_NEW(parquet_decoder);
-    *decoder = (parquet_decoder){file, .columns = fl_calloc(file->leaves.count, sizeof(pq_column)),
+    *decoder = (parquet_decoder){file, fl_type_holds(file->schema, FL_TYPE_MIXED),
+                                 .columns = fl_calloc(file->leaves.count, sizeof(pq_column)),
                                  .group = UINT64_MAX};
     for (size_t i = 0; i < file->root.child_count; i++) {
         const pq_node *field = &file->root.children[i];
@@ -191,13 +220,17 @@ static bool decode(void *self, const fl_chunk *chunk, uint32_t index, fl_arena *
     decoder->most_values = FL_MANY_ROW_VALUES;
     decoder->row = row;
     for (size_t i = 0; ok && i < decoder->fields.count; i++) {
-        const pq_node *field = &decoder->file->root.children[decoder->fields.items[i]];
+        size_t place = decoder->fields.items[i];
+        const pq_node *field = &decoder->file->root.children[place];
+        fl_value *value = &members[i].value;
         members[i] = (fl_member){.key = field->name};
-        ok = (field->child_count == 0 && field->repetition == 0
-                  ? pq_column_take(&decoder->columns[field->first_leaf], arena, &members[i].value,
-                                   err)
-                  : assemble(decoder, field, arena, &members[i].value, err) &&
-                        in_step(decoder, field, row + 1, err)) ||
+        ok = field->child_count == 0 && field->repetition == 0
+                 ? pq_column_take(&decoder->columns[field->first_leaf], arena, value, err)
+                 : assemble(decoder, field, arena, value, err) &&
+                       in_step(decoder, field, row + 1, err);
+        ok = (ok &&
+              (!decoder->has_json || fl_parse_json_within(decoder->file->schema->fields[place].type,
+                                                          value, arena, err))) ||
              fl_context(err, "field `%.*s`", FL_STR_ARG(field->name));
     }
     decoder->group = ok ? chunk->offset : UINT64_MAX;
@@ -213,6 +246,7 @@ const fl_reader_type fl_parquet_reader = {
     .open = open_reader,
     .schema = schema_of,
     .next_chunk = next_chunk,
+    .explain = explain,
     .close = close_reader,
     .open_decoder = open_decoder,
     .decode = decode,

@@ -1,4 +1,4 @@
-/* A schema as Parquet's leaves, and a row as their entries. Every field is optional. */
+/* A schema as Parquet's leaves, and a row as their entries. All but a map's key are optional. */
 #ifndef FL_FORMATS_PARQUET_SHRED_H
 #define FL_FORMATS_PARQUET_SHRED_H
 
@@ -13,7 +13,8 @@ typedef struct {
     pq_physical physical;
     size_t width; /* 0 if it varies */
     uint32_t definition, repetition;
-    fl_str path; /* as Thrift's list of names */
+    uint32_t depth;
+    fl_str path; /* that many names, as Thrift's list has them */
 } pq_leaf;
 
 typedef struct {
@@ -24,8 +25,6 @@ typedef struct {
 } pq_layout;
 
 void pq_layout_make(const fl_schema *schema, pq_layout *out);
-/* Whether values of the type are written as JSON text. */
-bool pq_is_json(const fl_type *type);
 
 /* An entry is its leaf's number from 1, a byte for each level, and perhaps a plain value, of which
  * a bool is a byte. A row's entries end with this in place of a leaf. */

@@ -5,8 +5,11 @@
 #include <zlib.h>
 
 #include "base/buf.h"
+#include "formats/arrow/numbers.h"
 #include "formats/columnar/bytes.h"
+#include "formats/columnar/file_types.h"
 #include "formats/features.h"
+#include "formats/parquet/arrow_schema.h"
 #include "formats/parquet/metadata.h"
 #include "formats/parquet/shred.h"
 #include "formats/writer.h"
@@ -46,45 +49,23 @@ typedef struct {
     fl_buf indexes, plain, packed;
 } parquet_writer;
 
-static void survey(const fl_type *type, size_t depth, size_t *deepest, bool *has_json,
-                   bool *has_integers)
+/* Parquet has no seconds, no dates in milliseconds and no negative scale. */
+static const fl_type *parquet_type(const fl_type *type, fl_arena *arena)
 {
-    *deepest = FL_MAX(*deepest, depth);
-    *has_json |= pq_is_json(type);
-    *has_integers |= type->has_integers;
-    if (type->item)
-        survey(type->item, depth + 2, deepest, has_json, has_integers);
-    for (size_t i = 0; i < type->field_count; i++)
-        survey(type->fields[i].type, depth + 1, deepest, has_json, has_integers);
-}
-
-static bool review(const fl_write_options *options, fl_error *err)
-{
-    fl_culprits mixed = {0}, widened = {0};
-    for (size_t i = 0; i < options->schema->field_count; i++) {
-        const fl_field *field = &options->schema->fields[i];
-        size_t deepest = 0;
-        bool has_json = false, has_integers = false;
-        survey(field->type, 1, &deepest, &has_json, &has_integers);
-        if (deepest > FL_MAX_SCHEMA_DEPTH)
-            return fl_fail(err, FL_BAD_INPUT,
-                           "field `%.*s` is nested too deeply for Parquet; write JSON Lines",
-                           FL_STR_ARG(field->name));
-        if (has_json)
-            fl_culprits_add(&mixed, field->name);
-        if (has_integers)
-            fl_culprits_add(&widened, field->name);
+    fl_type *stored = fl_type_with_parts(type, parquet_type, arena);
+    if (type->kind == FL_TYPE_TIME || type->kind == FL_TYPE_TIMESTAMP)
+        stored->unit = FL_MAX(type->unit, FL_MILLISECONDS);
+    if (type->kind == FL_TYPE_DATE || type->scale < 0) {
+        stored->dtype = NULL;
+        stored->precision -= type->scale;
+        stored->scale = 0;
     }
-    fl_culprits_warn(
-        &mixed, options->job,
-        "Parquet cannot hold mixed types or empty objects, so those are written as JSON text");
-    fl_culprits_warn(&widened, options->job, "integers among floats are written as floats");
-    return true;
+    return stored;
 }
 
-static void conclude(const fl_write_options *options)
+static const fl_schema *store(const fl_schema *schema, fl_arena *arena)
 {
-    fl_warn_of_notes(options, "absent keys are written as null");
+    return parquet_type(fl_features_storable(schema, arena), arena);
 }
 
 static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
@@ -193,7 +174,7 @@ static void record_chunk(parquet_writer *writer, const pq_leaf *leaf, const colu
     pq_put_list(&to, PQ_COLUMN_ENCODINGS, PQ_I32, 2);
     pq_put_int(&to, 0, PQ_I32, PQ_PLAIN);
     pq_put_int(&to, 0, PQ_I32, PQ_RLE);
-    pq_put_list(&to, PQ_COLUMN_PATH, PQ_BINARY, leaf->definition);
+    pq_put_list(&to, PQ_COLUMN_PATH, PQ_BINARY, leaf->depth);
     fl_buf_str(&bytes, leaf->path);
     pq_put_int(&to, PQ_COLUMN_CODEC, PQ_I32, PQ_SNAPPY);
     pq_put_int(&to, PQ_COLUMN_VALUES, PQ_I64, (int64_t)column->entries);
@@ -273,6 +254,23 @@ static void put_groups(const parquet_writer *writer, uint64_t indexes_at, pq_bui
     }
 }
 
+static void put_metadata(const fl_schema *schema, pq_builder *to)
+{
+    static const char *const keys[] = {AR_FEATURES_KEY, PQ_ARROW_SCHEMA_KEY};
+    fl_buf values[2] = {{0}};
+    fl_features_write(schema, &values[0]);
+    pq_arrow_schema_write(schema, &values[1]);
+    size_t count = values[1].len ? 2 : 1;
+    pq_put_list(to, PQ_FILE_METADATA, PQ_STRUCT, count);
+    for (size_t i = 0; i < count; i++) {
+        pq_begin(to, 0);
+        pq_put_text(to, 1, fl_cstr(keys[i]));
+        pq_put_text(to, 2, fl_buf_view(&values[i]));
+        pq_end(to);
+        fl_buf_free(&values[i]);
+    }
+}
+
 static bool finish(void *self, fl_error *err)
 {
     parquet_writer *writer = self;
@@ -289,13 +287,7 @@ static bool finish(void *self, fl_error *err)
     fl_buf_str(tail, writer->layout.elements);
     pq_put_int(&to, PQ_FILE_ROWS, PQ_I64, (int64_t)rows);
     put_groups(writer, fl_output_position(writer->output), &to);
-    writer->plain.len = 0;
-    fl_features_write(writer->schema, &writer->plain);
-    pq_put_list(&to, PQ_FILE_METADATA, PQ_STRUCT, 1);
-    pq_begin(&to, 0);
-    pq_put_text(&to, 1, FL_STR("huggingface"));
-    pq_put_text(&to, 2, fl_buf_view(&writer->plain));
-    pq_end(&to);
+    put_metadata(writer->schema, &to);
     /* No version, so that a recipe gives the same bytes in every release. */
     pq_put_text(&to, PQ_FILE_WRITER, FL_STR("fieldlens"));
     pq_end(&to);
@@ -329,8 +321,10 @@ const fl_writer_type fl_parquet_writer = {
     .name = "parquet",
     .needs_schema = true,
     .is_binary = true,
-    .review = review,
-    .conclude = conclude,
+    .store = store,
+    .review = fl_columnar_review,
+    .conclude = fl_columnar_conclude,
+    .declare = fl_columnar_declare,
     .open_encoder = fl_plain_encoder,
     .encode = encode,
     .close_encoder = fl_plain_close,

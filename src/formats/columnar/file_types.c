@@ -1,0 +1,140 @@
+#include "formats/columnar/file_types.h"
+
+#include "formats/features.h"
+#include "formats/writing.h"
+#include "value/json.h"
+
+static bool same_name(const char *a, const char *b)
+{
+    return fl_str_eq(fl_cstr(a), fl_cstr(b));
+}
+
+static bool is_array(const fl_type *type)
+{
+    return type->item && type->feature;
+}
+
+/* The extension's data is [shape, dtype]. NULL unless the type is such an array. */
+static const fl_type *array_of(const fl_type *stored, fl_arena *arena)
+{
+    char name[] = "Array2D";
+    const fl_type *inner = stored;
+    for (name[5] = '0'; inner->item && name[5] < '5'; inner = inner->item)
+        name[5]++;
+    if (name[5] < '2' ||
+        !same_name(stored->extension, fl_arena_format(arena, FL_ARRAY_EXTENSION, name)))
+        return NULL;
+    fl_error ignored;
+    cJSON *data = fl_document_parse(fl_cstr(stored->extension_data), name, &ignored);
+    const cJSON *size = cJSON_GetArrayItem(cJSON_GetArrayItem(data, 0), 0);
+    fl_type *array = fl_type_new(*stored, arena);
+    array->extension = array->extension_data = NULL;
+    array->feature = fl_arena_str(arena, fl_cstr(name)).ptr;
+    for (fl_type *level = array; size && level->item; size = size->next) {
+        level->length = (size_t)FL_MIN(FL_MAX(size->valueint, 0), (int)FL_MAX_LENGTH);
+        fl_type *item = fl_type_new(*level->item, arena);
+        level->item = item;
+        level = item;
+    }
+    cJSON_Delete(data);
+    return array;
+}
+
+static const fl_type *resolve(const fl_type *stored, fl_arena *arena)
+{
+    if (stored->kind == FL_TYPE_STRING && same_name(stored->extension, FL_JSON_EXTENSION))
+        return &fl_type_json;
+    const fl_type *array = stored->extension ? array_of(stored, arena) : NULL;
+    return array ? array : fl_type_with_parts(stored, resolve, arena);
+}
+
+static bool is_stored_as(const fl_type *declared, const fl_type *type)
+{
+    bool same = declared->kind == type->kind && declared->bits == type->bits &&
+                declared->is_unsigned == type->is_unsigned && declared->unit == type->unit &&
+                declared->scale == type->scale && declared->length == type->length &&
+                declared->field_count == type->field_count &&
+                same_name(declared->zone, type->zone) && same_name(declared->dtype, type->dtype) &&
+                is_array(declared) == is_array(type) &&
+                (!type->item || is_stored_as(declared->item, type->item));
+    for (size_t i = 0; same && i < type->field_count; i++)
+        same = fl_str_eq(declared->fields[i].name, type->fields[i].name) &&
+               is_stored_as(declared->fields[i].type, type->fields[i].type);
+    return same;
+}
+
+const fl_schema *fl_file_features(const fl_schema *stored, const fl_schema *declared,
+                                  fl_arena *arena)
+{
+    fl_field_finder finder = {.schema = declared};
+    fl_field *fields = FL_ARENA_ARRAY(arena, fl_field, stored->field_count);
+    for (size_t i = 0; i < stored->field_count; i++) {
+        const fl_type *type = resolve(stored->fields[i].type, arena),
+                      *feature = fl_finder_field(&finder, stored->fields[i].name, i);
+        fields[i] = (fl_field){stored->fields[i].name, feature && is_stored_as(feature, type)
+                                                           ? fl_features_apply(type, feature, arena)
+                                                           : type};
+    }
+    fl_finder_free(&finder);
+    return fl_type_struct(fields, stored->field_count, arena);
+}
+
+bool fl_parse_json_within(const fl_type *type, fl_value *value, fl_arena *arena, fl_error *err)
+{
+    bool ok = true;
+    if (value->kind == FL_NULL)
+        return true;
+    if (type->kind == FL_TYPE_MIXED)
+        return fl_json_parse(fl_value_str(value), arena, value, NULL, err) ||
+               fl_context(err, "its type is JSON, but its text is not");
+    if (type->item && fl_type_element(type)->kind >= FL_TYPE_STRUCT)
+        for (size_t i = 0; ok && i < value->len; i++)
+            ok = fl_parse_json_within(type->item, (fl_value *)&value->items[i], arena, err);
+    for (size_t i = 0; ok && i < type->field_count; i++)
+        ok = fl_parse_json_within(type->fields[i].type, (fl_value *)&value->members[i].value, arena,
+                                  err);
+    return ok;
+}
+
+static bool is_ordered(const fl_type *type)
+{
+    return type->is_ordered;
+}
+
+static bool was_made_json(const fl_type *type)
+{
+    return type->traits & FL_MADE_JSON;
+}
+
+static bool was_narrowed(const fl_type *type)
+{
+    return type->traits & FL_FAR_DATES;
+}
+
+bool fl_columnar_review(const fl_write_options *options, fl_error *err)
+{
+    (void)err;
+    fl_warn_of_types(options, was_made_json,
+                     "mixed types, and objects that are empty or differ in their keys, are stored "
+                     "as JSON text, which fieldlens and `datasets` parse");
+    fl_warn_of_widening(options, "integers among floats are written as floats");
+    fl_warn_of_types(options, is_ordered, "the order of the categories is not kept");
+    fl_warn_of_types(options, was_narrowed,
+                     "times beyond the years 1678 to 2261 make the unit microseconds");
+    return true;
+}
+
+void fl_columnar_conclude(const fl_write_options *options)
+{
+    fl_warn_of_notes(options, "absent keys are written as null");
+}
+
+const fl_schema *fl_columnar_declare(const fl_write_options *options, const fl_schema *seen,
+                                     fl_arena *arena)
+{
+    (void)seen, (void)arena;
+    fl_warn_of_types(options, fl_type_lacks_feature,
+                     "load_dataset has no feature for this type, and will refuse the folder; "
+                     "JSON Lines has the values");
+    return fl_type_has(options->schema, fl_type_lacks_feature) ? NULL : options->schema;
+}

@@ -15,6 +15,13 @@ typedef struct {
 
 /* The key's number. It is new if it equals the count of keys before the call. */
 size_t fl_intern_add(fl_intern *table, fl_str key);
+/* Adds the key, and tells whether it was missing. */
+static inline bool fl_intern_is_new(fl_intern *table, fl_str key)
+{
+    size_t known = table->keys.count;
+    return fl_intern_add(table, key) == known;
+}
+
 /* The key's number, or FL_NONE. Any number of threads may search at once. */
 size_t fl_intern_find(const fl_intern *table, fl_str key);
 /* Empties the table and keeps its memory. */

@@ -19,6 +19,27 @@ static void close_decoder(fl_cursor *cursor)
     cursor->decoder = NULL;
 }
 
+static const fl_schema *stored_types(const fl_data_file *file)
+{
+    return file->type->stores_types ? fl_file_schema(file) : NULL;
+}
+
+static bool needs_cast(const fl_files *files, const fl_data_file *file)
+{
+    return files->declared.features &&
+           (!stored_types(file) || files->declared.partitions ||
+            !fl_cast_is_needless(stored_types(file), files->declared.features));
+}
+
+/* A cast may void a row's written form. And a row that it refuses must be skipped by every pass,
+ * whichever fields that pass reads. */
+static bool needs_all_fields(const fl_cursor *cursor, const fl_data_file *file)
+{
+    unsigned forms = cursor->wanted.or_written;
+    return (forms && (cursor->casts || !(forms & file->type->gives))) ||
+           (cursor->casts && !file->type->stores_types && fl_source_skips_bad_rows(cursor->source));
+}
+
 const fl_data_file *fl_cursor_enter(fl_cursor *cursor)
 {
     const fl_data_file *file = &cursor->source->files.items[cursor->at.file];
@@ -26,12 +47,57 @@ const fl_data_file *fl_cursor_enter(fl_cursor *cursor)
         close_decoder(cursor);
         cursor->file = cursor->at.file;
         fl_files_hold(&cursor->source->files, cursor->file);
-        bool lacks_form =
-            cursor->wanted.or_written && !(cursor->wanted.or_written & file->type->gives);
-        cursor->decoded = lacks_form ? FL_ALL_FIELDS : cursor->wanted;
+        cursor->casts = needs_cast(&cursor->source->files, file);
+        cursor->decoded = needs_all_fields(cursor, file) ? FL_ALL_FIELDS : cursor->wanted;
         cursor->decoder = file->type->open_decoder(file->reader, &cursor->decoded);
     }
     return file;
+}
+
+static void keep_columns(const fl_names *columns, fl_row *row, fl_arena *arena)
+{
+    fl_value kept = fl_map(NULL, 0);
+    for (size_t i = 0; i < columns->count; i++) {
+        const fl_value *value = fl_map_get(&row->value, fl_cstr(columns->items[i]));
+        if (value)
+            kept = fl_map_with(&kept, fl_cstr(columns->items[i]), *value, arena);
+    }
+    *row = fl_row_with(row, kept);
+}
+
+/* A column of the file wins over a folder of the same name. */
+static void add_partitions(const fl_value *partitions, const fl_data_file *file, fl_row *row,
+                           fl_arena *arena)
+{
+    for (size_t i = 0; i < partitions->len; i++) {
+        const fl_member *member = &partitions->members[i];
+        if (!fl_schema_field(fl_file_schema(file), member->key, 0))
+            *row = fl_row_with(row, fl_map_with(&row->value, member->key, member->value, arena));
+    }
+}
+
+/* Applies what the folder declares. Rows of a file that stores its types are never skipped. */
+static bool reshape(const fl_cursor *cursor, const fl_data_file *file, fl_row *row, fl_arena *arena,
+                    fl_error *err)
+{
+    const fl_files *files = &cursor->source->files;
+    if (files->options->columns.count > 0)
+        keep_columns(&files->options->columns, row, arena);
+    if (files->declared.partitions)
+        add_partitions(&files->declared.partitions[cursor->file], file, row, arena);
+    if (!cursor->casts ||
+        fl_cast_row(cursor->source->cast,
+                    (fl_cast_origin){stored_types(file), fl_reads_json(file->type)}, row, arena,
+                    err))
+        return true;
+    if (file->type->stores_types)
+        err->status = FL_BAD_INPUT;
+    if (row->line > 0)
+        fl_error_prepend(err, "line %" PRIu64, row->line);
+    else
+        fl_error_prepend(err, "row %" PRIu64,
+                         row->number - cursor->at.first_row + cursor->at.chunk.first_row);
+    return fl_blame_features(&files->declared, err);
 }
 
 bool fl_cursor_read(fl_cursor *cursor, uint64_t number, fl_arena *arena, fl_row *out, bool *found,
@@ -48,8 +114,9 @@ bool fl_cursor_read(fl_cursor *cursor, uint64_t number, fl_arena *arena, fl_row 
     if (!(*found = cursor->at.chunk.rows > 0))
         return true;
     const fl_data_file *file = fl_cursor_enter(cursor);
-    return file->type->decode(cursor->decoder, &cursor->at.chunk,
-                              (uint32_t)(number - cursor->at.first_row), arena, out, err) ||
+    return (file->type->decode(cursor->decoder, &cursor->at.chunk,
+                               (uint32_t)(number - cursor->at.first_row), arena, out, err) &&
+            reshape(cursor, file, out, arena, err)) ||
            fl_context(err, "%s", file->path);
 }
 

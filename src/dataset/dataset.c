@@ -4,34 +4,26 @@
 #include <stdlib.h>
 
 #include "base/suggest.h"
-#include "dataset/folder.h"
+#include "io/archive.h"
 #include "io/stamp.h"
 
 struct fl_dataset {
     fl_folder folder;
-    fl_read_options read;
-    fl_names files;
+    fl_names files;   /* on disk, so a zip stands for its members */
     fl_stamp *stamps; /* by file */
     pthread_mutex_t opening;
     fl_source **sources; /* by split */
 };
 
-static const char *keep(fl_dataset *dataset, const char *text)
-{
-    return text ? fl_arena_str(&dataset->folder.arena, fl_cstr(text)).ptr : NULL;
-}
-
 static bool find_files(fl_dataset *dataset, const fl_dataset_options *options, fl_job *job,
                        fl_error *err)
 {
     const char *first = options->paths[0];
-    if (options->path_count == 1 && fl_path_is_folder(first)) {
-        if (!fl_folder_read(first, options->config, job, &dataset->folder, err))
-            return false;
-    } else {
-        for (size_t i = 0; i < options->path_count; i++)
-            fl_folder_add(&dataset->folder, "train", keep(dataset, options->paths[i]));
-    }
+    if (!(options->path_count == 1 && fl_path_is_folder(first)
+              ? fl_folder_read(first, options->config, job, &dataset->folder, err)
+              : fl_folder_of_files(options->paths, options->path_count, job, &dataset->folder,
+                                   err)))
+        return false;
     return !options->config || dataset->folder.config || strcmp(options->config, "default") == 0 ||
            fl_fail(err, FL_BAD_INPUT, "%s: no subset `%s`; it has none, so leave out --config",
                    first, options->config);
@@ -49,12 +41,24 @@ static bool stamp_file(const char *path, fl_stamp *out, fl_error *err)
     return true;
 }
 
+static void add_file(fl_dataset *dataset, const char *path)
+{
+    fl_names *files = &dataset->files;
+    char *archive = strcasestr(path, ".zip/") ? fl_archive_holding(path) : NULL;
+    if (!archive)
+        FL_ARENA_PUSH(&dataset->folder.arena, *files, path);
+    else if (files->count == 0 || strcmp(files->items[files->count - 1], archive) != 0)
+        FL_ARENA_PUSH(&dataset->folder.arena, *files,
+                      fl_arena_str(&dataset->folder.arena, fl_cstr(archive)).ptr);
+    free(archive);
+}
+
 static bool stamp_files(fl_dataset *dataset, fl_error *err)
 {
     fl_folder *folder = &dataset->folder;
     for (size_t i = 0; i < folder->splits.count; i++)
         for (size_t k = 0; k < folder->splits.items[i].files.count; k++)
-            FL_ARENA_PUSH(&folder->arena, dataset->files, folder->splits.items[i].files.items[k]);
+            add_file(dataset, folder->splits.items[i].files.items[k]);
     dataset->stamps = FL_ARENA_ARRAY(&folder->arena, fl_stamp, dataset->files.count);
     for (size_t i = 0; i < dataset->files.count; i++)
         if (!stamp_file(dataset->files.items[i], &dataset->stamps[i], err))
@@ -66,7 +70,7 @@ fl_dataset *fl_dataset_open(const fl_dataset_options *options, fl_job *job, fl_e
 {
     fl_dataset *dataset = FL_NEW(fl_dataset);
     pthread_mutex_init(&dataset->opening, NULL);
-    dataset->read = fl_read_options_copy(&options->read, &dataset->folder.arena);
+    dataset->folder.read = fl_read_options_copy(&options->read, &dataset->folder.arena);
     if (!find_files(dataset, options, job, err) || !stamp_files(dataset, err)) {
         fl_dataset_close(dataset);
         return NULL;
@@ -109,11 +113,11 @@ bool fl_dataset_find_split(const fl_dataset *dataset, const char *name, size_t *
 
 fl_source *fl_dataset_source(fl_dataset *dataset, size_t split, fl_job *job, fl_error *err)
 {
-    const fl_names *files = &dataset->folder.splits.items[split].files;
+    const fl_split_files *own = &dataset->folder.splits.items[split];
     pthread_mutex_lock(&dataset->opening);
     if (!dataset->sources[split])
-        dataset->sources[split] = fl_source_open(files->items, files->count, &dataset->read,
-                                                 dataset->folder.features, job, err);
+        dataset->sources[split] = fl_source_open(own->files.items, own->files.count,
+                                                 &dataset->folder.read, &own->declared, job, err);
     fl_source *source = dataset->sources[split];
     pthread_mutex_unlock(&dataset->opening);
     return source;
@@ -127,6 +131,11 @@ const char *fl_dataset_config_name(const fl_dataset *dataset, size_t index)
 const char *fl_dataset_config(const fl_dataset *dataset)
 {
     return dataset->folder.config;
+}
+
+const fl_folder *fl_dataset_folder(const fl_dataset *dataset)
+{
+    return &dataset->folder;
 }
 
 const char *fl_dataset_file(const fl_dataset *dataset, size_t index)

@@ -3,6 +3,7 @@
 #ifndef FL_DATASET_DATASET_H
 #define FL_DATASET_DATASET_H
 
+#include "dataset/folder.h"
 #include "dataset/source.h"
 #include "formats/reader.h"
 
@@ -32,7 +33,9 @@ fl_source *fl_dataset_source(fl_dataset *dataset, size_t split, fl_job *job, fl_
 const char *fl_dataset_config_name(const fl_dataset *dataset, size_t index);
 const char *fl_dataset_config(const fl_dataset *dataset);
 
-/* The data files of every split, NULL past the last. */
+/* Which files make each split, and which were passed over. */
+const fl_folder *fl_dataset_folder(const fl_dataset *dataset);
+/* The files on disk that hold every split's data, NULL past the last. */
 const char *fl_dataset_file(const fl_dataset *dataset, size_t index);
 /* Fails, naming the file, if one was cut, grown or replaced since it was opened. */
 FL_MUST_USE bool fl_dataset_unchanged(fl_dataset *dataset, fl_error *err);

@@ -83,6 +83,31 @@ static bool check_agreement(const fl_data_file *first, const fl_data_file *other
            (check_fields(first, other, err) && check_fields(other, first, err));
 }
 
+/* Files that are cast to the same features need not agree with each other. */
+static bool check_file(const fl_files *files, const fl_data_file *file, fl_error *err)
+{
+    const fl_names *columns = &files->options->columns;
+    const fl_schema *schema = fl_file_schema(file), *features = files->declared.features;
+    for (size_t i = 0; i < columns->count; i++) {
+        fl_str name = fl_cstr(columns->items[i]);
+        if (!fl_schema_field(schema, name, i))
+            return fl_fail(err, FL_BAD_INPUT,
+                           "%s has no column `%s`, which the card's `columns` lists", file->path,
+                           name.ptr);
+    }
+    if (!features)
+        return check_agreement(files->items, file, err);
+    fl_field_finder finder = {.schema = features};
+    size_t at = 0, count = schema && columns->count == 0 ? schema->field_count : 0;
+    while (at < count && fl_finder_field(&finder, schema->fields[at].name, at))
+        at++;
+    fl_finder_free(&finder);
+    return at == count ||
+           fl_fail(err, FL_BAD_INPUT, "%s: its field `%.*s` is not among the features", file->path,
+                   FL_STR_ARG(schema->fields[at].name)) ||
+           fl_blame_features(&files->declared, err);
+}
+
 static bool open_file(fl_files *files, fl_data_file *file, fl_error *err)
 {
     if (!(file->input = fl_input_open(file->path, files->options->encoding, err)))
@@ -91,7 +116,7 @@ static bool open_file(fl_files *files, fl_data_file *file, fl_error *err)
     if (!choose_format(file, files->options, err) ||
         !(file->reader = file->type->open(file->input, files->options, err)))
         return fl_context(err, "%s", file->path);
-    if (!check_agreement(files->items, file, err))
+    if (!check_file(files, file, err))
         return false;
     pthread_mutex_lock(&files->lock);
     files->opened++;
@@ -100,11 +125,12 @@ static bool open_file(fl_files *files, fl_data_file *file, fl_error *err)
 }
 
 bool fl_files_open(fl_files *files, const char *const *paths, size_t count,
-                   const fl_read_options *options, fl_error *err)
+                   const fl_read_options *options, const fl_declared *declared, fl_error *err)
 {
     *files = (fl_files){.items = fl_calloc(count, sizeof(fl_data_file)),
                         .count = count,
                         .options = options,
+                        .declared = declared ? *declared : (fl_declared){0},
                         .extending = PTHREAD_MUTEX_INITIALIZER,
                         .lock = PTHREAD_MUTEX_INITIALIZER};
     for (size_t i = 0; i < count; i++)

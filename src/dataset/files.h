@@ -6,6 +6,7 @@
 #include <pthread.h>
 
 #include "base/alloc.h"
+#include "dataset/declared.h"
 #include "formats/reader.h"
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     fl_data_file *items;
     size_t count;
     const fl_read_options *options;
+    fl_declared declared;
 
     pthread_mutex_t extending; /* held while a file is read; taken before `lock` */
     size_t next_file;
@@ -48,7 +50,8 @@ typedef struct {
 
 /* Opens the first file. Borrows the paths and options. Close it after a failure too. */
 FL_MUST_USE bool fl_files_open(fl_files *files, const char *const *paths, size_t count,
-                               const fl_read_options *options, fl_error *err);
+                               const fl_read_options *options, const fl_declared *declared,
+                               fl_error *err);
 void fl_files_close(fl_files *files);
 /* `out->chunk.rows` is 0 past the last. */
 FL_MUST_USE bool fl_files_chunk(fl_files *files, size_t index, fl_file_chunk *out, fl_error *err);

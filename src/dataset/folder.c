@@ -1,28 +1,33 @@
+/* Tells the kinds of folder apart. Paths are relative to the root until the last step. */
 #include "dataset/folder.h"
 
 #include <stdlib.h>
 
 #include "base/number.h"
 #include "base/suggest.h"
-#include "formats/features.h"
-#include "formats/reader.h"
+#include "dataset/card.h"
+#include "dataset/choice.h"
+#include "dataset/hive.h"
+#include "dataset/listing.h"
+#include "dataset/saved.h"
+#include "dataset/split_names.h"
 
-#define MOST_DEPTH 8
-
-void fl_folder_add(fl_folder *folder, const char *split, const char *file)
+/* The files of a split come together, so the search starts at the last split. */
+void fl_splits_add(fl_splits *splits, fl_str name, const char *file, fl_arena *arena)
 {
-    size_t at = 0;
-    while (at < folder->splits.count && strcmp(folder->splits.items[at].name, split) != 0)
-        at++;
-    if (at == folder->splits.count)
-        FL_ARENA_PUSH(&folder->arena, folder->splits,
-                      (fl_split_files){.name = fl_arena_str(&folder->arena, fl_cstr(split)).ptr});
-    FL_ARENA_PUSH(&folder->arena, folder->splits.items[at].files, file);
+    size_t end = splits->count;
+    while (end > 0 && !fl_str_is(name, splits->items[end - 1].name))
+        end--;
+    if (end == 0) {
+        FL_ARENA_PUSH(arena, *splits, (fl_split_files){.name = fl_arena_str(arena, name).ptr});
+        end = splits->count;
+    }
+    FL_ARENA_PUSH(arena, splits->items[end - 1].files, file);
 }
 
-bool fl_folder_choose(fl_folder *folder, const char *wanted, const char *fallback, fl_error *err)
+bool fl_folder_choose(fl_folder *folder, const char *wanted, fl_error *err)
 {
-    fl_suggestion suggestion = {.typed = fl_cstr(wanted ? wanted : fallback)};
+    fl_suggestion suggestion = {.typed = fl_cstr(wanted)};
     for (size_t i = 0; i < folder->configs.count; i++) {
         if (fl_str_is(suggestion.typed, folder->configs.items[i])) {
             folder->config = folder->configs.items[i];
@@ -30,265 +35,19 @@ bool fl_folder_choose(fl_folder *folder, const char *wanted, const char *fallbac
         }
         fl_suggest_offer(&suggestion, fl_cstr(folder->configs.items[i]));
     }
-    return fl_fail_unknown(&suggestion, FL_BAD_INPUT, "subset", err);
+    return fl_fail_unknown(&suggestion, FL_BAD_INPUT, "subset", err) ||
+           fl_context(err, "%s", folder->root);
 }
 
-static const char *split_of_word(fl_str word)
+const char *fl_names_in_brief(const fl_names *names, fl_arena *arena)
 {
-    static const char *const spellings[][2] = {{"train", "train training"},
-                                               {"validation", "validation valid val dev"},
-                                               {"test", "test testing eval evaluation"}};
-    for (size_t i = 0; word.len > 0 && i < FL_COUNT(spellings); i++)
-        if (fl_str_word_index(spellings[i][1], word) != FL_NONE)
-            return spellings[i][0];
-    return NULL;
-}
-
-/* The last such word wins, as in "dev-tools-train". */
-static const char *split_among_words(fl_str text)
-{
-    const char *split = NULL;
-    for (size_t at = 0, start = 0; at <= text.len; at++) {
-        if (at < text.len && (fl_is_letter(text.ptr[at]) || text.ptr[at] & 0x80))
-            continue;
-        const char *named = split_of_word(fl_str_slice(text, start, at));
-        split = named ? named : split;
-        start = at + 1;
-    }
-    return split;
-}
-
-/* Reads "STEM-00001-of-00004.ext", and returns the stem's length or FL_NONE. */
-static size_t parse_shard(fl_str name, uint64_t *number, uint64_t *count)
-{
-    size_t of = fl_str_find(name, FL_STR("-of-"), 0);
-    bool fits = of != FL_NONE && of >= 6 && of + 9 <= name.len &&
-                fl_str_starts(fl_str_from(name, of - 6), FL_STR("-")) &&
-                fl_parse_uint(fl_str_slice(name, of - 5, of), number) &&
-                fl_parse_uint(fl_str_slice(name, of + 4, of + 9), count);
-    return fits ? of - 6 : FL_NONE;
-}
-
-const char *fl_split_of_path(const char *path, fl_arena *arena)
-{
-    fl_str name = fl_path_name(path);
-    uint64_t number, count;
-    size_t stem = parse_shard(name, &number, &count);
-    if (stem != FL_NONE && stem > 0 && name.ptr == path + 5 && strncmp(path, "data/", 5) == 0)
-        return fl_arena_str(arena, (fl_str){name.ptr, stem}).ptr;
-    const char *split = split_among_words(fl_cstr(path));
-    return split ? split : "train";
-}
-
-static bool is_data_file(const char *path)
-{
-    static const char beside_data[] =
-        "dataset_info.json dataset_infos.json dataset_dict.json state.json info.json config.json "
-        "manifest.json assignments.jsonl excluded.jsonl "
-        "readme.txt license.txt requirements.txt vocab.txt merges.txt vocab.json tokenizer.json "
-        "tokenizer_config.json special_tokens_map.json";
-    fl_str name = fl_path_name(path);
-    return fl_reader_for_path(path) && fl_str_word_index(beside_data, name) == FL_NONE &&
-           !(fl_str_starts(name, FL_STR("cache-")) && fl_str_ends(name, FL_STR(".arrow")));
-}
-
-static bool list_data(const char *root, const char *inside, int depth, fl_arena *arena,
-                      fl_names *out, fl_error *err)
-{
-    fl_names names = {0};
-    if (!fl_folder_list(inside ? fl_path_in(arena, root, inside) : root, arena, &names, err))
-        return false;
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i],
-                   *relative = inside ? fl_path_in(arena, inside, name) : name;
-        if (name[0] == '.' || strncmp(name, "__", 2) == 0)
-            continue;
-        if (!fl_path_is_folder(fl_path_in(arena, root, relative))) {
-            if (is_data_file(name))
-                FL_ARENA_PUSH(arena, *out, relative);
-        } else if (depth < MOST_DEPTH && !list_data(root, relative, depth + 1, arena, out, err)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool has(const char *folder, const char *name)
-{
-    char *path = fl_path_join(folder, name);
-    bool exists = fl_path_exists(path);
-    free(path);
-    return exists;
-}
-
-bool fl_looks_like_dataset(const char *path)
-{
-    if (!fl_path_is_folder(path))
-        return is_data_file(path);
-    fl_arena arena = {0};
-    fl_names names = {0};
-    fl_error ignored;
-    bool found = has(path, "dataset_dict.json") || (has(path, "README.md") && has(path, "data"));
-    if (!found && fl_folder_list(path, &arena, &names, &ignored))
-        for (size_t i = 0; !found && i < names.count; i++)
-            found = is_data_file(names.items[i]);
-    fl_arena_free(&arena);
-    return found;
-}
-
-static void read_features(const char *path, fl_folder *out)
-{
-    fl_buf json = {0};
-    fl_error ignored;
-    if (!out->features &&
-        fl_file_read(fl_path_in(&out->arena, path, "dataset_info.json"), &json, &ignored))
-        out->features = fl_features_parse(fl_buf_view(&json), &out->arena);
-    fl_buf_free(&json);
-}
-
-/* One split of save_to_disk. */
-static bool read_saved(const char *path, const char *split, fl_folder *out, fl_error *err)
-{
-    cJSON *state = fl_document_load(fl_path_in(&out->arena, path, "state.json"), err);
-    const cJSON *file;
-    cJSON_ArrayForEach(
-        file, fl_document_get(state, "_data_files")) if (fl_document_text(file, "filename"))
-        fl_folder_add(out, split,
-                      fl_path_in(&out->arena, path, fl_document_text(file, "filename")));
-    read_features(path, out);
-    cJSON_Delete(state);
-    return state != NULL;
-}
-
-static bool read_saved_splits(const char *path, fl_folder *out, fl_error *err)
-{
-    cJSON *dict = fl_document_load(fl_path_in(&out->arena, path, "dataset_dict.json"), err);
-    bool ok = dict != NULL;
-    const cJSON *split;
-    cJSON_ArrayForEach(split, fl_document_get(dict, "splits")) if (ok && cJSON_IsString(split)) ok =
-        read_saved(fl_path_in(&out->arena, path, split->valuestring), split->valuestring, out, err);
-    cJSON_Delete(dict);
-    return ok;
-}
-
-/* Subfolders are subsets if all the data is in them, and each has splits of its own. */
-static void find_subsets(const fl_names *files, fl_folder *out)
-{
-    fl_names found = {0};
-    for (size_t i = 0; i < files->count; i++) {
-        const char *file = files->items[i], *slash = strchr(file, '/');
-        fl_str top = {file, slash ? (size_t)(slash - file) : 0};
-        if (!slash || split_of_word(top) || !split_among_words(fl_cstr(slash)))
-            return;
-        if (found.count == 0 || !fl_str_is(top, found.items[found.count - 1]))
-            FL_ARENA_PUSH(&out->arena, found, fl_arena_str(&out->arena, top).ptr);
-    }
-    if (found.count > 1)
-        out->configs = found;
-}
-
-/* As `datasets` does, takes the format that most files have. */
-static const fl_reader_type *commonest_format(const fl_names *files)
-{
-    const fl_reader_type *best = NULL, *type;
-    size_t most = 0;
-    for (size_t k = 0; (type = fl_reader_at(k)); k++) {
-        size_t count = 0;
-        for (size_t i = 0; i < files->count; i++)
-            count += fl_reader_for_path(files->items[i]) == type;
-        if (count > most || (count == most && type->stores_types && count > 0)) {
-            best = type;
-            most = count;
-        }
-    }
-    return best;
-}
-
-static int compare_splits(const void *a, const void *b)
-{
-    const char *names[] = {((const fl_split_files *)a)->name, ((const fl_split_files *)b)->name};
-    size_t first = fl_str_word_index("train validation test", fl_cstr(names[0])),
-           second = fl_str_word_index("train validation test", fl_cstr(names[1]));
-    return first != second ? (first < second ? -1 : 1) : strcmp(names[0], names[1]);
-}
-
-/* The `datasets` cache names its files DATASET-SPLIT[-00000-of-00002].arrow. */
-static const char *split_in_cache(const char *file, fl_arena *arena)
-{
-    fl_str name = fl_path_name(file);
-    uint64_t number, count;
-    name.len = FL_MIN(parse_shard(name, &number, &count), name.len - strlen(".arrow"));
-    const char *dash = memrchr(name.ptr, '-', name.len);
-    return dash ? fl_arena_str(arena, fl_str_from(name, (size_t)(dash + 1 - name.ptr))).ptr
-                : "train";
-}
-
-static bool read_plain(const char *path, const fl_names *files, const char *config, fl_job *job,
-                       fl_folder *out, fl_error *err)
-{
-    if (!out->config) {
-        find_subsets(files, out);
-        if (out->configs.count > 0) {
-            bool has_default = has(path, "default");
-            return fl_folder_choose(out, config, has_default ? "default" : out->configs.items[0],
-                                    err) &&
-                   fl_folder_read(fl_path_in(&out->arena, path, out->config), NULL, job, out, err);
-        }
-    }
-    const fl_reader_type *format = commonest_format(files);
-    const char *cache = NULL;
-    for (size_t i = 0; i < files->count; i++) {
-        const char *file = fl_path_in(&out->arena, path, files->items[i]);
-        char *parent = fl_path_parent(file);
-        bool cached =
-            fl_str_ends(fl_cstr(file), FL_STR(".arrow")) && has(parent, "dataset_info.json");
-        if (cached && !cache) {
-            cache = fl_arena_str(&out->arena, fl_cstr(parent)).ptr;
-            read_features(cache, out);
-        }
-        if (fl_reader_for_path(file) != format)
-            fl_job_warn(
-                job, "%s: only its %s files are read; name a file of another format to open that",
-                path, format->name);
-        else if (cached && strcmp(parent, cache) != 0)
-            fl_job_warn(job, "%s holds several versions; reading %s", path, cache);
-        else
-            fl_folder_add(out,
-                          cached ? split_in_cache(file, &out->arena)
-                                 : fl_split_of_path(files->items[i], &out->arena),
-                          file);
-        free(parent);
-    }
-    if (out->splits.count > 1)
-        qsort(out->splits.items, out->splits.count, sizeof *out->splits.items, compare_splits);
-    return true;
-}
-
-static const char *shard_name(const char *path, size_t stem, uint64_t number, fl_arena *arena)
-{
-    return fl_arena_format(arena, "%.*s-%05" PRIu64 "%s", (int)stem, path, number, path + stem + 6);
-}
-
-/* Shards are numbered from 0, or by some tools from 1. A card may leave out one that has no rows,
- * so they are looked for on disk. */
-static bool check_shards(const fl_names *files, fl_arena *arena, fl_error *err)
-{
-    const char *checked = NULL;
-    for (size_t i = 0; i < files->count; i++) {
-        const char *path = files->items[i];
-        uint64_t number, count;
-        size_t stem = parse_shard(fl_cstr(path), &number, &count);
-        if (stem == FL_NONE || fl_str_is(fl_cstr(shard_name(path, stem, 0, arena)), checked))
-            continue;
-        checked = shard_name(path, stem, 0, arena);
-        uint64_t first = fl_path_exists(shard_name(path, stem, count, arena));
-        for (number = first; number < first + count; number++)
-            if (!fl_path_exists(shard_name(path, stem, number, arena)))
-                return fl_fail(err, FL_BAD_INPUT,
-                               "the shard %s is missing; fetch it, or name the files that you have",
-                               shard_name(path, stem, number, arena));
-    }
-    return true;
+    enum { SHOWN = 8 };
+    fl_buf text = {0};
+    for (size_t i = 0; i < FL_MIN(names->count, SHOWN); i++)
+        fl_buf_printf(&text, "%s`%s`", i ? ", " : "", names->items[i]);
+    if (names->count > SHOWN)
+        fl_buf_printf(&text, " and %s more", fl_grouped(names->count - SHOWN).text);
+    return fl_arena_take(arena, &text).ptr;
 }
 
 /* A repository in the hub's cache keeps its files under snapshots/REVISION. */
@@ -296,34 +55,204 @@ static const char *enter_snapshot(const char *path, fl_arena *arena)
 {
     fl_buf revision = {0};
     fl_error ignored;
-    if (has(path, "snapshots") &&
+    const char *snapshot = NULL;
+    if (fl_folder_has(path, "snapshots") &&
         fl_file_read_text(fl_path_in(arena, path, "refs/main"), &revision, &ignored))
-        path = fl_arena_format(arena, "%s/snapshots/%.*s", path,
-                               FL_STR_ARG(fl_str_trim(fl_buf_view(&revision))));
+        snapshot = fl_path_confined("snapshots",
+                                    fl_arena_str(arena, fl_str_trim(fl_buf_view(&revision))).ptr,
+                                    arena, &ignored);
     fl_buf_free(&revision);
-    return path;
+    return snapshot ? fl_path_in(arena, path, snapshot) : fl_arena_str(arena, fl_cstr(path)).ptr;
+}
+
+static bool is_data_file(const char *path)
+{
+    return fl_names_data(path) && !fl_names_side_file(path) &&
+           (fl_reader_for_path(path) || fl_str_is_nocase(fl_path_packing(path), "zip"));
+}
+
+/* Below the top, only the first few folders are looked into, since a picker waits for this. */
+static bool holds_dataset(const char *path, unsigned depth, fl_arena *arena)
+{
+    enum { MOST_DEPTH = 2, MOST_FOLDERS = 4 };
+    fl_names names = {0};
+    fl_error ignored;
+    if (fl_is_saved(path) || fl_folder_has(path, "refs/main") ||
+        (fl_folder_has(path, "README.md") && fl_folder_has(path, "data")))
+        return true;
+    if (!fl_folder_list(path, arena, &names, &ignored))
+        return false;
+    for (size_t i = 0; i < names.count; i++)
+        if (names.items[i][0] != '.' && is_data_file(names.items[i]))
+            return true;
+    for (size_t i = 0, folders = 0; depth < MOST_DEPTH && folders < MOST_FOLDERS && i < names.count;
+         i++) {
+        const char *inside = fl_path_in(arena, path, names.items[i]);
+        if (names.items[i][0] == '.' || !fl_path_is_folder(inside))
+            continue;
+        folders++;
+        if (holds_dataset(inside, depth + 1, arena))
+            return true;
+    }
+    return false;
+}
+
+bool fl_looks_like_dataset(const char *path)
+{
+    fl_arena arena = {0};
+    bool found = fl_path_is_folder(path) ? holds_dataset(path, 0, &arena) : is_data_file(path);
+    fl_arena_free(&arena);
+    return found;
+}
+
+/* Subfolders are offered as subsets if they hold all the splits' files, and the splits are named
+ * inside them. The first subset is all of them together. */
+static void find_subsets(fl_folder *folder, const fl_names *listed)
+{
+    fl_splits splits = {0};
+    if (fl_split_by_names(listed, 0, &folder->arena, &splits) == FL_ALL_TRAIN)
+        return;
+    fl_intern tops = {0};
+    bool are_subsets = true;
+    for (size_t i = 0; are_subsets && i < splits.count; i++) {
+        for (size_t k = 0; are_subsets && k < splits.items[i].files.count; k++) {
+            const char *file = splits.items[i].files.items[k];
+            fl_str top = {file, strcspn(file, "/=")};
+            are_subsets = file[top.len] == '/' && !fl_split_in_name(top);
+            fl_intern_add(&tops, top);
+        }
+    }
+    if (are_subsets && tops.keys.count > 1) {
+        FL_ARENA_PUSH(&folder->arena, folder->configs,
+                      fl_intern_find(&tops, FL_STR("default")) == FL_NONE ? "default" : "all");
+        for (size_t i = 0; i < tops.keys.count; i++)
+            FL_ARENA_PUSH(&folder->arena, folder->configs,
+                          fl_arena_str(&folder->arena, tops.keys.items[i]).ptr);
+        folder->config = folder->configs.items[0];
+    }
+    fl_intern_free(&tops);
+}
+
+static bool list_root(fl_folder *folder, fl_names *out, fl_job *job, fl_error *err)
+{
+    return fl_list_data((fl_listing){folder->root, "", SIZE_MAX, false}, &folder->arena, out, job,
+                        err);
+}
+
+/* Without a card's `configs`, any subfolder may be chosen as the subset. */
+static bool enter_subset(fl_folder *folder, const char *config, fl_error *err)
+{
+    fl_names listed = {0};
+    if (!list_root(folder, &listed, NULL, err))
+        return false;
+    find_subsets(folder, &listed);
+    if (folder->config && strcmp(config, folder->config) == 0)
+        return true;
+    const char *inside = fl_path_confined("", config, &folder->arena, err),
+               *path = inside ? fl_path_in(&folder->arena, folder->root, inside) : NULL;
+    if (!path || !*inside || !fl_path_is_folder(path))
+        return folder->configs.count == 0 || fl_folder_choose(folder, config, err);
+    fl_error unlisted;
+    if (!fl_folder_choose(folder, inside, &unlisted))
+        FL_ARENA_PUSH(&folder->arena, folder->configs, folder->config = inside);
+    folder->root = path;
+    return true;
+}
+
+static bool read_unlisted(fl_folder *folder, bool offers_subsets, fl_job *job, fl_error *err)
+{
+    fl_names listed = {0};
+    if (fl_is_saved(folder->root))
+        return fl_read_saved(folder, err);
+    if (!list_root(folder, &listed, job, err))
+        return false;
+    fl_read_cache(folder, &listed, job);
+    if (folder->splits.count > 0)
+        return fl_check_split_shards(folder, err);
+    fl_choose_by_names(folder, &listed, 0, job);
+    if (offers_subsets)
+        find_subsets(folder, &listed);
+    if (offers_subsets && folder->configs.count > 0)
+        fl_job_warn(job, "%s: its splits join the folders %s; --config chooses one", folder->root,
+                    fl_names_in_brief(&(fl_names){.items = folder->configs.items + 1,
+                                                  .count = folder->configs.count - 1},
+                                      &folder->arena));
+    return fl_check_split_shards(folder, err);
+}
+
+static void make_whole(fl_folder *folder, fl_names *paths)
+{
+    for (size_t i = 0; folder->root && i < paths->count; i++)
+        paths->items[i] = fl_path_in(&folder->arena, folder->root, paths->items[i]);
+}
+
+/* The steps that every kind of source shares, once its files are in splits. */
+static bool finish(fl_folder *folder, const fl_card *card, fl_job *job, fl_error *err)
+{
+    const fl_reader_type *format;
+    if (folder->splits.count == 0)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "%s: the folder holds no data files (CSV, TSV, JSON, text, CoNLL, xlsx, "
+                       "Parquet or Arrow)%s%s",
+                       folder->root,
+                       folder->passed_over.count ? "; name a file to read it, such as " : "",
+                       fl_names_in_brief(&folder->passed_over, &folder->arena));
+    if (!fl_choose_format(folder, &format, job, err) ||
+        (card && !fl_card_describe(card, format, folder, job, err)))
+        return false;
+    if (folder->root && format && strcmp(format->name, "parquet") == 0 &&
+        folder->read.columns.count == 0)
+        fl_find_partitions(folder);
+    for (size_t i = 0; i < folder->splits.count; i++)
+        make_whole(folder, &folder->splits.items[i].files);
+    make_whole(folder, &folder->passed_over);
+    return true;
 }
 
 bool fl_folder_read(const char *path, const char *config, fl_job *job, fl_folder *out,
                     fl_error *err)
 {
-    path = enter_snapshot(path, &out->arena);
-    fl_names files = {0};
-    bool ok;
-    if (has(path, "dataset_dict.json"))
-        ok = read_saved_splits(path, out, err);
-    else if (has(path, "state.json") && has(path, "dataset_info.json"))
-        ok = read_saved(path, "train", out, err);
-    else
-        ok = list_data(path, NULL, 0, &out->arena, &files, err) &&
-             (out->config || fl_card_read(path, &files, config, out, err)) &&
-             (out->splits.count > 0 || read_plain(path, &files, config, job, out, err));
-    if (ok && out->splits.count == 0)
-        return fl_fail(
-            err, FL_BAD_INPUT,
-            "%s: the folder holds no data files (CSV, TSV, JSON, text, CoNLL, Parquet or Arrow)",
-            path);
-    for (size_t i = 0; ok && i < out->splits.count; i++)
-        ok = check_shards(&out->splits.items[i].files, &out->arena, err);
+    const char *top = out->root = enter_snapshot(path, &out->arena);
+    if (fl_is_saved(top))
+        return fl_read_saved(out, err) && finish(out, NULL, job, err);
+    fl_card card;
+    bool ok = fl_card_load(top, &out->arena, &card, job, err);
+    if (ok && card.configs) {
+        ok = fl_card_choose(&card, config, out, job, err) && fl_card_files(&card, out, job, err) &&
+             finish(out, &card, job, err);
+    } else if (ok && (ok = !config || enter_subset(out, config, err))) {
+        /* A subfolder with a card of its own is a whole dataset. */
+        if (out->root != top && fl_folder_has(out->root, "README.md")) {
+            fl_names configs = out->configs;
+            const char *chosen = out->config;
+            out->configs = (fl_names){0};
+            out->config = NULL;
+            ok = fl_folder_read(out->root, NULL, job, out, err);
+            out->configs = configs;
+            out->config = chosen;
+        } else {
+            ok = read_unlisted(out, !config, job, err) && finish(out, &card, job, err);
+        }
+    }
+    fl_card_free(&card);
     return ok;
+}
+
+bool fl_folder_of_files(const char *const *paths, size_t count, fl_job *job, fl_folder *out,
+                        fl_error *err)
+{
+    fl_names members = {0};
+    if (count == 1 && !fl_zip_members(out, paths[0], &members, err))
+        return false;
+    if (members.count > 1) {
+        out->root = fl_arena_str(&out->arena, fl_cstr(paths[0])).ptr;
+        for (size_t i = 0; i < members.count; i++)
+            members.items[i] += strlen(out->root) + 1;
+        fl_choose_by_names(out, &members, 0, job);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            fl_splits_add(&out->splits, FL_STR("train"),
+                          fl_arena_str(&out->arena, fl_cstr(paths[i])).ptr, &out->arena);
+    }
+    return finish(out, NULL, job, err);
 }

@@ -2,15 +2,33 @@
 #include <stdlib.h>
 
 #include "dataset/source_parts.h"
-#include "formats/features.h"
 #include "value/packed_type.h"
 
 /* Enough to name the fields on the first screen. */
 #define SAMPLED_ROWS 200
 
+/* The schema that rows have after fl_cursor_read has reshaped them. */
+static const fl_schema *reshaped(fl_source *source, const fl_schema *schema)
+{
+    const fl_declared *declared = &source->files.declared;
+    const fl_names *columns = &source->files.options->columns;
+    const fl_schema *chosen = columns->count ? fl_type_struct(NULL, 0, &source->arena) : schema;
+    for (size_t i = 0; i < columns->count; i++) {
+        fl_str name = fl_cstr(columns->items[i]);
+        const fl_type *type = fl_schema_field(schema, name, i);
+        chosen = fl_schema_with(chosen, name, type ? type : &fl_type_null, &source->arena);
+    }
+    for (size_t i = 0; declared->partitions && i < declared->partition_fields->field_count; i++) {
+        fl_field field = declared->partition_fields->fields[i];
+        if (!fl_schema_field(chosen, field.name, 0))
+            chosen = fl_schema_with(chosen, field.name, field.type, &source->arena);
+    }
+    return declared->features ? fl_cast_type(chosen, declared->features, &source->arena) : chosen;
+}
+
 static void publish(fl_source *source, const fl_schema *schema)
 {
-    source->schema = fl_features_apply(schema, source->declared, &source->arena);
+    source->schema = reshaped(source, schema);
     source->revision++;
 }
 
@@ -69,12 +87,12 @@ static void sample_schema(fl_source *source)
 }
 
 fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_options *options,
-                          const fl_schema *declared, fl_job *job, fl_error *err)
+                          const fl_declared *declared, fl_job *job, fl_error *err)
 {
     fl_source *source = FL_NEW(fl_source);
     pthread_mutex_init(&source->passing, NULL);
-    source->declared = declared;
-    if (!fl_files_open(&source->files, paths, count, options, err)) {
+    source->cast = declared && declared->features ? fl_cast_new(declared->features) : NULL;
+    if (!fl_files_open(&source->files, paths, count, options, declared, err)) {
         fl_source_close(source);
         return NULL;
     }
@@ -101,6 +119,7 @@ void fl_source_close(fl_source *source)
     if (!source)
         return;
     fl_files_close(&source->files);
+    fl_cast_free(source->cast);
     fl_arena_free(&source->arena);
     free(source);
 }
@@ -206,7 +225,7 @@ bool fl_source_can_be_confirmed(fl_source *source)
 {
     const fl_data_file *file = source->files.items;
     const fl_settle_ops *ops = file->type->settle;
-    return !source->settled && source->files.count == 1 && !source->declared &&
+    return !source->settled && source->files.count == 1 && !source->cast &&
            !fl_source_skips_bad_rows(source) && ops && ops->doubts_only_types &&
            ops->doubts_only_types(file->reader);
 }

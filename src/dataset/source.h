@@ -5,6 +5,7 @@
 #define FL_DATASET_SOURCE_H
 
 #include "base/job.h"
+#include "dataset/declared.h"
 #include "formats/reader.h"
 #include "value/row.h"
 #include "value/schema.h"
@@ -21,9 +22,9 @@ typedef struct {
     unsigned revision; /* changes when the rows or the schema do, as when a CSV is settled */
 } fl_source_status;
 
-/* Borrows the paths, the options and `declared`, the features of the folder, which may be NULL. */
+/* Borrows the paths, the options and what is in `declared`, which may be NULL. */
 fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_options *options,
-                          const fl_schema *declared, fl_job *job, fl_error *err);
+                          const fl_declared *declared, fl_job *job, fl_error *err);
 /* Accepts NULL. */
 void fl_source_close(fl_source *source);
 /* Whether the files name their fields, so that no row can add one. */

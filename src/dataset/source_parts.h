@@ -4,13 +4,14 @@
 
 #include <stdatomic.h>
 
+#include "dataset/cast.h"
 #include "dataset/files.h"
 #include "dataset/source.h"
 #include "value/infer.h"
 
 struct fl_source {
     fl_files files;
-    const fl_schema *declared;
+    fl_cast *cast; /* to the features; NULL if there are none */
     const fl_schema *_Atomic schema;
     atomic_bool settled, exact;
     atomic_uint revision;
@@ -25,6 +26,7 @@ struct fl_cursor {
     unsigned revision;
     size_t file; /* of the decoder */
     void *decoder;
+    bool casts; /* this file's rows */
 };
 
 /* The file of the cursor's chunk, with the decoder turned to it. */

@@ -74,6 +74,12 @@ typedef struct {
     const fl_settle_ops *settle; /* optional */
 } fl_reader_type;
 
+/* Whether it is the reader of JSON or of JSON Lines, which are one format to a folder. */
+static inline bool fl_reads_json(const fl_reader_type *type)
+{
+    return strncmp(type->name, "json", 4) == 0;
+}
+
 /* The formats; NULL past the last. */
 const fl_reader_type *fl_reader_at(size_t index);
 /* By name or extension in any letter case; an unknown one fails with FL_BAD_USAGE. */

@@ -1,0 +1,11 @@
+/* Folders named KEY=VALUE above Parquet files, which add that column, as in pyarrow. */
+#ifndef FL_DATASET_HIVE_H
+#define FL_DATASET_HIVE_H
+
+#include "dataset/folder.h"
+
+/* Gives each split its partitions, from paths that are relative to the root. A key is int32 if all
+ * its values are, and else text. Where there are features, only the keys that they have count. */
+void fl_find_partitions(fl_folder *folder);
+
+#endif

@@ -4,6 +4,23 @@ const char *const fl_usual_nulls[] = {
     "",     "NA",  "N/A", "n/a",  "<NA>", "#N/A",   "#NA",     "#N/A N/A", "NULL",     "null",
     "None", "NaN", "nan", "-NaN", "-nan", "1.#IND", "-1.#IND", "1.#QNAN",  "-1.#QNAN", NULL};
 
+fl_given_type fl_cell_type_at(const fl_cell_options *cells, size_t index)
+{
+    const char *typed = cells->types.items[index], *sign = strrchr(typed, '=');
+    return (fl_given_type){{typed, sign ? (size_t)(sign - typed) : 0},
+                           fl_str_trim(fl_cstr(sign ? sign + 1 : typed))};
+}
+
+fl_str fl_cell_type_of(const fl_cell_options *cells, fl_str field)
+{
+    for (size_t i = cells->types.count; i-- > 0;) {
+        fl_given_type given = fl_cell_type_at(cells, i);
+        if (fl_str_eq(given.field, field) || fl_str_eq(fl_str_trim(given.field), field))
+            return given.type;
+    }
+    return FL_STR("");
+}
+
 static const char *keep(const char *text, fl_arena *arena)
 {
     return text ? fl_arena_str(arena, fl_cstr(text)).ptr : NULL;
@@ -37,4 +54,32 @@ fl_read_options fl_read_options_copy(const fl_read_options *options, fl_arena *a
     copy.csv.names = keep_all(options->csv.names, arena);
     copy.csv.used = keep_all(options->csv.used, arena);
     return copy;
+}
+
+void fl_read_options_explain(const fl_read_options *options, const char *format, fl_job *job)
+{
+    static const char delimited[] = "csv tsv", tables[] = "csv tsv xlsx";
+    const fl_cell_options *cells = &options->cells;
+    const struct {
+        bool is_given;
+        const char *flag, *formats;
+    } flags[] = {
+        {options->encoding, "encoding", "csv tsv jsonl json text conll conllu"},
+        {options->delimiter, "delimiter", delimited},
+        {options->no_quotes, "no-quotes", delimited},
+        {options->no_header, "no-header", tables},
+        {options->no_infer, "no-infer", tables},
+        {cells->nulls.count > 0, "null", tables},
+        {cells->decimal, "decimal", tables},
+        {cells->thousands, "thousands", tables},
+        {cells->types.count > 0, "type", tables},
+        {cells->skip_rows > 0, "skip-rows", tables},
+        {cells->trim, "trim", tables},
+        {options->sheet, "sheet", "xlsx"},
+        {options->json_key, "json-key", "json jsonl"},
+        {options->doc_field, "doc-field", "conll conllu"},
+    };
+    for (size_t i = 0; i < FL_COUNT(flags); i++)
+        if (flags[i].is_given && fl_str_word_index(flags[i].formats, fl_cstr(format)) == FL_NONE)
+            fl_job_warn(job, "--%s has no effect on %s files", flags[i].flag, format);
 }

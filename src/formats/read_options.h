@@ -59,8 +59,25 @@ typedef struct {
     bool skip_bad_rows; /* whole-file passes go on past FL_BAD_ROW */
 } fl_read_options;
 
+/* One use of --type. The field is empty if there is no "=". */
+typedef struct {
+    fl_str field, type;
+} fl_given_type;
+
+fl_given_type fl_cell_type_at(const fl_cell_options *cells, size_t index);
+/* The type that --type last gave the field, as typed; else empty. */
+fl_str fl_cell_type_of(const fl_cell_options *cells, fl_str field);
+
+static inline bool fl_cell_type_is_given(const fl_cell_options *cells, fl_str field)
+{
+    return fl_cell_type_of(cells, field).len > 0;
+}
+
 /* The cells that pandas takes for null, the empty one first. Ends with NULL. */
 extern const char *const fl_usual_nulls[];
+
+/* Warns of each flag that means nothing to the reader of this name. */
+void fl_read_options_explain(const fl_read_options *options, const char *format, fl_job *job);
 
 /* A copy that borrows nothing but `declared`. */
 fl_read_options fl_read_options_copy(const fl_read_options *options, fl_arena *arena);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/intern.h"
+#include "base/suggest.h"
 #include "batch/tasks.h"
 #include "io/file.h"
 #include "pipeline/source_options.h"
@@ -59,6 +60,29 @@ void fl_workspace_free(fl_workspace *workspace)
     free(workspace);
 }
 
+/* It is enough that one split has the column. */
+static bool check_typed_column(fl_dataset *dataset, fl_str name, fl_job *job, fl_error *err)
+{
+    fl_suggestion suggestion = {.typed = name};
+    for (size_t split = 0; split < fl_dataset_split_count(dataset); split++) {
+        fl_source *source = fl_dataset_source(dataset, split, job, err);
+        if (!source)
+            return false;
+        const fl_schema *schema = fl_source_schema(source);
+        for (size_t i = 0; i < schema->field_count; i++) {
+            fl_str field = schema->fields[i].name;
+            if (fl_str_eq(field, name) || fl_str_eq(field, fl_str_trim(name)))
+                return true;
+            if (split == 0)
+                fl_suggest_offer(&suggestion, field);
+        }
+    }
+    if (suggestion.offered == 0)
+        return true;
+    fl_suggest_error(&suggestion, FL_BAD_INPUT, "column", err);
+    return fl_context(err, "--type");
+}
+
 static fl_dataset *open_dataset(const fl_recipe *recipe, fl_job *job, fl_error *err)
 {
     FL_VEC(const char *) paths = {0};
@@ -77,6 +101,12 @@ static fl_dataset *open_dataset(const fl_recipe *recipe, fl_job *job, fl_error *
         options.read.format = "text";
     }
     fl_dataset *dataset = paths.count ? fl_dataset_open(&options, job, err) : NULL;
+    for (size_t i = 0; dataset && i < options.read.cells.types.count; i++) {
+        if (!check_typed_column(dataset, fl_cell_type_at(&options.read.cells, i).field, job, err)) {
+            fl_dataset_close(dataset);
+            dataset = NULL;
+        }
+    }
     if (paths.count == 0)
         fl_error_set(err, FL_BAD_USAGE,
                      "name a source: a file, a dataset folder, or - for standard input");

@@ -4,6 +4,10 @@
 
 #include "base/scan.h"
 
+const char fl_csv_bad_quote[] =
+    "a cell opens with a quote that is never closed, or has text after its closing quote; double "
+    "the quotes inside it, or add --no-quotes if quotes are data";
+
 /* The quote that closes the cell which opens at `at`, or `end`. */
 static inline const char *closing_quote(const char *at, const char *end, uint32_t *lines,
                                         bool *escaped)
@@ -26,6 +30,8 @@ static fl_cut gap_or_record(uint32_t dialect, fl_record *record)
 {
     char delimiter = (char)dialect;
     bool has_delimiter = false;
+    if (dialect & FL_CSV_BLANK_ROWS)
+        return FL_CUT_RECORD;
     for (size_t i = 0; i < record->text.len; i++) {
         char c = record->text.ptr[i];
         has_delimiter |= c == delimiter;
@@ -40,6 +46,10 @@ static fl_cut gap_or_record(uint32_t dialect, fl_record *record)
 
 fl_cut fl_csv_cut(uint32_t dialect, fl_str text, fl_ending ending, fl_record *out)
 {
+    if (FL_UNLIKELY(dialect & FL_CSV_RARE)) {
+        fl_cut cut = fl_csv_cut_rare(dialect, text, ending, out);
+        return cut == FL_CUT_RECORD ? gap_or_record(dialect, out) : cut;
+    }
     char delimiter = (char)dialect, quote = dialect & FL_CSV_QUOTES ? '"' : '\n';
     const char *at = text.ptr, *end = text.ptr + text.len;
     uint32_t lines = 0;
@@ -56,9 +66,7 @@ fl_cut fl_csv_cut(uint32_t dialect, fl_str text, fl_ending ending, fl_record *ou
         if (close == end ||
             (close + 1 < end && close[1] != delimiter && close[1] != '\n' && close[1] != '\r')) {
             /* The bad record ends with this line, so that it swallows no other. */
-            out->flaw =
-                "a cell opens with a quote that is never closed, or has text after its closing "
-                "quote; double the quotes inside it, or add --no-quotes if quotes are data";
+            out->flaw = fl_csv_bad_quote;
             at = fl_scan_for(at, end, '\n', '\r', '\n');
             break;
         }
@@ -115,6 +123,10 @@ void fl_csv_split(fl_csv_cells *out, uint32_t dialect, fl_str record, fl_arena *
     const char *end = record.ptr + record.len;
     out->cells.count = out->count = 0;
     out->has_quoted = false;
+    if (FL_UNLIKELY(dialect & FL_CSV_RARE)) {
+        fl_csv_split_rare(out, dialect, record, arena);
+        return;
+    }
     for (const char *at = record.ptr;; at++) {
         fl_str cell = {at, 0};
         if (at < end && *at == '"' && dialect & FL_CSV_QUOTES) {

@@ -1,21 +1,24 @@
 #include "formats/csv/layout.h"
 
-#include "formats/csv/types.h"
-
-enum { SAMPLED_RECORDS = 64, MOST_TITLES = 4 };
+#include "formats/csv/header.h"
 
 typedef struct {
     fl_record record;
-    size_t offset, width, filled;
-    uint32_t line;
-    bool names; /* every cell could be a column's name */
-    bool belies_quoting;
+    size_t offset;
+    bool belies_quoting, ends_empty;
 } sampled;
 
 typedef struct {
-    sampled records[SAMPLED_RECORDS];
+    sampled records[FL_SHAPED_ROWS];
+    fl_row_shape shapes[FL_SHAPED_ROWS];
     size_t count;
 } sampling;
+
+bool fl_csv_questions_quoting(uint32_t dialect)
+{
+    return (char)dialect == '\t' && dialect & FL_CSV_QUOTES &&
+           !(dialect & (FL_CSV_SINGLE_QUOTES | FL_CSV_BACKSLASH));
+}
 
 bool fl_csv_belies_quoting(uint32_t dialect, const fl_record *record, const fl_csv_cells *cells,
                            size_t width)
@@ -24,67 +27,68 @@ bool fl_csv_belies_quoting(uint32_t dialect, const fl_record *record, const fl_c
            (cells->has_quoted && cells->count != width && fl_count_lines(record->text) > 0);
 }
 
-static void describe(sampled *out, uint32_t dialect, fl_csv_cells *cells, fl_arena *arena)
+static void add_record(sampling *out, sampled next, uint64_t line, uint32_t dialect,
+                       fl_csv_cells *cells, fl_arena *arena)
 {
-    fl_csv_split(cells, out->record.flaw ? dialect & ~(uint32_t)FL_CSV_QUOTES : dialect,
-                 out->record.text, arena);
-    out->width = cells->count;
-    out->belies_quoting = fl_csv_belies_quoting(dialect, &out->record, cells, cells->count);
-    out->names = true;
-    for (size_t i = 0; i < cells->cells.count; i++) {
-        fl_str cell = cells->cells.items[i];
-        fl_value value;
-        out->filled += cell.len > 0;
-        out->names &= fl_csv_classify(cell, &value) == FL_CELL_TEXT && cell.ptr[0] != ' ';
-    }
+    fl_csv_split(cells, next.record.flaw ? dialect & ~(uint32_t)FL_CSV_QUOTES : dialect,
+                 next.record.text, arena);
+    next.belies_quoting = fl_csv_belies_quoting(dialect, &next.record, cells, cells->count);
+    next.ends_empty = cells->cells.items[cells->cells.count - 1].len == 0;
+    out->shapes[out->count] = fl_shape_of(cells->cells.items, cells->cells.count, line);
+    out->shapes[out->count].width = cells->count;
+    out->records[out->count++] = next;
 }
 
-static void take_sample(sampling *out, uint32_t dialect, fl_str text, fl_ending ending)
+/* The records from the first that the options do not pass over. */
+static void take_sample(sampling *out, uint32_t dialect, fl_str text, fl_ending ending,
+                        const fl_read_options *options)
 {
     fl_csv_cells cells = {0};
     fl_arena arena = {0};
+    uint64_t lines_above = options->csv.lines_above, line = 0,
+             rows_above = options->no_header ? options->cells.skip_rows : options->csv.rows_above;
     out->count = 0;
-    for (sampled next = {0}; next.offset < text.len && out->count < SAMPLED_RECORDS;) {
+    for (sampled next = {0}; next.offset < text.len && out->count < FL_SHAPED_ROWS;) {
         fl_cut cut = fl_csv_cut(dialect, fl_str_from(text, next.offset), ending, &next.record);
         if (cut == FL_CUT_SHORT)
             break;
-        if (cut == FL_CUT_RECORD) {
-            describe(&next, dialect, &cells, &arena);
-            out->records[out->count++] = next;
-        }
-        next = (sampled){.offset = next.offset + next.record.size,
-                         .line = next.line + next.record.lines};
+        if (lines_above > 0)
+            lines_above--;
+        else if (cut == FL_CUT_RECORD && rows_above > 0)
+            rows_above--;
+        else if (cut == FL_CUT_RECORD &&
+                 (next.record.text.len > 0 || (options->no_header && out->count == 0)))
+            add_record(out, next, line, dialect, &cells, &arena);
+        line += next.record.lines;
+        next = (sampled){.offset = next.offset + next.record.size};
     }
     fl_csv_cells_free(&cells);
     fl_arena_free(&arena);
 }
 
-/* The share of the records below `header` that are as wide as it is. */
-static double agreement(const sampling *sample, size_t header)
+static uint32_t dialect_of(char delimiter, const fl_read_options *options)
 {
-    size_t agreeing = 0, below = sample->count - header - 1;
-    for (size_t i = header + 1; i < sample->count; i++)
-        agreeing += sample->records[i].width == sample->records[header].width;
-    return below ? (double)agreeing / (double)below : 1;
+    const fl_csv_options *csv = &options->csv;
+    /* Trimming alone would keep the quotes of `1, "a"`. */
+    bool is_spaced = csv->skips_spaces || (options->cells.trim && delimiter != ' ');
+    return (unsigned char)delimiter | (options->no_quotes ? 0U : FL_CSV_QUOTES) |
+           (options->no_header || options->no_infer ? FL_CSV_LITERAL : 0U) |
+           (csv->keeps_blank_lines ? FL_CSV_BLANK_ROWS : 0U) | (is_spaced ? FL_CSV_SPACED : 0U) |
+           (csv->single_quotes ? FL_CSV_SINGLE_QUOTES : 0U) |
+           (csv->backslash_escapes ? FL_CSV_BACKSLASH : 0U) | FL_CSV_COMMENT(csv->comment);
 }
 
-/* Lines of one cell above a row of names that the rest agree with. A single word there is more
- * likely a column's name, unless it is set off by a blank line or padded far. */
-static size_t count_titles(const sampling *sample, bool usual_delimiter)
+/* R quotes the header and each row's name. Without that sign, the extra cell could be anywhere. */
+static bool names_rows(const sampling *sample, uint32_t dialect)
 {
-    size_t titles = 0;
-    while (titles < MOST_TITLES && titles < sample->count && sample->records[titles].filled == 1)
-        titles++;
-    if (titles == 0 || titles + 1 >= sample->count)
-        return 0;
-    const sampled *first = &sample->records[0], *header = &sample->records[titles];
-    if (header->width < 2 || !header->names || agreement(sample, titles) < 0.9)
-        return 0;
-    bool set_off = header->line > first->line + titles;
-    bool phrase = memchr(first->record.text.ptr, ' ', first->record.text.len) ||
-                  fl_str_starts(first->record.text, FL_STR("sep="));
-    return set_off || phrase || header->width > 2 || (usual_delimiter && first->width == 1) ? titles
-                                                                                            : 0;
+    bool has_last = false;
+    for (size_t i = 0; i < sample->count; i++) {
+        if (sample->records[i].record.text.ptr[0] != '"' ||
+            sample->shapes[i].width != sample->shapes->width + (i > 0))
+            return false;
+        has_last |= i > 0 && !sample->records[i].ends_empty;
+    }
+    return has_last && dialect & FL_CSV_QUOTES && sample->shapes->width > 1;
 }
 
 /* Returns how well the delimiter fits: 0 if it gives one column. */
@@ -92,30 +96,32 @@ static double try_delimiter(fl_str text, fl_ending ending, char delimiter, bool 
                             const fl_read_options *options, fl_csv_layout *out)
 {
     sampling sample;
-    *out = (fl_csv_layout){
-        .dialect = (unsigned char)delimiter | (options->no_quotes ? 0U : FL_CSV_QUOTES) |
-                   (options->no_header || options->no_infer ? FL_CSV_LITERAL : 0U)};
-    take_sample(&sample, out->dialect, text, ending);
-    for (size_t i = 0; delimiter == '\t' && out->dialect & FL_CSV_QUOTES && i < sample.count; i++) {
+    *out = (fl_csv_layout){.dialect = dialect_of(delimiter, options)};
+    take_sample(&sample, out->dialect, text, ending, options);
+    for (size_t i = 0; fl_csv_questions_quoting(out->dialect) && i < sample.count; i++) {
         if (sample.records[i].belies_quoting) {
             out->dialect &= ~(uint32_t)FL_CSV_QUOTES;
-            take_sample(&sample, out->dialect, text, ending);
+            take_sample(&sample, out->dialect, text, ending, options);
         }
     }
-    if (sample.count == 0)
+    if (sample.count == 0) {
+        out->offset = text.len;
         return 0;
-    out->titles = options->no_header ? 0 : count_titles(&sample, usual);
-    const sampled *header = &sample.records[out->titles];
-    out->header = header->record;
-    out->offset = header->offset;
-    out->lines = header->line;
-    out->width = header->width;
+    }
+    if (!options->no_header && !options->csv.places_header) {
+        out->titles = fl_count_titles(sample.shapes, sample.count, usual);
+        out->names_rows = out->titles == 0 && names_rows(&sample, out->dialect);
+    }
+    out->header = sample.records[out->titles].record;
+    out->offset = sample.records[out->titles].offset;
+    out->lines = (uint32_t)sample.shapes[out->titles].line;
+    out->width = sample.shapes[out->titles].width + out->names_rows;
     if (out->width == 1) {
         out->dialect |= FL_CSV_ONE_COLUMN;
         return 0;
     }
     /* Agreement decides; then the lack of a title; then more columns. */
-    double fit = agreement(&sample, out->titles);
+    double fit = out->names_rows ? 1 : fl_rows_agreement(sample.shapes, sample.count, out->titles);
     if (options->no_header && !usual && fit < 0.9)
         return 0;
     return (fit >= 0.9 ? 4 : 2 * fit) + (out->titles ? 0 : 1) + (1 - 1 / (double)out->width);
@@ -146,16 +152,4 @@ bool fl_csv_parse_delimiter(const char *typed, char *out, fl_error *err)
            fl_fail(err, FL_BAD_USAGE,
                    "--delimiter takes one ASCII character other than a quote, or `tab`, not `%s`",
                    typed);
-}
-
-bool fl_csv_is_total(const fl_csv_cells *cells)
-{
-    fl_str heading = {0}, word;
-    for (size_t i = 0; i + 1 < cells->cells.count && heading.len == 0; i++)
-        heading = fl_str_trim(cells->cells.items[i]);
-    heading.len -= heading.len > 0 && heading.ptr[heading.len - 1] == ':';
-    fl_str rest = heading;
-    if (fl_str_next(&rest, ' ', &word) && fl_str_word_index("grand", word) != FL_NONE)
-        heading = rest;
-    return heading.len > 0 && fl_str_word_index("total totals sum", heading) != FL_NONE;
 }

@@ -11,6 +11,7 @@ typedef struct {
     size_t offset;    /* of that record */
     uint32_t lines;   /* before it */
     size_t titles;    /* lines of text before it */
+    bool names_rows;  /* each row starts with a name that the header has no cell for, as in R */
 } fl_csv_layout;
 
 /* `delimiter` is the one to prefer, or with `only` the one to use. */
@@ -18,8 +19,8 @@ fl_csv_layout fl_csv_find_layout(fl_str sample, fl_ending ending, char delimiter
                                  const fl_read_options *options);
 /* Reads --delimiter: one character, "\t" or "tab". */
 FL_MUST_USE bool fl_csv_parse_delimiter(const char *typed, char *out, fl_error *err);
-/* Whether a last row is headed as a spreadsheet's sums are. */
-bool fl_csv_is_total(const fl_csv_cells *cells);
+/* Whether only the whole file can tell if its quotes are data. */
+bool fl_csv_questions_quoting(uint32_t dialect);
 /* Whether a record shows that a tab-separated file does not use quoting. `cells` are its own,
  * unless it has a flaw. */
 bool fl_csv_belies_quoting(uint32_t dialect, const fl_record *record, const fl_csv_cells *cells,

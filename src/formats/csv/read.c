@@ -1,25 +1,19 @@
-/* Reads CSV and TSV. Types and a TSV's quoting are guessed from the first rows, and decided when
- * the source is settled. */
+/* Reads CSV and TSV. A TSV's quoting is guessed from the first rows, and decided when the source
+ * is settled. */
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "base/intern.h"
-#include "base/number.h"
+#include "formats/csv/header.h"
 #include "formats/csv/layout.h"
-#include "formats/csv/types.h"
+#include "formats/csv/table.h"
 #include "formats/csv/written.h"
 
 #define SAMPLE_SIZE ((size_t)64 << 10)
 
 typedef struct {
-    fl_text_file file;
+    fl_table table;
     fl_csv_layout layout;
-    const fl_schema *_Atomic schema;
-    atomic_uint *evidence; /* by column */
     atomic_bool quoting_belied;
-    _Atomic uint64_t total_line; /* of the last row, if it seems to sum the others; else 0 */
-    size_t unnamed, spaced;      /* columns whose name is missing, or starts with a space */
-    fl_arena arena;
 } csv_reader;
 
 typedef struct {
@@ -31,29 +25,17 @@ typedef struct {
     fl_arena scratch;
 } csv_decoder;
 
-static void close_reader(void *self)
-{
-    csv_reader *reader = self;
-    fl_arena_free(&reader->arena);
-    fl_text_close(reader);
-}
-
-static const fl_schema *schema_of(void *reader)
-{
-    return ((csv_reader *)reader)->schema;
-}
-
 static void *open_decoder(void *reader, const fl_projection *wanted)
 {
     csv_decoder *decoder = FL_NEW(csv_decoder);
-    const fl_schema *schema = schema_of(reader);
+    const fl_table *table = reader;
+    const fl_schema *schema = fl_table_schema(reader);
     decoder->walk = (fl_text_walk){.file = reader, .wanted = wanted};
-    for (uint32_t i = 0; i < schema->field_count; i++)
+    for (uint32_t i = 0; wanted && i < schema->field_count; i++)
         if (fl_projection_has(wanted, schema->fields[i].name))
             FL_PUSH(decoder->columns, i);
-    decoder->written =
-        (fl_cells){.items = decoder->found = fl_calloc(schema->field_count, sizeof(fl_str)),
-                   .keeps_empty = decoder->walk.file->options->no_infer};
+    decoder->written = (fl_cells){.items = decoder->found = fl_calloc(table->width, sizeof(fl_str)),
+                                  .keeps_empty = table->rules.keeps_empty};
     return decoder;
 }
 
@@ -76,77 +58,77 @@ static bool has_width(const fl_csv_cells *cells, size_t width)
     return cells->count >= width && cells->count == cells->cells.count;
 }
 
-static bool questions_quoting(uint32_t dialect)
+/* The text of each cell of a record that has no flaw; NULL if they are not `width`. */
+static const fl_str *split_record(csv_decoder *decoder, uint32_t dialect, const fl_record *record,
+                                  size_t width, fl_arena *arena)
 {
-    return (char)dialect == '\t' && dialect & FL_CSV_QUOTES;
-}
-
-static inline unsigned evidence_on(const csv_reader *reader, size_t column)
-{
-    return atomic_load_explicit(&reader->evidence[column], memory_order_relaxed);
-}
-
-static inline void add_evidence(csv_reader *reader, size_t column, unsigned seen)
-{
-    if (seen & ~evidence_on(reader, column))
-        atomic_fetch_or(&reader->evidence[column], seen);
-}
-
-/* Adds a record to the evidence about the decoder's columns. */
-static void observe_record(csv_reader *reader, csv_decoder *decoder, uint32_t dialect,
-                           const fl_record *record)
-{
-    fl_arena_reset(&decoder->scratch);
-    if (!record->flaw)
-        fl_csv_split(&decoder->cells, dialect, record->text, &decoder->scratch);
-    if (questions_quoting(dialect) &&
-        fl_csv_belies_quoting(dialect, record, &decoder->cells, reader->layout.width))
-        reader->quoting_belied = true;
-    if (record->flaw || !has_width(&decoder->cells, reader->layout.width))
-        return;
-    for (size_t i = 0; i < reader->layout.width; i++) {
-        fl_value value;
-        if (!(evidence_on(reader, i) & FL_CELL_TEXT))
-            add_evidence(reader, i, fl_csv_classify(decoder->cells.cells.items[i], &value));
+    if (record->cells == width) {
+        fl_find_cells(&decoder->walk.window, record, width, decoder->found);
+        for (size_t i = 0; i < width; i++)
+            decoder->found[i] =
+                fl_cell_unquoted(dialect, decoder->found[i], record->has_escapes, arena);
+        return decoder->found;
     }
+    fl_csv_cells *cells = &decoder->cells;
+    fl_csv_split(cells, dialect, record->text, arena);
+    for (; record->text.len == 0 && cells->count < width; cells->count++)
+        FL_PUSH(cells->cells, record->text);
+    return has_width(cells, width) ? cells->cells.items : NULL;
 }
 
-/* The same for a regular record of the right width. After `open` columns, all are text. */
-static void observe_regular(csv_reader *reader, csv_decoder *decoder, uint32_t dialect,
-                            const fl_record *record, size_t open)
+static void observe_record(csv_decoder *decoder, uint32_t dialect, const fl_record *record,
+                           fl_place place, fl_census *censuses)
 {
+    csv_reader *reader = (csv_reader *)decoder->walk.file;
+    size_t width = reader->table.width;
+    fl_arena_reset(&decoder->scratch);
+    fl_table_row row = {.place = place};
+    if (!record->flaw)
+        row.cells = split_record(decoder, dialect, record, width, &decoder->scratch);
+    if (record->cells != width && fl_csv_questions_quoting(dialect) &&
+        fl_csv_belies_quoting(dialect, record, &decoder->cells, width))
+        reader->quoting_belied = true;
+    if (row.cells)
+        fl_table_observe(&reader->table, &row, &decoder->scratch, censuses);
+}
+
+/* The same for a regular record of the right width, under plain rules. */
+static void observe_plainly(csv_decoder *decoder, uint32_t dialect, const fl_record *record,
+                            fl_place place, fl_census *censuses)
+{
+    const fl_table *table = (fl_table *)decoder->walk.file;
+    size_t open = table->open_width;
     fl_find_cells(&decoder->walk.window, record, open, decoder->found);
     for (size_t i = 0; i < open; i++)
-        if (!(evidence_on(reader, i) & FL_CELL_TEXT))
-            add_evidence(reader, i, fl_csv_kind(fl_cell_inside(dialect, decoder->found[i])));
+        if (table->columns[i].is_open)
+            fl_census_add_padded(&censuses[i], &table->rules,
+                                 fl_cell_inside(dialect, decoder->found[i]), place);
 }
 
 static bool observe(void *self, const fl_chunk *chunk, bool *enough, fl_error *err)
 {
     csv_decoder *decoder = self;
     csv_reader *reader = (csv_reader *)decoder->walk.file;
-    bool doubts_quotes = questions_quoting(chunk->dialect);
-    size_t open = reader->layout.width;
-    while (open > 0 && reader->evidence[open - 1] & FL_CELL_TEXT)
-        open--;
-    for (uint32_t i = 0; (doubts_quotes || open > 0) && i < chunk->rows; i++) {
-        uint64_t line;
-        const fl_record *record = fl_text_walk_to(&decoder->walk, chunk, i, &line, err);
-        if (!record)
-            return false;
-        if (record->cells == reader->layout.width)
-            observe_regular(reader, decoder, chunk->dialect, record, open);
+    fl_table *table = &reader->table;
+    if (table->open_width == 0 && !fl_csv_questions_quoting(chunk->dialect))
+        return true;
+    if (!fl_window_holds(&decoder->walk.window, chunk) &&
+        !fl_text_walk_load(&decoder->walk, chunk, err))
+        return false;
+    bool is_plain = table->rules.is_plain && table->count == table->width &&
+                    (table->types->is_plain || !table->file.options->skip_bad_rows);
+    fl_census *censuses = fl_table_censuses(table);
+    for (uint32_t i = 0; i < chunk->rows; i++) {
+        const fl_record *record = &decoder->walk.window.records[i];
+        fl_place place = {chunk->first_row + i, chunk->first_line + record->lines_before};
+        if (is_plain && record->cells == table->width)
+            observe_plainly(decoder, chunk->dialect, record, place, censuses);
         else
-            observe_record(reader, decoder, chunk->dialect, record);
+            observe_record(decoder, chunk->dialect, record, place, censuses);
     }
+    fl_table_count(table, chunk, censuses);
     *enough = reader->quoting_belied;
     return true;
-}
-
-static void forget_evidence(csv_reader *reader)
-{
-    for (size_t i = 0; i < reader->layout.width; i++)
-        reader->evidence[i] = reader->file.options->no_infer ? FL_CELL_TEXT : 0;
 }
 
 static bool revise(void *self)
@@ -154,184 +136,162 @@ static bool revise(void *self)
     csv_reader *reader = self;
     if (!atomic_exchange(&reader->quoting_belied, false))
         return false;
-    reader->file.dialect &= ~(uint32_t)FL_CSV_QUOTES;
-    forget_evidence(reader);
+    reader->table.file.dialect &= ~(uint32_t)FL_CSV_QUOTES;
+    fl_table_forget(&reader->table);
     return true;
 }
 
 static bool doubts_only_types(void *reader)
 {
-    return !questions_quoting(((csv_reader *)reader)->file.dialect);
+    const fl_table *table = reader;
+    return !fl_csv_questions_quoting(table->file.dialect) && fl_table_is_sure(table);
 }
 
-static void publish_types(csv_reader *reader, const unsigned *evidence)
+/* Reads more of the file until it shows a whole first record. */
+static bool find_layout(csv_reader *reader, char delimiter, fl_buf *sample, fl_error *err)
 {
-    const fl_schema *old = reader->schema;
-    fl_field *fields =
-        fl_arena_copy(&reader->arena, old->fields, old->field_count * sizeof *fields);
-    for (size_t i = 0; i < old->field_count; i++)
-        fields[i].type = fl_csv_type(evidence[i]);
-    reader->schema = fl_type_new(
-        (fl_type){.kind = FL_TYPE_STRUCT, .fields = fields, .field_count = old->field_count},
-        &reader->arena);
-}
-
-/* Files may order their columns differently, so evidence is joined by name. */
-static void conclude(void *const *readers, size_t count)
-{
-    fl_intern names = {0};
-    FL_VEC(unsigned) joined = {0}, own = {0};
-    for (size_t pass = 0; pass < 2 * count; pass++) {
-        csv_reader *reader = readers[pass % count];
-        own.count = 0;
-        for (size_t i = 0; i < reader->layout.width; i++) {
-            size_t column = fl_intern_add(&names, schema_of(reader)->fields[i].name);
-            while (column >= joined.count)
-                FL_PUSH(joined, 0);
-            joined.items[column] |= reader->evidence[i];
-            FL_PUSH(own, joined.items[column]);
-        }
-        if (pass >= count && own.items)
-            publish_types(reader, own.items);
+    fl_text_file *file = &reader->table.file;
+    fl_ending ending;
+    for (size_t size = SAMPLE_SIZE; fl_text_sample(file, size, sample, &ending, err); size *= 4) {
+        reader->layout = fl_csv_find_layout(fl_buf_view(sample), ending, delimiter,
+                                            file->options->delimiter, file->options);
+        if (reader->layout.width > 0 || ending == FL_FILE_ENDS)
+            return true;
+        if (size >= FL_MAX_LENGTH || sample->len + file->start < size)
+            return fl_fail(
+                err, FL_BAD_INPUT,
+                "line 1: the header never ends; the file is cut short, or is not a table");
     }
-    free(joined.items);
-    free(own.items);
-    fl_intern_free(&names);
-}
-
-static void pack_evidence(void *self, fl_buf *out)
-{
-    const csv_reader *reader = self;
-    for (size_t i = 0; i < reader->layout.width; i++)
-        fl_buf_varint(out, evidence_on(reader, i));
-}
-
-static void unpack_evidence(void *self, fl_unpacker *from)
-{
-    csv_reader *reader = self;
-    for (size_t i = 0; i < reader->layout.width; i++)
-        reader->evidence[i] = (unsigned)fl_unpack_number(from, 2 * FL_CELL_TEXT - 1);
-}
-
-static void name_columns(csv_reader *reader, const fl_csv_cells *cells)
-{
-    size_t width = reader->layout.width;
-    fl_field *fields = FL_ARENA_ARRAY(&reader->arena, fl_field, width);
-    bool named = cells->cells.items;
-    fl_intern taken = {0};
-    size_t *uses = fl_calloc(width, sizeof *uses);
-    for (size_t i = 0; named && i < width; i++)
-        fl_intern_add(&taken, cells->cells.items[i]);
-    for (size_t i = 0; i < width; i++) {
-        fl_str given = named ? cells->cells.items[i] : FL_STR("");
-        reader->unnamed += named && given.len == 0;
-        reader->spaced += fl_str_starts(given, FL_STR(" "));
-        fl_str stem = given.len ? fl_arena_str(&reader->arena, given)
-                                : fl_cstr(fl_arena_format(&reader->arena, "c%zu", i));
-        size_t unnamed_uses = 0,
-               *repeats = given.len ? &uses[fl_intern_find(&taken, given)] : &unnamed_uses;
-        fl_str name = stem;
-        /* A name that the file spells out keeps it; a made one steps aside. */
-        for (bool own = given.len > 0 && *repeats == 0;
-             !own && fl_intern_find(&taken, name) != FL_NONE; ++*repeats)
-            name = fl_cstr(fl_arena_format(&reader->arena, "%s_%zu", stem.ptr,
-                                           *repeats = FL_MAX(*repeats, 1)));
-        *repeats = FL_MAX(*repeats, 1);
-        fl_intern_add(&taken, name);
-        fields[i] = (fl_field){name, &fl_type_null};
-    }
-    reader->schema = fl_type_struct(fields, width, &reader->arena);
-    free(uses);
-    fl_intern_free(&taken);
+    return false;
 }
 
 static bool read_header(csv_reader *reader, fl_error *err)
 {
     const fl_csv_layout *layout = &reader->layout;
-    reader->file.dialect = layout->dialect;
-    reader->file.start += layout->offset;
-    reader->file.start_line += layout->lines;
+    fl_table *table = &reader->table;
+    fl_text_file *file = &table->file;
+    file->dialect = layout->dialect;
+    file->start += layout->offset;
+    file->start_line += layout->lines;
+    table->titled_line = layout->titles ? file->start_line : 0;
     if (layout->width > FL_MAX_COLUMNS)
         return fl_fail(err, FL_BAD_INPUT, "%s columns are more than the limit of %s",
                        fl_grouped(layout->width).text, fl_grouped(FL_MAX_COLUMNS).text);
+    if (layout->width == 0 || file->options->no_header)
+        return fl_table_name(table, NULL, layout->width, err);
+    if (layout->header.flaw)
+        return fl_fail(err, FL_BAD_INPUT, "line %" PRIu64 ": %s", file->start_line,
+                       layout->header.flaw);
+    if (!fl_text_check(layout->header.text, file->start_line, err))
+        return false;
     fl_csv_cells cells = {0};
-    if (layout->width > 0 && !reader->file.options->no_header) {
-        if (layout->header.flaw)
-            return fl_fail(err, FL_BAD_INPUT, "line %" PRIu64 ": %s", reader->file.start_line,
-                           layout->header.flaw);
-        if (!fl_text_check(layout->header.text, reader->file.start_line, err))
-            return false;
-        fl_csv_split(&cells, layout->dialect, layout->header.text, &reader->arena);
-        reader->file.start += layout->header.size;
-        reader->file.start_line += layout->header.lines;
+    fl_csv_split(&cells, layout->dialect, layout->header.text, &table->arena);
+    if (layout->names_rows) {
+        FL_PUSH(cells.cells, FL_STR(""));
+        memmove(cells.cells.items + 1, cells.cells.items, cells.count * sizeof(fl_str));
+        cells.cells.items[0] = FL_STR("");
     }
-    name_columns(reader, &cells);
+    file->start += layout->header.size;
+    file->start_line += layout->header.lines;
+    bool ok = fl_table_name(table, cells.cells.items, layout->width, err);
     fl_csv_cells_free(&cells);
-    return true;
+    return ok;
 }
 
-static void guess_types(csv_reader *reader, fl_str rows, fl_ending ending)
+/* Moves the file's start past `count` rows, or all that it has. */
+static bool skip_rows(fl_text_file *file, uint64_t count, fl_error *err)
 {
-    reader->evidence = FL_ARENA_ARRAY(&reader->arena, atomic_uint, reader->layout.width);
-    forget_evidence(reader);
-    csv_decoder *decoder = FL_NEW(csv_decoder);
+    fl_text_walk *walk = fl_text_walk_open(file, NULL);
+    bool ok = true, found = true;
+    for (fl_chunk chunk; ok && found && count > 0;) {
+        if (!(ok = fl_text_next_chunk(file, NULL, &chunk, &found, err)) || !found)
+            break;
+        uint32_t taken = (uint32_t)FL_MIN(count, chunk.rows);
+        uint64_t line;
+        const fl_record *last = fl_text_walk_to(walk, &chunk, taken - 1, &line, err);
+        if ((ok = last)) {
+            file->start = chunk.offset + (size_t)(last->text.ptr - walk->window.records->text.ptr) +
+                          last->size;
+            file->start_line = line + last->lines;
+        }
+        count -= taken;
+    }
+    file->marks = 0;
+    fl_text_walk_close(walk);
+    return ok;
+}
+
+static void guess_types(csv_reader *reader, fl_buf *sample)
+{
+    fl_table *table = &reader->table;
+    uint32_t dialect = reader->layout.dialect;
+    fl_error ignored; /* whoever reads the damaged row is told */
+    sample->len = 0;
+    bool is_whole =
+        fl_input_read(table->file.input, table->file.start, fl_buf_reserve(sample, SAMPLE_SIZE),
+                      SAMPLE_SIZE, &sample->len, &ignored) &&
+        sample->len < SAMPLE_SIZE;
+    csv_decoder *decoder = open_decoder(reader, NULL);
+    fl_census *censuses = fl_table_censuses(table);
+    fl_str rows = fl_buf_view(sample);
     for (fl_record record = {0}; rows.len > 0; rows = fl_str_from(rows, record.size)) {
         record = (fl_record){0};
-        fl_cut cut = fl_csv_cut(reader->layout.dialect, rows, ending, &record);
+        fl_cut cut = fl_csv_cut(dialect, rows, is_whole ? FL_FILE_ENDS : FL_MORE_FOLLOWS, &record);
         if (cut == FL_CUT_SHORT)
             break;
-        if (cut == FL_CUT_RECORD)
-            observe_record(reader, decoder, reader->layout.dialect, &record);
+        if (cut == FL_CUT_RECORD && table->width > 0)
+            observe_record(decoder, dialect, &record, (fl_place){0}, censuses);
     }
     close_decoder(decoder);
-    conclude(&(void *){reader}, 1);
+    fl_table_guess(table, censuses, is_whole);
+}
+
+static bool start_reading(csv_reader *reader, char delimiter, fl_buf *sample, fl_error *err)
+{
+    fl_table *table = &reader->table;
+    const fl_read_options *options = table->file.options;
+    if ((options->delimiter && !fl_csv_parse_delimiter(options->delimiter, &delimiter, err)) ||
+        !find_layout(reader, delimiter, sample, err) || !read_header(reader, err))
+        return false;
+    uint32_t dialect = reader->layout.dialect;
+    table->file.cut = fl_csv_cut;
+    /* A run stops at a quote after a space, so it suits a file that is only to be trimmed. */
+    if (!(dialect & FL_CSV_RARE & ~(uint32_t)FL_CSV_SPACED) && !options->csv.skips_spaces)
+        table->file.cut_run = fl_cut_regular_csv;
+    table->rules.guesses_commas = (char)dialect == ';' && !options->cells.decimal &&
+                                  !fl_str_is(table->rules.marks.thousands, ",");
+    if (!options->no_header && options->cells.skip_rows > 0 &&
+        !skip_rows(&table->file, options->cells.skip_rows, err))
+        return false;
+    guess_types(reader, sample);
+    return true;
 }
 
 static void *open_reader(fl_input *input, const fl_read_options *options, char delimiter,
                          fl_error *err)
 {
-    if (options->delimiter && !fl_csv_parse_delimiter(options->delimiter, &delimiter, err))
-        return NULL;
     csv_reader *reader = FL_NEW(csv_reader);
-    reader->file = (fl_text_file){
-        .input = input, .options = options, .cut = fl_csv_cut, .cut_run = fl_cut_regular_csv};
     fl_buf sample = {0};
-    fl_ending ending;
-    bool ok;
-    for (size_t size = SAMPLE_SIZE;
-         (ok = fl_text_sample(&reader->file, size, &sample, &ending, err)); size *= 4) {
-        reader->layout = fl_csv_find_layout(fl_buf_view(&sample), ending, delimiter,
-                                            options->delimiter, options);
-        if (reader->layout.width > 0 || ending == FL_FILE_ENDS)
-            break;
-        if (size >= FL_MAX_LENGTH || sample.len + reader->file.start < size) {
-            ok = fl_fail(err, FL_BAD_INPUT,
-                         "line 1: the header never ends; the file is cut short, or is not a table");
-            break;
-        }
-    }
-    uint64_t sample_start = reader->file.start;
-    if (ok && (ok = read_header(reader, err)))
-        guess_types(reader, fl_str_from(fl_buf_view(&sample), reader->file.start - sample_start),
-                    ending);
+    bool ok = fl_table_open(&reader->table, input, options, err) &&
+              start_reading(reader, delimiter, &sample, err);
     fl_buf_free(&sample);
     if (ok)
         return reader;
-    close_reader(reader);
+    fl_table_close(reader);
     return NULL;
 }
 
-static void look_for_total(csv_reader *reader, const fl_chunk *last)
+static void look_for_total(fl_table *table, const fl_chunk *last)
 {
-    csv_decoder *decoder = FL_NEW(csv_decoder);
-    decoder->walk.file = &reader->file;
+    csv_decoder *decoder = open_decoder(table, NULL);
     uint64_t line;
     fl_error ignored; /* whoever reads the row is told */
     const fl_record *record =
         fl_text_walk_to(&decoder->walk, last, last->rows - 1, &line, &ignored);
     if (record && !record->flaw) {
         fl_csv_split(&decoder->cells, last->dialect, record->text, &decoder->scratch);
-        reader->total_line = fl_csv_is_total(&decoder->cells) ? line : 0;
+        table->total_line =
+            fl_is_total(decoder->cells.cells.items, decoder->cells.cells.count) ? line : 0;
     }
     close_decoder(decoder);
 }
@@ -349,69 +309,67 @@ static bool next_chunk(void *reader, const fl_chunk *previous, fl_chunk *next, b
 static void explain(void *self, fl_job *job)
 {
     csv_reader *reader = self;
-    const char *path = fl_input_path(reader->file.input);
-    if (reader->layout.titles > 0)
-        fl_job_warn(
-            job, "%s: line %" PRIu32 " is taken for the header, and what is above it for a title",
-            path, reader->layout.lines + 1);
-    if (reader->unnamed > 0)
+    const char *path = fl_input_path(reader->table.file.input);
+    if (reader->layout.names_rows)
         fl_job_warn(job,
-                    "%s: the header has no name for %zu column%s, so c and its number stands in%s",
-                    path, reader->unnamed, fl_plural(reader->unnamed),
-                    2 * reader->unnamed >= reader->layout.width
-                        ? "; if the names are on the next line, remove this one"
-                        : "");
-    if (reader->spaced > 0 && reader->spaced + 1 == reader->layout.width)
-        fl_job_warn(
-            job, "%s: a space follows each delimiter, and is kept as part of the names and cells",
-            path);
-    uint64_t total_line = reader->total_line, empty = reader->file.marks;
-    if (total_line)
-        fl_job_warn(job,
-                    "%s: line %" PRIu64
-                    " looks like a row of totals; it is read as data unless you remove it",
-                    path, total_line);
+                    "%s: the header is one cell short, so each row's first cell is taken for its "
+                    "name, as R writes",
+                    path);
+    fl_table_explain(reader, job);
+    uint64_t empty = reader->table.file.marks;
     if (empty > 0)
         fl_job_warn(job, "%s: skipped %s line%s of empty cells", path, fl_grouped(empty).text,
                     fl_plural(empty));
 }
 
-static void decode_regular(csv_decoder *decoder, const fl_record *record, fl_arena *arena,
-                           fl_row *out)
+/* Whether the options change no cell of a regular record. Finds the cells. */
+static bool is_as_written(csv_decoder *decoder, const fl_table_types *types,
+                          const fl_record *record)
+{
+    const fl_table *table = (fl_table *)decoder->walk.file;
+    if (record->has_escapes && table->rules.null_lengths)
+        return false;
+    fl_find_cells(&decoder->walk.window, record, record->cells, decoder->found);
+    for (size_t i = 0; i < record->cells; i++)
+        if (!fl_cell_is_as_written(&table->rules, &types->rules[i], types->schema->fields[i].type,
+                                   fl_cell_inside(decoder->written.dialect, decoder->found[i])))
+            return false;
+    return true;
+}
+
+static void decode_as_written(csv_decoder *decoder, const fl_record *record, bool are_found,
+                              fl_arena *arena, fl_row *out)
 {
     fl_cells *written = &decoder->written;
     size_t count = decoder->columns.count;
     written->record = record->text;
     written->has_escapes = record->has_escapes;
     out->cells = decoder->walk.wanted->or_written & FL_AS_CELLS ? written : NULL;
-    fl_find_cells(&decoder->walk.window, record,
-                  out->cells ? record->cells
-                  : count    ? decoder->columns.items[count - 1] + 1
-                             : 0,
-                  decoder->found);
+    if (!are_found)
+        fl_find_cells(&decoder->walk.window, record,
+                      out->cells ? record->cells
+                      : count    ? decoder->columns.items[count - 1] + 1
+                                 : 0,
+                      decoder->found);
     out->value = fl_cells_read(written, decoder->columns.items, count, arena);
 }
 
 /* Gives every field, since the row has no cells to stand for the others. */
-static bool decode_irregular(csv_decoder *decoder, const fl_record *record, fl_arena *arena,
-                             fl_row *out, fl_error *err)
+static bool decode_values(csv_decoder *decoder, const fl_table_types *types,
+                          const fl_record *record, fl_arena *arena, fl_row *out, fl_error *err)
 {
-    const fl_schema *schema = decoder->written.schema;
-    fl_csv_split(&decoder->cells, decoder->written.dialect, record->text, arena);
+    const fl_table *table = (fl_table *)decoder->walk.file;
+    fl_table_row row = {
+        split_record(decoder, decoder->written.dialect, record, table->width, arena),
+        .place.line = out->line};
+    if (row.cells)
+        return fl_table_read(table, types, &row, arena, &out->value, err);
     size_t found = decoder->cells.count;
-    if (!has_width(&decoder->cells, schema->field_count))
-        return fl_fail(err, FL_BAD_ROW, "line %" PRIu64 ": %zu cell%s, but the %s has %zu; %s",
-                       out->line, found, fl_plural(found),
-                       decoder->walk.file->options->no_header ? "first row" : "header",
-                       schema->field_count,
-                       found > schema->field_count ? "quote each cell that holds the delimiter"
-                                                   : "the line may be cut short");
-    fl_member *members = FL_ARENA_ARRAY(arena, fl_member, schema->field_count);
-    for (size_t i = 0; i < schema->field_count; i++)
-        fl_csv_read_cell(decoder->cells.cells.items[i], &schema->fields[i],
-                         decoder->written.keeps_empty, arena, &members[i]);
-    out->value = fl_map(members, schema->field_count);
-    return true;
+    return fl_fail(err, FL_BAD_ROW, "line %" PRIu64 ": %zu cell%s, but the %s has %zu; %s",
+                   out->line, found, fl_plural(found),
+                   table->file.options->no_header ? "first row" : "header", table->width,
+                   found > table->width ? "quote each cell that holds the delimiter"
+                                        : "the line may be cut short");
 }
 
 static bool decode(void *self, const fl_chunk *chunk, uint32_t index, fl_arena *arena, fl_row *out,
@@ -421,11 +379,14 @@ static bool decode(void *self, const fl_chunk *chunk, uint32_t index, fl_arena *
     const fl_record *record = fl_text_walk_to(&decoder->walk, chunk, index, &out->line, err);
     if (!record || !fl_text_walk_check(&decoder->walk, record, out->line, err))
         return false;
-    decoder->written.schema = schema_of(decoder->walk.file);
+    const fl_table *table = (fl_table *)decoder->walk.file;
+    const fl_table_types *types = table->types;
+    decoder->written.schema = types->schema;
     decoder->written.dialect = chunk->dialect;
-    if (record->cells != decoder->written.schema->field_count)
-        return decode_irregular(decoder, record, arena, out, err);
-    decode_regular(decoder, record, arena, out);
+    if (record->cells != table->width || table->count != table->width ||
+        (!types->is_plain && !is_as_written(decoder, types, record)))
+        return decode_values(decoder, types, record, arena, out, err);
+    decode_as_written(decoder, record, !types->is_plain, arena, out);
     return true;
 }
 
@@ -439,12 +400,12 @@ static void *open_tsv(fl_input *input, const fl_read_options *options, fl_error 
     return open_reader(input, options, '\t', err);
 }
 
-static const fl_settle_ops settle = {observe,           revise,        conclude,
-                                     doubts_only_types, pack_evidence, unpack_evidence};
+static const fl_settle_ops settle = {observe,           revise,        fl_table_conclude,
+                                     doubts_only_types, fl_table_pack, fl_table_unpack};
 
-#define DELIMITED                                                                            \
-    .gives = FL_AS_CELLS, .schema = schema_of, .next_chunk = next_chunk, .explain = explain, \
-    .close = close_reader, .open_decoder = open_decoder, .decode = decode,                   \
+#define DELIMITED                                                                                  \
+    .gives = FL_AS_CELLS, .schema = fl_table_schema, .next_chunk = next_chunk, .explain = explain, \
+    .close = fl_table_close, .open_decoder = open_decoder, .decode = decode,                       \
     .close_decoder = close_decoder, .settle = &settle
 
 const fl_reader_type fl_csv_reader = {

@@ -27,11 +27,27 @@ static unsigned classify_number(fl_str cell, fl_value *value)
     return FL_CELL_FLOAT;
 }
 
+/* As Python, R and JSON's writers spell them. */
+static bool is_not_finite(fl_str cell, fl_value *value)
+{
+    bool is_negative = cell.ptr[0] == '-';
+    fl_str rest = fl_str_from(cell, is_negative);
+    if (rest.len != 3 && rest.len != 8)
+        return false;
+    if (fl_str_is(cell, "NaN") || fl_str_is(cell, "nan"))
+        *value = fl_double(NAN);
+    else if (fl_str_is(rest, "inf") || fl_str_is(rest, "Inf") || fl_str_is(rest, "Infinity"))
+        *value = fl_double(is_negative ? -INFINITY : INFINITY);
+    return value->kind == FL_DOUBLE;
+}
+
 unsigned fl_csv_classify(fl_str cell, fl_value *value)
 {
     *value = cell.len ? fl_text(cell) : fl_null();
     if (cell.len == 0)
         return 0;
+    if (!fl_is_digit(cell.ptr[cell.len - 1]) && is_not_finite(cell, value))
+        return FL_CELL_NOT_FINITE;
     if (fl_is_digit(cell.ptr[0]) || cell.ptr[0] == '-' || cell.ptr[0] == '.')
         return classify_number(cell, value);
     bool is_true = cell.len == 4 &&
@@ -45,13 +61,19 @@ unsigned fl_csv_classify(fl_str cell, fl_value *value)
 
 const fl_type *fl_csv_type(unsigned evidence)
 {
+    if (evidence & FL_CELL_MARKED)
+        evidence &= ~(unsigned)(FL_CELL_MARKED | FL_CELL_AS_TEXT);
     if (evidence == 0)
         return &fl_type_null;
     if (evidence == FL_CELL_BOOL)
         return &fl_type_bool;
     if (!(evidence & ~(unsigned)(FL_CELL_INT | FL_CELL_LONG_INT)))
         return &fl_type_int64;
-    return evidence & ~(unsigned)(FL_CELL_INT | FL_CELL_FLOAT) ? &fl_type_string : &fl_type_float64;
+    unsigned fractions = evidence & FL_CELL_COMMA ? FL_CELL_COMMA | FL_CELL_GROUPED : FL_CELL_FLOAT;
+    return evidence == FL_CELL_NOT_FINITE ||
+                   evidence & ~(FL_CELL_INT | FL_CELL_NOT_FINITE | fractions)
+               ? &fl_type_string
+               : &fl_type_float64;
 }
 
 void fl_csv_read_cell(fl_str cell, const fl_field *field, bool keeps_empty, fl_arena *arena,

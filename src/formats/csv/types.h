@@ -9,13 +9,20 @@
 #include "base/scan.h"
 #include "value/schema.h"
 
-/* A column's evidence is the union of these over its cells. */
+/* A column's evidence is the union of these over its cells. Plans store them. */
 enum {
     FL_CELL_INT = 1,
     FL_CELL_LONG_INT = 2, /* one that a double would round */
     FL_CELL_FLOAT = 4,
     FL_CELL_BOOL = 8,
     FL_CELL_TEXT = 16,
+    FL_CELL_NOT_FINITE = 32,
+    /* Only the rules of rules.h give the rest. */
+    FL_CELL_COMMA = 64,    /* 1,5 */
+    FL_CELL_GROUPED = 128, /* 1,500, where the comma could also mark thousands */
+    FL_CELL_AS_TEXT = 256, /* with another kind: a sheet stores it as text */
+    FL_CELL_MARKED = 512,  /* the same, but it has the marks that were asked for */
+    FL_CELL_ALL = 1023,
 };
 
 /* 0 for an empty cell. `*value` is the cell as that kind. */

@@ -2,9 +2,7 @@
 
 void fl_cell_read_slowly(const fl_cells *cells, size_t column, fl_arena *arena, fl_member *out)
 {
-    fl_str cell = fl_cell_inside(cells->dialect, cells->items[column]);
-    if (cells->has_escapes && cell.len < cells->items[column].len)
-        cell = fl_csv_undouble(cell, arena);
+    fl_str cell = fl_cell_unquoted(cells->dialect, cells->items[column], cells->has_escapes, arena);
     fl_csv_read_cell(cell, &cells->schema->fields[column], cells->keeps_empty, arena, out);
 }
 

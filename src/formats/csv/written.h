@@ -48,6 +48,14 @@ static inline fl_str fl_cell_inside(uint32_t dialect, fl_str cell)
     return (fl_str){cell.ptr + is_quoted, cell.len - 2 * is_quoted};
 }
 
+/* Its text, which may live in `arena`. */
+static inline fl_str fl_cell_unquoted(uint32_t dialect, fl_str cell, bool has_escapes,
+                                      fl_arena *arena)
+{
+    fl_str inside = fl_cell_inside(dialect, cell);
+    return has_escapes && inside.len < cell.len ? fl_csv_undouble(inside, arena) : inside;
+}
+
 /* For any cell. */
 void fl_cell_read_slowly(const fl_cells *cells, size_t column, fl_arena *arena, fl_member *out);
 

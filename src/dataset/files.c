@@ -24,7 +24,7 @@ static bool choose_format(fl_data_file *file, const fl_read_options *options, fl
         file->type = fl_reader_named("csv", err);
     return file->type || fl_fail(err, FL_BAD_INPUT,
                                  "its name does not tell its format; add --format with csv, tsv, "
-                                 "jsonl, json, text, conll, conllu, parquet or arrow");
+                                 "xlsx, jsonl, json, text, conll, conllu, parquet or arrow");
 }
 
 /* A column of nothing but nulls fits any type. */

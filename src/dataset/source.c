@@ -97,6 +97,7 @@ fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_
         return NULL;
     }
     const fl_data_file *first = source->files.items;
+    fl_read_options_explain(options, first->type->name, job);
     if (first->type->explain)
         first->type->explain(first->reader, job);
     const fl_schema *schema = stated_schema(source, 1);
@@ -152,6 +153,12 @@ bool fl_source_has_header(const fl_source *source)
 bool fl_source_stores_types(const fl_source *source)
 {
     return source->files.items->type->stores_types;
+}
+
+const char *fl_source_sheet_name(const fl_source *source, size_t index)
+{
+    const fl_data_file *first = source->files.items;
+    return first->type->sheet_name ? first->type->sheet_name(first->reader, index) : NULL;
 }
 
 bool fl_source_skips_bad_rows(const fl_source *source)
@@ -232,11 +239,11 @@ bool fl_source_can_be_confirmed(fl_source *source)
 
 void fl_source_confirm(fl_source *source, fl_job *job)
 {
+    conclude(source);
     for (const fl_data_file *file = source->files.items;
          file < source->files.items + source->files.count; file++)
         if (file->type->explain)
             file->type->explain(file->reader, job);
-    conclude(source);
 }
 
 static bool settle(fl_source *source, fl_job *job, fl_error *err)

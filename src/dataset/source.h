@@ -31,6 +31,8 @@ void fl_source_close(fl_source *source);
 bool fl_source_has_header(const fl_source *source);
 bool fl_source_stores_types(const fl_source *source);
 bool fl_source_skips_bad_rows(const fl_source *source);
+/* The sheets of the first file, if it is a workbook; NULL past the last. */
+const char *fl_source_sheet_name(const fl_source *source, size_t index);
 
 /* Never blocks. */
 fl_source_status fl_source_state(fl_source *source);

@@ -61,6 +61,8 @@ typedef struct {
 
     /* Optional. Warns of how the file was understood; called after opening and settling. */
     void (*explain)(void *reader, fl_job *job);
+    /* Optional. The sheets that --sheet may name; NULL past the last. */
+    const char *(*sheet_name)(void *reader, size_t index);
     void (*close)(void *reader);
 
     /* The decoder may leave out the fields that `wanted`, which it borrows, does not name. */

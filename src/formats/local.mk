@@ -20,3 +20,4 @@ include src/formats/json/local.mk
 include src/formats/parquet/local.mk
 include src/formats/tensors/local.mk
 include src/formats/text/local.mk
+include src/formats/xlsx/local.mk

@@ -5,11 +5,21 @@
 #include "io/file.h"
 
 extern const fl_reader_type fl_csv_reader, fl_tsv_reader, fl_jsonl_reader, fl_json_reader,
-    fl_text_reader, fl_conll_reader, fl_conllu_reader, fl_parquet_reader, fl_arrow_reader;
+    fl_text_reader, fl_conll_reader, fl_conllu_reader, fl_parquet_reader, fl_arrow_reader,
+    fl_xlsx_reader;
 
 static const fl_reader_type *const readers[] = {
-    &fl_csv_reader,   &fl_tsv_reader,    &fl_jsonl_reader,   &fl_json_reader,  &fl_text_reader,
-    &fl_conll_reader, &fl_conllu_reader, &fl_parquet_reader, &fl_arrow_reader, NULL,
+    &fl_csv_reader,
+    &fl_tsv_reader,
+    &fl_jsonl_reader,
+    &fl_json_reader,
+    &fl_text_reader,
+    &fl_conll_reader,
+    &fl_conllu_reader,
+    &fl_parquet_reader,
+    &fl_arrow_reader,
+    &fl_xlsx_reader,
+    NULL,
 };
 
 static bool is_among(fl_str word, const char *words)
@@ -52,8 +62,8 @@ const fl_reader_type *fl_reader_for_content(fl_str start)
     static const struct {
         const char *start, *format;
     } signs[] = {
-        {"PAR1", "parquet"}, {"ARROW1", "arrow"}, {"\xFF\xFF\xFF\xFF", "arrow"},
-        {"{", "json"},       {"[", "json"},
+        {"PAR1", "parquet"}, {"ARROW1", "arrow"}, {"\xFF\xFF\xFF\xFF", "arrow"}, {"{", "json"},
+        {"[", "json"},       {"PK\3\4", "xlsx"},  {"\xD0\xCF\x11\xE0", "xlsx"},
     };
     start = fl_without_bom(start);
     for (size_t i = 0; i < FL_COUNT(signs); i++)

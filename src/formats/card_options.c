@@ -253,6 +253,8 @@ static bool take_field(const card *from, const cJSON *value)
 
 static bool take_sample_by(const card *from, const cJSON *value)
 {
+    if (from->flags->has_sample_by)
+        return true;
     from->out->sample_by = is_among(from, value, "paragraph")  ? FL_BY_PARAGRAPH
                            : is_among(from, value, "document") ? FL_BY_DOCUMENT
                                                                : FL_BY_LINE;
@@ -261,7 +263,7 @@ static bool take_sample_by(const card *from, const cJSON *value)
 
 static bool take_keep_linebreaks(const card *from, const cJSON *value)
 {
-    return take_flag(from, value, &from->out->keep_linebreaks);
+    return from->flags->keep_linebreaks || take_flag(from, value, &from->out->keep_linebreaks);
 }
 
 static bool take_columns(const card *from, const cJSON *value)

@@ -41,6 +41,7 @@ fl_read_options fl_read_options_copy(const fl_read_options *options, fl_arena *a
     copy.encoding = keep(options->encoding, arena);
     copy.delimiter = keep(options->delimiter, arena);
     copy.doc_field = keep(options->doc_field, arena);
+    copy.hash_lines = keep(options->hash_lines, arena);
     copy.json_key = keep(options->json_key, arena);
     copy.orient = keep(options->orient, arena);
     copy.sheet = keep(options->sheet, arena);
@@ -78,6 +79,9 @@ void fl_read_options_explain(const fl_read_options *options, const char *format,
         {options->sheet, "sheet", "xlsx"},
         {options->json_key, "json-key", "json jsonl"},
         {options->doc_field, "doc-field", "conll conllu"},
+        {options->hash_lines, "hash-lines", "conll"},
+        {options->has_sample_by, "sample-by", "text"},
+        {options->keep_linebreaks, "keep-linebreaks", "text"},
     };
     for (size_t i = 0; i < FL_COUNT(flags); i++)
         if (flags[i].is_given && fl_str_word_index(flags[i].formats, fl_cstr(format)) == FL_NONE)

@@ -42,10 +42,12 @@ typedef struct {
     const char *encoding;   /* NULL: UTF-8 */
     const char *delimiter;  /* as typed; NULL: detected */
     const char *doc_field;  /* CoNLL: a field for each sentence's document number */
+    const char *hash_lines; /* CoNLL: "comments" or "tokens"; NULL: detected */
     const char *json_key;   /* JSON: the member of the top object that holds the rows */
     const char *orient;     /* JSON: pandas' word for the shape of a table; NULL: detected */
     fl_sample_by sample_by; /* text: what a row is */
     bool keep_linebreaks;   /* text: a line keeps its end */
+    bool has_sample_by;     /* from the flag, which wins over a card */
     fl_names columns;       /* Parquet: just these, in this order; none means all */
     const char *sheet;      /* NULL: the workbook's first */
     fl_cell_options cells;

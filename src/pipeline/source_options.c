@@ -27,6 +27,11 @@ static const fl_option source[] = {
     {"orient", FL_OPTION_CHOICE, "records|columns|index|values",
      .help = "How JSON holds a table, in pandas' words, where its shape leaves doubt"},
     {"doc-field", FL_OPTION_TEXT, "NAME", .help = "Add each CoNLL sentence's document number"},
+    {"hash-lines", FL_OPTION_CHOICE, "comments|tokens",
+     .help = "What lines that start with # are, at the top of a CoNLL sentence"},
+    {"sample-by", FL_OPTION_CHOICE, "line|paragraph|document",
+     .help = "What a row of a text file is"},
+    {"keep-linebreaks", .help = "A line of a text file keeps its end"},
     {"skip-bad-rows", .help = "Count and list rows that cannot be read or rendered, and go on"},
 };
 
@@ -54,6 +59,7 @@ static fl_cell_options cell_options(const fl_recipe *recipe, fl_arena *arena)
 
 fl_read_options fl_recipe_read_options(const fl_recipe *recipe, fl_arena *arena)
 {
+    const char *sample_by = fl_recipe_get(recipe, "sample-by");
     fl_read_options options = {
         .format = fl_recipe_get(recipe, "format"),
         .encoding = fl_recipe_get(recipe, "encoding"),
@@ -61,6 +67,12 @@ fl_read_options fl_recipe_read_options(const fl_recipe *recipe, fl_arena *arena)
         .doc_field = fl_recipe_get(recipe, "doc-field"),
         .json_key = fl_recipe_get(recipe, "json-key"),
         .orient = fl_recipe_get(recipe, "orient"),
+        .hash_lines = fl_recipe_get(recipe, "hash-lines"),
+        .sample_by = fl_str_is(fl_cstr(sample_by), "paragraph")  ? FL_BY_PARAGRAPH
+                     : fl_str_is(fl_cstr(sample_by), "document") ? FL_BY_DOCUMENT
+                                                                 : FL_BY_LINE,
+        .has_sample_by = sample_by,
+        .keep_linebreaks = fl_recipe_get(recipe, "keep-linebreaks"),
         .sheet = fl_recipe_get(recipe, "sheet"),
         .cells = cell_options(recipe, arena),
         .no_header = fl_recipe_get(recipe, "no-header"),

@@ -188,7 +188,7 @@ static const ui_action actions[] = {
     {"6", "tensors", "Show what the model is fed", .run = show_tensors},
     {"w", "export", "Export", ui_export_open, "export"},
     {"s", "steps", "List and edit the steps", .run = show_steps},
-    {"S", "split", "Choose the source's split or subset", .run = ui_pick_split},
+    {"S", "split", "Choose the source's split, subset or sheet", .run = ui_pick_split},
     {"T", "tokenizer", "Choose the tokenizer", .run = ui_pick_tokenizer},
     {"M", "chat", "Use a model's chat template", .run = ui_open_chat},
     {"L", "limit", "Set the limit on tokens", .run = ui_set_limit},

@@ -94,9 +94,11 @@ static bool take_option(ui_app *app, const char *option, fl_error *err)
 void ui_choose_reading(ui_app *app)
 {
     static const char *const options[] = {
-        "null",      "decimal",   "thousands", "type",      "skip-rows",    "trim",
-        "delimiter", "no-header", "no-infer",  "no-quotes", "encoding",     "sheet",
-        "json-key",  "orient",    "format",    "doc-field", "skip-bad-rows"};
+        "null",       "decimal",   "thousands",       "type",
+        "skip-rows",  "trim",      "delimiter",       "no-header",
+        "no-infer",   "no-quotes", "encoding",        "sheet",
+        "json-key",   "orient",    "format",          "doc-field",
+        "hash-lines", "sample-by", "keep-linebreaks", "skip-bad-rows"};
     ui_menu(app, "How the source is read", false, take_option);
     for (size_t i = 0; i < FL_COUNT(options); i++)
         ui_offer_option(app, ui_option_named(options[i]));

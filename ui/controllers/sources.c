@@ -77,34 +77,61 @@ void ui_pick_source(ui_app *app)
     add_datasets(app, fl_path_is_folder(FL_DATA_DIR) ? FL_DATA_DIR : FL_SOURCE_DATA_DIR, "sample");
 }
 
-/* The value is "s" or "c", and then the name. */
+/* The value is "s" for a split, "c" for a subset or "w" for a sheet, and then the name. */
 static bool take_split(ui_app *app, const char *value, fl_error *err)
 {
     (void)err;
     fl_recipe *recipe = ui_recipe_copy(app);
-    fl_recipe_unset(&recipe, "split");
-    ui_recipe_put(&recipe, *value == 's' ? "split" : "config", value + 1);
+    if (*value != 'w')
+        fl_recipe_unset(&recipe, "split");
+    ui_recipe_put(&recipe, *value == 's' ? "split" : *value == 'c' ? "config" : "sheet", value + 1);
     ui_apply(app, recipe);
     return true;
+}
+
+static void offer_splits(ui_app *app, const fl_dataset *dataset, fl_arena *arena)
+{
+    for (size_t i = 0; i < fl_dataset_split_count(dataset); i++)
+        ui_menu_add(app, fl_dataset_split_name(dataset, i), "this split alone",
+                    fl_arena_format(arena, "s%s", fl_dataset_split_name(dataset, i)));
+    ui_menu_add(app, "all splits", "browse the first, and export them all", "s");
+    for (size_t i = 0; fl_dataset_config_name(dataset, 1) && fl_dataset_config_name(dataset, i);
+         i++)
+        ui_menu_add(app, fl_dataset_config_name(dataset, i), "subset",
+                    fl_arena_format(arena, "c%s", fl_dataset_config_name(dataset, i)));
+}
+
+static void offer_sheets(ui_app *app, const fl_source *source, fl_arena *arena)
+{
+    const char *chosen = ui_option(app, "sheet"), *name;
+    for (size_t i = 0; (name = fl_source_sheet_name(source, i)); i++)
+        ui_menu_add(app, name,
+                    (chosen ? fl_str_is_nocase(fl_cstr(name), chosen) : i == 0) ? "sheet (now)"
+                                                                                : "sheet",
+                    fl_arena_format(arena, "w%s", name));
 }
 
 void ui_pick_split(ui_app *app)
 {
     const ui_page *page = (const ui_page *)app->session.page.result;
-    const fl_dataset *dataset = page ? page->dataset : NULL;
-    if (!dataset || (fl_dataset_split_count(dataset) == 1 && !fl_dataset_config_name(dataset, 1))) {
-        ui_say(app, UI_PLAIN, "this source has no other split or subset; screen 5 makes splits");
+    page = page && page->source ? page : NULL;
+    bool has_splits = page && (fl_dataset_split_count(page->dataset) > 1 ||
+                               fl_dataset_config_name(page->dataset, 1)),
+         has_sheets = page && fl_source_sheet_name(page->source, 1);
+    if (!has_splits && !has_sheets) {
+        ui_say(app, UI_PLAIN,
+               "this source has no other split, subset or sheet; screen 5 makes splits");
         return;
     }
     fl_arena arena = {0};
-    ui_menu(app, "Split or subset", false, take_split);
-    for (size_t i = 0; i < fl_dataset_split_count(dataset); i++)
-        ui_menu_add(app, fl_dataset_split_name(dataset, i), "this split alone",
-                    fl_arena_format(&arena, "s%s", fl_dataset_split_name(dataset, i)));
-    ui_menu_add(app, "all splits", "browse the first, and export them all", "s");
-    for (size_t i = 0; fl_dataset_config_name(dataset, 1) && fl_dataset_config_name(dataset, i);
-         i++)
-        ui_menu_add(app, fl_dataset_config_name(dataset, i), "subset",
-                    fl_arena_format(&arena, "c%s", fl_dataset_config_name(dataset, i)));
+    ui_menu(app,
+            !has_sheets  ? "Split or subset"
+            : has_splits ? "Split, subset or sheet"
+                         : "Sheet",
+            false, take_split);
+    if (has_splits)
+        offer_splits(app, page->dataset, &arena);
+    if (has_sheets)
+        offer_sheets(app, page->source, &arena);
     fl_arena_free(&arena);
 }

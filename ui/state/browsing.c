@@ -43,6 +43,7 @@ static bool run_page(const ui_run *run, void *result, fl_error *err)
     const ui_lens *lens = (const ui_lens *)run->question.input;
     uint64_t wanted = run->question.numbers[1], total;
     if (!(page->dataset = fl_plan_dataset(&run->request, &page->split, err)) ||
+        !(page->source = fl_dataset_source(page->dataset, page->split, run->request.job, err)) ||
         !(page->all = fl_plan_rows(&run->request, SIZE_MAX, err)) ||
         (lens &&
          !fl_stream_count_up_to(page->all, lens->rows.total, run->request.job, &total, err)))

@@ -24,7 +24,8 @@ typedef struct {
     ui_result base;
     fl_dataset *dataset;
     size_t split;
-    fl_stream *all, *shown; /* after the steps, and after the lens */
+    const fl_source *source; /* of that split */
+    fl_stream *all, *shown;  /* after the steps, and after the lens */
     const fl_schema *schema;
     uint64_t first;
     fl_page_row *rows; /* each with its `position` in `all` */

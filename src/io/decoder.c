@@ -149,11 +149,8 @@ static bool skip_padding(fl_str *in)
 static bool run_gzip(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error *err)
 {
     z_stream *stream = &decoder->gzip;
-    if (!decoder->unfinished) {
-        if (!skip_padding(in))
-            return true;
+    if (!decoder->unfinished)
         inflateReset(stream);
-    }
     stream->next_in = (const Bytef *)in->ptr;
     stream->avail_in = (uInt)in->len;
     stream->next_out = (Bytef *)fl_buf_reserve(out, PIECE_SIZE);
@@ -184,8 +181,6 @@ static bool run_bzip2(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error *er
 {
     bz_stream *stream = &decoder->bzip2;
     if (!decoder->unfinished) {
-        if (!skip_padding(in))
-            return true;
         BZ2_bzDecompressEnd(stream);
         if (BZ2_bzDecompressInit(stream, 0, 0) != BZ_OK)
             fl_out_of_memory();
@@ -207,12 +202,8 @@ static bool run_bzip2(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error *er
 static bool run_xz(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error *err)
 {
     lzma_stream *stream = &decoder->xz;
-    if (!decoder->unfinished) {
-        if (!skip_padding(in))
-            return true;
-        if (lzma_stream_decoder(stream, XZ_MEMORY, 0) != LZMA_OK)
-            fl_out_of_memory();
-    }
+    if (!decoder->unfinished && lzma_stream_decoder(stream, XZ_MEMORY, 0) != LZMA_OK)
+        fl_out_of_memory();
     stream->next_in = (const uint8_t *)in->ptr;
     stream->avail_in = in->len;
     stream->next_out = (uint8_t *)fl_buf_reserve(out, PIECE_SIZE);
@@ -255,7 +246,26 @@ bool fl_decoder_run(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error *err)
                                                [BZIP2] = run_bzip2,
                                                [XZ] = run_xz,
                                                [ENCODING] = run_converter};
+    static const char first_bytes[] = {
+        [GZIP] = '\x1F', [BZIP2] = 'B', [XZ] = '\xFD', [ENCODING] = 0};
+    char first = first_bytes[decoder->kind];
+    if (first && !decoder->unfinished) {
+        if (!skip_padding(in))
+            return true;
+        if (in->ptr[0] != first)
+            return fail_damaged(decoder, "other bytes follow its end", err);
+    }
     return runs[decoder->kind](decoder, in, out, err);
+}
+
+void fl_decoder_flush(fl_decoder *decoder, fl_buf *out)
+{
+    if (decoder->kind != ENCODING)
+        return;
+    char *to = fl_buf_reserve(out, PIECE_SIZE);
+    size_t room = PIECE_SIZE;
+    iconv(decoder->converter, NULL, NULL, &to, &room);
+    out->len += PIECE_SIZE - room;
 }
 
 bool fl_decoder_finish(const fl_decoder *decoder, size_t unused, fl_error *err)

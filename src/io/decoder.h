@@ -24,6 +24,8 @@ fl_decoder *fl_decoder_from(const char *encoding, fl_error *err);
 /* Takes bytes off `*in` and appends a bounded amount to `out`, also when it then fails. It needs
  * more input when it does neither. */
 FL_MUST_USE bool fl_decoder_run(fl_decoder *decoder, fl_str *in, fl_buf *out, fl_error *err);
+/* At the input's end, appends what an encoding held back in case an accent followed. */
+void fl_decoder_flush(fl_decoder *decoder, fl_buf *out);
 /* Checks that the stream may end here, with `unused` bytes that were not taken. */
 FL_MUST_USE bool fl_decoder_finish(const fl_decoder *decoder, size_t unused, fl_error *err);
 /* Accepts NULL. */

@@ -154,6 +154,7 @@ static bool decode_more(fl_input *input, size_t index, fl_error *err)
             continue;
         if (from->ended) {
             to->ended = true;
+            fl_decoder_flush(to->decoder, &to->bytes);
             return !from->failed && fl_decoder_finish(to->decoder, in.len, err);
         }
         advance(input, index - 1, err);
@@ -268,6 +269,10 @@ static bool choose_stages(fl_input *input, const char *encoding, bool *is_zip, f
         input->stages[input->stage_count++].decoder = decoder;
     if (!peek(input, &start, err) || !fl_check_packing(start, err))
         return false;
+    if (decoder && (decoder = fl_decoder_for(start))) {
+        fl_decoder_free(decoder);
+        return fl_fail(err, FL_BAD_INPUT, "the file is compressed twice; unpack it once first");
+    }
     *is_zip = fl_zip_starts(start);
     if (encoding && !*is_zip) {
         decoder = fl_decoder_from(encoding, err);

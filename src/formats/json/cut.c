@@ -47,8 +47,8 @@ static fl_cut cut_array_end(fl_json_layout layout, fl_str text, fl_ending ending
         return FL_CUT_END;
     size_t after = fl_json_skip_space(text, 1);
     if (after < text.len)
-        return fault("something follows the array's closing bracket; a file holds one array, or "
-                     "one object a line",
+        return fault("something follows the array's closing bracket; if each array is a row, "
+                     "add --orient records",
                      text, after, out);
     if (ending == FL_MORE_FOLLOWS)
         return FL_CUT_SHORT;

@@ -245,8 +245,14 @@ static bool open_sampled(fl_json_file *reader, sample *start, fl_error *err)
     size_t size = text.ptr[0] == '[' ? fl_json_value_size(text) : FL_NONE;
     bool is_followed = size != FL_NONE && fl_json_skip_space(text, size) < text.len;
     bool has_cells = is_given(reader, FL_ORIENT_VALUES);
-    if (text.ptr[0] == '[' && has_cells && is_followed) {
-        reader->item = FL_ITEM_IS_CELLS;
+    bool has_rows = has_cells || is_given(reader, FL_ORIENT_RECORDS);
+    start->needs_more = has_rows && text.ptr[0] == '[' && !is_followed && !start->is_whole &&
+                        start->space + text.len < LONGEST_FIRST_ROW;
+    if (start->needs_more)
+        return true;
+    if (has_rows && (is_followed || (text.ptr[0] == '"' && !has_cells))) {
+        reader->file.dialect = FL_JSON_VALUES;
+        reader->item = has_cells ? FL_ITEM_IS_CELLS : FL_ITEM_IS_FIELD;
         return true;
     }
     if (text.ptr[0] == '[' && (!start->is_lines || !is_followed || first_mark(text, 1) == '{')) {
@@ -321,6 +327,8 @@ bool fl_json_find_layout(fl_json_file *reader, bool is_lines, fl_error *err)
                          .space = space,
                          .is_whole = text.len + reader->file.start < size || size >= FL_MAX_LENGTH,
                          .is_lines = is_lines};
+        if (first_mark(text, 0) != '{' && first_mark(text, 0) != '[')
+            reader->look = fl_content_look(text);
         ok = reader->file.options->json_key ? open_keyed(reader, err)
                                             : open_sampled(reader, &start, err);
     }

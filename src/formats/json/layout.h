@@ -4,6 +4,7 @@
 
 #include "formats/json/cut.h"
 #include "formats/json/seek.h"
+#include "formats/text/content.h"
 
 /* How an item of the file becomes a row. */
 typedef enum {
@@ -15,6 +16,7 @@ typedef enum {
 typedef struct {
     fl_text_file file;
     fl_json_item item;
+    fl_look look;           /* of a file that does not start as JSON does */
     fl_json_member wrapper; /* of FL_JSON_WRAPPED */
     fl_value frame;         /* all the rows, if they had to be read at once; else null */
     const char *doubt;      /* a warning of how the file was understood, or NULL */

@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/formats/json/advice.c \
+	src/formats/json/advice.h \
 	src/formats/json/cut.c \
 	src/formats/json/cut.h \
 	src/formats/json/frame.c \

@@ -1,6 +1,7 @@
 /* Reads JSON Lines, and JSON in the layouts that layout.c tells apart. */
 #include "base/alloc.h"
 #include "base/utf8.h"
+#include "formats/json/advice.h"
 #include "formats/json/layout.h"
 
 #define FRAME_CHUNK_ROWS 1024
@@ -61,7 +62,8 @@ static bool next_chunk(void *self, const fl_chunk *previous, fl_chunk *next, boo
 }
 
 /* Says where the record went wrong, and what to do if the cause is a common one. */
-static bool locate(fl_str record, uint32_t layout, uint64_t line, size_t fault, fl_error *err)
+static bool locate(const fl_json_file *reader, fl_str record, uint32_t layout, uint64_t line,
+                   size_t fault, fl_error *err)
 {
     fl_str text = fl_str_trim(record), before = {record.ptr, FL_MIN(fault, text.len)};
     fl_str last = fl_str_trim(before), rest = fl_str_from(record, FL_MIN(fault, record.len));
@@ -71,12 +73,10 @@ static bool locate(fl_str record, uint32_t layout, uint64_t line, size_t fault, 
     else if (layout == FL_JSON_LINES &&
              (fl_str_is(text, "{") || (is_whole && fl_str_starts(rest, FL_STR("{")))))
         fl_error_append(err, "for objects that are not one a line, add --orient records");
-    else if (fl_str_starts(rest, FL_STR("'")) || fl_str_starts(rest, FL_STR("None")) ||
-             fl_str_starts(rest, FL_STR("True")) || fl_str_starts(rest, FL_STR("False")))
-        fl_error_append(err, "if Python printed this, write it with json.dumps instead");
-    else if (fl_str_starts(rest, FL_STR("//")) || fl_str_starts(rest, FL_STR("/*")) ||
-             fl_str_starts(rest, FL_STR("#")))
-        fl_error_append(err, "JSON has no comments, so remove it");
+    else if (reader->look != FL_LOOKS_PLAIN)
+        fl_error_append(err, "%s", fl_look_advice(reader->look));
+    else
+        fl_json_advise(last.len > 0 ? last.ptr[last.len - 1] : '\0', rest, err);
     if (layout == FL_JSON_LINES)
         return fl_context(err, "line %" PRIu64 ", column %zu", line, fl_utf8_length(before) + 1);
     return fl_context(err, "line %" PRIu64, line + fl_count_lines(before));
@@ -110,6 +110,11 @@ static bool make_row(const fl_json_file *reader, fl_arena *arena, fl_row *row, f
                  fl_kind_name(row->value.kind));
     if (row->value.kind == FL_LIST && reader->file.dialect == FL_JSON_LINES)
         fl_error_append(err, "if every line is a list of cells, add --orient values");
+    else if (row->value.kind == FL_TEXT &&
+             fl_content_look(fl_value_str(&row->value)) == FL_LOOKS_JSON)
+        fl_error_append(err, "it holds JSON, so json.dumps was called twice on it");
+    else if (row->value.kind == FL_TEXT && reader->file.dialect == FL_JSON_LINES)
+        fl_error_append(err, "if every line is a text, add --orient records");
     return false;
 }
 
@@ -136,7 +141,7 @@ static bool decode(void *decoder, const fl_chunk *chunk, uint32_t index, fl_aren
     fl_str text = fl_without_bom(record->text);
     size_t fault = 0;
     if (!fl_json_parse_fields(text, wanted, arena, &out->value, &fault, err))
-        return locate(text, chunk->dialect, out->line, fault, err);
+        return locate(reader, text, chunk->dialect, out->line, fault, err);
     if (!is_row || out->value.kind != FL_MAP)
         return make_row(reader, arena, out, err);
     if (one_line)

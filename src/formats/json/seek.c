@@ -2,6 +2,7 @@
 
 #include "base/scan.h"
 #include "base/suggest.h"
+#include "formats/json/advice.h"
 #include "value/json.h"
 
 #define BLOCK_SIZE ((size_t)256 << 10)
@@ -10,6 +11,7 @@ typedef struct {
     fl_input *input;
     fl_json_place place; /* of the next byte */
     char last;           /* the byte before it */
+    char last_mark;      /* the last that was no space */
     fl_buf block;
     fl_str unread; /* of the block */
     fl_buf key;
@@ -51,6 +53,8 @@ static void note_byte(scanner *s, char c)
 {
     s->place.line += c == '\r' || (c == '\n' && s->last != '\r');
     s->last = c;
+    if (!fl_is_json_space(c))
+        s->last_mark = c;
 }
 
 static bool skip_space(scanner *s)
@@ -71,10 +75,12 @@ static bool is_at(const scanner *s, char c)
 
 static bool fail_expected(const scanner *s, const char *what)
 {
-    return s->unread.len > 0
-               ? fl_fail(s->err, FL_BAD_INPUT, "expected %s", what)
-               : fl_fail(s->err, FL_BAD_INPUT,
-                         "the file ends before its object is closed; it may have been cut short");
+    if (s->unread.len == 0)
+        return fl_fail(s->err, FL_BAD_INPUT,
+                       "the file ends before its object is closed; it may have been cut short");
+    fl_error_set(s->err, FL_BAD_INPUT, "expected %s", what);
+    fl_json_advise(s->last_mark, s->unread, s->err);
+    return false;
 }
 
 /* Passes `c` and the space after it. */

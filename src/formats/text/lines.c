@@ -1,12 +1,16 @@
 /* Reads plain text into one field. A row is a line, a paragraph or the file, as in `datasets`. */
 
 #include "base/alloc.h"
+#include "formats/text/content.h"
 #include "formats/text/records.h"
+
+#define SAMPLE_SIZE ((size_t)4 << 10)
 
 typedef struct {
     fl_text_file file;
     fl_field field;
     fl_schema schema;
+    fl_look look;
     bool is_empty_document; /* which is a row, though there is nothing to cut */
 } text_reader;
 
@@ -55,9 +59,11 @@ static void *open_text(fl_input *input, const fl_read_options *options, fl_error
         (fl_schema){.kind = FL_TYPE_STRUCT, .fields = &reader->field, .field_count = 1};
     fl_buf sample = {0};
     fl_ending ending;
-    bool ok = fl_text_sample(&reader->file, 8, &sample, &ending, err);
+    bool ok = fl_text_sample(&reader->file, SAMPLE_SIZE, &sample, &ending, err);
     reader->is_empty_document =
         ok && options->sample_by == FL_BY_DOCUMENT && sample.len == 0 && ending == FL_FILE_ENDS;
+    if (ok && !options->format && options->sample_by == FL_BY_LINE)
+        reader->look = fl_content_look(fl_buf_view(&sample));
     fl_buf_free(&sample);
     if (ok)
         return reader;
@@ -68,6 +74,14 @@ static void *open_text(fl_input *input, const fl_read_options *options, fl_error
 static const fl_schema *schema_of(void *reader)
 {
     return &((text_reader *)reader)->schema;
+}
+
+static void explain(void *self, fl_job *job)
+{
+    const text_reader *reader = self;
+    if (reader->look != FL_LOOKS_PLAIN)
+        fl_job_warn(job, "%s: each line is read as text, but %s", fl_input_path(reader->file.input),
+                    fl_look_advice(reader->look));
 }
 
 static bool next_chunk(void *reader, const fl_chunk *previous, fl_chunk *next, bool *found,
@@ -124,6 +138,7 @@ const fl_reader_type fl_text_reader = {
     .open = open_text,
     .schema = schema_of,
     .next_chunk = next_chunk,
+    .explain = explain,
     .close = fl_text_close,
     .open_decoder = fl_text_walk_open,
     .decode = decode,

@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/formats/text/content.c \
+	src/formats/text/content.h \
 	src/formats/text/lines.c \
 	src/formats/text/records.c \
 	src/formats/text/records.h \

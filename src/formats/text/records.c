@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "base/wide.h"
+#include "formats/text/content.h"
 
 #define CHUNK_SIZE ((size_t)256 << 10)
 
@@ -21,11 +22,7 @@ bool fl_text_sample(fl_text_file *file, size_t size, fl_buf *out, fl_ending *end
     file->start_line = 1;
     memmove(out->data, text.ptr, text.len);
     out->len = text.len;
-    if (text.len >= 2 && (!text.ptr[0] || !text.ptr[1] || (unsigned char)text.ptr[0] >= 0xFE))
-        return fl_fail(err, FL_BAD_INPUT,
-                       "line 1: this is not UTF-8 text; if a spreadsheet saved it as Unicode text, "
-                       "add --encoding utf-16");
-    return true;
+    return fl_content_check_text(fl_buf_view(out), err);
 }
 
 fl_cut fl_cut_line(uint32_t dialect, fl_str text, fl_ending ending, fl_record *out)

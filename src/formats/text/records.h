@@ -41,7 +41,8 @@ fl_str fl_text_field_name(const fl_text_file *file);
 void fl_text_close(void *reader);
 
 /* Reads up to `size` bytes from the file's start, less a byte order mark, and sets `start` to
- * theirs. Damage further on is left for the row that it cuts. */
+ * theirs. Refuses what is plainly no UTF-8 text; damage further on is left for the row that it
+ * cuts. */
 FL_MUST_USE bool fl_text_sample(fl_text_file *file, size_t size, fl_buf *out, fl_ending *ending,
                                 fl_error *err);
 bool fl_text_next_chunk(void *reader, const fl_chunk *previous, fl_chunk *next, bool *found,

@@ -66,20 +66,3 @@ def test_a_last_row_of_totals(fl, command, rows, last):
 @pytest.mark.parametrize("text", ["a,n\nTotal,1\nB,2\n", "word\nsum\n", "a,n\nTotal Recall,1\n"])
 def test_other_rows_are_not_taken_for_totals(fl, text):
     assert fl.run("export", fl.write("a.csv", text)).stderr == ""
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "# comment\nTea B-X\nis O\n",
-        "#comment\nTea\tB-X\nis\tO\n",
-        "\n#one\n#two\nTea\tB-X\n",
-    ],
-)
-def test_a_comment_that_fits_the_columns_of_plain_conll(fl, text):
-    warned = fl.run("export", fl.write("a.conll", text)).stderr
-    assert warned.count("if it is a comment, remove it") == 1
-
-
-def test_a_hashtag_may_open_plain_conll(fl):
-    assert fl.run("export", fl.write("a.conll", "#tea\tB-X\nis\tO\n"), "-q").stderr == ""

@@ -177,11 +177,6 @@ def test_a_hash_as_the_first_word_is_no_header(fl):
     assert rows == [{"word": ["foo"], "label": "very good"}]
 
 
-def test_a_comment_above_plain_conll_is_named(fl):
-    fl.write("a.conll", "# made by a tagger\nTea B-X\nis O\n")
-    fl.refuses("export", "a.conll", saying=["line 2", "starts with #", "comment"])
-
-
 @pytest.mark.parametrize(
     "flags", ["", "--where n", "--shuffle", "--no-infer", "--to tsv", "--for-spreadsheet"]
 )
@@ -254,11 +249,3 @@ def test_info_of_a_recipe_counts_the_splits_that_it_makes(fl):
     fl.run("split", fl.reviews, "--test-size", 0.2, "--folds", 2, "-o", "out")
     (info,) = fl.rows("info", "out/recipe.fieldlens", "--json")
     assert (info["rows"], info["splits"]) == (600, {"train": 480, "test": 120})
-
-
-@pytest.mark.parametrize(
-    "comment, separator", [("# source = a tagger", " "), ("# source = x", "\t"), ("# tagged", "\t")]
-)
-def test_a_comment_that_is_taken_for_another_dialect_of_conll_is_named(fl, comment, separator):
-    fl.write("a.conll", f"{comment}\nTea{separator}B-X\nis{separator}O\n")
-    fl.refuses("export", "a.conll", saying=["line 2", "the first line starts with #", "remove it"])

@@ -1,85 +1,37 @@
 /* Reads the three CoNLL dialects. A row is a sentence: one list of strings for each column. */
 #include "base/alloc.h"
 #include "base/number.h"
-#include "formats/text/records.h"
+#include "formats/conll/layout.h"
 
 #define SAMPLE_SIZE ((size_t)1 << 20)
+#define MOST_COMMENTS 256
 
-typedef enum {
-    LABELLED,  /* "# " and tab-separated names; each sentence starts with its label */
-    UNIVERSAL, /* CoNLL-U */
-    PLAIN,     /* CoNLL-2003 */
-} conll_dialect;
+/* Lines or cells of one kind that the user is told of. */
+typedef struct {
+    uint64_t count, first_line;
+} finding;
+
+typedef struct {
+    finding surplus;     /* cells beyond the named columns */
+    finding comments;    /* that gave no field */
+    finding hash_tokens; /* a lone # that opens a sentence and may have been a comment */
+} findings;
 
 typedef struct {
     fl_text_file file;
+    fl_conll_layout layout;
     FL_VEC(fl_field) columns;
     const fl_schema *schema;
-    char separator;
-    const char *hash_means; /* what a first line that may be a mere comment was taken to do */
-    uint64_t opening_marks; /* before the first sentence, whose document is number 0 */
-    _Atomic uint64_t surplus;
+    bool allows_surplus;
+    findings found; /* under the file's lock */
     fl_arena arena;
 } conll_reader;
 
-static bool is_blank(uint32_t dialect, fl_str line)
-{
-    return line.len == 0 || (fl_str_trim(line).len == 0 &&
-                             (dialect != LABELLED || !memchr(line.ptr, '\t', line.len)));
-}
-
-static fl_cut cut_sentence(uint32_t dialect, fl_str text, fl_ending ending, fl_record *out)
-{
-    out->text.ptr = text.ptr;
-    while (out->size < text.len) {
-        fl_record line = {0};
-        if (fl_cut_line(0, fl_str_from(text, out->size), ending, &line) == FL_CUT_SHORT)
-            return FL_CUT_SHORT;
-        bool opens_document = dialect == PLAIN && fl_str_starts(line.text, FL_STR("-DOCSTART-"));
-        if (opens_document || is_blank(dialect, line.text)) {
-            if (out->size > 0)
-                return FL_CUT_RECORD;
-            *out = line;
-            out->marks = opens_document;
-            return FL_CUT_GAP;
-        }
-        out->marks |= dialect == UNIVERSAL && fl_str_starts(line.text, FL_STR("# newdoc"));
-        out->text.len = out->size + line.text.len;
-        out->size += line.size;
-        out->lines += line.lines;
-    }
-    return ending == FL_MORE_FOLLOWS ? FL_CUT_SHORT : FL_CUT_RECORD;
-}
-
-static fl_str take_line(fl_str *rest)
-{
-    fl_record line = {.text = *rest};
-    if (rest->len > 0)
-        fl_cut_line(0, *rest, FL_FILE_ENDS, &line);
-    *rest = fl_str_from(*rest, line.size);
-    size_t len = line.text.len;
-    while (len > 0 && line.text.ptr[len - 1] == ' ')
-        len--;
-    /* Spaces after the last cell are no part of it, unless they are all that it has. */
-    fl_str kept = {line.text.ptr, len};
-    return len == 0 || fl_str_is(kept, "#") || fl_str_ends(kept, FL_STR("\t")) ? line.text : kept;
-}
-
-/* Spaces separate in runs; tabs one by one. */
-static bool take_cell(fl_str *rest, char separator, fl_str *cell)
-{
-    while (fl_str_next(rest, separator, cell))
-        if (cell->len > 0 || separator == '\t')
-            return true;
-    return false;
-}
+typedef FL_VEC(fl_member) member_list;
 
 static bool add_column(conll_reader *reader, fl_str name, fl_error *err)
 {
-    if (reader->columns.count == 1000)
-        return fl_fail(err, FL_BAD_INPUT,
-                       "line 1: more than the limit of 1,000 columns; is this CoNLL?");
-    bool taken = reader->file.dialect == LABELLED && fl_str_is(name, "label");
+    bool taken = reader->layout.dialect.kind == FL_CONLL_LABELLED && fl_str_is(name, "label");
     for (size_t i = 0; i < reader->columns.count; i++)
         taken |= fl_str_eq(reader->columns.items[i].name, name);
     if (taken)
@@ -92,70 +44,28 @@ static bool add_column(conll_reader *reader, fl_str name, fl_error *err)
     return true;
 }
 
-static fl_str first_sentence_line(conll_reader *reader, fl_str sample)
+static fl_str lower_case(fl_str name, fl_arena *arena)
 {
-    fl_record record = {0};
-    for (fl_cut cut = FL_CUT_GAP; cut == FL_CUT_GAP && sample.len > 0;
-         sample = fl_str_from(sample, record.size)) {
-        record = (fl_record){0};
-        cut = cut_sentence(reader->file.dialect, sample, FL_FILE_ENDS, &record);
-        reader->opening_marks += record.marks;
-        if (cut == FL_CUT_RECORD)
-            return take_line(&record.text);
-    }
-    return FL_STR("");
+    char *lower = fl_arena_alloc(arena, name.len);
+    for (size_t i = 0; i < name.len; i++)
+        lower[i] = (char)(fl_is_letter(name.ptr[i]) ? name.ptr[i] | 0x20 : name.ptr[i]);
+    return (fl_str){lower, name.len};
 }
 
-/* Whether these lines have spaces between cells, so that "# O" before them is a word and its tag.
- * The last may be cut short. */
-static bool has_spaced_columns(fl_str lines)
+static bool name_columns(conll_reader *reader, fl_error *err)
 {
-    bool any = false;
-    while (lines.len > 0) {
-        fl_str line = fl_str_trim(take_line(&lines));
-        if (line.len > 0 && memchr(line.ptr, ' ', line.len))
-            any = true;
-        else if (line.len > 0 && (lines.len > 0 || line.ptr + line.len < lines.ptr))
-            return false;
-    }
-    return any;
-}
-
-static bool find_columns(conll_reader *reader, fl_str sample, bool universal, fl_error *err)
-{
-    fl_str rest = sample, names = take_line(&rest), name;
-    bool commented = fl_str_starts(names, FL_STR("# ")),
-         tabbed = memchr(names.ptr, '\t', names.len);
-    if (!universal && commented && !tabbed &&
-        (fl_str_find(names, FL_STR(" = "), 0) != FL_NONE ||
-         fl_str_starts(names, FL_STR("# newdoc")))) {
-        universal = true;
-        reader->hash_means = "marks the file as CoNLL-U";
-    }
-    bool labelled =
-        commented &&
-        (tabbed || (!memchr(names.ptr + 2, ' ', names.len - 2) && !has_spaced_columns(rest)));
-    reader->file.dialect = universal ? UNIVERSAL : labelled ? LABELLED : PLAIN;
-    reader->separator = '\t';
-    fl_str first = first_sentence_line(reader, sample);
-    if (universal) {
-        names = FL_STR("id\tform\tlemma\tupos\txpos\tfeats\thead\tdeprel\tdeps\tmisc");
-    } else if (labelled) {
-        if (!fl_text_check(names, 1, err))
-            return false;
-        names = fl_str_from(names, 2);
-        reader->hash_means = "names the columns of labelled examples";
-        reader->file.start += sample.len - rest.len;
-        reader->file.start_line++;
-    } else {
-        names = first;
-        if (fl_str_starts(first, FL_STR("#")))
-            reader->hash_means = "is read as a token and sets the columns";
-        reader->separator = memchr(first.ptr, '\t', first.len) ? '\t' : ' ';
-    }
-    while (take_cell(&names, reader->separator, &name)) {
-        if (reader->file.dialect == PLAIN)
-            name = fl_cstr(fl_arena_format(&reader->arena, "c%zu", reader->columns.count));
+    const fl_conll_dialect *dialect = &reader->layout.dialect;
+    const fl_names *given = &reader->file.options->csv.names;
+    fl_str names = reader->layout.names, name;
+    reader->allows_surplus = dialect->kind == FL_CONLL_LABELLED || given->count > 0;
+    for (size_t i = 0; i < (given->count ? given->count : dialect->width); i++) {
+        if (given->count > 0)
+            name = fl_cstr(given->items[i]);
+        else if (dialect->kind == FL_CONLL_PLAIN ||
+                 !fl_conll_take_cell(&names, reader->layout.names_separator, &name))
+            name = fl_cstr(fl_arena_format(&reader->arena, "c%zu", i));
+        else if (dialect->kind == FL_CONLL_UNIVERSAL)
+            name = lower_case(name, &reader->arena);
         if (!add_column(reader, name, err))
             return false;
     }
@@ -169,22 +79,27 @@ static void close_reader(void *self)
     fl_text_close(reader);
 }
 
-static void *open_reader(fl_input *input, const fl_read_options *options, bool universal,
+static void *open_reader(fl_input *input, const fl_read_options *options, bool is_universal,
                          fl_error *err)
 {
     conll_reader *reader = FL_NEW(conll_reader);
-    reader->file = (fl_text_file){.input = input, .options = options, .cut = cut_sentence};
+    reader->file = (fl_text_file){.input = input, .options = options, .cut = fl_conll_cut};
     fl_buf sample = {0};
     fl_ending ending;
-    bool ok = fl_text_sample(&reader->file, SAMPLE_SIZE, &sample, &ending, err) &&
-              find_columns(reader, fl_buf_view(&sample), universal, err);
+    bool ok =
+        fl_text_sample(&reader->file, SAMPLE_SIZE, &sample, &ending, err) &&
+        fl_conll_find_layout(fl_buf_view(&sample), is_universal, options, &reader->layout, err) &&
+        name_columns(reader, err);
     fl_buf_free(&sample);
     if (!ok) {
         close_reader(reader);
         return NULL;
     }
+    reader->file.dialect = fl_conll_dialect_save(reader->layout.dialect);
+    reader->file.start += reader->layout.header_size;
+    reader->file.start_line += reader->layout.header_size > 0;
     reader->schema = fl_type_struct(reader->columns.items, reader->columns.count, &reader->arena);
-    if (reader->file.dialect == LABELLED)
+    if (reader->layout.dialect.kind == FL_CONLL_LABELLED)
         reader->schema =
             fl_schema_with(reader->schema, FL_STR("label"), &fl_type_string, &reader->arena);
     if (options->doc_field)
@@ -193,21 +108,23 @@ static void *open_reader(fl_input *input, const fl_read_options *options, bool u
     return reader;
 }
 
-/* The comments of CoNLL-U add fields that only the rows can tell. */
+/* Comments add fields that only the rows can tell. */
 static const fl_schema *schema_of(void *self)
 {
     conll_reader *reader = self;
-    return reader->file.dialect == UNIVERSAL ? NULL : reader->schema;
+    return reader->layout.has_keyed_comments ? NULL : reader->schema;
 }
 
-typedef FL_VEC(fl_member) member_list;
+static void add_finding(finding *sum, finding more)
+{
+    if (more.count > 0 && (sum->count == 0 || more.first_line < sum->first_line))
+        sum->first_line = more.first_line;
+    sum->count += more.count;
+}
 
 /* A key that is taken keeps its value, and the comment gets a name of its own. */
-static void add_comment(member_list *members, fl_str line, fl_arena *arena)
+static void add_comment(member_list *members, fl_str line, size_t equals, fl_arena *arena)
 {
-    size_t equals = fl_str_find(line, FL_STR("="), 0);
-    if (equals == FL_NONE)
-        return;
     fl_str key = fl_str_trim(fl_str_slice(line, 1, equals)), name = key,
            value = fl_str_from(line, equals + 1);
     fl_value map = fl_map(members->items, members->count);
@@ -217,33 +134,64 @@ static void add_comment(member_list *members, fl_str line, fl_arena *arena)
     FL_ARENA_PUSH(arena, *members, (fl_member){.key = name, .value = fl_text(value)});
 }
 
+/* Where the = is of a comment that gives a field, or FL_NONE. */
+static size_t find_equals(const conll_reader *reader, fl_str line)
+{
+    return reader->layout.dialect.kind == FL_CONLL_UNIVERSAL ||
+                   (reader->layout.has_keyed_comments && fl_conll_is_keyed(line))
+               ? fl_str_find(line, FL_STR("="), 0)
+               : FL_NONE;
+}
+
 static bool add_token(const conll_reader *reader, fl_str line, fl_value *cells, size_t stride,
                       uint64_t *surplus, fl_error *err)
 {
+    char separator = reader->layout.dialect.separator;
     fl_str cell;
     for (size_t i = 0; i < reader->columns.count; i++) {
-        if (!take_cell(&line, reader->separator, &cell))
+        if (!fl_conll_take_cell(&line, separator, &cell))
             return fl_fail(err, FL_BAD_ROW,
                            "no cell for the column `%.*s`; separate cells with %s, and sentences "
                            "with a blank line",
                            FL_STR_ARG(reader->columns.items[i].name),
-                           reader->separator == '\t' ? "tabs" : "spaces");
+                           separator == '\t'  ? "tabs"
+                           : separator == ' ' ? "spaces"
+                                              : "the --delimiter");
         cells[i * stride] = fl_text(cell);
     }
-    while (take_cell(&line, reader->separator, &cell)) {
-        if (reader->file.dialect != LABELLED)
-            return fl_fail(err, FL_BAD_ROW, "more than the %zu cells that other lines have",
-                           reader->columns.count);
-        ++*surplus;
+    while (fl_conll_take_cell(&line, separator, &cell)) {
+        if (!reader->allows_surplus && cell.len > 0)
+            return fl_fail(err, FL_BAD_ROW, "more than the %zu cell%s that other lines have",
+                           reader->columns.count, fl_plural(reader->columns.count));
+        *surplus += reader->allows_surplus;
     }
     return true;
 }
 
-static bool read_sentence(const conll_reader *reader, const fl_record *record, fl_arena *arena,
-                          fl_row *out, uint64_t *surplus, fl_error *err)
+/* Says what else a line that does not fit may be. */
+static bool advise(const conll_reader *reader, fl_str line, uint64_t sentence, fl_error *err)
 {
-    enum { MOST_COMMENTS = 256 };
-    size_t width = reader->columns.count, most = record->lines + 1, tokens = 0;
+    fl_conll_kind kind = reader->layout.dialect.kind;
+    if (kind == FL_CONLL_PLAIN && line.ptr[0] == '#')
+        fl_error_append(err, "if every line that starts with # is a comment, add --hash-lines "
+                             "comments");
+    else if (kind == FL_CONLL_LABELLED && sentence == 0)
+        fl_error_append(err, "the first line starts with #, which names the columns of labelled "
+                             "examples; if it is a comment, add --hash-lines comments");
+    else if (kind == FL_CONLL_UNIVERSAL && sentence == 0)
+        fl_error_append(err, "for other columns than those of CoNLL-U, add --format conll");
+    else if (reader->layout.dialect.separator == '\t' && kind == FL_CONLL_PLAIN &&
+             !memchr(line.ptr, '\t', line.len) && memchr(line.ptr, ' ', line.len))
+        fl_error_append(err, "if spaces separate them too, add --delimiter ' '");
+    return false;
+}
+
+static bool read_sentence(const conll_reader *reader, const fl_chunk *chunk, uint32_t index,
+                          const fl_record *record, fl_arena *arena, fl_row *out, findings *found,
+                          fl_error *err)
+{
+    fl_conll_dialect dialect = fl_conll_dialect_load(chunk->dialect);
+    size_t width = reader->columns.count, most = record->lines + 1, comments = 0, tokens = 0;
     /* A whole line has a separator for each column, so short lines cannot inflate this. */
     most = FL_MIN(most, 2 + record->text.len / FL_MAX(width, 1));
     fl_value *cells = FL_ARENA_ARRAY(arena, fl_value, width * most);
@@ -254,25 +202,36 @@ static bool read_sentence(const conll_reader *reader, const fl_record *record, f
                                   .value = fl_list(cells + i * most, 0)});
     fl_str rest = record->text;
     for (uint64_t number = out->line; rest.len > 0; number++) {
-        fl_str line = take_line(&rest);
-        if (reader->file.dialect == LABELLED && number == out->line) {
-            if (memchr(line.ptr, '\t', line.len))
-                return fl_fail(err, FL_BAD_ROW,
-                               "line %" PRIu64
-                               ": an example must start with its label, on a line without tabs",
-                               number);
+        fl_str line = fl_conll_take_line(&rest);
+        uint64_t surplus = 0;
+        bool ok = true;
+        if (dialect.kind == FL_CONLL_LABELLED && number == out->line) {
+            ok = !memchr(line.ptr, '\t', line.len) ||
+                 fl_fail(err, FL_BAD_ROW,
+                         "an example must start with its label, on a line without tabs");
             FL_ARENA_PUSH(arena, members,
                           (fl_member){.key = FL_STR("label"), .value = fl_text(line)});
-        } else if (reader->file.dialect == UNIVERSAL && line.ptr[0] == '#') {
+        } else if (fl_conll_is_comment(&dialect, line, comments, tokens)) {
+            size_t equals = find_equals(reader, line);
+            comments++;
             if (members.count > width + MOST_COMMENTS)
                 return fl_fail(err, FL_BAD_ROW,
                                "line %" PRIu64
                                ": a sentence has more than the limit of %d comments",
                                number, MOST_COMMENTS);
-            add_comment(&members, line, arena);
-        } else if (!add_token(reader, line, cells + tokens++, most, surplus, err)) {
-            return fl_context(err, "line %" PRIu64, number);
+            if (equals != FL_NONE)
+                add_comment(&members, line, equals, arena);
+            else
+                add_finding(&found->comments, (finding){1, number});
+        } else if (tokens > 0 || !fl_conll_is_blank(dialect.kind, line)) {
+            if (tokens == 0 && dialect.comments != FL_COMMENTS_NONE && fl_conll_has_lone_hash(line))
+                add_finding(&found->hash_tokens, (finding){dialect.separator == ' ', number});
+            ok = add_token(reader, line, cells + tokens++, most, &surplus, err);
+            add_finding(&found->surplus, (finding){surplus, number});
         }
+        if (!ok)
+            return fl_context(err, "line %" PRIu64, number) ||
+                   advise(reader, line, chunk->first_row + index, err);
     }
     for (size_t i = 0; i < width; i++)
         members.items[i].value.len = (uint32_t)tokens;
@@ -280,32 +239,18 @@ static bool read_sentence(const conll_reader *reader, const fl_record *record, f
     return true;
 }
 
-/* Plain CoNLL has no comments, so one at the top is mistaken for something else. In the other
- * dialects the first sentence shows whether it was. */
-static bool doubt_first_line(const conll_reader *reader, uint64_t sentence, fl_error *err)
-{
-    bool is_plain = reader->file.dialect == PLAIN;
-    if (reader->hash_means && (is_plain || sentence == 0))
-        fl_error_append(err, "the first line starts with #, which %s; if it is a comment%s",
-                        reader->hash_means,
-                        is_plain ? ", remove it, or add --format conllu for CoNLL-U"
-                                 : " above plain CoNLL, remove it");
-    return false;
-}
-
-static bool decode_counting(fl_text_walk *walk, const fl_chunk *chunk, uint32_t index,
-                            fl_arena *arena, fl_row *out, uint64_t *surplus, fl_error *err)
+static bool decode_finding(fl_text_walk *walk, const fl_chunk *chunk, uint32_t index,
+                           fl_arena *arena, fl_row *out, findings *found, fl_error *err)
 {
     const conll_reader *reader = (conll_reader *)walk->file;
     const fl_record *record = fl_text_walk_to(walk, chunk, index, &out->line, err);
-    if (!record || !fl_text_walk_check(walk, record, out->line, err))
+    if (!record || !fl_text_walk_check(walk, record, out->line, err) ||
+        !read_sentence(reader, chunk, index, record, arena, out, found, err))
         return false;
-    if (!read_sentence(reader, record, arena, out, surplus, err))
-        return doubt_first_line(reader, chunk->first_row + index, err);
     if (reader->file.options->doc_field)
         out->value = fl_map_with(&out->value, fl_cstr(reader->file.options->doc_field),
                                  fl_uint(chunk->first_mark + record->marks_before + record->marks -
-                                         reader->opening_marks),
+                                         reader->layout.opening_marks),
                                  arena);
     return true;
 }
@@ -313,25 +258,36 @@ static bool decode_counting(fl_text_walk *walk, const fl_chunk *chunk, uint32_t 
 static bool decode(void *walk, const fl_chunk *chunk, uint32_t index, fl_arena *arena, fl_row *out,
                    fl_error *err)
 {
-    uint64_t surplus = 0;
-    return decode_counting(walk, chunk, index, arena, out, &surplus, err);
+    findings ignored = {0};
+    return decode_finding(walk, chunk, index, arena, out, &ignored, err);
 }
 
-/* Counts the surplus cells. A bad row is left for whoever reads it. */
+/* A bad row is left for whoever reads it. */
 static bool observe(void *decoder, const fl_chunk *chunk, bool *enough, fl_error *err)
 {
     conll_reader *reader = (conll_reader *)((fl_text_walk *)decoder)->file;
+    bool guesses_comments =
+        reader->layout.dialect.kind == FL_CONLL_PLAIN && !reader->file.options->hash_lines;
     fl_arena arena = {0};
-    uint64_t surplus = 0;
+    findings found = {0};
     bool ok = true;
-    for (uint32_t i = 0; ok && reader->file.dialect == LABELLED && i < chunk->rows; i++) {
+    for (uint32_t i = 0; ok && (reader->allows_surplus || guesses_comments) && i < chunk->rows;
+         i++) {
         fl_row row;
+        const fl_record *record = fl_text_walk_to(decoder, chunk, i, &row.line, err);
         fl_arena_reset(&arena);
-        ok = decode_counting(decoder, chunk, i, &arena, &row, &surplus, err) ||
-             err->status == FL_BAD_ROW;
+        ok = record && ((!reader->allows_surplus && record->text.ptr[0] != '#') ||
+                        decode_finding(decoder, chunk, i, &arena, &row, &found, err) ||
+                        err->status == FL_BAD_ROW);
     }
     fl_arena_free(&arena);
-    reader->surplus += surplus;
+    pthread_mutex_lock(&reader->file.lock);
+    add_finding(&reader->found.surplus, found.surplus);
+    if (guesses_comments) {
+        add_finding(&reader->found.comments, found.comments);
+        add_finding(&reader->found.hash_tokens, found.hash_tokens);
+    }
+    pthread_mutex_unlock(&reader->file.lock);
     *enough = false;
     return ok;
 }
@@ -339,15 +295,25 @@ static bool observe(void *decoder, const fl_chunk *chunk, bool *enough, fl_error
 static void explain(void *self, fl_job *job)
 {
     conll_reader *reader = self;
-    /* With tabs in it, the line is a token such as a hashtag. */
-    if (reader->file.dialect == PLAIN && reader->hash_means && reader->separator == ' ')
-        fl_job_warn(job, "%s: the first line starts with #, and %s; if it is a comment, remove it",
-                    fl_input_path(reader->file.input), reader->hash_means);
-    uint64_t surplus = reader->surplus;
-    if (surplus > 0)
-        fl_job_warn(job, "%s: left out %s cell%s beyond the columns that line 1 names",
-                    fl_input_path(reader->file.input), fl_grouped(surplus).text,
-                    fl_plural(surplus));
+    const char *path = fl_input_path(reader->file.input);
+    pthread_mutex_lock(&reader->file.lock);
+    findings found = reader->found;
+    pthread_mutex_unlock(&reader->file.lock);
+    if (found.comments.count > 0)
+        fl_job_warn(job,
+                    "%s: passed over %s comment%s above sentences, from line %" PRIu64
+                    " on; if # only starts tokens, add --hash-lines tokens",
+                    path, fl_grouped(found.comments.count).text, fl_plural(found.comments.count),
+                    found.comments.first_line);
+    if (found.hash_tokens.count > 0)
+        fl_job_warn(job,
+                    "%s: line %" PRIu64 " starts a sentence with #, which is read as a token; if "
+                    "it is a comment, add --hash-lines comments",
+                    path, found.hash_tokens.first_line);
+    if (found.surplus.count > 0)
+        fl_job_warn(job, "%s: left out %s cell%s beyond the columns that %s names", path,
+                    fl_grouped(found.surplus.count).text, fl_plural(found.surplus.count),
+                    reader->file.options->csv.names.count ? "the card" : "line 1");
 }
 
 static void *open_any(fl_input *input, const fl_read_options *options, fl_error *err)
@@ -367,10 +333,10 @@ static const fl_settle_ops settle = {.observe = observe};
     .open_decoder = fl_text_walk_open, .decode = decode, .close_decoder = fl_text_walk_close
 
 const fl_reader_type fl_conll_reader = {.name = "conll",
-                                        .extensions = "conll2003 iob bio",
+                                        .extensions = "conll2003 iob iob2 bio",
                                         .open = open_any,
                                         .explain = explain,
                                         .settle = &settle,
                                         CONLL};
 const fl_reader_type fl_conllu_reader = {
-    .name = "conllu", .extensions = "conllu", .open = open_universal, CONLL};
+    .name = "conllu", .extensions = "conllu conllup", .open = open_universal, CONLL};

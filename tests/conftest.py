@@ -29,7 +29,7 @@ class Program:
             self.command(*words), capture_output=True, timeout=300, check=False, **options
         )
         done.stderr = done.stderr.decode(errors="replace")
-        assert done.returncode == status, done.stderr
+        assert done.returncode in ((0, 1) if status is None else (status,)), done.stderr
         assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr
         return done
 

@@ -23,6 +23,7 @@ static const fl_option general[] = {
 static const fl_option reports[] = {
     {"json", .help = "Print JSON, one object a line"},
     {"rows-only", .help = "info: print just the count of rows, which finds no types"},
+    {"files", .help = "info: list every file of each split, also in --json"},
     {"words", .help = "stats: also count each text's words"},
     {"label", FL_OPTION_TEXT, "FIELD",
      .help = "check: the class, to find equal texts whose classes differ"},

@@ -4,6 +4,7 @@
 #include "cli/cells.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/info_files.h"
 #include "pipeline/collect.h"
 #include "pipeline/layout.h"
 #include "value/json.h"
@@ -112,23 +113,28 @@ static bool describe(const fl_invocation *call, fl_layout *layout, fl_buf *out, 
                       json ? fl_arena_format(&layout->arena, "%" PRIu64, rows)
                            : fl_grouped(rows).text);
     }
+    size_t split;
+    fl_dataset *dataset = ok ? fl_plan_dataset(&call->request, &split, err) : NULL;
+    bool all_files = fl_recipe_get(call->flags, "files");
+    ok = dataset &&
+         ((json && !all_files) || fl_dataset_find_unlisted(dataset, call->request.job, err));
+    if (ok)
+        fl_dataset_compare_counts(dataset, call->request.job);
     if (ok && json) {
         fl_buf_printf(out, "{\"rows\":%" PRIu64 ",\"splits\":{%s},", total, fl_buf_cstr(&splits));
         write_json_fields(schema, out);
+        if (all_files)
+            fl_write_files_json(dataset, out);
         fl_buf_text(out, "}\n");
     } else if (ok) {
-        size_t split;
-        const fl_dataset *dataset = fl_plan_dataset(&call->request, &split, err);
-        for (size_t i = 0; fl_dataset_config_name(dataset, i); i++) {
-            fl_buf_text(out, i ? "  " : "subsets\n  ");
-            fl_buf_printable(out, fl_cstr(fl_dataset_config_name(dataset, i)));
-            fl_buf_text(out, fl_dataset_config_name(dataset, i) == fl_dataset_config(dataset)
-                                 ? " (this one)\n"
-                                 : "\n");
-        }
+        fl_write_subsets(dataset, out);
+        bool names_splits =
+            layout->parts.count > 1 ||
+            (layout->parts.count == 1 && strcmp(layout->parts.items->name, "train") != 0);
         fl_buf_printf(out, "%-28s%s\n%sfields\n", "rows", fl_grouped(total).text,
-                      layout->parts.count > 1 ? fl_buf_cstr(&splits) : "");
+                      names_splits ? fl_buf_cstr(&splits) : "");
         write_fields(schema, 2, out);
+        fl_write_files(dataset, all_files, out);
     }
     fl_buf_free(&splits);
     return ok;

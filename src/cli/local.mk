@@ -13,6 +13,8 @@ libfieldlens_a_SOURCES += \
 	src/cli/export.c \
 	src/cli/help.c \
 	src/cli/info.c \
+	src/cli/info_files.c \
+	src/cli/info_files.h \
 	src/cli/shards.c \
 	src/cli/stats.c \
 	src/cli/summary.c

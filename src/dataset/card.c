@@ -5,6 +5,8 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "dataset/cast.h"
+#include "dataset/listing.h"
 #include "formats/card_options.h"
 #include "formats/features.h"
 
@@ -137,18 +139,22 @@ static const char *find_default(const fl_card *card, fl_folder *folder, fl_job *
     return name_of(card->configs->child);
 }
 
-bool fl_card_choose(fl_card *card, const char *wanted, fl_folder *folder, fl_job *job,
-                    fl_error *err)
+void fl_card_subsets(const fl_card *card, fl_arena *arena, fl_names *out)
 {
     fl_intern names = {0};
     const cJSON *config;
     cJSON_ArrayForEach(config, card->configs)
     {
         if (fl_intern_is_new(&names, fl_cstr(name_of(config))))
-            FL_ARENA_PUSH(&folder->arena, folder->configs,
-                          fl_arena_str(&folder->arena, fl_cstr(name_of(config))).ptr);
+            FL_ARENA_PUSH(arena, *out, fl_arena_str(arena, fl_cstr(name_of(config))).ptr);
     }
     fl_intern_free(&names);
+}
+
+bool fl_card_choose(fl_card *card, const char *wanted, fl_folder *folder, fl_job *job,
+                    fl_error *err)
+{
+    fl_card_subsets(card, &folder->arena, &folder->configs);
     if (!wanted && !(wanted = find_default(card, folder, job, err)))
         return false;
     card->config = entry_named(card->configs, wanted);
@@ -216,6 +222,19 @@ static const fl_schema *as_read(const fl_schema *features, const fl_read_options
                : features;
 }
 
+/* A folder of pictures or sounds has a `metadata` file that names them. Its features describe the
+ * rows that `datasets` makes, which hold the media in place of the names. */
+static const fl_schema *for_media_index(const fl_schema *features, fl_arena *arena)
+{
+    FL_VEC(fl_field) fields = {0};
+    FL_ARENA_PUSH(arena, fields, (fl_field){FL_STR("file_name"), &fl_type_string});
+    for (size_t i = 0; i < features->field_count; i++)
+        if (!fl_type_is_media(features->fields[i].type) &&
+            !fl_str_is(features->fields[i].name, "file_name"))
+            FL_ARENA_PUSH(arena, fields, features->fields[i]);
+    return fl_type_struct(fields.items, fields.count, arena);
+}
+
 static const char *stated_rows(const cJSON *info, const char *split, fl_arena *arena)
 {
     const cJSON *entry;
@@ -254,6 +273,9 @@ bool fl_card_describe(const fl_card *card, const fl_reader_type *format, fl_fold
         file = card->configs_file;
     }
     fl_features_explain(features, job);
+    if (features && fl_names_metadata(folder->splits.items->files.items[0]) &&
+        fl_type_has(features, fl_type_is_media))
+        features = for_media_index(features, arena);
     features = as_read(features, &folder->read, format, arena);
     folder->read.declared = !features ? NULL : own ? own : for_cells(features, arena);
     for (size_t i = 0; features && i < folder->splits.count; i++) {
@@ -261,7 +283,7 @@ bool fl_card_describe(const fl_card *card, const fl_reader_type *format, fl_fold
         folder->splits.items[i].declared.features_file = file;
     }
     for (size_t i = 0; i < folder->splits.count; i++)
-        folder->splits.items[i].stated_rows =
+        folder->splits.items[i].declared.rows =
             stated_rows(info, folder->splits.items[i].name, arena);
     return true;
 }

@@ -19,6 +19,8 @@ FL_MUST_USE bool fl_card_load(const char *root, fl_arena *arena, fl_card *out, f
                               fl_error *err);
 void fl_card_free(fl_card *card);
 
+/* Appends the names of its `configs`, if it has any. */
+void fl_card_subsets(const fl_card *card, fl_arena *arena, fl_names *out);
 /* For a card with `configs`: lists them in the folder, and chooses `wanted` or the default. */
 FL_MUST_USE bool fl_card_choose(fl_card *card, const char *wanted, fl_folder *folder, fl_job *job,
                                 fl_error *err);
@@ -31,6 +33,6 @@ FL_MUST_USE bool fl_card_describe(const fl_card *card, const fl_reader_type *for
 /* Appends the data files that no config of the folder's card reads. This lists the whole folder,
  * which opening one config does not need. */
 FL_MUST_USE bool fl_card_unlisted(const fl_folder *folder, fl_arena *arena, fl_names *out,
-                                  fl_error *err);
+                                  fl_job *job, fl_error *err);
 
 #endif

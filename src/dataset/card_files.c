@@ -187,10 +187,14 @@ bool fl_card_files(const fl_card *card, fl_folder *folder, fl_job *job, fl_error
     folder->has_listed_files = true;
     bool ok = add_config(&r, card->config, err);
     fl_intern_free(&r.places);
+    if (!ok && folder->configs.count > 1)
+        fl_error_append(err, "this is the subset `%s`, and --config chooses among %s",
+                        folder->config, fl_names_in_brief(&folder->configs, &folder->arena));
     return ok || fl_context(err, "%s", card->configs_file);
 }
 
-bool fl_card_unlisted(const fl_folder *folder, fl_arena *arena, fl_names *out, fl_error *err)
+bool fl_card_unlisted(const fl_folder *folder, fl_arena *arena, fl_names *out, fl_job *job,
+                      fl_error *err)
 {
     fl_folder all = {.root = folder->root};
     fl_card card;
@@ -201,6 +205,8 @@ bool fl_card_unlisted(const fl_folder *folder, fl_arena *arena, fl_names *out, f
     cJSON_ArrayForEach(config, card.configs)
     {
         fl_error ignored; /* whoever opens that config is told */
+        if (!(ok = ok && fl_job_check(job, err)))
+            break;
         all.splits.count = 0;
         (void)add_config(&r, config, &ignored);
         for (size_t i = 0; i < all.splits.count; i++)

@@ -57,8 +57,7 @@ static bool is_unknown(const fl_type *type)
     return type->kind == FL_TYPE_MIXED && !fl_type_is_json(type);
 }
 
-/* Audio, Image and the like, which files store in several ways. */
-static bool is_media(const fl_type *type)
+bool fl_type_is_media(const fl_type *type)
 {
     return type->feature && type->field_count == 2 && fl_str_is(type->fields[0].name, "bytes");
 }
@@ -73,7 +72,7 @@ static bool is_same_scalar(const fl_type *a, const fl_type *b)
 bool fl_cast_is_needless(const fl_type *stored, const fl_type *declared)
 {
     if (stored->kind == FL_TYPE_NULL || is_unknown(declared) ||
-        (is_media(declared) && stored->kind == FL_TYPE_STRUCT))
+        (fl_type_is_media(declared) && stored->kind == FL_TYPE_STRUCT))
         return true;
     if (!is_same_scalar(stored, declared) || stored->field_count != declared->field_count ||
         (declared->length && declared->length != stored->length))
@@ -91,7 +90,7 @@ const fl_type *fl_cast_type(const fl_type *stored, const fl_type *declared, fl_a
         return stored ? stored : &fl_type_mixed;
     if (!stored || stored->kind != declared->kind)
         stored = &fl_type_null;
-    if (is_media(declared) && stored->field_count > 0)
+    if (fl_type_is_media(declared) && stored->field_count > 0)
         return fl_features_apply(stored, declared, arena);
     fl_type *type = fl_type_new(*declared, arena);
     if (stored->kind == FL_TYPE_TIMESTAMP && is_same_scalar(stored, declared))
@@ -283,7 +282,7 @@ static bool cast_value(casting *c, const fl_cast *to, fl_cast_origin from, fl_va
     const fl_type *type = to->type;
     if (value->kind == FL_NULL || is_unknown(type))
         return true;
-    if (is_media(type))
+    if (fl_type_is_media(type))
         return cast_media(c, to, from, value);
     if (type->kind >= FL_TYPE_LIST) {
         parse_json(c, &from, value);

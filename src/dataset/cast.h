@@ -16,6 +16,9 @@ typedef struct {
     bool is_json; /* so text under the Json feature is a value, and is not parsed */
 } fl_cast_origin;
 
+/* Whether it is Audio, Image or the like, which files store in several ways. */
+bool fl_type_is_media(const fl_type *type);
+
 /* Borrows `features`. */
 FL_RETURNS_NONNULL fl_cast *fl_cast_new(const fl_schema *features);
 /* Accepts NULL. */

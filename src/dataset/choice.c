@@ -129,13 +129,15 @@ typedef struct {
     size_t count;
 } vote;
 
-/* Ties go as in `datasets`, which takes no workbook while there is a file of another kind. */
+/* Ties go as in `datasets`, which takes a workbook or a `metadata` file only for want of others. */
 static bool beats(vote a, vote b)
 {
     static const char order[] = "parquet arrow jsonl json csv txt tsv ndjson conllu conll";
     fl_str first = fl_path_format(a.file), second = fl_path_format(b.file);
     if (fl_str_is_nocase(first, "xlsx") != fl_str_is_nocase(second, "xlsx"))
         return fl_str_is_nocase(second, "xlsx");
+    if (fl_names_metadata(a.file) != fl_names_metadata(b.file))
+        return fl_names_metadata(b.file);
     return a.count != b.count ? a.count > b.count
                               : fl_str_word_index(order, first) < fl_str_word_index(order, second);
 }
@@ -154,7 +156,8 @@ static const char *commonest(fl_folder *folder, const fl_names *files)
             continue;
         size_t at = 0;
         while (at < votes.count &&
-               !fl_str_eq(fl_path_format(votes.items[at].file), fl_path_format(file)))
+               (!fl_str_eq(fl_path_format(votes.items[at].file), fl_path_format(file)) ||
+                fl_names_metadata(votes.items[at].file) != fl_names_metadata(file)))
             at++;
         if (at == votes.count)
             FL_PUSH(votes, (vote){file, 0});

@@ -1,9 +1,13 @@
 #include "dataset/dataset.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "base/suggest.h"
+#include "dataset/card.h"
+#include "dataset/listing.h"
 #include "io/archive.h"
 #include "io/stamp.h"
 
@@ -13,6 +17,7 @@ struct fl_dataset {
     fl_stamp *stamps; /* by file */
     pthread_mutex_t opening;
     fl_source **sources; /* by split */
+    const fl_names *_Atomic passed_over;
 };
 
 static bool find_files(fl_dataset *dataset, const fl_dataset_options *options, fl_job *job,
@@ -75,6 +80,7 @@ fl_dataset *fl_dataset_open(const fl_dataset_options *options, fl_job *job, fl_e
         fl_dataset_close(dataset);
         return NULL;
     }
+    dataset->passed_over = &dataset->folder.passed_over;
     dataset->sources = fl_arena_zero(&dataset->folder.arena, dataset->folder.splits.count,
                                      sizeof *dataset->sources);
     return dataset;
@@ -136,6 +142,52 @@ const char *fl_dataset_config(const fl_dataset *dataset)
 const fl_folder *fl_dataset_folder(const fl_dataset *dataset)
 {
     return &dataset->folder;
+}
+
+bool fl_dataset_find_unlisted(fl_dataset *dataset, fl_job *job, fl_error *err)
+{
+    fl_folder *folder = &dataset->folder;
+    if (!folder->has_listed_files || dataset->passed_over != &folder->passed_over)
+        return true;
+    fl_arena arena = {0};
+    fl_names found = {0};
+    bool ok = fl_card_unlisted(folder, &arena, &found, job, err);
+    if (ok) {
+        pthread_mutex_lock(&dataset->opening);
+        fl_names *all = FL_ARENA_NEW(&folder->arena, fl_names);
+        for (size_t i = 0; i < folder->passed_over.count; i++)
+            FL_ARENA_PUSH(&folder->arena, *all, folder->passed_over.items[i]);
+        for (size_t i = 0; i < found.count; i++)
+            FL_ARENA_PUSH(&folder->arena, *all,
+                          fl_arena_str(&folder->arena, fl_cstr(found.items[i])).ptr);
+        fl_names_sort(all);
+        dataset->passed_over = all;
+        pthread_mutex_unlock(&dataset->opening);
+    }
+    fl_arena_free(&arena);
+    return ok;
+}
+
+const fl_names *fl_dataset_passed_over(const fl_dataset *dataset)
+{
+    return dataset->passed_over;
+}
+
+void fl_dataset_compare_counts(fl_dataset *dataset, fl_job *job)
+{
+    pthread_mutex_lock(&dataset->opening);
+    for (size_t i = 0; i < dataset->folder.splits.count; i++) {
+        const fl_split_files *split = &dataset->folder.splits.items[i];
+        uint64_t stated;
+        if (!dataset->sources[i] || !fl_parse_uint(fl_cstr(split->declared.rows), &stated))
+            continue;
+        fl_source_status status = fl_source_state(dataset->sources[i]);
+        if (status.indexed && status.rows != stated)
+            fl_job_warn(job, "%s: split `%s` has %s row%s, but its card says %s",
+                        dataset->folder.root, split->name, fl_grouped(status.rows).text,
+                        fl_plural(status.rows), fl_grouped(stated).text);
+    }
+    pthread_mutex_unlock(&dataset->opening);
 }
 
 const char *fl_dataset_file(const fl_dataset *dataset, size_t index)

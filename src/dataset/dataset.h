@@ -33,8 +33,15 @@ fl_source *fl_dataset_source(fl_dataset *dataset, size_t split, fl_job *job, fl_
 const char *fl_dataset_config_name(const fl_dataset *dataset, size_t index);
 const char *fl_dataset_config(const fl_dataset *dataset);
 
-/* Which files make each split, and which were passed over. */
+/* Which files make each split. */
 const fl_folder *fl_dataset_folder(const fl_dataset *dataset);
+/* Lists the whole folder for the data files that no subset of its card reads. */
+FL_MUST_USE bool fl_dataset_find_unlisted(fl_dataset *dataset, fl_job *job, fl_error *err);
+/* The data files in no split, sorted. Those that a card omits are among them once they are found.
+ * Never blocks. */
+const fl_names *fl_dataset_passed_over(const fl_dataset *dataset);
+/* Warns of each split that has been counted, and whose card states another number of rows. */
+void fl_dataset_compare_counts(fl_dataset *dataset, fl_job *job);
 /* The files on disk that hold every split's data, NULL past the last. */
 const char *fl_dataset_file(const fl_dataset *dataset, size_t index);
 /* Fails, naming the file, if one was cut, grown or replaced since it was opened. */

@@ -11,6 +11,7 @@ typedef struct {
     /* The columns of KEY=VALUE folders, or NULL; and for each file, a map of their values. */
     const fl_schema *partition_fields;
     const fl_value *partitions;
+    const char *rows; /* their count as the card spells it, or NULL */
 } fl_declared;
 
 /* Ends a message about data that does not fit the features. Gives false. */

@@ -206,6 +206,7 @@ static bool finish(fl_folder *folder, const fl_card *card, fl_job *job, fl_error
     for (size_t i = 0; i < folder->splits.count; i++)
         make_whole(folder, &folder->splits.items[i].files);
     make_whole(folder, &folder->passed_over);
+    fl_names_sort(&folder->passed_over);
     return true;
 }
 
@@ -236,6 +237,21 @@ bool fl_folder_read(const char *path, const char *config, fl_job *job, fl_folder
     }
     fl_card_free(&card);
     return ok;
+}
+
+void fl_folder_subsets(const char *path, fl_arena *arena, fl_names *out)
+{
+    fl_card card;
+    fl_error ignored;
+    if (fl_card_load(enter_snapshot(path, arena), arena, &card, NULL, &ignored))
+        fl_card_subsets(&card, arena, out);
+    fl_card_free(&card);
+}
+
+const char *fl_folder_relative(const fl_folder *folder, const char *file)
+{
+    const char *inside = file + (folder->root ? strlen(folder->root) : 0);
+    return inside + (inside > file && *inside == '/');
 }
 
 bool fl_folder_of_files(const char *const *paths, size_t count, fl_job *job, fl_folder *out,

@@ -9,7 +9,6 @@ typedef struct {
     const char *name;
     fl_names files;
     fl_declared declared;
-    const char *stated_rows; /* the count as the card spells it, or NULL */
 } fl_split_files;
 
 typedef FL_VEC(fl_split_files) fl_splits;
@@ -31,6 +30,10 @@ FL_MUST_USE bool fl_folder_read(const char *path, const char *config, fl_job *jo
 /* The same for files, which make one split. A zip alone is laid out as a folder is. */
 FL_MUST_USE bool fl_folder_of_files(const char *const *paths, size_t count, fl_job *job,
                                     fl_folder *out, fl_error *err);
+/* Appends the subsets that a folder's card lists, even where the folder cannot be opened. */
+void fl_folder_subsets(const char *path, fl_arena *arena, fl_names *out);
+/* One of its files, as seen from its root. */
+const char *fl_folder_relative(const fl_folder *folder, const char *file);
 /* Whether the path is a data file by its name, or a folder with a dataset's marks near its top. */
 bool fl_looks_like_dataset(const char *path);
 

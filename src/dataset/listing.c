@@ -35,6 +35,11 @@ bool fl_names_side_file(const char *path)
            (fl_str_starts(name, FL_STR("cache-")) && fl_str_ends(name, FL_STR(".arrow")));
 }
 
+bool fl_names_metadata(const char *path)
+{
+    return is_named(path, "metadata.csv metadata.jsonl metadata.parquet");
+}
+
 /* Also `train.jsonl.part2`, which is not read but must be named. */
 static bool hints_at_data(const char *name)
 {
@@ -132,10 +137,21 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+void fl_names_sort(fl_names *names)
+{
+    if (names->count < 2)
+        return;
+    qsort(names->items, names->count, sizeof *names->items, compare_paths);
+    size_t kept = 1;
+    for (size_t i = 1; i < names->count; i++)
+        if (strcmp(names->items[i], names->items[kept - 1]) != 0)
+            names->items[kept++] = names->items[i];
+    names->count = kept;
+}
+
 bool fl_list_data(fl_listing listing, fl_arena *arena, fl_names *out, fl_job *job, fl_error *err)
 {
     walk w = {.listing = listing, .arena = arena, .out = out};
-    size_t first = out->count;
     const char *above = fl_path_in(arena, listing.root, *listing.inside ? listing.inside : ".");
     while (is_new_folder(&w, above))
         above = fl_path_in(arena, above, "..");
@@ -151,8 +167,7 @@ bool fl_list_data(fl_listing listing, fl_arena *arena, fl_names *out, fl_job *jo
             &w, w.folders.count ? w.folders.items[--w.folders.count] : w.links.items[next_link++],
             job, err);
     }
-    if (out->count > first)
-        qsort(out->items + first, out->count - first, sizeof *out->items, compare_paths);
+    fl_names_sort(out);
     free(w.folders.items);
     free(w.links.items);
     fl_intern_free(&w.seen);

@@ -26,6 +26,7 @@ static bool run_index(const ui_run *run, void *result, fl_error *err)
     fl_source *source = dataset ? fl_dataset_source(dataset, split, job, err) : NULL;
     if (!source || !fl_source_index(source, job, err) || !fl_source_survey(source, job, err))
         return false;
+    fl_dataset_compare_counts(dataset, job);
     ui_index_result *early = ui_result_new(run->task->type);
     early->revision = ((ui_index_result *)result)->revision = fl_source_state(source).revision;
     early->base.is_partial = true;
@@ -34,7 +35,7 @@ static bool run_index(const ui_run *run, void *result, fl_error *err)
     fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
     bool ok = rows && fl_stream_count(rows, job, &count, err);
     fl_stream_unref(rows);
-    return ok;
+    return ok && fl_dataset_find_unlisted(dataset, job, err);
 }
 
 static bool run_page(const ui_run *run, void *result, fl_error *err)

@@ -109,7 +109,7 @@ static bool take_names(const card *from, const cJSON *value)
 
 static bool take_header(const card *from, const cJSON *value)
 {
-    if (is_among(from, value, "infer") || from->flags->no_header)
+    if (is_among(from, value, "infer") || from->flags->no_header || from->flags->header_line)
         return true;
     from->out->csv.places_header = true;
     return take_count(from, value, &from->out->csv.rows_above);
@@ -118,6 +118,8 @@ static bool take_header(const card *from, const cJSON *value)
 /* A list will do if it is of the first lines, or of those just below the header. */
 static bool take_skiprows(const card *from, const cJSON *value)
 {
+    if (from->flags->header_line)
+        return true;
     from->out->csv.places_header = true;
     if (!cJSON_IsArray(value))
         return take_count(from, value, &from->out->csv.lines_above);

@@ -59,7 +59,7 @@ fl_read_options fl_read_options_copy(const fl_read_options *options, fl_arena *a
 
 void fl_read_options_explain(const fl_read_options *options, const char *format, fl_job *job)
 {
-    static const char delimited[] = "csv tsv", tables[] = "csv tsv xlsx";
+    static const char delimited[] = "csv tsv", tables[] = FL_TABLE_FORMATS;
     const fl_cell_options *cells = &options->cells;
     const struct {
         bool is_given;
@@ -69,6 +69,7 @@ void fl_read_options_explain(const fl_read_options *options, const char *format,
         {options->delimiter, "delimiter", delimited},
         {options->no_quotes, "no-quotes", delimited},
         {options->no_header, "no-header", tables},
+        {options->header_line > 0, "header-line", tables},
         {options->no_infer, "no-infer", tables},
         {cells->nulls.count > 0, "null", tables},
         {cells->decimal, "decimal", tables},

@@ -9,6 +9,8 @@
 
 typedef enum { FL_BY_LINE, FL_BY_PARAGRAPH, FL_BY_DOCUMENT } fl_sample_by;
 
+#define FL_TABLE_FORMATS "csv tsv xlsx"
+
 /* For the cells of CSV, TSV and sheets. */
 typedef struct {
     fl_names nulls;
@@ -55,6 +57,7 @@ typedef struct {
     /* The folder's features, or NULL. The source casts rows to them. A reader of cells gives
      * the text of a column that they declare as text, class names or JSON. */
     const fl_schema *declared;
+    uint64_t header_line; /* from 1; with `no_header`, the first row's. 0: found */
     bool no_header;
     bool no_infer;
     bool no_quotes;

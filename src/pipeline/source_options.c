@@ -13,9 +13,11 @@ static const fl_option source[] = {
     {"delimiter", FL_OPTION_TEXT, "CHAR",
      .help = "What separates cells; by default , ; or tab is detected"},
     {"no-header", .help = "The first line is data; columns are c0, c1, ..."},
+    {"header-line", FL_OPTION_COUNT, "N",
+     .help = "The line that names the columns; those above it are passed over"},
     {"no-infer", .help = "Every cell is text"},
     {"no-quotes", .help = "Quotes in cells are data"},
-    {"null", FL_OPTION_TEXT, "A,B", .help = "These cells are null"},
+    {"null", FL_OPTION_TEXT, "A,B", .help = "These cells are null", .repeats = true},
     {"decimal", FL_OPTION_TEXT, "CHAR", .help = "The decimal mark in cells, if not a point"},
     {"thousands", FL_OPTION_TEXT, "CHAR", .help = "The mark between groups of three digits"},
     {"type", FL_OPTION_TEXT, "FIELD=TYPE", "A column's type: int, float, bool or text",
@@ -37,6 +39,16 @@ static const fl_option source[] = {
 
 const fl_option_group fl_source_options = {"source", "Source", FL_OPTIONS(source)};
 
+static void add_nulls(fl_str list, fl_names *nulls, fl_arena *arena)
+{
+    for (fl_str word; fl_str_next(&list, ',', &word);) {
+        /* `a, b` means `b`, but a cell may also start with that space. */
+        FL_ARENA_PUSH(arena, *nulls, fl_arena_str(arena, word).ptr);
+        if (fl_str_trim(word).len < word.len)
+            FL_ARENA_PUSH(arena, *nulls, fl_arena_str(arena, fl_str_trim(word)).ptr);
+    }
+}
+
 static fl_cell_options cell_options(const fl_recipe *recipe, fl_arena *arena)
 {
     fl_cell_options cells = {
@@ -45,13 +57,9 @@ static fl_cell_options cell_options(const fl_recipe *recipe, fl_arena *arena)
         .skip_rows = fl_recipe_count(recipe, "skip-rows", 0),
         .trim = fl_recipe_get(recipe, "trim"),
     };
-    const char *nulls = fl_recipe_get(recipe, "null");
-    for (fl_str rest = fl_cstr(nulls), word; nulls && fl_str_next(&rest, ',', &word);) {
-        /* `a, b` means `b`, but a cell may also start with that space. */
-        FL_ARENA_PUSH(arena, cells.nulls, fl_arena_str(arena, word).ptr);
-        if (fl_str_trim(word).len < word.len)
-            FL_ARENA_PUSH(arena, cells.nulls, fl_arena_str(arena, fl_str_trim(word)).ptr);
-    }
+    const char *nulls;
+    for (size_t i = 0; (nulls = fl_recipe_get_nth(recipe, "null", i)); i++)
+        add_nulls(fl_cstr(nulls), &cells.nulls, arena);
     for (const char *type; (type = fl_recipe_get_nth(recipe, "type", cells.types.count));)
         FL_ARENA_PUSH(arena, cells.types, type);
     return cells;
@@ -76,6 +84,7 @@ fl_read_options fl_recipe_read_options(const fl_recipe *recipe, fl_arena *arena)
         .sheet = fl_recipe_get(recipe, "sheet"),
         .cells = cell_options(recipe, arena),
         .no_header = fl_recipe_get(recipe, "no-header"),
+        .header_line = fl_recipe_count(recipe, "header-line", 0),
         .no_infer = fl_recipe_get(recipe, "no-infer"),
         .no_quotes = fl_recipe_get(recipe, "no-quotes"),
         .skip_bad_rows = fl_recipe_get(recipe, "skip-bad-rows"),

@@ -60,6 +60,15 @@ void fl_workspace_free(fl_workspace *workspace)
     free(workspace);
 }
 
+/* For any other format, a warning says that --type has no effect. */
+static bool may_have_cells(const fl_dataset *dataset, const char *format)
+{
+    fl_error ignored;
+    const fl_reader_type *type = format ? fl_reader_named(format, &ignored)
+                                        : fl_reader_for_path(fl_dataset_file(dataset, 0));
+    return !type || fl_str_word_index(FL_TABLE_FORMATS, fl_cstr(type->name)) != FL_NONE;
+}
+
 /* It is enough that one split has the column. */
 static bool check_typed_column(fl_dataset *dataset, fl_str name, fl_job *job, fl_error *err)
 {
@@ -102,7 +111,8 @@ static fl_dataset *open_dataset(const fl_recipe *recipe, fl_job *job, fl_error *
     }
     fl_dataset *dataset = paths.count ? fl_dataset_open(&options, job, err) : NULL;
     for (size_t i = 0; dataset && i < options.read.cells.types.count; i++) {
-        if (!check_typed_column(dataset, fl_cell_type_at(&options.read.cells, i).field, job, err)) {
+        if (may_have_cells(dataset, options.read.format) &&
+            !check_typed_column(dataset, fl_cell_type_at(&options.read.cells, i).field, job, err)) {
             fl_dataset_close(dataset);
             dataset = NULL;
         }

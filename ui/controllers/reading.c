@@ -68,8 +68,9 @@ void ui_take_as_null(ui_app *app)
                                 ? &view->bars.items[cursor].probe
                                 : NULL;
     fl_buf list = {0};
-    if (ui_option(app, "null"))
-        fl_buf_printf(&list, "%s,", ui_option(app, "null"));
+    ui_option_value(ui_recipe(&app->session), "null", &list);
+    if (list.len > 0)
+        fl_buf_char(&list, ',');
     if (!probe || probe->kind != FL_IS_VALUE) {
         ui_edit_option(app, "null");
     } else if (fl_frequency_as_null_word(&probe->value, &list)) {
@@ -94,11 +95,10 @@ static bool take_option(ui_app *app, const char *option, fl_error *err)
 void ui_choose_reading(ui_app *app)
 {
     static const char *const options[] = {
-        "null",       "decimal",   "thousands",       "type",
-        "skip-rows",  "trim",      "delimiter",       "no-header",
-        "no-infer",   "no-quotes", "encoding",        "sheet",
-        "json-key",   "orient",    "format",          "doc-field",
-        "hash-lines", "sample-by", "keep-linebreaks", "skip-bad-rows"};
+        "null",      "decimal",         "thousands",    "type",     "skip-rows", "trim",
+        "delimiter", "header-line",     "no-header",    "no-infer", "no-quotes", "encoding",
+        "sheet",     "json-key",        "orient",       "format",   "doc-field", "hash-lines",
+        "sample-by", "keep-linebreaks", "skip-bad-rows"};
     ui_menu(app, "How the source is read", false, take_option);
     for (size_t i = 0; i < FL_COUNT(options); i++)
         ui_offer_option(app, ui_option_named(options[i]));

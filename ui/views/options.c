@@ -17,8 +17,9 @@ const fl_option *ui_option_named(const char *name)
 
 void ui_option_value(const fl_recipe *recipe, const char *option, fl_buf *out)
 {
+    const char *separator = strcmp(option, "null") == 0 ? "," : " ";
     for (size_t i = 0; fl_recipe_get_nth(recipe, option, i); i++)
-        fl_buf_printf(out, i ? " %s" : "%s", fl_recipe_get_nth(recipe, option, i));
+        fl_buf_printf(out, "%s%s", i ? separator : "", fl_recipe_get_nth(recipe, option, i));
 }
 
 void ui_option_form_describe(const ui_option_form *form, fl_buf *out)

@@ -123,6 +123,11 @@ void fl_census_add(fl_census *census, const fl_cell_rules *rules, fl_str cell, f
 {
     unsigned kind = fl_cell_kind(rules, &cell, form);
     census->kinds |= kind;
+    if (kind == FL_CELL_FLOAT && rules->guesses_commas && !census->has_fraction) {
+        census->grouped = true;
+        census->has_fraction =
+            fl_cell_marked_kind(cell, (fl_number_marks){FL_STR(","), FL_STR(".")}) != FL_CELL_INT;
+    }
     if (!(kind & (FL_CELL_TEXT | FL_CELL_AS_TEXT | FL_CELL_COMMA | FL_CELL_GROUPED))) {
         census->fits += kind != 0;
         return;
@@ -187,7 +192,8 @@ static bool is_worth_telling(const fl_census *census)
     if (!misfits || misfits->counts[CODE] > 0 || fl_csv_type(census->kinds) != &fl_type_string)
         return false;
     uint64_t numbers = count_numbers(census), words = misfits->counts[WORD];
-    return numbers > misfits->counts[AS_TEXT] &&
+    /* Plus signs alone are more likely phone numbers. */
+    return (numbers > misfits->counts[AS_TEXT] || census->kinds & FL_CELL_AS_TEXT) &&
            (words == misfits->usual_nulls || words <= numbers / 10 ||
             (words < numbers && misfits->word_count <= MOST_WORDS));
 }
@@ -242,7 +248,9 @@ static void advise(const fl_census *census, const misfit *first, const fl_cell_r
     } else if (first->why == MARKED || first->why == GUESSED) {
         advise_marks(cell, out);
     } else if (first->why == AS_TEXT) {
-        fl_buf_printf(out, "--type %.*s=%s converts it", FL_STR_ARG(name), type);
+        fl_buf_printf(out, "%s--type %.*s=%s converts it",
+                      census->kinds & FL_CELL_AS_TEXT ? "the sheet stores that as text, and " : "",
+                      FL_STR_ARG(name), type);
     } else if (fl_str_eq(cell, name) && first->place.row > 0) {
         fl_buf_printf(out,
                       "if the header is repeated there, add --type %.*s=%s and --skip-bad-rows",

@@ -12,6 +12,8 @@ typedef struct {
     unsigned kinds; /* FL_CELL bits */
     uint64_t fits;  /* cells that are numbers or bools */
     fl_misfits *misfits;
+    /* Floats such as 1.200, and any other, where commas may be decimal marks. Never merged. */
+    bool grouped, has_fraction;
 } fl_census;
 
 typedef struct {

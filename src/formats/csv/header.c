@@ -16,8 +16,8 @@ fl_row_shape fl_shape_of(const fl_str *cells, size_t count, uint64_t line)
         shape.filled++;
         shape.words += fl_csv_classify(cells[i], &value) & (FL_CELL_TEXT | FL_CELL_NOT_FINITE) &&
                        cells[i].ptr[0] != ' ';
-        shape.is_phrase |=
-            memchr(cells[i].ptr, ' ', cells[i].len) || fl_str_starts(cells[i], FL_STR("sep="));
+        shape.years += value.kind == FL_INT && value.integer >= 1800 && value.integer <= 2200;
+        shape.is_phrase |= memchr(cells[i].ptr, ' ', cells[i].len) != NULL;
     }
     return shape;
 }
@@ -54,6 +54,14 @@ static size_t count_preamble(const fl_row_shape *rows, size_t count)
     return 0;
 }
 
+/* Below a phrase, a run of years will do for names, and an index may have none. */
+static bool is_full_of_names(const fl_row_shape *row, bool is_below_phrase)
+{
+    return row->words == row->width ||
+           (is_below_phrase && row->width > 2 && row->filled + 1 >= row->width &&
+            row->words + (row->years > 1 ? row->years : 0) == row->filled);
+}
+
 /* Lines of one cell above a row of names that the rest agree with. A single word there is more
  * likely a column's name, unless it is set off by a blank line or padded far. */
 size_t fl_count_titles(const fl_row_shape *rows, size_t count, bool is_usual)
@@ -62,7 +70,7 @@ size_t fl_count_titles(const fl_row_shape *rows, size_t count, bool is_usual)
     while (titles < MOST_TITLES && titles < count && rows[titles].filled == 1)
         titles++;
     if (titles == 0 || !could_be_header(rows, count, titles) ||
-        rows[titles].words < rows[titles].width)
+        !is_full_of_names(&rows[titles], rows->is_phrase))
         return count_preamble(rows, count);
     bool set_off = rows[titles].line > rows->line + titles;
     return set_off || rows->is_phrase || rows[titles].width > 2 || (is_usual && rows->width == 1)

@@ -10,6 +10,7 @@
 typedef struct {
     size_t width, filled; /* cells, and those that are not empty */
     size_t words;         /* cells that could be a column's name */
+    size_t years;
     uint64_t line;
     bool is_phrase; /* unlike a column's name */
 } fl_row_shape;

@@ -39,6 +39,41 @@ static void add_record(sampling *out, sampled next, uint64_t line, uint32_t dial
     out->records[out->count++] = next;
 }
 
+/* What a first line such as `sep=;` tells Excel; else 0. A card that counts lines counts it too. */
+static char stated_delimiter(fl_str text, const fl_read_options *options)
+{
+    size_t quotes = fl_str_starts(text, FL_STR("\""));
+    text = fl_str_from(text, quotes);
+    if (options->csv.places_header || text.len < 6 + quotes ||
+        !fl_str_is_nocase(fl_str_slice(text, 0, 4), "sep="))
+        return 0;
+    char delimiter = text.ptr[4], after = text.ptr[5 + quotes];
+    bool is_mark = delimiter > 0 && !fl_is_letter(delimiter) && !fl_is_digit(delimiter) &&
+                   !strchr("\"\r\n", delimiter);
+    return (char)(is_mark && (after == '\n' || after == '\r' || after == delimiter) ? delimiter
+                                                                                    : 0);
+}
+
+/* For a table of one column: a byte that every sampled line has equally often, or 0. */
+static char likely_delimiter(const sampling *sample)
+{
+    for (const char *mark = "|,;\t^~\x01 "; sample->count > 2 && *mark; mark++) {
+        size_t first = 0, agreeing = 0;
+        for (size_t i = 0; i == agreeing && i < sample->count; i++) {
+            fl_str text = sample->records[i].record.text;
+            size_t count = 0;
+            for (size_t k = 0; k < text.len; k++)
+                count += text.ptr[k] == *mark;
+            first = i ? first : count;
+            /* One space is as likely in a name. */
+            agreeing += count == first && count > (*mark == ' ');
+        }
+        if (agreeing == sample->count)
+            return *mark;
+    }
+    return 0;
+}
+
 /* The records from the first that the options do not pass over. */
 static void take_sample(sampling *out, uint32_t dialect, fl_str text, fl_ending ending,
                         const fl_read_options *options)
@@ -48,7 +83,15 @@ static void take_sample(sampling *out, uint32_t dialect, fl_str text, fl_ending 
     uint64_t lines_above = options->csv.lines_above, line = 0,
              rows_above = options->no_header ? options->cells.skip_rows : options->csv.rows_above;
     out->count = 0;
-    for (sampled next = {0}; next.offset < text.len && out->count < FL_SHAPED_ROWS;) {
+    sampled next = {0};
+    /* These are no records, so a stray quote in them means nothing. */
+    uint64_t first_line = FL_MAX(options->header_line, stated_delimiter(text, options) ? 2 : 1);
+    for (; line + 1 < first_line && next.offset < text.len; line++) {
+        if (fl_cut_line(0, fl_str_from(text, next.offset), ending, &next.record) == FL_CUT_SHORT)
+            return;
+        next = (sampled){.offset = next.offset + next.record.size};
+    }
+    while (next.offset < text.len && out->count < FL_SHAPED_ROWS) {
         fl_cut cut = fl_csv_cut(dialect, fl_str_from(text, next.offset), ending, &next.record);
         if (cut == FL_CUT_SHORT)
             break;
@@ -108,7 +151,7 @@ static double try_delimiter(fl_str text, fl_ending ending, char delimiter, bool 
         out->offset = text.len;
         return 0;
     }
-    if (!options->no_header && !options->csv.places_header) {
+    if (!options->no_header && !options->csv.places_header && !options->header_line) {
         out->titles = fl_count_titles(sample.shapes, sample.count, usual);
         out->names_rows = out->titles == 0 && names_rows(&sample, out->dialect);
     }
@@ -118,6 +161,8 @@ static double try_delimiter(fl_str text, fl_ending ending, char delimiter, bool 
     out->width = sample.shapes[out->titles].width + out->names_rows;
     if (out->width == 1) {
         out->dialect |= FL_CSV_ONE_COLUMN;
+        if (!options->delimiter && !options->no_header)
+            out->likely_delimiter = likely_delimiter(&sample);
         return 0;
     }
     /* Agreement decides; then the lack of a title; then more columns. */
@@ -131,6 +176,10 @@ fl_csv_layout fl_csv_find_layout(fl_str sample, fl_ending ending, char delimiter
                                  const fl_read_options *options)
 {
     fl_csv_layout best, other;
+    if (!only && stated_delimiter(sample, options)) {
+        delimiter = stated_delimiter(sample, options);
+        only = true;
+    }
     double best_fit = try_delimiter(sample, ending, delimiter, true, options, &best);
     /* The delimiter that the name promises is kept whenever it works. */
     for (const char *next = best_fit >= 5 || only ? "" : ",\t;"; *next; next++) {

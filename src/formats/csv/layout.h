@@ -12,6 +12,7 @@ typedef struct {
     uint32_t lines;   /* before it */
     size_t titles;    /* lines of text before it */
     bool names_rows;  /* each row starts with a name that the header has no cell for, as in R */
+    char likely_delimiter; /* of what is read as one column, if it seems to have more; else 0 */
 } fl_csv_layout;
 
 /* `delimiter` is the one to prefer, or with `only` the one to use. */

@@ -155,6 +155,10 @@ static bool find_layout(csv_reader *reader, char delimiter, fl_buf *sample, fl_e
     for (size_t size = SAMPLE_SIZE; fl_text_sample(file, size, sample, &ending, err); size *= 4) {
         reader->layout = fl_csv_find_layout(fl_buf_view(sample), ending, delimiter,
                                             file->options->delimiter, file->options);
+        if (reader->layout.width == 0 && ending == FL_FILE_ENDS && file->options->header_line > 1)
+            return fl_fail(err, FL_BAD_INPUT,
+                           "--header-line: line %" PRIu64 " is past the last row",
+                           file->options->header_line);
         if (reader->layout.width > 0 || ending == FL_FILE_ENDS)
             return true;
         if (size >= FL_MAX_LENGTH || sample->len + file->start < size)
@@ -315,6 +319,17 @@ static void explain(void *self, fl_job *job)
                     "%s: the header is one cell short, so each row's first cell is taken for its "
                     "name, as R writes",
                     path);
+    char likely = reader->layout.likely_delimiter;
+    if (likely && strchr(",;\t", likely))
+        fl_job_warn(job,
+                    "%s: each line is one quoted cell, as a spreadsheet saves a file that it did "
+                    "not split; split the column there, and save it again",
+                    path);
+    else if (likely)
+        fl_job_warn(job,
+                    "%s: this is read as one column, though every line has the same separators; if "
+                    "it has more, add --delimiter '%c'",
+                    path, likely);
     fl_table_explain(reader, job);
     uint64_t empty = reader->table.file.marks;
     if (empty > 0)
@@ -365,11 +380,13 @@ static bool decode_values(csv_decoder *decoder, const fl_table_types *types,
     if (row.cells)
         return fl_table_read(table, types, &row, arena, &out->value, err);
     size_t found = decoder->cells.count;
-    return fl_fail(err, FL_BAD_ROW, "line %" PRIu64 ": %zu cell%s, but the %s has %zu; %s",
-                   out->line, found, fl_plural(found),
-                   table->file.options->no_header ? "first row" : "header", table->width,
-                   found > table->width ? "quote each cell that holds the delimiter"
-                                        : "the line may be cut short");
+    bool is_first = out->line == table->file.start_line && !table->file.options->header_line;
+    return fl_fail(
+        err, FL_BAD_ROW, "line %" PRIu64 ": %zu cell%s, but the %s has %zu; %s%s", out->line, found,
+        fl_plural(found), table->file.options->no_header ? "first row" : "header", table->width,
+        found > table->width ? "quote each cell that holds the delimiter"
+                             : "the line may be cut short",
+        is_first || table->width == 1 ? ", or add --header-line if the table starts lower" : "");
 }
 
 static bool decode(void *self, const fl_chunk *chunk, uint32_t index, fl_arena *arena, fl_row *out,

@@ -69,12 +69,22 @@ static bool find_used(const fl_names *used, const fl_str *names, size_t width, b
 
 static void describe_header(fl_table *table, const fl_str *header)
 {
+    /* Years, and the numbers that pandas gives for names, ascend. */
+    size_t integers = 0;
+    bool ascends = true;
     for (size_t i = 0; i < table->width; i++) {
-        fl_value value;
+        fl_value value, before;
         table->unnamed += header[i].len == 0;
         table->spaced += !table->rules.options->trim && fl_str_starts(header[i], FL_STR(" "));
-        table->numeric_names += fl_csv_classify(header[i], &value) == FL_CELL_FLOAT;
+        table->padded += !table->rules.options->trim && fl_cell_trim(header[i]).len < header[i].len;
+        unsigned kind = fl_csv_classify(header[i], &value);
+        table->numeric_names += kind == FL_CELL_FLOAT;
+        integers += kind == FL_CELL_INT;
+        if (kind == FL_CELL_INT && i > 0 && fl_csv_classify(header[i - 1], &before) == FL_CELL_INT)
+            ascends &= before.integer < value.integer;
     }
+    if (!ascends && integers + table->numeric_names == table->width)
+        table->numeric_names = table->width;
 }
 
 bool fl_table_name(fl_table *table, const fl_str *header, size_t width, fl_error *err)
@@ -168,6 +178,7 @@ void fl_table_guess(fl_table *table, fl_census *censuses, bool are_all)
     for (size_t i = 0; i < table->count; i++) {
         fl_table_column *column = &table->columns[i];
         column->census.kinds = column->is_open ? censuses[i].kinds : FL_CELL_TEXT;
+        column->may_be_grouped = censuses[i].grouped && !censuses[i].has_fraction;
         column->is_open &= !fl_census_is_prose(&censuses[i], are_all ? SMALL_FILE_MARGIN : 0);
         if (column->is_open)
             table->open_width = column->cell + 1;
@@ -206,7 +217,8 @@ bool fl_table_is_sure(const fl_table *table)
     const fl_table_types *types = table->types;
     for (size_t i = 0; i < table->count; i++)
         if (table->columns[i].is_open &&
-            (types->schema->fields[i].type == &fl_type_string || types->rules[i].has_commas))
+            (types->schema->fields[i].type == &fl_type_string || types->rules[i].has_commas ||
+             table->columns[i].may_be_grouped))
             return false;
     return !table->rules.options->keeps_empty;
 }

@@ -15,8 +15,9 @@ typedef struct {
 } fl_table_types;
 
 typedef struct {
-    size_t cell;  /* its place in a row */
-    bool is_open; /* its type may yet change, or be worth a warning */
+    size_t cell;         /* its place in a row */
+    bool is_open;        /* its type may yet change, or be worth a warning */
+    bool may_be_grouped; /* in its first rows, every point could mark thousands */
     fl_census census;
     const char *doubt; /* that warning, once the split is settled */
 } fl_table_column;
@@ -33,10 +34,10 @@ typedef struct {
     pthread_mutex_t lock; /* over the censuses, and `observed` */
     fl_intern observed;   /* the chunks that they have counted */
 
-    uint64_t titled_line;        /* of a header that is below a title; else 0 */
-    _Atomic uint64_t total_line; /* of the last row, if it seems to sum the others; else 0 */
-    size_t unnamed, spaced;      /* columns whose name is missing, or starts with a space */
-    size_t numeric_names;
+    uint64_t titled_line;         /* of a header that is below a title; else 0 */
+    _Atomic uint64_t total_line;  /* of the last row, if it seems to sum the others; else 0 */
+    size_t unnamed, spaced;       /* columns whose name is missing, or starts with a space */
+    size_t padded, numeric_names; /* names with a space at either end, or that are numbers */
     fl_arena arena;
 } fl_table;
 

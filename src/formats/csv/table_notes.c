@@ -33,7 +33,7 @@ static void explain_header(const fl_table *table, const char *path, fl_job *job)
                     "%s: the header has no name for %zu column%s, so c and its number stands in%s",
                     path, table->unnamed, fl_plural(table->unnamed),
                     2 * table->unnamed >= table->width
-                        ? "; if the names are on the next line, remove this one"
+                        ? "; if the names are on a lower line, give its number to --header-line"
                         : "");
     if (2 * table->numeric_names >= table->width && table->numeric_names > 0)
         fl_job_warn(job, "%s: the header holds numbers; if that line is data, add --no-header",
@@ -43,25 +43,33 @@ static void explain_header(const fl_table *table, const char *path, fl_job *job)
                     "%s: a space follows each delimiter, and is kept as part of the names and "
                     "cells; --trim takes it off",
                     path);
+    else if (table->padded > 0)
+        fl_job_warn(job, "%s: %zu column name%s with a space; --trim takes it off", path,
+                    table->padded, table->padded == 1 ? " starts or ends" : "s start or end");
 }
 
 static void explain_commas(const fl_table *table, const char *path, fl_job *job)
 {
     const fl_table_types *types = table->types;
     name_list commas = {0}, points = {0};
+    bool has_commas = false;
+    for (size_t i = 0; i < table->count; i++)
+        has_commas |= types->rules[i].has_commas;
     for (size_t i = 0; i < table->count; i++) {
         const fl_field *field = &types->schema->fields[i];
         if (types->rules[i].has_commas && table->columns[i].census.kinds & FL_CELL_COMMA)
             list_name(&commas, field->name);
-        else if (field->type == &fl_type_float64 && table->columns[i].census.kinds & FL_CELL_FLOAT)
+        else if (field->type == &fl_type_float64 &&
+                 table->columns[i].census.kinds & FL_CELL_FLOAT &&
+                 (has_commas || table->columns[i].may_be_grouped))
             list_name(&points, field->name);
     }
     if (commas.count > 0)
         fl_job_warn(job, "%s: the commas in %s are read as decimal marks; --decimal . keeps text",
                     path, fl_buf_cstr(&commas.text));
-    if (commas.count > 0 && points.count > 0)
+    if (points.count > 0)
         fl_job_warn(job,
-                    "%s: the points in %s are read as decimal marks too; if they mark thousands, "
+                    "%s: the points in %s are read as decimal marks; if they mark thousands, "
                     "add --decimal , --thousands .",
                     path, fl_buf_cstr(&points.text));
     fl_buf_free(&commas.text);

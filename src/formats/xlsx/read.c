@@ -164,6 +164,19 @@ static bool count_titles(fl_sheet_cursor *cursor, uint64_t *titles, fl_error *er
     return ok;
 }
 
+static bool count_above(fl_sheet_cursor *cursor, uint64_t line, uint64_t *rows, fl_error *err)
+{
+    for (; fl_sheet_read(cursor, *rows, err); ++*rows) {
+        if (cursor->row.cells.count == 0)
+            return line == 1 ||
+                   fl_fail(err, FL_BAD_INPUT,
+                           "--header-line: line %" PRIu64 " is past the last row", line);
+        if (cursor->row.line >= line)
+            return true;
+    }
+    return false;
+}
+
 static bool check_cell_count(uint64_t rows, size_t width, fl_error *err)
 {
     return rows * width <= MOST_CELLS ||
@@ -208,7 +221,7 @@ static bool read_header(xlsx_decoder *decoder, uint64_t above, fl_error *err)
     fl_table_row header;
     if (!spread_row(decoder, above, &header, err))
         return false;
-    table->titled_line = above > 0 ? header.place.line : 0;
+    table->titled_line = above > 0 && !options->header_line ? header.place.line : 0;
     decoder->reader->rows_above += 1 + FL_MIN(options->cells.skip_rows, UINT32_MAX);
     return fl_table_name(table, header.cells, table->width, err);
 }
@@ -226,9 +239,12 @@ static bool start_reading(xlsx_reader *reader, fl_error *err)
 {
     const fl_read_options *options = reader->table.file.options;
     fl_sheet_cursor cursor = {.sheet = reader->sheet};
-    uint64_t above = FL_MIN(options->cells.skip_rows, UINT32_MAX);
-    bool ok = (options->no_header || count_titles(&cursor, &above, err)) &&
-              measure(reader, &cursor, above, err);
+    uint64_t above = 0;
+    bool ok = options->header_line ? count_above(&cursor, options->header_line, &above, err)
+                                   : options->no_header || count_titles(&cursor, &above, err);
+    if (options->no_header)
+        above += FL_MIN(options->cells.skip_rows, UINT32_MAX);
+    ok = ok && measure(reader, &cursor, above, err);
     fl_sheet_cursor_free(&cursor);
     if (!ok)
         return false;

@@ -24,6 +24,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/help.h \
 	ui/controllers/loop.c \
 	ui/controllers/loop.h \
+	ui/controllers/loss.c \
+	ui/controllers/loss.h \
 	ui/controllers/options.c \
 	ui/controllers/options.h \
 	ui/controllers/reading.c \

@@ -1,6 +1,10 @@
 libfieldlens_a_SOURCES += \
 	src/batch/bert.c \
 	src/batch/bert.h \
+	src/batch/filler.c \
+	src/batch/filler.h \
+	src/batch/packing.c \
+	src/batch/packing.h \
 	src/batch/padding.c \
 	src/batch/padding.h \
 	src/batch/tasks.c \

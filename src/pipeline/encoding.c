@@ -271,17 +271,26 @@ static void label_words(const fl_encoding *encoding, fl_encoded *row, size_t ind
     }
 }
 
-static void label_chat(fl_encoded *row)
+/* A token carries loss if it overlaps a mark, or if one mark covers the text, since a token may
+ * have no width. An added end token belongs to a last turn that carries loss. */
+static void label_chat(const fl_encoding *encoding, fl_encoded *row)
 {
-    size_t mark = 0;
+    size_t mark = 0, points = encoding->trains_on_input || encoding->adds_end
+                                  ? fl_utf8_length(fl_value_str(row->values[0]))
+                                  : 0;
+    const fl_mark *marks = row->marks.items,
+                  *last = row->marks.count ? &marks[row->marks.count - 1] : NULL;
+    bool trains = false, trains_to_end = last && last->end == points,
+         trains_all = encoding->trains_on_input && trains_to_end && last->start == 0;
     for (const fl_token *token = row->window.items; token < row->window.items + row->window.count;
          token++) {
-        while (mark < row->marks.count && row->marks.items[mark].end <= token->start &&
+        while (mark < row->marks.count && marks[mark].end <= token->start &&
                token->end > token->start)
             mark++;
-        bool trains = mark < row->marks.count && token->sequence == 0 &&
-                      token->end > row->marks.items[mark].start &&
-                      token->start < row->marks.items[mark].end;
+        trains = trains_all || (token->sequence == FL_ADDED
+                                    ? trains && trains_to_end
+                                    : mark < row->marks.count && token->end > marks[mark].start &&
+                                          token->start < marks[mark].end);
         FL_PUSH(row->labels, trains ? (int64_t)token->id : FL_IGNORED);
     }
 }
@@ -295,17 +304,27 @@ void fl_encode_window(const fl_encoding *encoding, fl_encoded *row, size_t index
     if (encoding->mode == FL_PROMPTSOURCE)
         label_target(encoding, row);
     else if (encoding->mode == FL_CHAT)
-        label_chat(row);
+        label_chat(encoding, row);
     else if (encoding->tags.len)
         label_words(encoding, row, index);
 }
 
+bool fl_encoding_has_loss(const fl_encoding *encoding)
+{
+    return encoding->mode == FL_CHAT || encoding->causal;
+}
+
+size_t fl_encoded_trained(const fl_encoded *row)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < row->labels.count; i++)
+        count += row->labels.items[i] != FL_IGNORED;
+    return count;
+}
+
 bool fl_encoded_is_untrained(const fl_encoding *encoding, const fl_encoded *row)
 {
-    for (size_t i = 0; encoding->drops_untrained && i < row->labels.count; i++)
-        if (row->labels.items[i] != FL_IGNORED)
-            return false;
-    return encoding->drops_untrained;
+    return encoding->drops_untrained && fl_encoded_trained(row) == 0;
 }
 
 fl_fit fl_encoded_span(const fl_encoding *encoding, const fl_encoded *row, size_t mark,

@@ -22,6 +22,8 @@ typedef struct {
 /* Unref the tokenizer after a failure too. */
 FL_MUST_USE bool fl_encoding_bind(fl_binding *binding, fl_encoding *out, fl_error *err);
 bool fl_encoding_has_labels(const fl_encoding *encoding);
+/* Whether the labels are the ids that a causal model trains on. */
+bool fl_encoding_has_loss(const fl_encoding *encoding);
 
 /* One thread's row at hand. It borrows from the row. Zero is empty. */
 typedef struct {
@@ -43,6 +45,8 @@ typedef struct {
 FL_MUST_USE bool fl_encode_row(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
                                fl_error *err);
 void fl_encode_window(const fl_encoding *encoding, fl_encoded *row, size_t index);
+/* The tokens of the current window that have a label. */
+size_t fl_encoded_trained(const fl_encoded *row);
 /* Whether the current window is left out, for having nothing to train on. */
 bool fl_encoded_is_untrained(const fl_encoding *encoding, const fl_encoded *row);
 /* Where a span lies in the current window; both are the start token's place if it is outside. */

@@ -90,6 +90,10 @@ static bool compile_other(fl_binding *binding, fl_prompter *out, fl_error *err)
         ok = (out->prompt.body = fl_template_compile(source, FL_JINJA, err)) ||
              fail_to_compile(out, source, FL_JINJA, err);
     fl_buf_free(&text);
+    const char *variables;
+    for (size_t i = 0; ok && out->chat && (variables = fl_recipe_get_nth(recipe, "chat-var", i));
+         i++)
+        ok = fl_chat_set_variables(out->chat, fl_cstr(variables), binding->job, err);
     return ok;
 }
 
@@ -175,6 +179,7 @@ bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err)
     const fl_recipe *recipe = binding->recipe;
     *out = (fl_prompter){.mode = fl_template_mode_of(recipe),
                          .generation_prompt = fl_recipe_get(recipe, "generation-prompt"),
+                         .adds_end = fl_recipe_get(recipe, "add-eos"),
                          .train_on = fl_train_on_of(recipe),
                          .now = (int64_t)fl_recipe_count(recipe, "now", (uint64_t)time(NULL)),
                          .seed = binding->seed};
@@ -182,6 +187,10 @@ bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err)
     bool is_prompt = fl_recipe_get(recipe, "templates") || fl_recipe_get(recipe, "template-text");
     if (is_prompt + (fl_recipe_get(recipe, "jinja") != NULL) + (out->mode == FL_CHAT) > 1)
         return fl_fail(err, FL_BAD_USAGE, "choose one of --templates, --jinja and --chat");
+    static const char *const chat_options[] = {"chat-var", "chat-template", "generation-prompt"};
+    for (size_t i = 0; out->mode != FL_CHAT && i < FL_COUNT(chat_options); i++)
+        if (fl_recipe_get(recipe, chat_options[i]))
+            fl_job_warn(binding->job, "--%s has no effect without --chat", chat_options[i]);
     if (!(out->mode <= FL_PROMPTSOURCE ? compile_prompt : compile_other)(binding, out, err))
         return false;
     if (out->chat && (out->messages_field = fl_recipe_get(recipe, "field")) &&
@@ -256,6 +265,7 @@ static bool apply_chat(const fl_prompter *prompter, fl_renderer *renderer,
                        fl_prompter_output *out, fl_error *err)
 {
     fl_chat_input chat = {.generation_prompt = prompter->generation_prompt,
+                          .adds_end = prompter->adds_end,
                           .wants_mask = prompter->wants_mask,
                           .train_on = prompter->train_on};
     fl_chatted made;

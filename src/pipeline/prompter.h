@@ -31,7 +31,7 @@ typedef struct {
     fl_chat *chat;
     const char *messages_field;
     const fl_schema *schema; /* NULL for a chat, whose variables are no fields */
-    bool reads_whole_row, generation_prompt, wants_mask;
+    bool reads_whole_row, generation_prompt, adds_end, wants_mask;
     fl_train_on train_on;
     int64_t now;
     uint64_t seed;

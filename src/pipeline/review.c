@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "pipeline/layout.h"
+#include "pipeline/stages/batch.h"
 #include "pipeline/stages/tokenize.h"
 #include "tokenize/alignment.h"
 
@@ -10,13 +11,20 @@ enum { TEMPLATE, TOKENIZER, STAGES };
 
 typedef struct {
     fl_stage *stages[STAGES]; /* NULL if the recipe lacks one */
+    fl_packing packing;
     fl_review_options options;
     fl_review *review;
 } reviewer;
 
 typedef struct {
+    fl_emitter input; /* first, so that its callback finds the rest */
+    fl_packing packing;
+    uint64_t longest;
+} packer;
+
+typedef struct {
     fl_emitter rendered; /* first, so that its callback finds the rest */
-    fl_emitter finished;
+    packer finished;
     const reviewer *owner;
     void *locals[STAGES];
     fl_tally tally; /* of one row */
@@ -24,19 +32,22 @@ typedef struct {
     fl_review chunk;
 } part;
 
-static bool discard(fl_emitter *self, const fl_row *row, fl_error *err)
+static bool admit(fl_emitter *self, const fl_row *row, fl_error *err)
 {
-    (void)self, (void)row, (void)err;
-    return true;
+    packer *own = (packer *)self;
+    const fl_value *ids = fl_map_get(&row->value, FL_STR("input_ids"));
+    size_t length;
+    own->longest = FL_MAX(own->longest, ids ? ids->len : 0);
+    return own->packing.size == 0 || fl_admit_row(&own->packing, row, self->tally, &length, err);
 }
 
 static bool tokenize(fl_emitter *self, const fl_row *row, fl_error *err)
 {
     part *own = (part *)self;
     const fl_stage *stage = own->owner->stages[TOKENIZER];
-    own->finished.arena = self->arena;
+    own->finished.input.arena = self->arena;
     if (stage && !stage->type->map->map(stage->binding.state, own->locals[TOKENIZER], row,
-                                        &own->finished, err))
+                                        &own->finished.input, err))
         return false;
     if (stage)
         own->counts = fl_tokenized_counts(stage, own->locals[TOKENIZER]);
@@ -47,7 +58,9 @@ static void *open_part(void *context)
 {
     const reviewer *r = context;
     part *own = FL_NEW(part);
-    *own = (part){{tokenize, .tally = &own->tally}, {discard, .tally = &own->tally}, .owner = r};
+    *own = (part){{tokenize, .tally = &own->tally},
+                  {{admit, .tally = &own->tally}, .packing = r->packing},
+                  .owner = r};
     for (size_t i = 0; i < STAGES; i++)
         own->locals[i] =
             r->stages[i] ? r->stages[i]->type->map->open(r->stages[i]->binding.state) : NULL;
@@ -113,6 +126,8 @@ static bool review_row(void *context, void *local, const fl_row *row, fl_arena *
     chunk->passed += ok;
     chunk->unknown += own->counts.unknown;
     chunk->characters += own->counts.characters;
+    chunk->labelled += ok ? own->counts.labelled : 0;
+    chunk->trained += ok ? own->counts.trained : 0;
     if (ok)
         fl_lengths_add(&chunk->tokens, own->counts.tokens);
     FL_PUSH(chunk->lengths, ok ? (uint32_t)own->counts.tokens : 0);
@@ -133,6 +148,9 @@ static bool merge(void *context, void *local, bool *enough, fl_error *err)
     review->passed += chunk->passed;
     review->unknown += chunk->unknown;
     review->characters += chunk->characters;
+    review->labelled += chunk->labelled;
+    review->trained += chunk->trained;
+    review->longest_example = FL_MAX(review->longest_example, ((part *)local)->finished.longest);
     fl_review_free(chunk);
     if (r->options.tell)
         r->options.tell(r->options.context, review);
@@ -146,8 +164,11 @@ bool fl_review_rows(const fl_request *request, fl_stream *rows, fl_review_option
     fl_request brief = *request;
     fl_recipe *recipe = fl_recipe_ref(request->recipe);
     fl_stream *train = NULL;
-    /* Nothing reads the output, so the tokenizer is asked for next to none. */
-    bool ok = !fl_plan_wants(recipe, "tokenizer") || fl_recipe_set(&recipe, "emit", "row", err);
+    if (options.packs && fl_plan_wants(recipe, "tokenizer"))
+        r.packing = fl_packing_of(recipe);
+    /* Only packing reads the output, so otherwise the tokenizer is asked for next to none. */
+    bool ok = !fl_plan_wants(recipe, "tokenizer") || r.packing.size > 0 ||
+              fl_recipe_set(&recipe, "emit", "row", err);
     fl_recipe_unset(&recipe, "carry");
     brief.recipe = recipe;
     ok =
@@ -201,8 +222,14 @@ const char *fl_review_next_problem(const fl_review *review, bool forwards, uint6
 
 void fl_review_copy(const fl_review *review, fl_review *out)
 {
-    *out = (fl_review){review->rows, review->passed, .tokens = review->tokens,
-                       .unknown = review->unknown, .characters = review->characters};
+    *out = (fl_review){review->rows,
+                       review->passed,
+                       .tokens = review->tokens,
+                       .unknown = review->unknown,
+                       .characters = review->characters,
+                       .labelled = review->labelled,
+                       .trained = review->trained,
+                       .longest_example = review->longest_example};
     out->tokens.counts.items = fl_calloc(review->tokens.counts.capacity, sizeof(uint64_t));
     for (size_t i = 0; i < review->tokens.counts.count; i++)
         out->tokens.counts.items[i] = review->tokens.counts.items[i];

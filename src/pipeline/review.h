@@ -1,5 +1,5 @@
-/* What the template and the tokenizer would make of every row, with nothing written. It runs the
- * stages that an export runs, and goes on past a row that fails. */
+/* What the template, the tokenizer and --pack would make of every row, with nothing written. It
+ * runs the stages that an export runs, and goes on past a row that fails. */
 #ifndef FL_PIPELINE_REVIEW_H
 #define FL_PIPELINE_REVIEW_H
 
@@ -23,6 +23,8 @@ typedef struct {
     FL_VEC(fl_review_line) lines;
     fl_lengths tokens;
     uint64_t unknown, characters;
+    uint64_t labelled, trained; /* the tokens under a loss mask, and those that carry loss */
+    uint64_t longest_example;   /* of those offered to --pack */
     /* Tokens by position, if they were asked for; 0 for a row that is lost. */
     FL_VEC(uint32_t) lengths;
     fl_arena arena;
@@ -33,6 +35,7 @@ typedef struct {
     /* Optional. Told, on one thread at a time, each time the review has grown. */
     void (*tell)(void *context, const fl_review *so_far);
     void *context;
+    bool packs; /* it heeds --pack */
 } fl_review_options;
 
 /* Of the rows after the steps. Free the review after a failure too. */

@@ -146,7 +146,7 @@ static bool map_row(const fl_encoding *encoding, const fl_value *value, fl_arena
         out->window_count = row.windows.count;
         out->window = FL_MIN(out->window, row.windows.count - 1);
         out->target_tokens = row.target.count;
-        out->has_loss = encoding->mode == FL_CHAT || encoding->causal;
+        out->has_loss = fl_encoding_has_loss(encoding);
         out->label_title = encoding->tags.len ? "tag" : out->has_loss ? "loss" : NULL;
 
         out->normalized = fl_arena_str(arena, fl_buf_view(&trace.normalized));
@@ -156,6 +156,9 @@ static bool map_row(const fl_encoding *encoding, const fl_value *value, fl_arena
         fl_encode_window(encoding, &row, out->window);
         map_tokens(encoding, &row, rulers, arena, out);
         map_spans(encoding, &row, rulers, arena, out);
+        out->input_tokens = encoding->causal
+                                ? fl_encoded_length(encoding, &row) - row.target.count - 1
+                                : out->tokens.count;
         out->is_left_out = fl_encoded_is_untrained(encoding, &row);
     }
     fl_encoded_free(&row);

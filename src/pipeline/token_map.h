@@ -33,9 +33,9 @@ typedef struct {
     size_t kept, window, window_count;
     FL_VEC(fl_mapped_span) spans;
     size_t marked_sequence;
-    const char *label_title; /* "tag", "loss", or NULL */
-    size_t target_tokens;
-    bool has_loss; /* the labels are the ids that a causal model trains on */
+    const char *label_title;            /* "tag", "loss", or NULL */
+    size_t input_tokens, target_tokens; /* before any cut */
+    bool has_loss;                      /* the labels are the ids that a causal model trains on */
     size_t trained;
     bool is_left_out; /* for having nothing to train on */
 } fl_token_map;

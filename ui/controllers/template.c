@@ -2,7 +2,9 @@
 
 #include "base/utf8.h"
 #include "pipeline/prompter.h"
+#include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
+#include "ui/controllers/loss.h"
 #include "ui/controllers/options.h"
 #include "ui/controllers/review.h"
 #include "ui/controllers/template_files.h"
@@ -58,6 +60,48 @@ static void follow_text(ui_app *app)
         view->editor.caret = 0;
 }
 
+static bool take_chat_name(ui_app *app, const char *name, fl_error *err)
+{
+    return ui_set_option(app, "chat-template", name, err);
+}
+
+static void offer_chat_names(ui_app *app)
+{
+    ui_template_view *view = &app->template;
+    const ui_chat_names_result *result =
+        UI_WANT(app, &view->chat_names, &ui_chat_names_task,
+                ui_recipe_with(ui_recipe(&app->session), "template"));
+    const fl_error *error = ui_failure(&view->chat_names);
+    view->lists_chats = !result && !error;
+    if (error)
+        ui_say(app, UI_BAD, "%s", error->message);
+    if (!result)
+        return;
+    ui_menu(app, "The model's chat templates", false, take_chat_name);
+    ui_menu_add(app, "by the row",
+                "`tool_use`, if there is one, for a row with tools; else `default`", "");
+    for (size_t i = 0; i < result->names.count; i++)
+        ui_menu_add(app, result->names.items[i], NULL, NULL);
+}
+
+static void list_templates(ui_app *app)
+{
+    app->template.lists_chats = fl_template_mode_of(ui_recipe(&app->session)) == FL_CHAT;
+    if (!app->template.lists_chats)
+        ui_list_templates(app);
+}
+
+/* The loss mask depends on these options of the tokenizer. */
+static fl_recipe *preview_recipe(const ui_app *app)
+{
+    fl_recipe *recipe =
+        ui_recipe_with(ui_recipe(&app->session),
+                       ui_option(app, "shots") ? "fields template split" : "fields template");
+    ui_recipe_put(&recipe, "train-on", ui_option(app, "train-on"));
+    ui_recipe_put(&recipe, "add-eos", ui_option(app, "add-eos"));
+    return recipe;
+}
+
 static void update(ui_app *app)
 {
     ui_template_view *view = &app->template;
@@ -65,12 +109,12 @@ static void update(ui_app *app)
     view->editor.complete = ui_complete_template;
     view->editor.context = app;
     const void *preview = NULL;
-    const char *groups = ui_option(app, "shots") ? "fields template split" : "fields template";
+    if (view->lists_chats)
+        offer_chat_names(app);
     bool has_template = fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE;
     if (has_template)
-        preview =
-            ui_want_for_row(session, &view->preview, &ui_prompt_task,
-                            (ui_question){.recipe = ui_recipe_with(ui_recipe(session), groups)});
+        preview = ui_want_for_row(session, &view->preview, &ui_prompt_task,
+                                  (ui_question){.recipe = preview_recipe(app)});
     if (preview || !has_template) {
         ui_result_ref(preview);
         ui_result_unref(view->last_good);
@@ -180,6 +224,7 @@ static void move(ui_app *app, ui_move where)
 
 static bool back(ui_app *app)
 {
+    app->template.lists_chats = false;
     bool was_in = app->template.is_editing || app->template.pane != UI_EDITOR_PANE;
     stop_editing(app);
     app->template.pane = UI_EDITOR_PANE;
@@ -217,9 +262,10 @@ static const char *hints(const ui_app *app)
 static const char *idle_actions(const ui_app *app)
 {
     fl_template_mode mode = fl_template_mode_of(ui_recipe(&app->session));
-    return mode == FL_NO_TEMPLATE    ? "pane choices save templates options problem"
-           : mode == FL_PROMPTSOURCE ? ""
-                                     : "choices templates new";
+    return mode == FL_NO_TEMPLATE    ? "pane choices save templates options problem train-on"
+           : mode == FL_PROMPTSOURCE ? (ui_option(app, "causal") ? "" : "train-on")
+           : mode == FL_CHAT         ? "choices templates new"
+                                     : "choices templates new train-on";
 }
 
 static const ui_action actions[] = {
@@ -227,7 +273,8 @@ static const ui_action actions[] = {
 
     {"c", "choices", "Edit the answer choices: a ||| b", edit_choices, "choices"},
 
-    {"t", "templates", "List the file's templates", ui_list_templates, "list"},
+    {"t", "templates", "List the file's or the model's templates", list_templates, "list"},
+    UI_TRAIN_ON_ACTION,
     {"n", "new", "Add a template to the file", ui_new_template, "new"},
     {"W", "save", "Save the file of templates", ui_save_templates, "save"},
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},

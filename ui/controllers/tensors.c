@@ -4,7 +4,9 @@
 
 #include "base/number.h"
 #include "ui/controllers/app.h"
+#include "ui/controllers/loss.h"
 #include "ui/controllers/options.h"
+#include "ui/controllers/review.h"
 #include "ui/state/previews.h"
 #include "ui/state/scans.h"
 
@@ -19,6 +21,7 @@ static const ui_option_line lines[] = {
     {"pack", "pack", "no", "128 256 512 1024 2048 4096"},
     {"too-long", "if too long", "error", "drop truncate"},
     {"causal", "causal", NULL, NULL},
+    {"train-on", "train on", "assistant", "last all"},
     {"emit", "keys", "the usual", "input_ids input_ids,labels input_ids,attention_mask,labels"},
 };
 
@@ -57,6 +60,17 @@ static void want_encoding(ui_app *app)
     fl_recipe_unref(recipe);
 }
 
+/* The other options of batches leave out no row, so a change of them needs no new review. */
+static fl_recipe *packing_recipe(const ui_app *app)
+{
+    fl_recipe *recipe = ui_tokenizing_recipe(&app->session, "template");
+    if (ui_option(app, "pack")) {
+        ui_recipe_put(&recipe, "pack", ui_option(app, "pack"));
+        ui_recipe_put(&recipe, "too-long", ui_option(app, "too-long"));
+    }
+    return recipe;
+}
+
 static void update(ui_app *app)
 {
     ui_tensors_view *view = &app->tensors;
@@ -72,11 +86,10 @@ static void update(ui_app *app)
     const ui_output_result *result = UI_WANT(app, &view->output, &ui_output_task,
                                              ui_batching_recipe(session), .numbers = {view->batch});
     view->batch = result ? result->index : view->batch;
-    const ui_review_result *lengths =
-        ui_option(app, "task")
-            ? NULL
-            : UI_WANT(app, &view->lengths, &ui_review_task,
-                      ui_tokenizing_recipe(session, "template"), .numbers = {true});
+    const ui_review_result *lengths = ui_option(app, "task")
+                                          ? NULL
+                                          : UI_WANT(app, &view->review.task, &ui_review_task,
+                                                    packing_recipe(app), .numbers = {true});
     if (lengths && !lengths->base.is_partial)
         UI_WANT(app, &view->padding, &ui_padding_task, ui_batching_recipe(session),
                 .input = (ui_result *)lengths);
@@ -106,10 +119,19 @@ static void list_column(fl_recipe **recipe, const char *option, fl_str name, boo
     fl_buf_free(&list);
 }
 
+/* On screen 4, since a batch has no row at hand. */
+static void show_rows(ui_app *app)
+{
+    if (ui_review_show(app, &app->tensors.review))
+        app->screen = &ui_tokens_screen;
+}
+
 static void enter(ui_app *app)
 {
     const fl_encoded_column *column = current_column(app);
-    if (!app->tensors.is_table)
+    if (!app->tensors.is_table && app->tensors.pane == UI_REVIEW_PANE)
+        show_rows(app);
+    else if (!app->tensors.is_table)
         ui_edit_option(app, lines[app->tensors.form.list.cursor].option);
     if (!column)
         return;
@@ -145,7 +167,9 @@ static void switch_kind(ui_app *app)
 
 static void next_pane(ui_app *app)
 {
-    app->tensors.in_grid = !app->tensors.in_grid;
+    ui_tensors_view *view = &app->tensors;
+    view->pane =
+        (view->pane + 1) % (view->review.task.is_wanted ? UI_TENSORS_PANES : UI_REVIEW_PANE);
 }
 
 static void next_batch(ui_app *app)
@@ -173,8 +197,10 @@ static void move(ui_app *app, ui_move where)
 {
     enum { COLUMNS_A_KEY = 4 };
     ui_tensors_view *view = &app->tensors;
-    if (!view->is_table && !view->in_grid)
+    if (!view->is_table && view->pane == UI_RECIPE_PANE)
         ui_option_form_move(app, &view->form, where);
+    else if (!view->is_table && view->pane == UI_REVIEW_PANE)
+        ui_list_move(&view->review.lines.list, where);
     else if (where == UI_LEFT || where == UI_RIGHT)
         view->left = where == UI_RIGHT ? view->left + COLUMNS_A_KEY
                                        : view->left - FL_MIN(view->left, COLUMNS_A_KEY);
@@ -186,9 +212,13 @@ static bool handle(ui_app *app, const ui_event *event)
 {
     ui_tensors_view *view = &app->tensors;
     bool in_form = !view->is_table && ui_list_click(&view->form.list, view->form.area, event),
-         in_list = ui_list_click(&view->list, view->list_area, event);
-    view->in_grid = in_list || (view->in_grid && !in_form);
-    return in_form || in_list;
+         in_list = ui_list_click(&view->list, view->list_area, event),
+         in_review = view->review.task.is_wanted && ui_notices_click(&view->review.lines, event);
+    view->pane = in_form     ? UI_RECIPE_PANE
+                 : in_list   ? UI_GRID_PANE
+                 : in_review ? UI_REVIEW_PANE
+                             : view->pane;
+    return in_form || in_list || in_review;
 }
 
 static void draw(ui_app *app, ui_area area)
@@ -200,11 +230,10 @@ static void status(ui_app *app, fl_buf *out)
 {
     const ui_tensors_view *view = &app->tensors;
     const fl_recipe *recipe = ui_recipe(&app->session);
-    const ui_review_result *all = view->lengths.is_wanted ? ui_answer(&view->lengths) : NULL;
-    uint64_t longest = all ? all->review.tokens.longest : 0;
-    if (FL_MIN(longest, fl_recipe_count(recipe, "max-length", longest)) >
-            fl_recipe_count(recipe, "pack", longest) &&
-        !ui_option(app, "too-long"))
+    const ui_review_result *all =
+        view->review.task.is_wanted ? ui_answer(&view->review.task) : NULL;
+    uint64_t longest = all ? all->review.longest_example : 0;
+    if (longest > fl_recipe_count(recipe, "pack", longest) && !ui_option(app, "too-long"))
         fl_buf_printf(out, "! a row of %s tokens fits no sequence; set `if too long`",
                       fl_grouped(longest).text);
     else if (!view->is_table)
@@ -218,17 +247,25 @@ static const char *hints(const ui_app *app)
                : NULL;
 }
 
+static const char *idle_actions(const ui_app *app)
+{
+    const ui_review_result *all = ui_latest(&app->tensors.review.task);
+    return all && all->review.labelled > 0 ? "kind" : "train-on";
+}
+
 static const ui_action actions[] = {
     {"n }", "next-batch", "Show the next batch, or a table's next row", next_batch, "batch"},
     {"N {", "previous-batch", "Show the one before", .run = previous_batch},
     {"v", "tensor", "Show the next tensor", next_tensor, "tensor"},
-    {"Tab", "pane", "Go to the other pane", next_pane, "pane"},
-    {"Enter Space", "edit", "Type the line's value; make a column continuous or discrete", enter,
+    {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
+    {"Enter Space", "edit", "Type the line's value or show its rows; switch a column's role", enter,
      "type"},
+    UI_TRAIN_ON_ACTION,
     {"t", "target", "Make the column the target, or no longer", .run = switch_target},
     {"x", "drop-column", "Leave the column out", .run = drop_column},
     {"m", "kind", "Treat the rows as text, or as a table", switch_kind, "as table"},
 };
 
-const ui_screen ui_tensors_screen = {"Tensors", UI_ACTIONS(actions), draw,          update, move,
-                                     handle,    .status = status,    .hints = hints};
+const ui_screen ui_tensors_screen = {
+    "Tensors",      UI_ACTIONS(actions),         draw, update, move, handle, .status = status,
+    .hints = hints, .idle_actions = idle_actions};

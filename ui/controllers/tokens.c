@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "ui/controllers/app.h"
+#include "ui/controllers/loss.h"
 #include "ui/controllers/options.h"
 #include "ui/controllers/review.h"
 #include "ui/controllers/tokenizers.h"
@@ -175,11 +176,18 @@ static void status(ui_app *app, fl_buf *out)
     }
 }
 
+static const char *idle_actions(const ui_app *app)
+{
+    const ui_tokens_result *result = ui_latest(&app->tokens.tokens);
+    return result && result->map.has_loss ? "field" : "train-on";
+}
+
 static const ui_action actions[] = {
     {"l Right", "next-token", "Go to the next token; h goes back, and j and k change the row",
      next_token, "token"},
     {"T", "tokenizer", "Choose the tokenizer", ui_pick_tokenizer, "tokenizer"},
     {"L", "limit", "Set the limit on tokens", ui_set_limit, "limit"},
+    UI_TRAIN_ON_ACTION,
     {"e", "problem", "Go to the next row that is cut, fails or has a misplaced span", next_problem,
      "problem"},
     {"E", "previous-problem", "Go to the one before", .run = previous_problem},
@@ -196,5 +204,6 @@ static const ui_action actions[] = {
     {"y", "copy", "Copy the ids", .run = copy_ids},
 };
 
-const ui_screen ui_tokens_screen = {"Tokens", UI_ACTIONS(actions), draw, update, move, handle,
-                                    back,     .status = status};
+const ui_screen ui_tokens_screen = {
+    "Tokens",         UI_ACTIONS(actions),         draw, update, move, handle, back,
+    .status = status, .idle_actions = idle_actions};

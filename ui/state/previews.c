@@ -24,6 +24,13 @@ static bool run_prompt(const ui_run *run, void *result, fl_error *err)
     return row && fl_preview_prompt(&run->request, rows, row, &out->base.arena, &out->preview, err);
 }
 
+static bool run_chat_names(const ui_run *run, void *result, fl_error *err)
+{
+    ui_chat_names_result *out = result;
+    return fl_recipe_chat_names(run->request.recipe, run->request.job, &out->base.arena,
+                                &out->names, err);
+}
+
 static bool run_tokens(const ui_run *run, void *result, fl_error *err)
 {
     ui_tokens_result *out = result;
@@ -89,6 +96,7 @@ static bool run_encoded(const ui_run *run, void *result, fl_error *err)
 }
 
 const ui_task_type ui_prompt_task = {sizeof(ui_prompt_result), run_prompt, .is_quick = true},
+                   ui_chat_names_task = {sizeof(ui_chat_names_result), .run = run_chat_names},
                    ui_tokens_task = {sizeof(ui_tokens_result), run_tokens, .is_quick = true},
                    ui_output_task = {sizeof(ui_output_result), run_output, .is_quick = true},
                    ui_encoder_task = {sizeof(ui_encoder_result), run_encoder,

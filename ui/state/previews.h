@@ -2,6 +2,7 @@
 #ifndef UI_STATE_PREVIEWS_H
 #define UI_STATE_PREVIEWS_H
 
+#include "io/file.h"
 #include "pipeline/preview.h"
 #include "pipeline/token_map.h"
 #include "tabular/encoder.h"
@@ -11,6 +12,12 @@ typedef struct {
     ui_result base;
     fl_prompt_preview preview;
 } ui_prompt_result;
+
+/* What --chat-template may choose. */
+typedef struct {
+    ui_result base;
+    fl_names names;
+} ui_chat_names_result;
 
 /* The second number is the window. */
 typedef struct {
@@ -39,7 +46,7 @@ typedef struct {
     fl_encoded_row encoded;
 } ui_encoded_result;
 
-extern const ui_task_type ui_prompt_task, ui_tokens_task, ui_output_task, ui_encoder_task,
-    ui_encoded_task;
+extern const ui_task_type ui_prompt_task, ui_chat_names_task, ui_tokens_task, ui_output_task,
+    ui_encoder_task, ui_encoded_task;
 
 #endif

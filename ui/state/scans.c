@@ -19,10 +19,10 @@ static void tell_review(void *context, const fl_review *so_far)
 static bool run_review(const ui_run *run, void *result, fl_error *err)
 {
     fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
-    bool ok = rows && fl_review_rows(
-                          &run->request, rows,
-                          (fl_review_options){run->question.numbers[0], tell_review, (void *)run},
-                          &((ui_review_result *)result)->review, err);
+    bool ok = rows && fl_review_rows(&run->request, rows,
+                                     (fl_review_options){run->question.numbers[0], tell_review,
+                                                         (void *)run, .packs = true},
+                                     &((ui_review_result *)result)->review, err);
     fl_stream_unref(rows);
     return ok;
 }

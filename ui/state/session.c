@@ -203,6 +203,7 @@ fl_recipe *ui_tokenizing_recipe(const ui_session *session, const char *groups)
     if (!has_template && fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE) {
         fl_recipe_unset(&recipe, "field");
         fl_recipe_unset(&recipe, "causal");
+        fl_recipe_unset(&recipe, "train-on");
     }
     fl_arena arena = {0};
     ui_recipe_put(&recipe, "tokenizer",

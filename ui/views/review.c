@@ -59,9 +59,13 @@ void ui_review_draw(ui_review_view *view, ui_area area, bool focused, const char
     const fl_review *review = &result->review;
     int x = ui_print(area, 3, 0, UI_GOOD, "%3s %s", fl_grouped(review->passed).text, passed);
     if (review->tokens.total > 0)
-        ui_print(area, x + 2, 0, UI_DIM, "tokens p50 %" PRIu64 ", p95 %" PRIu64 ", max %" PRIu64,
-                 fl_lengths_percentile(&review->tokens, 50),
-                 fl_lengths_percentile(&review->tokens, 95), review->tokens.longest);
+        x = ui_print(area, x + 2, 0, UI_DIM,
+                     "tokens p50 %" PRIu64 ", p95 %" PRIu64 ", max %" PRIu64,
+                     fl_lengths_percentile(&review->tokens, 50),
+                     fl_lengths_percentile(&review->tokens, 95), review->tokens.longest);
+    if (review->labelled > 0)
+        ui_print(area, x, 0, UI_DIM, "; %.1f%% in the loss",
+                 fl_percent(review->trained, review->labelled));
     fl_arena arena = {0};
     ui_notices_draw(&view->lines, notices_of(review, &arena), review->lines.count,
                     ui_inside(area, 0, 1, area.width, area.height), focused);

@@ -1,4 +1,4 @@
-/* The lines of a check of all rows, which screens 3 and 4 share. */
+/* The lines of a check of all rows, which screens 3, 4 and 6 share. */
 #ifndef UI_VIEWS_REVIEW_H
 #define UI_VIEWS_REVIEW_H
 

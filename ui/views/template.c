@@ -101,10 +101,59 @@ static void add_marked(ui_rich *out, fl_str text, fl_spans marked, size_t at, ui
     }
 }
 
+static void add_warning(ui_rich *out, const char *opening, const char *text)
+{
+    ui_rich_print(out, UI_WARN, "%s! %s%s.", out->text.len ? "\n" : "", opening, text);
+}
+
 static void add_heading(ui_rich *out, const char *title, bool is_counted, size_t tokens)
 {
     ui_rich_print(out, UI_ACCENT | UI_BOLD, "%s%s", out->text.len ? "\n\n" : "", title);
     ui_rich_print(out, UI_DIM, is_counted ? "  %zu token%s\n" : "\n", tokens, fl_plural(tokens));
+}
+
+/* The bytes of the tokens that carry loss. `*cut` is where the window ends. */
+static fl_spans trained_bytes(const fl_token_map *map, size_t *cut, fl_arena *arena)
+{
+    fl_spans spans = {0};
+    bool continues = false;
+    for (size_t i = 0; i < map->kept; i++) {
+        const fl_mapped_token *token = &map->tokens.items[i];
+        if (token->token.sequence == FL_ADDED)
+            continue;
+        if (token->is_trained && !continues)
+            FL_ARENA_PUSH(arena, spans, (fl_span){(uint32_t)token->from, 0});
+        if ((continues = token->is_trained))
+            spans.items[spans.count - 1].end = (uint32_t)token->to;
+    }
+    *cut = map->kept < map->tokens.count ? map->tokens.items[map->kept].from : map->texts[0].len;
+    return spans;
+}
+
+static void describe_chat(const fl_prompter_output *made, const fl_token_map *map, ui_rich *out)
+{
+    fl_str text = made->result.input;
+    fl_arena arena = {0};
+    size_t cut = text.len;
+    /* The tokens may still be those of another row. */
+    map = map && map->has_loss && fl_str_eq(map->texts[0], text) ? map : NULL;
+    fl_spans trained = map ? trained_bytes(map, &cut, &arena) : made->trained;
+    if (map && map->is_left_out && map->window_count == 1)
+        add_warning(out, "This row is left out: ", "no token of it counts towards the loss");
+    for (size_t i = 0; i < made->remarks.count; i++)
+        add_warning(out, "", made->remarks.items[i]);
+    add_heading(out, "TEXT", map, map ? map->kept : 0);
+    ui_rich_print(out, UI_DIM,
+                  map ? "%zu, underlined, count towards the loss\n"
+                      : "What is underlined counts towards the loss\n",
+                  map ? map->trained : 0);
+    add_marked(out, fl_str_slice(text, 0, cut), trained, 0, UI_GOOD | UI_UNDERLINE);
+    if (map && map->kept < map->tokens.count) {
+        add_heading(out, map->window_count > 1 ? "IN LATER WINDOWS" : "CUT", true,
+                    map->tokens.count - map->kept);
+        add_marked(out, fl_str_from(text, cut), (fl_spans){0}, 0, UI_PLAIN);
+    }
+    fl_arena_free(&arena);
 }
 
 static void describe_preview(const fl_prompt_preview *preview, const fl_token_map *map,
@@ -112,29 +161,24 @@ static void describe_preview(const fl_prompt_preview *preview, const fl_token_ma
 {
     const fl_prompter_output *made = &preview->made;
     const fl_prompted *result = &made->result;
-    size_t trained = 0;
-    for (size_t i = 0; map && i < map->kept; i++)
-        trained += map->tokens.items[i].label != FL_IGNORED;
-    if (result->dropped)
-        ui_rich_print(out, UI_WARN, "! This row is left out: %s.", result->dropped);
-    for (size_t i = 0; i < made->remarks.count; i++)
-        ui_rich_print(out, UI_WARN, "%s! %s.", out->text.len ? "\n" : "", made->remarks.items[i]);
-    add_heading(out, preview->mode == FL_PROMPTSOURCE ? "INPUT" : "TEXT", map,
-                map ? map->tokens.count - (preview->mode == FL_PROMPTSOURCE ? trained : 0) : 0);
     if (preview->mode == FL_CHAT) {
-        ui_rich_print(out, UI_DIM,
-                      map ? "%zu, underlined, count towards the loss\n"
-                          : "What is underlined counts towards the loss\n",
-                      trained);
-        add_marked(out, result->input, made->trained, 0, UI_GOOD | UI_UNDERLINE);
+        describe_chat(made, map, out);
         return;
     }
+    if (result->dropped)
+        add_warning(out, "This row is left out: ", result->dropped);
+    add_heading(out, preview->mode == FL_PROMPTSOURCE ? "INPUT" : "TEXT", map,
+                map ? map->input_tokens : 0);
+    if (map && map->has_loss && map->trained == map->kept)
+        ui_rich_print(out, UI_DIM, "These count towards the loss\n");
     add_marked(out, (fl_str){result->input.ptr, made->shots_len}, (fl_spans){0}, 0, UI_PLAIN);
     add_marked(out, fl_str_from(result->input, made->shots_len), result->rendering.substitutions,
                result->input_at, UI_UNDERLINE);
     if (preview->mode != FL_PROMPTSOURCE)
         return;
     add_heading(out, "TARGET", map, map ? map->target_tokens : 0);
+    if (map && map->has_loss)
+        ui_rich_print(out, UI_DIM, "These and the end token count towards the loss\n");
     add_marked(out, result->target, result->rendering.substitutions, result->target_at,
                UI_UNDERLINE);
     if (result->choices.len > 0)

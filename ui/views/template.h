@@ -19,7 +19,8 @@ typedef struct {
     ui_editor editor;
     ui_area editor_area;
     ui_prompts prompts;
-    ui_task preview, tokens;
+    ui_task preview, tokens, chat_names;
+    bool lists_chats;     /* once their names have come */
     ui_result *last_good; /* a preview, kept while the text is incomplete */
     ui_rich shown;
     ui_pager pager;

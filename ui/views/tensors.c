@@ -52,9 +52,10 @@ static const fl_value *item_of(const fl_value *list, size_t index)
 }
 
 static void draw_grid(ui_tensors_view *view, const fl_value *batch, const fl_value *grid,
-                      ui_area area)
+                      bool has_loss, ui_area area)
 {
-    const fl_value *mask = fl_map_get(batch, FL_STR("attention_mask"));
+    const fl_value *mask = fl_map_get(batch, FL_STR("attention_mask")),
+                   *labels = has_loss ? fl_map_get(batch, FL_STR("labels")) : NULL;
     fl_buf text = {0};
     size_t longest = 1;
     int width = 3;
@@ -81,19 +82,26 @@ static void draw_grid(ui_tensors_view *view, const fl_value *batch, const fl_val
         for (size_t r = view->list.top; r < ui_list_end(&view->list); r++, text.len = 0) {
             const fl_value *cell = grid->items[r].kind == FL_LIST ? item_of(&grid->items[r], i)
                                                                   : &grid->items[r],
-                           *real = item_of(item_of(mask, r), i);
+                           *real = item_of(item_of(mask, r), i),
+                           *label = grid->items[r].kind == FL_LIST && item_of(labels, r) &&
+                                            item_of(labels, r)->len == grid->items[r].len
+                                        ? item_of(item_of(labels, r), i)
+                                        : NULL;
             bool is_padding = cell && ((real && real->integer == 0) ||
                                        (cell->kind == FL_INT && cell->integer == FL_IGNORED));
             if (cell)
                 ui_value_brief(cell, NULL, 64, &text);
             ui_area place = ui_inside(area, (int)x, (int)(r - view->list.top), width, 1);
             ui_put(place, FL_MAX(width - ui_text_width(fl_buf_view(&text), width), 0), 0,
-                   is_padding ? UI_DIM : UI_BOLD, fl_buf_view(&text));
+                   is_padding                              ? UI_DIM
+                   : label && label->integer != FL_IGNORED ? UI_GOOD | UI_UNDERLINE
+                                                           : UI_BOLD,
+                   fl_buf_view(&text));
         }
     }
     for (size_t r = view->list.top; r < ui_list_end(&view->list); r++) {
         ui_print_right(area, 5, (int)(r - view->list.top), UI_DIM, "%zu", r);
-        if (view->in_grid && r == view->list.cursor)
+        if (view->pane == UI_GRID_PANE && r == view->list.cursor)
             ui_put(area, 0, (int)(r - view->list.top), UI_ACCENT, FL_STR(">"));
     }
     fl_buf_free(&text);
@@ -106,7 +114,7 @@ static void draw_batch(ui_tensors_view *view, const ui_session *session, ui_area
     ui_area about = ui_frame(side, false, "tensors");
 
     if (!result || result->output.kind != FL_MAP || result->output.len == 0) {
-        ui_area area = ui_frame(pane, view->in_grid, result ? "no rows" : "batch");
+        ui_area area = ui_frame(pane, view->pane == UI_GRID_PANE, result ? "no rows" : "batch");
         if (!result)
             ui_draw_absent_tokens(area, session, &view->output);
         return;
@@ -114,9 +122,15 @@ static void draw_batch(ui_tensors_view *view, const ui_session *session, ui_area
     const fl_member *tensor = &result->output.members[view->tensor % result->output.len];
     draw_padding(view, ui_take_bottom(&about, 3));
     draw_shapes(view, result, about);
-    draw_grid(view, &result->output, &tensor->value,
-              ui_frame(pane, view->in_grid, "batch %" PRIu64 ": %.*s", result->index,
+    const ui_review_result *all =
+        view->review.task.is_wanted ? ui_latest(&view->review.task) : NULL;
+    bool has_loss =
+        all && all->review.labelled > 0 && fl_map_get(&result->output, FL_STR("labels"));
+    draw_grid(view, &result->output, &tensor->value, has_loss,
+              ui_frame(pane, view->pane == UI_GRID_PANE, "batch %" PRIu64 ": %.*s", result->index,
                        FL_STR_ARG(tensor->key)));
+    if (has_loss)
+        ui_frame_note(pane, "underlined: in the loss");
 }
 
 static void describe_fit(const fl_encoded_column *column, fl_buf *out)
@@ -200,9 +214,18 @@ void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area a
         ui_area top = ui_pane_top(&area, FL_MIN((area.height + 1) / 2, 16));
         ui_option_form_draw(&view->form, ui_recipe(session),
                             ui_frame(ui_pane_left(&top, FL_MAX(FORM_WIDTH, top.width / 4)),
-                                     !view->in_grid, "recipe"),
-                            !view->in_grid);
-        draw_batch(view, session, top, area);
+                                     view->pane == UI_RECIPE_PANE, "recipe"),
+                            view->pane == UI_RECIPE_PANE);
+        if (!view->review.task.is_wanted) {
+            draw_batch(view, session, top, area);
+            return;
+        }
+        bool in_review = view->pane == UI_REVIEW_PANE;
+        int below = ui_review_height(&view->review, area.width,
+                                     FL_MAX(in_review ? area.height - 6 : area.height / 3, 2));
+        draw_batch(view, session, top, ui_pane_top(&area, area.height - below - 1));
+        ui_review_draw(&view->review, ui_review_frame(&view->review, area, in_review), in_review,
+                       "kept");
         return;
     }
     const ui_encoder_result *result = ui_latest(&view->encoder);

@@ -5,17 +5,19 @@
 #include "ui/state/session.h"
 #include "ui/state/task.h"
 #include "ui/views/options.h"
+#include "ui/views/review.h"
 
 typedef struct {
     enum { UI_EITHER, UI_AS_TEXT, UI_AS_TABLE } chosen;
     bool is_table;
-    bool in_grid; /* that pane has the keys */
+    enum { UI_RECIPE_PANE, UI_GRID_PANE, UI_REVIEW_PANE, UI_TENSORS_PANES } pane;
     ui_option_form form;
     uint64_t batch;
     size_t tensor, left;
     ui_list list; /* of the batch's rows, or of the table's columns */
     ui_area list_area;
-    ui_task output, lengths, padding, encoder, encoded;
+    ui_task output, padding, encoder, encoded;
+    ui_review_view review;
 } ui_tensors_view;
 
 void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area area);

@@ -26,9 +26,9 @@ static size_t sequence_at(const fl_token_map *map, size_t index)
 }
 
 static ui_style style_at(const fl_token_map *map, size_t sequence, const fl_mapped_token *current,
-                         size_t cut, size_t at)
+                         size_t cut, size_t at, bool is_trained)
 {
-    ui_style style = at >= cut ? UI_DIM : UI_PLAIN;
+    ui_style style = at >= cut ? UI_DIM : is_trained ? UI_GOOD | UI_UNDERLINE : UI_PLAIN;
     for (size_t i = 0; sequence == map->marked_sequence && i < map->spans.count; i++)
         style = at >= map->spans.items[i].from && at < map->spans.items[i].to
                     ? UI_GOOD | UI_UNDERLINE
@@ -51,10 +51,15 @@ static void draw_source(ui_tokens_view *view, const fl_token_map *map, ui_area a
     if (current && current->token.sequence != FL_ADDED)
         ui_pager_reveal(&view->pager, text, current->from);
     ui_spans spans = {0};
+    const fl_mapped_token *token = map->tokens.items,
+                          *last = token + (map->has_loss ? map->kept : 0);
     for (size_t at = view->pager.top,
                 end = FL_MIN(text.len, at + 4 * (size_t)(area.width * area.height));
          at < end; at++) {
-        ui_style style = style_at(map, sequence, current, cut, at);
+        while (token < last && token->to <= at)
+            token++;
+        ui_style style = style_at(map, sequence, current, cut, at,
+                                  token < last && token->is_trained && token->from <= at);
         if (spans.count == 0 || spans.items[spans.count - 1].style != style)
             FL_PUSH(spans, (ui_span){at, at, style});
         spans.items[spans.count - 1].end++;
@@ -79,6 +84,7 @@ static void draw_strip(const fl_token_map *map, size_t centre, bool has_cursor, 
         x = ui_put(area, start, 0,
                    has_cursor && i == centre           ? UI_ACCENT | UI_REVERSE
                    : token->is_cut                     ? UI_DIM
+                   : token->is_trained                 ? UI_GOOD | UI_UNDERLINE
                    : token->token.sequence == FL_ADDED ? UI_KEYWORD
                    : token->is_marked                  ? UI_GOOD | UI_UNDERLINE
                                                        : UI_PLAIN,
@@ -252,15 +258,18 @@ void ui_tokens_draw(ui_tokens_view *view, const ui_session *session, ui_area are
         return;
     }
     const fl_token_map *map = &result->map;
-    char cut[64] = "", window[64] = "";
+    char loss[64] = "", cut[64] = "", window[64] = "";
+    if (map->has_loss)
+        snprintf(loss, sizeof loss, ", %zu in the loss%s", map->trained,
+                 map->is_left_out ? ", so left out" : "");
     if (map->kept < map->tokens.count)
         snprintf(cut, sizeof cut, ", %zu more cut", map->tokens.count - map->kept);
     if (map->window_count > 1)
         snprintf(window, sizeof window, ", window %zu/%zu", map->window + 1, map->window_count);
     ui_list_fit(&view->list, map->tokens.count, view->list.height);
     draw_text(view, map,
-              ui_frame(top, false, "row %" PRIu64 ": %.*s%s%.*s, %zu tokens%s%s",
+              ui_frame(top, false, "row %" PRIu64 ": %.*s%s%.*s, %zu tokens%s%s%s",
                        row ? row->row.number : 0, FL_STR_ARG(map->names[0]),
-                       map->names[1].len ? " + " : "", FL_STR_ARG(map->names[1]), map->kept, cut,
-                       window));
+                       map->names[1].len ? " + " : "", FL_STR_ARG(map->names[1]), map->kept, loss,
+                       cut, window));
 }

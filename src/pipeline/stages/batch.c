@@ -1,12 +1,14 @@
 /* Batches and packing, which gather rows in their order. */
+#include "pipeline/stages/batch.h"
+
 #include <stdlib.h>
 
 #include "base/intern.h"
 #include "base/number.h"
+#include "batch/filler.h"
 #include "batch/padding.h"
 #include "pipeline/encoding.h"
 #include "pipeline/plan.h"
-#include "pipeline/stage.h"
 #include "pipeline/stages/task.h"
 
 static const fl_option options[] = {
@@ -23,11 +25,11 @@ static const fl_option options[] = {
 };
 
 typedef struct {
-    uint64_t size, pack;
+    uint64_t size;
+    fl_packing packing;
     bool in_tokens, pads, pads_left;
-    fl_value pad_id, pad_token;
+    fl_pad_token pad;
     fl_tokenizer *tokenizer;
-    const char *too_long;
 } batch_stage;
 
 /* Rows that wait for their batch or sequence to fill. */
@@ -39,6 +41,7 @@ typedef struct {
 
 typedef struct {
     const batch_stage *stage;
+    fl_packing packing;
     waiting batch, sequence;
     uint64_t sequences, tokens;
 } gatherer;
@@ -54,39 +57,13 @@ static size_t length_of(const fl_value *row)
     return ids && ids->kind == FL_LIST ? ids->len : longest;
 }
 
-static fl_value padding_for(const batch_stage *stage, fl_str name, const fl_value *sample)
-{
-    static const fl_value origin[2] = {{.kind = FL_INT}, {.kind = FL_INT}};
-    if (fl_str_is(name, "labels"))
-        return fl_int(FL_IGNORED);
-    if (stage->tokenizer &&
-        (fl_str_is(name, "word_ids") || fl_str_is(name, "offsets") || fl_str_is(name, "tokens")))
-        return name.ptr[0] == 'w'   ? fl_null()
-               : name.ptr[0] == 'o' ? fl_list(origin, 2)
-                                    : stage->pad_token;
-    if (fl_str_ends(name, FL_STR("mask")) ||
-        fl_str_word_index("token_type_ids position_ids seq_lengths", name) != FL_NONE)
-        return fl_int(fl_str_is(name, "special_tokens_mask"));
-    if (!sample || sample->kind == FL_INT || sample->kind == FL_DOUBLE)
-        return sample && sample->kind == FL_DOUBLE ? fl_double((double)stage->pad_id.integer)
-                                                   : stage->pad_id;
-    return sample->kind == FL_TEXT   ? fl_text(FL_STR(""))
-           : sample->kind == FL_BOOL ? fl_bool(false)
-                                     : fl_null();
-}
-
 static void pad(const batch_stage *stage, fl_str name, fl_value *lists, size_t count,
                 fl_arena *arena)
 {
     size_t longest = 0;
-    const fl_value *sample = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (lists[i].kind == FL_LIST && lists[i].len > longest) {
-            longest = lists[i].len;
-            sample = lists[i].items;
-        }
-    }
-    fl_value padding = padding_for(stage, name, sample);
+    for (size_t i = 0; i < count; i++)
+        longest = lists[i].kind == FL_LIST ? FL_MAX(longest, lists[i].len) : longest;
+    fl_value padding = fl_filler(stage->pad, name, lists, count);
     for (size_t i = 0; i < count; i++) {
         if (lists[i].kind != FL_LIST)
             continue;
@@ -163,29 +140,22 @@ static bool add_to_batch(gatherer *g, const fl_value *row, fl_emitter *out, fl_e
     return true;
 }
 
-static bool is_by_token(fl_str name)
-{
-    return fl_str_word_index("input_ids tokens offsets token_type_ids word_ids attention_mask "
-                             "special_tokens_mask assistant_mask labels",
-                             name) != FL_NONE;
-}
-
 /* Joins the examples' lists, and pads them to the sequence if the recipe pads. */
 static fl_value join(gatherer *g, fl_str name, const fl_value *lists, const fl_value *lengths)
 {
     const batch_stage *stage = g->stage;
-    size_t total = stage->pads ? stage->pack : g->sequence.length,
+    size_t total = stage->pads ? stage->packing.size : g->sequence.length,
            at = stage->pads_left ? total - g->sequence.length : 0;
     fl_value *items = FL_ARENA_ARRAY(&g->sequence.arena, fl_value, total),
-             padding = padding_for(stage, name, NULL);
+             padding =
+                 lists ? fl_filler(stage->pad, name, lists, g->sequence.rows.count) : fl_int(0);
     for (size_t i = 0; i < total; i++)
         items[i] = padding;
     for (size_t row = 0; row < g->sequence.rows.count; at += lengths[row++].natural) {
         for (size_t k = 0; k < lengths[row].natural; k++)
             items[at + k] = lists ? lists[row].items[k] : fl_uint(k);
         /* Nothing before an example may predict its first token. */
-        if (lengths[row].natural > 0 &&
-            (fl_str_is(name, "labels") || fl_str_is(name, "assistant_mask")))
+        if (fl_marks_loss(name))
             items[at] = padding;
     }
     return fl_list(items, total);
@@ -199,10 +169,10 @@ static bool flush_sequence(gatherer *g, fl_emitter *out, fl_error *err)
     fl_arena *arena = &g->sequence.arena;
     fl_value *lengths = FL_ARENA_ARRAY(arena, fl_value, count);
     for (size_t i = 0; i < count; i++)
-        lengths[i] = fl_uint(FL_MIN(length_of(&g->sequence.rows.items[i]), g->stage->pack));
+        lengths[i] = fl_uint(FL_MIN(length_of(&g->sequence.rows.items[i]), g->stage->packing.size));
     member_list columns = transpose(&g->sequence);
     for (size_t i = 0; i < columns.count; i++)
-        if (is_by_token(columns.items[i].key))
+        if (fl_is_by_token(columns.items[i].key))
             columns.items[i].value =
                 join(g, columns.items[i].key, columns.items[i].value.items, lengths);
     fl_value row = fl_map(columns.items, columns.count);
@@ -216,24 +186,24 @@ static bool flush_sequence(gatherer *g, fl_emitter *out, fl_error *err)
     return ok;
 }
 
-/* Whether one of the first `length` tokens carries loss. An example's first never does, once it is
- * packed. Ids alone are all trained on. */
-static bool trains_within(const fl_value *row, size_t length)
+fl_packing fl_packing_of(const fl_recipe *recipe)
 {
-    const fl_value *labels = fl_map_get(row, FL_STR("labels")),
-                   *list = labels ? labels : fl_map_get(row, FL_STR("assistant_mask"));
-    for (size_t i = 1; list && i < length; i++) {
-        const fl_value *item = &list->items[i];
-        if (item->kind > FL_DOUBLE ||
-            (item->kind != FL_NULL && fl_value_real(item) != (labels ? FL_IGNORED : 0)))
-            return true;
-    }
-    return !list;
+    const char *too_long = fl_recipe_get(recipe, "too-long");
+    return (fl_packing){fl_recipe_count(recipe, "pack", 0),
+                        .too_long = fl_str_is(FL_STR("drop"), too_long)       ? FL_DROP_LONG
+                                    : fl_str_is(FL_STR("truncate"), too_long) ? FL_CUT_LONG
+                                                                              : FL_REFUSE_LONG};
 }
 
-static bool leave_out(const fl_row *row, const char *reason, fl_emitter *out)
+bool fl_admit_row(fl_packing *packing, const fl_row *row, fl_tally *tally, size_t *length,
+                  fl_error *err)
 {
-    fl_tally_row(out->tally, FL_LEFT_OUT, reason, row->number);
+    fl_admission admitted;
+    if (!fl_admit_example(packing, &row->value, &admitted, err))
+        return false;
+    *length = admitted.length;
+    if (admitted.reason)
+        fl_tally_row(tally, *length ? FL_NOTED : FL_LEFT_OUT, admitted.reason, row->number);
     return true;
 }
 
@@ -241,34 +211,14 @@ static bool take(void *local, const fl_row *row, fl_emitter *out, fl_error *err)
 {
     gatherer *g = local;
     const batch_stage *stage = g->stage;
-    if (stage->pack == 0)
+    size_t length;
+    if (stage->packing.size == 0)
         return add_to_batch(g, &row->value, out, err);
-    size_t length = length_of(&row->value);
-    for (const fl_member *member = row->value.members; member < row->value.members + row->value.len;
-         member++)
-        if (is_by_token(member->key) &&
-            (member->value.kind != FL_LIST || member->value.len != length))
-            return fl_fail(err, FL_BAD_INPUT,
-                           "--pack needs `%.*s` to have an item for each token; for a template's "
-                           "target add --causal",
-                           FL_STR_ARG(member->key));
-    if (!trains_within(&row->value, length))
-        return leave_out(row, "they have no label to train on, so they are not packed", out);
-    if (length > stage->pack) {
-        if (stage->too_long[0] == 'e')
-            return fl_fail(err, FL_BAD_INPUT,
-                           "its %zu tokens do not fit --pack %" PRIu64
-                           "; add --too-long drop or --too-long truncate",
-                           length, stage->pack);
-        if (stage->too_long[0] == 'd')
-            return leave_out(row, "they are longer than a packed sequence", out);
-        if (!trains_within(&row->value, stage->pack))
-            return leave_out(row, "cut to fit a packed sequence, they have no label to train on",
-                             out);
-        fl_tally_row(out->tally, FL_NOTED, "cut to fit a packed sequence", row->number);
-        length = stage->pack;
-    }
-    if (g->sequence.length + length > stage->pack && !flush_sequence(g, out, err))
+    if (!fl_admit_row(&g->packing, row, out->tally, &length, err))
+        return false;
+    if (length == 0)
+        return true;
+    if (g->sequence.length + length > stage->packing.size && !flush_sequence(g, out, err))
         return false;
     g->sequence.length += length;
     hold(&g->sequence, &row->value);
@@ -283,7 +233,7 @@ static bool flush(void *local, fl_emitter *out, fl_error *err)
         fl_tally_rows(out->tally, FL_NOTED,
                       fl_arena_format(out->arena, "packed sequences, of which %.1f%% is padding",
                                       100 - 100 * (double)g->tokens /
-                                                (double)(g->sequences * g->stage->pack)),
+                                                (double)(g->sequences * g->stage->packing.size)),
                       g->sequences);
     return ok;
 }
@@ -292,6 +242,7 @@ static void *open_gatherer(const void *state)
 {
     gatherer *g = FL_NEW(gatherer);
     g->stage = state;
+    g->packing = g->stage->packing;
     return g;
 }
 
@@ -305,21 +256,18 @@ static void close_gatherer(void *local)
 
 static bool choose_padding(fl_binding *binding, batch_stage *stage, fl_error *err)
 {
-    stage->pad_id = fl_int(0);
-    bool is_given =
-        fl_parse_int(fl_cstr(fl_recipe_get(binding->recipe, "pad-id")), &stage->pad_id.integer);
+    stage->pad.spelling = FL_STR("");
+    bool is_given = fl_parse_int(fl_cstr(fl_recipe_get(binding->recipe, "pad-id")), &stage->pad.id);
     if (!is_given && fl_recipe_task(binding->recipe))
-        return fl_task_pad_id(binding->recipe, &stage->pad_id.integer, err);
+        return fl_task_pad_id(binding->recipe, &stage->pad.id, err);
     if (!fl_plan_wants(binding->recipe, "tokenizer"))
         return true;
     if (!(stage->tokenizer =
               fl_recipe_tokenizer(binding->recipe, binding->workspace, binding->job, err)))
         return false;
-    stage->pad_id.integer =
-        is_given ? stage->pad_id.integer : fl_tokenizer_about(stage->tokenizer)->pad_id;
-    stage->pad_token =
-        fl_text(fl_tokenizer_spelling(stage->tokenizer, (uint32_t)stage->pad_id.integer));
-    return !stage->pads || is_given || stage->pad_id.integer != FL_NO_TOKEN ||
+    stage->pad.id = is_given ? stage->pad.id : fl_tokenizer_about(stage->tokenizer)->pad_id;
+    stage->pad.spelling = fl_tokenizer_spelling(stage->tokenizer, (uint32_t)stage->pad.id);
+    return !stage->pads || is_given || stage->pad.id != FL_NO_TOKEN ||
            fl_fail(
                err, FL_BAD_INPUT,
                "the tokenizer has no pad token; give an id with --pad-id, such as the end token's");
@@ -329,14 +277,11 @@ static bool bind(fl_binding *binding, fl_error *err)
 {
     const fl_recipe *recipe = binding->recipe;
     batch_stage *stage = binding->state = FL_ARENA_NEW(binding->arena, batch_stage);
-    const char *side = fl_recipe_get(recipe, "pad"), *too_long = fl_recipe_get(recipe, "too-long");
-    *stage = (batch_stage){fl_recipe_count(recipe, "batch-size", 0),
-                           fl_recipe_count(recipe, "pack", 0),
-                           fl_recipe_get(recipe, "in-tokens"),
-                           side,
-                           side && side[0] == 'l',
-                           .too_long = too_long ? too_long : "error"};
-    if ((stage->size == 0 && stage->pack == 0) || stage->pack > FL_MAX_LENGTH / 64)
+    const char *side = fl_recipe_get(recipe, "pad");
+    *stage = (batch_stage){fl_recipe_count(recipe, "batch-size", 0), fl_packing_of(recipe),
+                           fl_recipe_get(recipe, "in-tokens"), side,
+                           .pads_left = side && side[0] == 'l'};
+    if ((stage->size == 0 && stage->packing.size == 0) || stage->packing.size > FL_MAX_LENGTH / 64)
         return fl_fail(err, FL_BAD_USAGE,
                        "give a --batch-size of at least 1, or --pack with 1 to 16,777,216 tokens");
     uint64_t devices = fl_recipe_count(recipe, "devices", 1);
@@ -345,18 +290,18 @@ static bool bind(fl_binding *binding, fl_error *err)
                        "a batch size of %" PRIu64 " cannot be shared equally among %" PRIu64
                        " devices; choose a multiple",
                        stage->size, devices);
-    if (stage->pack && fl_schema_find(binding->in, FL_STR("input_ids")) == FL_NONE)
+    if (stage->packing.size && fl_schema_find(binding->in, FL_STR("input_ids")) == FL_NONE)
         return fl_fail(err, FL_BAD_USAGE, "--pack needs `input_ids`; add a --tokenizer");
     const fl_schema *schema = binding->in;
     const fl_type *numbers = fl_type_list(&fl_type_int64, binding->arena);
-    if (stage->pack)
+    if (stage->packing.size)
         schema =
             fl_schema_with(fl_schema_with(schema, FL_STR("position_ids"), numbers, binding->arena),
                            FL_STR("seq_lengths"), numbers, binding->arena);
     fl_field *fields = FL_ARENA_ARRAY(binding->arena, fl_field, schema->field_count);
     for (size_t i = 0; i < schema->field_count; i++) {
         fields[i] = schema->fields[i];
-        if (stage->pack && !is_by_token(fields[i].name) && fields[i].type != numbers)
+        if (stage->packing.size && !fl_is_by_token(fields[i].name) && fields[i].type != numbers)
             fields[i].type = fl_type_list(fields[i].type, binding->arena);
         fields[i].type =
             stage->size ? fl_type_list(fields[i].type, binding->arena) : fields[i].type;

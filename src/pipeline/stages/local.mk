@@ -1,5 +1,6 @@
 libfieldlens_a_SOURCES += \
 	src/pipeline/stages/batch.c \
+	src/pipeline/stages/batch.h \
 	src/pipeline/stages/carry.c \
 	src/pipeline/stages/carry.h \
 	src/pipeline/stages/class_label.c \

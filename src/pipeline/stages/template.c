@@ -29,6 +29,8 @@ static const fl_option options[] = {
      .help = "The chat template and special tokens in place"},
     {"chat-template", FL_OPTION_TEXT, "NAME", "One of the model's named templates",
      .outdates = "chat-config jinja-text"},
+    {"chat-var", FL_OPTION_TEXT, "NAME=JSON",
+     "A variable of the chat template, such as enable_thinking=false", .repeats = true},
     {"generation-prompt", .help = "End a chat with the opening of the assistant's turn"},
     {"now", FL_OPTION_COUNT, "SECONDS", .help = "The time that strftime_now prints, since 1970"},
     {"shots", FL_OPTION_COUNT, "N", .help = "Put N examples from train before each row"},

@@ -70,6 +70,7 @@ typedef struct {
 typedef struct {
     fl_encoded row;
     fl_buf json;
+    size_t labelled, trained; /* in the row's windows */
 } worker;
 
 static bool offers(const tokenize_stage *stage, int key)
@@ -242,7 +243,9 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
 {
     const tokenize_stage *stage = state;
     const fl_encoding *encoding = &stage->encoding;
-    fl_encoded *encoded = &((worker *)local)->row;
+    worker *w = local;
+    fl_encoded *encoded = &w->row;
+    w->labelled = w->trained = 0;
     if (!fl_encode_row(encoding, &row->value, encoded, err))
         return false;
     size_t marks = !encoding->spans.len ? 0
@@ -259,7 +262,11 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
         if (fl_encoded_is_untrained(encoding, encoded))
             continue;
         given++;
-        if (!emit_window(stage, local, row, window, out, err))
+        if (fl_encoding_has_loss(encoding)) {
+            w->labelled += encoded->labels.count;
+            w->trained += fl_encoded_trained(encoded);
+        }
+        if (!emit_window(stage, w, row, window, out, err))
             return false;
     }
     for (size_t i = 0; i < marks; i++)
@@ -279,8 +286,10 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
 fl_token_counts fl_tokenized_counts(const fl_stage *stage, const void *local)
 {
     const fl_encoding *encoding = &((const tokenize_stage *)stage->binding.state)->encoding;
-    const fl_encoded *row = &((const worker *)local)->row;
-    fl_token_counts counts = {.tokens = fl_encoded_length(encoding, row)};
+    const worker *w = local;
+    const fl_encoded *row = &w->row;
+    fl_token_counts counts = {fl_encoded_length(encoding, row), .labelled = w->labelled,
+                              .trained = w->trained};
     uint32_t unknown = fl_tokenizer_about(encoding->tokenizer)->unknown_id;
     for (size_t side = 0; side < 2 && row->values[side]; side++) {
         const fl_value *text = row->values[side];

@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
+#include "base/suggest.h"
 #include "io/document.h"
 #include "template/dialects/omissions.h"
+#include "value/json.h"
 
 typedef struct {
     fl_template *template;
@@ -15,7 +17,7 @@ enum { PLAIN, WITH_TOOLS, TEMPLATES };
 
 struct fl_chat {
     chat_template templates[TEMPLATES]; /* the second may be empty */
-    FL_VEC(fl_member) tokens;
+    fl_value variables;                 /* a map: the named tokens, and what the user has set */
     fl_arena arena;
 };
 
@@ -26,21 +28,25 @@ static bool compile(fl_chat *chat, size_t which, const char *source, fl_error *e
     return (own->template = fl_template_compile(own->source, FL_JINJA_CHAT, err));
 }
 
+static void set_variable(fl_chat *chat, fl_str name, fl_value value)
+{
+    chat->variables =
+        fl_map_with(&chat->variables, fl_arena_str(&chat->arena, name), value, &chat->arena);
+}
+
 fl_chat *fl_chat_compile(fl_str description, const char *source, fl_error *err)
 {
     cJSON *document = fl_document_parse(description, "--chat-config", err);
     if (!document)
         return NULL;
     fl_chat *chat = FL_NEW(fl_chat);
+    chat->variables = fl_map(NULL, 0);
     const char *with_tools = source ? NULL : fl_document_text(document, "tool_use");
     for (const cJSON *token = document->child; token; token = token->next)
         if (token->string && cJSON_IsString(token) && strcmp(token->string, "chat_template") != 0 &&
             strcmp(token->string, "tool_use") != 0)
-            FL_ARENA_PUSH(&chat->arena, chat->tokens,
-                          (fl_member){fl_arena_str(&chat->arena, fl_cstr(token->string)),
-                                      fl_text_or_bytes(
-                                          fl_arena_str(&chat->arena, fl_cstr(token->valuestring))),
-                                      NULL});
+            set_variable(chat, fl_cstr(token->string),
+                         fl_text_or_bytes(fl_arena_str(&chat->arena, fl_cstr(token->valuestring))));
     bool ok =
         compile(chat, PLAIN, source ? source : fl_document_text(document, "chat_template"), err) &&
         (!with_tools || compile(chat, WITH_TOOLS, with_tools, err));
@@ -66,9 +72,59 @@ fl_str fl_chat_source(const fl_chat *chat)
     return chat->templates[PLAIN].source;
 }
 
-static fl_value tokens_of(const fl_chat *chat)
+static void warn_if_unread(const fl_chat *chat, fl_str name, fl_job *job)
 {
-    return fl_map(chat->tokens.items, chat->tokens.count);
+    fl_suggestion suggestion = {.typed = name};
+    const fl_name_use *use;
+    for (const chat_template *own = chat->templates; own < chat->templates + TEMPLATES; own++) {
+        for (size_t i = 0; own->template && (use = fl_template_name(own->template, i)); i++) {
+            if (fl_str_eq(use->name, name))
+                return;
+            fl_suggest_offer(&suggestion, use->name);
+        }
+    }
+    fl_error unknown;
+    fl_suggest_error(&suggestion, FL_BAD_USAGE, "variable", &unknown);
+    fl_job_warn(job, "--chat-var has no effect, since the template reads %s", unknown.message);
+}
+
+/* Takes one JSON value off the start of `*rest`. */
+static bool take_json(fl_str *rest, fl_arena *arena, fl_value *out)
+{
+    size_t end = rest->len;
+    fl_error ignored;
+    bool ok = fl_json_parse(*rest, arena, out, &end, &ignored);
+    if (ok)
+        end = rest->len;
+    else if (end > 0 && end < rest->len && rest->ptr[end - 1] == ' ')
+        ok = fl_json_parse(fl_str_slice(*rest, 0, end), arena, out, NULL, &ignored);
+    *rest = fl_str_from(*rest, ok ? end : 0);
+    return ok;
+}
+
+bool fl_chat_set_variables(fl_chat *chat, fl_str assignments, fl_job *job, fl_error *err)
+{
+    for (fl_str rest = fl_arena_str(&chat->arena, assignments); rest.len > 0;) {
+        size_t equals = fl_str_find(rest, FL_STR("="), 0);
+        fl_str name = fl_str_trim(fl_str_slice(rest, 0, equals == FL_NONE ? 0 : equals));
+        fl_value value;
+        if (name.len == 0)
+            return fl_fail(err, FL_BAD_USAGE,
+                           "--chat-var takes NAME=JSON, as enable_thinking=false");
+        if (fl_str_word_index("messages add_generation_prompt tools documents", name) != FL_NONE)
+            return fl_fail(err, FL_BAD_USAGE, "--chat-var cannot set `%.*s`; %s", FL_STR_ARG(name),
+                           name.ptr[0] == 'a' ? "use --generation-prompt"
+                                              : "it is the row's field, which --set can give");
+        rest = fl_str_from(rest, equals + 1);
+        if (!take_json(&rest, &chat->arena, &value))
+            return fl_fail(err, FL_BAD_USAGE,
+                           "--chat-var: the value of `%.*s` is not JSON; write true, false or null "
+                           "in lower case, and text in double quotes, as '%.*s=\"text\"'",
+                           FL_STR_ARG(name), FL_STR_ARG(name));
+        set_variable(chat, name, value);
+        warn_if_unread(chat, name, job);
+    }
+    return true;
 }
 
 void fl_chat_prepare_masks(fl_chat *chat, const fl_job *job)
@@ -78,7 +134,7 @@ void fl_chat_prepare_masks(fl_chat *chat, const fl_job *job)
         if (own->template)
             own->form = fl_find_turn_form(
                 &(fl_transcriber){renderer, own->template, {.job = job}, .arena = &chat->arena},
-                tokens_of(chat));
+                chat->variables);
     fl_renderer_free(renderer);
 }
 
@@ -92,7 +148,7 @@ static bool explain_failure(fl_transcriber *transcriber, const fl_chat *chat,
     if (err->status != FL_BAD_INPUT || err->is_limit ||
         !fl_parse_arguments(&mended, transcriber->arena))
         return false;
-    fl_transcriber_load(transcriber, &mended, tokens_of(chat));
+    fl_transcriber_load(transcriber, &mended, chat->variables);
     return fl_transcribe(transcriber, transcriber->count, input->generation_prompt, &transcript,
                          &again) &&
            fl_advise(err, "a call's `arguments` are JSON text, and this template needs an object");
@@ -107,7 +163,7 @@ bool fl_chat_apply(fl_renderer *renderer, const fl_chat *chat, const fl_chat_inp
     fl_transcriber transcriber = {renderer, own->template, *settings, .arena = arena};
     fl_transcript whole;
     transcriber.settings.wants_substitutions = false;
-    fl_transcriber_load(&transcriber, conversation, tokens_of(chat));
+    fl_transcriber_load(&transcriber, conversation, chat->variables);
     if (!fl_transcribe(&transcriber, transcriber.count, input->generation_prompt, &whole, err))
         return explain_failure(&transcriber, chat, input, err);
     *out = (fl_chatted){whole.rendering.text, .remarks = conversation->remarks};
@@ -116,6 +172,6 @@ bool fl_chat_apply(fl_renderer *renderer, const fl_chat *chat, const fl_chat_inp
         return true;
     out->text = whole.rendering.text = fl_arena_str(arena, whole.rendering.text);
     fl_mask_options options = {own->form, input->train_on, input->generation_prompt,
-                               input->examples_end};
+                               input->adds_end, input->examples_end};
     return fl_mask_loss(&transcriber, &whole, &options, &out->trained, &out->remarks, err);
 }

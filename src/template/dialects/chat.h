@@ -13,12 +13,16 @@ fl_chat *fl_chat_compile(fl_str description, const char *source, fl_error *err);
 void fl_chat_free(fl_chat *chat);
 /* Of the default template. */
 fl_str fl_chat_source(const fl_chat *chat);
+/* Takes NAME=JSON, or several with spaces between. They outrank the named tokens, and a row's
+ * `chat_template_kwargs` outrank them. Warns of a name that no template reads. */
+FL_MUST_USE bool fl_chat_set_variables(fl_chat *chat, fl_str assignments, fl_job *job,
+                                       fl_error *err);
 /* Learns how its templates open and end a turn, which a mask needs. `job` may be NULL. */
 void fl_chat_prepare_masks(fl_chat *chat, const fl_job *job);
 
 typedef struct {
     fl_conversation conversation;
-    bool generation_prompt, wants_mask;
+    bool generation_prompt, adds_end, wants_mask;
     fl_train_on train_on;
     size_t examples_end; /* the assistant's turns before this one are examples */
 } fl_chat_input;

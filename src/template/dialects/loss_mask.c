@@ -4,12 +4,15 @@
 #include "base/unicode.h"
 
 #define MARK_IT "{% generation %} in the template would make it certain"
+#define NO_END                                                                                \
+    "the template puts no end token after an assistant's turn, so nothing there teaches the " \
+    "model to stop"
 
-/* A generation prompt that has been rendered for this chat. */
+/* A piece of the template's own text, once it has been rendered for this chat. */
 typedef struct {
     fl_str text;
     bool is_known;
-} known_prompt;
+} known_text;
 
 typedef struct {
     fl_transcriber *chat;
@@ -17,7 +20,8 @@ typedef struct {
     fl_str text;
     const fl_mask_options *options;
     fl_remarks *remarks;
-    known_prompt after_user, after_tool;
+    known_text after_user, after_tool;
+    known_text after_call;      /* what ends the text of a chat that stops at a call */
     FL_VEC(fl_passage) answers; /* the bytes that the assistant generates, in order */
 } masker;
 
@@ -63,6 +67,14 @@ static size_t skip_marker(fl_str text, size_t from)
     return at < text.len && text.ptr[at] == '>' ? at + 1 : from;
 }
 
+/* The marker that ends the text; empty if none does. */
+static fl_str last_marker(fl_str text)
+{
+    const char *start = memrchr(text.ptr, '<', text.len);
+    size_t at = start ? (size_t)(start - text.ptr) : text.len;
+    return fl_str_from(text, skip_marker(text, at) == text.len ? at : text.len);
+}
+
 /* A template may refuse a part of a conversation, which is no fault of the row. */
 static bool try_turns(fl_transcriber *chat, size_t count, bool generation_prompt,
                       fl_transcript *out)
@@ -101,7 +113,7 @@ static bool study_sample(fl_transcriber *chat, fl_str word, fl_turn_form *out)
     return true;
 }
 
-fl_turn_form fl_find_turn_form(fl_transcriber *transcriber, fl_value tokens)
+fl_turn_form fl_find_turn_form(fl_transcriber *transcriber, fl_value defaults)
 {
     const fl_str word = FL_STR("Sample");
     const fl_member members[] = {{FL_STR("type"), fl_text(FL_STR("text")), NULL},
@@ -115,7 +127,8 @@ fl_turn_form fl_find_turn_form(fl_transcriber *transcriber, fl_value tokens)
         for (size_t k = 0; k < FL_COUNT(turns); k++)
             turns[k] =
                 fl_message(fl_cstr(k == 1 ? "assistant" : "user"), contents[i], transcriber->arena);
-        fl_transcriber_load(transcriber, &(fl_conversation){.messages = fl_list(turns, 3)}, tokens);
+        fl_transcriber_load(transcriber, &(fl_conversation){.messages = fl_list(turns, 3)},
+                            defaults);
         if (study_sample(transcriber, word, &form))
             break;
     }
@@ -127,7 +140,7 @@ fl_turn_form fl_find_turn_form(fl_transcriber *transcriber, fl_value tokens)
 static fl_str prompt_for(masker *m, size_t turn, size_t start)
 {
     bool follows_tool = is_role(m, turn - 1, "tool");
-    known_prompt once = {0}, *prompt = follows_tool ? &m->after_tool : &m->after_user;
+    known_text once = {0}, *prompt = follows_tool ? &m->after_tool : &m->after_user;
     if (!follows_tool && !is_role(m, turn - 1, "user"))
         return prompt->is_known ? prompt->text : m->options->form.prompt;
     /* The question may have been held back, to be printed with its answer. */
@@ -141,25 +154,44 @@ static fl_str prompt_for(masker *m, size_t turn, size_t start)
     fl_str text = fl_str_starts(opening.rendering.text, fl_str_slice(m->text, 0, start))
                       ? fl_str_from(opening.rendering.text, start)
                       : after_turns(&opening);
-    *prompt = (known_prompt){fl_arena_str(m->chat->arena, text), true};
+    *prompt = (known_text){fl_arena_str(m->chat->arena, text), true};
     return prompt->text;
+}
+
+/* How much of a turn is the prompt. They may be indented differently. */
+static size_t opening_of(fl_str turn, fl_str prompt)
+{
+    size_t spaces = skip_space(turn, 0),
+           words = shared_length(fl_strip_start(prompt), fl_str_from(turn, spaces));
+    return words ? spaces + words : shared_length(prompt, turn);
 }
 
 static size_t answer_start(masker *m, size_t turn, fl_str *prompt)
 {
     size_t start = m->whole->extents[turn].start;
     *prompt = prompt_for(m, turn, start);
-    fl_str own = fl_turn_text(m->whole, turn);
-    size_t length = shared_length(*prompt, own);
-    if (length == 0 && fl_strip(*prompt).len > 0) {
-        size_t spaces = skip_space(own, 0);
-        length = shared_length(fl_strip_start(*prompt), fl_str_from(own, spaces));
-        if (length == 0 && is_role(m, turn - 1, "user"))
-            remark(m, "an assistant's turn does not open as the generation prompt does, so the "
-                      "loss mask takes in its opening too; " MARK_IT);
-        length += length ? spaces : 0;
-    }
+    fl_str own = fl_turn_text(m->whole, turn), usual = m->options->form.prompt;
+    size_t length = opening_of(own, *prompt);
+    if (length == 0 && fl_str_starts(own, usual))
+        length = usual.len;
+    if (length == 0 && fl_strip(*prompt).len > 0 && is_role(m, turn - 1, "user"))
+        remark(m, "an assistant's turn does not open as the generation prompt does, so the "
+                  "loss mask takes in its opening too; " MARK_IT);
     return start + length;
+}
+
+/* A call may end with the token that opens its result: some templates print that while the result
+ * is still to come, and the model stops there. */
+static size_t call_end(masker *m, fl_passage passage)
+{
+    known_text *stop = &m->after_call;
+    fl_transcript opening;
+    if (!stop->is_known && try_turns(m->chat, passage.turn + 1, false, &opening))
+        stop->text = fl_arena_str(m->chat->arena, last_marker(opening.rendering.text));
+    stop->is_known = true;
+    bool follows =
+        stop->text.len > 0 && fl_str_starts(fl_str_from(m->text, passage.end), stop->text);
+    return passage.end + (follows ? stop->text.len : 0);
 }
 
 static size_t answer_end(masker *m, fl_passage passage, fl_str prompt)
@@ -170,9 +202,11 @@ static size_t answer_end(masker *m, fl_passage passage, fl_str prompt)
         end < m->whole->extents[passage.turn].end ||
         (is_role(m, passage.turn + 1, "tool") && fl_has_passage(m->whole, passage.turn + 1) &&
          m->whole->extents[passage.turn + 1].start < end);
-    if (is_interrupted)
-        return end;
-    if (passage.turn + 1 == m->chat->count && !options->generation_prompt) {
+    if (is_interrupted ||
+        (is_role(m, passage.turn + 1, "tool") && options->form.ending == FL_ENDS_ITSELF))
+        return call_end(m, passage);
+    bool is_last = passage.turn + 1 == m->chat->count && !options->generation_prompt;
+    if (is_last) {
         /* Some templates add the generation prompt unasked. */
         fl_str rest = fl_str_from(m->text, end);
         end = m->text.len - (fl_str_ends(rest, prompt) ? prompt.len : 0);
@@ -181,10 +215,9 @@ static size_t answer_end(masker *m, fl_passage passage, fl_str prompt)
         if (options->form.ending == FL_ENDS_LATE && end > passage.end)
             end = skip_space(m->text, end);
     }
-    if (options->form.ending != FL_ENDS_ITSELF &&
+    if (options->form.ending != FL_ENDS_ITSELF && !(is_last && options->adds_end) &&
         fl_strip(fl_str_slice(m->text, passage.end, end)).len == 0)
-        remark(m, "the template puts no end token after an assistant's turn, so nothing there "
-                  "teaches the model to stop");
+        remark(m, is_last ? NO_END "; --add-eos adds one" : NO_END);
     return end;
 }
 

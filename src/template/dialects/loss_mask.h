@@ -18,12 +18,13 @@ typedef struct {
 } fl_turn_form;
 
 /* Tries the template on a small chat. The result lives in the transcriber's arena. */
-fl_turn_form fl_find_turn_form(fl_transcriber *transcriber, fl_value tokens);
+fl_turn_form fl_find_turn_form(fl_transcriber *transcriber, fl_value defaults);
 
 typedef struct {
     fl_turn_form form;
     fl_train_on train_on;
     bool generation_prompt; /* the text ends with one */
+    bool adds_end;          /* the tokenizer will put an end token after it */
     size_t examples_end;    /* the assistant's turns before this one are examples */
 } fl_mask_options;
 

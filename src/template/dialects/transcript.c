@@ -42,7 +42,7 @@ static void add_variables(fl_transcriber *transcriber, fl_value map)
 }
 
 void fl_transcriber_load(fl_transcriber *transcriber, const fl_conversation *conversation,
-                         fl_value tokens)
+                         fl_value defaults)
 {
     fl_arena *arena = transcriber->arena;
     const fl_value *given = conversation->messages.items;
@@ -63,11 +63,11 @@ void fl_transcriber_load(fl_transcriber *transcriber, const fl_conversation *con
                          {FL_STR("documents"), conversation->documents, NULL}};
     transcriber->variable_count = 0;
     transcriber->variables = FL_ARENA_ARRAY(
-        arena, fl_member, FL_COUNT(fixed) + conversation->variables.len + tokens.len);
+        arena, fl_member, FL_COUNT(fixed) + conversation->variables.len + defaults.len);
     /* Of two with one name, the first counts. */
     add_variables(transcriber, fl_map(fixed, FL_COUNT(fixed)));
     add_variables(transcriber, conversation->variables);
-    add_variables(transcriber, tokens);
+    add_variables(transcriber, defaults);
 }
 
 /* FL_NONE for a turn that the template made up. */

@@ -20,9 +20,9 @@ typedef struct {
     size_t variable_count;
 } fl_transcriber;
 
-/* `tokens` is a map of the model's named tokens. */
+/* `defaults` is a map of the variables that the conversation's own outrank. */
 void fl_transcriber_load(fl_transcriber *transcriber, const fl_conversation *conversation,
-                         fl_value tokens);
+                         fl_value defaults);
 
 /* Bytes that the template printed while its loop was at one turn. */
 typedef struct {

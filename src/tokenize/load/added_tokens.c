@@ -27,7 +27,8 @@ static tk_declared token_of(const fl_value *json, bool is_special)
                          tk_flag(json, "lstrip", false),
                          tk_flag(json, "rstrip", false),
                          tk_flag(json, "normalized", !is_special),
-                         is_special};
+                         is_special,
+                         json->kind == FL_TEXT};
 }
 
 static bool has(const fl_intern *contents, fl_str content)
@@ -66,6 +67,9 @@ static bool list_extra(tk_description *self, token_list *out)
                    *older = tk_get(&self->config, "additional_special_tokens"),
                    *mapped = tk_get(&self->token_map, "extra_special_tokens");
     extra = older && !(extra && extra->len > 0) ? older : extra;
+    /* There, an object of named tokens takes the list's place. */
+    if (mapped && mapped->kind == FL_MAP)
+        return false;
     append(self, out, extra, false);
     append(self, out, mapped, true);
     return (extra && extra->kind != FL_MAP) || (mapped && mapped->kind == FL_LIST);
@@ -75,9 +79,10 @@ static bool list_extra(tk_description *self, token_list *out)
 static void list_fallback(tk_description *self, token_list *out)
 {
     const fl_value *mapped = tk_get(&self->token_map, "additional_special_tokens");
+    const fl_value *extra = tk_get(&self->config, "extra_special_tokens");
     if (self->control_pieces.kind == FL_LIST)
         append(self, out, &self->control_pieces, false);
-    else
+    else if (mapped || (extra && extra->len > 0))
         append(self, out, mapped ? mapped : tk_get(&self->config, "additional_special_tokens"),
                mapped);
     for (size_t i = 0; i < out->count; i++)
@@ -141,28 +146,64 @@ static bool add_numbered(gathering *g, const token_list *extra, fl_error *err)
     return true;
 }
 
-/* A token that came with an id keeps its flags; among the others the last mention wins. */
+/* Whether no earlier mention had the same form and flags. */
+static bool is_new_mention(tk_description *self, fl_intern *mentions, const tk_declared *token)
+{
+    size_t count = mentions->keys.count;
+    const char *key = fl_arena_format(&self->arena, "%d%d%d%d%d%.*s", token->is_bare,
+                                      token->single_word, token->lstrip, token->rstrip,
+                                      token->normalized, FL_STR_ARG(token->content));
+    return fl_intern_add(mentions, fl_cstr(key)) == count;
+}
+
+/* A token that came with an id keeps its flags; among the others the last new mention wins. */
 static void add_special(gathering *g, const token_list *listed)
 {
     tk_description *self = g->description;
     size_t settled = self->added.count, named = self->named.count;
+    fl_intern mentions = {0};
     for (size_t i = 0; i < named + listed->count; i++) {
-        const fl_value *json = i < named ? &self->named.items[i].value : NULL;
-        tk_declared token = json ? token_of(json, true) : listed->items[i - named];
+        tk_declared token =
+            i < named ? token_of(&self->named.items[i].value, true) : listed->items[i - named];
         token.special |= has(&g->named, token.content);
-        token.lstrip |= json && i == TK_MASK && json->kind == FL_TEXT &&
-                        self->class->traits & TK_MASK_TAKES_SPACE;
+        token.lstrip |= i == TK_MASK && token.is_bare && self->class->traits & TK_MASK_TAKES_SPACE;
         if (self->class->traits & TK_RESETS_FLAGS)
             add(g, (tk_declared){token.content, .special = true});
-        else if (fl_intern_find(&g->places, token.content) >= settled)
+        else if (fl_intern_find(&g->places, token.content) >= settled &&
+                 is_new_mention(self, &mentions, &token))
             add(g, token);
     }
+    fl_intern_free(&mentions);
+}
+
+/* transformers builds a class anew, and then takes added tokens from added_tokens_decoder alone. */
+static void warn_of_unlisted(gathering *g, const fl_value *own, const token_list *listed)
+{
+    tk_description *self = g->description;
+    const fl_value *decoder = tk_get(&self->config, "added_tokens_decoder");
+    if (!decoder || decoder->kind != FL_MAP || self->class == &tk_generic_class)
+        return;
+    fl_intern known = {0};
+    for (size_t i = 0; i < decoder->len; i++)
+        fl_intern_add(&known, tk_content(&decoder->members[i].value));
+    for (size_t i = 0; i < listed->count; i++)
+        fl_intern_add(&known, listed->items[i].content);
+    for (size_t i = 0; i < own->len; i++) {
+        fl_str token = tk_content(&own->items[i]);
+        if (has(&known, token) || has(&g->named, token))
+            continue;
+        tk_warn(self,
+                "%s: tokenizer.json adds `%.*s`, which is kept, but transformers 5 drops it; to "
+                "make them agree, put it in `added_tokens_decoder`",
+                self->model, FL_STR_ARG(token));
+        break;
+    }
+    fl_intern_free(&known);
 }
 
 /* transformers takes one list of special tokens, and drops the others without a word. */
-static void warn_of_dropped(gathering *g, const char *file, const fl_value *settings)
+static void warn_of_dropped(gathering *g, const char *file, fl_value list)
 {
-    fl_value list = tk_list(settings, "additional_special_tokens");
     for (size_t i = 0; i < list.len; i++) {
         fl_str token = tk_content(&list.items[i]);
         if (token.len > 0 && !has(&g->places, token)) {
@@ -217,8 +258,12 @@ bool tk_add_tokens(tk_description *self, fl_tokenizer *tokenizer, fl_error *err)
     if (!has_list)
         list_fallback(self, &listed);
     add_special(&g, &listed);
-    warn_of_dropped(&g, "tokenizer_config.json", &self->config);
-    warn_of_dropped(&g, "special_tokens_map.json", &self->token_map);
+    warn_of_unlisted(&g, &own, &listed);
+    warn_of_dropped(&g, "tokenizer_config.json",
+                    tk_list(&self->config, "additional_special_tokens"));
+    warn_of_dropped(&g, "tokenizer_config.json", tk_list(&self->config, "extra_special_tokens"));
+    warn_of_dropped(&g, "special_tokens_map.json",
+                    tk_list(&self->token_map, "additional_special_tokens"));
     install(self, tokenizer);
     fl_intern_free(&g.places);
     fl_intern_free(&g.named);

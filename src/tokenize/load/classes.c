@@ -9,20 +9,23 @@
 /* Its model types are generic even if the configuration names another class. */
 const tk_class tk_generic_class = {
     "PreTrained TokenizersBackend Bloom MT5 " JUMANPP_CLASS,
-    "arctic aria bigbird_pegasus chatlm ernie4_5 ernie4_5_moe flex_olmo fuyu glm glm4 glm4_moe "
-    "glm4_moe_lite glm4v glm4v_moe got_ocr2 gpt_bigcode granite granitemoe granitemoehybrid "
-    "granitemoeshared h2ovl_chat hyperclovax hyperclovax_vlm internlm2 internlm3 iquestcoder jamba "
-    "kimi_k25 kimi_linear kosmos-2 llava llava_next mimo_v2_flash minicpm3 minicpmv minimax_m2 "
-    "ministral ministral3 mistral mistral3 mistral_large4 mixtral modernbert modernbert-decoder "
-    "molmo molmo2 nemotron nystromformer olmo2 olmo3 olmo_hybrid opencua openvla paddleocr_vl "
-    "pegasus_x persimmon phi3 phi3_v phimoe pix2struct pixtral smolvlm stablelm step3_vl umt5 "
-    "vipllava voxtral xlm-roberta-xl",
+    "EvollaModel arctic aria beam bigbird_pegasus canary chatlm cohere_asr ernie4_5 ernie4_5_moe "
+    "flex_olmo fuyu glm glm4 glm4_moe glm4_moe_lite glm4v glm4v_moe glm_image glmasr got_ocr2 "
+    "gpt_bigcode gradium_phonon_tts granite granitemoe granitemoehybrid granitemoeshared "
+    "h2ovl_chat hyperclovax hyperclovax_vlm internlm2 internlm3 iquestcoder jamba kimi_k25 "
+    "kimi_linear kosmos-2 llava llava_next mimo_v2_flash minicpm3 minicpm_ocr minicpmv minicpmv4_6 "
+    "minicpmv4_7 minimax_m2 ministral ministral3 mistral mistral3 mistral_large4 mixtral "
+    "modernbert modernbert-decoder molmo molmo2 nemo_speechlm nemotron nvfp4 nystromformer olmo2 "
+    "olmo3 olmo_hybrid omniasr opencua openvla paddleocr_vl pegasus_x persimmon phi3 phi3_v phimoe "
+    "pix2struct pixtral pocket_tts smolvlm stablelm step3_vl umt5 vipllava voxtral "
+    "voxtral_realtime xlm-roberta-xl",
     .lay_out = tk_lay_out_by_settings, .traits = TK_PADS_AS_FILE};
 
 static const tk_class classes[] = {
     {"Bert ConvBert DistilBert Electra LayoutLM Lxmert MobileBert SqueezeBert",
-     "bert align bark blip bros chinese_clip convbert distilbert electra ernie flava git layoutlm "
-     "lxmert megatron-bert mobilebert nomic_bert squeezebert vilt visual_bert",
+     "bert align bark blip bros chinese_clip convbert distilbert electra ernie flava git "
+     "grounding-dino layoutlm lxmert megatron-bert mm-grounding-dino mobilebert nezha nomic_bert "
+     "qdqbert realm retribert squeezebert tvp vilt visual_bert",
      "WordPiece",
      "vocab.txt",
      {NULL, NULL, "[UNK]", "[SEP]", "[PAD]", "[CLS]", "[MASK]"},
@@ -37,7 +40,8 @@ static const tk_class classes[] = {
      tk_lay_out_mpnet,
      .traits = TK_MASK_TAKES_SPACE},
     {"GPT2",
-     "gpt2 blip-2 codegen dbrx emu3 gpt_neo gptj instructblip jais2 opt phi starcoder2",
+     "gpt2 blip-2 codegen dbrx emu3 gpt_neo gptj hyperclovax_vision_v2 instructblip "
+     "instructblipvideo jais2 opt phi starcoder2",
      "BPE",
      "vocab.json",
      {END_OF_TEXT, END_OF_TEXT, END_OF_TEXT},
@@ -53,7 +57,7 @@ static const tk_class classes[] = {
      tk_lay_out_neox,
      .traits = TK_PREFIXES_WORDS},
     {"Roberta Bart LED Longformer Mvp",
-     "roberta bart bridgetower clap data2vec-text ibert led lilt longformer mra mvp "
+     "roberta bart bridgetower clap data2vec-text florence2 ibert led lilt longformer mega mra mvp "
      "roberta-prelayernorm",
      "BPE",
      "vocab.json",
@@ -70,8 +74,10 @@ static const tk_class classes[] = {
      tk_lay_out_deberta,
      .traits = TK_PREFIXES_WORDS},
     {"Qwen2",
-     "qwen2 colqwen2 internvl ovis2 qwen2_5_omni qwen2_5_vl qwen2_audio qwen2_moe qwen2_vl qwen3 "
-     "qwen3_moe qwen3_next qwen3_omni_moe qwen3_vl qwen3_vl_moe",
+     "qwen2 audioflamingo3 colqwen2 cosmos3_omni dots3_note fun_asr_nano hunyuan_vl internvl "
+     "lighton_ocr llava_onevision1_5 moss_transcribe_diarize ovis2 qianfan_ocr qwen2_5_omni "
+     "qwen2_5_vl qwen2_audio qwen2_moe qwen2_vl qwen3 qwen3_asr qwen3_moe qwen3_next "
+     "qwen3_omni_moe qwen3_vl qwen3_vl_moe vibevoice",
      "BPE",
      "vocab.json",
      {NULL, END_OF_TEXT, END_OF_TEXT, NULL, END_OF_TEXT},
@@ -95,14 +101,15 @@ static const tk_class classes[] = {
      tk_lay_out_by_settings,
      .traits = TK_PADS_AS_FILE},
     {"Gemma",
-     "gemma gemma2 gemma3 gemma3_text gemma3n gemma3n_text recurrent_gemma t5gemma",
+     "gemma diffusion_gemma gemma2 gemma3 gemma3_text gemma3n gemma3n_text recurrent_gemma "
+     "shieldgemma2 t5gemma zaya",
      "BPE",
      "tokenizer.model",
      {"<bos>", "<eos>", "<unk>", NULL, "<pad>", NULL, "<mask>"},
      tk_steps_of_gemma,
      .lay_out = tk_lay_out_by_settings},
     {"T5",
-     "t5 mt5 musicgen switch_transformers",
+     "t5 mt5 musicgen musicgen_melody switch_transformers",
      "Unigram",
      "spiece.model",
      {NULL, "</s>", "<unk>", NULL, "<pad>"},
@@ -110,7 +117,7 @@ static const tk_class classes[] = {
      tk_lay_out_t5,
      .traits = TK_HAS_SENTINELS},
     {"XLMRoberta",
-     "xlm-roberta gte jina_embeddings_v3 trocr xmod",
+     "xlm-roberta gte jina_embeddings_v3 metaclip_2 trocr xmod",
      "Unigram",
      "sentencepiece.bpe.model",
      {ROBERTA_TOKENS},
@@ -145,7 +152,8 @@ static const tk_class classes[] = {
 };
 
 /* These checkpoints often name the class of the model that they were distilled from. */
-#define TYPES_THAT_OUTRANK "qwen2 qwen3_5 qwen3_5_moe qwen3_5_moe_text qwen4_exp"
+#define TYPES_THAT_OUTRANK \
+    "hyperclovax_vision_v2 qwen2 qwen3_5 qwen3_5_moe qwen3_5_moe_text qwen4_exp"
 
 /* NULL if we know none. */
 static const tk_class *find_class(fl_str word, bool is_type)
@@ -215,21 +223,21 @@ const tk_class *tk_class_of_own_files(const tk_description *self)
     return &tk_generic_class;
 }
 
-void tk_check_class(tk_description *self)
+const char *tk_unknown_class(tk_description *self)
 {
     const tk_class *by_type = find_class(self->model_type, true);
-    fl_str name = declared_name(self), file = fl_path_name(self->path);
+    fl_str name = declared_name(self);
     if (tk_names_jumanpp(self))
-        return;
+        return NULL;
     if (own_code(self).len)
-        tk_warn(self, "%s: its own code, `%.*s`, is not run, so ids may differ from the model's",
-                self->model, FL_STR_ARG(own_code(self)));
-    else if (name.len ? !declared_class(self) && by_type != &tk_generic_class &&
-                            tk_choose_class(self) == &tk_generic_class
-                      : self->model_type.len && !by_type)
-        tk_warn(self,
-                "%s: the %s `%.*s` is not known, so %.*s is read as it is; ids may differ "
-                "from AutoTokenizer's",
-                self->model, name.len ? "tokenizer class" : "model type",
-                FL_STR_ARG(name.len ? name : self->model_type), FL_STR_ARG(file));
+        return fl_arena_format(&self->arena, "its own code, `%.*s`, is not run",
+                               FL_STR_ARG(own_code(self)));
+    if (name.len && !declared_class(self) && by_type != &tk_generic_class &&
+        tk_choose_class(self) == &tk_generic_class)
+        return fl_arena_format(&self->arena, "its tokenizer class `%.*s` is not known",
+                               FL_STR_ARG(name));
+    if (!name.len && self->model_type.len && !by_type)
+        return fl_arena_format(&self->arena, "its model type `%.*s` is not known",
+                               FL_STR_ARG(self->model_type));
+    return NULL;
 }

@@ -23,6 +23,7 @@
     "do_basic_tokenize errors from_slow full_tokenizer_file is_local local_files_only "        \
     "max_length merges_file model_input_names name_or_path never_split pad_to_multiple_of "    \
     "pad_token_type_id padding_side processor_class remove_space response_schema "             \
+    "return_attention_mask "                                                                   \
     "response_template sp_model_kwargs spaces_between_special_tokens special_tokens_map_file " \
     "stride tokenizer_file truncation_strategy unk_id use_default_system_prompt use_fast "     \
     "vocab_file vocab_size vocab_type"

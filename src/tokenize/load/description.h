@@ -53,6 +53,7 @@ typedef struct {
     fl_str content;
     uint32_t id;
     bool single_word, lstrip, rstrip, normalized, special;
+    bool is_bare; /* it was given as a text, without flags */
 } tk_declared;
 
 /* Start with a job and nothing else. Everything lives until tk_description_free. */
@@ -114,8 +115,8 @@ const tk_class *tk_choose_class(const tk_description *self);
 /* Where there is none, a generic class has nothing to read, so this takes any that is named. */
 const tk_class *tk_class_of_own_files(const tk_description *self);
 const tk_class *tk_class_named(const char *name);
-/* Warns of a class, or code, that is not followed. */
-void tk_check_class(tk_description *self);
+/* Says which class, model type or code is not followed; NULL if all are. */
+const char *tk_unknown_class(tk_description *self);
 bool tk_names_jumanpp(const tk_description *self);
 
 /* named_tokens.c: fills `named`, for the class and the vocabulary as they stand. */

@@ -88,6 +88,15 @@ static bool parse_json(tk_description *self, fl_error *err)
     return true;
 }
 
+static bool fail_without_class(tk_description *self, fl_error *err)
+{
+    fl_fail(err, FL_BAD_INPUT, "this file does not say how text is cut");
+    if (!tk_unknown_class(self))
+        fl_error_append(err, "set `tokenizer_class` in the model's tokenizer_config.json, for "
+                             "instance to GPT2Tokenizer or RobertaTokenizer");
+    return false;
+}
+
 static bool convert(tk_description *self, fl_error *err)
 {
     bool is_generic = self->class == &tk_generic_class;
@@ -96,11 +105,7 @@ static bool convert(tk_description *self, fl_error *err)
     if (has_suffix(self->path, ".model"))
         return is_generic || tk_convert_pieces(self, err);
     if (self->model && has_suffix(self->path, "vocab.json"))
-        return is_generic ? fl_fail(err, FL_BAD_INPUT,
-                                    "the model names no class that is known to read this; set "
-                                    "`tokenizer_class` in its tokenizer_config.json, for instance "
-                                    "to GPT2Tokenizer or RobertaTokenizer")
-                          : tk_convert_merges(self, err);
+        return is_generic ? fail_without_class(self, err) : tk_convert_merges(self, err);
     self->is_guessed = is_generic;
     self->class = is_generic ? tk_class_named("Bert") : self->class;
     return tk_convert_lines(self, err);
@@ -114,6 +119,10 @@ static bool read_contents(tk_description *self, fl_error *err)
     self->pages = fl_pages_new(self->page_room);
     self->values = (fl_arena){.next = self->pages, .room = self->page_room};
     fl_str text = fl_str_trim(fl_without_bom(fl_buf_view(&self->bytes)));
+    if (fl_str_starts(text, FL_STR("version https://git-lfs")))
+        return fl_fail(err, FL_BAD_INPUT,
+                       "%s is only a Git LFS pointer; run `git lfs pull` in its folder",
+                       self->path);
     bool is_json = self->model
                        ? !self->is_converted
                        : !has_suffix(self->path, ".model") && fl_str_starts(text, FL_STR("{"));
@@ -130,14 +139,18 @@ bool tk_read_vocabulary(tk_description *self, bool is_optional, fl_error *err)
 {
     if (!find_vocabulary(self, err))
         return false;
-    if (!self->path)
-        return is_optional ||
-               fl_fail(err, FL_BAD_INPUT,
-                       "%s: no tokenizer.json, vocab.txt, vocab.json or SentencePiece model was "
-                       "found under this name",
-                       self->model);
-    tk_check_class(self);
-    return fl_file_read(self->path, &self->bytes, err) && read_contents(self, err);
+    const char *unknown = tk_unknown_class(self);
+    bool ok = self->path ? fl_file_read(self->path, &self->bytes, err) && read_contents(self, err)
+                         : is_optional || fl_fail(err, FL_BAD_INPUT,
+                                                  "%s: no tokenizer.json, vocab.txt, vocab.json or "
+                                                  "SentencePiece model was found under this name",
+                                                  self->model);
+    if (unknown && !ok)
+        fl_error_append(err, "%s, so it needs a tokenizer.json", unknown);
+    else if (unknown && self->path)
+        tk_warn(self, "%s: %s, so %.*s is read as it is; ids may differ from AutoTokenizer's",
+                self->model, unknown, FL_STR_ARG(fl_path_name(self->path)));
+    return ok;
 }
 
 bool tk_describe(tk_description *self, const char *place, fl_error *err)

@@ -86,6 +86,11 @@ bool tk_read_piece_file(tk_description *self, tk_piece_file *out, fl_error *err)
     out->rules = find_field(normalizer, 2, 0).bytes;
     out->adds_space = find_field(normalizer, 3, 1).value;
     out->squeezes_spaces = find_field(normalizer, 4, 1).value;
+    /* tiktoken's files start with the token "!" in base64, and its rank. */
+    if (fl_str_starts(fl_buf_view(&self->bytes), FL_STR("IQ== 0")))
+        return fl_fail(err, FL_BAD_INPUT,
+                       "this is a tiktoken file, which does not say how text is cut; use the "
+                       "model's tokenizer.json");
     return (whole && bytes.len == 0 && trainer.len > 0 && out->unknown_id != FL_NO_TOKEN) ||
            fl_fail(err, FL_BAD_INPUT, "this is not a whole SentencePiece model");
 }

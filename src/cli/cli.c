@@ -52,15 +52,8 @@ static bool check_split(const fl_recipe *recipe, fl_error *err)
 
 static bool save_tokenizer(const fl_invocation *call, const char *folder, fl_error *err)
 {
-    fl_arena arena = {0};
-    fl_tokenizer_options options = fl_recipe_tokenizer_options(call->request.recipe, &arena);
-    fl_tokenizer *tokenizer =
-        fl_recipe_tokenizer(call->request.recipe, call->request.workspace, call->request.job, err);
-    bool ok = tokenizer && fl_tokenizer_save(&options, folder, fl_recipe_get(call->flags, "force"),
-                                             call->request.job, err);
-    fl_tokenizer_unref(tokenizer);
-    fl_arena_free(&arena);
-    return ok;
+    return fl_recipe_save_tokenizer(call->request.recipe, call->request.workspace, folder,
+                                    fl_recipe_get(call->flags, "force"), call->request.job, err);
 }
 
 /* Before any work, so that no file of this run replaces a source or another of them. */

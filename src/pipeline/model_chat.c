@@ -127,7 +127,7 @@ static bool add_model_templates(chat_model *chat, fl_error *err)
 static bool open_chat(chat_model *chat, fl_error *err)
 {
     const char *place = chat->place;
-    if (fl_path_is_folder(place) || (!fl_path_exists(place) && fl_is_model_name(place))) {
+    if (fl_is_model(place)) {
         chat->model = place;
         return add_model_templates(chat, err);
     }
@@ -277,5 +277,26 @@ bool fl_recipe_chat_names(const fl_recipe *recipe, fl_job *job, fl_arena *arena,
         return false;
     for (size_t i = 0; i < chat.templates.count; i++)
         FL_ARENA_PUSH(arena, *out, fl_arena_str(arena, chat.templates.items[i].name).ptr);
+    return true;
+}
+
+bool fl_model_templates(const char *model, fl_job *job, fl_arena *arena, fl_value *out,
+                        fl_error *err)
+{
+    chat_model chat = {model, model, .job = job, .arena = arena};
+    if (!add_model_templates(&chat, err))
+        return false;
+    size_t count = chat.templates.count;
+    fl_value *items = FL_ARENA_ARRAY(arena, fl_value, count);
+    fl_str text = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!text_of(&chat, &chat.templates.items[i], &text, err))
+            return false;
+        const fl_member members[] = {{FL_STR("name"), fl_text(chat.templates.items[i].name), NULL},
+                                     {FL_STR("template"), fl_text(text), NULL}};
+        items[i] = fl_map(fl_arena_copy(arena, members, sizeof members), FL_COUNT(members));
+    }
+    bool is_plain = count == 1 && find_template(&chat, "default");
+    *out = is_plain ? fl_text(text) : count > 0 ? fl_list(items, count) : fl_null();
     return true;
 }

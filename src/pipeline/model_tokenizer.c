@@ -69,3 +69,20 @@ fl_tokenizer *fl_recipe_tokenizer(const fl_recipe *recipe, fl_workspace *workspa
     fl_arena_free(&arena);
     return tokenizer;
 }
+
+bool fl_recipe_save_tokenizer(const fl_recipe *recipe, fl_workspace *workspace, const char *folder,
+                              bool replace, fl_job *job, fl_error *err)
+{
+    fl_arena arena = {0};
+    fl_value templates = fl_null();
+    fl_tokenizer_options options = fl_recipe_tokenizer_options(recipe, &arena);
+    /* Loading it gives its warnings. */
+    fl_tokenizer *tokenizer = fl_recipe_tokenizer(recipe, workspace, job, err);
+    bool ok = tokenizer &&
+              (!fl_is_model(options.place) ||
+               fl_model_templates(options.place, job, &arena, &templates, err)) &&
+              fl_tokenizer_save(&options, &templates, folder, replace, job, err);
+    fl_tokenizer_unref(tokenizer);
+    fl_arena_free(&arena);
+    return ok;
+}

@@ -14,6 +14,8 @@ FL_MUST_USE bool fl_config_read(const char *path, fl_arena *arena, fl_value *out
 FL_MUST_USE bool fl_named_tokens(const char *place, const char *config, fl_str usage, fl_job *job,
                                  fl_arena *arena, fl_value *out, fl_error *err);
 
+/* Whether `place` is a model's folder or name, not a single file or the built-in. */
+bool fl_is_model(const char *place);
 /* Whether a folder holds any kind of vocabulary. */
 bool fl_has_vocabulary(const char *folder);
 

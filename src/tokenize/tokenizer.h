@@ -6,6 +6,7 @@
 
 #include "base/job.h"
 #include "base/str.h"
+#include "value/value.h"
 
 /* The name of the vocabulary that is compiled in. */
 #define FL_BUILTIN_TOKENIZER "builtin"
@@ -26,9 +27,11 @@ typedef struct {
 
 /* May download, so call it from a job. */
 fl_tokenizer *fl_tokenizer_load(const fl_tokenizer_options *options, fl_job *job, fl_error *err);
-/* Writes a generic model's folder that gives the same ids, but for the Japanese steps. */
-FL_MUST_USE bool fl_tokenizer_save(const fl_tokenizer_options *options, const char *folder,
-                                   bool replace, fl_job *job, fl_error *err);
+/* Writes a generic model's folder that gives the same ids, but for the Japanese steps.
+ * `chat_templates`, unless null, becomes the configuration's `chat_template`. */
+FL_MUST_USE bool fl_tokenizer_save(const fl_tokenizer_options *options,
+                                   const fl_value *chat_templates, const char *folder, bool replace,
+                                   fl_job *job, fl_error *err);
 FL_RETURNS_NONNULL fl_tokenizer *fl_tokenizer_ref(const fl_tokenizer *tokenizer);
 /* Accepts NULL. */
 void fl_tokenizer_unref(fl_tokenizer *tokenizer);

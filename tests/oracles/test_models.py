@@ -100,6 +100,58 @@ def test_ids_and_offsets_are_those_of_tokenizers(fl, model):
         ), ascii(text)
 
 
+def compare_with_python(fl, place, theirs):
+    rng = random.Random(6)
+    texts = [mixed_text(rng) + "." for _ in range(100)]
+    fl.write("a.jsonl", [{"text": text} for text in texts])
+    done = fl.run("tokenize", "a.jsonl", "--tokenizer", place, "--emit", "input_ids,offsets")
+    assert "warning" not in done.stderr
+    assert [json.loads(line) for line in done.stdout.splitlines()] == [
+        {"input_ids": each.ids, "offsets": list(map(list, each.offsets))}
+        for each in theirs(texts).encodings
+    ]
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        *MODELS,
+        "facebook/bart-large-cnn",
+        "sentence-transformers/all-MiniLM-L6-v2",
+        "sentence-transformers/all-mpnet-base-v2",
+        "dslim/bert-base-NER",
+    ],
+)
+def test_a_name_gives_what_autotokenizer_gives(fl, model):
+    compare_with_python(fl, model, AutoTokenizer.from_pretrained(model))
+
+
+@pytest.mark.parametrize(
+    "model, files",
+    [
+        (MODELS[2], ["vocab.json", "merges.txt"]),
+        (MODELS[3], ["spiece.model"]),
+        (MODELS[4], ["sentencepiece.bpe.model"]),
+    ],
+)
+def test_a_class_reads_its_own_files_as_in_python(fl, model, files):
+    for name in [*files, "config.json"]:
+        fl.write(f"model/{name}", Path(hf_hub_download(model, name)).read_bytes())
+    compare_with_python(fl, "model", AutoTokenizer.from_pretrained("model"))
+
+
+def test_smollm2_keeps_the_step_that_transformers_5_drops(fl):
+    model = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    theirs = AutoTokenizer.from_pretrained(model)
+    theirs.backend_tokenizer.pre_tokenizer = Tokenizer.from_pretrained(model).pre_tokenizer
+    compare_with_python(fl, model, theirs)
+    chats = draw_chats(2)
+    fl.write("a.jsonl", [{"messages": chat} for chat in chats])
+    assert [row["input_ids"] for row in fl.rows("tokenize", "a.jsonl", "--chat", model)] == (
+        theirs.apply_chat_template(chats, return_dict=True)["input_ids"]
+    )
+
+
 def test_tags_align_as_with_word_ids(fl):
     rng = random.Random(2)
     rows = [

@@ -131,9 +131,7 @@ static inline fl_str tk_named(const tk_description *self, size_t which)
     return tk_content(&self->named.items[which].value);
 }
 
-/* files.c: whether `place` is a model's folder or name, not a single file. */
-bool tk_is_model(const char *place);
-/* Reads the side files and the vocabulary, settles the class, and names the tokens. */
+/* files.c: reads the side files and the vocabulary, settles the class, and names the tokens. */
 FL_MUST_USE bool tk_describe(tk_description *self, const char *place, fl_error *err);
 /* The same, after tk_read_side_files, and for a model that may have no vocabulary. */
 FL_MUST_USE bool tk_read_vocabulary(tk_description *self, bool is_optional, fl_error *err);

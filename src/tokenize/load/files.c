@@ -29,7 +29,7 @@ bool fl_has_vocabulary(const char *folder)
     return found;
 }
 
-bool tk_is_model(const char *place)
+bool fl_is_model(const char *place)
 {
     return strcmp(place, FL_BUILTIN_TOKENIZER) != 0 &&
            (fl_path_is_folder(place) || (!fl_path_exists(place) && fl_is_model_name(place)));
@@ -156,7 +156,7 @@ bool tk_read_vocabulary(tk_description *self, bool is_optional, fl_error *err)
 bool tk_describe(tk_description *self, const char *place, fl_error *err)
 {
     self->class = &tk_generic_class;
-    if (tk_is_model(place)) {
+    if (fl_is_model(place)) {
         self->model = place;
         return tk_read_side_files(self, NULL, err) && tk_read_vocabulary(self, false, err);
     }

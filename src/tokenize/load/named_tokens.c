@@ -91,7 +91,7 @@ static bool name_model_tokens(tk_description *self, const char *config, fl_str u
 bool fl_named_tokens(const char *place, const char *config, fl_str usage, fl_job *job,
                      fl_arena *arena, fl_value *out, fl_error *err)
 {
-    tk_description self = {.job = job, .model = tk_is_model(place) ? place : NULL};
+    tk_description self = {.job = job, .model = fl_is_model(place) ? place : NULL};
     FL_VEC(fl_member) tokens = {0};
     bool ok =
         self.model ? name_model_tokens(&self, config, usage, err) : tk_describe(&self, place, err);

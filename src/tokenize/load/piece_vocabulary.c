@@ -50,14 +50,14 @@ static fl_value describe_bpe(tk_description *self, const tk_piece_file *file)
 static void list_control_pieces(tk_description *self, const tk_piece_file *file, bool is_bpe)
 {
     value_list tokens = {0};
-    const fl_value plain = tk_part_of(self, "{'special':false,'normalized':false}");
-    for (size_t i = 0; i < file->count; i++) {
-        fl_value text = fl_text(file->pieces[i].text);
-        if (file->pieces[i].kind == TK_CONTROL_PIECE)
-            FL_ARENA_PUSH(&self->arena, tokens, text);
-        else if (file->pieces[i].kind == TK_USER_PIECE && is_bpe)
+    const fl_value special = tk_part_of(self, "{'special':true}"),
+                   plain = tk_part_of(self, "{'normalized':false}");
+    for (const tk_scored_piece *piece = file->pieces; piece < file->pieces + file->count; piece++) {
+        bool is_control = piece->kind == TK_CONTROL_PIECE;
+        if (is_control || (piece->kind == TK_USER_PIECE && is_bpe))
             FL_ARENA_PUSH(&self->arena, tokens,
-                          fl_map_with(&plain, FL_STR("content"), text, &self->arena));
+                          fl_map_with(is_control ? &special : &plain, FL_STR("content"),
+                                      fl_text(piece->text), &self->arena));
     }
     self->control_pieces = fl_list(tokens.items, tokens.count);
 }

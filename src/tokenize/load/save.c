@@ -118,6 +118,12 @@ static void write_config(tk_description *self, const fl_tokenizer *tokenizer, fl
         write_setting("truncation_side", fl_text(FL_STR("left")), out);
     if (tokenizer->prefixes_words)
         write_setting(TK_WORDS_SETTING, fl_bool(true), out);
+    static const char *const passed_on[] = {"padding_side", "model_input_names", "chat_template"};
+    for (size_t i = 0; i < FL_COUNT(passed_on); i++) {
+        const fl_value *value = tk_get(&self->config, passed_on[i]);
+        if (value && value->kind != FL_NULL)
+            write_setting(passed_on[i], *value, out);
+    }
     /* With this key, no older side file in the folder is read. */
     fl_member *added = FL_ARENA_ARRAY(&self->arena, fl_member, self->added.count);
     for (size_t i = 0; i < self->added.count; i++)
@@ -154,11 +160,12 @@ static bool write_files(tk_description *self, const fl_tokenizer *tokenizer, con
     return ok;
 }
 
-bool fl_tokenizer_save(const fl_tokenizer_options *options, const char *folder, bool replace,
-                       fl_job *job, fl_error *err)
+bool fl_tokenizer_save(const fl_tokenizer_options *options, const fl_value *chat_templates,
+                       const char *folder, bool replace, fl_job *job, fl_error *err)
 {
     tk_description self = {.job = job};
     fl_tokenizer *tokenizer = tk_load(&self, options, err);
+    tk_set(&self, &self.config, "chat_template", *chat_templates);
     char *own = self.path ? fl_path_parent(self.path) : NULL;
     bool ok =
         tokenizer &&

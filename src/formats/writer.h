@@ -47,7 +47,7 @@ typedef struct {
     void (*conclude)(const fl_write_options *options);
 
     /* For a format that `datasets` reads. The features that a card must declare for rows of the
-     * options' schema, or NULL if it can declare none. Warns of what will still come back
+     * options' schema, which is the one from before `store`. Warns of what will still come back
      * different. `seen` has the traits of the rows as written, unless the format `needs_schema`. */
     const fl_schema *(*declare)(const fl_write_options *options, const fl_schema *seen,
                                 fl_arena *arena);
@@ -73,5 +73,9 @@ const fl_writer_type *fl_writer_at(size_t index);
 const fl_writer_type *fl_writer_named(const char *name, fl_error *err);
 /* By extension, looking past ".gz" and ".zst"; NULL if it names no format. */
 const fl_writer_type *fl_writer_for_path(const char *path);
+/* Refuses a name that ends in a kind of packing other than one .gz or .zst. */
+FL_MUST_USE bool fl_check_packing(const char *path, fl_error *err);
+/* Also refuses, unless a format was chosen, the name of one that is not written. */
+FL_MUST_USE bool fl_check_output_name(const char *path, bool has_format, fl_error *err);
 
 #endif

@@ -26,14 +26,6 @@ bool fl_export_is_folder(const fl_recipe *recipe)
            (fl_recipe_divides(recipe) && !fl_writer_for_path(path));
 }
 
-static bool check_packing(const char *path, fl_error *err)
-{
-    fl_str packing = fl_path_packing(path);
-    return packing.len == 0 || fl_compression_of(path) ||
-           fl_fail(err, FL_BAD_USAGE, "a .%.*s file cannot be written; use .gz or .zst",
-                   FL_STR_ARG(packing));
-}
-
 static bool choose_format(fl_exporter *e, fl_error *err)
 {
     const char *to = fl_recipe_get(e->request.recipe, "to"),
@@ -45,14 +37,11 @@ static bool choose_format(fl_exporter *e, fl_error *err)
                                                    : fl_compression_of(file);
     const char *named = to ? fl_arena_format(&e->report->arena, ".%s", to) : file;
     const fl_writer_type *implied = fl_writer_for_path(named);
-    if (!check_packing(file, err) || !check_packing(named, err))
+    if ((e->path && !fl_check_output_name(e->path, to != NULL, err)) ||
+        (to && !fl_check_packing(named, err)))
         return false;
     if (!(e->writer = implied ? implied : fl_writer_named(to ? to : "jsonl", err)))
         return false;
-    if (!to && !implied && fl_reader_for_path(file) &&
-        fl_reader_for_path(file) != fl_reader_for_path(".jsonl"))
-        return fl_fail(err, FL_BAD_USAGE,
-                       "%s: that format can be read but not written; choose one with --to", file);
     if (e->writer->index_extension && !e->is_folder)
         return fl_fail(err, FL_BAD_USAGE,
                        "%s is a file for each field; name their folder with --to %s -o DIR",

@@ -174,7 +174,7 @@ static void declare_features(fl_exporter *e, const char *task, fl_write_options 
     const fl_schema *seen = e->seen ? fl_inference_schema(e->seen, options.schema, arena) : NULL;
     options.schema = is_exact ? options.schema : seen;
     const fl_schema *features = e->writer->declare(&options, seen, arena);
-    if (features && features->field_count > 0)
+    if (features->field_count > 0)
         FL_ARENA_PUSH(arena, e->report->features, (fl_export_features){task, features});
 }
 
@@ -194,9 +194,8 @@ static bool write_passes(fl_exporter *e, const fl_request *request, const char *
     fl_stage *gather = NULL;
     if (!schema || !fl_plan_stage(request, "batch", first, schema, NULL, &gather, err))
         return false;
-    e->schema = fl_type_copy(gather ? gather->binding.out : schema, arena);
-    if (e->writer->store)
-        e->schema = e->writer->store(e->schema, arena);
+    schema = fl_type_copy(gather ? gather->binding.out : schema, arena);
+    e->schema = e->writer->store ? e->writer->store(schema, arena) : schema;
     fl_sibling_files siblings = fl_export_siblings(e);
     fl_write_options options = {
         e->schema,    fl_recipe_get(request->recipe, "for-spreadsheet"),
@@ -212,6 +211,7 @@ static bool write_passes(fl_exporter *e, const fl_request *request, const char *
                         err);
     if (ok && e->writer->conclude)
         e->writer->conclude(&options);
+    options.schema = schema;
     if (ok && declares)
         declare_features(e, task, options, is_exact);
     fl_inference_free(e->seen);

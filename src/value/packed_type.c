@@ -30,6 +30,7 @@ void fl_type_pack(const fl_type *type, fl_buf *out)
         fl_buf_varint(out, (uint8_t)type->index_bits);
         fl_buf_varint(out, type->is_ordered);
         fl_buf_varint(out, type->traits);
+        fl_pack_text(out, type->categories);
     }
     fl_buf_varint(out, type->label_count);
     for (size_t i = 0; type->labels && i < type->label_count; i++)
@@ -72,6 +73,7 @@ static const fl_type *unpack(fl_unpacker *from, unsigned depth, fl_arena *arena)
         type->index_bits = (int8_t)fl_unpack_number(from, UINT8_MAX);
         type->is_ordered = fl_unpack_number(from, 1);
         type->traits = (uint8_t)fl_unpack_number(from, UINT8_MAX);
+        type->categories = fl_arena_str(arena, fl_unpack_text(from));
     }
     fl_str *labels = FL_ARENA_ARRAY(arena, fl_str, type->label_count = fl_unpack_count(from));
     for (size_t i = 0; i < type->label_count; i++)

@@ -68,6 +68,8 @@ const fl_type *fl_type_copy(const fl_type *type, fl_arena *arena)
     copy->extension = copy_name(type->extension, arena);
     copy->extension_data = copy_name(type->extension_data, arena);
     copy->dtype = copy_name(type->dtype, arena);
+    if (type->categories.len > 0)
+        copy->categories = fl_arena_str(arena, type->categories);
     copy->item = type->item ? fl_type_copy(type->item, arena) : NULL;
     fl_str *labels = FL_ARENA_ARRAY(arena, fl_str, type->label_count);
     for (size_t i = 0; i < type->label_count; i++)

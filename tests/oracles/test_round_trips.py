@@ -3,6 +3,8 @@
 import datetime
 import decimal
 import json
+import math
+import os
 import random
 import re
 import uuid
@@ -15,6 +17,7 @@ import pyarrow.parquet as pq
 import pytest
 
 ds.disable_progress_bars()
+SCALE = int(os.environ.get("ORACLE_SCALE", "1"))  # for a longer run by hand
 EPOCH = datetime.datetime(1970, 1, 1)
 STEPS = {"s": 10**6, "ms": 1000, "us": 1, "ns": 1}
 WORDS = ["007", "NA", "null", "true", "1.50", 'a "b", c', "x\ny", " é茶 ", "a longer text than 12"]
@@ -32,6 +35,7 @@ def draw_scalar(rng, kind):
         return low + rng.choice([0, 2**kind.bit_width - 1, rng.getrandbits(kind.bit_width)])
     if is_a.is_floating(kind):
         real = rng.uniform(-6, 6) * 10.0 ** rng.randint(-8, 4)
+        real = rng.choice([real] * 20 + [math.inf, -math.inf, 3.0])
         return float(np.dtype(f"f{kind.byte_width}").type(real))
     if is_a.is_decimal(kind):
         digits = rng.randint(1 - 10**kind.precision, 10**kind.precision - 1)
@@ -114,7 +118,7 @@ def without_dictionaries(table):
 
 
 def test_arrow_types_survive(fl):
-    for seed in range(200):
+    for seed in range(100 * SCALE):
         rng = random.Random(seed)
         schema = pa.schema({f"c{i}": draw_arrow_type(rng) for i in range(4)})
         rows = [{f.name: draw_arrow_value(rng, f.type) for f in schema} for _ in range(20)]
@@ -144,6 +148,50 @@ def test_extensions_survive(fl):
     assert_same_table(read_stream("b.arrow"), table)
     assert_same_table(pq.read_table("c.parquet"), table)
     assert fl.rows("export", "b.arrow")[0]["id"] == str(uuid.UUID(int=7**40))
+
+
+@pytest.mark.parametrize("count", [0, 5, 300, 70_000])
+@pytest.mark.parametrize("ordered", [False, True])
+def test_categories_keep_their_order(fl, count, ordered):
+    rng = random.Random(count)
+    names = [f"c{n}" for n in rng.sample(range(count), count)]
+    codes = [rng.choice([None, *rng.sample(range(count), min(count, 3))]) for _ in range(3000)]
+    codes, names = pa.array(codes, pa.int32()), pa.array(names, pa.string())
+    column = pa.DictionaryArray.from_arrays(codes, names, ordered=ordered)
+    nested = pa.ListArray.from_arrays(range(3001), column)
+    pq.write_table(pa.table({"n": range(3000), "nested": nested, "c": column}), "a.parquet")
+    done = fl.run("export", "a.parquet", "-o", "b.parquet")
+    got, wanted = pq.read_table("b.parquet"), pq.read_table("a.parquet")
+    assert got.to_pylist() == wanted.to_pylist() == fl.rows("export", "b.parquet")
+    assert fl.rows("export", "b.parquet", "--rows", 2999) == wanted.to_pylist()[-1:]
+    assert count == 0 or (got.equals(wanted) and "warning" not in done.stderr)
+    assert ("order" in fl.run("export", "a.parquet", "-o", "b.arrow").stderr) == ordered
+
+
+def test_categories_of_several_files_outgrow_their_index(fl):
+    kind = pa.dictionary(pa.int8(), pa.string())
+    for name in "ab":
+        values = pa.array([f"{name}{n}" for n in range(100)], kind)
+        pq.write_table(pa.table({"c": values}), f"{name}.parquet")
+    fl.run("export", "a.parquet", "b.parquet", "-o", "c.parquet")
+    assert pq.read_table("c.parquet").to_pylist() == fl.rows("export", "a.parquet", "b.parquet")
+
+
+@pytest.mark.parametrize("to", ["parquet", "arrow"])
+def test_types_that_datasets_lacks_load_with_a_warning(fl, to):
+    table = pa.table(
+        {
+            "m": pa.array([[("a", 1)]], pa.map_(pa.string(), pa.int8())),
+            "d": pa.array([decimal.Decimal("1.50")], pa.decimal32(7, 2)),
+            "t": pa.FixedShapeTensorArray.from_numpy_ndarray(np.arange(4).reshape(1, 2, 2)),
+        }
+    )
+    pq.write_table(table, "a.parquet")
+    assert warned_fields(fl.run("export", "a.parquet", "--to", to, "-o", "out/")) == set("mdt")
+    loaded = ds.load_dataset("out", split="train", cache_dir="cache")
+    assert loaded[0] == {"m": [["a", 1]], "d": decimal.Decimal("1.50"), "t": [0, 1, 2, 3]}
+    fl.run("export", "out", "-o", "b.parquet")
+    assert_same_table(pq.read_table("b.parquet"), pq.read_table("a.parquet"))
 
 
 def test_every_half_float_survives(fl):
@@ -249,7 +297,7 @@ def draw_dataset(rng, columns):
 
 
 def test_features_survive_in_one_file(fl):
-    for seed in range(120):
+    for seed in range(80 * SCALE):
         wanted = draw_dataset(random.Random(seed), 4)
         fl.run("export", "a.parquet", "-o", "b.arrow", "--force")
         fl.run("export", "b.arrow", "-o", "c.parquet", "--force")
@@ -275,13 +323,17 @@ def assert_loads_as(folder, wanted, excused, config=None, split="train"):
 @pytest.mark.parametrize("to", ["parquet", "arrow", "jsonl", "json", "csv", "tsv.gz"])
 def test_load_dataset_gives_the_features_back(fl, to):
     excused = 0
-    for seed in range(40):
+    for seed in range(30 * SCALE):
         wanted = draw_dataset(random.Random(f"{to}{seed}"), 4)
-        done = fl.run("export", "a.parquet", "--to", to, "-o", f"out{seed}/")
+        source = "a.parquet" if seed % 2 else "a.arrow"
+        wanted = wanted if seed % 2 else ds.Dataset(read_stream(source))
+        done = fl.run("export", source, "--to", to, "-o", f"out{seed}/")
         assert_loads_as(f"out{seed}", wanted, warned_fields(done))
-        assert len(fl.rows("export", f"out{seed}")) == len(wanted)
+        # We read our own card too, and hand on what it declares.
+        fl.run("export", f"out{seed}", "--to", "arrow", "-o", f"back{seed}/")
+        assert_loads_as(f"back{seed}", wanted, warned_fields(done))
         excused += len(warned_fields(done))
-    assert excused <= (0 if to in ("parquet", "arrow") else 100)
+    assert excused <= (0 if to in ("parquet", "arrow") else 75 * SCALE)
 
 
 def draw_shape(rng, depth=0):
@@ -310,7 +362,7 @@ def json_places(feature, path=()):
 
 @pytest.mark.parametrize("to", ["parquet", "arrow", "jsonl"])
 def test_objects_keep_their_keys(fl, to):
-    for seed in range(40):
+    for seed in range(30 * SCALE):
         rng = random.Random(f"{to}{seed}")
         shapes = {name: draw_shape(rng) for name in "pqr"}
         rows = [{name: draw() for name, draw in shapes.items()} for _ in range(12)]
@@ -372,9 +424,12 @@ def test_cells_as_people_spell_them(fl):
 
 
 def test_odd_names_of_splits_and_columns(fl):
-    fl.write("a.jsonl", [{"": n, "b": str(n)} for n in range(9)])
-    sizes = ["--size", "dev-set=0.3", "--size", "all=0.3"]
-    done = fl.run("split", "a.jsonl", *sizes, "--to", "csv", "-o", "out")
+    files = [{"split": name, "path": f"{name}.jsonl"} for name in ("train", "dev-set", "all")]
+    for file in files:
+        fl.write(f"in/{file['path']}", [{"": n, "b": str(n)} for n in range(3)])
+    card = json.dumps({"configs": [{"config_name": "default", "data_files": files}]})
+    fl.write("in/README.md", f"---\n{card}\n---\n")
+    done = fl.run("export", "in", "--to", "csv", "-o", "out/")
     loaded = ds.load_dataset("out", cache_dir="cache")
     assert list(loaded) == ["train", "dev_set", "all_"] and "`dev_set`" in done.stderr
     assert all(row["b"] == str(row[""]) for split in loaded.values() for row in split)

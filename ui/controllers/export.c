@@ -13,8 +13,9 @@
 #include "ui/state/recipes.h"
 #include "ui/state/scans.h"
 
-static void describe_outcome(ui_app *app, const fl_export_report *report)
+static void describe_outcome(ui_app *app, const ui_export_result *result)
 {
+    const fl_export_report *report = &result->report;
     ui_export_view *view = &app->export;
     ui_rich *out = &view->outcome;
     bool is_folder = fl_export_is_folder(view->recipe);
@@ -36,6 +37,8 @@ static void describe_outcome(ui_app *app, const fl_export_report *report)
             ui_rich_print(out, UI_PLAIN, "\n%11s rows  %s",
                           fl_grouped(report->files.items[i].rows).text,
                           report->files.items[i].path);
+    for (size_t i = 0; i < result->warnings.count; i++)
+        ui_rich_print(out, UI_WARN, i ? "\n! %s" : "\n\n! %s", result->warnings.items[i]);
 }
 
 static void follow_export(ui_app *app)
@@ -44,7 +47,7 @@ static void follow_export(ui_app *app)
     const ui_export_result *result = UI_WANT(
         app, &view->job, &ui_export_task, fl_recipe_ref(view->recipe), .numbers = {view->replaces});
     if (result)
-        describe_outcome(app, &result->report);
+        describe_outcome(app, result);
     else if ((view->has_failed = ui_failure(&view->job)))
         ui_rich_print(&view->outcome, UI_BAD, "! Nothing was written: %s",
                       ui_failure(&view->job)->message);
@@ -103,6 +106,11 @@ static bool take_path(ui_app *app, const char *path, fl_error *err)
 {
     if (!*path || strcmp(path, "-") == 0)
         return fl_fail(err, FL_BAD_USAGE, "name a folder, or a file such as rows.parquet");
+    if (!fl_check_output_name(path, false, err))
+        return false;
+    /* A file's name says its format, whatever was chosen before. */
+    if (fl_writer_for_path(path) && ui_option(app, "to"))
+        ui_put_option(app, "to", "");
     free(app->export.path);
     app->export.path = fl_strdup(path);
     return true;
@@ -115,12 +123,30 @@ static void tick_templates(ui_app *app)
             ui_export_tick(app, i, true);
 }
 
+/* A file's name follows its format. */
+static void rename_file(ui_app *app)
+{
+    char *path = app->export.path;
+    if (!fl_writer_for_path(path))
+        return;
+    fl_str format = fl_path_format(path);
+    const char *to = ui_option(app, "to");
+    app->export.path = fl_format("%.*s%s%s", (int)(format.ptr - path), path,
+                                 to ? to : fl_writer_at(0)->name, format.ptr + format.len);
+    free(path);
+}
+
 static void change(ui_app *app, bool forwards)
 {
     ui_export_view *view = &app->export;
     const ui_export_line *line = &view->meanings.items[view->list.cursor];
     const ui_form_line *shown = &view->lines.items[view->list.cursor];
     fl_buf formats = {0};
+    const fl_writer_type *implied = fl_writer_for_path(view->path);
+    /* The choice moves on from the format that is shown. */
+    if (line->kind == UI_FORMAT_LINE && implied && implied != fl_writer_at(0) &&
+        !ui_option(app, "to"))
+        ui_put_option(app, "to", implied->name);
     for (size_t i = 1; fl_writer_at(i); i++)
         fl_buf_printf(&formats, i > 1 ? " %s" : "%s", fl_writer_at(i)->name);
     if (shown->kind == UI_FORM_TICK)
@@ -133,6 +159,8 @@ static void change(ui_app *app, bool forwards)
         ui_cycle_option(app, line->name,
                         line->kind == UI_FORMAT_LINE ? fl_buf_cstr(&formats) : "gzip zstd",
                         forwards);
+    if (line->kind == UI_FORMAT_LINE)
+        rename_file(app);
     fl_buf_free(&formats);
 }
 

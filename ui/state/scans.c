@@ -193,8 +193,12 @@ static bool run_probe(const ui_run *run, void *result, fl_error *err)
 
 static bool run_export(const ui_run *run, void *result, fl_error *err)
 {
-    return fl_export(&run->request, run->question.numbers[0], &((ui_export_result *)result)->report,
-                     err);
+    ui_export_result *out = result;
+    fl_arena *arena = &out->base.arena;
+    bool ok = fl_export(&run->request, run->question.numbers[0], &out->report, err);
+    for (const char *warning; (warning = fl_job_warning(run->request.job, out->warnings.count));)
+        FL_ARENA_PUSH(arena, out->warnings, fl_arena_str(arena, fl_cstr(warning)).ptr);
+    return ok;
 }
 
 static void release_export(void *result)

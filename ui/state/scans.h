@@ -76,6 +76,7 @@ typedef struct {
 typedef struct {
     ui_result base;
     fl_export_report report;
+    FL_VEC(const char *) warnings;
 } ui_export_result;
 
 extern const ui_task_type ui_review_task, ui_padding_task, ui_survey_task, ui_balance_task,

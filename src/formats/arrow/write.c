@@ -31,6 +31,19 @@ typedef struct {
     atomic_uint *notes;
 } arrow_encoder;
 
+/* Dictionaries are written out, as `datasets` would have to do on each loading. */
+static const fl_type *without_categories(const fl_type *type, fl_arena *arena)
+{
+    fl_type *plain = fl_type_with_parts(type, without_categories, arena);
+    plain->categories = (fl_str){0};
+    return plain;
+}
+
+static const fl_schema *store(const fl_schema *schema, fl_arena *arena)
+{
+    return without_categories(fl_features_storable(schema, arena), arena);
+}
+
 static void *open_encoder(const fl_write_options *options)
 {
     arrow_encoder *encoder = FL_NEW(arrow_encoder);
@@ -174,7 +187,7 @@ const fl_writer_type fl_arrow_writer = {
     .name = "arrow",
     .needs_schema = true,
     .is_binary = true,
-    .store = fl_features_storable,
+    .store = store,
     .review = fl_columnar_review,
     .conclude = fl_columnar_conclude,
     .declare = fl_columnar_declare,

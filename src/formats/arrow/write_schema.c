@@ -128,8 +128,9 @@ static void put_field(schema_writer *to, size_t link, fl_str name, const fl_colu
     ar_put_text(out, ar_link(field, AR_FIELD_NAME), name);
     put_type(out, ar_link(field, AR_FIELD_TYPE), column);
     if (has_dictionary) {
-        size_t encoding = AR_PUT_TABLE(out, ar_link(field, AR_FIELD_DICTIONARY),
-                                       AR_NUMBER(to->dictionaries), AR_LINK);
+        size_t encoding =
+            AR_PUT_TABLE(out, ar_link(field, AR_FIELD_DICTIONARY), AR_NUMBER(to->dictionaries),
+                         AR_LINK, AR_NUMBER(type->is_ordered && type->categories.len > 0));
         AR_PUT_TABLE(out, ar_link(encoding, AR_ENCODING_INDEX), AR_NUMBER(abs(type->index_bits)),
                      AR_NUMBER(type->index_bits < 0));
         to->dictionaries++;

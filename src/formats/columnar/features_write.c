@@ -88,14 +88,19 @@ static void write_settings(const fl_type *type, fl_buf *out)
     }
 }
 
+static bool is_plain_list(const fl_type *type)
+{
+    return type->item && !type->feature;
+}
+
 static void write_json(const fl_type *type, fl_buf *out);
 
 /* Where it can be, a list is written as every version of `datasets` reads it: as "Sequence", or for
  * structs in brackets, since there that would mean a struct of lists. */
-static void write_json_list(const fl_type *type, fl_buf *out)
+static void write_json_list(const fl_type *type, bool may_be_bare, fl_buf *out)
 {
     bool is_large = fl_type_is(type, "large_list"), of_structs = type->item->kind == FL_TYPE_STRUCT,
-         bare = of_structs && !is_large && !type->length;
+         bare = may_be_bare && of_structs && !is_large && !type->length;
     fl_buf_text(out, bare ? "[" : "{\"feature\":");
     write_json(type->item, out);
     if (type->length)
@@ -111,8 +116,8 @@ static void write_json_list(const fl_type *type, fl_buf *out)
 
 static void write_json(const fl_type *type, fl_buf *out)
 {
-    if (type->item && !type->feature) {
-        write_json_list(type, out);
+    if (is_plain_list(type)) {
+        write_json_list(type, true, out);
         return;
     }
     fl_buf_char(out, '{');
@@ -131,7 +136,11 @@ static void write_json(const fl_type *type, fl_buf *out)
             fl_buf_text(out, i ? "," : "");
             fl_json_write_text(type->fields[i].name, out);
             fl_buf_char(out, ':');
-            write_json(type->fields[i].type, out);
+            /* Under this name, anything but an object is taken for a feature's name. */
+            if (fl_str_is(type->fields[i].name, "_type") && is_plain_list(type->fields[i].type))
+                write_json_list(type->fields[i].type, false, out);
+            else
+                write_json(type->fields[i].type, out);
         }
     } else {
         fl_buf_text(out, "\"dtype\":");

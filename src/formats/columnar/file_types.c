@@ -96,9 +96,9 @@ bool fl_parse_json_within(const fl_type *type, fl_value *value, fl_arena *arena,
     return ok;
 }
 
-static bool is_ordered(const fl_type *type)
+static bool loses_order(const fl_type *type)
 {
-    return type->is_ordered;
+    return type->is_ordered && type->categories.len == 0;
 }
 
 static bool was_made_json(const fl_type *type)
@@ -118,7 +118,7 @@ bool fl_columnar_review(const fl_write_options *options, fl_error *err)
                      "mixed types, and objects that are empty or differ in their keys, are stored "
                      "as JSON text, which fieldlens and `datasets` parse");
     fl_warn_of_widening(options, "integers among floats are written as floats");
-    fl_warn_of_types(options, is_ordered, "the order of the categories is not kept");
+    fl_warn_of_types(options, loses_order, "the order of the categories is not kept");
     fl_warn_of_types(options, was_narrowed,
                      "times beyond the years 1678 to 2261 make the unit microseconds");
     return true;
@@ -129,12 +129,38 @@ void fl_columnar_conclude(const fl_write_options *options)
     fl_warn_of_notes(options, "absent keys are written as null");
 }
 
+static bool is_map(const fl_type *type)
+{
+    return fl_type_is(type, "map");
+}
+
+static bool is_unknown_to_datasets(const fl_type *type)
+{
+    return fl_type_lacks_feature(type) && !is_map(type);
+}
+
+/* Json is the one feature that a map can be cast to. */
+static const fl_type *json_for_maps(const fl_type *type, fl_arena *arena)
+{
+    return is_map(type) ? &fl_type_json : fl_type_with_parts(type, json_for_maps, arena);
+}
+
+static bool has_made_json_floats(const fl_type *type)
+{
+    return was_made_json(type) && fl_type_has_floats(type);
+}
+
 const fl_schema *fl_columnar_declare(const fl_write_options *options, const fl_schema *seen,
                                      fl_arena *arena)
 {
-    (void)seen, (void)arena;
-    fl_warn_of_types(options, fl_type_lacks_feature,
-                     "load_dataset has no feature for this type, and will refuse the folder; "
-                     "JSON Lines has the values");
-    return fl_type_has(options->schema, fl_type_lacks_feature) ? NULL : options->schema;
+    (void)seen;
+    fl_write_options stored = *options;
+    stored.schema = fl_features_storable(options->schema, arena);
+    fl_warn_of_types(&stored, is_map, "load_dataset will give a map as Json, a list of pairs");
+    fl_warn_of_types(&stored, is_unknown_to_datasets,
+                     "load_dataset will give the values a plainer type, since it lacks this one");
+    fl_warn_of_types(&stored, has_made_json_floats, FL_JSON_FLOATS_DIFFER);
+    fl_warn_of_types(&stored, fl_type_is_beyond_64_bits,
+                     "load_dataset will refuse integers beyond 64 bits");
+    return json_for_maps(stored.schema, arena);
 }

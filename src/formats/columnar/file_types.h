@@ -9,6 +9,10 @@
 #define FL_UUID_EXTENSION "arrow.uuid"
 #define FL_ARRAY_EXTENSION "datasets.features.features.%sExtensionType"
 
+/* `datasets` parses Json with pandas' inexact parser. */
+#define FL_JSON_FLOATS_DIFFER \
+    "load_dataset will give floats within Json inexactly, as 0.30000000000000004 for 0.3"
+
 /* The schema of a file's rows. Extensions become the features that they stand for, and a column
  * gains its feature in `declared` (which may be NULL) if that is stored as the column is. */
 const fl_schema *fl_file_features(const fl_schema *stored, const fl_schema *declared,

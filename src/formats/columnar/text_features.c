@@ -1,9 +1,11 @@
 #include "formats/columnar/text_features.h"
 
+#include "formats/columnar/file_types.h"
 #include "formats/features.h"
 #include "formats/writing.h"
 
 #define KEPT_BY_PARQUET "; Parquet keeps them"
+#define FINER_UNIT "load_dataset will give the same times in microseconds; Parquet keeps the unit"
 
 /* What text cannot be cast to. The bytes of media would be base64, which nothing decodes. */
 static bool is_lost_in_text(const fl_type *type)
@@ -13,11 +15,19 @@ static bool is_lost_in_text(const fl_type *type)
            (type->feature && type->kind == FL_TYPE_STRUCT && fl_type_holds(type, FL_TYPE_BINARY));
 }
 
+/* A fraction is written with six digits, which Arrow does not cast to milliseconds. */
+static bool is_in_milliseconds(const fl_type *type)
+{
+    return type->kind == FL_TYPE_TIMESTAMP && type->unit == FL_MILLISECONDS;
+}
+
 static const fl_type *text_type(const fl_type *type, fl_arena *arena)
 {
     if (type->kind == FL_TYPE_TIME)
         return &fl_type_string;
     fl_type *plain = fl_type_with_parts(type, text_type, arena);
+    if (is_in_milliseconds(type))
+        plain->unit = FL_MICROSECONDS;
     if (is_lost_in_text(type)) {
         plain->feature = plain->settings = plain->dtype = plain->extension = NULL;
         plain->length = type->item ? type->length : 0;
@@ -58,6 +68,7 @@ static const fl_schema *declare_json(fl_write_options options, const fl_schema *
                     *declared = json_for_huge(text_type(stored, arena), arena);
     fl_warn_of_types(&options, is_lost_in_text,
                      "load_dataset will give these as plain values" KEPT_BY_PARQUET);
+    fl_warn_of_types(&options, is_in_milliseconds, FINER_UNIT);
     fl_warn_of_types(&options, is_huge_integer,
                      "load_dataset will give integers beyond int64 as Json" KEPT_BY_PARQUET);
     fl_warn_of_types(&options, fl_type_is_beyond_64_bits,
@@ -105,7 +116,7 @@ const fl_schema *fl_cells_declare(const fl_write_options *options, fl_arena *are
 {
     const fl_schema *stored = fl_features_storable(options->schema, arena),
                     *declared = fl_type_with_parts(stored, cell_type, arena);
-    fl_culprits nested = {0}, mixed = {0}, plain = {0};
+    fl_culprits nested = {0}, mixed = {0}, plain = {0}, finer = {0}, inexact = {0};
     for (size_t i = 0; i < stored->field_count; i++) {
         const fl_type *type = stored->fields[i].type;
         if (type->kind == FL_TYPE_LIST || type->kind == FL_TYPE_STRUCT)
@@ -114,6 +125,11 @@ const fl_schema *fl_cells_declare(const fl_write_options *options, fl_arena *are
             fl_culprits_add(&mixed, stored->fields[i].name);
         else if (type->kind == FL_TYPE_DURATION || is_lost_in_text(type))
             fl_culprits_add(&plain, stored->fields[i].name);
+        else if (is_in_milliseconds(type))
+            fl_culprits_add(&finer, stored->fields[i].name);
+        if (declared->fields[i].type->kind == FL_TYPE_MIXED &&
+            fl_type_has(type, fl_type_has_floats))
+            fl_culprits_add(&inexact, stored->fields[i].name);
     }
     fl_culprits_warn(&nested, options->job,
                      "load_dataset will give nested values as Json, without their types and class "
@@ -122,6 +138,8 @@ const fl_schema *fl_cells_declare(const fl_write_options *options, fl_arena *are
                      "load_dataset will give values of several types as text" KEPT_BY_PARQUET);
     fl_culprits_warn(&plain, options->job,
                      "load_dataset will give these as plain values" KEPT_BY_PARQUET);
+    fl_culprits_warn(&finer, options->job, FINER_UNIT);
+    fl_culprits_warn(&inexact, options->job, FL_JSON_FLOATS_DIFFER);
     fl_write_options typed = *options;
     typed.schema = declared;
     fl_warn_of_widening(&typed, "load_dataset will give the integers among floats as floats");

@@ -1,6 +1,8 @@
 libfieldlens_a_SOURCES += \
 	src/formats/parquet/arrow_schema.c \
 	src/formats/parquet/arrow_schema.h \
+	src/formats/parquet/categories.c \
+	src/formats/parquet/categories.h \
 	src/formats/parquet/encodings.c \
 	src/formats/parquet/encodings.h \
 	src/formats/parquet/metadata.c \

@@ -132,13 +132,12 @@ static bool fail_at_value(fl_str bytes, const char *damage, fl_error *err)
     return bytes.len > FL_MAX_LENGTH ? fl_fail_too_long(err) : fl_fail_damaged(err, damage);
 }
 
-/* It is the chunk's first page, and is read only once a page needs it. */
-static bool load_dictionary(pq_column *column, fl_error *err)
+bool pq_column_load_dictionary(pq_column *column, size_t most_bytes, fl_error *err)
 {
     page_header page;
     if (!read_header(column, column->start, &page, err))
         return false;
-    if (page.kind != PQ_DICTIONARY_PAGE ||
+    if (page.kind != PQ_DICTIONARY_PAGE || page.size > most_bytes ||
         page.entries > page.size * (column->leaf->physical == PQ_BOOLEAN ? 8 : 1))
         return fl_fail_damaged(err, "a dictionary is missing");
     pq_values values = {0};
@@ -238,7 +237,7 @@ bool pq_column_take(pq_column *column, fl_arena *arena, fl_value *out, fl_error 
     }
     if (column->values.encoding == PQ_RLE_DICTIONARY) {
         uint32_t index;
-        if (out && !column->has_dictionary && !load_dictionary(column, err))
+        if (out && !column->has_dictionary && !pq_column_load_dictionary(column, SIZE_MAX, err))
             return false;
         if (!pq_runs_next(&column->values.runs, &index) ||
             (out && index >= column->dictionary.count))

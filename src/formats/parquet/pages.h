@@ -33,6 +33,8 @@ typedef struct {
 
 /* Turns the column, whose `input`, `leaf` and `shared` are set, to a row group's ColumnChunk. */
 FL_MUST_USE bool pq_column_start(pq_column *column, pq_thrift chunk, fl_error *err);
+/* Fills `dictionary` from the chunk's first page. Taking a value does so when it has to. */
+FL_MUST_USE bool pq_column_load_dictionary(pq_column *column, size_t most_bytes, fl_error *err);
 /* Goes to a row of the group. Pages before it are not decompressed, where the file allows. */
 FL_MUST_USE bool pq_column_seek(pq_column *column, uint64_t row, fl_error *err);
 /* Reads the next entry's levels, if that is not done. At the end, `has_entry` stays false. */

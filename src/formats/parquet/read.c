@@ -3,6 +3,7 @@
 
 #include "formats/columnar/file_types.h"
 #include "formats/features.h"
+#include "formats/parquet/categories.h"
 #include "formats/parquet/metadata.h"
 #include "formats/parquet/pages.h"
 #include "formats/reader.h"
@@ -49,9 +50,11 @@ static bool choose_columns(pq_file *file, const fl_names *columns, fl_error *err
 static void *open_reader(fl_input *input, const fl_read_options *options, fl_error *err)
 {
     pq_file *file = FL_NEW(pq_file);
-    if (pq_file_open(file, input, err) &&
-        (options->columns.count == 0 || choose_columns(file, &options->columns, err)))
-        return file;
+    if (pq_file_open(file, input, err)) {
+        pq_categories_read(file);
+        if (options->columns.count == 0 || choose_columns(file, &options->columns, err))
+            return file;
+    }
     close_reader(file);
     return NULL;
 }

@@ -1,10 +1,11 @@
 /* Writes Parquet: plain values in version 1 pages, compressed by snappy, with checksums, an offset
- * index and Hugging Face's features. */
+ * index and Hugging Face's features. Only Arrow's dictionary types get a dictionary page. */
 #include <snappy-c.h>
 #include <stdlib.h>
 #include <zlib.h>
 
 #include "base/buf.h"
+#include "base/packed.h"
 #include "formats/arrow/numbers.h"
 #include "formats/columnar/bytes.h"
 #include "formats/columnar/file_types.h"
@@ -30,6 +31,8 @@ typedef struct {
     fl_buf pages;
     FL_VEC(page_place) places;
     uint64_t entries, size;
+    fl_intern dictionary; /* of this row group; `values` then holds its numbers, 4 bytes each */
+    fl_buf dictionary_page;
 } column_writer;
 
 /* A ColumnChunk that lacks just the place of its index. */
@@ -47,6 +50,7 @@ typedef struct {
     FL_VEC(pq_group) groups;
     FL_VEC(written_chunk) chunks;
     fl_buf indexes, plain, packed;
+    bool has_long_dictionary; /* longer than its type's index can count */
 } parquet_writer;
 
 /* Parquet has no seconds, no dates in milliseconds and no negative scale. */
@@ -76,6 +80,19 @@ static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
                : fl_fail(err, FL_BAD_INPUT, "Parquet cannot hold rows that have no fields");
 }
 
+static bool has_dictionary(const pq_leaf *leaf)
+{
+    return leaf->type->index_bits && leaf->physical == PQ_BYTE_ARRAY;
+}
+
+/* The known categories come first and in order, whether or not the rows have them. */
+static void start_dictionary(const pq_leaf *leaf, column_writer *column)
+{
+    fl_intern_clear(&column->dictionary);
+    for (fl_unpacker from = {.rest = leaf->type->categories}; from.rest.len > 0;)
+        fl_intern_add(&column->dictionary, fl_unpack_text(&from));
+}
+
 static void *open_writer(fl_output *output, const fl_write_options *options, fl_error *err)
 {
     if (!fl_output_write(output, FL_STR(PQ_MAGIC), err))
@@ -84,6 +101,8 @@ static void *open_writer(fl_output *output, const fl_write_options *options, fl_
     *writer = (parquet_writer){.output = output, .schema = options->schema};
     pq_layout_make(options->schema, &writer->layout);
     writer->columns = fl_calloc(writer->layout.leaves.count, sizeof *writer->columns);
+    for (size_t i = 0; i < writer->layout.leaves.count; i++)
+        start_dictionary(&writer->layout.leaves.items[i], &writer->columns[i]);
     return writer;
 }
 
@@ -109,6 +128,49 @@ static void put_bits(const fl_buf *bools, fl_buf *out)
     }
 }
 
+/* A byte that gives their width in bits, then runs of equal numbers. */
+static void put_dictionary_numbers(const column_writer *column, fl_buf *out)
+{
+    size_t count = column->dictionary.keys.count, width = count > 0x10000 ? 4
+                                                          : count > 0x100 ? 2
+                                                                          : 1;
+    const char *numbers = column->values.data;
+    fl_buf_char(out, (char)(8 * width));
+    for (size_t at = 0, end; at < column->values.len; at = end) {
+        for (end = at; end < column->values.len && memcmp(numbers + end, numbers + at, 4) == 0;)
+            end += 4;
+        fl_buf_varint(out, (end - at) / 4 << 1);
+        fl_buf_add(out, numbers + at, width);
+    }
+}
+
+/* Appends a page whose content is `writer->plain`. Returns its size if it were not compressed. */
+static size_t put_page(parquet_writer *writer, int kind, size_t entries, int encoding, fl_buf *out)
+{
+    fl_str plain = fl_buf_view(&writer->plain);
+    size_t stored = snappy_max_compressed_length(plain.len), start = out->len;
+    char *packed = fl_buf_reserve(&writer->packed, stored);
+    snappy_compress(plain.ptr, plain.len, packed, &stored);
+
+    pq_builder to = {.out = out};
+    pq_put_int(&to, PQ_PAGE_KIND, PQ_I32, kind);
+    pq_put_int(&to, PQ_PAGE_SIZE, PQ_I32, (int64_t)plain.len);
+    pq_put_int(&to, PQ_PAGE_STORED, PQ_I32, (int64_t)stored);
+    pq_put_int(&to, PQ_PAGE_CRC, PQ_I32, (int32_t)crc32_z(0, (const Bytef *)packed, stored));
+    pq_begin(&to, kind == PQ_DATA_PAGE ? PQ_PAGE_DATA : PQ_PAGE_DICTIONARY);
+    pq_put_int(&to, PQ_V1_VALUES, PQ_I32, (int64_t)entries);
+    pq_put_int(&to, PQ_V1_ENCODING, PQ_I32, encoding);
+    if (kind == PQ_DATA_PAGE) {
+        pq_put_int(&to, PQ_V1_DEFINITION, PQ_I32, PQ_RLE);
+        pq_put_int(&to, PQ_V1_REPETITION, PQ_I32, PQ_RLE);
+    }
+    pq_end(&to);
+    pq_end(&to);
+    size_t header = out->len - start;
+    fl_buf_add(out, packed, stored);
+    return header + plain.len;
+}
+
 static void close_page(parquet_writer *writer, size_t index)
 {
     column_writer *column = &writer->columns[index];
@@ -122,30 +184,31 @@ static void close_page(parquet_writer *writer, size_t index)
     put_levels(&column->definitions, plain);
     if (leaf->physical == PQ_BOOLEAN)
         put_bits(&column->values, plain);
+    else if (has_dictionary(leaf))
+        put_dictionary_numbers(column, plain);
     else
         fl_buf_str(plain, fl_buf_view(&column->values));
-    size_t stored = snappy_max_compressed_length(plain->len), start = column->pages.len;
-    char *packed = fl_buf_reserve(&writer->packed, stored);
-    snappy_compress(plain->data, plain->len, packed, &stored);
-
-    pq_builder to = {.out = &column->pages};
-    pq_put_int(&to, PQ_PAGE_KIND, PQ_I32, PQ_DATA_PAGE);
-    pq_put_int(&to, PQ_PAGE_SIZE, PQ_I32, (int64_t)plain->len);
-    pq_put_int(&to, PQ_PAGE_STORED, PQ_I32, (int64_t)stored);
-    pq_put_int(&to, PQ_PAGE_CRC, PQ_I32, (int32_t)crc32_z(0, (const Bytef *)packed, stored));
-    pq_begin(&to, PQ_PAGE_DATA);
-    pq_put_int(&to, PQ_V1_VALUES, PQ_I32, (int64_t)column->definitions.len);
-    pq_put_int(&to, PQ_V1_ENCODING, PQ_I32, PQ_PLAIN);
-    pq_put_int(&to, PQ_V1_DEFINITION, PQ_I32, PQ_RLE);
-    pq_put_int(&to, PQ_V1_REPETITION, PQ_I32, PQ_RLE);
-    pq_end(&to);
-    pq_end(&to);
-    column->size += column->pages.len - start + plain->len;
-    fl_buf_add(&column->pages, packed, stored);
+    size_t start = column->pages.len;
+    column->size += put_page(writer, PQ_DATA_PAGE, column->definitions.len,
+                             has_dictionary(leaf) ? PQ_RLE_DICTIONARY : PQ_PLAIN, &column->pages);
     FL_PUSH(column->places, (page_place){start, column->pages.len - start, column->first_row});
     column->entries += column->definitions.len;
     column->first_row = writer->rows;
     column->repetitions.len = column->definitions.len = column->values.len = 0;
+}
+
+static void close_dictionary(parquet_writer *writer, const pq_leaf *leaf, column_writer *column)
+{
+    size_t count = column->dictionary.keys.count;
+    writer->plain.len = column->dictionary_page.len = 0;
+    for (size_t i = 0; i < count; i++) {
+        fl_buf_little(&writer->plain, column->dictionary.keys.items[i].len, 4);
+        fl_buf_str(&writer->plain, column->dictionary.keys.items[i]);
+    }
+    column->size += put_page(writer, PQ_DICTIONARY_PAGE, count, PQ_PLAIN, &column->dictionary_page);
+    int bits = leaf->type->index_bits < 0 ? -leaf->type->index_bits - 1 : leaf->type->index_bits;
+    writer->has_long_dictionary |= bits < 31 && count >> bits > 0;
+    start_dictionary(leaf, column);
 }
 
 static void put_index(const column_writer *column, uint64_t offset, fl_buf *out)
@@ -165,22 +228,27 @@ static void put_index(const column_writer *column, uint64_t offset, fl_buf *out)
 
 static void record_chunk(parquet_writer *writer, const pq_leaf *leaf, const column_writer *column)
 {
-    uint64_t offset = fl_output_position(writer->output), index_offset = writer->indexes.len;
+    uint64_t start = fl_output_position(writer->output),
+             offset = start + column->dictionary_page.len, index_offset = writer->indexes.len;
     fl_buf bytes = {0};
     pq_builder to = {.out = &bytes};
     pq_put_int(&to, PQ_CHUNK_OFFSET, PQ_I64, 0);
     pq_begin(&to, PQ_CHUNK_COLUMN);
     pq_put_int(&to, PQ_COLUMN_TYPE, PQ_I32, leaf->physical);
-    pq_put_list(&to, PQ_COLUMN_ENCODINGS, PQ_I32, 2);
+    pq_put_list(&to, PQ_COLUMN_ENCODINGS, PQ_I32, has_dictionary(leaf) ? 3 : 2);
     pq_put_int(&to, 0, PQ_I32, PQ_PLAIN);
     pq_put_int(&to, 0, PQ_I32, PQ_RLE);
+    if (has_dictionary(leaf))
+        pq_put_int(&to, 0, PQ_I32, PQ_RLE_DICTIONARY);
     pq_put_list(&to, PQ_COLUMN_PATH, PQ_BINARY, leaf->depth);
     fl_buf_str(&bytes, leaf->path);
     pq_put_int(&to, PQ_COLUMN_CODEC, PQ_I32, PQ_SNAPPY);
     pq_put_int(&to, PQ_COLUMN_VALUES, PQ_I64, (int64_t)column->entries);
     pq_put_int(&to, PQ_COLUMN_SIZE, PQ_I64, (int64_t)column->size);
-    pq_put_int(&to, PQ_COLUMN_STORED, PQ_I64, (int64_t)column->pages.len);
+    pq_put_int(&to, PQ_COLUMN_STORED, PQ_I64, (int64_t)(offset - start + column->pages.len));
     pq_put_int(&to, PQ_COLUMN_DATA, PQ_I64, (int64_t)offset);
+    if (has_dictionary(leaf))
+        pq_put_int(&to, PQ_COLUMN_DICTIONARY, PQ_I64, (int64_t)start);
     pq_end(&to);
     put_index(column, offset, &writer->indexes);
     FL_PUSH(writer->chunks, (written_chunk){fl_arena_take(&writer->layout.arena, &bytes),
@@ -192,9 +260,13 @@ static bool close_group(parquet_writer *writer, fl_error *err)
     uint64_t size = 0;
     for (size_t i = 0; i < writer->layout.leaves.count; i++) {
         column_writer *column = &writer->columns[i];
+        const pq_leaf *leaf = &writer->layout.leaves.items[i];
         close_page(writer, i);
-        record_chunk(writer, &writer->layout.leaves.items[i], column);
-        if (!fl_output_write(writer->output, fl_buf_view(&column->pages), err))
+        if (has_dictionary(leaf))
+            close_dictionary(writer, leaf, column);
+        record_chunk(writer, leaf, column);
+        if (!fl_output_write(writer->output, fl_buf_view(&column->dictionary_page), err) ||
+            !fl_output_write(writer->output, fl_buf_view(&column->pages), err))
             return false;
         size += column->size;
         column->pages.len = column->places.count = column->entries = column->size =
@@ -227,7 +299,12 @@ static bool append(void *self, fl_str encoded, fl_error *err)
         if (leaf->repetition)
             fl_buf_char(&column->repetitions, encoded.ptr[0]);
         fl_buf_char(&column->definitions, encoded.ptr[1]);
-        fl_buf_add(&column->values, encoded.ptr + 2, len);
+        if (len > 0 && has_dictionary(leaf))
+            fl_buf_little(&column->values,
+                          fl_intern_add(&column->dictionary, (fl_str){encoded.ptr + 6, len - 4}),
+                          4);
+        else
+            fl_buf_add(&column->values, encoded.ptr + 2, len);
         writer->size += 1 + len;
         encoded = fl_str_from(encoded, 2 + len);
     }
@@ -252,6 +329,13 @@ static void put_groups(const parquet_writer *writer, uint64_t indexes_at, pq_bui
         pq_put_int(to, PQ_GROUP_ROWS, PQ_I64, (int64_t)writer->groups.items[i].rows);
         pq_end(to);
     }
+}
+
+static const fl_type *with_wide_indexes(const fl_type *type, fl_arena *arena)
+{
+    fl_type *wide = fl_type_with_parts(type, with_wide_indexes, arena);
+    wide->index_bits = type->index_bits ? -32 : 0;
+    return wide;
 }
 
 static void put_metadata(const fl_schema *schema, pq_builder *to)
@@ -287,7 +371,10 @@ static bool finish(void *self, fl_error *err)
     fl_buf_str(tail, writer->layout.elements);
     pq_put_int(&to, PQ_FILE_ROWS, PQ_I64, (int64_t)rows);
     put_groups(writer, fl_output_position(writer->output), &to);
-    put_metadata(writer->schema, &to);
+    put_metadata(writer->has_long_dictionary
+                     ? with_wide_indexes(writer->schema, &writer->layout.arena)
+                     : writer->schema,
+                 &to);
     /* No version, so that a recipe gives the same bytes in every release. */
     pq_put_text(&to, PQ_FILE_WRITER, FL_STR("fieldlens"));
     pq_end(&to);
@@ -305,6 +392,8 @@ static void close_writer(void *self)
         fl_buf_free(&column->definitions);
         fl_buf_free(&column->values);
         fl_buf_free(&column->pages);
+        fl_buf_free(&column->dictionary_page);
+        fl_intern_free(&column->dictionary);
         free(column->places.items);
     }
     free(writer->columns);

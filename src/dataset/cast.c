@@ -69,9 +69,31 @@ static bool is_same_scalar(const fl_type *a, const fl_type *b)
            !a->zone == !b->zone;
 }
 
+/* Json is all that a card can call a map. */
+static bool stays_a_map(const fl_type *stored, const fl_type *declared)
+{
+    return stored && fl_type_is(stored, "map") && fl_type_is_json(declared);
+}
+
+/* Keeps what the file says of a type and a card has no words for. */
+static void keep_stored_details(const fl_type *stored, fl_type *type)
+{
+    if (!is_same_scalar(stored, type) || stored->length != type->length || type->feature)
+        return;
+    type->index_bits = stored->index_bits;
+    type->is_ordered = stored->is_ordered;
+    type->categories = stored->categories;
+    if (type->kind == FL_TYPE_DECIMAL && !type->dtype && fl_type_lacks_feature(stored))
+        type->dtype = stored->dtype;
+    if (stored->extension && fl_cast_is_needless(stored, type)) {
+        type->extension = stored->extension;
+        type->extension_data = stored->extension_data;
+    }
+}
+
 bool fl_cast_is_needless(const fl_type *stored, const fl_type *declared)
 {
-    if (stored->kind == FL_TYPE_NULL || is_unknown(declared) ||
+    if (stored->kind == FL_TYPE_NULL || is_unknown(declared) || stays_a_map(stored, declared) ||
         (fl_type_is_media(declared) && stored->kind == FL_TYPE_STRUCT))
         return true;
     if (!is_same_scalar(stored, declared) || stored->field_count != declared->field_count ||
@@ -86,13 +108,14 @@ bool fl_cast_is_needless(const fl_type *stored, const fl_type *declared)
 
 const fl_type *fl_cast_type(const fl_type *stored, const fl_type *declared, fl_arena *arena)
 {
-    if (is_unknown(declared))
+    if (is_unknown(declared) || stays_a_map(stored, declared))
         return stored ? stored : &fl_type_mixed;
     if (!stored || stored->kind != declared->kind)
         stored = &fl_type_null;
     if (fl_type_is_media(declared) && stored->field_count > 0)
         return fl_features_apply(stored, declared, arena);
     fl_type *type = fl_type_new(*declared, arena);
+    keep_stored_details(stored, type);
     if (stored->kind == FL_TYPE_TIMESTAMP && is_same_scalar(stored, declared))
         type->traits = stored->traits;
     if (declared->item)

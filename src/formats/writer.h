@@ -74,7 +74,7 @@ const fl_writer_type *fl_writer_named(const char *name, fl_error *err);
 /* By extension, looking past ".gz" and ".zst"; NULL if it names no format. */
 const fl_writer_type *fl_writer_for_path(const char *path);
 /* Refuses a name that ends in a kind of packing other than one .gz or .zst. */
-FL_MUST_USE bool fl_check_packing(const char *path, fl_error *err);
+FL_MUST_USE bool fl_check_output_packing(const char *path, fl_error *err);
 /* Also refuses, unless a format was chosen, the name of one that is not written. */
 FL_MUST_USE bool fl_check_output_name(const char *path, bool has_format, fl_error *err);
 

@@ -44,7 +44,7 @@ const fl_writer_type *fl_writer_for_path(const char *path)
     return find_writer(fl_path_format(path));
 }
 
-bool fl_check_packing(const char *path, fl_error *err)
+bool fl_check_output_packing(const char *path, fl_error *err)
 {
     fl_str name = fl_path_name(path), packing = fl_path_packing(path);
     if (fl_compression_of(path)) {
@@ -72,7 +72,7 @@ bool fl_check_output_name(const char *path, bool has_format, fl_error *err)
 {
     if (fl_str_ends(fl_cstr(path), FL_STR("/")))
         return true;
-    if (!fl_check_packing(path, err))
+    if (!fl_check_output_packing(path, err))
         return fl_context(err, "%s", path);
     return has_format || !names_unwritten_format(path) ||
            fl_fail(err, FL_BAD_USAGE,

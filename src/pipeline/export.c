@@ -38,7 +38,7 @@ static bool choose_format(fl_exporter *e, fl_error *err)
     const char *named = to ? fl_arena_format(&e->report->arena, ".%s", to) : file;
     const fl_writer_type *implied = fl_writer_for_path(named);
     if ((e->path && !fl_check_output_name(e->path, to != NULL, err)) ||
-        (to && !fl_check_packing(named, err)))
+        (to && !fl_check_output_packing(named, err)))
         return false;
     if (!(e->writer = implied ? implied : fl_writer_named(to ? to : "jsonl", err)))
         return false;

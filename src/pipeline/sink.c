@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "formats/features.h"
+
 /* Rows are encoded on every thread, and appended in order. Before a gather stage they are packed
  * instead, and what it gives is encoded as it comes. */
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
     open_sink *sinks;
     size_t count;
     fl_arena arena;
+    bool has_floats;
 } pass;
 
 typedef struct {
@@ -39,11 +42,17 @@ static void *open_part(void *context)
     return own;
 }
 
-static bool is_observed(const fl_sink_format *format, const fl_row *row, uint64_t place_in_chunk)
+static bool may_be_not_finite(fl_str json)
+{
+    return memmem(json.ptr, json.len, "NaN", 3) || memmem(json.ptr, json.len, "Infinity", 8);
+}
+
+static bool is_observed(const pass *p, const fl_row *row, fl_str json, uint64_t place_in_chunk)
 {
     enum { FIRST_ROWS = 4096, ROWS_OF_A_CHUNK = 8 };
-    return !format->gather &&
-           (!format->samples || row->number < FIRST_ROWS || place_in_chunk < ROWS_OF_A_CHUNK);
+    return !p->format->gather &&
+           (!p->format->samples || row->number < FIRST_ROWS || place_in_chunk < ROWS_OF_A_CHUNK ||
+            (p->has_floats && may_be_not_finite(json)));
 }
 
 static bool encode(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
@@ -65,7 +74,7 @@ static bool encode(void *context, void *local, const fl_row *row, fl_arena *aren
         else if (!p->format->writer->encode(own->encoder, row, out, err))
             return false;
         encoded = fl_str_from(fl_buf_view(out), start);
-        if (own->pending[i].seen && is_observed(p->format, row, own->pending[i].rows))
+        if (own->pending[i].seen && is_observed(p, row, encoded, own->pending[i].rows))
             fl_inference_observe_json(own->pending[i].seen, encoded);
         own->pending[i].rows++;
     }
@@ -129,7 +138,9 @@ bool fl_write_stream(fl_stream *stream, fl_sink *sinks, size_t count, const fl_s
 {
     const fl_writer_type *writer = format->writer;
     const fl_gather_ops *gather = format->gather ? format->gather->type->gather : NULL;
-    pass p = {format, fl_calloc(count, sizeof(open_sink)), count, {0}};
+    pass p = {format, fl_calloc(count, sizeof(open_sink)), count,
+              .has_floats =
+                  format->samples && fl_type_has(format->options->schema, fl_type_has_floats)};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         p.sinks[i] = (open_sink){{write_gathered, &p.arena, sinks[i].tally, false},

@@ -23,7 +23,7 @@ typedef struct {
      * before this position is not written, and nor is what is incomplete if the stream is cut. */
     uint64_t first_position;
     bool is_cut;
-    bool samples; /* the sinks' `seen` need only the first rows, and a few of each chunk */
+    bool samples; /* the sinks' `seen` need only a few rows of each chunk, and those with NaN */
 } fl_sink_format;
 
 /* The caller commits the outputs. */

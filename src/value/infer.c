@@ -162,7 +162,7 @@ static unsigned kinds_in(const fl_type *type)
 static fl_type *with_traits(const fl_type *type, unsigned traits, fl_arena *arena)
 {
     fl_type *copy = fl_type_new(*type, arena);
-    copy->traits = (uint8_t)traits;
+    copy->traits = (uint16_t)traits;
     return copy;
 }
 
@@ -189,9 +189,10 @@ static const fl_type *list_of(const fl_inference *node, const fl_type *declared,
     bool is_fixed =
         node->lengths.least == (int64_t)list.length && node->lengths.most == (int64_t)list.length;
     /* An array or a map is no longer one if its items have changed their form. */
-    bool is_changed = list.item && (item->kind != list.item->kind || item->traits ||
-                                    item->length != list.item->length ||
-                                    item->field_count != list.item->field_count);
+    bool is_changed =
+        list.item &&
+        (item->kind != list.item->kind || (item->traits & ~FL_NOT_FINITE) ||
+         item->length != list.item->length || item->field_count != list.item->field_count);
     if ((list.length && !is_fixed) || (is_changed && (list.feature || fl_type_is(&list, "map"))))
         list = (fl_type){.kind = FL_TYPE_LIST};
     list.item = item;
@@ -250,8 +251,11 @@ static const fl_type *type_of(const fl_inference *node, const fl_type *declared,
         return with_traits(type,
                            (seen & SEEN(FL_TEXT) ? FL_HAS_TEXT : 0U) |
                                (within & SEEN(FL_BIGINT) ? FL_HAS_HUGE : 0U) |
-                               (within & SEEN(FL_DOUBLE) ? FL_HAS_FLOATS : 0U),
+                               (within & SEEN(FL_DOUBLE) ? FL_HAS_FLOATS : 0U) |
+                               (within & NOT_FINITE ? FL_NOT_FINITE : 0U),
                            arena);
+    if (seen & NOT_FINITE)
+        return with_traits(type, FL_NOT_FINITE, arena);
     if (type->kind == FL_TYPE_INT && (seen & SEEN(FL_UINT)))
         return with_traits(type, FL_HAS_HUGE, arena);
     if (type->kind == FL_TYPE_STRING && (seen & FILE_OF_DATES))

@@ -39,7 +39,7 @@ static const char *observe_number(fl_inference *node, const char *at, const char
     for (; fl_is_digit(*at); at++)
         number = number * 10 + (uint64_t)(*at - '0');
     if (at == digits || *at == '.' || (*at | 0x20) == 'e') {
-        node->seen |= SEEN(FL_DOUBLE);
+        node->seen |= SEEN(FL_DOUBLE) | (at == digits ? NOT_FINITE : 0);
         return fl_scan_for(at, end, ',', ']', '}');
     }
     if (at - digits > 18) {

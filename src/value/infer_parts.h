@@ -13,6 +13,8 @@
 #define FRACTION SEEN(FL_MAP + 2) /* of a second */
 #define FAR_DATE SEEN(FL_MAP + 3) /* that 64 bits of nanoseconds cannot reach */
 #define FILE_OF_DATES SEEN(FL_MAP + 4)
+/* Noted only in JSON text. */
+#define NOT_FINITE SEEN(FL_MAP + 5)
 
 /* An object with more distinct keys than this is a dictionary, and its type is mixed. */
 #define MAX_KEYS 100000

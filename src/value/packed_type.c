@@ -72,7 +72,7 @@ static const fl_type *unpack(fl_unpacker *from, unsigned depth, fl_arena *arena)
         type->extension_data = fl_unpack_cstr(from, arena);
         type->index_bits = (int8_t)fl_unpack_number(from, UINT8_MAX);
         type->is_ordered = fl_unpack_number(from, 1);
-        type->traits = (uint8_t)fl_unpack_number(from, UINT8_MAX);
+        type->traits = (uint16_t)fl_unpack_number(from, UINT16_MAX);
         type->categories = fl_arena_str(arena, fl_unpack_text(from));
     }
     fl_str *labels = FL_ARENA_ARRAY(arena, fl_str, type->label_count = fl_unpack_count(from));

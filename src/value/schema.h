@@ -30,14 +30,15 @@ typedef enum { FL_SECONDS, FL_MILLISECONDS, FL_MICROSECONDS, FL_NANOSECONDS } fl
 
 /* What is known of a type's values, beyond the type. */
 enum {
-    FL_UNEVEN_KEYS = 1, /* a struct's objects do not all have the same keys */
-    FL_HAS_TEXT = 2,    /* some values of a mixed type are text */
-    FL_HAS_HUGE = 4,    /* some integers are beyond int64, or in a mixed type beyond 64 bits */
-    FL_ONLY_DATES = 8,  /* in some written file, all of this text looks like dates */
-    FL_FROM_INT96 = 16, /* nanoseconds that may not fit in 64 bits */
-    FL_FAR_DATES = 32,  /* they did not, so the unit became microseconds */
-    FL_HAS_FLOATS = 64, /* somewhere in the values of a mixed type */
-    FL_MADE_JSON = 128, /* no other feature could hold them */
+    FL_UNEVEN_KEYS = 1,  /* a struct's objects do not all have the same keys */
+    FL_HAS_TEXT = 2,     /* some values of a mixed type are text */
+    FL_HAS_HUGE = 4,     /* some integers are beyond int64, or in a mixed type beyond 64 bits */
+    FL_ONLY_DATES = 8,   /* in some written file, all of this text looks like dates */
+    FL_FROM_INT96 = 16,  /* nanoseconds that may not fit in 64 bits */
+    FL_FAR_DATES = 32,   /* they did not, so the unit became microseconds */
+    FL_HAS_FLOATS = 64,  /* somewhere in the values of a mixed type */
+    FL_MADE_JSON = 128,  /* no other feature could hold them */
+    FL_NOT_FINITE = 256, /* written JSON has NaN or Infinity here */
 };
 
 typedef struct fl_type fl_type;
@@ -53,7 +54,7 @@ struct fl_type {
     uint8_t bits;
     bool is_unsigned;
     bool has_integers; /* a float type that was inferred from integers and floats */
-    uint8_t traits;
+    uint16_t traits;
     int32_t precision, scale;
     fl_time_unit unit;
     const char *zone;     /* NULL for local time */

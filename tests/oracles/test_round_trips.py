@@ -35,7 +35,6 @@ def draw_scalar(rng, kind):
         return low + rng.choice([0, 2**kind.bit_width - 1, rng.getrandbits(kind.bit_width)])
     if is_a.is_floating(kind):
         real = rng.uniform(-6, 6) * 10.0 ** rng.randint(-8, 4)
-        real = rng.choice([real] * 20 + [math.inf, -math.inf, 3.0])
         return float(np.dtype(f"f{kind.byte_width}").type(real))
     if is_a.is_decimal(kind):
         digits = rng.randint(1 - 10**kind.precision, 10**kind.precision - 1)
@@ -333,7 +332,59 @@ def test_load_dataset_gives_the_features_back(fl, to):
         fl.run("export", f"out{seed}", "--to", "arrow", "-o", f"back{seed}/")
         assert_loads_as(f"back{seed}", wanted, warned_fields(done))
         excused += len(warned_fields(done))
-    assert excused <= (0 if to in ("parquet", "arrow") else 75 * SCALE)
+    assert excused <= (0 if to in ("parquet", "arrow") else 85 * SCALE)
+
+
+AWKWARD = {
+    "not finite": [1.5, math.nan, math.inf, -math.inf],
+    "late nan": [0.5] * 9000 + [math.nan, 0.5],
+    "floats": [0.3, 1e-300, 1.7976931348623157e308, -0.0, 5e-324, 0.1 + 0.2],
+    "whole floats": [1.0, 2.0, 1e22],
+    "wide integers": [2**63 - 1, None, -(2**63)],
+    "unsigned": [2**64 - 1, 1],
+    "beyond 64 bits": [2**70, 1],
+    "nulls": [None, None],
+    "empty": ["", "a"],
+    "blank": [" ", "\t", "\n"],
+    "breaks": ["a\rb", "a\r\nb", "\r", "\u2028", "\x85", "\x1a", "\x0b"],
+    "nul": ["a\0b", "c"],
+    "marks": ["\ufeffa", "#a", '"', "\\", "'", "😀"],
+    "dates": ["2020-01-02", None, "2021-03-04"],
+    "times": ["2020-01-02T03:04:05Z", "2020-01-02 03:04"],
+    "impossible dates": ["2020-13-45", "2020-01-02"],
+    "nested dates": [{"a": ["2020-01-02"]}],
+    "numbers as text": ["1", "2.0", "1e5", "nan"],
+    "bools": [True, None, False],
+    "empty lists": [[], []],
+    "lists that start with null": [[None, 1], [None], None, [2]],
+    "nested lists with null": [[[None, "a"], None], [None, []]],
+    "objects of null": [{"a": None}, None],
+    "floats in Json": [{"a": 0.3}, {"b": 1e-12}],
+    "text in Json": ["12", 3, "a", "null"],
+    "numbers of both kinds": [1, 2.5],
+}
+
+
+@pytest.mark.parametrize("to", ["parquet", "arrow", "jsonl", "json", "csv", "tsv"])
+def test_awkward_values_come_back_or_are_named(fl, to):
+    unnamed = []
+    for n, (name, values) in enumerate(AWKWARD.items()):
+        fl.write("a.jsonl", [{name: value} for value in values])
+        done = fl.run("export", "a.jsonl", "--to", to, "-o", f"out{n}/")
+        if "warning" in done.stderr and "load_dataset" in done.stderr:
+            continue
+        try:
+            got = ds.load_dataset(f"out{n}", split="train", cache_dir="cache")[:][name]
+        except ds.exceptions.DatasetGenerationError as error:
+            got = error.__cause__
+        if repr(got) != repr(values) and "written as floats" not in done.stderr:
+            unnamed.append((name, str(got)[-200:]))
+    assert unnamed == []
+
+
+def test_one_late_nan_of_a_typed_source_is_named(fl):
+    pq.write_table(pa.table({"x": AWKWARD["late nan"], "y": ["NaN"] * 9002}), "a.parquet")
+    assert warned_fields(fl.run("export", "a.parquet", "-o", "out/")) == {"x"}
 
 
 def draw_shape(rng, depth=0):

@@ -25,9 +25,9 @@ static const fl_type *storable(const fl_type *type, size_t depth, fl_arena *aren
          (type->field_count == 0 || (type->traits & FL_UNEVEN_KEYS)))) {
         fl_type *json = fl_type_new(fl_type_json, arena);
         json->traits =
-            (uint8_t)((type->traits & FL_HAS_TEXT) | (fl_type_is_json(type) ? 0 : FL_MADE_JSON) |
-                      (fl_type_has(type, fl_type_has_floats) ? FL_HAS_FLOATS : 0) |
-                      (fl_type_has(type, fl_type_is_beyond_64_bits) ? FL_HAS_HUGE : 0));
+            (uint16_t)((type->traits & FL_HAS_TEXT) | (fl_type_is_json(type) ? 0 : FL_MADE_JSON) |
+                       (fl_type_has(type, fl_type_has_floats) ? FL_HAS_FLOATS : 0) |
+                       (fl_type_has(type, fl_type_is_beyond_64_bits) ? FL_HAS_HUGE : 0));
         return json;
     }
     fl_type *copy = fl_type_new(*type, arena);

@@ -61,6 +61,11 @@ static bool is_only_dates(const fl_type *type)
     return type->traits & FL_ONLY_DATES;
 }
 
+static bool is_not_finite(const fl_type *type)
+{
+    return type->traits & FL_NOT_FINITE;
+}
+
 static const fl_schema *declare_json(fl_write_options options, const fl_schema *seen, bool is_array,
                                      fl_arena *arena)
 {
@@ -83,6 +88,10 @@ static const fl_schema *declare_json(fl_write_options options, const fl_schema *
                                     "decimals" KEPT_BY_PARQUET
                                   : "load_dataset will round floats to 10 decimals, since the rows "
                                     "hold Json" KEPT_BY_PARQUET);
+    options.schema = seen;
+    fl_warn_of_types(
+        &options, is_not_finite,
+        "load_dataset will refuse NaN and Infinity in JSON, or give null" KEPT_BY_PARQUET);
     options.schema = fl_features_storable(seen, arena);
     fl_warn_of_types(&options, is_only_dates,
                      "load_dataset will rewrite text that is all dates, as 2020-01-02 "

@@ -20,8 +20,19 @@ import yaml
 
 ds.disable_progress_bars()
 ds.logging.set_verbosity(ds.logging.CRITICAL)
-KEYWORDS = "train training validation valid dev val test testing eval evaluation".split()
-OTHER_WORDS = "en fr part a B é contest trainer devices latest x1".split()
+KEYWORDS = [
+    "train",
+    "training",
+    "validation",
+    "valid",
+    "dev",
+    "val",
+    "test",
+    "testing",
+    "eval",
+    "evaluation",
+]
+OTHER_WORDS = ["en", "fr", "part", "a", "B", "é", "contest", "trainer", "devices", "latest", "x1"]
 PACKERS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress}
 
 

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "dataset/folder.h"
+#include "io/archive.h"
 #include "io/file.h"
 #include "pipeline/catalog.h"
 #include "recipe/recipe_file.h"
@@ -13,7 +15,10 @@
 
 static bool open_source(ui_app *app, const char *path, fl_error *err)
 {
-    if (!fl_path_exists(path))
+    char *archive = fl_archive_holding(path);
+    bool exists = archive || fl_path_exists(path);
+    free(archive);
+    if (!exists)
         return fl_fail(err, FL_BAD_INPUT, "there is no file or folder `%s`", path);
     bool is_recipe = fl_str_ends(fl_cstr(path), FL_STR(FL_RECIPE_EXTENSION)),
          is_first = !ui_option(app, FL_OPERAND);
@@ -77,10 +82,40 @@ void ui_pick_source(ui_app *app)
     add_datasets(app, fl_path_is_folder(FL_DATA_DIR) ? FL_DATA_DIR : FL_SOURCE_DATA_DIR, "sample");
 }
 
-/* The value is "s" for a split, "c" for a subset or "w" for a sheet, and then the name. */
+static void offer_file(ui_app *app, const fl_folder *folder, const char *path, const char *detail)
+{
+    ui_menu_add(app, fl_folder_relative(folder, path), detail, path);
+}
+
+static void pick_file(ui_app *app, const fl_dataset *dataset)
+{
+    const fl_folder *folder = fl_dataset_folder(dataset);
+    const fl_names *others = fl_dataset_passed_over(dataset);
+    ui_menu(app, "Open one file alone", false, open_source);
+    for (size_t i = 0; i < others->count; i++)
+        offer_file(app, folder, others->items[i], "passed over");
+    for (size_t i = 0; i < folder->splits.count; i++)
+        for (size_t k = 0; k < folder->splits.items[i].files.count; k++)
+            offer_file(app, folder, folder->splits.items[i].files.items[k],
+                       folder->splits.items[i].name);
+}
+
+/* Also one that failed after its source was opened. */
+static const ui_page *last_page(const ui_app *app)
+{
+    const ui_page *page = (const ui_page *)app->session.page.result;
+    return page && page->dataset ? page : NULL;
+}
+
+/* The value is "s" for a split, "c" for a subset or "w" for a sheet, and then the name; or "f". */
 static bool take_split(ui_app *app, const char *value, fl_error *err)
 {
     (void)err;
+    if (*value == 'f') {
+        if (last_page(app))
+            pick_file(app, last_page(app)->dataset);
+        return true;
+    }
     fl_recipe *recipe = ui_recipe_copy(app);
     if (*value != 'w')
         fl_recipe_unset(&recipe, "split");
@@ -89,16 +124,37 @@ static bool take_split(ui_app *app, const char *value, fl_error *err)
     return true;
 }
 
-static void offer_splits(ui_app *app, const fl_dataset *dataset, fl_arena *arena)
+static void offer_splits(ui_app *app, const fl_folder *folder, fl_arena *arena)
 {
-    for (size_t i = 0; i < fl_dataset_split_count(dataset); i++)
-        ui_menu_add(app, fl_dataset_split_name(dataset, i), "this split alone",
-                    fl_arena_format(arena, "s%s", fl_dataset_split_name(dataset, i)));
-    ui_menu_add(app, "all splits", "browse the first, and export them all", "s");
-    for (size_t i = 0; fl_dataset_config_name(dataset, 1) && fl_dataset_config_name(dataset, i);
-         i++)
-        ui_menu_add(app, fl_dataset_config_name(dataset, i), "subset",
-                    fl_arena_format(arena, "c%s", fl_dataset_config_name(dataset, i)));
+    for (size_t i = 0; i < folder->splits.count; i++) {
+        const fl_split_files *split = &folder->splits.items[i];
+        const char *first = fl_folder_relative(folder, split->files.items[0]);
+        ui_menu_add(app, split->name,
+                    split->files.count == 1
+                        ? fl_arena_format(arena, "split: %s", first)
+                        : fl_arena_format(arena, "split: %s and %s more", first,
+                                          fl_grouped(split->files.count - 1).text),
+                    fl_arena_format(arena, "s%s", split->name));
+    }
+    if (folder->splits.count > 1)
+        ui_menu_add(app, "all splits", "browse the first, and export them all", "s");
+}
+
+static void offer_files(ui_app *app, const fl_dataset *dataset, fl_arena *arena)
+{
+    size_t others = fl_dataset_passed_over(dataset)->count;
+    ui_menu_add(app, "files",
+                others ? fl_arena_format(arena, "those of each split, and %s passed over",
+                                         fl_grouped(others).text)
+                       : "those of each split",
+                "f");
+}
+
+static void offer_subsets(ui_app *app, const fl_names *subsets, const char *chosen, fl_arena *arena)
+{
+    for (size_t i = 0; subsets->count > 1 && i < subsets->count; i++)
+        ui_menu_add(app, subsets->items[i], subsets->items[i] == chosen ? "subset (now)" : "subset",
+                    fl_arena_format(arena, "c%s", subsets->items[i]));
 }
 
 static void offer_sheets(ui_app *app, const fl_source *source, fl_arena *arena)
@@ -113,24 +169,29 @@ static void offer_sheets(ui_app *app, const fl_source *source, fl_arena *arena)
 
 void ui_pick_split(ui_app *app)
 {
-    const ui_page *page = (const ui_page *)app->session.page.result;
-    page = page && page->source ? page : NULL;
-    bool has_splits = page && (fl_dataset_split_count(page->dataset) > 1 ||
-                               fl_dataset_config_name(page->dataset, 1)),
-         has_sheets = page && fl_source_sheet_name(page->source, 1);
-    if (!has_splits && !has_sheets) {
+    const ui_page *page = last_page(app);
+    const fl_folder *folder = page ? fl_dataset_folder(page->dataset) : NULL;
+    fl_arena arena = {0};
+    /* A subset that cannot be opened must not hide the others. */
+    fl_names subsets = folder ? folder->configs : (fl_names){0};
+    if (!folder && ui_option(app, FL_OPERAND))
+        fl_folder_subsets(ui_option(app, FL_OPERAND), &arena, &subsets);
+    bool is_folder = (folder && folder->root) || subsets.count > 1,
+         has_sheets = page && page->source && fl_source_sheet_name(page->source, 1);
+    if (is_folder || has_sheets)
+        ui_menu(app,
+                !has_sheets ? "Split or subset"
+                : is_folder ? "Split, subset or sheet"
+                            : "Sheet",
+                false, take_split);
+    else
         ui_say(app, UI_PLAIN,
                "this source has no other split, subset or sheet; screen 5 makes splits");
-        return;
+    if (folder && folder->root) {
+        offer_splits(app, folder, &arena);
+        offer_files(app, page->dataset, &arena);
     }
-    fl_arena arena = {0};
-    ui_menu(app,
-            !has_sheets  ? "Split or subset"
-            : has_splits ? "Split, subset or sheet"
-                         : "Sheet",
-            false, take_split);
-    if (has_splits)
-        offer_splits(app, page->dataset, &arena);
+    offer_subsets(app, &subsets, folder ? folder->config : NULL, &arena);
     if (has_sheets)
         offer_sheets(app, page->source, &arena);
     fl_arena_free(&arena);

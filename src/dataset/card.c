@@ -38,7 +38,8 @@ static bool load_yaml(const char *path, bool is_markdown, cJSON **out, fl_error 
     fl_buf bytes = {0};
     if (fl_file_read(path, &bytes, err)) {
         fl_str text = fl_without_bom(fl_buf_view(&bytes));
-        *out = fl_document_parse_yaml(is_markdown ? front_matter(text) : text, path, err);
+        if (!(*out = fl_document_parse_yaml(is_markdown ? front_matter(text) : text, path, err)))
+            fl_error_append(err, "correct it, or name the data files to read them without it");
     }
     fl_buf_free(&bytes);
     return *out != NULL;

@@ -200,8 +200,9 @@ static bool finish(fl_folder *folder, const fl_card *card, fl_job *job, fl_error
     if (!fl_choose_format(folder, &format, job, err) ||
         (card && !fl_card_describe(card, format, folder, job, err)))
         return false;
-    if (folder->root && format && strcmp(format->name, "parquet") == 0 &&
-        folder->read.columns.count == 0)
+    if (folder->root && !(format && strcmp(format->name, "parquet") == 0))
+        fl_warn_of_partitions(folder, job);
+    else if (folder->root && folder->read.columns.count == 0)
         fl_find_partitions(folder);
     for (size_t i = 0; i < folder->splits.count; i++)
         make_whole(folder, &folder->splits.items[i].files);

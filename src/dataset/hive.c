@@ -99,3 +99,12 @@ void fl_find_partitions(fl_folder *folder)
     }
     fl_intern_free(&keys);
 }
+
+void fl_warn_of_partitions(fl_folder *folder, fl_job *job)
+{
+    fl_str path = fl_cstr(folder->splits.items->files.items[0]);
+    fl_member found;
+    if (next_partition(&path, folder->splits.items->declared.features, &folder->arena, &found))
+        fl_job_warn(job, "%s: folders named `%.*s=...` add that column only to Parquet files",
+                    folder->root, FL_STR_ARG(found.key));
+}

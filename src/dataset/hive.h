@@ -7,5 +7,7 @@
 /* Gives each split its partitions, from paths that are relative to the root. A key is int32 if all
  * its values are, and else text. Where there are features, only the keys that they have count. */
 void fl_find_partitions(fl_folder *folder);
+/* For other formats, whose rows gain nothing: warns if the first file is in such a folder. */
+void fl_warn_of_partitions(fl_folder *folder, fl_job *job);
 
 #endif

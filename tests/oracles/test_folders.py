@@ -262,6 +262,40 @@ def test_rows_are_cast_to_the_features(fl, seed):
     }
 
 
+CELLS = [
+    (ds.Value("string"), [["a", "b, c", "é"], ["x", "007"]]),
+    (ds.Value("int32"), [[1, -20], ["1.0", "2.0"], ["1e3"]]),
+    (ds.Value("float32"), [[0.1, 2], ["1e-3"], [5]]),
+    (ds.Value("bool"), [[True, False], ["true", "false"], [0, 1]]),
+    (ds.Value("date32"), [["2021-03-04", "1969-12-31"]]),
+    (ds.ClassLabel(names=CLASSES), [["neg", "a b", "1"], [0, 1, 4]]),
+    (ds.ClassLabel(names=["b", "a"]), [["a", "b"], [0, 1, -1]]),
+    (ds.ClassLabel(names=["1", "2", "3"]), [[1, 2]]),
+]
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_cells_are_cast_to_the_features(fl, seed):
+    rng = random.Random(seed)
+    columns = {name: rng.choice(CELLS) for name in rng.sample("abcde", 3)}
+    cells = {name: rng.choice(kinds) for name, (_, kinds) in sorted(columns.items())}
+    rows = [{name: own[i % len(own)] for name, own in cells.items()} for i in range(4)]
+    config = {"config_name": "default", "data_files": "*.csv", "sep": rng.choice([",", "\t"])}
+    fl.write("set/a.csv", encode(rows, "csv" if config["sep"] == "," else "tsv"))
+    features = ds.Features({name: feature for name, (feature, _) in columns.items()})
+    declared, matter = {"features": features._to_yaml_list()}, {"configs": [config]}
+    if rng.random() < 0.5:
+        matter["dataset_info"] = declared
+    else:
+        config |= declared
+    write_card(fl, rng, matter)
+    theirs = load()
+    # In a config's own features, pandas has no type for dates.
+    assert theirs or ("features" in config and "date32" in str(features))
+    if theirs:
+        compare(fl, theirs)
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_saved_folders(fl, seed):
     rng = random.Random(seed)

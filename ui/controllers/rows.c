@@ -169,6 +169,28 @@ static void drop_field(ui_app *app)
     ui_put_option(app, "drop", fl_buf_cstr(&app->session.field));
 }
 
+/* A list of structs takes two steps, which are undone as one. */
+static void unnest(ui_app *app)
+{
+    const ui_page *page = ui_latest(&app->session.page);
+    if (!page)
+        return;
+    fl_str name = fl_schema_root(page->schema, fl_buf_view(&app->session.field));
+    const fl_type *type = fl_schema_field(page->schema, name, 0);
+    if (!type || (type->kind != FL_TYPE_LIST && type->kind != FL_TYPE_STRUCT)) {
+        ui_say(app, UI_PLAIN, "move to a list or a struct to unnest it");
+        return;
+    }
+    char *field = fl_str_dup(name);
+    fl_recipe *recipe = ui_recipe_copy(app);
+    if (type->kind == FL_TYPE_LIST)
+        ui_recipe_put(&recipe, "explode", field);
+    if (type->kind == FL_TYPE_STRUCT || type->item->kind == FL_TYPE_STRUCT)
+        ui_recipe_put(&recipe, "flatten", field);
+    ui_apply(app, recipe);
+    free(field);
+}
+
 static void copy_value(ui_app *app, const fl_value *value, const char *what)
 {
     fl_buf text = {0};
@@ -350,6 +372,8 @@ static const ui_action actions[] = {
      "leave out"},
     {"X", "keep-only", "Keep only those", .run = keep_only},
     {"-", "drop-field", "Leave the field out", .run = drop_field},
+    {"U", "unnest", "Give a row for each item of the list, and a field for each member",
+     .run = unnest},
     {"r", "reset", "Remove every step", .run = reset},
     {"e", "problem", "Go to the next row that is unreadable, or empty in this field", next_problem,
      "problem"},

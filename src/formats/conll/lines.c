@@ -29,26 +29,6 @@ fl_str fl_conll_take_line(fl_str *rest)
     return len == 0 || fl_str_is(kept, "#") || fl_str_ends(kept, FL_STR("\t")) ? line.text : kept;
 }
 
-static bool is_gap(char c)
-{
-    return c == ' ' || c == '\t';
-}
-
-bool fl_conll_take_cell(fl_str *rest, char separator, fl_str *cell)
-{
-    if (separator != ' ')
-        return fl_str_next(rest, separator, cell);
-    size_t start = 0;
-    while (start < rest->len && is_gap(rest->ptr[start]))
-        start++;
-    size_t end = start;
-    while (end < rest->len && !is_gap(rest->ptr[end]))
-        end++;
-    *cell = fl_str_slice(*rest, start, end);
-    *rest = fl_str_from(*rest, end);
-    return end > start;
-}
-
 size_t fl_conll_count_cells(fl_str line, char separator)
 {
     size_t count = 0;
@@ -57,15 +37,9 @@ size_t fl_conll_count_cells(fl_str line, char separator)
     return count;
 }
 
-bool fl_conll_is_blank(fl_conll_kind kind, fl_str line)
-{
-    return line.len == 0 || (fl_str_trim(line).len == 0 &&
-                             (kind != FL_CONLL_LABELLED || !memchr(line.ptr, '\t', line.len)));
-}
-
 bool fl_conll_has_lone_hash(fl_str line)
 {
-    return line.len > 0 && line.ptr[0] == '#' && (line.len == 1 || is_gap(line.ptr[1]));
+    return line.len > 0 && line.ptr[0] == '#' && (line.len == 1 || fl_conll_is_gap(line.ptr[1]));
 }
 
 bool fl_conll_is_keyed(fl_str line)
@@ -105,7 +79,7 @@ static bool is_like_token(const fl_conll_dialect *dialect, fl_str line)
 bool fl_conll_is_comment(const fl_conll_dialect *dialect, fl_str line, size_t comments,
                          size_t tokens)
 {
-    if (line.len == 0 || line.ptr[0] != '#' || dialect->comments == FL_COMMENTS_NONE)
+    if (dialect->comments == FL_COMMENTS_NONE)
         return false;
     if (dialect->comments == FL_COMMENTS_ALL)
         return true;
@@ -126,8 +100,8 @@ fl_cut fl_conll_cut(uint32_t saved, fl_str text, fl_ending ending, fl_record *ou
         fl_record line = {0};
         if (fl_cut_line(0, fl_str_from(text, out->size), ending, &line) == FL_CUT_SHORT)
             return FL_CUT_SHORT;
-        bool is_docstart =
-            dialect.kind == FL_CONLL_PLAIN && fl_str_starts(line.text, FL_STR("-DOCSTART-"));
+        bool is_docstart = dialect.kind == FL_CONLL_PLAIN && text.ptr[out->size] == '-' &&
+                           fl_str_starts(line.text, FL_STR("-DOCSTART-"));
         bool is_blank = fl_conll_is_blank(dialect.kind, line.text);
         if ((is_docstart || is_blank) && out->size == 0) {
             *out = line;
@@ -136,7 +110,8 @@ fl_cut fl_conll_cut(uint32_t saved, fl_str text, fl_ending ending, fl_record *ou
         }
         if (is_docstart || (is_blank && tokens >= fewest_tokens))
             return tokens >= fewest_tokens ? FL_CUT_RECORD : FL_CUT_GAP;
-        if (fl_conll_is_comment(&dialect, line.text, comments, tokens)) {
+        if (!is_blank && line.text.ptr[0] == '#' &&
+            fl_conll_is_comment(&dialect, line.text, comments, tokens)) {
             comments++;
             out->marks |= begins_document(line.text);
         } else {

@@ -33,15 +33,39 @@ fl_conll_dialect fl_conll_dialect_load(uint32_t saved);
 fl_cutter fl_conll_cut;
 
 fl_str fl_conll_take_line(fl_str *rest);
-bool fl_conll_take_cell(fl_str *rest, char separator, fl_str *cell);
 size_t fl_conll_count_cells(fl_str line, char separator);
-bool fl_conll_is_blank(fl_conll_kind kind, fl_str line);
 /* Whether its first cell is a # alone. */
 bool fl_conll_has_lone_hash(fl_str line);
 /* Whether it reads "# key = value". */
 bool fl_conll_is_keyed(fl_str line);
-/* `comments` and `tokens` count the sentence's lines before this one. */
+/* For a line that starts with #. `comments` and `tokens` count the sentence's lines before it. */
 bool fl_conll_is_comment(const fl_conll_dialect *dialect, fl_str line, size_t comments,
                          size_t tokens);
+
+static inline bool fl_conll_is_gap(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline bool fl_conll_take_cell(fl_str *rest, char separator, fl_str *cell)
+{
+    if (separator != ' ')
+        return fl_str_next(rest, separator, cell);
+    size_t start = 0;
+    while (start < rest->len && fl_conll_is_gap(rest->ptr[start]))
+        start++;
+    size_t end = start;
+    while (end < rest->len && !fl_conll_is_gap(rest->ptr[end]))
+        end++;
+    *cell = fl_str_slice(*rest, start, end);
+    *rest = fl_str_from(*rest, end);
+    return end > start;
+}
+
+static inline bool fl_conll_is_blank(fl_conll_kind kind, fl_str line)
+{
+    return line.len == 0 || (fl_str_trim(line).len == 0 &&
+                             (kind != FL_CONLL_LABELLED || !memchr(line.ptr, '\t', line.len)));
+}
 
 #endif

@@ -211,7 +211,8 @@ static bool read_sentence(const conll_reader *reader, const fl_chunk *chunk, uin
                          "an example must start with its label, on a line without tabs");
             FL_ARENA_PUSH(arena, members,
                           (fl_member){.key = FL_STR("label"), .value = fl_text(line)});
-        } else if (fl_conll_is_comment(&dialect, line, comments, tokens)) {
+        } else if (line.len > 0 && line.ptr[0] == '#' &&
+                   fl_conll_is_comment(&dialect, line, comments, tokens)) {
             size_t equals = find_equals(reader, line);
             comments++;
             if (members.count > width + MOST_COMMENTS)

@@ -66,6 +66,8 @@ libscreens_a_SOURCES = \
 	ui/state/session.h \
 	ui/state/task.c \
 	ui/state/task.h \
+	ui/state/warnings.c \
+	ui/state/warnings.h \
 	ui/state/xdg.c \
 	ui/state/xdg.h \
 	ui/term/canvas.c \

@@ -273,6 +273,18 @@ static bool take_columns(const card *from, const cJSON *value)
     return cJSON_IsArray(value) && take_list(from, value, &from->out->columns);
 }
 
+static bool take_conll_names(const card *from, const cJSON *value)
+{
+    return cJSON_IsArray(value) && take_list(from, value, &from->out->csv.names);
+}
+
+static bool take_comment_prefix(const card *from, const cJSON *value)
+{
+    if (!from->flags->hash_lines)
+        from->out->hash_lines = "comments";
+    return is_among(from, value, "#");
+}
+
 typedef struct {
     const char *keys, *formats; /* separated by spaces; no formats means all */
     /* False for a value that we lack. With neither this nor `only`, the key changes no value. */
@@ -332,7 +344,9 @@ static const card_key keys[] = {
 
     {"skip_docstart", CONLL, .only = "true"},
     {"comment_prefix", "conllu", .only = "#"},
-    {"column_names delimiter comment_prefix", CONLL, .only = ""},
+    {"comment_prefix", "conll", .take = take_comment_prefix},
+    {"column_names", CONLL, .take = take_conll_names},
+    {"delimiter", CONLL, .take = take_delimiter},
 };
 
 static const card_key *find_key(const char *name, const char *format)

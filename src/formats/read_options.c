@@ -59,15 +59,15 @@ fl_read_options fl_read_options_copy(const fl_read_options *options, fl_arena *a
 
 void fl_read_options_explain(const fl_read_options *options, const char *format, fl_job *job)
 {
-    static const char delimited[] = "csv tsv", tables[] = FL_TABLE_FORMATS;
+    static const char tables[] = FL_TABLE_FORMATS;
     const fl_cell_options *cells = &options->cells;
     const struct {
         bool is_given;
         const char *flag, *formats;
     } flags[] = {
         {options->encoding, "encoding", "csv tsv jsonl json text conll conllu"},
-        {options->delimiter, "delimiter", delimited},
-        {options->no_quotes, "no-quotes", delimited},
+        {options->delimiter, "delimiter", "csv tsv conll conllu"},
+        {options->no_quotes, "no-quotes", "csv tsv"},
         {options->no_header, "no-header", tables},
         {options->header_line > 0, "header-line", tables},
         {options->no_infer, "no-infer", tables},
@@ -79,6 +79,7 @@ void fl_read_options_explain(const fl_read_options *options, const char *format,
         {cells->trim, "trim", tables},
         {options->sheet, "sheet", "xlsx"},
         {options->json_key, "json-key", "json jsonl"},
+        {options->orient, "orient", "json jsonl"},
         {options->doc_field, "doc-field", "conll conllu"},
         {options->hash_lines, "hash-lines", "conll"},
         {options->has_sample_by, "sample-by", "text"},

@@ -137,9 +137,10 @@ static void update_once(ui_app *app)
         ui_session_update(&app->session);
     }
     ui_pool_start(pool);
-    if (app->warnings_shown < pool->warnings.keys.count && app->message.len == 0) {
-        fl_str warning = pool->warnings.keys.items[app->warnings_shown++];
-        ui_say(app, UI_WARN, "%.*s", FL_STR_ARG(warning));
+    while (app->warnings_shown < pool->warnings.texts.keys.count && app->message.len == 0) {
+        size_t next = app->warnings_shown++;
+        if (ui_warning_holds(&pool->warnings, next, ui_recipe(&app->session)))
+            ui_say(app, UI_WARN, "%.*s", FL_STR_ARG(pool->warnings.texts.keys.items[next]));
     }
 }
 

@@ -51,8 +51,9 @@ static int draw_position(const ui_session *session, ui_area line)
     if (session->marks.count > 0)
         x = ui_print_right(line, x - 2, 0, UI_WARN, "%s marked",
                            fl_grouped(session->marks.count).text);
-    if (session->pool.warnings.keys.count > 0)
-        x = ui_print_right(line, x - 2, 0, UI_WARN, "!%zu", session->pool.warnings.keys.count);
+    size_t warnings = ui_warnings_count(&session->pool.warnings, ui_recipe(session));
+    if (warnings > 0)
+        x = ui_print_right(line, x - 2, 0, UI_WARN, "!%zu", warnings);
     if (progress.phase)
         x = ui_print_right(line, x - 2, 0, UI_ACCENT, progress.fraction < 0 ? "%s…" : "%s %.0f%%",
                            progress.phase, 100 * progress.fraction);

@@ -190,6 +190,8 @@ static void status(ui_app *app, fl_buf *out)
 
 static const char *idle_actions(const ui_app *app)
 {
+    if (ui_failure(&app->fields.survey))
+        return "pane show-rows leave-out measure values";
     return app->fields.pane == UI_FIELDS_PANE ? "leave-out null show-rows" : "type reading";
 }
 

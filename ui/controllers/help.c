@@ -21,15 +21,25 @@ static void show_page(ui_app *app)
     app->dialog = &ui_help_dialog;
 }
 
+static void add_warnings(ui_app *app, const ui_warnings *warnings, bool that_hold)
+{
+    for (size_t i = warnings->texts.keys.count; i-- > 0;)
+        if (ui_warning_holds(warnings, i, ui_recipe(&app->session)) == that_hold)
+            FL_PUSH(app->help.lines, (ui_help_line){.warning = warnings->texts.keys.items[i]});
+}
+
 void ui_help_open_warnings(ui_app *app)
 {
-    const fl_intern *warnings = &app->session.pool.warnings;
-    if (warnings->keys.count == 0) {
+    const ui_warnings *warnings = &app->session.pool.warnings;
+    size_t count = warnings->texts.keys.count;
+    if (count == 0) {
         ui_say(app, UI_PLAIN, "there has been no warning");
     } else if (start_page(app, "Warnings, the latest first")) {
-        for (size_t i = warnings->keys.count; i-- > 0;)
-            FL_PUSH(app->help.lines, (ui_help_line){.warning = warnings->keys.items[i]});
-        app->warnings_shown = warnings->keys.count;
+        add_warnings(app, warnings, true);
+        if (app->help.lines.count < count)
+            add_line(app, NULL, "From before the source was read this way", NULL);
+        add_warnings(app, warnings, false);
+        app->warnings_shown = count;
         show_page(app);
     }
 }

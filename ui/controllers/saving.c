@@ -50,8 +50,8 @@ void ui_keep_draft(ui_app *app)
     if (!app->drafted)
         ui_draft_remove(ui_recipe(&app->session));
     else if (!ui_draft_save(app->drafted, &err))
-        fl_intern_add(&app->session.pool.warnings,
-                      FL_STR("no draft can be kept; check $XDG_STATE_HOME"));
+        ui_warnings_add(&app->session.pool.warnings, "no draft can be kept; check $XDG_STATE_HOME",
+                        NULL);
 }
 
 static bool take_draft(ui_app *app, const char *choice, fl_error *err)

@@ -173,7 +173,7 @@ static void finish(ui_task *task)
     pthread_join(task->thread, NULL);
     const char *warning;
     for (size_t i = 0; (warning = fl_job_warning(task->run.request.job, i)); i++)
-        fl_intern_add(&task->pool->warnings, fl_cstr(warning));
+        ui_warnings_add(&task->pool->warnings, warning, task->run.question.recipe);
     fl_job_free(task->run.request.job);
     free_question(&task->run.question);
     task->is_running = false;
@@ -274,7 +274,7 @@ void ui_pool_close(ui_pool *pool)
         ui_result_unref(task->result);
     }
     fl_workspace_free(pool->workspace);
-    fl_intern_free(&pool->warnings);
+    ui_warnings_free(&pool->warnings);
     free(pool->tasks.items);
     close(pool->wake[0]);
     close(pool->wake[1]);

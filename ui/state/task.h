@@ -9,6 +9,7 @@
 #include "base/intern.h"
 #include "pipeline/plan.h"
 #include "recipe/recipe.h"
+#include "ui/state/warnings.h"
 
 typedef struct ui_task ui_task;
 typedef struct ui_task_type ui_task_type;
@@ -53,7 +54,7 @@ typedef struct {
     unsigned threads;
     int wake[2]; /* a pipe that is written to when there is news */
     FL_VEC(ui_task *) tasks;
-    fl_intern warnings; /* every one so far, in order */
+    ui_warnings warnings;
 } ui_pool;
 
 /* Zero is idle. */

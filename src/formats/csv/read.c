@@ -7,6 +7,7 @@
 #include "formats/csv/layout.h"
 #include "formats/csv/table.h"
 #include "formats/csv/written.h"
+#include "formats/text/content.h"
 
 #define SAMPLE_SIZE ((size_t)64 << 10)
 
@@ -169,6 +170,14 @@ static bool find_layout(csv_reader *reader, char delimiter, fl_buf *sample, fl_e
     return false;
 }
 
+static bool check_look(fl_str sample, const fl_read_options *options, fl_error *err)
+{
+    fl_look look = options->format ? FL_LOOKS_PLAIN : fl_content_look(sample);
+    return (look != FL_LOOKS_JSON && look != FL_LOOKS_HTML) ||
+           fl_fail(err, FL_BAD_INPUT, "%s; if it is a table, add --format csv",
+                   fl_look_advice(look));
+}
+
 static bool read_header(csv_reader *reader, fl_error *err)
 {
     const fl_csv_layout *layout = &reader->layout;
@@ -255,7 +264,8 @@ static bool start_reading(csv_reader *reader, char delimiter, fl_buf *sample, fl
     fl_table *table = &reader->table;
     const fl_read_options *options = table->file.options;
     if ((options->delimiter && !fl_csv_parse_delimiter(options->delimiter, &delimiter, err)) ||
-        !find_layout(reader, delimiter, sample, err) || !read_header(reader, err))
+        !find_layout(reader, delimiter, sample, err) ||
+        !check_look(fl_buf_view(sample), options, err) || !read_header(reader, err))
         return false;
     uint32_t dialect = reader->layout.dialect;
     table->file.cut = fl_csv_cut;

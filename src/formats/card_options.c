@@ -374,7 +374,8 @@ static bool take_key(const card *from, const cJSON *value, const char *format, f
     }
     if (key->take ? key->take(from, value) : !key->only || is_among(from, value, key->only))
         return true;
-    char *printed = cJSON_PrintUnformatted(value);
+    char *json = cJSON_PrintUnformatted(value);
+    const char *printed = cJSON_IsString(value) ? value->valuestring : json;
     if (key->instead)
         fl_job_warn(job, "the card's `%s: %s` is not applied: %s", value->string, printed,
                     key->instead);
@@ -383,7 +384,7 @@ static bool take_key(const card *from, const cJSON *value, const char *format, f
                      "the option `%s: %.200s` is not supported; name the data files in place of "
                      "the folder to read them without the card",
                      value->string, printed);
-    cJSON_free(printed);
+    cJSON_free(json);
     return key->instead;
 }
 

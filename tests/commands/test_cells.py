@@ -107,7 +107,7 @@ def test_a_recipe_keeps_the_options(fl):
 
 @pytest.mark.parametrize("first", ["sep=|", '\ufeff"sep=|"', "SEP=||"])
 def test_a_sep_line_gives_the_delimiter(fl, first):
-    assert read(fl, f"{first}\r\na|b,c\r\n1|2,3\r\n") == ([{"a": 1, "b,c": "2,3"}], "")
+    assert read(fl, f"{first}\r\na|b,c\r\n1|x,y\r\n") == ([{"a": 1, "b,c": "x,y"}], "")
     assert read(fl, f"{first}\n1|2\n", "--no-header") == ([{"c0": 1, "c1": 2}], "")
 
 

@@ -209,7 +209,9 @@ def test_what_cannot_be_read_is_named(fl, content, saying):
     fl.refuses("export", fl.write("a.xlsx", content), saying=["a.xlsx", saying])
 
 
-@pytest.mark.parametrize("size, saying", [(3 << 30, "the limit of"), (20, "more than the 20 bytes")])
+@pytest.mark.parametrize(
+    "size, saying", [(3 << 30, "the limit of"), (20, "more than the 20 bytes")]
+)
 def test_a_sheet_is_held_to_its_stated_size_and_that_to_the_limit(fl, size, saying):
     book = bytearray(workbook([["a"], [1]]))
     struct.pack_into("<I", book, book.rindex(b"PK\1\2") + 24, size)

@@ -12,7 +12,8 @@ def table(fl):
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 50)])
 def test_each_warning_goes_when_its_option_is_set(term, table, size):
-    term.start(table, size=size).see("--skip-rows 1", "!2").keys("2 j").see("weight string")
+    term.start(table, size=size).see("--skip-rows 1", "!2").keys("2").see("weight string")
+    term.keys("j").see("> weight")
     term.keys("a").type("skip-rows\r1\r").see("1/60", "!2")
     term.keys("F Tab").see("> n/a 3").keys("n").see("weight float64 3", "!1")
     term.keys("a").type("thousands\r,\r").see("price float64", without=["!1"])
@@ -23,14 +24,14 @@ def test_each_warning_goes_when_its_option_is_set(term, table, size):
 def test_a_type_is_chosen_and_a_wrong_one_taken_back(term, table):
     term.start(table, "--skip-rows", 1).see("1/60").keys("2").see("zip string").keys("j j j t")
     term.see("Read zip as", "every cell fits (now)").keys("Enter").see("zip int64")
-    term.keys("j t").see("Read note as").keys("Enter").see("`a` is not an int", "t type")
+    term.keys("j t").see("Read note as").keys("Enter").see("` a ` is not an int", "t type")
     term.keys("t").type("found\r").see("note string", "zip int64")
     term.keys("C").see("copied")
     assert "--type zip=int" in term.clipboard() and "note=" not in term.clipboard()
 
 
 def test_nulls_are_listed_and_trimming_is_switched(fl, term):
-    fl.write("a.csv", "n,m\n 1 ,2,5\nx,3\ny,4\n".replace("2,5", '"2,5"'))
+    fl.write("a.csv", 'n,m\n 1 ,"2,5"\nx,3\ny,4\n')
     term.start("a.csv", "--null", "x", "--null", "y").see("1/3").keys("2").see("n string 2")
     term.keys("n").see("--null A,B: x,y").keys("Enter a").type("trim\r").see("n int64 2")
     term.keys("a").type("decimal\rcomma\r").see("--decimal takes one character")

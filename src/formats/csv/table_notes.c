@@ -32,7 +32,7 @@ static void explain_header(const fl_table *table, const char *path, fl_job *job)
         fl_job_warn(job,
                     "%s: the header has no name for %zu column%s, so c and its number stands in%s",
                     path, table->unnamed, fl_plural(table->unnamed),
-                    2 * table->unnamed >= table->width
+                    3 * table->unnamed >= table->width
                         ? "; if the names are on a lower line, give its number to --header-line"
                         : "");
     if (2 * table->numeric_names >= table->width && table->numeric_names > 0)

@@ -17,8 +17,9 @@ NEARLY_NUMBERS = [
 @pytest.mark.parametrize(("cells", "cause", "mend", "mended"), NEARLY_NUMBERS)
 def test_numbers_that_a_few_cells_make_text(fl, words, cells, cause, mend, mended):
     fl.write("a.csv", column(*cells))
-    assert cause in fl.run(*words, "a.csv").stderr
-    assert fl.run(words[0], "a.csv", "--set", f"n = {mend}", *words[1:]).stderr == ""
+    source = "a.csv", "--type=n=text"
+    assert cause in fl.run(*words, *source).stderr
+    assert fl.run(words[0], *source, "--set", f"n = {mend}", *words[1:]).stderr == ""
     rows = fl.rows("export", "a.csv", "--set", f"n = {mend}", "--sort", "n")
     assert [row["n"] for row in rows] == mended
 
@@ -27,7 +28,7 @@ def test_numbers_that_a_few_cells_make_text(fl, words, cells, cause, mend, mende
 def test_a_number_is_compared_with_the_text_that_spells_it(fl, step):
     fl.write("a.csv", column("10", "9", "n/a"))
     assert "1 row: in --" in fl.run("export", "a.csv", step, "-q").stderr
-    assert fl.run("export", "a.csv", "--set=n = n | float", step, "-q").stderr == ""
+    assert fl.run("export", "a.csv", "--null=n/a", step, "-q").stderr == ""
     fl.refuses("export", "a.csv", "--where=n > 9", saying=["line 2", "`| float`"])
 
 

@@ -156,7 +156,7 @@ def test_info_does_not_count_a_bad_row(fl, name, text):
 @pytest.mark.parametrize(
     "text, warning",
     [
-        ("Who,,What,\nid,a,b,c\n1,2,3,4\n", "names are on the next line"),
+        ("Who,,What,\nid,a,b,c\n1,2,3,4\n", "--header-line"),
         ("a,b,\n1,2,\n", "no name for 1 column,"),
         ("a, b\n1, 2\n", "a space follows each delimiter"),
     ],

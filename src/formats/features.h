@@ -25,7 +25,8 @@ const fl_schema *fl_features_apply(const fl_schema *stored, const fl_schema *dec
                                    fl_arena *arena);
 
 /* The schema with Json at each place that no other feature can hold: mixed types, objects that are
- * empty or whose keys differ, and what is nested very deeply. What follows takes such a schema. */
+ * empty, sparse or uneven in their keys, and what is nested very deeply. What follows takes such a
+ * schema. */
 const fl_schema *fl_features_storable(const fl_schema *schema, fl_arena *arena);
 /* Whether `datasets` has nothing for the type itself, as for a map. */
 bool fl_type_lacks_feature(const fl_type *type);

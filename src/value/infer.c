@@ -58,6 +58,8 @@ void fl_inference_observe(fl_inference *inference, const fl_value *row)
     if (!inference)
         return;
     inference->seen |= SEEN(row->kind);
+    inference->values++;
+    inference->objects += row->kind == FL_MAP;
     if (row->kind == FL_INT)
         widen(&inference->integers, row->integer);
     if (row->kind == FL_TEXT && !(inference->seen & NO_DATE))
@@ -102,6 +104,8 @@ void fl_inference_merge(fl_inference *inference, fl_inference *later)
 {
     if (inference) {
         inference->seen |= later->seen;
+        inference->values += later->values;
+        inference->objects += later->objects;
         join(&inference->integers, later->integers);
         join(&inference->lengths, later->lengths);
         join(&inference->key_counts, later->key_counts);
@@ -114,10 +118,36 @@ void fl_inference_merge(fl_inference *inference, fl_inference *later)
     empty(later);
 }
 
-static const fl_type *type_of(const fl_inference *node, const fl_type *declared, fl_arena *arena);
+/* `slots` is how many entries a column for the place would have, nulls and empty lists included. */
+static const fl_type *type_of(const fl_inference *node, const fl_type *declared, uint64_t slots,
+                              fl_arena *arena);
+
+static size_t count_columns(const fl_type *type)
+{
+    type = fl_type_element(type);
+    if (type->field_count == 0 || (type->traits & (FL_UNEVEN_KEYS | FL_SPARSE)))
+        return 1;
+    size_t count = 0;
+    for (size_t i = 0; i < type->field_count; i++)
+        count += count_columns(type->fields[i].type);
+    return count;
+}
+
+static bool is_sparse_struct(const fl_inference *node, const fl_type *type, uint64_t slots)
+{
+    return node->objects < slots / 16 && count_columns(type) > 1000;
+}
+
+static bool is_sparse_table(const fl_inference *rows)
+{
+    double cells = (double)rows->objects * (double)rows->fields.count, filled = 0;
+    for (size_t i = 0; i < rows->fields.count; i++)
+        filled += (double)rows->fields.items[i]->values;
+    return cells > 1e8 && cells > 1000 * filled;
+}
 
 static const fl_type *struct_of(const fl_inference *node, const fl_type *declared, bool is_row,
-                                fl_arena *arena)
+                                uint64_t slots, fl_arena *arena)
 {
     fl_type *type = fl_type_new((fl_type){.kind = FL_TYPE_STRUCT}, arena);
     size_t extra = declared && (is_row || declared->feature) ? declared->field_count : 0;
@@ -126,7 +156,7 @@ static const fl_type *struct_of(const fl_inference *node, const fl_type *declare
     for (size_t i = 0; i < node->fields.count; i++) {
         fl_str name = fl_arena_str(arena, node->keys.keys.items[i]);
         fields[type->field_count++] = (fl_field){
-            name, type_of(node->fields.items[i], fl_finder_field(&known, name, i), arena)};
+            name, type_of(node->fields.items[i], fl_finder_field(&known, name, i), slots, arena)};
     }
     fl_finder_free(&known);
     for (size_t i = 0; i < extra; i++)
@@ -135,6 +165,11 @@ static const fl_type *struct_of(const fl_inference *node, const fl_type *declare
     type->fields = fields;
     if (node->key_counts.least < (int64_t)node->fields.count)
         type->traits = FL_UNEVEN_KEYS;
+    if (!declared || declared->kind != FL_TYPE_STRUCT || (declared->traits & FL_INFERRED))
+        type->traits |= FL_INFERRED;
+    if (is_row ? is_sparse_table(node)
+               : (type->traits & FL_INFERRED) && is_sparse_struct(node, type, slots))
+        type->traits |= FL_SPARSE;
     /* A feature fixes its fields, and their order. */
     if (declared && declared->feature && type->field_count == declared->field_count)
         return declared;
@@ -182,10 +217,12 @@ static bool fits(const fl_inference *node, const fl_type *declared)
                                              fl_type_has_room(declared, node->integers.most)));
 }
 
-static const fl_type *list_of(const fl_inference *node, const fl_type *declared, fl_arena *arena)
+static const fl_type *list_of(const fl_inference *node, const fl_type *declared, uint64_t slots,
+                              fl_arena *arena)
 {
     fl_type list = declared && declared->item ? *declared : (fl_type){.kind = FL_TYPE_LIST};
-    const fl_type *item = type_of(node->item, list.item, arena);
+    const fl_type *item =
+        type_of(node->item, list.item, slots + (node->item ? node->item->values : 0), arena);
     bool is_fixed =
         node->lengths.least == (int64_t)list.length && node->lengths.most == (int64_t)list.length;
     /* An array or a map is no longer one if its items have changed their form. */
@@ -200,16 +237,16 @@ static const fl_type *list_of(const fl_inference *node, const fl_type *declared,
 }
 
 static const fl_type *plain_type_of(const fl_inference *node, const fl_type *declared,
-                                    fl_arena *arena)
+                                    uint64_t slots, fl_arena *arena)
 {
     if (declared && fits(node, declared))
         return declared;
     switch (node->seen & KINDS) {
     case SEEN(FL_MAP):
         return node->fields.count > MAX_KEYS ? &fl_type_mixed
-                                             : struct_of(node, declared, false, arena);
+                                             : struct_of(node, declared, false, slots, arena);
     case SEEN(FL_LIST):
-        return list_of(node, declared, arena);
+        return list_of(node, declared, slots, arena);
     case SEEN(FL_BOOL):
         return &fl_type_bool;
     case SEEN(FL_INT):
@@ -238,14 +275,15 @@ static const fl_type *plain_type_of(const fl_inference *node, const fl_type *dec
     }
 }
 
-static const fl_type *type_of(const fl_inference *node, const fl_type *declared, fl_arena *arena)
+static const fl_type *type_of(const fl_inference *node, const fl_type *declared, uint64_t slots,
+                              fl_arena *arena)
 {
     bool is_json = declared && fl_type_is_json(declared);
     if (declared && declared->kind == FL_TYPE_MIXED && !is_json)
         declared = NULL;
     if (!node || !(node->seen & KINDS))
         return declared ? declared : &fl_type_null;
-    const fl_type *type = is_json ? declared : plain_type_of(node, declared, arena);
+    const fl_type *type = is_json ? declared : plain_type_of(node, declared, slots, arena);
     unsigned seen = node->seen, within = type->kind == FL_TYPE_MIXED ? seen_within(node) : 0;
     if (type->kind == FL_TYPE_MIXED)
         return with_traits(type,
@@ -270,7 +308,7 @@ static const fl_type *type_of(const fl_inference *node, const fl_type *declared,
 const fl_schema *fl_inference_schema(const fl_inference *inference, const fl_schema *declared,
                                      fl_arena *arena)
 {
-    return struct_of(inference, declared, true, arena);
+    return struct_of(inference, declared, true, inference->objects, arena);
 }
 
 void fl_inference_free(fl_inference *inference)

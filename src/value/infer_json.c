@@ -97,6 +97,7 @@ static inline const char *observe(fl_inference *node, const char *at, const char
 {
     bool has_escapes;
     const char *after;
+    node->values++;
     switch (*at) {
     case '"':
         after = skip_text(at, end, &has_escapes);

@@ -30,7 +30,8 @@ struct fl_inference {
     fl_inference *item;
     fl_intern keys;
     FL_VEC(fl_inference *) fields; /* by key */
-    uint64_t objects, last_object; /* here; and of the parent, to tell a key that is repeated */
+    uint64_t values, objects;      /* how many; nulls are values */
+    uint64_t last_object;          /* of the parent, to tell a key that is repeated */
 };
 
 /* NULL once there are too many. */

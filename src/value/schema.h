@@ -39,6 +39,8 @@ enum {
     FL_HAS_FLOATS = 64,  /* somewhere in the values of a mixed type */
     FL_MADE_JSON = 128,  /* no other feature could hold them */
     FL_NOT_FINITE = 256, /* written JSON has NaN or Infinity here */
+    FL_INFERRED = 512,   /* no file or card declares this struct */
+    FL_SPARSE = 1024,    /* as columns, this wide struct would be nearly all nulls */
 };
 
 typedef struct fl_type fl_type;

@@ -22,7 +22,7 @@ static const fl_type *storable(const fl_type *type, size_t depth, fl_arena *aren
     bool is_struct = type->kind == FL_TYPE_STRUCT;
     if (type->kind == FL_TYPE_MIXED || (type->kind >= FL_TYPE_LIST && depth > DEEPEST) ||
         (is_struct && depth > 0 && !type->feature &&
-         (type->field_count == 0 || (type->traits & FL_UNEVEN_KEYS)))) {
+         (type->field_count == 0 || (type->traits & (FL_UNEVEN_KEYS | FL_SPARSE))))) {
         fl_type *json = fl_type_new(fl_type_json, arena);
         json->traits =
             (uint16_t)((type->traits & FL_HAS_TEXT) | (fl_type_is_json(type) ? 0 : FL_MADE_JSON) |

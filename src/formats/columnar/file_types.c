@@ -1,5 +1,6 @@
 #include "formats/columnar/file_types.h"
 
+#include "base/number.h"
 #include "formats/features.h"
 #include "formats/writing.h"
 #include "value/json.h"
@@ -113,10 +114,14 @@ static bool was_narrowed(const fl_type *type)
 
 bool fl_columnar_review(const fl_write_options *options, fl_error *err)
 {
-    (void)err;
+    if (options->schema->traits & FL_SPARSE)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the rows have %s different keys, and as columns those would be over 99.9%% "
+                       "null; choose some with --fields, or write JSON Lines",
+                       fl_grouped(options->schema->field_count).text);
     fl_warn_of_types(options, was_made_json,
-                     "mixed types, and objects that are empty or differ in their keys, are stored "
-                     "as JSON text, which fieldlens and `datasets` parse");
+                     "mixed types, and objects that are empty, sparse or differ in their keys, are "
+                     "stored as JSON text, which fieldlens and `datasets` parse");
     fl_warn_of_widening(options, "integers among floats are written as floats");
     fl_warn_of_types(options, loses_order, "the order of the categories is not kept");
     fl_warn_of_types(options, was_narrowed,

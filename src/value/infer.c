@@ -146,6 +146,17 @@ static bool is_sparse_table(const fl_inference *rows)
     return cells > 1e8 && cells > 1000 * filled;
 }
 
+/* `fields` are the seen ones, then those that are only declared. */
+static void take_declared_order(const fl_inference *node, const fl_schema *declared,
+                                fl_field *fields, fl_arena *arena)
+{
+    const fl_field *seen = fl_arena_copy(arena, fields, node->fields.count * sizeof *fields);
+    for (size_t i = 0; i < declared->field_count; i++) {
+        size_t place = fl_intern_find(&node->keys, declared->fields[i].name);
+        fields[i] = place == FL_NONE ? declared->fields[i] : seen[place];
+    }
+}
+
 static const fl_type *struct_of(const fl_inference *node, const fl_type *declared, bool is_row,
                                 uint64_t slots, fl_arena *arena)
 {
@@ -167,6 +178,8 @@ static const fl_type *struct_of(const fl_inference *node, const fl_type *declare
         type->traits = FL_UNEVEN_KEYS;
     if (!declared || declared->kind != FL_TYPE_STRUCT || (declared->traits & FL_INFERRED))
         type->traits |= FL_INFERRED;
+    else if (is_row && type->field_count == declared->field_count)
+        take_declared_order(node, declared, fields, arena);
     if (is_row ? is_sparse_table(node)
                : (type->traits & FL_INFERRED) && is_sparse_struct(node, type, slots))
         type->traits |= FL_SPARSE;

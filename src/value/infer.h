@@ -15,7 +15,8 @@ void fl_inference_end_file(fl_inference *inference);
 /* Adds what `later` has seen, and empties it. */
 void fl_inference_merge(fl_inference *inference, fl_inference *later);
 /* The schema, in `arena`. Where `declared` (which may be NULL) has a type that fits what was
- * seen, that type is kept with its width, labels or unit, as are its columns that no row had. */
+ * seen, that type is kept with its width, labels or unit, as are its columns that no row had.
+ * Declared columns keep their order, unless the rows have others. */
 const fl_schema *fl_inference_schema(const fl_inference *inference, const fl_schema *declared,
                                      fl_arena *arena);
 void fl_inference_free(fl_inference *inference);

@@ -104,3 +104,12 @@ def test_the_manifest_of_a_whole_export_leaves_features_to_the_card(fl):
     files = fl.files("out")
     assert "features" not in json.loads(files["manifest.json"])
     assert b'- name: "meta"\n    dtype: json\n' in files["README.md"]
+
+
+@pytest.mark.parametrize("to", [*COLUMNAR, "csv"])
+def test_columns_keep_the_order_of_a_card(fl, to):
+    features = [{"name": name, "dtype": "int64"} for name in "abc"]
+    fl.write("in/README.md", f"---\n{json.dumps({'dataset_info': {'features': features}})}\n---\n")
+    fl.write("in/train.jsonl", [{"c": 1}, {"a": 2, "c": 3}])
+    fl.run("export", "in", "-o", f"b.{to}")
+    assert list(fl.rows("export", f"b.{to}")[0]) == list("abc")

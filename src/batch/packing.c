@@ -108,3 +108,14 @@ bool fl_admit_example(fl_packing *packing, const fl_value *example, fl_admission
         *out = (fl_admission){packing->size, "cut to fit a packed sequence"};
     return true;
 }
+
+size_t fl_trained_when_packed(const fl_value *example, size_t length)
+{
+    const fl_value *lists[LAST_LOSS_MASK + 1];
+    size_t count = 0;
+    for (size_t i = 0; i < FL_COUNT(lists); i++)
+        lists[i] = fl_map_get(example, fl_cstr(token_lists[i]));
+    for (size_t token = 1; token < length; token++)
+        count += carries_loss(lists, token);
+    return count;
+}

@@ -21,6 +21,9 @@ typedef struct {
 FL_MUST_USE bool fl_admit_example(fl_packing *packing, const fl_value *example, fl_admission *out,
                                   fl_error *err);
 
+/* How many of an admitted example's first `length` tokens carry loss. */
+size_t fl_trained_when_packed(const fl_value *example, size_t length);
+
 /* Whether the field has an item for each token, so that packing joins it. */
 bool fl_is_by_token(fl_str name);
 /* Whether it is also one that says which tokens carry loss. */

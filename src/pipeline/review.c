@@ -20,6 +20,7 @@ typedef struct {
     fl_emitter input; /* first, so that its callback finds the rest */
     fl_packing packing;
     uint64_t longest;
+    size_t tokens, trained; /* of one row */
 } packer;
 
 typedef struct {
@@ -35,10 +36,16 @@ typedef struct {
 static bool admit(fl_emitter *self, const fl_row *row, fl_error *err)
 {
     packer *own = (packer *)self;
+    if (own->packing.size == 0)
+        return true;
     const fl_value *ids = fl_map_get(&row->value, FL_STR("input_ids"));
     size_t length;
     own->longest = FL_MAX(own->longest, ids ? ids->len : 0);
-    return own->packing.size == 0 || fl_admit_row(&own->packing, row, self->tally, &length, err);
+    if (!fl_admit_row(&own->packing, row, self->tally, &length, err))
+        return false;
+    own->tokens += length;
+    own->trained += fl_trained_when_packed(&row->value, length);
+    return true;
 }
 
 static bool tokenize(fl_emitter *self, const fl_row *row, fl_error *err)
@@ -87,11 +94,14 @@ static void add_line(fl_review *review, const fl_review_line *from, uint64_t fir
            (review->lines.items[at].kind != from->kind ||
             (from->kind != FL_FAILED && strcmp(review->lines.items[at].reason, from->reason) != 0)))
         at++;
-    if (at == review->lines.count)
-        FL_ARENA_PUSH(
-            &review->arena, review->lines,
-            (fl_review_line){from->kind,
-                             .reason = fl_arena_str(&review->arena, fl_cstr(from->reason)).ptr});
+    if (at == review->lines.count) {
+        fl_review_line added = {from->kind,
+                                .reason = fl_arena_str(&review->arena, fl_cstr(from->reason)).ptr};
+        FL_ARENA_PUSH(&review->arena, review->lines, added);
+        for (; at > 0 && review->lines.items[at - 1].kind > added.kind; at--)
+            review->lines.items[at] = review->lines.items[at - 1];
+        review->lines.items[at] = added;
+    }
     fl_review_line *line = &review->lines.items[at];
     line->count += from->count;
     for (size_t i = 0; i < from->positions.count && line->positions.count < FL_REVIEW_ROWS; i++)
@@ -107,6 +117,7 @@ static bool review_row(void *context, void *local, const fl_row *row, fl_arena *
     fl_review_line line = {FL_FAILED, err->message, 1, {&(uint64_t){0}, 1, 1}};
     own->rendered.arena = arena;
     own->counts = (fl_token_counts){0};
+    own->finished.tokens = own->finished.trained = 0;
     bool ok = template ? template->type->map->map(template->binding.state, own->locals[TEMPLATE],
                                                   row, &own->rendered, err)
                        : tokenize(&own->rendered, row, err);
@@ -124,12 +135,14 @@ static bool review_row(void *context, void *local, const fl_row *row, fl_arena *
     fl_tally_clear(&own->tally);
     chunk->rows++;
     chunk->passed += ok;
-    chunk->unknown += own->counts.unknown;
-    chunk->characters += own->counts.characters;
-    chunk->labelled += ok ? own->counts.labelled : 0;
-    chunk->trained += ok ? own->counts.trained : 0;
-    if (ok)
+    if (ok) {
+        bool is_packed = own->finished.packing.size > 0 && own->counts.labelled > 0;
+        chunk->unknown += own->counts.unknown;
+        chunk->characters += own->counts.characters;
+        chunk->labelled += is_packed ? own->finished.tokens : own->counts.labelled;
+        chunk->trained += is_packed ? own->finished.trained : own->counts.trained;
         fl_lengths_add(&chunk->tokens, own->counts.tokens);
+    }
     FL_PUSH(chunk->lengths, ok ? (uint32_t)own->counts.tokens : 0);
     return true;
 }

@@ -11,8 +11,8 @@
 #define FL_REVIEW_ROWS 10000
 
 typedef struct {
-    enum { FL_DROPPED, FL_REMARKED, FL_FAILED } kind;
-    const char *reason; /* for FL_FAILED, the first row's */
+    enum { FL_FAILED, FL_DROPPED, FL_REMARKED } kind; /* lines are in this order */
+    const char *reason;                               /* for FL_FAILED, the first row's */
     uint64_t count;
     FL_VEC(uint64_t) positions;
 } fl_review_line;

@@ -9,6 +9,7 @@ import random
 import re
 
 import pytest
+from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -64,7 +65,20 @@ TEMPLATES["gathers"] = (
     "{% endfor %}{% if add_generation_prompt %}<assistant>{% endif %}"
 )
 # Some repeat the templates' own text, or one another.
-WORDS = ["ok", "a", "assistant", "user", "<|end|>", "[/ASK]", "<", '"so"', "naïve", "東京", "🙂", "4"]
+WORDS = [
+    "ok",
+    "a",
+    "assistant",
+    "user",
+    "<|end|>",
+    "[/ASK]",
+    "<",
+    '"so"',
+    "naïve",
+    "東京",
+    "🙂",
+    "4",
+]
 
 
 def spelt(template, opening, closing):
@@ -190,9 +204,17 @@ def count_of(done, before, reason):
     return sum(map(int, lines))
 
 
+def load(name):
+    """`transformers` 5 puts its class's pre-tokenizer in place of SmolLM2's; we keep the file's."""
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    if name == SMOL:
+        tokenizer.backend_tokenizer.pre_tokenizer = Tokenizer.from_pretrained(name).pre_tokenizer
+    return tokenizer
+
+
 @pytest.fixture(scope="module")
 def smol():
-    return AutoTokenizer.from_pretrained(SMOL)
+    return load(SMOL)
 
 
 @pytest.fixture(scope="module")
@@ -218,7 +240,10 @@ def unmarked(name):
 def test_ids_and_masks_are_those_of_the_twin(fl, smol, model, name, train_on):
     chats = write_chats(fl, name + train_on)
     examples = list(expected(smol, chats, twin_of(name), train_on))
-    for template in unmarked(name), spelt(TEMPLATES[name], "{% generation %}", "{% endgeneration %}"):
+    for template in (
+        unmarked(name),
+        spelt(TEMPLATES[name], "{% generation %}", "{% endgeneration %}"),
+    ):
         assert_same(tokenize(fl, model, template, "--train-on", train_on), examples)
 
 
@@ -233,7 +258,11 @@ def test_what_a_template_leaves_out_is_counted(fl, smol, model, name):
         for chat in chats
     ]
     assert [json.loads(line)["text"] for line in done.stdout.splitlines()] == texts
-    lost = {"a turn's reasoning": 0, "some or all of a turn's `tool_calls`": 0, "the row's `tools`": 0}
+    lost = {
+        "a turn's reasoning": 0,
+        "some or all of a turn's `tool_calls`": 0,
+        "the row's `tools`": 0,
+    }
     for chat, text in zip(chats, texts):
         thoughts = re.findall(r"thought \d+", json.dumps(chat))
         lost["a turn's reasoning"] += any(thought not in text for thought in thoughts)
@@ -291,7 +320,7 @@ def test_a_model_by_name(fl, smol, train_on):
 
 @pytest.mark.parametrize("name", [SMOL, "openai-community/gpt2", "google-t5/t5-small"])
 def test_causal_rows_are_one_text_whose_loss_starts_after_the_input(fl, name):
-    tokenizer, rng = AutoTokenizer.from_pretrained(name), random.Random(name)
+    tokenizer, rng = load(name), random.Random(name)
     pairs = [{"q": sentence(rng), "a": sentence(rng)} for _ in range(200)]
     fl.write("pairs.jsonl", pairs)
     flags = "--template-text", "{{ q }} ||| {{ a }}", "--causal", "--tokenizer", name

@@ -127,10 +127,8 @@ static void draw_batch(ui_tensors_view *view, const ui_session *session, ui_area
     bool has_loss =
         all && all->review.labelled > 0 && fl_map_get(&result->output, FL_STR("labels"));
     draw_grid(view, &result->output, &tensor->value, has_loss,
-              ui_frame(pane, view->pane == UI_GRID_PANE, "batch %" PRIu64 ": %.*s", result->index,
-                       FL_STR_ARG(tensor->key)));
-    if (has_loss)
-        ui_frame_note(pane, "underlined: in the loss");
+              ui_frame(pane, view->pane == UI_GRID_PANE, "batch %" PRIu64 ": %.*s%s", result->index,
+                       FL_STR_ARG(tensor->key), has_loss ? ", underlined in the loss" : ""));
 }
 
 static void describe_fit(const fl_encoded_column *column, fl_buf *out)

@@ -18,6 +18,7 @@ enum { PLAIN, WITH_TOOLS, TEMPLATES };
 struct fl_chat {
     chat_template templates[TEMPLATES]; /* the second may be empty */
     fl_value variables;                 /* a map: the named tokens, and what the user has set */
+    bool minds_empty_tools;             /* it renders [] and none differently */
     fl_arena arena;
 };
 
@@ -127,6 +128,27 @@ bool fl_chat_set_variables(fl_chat *chat, fl_str assignments, fl_job *job, fl_er
     return true;
 }
 
+static const chat_template *template_for(const fl_chat *chat, fl_value tools)
+{
+    bool has_tools = tools.kind != FL_NULL && chat->templates[WITH_TOOLS].template;
+    return &chat->templates[has_tools ? WITH_TOOLS : PLAIN];
+}
+
+/* Empty if the template refuses it. */
+static fl_str sample_text(fl_chat *chat, fl_renderer *renderer, const fl_job *job, fl_value tools)
+{
+    fl_value turn = fl_message(FL_STR("user"), fl_text(FL_STR("Sample")), &chat->arena);
+    fl_transcriber transcriber = {
+        renderer, template_for(chat, tools)->template, {.job = job}, .arena = &chat->arena};
+    fl_transcript sample;
+    fl_error refused;
+    fl_transcriber_load(&transcriber, &(fl_conversation){fl_list(&turn, 1), .tools = tools},
+                        chat->variables);
+    return fl_transcribe(&transcriber, 1, false, &sample, &refused)
+               ? fl_arena_str(&chat->arena, sample.rendering.text)
+               : FL_STR("");
+}
+
 void fl_chat_prepare_masks(fl_chat *chat, const fl_job *job)
 {
     fl_renderer *renderer = fl_renderer_new();
@@ -135,6 +157,8 @@ void fl_chat_prepare_masks(fl_chat *chat, const fl_job *job)
             own->form = fl_find_turn_form(
                 &(fl_transcriber){renderer, own->template, {.job = job}, .arena = &chat->arena},
                 chat->variables);
+    chat->minds_empty_tools = !fl_str_eq(sample_text(chat, renderer, job, fl_null()),
+                                         sample_text(chat, renderer, job, fl_list(NULL, 0)));
     fl_renderer_free(renderer);
 }
 
@@ -158,8 +182,7 @@ bool fl_chat_apply(fl_renderer *renderer, const fl_chat *chat, const fl_chat_inp
                    const fl_render_input *settings, fl_arena *arena, fl_chatted *out, fl_error *err)
 {
     const fl_conversation *conversation = &input->conversation;
-    bool has_tools = conversation->tools.kind != FL_NULL && chat->templates[WITH_TOOLS].template;
-    const chat_template *own = &chat->templates[has_tools ? WITH_TOOLS : PLAIN];
+    const chat_template *own = template_for(chat, conversation->tools);
     fl_transcriber transcriber = {renderer, own->template, *settings, .arena = arena};
     fl_transcript whole;
     transcriber.settings.wants_substitutions = false;
@@ -170,6 +193,11 @@ bool fl_chat_apply(fl_renderer *renderer, const fl_chat *chat, const fl_chat_inp
     fl_remark_on_omissions(&transcriber, &whole, conversation, own->source, &out->remarks);
     if (!input->wants_mask)
         return true;
+    if (chat->minds_empty_tools && conversation->tools.kind == FL_LIST &&
+        conversation->tools.len == 0)
+        fl_remark(&out->remarks, arena,
+                  "the template treats an empty `tools` as tools, where TRL passes none; --set "
+                  "'tools=tools or none' does as TRL");
     out->text = whole.rendering.text = fl_arena_str(arena, whole.rendering.text);
     fl_mask_options options = {own->form, input->train_on, input->generation_prompt,
                                input->adds_end, input->examples_end};

@@ -357,6 +357,11 @@ static bool find_turns(const fl_value *row, const char **field, fl_arena *arena,
     *out = found ? unpacked(found, arena) : fl_null();
     if (!found && is_alpaca)
         return true;
+    if (out->kind == FL_TEXT && fl_str_starts(fl_value_str(out), FL_STR("[{")))
+        return fl_fail(err, FL_BAD_INPUT,
+                       "`%s` is text that is not JSON, as pandas writes a list to CSV; save the "
+                       "rows as JSON Lines or Parquet",
+                       *field);
     if (out->kind != FL_LIST)
         return fl_fail(err, FL_BAD_INPUT,
                        "the row has no list of messages in `%s`; name the field with --field",

@@ -32,7 +32,7 @@ FL_MUST_USE bool fl_conversation_read(const fl_value *row, const char *field, fl
     "documents chat_template_kwargs"
 #define FL_UNUSED_CHAT_FIELDS                                                                 \
     "prompt completion chosen rejected response context functions image images video videos " \
-    "audio audios reasoning reasoning_content thinking weight"
+    "audio audios reasoning reasoning_content thinking weight system_prompt"
 
 /* These two give OpenAI's form. The first is false if no call had JSON text for arguments. */
 bool fl_parse_arguments(fl_conversation *conversation, fl_arena *arena);

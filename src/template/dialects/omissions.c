@@ -59,9 +59,22 @@ static fl_str plainest(fl_str part)
     return fl_str_trim(best);
 }
 
+/* A part mostly stands just after its turn's opening, where a few tries find it in less time than
+ * a search takes to prepare. */
+static size_t find_early(fl_str text, fl_str part, size_t from)
+{
+    enum { TRIES = 8 };
+    for (size_t i = 0; i < TRIES && part.len > 0; i++, from++) {
+        from = fl_str_find(text, (fl_str){part.ptr, 1}, from);
+        if (from == FL_NONE || fl_str_starts(fl_str_from(text, from), part))
+            return from;
+    }
+    return fl_str_find(text, part, from);
+}
+
 static size_t find_part(fl_str text, fl_str part, size_t from)
 {
-    size_t at = fl_str_find(text, part, from);
+    size_t at = find_early(text, part, from);
     if (at != FL_NONE)
         return at;
     fl_str plain = plainest(part);

@@ -179,10 +179,12 @@ const char *fl_feature_in_card(const char *feature)
 static const fl_type *feature_named(const char *name, const cJSON *about, fl_arena *arena)
 {
     size_t which = find_feature(name);
-    if (which == CLASS_LABEL || which == JSON)
-        return which == JSON ? &fl_type_json : class_label(about, arena);
+    if (which == CLASS_LABEL)
+        return class_label(about, arena);
     fl_type *type = NULL;
-    if (which == TRANSLATION) {
+    if (which == JSON) {
+        type = fl_type_new(fl_type_json, arena);
+    } else if (which == TRANSLATION) {
         type = translation_of(fl_document_get(about, "languages"), arena);
     } else if (which == TRANSLATIONS) {
         const fl_type *texts = fl_type_list(&fl_type_string, arena);

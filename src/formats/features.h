@@ -28,6 +28,8 @@ const fl_schema *fl_features_apply(const fl_schema *stored, const fl_schema *dec
  * empty, sparse or uneven in their keys, and what is nested very deeply. What follows takes such a
  * schema. */
 const fl_schema *fl_features_storable(const fl_schema *schema, fl_arena *arena);
+/* Whether that made Json of something with class labels. */
+bool fl_type_lost_labels(const fl_type *type);
 /* Whether `datasets` has nothing for the type itself, as for a map. */
 bool fl_type_lacks_feature(const fl_type *type);
 /* Whether it is a float, or a mixed type that holds one. */

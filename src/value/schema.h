@@ -30,17 +30,18 @@ typedef enum { FL_SECONDS, FL_MILLISECONDS, FL_MICROSECONDS, FL_NANOSECONDS } fl
 
 /* What is known of a type's values, beyond the type. */
 enum {
-    FL_UNEVEN_KEYS = 1,  /* a struct's objects do not all have the same keys */
-    FL_HAS_TEXT = 2,     /* some values of a mixed type are text */
-    FL_HAS_HUGE = 4,     /* some integers are beyond int64, or in a mixed type beyond 64 bits */
-    FL_ONLY_DATES = 8,   /* in some written file, all of this text looks like dates */
-    FL_FROM_INT96 = 16,  /* nanoseconds that may not fit in 64 bits */
-    FL_FAR_DATES = 32,   /* they did not, so the unit became microseconds */
-    FL_HAS_FLOATS = 64,  /* somewhere in the values of a mixed type */
-    FL_MADE_JSON = 128,  /* no other feature could hold them */
-    FL_NOT_FINITE = 256, /* written JSON has NaN or Infinity here */
-    FL_INFERRED = 512,   /* no file or card declares this struct */
-    FL_SPARSE = 1024,    /* as columns, this wide struct would be nearly all nulls */
+    FL_UNEVEN_KEYS = 1,   /* a struct's objects do not all have the same keys */
+    FL_HAS_TEXT = 2,      /* some values of a mixed type are text */
+    FL_HAS_HUGE = 4,      /* some integers are beyond int64, or in a mixed type beyond 64 bits */
+    FL_ONLY_DATES = 8,    /* in some written file, all of this text looks like dates */
+    FL_FROM_INT96 = 16,   /* nanoseconds that may not fit in 64 bits */
+    FL_FAR_DATES = 32,    /* they did not, so the unit became microseconds */
+    FL_HAS_FLOATS = 64,   /* somewhere in the values of a mixed type */
+    FL_MADE_JSON = 128,   /* no other feature could hold them */
+    FL_NOT_FINITE = 256,  /* written JSON has NaN or Infinity here */
+    FL_INFERRED = 512,    /* no file or card declares this struct */
+    FL_SPARSE = 1024,     /* as columns, this wide struct would be nearly all nulls */
+    FL_HAD_LABELS = 2048, /* before it was made Json */
 };
 
 typedef struct fl_type fl_type;

@@ -69,7 +69,12 @@ def test_rows_that_share_no_keys_are_refused(fl, to):
 @pytest.mark.parametrize("to", [*COLUMNAR, "jsonl", "json.gz", "csv", "tsv"])
 def test_the_card_gives_back_types_and_class_names(fl, to):
     rows = [
-        {"code": f"{n:03}", "big": 2**60 + n if n else None, "on": ["no", "1"][n % 2], "m": {"a": n}}
+        {
+            "code": f"{n:03}",
+            "big": 2**60 + n if n else None,
+            "on": ["no", "1"][n % 2],
+            "m": {"a": n},
+        }
         for n in range(8)
     ]
     flags = ["--class-label", "on=no,1", "--test-size", 0.25, "--no-shuffle", "--to", to]
@@ -106,10 +111,22 @@ def test_the_manifest_of_a_whole_export_leaves_features_to_the_card(fl):
     assert b'- name: "meta"\n    dtype: json\n' in files["README.md"]
 
 
+def write_card(fl, features):
+    fl.write("in/README.md", f"---\n{json.dumps({'dataset_info': {'features': features}})}\n---\n")
+
+
+@pytest.mark.parametrize("to", [*COLUMNAR, "jsonl"])
+def test_class_names_that_json_cannot_keep_are_named(fl, to):
+    label = {"name": "k", "dtype": {"class_label": {"names": ["no", "yes"]}}}
+    write_card(fl, [{"name": "m", "struct": [label, {"name": "n", "dtype": "int64"}]}])
+    fl.write("in/train.jsonl", [{"m": {"k": "yes"}}, {"m": {"k": "no", "n": 1}}])
+    assert "names" in fl.run("export", "in", "--to", to, "-o", "out/").stderr
+    assert fl.rows("export", "out") == [{"m": {"k": 1}}, {"m": {"k": 0, "n": 1}}]
+
+
 @pytest.mark.parametrize("to", [*COLUMNAR, "csv"])
 def test_columns_keep_the_order_of_a_card(fl, to):
-    features = [{"name": name, "dtype": "int64"} for name in "abc"]
-    fl.write("in/README.md", f"---\n{json.dumps({'dataset_info': {'features': features}})}\n---\n")
+    write_card(fl, [{"name": name, "dtype": "int64"} for name in "abc"])
     fl.write("in/train.jsonl", [{"c": 1}, {"a": 2, "c": 3}])
     fl.run("export", "in", "-o", f"b.{to}")
     assert list(fl.rows("export", f"b.{to}")[0]) == list("abc")

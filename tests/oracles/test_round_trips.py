@@ -58,9 +58,27 @@ def draw_scalar(rng, kind):
 
 DTYPES = [
     *[f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)],
-    *"null bool float16 float32 float64 string large_string string_view binary".split(),
-    *"large_binary binary_view fixed_size_binary[3] date32 date64 time32[s] time32[ms]".split(),
-    *"time64[us] time64[ns] duration[s] duration[us] timestamp[s] timestamp[ns]".split(),
+    *[
+        "null",
+        "bool",
+        "float16",
+        "float32",
+        "float64",
+        "string",
+        "large_string",
+        "string_view",
+        "binary",
+    ],
+    *[
+        "large_binary",
+        "binary_view",
+        "fixed_size_binary[3]",
+        "date32",
+        "date64",
+        "time32[s]",
+        "time32[ms]",
+    ],
+    *["time64[us]", "time64[ns]", "duration[s]", "duration[us]", "timestamp[s]", "timestamp[ns]"],
     "timestamp[ms, tz=Asia/Tokyo]",
     "timestamp[us, tz=UTC]",
     "decimal128(9, 2)",
@@ -303,6 +321,22 @@ def test_features_survive_in_one_file(fl):
         for got in ds.Dataset.from_file("b.arrow"), ds.Dataset(pq.read_table("c.parquet")):
             assert got.features == wanted.features, seed
             assert list(got) == list(wanted), seed
+
+
+def test_media_keep_their_settings(fl):
+    media = [
+        ds.Image(),
+        ds.Audio(8000, num_channels=1),
+        ds.Video(),
+        ds.Pdf(),
+        ds.Json(decode=False),
+    ]
+    features = ds.Features({f"c{n}": ds.List(feature) for n, feature in enumerate(media)})
+    pq.write_table(pa.Table.from_batches([], features.arrow_schema), "a.parquet")
+    fl.run("export", "a.parquet", "-o", "b.arrow")
+    fl.run("export", "b.arrow", "-o", "c.parquet")
+    for schema in read_stream("b.arrow").schema, pq.read_schema("c.parquet"):
+        assert ds.Features.from_arrow_schema(schema) == features
 
 
 def warned_fields(done):

@@ -17,16 +17,27 @@ bool fl_type_is_beyond_64_bits(const fl_type *type)
     return type->kind == FL_TYPE_MIXED && (type->traits & FL_HAS_HUGE);
 }
 
+static bool has_labels(const fl_type *type)
+{
+    return type->labels;
+}
+
+bool fl_type_lost_labels(const fl_type *type)
+{
+    return type->traits & FL_HAD_LABELS;
+}
+
 static const fl_type *storable(const fl_type *type, size_t depth, fl_arena *arena)
 {
     bool is_struct = type->kind == FL_TYPE_STRUCT;
     if (type->kind == FL_TYPE_MIXED || (type->kind >= FL_TYPE_LIST && depth > DEEPEST) ||
         (is_struct && depth > 0 && !type->feature &&
          (type->field_count == 0 || (type->traits & (FL_UNEVEN_KEYS | FL_SPARSE))))) {
-        fl_type *json = fl_type_new(fl_type_json, arena);
+        fl_type *json = fl_type_new(fl_type_is_json(type) ? *type : fl_type_json, arena);
         json->traits =
             (uint16_t)((type->traits & FL_HAS_TEXT) | (fl_type_is_json(type) ? 0 : FL_MADE_JSON) |
                        (fl_type_has(type, fl_type_has_floats) ? FL_HAS_FLOATS : 0) |
+                       (fl_type_has(type, has_labels) ? FL_HAD_LABELS : 0) |
                        (fl_type_has(type, fl_type_is_beyond_64_bits) ? FL_HAS_HUGE : 0));
         return json;
     }

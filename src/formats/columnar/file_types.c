@@ -122,6 +122,7 @@ bool fl_columnar_review(const fl_write_options *options, fl_error *err)
     fl_warn_of_types(options, was_made_json,
                      "mixed types, and objects that are empty, sparse or differ in their keys, are "
                      "stored as JSON text, which fieldlens and `datasets` parse");
+    fl_warn_of_types(options, fl_type_lost_labels, "class ids within that JSON lose their names");
     fl_warn_of_widening(options, "integers among floats are written as floats");
     fl_warn_of_types(options, loses_order, "the order of the categories is not kept");
     fl_warn_of_types(options, was_narrowed,

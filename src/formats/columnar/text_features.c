@@ -73,6 +73,9 @@ static const fl_schema *declare_json(fl_write_options options, const fl_schema *
                     *declared = json_for_huge(text_type(stored, arena), arena);
     fl_warn_of_types(&options, is_lost_in_text,
                      "load_dataset will give these as plain values" KEPT_BY_PARQUET);
+    fl_warn_of_types(
+        &options, fl_type_lost_labels,
+        "load_dataset will give objects that differ in their keys as Json, without class names");
     fl_warn_of_types(&options, is_in_milliseconds, FINER_UNIT);
     fl_warn_of_types(&options, is_huge_integer,
                      "load_dataset will give integers beyond int64 as Json" KEPT_BY_PARQUET);

@@ -47,20 +47,27 @@ bool tk_parse_object(fl_str text, fl_arena *arena, fl_value *out, fl_error *err)
            fl_fail(err, FL_BAD_INPUT, "it holds %s, not a JSON object", fl_kind_name(out->kind));
 }
 
-static bool read_object(const char *path, fl_sha256 *hash, fl_arena *arena, fl_value *out,
+static bool read_object(const char *path, fl_arena *arena, fl_str *text, fl_value *out,
                         fl_error *err)
 {
     fl_buf bytes = {0};
     bool ok = fl_file_read(path, &bytes, err);
-    fl_str text = fl_arena_take(arena, &bytes);
-    if (hash)
-        fl_sha256_add(hash, text);
-    return ok && (tk_parse_object(text, arena, out, err) || fl_context(err, "%s", path));
+    *text = fl_arena_take(arena, &bytes);
+    return ok && (tk_parse_object(*text, arena, out, err) || fl_context(err, "%s", path));
 }
 
 bool fl_config_read(const char *path, fl_arena *arena, fl_value *out, fl_error *err)
 {
-    return read_object(path, NULL, arena, out, err);
+    fl_str text;
+    return read_object(path, arena, &text, out, err);
+}
+
+static bool read_and_hash(tk_description *self, const char *path, fl_value *out, fl_error *err)
+{
+    fl_str text;
+    bool ok = read_object(path, &self->arena, &text, out, err);
+    fl_sha256_add(&self->side_hash, text);
+    return ok;
 }
 
 bool tk_find_file(tk_description *self, const char *name, const char **path, fl_error *err)
@@ -162,8 +169,7 @@ static bool read_settings(tk_description *self, const char *name, const char *pa
 {
     fl_sha256_add(&self->side_hash, fl_cstr(name));
     return (path || tk_find_file(self, name, &path, err)) &&
-           (!path || (read_object(path, &self->side_hash, &self->arena, out, err) &&
-                      check_settings(self, path, out, err)));
+           (!path || (read_and_hash(self, path, out, err) && check_settings(self, path, out, err)));
 }
 
 static bool read_added_by_name(tk_description *self, fl_error *err)
@@ -171,7 +177,7 @@ static bool read_added_by_name(tk_description *self, fl_error *err)
     const char *path;
     fl_value *ids = &self->added_by_name;
     if (!tk_find_file(self, "added_tokens.json", &path, err) ||
-        (path && !read_object(path, &self->side_hash, &self->arena, ids, err)))
+        (path && !read_and_hash(self, path, ids, err)))
         return false;
     for (size_t i = 0; i < ids->len; i++)
         if (tk_as_number(&ids->members[i].value, FL_NO_TOKEN) == FL_NO_TOKEN)

@@ -26,7 +26,7 @@ static bool is_given(const fl_json_file *reader, fl_orient orient)
 static char first_mark(fl_str text, size_t at)
 {
     at = fl_json_skip_space(text, at);
-    return at < text.len ? text.ptr[at] : '\0';
+    return (char)(at < text.len ? text.ptr[at] : '\0');
 }
 
 /* Where the value starts of the object's first list of objects that has the key `wanted`, with its

@@ -76,7 +76,7 @@ static bool locate(const fl_json_file *reader, fl_str record, uint32_t layout, u
     else if (reader->look != FL_LOOKS_PLAIN)
         fl_error_append(err, "%s", fl_look_advice(reader->look));
     else
-        fl_json_advise(last.len > 0 ? last.ptr[last.len - 1] : '\0', rest, err);
+        fl_json_advise((char)(last.len > 0 ? last.ptr[last.len - 1] : '\0'), rest, err);
     if (layout == FL_JSON_LINES)
         return fl_context(err, "line %" PRIu64 ", column %zu", line, fl_utf8_length(before) + 1);
     return fl_context(err, "line %" PRIu64, line + fl_count_lines(before));

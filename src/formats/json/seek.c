@@ -180,7 +180,7 @@ static bool search(scanner *s, fl_str path, fl_json_member *out, fl_arena *arena
     if (!take_mark(s, '{', "an object"))
         return false;
     for (bool is_first = true; !is_at(s, '}'); is_first = false) {
-        fl_str key;
+        fl_str key = {0};
         if ((!is_first && !take_mark(s, ',', "a comma or a closing brace")) || !take_key(s, &key))
             return false;
         if (fl_str_eq(key, path)) {
@@ -232,7 +232,7 @@ bool fl_json_take(fl_input *input, fl_json_place *place, fl_buf *out, fl_error *
 static bool close_object(scanner *s, const fl_str *taken)
 {
     while (!is_at(s, '}')) {
-        fl_str key;
+        fl_str key = {0};
         if (!take_mark(s, ',', "a comma or a closing brace") || !take_key(s, &key))
             return false;
         if (taken && fl_str_eq(key, *taken))

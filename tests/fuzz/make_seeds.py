@@ -1,15 +1,22 @@
 """Writes each fuzz target's first inputs into a folder, from our samples and rows made here."""
 
+import bz2
 import datetime
 import decimal
+import gzip
 import io
+import json
+import lzma
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
+import datasets
 import pyarrow as pa
 import pyarrow.parquet as pq
 import sentencepiece
+import yaml
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -145,23 +152,127 @@ def groundwork_seeds():
     seed("groundwork", (OUT / "plan" / "groundwork.bin").read_bytes())
 
 
+def packed_seeds():
+    text = sample("reviews.csv", 4).encode()
+    for pack in [
+        gzip.compress,
+        bz2.compress,
+        lambda data: lzma.compress(data, preset=0),
+        lambda data: pa.compress(data, "zstd", asbytes=True),
+    ]:
+        seed("codecs", pack(text))
+        seed("codecs", pack(text[:9]) + pack(b"") + pack(text[9:] * 40))
+    for method in [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2]:
+        for names in [["a.csv"], ["d/train.csv", "d/test.csv.gz", "README.txt", "__MACOSX/._a"]]:
+            sink = io.BytesIO()
+            with zipfile.ZipFile(sink, "w", method) as archive:
+                for name in names:
+                    with archive.open(name, "w", force_zip64=len(names) == 1) as member:
+                        member.write(gzip.compress(text) if name.endswith("gz") else text)
+            seed("zip", sink.getvalue())
+
+
+def workbook_seeds():
+    """The harness zips these parts."""
+    office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+    def links(*targets):
+        return "<Relationships>{}</Relationships>".format(
+            "".join(
+                f'<Relationship Id="{kind}" Type="{office}/{kind}" Target="{target}"/>'
+                for kind, target in targets
+            )
+        )
+
+    for cells in [
+        '<c r="A2"><v>1.5E3</v></c><c r="B2" s="1"><v>45000.25</v></c><c t="b"><v>1</v></c>',
+        '<c t="inlineStr"><is><t>a_x000D_</t></is></c><c s="2"><f>A1</f><v>0.5</v></c>',
+        '<c t="e"><v>#N/A</v></c><c t="d"><v>2020-01-02T03:04:05</v></c><c t="str"><v>x</v></c>',
+    ]:
+        header = "".join(f'<c t="s"><v>{n}</v></c>' for n in range(3))
+        parts = {
+            "[Content_Types].xml": "<Types/>",
+            "_rels/.rels": links(("officeDocument", "xl/workbook.xml")),
+            "xl/_rels/workbook.xml.rels": links(
+                ("worksheet", "s.xml"), ("sharedStrings", "/xl/t.xml"), ("styles", "../f.xml")
+            ),
+            "xl/workbook.xml": f'<workbook xmlns:r="{office}"><workbookPr date1904="0"/><sheets>'
+            '<sheet name="A" state="visible" r:id="worksheet"/></sheets></workbook>',
+            "xl/t.xml": "<sst><si><t>a</t></si><si><r><t>b</t></r><rPh><t>x</t></rPh></si>"
+            "<si><t>c</t></si></sst>",
+            "f.xml": '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[h]:mm"/></numFmts>'
+            '<cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styleSheet>',
+            "xl/s.xml": f'<worksheet><sheetData><row r="1">{header}</row><row>{cells}</row>'
+            '</sheetData><mergeCells><mergeCell ref="A3:B3"/></mergeCells></worksheet>',
+        }
+        seed("xlsx", "".join(f"{name}\0{content}\0" for name, content in parts.items()))
+
+
+def card_seeds():
+    """The harness puts each card into this folder."""
+    rows = [{"a": "x", "b": 1, "c": [[1, 2]], "d": {"e": "2020-01-02"}}] * 2
+    (OUT / "folder" / "k=1").mkdir(parents=True)
+    (OUT / "folder" / "train.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    (OUT / "folder" / "test.csv").write_text('a,b\nx,1\n"y",NA\n')
+    (OUT / "folder" / "dev.txt").write_text("x\n\ny\n")
+    pq.write_table(pa.Table.from_pylist(rows), OUT / "folder" / "k=1" / "a.parquet")
+    label, number = datasets.ClassLabel(names=["x", "y"]), datasets.Value("int32")
+    nested = {
+        "a": label,
+        "b": datasets.Value("float16"),
+        "c": datasets.Array2D((1, 2), "int8"),
+        "d": {"e": datasets.Value("timestamp[ms, tz=UTC]")},
+    }
+    others = {"a": datasets.Image(), "b": datasets.Json(), "c": datasets.List(number, length=2)}
+    for config, declared in [
+        ({"data_files": [{"split": "train", "path": ["t[q-s]?in*.jsonl"]}]}, nested),
+        ({"data_files": "**/*.parquet", "columns": list("abcd"), "default": True}, nested),
+        ({"data_dir": "k=1"}, others),
+        ({"data_files": "*.csv", "sep": ",", "na_values": ["NA"]}, {"a": label, "b": number}),
+        ({"data_files": "*.csv", "names": ["a", "b"], "skiprows": 1, "quoting": 3}, None),
+        ({"data_files": "*.txt", "sample_by": "paragraph", "encoding": "latin-1"}, {"a": label}),
+    ]:
+        card = {"configs": [{"config_name": "default", **config}]}
+        if declared:
+            features = datasets.Features(declared)
+            card["dataset_info"] = {"features": features._to_yaml_list()}
+            seed("settings", json.dumps({"info": {"features": features.to_dict()}}))
+        seed("card", f"---\n{yaml.safe_dump(card)}---\n")
+
+
+card_seeds()
 columnar_seeds()
 groundwork_seeds()
+packed_seeds()
 tokenizer_seeds()
+workbook_seeds()
 for text in [sample("reviews.csv", 8), 'Title\n\na;b\r\n"x""y";1.5\r\n;\r\n', 'a\tb\n"x\ttrue\n']:
     seed("csv", text)
 for text in [
     sample("chats.jsonl", 2),
     '{"data":[{"a":"\\ud83d\\ude42","b":[1e3,NaN,-0]}]}',
     '[{"a":1},{}]',
+    '{"n":"]","a":{"b":[[1,2],[3]]},"z":{}}',
+    '{"a":{"0":1,"1":2},\n"b":{"0":3,"1":4}}',
+    '{"columns":["a"],"index":[5],"data":[[1]]}',
 ]:
     seed("json", text)
 for text in [
     sample("entities.conll", 14),
     "-DOCSTART- O\n\nA B-X\nb O\n",
     "# k = v\n1\ta\t_\t_\t_\t_\t0\t_\t_\t_\n",
+    "# id 1\tx=y\n# k = v\nA O\n\n#end document\n# 2\n# O\n",
+    "# global.columns = ID FORM\n# newdoc\n1\ta\n",
 ]:
     seed("conll", text)
+for text in ["\ufeffa\r\n\r\nb\rc\n\n\n", "a,b\n1,2\n", '[{"a":1}]']:
+    seed("txt", text)
+for text in [
+    r"(?i)(?P<word>\w+)\b(?=,)|[^\W\d]{2,3}?$" + "\0" + r"\g<word>\1\n",
+    r"(?x) (a)? (?(1)b|\s) (?<!\d) [\x41-\u00e9\]] # note",
+    r"(?ms)^(?>a*+)(.)\1(?P<n>\101|\Z)(?P=n)(?-i:ß)(?#c)" + "\0" + r"\0\g<0>",
+]:
+    seed("regex", text)
 for text in [
     sample("chat.jinja", 99),
     "{% macro f(a, b=2) %}{{ a ~ b }}{{ caller() }}{% endmacro %}{% call f(1) %}x{% endcall %}",

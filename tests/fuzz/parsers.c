@@ -3,14 +3,16 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "base/str.h"
 #include "base/utf8.h"
-#include "dataset/source.h"
+#include "dataset/dataset.h"
 #include "formats/csv/to_json.h"
 #include "formats/features.h"
 #include "formats/reader.h"
 #include "io/child.h"
+#include "io/decoder.h"
 #include "io/file.h"
 #include "io/staging.h"
 #include "pipeline/catalog.h"
@@ -65,11 +67,8 @@ static void print_row(const fl_row *row, fl_buf *text)
     fl_cells_printer_free(&printer);
 }
 
-static void read_rows(fl_str bytes)
+static void read_source(fl_source *source)
 {
-    const char *path = as_file(bytes);
-    fl_read_options options = {0};
-    fl_source *source = fl_source_open(&path, 1, &options, NULL, NULL, &err);
     bool settles = source && (!strcmp(target, "parquet") || !strcmp(target, "arrow") ||
                               fl_source_survey(source, NULL, &err));
     fl_cursor *cursor =
@@ -88,34 +87,159 @@ static void read_rows(fl_str bytes)
     }
     fl_buf_free(&text);
     fl_cursor_close(cursor);
-    fl_source_close(source);
 }
 
-static void render(fl_str bytes)
+static void read_dataset(const char *path, fl_read_options read)
 {
-    fl_value row;
-    if (!fl_utf8_valid(bytes) ||
-        !fl_json_parse(
-            FL_STR("{\"a\":\"Tea é "
-                   "茶\",\"n\":3,\"x\":1.5,\"l\":[1,\"b\",null],\"m\":{\"k\":[{\"r\":true}]}}"),
-            &arena, &row, NULL, &err))
-        return;
+    fl_job *job = fl_job_new(1);
+    fl_dataset *dataset = fl_dataset_open(&(fl_dataset_options){&path, 1, .read = read}, job, &err);
+    for (size_t i = 0; dataset && i < fl_dataset_split_count(dataset); i++)
+        read_source(fl_dataset_source(dataset, i, job, &err));
+    if (dataset)
+        fl_dataset_close(dataset);
+    fl_job_free(job);
+}
+
+/* The length chooses among the flags that change how a format is parsed. */
+static void read_rows(fl_str bytes)
+{
+    static const fl_read_options flags[] = {
+        {0},
+        {.doc_field = "doc", .keep_linebreaks = true},
+        {.json_key = "data", .sample_by = FL_BY_PARAGRAPH},
+        {.json_key = "a.b", .hash_lines = "comments", .sample_by = FL_BY_DOCUMENT},
+        {.orient = "records", .hash_lines = "tokens", .cells = {.decimal = ",", .trim = true}},
+        {.orient = "columns", .cells = {.thousands = ",", .skip_rows = 1}},
+        {.orient = "index", .no_header = true},
+        {.orient = "values", .no_infer = true},
+    };
+    read_dataset(as_file(bytes), flags[0]);
+    if (strcmp(target, "parquet") != 0 && strcmp(target, "arrow") != 0)
+        read_dataset(as_file(bytes), flags[1 + bytes.len % (FL_COUNT(flags) - 1)]);
+}
+
+static void put(fl_buf *out, uint64_t number, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        fl_buf_char(out, (char)(i < sizeof number ? number >> 8 * i : 0));
+}
+
+/* The bytes are names and contents in turn, with a zero after each. They are zipped here, since a
+ * changed archive fails its checksums before any XML is parsed. */
+static void read_workbook(fl_str bytes)
+{
+    fl_buf zip = {0}, directory = {0};
+    size_t count = 0;
+    for (fl_str name, content;
+         fl_str_next(&bytes, '\0', &name) && fl_str_next(&bytes, '\0', &content); count++) {
+        size_t start = zip.len;
+        fl_buf_text(&zip, "PK\3\4");
+        put(&zip, 10, 10); /* the version; no flags, method or time */
+        put(&zip, crc32(0, (const Bytef *)content.ptr, (uInt)content.len), 4);
+        put(&zip, content.len, 4);
+        put(&zip, content.len, 4);
+        put(&zip, name.len, 4);
+        fl_buf_str(&directory, FL_STR("PK\1\2\12\0"));
+        fl_buf_str(&directory, fl_str_from(fl_buf_view(&zip), start + 4));
+        put(&directory, 0, 10);
+        put(&directory, start, 4);
+        fl_buf_str(&directory, name);
+        fl_buf_str(&zip, name);
+        fl_buf_str(&zip, content);
+    }
+    size_t members_size = zip.len;
+    fl_buf_str(&zip, fl_buf_view(&directory));
+    fl_buf_str(&zip, FL_STR("PK\5\6\0\0\0\0"));
+    put(&zip, count, 2);
+    put(&zip, count, 2);
+    put(&zip, directory.len, 4);
+    put(&zip, members_size, 6);
+    read_rows(fl_buf_view(&zip));
+    fl_buf_free(&zip);
+    fl_buf_free(&directory);
+}
+
+/* The bytes are the card of the seeds' folder. */
+static void read_card(fl_str bytes)
+{
+    FILE *card = fopen("inputs/folder/README.md", "w");
+    if (!card || fwrite(bytes.ptr, 1, bytes.len, card) < bytes.len || fclose(card) != 0)
+        abort();
+    read_dataset("inputs/folder", (fl_read_options){0});
+}
+
+/* False if the stream is damaged, or gives more than is worth comparing. */
+static bool unpack(fl_str bytes, size_t piece, fl_buf *out)
+{
+    fl_decoder *decoder = fl_decoder_for(bytes);
+    bool ok = decoder, moves = true;
+    while (ok && moves) {
+        fl_str in = {bytes.ptr, FL_MIN(bytes.len, piece)};
+        size_t offered = in.len, made = out->len;
+        ok = fl_decoder_run(decoder, &in, out, &err) && out->len < 1 << 20;
+        bytes = fl_str_from(bytes, offered - in.len);
+        moves = in.len < offered || out->len > made;
+    }
+    ok = ok && fl_decoder_finish(decoder, bytes.len, &err);
+    fl_decoder_free(decoder);
+    return ok;
+}
+
+/* How a stream arrives must not change what it gives. */
+static void unpack_both_ways(fl_str bytes)
+{
+    fl_buf whole = {0}, pieces = {0};
+    if (fl_check_packing(bytes, &err) && unpack(bytes, bytes.len, &whole) &&
+        unpack(bytes, 7, &pieces) && !fl_str_eq(fl_buf_view(&whole), fl_buf_view(&pieces)))
+        abort();
+    fl_buf_free(&whole);
+    fl_buf_free(&pieces);
+}
+
+static void render_row(fl_str source, fl_dialect dialect, const fl_value *row)
+{
     /* A cancelled job stops a long render at its first look at the limits. */
     fl_job *job = fl_job_new(1);
     fl_job_cancel(job);
     fl_renderer *renderer = fl_renderer_new();
-    fl_template *template =
-        fl_template_compile(bytes, bytes.len % 2 ? FL_JINJA_CHAT : FL_JINJA_PROMPT, &err);
+    fl_template *template = fl_template_compile(source, dialect, &err);
     fl_rendering rendering;
     if (template &&
         fl_render(renderer, template,
-                  &(fl_render_input){&row, .wants_substitutions = true, .job = job}, &rendering,
+                  &(fl_render_input){row, .wants_substitutions = true, .job = job}, &rendering,
                   &err) &&
         !fl_utf8_valid(rendering.text))
         abort();
     fl_template_free(template);
     fl_renderer_free(renderer);
     fl_job_free(job);
+}
+
+static void render(fl_str bytes)
+{
+    fl_value row;
+    if (fl_utf8_valid(bytes) &&
+        fl_json_parse(
+            FL_STR("{\"a\":\"Tea é "
+                   "茶\",\"n\":3,\"x\":1.5,\"l\":[1,\"b\",null],\"m\":{\"k\":[{\"r\":true}]}}"),
+            &arena, &row, NULL, &err))
+        render_row(bytes, bytes.len % 2 ? FL_JINJA_CHAT : FL_JINJA_PROMPT, &row);
+}
+
+/* The bytes are a pattern, and after a zero its replacement. */
+static void match(fl_str bytes)
+{
+    fl_str pattern = FL_STR(""), replacement = FL_STR("");
+    if (!fl_utf8_valid(bytes) || !fl_str_next(&bytes, '\0', &pattern))
+        return;
+    fl_str_next(&bytes, '\0', &replacement);
+    fl_member members[] = {{.key = FL_STR("p"), .value = fl_text(pattern)},
+                           {.key = FL_STR("r"), .value = fl_text(replacement)},
+                           {.key = FL_STR("t"), .value = fl_text(FL_STR("Tea, ß 茶\n12 aab"))}};
+    fl_value row = fl_map(members, FL_COUNT(members));
+    render_row(FL_STR("{{ t is search(p) }}{{ t is match(p) }}{{ t | regex_findall(p) }}"
+                      "{{ t | regex_replace(p, r) }}"),
+               FL_JINJA_PROMPT, &row);
 }
 
 static void tokenize(fl_str bytes)
@@ -194,18 +318,26 @@ static void run_shard(fl_str bytes)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    fl_str bytes = {(const char *)data, size};
+    static const struct {
+        const char *name;
+        void (*run)(fl_str bytes);
+    } targets[] = {
+        {"jinja", render},
+        {"regex", match},
+        {"tokenizer.json", tokenize},
+        {"model", tokenize},
+        {"settings", read_settings},
+        {"groundwork", run_shard},
+        {"xlsx", read_workbook},
+        {"card", read_card},
+        {"codecs", unpack_both_ways},
+    };
+    void (*run)(fl_str bytes) = read_rows; /* any other target is a format's extension */
     target = fl_cstr(getenv("FUZZ_TARGET")).ptr;
-    if (strcmp(target, "jinja") == 0)
-        render(bytes);
-    else if (strcmp(target, "tokenizer.json") == 0 || strcmp(target, "model") == 0)
-        tokenize(bytes);
-    else if (strcmp(target, "settings") == 0)
-        read_settings(bytes);
-    else if (strcmp(target, "groundwork") == 0)
-        run_shard(bytes);
-    else
-        read_rows(bytes);
+    for (size_t i = 0; i < FL_COUNT(targets); i++)
+        if (strcmp(target, targets[i].name) == 0)
+            run = targets[i].run;
+    run((fl_str){(const char *)data, size});
     fl_arena_free(&arena);
     return 0;
 }

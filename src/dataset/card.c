@@ -102,9 +102,9 @@ static const cJSON *entry_named(const cJSON *entries, const char *name)
 /* The entry of `dataset_info`, if it has just one. */
 static const cJSON *only_info(const fl_card *card)
 {
-    return cJSON_IsObject(card->info)            ? card->info
-           : cJSON_GetArraySize(card->info) == 1 ? card->info->child
-                                                 : NULL;
+    if (!card->info || cJSON_IsObject(card->info))
+        return card->info;
+    return cJSON_GetArraySize(card->info) == 1 ? card->info->child : NULL;
 }
 
 static bool is_default(const cJSON *config)

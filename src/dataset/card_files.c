@@ -65,10 +65,12 @@ static bool add_matches(resolver *r, const char *pattern, fl_names *out, fl_erro
             end = middle;
     }
     fl_names unknown = {0};
-    for (; at < files->count && strncmp(files->items[at], pattern, plain) == 0; at++)
-        if (fl_glob_matches(pattern, files->items[at]))
-            FL_ARENA_PUSH(&r->folder->arena, *(fl_names_data(files->items[at]) ? out : &unknown),
-                          files->items[at]);
+    for (; at < files->count && strncmp(files->items[at], pattern, plain) == 0; at++) {
+        if (!fl_glob_matches(pattern, files->items[at]))
+            continue;
+        fl_names *list = fl_names_data(files->items[at]) ? out : &unknown;
+        FL_ARENA_PUSH(&r->folder->arena, *list, files->items[at]);
+    }
     fl_pass_over(r->folder, &unknown, FL_UNKNOWN_FORMAT, r->job);
     return true;
 }

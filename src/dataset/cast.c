@@ -199,14 +199,15 @@ static bool cast_list(casting *c, const fl_cast *to, fl_cast_origin from, fl_val
         return refuse(c, list,
                       length ? fl_arena_format(c->arena, "a list of %zu items", length) : "a list");
     from.stored = from.stored ? from.stored->item : NULL;
+    const fl_value *items = list->items;
     fl_value *copy = NULL;
     for (size_t i = 0; i < list->len; i++) {
-        fl_value item = list->items[i];
+        fl_value item = items[i];
         size_t before = c->changes;
         if (!cast_value(c, to->parts[0], from, &item))
             return fail_inside(c, fl_cstr(fl_arena_format(c->arena, "%zu", i)));
         if (c->changes != before && !copy)
-            list->items = copy = fl_arena_copy(c->arena, list->items, list->len * sizeof *copy);
+            list->items = copy = fl_arena_copy(c->arena, items, list->len * sizeof *copy);
         if (copy)
             copy[i] = item;
     }

@@ -6,10 +6,15 @@
 #include "dataset/split_names.h"
 #include "io/archive.h"
 
+static void add_name(fl_folder *folder, fl_names *list, const char *name)
+{
+    FL_ARENA_PUSH(&folder->arena, *list, name);
+}
+
 static void add_passed_over(fl_folder *folder, const fl_names *files)
 {
     for (size_t i = 0; i < files->count; i++)
-        FL_ARENA_PUSH(&folder->arena, folder->passed_over, files->items[i]);
+        add_name(folder, &folder->passed_over, files->items[i]);
 }
 
 void fl_pass_over(fl_folder *folder, const fl_names *files, const char *reason, fl_job *job)
@@ -98,8 +103,7 @@ static void pass_over_side_files(fl_folder *folder, const fl_names *side, const 
         for (size_t k = 0; rule == FL_ALL_TRAIN && !could_be_data && k < data->count; k++)
             could_be_data =
                 !format->stores_types && same_format(format, fl_reader_for_path(data->items[k]));
-        FL_ARENA_PUSH(&folder->arena, *(could_be_data ? &doubtful : &folder->passed_over),
-                      side->items[i]);
+        add_name(folder, could_be_data ? &doubtful : &folder->passed_over, side->items[i]);
     }
     fl_pass_over(folder, &doubtful, "such a name usually stands beside the data", job);
 }
@@ -115,7 +119,7 @@ void fl_choose_by_names(fl_folder *folder, const fl_names *listed, size_t from, 
                          : fl_names_side_file(path)                         ? &side
                          : wanted && format && !same_format(format, wanted) ? &unwanted
                                                                             : &data;
-        FL_ARENA_PUSH(&folder->arena, *kind, path);
+        add_name(folder, kind, path);
     }
     fl_split_rule rule = fl_split_by_names(&data, from, &folder->arena, &folder->splits);
     pass_over_unmatched(folder, &data, rule, job);
@@ -210,11 +214,10 @@ static bool keep_format(fl_folder *folder, fl_split_files *split, const fl_reade
         for (size_t k = 0; k < members.count; k++) {
             bool is_kept = has_format(members.items[k], format) &&
                            (members.count == 1 || !fl_names_side_file(members.items[k]));
-            FL_ARENA_PUSH(&folder->arena, *(is_kept ? &kept : &others), members.items[k]);
+            add_name(folder, is_kept ? &kept : &others, members.items[k]);
         }
         if (members.count == 0)
-            FL_ARENA_PUSH(&folder->arena,
-                          *(!folder->root || has_format(path, format) ? &kept : &others), path);
+            add_name(folder, !folder->root || has_format(path, format) ? &kept : &others, path);
     }
     fl_intern_free(&seen);
     split->files = kept;

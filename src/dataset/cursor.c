@@ -49,20 +49,23 @@ const fl_data_file *fl_cursor_enter(fl_cursor *cursor)
         fl_files_hold(&cursor->source->files, cursor->file);
         cursor->casts = needs_cast(&cursor->source->files, file);
         cursor->decoded = needs_all_fields(cursor, file) ? FL_ALL_FIELDS : cursor->wanted;
+        if (cursor->decoded.all && !cursor->source->columns.all)
+            cursor->decoded = cursor->source->columns;
         cursor->decoder = file->type->open_decoder(file->reader, &cursor->decoded);
     }
     return file;
 }
 
-static void keep_columns(const fl_names *columns, fl_row *row, fl_arena *arena)
+static void keep_columns(const fl_projection *columns, fl_row *row, fl_arena *arena)
 {
-    fl_value kept = fl_map(NULL, 0);
+    fl_member *members = FL_ARENA_ARRAY(arena, fl_member, columns->count);
+    size_t count = 0;
     for (size_t i = 0; i < columns->count; i++) {
-        const fl_value *value = fl_map_get(&row->value, fl_cstr(columns->items[i]));
+        const fl_value *value = fl_map_near(&row->value, columns->names[i], i);
         if (value)
-            kept = fl_map_with(&kept, fl_cstr(columns->items[i]), *value, arena);
+            members[count++] = (fl_member){columns->names[i], *value, NULL};
     }
-    *row = fl_row_with(row, kept);
+    *row = fl_row_with(row, fl_map(members, count));
 }
 
 /* A column of the file wins over a folder of the same name. */
@@ -81,8 +84,8 @@ static bool reshape(const fl_cursor *cursor, const fl_data_file *file, fl_row *r
                     fl_error *err)
 {
     const fl_files *files = &cursor->source->files;
-    if (files->options->columns.count > 0)
-        keep_columns(&files->options->columns, row, arena);
+    if (!cursor->source->columns.all)
+        keep_columns(&cursor->source->columns, row, arena);
     if (files->declared.partitions)
         add_partitions(&files->declared.partitions[cursor->file], file, row, arena);
     if (!cursor->casts ||

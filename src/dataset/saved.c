@@ -89,7 +89,7 @@ static fl_str split_in_cache(const char *file)
 
 static fl_str folder_of(const char *file)
 {
-    return (fl_str){file, (size_t)(fl_path_name(file).ptr - file)};
+    return (fl_str){file, strlen(file) - fl_path_name(file).len};
 }
 
 void fl_read_cache(fl_folder *folder, const fl_names *listed, fl_job *job)
@@ -101,7 +101,7 @@ void fl_read_cache(fl_folder *folder, const fl_names *listed, fl_job *job)
         if (fl_names_side_file(file) || !fl_str_ends(fl_cstr(file), FL_STR(".arrow")))
             continue;
         if (!version) {
-            version = fl_arena_str(&folder->arena, folder_of(file)).ptr;
+            version = fl_arena_format(&folder->arena, "%.*s", FL_STR_ARG(folder_of(file)));
             if (!fl_path_exists(file_in(folder, version, "dataset_info.json")) ||
                 fl_path_exists(file_in(folder, version, "state.json")))
                 return;

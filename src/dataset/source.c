@@ -11,13 +11,14 @@
 static const fl_schema *reshaped(fl_source *source, const fl_schema *schema)
 {
     const fl_declared *declared = &source->files.declared;
-    const fl_names *columns = &source->files.options->columns;
-    const fl_schema *chosen = columns->count ? fl_type_struct(NULL, 0, &source->arena) : schema;
+    const fl_projection *columns = &source->columns;
+    fl_field *fields = FL_ARENA_ARRAY(&source->arena, fl_field, columns->count);
     for (size_t i = 0; i < columns->count; i++) {
-        fl_str name = fl_cstr(columns->items[i]);
-        const fl_type *type = fl_schema_field(schema, name, i);
-        chosen = fl_schema_with(chosen, name, type ? type : &fl_type_null, &source->arena);
+        const fl_type *type = fl_schema_field(schema, columns->names[i], i);
+        fields[i] = (fl_field){columns->names[i], type ? type : &fl_type_null};
     }
+    const fl_schema *chosen =
+        columns->all ? schema : fl_type_struct(fields, columns->count, &source->arena);
     for (size_t i = 0; declared->partitions && i < declared->partition_fields->field_count; i++) {
         fl_field field = declared->partition_fields->fields[i];
         if (!fl_schema_field(chosen, field.name, 0))
@@ -86,11 +87,23 @@ static void sample_schema(fl_source *source)
     fl_inference_free(inference);
 }
 
+static fl_projection distinct_columns(const fl_names *columns, fl_arena *arena)
+{
+    fl_intern seen = {0};
+    FL_VEC(fl_str) names = {0};
+    for (size_t i = 0; i < columns->count; i++)
+        if (fl_intern_is_new(&seen, fl_cstr(columns->items[i])))
+            FL_ARENA_PUSH(arena, names, fl_cstr(columns->items[i]));
+    fl_intern_free(&seen);
+    return (fl_projection){.names = names.items, .count = names.count, .all = names.count == 0};
+}
+
 fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_options *options,
                           const fl_declared *declared, fl_job *job, fl_error *err)
 {
     fl_source *source = FL_NEW(fl_source);
     pthread_mutex_init(&source->passing, NULL);
+    source->columns = distinct_columns(&options->columns, &source->arena);
     source->cast = declared && declared->features ? fl_cast_new(declared->features) : NULL;
     if (!fl_files_open(&source->files, paths, count, options, declared, err)) {
         fl_source_close(source);

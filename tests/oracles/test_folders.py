@@ -296,6 +296,13 @@ def test_cells_are_cast_to_the_features(fl, seed):
         compare(fl, theirs)
 
 
+@pytest.mark.parametrize("columns", [["c"], ["c", "a"], ["b", "c", "a"]])
+def test_a_card_chooses_columns(fl, columns):
+    fl.write("set/x.parquet", encode([{"a": 1, "b": "x", "c": [2.5]}], "parquet"))
+    write_card(fl, random.Random(0), {"configs": [{"config_name": "one", "columns": columns}]})
+    assert [field["name"] for field in compare(fl, load())["fields"]] == columns
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_saved_folders(fl, seed):
     rng = random.Random(seed)

@@ -14,5 +14,5 @@ def test_a_subset_that_is_missing_does_not_hide_the_others(fl, term):
     configs = "- {config_name: absent, data_dir: a}\n- {config_name: present, data_dir: b}"
     fl.write("set/README.md", f"---\nconfigs:\n{configs}\n---\n")
     fl.write("set/b/x.csv", "text\nfound it\n")
-    term.start("set").see("holds no data files").keys("S").see("present subset")
+    term.start("set").see("no default subset", "so does S").keys("S").see("present subset")
     term.type("present").keys("Enter").see("found it").keys("S").see("present subset (now)")

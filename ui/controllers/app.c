@@ -139,8 +139,10 @@ static void update_once(ui_app *app)
     ui_pool_start(pool);
     while (app->warnings_shown < pool->warnings.texts.keys.count && app->message.len == 0) {
         size_t next = app->warnings_shown++;
+        fl_str text = pool->warnings.texts.keys.items[next];
+        bool offers_subsets = fl_str_find(text, FL_STR("; --config chooses"), 0) != FL_NONE;
         if (ui_warning_holds(&pool->warnings, next, ui_recipe(&app->session)))
-            ui_say(app, UI_WARN, "%.*s", FL_STR_ARG(pool->warnings.texts.keys.items[next]));
+            ui_say(app, UI_WARN, "%.*s%s", FL_STR_ARG(text), offers_subsets ? "; so does S" : "");
     }
 }
 

@@ -168,7 +168,7 @@ FORMATS = {
 
 
 def make_value(rng, kind):
-    moment = datetime.datetime(1904, 1, 2) + datetime.timedelta(  # noqa: DTZ001
+    moment = datetime.datetime(1904, 1, 2) + datetime.timedelta(
         days=rng.randint(0, 70_000), milliseconds=rng.randrange(86_400) * rng.choice([1000, 999])
     )
     return {

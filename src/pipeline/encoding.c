@@ -278,10 +278,10 @@ static void label_chat(const fl_encoding *encoding, fl_encoded *row)
     size_t mark = 0, points = encoding->trains_on_input || encoding->adds_end
                                   ? fl_utf8_length(fl_value_str(row->values[0]))
                                   : 0;
-    const fl_mark *marks = row->marks.items,
-                  *last = row->marks.count ? &marks[row->marks.count - 1] : NULL;
-    bool trains = false, trains_to_end = last && last->end == points,
-         trains_all = encoding->trains_on_input && trains_to_end && last->start == 0;
+    const fl_mark *marks = row->marks.items;
+    size_t count = row->marks.count;
+    bool trains = false, trains_to_end = count > 0 && marks[count - 1].end == points,
+         trains_all = encoding->trains_on_input && trains_to_end && marks[count - 1].start == 0;
     for (const fl_token *token = row->window.items; token < row->window.items + row->window.count;
          token++) {
         while (mark < row->marks.count && marks[mark].end <= token->start &&

@@ -87,14 +87,27 @@ static void map_tokens(const fl_encoding *encoding, const fl_encoded *row, const
             out->has_loss && out->tokens.items[i].label != FL_IGNORED;
     }
     out->kept = out->tokens.count;
-    size_t starts[2];
+}
+
+/* What the window has yet to reach: the end of each text, or for some models its start. */
+static void map_cut(const fl_encoding *encoding, const fl_encoded *row, const ruler *rulers,
+                    fl_arena *arena, fl_token_map *out)
+{
+    size_t firsts[2], starts[2];
+    fl_window_starts(&row->windows, 0, firsts);
     fl_window_starts(&row->windows, out->window, starts);
     for (size_t side = 0; side < 2; side++) {
-        for (size_t i = starts[side] + row->windows.kept[side]; i < row->tokens[side].count; i++) {
+        bool cuts_start = firsts[side] > 0;
+        size_t from = cuts_start ? 0 : starts[side] + row->windows.kept[side],
+               to = cuts_start ? starts[side] : row->tokens[side].count;
+        for (size_t i = from; i < to; i++) {
             fl_token token = row->tokens[side].items[i];
             token.sequence = (int32_t)side;
-            FL_ARENA_PUSH(arena, out->tokens, place(encoding->tokenizer, &token, rulers, arena));
-            out->tokens.items[out->tokens.count - 1].is_cut = true;
+            fl_mapped_token placed = place(encoding->tokenizer, &token, rulers, arena);
+            placed.is_cut = true;
+            FL_ARENA_PUSH(arena, out->tokens, placed);
+            out->cuts[side].from = i == from && !cuts_start ? placed.from : out->cuts[side].from;
+            out->cuts[side].to = placed.to;
         }
     }
 }
@@ -155,6 +168,7 @@ static bool map_row(const fl_encoding *encoding, const fl_value *value, fl_arena
                              : cut_at_morphemes(out->texts[0], rulers, &trace, arena);
         fl_encode_window(encoding, &row, out->window);
         map_tokens(encoding, &row, rulers, arena, out);
+        map_cut(encoding, &row, rulers, arena, out);
         map_spans(encoding, &row, rulers, arena, out);
         out->input_tokens = encoding->causal
                                 ? fl_encoded_length(encoding, &row) - row.target.count - 1

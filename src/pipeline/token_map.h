@@ -31,6 +31,9 @@ typedef struct {
     fl_str normalized, morphemes; /* the second is empty without an analyser */
     FL_VEC(fl_mapped_token) tokens;
     size_t kept, window, window_count;
+    struct {
+        size_t from, to;
+    } cuts[2]; /* the bytes of each text that its cut tokens cover */
     FL_VEC(fl_mapped_span) spans;
     size_t marked_sequence;
     const char *label_title;            /* "tag", "loss", or NULL */

@@ -155,6 +155,21 @@ def test_without_an_end_token_the_next_marker_or_an_added_one_carries_loss(fl):
     assert "no end token" not in done.stderr
 
 
+@pytest.mark.parametrize("inside, outside", [("</s>", ""), ("", "</s>")])
+def test_a_templates_own_marks_hold_and_an_unmarked_end_is_counted(fl, inside, outside):
+    template = (
+        "{% for m in messages %}<{{ m.role }}>{% if m.role == 'user' %}{{ m.content }}{% else %}"
+        "{% generation %}{{ m.content }}"
+        + inside
+        + "{% endgeneration %}"
+        + outside
+        + "{% endif %}{% endfor %}"
+    )
+    done = tokenize(fl, template, [[user(), assistant()]])
+    assert marked(done) == [f"<user>q<assistant>«a{inside}»{outside}"]
+    assert ("teaches the model to stop" in done.stderr) == bool(outside)
+
+
 def test_a_call_ends_with_the_token_at_which_the_template_waits_for_its_result(fl):
     template = (
         "{% for m in messages %}{% if m.role == 'tool' %}<result>{{ m.content }}</result>"
@@ -175,7 +190,7 @@ def test_chats_with_nothing_to_train_on_are_counted_by_cause(fl):
     assert (
         "left out 2 rows: no token of the chat counts towards the loss (rows 0, 2)" in done.stderr
     )
-    assert "left out 1 row: no token of the first 30 counts towards the loss (row 1)" in done.stderr
+    assert "cut to 30 tokens, they have none that counts towards the loss (row 1)" in done.stderr
 
 
 def test_a_chat_of_very_many_turns_is_masked_at_once(fl):

@@ -39,7 +39,17 @@ def test_the_turns_to_train_on_are_chosen_on_each_screen(term, chats, size):
 
 def test_what_is_cut_is_shown_apart(term, chats):
     term.start(*chats, "--max-length", 14, size=(200, 50)).keys("3")
-    term.see("2, underlined", "CUT 10 tokens", "dropped: no token of the first 14")
+    term.see("2, underlined", "CUT 10 tokens", "dropped: cut to 14 tokens")
+
+
+def test_a_model_that_cuts_the_start_keeps_the_last_answer(fl, term, chats):
+    fl.write("model/vocab.txt", "[UNK]\n[CLS]\n[SEP]\ntent\narrived\nbox\ngood\n")
+    settings = {"tokenizer_class": "BertTokenizer", "truncation_side": "left"}
+    fl.write("model/tokenizer_config.json", json.dumps(settings))
+    term.start(*chats, "--tokenizer", "model", "--max-length", 10, size=(200, 50)).keys("3")
+    term.see("2, underlined", "CUT FROM THE START 10 tokens")
+    assert is_underlined(term, "good") and not is_underlined(term, "arrived")
+    term.keys("4").see("10 tokens, 2 in the loss, 10 more cut")
 
 
 def test_packing_counts_what_it_leaves_out_and_leads_to_the_rows(term, chats):

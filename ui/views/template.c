@@ -112,8 +112,8 @@ static void add_heading(ui_rich *out, const char *title, bool is_counted, size_t
     ui_rich_print(out, UI_DIM, is_counted ? "  %zu token%s\n" : "\n", tokens, fl_plural(tokens));
 }
 
-/* The bytes of the tokens that carry loss. `*cut` is where the window ends. */
-static fl_spans trained_bytes(const fl_token_map *map, size_t *cut, fl_arena *arena)
+/* The bytes of the tokens that carry loss. */
+static fl_spans trained_bytes(const fl_token_map *map, fl_arena *arena)
 {
     fl_spans spans = {0};
     bool continues = false;
@@ -126,7 +126,6 @@ static fl_spans trained_bytes(const fl_token_map *map, size_t *cut, fl_arena *ar
         if ((continues = token->is_trained))
             spans.items[spans.count - 1].end = (uint32_t)token->to;
     }
-    *cut = map->kept < map->tokens.count ? map->tokens.items[map->kept].from : map->texts[0].len;
     return spans;
 }
 
@@ -134,10 +133,9 @@ static void describe_chat(const fl_prompter_output *made, const fl_token_map *ma
 {
     fl_str text = made->result.input;
     fl_arena arena = {0};
-    size_t cut = text.len;
     /* The tokens may still be those of another row. */
     map = map && map->has_loss && fl_str_eq(map->texts[0], text) ? map : NULL;
-    fl_spans trained = map ? trained_bytes(map, &cut, &arena) : made->trained;
+    fl_spans trained = map ? trained_bytes(map, &arena) : made->trained;
     if (map && map->is_left_out && map->window_count == 1)
         add_warning(out, "This row is left out: ", "no token of it counts towards the loss");
     for (size_t i = 0; i < made->remarks.count; i++)
@@ -147,11 +145,18 @@ static void describe_chat(const fl_prompter_output *made, const fl_token_map *ma
                   map ? "%zu, underlined, count towards the loss\n"
                       : "What is underlined counts towards the loss\n",
                   map ? map->trained : 0);
-    add_marked(out, fl_str_slice(text, 0, cut), trained, 0, UI_GOOD | UI_UNDERLINE);
-    if (map && map->kept < map->tokens.count) {
-        add_heading(out, map->window_count > 1 ? "IN LATER WINDOWS" : "CUT", true,
-                    map->tokens.count - map->kept);
-        add_marked(out, fl_str_from(text, cut), (fl_spans){0}, 0, UI_PLAIN);
+    bool is_cut = map && map->kept < map->tokens.count, cuts_start = is_cut && map->cuts->from == 0;
+    size_t from = cuts_start ? map->cuts->to : 0,
+           to = is_cut && !cuts_start ? map->cuts->from : text.len;
+    add_marked(out, fl_str_slice(text, from, to), trained, from, UI_GOOD | UI_UNDERLINE);
+    if (is_cut) {
+        add_heading(out,
+                    map->window_count > 1 ? "IN LATER WINDOWS"
+                    : cuts_start          ? "CUT FROM THE START"
+                                          : "CUT",
+                    true, map->tokens.count - map->kept);
+        add_marked(out, fl_str_slice(text, map->cuts->from, map->cuts->to), (fl_spans){0}, 0,
+                   UI_PLAIN);
     }
     fl_arena_free(&arena);
 }

@@ -26,9 +26,10 @@ static size_t sequence_at(const fl_token_map *map, size_t index)
 }
 
 static ui_style style_at(const fl_token_map *map, size_t sequence, const fl_mapped_token *current,
-                         size_t cut, size_t at, bool is_trained)
+                         size_t at, bool is_trained)
 {
-    ui_style style = at >= cut ? UI_DIM : is_trained ? UI_GOOD | UI_UNDERLINE : UI_PLAIN;
+    bool is_cut = at >= map->cuts[sequence].from && at < map->cuts[sequence].to;
+    ui_style style = is_cut ? UI_DIM : is_trained ? UI_GOOD | UI_UNDERLINE : UI_PLAIN;
     for (size_t i = 0; sequence == map->marked_sequence && i < map->spans.count; i++)
         style = at >= map->spans.items[i].from && at < map->spans.items[i].to
                     ? UI_GOOD | UI_UNDERLINE
@@ -40,11 +41,8 @@ static void draw_source(ui_tokens_view *view, const fl_token_map *map, ui_area a
 {
     const fl_mapped_token *current =
         view->list.count ? &map->tokens.items[view->list.cursor] : NULL;
-    size_t sequence = sequence_at(map, view->list.cursor), cut = FL_NONE;
+    size_t sequence = sequence_at(map, view->list.cursor);
     fl_str text = map->texts[sequence];
-    for (size_t i = map->tokens.count; i-- > map->kept;)
-        cut = (size_t)map->tokens.items[i].token.sequence == sequence ? map->tokens.items[i].from
-                                                                      : cut;
     ui_put(ui_inside(ui_take_left(&area, LABEL_WIDTH), 1, 0, LABEL_WIDTH - 2, 1), 0, 0, UI_BOLD,
            map->names[sequence]);
     ui_pager_fit(&view->pager, text, area);
@@ -58,7 +56,7 @@ static void draw_source(ui_tokens_view *view, const fl_token_map *map, ui_area a
          at < end; at++) {
         while (token < last && token->to <= at)
             token++;
-        ui_style style = style_at(map, sequence, current, cut, at,
+        ui_style style = style_at(map, sequence, current, at,
                                   token < last && token->is_trained && token->from <= at);
         if (spans.count == 0 || spans.items[spans.count - 1].style != style)
             FL_PUSH(spans, (ui_span){at, at, style});

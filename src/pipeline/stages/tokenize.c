@@ -150,9 +150,9 @@ static bool bind(fl_binding *binding, fl_error *err)
         return false;
     stage->cut_note =
         fl_arena_format(binding->arena, "cut to %zu tokens", stage->encoding.window.max_length);
-    stage->cut_loss_note =
-        fl_arena_format(binding->arena, "no token of the first %zu counts towards the loss",
-                        stage->encoding.window.max_length);
+    stage->cut_loss_note = fl_arena_format(
+        binding->arena, "cut to %zu tokens, they have none that counts towards the loss",
+        stage->encoding.window.max_length);
     fl_field fields[KEY_COUNT];
     for (size_t i = 0; i < stage->key_count; i++)
         fields[i] =

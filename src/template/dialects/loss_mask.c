@@ -335,6 +335,8 @@ static bool follow_generations(masker *m)
     bool has_passages = has_all_passages(m), is_placed = true;
     size_t at = 0, next = next_answer(m, 0);
     for (size_t i = 0; i < blocks.count; i++) {
+        if (has_passages && blocks.items[i].start == blocks.items[i].end)
+            continue;
         while (at + 1 < m->whole->passages.count &&
                m->whole->passages.items[at].end <= blocks.items[i].start)
             at++;
@@ -349,11 +351,27 @@ static bool follow_generations(masker *m)
     return is_placed && (has_passages || next >= m->chat->count);
 }
 
+/* The template's own marks are followed, even where they stop just short of the end token. */
+static void remark_on_unmarked_ends(masker *m)
+{
+    for (size_t i = 0; i < m->answers.count; i++) {
+        fl_passage block = m->answers.items[i];
+        if (!is_role(m, block.turn, "assistant") ||
+            (i + 1 < m->answers.count && m->answers.items[i + 1].turn == block.turn))
+            continue;
+        size_t end = skip_marker(m->text, block.end);
+        if (end > block.end && end <= m->whole->extents[block.turn].end &&
+            last_marker(fl_strip_end(fl_str_slice(m->text, block.start, block.end))).len == 0)
+            remark(m, "the template's {% generation %} ends before the token that ends the turn, "
+                      "so nothing there teaches the model to stop");
+    }
+}
+
 static bool is_weightless(masker *m, size_t turn)
 {
     const fl_value *given =
         turn < m->chat->count ? fl_map_get(&m->chat->turns[turn], FL_STR("weight")) : NULL;
-    if (!fl_holds_something(given))
+    if (!given || !fl_holds_something(given))
         return false;
     double weight = given->kind <= FL_DOUBLE ? fl_value_real(given) : -1;
     if (given->kind == FL_TEXT && !fl_parse_double(fl_value_str(given), &weight))
@@ -437,6 +455,7 @@ bool fl_mask_loss(fl_transcriber *transcriber, fl_transcript *whole, const fl_ma
             return fl_fail(err, FL_BAD_INPUT,
                            "the template's {%% generation %%} blocks cannot be matched to the "
                            "assistant's turns, so none of them can be kept out of the loss");
+        remark_on_unmarked_ends(&m);
     } else if (has_all_passages(&m)) {
         follow_passages(&m);
     } else if (!compare_openings(&m, err)) {

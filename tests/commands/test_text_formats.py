@@ -85,6 +85,14 @@ def test_parquet_under_the_name_of_a_text_format(fl, name):
     assert fl.rows("export", name, "--format", "parquet") == ROWS
 
 
+def test_any_file_has_lines_for_one_who_asks(fl):
+    fl.refuses("export", fl.write("a.txt", "{\\rtf1 Tea}"), saying="RTF")
+    assert fl.rows("export", "a.txt", "--format", "text") == [{"text": "{\\rtf1 Tea}"}]
+    fl.write("b", b"PAR1\x15\xe9")
+    rows = fl.rows("export", "b", "--format", "text", "--encoding", "latin1")
+    assert rows == [{"text": "PAR1\x15é"}]
+
+
 @pytest.mark.parametrize(
     ("text", "form"),
     [

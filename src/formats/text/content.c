@@ -17,7 +17,7 @@ static const char *wide_encoding(fl_str start)
     return start.ptr[0] ? "utf-16le" : "utf-16be";
 }
 
-bool fl_content_check_text(fl_str start, fl_error *err)
+bool fl_content_check_kind(fl_str start, fl_error *err)
 {
     const struct {
         fl_str magic;
@@ -39,6 +39,11 @@ bool fl_content_check_text(fl_str start, fl_error *err)
     for (size_t i = 0; i < FL_COUNT(signs); i++)
         if (fl_str_starts(start, signs[i].magic))
             return fl_fail(err, FL_BAD_INPUT, "this is %s", signs[i].what);
+    return true;
+}
+
+bool fl_content_check_encoding(fl_str start, fl_error *err)
+{
     const char *encoding = wide_encoding(start);
     return !encoding || fl_fail(err, FL_BAD_INPUT,
                                 "line 1: this is not UTF-8 text; if it was saved as Unicode text, "

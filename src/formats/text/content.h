@@ -5,8 +5,10 @@
 #include "base/error.h"
 #include "base/str.h"
 
-/* Refuses the start of a binary file, or of text in UTF-16 or UTF-32. */
-FL_MUST_USE bool fl_content_check_text(fl_str start, fl_error *err);
+/* Refuses the start of a known kind of file that is no plain text. */
+FL_MUST_USE bool fl_content_check_kind(fl_str start, fl_error *err);
+/* Refuses the start of text in UTF-16 or UTF-32. */
+FL_MUST_USE bool fl_content_check_encoding(fl_str start, fl_error *err);
 
 typedef enum {
     FL_LOOKS_PLAIN,

@@ -22,7 +22,10 @@ bool fl_text_sample(fl_text_file *file, size_t size, fl_buf *out, fl_ending *end
     file->start_line = 1;
     memmove(out->data, text.ptr, text.len);
     out->len = text.len;
-    return fl_content_check_text(fl_buf_view(out), err);
+    /* Any file has lines, if they are what the user asks for. */
+    bool wants_lines = fl_str_word_index("text txt", fl_cstr(file->options->format)) != FL_NONE;
+    return (wants_lines || fl_content_check_kind(fl_buf_view(out), err)) &&
+           fl_content_check_encoding(fl_buf_view(out), err);
 }
 
 fl_cut fl_cut_line(uint32_t dialect, fl_str text, fl_ending ending, fl_record *out)

@@ -284,13 +284,12 @@ static void label_chat(const fl_encoding *encoding, fl_encoded *row)
          trains_all = encoding->trains_on_input && trains_to_end && marks[count - 1].start == 0;
     for (const fl_token *token = row->window.items; token < row->window.items + row->window.count;
          token++) {
-        while (mark < row->marks.count && marks[mark].end <= token->start &&
-               token->end > token->start)
+        while (mark < count && marks[mark].end <= token->start && token->end > token->start)
             mark++;
-        trains = trains_all || (token->sequence == FL_ADDED
-                                    ? trains && trains_to_end
-                                    : mark < row->marks.count && token->end > marks[mark].start &&
-                                          token->start < marks[mark].end);
+        trains = trains_all ||
+                 (token->sequence == FL_ADDED ? trains && trains_to_end
+                                              : mark < count && token->end > marks[mark].start &&
+                                                    token->start < marks[mark].end);
         FL_PUSH(row->labels, trains ? (int64_t)token->id : FL_IGNORED);
     }
 }

@@ -170,6 +170,15 @@ def test_a_templates_own_marks_hold_and_an_unmarked_end_is_counted(fl, inside, o
     assert ("teaches the model to stop" in done.stderr) == bool(outside)
 
 
+def test_an_empty_marked_block_in_a_users_turn_is_no_answer(fl):
+    template = (
+        "{% for m in messages %}<{{ m.role }}>{% generation %}{% if m.role != 'user' %}"
+        "{{ m.content }}</s>{% endif %}{% endgeneration %}{% endfor %}"
+    )
+    done = tokenize(fl, template, [[user(), assistant()] * 2], "--train-on", "last")
+    assert marked(done) == ["<user><assistant>a</s><user><assistant>«a</s>»"]
+
+
 def test_a_call_ends_with_the_token_at_which_the_template_waits_for_its_result(fl):
     template = (
         "{% for m in messages %}{% if m.role == 'tool' %}<result>{{ m.content }}</result>"

@@ -122,7 +122,7 @@ static const char *settings_of(const cJSON *about, fl_arena *arena)
     static const char counts[] =
         "sampling_rate num_channels stream_index num_ffmpeg_threads num_languages";
     fl_buf text = {0};
-    for (const cJSON *member = cJSON_IsObject(about) ? about->child : NULL; member;
+    for (const cJSON *member = about && cJSON_IsObject(about) ? about->child : NULL; member;
          member = member->next) {
         fl_str key = fl_cstr(member->string);
         if (fl_str_is(key, "_type") || cJSON_IsNull(member))

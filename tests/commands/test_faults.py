@@ -253,14 +253,21 @@ def test_users_text_stays_text(fl):
     )
 
 
-@pytest.mark.parametrize("name", ['a"b: [c]* #d\n---\ne', "\\x\x85\u2028\x7f", "../up"])
-def test_the_name_of_a_split_stays_text_in_paths_and_the_card(fl, name):
+@pytest.mark.parametrize(
+    "name, in_card",
+    [
+        ('a"b: [c]* #d\n---\ne', "a_b___c____d_____e"),
+        ("\\x\x85\u2028\x7f", "_x___"),
+        ("../up", "_._up"),
+    ],
+)
+def test_the_name_of_a_split_stays_text_in_paths_and_the_card(fl, name, in_card):
     fl.write("in/a.jsonl", [{"n": 1}])
     entry = {"config_name": "default", "data_files": [{"split": name, "path": "a.jsonl"}]}
     fl.write("in/README.md", f"---\nconfigs: [{json.dumps(entry)}]\n---\n")
-    fl.run("export", "in", "-o", "out/")
+    assert f"the card calls it `{in_card}`" in fl.run("export", "in", "-o", "out/").stderr
     assert sorted(os.listdir()) == ["in", "out"]
-    assert fl.rows("info", "out", "--json")[0]["splits"] == {name: 1}
+    assert fl.rows("info", "out", "--json")[0]["splits"] == {in_card: 1}
     assert fl.rows("export", "out") == [{"n": 1}]
 
 

@@ -105,13 +105,12 @@ def test_class_labels(fl):
     refuses(fl, "export", "a.txt", "--class-label", "text", saying="1,000,000 classes")
 
 
-def test_nesting_of_a_parquet_schema(fl):
-    def nested(depth):
-        return fl.write("a.jsonl", '{"a":' * depth + "1" + "}" * depth + "\n")
-
-    fl.run("export", nested(200), "-o", "a.parquet")
-    assert fl.rows("export", "a.parquet") == fl.read("a.jsonl")
-    refuses(fl, "export", nested(201), "-o", "b.parquet", saying="nested too deeply")
+@pytest.mark.parametrize("depth", [56, 57, 58, 201])
+@pytest.mark.parametrize("name", ["a.parquet", "a.arrow"])
+def test_what_is_too_deep_for_a_schema_is_stored_as_json(fl, name, depth):
+    fl.write("a.jsonl", '{"a":' * depth + "1" + "}" * depth + "\n")
+    assert ("JSON text" in fl.run("export", "a.jsonl", "-o", name).stderr) == (depth > 57)
+    assert fl.rows("export", name) == fl.read("a.jsonl")
 
 
 def test_nesting_of_an_arrow_schema(fl):

@@ -211,6 +211,19 @@ def test_types_that_datasets_lacks_load_with_a_warning(fl, to):
     assert_same_table(pq.read_table("b.parquet"), pq.read_table("a.parquet"))
 
 
+def test_nesting_of_a_parquet_schema(fl):
+    value = 1
+    for _ in range(199):
+        value = {"a": value}
+    for name, column in ("a.parquet", value), ("deeper.parquet", {"a": value}):
+        pq.write_table(pa.table({"a": [column]}), name, store_schema=False)
+    fl.refuses("export", "deeper.parquet", saying="limit of 200")
+    assert fl.rows("export", "a.parquet") == [{"a": value}]
+    fl.run("export", "a.parquet", "-o", "b.parquet")
+    assert len(pq.read_table("b.parquet")) == 1
+    assert fl.rows("export", "b.parquet") == [{"a": value}]
+
+
 def test_every_half_float_survives(fl):
     halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
     pq.write_table(pa.table({"x": halves[~np.isnan(halves)]}), "a.parquet")

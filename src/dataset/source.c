@@ -87,15 +87,21 @@ static void sample_schema(fl_source *source)
     fl_inference_free(inference);
 }
 
-static fl_projection distinct_columns(const fl_names *columns, fl_arena *arena)
+/* They keep the order of the first file, as in `datasets`. */
+static fl_projection chosen_columns(const fl_names *columns, const fl_schema *first,
+                                    fl_arena *arena)
 {
-    fl_intern seen = {0};
-    FL_VEC(fl_str) names = {0};
+    if (columns->count == 0)
+        return FL_ALL_FIELDS;
+    fl_intern listed = {0};
     for (size_t i = 0; i < columns->count; i++)
-        if (fl_intern_is_new(&seen, fl_cstr(columns->items[i])))
-            FL_ARENA_PUSH(arena, names, fl_cstr(columns->items[i]));
-    fl_intern_free(&seen);
-    return (fl_projection){.names = names.items, .count = names.count, .all = names.count == 0};
+        fl_intern_add(&listed, fl_cstr(columns->items[i]));
+    FL_VEC(fl_str) names = {0};
+    for (size_t i = 0; i < first->field_count; i++)
+        if (fl_intern_find(&listed, first->fields[i].name) != FL_NONE)
+            FL_ARENA_PUSH(arena, names, first->fields[i].name);
+    fl_intern_free(&listed);
+    return (fl_projection){.names = names.items, .count = names.count};
 }
 
 fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_options *options,
@@ -103,13 +109,13 @@ fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_
 {
     fl_source *source = FL_NEW(fl_source);
     pthread_mutex_init(&source->passing, NULL);
-    source->columns = distinct_columns(&options->columns, &source->arena);
     source->cast = declared && declared->features ? fl_cast_new(declared->features) : NULL;
     if (!fl_files_open(&source->files, paths, count, options, declared, err)) {
         fl_source_close(source);
         return NULL;
     }
     const fl_data_file *first = source->files.items;
+    source->columns = chosen_columns(&options->columns, fl_file_schema(first), &source->arena);
     fl_read_options_explain(options, first->type->name, job);
     if (first->type->explain)
         first->type->explain(first->reader, job);

@@ -11,7 +11,7 @@
 
 struct fl_source {
     fl_files files;
-    fl_projection columns; /* the distinct ones that a card chooses, or all */
+    fl_projection columns; /* those that a card chooses, or all */
     fl_cast *cast;         /* to the features; NULL if there are none */
     const fl_schema *_Atomic schema;
     atomic_bool settled, exact;

@@ -50,7 +50,7 @@ typedef struct {
     fl_sample_by sample_by; /* text: what a row is */
     bool keep_linebreaks;   /* text: a line keeps its end */
     bool has_sample_by;     /* from the flag, which wins over a card */
-    fl_names columns;       /* Parquet: just these, in this order; none means all */
+    fl_names columns;       /* Parquet: just these; none means all */
     const char *sheet;      /* NULL: the workbook's first */
     fl_cell_options cells;
     fl_csv_options csv;

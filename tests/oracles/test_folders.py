@@ -300,7 +300,7 @@ def test_cells_are_cast_to_the_features(fl, seed):
 def test_a_card_chooses_columns(fl, columns):
     fl.write("set/x.parquet", encode([{"a": 1, "b": "x", "c": [2.5]}], "parquet"))
     write_card(fl, random.Random(0), {"configs": [{"config_name": "one", "columns": columns}]})
-    assert [field["name"] for field in compare(fl, load())["fields"]] == columns
+    assert [field["name"] for field in compare(fl, load())["fields"]] == sorted(columns)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -49,23 +49,9 @@ const fl_data_file *fl_cursor_enter(fl_cursor *cursor)
         fl_files_hold(&cursor->source->files, cursor->file);
         cursor->casts = needs_cast(&cursor->source->files, file);
         cursor->decoded = needs_all_fields(cursor, file) ? FL_ALL_FIELDS : cursor->wanted;
-        if (cursor->decoded.all && !cursor->source->columns.all)
-            cursor->decoded = cursor->source->columns;
         cursor->decoder = file->type->open_decoder(file->reader, &cursor->decoded);
     }
     return file;
-}
-
-static void keep_columns(const fl_projection *columns, fl_row *row, fl_arena *arena)
-{
-    fl_member *members = FL_ARENA_ARRAY(arena, fl_member, columns->count);
-    size_t count = 0;
-    for (size_t i = 0; i < columns->count; i++) {
-        const fl_value *value = fl_map_near(&row->value, columns->names[i], i);
-        if (value)
-            members[count++] = (fl_member){columns->names[i], *value, NULL};
-    }
-    *row = fl_row_with(row, fl_map(members, count));
 }
 
 /* A column of the file wins over a folder of the same name. */
@@ -84,8 +70,6 @@ static bool reshape(const fl_cursor *cursor, const fl_data_file *file, fl_row *r
                     fl_error *err)
 {
     const fl_files *files = &cursor->source->files;
-    if (!cursor->source->columns.all)
-        keep_columns(&cursor->source->columns, row, arena);
     if (files->declared.partitions)
         add_partitions(&files->declared.partitions[cursor->file], file, row, arena);
     if (!cursor->casts ||

@@ -86,19 +86,11 @@ static bool check_agreement(const fl_data_file *first, const fl_data_file *other
 /* Files that are cast to the same features need not agree with each other. */
 static bool check_file(const fl_files *files, const fl_data_file *file, fl_error *err)
 {
-    const fl_names *columns = &files->options->columns;
     const fl_schema *schema = fl_file_schema(file), *features = files->declared.features;
-    for (size_t i = 0; i < columns->count; i++) {
-        fl_str name = fl_cstr(columns->items[i]);
-        if (!fl_schema_field(schema, name, i))
-            return fl_fail(err, FL_BAD_INPUT,
-                           "%s has no column `%s`, which the card's `columns` lists", file->path,
-                           name.ptr);
-    }
     if (!features)
         return check_agreement(files->items, file, err);
     fl_field_finder finder = {.schema = features};
-    size_t at = 0, count = schema && columns->count == 0 ? schema->field_count : 0;
+    size_t at = 0, count = schema ? schema->field_count : 0;
     while (at < count && fl_finder_field(&finder, schema->fields[at].name, at))
         at++;
     fl_finder_free(&finder);

@@ -11,20 +11,12 @@
 static const fl_schema *reshaped(fl_source *source, const fl_schema *schema)
 {
     const fl_declared *declared = &source->files.declared;
-    const fl_projection *columns = &source->columns;
-    fl_field *fields = FL_ARENA_ARRAY(&source->arena, fl_field, columns->count);
-    for (size_t i = 0; i < columns->count; i++) {
-        const fl_type *type = fl_schema_field(schema, columns->names[i], i);
-        fields[i] = (fl_field){columns->names[i], type ? type : &fl_type_null};
-    }
-    const fl_schema *chosen =
-        columns->all ? schema : fl_type_struct(fields, columns->count, &source->arena);
     for (size_t i = 0; declared->partitions && i < declared->partition_fields->field_count; i++) {
         fl_field field = declared->partition_fields->fields[i];
-        if (!fl_schema_field(chosen, field.name, 0))
-            chosen = fl_schema_with(chosen, field.name, field.type, &source->arena);
+        if (!fl_schema_field(schema, field.name, 0))
+            schema = fl_schema_with(schema, field.name, field.type, &source->arena);
     }
-    return declared->features ? fl_cast_type(chosen, declared->features, &source->arena) : chosen;
+    return declared->features ? fl_cast_type(schema, declared->features, &source->arena) : schema;
 }
 
 static void publish(fl_source *source, const fl_schema *schema)
@@ -87,23 +79,6 @@ static void sample_schema(fl_source *source)
     fl_inference_free(inference);
 }
 
-/* They keep the order of the first file, as in `datasets`. */
-static fl_projection chosen_columns(const fl_names *columns, const fl_schema *first,
-                                    fl_arena *arena)
-{
-    if (columns->count == 0)
-        return FL_ALL_FIELDS;
-    fl_intern listed = {0};
-    for (size_t i = 0; i < columns->count; i++)
-        fl_intern_add(&listed, fl_cstr(columns->items[i]));
-    FL_VEC(fl_str) names = {0};
-    for (size_t i = 0; i < first->field_count; i++)
-        if (fl_intern_find(&listed, first->fields[i].name) != FL_NONE)
-            FL_ARENA_PUSH(arena, names, first->fields[i].name);
-    fl_intern_free(&listed);
-    return (fl_projection){.names = names.items, .count = names.count};
-}
-
 fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_options *options,
                           const fl_declared *declared, fl_job *job, fl_error *err)
 {
@@ -115,8 +90,6 @@ fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_
         return NULL;
     }
     const fl_data_file *first = source->files.items;
-    source->columns = chosen_columns(&options->columns, fl_file_schema(first), &source->arena);
-    fl_read_options_explain(options, first->type->name, job);
     if (first->type->explain)
         first->type->explain(first->reader, job);
     const fl_schema *schema = stated_schema(source, 1);
@@ -193,6 +166,43 @@ bool fl_source_chunk(fl_source *source, size_t index, fl_extent *out, fl_error *
     return ok;
 }
 
+static size_t opened_files(fl_files *files)
+{
+    pthread_mutex_lock(&files->lock);
+    size_t opened = files->opened;
+    pthread_mutex_unlock(&files->lock);
+    return opened;
+}
+
+/* Moves `*count` past the job's last warning, and tells whether that was further. */
+static bool has_more_warnings(fl_job *job, size_t *count)
+{
+    size_t known = *count;
+    while (fl_job_warning(job, *count))
+        ++*count;
+    return *count > known;
+}
+
+/* A format that settles is explained when it has. */
+void fl_source_explain(fl_source *source, fl_job *job)
+{
+    enum { MOST_WARNED = 5 };
+    size_t warnings = 0, last = opened_files(&source->files) - 1;
+    if (!job || source->explained >= last)
+        return;
+    has_more_warnings(job, &warnings);
+    for (size_t i = atomic_exchange(&source->explained, last) + 1;
+         i <= last && source->warned < MOST_WARNED; i++) {
+        const fl_data_file *file = &source->files.items[i];
+        if (!file->type->explain || file->type->settle)
+            continue;
+        file->type->explain(file->reader, job);
+        if (has_more_warnings(job, &warnings) && ++source->warned == MOST_WARNED &&
+            i + 1 < source->files.count)
+            fl_job_warn(job, "such warnings are not given for the files after %s", file->path);
+    }
+}
+
 bool fl_source_index(fl_source *source, fl_job *job, fl_error *err)
 {
     fl_extent extent = {.rows = 1};
@@ -201,15 +211,8 @@ bool fl_source_index(fl_source *source, fl_job *job, fl_error *err)
             return false;
         fl_job_report(job, "counting", extent.fraction, extent.first_row + extent.rows);
     }
+    fl_source_explain(source, job);
     return true;
-}
-
-static size_t opened_files(fl_files *files)
-{
-    pthread_mutex_lock(&files->lock);
-    size_t opened = files->opened;
-    pthread_mutex_unlock(&files->lock);
-    return opened;
 }
 
 static bool revise_readers(fl_source *source)
@@ -297,6 +300,7 @@ static bool survey(fl_source *source, fl_job *job, fl_error *err)
         if (fl_source_observe(source, seen, job, err))
             schema = fl_inference_schema(seen, NULL, &source->arena);
         fl_inference_free(seen);
+        fl_source_explain(source, job);
     }
     if (schema)
         publish(source, schema);

@@ -49,6 +49,10 @@ FL_MUST_USE bool fl_source_settle(fl_source *source, fl_job *job, fl_error *err)
 /* Settles, and makes the schema exact, which for JSON reads every row. */
 FL_MUST_USE bool fl_source_survey(fl_source *source, fl_job *job, fl_error *err);
 
+/* Warns of how the files after the first were understood, as far as they have been opened. Call it
+ * after a pass. */
+void fl_source_explain(fl_source *source, fl_job *job);
+
 /* Whether a reading of every row can stand in for settling, if each value has its field's type. */
 bool fl_source_can_be_confirmed(fl_source *source);
 /* Settles after such a reading. Not safe beside any other use of the source. */

@@ -280,5 +280,7 @@ bool fl_sweep_chunks(fl_stream *stream, const fl_sweep *sweep, size_t first, siz
 
 bool fl_stream_sweep(fl_stream *stream, const fl_sweep *sweep, fl_job *job, fl_error *err)
 {
-    return fl_sweep_chunks(stream, sweep, 0, SIZE_MAX, job, err);
+    bool ok = fl_sweep_chunks(stream, sweep, 0, SIZE_MAX, job, err);
+    fl_source_explain(fl_stream_source(stream), job);
+    return ok;
 }

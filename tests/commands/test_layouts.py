@@ -169,3 +169,13 @@ def test_a_count_that_the_card_belies_is_named(fl):
 def test_partition_folders_of_text_files_are_named(fl):
     folder(fl, "year=1/a.csv")
     assert "`year=...`" in warnings(fl)
+
+
+@pytest.mark.parametrize("command", ["info", "export", "stats"])
+def test_later_files_get_their_warnings_too(fl, command):
+    fl.write("set/0.json", '[{"a": 1}]')
+    for i in range(1, 9):
+        fl.write(f"set/{i}.json", '{"rows": [{"a": 2}]}')
+    said = fl.run(command, "set").stderr
+    assert "set/1.json" in said and said.count("--json-key rows") == 5
+    assert "files after set/5.json" in said

@@ -27,24 +27,31 @@ static void close_reader(void *file)
     free(file);
 }
 
-/* Leaves the root just these fields, in their order. */
+/* Leaves the root just these fields. They keep the file's order, as in `datasets`. */
 static bool choose_columns(pq_file *file, const fl_names *columns, fl_error *err)
 {
-    pq_node *children = FL_ARENA_ARRAY(&file->arena, pq_node, columns->count);
-    fl_field *fields = FL_ARENA_ARRAY(&file->arena, fl_field, columns->count);
+    bool *is_chosen = fl_arena_zero(&file->arena, file->schema->field_count, sizeof *is_chosen);
     for (size_t i = 0; i < columns->count; i++) {
         size_t place = fl_schema_find(file->schema, fl_cstr(columns->items[i]));
         if (place == FL_NONE)
             return fl_fail(err, FL_BAD_INPUT,
                            "the card's `columns` names `%s`, which is no column of this file",
                            columns->items[i]);
-        children[i] = file->root.children[place];
-        fields[i] = file->schema->fields[place];
+        is_chosen[place] = true;
+    }
+    pq_node *children = FL_ARENA_ARRAY(&file->arena, pq_node, columns->count);
+    fl_field *fields = FL_ARENA_ARRAY(&file->arena, fl_field, columns->count);
+    size_t count = 0;
+    for (size_t i = 0; i < file->schema->field_count; i++) {
+        if (is_chosen[i]) {
+            children[count] = file->root.children[i];
+            fields[count++] = file->schema->fields[i];
+        }
     }
     file->root.children = children;
-    file->root.child_count = columns->count;
-    file->schema = fl_type_struct(fields, columns->count, &file->arena);
-    return fl_check_field_names(file->schema, err);
+    file->root.child_count = count;
+    file->schema = fl_type_struct(fields, count, &file->arena);
+    return true;
 }
 
 static void *open_reader(fl_input *input, const fl_read_options *options, fl_error *err)

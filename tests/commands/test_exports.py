@@ -130,3 +130,31 @@ def test_columns_keep_the_order_of_a_card(fl, to):
     fl.write("in/train.jsonl", [{"c": 1}, {"a": 2, "c": 3}])
     fl.run("export", "in", "-o", f"b.{to}")
     assert list(fl.rows("export", f"b.{to}")[0]) == list("abc")
+
+
+@pytest.mark.parametrize("to", ["csv", "tsv"])
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_a_lone_column_may_hold_any_separator(fl, to, separator):
+    rows = [{f"a{separator}b": f"x{separator}{n}"} for n in range(3)]
+    fl.run("export", fl.write("a.jsonl", rows), "-o", f"b.{to}")
+    assert fl.rows("export", f"b.{to}") == rows
+
+
+@pytest.mark.parametrize(
+    "to, rows, saying",
+    [
+        ("csv", [{"n": 1}, {"n": 2, "x": 1}], "absent keys"),
+        ("csv", [{"x": 2**63}], "beyond int64"),
+        ("csv", [{"x": float("nan")}], "nothing but NaN"),
+        ("csv", [{"x": float("nan")}, {"x": 0.5}], None),
+        ("conll", [{"x": ["New York"]}], "holds a space"),
+        ("conll", [{"x": ["-DOCSTART-"]}], "-DOCSTART-"),
+        ("conll", [{"x": ["New York"], "label": "a"}], None),
+    ],
+)
+def test_a_file_of_text_says_what_will_not_read_back(fl, to, rows, saying):
+    said = fl.run("export", fl.write("a.jsonl", rows), "-o", f"b.{to}").stderr
+    if saying:
+        assert "field `x`" in said and saying in said
+    else:
+        assert "warning" not in said and repr(fl.rows("export", f"b.{to}")) == repr(rows)

@@ -45,9 +45,16 @@ static bool review(const fl_write_options *options, fl_error *err)
     return true;
 }
 
-static void *open_encoder(const fl_write_options *options)
+static void conclude(const fl_write_options *options)
 {
-    return (void *)options->schema;
+    fl_warn_of_notes(options, "without a `label` field, a token that is empty, holds a space or is "
+                              "-DOCSTART- may not read back as it was; JSON Lines keeps it");
+}
+
+/* Bare columns may be parted by spaces, and have a line that starts a document. */
+static bool is_unsafe_when_bare(fl_str token)
+{
+    return token.len == 0 || memchr(token.ptr, ' ', token.len) || fl_str_is(token, "-DOCSTART-");
 }
 
 static bool add_cell(const fl_value *value, fl_str field, fl_buf *out, fl_error *err)
@@ -93,7 +100,8 @@ static bool count_tokens(const fl_schema *schema, const fl_row *row, size_t *cou
 
 static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
 {
-    const fl_schema *schema = encoder;
+    const fl_write_options *options = encoder;
+    const fl_schema *schema = options->schema;
     size_t count, start = out->len;
     bool labelled = is_labelled(schema);
     if (!count_tokens(schema, row, &count, err))
@@ -108,8 +116,11 @@ static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
             fl_str name = schema->fields[i].name;
             if (!is_column(&schema->fields[i]))
                 continue;
+            size_t cell = out->len;
             if (!add_cell(&fl_map_get(&row->value, name)->items[token], name, out, err))
                 return false;
+            if (!labelled && is_unsafe_when_bare(fl_str_from(fl_buf_view(out), cell)))
+                options->notes[i] = 1;
             fl_buf_char(out, '\t');
         }
         out->len--;
@@ -139,7 +150,8 @@ const fl_writer_type fl_conll_writer = {
     .name = "conll",
     .needs_schema = true,
     .review = review,
-    .open_encoder = open_encoder,
+    .conclude = conclude,
+    .open_encoder = fl_plain_encoder,
     .encode = encode,
     .close_encoder = fl_plain_close,
     .open = open_file,

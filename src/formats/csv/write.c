@@ -11,7 +11,13 @@
 #include "value/json.h"
 
 /* Notes on a field, beside the FL_CELL kinds that its text looks like. */
-enum { EMPTY_TEXT = 1 << 8, FORMULA = 1 << 9, NOT_FINITE = 1 << 10 };
+enum {
+    EMPTY_TEXT = 1 << 8,
+    FORMULA = 1 << 9,
+    NOT_FINITE = 1 << 10,
+    FINITE = 1 << 11,
+    ABSENT = 1 << 12
+};
 
 typedef struct {
     const fl_write_options *options;
@@ -81,9 +87,10 @@ static void add_member(csv_encoder *encoder, const fl_member *member, unsigned *
         add_text(text, encoder->options->guard_formulas, encoder->delimiter, &encoder->printed,
                  out);
     } else if (member->spelling) {
+        *notes |= FINITE;
         fl_buf_text(out, member->spelling);
     } else if (value.kind != FL_NULL) {
-        *notes |= value.kind == FL_DOUBLE && !isfinite(value.real) ? NOT_FINITE : 0;
+        *notes |= value.kind == FL_DOUBLE && !isfinite(value.real) ? NOT_FINITE : FINITE;
         encoder->printed.len = 0;
         fl_value_print(&value, &encoder->printed);
         add_cell(fl_buf_view(&encoder->printed), encoder->delimiter, out);
@@ -110,6 +117,8 @@ static bool encode_values(csv_encoder *encoder, const fl_value *row, fl_buf *out
             fl_buf_char(out, encoder->delimiter);
         if (encoder->cells[i])
             add_member(encoder, encoder->cells[i], &encoder->notes[i], out);
+        else
+            encoder->notes[i] |= ABSENT;
     }
     /* Readers skip a line that has nothing on it. */
     if (out->len - start + 1 <= FL_MAX(count, 1))
@@ -194,25 +203,29 @@ static void close_encoder(void *self)
 static bool review(const fl_write_options *options, fl_error *err)
 {
     (void)err;
-    fl_culprits nested = {0}, mixed = {0};
+    fl_culprits nested = {0}, mixed = {0}, huge = {0};
     for (size_t i = 0; !options->has_card && i < options->schema->field_count; i++) {
         const fl_field *field = &options->schema->fields[i];
         if (field->type->kind == FL_TYPE_LIST || field->type->kind == FL_TYPE_STRUCT)
             fl_culprits_add(&nested, field->name);
         if (field->type->kind == FL_TYPE_MIXED || field->type->has_integers)
             fl_culprits_add(&mixed, field->name);
+        else if (field->type->traits & FL_HAS_HUGE)
+            fl_culprits_add(&huge, field->name);
     }
     fl_culprits_warn(&nested, options->job,
                      "nested values are written as JSON, and read back as text");
     fl_culprits_warn(&mixed, options->job,
                      "values of several types read back as one type; JSON Lines keeps them");
+    fl_culprits_warn(&huge, options->job,
+                     "integers beyond int64 make the column read back as text");
     fl_review_binary(options);
     return true;
 }
 
 static void conclude(const fl_write_options *options)
 {
-    fl_culprits empty = {0}, retyped = {0}, formulas = {0}, not_finite = {0};
+    fl_culprits empty = {0}, retyped = {0}, formulas = {0}, not_finite = {0}, absent = {0};
     for (size_t i = 0; i < options->schema->field_count; i++) {
         fl_str name = options->schema->fields[i].name;
         unsigned notes = options->notes[i], looks = notes & (EMPTY_TEXT - 1);
@@ -220,19 +233,22 @@ static void conclude(const fl_write_options *options)
             fl_culprits_add(&empty, name);
         if (!options->has_card && looks && fl_csv_type(looks) != &fl_type_string)
             fl_culprits_add(&retyped, name);
+        if (notes & ABSENT)
+            fl_culprits_add(&absent, name);
         if (notes & FORMULA)
             fl_culprits_add(&formulas, name);
-        if (!options->has_card && (notes & NOT_FINITE))
+        if (!options->has_card && (notes & (NOT_FINITE | FINITE)) == NOT_FINITE)
             fl_culprits_add(&not_finite, name);
     }
     fl_culprits_warn(&empty, options->job,
                      options->has_card
                          ? "load_dataset will give null for empty text; Parquet keeps it"
                          : "empty text reads back as null, unless read with --no-infer");
+    fl_culprits_warn(&absent, options->job, "absent keys read back as null");
     fl_culprits_warn(&retyped, options->job,
                      "text reads back as numbers or bools, unless read with --no-infer");
     fl_culprits_warn(&not_finite, options->job,
-                     "NaN and Infinity make the column read back as text");
+                     "a column of nothing but NaN and Infinity reads back as text");
     fl_culprits_warn(
         &formulas, options->job,
         options->guard_formulas
@@ -259,13 +275,22 @@ static void configure_tsv(const fl_schema *declared, fl_buf *out)
     fl_cells_configure(declared, out);
 }
 
+/* A lone column's name is quoted for any separator that a reader might find in it. */
+static char separator_to_quote(const fl_schema *schema, char delimiter)
+{
+    for (const char *other = ",;\t|"; schema->field_count == 1 && *other; other++)
+        if (fl_str_find(schema->fields[0].name, (fl_str){other, 1}, 0) != FL_NONE)
+            return *other;
+    return delimiter;
+}
+
 static void *open_file(fl_output *output, const fl_write_options *options, char delimiter,
                        fl_error *err)
 {
     fl_buf header = {0}, scratch = {0};
     for (size_t i = 0; i < options->schema->field_count; i++) {
-        add_text(options->schema->fields[i].name, options->guard_formulas, delimiter, &scratch,
-                 &header);
+        add_text(options->schema->fields[i].name, options->guard_formulas,
+                 separator_to_quote(options->schema, delimiter), &scratch, &header);
         fl_buf_char(&header, (char)(i + 1 < options->schema->field_count ? delimiter : '\n'));
     }
     fl_buf_free(&scratch);

@@ -37,7 +37,12 @@ include src/recipe/local.mk
 include src/audit/local.mk
 include src/batch/local.mk
 include src/tabular/local.mk
+include src/stream/local.mk
+include src/stage/local.mk
 include src/pipeline/local.mk
+include src/inspect/local.mk
+include src/export/local.mk
+include src/shard/local.mk
 include src/cli/local.mk
 include ui/local.mk
 include data/local.mk

@@ -14,40 +14,40 @@ libscreens_a_SOURCES = \
 	ui/controllers/completers.h \
 	ui/controllers/config.c \
 	ui/controllers/config.h \
+	ui/controllers/dialogs/export.c \
+	ui/controllers/dialogs/export.h \
+	ui/controllers/dialogs/export_form.c \
+	ui/controllers/dialogs/export_form.h \
+	ui/controllers/dialogs/help.c \
+	ui/controllers/dialogs/help.h \
+	ui/controllers/dialogs/saving.c \
+	ui/controllers/dialogs/saving.h \
+	ui/controllers/dialogs/sources.c \
+	ui/controllers/dialogs/sources.h \
+	ui/controllers/dialogs/steps.c \
 	ui/controllers/everywhere.c \
-	ui/controllers/export.c \
-	ui/controllers/export.h \
-	ui/controllers/export_form.c \
-	ui/controllers/export_form.h \
-	ui/controllers/fields.c \
-	ui/controllers/help.c \
-	ui/controllers/help.h \
 	ui/controllers/loop.c \
 	ui/controllers/loop.h \
-	ui/controllers/loss.c \
-	ui/controllers/loss.h \
 	ui/controllers/options.c \
 	ui/controllers/options.h \
-	ui/controllers/reading.c \
-	ui/controllers/reading.h \
-	ui/controllers/review.c \
-	ui/controllers/review.h \
-	ui/controllers/rows.c \
-	ui/controllers/saving.c \
-	ui/controllers/saving.h \
-	ui/controllers/sources.c \
-	ui/controllers/sources.h \
-	ui/controllers/splits.c \
-	ui/controllers/steps.c \
-	ui/controllers/template.c \
-	ui/controllers/template.h \
-	ui/controllers/template_files.c \
-	ui/controllers/template_files.h \
-	ui/controllers/tensors.c \
-	ui/controllers/tensors.h \
-	ui/controllers/tokenizers.c \
-	ui/controllers/tokenizers.h \
-	ui/controllers/tokens.c \
+	ui/controllers/screens/dry_run.c \
+	ui/controllers/screens/dry_run.h \
+	ui/controllers/screens/fields.c \
+	ui/controllers/screens/loss.c \
+	ui/controllers/screens/loss.h \
+	ui/controllers/screens/reading.c \
+	ui/controllers/screens/reading.h \
+	ui/controllers/screens/rows.c \
+	ui/controllers/screens/splits.c \
+	ui/controllers/screens/template.c \
+	ui/controllers/screens/template.h \
+	ui/controllers/screens/template_files.c \
+	ui/controllers/screens/template_files.h \
+	ui/controllers/screens/tensors.c \
+	ui/controllers/screens/tensors.h \
+	ui/controllers/screens/tokenizers.c \
+	ui/controllers/screens/tokenizers.h \
+	ui/controllers/screens/tokens.c \
 	ui/state/browsing.c \
 	ui/state/browsing.h \
 	ui/state/draft.c \
@@ -58,14 +58,14 @@ libscreens_a_SOURCES = \
 	ui/state/previews.h \
 	ui/state/prompts.c \
 	ui/state/prompts.h \
+	ui/state/query.c \
+	ui/state/query.h \
 	ui/state/recipes.c \
 	ui/state/recipes.h \
 	ui/state/scans.c \
 	ui/state/scans.h \
 	ui/state/session.c \
 	ui/state/session.h \
-	ui/state/task.c \
-	ui/state/task.h \
 	ui/state/warnings.c \
 	ui/state/warnings.h \
 	ui/state/xdg.c \
@@ -85,6 +85,8 @@ libscreens_a_SOURCES = \
 	ui/term/terminal.h \
 	ui/views/absence.c \
 	ui/views/absence.h \
+	ui/views/dry_run.c \
+	ui/views/dry_run.h \
 	ui/views/export.c \
 	ui/views/export.h \
 	ui/views/fields.c \
@@ -93,8 +95,6 @@ libscreens_a_SOURCES = \
 	ui/views/help.h \
 	ui/views/options.c \
 	ui/views/options.h \
-	ui/views/review.c \
-	ui/views/review.h \
 	ui/views/rows.c \
 	ui/views/rows.h \
 	ui/views/splits.c \

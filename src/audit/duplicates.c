@@ -4,8 +4,8 @@
 #include <stdatomic.h>
 
 #include "audit/minhash.h"
-#include "base/key_set.h"
-#include "base/sets.h"
+#include "base/tables/key_set.h"
+#include "base/tables/sets.h"
 #include "base/unicode.h"
 #include "io/spool.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/hash.h"
+#include "base/tables/hash.h"
 #include "base/utf8.h"
 
 /* The estimate's standard error is 1.04 / sqrt(REGISTERS), or 1.6%. */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "audit/duplicates.h"
-#include "base/hash.h"
-#include "base/numbering.h"
+#include "base/tables/hash.h"
+#include "base/tables/numbering.h"
 #include "base/utf8.h"
 
 #define GRAM 5

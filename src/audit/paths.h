@@ -3,7 +3,7 @@
 #define FL_AUDIT_PATHS_H
 
 #include "audit/statistics.h"
-#include "base/intern.h"
+#include "base/tables/intern.h"
 #include "tokenize/encoder.h"
 
 #define FL_MOST_PATHS 100000

@@ -7,7 +7,7 @@
 #include <time.h>
 
 #include "base/buf.h"
-#include "base/intern.h"
+#include "base/tables/intern.h"
 
 #define MAX_THREADS 256
 

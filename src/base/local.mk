@@ -10,28 +10,16 @@ libfieldlens_a_SOURCES += \
 	src/base/common.h \
 	src/base/error.c \
 	src/base/error.h \
-	src/base/hash.c \
-	src/base/hash.h \
-	src/base/intern.c \
-	src/base/intern.h \
 	src/base/job.c \
 	src/base/job.h \
-	src/base/key_set.h \
 	src/base/number.c \
 	src/base/number.h \
-	src/base/numbering.c \
-	src/base/numbering.h \
 	src/base/oniguruma.c \
 	src/base/oniguruma.h \
-	src/base/option.c \
-	src/base/option.h \
-	src/base/packed.h \
-	src/base/pages.c \
-	src/base/pages.h \
 	src/base/parallel.c \
 	src/base/parallel.h \
 	src/base/scan.h \
-	src/base/sets.h \
+	src/base/serial.h \
 	src/base/str.c \
 	src/base/str.h \
 	src/base/suggest.c \
@@ -43,3 +31,5 @@ libfieldlens_a_SOURCES += \
 	src/base/utf8_blocks.c \
 	src/base/utf8_blocks.h \
 	src/base/wide.h
+
+include src/base/tables/local.mk

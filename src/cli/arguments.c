@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/suggest.h"
+#include "export/folder.h"
 #include "io/file.h"
 #include "pipeline/catalog.h"
-#include "pipeline/export_folder.h"
 #include "recipe/recipe_file.h"
 
 static const fl_option general[] = {

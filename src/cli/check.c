@@ -6,10 +6,10 @@
 #include "base/utf8.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "inspect/check.h"
+#include "inspect/fold_leaks.h"
 #include "pipeline/catalog.h"
-#include "pipeline/check.h"
-#include "pipeline/collect.h"
-#include "pipeline/fold_leaks.h"
+#include "stream/pass.h"
 #include "value/json.h"
 
 #define SHOWN_ROWS 8

@@ -7,8 +7,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/file.h"
-#include "pipeline/encoding.h"
-#include "pipeline/partition.h"
+#include "stage/model/tokenized.h"
+#include "stage/split/partition.h"
 
 #define MOST_THREADS 1024
 

@@ -2,8 +2,8 @@
 #ifndef FL_CLI_COMMANDS_H
 #define FL_CLI_COMMANDS_H
 
-#include "pipeline/export.h"
-#include "pipeline/plan.h"
+#include "export/export.h"
+#include "pipeline/pipeline.h"
 
 typedef struct {
     fl_request request;

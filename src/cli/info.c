@@ -5,8 +5,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/info_files.h"
-#include "pipeline/collect.h"
-#include "pipeline/layout.h"
+#include "pipeline/parts.h"
+#include "stream/pass.h"
 #include "value/json.h"
 
 static void write_shape(const fl_type *type, const char *unknown, const char *comma, fl_buf *out)

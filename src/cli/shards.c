@@ -5,8 +5,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/file.h"
-#include "pipeline/sharding.h"
 #include "recipe/recipe.h"
+#include "shard/shard.h"
 
 static void print_script(const char *folder, const char *name, const char *about, fl_buf *out)
 {

@@ -1,4 +1,5 @@
 /* `stats`: a line for each field and nested path. */
+#include "inspect/stats.h"
 #include "audit/describe.h"
 #include "audit/statistics.h"
 #include "base/number.h"
@@ -6,8 +7,7 @@
 #include "cli/cells.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "pipeline/encoding.h"
-#include "pipeline/survey.h"
+#include "stage/model/tokenized.h"
 #include "value/json.h"
 #include "value/value.h"
 

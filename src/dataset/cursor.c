@@ -1,7 +1,7 @@
 /* Reads rows by number, with a decoder for the file at hand. */
 #include <stdlib.h>
 
-#include "dataset/source_parts.h"
+#include "dataset/source_internal.h"
 
 fl_cursor *fl_cursor_open(fl_source *source, fl_projection wanted)
 {

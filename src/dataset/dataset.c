@@ -6,8 +6,8 @@
 
 #include "base/number.h"
 #include "base/suggest.h"
-#include "dataset/card.h"
-#include "dataset/listing.h"
+#include "dataset/folder/card.h"
+#include "dataset/folder/listing.h"
 #include "io/archive.h"
 #include "io/stamp.h"
 

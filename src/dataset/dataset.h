@@ -3,7 +3,7 @@
 #ifndef FL_DATASET_DATASET_H
 #define FL_DATASET_DATASET_H
 
-#include "dataset/folder.h"
+#include "dataset/folder/folder.h"
 #include "dataset/source.h"
 #include "formats/reader.h"
 

@@ -1,34 +1,19 @@
 libfieldlens_a_SOURCES += \
-	src/dataset/card.c \
-	src/dataset/card.h \
-	src/dataset/card_files.c \
 	src/dataset/cast.c \
 	src/dataset/cast.h \
 	src/dataset/cast_scalar.c \
 	src/dataset/cast_scalar.h \
-	src/dataset/choice.c \
-	src/dataset/choice.h \
 	src/dataset/cursor.c \
 	src/dataset/dataset.c \
 	src/dataset/dataset.h \
 	src/dataset/declared.h \
 	src/dataset/files.c \
 	src/dataset/files.h \
-	src/dataset/folder.c \
-	src/dataset/folder.h \
-	src/dataset/glob.c \
-	src/dataset/glob.h \
-	src/dataset/hive.c \
-	src/dataset/hive.h \
-	src/dataset/listing.c \
-	src/dataset/listing.h \
 	src/dataset/observe.c \
-	src/dataset/saved.c \
-	src/dataset/saved.h \
 	src/dataset/selection.c \
 	src/dataset/selection.h \
 	src/dataset/source.c \
 	src/dataset/source.h \
-	src/dataset/source_parts.h \
-	src/dataset/split_names.c \
-	src/dataset/split_names.h
+	src/dataset/source_internal.h
+
+include src/dataset/folder/local.mk

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/parallel.h"
-#include "dataset/source_parts.h"
+#include "dataset/source_internal.h"
 
 typedef struct {
     fl_source *source;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "base/hash.h"
 #include "base/number.h"
+#include "base/tables/hash.h"
 
 static size_t word_count(uint64_t total)
 {

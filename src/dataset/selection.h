@@ -5,7 +5,7 @@
 
 #include "base/buf.h"
 #include "base/error.h"
-#include "base/packed.h"
+#include "base/serial.h"
 
 typedef struct {
     uint64_t total;  /* rows chosen from */

@@ -1,8 +1,8 @@
 /* Opens a source, and keeps its schema as more becomes known. */
 #include <stdlib.h>
 
-#include "dataset/source_parts.h"
-#include "value/packed_type.h"
+#include "dataset/source_internal.h"
+#include "value/serial_type.h"
 
 /* Enough to name the fields on the first screen. */
 #define SAMPLED_ROWS 200

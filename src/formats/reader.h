@@ -5,7 +5,7 @@
 #define FL_FORMATS_READER_H
 
 #include "base/job.h"
-#include "base/packed.h"
+#include "base/serial.h"
 #include "formats/read_options.h"
 #include "io/input.h"
 #include "value/row.h"

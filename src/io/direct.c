@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "base/pages.h"
 #include "base/parallel.h"
+#include "base/tables/pages.h"
 #include "io/descriptor.h"
 
 /* Bounds the memory of an export of many folds. */

@@ -1,7 +1,7 @@
 #include "pipeline/catalog.h"
 
-#include "pipeline/partition.h"
-#include "pipeline/source_options.h"
+#include "stage/source/source.h"
+#include "stage/split/partition.h"
 
 static const fl_option seed[] = {{"seed", FL_OPTION_COUNT, "N",
                                   "Decides every random choice (default 0)",

@@ -2,7 +2,7 @@
 #ifndef FL_PIPELINE_CATALOG_H
 #define FL_PIPELINE_CATALOG_H
 
-#include "pipeline/stage.h"
+#include "stage/stage.h"
 
 /* For fl_recipe_new. */
 const fl_option_group *fl_stage_catalog(size_t index);

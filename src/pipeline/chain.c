@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "pipeline/layout.h"
+#include "pipeline/parts.h"
 
 #define MOST_STAGES 5
 

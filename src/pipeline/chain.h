@@ -3,7 +3,7 @@
 #ifndef FL_PIPELINE_CHAIN_H
 #define FL_PIPELINE_CHAIN_H
 
-#include "pipeline/plan.h"
+#include "pipeline/pipeline.h"
 
 typedef struct fl_chain fl_chain;
 

@@ -1,74 +1,11 @@
 libfieldlens_a_SOURCES += \
-	src/pipeline/assignments.c \
+	src/pipeline/accounting.c \
 	src/pipeline/catalog.c \
 	src/pipeline/catalog.h \
 	src/pipeline/chain.c \
 	src/pipeline/chain.h \
-	src/pipeline/check.c \
-	src/pipeline/check.h \
-	src/pipeline/collect.c \
-	src/pipeline/collect.h \
-	src/pipeline/columns.c \
-	src/pipeline/columns.h \
-	src/pipeline/encoding.c \
-	src/pipeline/encoding.h \
-	src/pipeline/export.c \
-	src/pipeline/export.h \
-	src/pipeline/export_account.c \
-	src/pipeline/export_card.c \
-	src/pipeline/export_files.c \
-	src/pipeline/export_folder.c \
-	src/pipeline/export_folder.h \
-	src/pipeline/export_passes.c \
-	src/pipeline/export_tally.c \
-	src/pipeline/exporter.h \
-	src/pipeline/fold_leaks.c \
-	src/pipeline/fold_leaks.h \
-	src/pipeline/groundwork.c \
-	src/pipeline/groundwork.h \
-	src/pipeline/layout.c \
-	src/pipeline/layout.h \
-	src/pipeline/layout_balance.c \
-	src/pipeline/manifest.c \
-	src/pipeline/manifest.h \
-	src/pipeline/model.h \
-	src/pipeline/model_chat.c \
-	src/pipeline/model_tokenizer.c \
-	src/pipeline/packed_partition.c \
-	src/pipeline/partition.c \
-	src/pipeline/partition.h \
-	src/pipeline/plan.c \
-	src/pipeline/plan.h \
-	src/pipeline/plan_saving.c \
-	src/pipeline/preview.c \
-	src/pipeline/preview.h \
-	src/pipeline/prompter.c \
-	src/pipeline/prompter.h \
-	src/pipeline/reorder.c \
-	src/pipeline/review.c \
-	src/pipeline/review.h \
-	src/pipeline/search.c \
-	src/pipeline/search.h \
-	src/pipeline/sharding.c \
-	src/pipeline/sharding.h \
-	src/pipeline/sink.c \
-	src/pipeline/sink.h \
-	src/pipeline/source_options.c \
-	src/pipeline/source_options.h \
-	src/pipeline/stage.c \
-	src/pipeline/stage.h \
-	src/pipeline/stream.c \
-	src/pipeline/stream.h \
-	src/pipeline/stream_page.c \
-	src/pipeline/stream_parts.h \
-	src/pipeline/survey.c \
-	src/pipeline/survey.h \
-	src/pipeline/sweep.c \
-	src/pipeline/tally.c \
-	src/pipeline/tally.h \
-	src/pipeline/token_map.c \
-	src/pipeline/token_map.h \
-	src/pipeline/workspace.c \
-	src/pipeline/workspace.h
-
-include src/pipeline/stages/local.mk
+	src/pipeline/parts.c \
+	src/pipeline/parts.h \
+	src/pipeline/pipeline.c \
+	src/pipeline/pipeline.h \
+	src/pipeline/save.c

@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/recipe/option.c \
+	src/recipe/option.h \
 	src/recipe/recipe.c \
 	src/recipe/recipe.h \
 	src/recipe/recipe_file.c \

@@ -7,7 +7,7 @@
 #define FL_RECIPE_RECIPE_H
 
 #include "base/buf.h"
-#include "base/option.h"
+#include "recipe/option.h"
 
 typedef struct fl_recipe fl_recipe;
 

@@ -5,7 +5,7 @@
 
 #include "base/job.h"
 #include "dataset/selection.h"
-#include "split/column.h"
+#include "split/categories.h"
 #include "split/shuffle.h"
 #include "split/sizes.h"
 

@@ -5,7 +5,7 @@
  * then move or swap while that lowers the fault. All arithmetic is in integers. */
 #include <stdlib.h>
 
-#include "base/sets.h"
+#include "base/tables/sets.h"
 #include "split/division.h"
 
 typedef __int128 fault;

@@ -6,7 +6,7 @@
 #include "base/alloc.h"
 #include "base/number.h"
 #include "base/utf8.h"
-#include "split/column.h"
+#include "split/categories.h"
 #include "split/date_text.h"
 
 #define ORDER_BIT(order) (1U << (order))

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/sets.h"
+#include "base/tables/sets.h"
 #include "split/like.h"
 
 /* Cuts `items` as numpy.array_split does, and notes each one's piece. */

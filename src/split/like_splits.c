@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/sets.h"
+#include "base/tables/sets.h"
 #include "split/like.h"
 
 fl_classes fl_classes_of(const fl_sample *sample, const fl_column *column, bool sorted)

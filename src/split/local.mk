@@ -2,8 +2,8 @@ libfieldlens_a_SOURCES += \
 	src/split/assign.c \
 	src/split/assign.h \
 	src/split/balance.c \
-	src/split/column.c \
-	src/split/column.h \
+	src/split/categories.c \
+	src/split/categories.h \
 	src/split/date_text.c \
 	src/split/date_text.h \
 	src/split/dates.c \

@@ -4,7 +4,7 @@
 #define FL_SPLIT_SHUFFLE_H
 
 #include "base/error.h"
-#include "base/hash.h"
+#include "base/tables/hash.h"
 
 typedef enum { FL_LIKE_OURS, FL_LIKE_SKLEARN, FL_LIKE_DATASETS } fl_like;
 

@@ -3,8 +3,8 @@
 #define FL_TABULAR_ENCODER_H
 
 #include "base/error.h"
-#include "base/intern.h"
 #include "base/str.h"
+#include "base/tables/intern.h"
 #include "base/utf8.h"
 #include "value/schema.h"
 #include "value/value.h"

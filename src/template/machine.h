@@ -6,7 +6,7 @@
 #include <setjmp.h>
 
 #include "base/error.h"
-#include "base/hash.h"
+#include "base/tables/hash.h"
 #include "template/syntax.h"
 #include "template/values.h"
 
@@ -63,7 +63,7 @@ struct j_machine {
     /* The output. A string is built at its end, and then cut off into the arena. */
     fl_buf text;
     fl_rendering result;
-    bool awaits_turn; /* in a pass over numbers, which may yet name a chat's turn */
+    bool awaits_turn;   /* in a pass over numbers, which may yet name a chat's turn */
     j_regexes *regexes; /* or NULL */
     bool is_filter;     /* an order with null is false, and no error */
     bool met_number_as_text, met_null_order;

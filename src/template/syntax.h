@@ -2,7 +2,7 @@
 #ifndef FL_TEMPLATE_SYNTAX_H
 #define FL_TEMPLATE_SYNTAX_H
 
-#include "base/intern.h"
+#include "base/tables/intern.h"
 #include "template/template.h"
 #include "template/values.h"
 

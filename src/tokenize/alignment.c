@@ -1,6 +1,6 @@
 #include "tokenize/alignment.h"
 
-#include "base/intern.h"
+#include "base/tables/intern.h"
 #include "base/utf8.h"
 
 static const fl_value *member(const fl_value *map, const char *names)

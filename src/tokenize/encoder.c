@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "tokenize/parts.h"
+#include "tokenize/tokenizer_internal.h"
 
 fl_text_encoder *fl_text_encoder_new(const fl_tokenizer *tokenizer)
 {

@@ -10,7 +10,6 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/morphemes.c \
 	src/tokenize/normalizer.c \
 	src/tokenize/normalizer.h \
-	src/tokenize/parts.h \
 	src/tokenize/pattern.c \
 	src/tokenize/pattern.h \
 	src/tokenize/precompiled.c \
@@ -23,6 +22,7 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/text.h \
 	src/tokenize/tokenizer.c \
 	src/tokenize/tokenizer.h \
+	src/tokenize/tokenizer_internal.h \
 	src/tokenize/unicode_forms.c \
 	src/tokenize/windows.c \
 	src/tokenize/windows.h \

@@ -2,7 +2,7 @@
 #include "base/scan.h"
 #include "base/utf8.h"
 #include "tokenize/load/settings.h"
-#include "tokenize/parts.h"
+#include "tokenize/tokenizer_internal.h"
 
 static void split_before_marks(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece)
 {

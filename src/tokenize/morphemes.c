@@ -3,7 +3,7 @@
 #include <wchar.h>
 
 #include "base/utf8.h"
-#include "tokenize/parts.h"
+#include "tokenize/tokenizer_internal.h"
 
 #define PATIENCE 30
 

@@ -2,7 +2,7 @@
 
 #include "base/utf8.h"
 #include "tokenize/load/settings.h"
-#include "tokenize/parts.h"
+#include "tokenize/tokenizer_internal.h"
 
 enum { REMOVED, ISOLATED, MERGED_WITH_PREVIOUS, MERGED_WITH_NEXT, CONTIGUOUS };
 

@@ -3,8 +3,8 @@
 
 #include "base/oniguruma.h"
 #include "base/utf8.h"
-#include "tokenize/parts.h"
 #include "tokenize/pretokenizer.h"
+#include "tokenize/tokenizer_internal.h"
 
 /* The first three count as one. These are Unicode 9's, as `tokenizers` has them. */
 static const char names[] =

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "tokenize/load/description.h"
-#include "tokenize/parts.h"
+#include "tokenize/tokenizer_internal.h"
 
 static bool is_in_layout(const tk_layout *layout, uint32_t id)
 {

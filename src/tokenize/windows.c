@@ -1,7 +1,7 @@
 #include "tokenize/windows.h"
 
 #include "base/utf8.h"
-#include "tokenize/parts.h"
+#include "tokenize/tokenizer_internal.h"
 
 static bool share_room(fl_windows *windows, size_t room, fl_truncation truncation, fl_error *err)
 {

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/utf8.h"
-#include "tokenize/parts.h"
+#include "tokenize/tokenizer_internal.h"
 
 #define END_SHIFT 24
 

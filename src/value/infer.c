@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "value/infer_parts.h"
+#include "value/infer_internal.h"
 
 #define NO_RANGE             \
     {                        \

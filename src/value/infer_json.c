@@ -1,7 +1,7 @@
 /* Observes JSON that has been checked or written by us, so it only looks for where values end. */
 #include "base/number.h"
 #include "base/scan.h"
-#include "value/infer_parts.h"
+#include "value/infer_internal.h"
 #include "value/json.h"
 
 /* Each of these takes the start of a value, and returns its end. */

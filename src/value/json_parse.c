@@ -1,9 +1,9 @@
 /* A parser by recursive descent, which builds only the fields that are wanted. */
 #include <math.h>
 
-#include "base/intern.h"
 #include "base/number.h"
 #include "base/scan.h"
+#include "base/tables/intern.h"
 #include "base/utf8.h"
 #include "value/json.h"
 

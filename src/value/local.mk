@@ -5,8 +5,8 @@ libfieldlens_a_SOURCES += \
 	src/value/dtype.h \
 	src/value/infer.c \
 	src/value/infer.h \
+	src/value/infer_internal.h \
 	src/value/infer_json.c \
-	src/value/infer_parts.h \
 	src/value/json.h \
 	src/value/json_parse.c \
 	src/value/json_write.c \
@@ -14,12 +14,12 @@ libfieldlens_a_SOURCES += \
 	src/value/lookalike.h \
 	src/value/lookup.c \
 	src/value/lookup.h \
-	src/value/packed_type.c \
-	src/value/packed_type.h \
 	src/value/row.c \
 	src/value/row.h \
 	src/value/schema.c \
 	src/value/schema.h \
+	src/value/serial_type.c \
+	src/value/serial_type.h \
 	src/value/twins.c \
 	src/value/twins.h \
 	src/value/value.c \

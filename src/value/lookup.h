@@ -2,7 +2,7 @@
 #ifndef FL_VALUE_LOOKUP_H
 #define FL_VALUE_LOOKUP_H
 
-#include "base/intern.h"
+#include "base/tables/intern.h"
 #include "value/value.h"
 
 /* Start it with (fl_lookup){.map = map}, and free it. */

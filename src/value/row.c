@@ -1,6 +1,6 @@
 #include "value/row.h"
 
-#include "base/packed.h"
+#include "base/serial.h"
 
 fl_row fl_row_copy(const fl_row *row, fl_arena *arena)
 {

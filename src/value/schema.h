@@ -5,7 +5,7 @@
 
 #include "base/buf.h"
 #include "base/error.h"
-#include "base/intern.h"
+#include "base/tables/intern.h"
 #include "value/value.h"
 
 typedef enum {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/intern.h"
+#include "base/tables/intern.h"
 #include "base/unicode.h"
 
 /* A longer text is no category's name. */

@@ -1,9 +1,9 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "base/numbering.h"
+#include "base/tables/numbering.h"
 #include "split/assign.h"
-#include "split/column.h"
+#include "split/categories.h"
 #include "tests/unit/unit.h"
 
 enum { ROWS = 6000, GROUPS = 300, FOLDS = 5, LABELS = 3 };

@@ -11,7 +11,7 @@
 
 #include "base/buf.h"
 #include "base/common.h"
-#include "base/hash.h"
+#include "base/tables/hash.h"
 
 /* Replaces the contents of `out` with up to `most` pieces, drawn at random. */
 static inline void draw_text(fl_random *random, const char *const *pieces, size_t count,

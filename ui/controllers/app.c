@@ -6,9 +6,9 @@
 #include "base/utf8.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/bars.h"
-#include "ui/controllers/saving.h"
-#include "ui/controllers/sources.h"
-#include "ui/controllers/template_files.h"
+#include "ui/controllers/dialogs/saving.h"
+#include "ui/controllers/dialogs/sources.h"
+#include "ui/controllers/screens/template_files.h"
 
 const ui_screen *ui_screen_at(size_t index)
 {

@@ -1,6 +1,6 @@
 #include "ui/controllers/asking.h"
 
-#include "pipeline/search.h"
+#include "inspect/search.h"
 #include "ui/controllers/completers.h"
 #include "ui/widgets/frame.h"
 

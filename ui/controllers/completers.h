@@ -2,7 +2,7 @@
 #ifndef UI_CONTROLLERS_COMPLETERS_H
 #define UI_CONTROLLERS_COMPLETERS_H
 
-#include "base/option.h"
+#include "recipe/option.h"
 #include "ui/widgets/completion.h"
 
 /* The last of a list of fields. */

@@ -3,12 +3,12 @@
 #include "io/child.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/asking.h"
-#include "ui/controllers/export.h"
-#include "ui/controllers/help.h"
-#include "ui/controllers/saving.h"
-#include "ui/controllers/sources.h"
-#include "ui/controllers/template_files.h"
-#include "ui/controllers/tokenizers.h"
+#include "ui/controllers/dialogs/export.h"
+#include "ui/controllers/dialogs/help.h"
+#include "ui/controllers/dialogs/saving.h"
+#include "ui/controllers/dialogs/sources.h"
+#include "ui/controllers/screens/template_files.h"
+#include "ui/controllers/screens/tokenizers.h"
 
 static void move(ui_app *app, ui_move where)
 {

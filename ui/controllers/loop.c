@@ -8,8 +8,8 @@
 #include "io/output.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/config.h"
-#include "ui/controllers/saving.h"
-#include "ui/controllers/template.h"
+#include "ui/controllers/dialogs/saving.h"
+#include "ui/controllers/screens/template.h"
 #include "ui/term/terminal.h"
 
 /* How long a frame waits for quick tasks, so that it shows their answer and not their absence. */

@@ -1,7 +1,7 @@
 #include "ui/state/browsing.h"
 
-#include "pipeline/encoding.h"
-#include "pipeline/search.h"
+#include "inspect/search.h"
+#include "stage/model/tokenized.h"
 
 void ui_lens_release(void *lens)
 {

@@ -3,9 +3,9 @@
 #define UI_STATE_BROWSING_H
 
 #include "dataset/dataset.h"
-#include "pipeline/stream.h"
+#include "stream/stream.h"
 #include "tokenize/tokenizer.h"
-#include "ui/state/task.h"
+#include "ui/state/query.h"
 
 typedef struct {
     ui_result base;

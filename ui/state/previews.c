@@ -1,7 +1,7 @@
 #include "ui/state/previews.h"
 
 #include "pipeline/chain.h"
-#include "pipeline/stages/encode.h"
+#include "stage/model/encode.h"
 #include "tabular/encoder_file.h"
 #include "ui/state/browsing.h"
 

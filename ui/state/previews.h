@@ -2,11 +2,11 @@
 #ifndef UI_STATE_PREVIEWS_H
 #define UI_STATE_PREVIEWS_H
 
+#include "inspect/preview.h"
+#include "inspect/token_map.h"
 #include "io/file.h"
-#include "pipeline/preview.h"
-#include "pipeline/token_map.h"
 #include "tabular/encoder.h"
-#include "ui/state/task.h"
+#include "ui/state/query.h"
 
 typedef struct {
     ui_result base;

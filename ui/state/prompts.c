@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 #include "io/file.h"
 #include "io/output.h"
-#include "pipeline/prompter.h"
+#include "stage/model/prompt_renderer.h"
 #include "ui/state/recipes.h"
 
 static const char *const shared_keys[][2] = {{"template-text", "jinja"},

@@ -1,8 +1,8 @@
 #include "ui/state/scans.h"
 
 #include "base/utf8.h"
-#include "pipeline/columns.h"
-#include "pipeline/fold_leaks.h"
+#include "inspect/fold_leaks.h"
+#include "stage/keys.h"
 #include "ui/state/browsing.h"
 
 #define USUAL_PACK 512

@@ -3,12 +3,12 @@
 #define UI_STATE_SCANS_H
 
 #include "batch/padding.h"
-#include "pipeline/check.h"
-#include "pipeline/export.h"
-#include "pipeline/layout.h"
-#include "pipeline/review.h"
-#include "pipeline/survey.h"
-#include "ui/state/task.h"
+#include "export/export.h"
+#include "inspect/check.h"
+#include "inspect/dry_run.h"
+#include "inspect/stats.h"
+#include "pipeline/parts.h"
+#include "ui/state/query.h"
 
 /* The first number says whether to keep each row's length. */
 typedef struct {

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "inspect/search.h"
 #include "pipeline/catalog.h"
-#include "pipeline/encoding.h"
-#include "pipeline/search.h"
+#include "stage/model/tokenized.h"
 #include "ui/state/recipes.h"
 
 /* A page starts at a multiple of this, so that most moves read nothing. */

@@ -4,8 +4,8 @@
 
 #include "ui/state/browsing.h"
 #include "ui/state/history.h"
+#include "ui/state/query.h"
 #include "ui/state/recipes.h"
-#include "ui/state/task.h"
 
 typedef struct {
     ui_pool pool;

@@ -1,6 +1,6 @@
 #include "ui/state/warnings.h"
 
-#include "base/hash.h"
+#include "base/tables/hash.h"
 
 /* 0 without a source. The split is left out, since it changes how no file is read. */
 static uint64_t hash_reading(const fl_recipe *recipe)

@@ -3,7 +3,7 @@
 #ifndef UI_STATE_WARNINGS_H
 #define UI_STATE_WARNINGS_H
 
-#include "base/intern.h"
+#include "base/tables/intern.h"
 #include "recipe/recipe.h"
 
 /* Zero is empty. */

@@ -3,9 +3,9 @@
 #define UI_VIEWS_EXPORT_H
 
 #include "base/alloc.h"
-#include "base/intern.h"
+#include "base/tables/intern.h"
 #include "recipe/recipe.h"
-#include "ui/state/task.h"
+#include "ui/state/query.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/list.h"
 #include "ui/widgets/pager.h"

@@ -2,8 +2,8 @@
 #ifndef UI_VIEWS_FIELDS_H
 #define UI_VIEWS_FIELDS_H
 
-#include "pipeline/survey.h"
-#include "ui/state/task.h"
+#include "inspect/stats.h"
+#include "ui/state/query.h"
 #include "ui/widgets/list.h"
 #include "ui/widgets/notices.h"
 

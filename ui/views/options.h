@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_OPTIONS_H
 #define UI_VIEWS_OPTIONS_H
 
-#include "base/option.h"
+#include "recipe/option.h"
 #include "recipe/recipe.h"
 #include "ui/widgets/list.h"
 

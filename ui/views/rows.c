@@ -5,7 +5,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
-#include "pipeline/search.h"
+#include "inspect/search.h"
 #include "ui/views/absence.h"
 #include "ui/views/values.h"
 #include "ui/widgets/frame.h"

@@ -2,8 +2,8 @@
 #ifndef UI_VIEWS_ROWS_H
 #define UI_VIEWS_ROWS_H
 
+#include "ui/state/query.h"
 #include "ui/state/session.h"
-#include "ui/state/task.h"
 #include "ui/views/table.h"
 #include "ui/views/tree.h"
 #include "ui/widgets/pager.h"

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
-#include "pipeline/layout.h"
+#include "pipeline/parts.h"
 #include "ui/state/scans.h"
 #include "ui/term/glyph.h"
 #include "ui/views/absence.h"

@@ -2,8 +2,8 @@
 #ifndef UI_VIEWS_SPLITS_H
 #define UI_VIEWS_SPLITS_H
 
+#include "ui/state/query.h"
 #include "ui/state/session.h"
-#include "ui/state/task.h"
 #include "ui/views/options.h"
 #include "ui/widgets/notices.h"
 

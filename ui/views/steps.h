@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_STEPS_H
 #define UI_VIEWS_STEPS_H
 
-#include "ui/state/task.h"
+#include "ui/state/query.h"
 #include "ui/widgets/list.h"
 
 typedef struct {

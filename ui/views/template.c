@@ -2,10 +2,10 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "inspect/preview.h"
+#include "inspect/token_map.h"
 #include "io/file.h"
-#include "pipeline/preview.h"
-#include "pipeline/prompter.h"
-#include "pipeline/token_map.h"
+#include "stage/model/prompt_renderer.h"
 #include "template/lexer.h"
 #include "ui/state/previews.h"
 #include "ui/views/absence.h"

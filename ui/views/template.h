@@ -4,9 +4,9 @@
 
 #include "template/template.h"
 #include "ui/state/prompts.h"
+#include "ui/state/query.h"
 #include "ui/state/session.h"
-#include "ui/state/task.h"
-#include "ui/views/review.h"
+#include "ui/views/dry_run.h"
 #include "ui/widgets/editor.h"
 #include "ui/widgets/pager.h"
 #include "ui/widgets/text.h"

@@ -2,10 +2,10 @@
 #ifndef UI_VIEWS_TENSORS_H
 #define UI_VIEWS_TENSORS_H
 
+#include "ui/state/query.h"
 #include "ui/state/session.h"
-#include "ui/state/task.h"
+#include "ui/views/dry_run.h"
 #include "ui/views/options.h"
-#include "ui/views/review.h"
 
 typedef struct {
     enum { UI_EITHER, UI_AS_TEXT, UI_AS_TABLE } chosen;

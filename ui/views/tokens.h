@@ -2,10 +2,10 @@
 #ifndef UI_VIEWS_TOKENS_H
 #define UI_VIEWS_TOKENS_H
 
-#include "pipeline/token_map.h"
+#include "inspect/token_map.h"
+#include "ui/state/query.h"
 #include "ui/state/session.h"
-#include "ui/state/task.h"
-#include "ui/views/review.h"
+#include "ui/views/dry_run.h"
 #include "ui/widgets/list.h"
 #include "ui/widgets/pager.h"
 

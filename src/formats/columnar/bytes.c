@@ -7,7 +7,7 @@
 #include <zstd.h>
 
 #include "base/alloc.h"
-#include "base/intern.h"
+#include "base/tables/intern.h"
 #include "base/utf8.h"
 #include "io/decoder.h"
 

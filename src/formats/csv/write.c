@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/intern.h"
 #include "base/scan.h"
+#include "base/tables/intern.h"
 #include "formats/columnar/text_features.h"
 #include "formats/csv/types.h"
 #include "formats/csv/written.h"

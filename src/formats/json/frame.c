@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/intern.h"
 #include "base/number.h"
+#include "base/tables/intern.h"
 #include "value/json.h"
 
 typedef FL_VEC(fl_member) member_list;

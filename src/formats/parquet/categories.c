@@ -1,6 +1,6 @@
 #include "formats/parquet/categories.h"
 
-#include "base/packed.h"
+#include "base/serial.h"
 #include "formats/parquet/pages.h"
 
 /* A larger dictionary is a way to save room, and would slow the opening of the file. */

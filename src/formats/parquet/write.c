@@ -5,7 +5,7 @@
 #include <zlib.h>
 
 #include "base/buf.h"
-#include "base/packed.h"
+#include "base/serial.h"
 #include "formats/arrow/numbers.h"
 #include "formats/columnar/bytes.h"
 #include "formats/columnar/file_types.h"

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/packed.h"
+#include "base/serial.h"
 
 /* A packed row is its line and a piece of cells. A cell is a number that holds its column and its
  * tag, and then a piece of text or the index of a shared string. */

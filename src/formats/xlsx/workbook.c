@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/intern.h"
 #include "base/number.h"
 #include "base/suggest.h"
+#include "base/tables/intern.h"
 #include "base/utf8.h"
 #include "formats/xlsx/xml.h"
 

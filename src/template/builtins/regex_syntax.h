@@ -4,7 +4,7 @@
 #define FL_TEMPLATE_BUILTINS_REGEX_SYNTAX_H
 
 #include "base/error.h"
-#include "base/intern.h"
+#include "base/tables/intern.h"
 
 /* Zero is empty. */
 typedef struct {

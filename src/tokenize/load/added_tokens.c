@@ -2,10 +2,10 @@
  * since that order gives the new ones their ids. */
 #include <stdlib.h>
 
-#include "base/intern.h"
 #include "base/number.h"
+#include "base/tables/intern.h"
 #include "tokenize/load/description.h"
-#include "tokenize/parts.h"
+#include "tokenize/tokenizer_internal.h"
 
 typedef FL_VEC(tk_declared) token_list;
 

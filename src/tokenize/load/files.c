@@ -1,7 +1,7 @@
 /* Finds and reads a tokenizer's vocabulary, and settles its class by what is found. */
 #include <stdlib.h>
 
-#include "base/pages.h"
+#include "base/tables/pages.h"
 #include "base/utf8.h"
 #include "io/stores/hub.h"
 #include "tokenize/load/description.h"

@@ -1,7 +1,7 @@
 /* Builds a tokenizer from its description. */
 #include "base/utf8.h"
 #include "tokenize/load/description.h"
-#include "tokenize/parts.h"
+#include "tokenize/tokenizer_internal.h"
 
 static bool read_template(const fl_value *json, const char *key, tk_layout *out, fl_error *err)
 {

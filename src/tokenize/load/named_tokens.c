@@ -1,5 +1,5 @@
 /* Which tokens a model names: its class's, then its configuration's, then its old map's. */
-#include "base/intern.h"
+#include "base/tables/intern.h"
 #include "tokenize/load/description.h"
 #include "tokenize/model_config.h"
 

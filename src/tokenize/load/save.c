@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "io/output.h"
 #include "tokenize/load/description.h"
-#include "tokenize/parts.h"
+#include "tokenize/tokenizer_internal.h"
 #include "value/json.h"
 
 static fl_value flags_of(tk_description *self, const tk_declared *token, bool has_id)

@@ -3,7 +3,7 @@
 
 #include "base/utf8.h"
 #include "tokenize/load/piece_file.h"
-#include "tokenize/parts.h"
+#include "tokenize/tokenizer_internal.h"
 
 /* Only normal pieces are for the model to choose; the others get no score. */
 static void add_piece(fl_tokenizer *tokenizer, tk_scored_piece piece)

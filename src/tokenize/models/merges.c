@@ -1,6 +1,6 @@
 #include "tokenize/models/merges.h"
 
-#include "base/pages.h"
+#include "base/tables/pages.h"
 
 void tk_merges_reserve(tk_merges *merges, size_t count)
 {

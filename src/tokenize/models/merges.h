@@ -2,7 +2,7 @@
 #ifndef FL_TOKENIZE_MODELS_MERGES_H
 #define FL_TOKENIZE_MODELS_MERGES_H
 
-#include "base/hash.h"
+#include "base/tables/hash.h"
 
 typedef struct {
     uint64_t pair; /* plus 1, so that 0 is free */

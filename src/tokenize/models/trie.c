@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "base/pages.h"
+#include "base/tables/pages.h"
 
 #define BYTES 256
 /* Up to this many keys, sorting by insertion beats counting. */

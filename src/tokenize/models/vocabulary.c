@@ -1,7 +1,7 @@
 #include "tokenize/models/vocabulary.h"
 
-#include "base/hash.h"
-#include "base/pages.h"
+#include "base/tables/hash.h"
+#include "base/tables/pages.h"
 #include "tokenize/tokenizer.h"
 
 /* Of a token and its two slots. */

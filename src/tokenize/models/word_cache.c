@@ -1,6 +1,6 @@
 #include "tokenize/models/word_cache.h"
 
-#include "base/pages.h"
+#include "base/tables/pages.h"
 
 /* With the slots. Words of 32 bytes, the least, then fill half of them. */
 #define TABLE_SIZE ((size_t)10 << 20)

@@ -10,7 +10,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "base/hash.h"
+#include "base/tables/hash.h"
 
 /* In bytes. Also the most tokens of a cached word. */
 #define TK_LONGEST_CACHED 255

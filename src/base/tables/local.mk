@@ -1,0 +1,11 @@
+libfieldlens_a_SOURCES += \
+	src/base/tables/hash.c \
+	src/base/tables/hash.h \
+	src/base/tables/intern.c \
+	src/base/tables/intern.h \
+	src/base/tables/key_set.h \
+	src/base/tables/numbering.c \
+	src/base/tables/numbering.h \
+	src/base/tables/pages.c \
+	src/base/tables/pages.h \
+	src/base/tables/sets.h

@@ -1,0 +1,85 @@
+/* Names, opens and commits the files of an export. */
+#include "export/exporter.h"
+#include "io/file.h"
+
+fl_output *fl_export_open(fl_exporter *e, const char *inside, fl_compression compression,
+                          fl_error *err)
+{
+    fl_arena *arena = &e->report->arena;
+    if (!e->is_folder)
+        return fl_output_open(
+            e->path, (fl_output_options){.replace = e->force, .compression = compression}, err);
+    return fl_output_open(fl_path_in(arena, fl_staging_path(e->staging), inside),
+                          (fl_output_options){.digest = true,
+                                              .compression = compression,
+                                              .name = fl_path_in(arena, e->path, inside)},
+                          err);
+}
+
+bool fl_export_commit(fl_exporter *e, fl_output *output, fl_export_file file, fl_error *err)
+{
+    size_t split;
+    fl_dataset *dataset = fl_plan_dataset(&e->request, &split, err);
+    if (!dataset || !fl_job_check(e->request.job, err) ||
+        (!e->is_folder && !fl_dataset_unchanged(dataset, err)) || !fl_output_commit(output, err))
+        return false;
+    file.path = e->is_folder ? file.path
+                : e->path    ? fl_arena_str(&e->report->arena, fl_cstr(e->path)).ptr
+                             : NULL;
+    file.bytes = fl_output_size(output);
+    if (e->is_folder)
+        file.sha256 = fl_output_digest(output);
+    FL_ARENA_PUSH(&e->report->arena, e->report->files, file);
+    return true;
+}
+
+fl_export_file fl_export_file_of(fl_exporter *e, const char *task, const fl_layout_part *part)
+{
+    static const char *const suffixes[] = {"", ".gz", ".zst"};
+    fl_arena *arena = &e->report->arena;
+    const fl_request *request = &e->request;
+    char *name = fl_arena_format(
+        arena, "%s%s.%s%s", part->name,
+        request->shard_count ? fl_arena_format(arena, "-%05" PRIu64 "-of-%05" PRIu64,
+                                               request->shard, request->shard_count)
+                             : "",
+        e->writer->index_extension ? e->writer->index_extension : e->writer->name,
+        suffixes[e->compression]);
+    /* A source's split may be named anything, and the card's paths are read as patterns. */
+    for (char *c = name; *c; c++)
+        *c = (char)(strchr("/*?[]\\", *c) || (*c == '.' && c == name) || (unsigned char)*c < ' '
+                        ? '_'
+                        : *c);
+    const char *path =
+        part->fold < 0 ? name : fl_arena_format(arena, "fold-%d/%s", part->fold, name);
+    return (fl_export_file){task ? fl_path_in(arena, task, path) : path, task,
+                            fl_arena_str(arena, fl_cstr(part->name)).ptr, .fold = part->fold};
+}
+
+static fl_output *open_sibling(void *context, const fl_output *beside, const char *suffix,
+                               const char **name, fl_error *err)
+{
+    fl_exporter *e = context;
+    size_t i = 0;
+    while (e->sinks[i].output != beside)
+        i++;
+    const char *path = e->sink_files[i].path;
+    e->sibling = (fl_export_file){
+        fl_arena_format(&e->report->arena, "%.*s%s",
+                        (int)(strlen(path) - strlen(e->writer->index_extension)), path, suffix),
+        .fold = e->sink_files[i].fold};
+    *name = fl_path_name(e->sibling.path).ptr;
+    return fl_export_open(e, e->sibling.path, FL_PLAIN, err);
+}
+
+static bool commit_sibling(void *context, fl_output *output, uint64_t rows, fl_error *err)
+{
+    fl_exporter *e = context;
+    e->sibling.rows = rows;
+    return fl_export_commit(e, output, e->sibling, err);
+}
+
+fl_sibling_files fl_export_siblings(fl_exporter *e)
+{
+    return (fl_sibling_files){e, open_sibling, commit_sibling};
+}

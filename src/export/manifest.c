@@ -1,0 +1,238 @@
+#include "export/manifest.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "formats/features.h"
+#include "io/file.h"
+
+bool fl_manifest_check_version(const char *folder, fl_error *err)
+{
+    fl_error unreadable;
+    char *path = fl_path_join(folder, FL_MANIFEST_FILE);
+    cJSON *manifest = fl_document_load(path, &unreadable);
+    double version = cJSON_GetNumberValue(fl_document_get(manifest, "version"));
+    bool ok = !fl_document_text(manifest, "fieldlens") ||
+              fl_check_version(path, version, FL_MANIFEST_VERSION, err);
+    cJSON_Delete(manifest);
+    free(path);
+    return ok;
+}
+
+static cJSON *add_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+/* Hashing a whole input would cost as much as the export, so its ends stand for it. */
+static void add_input(cJSON *inputs, const char *file, const char *folder)
+{
+    enum { END_SIZE = 65536 };
+    cJSON *input = add_object(inputs);
+    char *relative = strcmp(file, "-") == 0 ? fl_strdup(file) : fl_path_relative(file, folder);
+    cJSON_AddStringToObject(input, "path", relative);
+    free(relative);
+    int descriptor = fl_path_is_file(file) ? open(file, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return;
+    char *ends = fl_malloc(2 * END_SIZE);
+    off_t size = lseek(descriptor, 0, SEEK_END);
+    ssize_t head = pread(descriptor, ends, END_SIZE, 0),
+            tail = head == END_SIZE ? pread(descriptor, ends + END_SIZE, END_SIZE,
+                                            FL_MAX(size - END_SIZE, END_SIZE))
+                                    : 0;
+    fl_document_add_count(input, "bytes", (uint64_t)size);
+    cJSON_AddStringToObject(
+        input, "ends_sha256",
+        fl_sha256_of((fl_str){ends, (size_t)(FL_MAX(head, 0) + FL_MAX(tail, 0))}).hex);
+    free(ends);
+    close(descriptor);
+}
+
+cJSON *fl_describe_inputs(fl_dataset *dataset, const char *folder)
+{
+    cJSON *inputs = cJSON_CreateArray();
+    for (size_t i = 0; fl_dataset_file(dataset, i); i++)
+        add_input(inputs, fl_dataset_file(dataset, i), folder);
+    return inputs;
+}
+
+/* Steps as they ran, and then the rest by reason, since shards meet those in another order. */
+static int compare_lines(const void *first, const void *second)
+{
+    const fl_tally_line *a = *(const fl_tally_line *const *)first,
+                        *b = *(const fl_tally_line *const *)second;
+    if (fl_tally_is_of_step(a) != fl_tally_is_of_step(b))
+        return fl_tally_is_of_step(a) ? -1 : 1;
+    return fl_tally_is_of_step(a) ? (a > b) - (a < b) : strcmp(a->reason, b->reason);
+}
+
+static void add_tally(cJSON *manifest, const fl_tally *tally)
+{
+    cJSON *lists[] = {cJSON_AddArrayToObject(manifest, "left_out"),
+                      cJSON_AddArrayToObject(manifest, "noted")};
+    const fl_tally_line **lines = fl_calloc(tally->lines.count, sizeof(fl_tally_line *));
+    for (size_t k = 0; k < tally->lines.count; k++)
+        lines[k] = &tally->lines.items[k];
+    qsort(lines, tally->lines.count, sizeof(fl_tally_line *), compare_lines);
+    for (size_t k = 0; k < tally->lines.count; k++) {
+        const fl_tally_line *line = lines[k];
+        cJSON *entry = add_object(lists[line->fate]);
+        cJSON_AddStringToObject(entry, "reason", line->reason);
+        fl_document_add_count(entry, "rows", line->count);
+        cJSON *examples = cJSON_AddArrayToObject(entry, "first_rows");
+        for (size_t i = 0; i < line->example_count; i++)
+            cJSON_AddItemToArray(examples, cJSON_CreateNumber((double)line->examples[i]));
+    }
+    free(lines);
+    if (tally->problems.count > 0)
+        cJSON_AddItemToObject(manifest, "bad_rows",
+                              cJSON_CreateStringArray((const char *const *)tally->problems.items,
+                                                      (int)tally->problems.count));
+}
+
+cJSON *fl_describe_labels(const fl_schema *schema)
+{
+    cJSON *fields = NULL;
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const fl_type *type = fl_type_element(schema->fields[i].type);
+        if (!type->labels)
+            continue;
+        fields = fields ? fields : cJSON_CreateObject();
+        char *text = fl_str_dup(schema->fields[i].name);
+        cJSON *names = cJSON_AddArrayToObject(fields, text);
+        free(text);
+        for (size_t k = 0; k < type->label_count; k++) {
+            cJSON_AddItemToArray(names, cJSON_CreateString(text = fl_str_dup(type->labels[k])));
+            free(text);
+        }
+    }
+    return fields;
+}
+
+static void add_features(cJSON *tasks, const fl_export_report *report)
+{
+    for (size_t i = 0; i < report->features.count; i++) {
+        fl_buf json = {0};
+        fl_features_write(report->features.items[i].features, &json);
+        cJSON_AddStringToObject(tasks, fl_cstr(report->features.items[i].task).ptr,
+                                fl_buf_cstr(&json));
+        fl_buf_free(&json);
+    }
+}
+
+void fl_manifest_write(fl_dataset *dataset, const char *folder, const cJSON *labels,
+                       const fl_export_report *report, fl_buf *out)
+{
+    cJSON *manifest = cJSON_CreateObject();
+    cJSON_AddNumberToObject(manifest, "version", FL_MANIFEST_VERSION);
+    cJSON_AddStringToObject(manifest, "fieldlens", PACKAGE_VERSION);
+    cJSON_AddItemToObject(manifest, "inputs", fl_describe_inputs(dataset, folder));
+    fl_document_add_count(manifest, "source_rows", report->source_rows);
+    cJSON *files = cJSON_AddArrayToObject(manifest, "files");
+    for (const fl_export_file *file = report->files.items;
+         file < report->files.items + report->files.count; file++) {
+        cJSON *entry = add_object(files);
+        cJSON_AddStringToObject(entry, "path", file->path);
+        if (file->task)
+            cJSON_AddStringToObject(entry, "template", file->task);
+        if (file->split)
+            cJSON_AddStringToObject(entry, "split", file->split);
+        if (file->fold >= 0)
+            cJSON_AddNumberToObject(entry, "fold", file->fold);
+        fl_document_add_count(entry, "rows", file->rows);
+        fl_document_add_count(entry, "bytes", file->bytes);
+        cJSON_AddStringToObject(entry, "sha256", file->sha256.hex);
+    }
+    add_tally(manifest, &report->tally);
+    if (report->has_growth) {
+        cJSON *growth = cJSON_AddObjectToObject(manifest, "keep");
+        fl_document_add_count(growth, "new_rows", report->growth.added);
+        fl_document_add_count(growth, "removed_rows", report->growth.removed);
+        fl_document_add_count(growth, "moved_rows", report->growth.moved);
+    }
+    if (labels)
+        cJSON_AddItemToObject(manifest, "class_labels", cJSON_Duplicate(labels, true));
+    if (report->is_shard)
+        add_features(cJSON_AddObjectToObject(manifest, "features"), report);
+    fl_document_write(manifest, out);
+    cJSON_Delete(manifest);
+}
+
+static uint64_t count_in(const cJSON *object, const char *key)
+{
+    double number = cJSON_GetNumberValue(key ? fl_document_get(object, key) : object);
+    return number >= 0 && number <= FL_EXACT_IN_DOUBLE ? (uint64_t)number : 0;
+}
+
+static const char *text_in(const cJSON *object, const char *key, fl_arena *arena)
+{
+    return fl_document_text(object, key)
+               ? fl_arena_str(arena, fl_cstr(fl_document_text(object, key))).ptr
+               : NULL;
+}
+
+static void read_tally(const cJSON *manifest, fl_tally *tally)
+{
+    const cJSON *entry, *row;
+    for (fl_fate fate = FL_LEFT_OUT; fate <= FL_NOTED; fate++) {
+        cJSON_ArrayForEach(entry,
+                           fl_document_get(manifest, fate == FL_NOTED ? "noted" : "left_out"))
+        {
+            const char *reason = fl_cstr(fl_document_text(entry, "reason")).ptr;
+            const cJSON *rows = fl_document_get(entry, "first_rows");
+            cJSON_ArrayForEach(row, rows) fl_tally_row(tally, fate, reason, count_in(row, NULL));
+            fl_tally_rows(tally, fate, reason,
+                          count_in(entry, "rows") - (uint64_t)cJSON_GetArraySize(rows));
+        }
+    }
+    cJSON_ArrayForEach(entry, fl_document_get(manifest, "bad_rows"))
+        fl_tally_problem(tally, fl_cstr(entry->valuestring).ptr);
+}
+
+/* Every shard has the same. */
+static void read_features(const cJSON *tasks, fl_export_report *report)
+{
+    fl_arena *arena = &report->arena;
+    const cJSON *task;
+    cJSON_ArrayForEach(task, (report->features.count ? NULL : tasks))
+        FL_ARENA_PUSH(arena, report->features,
+                      (fl_export_features){fl_arena_str(arena, fl_cstr(task->string)).ptr,
+                                           fl_features_parse(fl_cstr(task->valuestring), arena)});
+}
+
+bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labels, fl_error *err)
+{
+    fl_arena *arena = &report->arena;
+    cJSON *manifest = fl_document_load(fl_path_in(arena, folder, FL_MANIFEST_FILE), err);
+    const cJSON *entry, *growth = fl_document_get(manifest, "keep");
+    if (!manifest)
+        return false;
+    cJSON_ArrayForEach(entry, fl_document_get(manifest, "files"))
+    {
+        fl_export_file file = {fl_cstr(text_in(entry, "path", arena)).ptr,
+                               text_in(entry, "template", arena),
+                               text_in(entry, "split", arena),
+                               fl_document_get(entry, "fold") ? (int)count_in(entry, "fold") : -1,
+                               count_in(entry, "rows"),
+                               .bytes = count_in(entry, "bytes")};
+        snprintf(file.sha256.hex, sizeof file.sha256.hex, "%s",
+                 fl_cstr(fl_document_text(entry, "sha256")).ptr);
+        FL_ARENA_PUSH(arena, report->files, file);
+    }
+    report->source_rows += count_in(manifest, "source_rows");
+    report->has_growth |= growth != NULL;
+    if (growth)
+        report->growth = (fl_growth){.added = count_in(growth, "new_rows"),
+                                     count_in(growth, "removed_rows"),
+                                     count_in(growth, "moved_rows")};
+    read_tally(manifest, &report->tally);
+    read_features(fl_document_get(manifest, "features"), report);
+    *labels = *labels ? *labels : cJSON_DetachItemFromObjectCaseSensitive(manifest, "class_labels");
+    cJSON_Delete(manifest);
+    return true;
+}

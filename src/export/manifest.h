@@ -1,0 +1,25 @@
+/* An export's manifest.json: its inputs, its files and the rows that it left out. */
+#ifndef FL_EXPORT_MANIFEST_H
+#define FL_EXPORT_MANIFEST_H
+
+#include "export/export.h"
+#include "io/document.h"
+
+#define FL_MANIFEST_VERSION 1
+#define FL_MANIFEST_FILE "manifest.json"
+
+/* An array with each input's path from `folder`, and what tells if it has changed. */
+FL_RETURNS_NONNULL cJSON *fl_describe_inputs(fl_dataset *dataset, const char *folder);
+/* An object with the names of each field's classes; NULL if no field has any. */
+cJSON *fl_describe_labels(const fl_schema *schema);
+
+/* Appends the manifest of an export that will be at `folder`. `labels` may be NULL. */
+void fl_manifest_write(fl_dataset *dataset, const char *folder, const cJSON *labels,
+                       const fl_export_report *report, fl_buf *out);
+/* Adds what a folder's manifest says to the report. Sets `*labels` if that is NULL. */
+FL_MUST_USE bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labels,
+                                  fl_error *err);
+/* Fails only if the folder has a manifest from a later release. */
+FL_MUST_USE bool fl_manifest_check_version(const char *folder, fl_error *err);
+
+#endif

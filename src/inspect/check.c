@@ -1,0 +1,248 @@
+#include "inspect/check.h"
+
+#include <stdlib.h>
+
+#include "audit/duplicates.h"
+#include "inspect/dry_run.h"
+#include "inspect/search.h"
+#include "stage/keys.h"
+#include "stage/model/tokenized.h"
+#include "tokenize/tokenizer.h"
+
+/* The name, and the meaning for several rows and for one. */
+static const char *const kinds[][3] = {
+    {"empty", "have no text", "has no text"},
+    {"duplicate", "repeat an earlier row exactly", "repeats an earlier row exactly"},
+    {"normalized-duplicate", "repeat one but for case and spaces",
+     "repeats one but for case and spaces"},
+    {"near-duplicate", "nearly repeat an earlier row", "nearly repeats an earlier row"},
+    {"label-conflict", "share their text with a row of another label",
+     "shares its text with a row of another label"},
+    {"too-long", "are over the length limit", "is over the length limit"},
+    {"leak-exact", "have the same text as a row", "has the same text as a row"},
+    {"leak-normalized", "differ only in case and spaces from a row",
+     "differs only in case and spaces from a row"},
+    {"leak-near", "nearly match a row", "nearly matches a row"},
+};
+enum { EMPTY, DUPLICATE, CONFLICT = 4, TOO_LONG, LEAK };
+
+typedef struct {
+    const fl_request *request;
+    fl_check_options options;
+    fl_text_index *index;
+    double similarity;
+    FL_VEC(fl_side) sides;
+    fl_findings *out;
+} checker;
+
+const char *fl_finding_meaning(const fl_finding *finding)
+{
+    size_t i = 0;
+    while (i + 1 < FL_COUNT(kinds) && kinds[i][0] != finding->kind)
+        i++;
+    return kinds[i][finding->rows.count == 1 ? 2 : 1];
+}
+
+/* Takes over the rows. */
+static void add_finding(fl_findings *out, size_t kind, const fl_side *own, const fl_side *other,
+                        fl_selection rows, const uint64_t *matches)
+{
+    if (rows.count == 0) {
+        fl_selection_free(&rows);
+        return;
+    }
+    FL_ARENA_PUSH(&out->arena, out->findings,
+                  (fl_finding){kinds[kind][0], own->name, other == own ? NULL : other->name,
+                               fl_stream_ref(own->stream), fl_stream_ref(other->stream), rows,
+                               matches});
+}
+
+void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side *other,
+                             const fl_match *matches)
+{
+    for (fl_likeness likeness = FL_EXACT; likeness > FL_UNLIKE; likeness--) {
+        fl_selection rows = fl_selection_none(own->total);
+        FL_VEC(uint64_t) partners = {0};
+        for (uint64_t state = 0, row; fl_selection_next(&own->rows, &state, &row);) {
+            if (matches[row].likeness != likeness)
+                continue;
+            fl_selection_add(&rows, row - own->first);
+            FL_ARENA_PUSH(&out->arena, partners, matches[row].row - other->first);
+        }
+        add_finding(out, (size_t)(own == other ? DUPLICATE : LEAK) + FL_EXACT - likeness, own,
+                    other, rows, partners.items);
+    }
+}
+
+static bool find_matches(checker *c, const fl_side *own, const fl_side *other, fl_error *err)
+{
+    fl_match *matches = fl_find_matches(c->index, &own->rows, &other->rows, own == other,
+                                        c->similarity, c->request->job, err);
+    if (!matches)
+        return false;
+    fl_findings_add_matches(c->out, own, other, matches);
+    free(matches);
+    return true;
+}
+
+static bool find_conflicts(checker *c, const fl_side *own, fl_error *err)
+{
+    fl_binding binding = fl_plan_binding(c->request, own->stream, &c->out->arena);
+    const char *field =
+        c->options.label ? c->options.label : fl_guess_label_field(binding.in, binding.arena);
+    fl_column *labels = field ? fl_read_column(&binding, field, false, err) : NULL;
+    if (!labels)
+        return !field;
+    uint32_t *seen = fl_calloc(own->rows.total, sizeof *seen); /* by text: its label plus 1 */
+    fl_selection rows = fl_selection_none(own->total);
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint64_t state = 0, row; fl_selection_next(&own->rows, &state, &row);) {
+            if (fl_text_index_is_empty(c->index, (uint32_t)row))
+                continue;
+            uint32_t *known = &seen[fl_text_index_class(c->index, (uint32_t)row)],
+                     label = labels->ids.items[row - own->first] + 1;
+            *known = *known && *known != label ? UINT32_MAX : label;
+            if (pass && *known == UINT32_MAX)
+                fl_selection_add(&rows, row - own->first);
+        }
+    }
+    add_finding(c->out, CONFLICT, own, own, rows, NULL);
+    free(seen);
+    fl_column_unref(labels);
+    return true;
+}
+
+static bool find_long_rows(checker *c, const fl_side *own, fl_error *err)
+{
+    fl_request request = *c->request;
+    if (!fl_plan_wants(request.recipe, "tokenizer"))
+        return true;
+    fl_tokenizer *tokenizer =
+        fl_recipe_tokenizer(request.recipe, request.workspace, request.job, err);
+    if (!tokenizer)
+        return false;
+    uint64_t limit =
+        fl_recipe_count(request.recipe, "max-length", fl_tokenizer_about(tokenizer)->max_length);
+    fl_tokenizer_unref(tokenizer);
+    fl_review review = {0};
+    bool ok =
+        limit == 0 || fl_review_rows(&request, own->stream,
+                                     (fl_review_options){.keeps_lengths = true}, &review, err);
+    fl_selection rows = fl_selection_none(own->total);
+    for (size_t i = 0; ok && i < review.lengths.count; i++)
+        if (review.lengths.items[i] > limit && fl_selection_has(&own->rows, own->first + i))
+            fl_selection_add(&rows, i);
+    add_finding(c->out, TOO_LONG, own, own, rows, NULL);
+    fl_review_free(&review);
+    return ok;
+}
+
+static bool find_problems(checker *c, const fl_side *own, fl_error *err)
+{
+    fl_selection empty = fl_selection_none(own->total);
+    for (uint64_t state = 0, row; fl_selection_next(&own->rows, &state, &row);)
+        if (fl_text_index_is_empty(c->index, (uint32_t)row))
+            fl_selection_add(&empty, row - own->first);
+    add_finding(c->out, EMPTY, own, own, empty, NULL);
+    return find_matches(c, own, own, err) && find_conflicts(c, own, err) &&
+           find_long_rows(c, own, err);
+}
+
+static bool index_texts(checker *c, const fl_layout *layout, uint64_t *starts, fl_error *err)
+{
+    size_t count = layout->streams.count + (c->options.against != NULL);
+    c->index = count > 1 ? fl_text_index_new() : NULL;
+    for (size_t i = 0; i < count; i++) {
+        fl_binding binding = fl_plan_binding(
+            c->request, i < layout->streams.count ? layout->streams.items[i] : c->options.against,
+            &c->out->arena);
+        if (count > 1 ? !fl_add_texts(&binding, c->out->field, c->index, err)
+                      : !(c->index = fl_read_texts(&binding, c->out->field, err)))
+            return i < layout->streams.count ? false : fl_context(err, "--against");
+        starts[i + 1] = fl_text_index_rows(c->index);
+    }
+    return true;
+}
+
+static void add_side(checker *c, const char *name, fl_stream *stream, const uint64_t *range,
+                     const fl_selection *rows)
+{
+    fl_side made = {name ? fl_arena_str(&c->out->arena, fl_cstr(name)).ptr : NULL, stream, range[0],
+                    range[1] - range[0], fl_selection_none(fl_text_index_rows(c->index))};
+    for (uint64_t state = 0, row;
+         rows ? fl_selection_next(rows, &state, &row) : (row = state++) < made.total;)
+        fl_selection_add(&made.rows, made.first + row);
+    FL_ARENA_PUSH(&c->out->arena, c->sides, made);
+}
+
+static bool check_sides(checker *c, const fl_layout *layout, fl_error *err)
+{
+    uint64_t *starts = fl_arena_zero(&c->out->arena, layout->streams.count + 2, sizeof *starts);
+    if (!index_texts(c, layout, starts, err))
+        return false;
+    for (size_t i = 0, stream = 0; i < layout->parts.count; i++) {
+        const fl_layout_part *part = &layout->parts.items[i];
+        stream += part->stream != layout->streams.items[stream];
+        if (part->fold < 0)
+            add_side(c, layout->parts.count > 1 ? part->name : NULL, part->stream, starts + stream,
+                     part->rows);
+    }
+    size_t own = c->sides.count;
+    if (c->options.against)
+        add_side(c, NULL, c->options.against, starts + layout->streams.count, NULL);
+    bool ok = true;
+    for (size_t i = 0; ok && i < own; i++) {
+        ok = !c->options.finds_problems || find_problems(c, &c->sides.items[i], err);
+        for (size_t k = 0; ok && c->options.finds_leaks && k < c->sides.count; k++)
+            ok =
+                (k >= i && k < own) || find_matches(c, &c->sides.items[i], &c->sides.items[k], err);
+    }
+    return ok;
+}
+
+static const char *guess_field(fl_stream *stream, fl_job *job, fl_arena *arena, fl_error *err)
+{
+    enum { MOST_LISTED = 8 };
+    const fl_schema *schema = fl_stream_schema(stream);
+    const char *field = fl_guess_text_field(schema, arena);
+    fl_page_row rows[FL_ROWS_FOR_A_GUESS];
+    size_t count;
+    if (field || !fl_stream_page(stream, 0, FL_COUNT(rows), job, arena, rows, &count, err) ||
+        (field = fl_find_text_field(schema, rows, count, arena)))
+        return field;
+    fl_buf choices = {0};
+    for (size_t i = 0, listed = 0; i < schema->field_count && listed < MOST_LISTED; i++)
+        if (schema->fields[i].type->kind == FL_TYPE_STRING)
+            fl_buf_printf(&choices, "%s `%.*s`", listed++ ? "," : ", such as",
+                          FL_STR_ARG(schema->fields[i].name));
+    fl_error_set(err, FL_BAD_USAGE, "say which fields hold the text, with --field%s",
+                 fl_buf_cstr(&choices));
+    fl_buf_free(&choices);
+    return NULL;
+}
+
+bool fl_check(const fl_request *request, const fl_layout *layout, fl_check_options options,
+              fl_findings *out, fl_error *err)
+{
+    checker c = {request, options, .out = out};
+    out->field = options.field
+                     ? fl_arena_str(&out->arena, fl_cstr(options.field)).ptr
+                     : guess_field(layout->streams.items[0], request->job, &out->arena, err);
+    bool ok = out->field && fl_recipe_similarity(request->recipe, &c.similarity, err) &&
+              check_sides(&c, layout, err);
+    for (size_t i = 0; i < c.sides.count; i++)
+        fl_selection_free(&c.sides.items[i].rows);
+    fl_text_index_unref(c.index);
+    return ok;
+}
+
+void fl_findings_free(fl_findings *findings)
+{
+    for (size_t i = 0; i < findings->findings.count; i++) {
+        fl_stream_unref(findings->findings.items[i].stream);
+        fl_stream_unref(findings->findings.items[i].other);
+        fl_selection_free(&findings->findings.items[i].rows);
+    }
+    fl_arena_free(&findings->arena);
+    *findings = (fl_findings){0};
+}

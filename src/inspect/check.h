@@ -1,0 +1,53 @@
+/* Finds empty and repeated texts, conflicting labels, long rows, and leaks between splits. */
+#ifndef FL_INSPECT_CHECK_H
+#define FL_INSPECT_CHECK_H
+
+#include "audit/duplicates.h"
+#include "pipeline/parts.h"
+#include "pipeline/pipeline.h"
+#include "stream/stream.h"
+
+typedef struct {
+    const char *kind;            /* as `check --json` names it */
+    const char *split, *against; /* NULL where there is just one, or none */
+    fl_stream *stream, *other;   /* of the rows, and of their matches */
+    fl_selection rows;           /* positions in `stream` */
+    const uint64_t *matches;     /* for each row, a position in `other`; or NULL */
+} fl_finding;
+
+/* Zero is empty. */
+typedef struct {
+    const char *field;
+    FL_VEC(fl_finding) findings;
+    fl_arena arena;
+} fl_findings;
+
+typedef struct {
+    const char *field, *label; /* NULL: the likeliest */
+    bool finds_problems, finds_leaks;
+    fl_stream *against; /* another dataset's rows, or NULL */
+} fl_check_options;
+
+/* Checks each split of the layout, and each against those before it. Free the findings after a
+ * failure too. */
+FL_MUST_USE bool fl_check(const fl_request *request, const fl_layout *layout,
+                          fl_check_options options, fl_findings *out, fl_error *err);
+
+/* Some rows of a stream. All the streams' texts are in one index, one stream after another. */
+typedef struct {
+    const char *name; /* lives as long as the findings */
+    fl_stream *stream;
+    uint64_t first, total; /* of the stream, in the index */
+    fl_selection rows;     /* of the index */
+} fl_side;
+
+/* Adds a finding for each likeness that `own` has rows of: duplicates if `other` is `own`, and else
+ * leaks. `matches` is by row of the index. */
+void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side *other,
+                             const fl_match *matches);
+
+/* For people: "repeat an earlier row exactly", or "repeats" for one row. */
+const char *fl_finding_meaning(const fl_finding *finding);
+void fl_findings_free(fl_findings *findings);
+
+#endif

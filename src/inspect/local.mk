@@ -1,0 +1,16 @@
+libfieldlens_a_SOURCES += \
+	src/inspect/balance.c \
+	src/inspect/check.c \
+	src/inspect/check.h \
+	src/inspect/dry_run.c \
+	src/inspect/dry_run.h \
+	src/inspect/fold_leaks.c \
+	src/inspect/fold_leaks.h \
+	src/inspect/preview.c \
+	src/inspect/preview.h \
+	src/inspect/search.c \
+	src/inspect/search.h \
+	src/inspect/stats.c \
+	src/inspect/stats.h \
+	src/inspect/token_map.c \
+	src/inspect/token_map.h

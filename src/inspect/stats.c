@@ -1,0 +1,182 @@
+#include "inspect/stats.h"
+
+#include <stdlib.h>
+
+#include "template/field_names.h"
+#include "template/template.h"
+#include "value/compare.h"
+#include "value/json.h"
+
+typedef struct {
+    fl_statistics_options options;
+    fl_statistics *whole;
+    const fl_survey_listener *listener;
+    const fl_schema *schema;
+    bool is_guess, is_wrong; /* about `schema` */
+    const fl_probe *probe;
+    fl_selection *found;
+    uint64_t position;
+} surveyor;
+
+typedef struct {
+    fl_statistics *statistics;
+    fl_buf matches; /* a byte a row */
+} part;
+
+static void *open_part(void *context)
+{
+    part *own = FL_NEW(part);
+    own->statistics = fl_statistics_new(&((surveyor *)context)->options);
+    return own;
+}
+
+static void close_part(void *context, void *local)
+{
+    (void)context;
+    part *own = local;
+    fl_statistics_free(own->statistics);
+    fl_buf_free(&own->matches);
+    free(own);
+}
+
+static bool observe(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
+{
+    (void)context;
+    return fl_statistics_observe(((part *)local)->statistics, row, arena, err);
+}
+
+static bool merge(void *context, void *local, bool *enough, fl_error *err)
+{
+    (void)err;
+    surveyor *s = context;
+    fl_statistics_merge(s->whole, ((part *)local)->statistics);
+    *enough = s->is_wrong = s->is_guess && !fl_statistics_fit(s->whole, s->schema);
+    if (s->listener)
+        s->listener->tell(s->listener->context, s->whole, s->schema);
+    return true;
+}
+
+static bool survey(surveyor *s, fl_stream *rows, fl_job *job, fl_arena *arena, fl_summaries *out,
+                   fl_error *err)
+{
+    s->schema = fl_stream_schema(rows);
+    s->options.field_count = FL_MAX(s->schema->field_count, 1);
+    s->whole = fl_statistics_new(&s->options);
+    bool ok = fl_stream_sweep(rows,
+                              &(fl_sweep){"counting values",
+                                          {.or_written = FL_AS_CELLS},
+                                          s,
+                                          false,
+                                          open_part,
+                                          observe,
+                                          merge,
+                                          close_part},
+                              job, err);
+    *out = fl_statistics_summarize(s->whole, s->schema, arena);
+    fl_statistics_free(s->whole);
+    return ok;
+}
+
+bool fl_survey(fl_stream *rows, fl_statistics_options options, const fl_survey_listener *listener,
+               fl_job *job, fl_arena *arena, fl_summaries *out, fl_error *err)
+{
+    return survey(&(surveyor){options, .listener = listener}, rows, job, arena, out, err);
+}
+
+bool fl_survey_at_once(const fl_request *request, fl_statistics_options options, fl_arena *arena,
+                       fl_summaries *out)
+{
+    fl_request unsettled = *request;
+    surveyor s = {options, .is_guess = unsettled.provisional = true};
+    fl_error ignored;
+    fl_stream *rows =
+        fl_recipe_step(request->recipe, 0) ? NULL : fl_plan_rows(&unsettled, 0, &ignored);
+    bool ok = rows && rows->kind == FL_LINK_SOURCE && fl_source_can_be_confirmed(rows->source) &&
+              survey(&s, rows, request->job, arena, out, &ignored) && !s.is_wrong;
+    if (ok)
+        fl_source_confirm(rows->source, request->job);
+    fl_stream_unref(rows);
+    return ok;
+}
+
+static bool is_match(const fl_probe *probe, part *own, const fl_value *value)
+{
+    if (!value || value->kind == FL_NULL)
+        return probe->kind == FL_IS_NULL;
+    if (probe->kind == FL_IS_VALUE && probe->value.is_cut)
+        return value->kind == probe->value.value.kind &&
+               fl_str_starts(fl_value_str(value), fl_value_str(&probe->value.value));
+    if (probe->kind <= FL_IS_VALUE)
+        return probe->kind == FL_IS_VALUE && fl_value_compare(value, &probe->value.value) == 0;
+    uint64_t length = value->len;
+    fl_error ignored; /* the survey has measured the same text */
+    if (probe->kind == FL_IS_IN_BAR
+            ? !fl_is_number(value)
+            : value->kind != FL_LIST &&
+                  (value->kind != FL_TEXT || !fl_measure_text(own->statistics, fl_value_str(value),
+                                                              probe->measure, &length, &ignored)))
+        return false;
+    double number = probe->kind == FL_IS_IN_BAR ? fl_value_real(value) : (double)length;
+    return number >= probe->least && number <= probe->most;
+}
+
+/* `path` is what follows `value`, and any item may stand for "[]". */
+static bool has_match(const fl_probe *probe, part *own, const fl_value *value, fl_str path)
+{
+    size_t list = fl_str_find(path, FL_STR("[]"), 0);
+    if (path.len == 0 || list == FL_NONE)
+        return is_match(probe, own, path.len ? fl_value_at(value, path) : value);
+    const fl_value *items = list ? fl_value_at(value, (fl_str){path.ptr, list}) : value;
+    path = fl_str_from(path, list + 2);
+    for (size_t i = 0; items && items->kind == FL_LIST && i < items->len; i++)
+        if (has_match(probe, own, &items->items[i],
+                      fl_str_from(path, fl_str_starts(path, FL_STR(".")))))
+            return true;
+    return false;
+}
+
+static bool test_row(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
+{
+    (void)arena, (void)err;
+    const fl_probe *probe = ((surveyor *)context)->probe;
+    fl_buf_char(&((part *)local)->matches,
+                (char)has_match(probe, local, &row->value, fl_cstr(probe->path)));
+    return true;
+}
+
+static bool take_matches(void *context, void *local, bool *enough, fl_error *err)
+{
+    (void)enough, (void)err;
+    surveyor *s = context;
+    fl_buf *matches = &((part *)local)->matches;
+    for (size_t i = 0; i < matches->len; i++, s->position++)
+        if (matches->data[i])
+            fl_selection_add(s->found, s->position);
+    matches->len = 0;
+    return true;
+}
+
+bool fl_probe_rows(fl_stream *rows, const fl_probe *probe, fl_job *job, fl_selection *out,
+                   fl_error *err)
+{
+    uint64_t count = 0;
+    bool ok = fl_stream_count(rows, job, &count, err);
+    *out = fl_selection_none(count);
+    surveyor s = {{.tokenizer = probe->tokenizer}, .probe = probe, .found = out};
+    return ok && fl_stream_sweep(rows,
+                                 &(fl_sweep){"finding rows", FL_ALL_FIELDS, &s, false, open_part,
+                                             test_row, take_matches, close_part},
+                                 job, err);
+}
+
+bool fl_probe_expression(const fl_probe *probe, fl_buf *out)
+{
+    const fl_value *value = &probe->value.value;
+    if (strpbrk(probe->path, ".[") || probe->kind != FL_IS_VALUE || probe->value.is_cut ||
+        (value->kind != FL_TEXT && value->kind != FL_INT && value->kind != FL_BOOL))
+        return false;
+    fl_spell_field(FL_JINJA_EXPRESSION, fl_cstr(probe->path), out);
+    fl_buf_text(out, " == ");
+    fl_json_write(value, out);
+    return true;
+}

@@ -1,0 +1,41 @@
+/* The statistics of a stream, and the rows behind each figure. */
+#ifndef FL_INSPECT_STATS_H
+#define FL_INSPECT_STATS_H
+
+#include "audit/statistics.h"
+#include "pipeline/pipeline.h"
+
+/* Told, on one thread at a time, each time the figures have grown. */
+typedef struct {
+    void (*tell)(void *context, const fl_statistics *so_far, const fl_schema *schema);
+    void *context;
+} fl_survey_listener;
+
+/* The result lives in `arena`. `listener` may be NULL. */
+FL_MUST_USE bool fl_survey(fl_stream *rows, fl_statistics_options options,
+                           const fl_survey_listener *listener, fl_job *job, fl_arena *arena,
+                           fl_summaries *out, fl_error *err);
+
+/* The same for a recipe's rows, without the pass that settles a CSV's types first: for a file that
+ * is larger than memory, that halves the reading. False, as soon as it is known, if the types were
+ * guessed wrong or anything else stands in the way; the usual way then tells. */
+bool fl_survey_at_once(const fl_request *request, fl_statistics_options options, fl_arena *arena,
+                       fl_summaries *out);
+
+/* Asks for the rows that have, at a summary's path, a value of some kind. */
+typedef struct {
+    const char *path;
+    enum { FL_IS_NULL, FL_IS_VALUE, FL_IS_IN_BAR, FL_IS_LONG } kind;
+    fl_frequency value;
+    double least, most; /* both count */
+    fl_measure measure;
+    fl_tokenizer *tokenizer;
+} fl_probe;
+
+/* Appends a --where expression that does the same, if a plain one can. */
+bool fl_probe_expression(const fl_probe *probe, fl_buf *out);
+/* Free the selection after a failure too. */
+FL_MUST_USE bool fl_probe_rows(fl_stream *rows, const fl_probe *probe, fl_job *job,
+                               fl_selection *out, fl_error *err);
+
+#endif

@@ -1,0 +1,200 @@
+#include "inspect/token_map.h"
+
+#include "base/utf8.h"
+#include "pipeline/chain.h"
+#include "stage/model/tokenized.h"
+
+/* Offsets in every unit, by code point; and for a list of words, each one's first code point. */
+typedef struct {
+    FL_VEC(uint32_t) offsets[FL_UNITS];
+    FL_VEC(uint32_t) words;
+} ruler;
+
+static fl_str measure(const fl_value *value, fl_arena *arena, ruler *out)
+{
+    fl_buf joined = {0};
+    for (size_t i = 0, points = 0; value && i < (value->kind == FL_LIST ? value->len : 1); i++) {
+        fl_str word = fl_value_str(value->kind == FL_LIST ? &value->items[i] : value);
+        fl_buf_repeat(&joined, ' ', i > 0);
+        fl_buf_str(&joined, word);
+        if (value->kind == FL_LIST)
+            FL_ARENA_PUSH(arena, out->words, (uint32_t)points);
+        points += fl_utf8_length(word) + 1;
+    }
+    fl_str text = fl_arena_take(arena, &joined);
+    for (size_t at = 0, units = 0;; units += 1 + (size_t)(fl_utf8_next(text, &at) > 0xFFFF)) {
+        FL_ARENA_PUSH(arena, out->offsets[FL_IN_BYTES], (uint32_t)at);
+        FL_ARENA_PUSH(arena, out->offsets[FL_IN_UTF16], (uint32_t)units);
+        if (at == text.len)
+            return text;
+    }
+}
+
+static uint32_t offset_at(const ruler *r, fl_unit unit, size_t point)
+{
+    return unit == FL_IN_CODE_POINTS
+               ? (uint32_t)point
+               : r->offsets[unit].items[FL_MIN(point, r->offsets[unit].count - 1)];
+}
+
+static fl_mapped_token place(const fl_tokenizer *tokenizer, const fl_token *token,
+                             const ruler *rulers, fl_arena *arena)
+{
+    fl_mapped_token placed = {*token, fl_arena_str(arena, fl_token_text(tokenizer, token)),
+                              .label = FL_IGNORED};
+    if (token->sequence == FL_ADDED)
+        return placed;
+    const ruler *r = &rulers[token->sequence];
+    size_t base = (size_t)token->word < r->words.count ? r->words.items[token->word] : 0;
+    for (fl_unit unit = 0; unit < FL_UNITS; unit++) {
+        placed.starts[unit] = offset_at(r, unit, base + token->start) - offset_at(r, unit, base);
+        placed.ends[unit] = offset_at(r, unit, base + token->end) - offset_at(r, unit, base);
+    }
+    placed.from = offset_at(r, FL_IN_BYTES, base + token->start);
+    placed.to = offset_at(r, FL_IN_BYTES, base + token->end);
+    return placed;
+}
+
+/* An export numbers tags that are text; here they keep their names. */
+static fl_str tag_of(const fl_encoding *encoding, const fl_encoded *row, size_t index,
+                     fl_arena *arena)
+{
+    const fl_token *token = &row->window.items[index];
+    const fl_value *tag = token->sequence == 0 ? &row->tags->items[token->word] : NULL;
+    if (!tag || tag->kind != FL_TEXT)
+        return fl_arena_str(
+            arena, fl_type_label(encoding->tag_type,
+                                 &(fl_value){FL_INT, .integer = row->labels.items[index]}));
+    bool continues = index > 0 && token[-1].word == token->word;
+    fl_str name =
+        fl_arena_str(arena, continues && !encoding->aligns_all ? FL_STR("") : fl_value_str(tag));
+    if (continues && fl_str_starts(name, FL_STR("B-")))
+        *(char *)name.ptr = 'I';
+    return name;
+}
+
+static void map_tokens(const fl_encoding *encoding, const fl_encoded *row, const ruler *rulers,
+                       fl_arena *arena, fl_token_map *out)
+{
+    bool by_token = out->label_title && row->labels.count == row->window.count;
+    for (size_t i = 0; i < row->window.count; i++) {
+        FL_ARENA_PUSH(arena, out->tokens,
+                      place(encoding->tokenizer, &row->window.items[i], rulers, arena));
+        out->tokens.items[i].label = by_token ? row->labels.items[i] : FL_IGNORED;
+        out->tokens.items[i].tag =
+            encoding->tags.len ? tag_of(encoding, row, i, arena) : FL_STR("");
+        out->trained += out->tokens.items[i].is_trained =
+            out->has_loss && out->tokens.items[i].label != FL_IGNORED;
+    }
+    out->kept = out->tokens.count;
+}
+
+/* What the window has yet to reach: the end of each text, or for some models its start. */
+static void map_cut(const fl_encoding *encoding, const fl_encoded *row, const ruler *rulers,
+                    fl_arena *arena, fl_token_map *out)
+{
+    size_t firsts[2], starts[2];
+    fl_window_starts(&row->windows, 0, firsts);
+    fl_window_starts(&row->windows, out->window, starts);
+    for (size_t side = 0; side < 2; side++) {
+        bool cuts_start = firsts[side] > 0;
+        size_t from = cuts_start ? 0 : starts[side] + row->windows.kept[side],
+               to = cuts_start ? starts[side] : row->tokens[side].count;
+        for (size_t i = from; i < to; i++) {
+            fl_token token = row->tokens[side].items[i];
+            token.sequence = (int32_t)side;
+            fl_mapped_token placed = place(encoding->tokenizer, &token, rulers, arena);
+            placed.is_cut = true;
+            FL_ARENA_PUSH(arena, out->tokens, placed);
+            out->cuts[side].from = i == from && !cuts_start ? placed.from : out->cuts[side].from;
+            out->cuts[side].to = placed.to;
+        }
+    }
+}
+
+static void map_spans(const fl_encoding *encoding, const fl_encoded *row, const ruler *rulers,
+                      fl_arena *arena, fl_token_map *out)
+{
+    const ruler *r = &rulers[out->marked_sequence = encoding->fields[1].len > 0];
+    for (size_t i = 0; encoding->spans.len && i < row->marks.count; i++) {
+        fl_mapped_span span = {offset_at(r, FL_IN_BYTES, row->marks.items[i].start),
+                               .to = offset_at(r, FL_IN_BYTES, row->marks.items[i].end)};
+        span.fit = fl_encoded_span(encoding, row, i, &span.first, &span.last);
+        for (size_t k = span.first; span.fit <= FL_INSIDE_TOKEN && k <= span.last; k++)
+            out->tokens.items[k].is_marked = true;
+        FL_ARENA_PUSH(arena, out->spans, span);
+    }
+}
+
+static fl_str cut_at_morphemes(fl_str text, const ruler *r, const fl_encoding_trace *trace,
+                               fl_arena *arena)
+{
+    fl_buf cut = {0};
+    for (size_t i = 0, from = 0; trace->morphemes.count > 0 && i <= trace->morphemes.count; i++) {
+        size_t to = i < trace->morphemes.count
+                        ? offset_at(r, FL_IN_BYTES, trace->morphemes.items[i])
+                        : text.len;
+        if (to <= from)
+            continue;
+        fl_buf_text(&cut, from ? "|" : "");
+        fl_buf_str(&cut, fl_str_slice(text, from, to));
+        from = to;
+    }
+    return fl_arena_take(arena, &cut);
+}
+
+static bool map_row(const fl_encoding *encoding, const fl_value *value, fl_arena *arena,
+                    fl_token_map *out, fl_error *err)
+{
+    fl_encoded row = {.encoder = fl_text_encoder_new(encoding->tokenizer)};
+    fl_encoding_trace trace = {0};
+    fl_text_encoder_trace(row.encoder, &trace);
+    bool ok = fl_encode_row(encoding, value, &row, err);
+    if (ok) {
+        ruler rulers[2] = {0};
+        for (size_t side = 0; side < 2; side++) {
+            out->names[side] = fl_arena_str(arena, encoding->fields[side]);
+            out->texts[side] = measure(row.values[side], arena, &rulers[side]);
+        }
+        out->window_count = row.windows.count;
+        out->window = FL_MIN(out->window, row.windows.count - 1);
+        out->target_tokens = row.target.count;
+        out->has_loss = fl_encoding_has_loss(encoding);
+        out->label_title = encoding->tags.len ? "tag" : out->has_loss ? "loss" : NULL;
+
+        out->normalized = fl_arena_str(arena, fl_buf_view(&trace.normalized));
+        out->morphemes = rulers->words.count || out->names[1].len
+                             ? FL_STR("")
+                             : cut_at_morphemes(out->texts[0], rulers, &trace, arena);
+        fl_encode_window(encoding, &row, out->window);
+        map_tokens(encoding, &row, rulers, arena, out);
+        map_cut(encoding, &row, rulers, arena, out);
+        map_spans(encoding, &row, rulers, arena, out);
+        out->input_tokens = encoding->causal
+                                ? fl_encoded_length(encoding, &row) - row.target.count - 1
+                                : out->tokens.count;
+        out->is_left_out = fl_encoded_is_untrained(encoding, &row);
+    }
+    fl_encoded_free(&row);
+    fl_encoding_trace_free(&trace);
+    return ok;
+}
+
+bool fl_map_tokens(const fl_request *request, fl_stream *rows, const fl_row *row, size_t window,
+                   fl_arena *arena, fl_token_map *out, fl_error *err)
+{
+    fl_chain *template = fl_chain_open(request, rows, "template", err);
+    if (!template)
+        return false;
+    fl_binding binding = fl_plan_binding(request, rows, arena);
+    fl_encoding encoding = {0};
+    fl_value value;
+    binding.in = fl_chain_schema(template);
+    *out = (fl_token_map){.window = window};
+    bool ok = fl_chain_row(template, row, arena, &value, err) &&
+              fl_encoding_bind(&binding, &encoding, err) &&
+              map_row(&encoding, &value, arena, out, err);
+    fl_tokenizer_unref(encoding.tokenizer);
+    fl_chain_close(template);
+    return ok;
+}

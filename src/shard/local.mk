@@ -1,0 +1,3 @@
+libfieldlens_a_SOURCES += \
+	src/shard/shard.c \
+	src/shard/shard.h

@@ -1,0 +1,17 @@
+libfieldlens_a_SOURCES += \
+	src/stage/model/batch.c \
+	src/stage/model/batch.h \
+	src/stage/model/chat_model.c \
+	src/stage/model/encode.c \
+	src/stage/model/encode.h \
+	src/stage/model/prompt_renderer.c \
+	src/stage/model/prompt_renderer.h \
+	src/stage/model/task.c \
+	src/stage/model/task.h \
+	src/stage/model/template.c \
+	src/stage/model/token_lists.c \
+	src/stage/model/token_lists.h \
+	src/stage/model/tokenize.c \
+	src/stage/model/tokenize.h \
+	src/stage/model/tokenized.c \
+	src/stage/model/tokenized.h

@@ -1,0 +1,318 @@
+#include "stage/model/prompt_renderer.h"
+
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "io/file.h"
+#include "stream/pass.h"
+#include "template/field_names.h"
+
+/* Examples are drawn from this many rows of train, so memory does not grow with it. */
+#define SHOT_POOL 4096
+
+fl_template_mode fl_template_mode_of(const fl_recipe *recipe)
+{
+    if (fl_recipe_get(recipe, "chat") || fl_recipe_get(recipe, "chat-config"))
+        return FL_CHAT;
+    if (fl_recipe_get(recipe, "jinja") || fl_recipe_get(recipe, "jinja-text"))
+        return FL_PLAIN_JINJA;
+    return fl_recipe_get(recipe, "templates") || fl_recipe_get(recipe, "templates-text") ||
+                   fl_recipe_get(recipe, "template-text")
+               ? FL_PROMPTSOURCE
+               : FL_NO_TEMPLATE;
+}
+
+fl_train_on fl_train_on_of(const fl_recipe *recipe)
+{
+    const char *given = fl_recipe_get(recipe, "train-on");
+    return given ? (fl_train_on)fl_str_word_index("assistant last all", fl_cstr(given))
+                 : FL_TRAIN_ASSISTANT;
+}
+
+fl_prompt_file *fl_recipe_prompt_file(const fl_recipe *recipe, fl_error *err)
+{
+    const char *text = fl_recipe_get(recipe, "templates-text"),
+               *path = fl_recipe_get(recipe, "templates");
+    if (!text && !path)
+        fl_error_set(err, FL_BAD_USAGE, "name the file of templates with --templates");
+    return text   ? fl_prompt_file_parse(fl_cstr(text), "--templates-text", err)
+           : path ? fl_prompt_file_load(path, err)
+                  : NULL;
+}
+
+static bool fail_to_compile(const fl_prompter *prompter, fl_str source, fl_dialect dialect,
+                            fl_error *err)
+{
+    fl_advise_on_bare_name(source, dialect, prompter->schema, err);
+    return fl_context(err, "%s", prompter->name);
+}
+
+static bool compile_prompt(fl_binding *binding, fl_prompter *out, fl_error *err)
+{
+    const char *body = fl_recipe_get(binding->recipe, "template-text"),
+               *choices = fl_recipe_get(binding->recipe, "choices"),
+               *name = fl_recipe_get(binding->recipe, "template");
+    fl_prompt_file *file = body ? NULL : fl_recipe_prompt_file(binding->recipe, err);
+    size_t index = 0;
+    bool ok =
+        body || (file && (name ? fl_prompt_file_find(file, name, &index, err)
+                               : fl_prompt_file_count(file) == 1 ||
+                                     fl_fail(err, FL_BAD_USAGE,
+                                             "the file has %zu templates; choose with --template "
+                                             "NAME, or take all with --all-templates",
+                                             fl_prompt_file_count(file))));
+    if (ok && file) {
+        name = fl_prompt_file_get(file, index, "name");
+        body = fl_prompt_file_get(file, index, "jinja");
+        choices = choices ? choices : fl_prompt_file_get(file, index, "answer_choices");
+    }
+    out->name = name ? fl_arena_format(binding->arena, "template `%s`", name) : "template";
+    ok = ok && (fl_prompt_compile(body, choices, &out->prompt, err) ||
+                fail_to_compile(out, fl_cstr(body), FL_JINJA_PROMPT, err));
+    fl_prompt_file_free(file);
+    return ok;
+}
+
+static bool compile_other(fl_binding *binding, fl_prompter *out, fl_error *err)
+{
+    const fl_recipe *recipe = binding->recipe;
+    const char *given = fl_recipe_get(recipe, "jinja-text"),
+               *place = fl_recipe_get(recipe, out->mode == FL_CHAT ? "chat" : "jinja");
+    fl_buf text = {0};
+    out->name = place ? place : "template";
+    bool ok = out->mode == FL_CHAT ? fl_recipe_chat(recipe, binding->job, &text, err)
+                                   : given || fl_file_read_text(place, &text, err);
+    fl_str source = given ? fl_cstr(given) : fl_buf_view(&text);
+    if (ok && out->mode == FL_CHAT)
+        ok = (out->chat = fl_chat_compile(fl_buf_view(&text), given, err)) ||
+             fl_context(err, "%s", out->name);
+    else if (ok)
+        ok = (out->prompt.body = fl_template_compile(source, FL_JINJA, err)) ||
+             fail_to_compile(out, source, FL_JINJA, err);
+    fl_buf_free(&text);
+    const char *variables;
+    for (size_t i = 0; ok && out->chat && (variables = fl_recipe_get_nth(recipe, "chat-var", i));
+         i++)
+        ok = fl_chat_set_variables(out->chat, fl_cstr(variables), binding->job, err);
+    return ok;
+}
+
+/* promptsource looks at every key, for its reserved name and for hyphens. */
+static void bind_names(fl_binding *binding, const fl_prompter *prompter)
+{
+    const fl_name_use *use;
+    binding->reads.all |= prompter->mode == FL_PROMPTSOURCE || prompter->reads_whole_row;
+    for (size_t i = 0;
+         prompter->mode == FL_PLAIN_JINJA && (use = fl_template_name(prompter->prompt.body, i));
+         i++)
+        fl_bind_optional(binding, use->name);
+    for (fl_str rest = FL_STR(FL_CHAT_FIELDS " " FL_UNUSED_CHAT_FIELDS), name;
+         prompter->chat && fl_str_next(&rest, ' ', &name);)
+        fl_bind_optional(binding, name);
+}
+
+typedef struct {
+    const fl_prompter *prompter;
+    fl_prompter *filled;
+    fl_arena *arena;
+    bool skips_bad_rows;
+} shooting;
+
+static bool add_shot(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
+{
+    const fl_prompter *prompter = ((shooting *)context)->prompter;
+    fl_renderer *renderer = fl_renderer_new();
+    fl_prompter_output made = {0};
+    fl_conversation example;
+    bool ok = prompter->chat ? fl_conversation_read(&row->value, prompter->messages_field, arena,
+                                                    &example, err)
+                             : fl_prompter_apply(prompter, renderer, row, NULL, arena, &made, err);
+    if (ok && !made.result.dropped && !fl_str_is(made.result.target, FL_NO_LABEL)) {
+        fl_buf text = {0};
+        fl_buf_str(&text, made.result.input);
+        fl_buf_text(&text, made.result.target.len ? " " : "");
+        fl_buf_str(&text, made.result.target);
+        fl_put_word(out, row->number);
+        fl_put_value(out, prompter->chat ? example.messages : fl_text(fl_buf_view(&text)));
+        fl_buf_free(&text);
+    }
+    fl_renderer_free(renderer);
+    /* The row is counted when its own turn comes. */
+    return ok ||
+           (((shooting *)context)->skips_bad_rows && err->status == FL_BAD_INPUT && !err->is_limit);
+}
+
+static bool take_shots(void *context, fl_str bytes, fl_error *err)
+{
+    (void)err;
+    shooting *shoot = context;
+    for (bytes = fl_arena_str(shoot->arena, bytes); bytes.len > 0;) {
+        uint64_t number = fl_take_word(&bytes);
+        fl_value content = fl_take_value(&bytes, shoot->arena);
+        FL_ARENA_PUSH(shoot->arena, shoot->filled->shots, (fl_shot){number, content});
+    }
+    return true;
+}
+
+static bool gather_shots(fl_binding *binding, fl_prompter *out, uint64_t count, fl_error *err)
+{
+    uint64_t total;
+    if (!fl_stream_count(binding->train, binding->job, &total, err))
+        return false;
+    fl_selection drawn =
+        fl_selection_sample(total, FL_MAX(SHOT_POOL, FL_MIN(count, total) * 4), out->seed);
+    fl_stream *pool = fl_stream_select(binding->train, &drawn, NULL);
+    fl_prompter plain = *out;
+    shooting shoot = {&plain, out, binding->arena,
+                      fl_source_skips_bad_rows(fl_stream_source(pool))};
+    bool ok = fl_collect(
+        pool, &(fl_collector){"drawing examples", FL_ALL_FIELDS, &shoot, add_shot, take_shots},
+        binding->job, err);
+    fl_stream_unref(pool);
+    out->shot_count = count;
+    out->shots_share_source = fl_stream_source(binding->train) == fl_stream_source(binding->input);
+    return ok;
+}
+
+bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err)
+{
+    const fl_recipe *recipe = binding->recipe;
+    *out = (fl_prompter){.mode = fl_template_mode_of(recipe),
+                         .generation_prompt = fl_recipe_get(recipe, "generation-prompt"),
+                         .adds_end = fl_recipe_get(recipe, "add-eos"),
+                         .train_on = fl_train_on_of(recipe),
+                         .now = (int64_t)fl_recipe_count(recipe, "now", (uint64_t)time(NULL)),
+                         .seed = binding->seed};
+    out->schema = out->mode == FL_CHAT ? NULL : binding->in;
+    bool is_prompt = fl_recipe_get(recipe, "templates") || fl_recipe_get(recipe, "template-text");
+    if (is_prompt + (fl_recipe_get(recipe, "jinja") != NULL) + (out->mode == FL_CHAT) > 1)
+        return fl_fail(err, FL_BAD_USAGE, "choose one of --templates, --jinja and --chat");
+    static const char *const chat_options[] = {"chat-var", "chat-template", "generation-prompt"};
+    for (size_t i = 0; out->mode != FL_CHAT && i < FL_COUNT(chat_options); i++)
+        if (fl_recipe_get(recipe, chat_options[i]))
+            fl_job_warn(binding->job, "--%s has no effect without --chat", chat_options[i]);
+    if (!(out->mode <= FL_PROMPTSOURCE ? compile_prompt : compile_other)(binding, out, err))
+        return false;
+    if (out->chat && (out->messages_field = fl_recipe_get(recipe, "field")) &&
+        !fl_bind_field(binding, fl_cstr(out->messages_field), err))
+        return false;
+    out->reads_whole_row = fl_template_reads_whole_row(out->prompt.body, binding->in) ||
+                           fl_template_reads_whole_row(out->prompt.choices, binding->in);
+    bind_names(binding, out);
+    return !binding->train || gather_shots(binding, out, fl_recipe_count(recipe, "shots", 0), err);
+}
+
+void fl_prompter_want_mask(fl_prompter *prompter, const fl_job *job)
+{
+    prompter->wants_mask = prompter->chat;
+    if (prompter->chat)
+        fl_chat_prepare_masks(prompter->chat, job);
+}
+
+void fl_prompter_free(fl_prompter *prompter)
+{
+    fl_prompt_free(&prompter->prompt);
+    fl_chat_free(prompter->chat);
+}
+
+/* Distinct examples, none of them made from this row. */
+static const fl_shot **draw_shots(const fl_prompter *prompter, const fl_row *row, fl_arena *arena,
+                                  fl_error *err)
+{
+    size_t pool = prompter->shots.count, count = 0;
+    const fl_shot **drawn =
+        FL_ARENA_ARRAY(arena, const fl_shot *, FL_MIN(prompter->shot_count, pool));
+    bool *tried = fl_arena_zero(arena, pool, sizeof *tried);
+    fl_random random = {~fl_row_seed(prompter->seed, row)};
+    for (size_t left = pool; count < prompter->shot_count && left > 0;) {
+        size_t at = fl_random_below(&random, pool);
+        if (!tried[at] &&
+            !(prompter->shots_share_source && prompter->shots.items[at].number == row->number))
+            drawn[count++] = &prompter->shots.items[at];
+        left -= !tried[at];
+        tried[at] = true;
+    }
+    if (count == prompter->shot_count)
+        return drawn;
+    fl_error_set(err, FL_BAD_INPUT, "--shots %zu: train has only %zu other usable row%s",
+                 prompter->shot_count, count, fl_plural(count));
+    return NULL;
+}
+
+/* The examples' turns go after the row's system turn. Returns where they end. */
+static size_t add_turns(fl_value *messages, const fl_shot **shots, size_t count, fl_arena *arena)
+{
+    FL_VEC(fl_value) turns = {0};
+    size_t own = messages->len > 0 && fl_is_turn_of(messages->items, "system");
+    if (own)
+        FL_ARENA_PUSH(arena, turns, messages->items[0]);
+    for (size_t i = 0; i < count; i++) {
+        for (const fl_value *turn = shots[i]->content.items;
+             turn < shots[i]->content.items + shots[i]->content.len; turn++) {
+            if (!fl_is_turn_of(turn, "system"))
+                FL_ARENA_PUSH(arena, turns, *turn);
+        }
+    }
+    size_t end = turns.count;
+    for (; own < messages->len; own++)
+        FL_ARENA_PUSH(arena, turns, messages->items[own]);
+    *messages = fl_list(turns.items, turns.count);
+    return end;
+}
+
+static bool apply_chat(const fl_prompter *prompter, fl_renderer *renderer,
+                       const fl_render_input *input, const fl_shot **shots, fl_arena *arena,
+                       fl_prompter_output *out, fl_error *err)
+{
+    fl_chat_input chat = {.generation_prompt = prompter->generation_prompt,
+                          .adds_end = prompter->adds_end,
+                          .wants_mask = prompter->wants_mask,
+                          .train_on = prompter->train_on};
+    fl_chatted made;
+    if (!fl_conversation_read(input->row, prompter->messages_field, arena, &chat.conversation, err))
+        return false;
+    if (shots)
+        chat.examples_end =
+            add_turns(&chat.conversation.messages, shots, prompter->shot_count, arena);
+    if (!fl_chat_apply(renderer, prompter->chat, &chat, input, arena, &made, err))
+        return false;
+    out->result.rendering.text = made.text;
+    out->remarks = made.remarks;
+    out->trained = made.trained;
+    return true;
+}
+
+bool fl_prompter_apply(const fl_prompter *prompter, fl_renderer *renderer, const fl_row *row,
+                       const fl_job *preview, fl_arena *arena, fl_prompter_output *out,
+                       fl_error *err)
+{
+    fl_render_input input = {&row->value,     fl_row_seed(prompter->seed, row),
+                             prompter->now,   preview != NULL,
+                             preview,         prompter->reads_whole_row ? &row->value : NULL,
+                             prompter->schema};
+    const fl_shot **shots = NULL;
+    /* Copying this is quicker than the instruction that an initializer compiles to. */
+    static const fl_prompter_output blank = {.result.target = {"", 0}};
+    *out = blank;
+    if (prompter->shot_count > 0 && !(shots = draw_shots(prompter, row, arena, err)))
+        return false;
+    if (prompter->mode == FL_PROMPTSOURCE
+            ? !fl_prompt_apply(renderer, &prompter->prompt, &input, arena, &out->result, err)
+        : prompter->chat
+            ? !apply_chat(prompter, renderer, &input, shots, arena, out, err)
+            : !fl_render(renderer, prompter->prompt.body, &input, &out->result.rendering, err))
+        return fl_context(err, "%s", prompter->name);
+    if (prompter->mode != FL_PROMPTSOURCE)
+        out->result.input = out->result.rendering.text;
+    if (!shots || prompter->chat)
+        return true;
+    fl_buf text = {0};
+    for (size_t i = 0; i < prompter->shot_count; i++) {
+        fl_buf_str(&text, fl_value_str(&shots[i]->content));
+        fl_buf_text(&text, "\n\n");
+    }
+    out->shots_len = text.len;
+    fl_buf_str(&text, out->result.input);
+    out->result.input = fl_arena_take(arena, &text);
+    return true;
+}

@@ -1,0 +1,66 @@
+/* The recipe's template, of any dialect, ready for rows. The template stage and the editor's
+ * preview both use it. */
+#ifndef FL_STAGE_MODEL_PROMPT_RENDERER_H
+#define FL_STAGE_MODEL_PROMPT_RENDERER_H
+
+#include "stage/stage.h"
+#include "stage/tokenizer.h"
+#include "template/dialects/chat.h"
+#include "template/dialects/prompt_file.h"
+#include "template/dialects/promptsource.h"
+
+typedef enum { FL_NO_TEMPLATE, FL_PROMPTSOURCE, FL_PLAIN_JINJA, FL_CHAT } fl_template_mode;
+
+fl_template_mode fl_template_mode_of(const fl_recipe *recipe);
+fl_train_on fl_train_on_of(const fl_recipe *recipe);
+
+/* The promptsource file that the recipe holds or names. */
+fl_prompt_file *fl_recipe_prompt_file(const fl_recipe *recipe, fl_error *err);
+
+/* A rendered row of train, to stand before others. */
+typedef struct {
+    uint64_t number;
+    fl_value content; /* text, or a chat's turns */
+} fl_shot;
+
+/* Immutable once bound. */
+typedef struct {
+    fl_template_mode mode;
+    const char *name; /* for messages */
+    fl_prompt prompt; /* plain Jinja has just the body */
+    fl_chat *chat;
+    const char *messages_field;
+    const fl_schema *schema; /* NULL for a chat, whose variables are no fields */
+    bool reads_whole_row, generation_prompt, adds_end, wants_mask;
+    fl_train_on train_on;
+    int64_t now;
+    uint64_t seed;
+
+    size_t shot_count;
+    FL_VEC(fl_shot) shots; /* to draw from */
+    bool shots_share_source;
+} fl_prompter;
+
+/* Adds what the template reads to the binding. Free the prompter after a failure too. */
+FL_MUST_USE bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err);
+/* Makes a chat's output have `trained`. Call it before any row. */
+void fl_prompter_want_mask(fl_prompter *prompter, const fl_job *job);
+void fl_prompter_free(fl_prompter *prompter);
+
+/* It lives in the arena and the renderer. Any dialect's whole text is `result.input`. */
+typedef struct {
+    fl_prompted result;
+    fl_spans trained;   /* bytes of a chat */
+    fl_remarks remarks; /* on a chat */
+    size_t shots_len;   /* the bytes of examples before the rendering */
+} fl_prompter_output;
+
+/* `preview` is the job of one who wants the substitutions; else NULL. */
+FL_MUST_USE bool fl_prompter_apply(const fl_prompter *prompter, fl_renderer *renderer,
+                                   const fl_row *row, const fl_job *preview, fl_arena *arena,
+                                   fl_prompter_output *out, fl_error *err);
+
+/* What a chat's row carries to the tokenizer: the code points that count towards the loss. */
+#define FL_TRAINED_FIELD "assistant_spans"
+
+#endif

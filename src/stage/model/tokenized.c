@@ -1,0 +1,359 @@
+#include "stage/model/tokenized.h"
+
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "stage/keys.h"
+
+static bool bind_optional_field(fl_binding *binding, const char *option, fl_str *out, fl_error *err)
+{
+    *out = fl_cstr(fl_recipe_get(binding->recipe, option));
+    return out->len == 0 || fl_bind_field(binding, *out, err) || fl_context(err, "--%s", option);
+}
+
+static bool bind_fields(fl_binding *binding, fl_encoding *out, fl_error *err)
+{
+    if (out->mode != FL_NO_TEMPLATE) {
+        if (fl_recipe_get(binding->recipe, "pair") || fl_recipe_get(binding->recipe, "tags") ||
+            fl_recipe_get(binding->recipe, "spans"))
+            return fl_fail(err, FL_BAD_USAGE,
+                           "after a template the tokenizer takes its output, so --pair, --tags and "
+                           "--spans do not apply");
+        out->fields[0] = out->mode == FL_PROMPTSOURCE ? FL_STR("inputs") : FL_STR("text");
+        binding->reads.all = true;
+        return true;
+    }
+    const char *field = fl_recipe_get(binding->recipe, "field")
+                            ? fl_recipe_get(binding->recipe, "field")
+                            : fl_guess_text_field(binding->in, binding->arena);
+    if (!field && binding->in->field_count > 0)
+        return fl_fail(err, FL_BAD_USAGE, "say which field to tokenize with --field");
+    if (field && !fl_bind_field(binding, out->fields[0] = fl_cstr(field), err))
+        return false;
+    if (!bind_optional_field(binding, "pair", &out->fields[1], err) ||
+        !bind_optional_field(binding, "tags", &out->tags, err) ||
+        !bind_optional_field(binding, "spans", &out->spans, err))
+        return false;
+    out->tag_type = out->tags.len ? fl_type_element(fl_schema_at(binding->in, out->tags)) : NULL;
+    out->continuing = out->tag_type && out->tag_type->labels
+                          ? fl_continuing_tags(out->tag_type, binding->arena)
+                          : NULL;
+    for (size_t i = 0; out->aligns_all && out->continuing && i < out->tag_type->label_count; i++)
+        if (out->continuing[i] == FL_IGNORED)
+            fl_job_warn(binding->job,
+                        "the tag `%.*s` has no I- tag to go on as, so its later pieces get -100; "
+                        "list one with --class-label",
+                        FL_STR_ARG(out->tag_type->labels[i]));
+    return true;
+}
+
+bool fl_encoding_bind(fl_binding *binding, fl_encoding *out, fl_error *err)
+{
+    const fl_recipe *recipe = binding->recipe;
+    const char *truncation = fl_recipe_get(recipe, "truncate");
+    *out = (fl_encoding){.mode = fl_template_mode_of(recipe),
+                         .aligns_all = fl_str_is(FL_STR("all"), fl_recipe_get(recipe, "align")),
+                         .causal = fl_recipe_get(recipe, "causal"),
+                         .adds_end = fl_recipe_get(recipe, "add-eos")};
+    out->window = (fl_window_options){
+        fl_recipe_count(recipe, "max-length", 0),
+        truncation ? (fl_truncation)fl_str_word_index("longest first second", fl_cstr(truncation))
+                   : FL_CUT_LONGEST,
+        fl_recipe_get(recipe, "stride"), fl_recipe_count(recipe, "stride", 0),
+        fl_recipe_get(recipe, "no-special") || out->mode == FL_CHAT};
+    if (!bind_fields(binding, out, err) ||
+        !(out->tokenizer = fl_recipe_tokenizer(recipe, binding->workspace, binding->job, err)))
+        return false;
+    if (out->window.slides && !out->window.max_length)
+        return fl_fail(err, FL_BAD_USAGE, "--stride needs --max-length, the size of a window");
+    if (out->window.truncation == FL_CUT_SECOND && !out->fields[1].len)
+        return fl_fail(err, FL_BAD_USAGE, "--truncate second needs --pair");
+    if (out->causal && out->mode != FL_PROMPTSOURCE && out->mode != FL_CHAT)
+        return fl_fail(
+            err, FL_BAD_USAGE,
+            "--causal needs a promptsource template, whose target it joins to the input");
+    out->causal &= out->mode == FL_PROMPTSOURCE;
+    if (fl_recipe_get(recipe, "train-on") && !out->causal && out->mode != FL_CHAT)
+        return fl_fail(err, FL_BAD_USAGE,
+                       "--train-on needs --chat, or a promptsource template with --causal");
+    out->trains_on_input = fl_train_on_of(recipe) == FL_TRAIN_ALL;
+    out->drops_untrained = out->mode == FL_CHAT && !fl_recipe_get(recipe, "generation-prompt");
+    return !(out->causal || out->adds_end) ||
+           fl_tokenizer_about(out->tokenizer)->end_id != FL_NO_TOKEN ||
+           fl_fail(err, FL_BAD_INPUT,
+                   "the tokenizer has no end token that we know; give the model's folder or name, "
+                   "whose tokenizer_config.json names it");
+}
+
+bool fl_encoding_has_labels(const fl_encoding *encoding)
+{
+    return encoding->tags.len || encoding->mode == FL_PROMPTSOURCE || encoding->mode == FL_CHAT;
+}
+
+static bool encode_field(fl_encoded *row, fl_str name, const fl_value *value, fl_tokens *out,
+                         fl_error *err)
+{
+    out->count = 0;
+    if (value && value->kind == FL_TEXT)
+        return fl_encode_text(row->encoder, fl_value_str(value), out, err);
+    if (!value || value->kind == FL_NULL)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "`%.*s` is %s, and has no tokens; leave such rows out with --where",
+                       FL_STR_ARG(name), value ? "null" : "absent");
+    for (size_t i = 0; i < (value->kind == FL_LIST ? value->len : 1); i++) {
+        if (value->kind != FL_LIST || value->items[i].kind != FL_TEXT)
+            return fl_fail(err, FL_BAD_INPUT,
+                           "`%.*s` is %s, not text or a list of words; make it text with a "
+                           "template, --chat or --no-infer",
+                           FL_STR_ARG(name), fl_kind_name(value->kind));
+        if (!fl_encode_word(row->encoder, fl_value_str(&value->items[i]), (int32_t)i, out, err))
+            return false;
+    }
+    return true;
+}
+
+static bool read_labels(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
+                        fl_error *err)
+{
+    const fl_value *text = out->values[encoding->fields[1].len > 0],
+                   *edges =
+                       encoding->mode == FL_CHAT ? fl_map_get(row, FL_STR(FL_TRAINED_FIELD)) : NULL;
+    for (size_t i = 0; edges && i + 1 < edges->len; i += 2)
+        FL_PUSH(out->marks, (fl_mark){(uint32_t)edges->items[i].natural,
+                                      (uint32_t)edges->items[i + 1].natural, false});
+    if (encoding->tags.len) {
+        out->tags = fl_value_at(row, encoding->tags);
+        if (out->values[0]->kind != FL_LIST || !out->tags || out->tags->kind != FL_LIST ||
+            out->tags->len != out->values[0]->len)
+            return fl_fail(err, FL_BAD_INPUT,
+                           "--tags needs `%.*s` to be a list of words and `%.*s` a list as long",
+                           FL_STR_ARG(encoding->fields[0]), FL_STR_ARG(encoding->tags));
+    }
+    if (encoding->spans.len && text->kind != FL_TEXT)
+        return fl_fail(err, FL_BAD_INPUT, "--spans needs text, not a list of words");
+    return !encoding->spans.len ||
+           fl_read_marks(fl_value_at(row, encoding->spans), fl_value_str(text), &out->marks,
+                         &out->is_answer, err);
+}
+
+/* The tokens that follow the post-processor's, and so need room kept for them. */
+static size_t appended_count(const fl_encoding *encoding, const fl_encoded *row)
+{
+    return encoding->causal ? row->target.count + 1 : encoding->adds_end;
+}
+
+/* Such a text is no part of the row's trace. */
+static bool encode_aside(fl_encoded *row, fl_str name, const fl_value *value, fl_error *err)
+{
+    fl_encoding_trace *trace = fl_text_encoder_trace(row->encoder, NULL);
+    bool ok = encode_field(row, name, value, &row->target, err);
+    fl_text_encoder_trace(row->encoder, trace);
+    return ok;
+}
+
+/* Input, one space and target are one text, as for lm-evaluation-harness. The target's tokens are
+ * those after as many as the input has alone. */
+static bool encode_joined(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
+                          fl_error *err)
+{
+    const fl_value *input = fl_map_get(row, FL_STR("inputs"));
+    fl_tokens *whole = &out->tokens[0];
+    out->joined.len = 0;
+    fl_buf_str(&out->joined, fl_value_str(input));
+    fl_buf_char(&out->joined, ' ');
+    fl_buf_str(&out->joined, fl_value_str(fl_map_get(row, FL_STR("targets"))));
+    out->joined_value = fl_text(fl_buf_view(&out->joined));
+    if (!encode_field(out, encoding->fields[0], out->values[0] = &out->joined_value, whole, err))
+        return false;
+    size_t points = fl_utf8_length(fl_value_str(input)), own = whole->count;
+    while (own > 0 && whole->items[own - 1].start >= points)
+        own--;
+    /* Only a token that spans the space can make the input's own tokens differ from these. */
+    if (own > 0 && whole->items[own - 1].end > points) {
+        if (!encode_aside(out, encoding->fields[0], input, err))
+            return false;
+        own = FL_MIN(out->target.count, whole->count);
+    }
+    fl_windows uncut;
+    if (!fl_plan_windows(encoding->tokenizer, whole, NULL, &(fl_window_options){.no_special = true},
+                         &uncut, err))
+        return false;
+    fl_window_tokens(&uncut, 0, &out->window);
+    out->target.count = 0;
+    for (size_t i = own; i < whole->count; i++)
+        FL_PUSH(out->target, out->window.items[i]);
+    whole->count = own;
+    return true;
+}
+
+static bool encode_apart(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
+                         fl_error *err)
+{
+    for (size_t i = 0; i < 1 + (size_t)(encoding->fields[1].len > 0); i++)
+        if (!encode_field(out, encoding->fields[i],
+                          out->values[i] = fl_value_at(row, encoding->fields[i]), &out->tokens[i],
+                          err))
+            return false;
+    return encoding->mode != FL_PROMPTSOURCE ||
+           encode_aside(out, FL_STR("targets"), fl_map_get(row, FL_STR("targets")), err);
+}
+
+bool fl_encode_row(const fl_encoding *encoding, const fl_value *row, fl_encoded *out, fl_error *err)
+{
+    out->encoder = out->encoder ? out->encoder : fl_text_encoder_new(encoding->tokenizer);
+    fl_text_encoder_reset(out->encoder);
+    out->marks.count = out->tokens[1].count = 0;
+    out->is_answer = fl_str_find(encoding->spans, FL_STR("answer"), 0) != FL_NONE;
+    if (!(encoding->causal ? encode_joined : encode_apart)(encoding, row, out, err) ||
+        !read_labels(encoding, row, out, err))
+        return false;
+    fl_window_options window = encoding->window;
+    if (window.max_length && window.max_length <= appended_count(encoding, out))
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the target and the end token leave the input no room in %zu tokens; raise "
+                       "--max-length",
+                       window.max_length);
+    window.max_length -= window.max_length ? appended_count(encoding, out) : 0;
+    return fl_plan_windows(encoding->tokenizer, &out->tokens[0],
+                           encoding->fields[1].len ? &out->tokens[1] : NULL, &window, &out->windows,
+                           err);
+}
+
+static void add_end(const fl_encoding *encoding, fl_tokens *tokens)
+{
+    uint32_t end = fl_tokenizer_about(encoding->tokenizer)->end_id;
+    if (tokens->count == 0 || tokens->items[tokens->count - 1].id != end)
+        FL_PUSH(*tokens, (fl_token){.id = end, .word = FL_ADDED, .sequence = FL_ADDED});
+}
+
+static void label_target(const fl_encoding *encoding, fl_encoded *row)
+{
+    fl_tokens *window = &row->window, alone = {0};
+    if (encoding->causal) {
+        while (window->count > 1 && window->items[window->count - 1].sequence == FL_ADDED)
+            window->count--;
+        size_t inputs = encoding->trains_on_input ? 0 : window->count;
+        for (size_t i = 0; i < row->target.count; i++)
+            FL_PUSH(*window, row->target.items[i]);
+        add_end(encoding, window);
+        for (size_t i = 0; i < window->count; i++)
+            FL_PUSH(row->labels, i < inputs ? FL_IGNORED : (int64_t)window->items[i].id);
+        return;
+    }
+    fl_windows windows;
+    fl_error impossible; /* the input fitted the same limit */
+    if (fl_plan_windows(encoding->tokenizer, &row->target, NULL,
+                        &(fl_window_options){encoding->window.max_length,
+                                             .no_special = encoding->window.no_special},
+                        &windows, &impossible))
+        fl_window_tokens(&windows, 0, &alone);
+    for (size_t i = 0; i < alone.count; i++)
+        FL_PUSH(row->labels, alone.items[i].id);
+    free(alone.items);
+}
+
+static void label_words(const fl_encoding *encoding, fl_encoded *row, size_t index)
+{
+    size_t starts[2];
+    fl_window_starts(&row->windows, index, starts);
+    int32_t previous = starts[0] ? row->tokens[0].items[starts[0] - 1].word : FL_ADDED;
+    for (const fl_token *token = row->window.items; token < row->window.items + row->window.count;
+         token++) {
+        const fl_value *tag = token->sequence == 0 ? &row->tags->items[token->word] : NULL;
+        int64_t label = tag && tag->kind == FL_INT && tag->integer >= 0 ? tag->integer : FL_IGNORED;
+        if (tag && token->word == previous)
+            label = !encoding->aligns_all ? FL_IGNORED
+                    : encoding->continuing && (uint64_t)label < encoding->tag_type->label_count
+                        ? encoding->continuing[label]
+                        : label;
+        previous = tag ? token->word : previous;
+        FL_PUSH(row->labels, label);
+    }
+}
+
+/* A token carries loss if it overlaps a mark, or if one mark covers the text, since a token may
+ * have no width. An added end token belongs to a last turn that carries loss. */
+static void label_chat(const fl_encoding *encoding, fl_encoded *row)
+{
+    size_t mark = 0, points = encoding->trains_on_input || encoding->adds_end
+                                  ? fl_utf8_length(fl_value_str(row->values[0]))
+                                  : 0;
+    const fl_mark *marks = row->marks.items;
+    size_t count = row->marks.count;
+    bool trains = false, trains_to_end = count > 0 && marks[count - 1].end == points,
+         trains_all = encoding->trains_on_input && trains_to_end && marks[count - 1].start == 0;
+    for (const fl_token *token = row->window.items; token < row->window.items + row->window.count;
+         token++) {
+        while (mark < count && marks[mark].end <= token->start && token->end > token->start)
+            mark++;
+        trains = trains_all ||
+                 (token->sequence == FL_ADDED ? trains && trains_to_end
+                                              : mark < count && token->end > marks[mark].start &&
+                                                    token->start < marks[mark].end);
+        FL_PUSH(row->labels, trains ? (int64_t)token->id : FL_IGNORED);
+    }
+}
+
+void fl_encode_window(const fl_encoding *encoding, fl_encoded *row, size_t index)
+{
+    fl_window_tokens(&row->windows, index, &row->window);
+    row->labels.count = 0;
+    if (encoding->adds_end && !encoding->causal)
+        add_end(encoding, &row->window);
+    if (encoding->mode == FL_PROMPTSOURCE)
+        label_target(encoding, row);
+    else if (encoding->mode == FL_CHAT)
+        label_chat(encoding, row);
+    else if (encoding->tags.len)
+        label_words(encoding, row, index);
+}
+
+bool fl_encoding_has_loss(const fl_encoding *encoding)
+{
+    return encoding->mode == FL_CHAT || encoding->causal;
+}
+
+size_t fl_encoded_trained(const fl_encoded *row)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < row->labels.count; i++)
+        count += row->labels.items[i] != FL_IGNORED;
+    return count;
+}
+
+bool fl_encoded_is_untrained(const fl_encoding *encoding, const fl_encoded *row)
+{
+    return encoding->drops_untrained && fl_encoded_trained(row) == 0;
+}
+
+fl_fit fl_encoded_span(const fl_encoding *encoding, const fl_encoded *row, size_t mark,
+                       size_t *first, size_t *last)
+{
+    size_t start = 0;
+    while (start < row->window.count &&
+           row->window.items[start].id != fl_tokenizer_about(encoding->tokenizer)->start_id)
+        start++;
+    *first = *last = start < row->window.count ? start : 0;
+    int32_t sequence = encoding->fields[1].len > 0;
+    return mark < row->marks.count ? fl_place_mark(row->marks.items[mark], &row->window, sequence,
+                                                   &row->tokens[sequence], first, last)
+                                   : FL_FITS;
+}
+
+size_t fl_encoded_length(const fl_encoding *encoding, const fl_encoded *row)
+{
+    return row->tokens[0].count + row->tokens[1].count + appended_count(encoding, row) +
+           (encoding->window.no_special
+                ? 0
+                : fl_tokenizer_special_count(encoding->tokenizer, encoding->fields[1].len));
+}
+
+void fl_encoded_free(fl_encoded *row)
+{
+    fl_text_encoder_free(row->encoder);
+    fl_buf_free(&row->joined);
+    void *arrays[] = {row->tokens[0].items, row->tokens[1].items, row->target.items,
+                      row->marks.items,     row->window.items,    row->labels.items};
+    for (size_t i = 0; i < FL_COUNT(arrays); i++)
+        free(arrays[i]);
+}

@@ -1,0 +1,97 @@
+/* --sort and --sort-by-length, which hold a key for each row and never the rows. */
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "stage/stage.h"
+#include "stream/pass.h"
+#include "value/compare.h"
+#include "value/lookalike.h"
+
+typedef struct {
+    fl_field_list fields;
+    bool by_length, descending;
+    FL_VEC(fl_value) keys;
+    fl_arena arena;
+} sorting;
+
+static bool add_key(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
+{
+    const sorting *sort = context;
+    fl_value key = fl_fields_value(&sort->fields, &row->value, arena);
+    if (sort->by_length && key.kind != FL_NULL) {
+        if (key.kind < FL_TEXT)
+            return fl_fail(err, FL_BAD_INPUT, "`%.*s` is %s, which has no length",
+                           FL_STR_ARG(sort->fields.paths[0]), fl_kind_name(key.kind));
+        key = fl_uint(key.kind == FL_TEXT ? fl_utf8_length(fl_value_str(&key)) : key.len);
+    }
+    fl_put_value(out, key);
+    return true;
+}
+
+static bool take_keys(void *context, fl_str bytes, fl_error *err)
+{
+    (void)err;
+    sorting *sort = context;
+    while (bytes.len > 0) {
+        fl_value key = fl_take_value(&bytes, &sort->arena);
+        FL_PUSH(sort->keys, fl_value_copy(&key, &sort->arena));
+    }
+    return true;
+}
+
+/* Nulls come last either way, and equal keys keep their order. */
+static int compare_rows(const void *a, const void *b, void *context)
+{
+    const sorting *sort = context;
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    const fl_value *x = &sort->keys.items[first], *y = &sort->keys.items[second];
+    int order = sort->descending && x->kind != FL_NULL && y->kind != FL_NULL
+                    ? fl_value_compare(y, x)
+                    : fl_value_compare(x, y);
+    return order ? order : first < second ? -1 : 1;
+}
+
+static void warn_if_numbers(const sorting *sort, fl_job *job)
+{
+    fl_lookalike field = {0};
+    fl_buf cause = {0};
+    for (size_t i = 0; i < sort->keys.count; i++)
+        if (sort->keys.items[i].kind == FL_TEXT)
+            fl_lookalike_add(&field, fl_value_str(&sort->keys.items[i]), 1);
+    if (fl_lookalike_explain(&field, &cause))
+        fl_job_warn(job, "`%.*s` is sorted as text, with 10 before 9, since %s",
+                    FL_STR_ARG(sort->fields.paths[0]), fl_buf_cstr(&cause));
+    fl_buf_free(&cause);
+}
+
+static bool select_sorted(fl_binding *binding, fl_selection *out, fl_error *err)
+{
+    sorting sort = {.by_length = fl_section_get(binding->section, "sort-by-length"),
+                    .descending = fl_section_get(binding->section, "descending")};
+    bool ok = fl_bind_fields(binding, binding->section->settings[0].value, &sort.fields, err) &&
+              fl_collect(binding->input,
+                         &(fl_collector){"sorting", binding->reads, &sort, add_key, take_keys},
+                         binding->job, err);
+    if (ok) {
+        warn_if_numbers(&sort, binding->job);
+        uint64_t *order = fl_calloc(sort.keys.count, sizeof *order);
+        for (uint64_t i = 0; i < sort.keys.count; i++)
+            order[i] = i;
+        qsort_r(order, sort.keys.count, sizeof *order, compare_rows, &sort);
+        *out = fl_selection_ordered(sort.keys.count, order, sort.keys.count);
+    }
+    free(sort.keys.items);
+    fl_arena_free(&sort.arena);
+    return ok;
+}
+
+static const fl_option sort_options[] = {
+    {"sort", FL_OPTION_TEXT, "FIELD",
+     .help = "Sort by a field, ascending and stable; nulls come last"},
+    {"sort-by-length", FL_OPTION_TEXT, "FIELD", .help = "Sort by the length of a text or list"},
+    {"descending", .help = "Turn the sort before it", .modifies = true},
+};
+
+const fl_stage_type fl_sort_stage = {
+    .options = {"sort", "Steps, in the order typed", FL_OPTIONS(sort_options), .is_step = true},
+    .select = select_sorted};

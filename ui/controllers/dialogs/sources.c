@@ -1,0 +1,198 @@
+#include "ui/controllers/dialogs/sources.h"
+
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "dataset/folder/folder.h"
+#include "io/archive.h"
+#include "io/file.h"
+#include "pipeline/catalog.h"
+#include "recipe/recipe_file.h"
+#include "ui/controllers/asking.h"
+#include "ui/controllers/dialogs/export.h"
+#include "ui/controllers/dialogs/saving.h"
+#include "ui/state/recipes.h"
+
+static bool open_source(ui_app *app, const char *path, fl_error *err)
+{
+    char *archive = fl_archive_holding(path);
+    bool exists = archive || fl_path_exists(path);
+    free(archive);
+    if (!exists)
+        return fl_fail(err, FL_BAD_INPUT, "there is no file or folder `%s`", path);
+    bool is_recipe = fl_str_ends(fl_cstr(path), FL_STR(FL_RECIPE_EXTENSION)),
+         is_first = !ui_option(app, FL_OPERAND);
+    fl_recipe *recipe = is_recipe  ? fl_recipe_load(path, fl_stage_catalog, err)
+                        : is_first ? ui_recipe_copy(app)
+                                   : fl_recipe_new(fl_stage_catalog);
+    bool ok =
+        recipe &&
+        (is_recipe
+             ? !fl_recipe_get(recipe, "segmenter-command") ||
+                   fl_fail(
+                       err, FL_BAD_INPUT,
+                       "this recipe runs a command; start fieldlens on it with --allow-commands")
+             : fl_recipe_set(&recipe, FL_OPERAND, path, err)) &&
+        (fl_recipe_get(recipe, FL_OPERAND) ||
+         fl_fail(err, FL_BAD_INPUT, "this recipe names no source"));
+    if (ok) {
+        ui_keep_draft(app);
+        fl_recipe_unref(app->drafted);
+        app->drafted = NULL;
+        ui_prompts_free(&app->template.prompts);
+        ui_export_reset(app);
+        ui_history_start(&app->session.history, recipe);
+        app->session.field.len = 0;
+        free(app->splits.field);
+        app->splits.field = NULL;
+        app->screen = &ui_rows_screen;
+        free(app->recipe_path);
+        app->recipe_path = is_recipe ? fl_strdup(path) : NULL;
+        ui_offer_draft(app);
+    }
+    fl_recipe_unref(recipe);
+    return ok;
+}
+
+static void add_datasets(ui_app *app, const char *folder, const char *detail)
+{
+    fl_arena arena = {0};
+    fl_names names = {0};
+    fl_error ignored;
+    for (size_t i = 0; (i || fl_folder_list(folder, &arena, &names, &ignored)) && i < names.count;
+         i++) {
+        const char *name = names.items[i], *path = detail ? fl_path_in(&arena, folder, name) : name;
+        bool is_recipe = fl_str_ends(fl_cstr(name), FL_STR(FL_RECIPE_EXTENSION));
+        if (name[0] != '.' && (is_recipe || fl_looks_like_dataset(path)) &&
+            !(detail && strcmp(name, "vocab.txt") == 0))
+            ui_menu_add(app, name,
+                        detail                    ? detail
+                        : is_recipe               ? "recipe"
+                        : fl_path_is_folder(path) ? "folder"
+                                                  : NULL,
+                        path);
+    }
+    fl_arena_free(&arena);
+}
+
+void ui_pick_source(ui_app *app)
+{
+    ui_menu(app, "Open a dataset, or type a path", true, open_source);
+    add_datasets(app, ".", NULL);
+    add_datasets(app, fl_path_is_folder(FL_DATA_DIR) ? FL_DATA_DIR : FL_SOURCE_DATA_DIR, "sample");
+}
+
+static void offer_file(ui_app *app, const fl_folder *folder, const char *path, const char *detail)
+{
+    ui_menu_add(app, fl_folder_relative(folder, path), detail, path);
+}
+
+static void pick_file(ui_app *app, const fl_dataset *dataset)
+{
+    const fl_folder *folder = fl_dataset_folder(dataset);
+    const fl_names *others = fl_dataset_passed_over(dataset);
+    ui_menu(app, "Open one file alone", false, open_source);
+    for (size_t i = 0; i < others->count; i++)
+        offer_file(app, folder, others->items[i], "passed over");
+    for (size_t i = 0; i < folder->splits.count; i++)
+        for (size_t k = 0; k < folder->splits.items[i].files.count; k++)
+            offer_file(app, folder, folder->splits.items[i].files.items[k],
+                       folder->splits.items[i].name);
+}
+
+/* Also one that failed after its source was opened. */
+static const ui_page *last_page(const ui_app *app)
+{
+    const ui_page *page = (const ui_page *)app->session.page.result;
+    return page && page->dataset ? page : NULL;
+}
+
+/* The value is "s" for a split, "c" for a subset or "w" for a sheet, and then the name; or "f". */
+static bool take_split(ui_app *app, const char *value, fl_error *err)
+{
+    (void)err;
+    if (*value == 'f') {
+        if (last_page(app))
+            pick_file(app, last_page(app)->dataset);
+        return true;
+    }
+    fl_recipe *recipe = ui_recipe_copy(app);
+    if (*value != 'w')
+        fl_recipe_unset(&recipe, "split");
+    ui_recipe_put(&recipe, *value == 's' ? "split" : *value == 'c' ? "config" : "sheet", value + 1);
+    ui_apply(app, recipe);
+    return true;
+}
+
+static void offer_splits(ui_app *app, const fl_folder *folder, fl_arena *arena)
+{
+    for (size_t i = 0; i < folder->splits.count; i++) {
+        const fl_split_files *split = &folder->splits.items[i];
+        const char *first = fl_folder_relative(folder, split->files.items[0]);
+        ui_menu_add(app, split->name,
+                    split->files.count == 1
+                        ? fl_arena_format(arena, "split: %s", first)
+                        : fl_arena_format(arena, "split: %s and %s more", first,
+                                          fl_grouped(split->files.count - 1).text),
+                    fl_arena_format(arena, "s%s", split->name));
+    }
+    if (folder->splits.count > 1)
+        ui_menu_add(app, "all splits", "browse the first, and export them all", "s");
+}
+
+static void offer_files(ui_app *app, const fl_dataset *dataset, fl_arena *arena)
+{
+    size_t others = fl_dataset_passed_over(dataset)->count;
+    ui_menu_add(app, "files",
+                others ? fl_arena_format(arena, "those of each split, and %s passed over",
+                                         fl_grouped(others).text)
+                       : "those of each split",
+                "f");
+}
+
+static void offer_subsets(ui_app *app, const fl_names *subsets, const char *chosen, fl_arena *arena)
+{
+    for (size_t i = 0; subsets->count > 1 && i < subsets->count; i++)
+        ui_menu_add(app, subsets->items[i], subsets->items[i] == chosen ? "subset (now)" : "subset",
+                    fl_arena_format(arena, "c%s", subsets->items[i]));
+}
+
+static void offer_sheets(ui_app *app, const fl_source *source, fl_arena *arena)
+{
+    const char *chosen = ui_option(app, "sheet"), *name;
+    for (size_t i = 0; (name = fl_source_sheet_name(source, i)); i++)
+        ui_menu_add(app, name,
+                    (chosen ? fl_str_is_nocase(fl_cstr(name), chosen) : i == 0) ? "sheet (now)"
+                                                                                : "sheet",
+                    fl_arena_format(arena, "w%s", name));
+}
+
+void ui_pick_split(ui_app *app)
+{
+    const ui_page *page = last_page(app);
+    const fl_folder *folder = page ? fl_dataset_folder(page->dataset) : NULL;
+    fl_arena arena = {0};
+    /* A subset that cannot be opened must not hide the others. */
+    fl_names subsets = folder ? folder->configs : (fl_names){0};
+    if (!folder && ui_option(app, FL_OPERAND))
+        fl_folder_subsets(ui_option(app, FL_OPERAND), &arena, &subsets);
+    bool is_folder = (folder && folder->root) || subsets.count > 1,
+         has_sheets = page && page->source && fl_source_sheet_name(page->source, 1);
+    if (is_folder || has_sheets)
+        ui_menu(app,
+                !has_sheets ? "Split or subset"
+                : is_folder ? "Split, subset or sheet"
+                            : "Sheet",
+                false, take_split);
+    else
+        ui_say(app, UI_PLAIN,
+               "this source has no other split, subset or sheet; screen 5 makes splits");
+    if (folder && folder->root) {
+        offer_splits(app, folder, &arena);
+        offer_files(app, page->dataset, &arena);
+    }
+    offer_subsets(app, &subsets, folder ? folder->config : NULL, &arena);
+    if (has_sheets)
+        offer_sheets(app, page->source, &arena);
+    fl_arena_free(&arena);
+}

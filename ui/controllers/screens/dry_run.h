@@ -1,0 +1,13 @@
+/* The keys of a check of all rows. */
+#ifndef UI_CONTROLLERS_SCREENS_DRY_RUN_H
+#define UI_CONTROLLERS_SCREENS_DRY_RUN_H
+
+#include "ui/controllers/app.h"
+#include "ui/views/dry_run.h"
+
+/* Narrows every screen to the rows of the line under the cursor. False if there is none. */
+bool ui_review_show(ui_app *app, const ui_review_view *view);
+/* Goes to the nearest row that any line has. */
+void ui_review_step(ui_app *app, const ui_review_view *view, bool forwards);
+
+#endif

@@ -1,0 +1,212 @@
+/* Screen 2. */
+#include "audit/describe.h"
+#include "ui/controllers/app.h"
+#include "ui/controllers/options.h"
+#include "ui/controllers/screens/reading.h"
+#include "ui/state/scans.h"
+
+static void follow_field(ui_app *app, const ui_survey_result *survey)
+{
+    ui_list *list = &app->fields.lists[UI_FIELDS_PANE];
+    fl_str path = fl_buf_view(&app->session.field);
+    for (size_t i = 0, longest = 0; i < survey->fields.count; i++) {
+        fl_str own = fl_cstr(survey->fields.items[i].path);
+        if (own.len > longest && fl_str_starts(path, own)) {
+            longest = own.len;
+            list->cursor = i;
+        }
+    }
+    ui_list_fit(list, survey->fields.count, list->height);
+}
+
+static void take_rows(ui_app *app, const fl_selection *rows, const char *title)
+{
+    if (app->fields.excludes) {
+        ui_keep_rows(app, rows, false);
+        return;
+    }
+    ui_show_rows(&app->session, fl_selection_copy(rows), title);
+    app->screen = &ui_rows_screen;
+}
+
+static void finish_probe(ui_app *app)
+{
+    ui_fields_view *view = &app->fields;
+    const ui_lens *lens =
+        UI_WANT(app, &view->probe, &ui_probe_task, ui_recipe_with(ui_recipe(&app->session), ""),
+                .input = view->asked);
+    if (lens)
+        take_rows(app, &lens->rows, lens->title);
+    else if (ui_failure(&view->probe))
+        ui_say(app, UI_BAD, "%s", ui_failure(&view->probe)->message);
+    else
+        return;
+    ui_task_drop(&view->probe);
+    ui_result_unref(view->asked);
+    view->asked = NULL;
+}
+
+static void update(ui_app *app)
+{
+    ui_fields_view *view = &app->fields;
+    const fl_recipe *recipe = ui_recipe(&app->session);
+    const ui_tokenizer *loaded =
+        view->measure == FL_TOKENS_LONG ? ui_want_tokenizer(&app->session) : NULL;
+    view->limit = loaded ? fl_recipe_count(recipe, "max-length",
+                                           fl_tokenizer_about(loaded->tokenizer)->max_length)
+                         : 0;
+    if (view->measure == FL_TOKENS_LONG && ui_failure(&app->session.tokenizer)) {
+        ui_say(app, UI_BAD, "%s", ui_failure(&app->session.tokenizer)->message);
+        view->measure = FL_CHARACTERS;
+    }
+    if (loaded || view->measure != FL_TOKENS_LONG)
+        UI_WANT(app, &view->survey, &ui_survey_task, ui_recipe_with(recipe, ""),
+                (ui_result *)loaded, .numbers = {view->measure});
+    const ui_survey_result *survey = ui_latest(&view->survey);
+    if (survey)
+        follow_field(app, survey);
+    ui_fields_prepare(view);
+    const fl_field_summary *field = ui_fields_current(view);
+    if (survey && field && !survey->base.is_partial && field->type->kind == FL_TYPE_STRING &&
+        !strstr(field->path, "[]") && !fl_summary_is_class(field))
+        UI_WANT(app, &view->problems, &ui_check_task, ui_recipe_with(recipe, ""),
+                .texts = {field->path});
+    if (view->asked)
+        finish_probe(app);
+}
+
+static void act_on_rows(ui_app *app, bool excludes)
+{
+    ui_fields_view *view = &app->fields;
+    const ui_check_result *check = view->problems.is_wanted ? ui_answer(&view->problems) : NULL;
+    size_t cursor = ui_fields_list(view)->cursor;
+    fl_buf text = {0};
+    view->excludes = excludes;
+    if (view->pane == UI_FIELDS_PANE) {
+        view->pane = UI_BARS_PANE;
+    } else if (view->pane == UI_PROBLEMS_PANE && check && cursor < check->findings.findings.count) {
+        const fl_finding *found = &check->findings.findings.items[cursor];
+        fl_buf_printf(&text, "row%s that %s", fl_plural(found->rows.count),
+                      fl_finding_meaning(found));
+        take_rows(app, &found->rows, fl_buf_cstr(&text));
+    } else if (view->pane == UI_BARS_PANE && cursor < view->bars.count) {
+        fl_probe probe = view->bars.items[cursor].probe;
+        const ui_tokenizer *loaded = (const ui_tokenizer *)view->survey.wanted.input;
+        probe.tokenizer = loaded ? loaded->tokenizer : NULL;
+        probe.measure = loaded || probe.measure != FL_TOKENS_LONG ? probe.measure : FL_CHARACTERS;
+        fl_buf_text(&text, "not ");
+        if (excludes && fl_probe_expression(&probe, &text)) {
+            ui_put_option(app, "where", fl_buf_cstr(&text));
+        } else {
+            ui_result_unref(view->asked);
+            view->asked =
+                ui_probe_new(probe, fl_arena_format(&view->arena, "%s%s: %s",
+                                                    probe.kind == FL_IS_LONG ? "length of " : "",
+                                                    probe.path, view->bars.items[cursor].label));
+        }
+    }
+    fl_buf_free(&text);
+}
+
+static void show_rows(ui_app *app)
+{
+    act_on_rows(app, false);
+}
+
+static void leave_out(ui_app *app)
+{
+    act_on_rows(app, true);
+}
+
+static void next_pane(ui_app *app)
+{
+    app->fields.pane = (app->fields.pane + 1) % UI_FIELDS_PANES;
+}
+
+static void next_measure(ui_app *app)
+{
+    app->fields.measure = (app->fields.measure + 1) % FL_MEASURES;
+    app->fields.shows_values = false;
+}
+
+static void switch_values(ui_app *app)
+{
+    app->fields.shows_values = !app->fields.shows_values;
+}
+
+static void note_field(ui_app *app)
+{
+    if (app->fields.pane == UI_FIELDS_PANE && ui_fields_current(&app->fields))
+        ui_set_field(&app->session, fl_cstr(ui_fields_current(&app->fields)->path));
+}
+
+static void move(ui_app *app, ui_move where)
+{
+    ui_fields_view *view = &app->fields;
+    if (where == UI_LEFT || where == UI_RIGHT)
+        view->pane = where == UI_LEFT ? UI_BARS_PANE : UI_PROBLEMS_PANE;
+    ui_list_move(ui_fields_list(view), where);
+    note_field(app);
+}
+
+static bool handle(ui_app *app, const ui_event *event)
+{
+    if (ui_notices_click(&app->fields.findings, event)) {
+        app->fields.pane = UI_PROBLEMS_PANE;
+        return true;
+    }
+    for (ui_fields_pane pane = 0; pane < UI_PROBLEMS_PANE; pane++) {
+        if (ui_list_click(&app->fields.lists[pane], app->fields.areas[pane], event)) {
+            app->fields.pane = pane;
+            note_field(app);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool back(ui_app *app)
+{
+    bool was_in = app->fields.pane != UI_FIELDS_PANE;
+    app->fields.pane = UI_FIELDS_PANE;
+    return was_in;
+}
+
+static void draw(ui_app *app, ui_area area)
+{
+    ui_fields_draw(&app->fields, area);
+}
+
+static void status(ui_app *app, fl_buf *out)
+{
+    const ui_survey_result *survey = ui_answer(&app->fields.survey);
+    const fl_field_summary *field = ui_fields_current(&app->fields);
+    if (survey)
+        fl_buf_text(out, survey->base.is_partial ? "figures are of the rows read so far"
+                         : field && field->is_estimated
+                             ? "all rows; this field's distinct and commonest values are estimates"
+                             : "exact counts, of all rows");
+}
+
+static const char *idle_actions(const ui_app *app)
+{
+    if (ui_failure(&app->fields.survey))
+        return "pane show-rows leave-out measure values";
+    return app->fields.pane == UI_FIELDS_PANE ? "leave-out null show-rows" : "type reading";
+}
+
+static const ui_action actions[] = {
+    {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
+    {"Enter", "show-rows", "Show the rows of a bar or a problem", show_rows, "show rows"},
+    {"x", "leave-out", "Leave those rows out", leave_out, "leave out"},
+    {"t", "type", "Choose the type that the column is read as", ui_choose_type, "type"},
+    {"n", "null", "Read the bar's value as null, or list such cells", ui_take_as_null, "null"},
+    {"a", "reading", "Set how the source is read: decimal mark, rows to skip, trimming and more",
+     ui_choose_reading, "reading"},
+    {"c", "measure", "Count lengths in characters, words or tokens", next_measure, "unit"},
+    {"F", "values", "Show the commonest values, or the histogram", switch_values, "values"},
+};
+
+const ui_screen ui_fields_screen = {
+    "Fields",         UI_ACTIONS(actions),         draw, update, move, handle, back,
+    .status = status, .idle_actions = idle_actions};

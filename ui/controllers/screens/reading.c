@@ -1,0 +1,105 @@
+#include "ui/controllers/screens/reading.h"
+
+#include <stdlib.h>
+
+#include "audit/describe.h"
+#include "ui/controllers/asking.h"
+#include "ui/controllers/options.h"
+#include "ui/state/recipes.h"
+
+/* What follows "FIELD=" in a value of --type, or NULL if it is another field's. */
+static const char *type_for(const char *setting, const char *field)
+{
+    const char *equals = strrchr(setting, '=');
+    return equals && fl_str_is((fl_str){setting, (size_t)(equals - setting)}, field) ? equals + 1
+                                                                                     : NULL;
+}
+
+/* `setting` is "FIELD=TYPE", or "FIELD=" to take that field's type away. */
+static bool take_type(ui_app *app, const char *setting, fl_error *err)
+{
+    const fl_recipe *old = ui_recipe(&app->session);
+    const char *equals = strrchr(setting, '='), *other;
+    char *field = fl_str_dup((fl_str){setting, (size_t)(equals - setting)});
+    fl_recipe *recipe = ui_recipe_copy(app);
+    fl_recipe_unset(&recipe, "type");
+    bool ok = true;
+    for (size_t i = 0; ok && (other = fl_recipe_get_nth(old, "type", i)); i++)
+        ok = type_for(other, field) || fl_recipe_set(&recipe, "type", other, err);
+    ok = ok && (!equals[1] || fl_recipe_set(&recipe, "type", setting, err));
+    if (ok)
+        ui_apply(app, recipe);
+    else
+        fl_recipe_unref(recipe);
+    free(field);
+    return ok;
+}
+
+void ui_choose_type(ui_app *app)
+{
+    static const char *const types[][2] = {{"int", "whole numbers; 007 is 7"},
+                                           {"float", "numbers"},
+                                           {"bool", "true or false"},
+                                           {"text", "each cell as it is written"},
+                                           {"", "the type that every cell fits"}};
+    /* The session's field outlasts a reading that failed, so a wrong type can be taken back. */
+    const char *field = fl_buf_cstr(&app->session.field), *present = "", *setting;
+    for (size_t i = 0; (setting = fl_recipe_get_nth(ui_recipe(&app->session), "type", i)); i++)
+        present = type_for(setting, field) ? type_for(setting, field) : present;
+    if (!*field) {
+        ui_edit_option(app, "type");
+        return;
+    }
+    fl_arena arena = {0};
+    ui_menu(app, fl_arena_format(&arena, "Read %s as", field), false, take_type);
+    for (size_t i = 0; i < FL_COUNT(types); i++)
+        ui_menu_add(app, *types[i][0] ? types[i][0] : "found",
+                    fl_arena_format(&arena, "%s%s", types[i][1],
+                                    strcmp(types[i][0], present) == 0 ? " (now)" : ""),
+                    fl_arena_format(&arena, "%s=%s", field, types[i][0]));
+    fl_arena_free(&arena);
+}
+
+void ui_take_as_null(ui_app *app)
+{
+    ui_fields_view *view = &app->fields;
+    size_t cursor = view->lists[UI_BARS_PANE].cursor;
+    const fl_probe *probe = view->pane == UI_BARS_PANE && cursor < view->bars.count
+                                ? &view->bars.items[cursor].probe
+                                : NULL;
+    fl_buf list = {0};
+    ui_option_value(ui_recipe(&app->session), "null", &list);
+    if (list.len > 0)
+        fl_buf_char(&list, ',');
+    if (!probe || probe->kind != FL_IS_VALUE) {
+        ui_edit_option(app, "null");
+    } else if (fl_frequency_as_null_word(&probe->value, &list)) {
+        ui_put_option(app, "null", fl_buf_cstr(&list));
+        ui_say(app, UI_PLAIN, "null in every column: %s; u undoes", fl_buf_cstr(&list));
+    } else {
+        ui_say(app, UI_WARN, "--null takes short values without a comma; x leaves these rows out");
+    }
+    fl_buf_free(&list);
+}
+
+static bool take_option(ui_app *app, const char *option, fl_error *err)
+{
+    (void)err;
+    if (strcmp(option, "type") == 0)
+        ui_choose_type(app);
+    else
+        ui_edit_option(app, option);
+    return true;
+}
+
+void ui_choose_reading(ui_app *app)
+{
+    static const char *const options[] = {
+        "null",      "decimal",         "thousands",    "type",     "skip-rows", "trim",
+        "delimiter", "header-line",     "no-header",    "no-infer", "no-quotes", "encoding",
+        "sheet",     "json-key",        "orient",       "format",   "doc-field", "hash-lines",
+        "sample-by", "keep-linebreaks", "skip-bad-rows"};
+    ui_menu(app, "How the source is read", false, take_option);
+    for (size_t i = 0; i < FL_COUNT(options); i++)
+        ui_offer_option(app, ui_option_named(options[i]));
+}

@@ -1,0 +1,295 @@
+#include "ui/controllers/screens/template.h"
+
+#include "base/utf8.h"
+#include "stage/model/prompt_renderer.h"
+#include "ui/controllers/asking.h"
+#include "ui/controllers/completers.h"
+#include "ui/controllers/options.h"
+#include "ui/controllers/screens/dry_run.h"
+#include "ui/controllers/screens/loss.h"
+#include "ui/controllers/screens/template_files.h"
+#include "ui/state/previews.h"
+#include "ui/state/scans.h"
+
+static const char *text_option(const ui_app *app)
+{
+    return fl_template_mode_of(ui_recipe(&app->session)) > FL_PROMPTSOURCE ? "jinja-text"
+                                                                           : "template-text";
+}
+
+static void store_text(ui_app *app)
+{
+    ui_editor *editor = &app->template.editor;
+    fl_recipe *recipe = ui_recipe_copy(app);
+    fl_error err;
+    if (editor->text.len == 0 && !ui_option(app, "template") &&
+        fl_template_mode_of(recipe) == FL_PROMPTSOURCE)
+        fl_recipe_unset(&recipe, "template-text");
+    else if (!fl_recipe_set(&recipe, text_option(app), fl_buf_cstr(&editor->text), &err))
+        ui_say(app, UI_BAD, "%s", err.message);
+    ui_history_push(&app->session.history, recipe, editor);
+}
+
+void ui_template_replace(ui_app *app, fl_str text)
+{
+    if (!fl_utf8_valid(text) || fl_str_find(text, (fl_str){"", 1}, 0) != FL_NONE) {
+        ui_say(app, UI_BAD,
+               "the editor saved something that is not UTF-8 text, so nothing changed");
+        return;
+    }
+    ui_editor_replace(&app->template.editor, 0, app->template.editor.text.len, text);
+    store_text(app);
+}
+
+/* Undo, or another template, changes the recipe's text under the editor. */
+static void follow_text(ui_app *app)
+{
+    ui_template_view *view = &app->template;
+    const ui_prompt_result *result =
+        view->preview.is_fresh ? (const ui_prompt_result *)view->preview.result : NULL;
+    const char *own = ui_option(app, text_option(app));
+    bool is_in_file = !own && fl_template_mode_of(ui_recipe(&app->session)) > FL_PROMPTSOURCE;
+    if (is_in_file && !(result && result->preview.source.ptr))
+        return;
+    fl_str text = is_in_file ? result->preview.source : fl_cstr(own);
+    if (fl_str_eq(text, ui_editor_text(&view->editor)))
+        return;
+    ui_editor_load(&view->editor, text);
+    /* A long one is read from its start. */
+    if (is_in_file || fl_str_find(text, FL_STR("\n"), 0) != FL_NONE)
+        view->editor.caret = 0;
+}
+
+static bool take_chat_name(ui_app *app, const char *name, fl_error *err)
+{
+    return ui_set_option(app, "chat-template", name, err);
+}
+
+static void offer_chat_names(ui_app *app)
+{
+    ui_template_view *view = &app->template;
+    const ui_chat_names_result *result =
+        UI_WANT(app, &view->chat_names, &ui_chat_names_task,
+                ui_recipe_with(ui_recipe(&app->session), "template"));
+    const fl_error *error = ui_failure(&view->chat_names);
+    view->lists_chats = !result && !error;
+    if (error)
+        ui_say(app, UI_BAD, "%s", error->message);
+    if (!result)
+        return;
+    ui_menu(app, "The model's chat templates", false, take_chat_name);
+    ui_menu_add(app, "by the row",
+                "`tool_use`, if there is one, for a row with tools; else `default`", "");
+    for (size_t i = 0; i < result->names.count; i++)
+        ui_menu_add(app, result->names.items[i], NULL, NULL);
+}
+
+static void list_templates(ui_app *app)
+{
+    app->template.lists_chats = fl_template_mode_of(ui_recipe(&app->session)) == FL_CHAT;
+    if (!app->template.lists_chats)
+        ui_list_templates(app);
+}
+
+/* The loss mask depends on these options of the tokenizer. */
+static fl_recipe *preview_recipe(const ui_app *app)
+{
+    fl_recipe *recipe =
+        ui_recipe_with(ui_recipe(&app->session),
+                       ui_option(app, "shots") ? "fields template split" : "fields template");
+    ui_recipe_put(&recipe, "train-on", ui_option(app, "train-on"));
+    ui_recipe_put(&recipe, "add-eos", ui_option(app, "add-eos"));
+    return recipe;
+}
+
+static void update(ui_app *app)
+{
+    ui_template_view *view = &app->template;
+    ui_session *session = &app->session;
+    view->editor.complete = ui_complete_template;
+    view->editor.context = app;
+    const void *preview = NULL;
+    if (view->lists_chats)
+        offer_chat_names(app);
+    bool has_template = fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE;
+    if (has_template)
+        preview = ui_want_for_row(session, &view->preview, &ui_prompt_task,
+                                  (ui_question){.recipe = preview_recipe(app)});
+    if (preview || !has_template) {
+        ui_result_ref(preview);
+        ui_result_unref(view->last_good);
+        view->last_good = (ui_result *)preview;
+    }
+    follow_text(app);
+    if (!has_template)
+        return;
+    bool has_tokenizer = ui_want_tokenizer(session);
+    if (has_tokenizer && !ui_failure(&view->preview))
+        ui_want_for_row(session, &view->tokens, &ui_tokens_task,
+                        (ui_question){.recipe = ui_tokenizing_recipe(session, "template")});
+    if (has_tokenizer)
+        UI_WANT(app, &view->review.task, &ui_review_task,
+                ui_tokenizing_recipe(session, "template"));
+    else if (ui_failure(&session->tokenizer))
+        UI_WANT(app, &view->review.task, &ui_review_task,
+                ui_recipe_with(ui_recipe(session), "fields template split"));
+}
+
+static void stop_editing(ui_app *app)
+{
+    app->template.is_editing = false;
+    app->session.history.owner = NULL;
+    ui_completion_close(&app->template.editor.completion);
+}
+
+static bool handle(ui_app *app, const ui_event *event)
+{
+    ui_template_view *view = &app->template;
+    uint64_t revision = view->editor.revision;
+    if (ui_editor_click(&view->editor, view->editor_area, event)) {
+        view->pane = UI_EDITOR_PANE;
+        return view->is_editing = true;
+    }
+    if (ui_notices_click(&view->review.lines, event)) {
+        stop_editing(app);
+        view->pane = UI_CHECK_PANE;
+        return true;
+    }
+    if (!view->is_editing || event->kind >= UI_CLICK)
+        return false;
+    if (!ui_editor_handle(&view->editor, event))
+        return !ui_is_key(event, "Esc ^C ^N ^P ^O ^Z ^L F1");
+    if (view->editor.revision != revision)
+        store_text(app);
+    return true;
+}
+
+static void enter(ui_app *app)
+{
+    ui_template_view *view = &app->template;
+    if (view->pane == UI_CHECK_PANE) {
+        view->pane = ui_review_show(app, &view->review) ? UI_EDITOR_PANE : view->pane;
+        return;
+    }
+    view->pane = UI_EDITOR_PANE;
+    view->is_editing = true;
+}
+
+static void next_pane(ui_app *app)
+{
+    app->template.pane = (app->template.pane + 1) % UI_TEMPLATE_PANES;
+}
+
+static void edit_outside(ui_app *app)
+{
+    app->edits_outside = true;
+}
+
+static void edit_choices(ui_app *app)
+{
+    ui_edit_option(app, "choices");
+}
+
+static void choose_option(ui_app *app)
+{
+    ui_choose_option(app, "Template options", "template fields");
+}
+
+static void next_problem(ui_app *app)
+{
+    ui_review_step(app, &app->template.review, true);
+}
+
+static void previous_problem(ui_app *app)
+{
+    ui_review_step(app, &app->template.review, false);
+}
+
+static void copy_preview(ui_app *app)
+{
+    const ui_prompt_result *result = (const ui_prompt_result *)app->template.last_good;
+    ui_copy(app, result ? result->preview.made.result.input : FL_STR(""), "the prompt");
+}
+
+static void move(ui_app *app, ui_move where)
+{
+    ui_template_view *view = &app->template;
+    if (view->pane == UI_PREVIEW_PANE)
+        ui_pager_move(&view->pager, fl_buf_view(&view->shown.text), where);
+    else if (view->pane == UI_CHECK_PANE)
+        ui_list_move(&view->review.lines.list, where);
+    else
+        ui_move_row(&app->session, ui_move_distance(where, (int)app->session.height));
+}
+
+static bool back(ui_app *app)
+{
+    app->template.lists_chats = false;
+    bool was_in = app->template.is_editing || app->template.pane != UI_EDITOR_PANE;
+    stop_editing(app);
+    app->template.pane = UI_EDITOR_PANE;
+    return was_in;
+}
+
+static void draw(ui_app *app, ui_area area)
+{
+    ui_template_draw(&app->template, &app->session, area);
+}
+
+static void status(ui_app *app, fl_buf *out)
+{
+    size_t line, column;
+    const ui_tokenizer *loaded = ui_answer(&app->session.tokenizer);
+    ui_editor_position(&app->template.editor, &line, &column);
+    if (app->template.is_editing)
+        fl_buf_printf(out, "EDIT %zu:%zu  ", line, column);
+    if (app->session.lens)
+        fl_buf_printf(out, "showing: %s", app->session.lens->title);
+    else if (app->session.tokenizer.is_wanted && ui_failure(&app->session.tokenizer))
+        fl_buf_text(out, "! the tokenizer did not load; screen 4 says why");
+    else
+        fl_buf_printf(out, "$ marks a newline%s%s", loaded ? "; tokens by " : "",
+                      loaded ? loaded->name : "");
+}
+
+static const char *hints(const ui_app *app)
+{
+    return app->template.is_editing
+               ? "Tab complete  ^N/^P row  ^O $EDITOR  ^_ undo  Esc leave editor  F1 help"
+               : NULL;
+}
+
+static const char *idle_actions(const ui_app *app)
+{
+    fl_template_mode mode = fl_template_mode_of(ui_recipe(&app->session));
+    return mode == FL_NO_TEMPLATE    ? "pane choices save templates options problem train-on"
+           : mode == FL_PROMPTSOURCE ? (ui_option(app, "causal") ? "" : "train-on")
+           : mode == FL_CHAT         ? "choices templates new"
+                                     : "choices templates new train-on";
+}
+
+static const ui_action actions[] = {
+    {"Enter i", "edit", "Edit the template; on a line of the check, show its rows", enter, "edit"},
+
+    {"c", "choices", "Edit the answer choices: a ||| b", edit_choices, "choices"},
+
+    {"t", "templates", "List the file's or the model's templates", list_templates, "list"},
+    UI_TRAIN_ON_ACTION,
+    {"n", "new", "Add a template to the file", ui_new_template, "new"},
+    {"W", "save", "Save the file of templates", ui_save_templates, "save"},
+    {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
+    {"d", "duplicate", "Add a copy of this one", .run = ui_copy_template},
+    {"r", "rename", "Rename it", .run = ui_rename_template},
+    {"D", "delete", "Delete it", .run = ui_delete_template},
+    {"m", "metadata", "Edit its metadata", .run = ui_edit_metadata},
+    {"f", "open-templates", "Open a promptsource or Jinja file", ui_open_templates, "file"},
+    {"M", "chat", "Use a model's chat template", ui_open_chat, "chat"},
+    {"o", "options", "Set other options, such as --shots", choose_option, "options"},
+    {"^O", "editor", "Edit the template in $EDITOR", .run = edit_outside},
+    {"e", "problem", "Go to the next row that the check remarks on", next_problem, "problem"},
+    {"E", "previous-problem", "Go to the one before", .run = previous_problem},
+    {"y", "copy", "Copy the prompt", .run = copy_preview},
+};
+
+const ui_screen ui_template_screen = {
+    "Template", UI_ACTIONS(actions), draw, update, move, handle, back, status, hints, idle_actions};

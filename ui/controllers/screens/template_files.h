@@ -1,0 +1,19 @@
+/* Screen 3's actions on the file of templates. */
+#ifndef UI_CONTROLLERS_SCREENS_TEMPLATE_FILES_H
+#define UI_CONTROLLERS_SCREENS_TEMPLATE_FILES_H
+
+#include "ui/controllers/app.h"
+
+/* Keeps the file at hand the recipe's, and opens its first template if the recipe names none. */
+void ui_follow_templates(ui_app *app);
+void ui_open_templates(ui_app *app);
+void ui_open_chat(ui_app *app);
+void ui_list_templates(ui_app *app);
+void ui_new_template(ui_app *app);
+void ui_copy_template(ui_app *app);
+void ui_rename_template(ui_app *app);
+void ui_delete_template(ui_app *app);
+void ui_edit_metadata(ui_app *app);
+void ui_save_templates(ui_app *app);
+
+#endif

@@ -31,7 +31,7 @@ struct fl_text_index {
 
 /* Stands before the normalized text. */
 typedef struct {
-    fl_fingerprint exact, normalized;
+    fl_key exact, normalized;
     size_t len;
     char sketch[FL_SKETCH_SIZE];
 } prepared_row;
@@ -63,7 +63,7 @@ void fl_text_index_unref(void *self)
 
 void fl_text_index_prepare(fl_str text, fl_buf *out)
 {
-    prepared_row row = {.exact = fl_fingerprint_of(text)};
+    prepared_row row = {.exact = fl_key_of(text)};
     size_t start = out->len;
     fl_buf_add(out, &row, sizeof row);
     fl_normalize_text(text, out);
@@ -72,7 +72,7 @@ void fl_text_index_prepare(fl_str text, fl_buf *out)
     fl_shingle(normalized, &shingles);
     fl_sketch(&shingles, row.sketch);
     free(shingles.items);
-    row.normalized = fl_fingerprint_of(normalized);
+    row.normalized = fl_key_of(normalized);
     row.len = normalized.len;
     memcpy(out->data + start, &row, sizeof row);
 }

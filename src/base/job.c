@@ -72,12 +72,12 @@ bool fl_job_lock(const fl_job *job, pthread_mutex_t *lock, fl_error *err)
     return true;
 }
 
-void fl_job_report(fl_job *job, const char *phase, double fraction, uint64_t rows)
+void fl_job_report(fl_job *job, const char *activity, double fraction, uint64_t rows)
 {
     if (!job)
         return;
     pthread_mutex_lock(&job->lock);
-    job->progress = (fl_progress){phase, fraction, rows};
+    job->progress = (fl_progress){activity, fraction, rows};
     pthread_mutex_unlock(&job->lock);
 }
 

@@ -10,8 +10,8 @@
 typedef struct fl_job fl_job;
 
 typedef struct {
-    const char *phase; /* "reading", "writing"; NULL before the first */
-    double fraction;   /* 0 to 1, or negative when the end is unknown */
+    const char *activity; /* "reading", "writing"; NULL before the first */
+    double fraction;      /* 0 to 1, or negative when the end is unknown */
     uint64_t rows;
 } fl_progress;
 
@@ -30,7 +30,7 @@ FL_MUST_USE bool fl_job_check(const fl_job *job, fl_error *err);
 FL_MUST_USE bool fl_job_lock(const fl_job *job, pthread_mutex_t *lock, fl_error *err);
 
 /* `phase` is a string literal. */
-void fl_job_report(fl_job *job, const char *phase, double fraction, uint64_t rows);
+void fl_job_report(fl_job *job, const char *activity, double fraction, uint64_t rows);
 fl_progress fl_job_progress(fl_job *job);
 
 /* Tells the user of something that does not stop the work. A repeated text is kept once. */

@@ -6,16 +6,16 @@
 
 #include "base/arena.h"
 
-static inline void fl_pack_text(fl_buf *out, fl_str text)
+static inline void fl_save_text(fl_buf *out, fl_str text)
 {
     fl_buf_varint(out, text.len);
     fl_buf_str(out, text);
 }
 
 /* Keeps NULL apart from the empty text. */
-static inline void fl_pack_cstr(fl_buf *out, const char *text)
+static inline void fl_save_cstr(fl_buf *out, const char *text)
 {
-    fl_pack_text(out, (fl_str){text, text ? strlen(text) + 1 : 0});
+    fl_save_text(out, (fl_str){text, text ? strlen(text) + 1 : 0});
 }
 
 /* These two read back, without checks, what this process packed. */
@@ -39,42 +39,42 @@ static inline fl_str fl_take_piece(fl_str *bytes)
 typedef struct {
     fl_str rest;
     bool failed;
-} fl_unpacker;
+} fl_loader;
 
-static inline bool fl_unpack_require(fl_unpacker *from, bool holds)
+static inline bool fl_load_require(fl_loader *from, bool holds)
 {
     if (!holds)
-        *from = (fl_unpacker){FL_STR(""), true};
+        *from = (fl_loader){FL_STR(""), true};
     return !from->failed;
 }
 
-static inline uint64_t fl_unpack_number(fl_unpacker *from, uint64_t most)
+static inline uint64_t fl_load_number(fl_loader *from, uint64_t most)
 {
     uint64_t number = 0;
-    return fl_unpack_require(from, fl_str_take_varint(&from->rest, &number) && number <= most)
+    return fl_load_require(from, fl_str_take_varint(&from->rest, &number) && number <= most)
                ? number
                : 0;
 }
 
 /* How many things follow, of which each takes a byte or more. */
-static inline size_t fl_unpack_count(fl_unpacker *from)
+static inline size_t fl_load_count(fl_loader *from)
 {
-    uint64_t count = fl_unpack_number(from, UINT64_MAX);
-    return fl_unpack_require(from, count <= from->rest.len) ? (size_t)count : 0;
+    uint64_t count = fl_load_number(from, UINT64_MAX);
+    return fl_load_require(from, count <= from->rest.len) ? (size_t)count : 0;
 }
 
 /* Borrows from the bytes. */
-static inline fl_str fl_unpack_text(fl_unpacker *from)
+static inline fl_str fl_load_text(fl_loader *from)
 {
-    size_t len = fl_unpack_count(from);
+    size_t len = fl_load_count(from);
     fl_str text = {from->rest.ptr, len};
     from->rest = fl_str_from(from->rest, len);
     return text;
 }
 
-static inline const char *fl_unpack_cstr(fl_unpacker *from, fl_arena *arena)
+static inline const char *fl_load_cstr(fl_loader *from, fl_arena *arena)
 {
-    fl_str text = fl_unpack_text(from);
+    fl_str text = fl_load_text(from);
     return text.len ? fl_arena_str(arena, text).ptr : NULL;
 }
 

@@ -35,7 +35,7 @@ static void paint_bar(fl_progress progress)
 {
     enum { WIDTH = 24 };
     fl_buf line = {0};
-    fl_buf_printf(&line, "\r\033[K%s ", progress.phase);
+    fl_buf_printf(&line, "\r\033[K%s ", progress.activity);
     if (progress.fraction >= 0) {
         size_t filled = (size_t)(FL_MIN(progress.fraction, 1) * WIDTH);
         fl_buf_char(&line, '[');
@@ -64,7 +64,7 @@ static void *paint(void *job)
         pthread_mutex_unlock(&console.lock);
         fl_progress progress = fl_job_progress(job);
         pthread_mutex_lock(&console.lock);
-        if (progress.phase)
+        if (progress.activity)
             paint_bar(progress);
     }
     erase_bar();

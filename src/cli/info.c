@@ -81,7 +81,7 @@ static bool check_rows(const fl_layout *layout, fl_job *job, fl_error *err)
     size_t first_unread = !fl_schema_is_known(layout->streams.items, 1);
     for (size_t i = first_unread; i < layout->streams.count; i++)
         if (!fl_source_stores_types(fl_stream_source(layout->streams.items[i])) &&
-            !fl_stream_sweep(layout->streams.items[i], &(fl_sweep){.phase = "checking"}, job, err))
+            !fl_pass_run(layout->streams.items[i], &(fl_pass){.activity = "checking"}, job, err))
             return false;
     return true;
 }
@@ -164,7 +164,7 @@ bool fl_run_info(const fl_invocation *call, fl_error *err)
               fl_print(&text, err);
     fl_export_report report = {0};
     for (size_t i = 0; ok && i < layout.streams.count; i++)
-        fl_stream_tally(layout.streams.items[i], NULL, &report.tally);
+        fl_stream_row_counts(layout.streams.items[i], NULL, &report.counts);
     fl_summarize(call, &report);
     fl_export_report_free(&report);
     fl_layout_free(&layout);

@@ -109,17 +109,18 @@ bool fl_run_stats(const fl_invocation *call, fl_error *err)
     /* A pipe cannot be opened twice, so this failure must not be passed over. */
     if (!dataset || !fl_dataset_source(dataset, split, request->job, err))
         return false;
-    bool is_done = !tokenizes && fl_survey_at_once(request, options, &arena, &fields);
+    bool is_done = !tokenizes && fl_stats_at_once(request, options, &arena, &fields);
     fl_stream *rows = fl_plan_rows(request, SIZE_MAX, err);
-    bool ok = rows &&
-              (!tokenizes || (options.tokenizer = fl_recipe_tokenizer(
-                                  request->recipe, request->workspace, request->job, err))) &&
-              (is_done || fl_survey(rows, options, NULL, request->job, &arena, &fields, err));
+    bool ok =
+        rows &&
+        (!tokenizes || (options.tokenizer = fl_recipe_tokenizer(request->recipe, request->workspace,
+                                                                request->job, err))) &&
+        (is_done || fl_compute_stats(rows, options, NULL, request->job, &arena, &fields, err));
     if (ok) {
         fl_warn_of_other_splits(request, dataset, split, "");
         write_all(&fields, fl_recipe_get(call->flags, "json"), &text);
         ok = fl_print(&text, err);
-        fl_stream_tally(rows, NULL, &report.tally);
+        fl_stream_row_counts(rows, NULL, &report.counts);
         fl_summarize(call, &report);
     }
     fl_export_report_free(&report);

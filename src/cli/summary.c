@@ -12,13 +12,13 @@ void fl_summarize(const fl_invocation *call, const fl_export_report *report)
     const char *folder = fl_export_is_folder(call->request.recipe)
                              ? fl_recipe_get(call->request.recipe, "output")
                              : NULL;
-    for (size_t i = 0; i < report->tally.problems.count; i++)
-        fl_say("skipped %s", report->tally.problems.items[i]);
-    for (size_t i = 0; i < report->tally.lines.count; i++) {
+    for (size_t i = 0; i < report->counts.problems.count; i++)
+        fl_say("skipped %s", report->counts.problems.items[i]);
+    for (size_t i = 0; i < report->counts.lines.count; i++) {
         fl_buf line = {0};
-        fl_tally_describe(&report->tally.lines.items[i], &line);
+        fl_row_count_describe(&report->counts.lines.items[i], &line);
         /* What a step leaves out was asked for. */
-        if (!quiet || !fl_tally_is_of_step(&report->tally.lines.items[i]))
+        if (!quiet || !fl_row_count_is_of_step(&report->counts.lines.items[i]))
             fl_say("%s", fl_buf_cstr(&line));
         fl_buf_free(&line);
     }

@@ -244,7 +244,7 @@ void fl_files_forget(fl_files *files)
     pthread_mutex_unlock(&files->extending);
 }
 
-void fl_files_pack(const fl_files *files, fl_buf *out)
+void fl_files_save(const fl_files *files, fl_buf *out)
 {
     fl_buf_varint(out, files->chunks.count);
     for (size_t i = 0; i < files->chunks.count; i++) {
@@ -261,7 +261,7 @@ void fl_files_pack(const fl_files *files, fl_buf *out)
     }
 }
 
-bool fl_files_unpack(fl_files *files, fl_unpacker *from, fl_error *err)
+bool fl_files_load(fl_files *files, fl_loader *from, fl_error *err)
 {
     while (files->opened < files->count) {
         size_t file = files->opened;
@@ -272,19 +272,19 @@ bool fl_files_unpack(fl_files *files, fl_unpacker *from, fl_error *err)
     }
     fl_files_forget(files);
     fl_file_chunk last = {0};
-    for (size_t i = 0, count = fl_unpack_count(from); i < count; i++) {
-        fl_file_chunk next = {.file = fl_unpack_number(from, files->count - 1),
+    for (size_t i = 0, count = fl_load_count(from); i < count; i++) {
+        fl_file_chunk next = {.file = fl_load_number(from, files->count - 1),
                               .first_row = files->rows,
                               .fraction = (double)(i + 1) / (double)count};
         next.chunk.first_row = next.file == last.file ? last.chunk.first_row + last.chunk.rows : 0;
-        next.chunk.offset = fl_unpack_number(from, INT64_MAX);
-        next.chunk.first_line = fl_unpack_number(from, INT64_MAX);
-        next.chunk.first_mark = fl_unpack_number(from, INT64_MAX);
-        next.chunk.size = (uint32_t)fl_unpack_number(from, 2 * FL_MAX_LENGTH);
-        next.chunk.rows = (uint32_t)fl_unpack_number(from, next.chunk.size);
-        next.chunk.dialect = (uint32_t)fl_unpack_number(from, UINT32_MAX);
-        if (!fl_unpack_require(from,
-                               next.chunk.rows > 0 && !files->items[next.file].type->stores_types))
+        next.chunk.offset = fl_load_number(from, INT64_MAX);
+        next.chunk.first_line = fl_load_number(from, INT64_MAX);
+        next.chunk.first_mark = fl_load_number(from, INT64_MAX);
+        next.chunk.size = (uint32_t)fl_load_number(from, 2 * FL_MAX_LENGTH);
+        next.chunk.rows = (uint32_t)fl_load_number(from, next.chunk.size);
+        next.chunk.dialect = (uint32_t)fl_load_number(from, UINT32_MAX);
+        if (!fl_load_require(from,
+                             next.chunk.rows > 0 && !files->items[next.file].type->stores_types))
             break;
         FL_PUSH(files->chunks, last = next);
         files->rows += next.chunk.rows;

@@ -60,8 +60,8 @@ FL_MUST_USE bool fl_files_find(fl_files *files, uint64_t row, fl_file_chunk *out
 /* Empties the index, after a reader has revised how it cuts its file. */
 void fl_files_forget(fl_files *files);
 /* The whole index of text files, for which no other thread may be at work. */
-void fl_files_pack(const fl_files *files, fl_buf *out);
-FL_MUST_USE bool fl_files_unpack(fl_files *files, fl_unpacker *from, fl_error *err);
+void fl_files_save(const fl_files *files, fl_buf *out);
+FL_MUST_USE bool fl_files_load(fl_files *files, fl_loader *from, fl_error *err);
 /* A file that nobody holds may give up its descriptor, so any number of files can be open. */
 void fl_files_hold(fl_files *files, size_t file);
 void fl_files_release(fl_files *files, size_t file);

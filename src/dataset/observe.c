@@ -36,9 +36,9 @@ static bool work(void *context, void *local, size_t index, bool *past_end, fl_er
         return true;
     if (!pass->seen) {
         const fl_data_file *file = fl_cursor_enter(worker->cursor);
-        return !file->type->settle ||
-               file->type->settle->observe(worker->cursor->decoder, &at->chunk, &worker->enough,
-                                           err) ||
+        return !file->type->deciding ||
+               file->type->deciding->observe(worker->cursor->decoder, &at->chunk, &worker->enough,
+                                             err) ||
                fl_context(err, "%s", file->path);
     }
     for (uint64_t i = at->first_row, end = i + at->chunk.rows; i < end; i++) {

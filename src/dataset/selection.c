@@ -178,7 +178,7 @@ void fl_selection_print(const fl_selection *selection, fl_buf *out)
     }
 }
 
-void fl_selection_pack(const fl_selection *selection, fl_buf *out)
+void fl_selection_save(const fl_selection *selection, fl_buf *out)
 {
     fl_buf_varint(out, selection->total);
     fl_buf_varint(out, selection->order ? selection->count : 0);
@@ -188,21 +188,21 @@ void fl_selection_pack(const fl_selection *selection, fl_buf *out)
         fl_buf_varint(out, selection->bits[i]);
 }
 
-fl_selection fl_selection_unpack(fl_unpacker *from)
+fl_selection fl_selection_load(fl_loader *from)
 {
-    uint64_t total = fl_unpack_number(from, UINT64_MAX), count = fl_unpack_count(from);
-    if (!fl_unpack_require(from, count ? total > 0 : word_count(total) <= from->rest.len))
+    uint64_t total = fl_load_number(from, UINT64_MAX), count = fl_load_count(from);
+    if (!fl_load_require(from, count ? total > 0 : word_count(total) <= from->rest.len))
         return fl_selection_none(0);
     if (count > 0) {
         uint64_t *order = fl_calloc(count, sizeof *order);
         for (uint64_t i = 0; i < count; i++)
-            order[i] = fl_unpack_number(from, total - 1);
+            order[i] = fl_load_number(from, total - 1);
         return (fl_selection){total, count, .order = order};
     }
     fl_selection selection = fl_selection_none(total);
     for (size_t i = 0; i < word_count(total); i++)
         selection.bits[i] =
-            fl_unpack_number(from, i < total / 64 ? UINT64_MAX : ((uint64_t)1 << total % 64) - 1);
+            fl_load_number(from, i < total / 64 ? UINT64_MAX : ((uint64_t)1 << total % 64) - 1);
     selection.count = fl_selection_count_in(&selection, 0, total);
     return selection;
 }

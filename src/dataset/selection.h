@@ -45,9 +45,9 @@ uint64_t fl_selection_count_in(const fl_selection *selection, uint64_t start, ui
 /* Steps through either kind in its order. `*state` starts at 0; false at the end. */
 bool fl_selection_next(const fl_selection *selection, uint64_t *state, uint64_t *position);
 
-void fl_selection_pack(const fl_selection *selection, fl_buf *out);
+void fl_selection_save(const fl_selection *selection, fl_buf *out);
 /* The caller checks its `total`, and frees it after a fault too. */
-fl_selection fl_selection_unpack(fl_unpacker *from);
+fl_selection fl_selection_load(fl_loader *from);
 
 /* Appends the positions as fl_selection_parse reads them. */
 void fl_selection_print(const fl_selection *selection, fl_buf *out);

@@ -97,13 +97,13 @@ fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_
         publish(source, schema);
     else
         sample_schema(source);
-    source->settled = true;
+    source->has_types = true;
     for (size_t i = 0; i < count; i++) {
         const fl_reader_type *type =
             i == 0 || options->format ? first->type : fl_reader_for_path(paths[i]);
-        source->settled = source->settled && type && !type->settle;
+        source->has_types = source->has_types && type && !type->deciding;
     }
-    source->exact = schema && source->settled && count == 1;
+    source->exact = schema && source->has_types && count == 1;
     return source;
 }
 
@@ -120,8 +120,9 @@ void fl_source_close(fl_source *source)
 fl_source_status fl_source_state(fl_source *source)
 {
     fl_files *files = &source->files;
-    fl_source_status status = {
-        .revision = source->revision, .settled = source->settled, .schema_exact = source->exact};
+    fl_source_status status = {.revision = source->revision,
+                               .has_types = source->has_types,
+                               .schema_exact = source->exact};
     pthread_mutex_lock(&files->lock);
     status.rows = files->rows;
     status.indexed = files->complete;
@@ -194,7 +195,7 @@ void fl_source_explain(fl_source *source, fl_job *job)
     for (size_t i = atomic_exchange(&source->explained, last) + 1;
          i <= last && source->warned < MOST_WARNED; i++) {
         const fl_data_file *file = &source->files.items[i];
-        if (!file->type->explain || file->type->settle)
+        if (!file->type->explain || file->type->deciding)
             continue;
         file->type->explain(file->reader, job);
         if (has_more_warnings(job, &warnings) && ++source->warned == MOST_WARNED &&
@@ -220,8 +221,8 @@ static bool revise_readers(fl_source *source)
     bool revised = false;
     for (size_t i = 0, opened = opened_files(&source->files); i < opened; i++) {
         const fl_data_file *file = &source->files.items[i];
-        revised |= file->type->settle && file->type->settle->revise &&
-                   file->type->settle->revise(file->reader);
+        revised |= file->type->deciding && file->type->deciding->revise &&
+                   file->type->deciding->revise(file->reader);
     }
     if (revised) {
         fl_files_forget(&source->files);
@@ -233,11 +234,11 @@ static bool revise_readers(fl_source *source)
 static void conclude(fl_source *source)
 {
     FL_VEC(void *) readers = {0};
-    const fl_settle_ops *ops = NULL;
+    const fl_deciding_ops *ops = NULL;
     for (size_t i = 0; i < source->files.count; i++) {
         const fl_data_file *file = &source->files.items[i];
-        if (file->type->settle && file->type->settle->conclude) {
-            ops = file->type->settle;
+        if (file->type->deciding && file->type->deciding->conclude) {
+            ops = file->type->deciding;
             FL_PUSH(readers, file->reader);
         }
     }
@@ -247,14 +248,14 @@ static void conclude(fl_source *source)
     const fl_schema *schema = stated_schema(source, source->files.count);
     publish(source, schema ? schema : source->schema);
     source->exact = schema != NULL;
-    source->settled = true;
+    source->has_types = true;
 }
 
 bool fl_source_can_be_confirmed(fl_source *source)
 {
     const fl_data_file *file = source->files.items;
-    const fl_settle_ops *ops = file->type->settle;
-    return !source->settled && source->files.count == 1 && !source->cast &&
+    const fl_deciding_ops *ops = file->type->deciding;
+    return !source->has_types && source->files.count == 1 && !source->cast &&
            !fl_source_skips_bad_rows(source) && ops && ops->doubts_only_types &&
            ops->doubts_only_types(file->reader);
 }
@@ -268,7 +269,7 @@ void fl_source_confirm(fl_source *source, fl_job *job)
             file->type->explain(file->reader, job);
 }
 
-static bool settle(fl_source *source, fl_job *job, fl_error *err)
+static bool deciding(fl_source *source, fl_job *job, fl_error *err)
 {
     do {
         if (!fl_source_observe(source, NULL, job, err))
@@ -278,13 +279,13 @@ static bool settle(fl_source *source, fl_job *job, fl_error *err)
     return true;
 }
 
-bool fl_source_settle(fl_source *source, fl_job *job, fl_error *err)
+bool fl_source_decide_types(fl_source *source, fl_job *job, fl_error *err)
 {
-    if (source->settled)
+    if (source->has_types)
         return true;
     if (!fl_job_lock(job, &source->passing, err))
         return false;
-    bool ok = source->settled || settle(source, job, err);
+    bool ok = source->has_types || deciding(source, job, err);
     pthread_mutex_unlock(&source->passing);
     return ok;
 }
@@ -308,43 +309,43 @@ static bool survey(fl_source *source, fl_job *job, fl_error *err)
     return schema != NULL;
 }
 
-bool fl_source_survey(fl_source *source, fl_job *job, fl_error *err)
+bool fl_source_infer_schema(fl_source *source, fl_job *job, fl_error *err)
 {
-    if (!fl_source_settle(source, job, err) || !fl_job_lock(job, &source->passing, err))
+    if (!fl_source_decide_types(source, job, err) || !fl_job_lock(job, &source->passing, err))
         return false;
     bool ok = source->exact || survey(source, job, err);
     pthread_mutex_unlock(&source->passing);
     return ok;
 }
 
-bool fl_source_pack(fl_source *source, fl_buf *out)
+bool fl_source_save(fl_source *source, fl_buf *out)
 {
     const fl_data_file *first = source->files.items, *end = first + source->files.count;
-    if (!source->files.complete || !source->settled)
+    if (!source->files.complete || !source->has_types)
         return false;
     for (const fl_data_file *file = first; file < end; file++)
         if (file->type->stores_types)
             return false;
-    fl_files_pack(&source->files, out);
+    fl_files_save(&source->files, out);
     for (const fl_data_file *file = first; file < end; file++)
-        if (file->type->settle && file->type->settle->pack)
-            file->type->settle->pack(file->reader, out);
+        if (file->type->deciding && file->type->deciding->save)
+            file->type->deciding->save(file->reader, out);
     fl_buf_varint(out, source->exact);
-    fl_type_pack(source->schema, out);
+    fl_type_save(source->schema, out);
     return true;
 }
 
-bool fl_source_unpack(fl_source *source, fl_unpacker *from, fl_error *err)
+bool fl_source_load(fl_source *source, fl_loader *from, fl_error *err)
 {
-    if (!fl_files_unpack(&source->files, from, err))
+    if (!fl_files_load(&source->files, from, err))
         return false;
     for (const fl_data_file *file = source->files.items;
          file < source->files.items + source->files.count; file++)
-        if (file->type->settle && file->type->settle->unpack)
-            file->type->settle->unpack(file->reader, from);
+        if (file->type->deciding && file->type->deciding->load)
+            file->type->deciding->load(file->reader, from);
     conclude(source);
-    source->exact = fl_unpack_number(from, 1);
-    source->schema = fl_type_unpack(from, &source->arena);
+    source->exact = fl_load_number(from, 1);
+    source->schema = fl_type_load(from, &source->arena);
     return true;
 }
 

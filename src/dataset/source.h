@@ -17,7 +17,7 @@ typedef struct {
     uint64_t rows;     /* indexed so far */
     double fraction;   /* of the bytes; negative if their end is unknown */
     bool indexed;      /* `rows` is final */
-    bool settled;      /* rows now decode as they always will */
+    bool has_types;    /* rows now decode as they always will */
     bool schema_exact; /* the schema covers every row */
     unsigned revision; /* changes when the rows or the schema do, as when a CSV is settled */
 } fl_source_status;
@@ -45,9 +45,9 @@ const fl_schema *fl_source_schema(fl_source *source);
 FL_MUST_USE bool fl_source_index(fl_source *source, fl_job *job, fl_error *err);
 /* Decides what needs the whole file: a CSV column's type, a TSV's quoting. Until then rows are
  * provisional. Immediate for other formats. */
-FL_MUST_USE bool fl_source_settle(fl_source *source, fl_job *job, fl_error *err);
+FL_MUST_USE bool fl_source_decide_types(fl_source *source, fl_job *job, fl_error *err);
 /* Settles, and makes the schema exact, which for JSON reads every row. */
-FL_MUST_USE bool fl_source_survey(fl_source *source, fl_job *job, fl_error *err);
+FL_MUST_USE bool fl_source_infer_schema(fl_source *source, fl_job *job, fl_error *err);
 
 /* Warns of how the files after the first were understood, as far as they have been opened. Call it
  * after a pass. */
@@ -60,8 +60,8 @@ void fl_source_confirm(fl_source *source, fl_job *job);
 
 /* What those three found, for another process. False if the files are not all indexed and settled,
  * or have an index of their own. Neither is safe beside any other use of the source. */
-bool fl_source_pack(fl_source *source, fl_buf *out);
-FL_MUST_USE bool fl_source_unpack(fl_source *source, fl_unpacker *from, fl_error *err);
+bool fl_source_save(fl_source *source, fl_buf *out);
+FL_MUST_USE bool fl_source_load(fl_source *source, fl_loader *from, fl_error *err);
 
 typedef struct {
     uint64_t first_row;

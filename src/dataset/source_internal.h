@@ -13,7 +13,7 @@ struct fl_source {
     fl_files files;
     fl_cast *cast; /* to the features; NULL if there are none */
     const fl_schema *_Atomic schema;
-    atomic_bool settled, exact;
+    atomic_bool has_types, exact;
     atomic_uint revision;
     atomic_size_t explained, warned; /* counts of files after the first */
     pthread_mutex_t passing;         /* held for a whole pass, and over `arena` */

@@ -16,9 +16,10 @@ static void add_quoted(fl_buf *out, const char *before, fl_str text)
 static fl_str config_of(const fl_export_file *file, fl_arena *arena)
 {
     if (file->fold < 0)
-        return fl_cstr(file->task ? file->task : "default");
-    return fl_cstr(fl_arena_format(arena, "%s%sfold-%d", file->task ? file->task : "",
-                                   file->task ? "-" : "", file->fold));
+        return fl_cstr(file->template_folder ? file->template_folder : "default");
+    return fl_cstr(fl_arena_format(arena, "%s%sfold-%d",
+                                   file->template_folder ? file->template_folder : "",
+                                   file->template_folder ? "-" : "", file->fold));
 }
 
 /* `datasets` takes words with dots between them, and keeps "all" for itself. */
@@ -82,7 +83,7 @@ static void add_front_matter(const fl_export_report *report, fl_job *job, fl_are
     for (size_t i = 0; i < names.keys.count; i++) {
         const fl_export_file *first = configs[i].files.items[0];
         const fl_writer_type *writer = fl_writer_for_path(first->path);
-        const fl_schema *features = fl_export_features_of(report, first->task);
+        const fl_schema *features = fl_export_features_of(report, first->template_folder);
         add_quoted(out, "\n- config_name: ", names.keys.items[i]);
         fl_buf_text(out, "\n  data_files:");
         add_splits(&configs[i], job, arena, out);

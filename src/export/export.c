@@ -58,20 +58,20 @@ static bool add_variant(fl_exporter *e, fl_prompt_file *file, const char *name, 
     size_t index;
     if (!fl_prompt_file_find(file, name, &index, err))
         return false;
-    fl_buf task = {0};
+    fl_buf template_folder = {0};
     const char *dataset = fl_prompt_file_about(file, "dataset");
     fl_task_name(dataset && dataset[0] != '.' ? dataset : "dataset",
-                 fl_prompt_file_about(file, "subset"), name, &task);
-    fl_variant made = {fl_arena_take(&e->report->arena, &task).ptr,
+                 fl_prompt_file_about(file, "subset"), name, &template_folder);
+    fl_variant made = {fl_arena_take(&e->report->arena, &template_folder).ptr,
                        fl_recipe_ref(e->request.recipe)};
     fl_recipe_unset(&made.recipe, "template");
     bool ok = fl_recipe_set(&made.recipe, "template", name, err);
     for (const fl_variant *other = e->variants.items;
          ok && other < e->variants.items + e->variants.count; other++)
-        ok = strcmp(other->task, made.task) != 0 ||
+        ok = strcmp(other->template_folder, made.template_folder) != 0 ||
              fl_fail(err, FL_BAD_INPUT,
                      "the templates `%s` and `%s` would both be written to %s; rename one",
-                     fl_recipe_get(other->recipe, "template"), name, made.task);
+                     fl_recipe_get(other->recipe, "template"), name, made.template_folder);
     FL_PUSH(e->variants, made);
     return ok;
 }
@@ -192,17 +192,17 @@ bool fl_export(const fl_request *request, bool force, fl_export_report *report, 
     return true;
 }
 
-const fl_schema *fl_export_features_of(const fl_export_report *report, const char *task)
+const fl_schema *fl_export_features_of(const fl_export_report *report, const char *template_folder)
 {
     for (size_t i = 0; i < report->features.count; i++)
-        if (fl_str_eq(fl_cstr(report->features.items[i].task), fl_cstr(task)))
+        if (fl_str_eq(fl_cstr(report->features.items[i].template_folder), fl_cstr(template_folder)))
             return report->features.items[i].features;
     return NULL;
 }
 
 void fl_export_report_free(fl_export_report *report)
 {
-    fl_tally_free(&report->tally);
+    fl_row_counts_free(&report->counts);
     fl_arena_free(&report->arena);
     *report = (fl_export_report){0};
 }

@@ -8,17 +8,17 @@
 #include "stage/split/partition.h"
 
 typedef struct {
-    const char *path;  /* inside the folder: "fold-0/train.jsonl"; else the output's own */
-    const char *task;  /* the folder of one of several templates, or NULL */
-    const char *split; /* NULL for a file that holds no rows of the dataset */
-    int fold;          /* -1 outside the folds */
+    const char *path; /* inside the folder: "fold-0/train.jsonl"; else the output's own */
+    const char *template_folder; /* the folder of one of several templates, or NULL */
+    const char *split;           /* NULL for a file that holds no rows of the dataset */
+    int fold;                    /* -1 outside the folds */
     uint64_t rows, bytes;
     fl_digest sha256; /* only in a folder */
 } fl_export_file;
 
 /* What the card declares for the files of one task. */
 typedef struct {
-    const char *task; /* or NULL */
+    const char *template_folder; /* or NULL */
     const fl_schema *features;
 } fl_export_features;
 
@@ -28,7 +28,7 @@ typedef struct {
     FL_VEC(fl_export_features) features;
     bool is_shard;        /* so its manifest hands those to the merge */
     uint64_t source_rows; /* only for a folder */
-    fl_tally tally;
+    fl_row_counts counts;
     fl_str encoder; /* the tabular encoder that was fitted, as JSON */
     bool has_growth;
     fl_growth growth;
@@ -44,7 +44,7 @@ FL_MUST_USE bool fl_export(const fl_request *request, bool force, fl_export_repo
 FL_MUST_USE bool fl_export_account(const fl_request *request, const fl_layout *layout,
                                    bool reads_all, fl_export_report *report, fl_error *err);
 /* NULL if the card declares none for the task. */
-const fl_schema *fl_export_features_of(const fl_export_report *report, const char *task);
+const fl_schema *fl_export_features_of(const fl_export_report *report, const char *template_folder);
 void fl_export_report_free(fl_export_report *report);
 
 #endif

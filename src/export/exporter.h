@@ -7,7 +7,7 @@
 #include "io/staging.h"
 
 typedef struct {
-    const char *task; /* or NULL */
+    const char *template_folder; /* or NULL */
     fl_recipe *recipe;
 } fl_variant;
 
@@ -19,7 +19,7 @@ typedef struct {
     /* For a shard. */
     uint64_t first_position;
     fl_stream *whole; /* `output` for all the rows, or NULL */
-} fl_pass;
+} fl_write_group;
 
 typedef struct {
     fl_request request; /* with the pinned recipe */
@@ -40,7 +40,8 @@ typedef struct {
 } fl_exporter;
 
 /* The name of a part's file, inside the folder. */
-fl_export_file fl_export_file_of(fl_exporter *e, const char *task, const fl_layout_part *part);
+fl_export_file fl_export_file_of(fl_exporter *e, const char *template_folder,
+                                 const fl_layout_part *part);
 /* `inside` is ignored where the output is no folder. */
 fl_output *fl_export_open(fl_exporter *e, const char *inside, fl_compression compression,
                           fl_error *err);
@@ -50,12 +51,12 @@ FL_MUST_USE bool fl_export_commit(fl_exporter *e, fl_output *output, fl_export_f
 fl_sibling_files fl_export_siblings(fl_exporter *e);
 
 /* The rows of all the parts, which are those of a partition. The caller frees them. */
-fl_selection fl_pass_rows(const fl_pass *p);
+fl_selection fl_write_group_rows(const fl_write_group *p);
 /* Reports what a written pass left out or noted. `gathered` is from the gather stage, for the parts
  * that are no repeats. */
-FL_MUST_USE bool fl_export_tally(fl_exporter *e, const char *task, const fl_pass *p,
-                                 const fl_sink_format *format, const fl_tally *gathered,
-                                 fl_error *err);
+FL_MUST_USE bool fl_export_count(fl_exporter *e, const char *template_folder,
+                                 const fl_write_group *p, const fl_sink_format *format,
+                                 const fl_row_counts *gathered, fl_error *err);
 
 /* Writes every wanted part of the layout. */
 FL_MUST_USE bool fl_export_variant(fl_exporter *e, const fl_variant *v, fl_error *err);

@@ -33,7 +33,8 @@ bool fl_export_commit(fl_exporter *e, fl_output *output, fl_export_file file, fl
     return true;
 }
 
-fl_export_file fl_export_file_of(fl_exporter *e, const char *task, const fl_layout_part *part)
+fl_export_file fl_export_file_of(fl_exporter *e, const char *template_folder,
+                                 const fl_layout_part *part)
 {
     static const char *const suffixes[] = {"", ".gz", ".zst"};
     fl_arena *arena = &e->report->arena;
@@ -52,8 +53,9 @@ fl_export_file fl_export_file_of(fl_exporter *e, const char *task, const fl_layo
                         : *c);
     const char *path =
         part->fold < 0 ? name : fl_arena_format(arena, "fold-%d/%s", part->fold, name);
-    return (fl_export_file){task ? fl_path_in(arena, task, path) : path, task,
-                            fl_arena_str(arena, fl_cstr(part->name)).ptr, .fold = part->fold};
+    return (fl_export_file){template_folder ? fl_path_in(arena, template_folder, path) : path,
+                            template_folder, fl_arena_str(arena, fl_cstr(part->name)).ptr,
+                            .fold = part->fold};
 }
 
 static fl_output *open_sibling(void *context, const fl_output *beside, const char *suffix,

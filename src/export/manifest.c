@@ -64,24 +64,24 @@ cJSON *fl_describe_inputs(fl_dataset *dataset, const char *folder)
 /* Steps as they ran, and then the rest by reason, since shards meet those in another order. */
 static int compare_lines(const void *first, const void *second)
 {
-    const fl_tally_line *a = *(const fl_tally_line *const *)first,
-                        *b = *(const fl_tally_line *const *)second;
-    if (fl_tally_is_of_step(a) != fl_tally_is_of_step(b))
-        return fl_tally_is_of_step(a) ? -1 : 1;
-    return fl_tally_is_of_step(a) ? (a > b) - (a < b) : strcmp(a->reason, b->reason);
+    const fl_row_count *a = *(const fl_row_count *const *)first,
+                       *b = *(const fl_row_count *const *)second;
+    if (fl_row_count_is_of_step(a) != fl_row_count_is_of_step(b))
+        return fl_row_count_is_of_step(a) ? -1 : 1;
+    return fl_row_count_is_of_step(a) ? (a > b) - (a < b) : strcmp(a->reason, b->reason);
 }
 
-static void add_tally(cJSON *manifest, const fl_tally *tally)
+static void add_counts(cJSON *manifest, const fl_row_counts *counts)
 {
     cJSON *lists[] = {cJSON_AddArrayToObject(manifest, "left_out"),
                       cJSON_AddArrayToObject(manifest, "noted")};
-    const fl_tally_line **lines = fl_calloc(tally->lines.count, sizeof(fl_tally_line *));
-    for (size_t k = 0; k < tally->lines.count; k++)
-        lines[k] = &tally->lines.items[k];
-    qsort(lines, tally->lines.count, sizeof(fl_tally_line *), compare_lines);
-    for (size_t k = 0; k < tally->lines.count; k++) {
-        const fl_tally_line *line = lines[k];
-        cJSON *entry = add_object(lists[line->fate]);
+    const fl_row_count **lines = fl_calloc(counts->lines.count, sizeof(fl_row_count *));
+    for (size_t k = 0; k < counts->lines.count; k++)
+        lines[k] = &counts->lines.items[k];
+    qsort(lines, counts->lines.count, sizeof(fl_row_count *), compare_lines);
+    for (size_t k = 0; k < counts->lines.count; k++) {
+        const fl_row_count *line = lines[k];
+        cJSON *entry = add_object(lists[line->outcome]);
         cJSON_AddStringToObject(entry, "reason", line->reason);
         fl_document_add_count(entry, "rows", line->count);
         cJSON *examples = cJSON_AddArrayToObject(entry, "first_rows");
@@ -89,10 +89,10 @@ static void add_tally(cJSON *manifest, const fl_tally *tally)
             cJSON_AddItemToArray(examples, cJSON_CreateNumber((double)line->examples[i]));
     }
     free(lines);
-    if (tally->problems.count > 0)
+    if (counts->problems.count > 0)
         cJSON_AddItemToObject(manifest, "bad_rows",
-                              cJSON_CreateStringArray((const char *const *)tally->problems.items,
-                                                      (int)tally->problems.count));
+                              cJSON_CreateStringArray((const char *const *)counts->problems.items,
+                                                      (int)counts->problems.count));
 }
 
 cJSON *fl_describe_labels(const fl_schema *schema)
@@ -114,12 +114,12 @@ cJSON *fl_describe_labels(const fl_schema *schema)
     return fields;
 }
 
-static void add_features(cJSON *tasks, const fl_export_report *report)
+static void add_features(cJSON *folders, const fl_export_report *report)
 {
     for (size_t i = 0; i < report->features.count; i++) {
         fl_buf json = {0};
         fl_features_write(report->features.items[i].features, &json);
-        cJSON_AddStringToObject(tasks, fl_cstr(report->features.items[i].task).ptr,
+        cJSON_AddStringToObject(folders, fl_cstr(report->features.items[i].template_folder).ptr,
                                 fl_buf_cstr(&json));
         fl_buf_free(&json);
     }
@@ -138,8 +138,8 @@ void fl_manifest_write(fl_dataset *dataset, const char *folder, const cJSON *lab
          file < report->files.items + report->files.count; file++) {
         cJSON *entry = add_object(files);
         cJSON_AddStringToObject(entry, "path", file->path);
-        if (file->task)
-            cJSON_AddStringToObject(entry, "template", file->task);
+        if (file->template_folder)
+            cJSON_AddStringToObject(entry, "template", file->template_folder);
         if (file->split)
             cJSON_AddStringToObject(entry, "split", file->split);
         if (file->fold >= 0)
@@ -148,7 +148,7 @@ void fl_manifest_write(fl_dataset *dataset, const char *folder, const cJSON *lab
         fl_document_add_count(entry, "bytes", file->bytes);
         cJSON_AddStringToObject(entry, "sha256", file->sha256.hex);
     }
-    add_tally(manifest, &report->tally);
+    add_counts(manifest, &report->counts);
     if (report->has_growth) {
         cJSON *growth = cJSON_AddObjectToObject(manifest, "keep");
         fl_document_add_count(growth, "new_rows", report->growth.added);
@@ -176,33 +176,34 @@ static const char *text_in(const cJSON *object, const char *key, fl_arena *arena
                : NULL;
 }
 
-static void read_tally(const cJSON *manifest, fl_tally *tally)
+static void read_counts(const cJSON *manifest, fl_row_counts *counts)
 {
     const cJSON *entry, *row;
-    for (fl_fate fate = FL_LEFT_OUT; fate <= FL_NOTED; fate++) {
+    for (fl_outcome outcome = FL_LEFT_OUT; outcome <= FL_NOTED; outcome++) {
         cJSON_ArrayForEach(entry,
-                           fl_document_get(manifest, fate == FL_NOTED ? "noted" : "left_out"))
+                           fl_document_get(manifest, outcome == FL_NOTED ? "noted" : "left_out"))
         {
             const char *reason = fl_cstr(fl_document_text(entry, "reason")).ptr;
             const cJSON *rows = fl_document_get(entry, "first_rows");
-            cJSON_ArrayForEach(row, rows) fl_tally_row(tally, fate, reason, count_in(row, NULL));
-            fl_tally_rows(tally, fate, reason,
+            cJSON_ArrayForEach(row, rows)
+                fl_count_row(counts, outcome, reason, count_in(row, NULL));
+            fl_count_rows(counts, outcome, reason,
                           count_in(entry, "rows") - (uint64_t)cJSON_GetArraySize(rows));
         }
     }
     cJSON_ArrayForEach(entry, fl_document_get(manifest, "bad_rows"))
-        fl_tally_problem(tally, fl_cstr(entry->valuestring).ptr);
+        fl_count_problem(counts, fl_cstr(entry->valuestring).ptr);
 }
 
 /* Every shard has the same. */
-static void read_features(const cJSON *tasks, fl_export_report *report)
+static void read_features(const cJSON *folders, fl_export_report *report)
 {
     fl_arena *arena = &report->arena;
-    const cJSON *task;
-    cJSON_ArrayForEach(task, (report->features.count ? NULL : tasks))
-        FL_ARENA_PUSH(arena, report->features,
-                      (fl_export_features){fl_arena_str(arena, fl_cstr(task->string)).ptr,
-                                           fl_features_parse(fl_cstr(task->valuestring), arena)});
+    const cJSON *template_folder;
+    cJSON_ArrayForEach(template_folder, (report->features.count ? NULL : folders)) FL_ARENA_PUSH(
+        arena, report->features,
+        (fl_export_features){fl_arena_str(arena, fl_cstr(template_folder->string)).ptr,
+                             fl_features_parse(fl_cstr(template_folder->valuestring), arena)});
 }
 
 bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labels, fl_error *err)
@@ -230,7 +231,7 @@ bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labe
         report->growth = (fl_growth){.added = count_in(growth, "new_rows"),
                                      count_in(growth, "removed_rows"),
                                      count_in(growth, "moved_rows")};
-    read_tally(manifest, &report->tally);
+    read_counts(manifest, &report->counts);
     read_features(fl_document_get(manifest, "features"), report);
     *labels = *labels ? *labels : cJSON_DetachItemFromObjectCaseSensitive(manifest, "class_labels");
     cJSON_Delete(manifest);

@@ -6,13 +6,13 @@
 
 typedef struct {
     const fl_stage *gather; /* or NULL */
-    fl_tally *out;
+    fl_row_counts *out;
 } recounting;
 
 typedef struct {
     fl_emitter emitter;
     void *gatherer;
-    fl_tally tally;
+    fl_row_counts counts;
 } recounter;
 
 static bool discard(fl_emitter *self, const fl_row *row, fl_error *err)
@@ -21,11 +21,11 @@ static bool discard(fl_emitter *self, const fl_row *row, fl_error *err)
     return true;
 }
 
-static void *open_part(void *context)
+static void *open_partial(void *context)
 {
     const fl_stage *gather = ((recounting *)context)->gather;
     recounter *own = FL_NEW(recounter);
-    own->emitter = (fl_emitter){discard, .tally = &own->tally};
+    own->emitter = (fl_emitter){discard, .counts = &own->counts};
     own->gatherer = gather->type->gather->open(gather->binding.state);
     return own;
 }
@@ -42,38 +42,38 @@ static bool merge(void *context, void *part, bool *enough, fl_error *err)
 {
     (void)enough, (void)err;
     recounter *own = part;
-    fl_tally_merge(((recounting *)context)->out, &own->tally);
-    fl_tally_clear(&own->tally);
+    fl_row_counts_merge(((recounting *)context)->out, &own->counts);
+    fl_row_counts_clear(&own->counts);
     return true;
 }
 
-static void close_part(void *context, void *part)
+static void close_partial(void *context, void *part)
 {
     recounter *own = part;
     ((recounting *)context)->gather->type->gather->close(own->gatherer);
-    fl_tally_free(&own->tally);
+    fl_row_counts_free(&own->counts);
     free(own);
 }
 
 /* Runs the stages on some of the pass's rows, and writes nothing. Takes over `*positions`. */
-static bool recount(const fl_pass *p, fl_selection *positions, recounting count, fl_job *job,
+static bool recount(const fl_write_group *p, fl_selection *positions, recounting count, fl_job *job,
                     fl_error *err)
 {
     fl_stream *rows = fl_stream_select(p->rows, positions, NULL),
               *output = fl_stream_rebase(p->output, p->rows, rows);
-    fl_sweep sweep = {"counting", FL_ALL_FIELDS, &count,    .open_part = open_part,
-                      take_row,   merge,         close_part};
+    fl_pass sweep = {"counting", FL_ALL_FIELDS, &count,       .open_partial = open_partial,
+                     take_row,   merge,         close_partial};
     if (!count.gather)
-        sweep = (fl_sweep){.phase = sweep.phase, .fields = sweep.fields};
-    bool ok = fl_stream_sweep(output, &sweep, job, err);
-    fl_stream_tally(output, rows, count.out);
+        sweep = (fl_pass){.activity = sweep.activity, .fields = sweep.fields};
+    bool ok = fl_pass_run(output, &sweep, job, err);
+    fl_stream_row_counts(output, rows, count.out);
     fl_stream_unref(output);
     fl_stream_unref(rows);
     return ok;
 }
 
 /* Where the `fresh` rows are in the pass, which has `all` its parts' rows or a shard's range. */
-static fl_selection positions_of(const fl_pass *p, const fl_sink_format *format,
+static fl_selection positions_of(const fl_write_group *p, const fl_sink_format *format,
                                  const fl_selection *all, const fl_selection *fresh)
 {
     bool is_counted;
@@ -87,7 +87,7 @@ static fl_selection positions_of(const fl_pass *p, const fl_sink_format *format,
 }
 
 /* A map stage sees each row of a pass once, and a gather stage once for each part. */
-static uint64_t count_gathered(const fl_pass *p)
+static uint64_t count_gathered(const fl_write_group *p)
 {
     uint64_t count = 0;
     for (size_t i = 0; i < p->parts.count; i++)
@@ -96,38 +96,38 @@ static uint64_t count_gathered(const fl_pass *p)
 }
 
 /* A tally names only a few of its rows, so one that covers repeats is made again without them. */
-static bool discount_repeats(fl_exporter *e, const fl_pass *p, const fl_sink_format *format,
-                             fl_tally *tally, fl_error *err)
+static bool discount_repeats(fl_exporter *e, const fl_write_group *p, const fl_sink_format *format,
+                             fl_row_counts *counts, fl_error *err)
 {
-    fl_selection all = fl_pass_rows(p), fresh = fl_selection_copy(&all);
+    fl_selection all = fl_write_group_rows(p), fresh = fl_selection_copy(&all);
     fl_selection_subtract(&fresh, &e->tallied);
     fl_selection_unite(&e->tallied, &fresh);
     bool ok = true, has_repeats = all.count > fresh.count ||
                                   (format->gather && count_gathered(p) > fresh.count);
-    if (has_repeats && fl_tally_forget_named_rows(tally) && fresh.count > 0) {
+    if (has_repeats && fl_row_counts_forget_named(counts) && fresh.count > 0) {
         fl_selection positions = positions_of(p, format, &all, &fresh);
-        ok = recount(p, &positions, (recounting){format->gather, tally}, e->request.job, err);
+        ok = recount(p, &positions, (recounting){format->gather, counts}, e->request.job, err);
     }
     fl_selection_free(&fresh);
     fl_selection_free(&all);
     return ok;
 }
 
-bool fl_export_tally(fl_exporter *e, const char *task, const fl_pass *p,
-                     const fl_sink_format *format, const fl_tally *gathered, fl_error *err)
+bool fl_export_count(fl_exporter *e, const char *template_folder, const fl_write_group *p,
+                     const fl_sink_format *format, const fl_row_counts *gathered, fl_error *err)
 {
     /* With a gather stage, the last shard has seen every row. */
     if (format->gather && format->is_cut)
         return true;
-    fl_tally tally = {0};
-    fl_stream_tally(p->output, p->rows, &tally);
-    fl_tally_merge(&tally, gathered);
+    fl_row_counts counts = {0};
+    fl_stream_row_counts(p->output, p->rows, &counts);
+    fl_row_counts_merge(&counts, gathered);
     bool ok = !e->layout.partition.folds || !p->parts.items[0]->rows ||
-              discount_repeats(e, p, format, &tally, err);
-    for (size_t i = 0; task && i < tally.lines.count; i++)
-        tally.lines.items[i].reason =
-            fl_arena_format(&tally.arena, "%s: %s", task, tally.lines.items[i].reason);
-    fl_tally_merge(&e->report->tally, &tally);
-    fl_tally_free(&tally);
+              discount_repeats(e, p, format, &counts, err);
+    for (size_t i = 0; template_folder && i < counts.lines.count; i++)
+        counts.lines.items[i].reason =
+            fl_arena_format(&counts.arena, "%s: %s", template_folder, counts.lines.items[i].reason);
+    fl_row_counts_merge(&e->report->counts, &counts);
+    fl_row_counts_free(&counts);
     return ok;
 }

@@ -10,7 +10,7 @@ typedef struct {
     fl_emitter emitter; /* for the gather stage */
     const fl_sink_format *format;
     fl_sink *sink;
-    void *writer, *gather, *encoder;
+    void *writer, *gather, *row_writer;
     fl_buf encoded;
     bool is_muted;
 } open_sink;
@@ -24,7 +24,7 @@ typedef struct {
 } pass;
 
 typedef struct {
-    void *encoder;
+    void *row_writer;
     struct {
         fl_buf bytes;
         uint64_t rows;
@@ -32,11 +32,12 @@ typedef struct {
     } pending[];
 } part;
 
-static void *open_part(void *context)
+static void *open_partial(void *context)
 {
     const pass *p = context;
     part *own = fl_calloc(1, sizeof *own + p->count * sizeof *own->pending);
-    own->encoder = p->format->gather ? NULL : p->format->writer->open_encoder(p->format->options);
+    own->row_writer =
+        p->format->gather ? NULL : p->format->writer->open_row_writer(p->format->options);
     for (size_t i = 0; i < p->count; i++)
         own->pending[i].seen = p->sinks[i].sink->seen ? fl_inference_new() : NULL;
     return own;
@@ -55,7 +56,7 @@ static bool is_observed(const pass *p, const fl_row *row, fl_str json, uint64_t 
             (p->has_floats && may_be_not_finite(json)));
 }
 
-static bool encode(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
+static bool write_row(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
 {
     (void)arena;
     const pass *p = context;
@@ -70,8 +71,8 @@ static bool encode(void *context, void *local, const fl_row *row, fl_arena *aren
         if (encoded.ptr)
             fl_buf_str(out, encoded);
         else if (p->format->gather)
-            fl_row_pack(row, out);
-        else if (!p->format->writer->encode(own->encoder, row, out, err))
+            fl_row_save(row, out);
+        else if (!p->format->writer->write_row(own->row_writer, row, out, err))
             return false;
         encoded = fl_str_from(fl_buf_view(out), start);
         if (own->pending[i].seen && is_observed(p, row, encoded, own->pending[i].rows))
@@ -88,7 +89,7 @@ static bool write_gathered(fl_emitter *self, const fl_row *row, fl_error *err)
         return true;
     to->encoded.len = 0;
     to->sink->written++;
-    if (!to->format->writer->encode(to->encoder, row, &to->encoded, err))
+    if (!to->format->writer->write_row(to->row_writer, row, &to->encoded, err))
         return false;
     if (to->sink->seen)
         fl_inference_observe_json(to->sink->seen, fl_buf_view(&to->encoded));
@@ -106,7 +107,7 @@ static bool append(void *context, void *local, bool *enough, fl_error *err)
         if (!to->gather && !p->format->writer->append(to->writer, bytes, err))
             return false;
         for (; to->gather && bytes.len > 0; fl_arena_reset(&p->arena)) {
-            fl_row row = fl_row_unpack(&bytes, &p->arena);
+            fl_row row = fl_row_load(&bytes, &p->arena);
             to->is_muted = row.position < p->format->first_position;
             if (!p->format->gather->type->gather->take(to->gather, &row, &to->emitter, err))
                 return err->status == FL_BAD_INPUT ? fl_context(err, "row %" PRIu64, row.number)
@@ -120,12 +121,12 @@ static bool append(void *context, void *local, bool *enough, fl_error *err)
     return true;
 }
 
-static void close_part(void *context, void *local)
+static void close_partial(void *context, void *local)
 {
     const pass *p = context;
     part *own = local;
-    if (own->encoder)
-        p->format->writer->close_encoder(own->encoder);
+    if (own->row_writer)
+        p->format->writer->close_row_writer(own->row_writer);
     for (size_t i = 0; i < p->count; i++) {
         fl_buf_free(&own->pending[i].bytes);
         fl_inference_free(own->pending[i].seen);
@@ -143,28 +144,28 @@ bool fl_write_stream(fl_stream *stream, fl_sink *sinks, size_t count, const fl_s
                   format->samples && fl_type_has(format->options->schema, fl_type_has_floats)};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        p.sinks[i] = (open_sink){{write_gathered, &p.arena, sinks[i].tally, false},
+        p.sinks[i] = (open_sink){{write_gathered, &p.arena, sinks[i].counts, false},
                                  format,
                                  &sinks[i],
                                  .writer = writer->open(sinks[i].output, format->options, err)};
         if ((ok = p.sinks[i].writer) && gather) {
             p.sinks[i].gather = gather->open(format->gather->binding.state);
-            p.sinks[i].encoder = writer->open_encoder(format->options);
+            p.sinks[i].row_writer = writer->open_row_writer(format->options);
         }
     }
     fl_projection fields =
         writer->takes && !gather ? (fl_projection){.or_written = writer->takes} : FL_ALL_FIELDS;
-    ok = ok && fl_stream_sweep(stream,
-                               &(fl_sweep){"writing", fields, &p, format->is_last, open_part,
-                                           encode, append, close_part},
-                               job, err);
+    ok = ok && fl_pass_run(stream,
+                           &(fl_pass){"writing", fields, &p, format->is_last, open_partial,
+                                      write_row, append, close_partial},
+                           job, err);
     for (open_sink *to = p.sinks; to < p.sinks + count && to->writer; to++) {
         to->is_muted = false;
         ok = ok && (!gather || format->is_cut || gather->flush(to->gather, &to->emitter, err)) &&
              writer->finish(to->writer, err);
         if (gather) {
             gather->close(to->gather);
-            writer->close_encoder(to->encoder);
+            writer->close_row_writer(to->row_writer);
         }
         writer->close(to->writer);
         fl_buf_free(&to->encoded);

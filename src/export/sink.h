@@ -9,16 +9,16 @@
 typedef struct {
     const fl_selection *rows; /* by the rows' `position`; NULL takes them all */
     fl_output *output;
-    fl_tally *tally;    /* gains what the gather stage leaves out */
-    fl_inference *seen; /* gains the rows, which the writer encodes as JSON; or NULL */
-    uint64_t written;   /* set by the pass */
+    fl_row_counts *counts; /* gains what the gather stage leaves out */
+    fl_inference *seen;    /* gains the rows, which the writer encodes as JSON; or NULL */
+    uint64_t written;      /* set by the pass */
 } fl_sink;
 
 typedef struct {
     const fl_writer_type *writer;
     const fl_write_options *options;
     const fl_stage *gather; /* or NULL */
-    bool is_last;           /* as in fl_sweep */
+    bool is_last;           /* as in fl_pass */
     /* For a shard with a gather stage, which has to start from the first row: what is complete
      * before this position is not written, and nor is what is incomplete if the stream is cut. */
     uint64_t first_position;

@@ -9,7 +9,7 @@
 #include "value/serial_type.h"
 
 /* Each fold has its own, and so has the whole of train. */
-static bool write_encoder(fl_exporter *e, const fl_pass *p, fl_error *err)
+static bool write_encoder(fl_exporter *e, const fl_write_group *p, fl_error *err)
 {
     const fl_table_encoder *encoder = fl_stage_encoder(fl_stream_stage(p->output));
     int fold = p->parts.items[0]->fold;
@@ -33,12 +33,12 @@ static bool write_encoder(fl_exporter *e, const fl_pass *p, fl_error *err)
     return ok;
 }
 
-static bool write_pass(fl_exporter *e, const char *task, const fl_pass *p, fl_sink_format format,
-                       fl_error *err)
+static bool write_pass(fl_exporter *e, const char *template_folder, const fl_write_group *p,
+                       fl_sink_format format, fl_error *err)
 {
     size_t count = p->parts.count;
     fl_sink *sinks = fl_calloc(count, sizeof *sinks);
-    fl_tally gathered = {0}, repeated = {0};
+    fl_row_counts gathered = {0}, repeated = {0};
     fl_export_file *files = FL_ARENA_ARRAY(&e->report->arena, fl_export_file, count);
 
     format.first_position = p->first_position;
@@ -47,10 +47,10 @@ static bool write_pass(fl_exporter *e, const char *task, const fl_pass *p, fl_si
     e->sink_files = files;
     bool ok = write_encoder(e, p, err);
     for (size_t i = 0; ok && i < count; i++) {
-        files[i] = fl_export_file_of(e, task, p->parts.items[i]);
+        files[i] = fl_export_file_of(e, template_folder, p->parts.items[i]);
         sinks[i] = (fl_sink){count > 1 ? p->parts.items[i]->rows : NULL,
                              fl_export_open(e, files[i].path, e->compression, err),
-                             .tally = p->parts.items[i]->repeats ? &repeated : &gathered,
+                             .counts = p->parts.items[i]->repeats ? &repeated : &gathered,
                              .seen = e->seen ? fl_inference_new() : NULL};
         ok = sinks[i].output != NULL;
     }
@@ -65,19 +65,20 @@ static bool write_pass(fl_exporter *e, const char *task, const fl_pass *p, fl_si
         }
         fl_inference_free(sinks[i].seen);
     }
-    ok = ok && fl_export_tally(e, task, p, &format, &gathered, err);
-    fl_tally_free(&gathered);
-    fl_tally_free(&repeated);
+    ok = ok && fl_export_count(e, template_folder, p, &format, &gathered, err);
+    fl_row_counts_free(&gathered);
+    fl_row_counts_free(&repeated);
     free(sinks);
     return ok;
 }
 
-typedef FL_VEC(fl_pass) pass_list;
+typedef FL_VEC(fl_write_group) group_list;
 
 /* Parts of one stream share a pass if they keep its order and what follows them is the same. */
-static pass_list plan_passes(const fl_layout *layout, bool learns, bool is_sharded, fl_arena *arena)
+static group_list plan_passes(const fl_layout *layout, bool learns, bool is_sharded,
+                              fl_arena *arena)
 {
-    pass_list passes = {0};
+    group_list passes = {0};
 
     for (const fl_layout_part *part = layout->parts.items;
          part < layout->parts.items + layout->parts.count; part++) {
@@ -87,14 +88,14 @@ static pass_list plan_passes(const fl_layout *layout, bool learns, bool is_shard
             continue;
         if (is_sharded || !last || !last->rows || !part->rows || !last->rows->bits ||
             !part->rows->bits || (learns && last->fold != part->fold))
-            FL_ARENA_PUSH(arena, passes, (fl_pass){0});
+            FL_ARENA_PUSH(arena, passes, (fl_write_group){0});
         FL_ARENA_PUSH(arena, passes.items[passes.count - 1].parts, part);
     }
     return passes;
 }
 
 /* Narrows the pass to the shard's range. Its files still have the types of all the rows. */
-static bool take_share(const fl_request *request, fl_pass *p, fl_error *err)
+static bool take_share(const fl_request *request, fl_write_group *p, fl_error *err)
 {
     uint64_t count;
     if (!fl_stream_count(p->rows, request->job, &count, err))
@@ -112,7 +113,7 @@ static bool take_share(const fl_request *request, fl_pass *p, fl_error *err)
     return true;
 }
 
-fl_selection fl_pass_rows(const fl_pass *p)
+fl_selection fl_write_group_rows(const fl_write_group *p)
 {
     fl_selection all = fl_selection_none(p->parts.items[0]->rows->total);
     for (size_t i = 0; i < p->parts.count; i++)
@@ -120,14 +121,14 @@ fl_selection fl_pass_rows(const fl_pass *p)
     return all;
 }
 
-static bool start_pass(fl_exporter *e, fl_request *request, fl_pass *p, fl_error *err)
+static bool start_pass(fl_exporter *e, fl_request *request, fl_write_group *p, fl_error *err)
 {
     const fl_layout_part *first = p->parts.items[0];
     request->fold = first->fold;
     if (p->parts.count == 1) {
         p->rows = fl_part_stream(first);
     } else {
-        fl_selection all = fl_pass_rows(p);
+        fl_selection all = fl_write_group_rows(p);
         p->rows = fl_stream_select(first->stream, &all, NULL);
     }
     fl_stream *train = NULL;
@@ -139,7 +140,7 @@ static bool start_pass(fl_exporter *e, fl_request *request, fl_pass *p, fl_error
     return p->output && (!request->shard_count || take_share(request, p, err));
 }
 
-static fl_stream **outputs_of(const pass_list *passes, fl_arena *arena)
+static fl_stream **outputs_of(const group_list *passes, fl_arena *arena)
 {
     fl_stream **outputs = FL_ARENA_ARRAY(arena, fl_stream *, passes->count);
     for (size_t i = 0; i < passes->count; i++)
@@ -148,26 +149,26 @@ static fl_stream **outputs_of(const pass_list *passes, fl_arena *arena)
 }
 
 /* The types of all the rows of every pass. NULL on failure. */
-static const fl_schema *exact_schema(fl_exporter *e, const char *task, const pass_list *passes,
-                                     fl_error *err)
+static const fl_schema *exact_schema(fl_exporter *e, const char *template_folder,
+                                     const group_list *passes, fl_error *err)
 {
     fl_arena *arena = &e->report->arena;
     fl_groundwork *groundwork = fl_workspace_groundwork(e->request.workspace);
-    fl_unpacker found;
-    if (fl_recall(groundwork, &found, "types %s", fl_cstr(task).ptr)) {
-        const fl_schema *schema = fl_type_unpack(&found, arena);
+    fl_loader found;
+    if (fl_recall(groundwork, &found, "types %s", fl_cstr(template_folder).ptr)) {
+        const fl_schema *schema = fl_type_load(&found, arena);
         return fl_check_recalled(&found, err) ? schema : NULL;
     }
     const fl_schema *schema =
         fl_exact_schema(outputs_of(passes, arena), passes->count, e->request.job, arena, err);
-    fl_buf *note = schema ? fl_note(groundwork, "types %s", fl_cstr(task).ptr) : NULL;
+    fl_buf *note = schema ? fl_note(groundwork, "types %s", fl_cstr(template_folder).ptr) : NULL;
     if (note)
-        fl_type_pack(schema, note);
+        fl_type_save(schema, note);
     return schema;
 }
 
 /* Unless `is_exact`, the options' schema covers only some of the rows that were written. */
-static void declare_features(fl_exporter *e, const char *task, fl_write_options options,
+static void declare_features(fl_exporter *e, const char *template_folder, fl_write_options options,
                              bool is_exact)
 {
     fl_arena *arena = &e->report->arena;
@@ -175,13 +176,13 @@ static void declare_features(fl_exporter *e, const char *task, fl_write_options 
     options.schema = is_exact ? options.schema : seen;
     const fl_schema *features = e->writer->declare(&options, seen, arena);
     if (features->field_count > 0)
-        FL_ARENA_PUSH(arena, e->report->features, (fl_export_features){task, features});
+        FL_ARENA_PUSH(arena, e->report->features, (fl_export_features){template_folder, features});
 }
 
 /* JSON needs no types before it is written, so those of its card are gathered on the way. A shard
  * sees too few rows for that. */
-static bool write_passes(fl_exporter *e, const fl_request *request, const char *task,
-                         const pass_list *passes, fl_error *err)
+static bool write_passes(fl_exporter *e, const fl_request *request, const char *template_folder,
+                         const group_list *passes, fl_error *err)
 {
     fl_arena *arena = &e->report->arena;
     fl_stream *first = passes->items[0].output;
@@ -190,7 +191,7 @@ static bool write_passes(fl_exporter *e, const fl_request *request, const char *
                     (declares && (request->shard_count > 0 ||
                                   fl_schema_is_known(outputs_of(passes, arena), passes->count)));
     const fl_schema *schema =
-        is_exact ? exact_schema(e, task, passes, err) : fl_stream_schema(first);
+        is_exact ? exact_schema(e, template_folder, passes, err) : fl_stream_schema(first);
     fl_stage *gather = NULL;
     if (!schema || !fl_plan_stage(request, "batch", first, schema, NULL, &gather, err))
         return false;
@@ -202,9 +203,9 @@ static bool write_passes(fl_exporter *e, const fl_request *request, const char *
         request->job, fl_arena_zero(arena, e->schema->field_count, sizeof(atomic_uint)),
         &siblings,    e->is_folder};
     e->seen = declares && !e->writer->needs_schema ? fl_inference_new() : NULL;
-    bool ok = !e->writer->review || e->writer->review(&options, err);
+    bool ok = !e->writer->check_schema || e->writer->check_schema(&options, err);
     for (size_t i = 0; ok && !request->rehearses && i < passes->count; i++)
-        ok = write_pass(e, task, &passes->items[i],
+        ok = write_pass(e, template_folder, &passes->items[i],
                         (fl_sink_format){e->writer, &options, gather,
                                          .is_last = !e->is_folder && !request->keeps_source,
                                          .samples = is_exact},
@@ -213,7 +214,7 @@ static bool write_passes(fl_exporter *e, const fl_request *request, const char *
         e->writer->conclude(&options);
     options.schema = schema;
     if (ok && declares)
-        declare_features(e, task, options, is_exact);
+        declare_features(e, template_folder, options, is_exact);
     fl_inference_free(e->seen);
     fl_stage_free(gather);
     return ok;
@@ -223,8 +224,8 @@ bool fl_export_variant(fl_exporter *e, const fl_variant *v, fl_error *err)
 {
     fl_request request = e->request;
     request.recipe = v->recipe;
-    pass_list passes = plan_passes(&e->layout, fl_plan_learns(v->recipe), request.shard_count > 0,
-                                   &e->report->arena);
+    group_list passes = plan_passes(&e->layout, fl_plan_learns(v->recipe), request.shard_count > 0,
+                                    &e->report->arena);
     if (passes.count == 0)
         return true;
     if (!e->is_folder && (passes.count > 1 || passes.items[0].parts.count > 1))
@@ -235,7 +236,7 @@ bool fl_export_variant(fl_exporter *e, const fl_variant *v, fl_error *err)
     e->tallied = fl_selection_none(e->layout.partition.rows);
     for (size_t i = 0; ok && i < passes.count; i++)
         ok = start_pass(e, &request, &passes.items[i], err);
-    ok = ok && write_passes(e, &request, v->task, &passes, err);
+    ok = ok && write_passes(e, &request, v->template_folder, &passes, err);
     fl_selection_free(&e->tallied);
     for (size_t i = 0; i < passes.count; i++) {
         fl_stream_unref(passes.items[i].rows);

@@ -39,9 +39,9 @@ typedef struct {
     /* Optional. True if all that is open is whether the rows fit the types that were guessed. */
     bool (*doubts_only_types)(void *reader);
     /* With `conclude`: the evidence, for another process that reads the file. */
-    void (*pack)(void *reader, fl_buf *out);
-    void (*unpack)(void *reader, fl_unpacker *from);
-} fl_settle_ops;
+    void (*save)(void *reader, fl_buf *out);
+    void (*load)(void *reader, fl_loader *from);
+} fl_deciding_ops;
 
 typedef struct {
     const char *name;
@@ -73,7 +73,7 @@ typedef struct {
                    fl_row *out, fl_error *err);
     void (*close_decoder)(void *decoder);
 
-    const fl_settle_ops *settle; /* optional */
+    const fl_deciding_ops *deciding; /* optional */
 } fl_reader_type;
 
 /* Whether it is the reader of JSON or of JSON Lines, which are one format to a folder. */

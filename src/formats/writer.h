@@ -41,7 +41,7 @@ typedef struct {
 
     /* Optional. Before any file exists: warns of each field that will not read back as it was,
      * or refuses rows that the format cannot hold. */
-    bool (*review)(const fl_write_options *options, fl_error *err);
+    bool (*check_schema)(const fl_write_options *options, fl_error *err);
 
     /* Optional. After the last encoder is closed: warns of what only the values could show. */
     void (*conclude)(const fl_write_options *options);
@@ -55,9 +55,9 @@ typedef struct {
     void (*configure)(const fl_schema *declared, fl_buf *out);
 
     /* A thread's encoder, which appends a row's bytes to `out`. */
-    void *(*open_encoder)(const fl_write_options *options);
-    bool (*encode)(void *encoder, const fl_row *row, fl_buf *out, fl_error *err);
-    void (*close_encoder)(void *encoder);
+    void *(*open_row_writer)(const fl_write_options *options);
+    bool (*write_row)(void *row_writer, const fl_row *row, fl_buf *out, fl_error *err);
+    void (*close_row_writer)(void *row_writer);
 
     /* One file. `append` takes whole encoded rows, and the file's bytes must not depend on how
      * they were grouped. The caller commits `output` after `finish`. */

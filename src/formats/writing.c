@@ -52,7 +52,7 @@ void fl_culprits_warn(const fl_culprits *list, fl_job *job, const char *text)
     fl_buf_free(&names);
 }
 
-void *fl_plain_encoder(const fl_write_options *options)
+void *fl_plain_row_writer(const fl_write_options *options)
 {
     return (void *)options;
 }
@@ -91,7 +91,7 @@ static bool is_binary(const fl_type *type)
     return type->kind == FL_TYPE_BINARY;
 }
 
-void fl_review_binary(const fl_write_options *options)
+void fl_warn_of_binary(const fl_write_options *options)
 {
     fl_warn_of_types(options, is_binary,
                      "binary values that are not UTF-8 are written as base64; Parquet keeps them");

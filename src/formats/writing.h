@@ -10,7 +10,7 @@ bool fl_plain_append(void *output, fl_str encoded, fl_error *err);
 bool fl_plain_finish(void *output, fl_error *err);
 void fl_plain_close(void *output);
 /* The encoder of a format that keeps no state: the options themselves. */
-void *fl_plain_encoder(const fl_write_options *options);
+void *fl_plain_row_writer(const fl_write_options *options);
 /* As fl_plain_open, but writes `header` first, and frees it. */
 void *fl_plain_open_with(fl_output *output, fl_buf *header, fl_error *err);
 
@@ -32,6 +32,6 @@ void fl_warn_of_types(const fl_write_options *options, bool (*test)(const fl_typ
 /* Warns of the fields whose integers become floats. */
 void fl_warn_of_widening(const fl_write_options *options, const char *text);
 /* Warns of the fields whose binary values become base64. */
-void fl_review_binary(const fl_write_options *options);
+void fl_warn_of_binary(const fl_write_options *options);
 
 #endif

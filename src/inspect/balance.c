@@ -5,7 +5,7 @@
 #include "stage/keys.h"
 
 typedef struct {
-    const fl_column *labels, *groups;
+    const fl_categories *labels, *groups;
     const uint32_t *tokens;
     uint8_t *shown; /* by label: its place among the common ones, plus 1 */
 } measuring;
@@ -29,7 +29,7 @@ static fl_balance_line measure(const measuring *m, const char *name, int fold,
 
 static void choose_labels(measuring *m, const fl_type *type, fl_arena *arena, fl_balance *out)
 {
-    uint32_t *counts = fl_column_counts(m->labels);
+    uint32_t *counts = fl_categories_counts(m->labels);
     m->shown = fl_arena_zero(arena, m->labels->distinct, 1);
     while (out->label_count < FL_MIN(FL_BALANCE_LABELS, m->labels->distinct)) {
         uint32_t best = 0;
@@ -39,7 +39,7 @@ static void choose_labels(measuring *m, const fl_type *type, fl_arena *arena, fl
                           ? fl_type_label(type, &m->labels->values.items[best])
                           : (fl_str){0};
         out->labels[out->label_count++] =
-            name.ptr ? fl_arena_str(arena, name).ptr : fl_column_label(m->labels, best, arena);
+            name.ptr ? fl_arena_str(arena, name).ptr : fl_categories_label(m->labels, best, arena);
         m->shown[best] = (uint8_t)out->label_count;
     }
     free(counts);
@@ -51,11 +51,11 @@ bool fl_balance_of(const fl_request *request, const fl_layout *layout, const uin
     fl_binding binding = fl_plan_binding(request, layout->streams.items[0], arena);
     const char *field = layout->partition.strata ? fl_recipe_get(request->recipe, "stratify")
                                                  : fl_guess_label_field(binding.in, arena);
-    fl_column *guessed = NULL;
+    fl_categories *guessed = NULL;
     uint64_t rows;
     if (!fl_stream_count(binding.input, request->job, &rows, err) ||
         (field && !layout->partition.strata &&
-         !(guessed = fl_read_column(&binding, field, false, err))))
+         !(guessed = fl_read_categories(&binding, field, false, err))))
         return false;
     measuring m = {layout->partition.strata              ? layout->partition.strata
                    : guessed && guessed->distinct <= 100 ? guessed
@@ -85,6 +85,6 @@ bool fl_balance_of(const fl_request *request, const fl_layout *layout, const uin
                         layout->parts.items[layout->partition.split_count + 2 * fold + 1].rows));
     }
     fl_selection_free(&all);
-    fl_column_unref(guessed);
+    fl_categories_unref(guessed);
     return ok;
 }

@@ -90,7 +90,7 @@ static bool find_conflicts(checker *c, const fl_side *own, fl_error *err)
     fl_binding binding = fl_plan_binding(c->request, own->stream, &c->out->arena);
     const char *field =
         c->options.label ? c->options.label : fl_guess_label_field(binding.in, binding.arena);
-    fl_column *labels = field ? fl_read_column(&binding, field, false, err) : NULL;
+    fl_categories *labels = field ? fl_read_categories(&binding, field, false, err) : NULL;
     if (!labels)
         return !field;
     uint32_t *seen = fl_calloc(own->rows.total, sizeof *seen); /* by text: its label plus 1 */
@@ -108,7 +108,7 @@ static bool find_conflicts(checker *c, const fl_side *own, fl_error *err)
     }
     add_finding(c->out, CONFLICT, own, own, rows, NULL);
     free(seen);
-    fl_column_unref(labels);
+    fl_categories_unref(labels);
     return true;
 }
 
@@ -124,16 +124,16 @@ static bool find_long_rows(checker *c, const fl_side *own, fl_error *err)
     uint64_t limit =
         fl_recipe_count(request.recipe, "max-length", fl_tokenizer_about(tokenizer)->max_length);
     fl_tokenizer_unref(tokenizer);
-    fl_review review = {0};
+    fl_dry_run dry_run = {0};
     bool ok =
-        limit == 0 || fl_review_rows(&request, own->stream,
-                                     (fl_review_options){.keeps_lengths = true}, &review, err);
+        limit == 0 || fl_dry_run_rows(&request, own->stream,
+                                      (fl_dry_run_options){.keeps_lengths = true}, &dry_run, err);
     fl_selection rows = fl_selection_none(own->total);
-    for (size_t i = 0; ok && i < review.lengths.count; i++)
-        if (review.lengths.items[i] > limit && fl_selection_has(&own->rows, own->first + i))
+    for (size_t i = 0; ok && i < dry_run.lengths.count; i++)
+        if (dry_run.lengths.items[i] > limit && fl_selection_has(&own->rows, own->first + i))
             fl_selection_add(&rows, i);
     add_finding(c->out, TOO_LONG, own, own, rows, NULL);
-    fl_review_free(&review);
+    fl_dry_run_free(&dry_run);
     return ok;
 }
 

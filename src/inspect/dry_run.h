@@ -8,19 +8,19 @@
 #include "pipeline/pipeline.h"
 
 /* The rows that a line remembers. */
-#define FL_REVIEW_ROWS 10000
+#define FL_DRY_RUN_ROWS 10000
 
 typedef struct {
     enum { FL_FAILED, FL_DROPPED, FL_REMARKED } kind; /* lines are in this order */
     const char *reason;                               /* for FL_FAILED, the first row's */
     uint64_t count;
     FL_VEC(uint64_t) positions;
-} fl_review_line;
+} fl_dry_run_line;
 
 /* Zero is empty. */
 typedef struct {
     uint64_t rows, passed;
-    FL_VEC(fl_review_line) lines;
+    FL_VEC(fl_dry_run_line) lines;
     fl_lengths tokens;
     uint64_t unknown, characters;
     uint64_t labelled, trained; /* the tokens under a loss mask, and those that carry loss */
@@ -28,27 +28,27 @@ typedef struct {
     /* Tokens by position, if they were asked for; 0 for a row that is lost. */
     FL_VEC(uint32_t) lengths;
     fl_arena arena;
-} fl_review;
+} fl_dry_run;
 
 typedef struct {
     bool keeps_lengths;
     /* Optional. Told, on one thread at a time, each time the review has grown. */
-    void (*tell)(void *context, const fl_review *so_far);
+    void (*tell)(void *context, const fl_dry_run *so_far);
     void *context;
     bool packs; /* it heeds --pack */
-} fl_review_options;
+} fl_dry_run_options;
 
 /* Of the rows after the steps. Free the review after a failure too. */
-FL_MUST_USE bool fl_review_rows(const fl_request *request, fl_stream *rows,
-                                fl_review_options options, fl_review *out, fl_error *err);
+FL_MUST_USE bool fl_dry_run_rows(const fl_request *request, fl_stream *rows,
+                                 fl_dry_run_options options, fl_dry_run *out, fl_error *err);
 /* False for a line that counts what is well, such as the spans that fit. */
-bool fl_review_is_problem(const fl_review_line *line);
+bool fl_dry_run_is_problem(const fl_dry_run_line *line);
 /* A line's rows, as far as it remembers them. */
-fl_selection fl_review_selection(const fl_review *review, const fl_review_line *line);
+fl_selection fl_dry_run_selection(const fl_dry_run *dry_run, const fl_dry_run_line *line);
 /* The problem of the nearest row after `*position`, or before it, to which that moves; or NULL. */
-const char *fl_review_next_problem(const fl_review *review, bool forwards, uint64_t *position);
+const char *fl_dry_run_next_problem(const fl_dry_run *dry_run, bool forwards, uint64_t *position);
 /* Without its `lengths`. */
-void fl_review_copy(const fl_review *review, fl_review *out);
-void fl_review_free(fl_review *review);
+void fl_dry_run_copy(const fl_dry_run *dry_run, fl_dry_run *out);
+void fl_dry_run_free(fl_dry_run *dry_run);
 
 #endif

@@ -36,7 +36,7 @@ static void find_unknown_names(const fl_prompt *prompt, const fl_schema *schema,
 }
 
 /* The renderer and the templates are about to go. */
-static void keep_output(fl_prompter_output *made, fl_arena *arena)
+static void keep_output(fl_rendered *made, fl_arena *arena)
 {
     fl_prompted *result = &made->result;
     result->input = fl_arena_str(arena, result->input);
@@ -51,7 +51,7 @@ bool fl_preview_prompt(const fl_request *request, fl_stream *rows, const fl_row 
                        fl_arena *arena, fl_prompt_preview *out, fl_error *err)
 {
     fl_binding binding = fl_plan_binding(request, rows, arena);
-    fl_prompter prompter = {0};
+    fl_prompt_renderer prompts = {0};
     fl_renderer *renderer = fl_renderer_new();
     fl_buf file = {0};
     binding.seed = fl_stage_seed(binding.seed, "template", 0);
@@ -59,19 +59,19 @@ bool fl_preview_prompt(const fl_request *request, fl_stream *rows, const fl_row 
     bool ok = (out->mode != FL_PLAIN_JINJA || fl_recipe_get(request->recipe, "jinja-text") ||
                fl_file_read_text(fl_recipe_get(request->recipe, "jinja"), &file, err)) &&
               fl_preview_train(request, &binding.train, err) &&
-              fl_prompter_bind(&binding, &prompter, err);
-    out->source = fl_arena_str(arena, ok && prompter.chat ? fl_chat_source(prompter.chat)
-                                                          : fl_buf_view(&file));
+              fl_prompt_renderer_bind(&binding, &prompts, err);
+    out->source =
+        fl_arena_str(arena, ok && prompts.chat ? fl_chat_source(prompts.chat) : fl_buf_view(&file));
     if (ok) {
-        fl_prompter_want_mask(&prompter, request->job);
-        find_unknown_names(&prompter.prompt, binding.in, &row->value, arena, out);
+        fl_prompt_renderer_want_mask(&prompts, request->job);
+        find_unknown_names(&prompts.prompt, binding.in, &row->value, arena, out);
     }
-    if ((ok = ok &&
-              fl_prompter_apply(&prompter, renderer, row, request->job, arena, &out->made, err)))
+    if ((ok =
+             ok && fl_render_prompt(&prompts, renderer, row, request->job, arena, &out->made, err)))
         keep_output(&out->made, arena);
     fl_buf_free(&file);
     fl_renderer_free(renderer);
-    fl_prompter_free(&prompter);
+    fl_prompt_renderer_free(&prompts);
     fl_stream_unref(binding.train);
     return ok;
 }

@@ -8,7 +8,7 @@
 typedef struct {
     fl_template_mode mode;
     fl_str source; /* of a Jinja or chat template; also set after a failure */
-    fl_prompter_output made;
+    fl_rendered made;
     FL_VEC(const char *) hints; /* about names that are no field */
     bool lacks_choices;         /* it reads answer_choices, and has none */
 } fl_prompt_preview;

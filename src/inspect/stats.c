@@ -10,27 +10,27 @@
 typedef struct {
     fl_statistics_options options;
     fl_statistics *whole;
-    const fl_survey_listener *listener;
+    const fl_stats_listener *listener;
     const fl_schema *schema;
     bool is_guess, is_wrong; /* about `schema` */
     const fl_probe *probe;
     fl_selection *found;
     uint64_t position;
-} surveyor;
+} stats_pass;
 
 typedef struct {
     fl_statistics *statistics;
     fl_buf matches; /* a byte a row */
 } part;
 
-static void *open_part(void *context)
+static void *open_partial(void *context)
 {
     part *own = FL_NEW(part);
-    own->statistics = fl_statistics_new(&((surveyor *)context)->options);
+    own->statistics = fl_statistics_new(&((stats_pass *)context)->options);
     return own;
 }
 
-static void close_part(void *context, void *local)
+static void close_partial(void *context, void *local)
 {
     (void)context;
     part *own = local;
@@ -48,7 +48,7 @@ static bool observe(void *context, void *local, const fl_row *row, fl_arena *are
 static bool merge(void *context, void *local, bool *enough, fl_error *err)
 {
     (void)err;
-    surveyor *s = context;
+    stats_pass *s = context;
     fl_statistics_merge(s->whole, ((part *)local)->statistics);
     *enough = s->is_wrong = s->is_guess && !fl_statistics_fit(s->whole, s->schema);
     if (s->listener)
@@ -56,43 +56,44 @@ static bool merge(void *context, void *local, bool *enough, fl_error *err)
     return true;
 }
 
-static bool survey(surveyor *s, fl_stream *rows, fl_job *job, fl_arena *arena, fl_summaries *out,
-                   fl_error *err)
+static bool stats(stats_pass *s, fl_stream *rows, fl_job *job, fl_arena *arena, fl_summaries *out,
+                  fl_error *err)
 {
     s->schema = fl_stream_schema(rows);
     s->options.field_count = FL_MAX(s->schema->field_count, 1);
     s->whole = fl_statistics_new(&s->options);
-    bool ok = fl_stream_sweep(rows,
-                              &(fl_sweep){"counting values",
-                                          {.or_written = FL_AS_CELLS},
-                                          s,
-                                          false,
-                                          open_part,
-                                          observe,
-                                          merge,
-                                          close_part},
-                              job, err);
+    bool ok = fl_pass_run(rows,
+                          &(fl_pass){"counting values",
+                                     {.or_written = FL_AS_CELLS},
+                                     s,
+                                     false,
+                                     open_partial,
+                                     observe,
+                                     merge,
+                                     close_partial},
+                          job, err);
     *out = fl_statistics_summarize(s->whole, s->schema, arena);
     fl_statistics_free(s->whole);
     return ok;
 }
 
-bool fl_survey(fl_stream *rows, fl_statistics_options options, const fl_survey_listener *listener,
-               fl_job *job, fl_arena *arena, fl_summaries *out, fl_error *err)
+bool fl_compute_stats(fl_stream *rows, fl_statistics_options options,
+                      const fl_stats_listener *listener, fl_job *job, fl_arena *arena,
+                      fl_summaries *out, fl_error *err)
 {
-    return survey(&(surveyor){options, .listener = listener}, rows, job, arena, out, err);
+    return stats(&(stats_pass){options, .listener = listener}, rows, job, arena, out, err);
 }
 
-bool fl_survey_at_once(const fl_request *request, fl_statistics_options options, fl_arena *arena,
-                       fl_summaries *out)
+bool fl_stats_at_once(const fl_request *request, fl_statistics_options options, fl_arena *arena,
+                      fl_summaries *out)
 {
     fl_request unsettled = *request;
-    surveyor s = {options, .is_guess = unsettled.provisional = true};
+    stats_pass s = {options, .is_guess = unsettled.provisional = true};
     fl_error ignored;
     fl_stream *rows =
         fl_recipe_step(request->recipe, 0) ? NULL : fl_plan_rows(&unsettled, 0, &ignored);
     bool ok = rows && rows->kind == FL_LINK_SOURCE && fl_source_can_be_confirmed(rows->source) &&
-              survey(&s, rows, request->job, arena, out, &ignored) && !s.is_wrong;
+              stats(&s, rows, request->job, arena, out, &ignored) && !s.is_wrong;
     if (ok)
         fl_source_confirm(rows->source, request->job);
     fl_stream_unref(rows);
@@ -138,7 +139,7 @@ static bool has_match(const fl_probe *probe, part *own, const fl_value *value, f
 static bool test_row(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
 {
     (void)arena, (void)err;
-    const fl_probe *probe = ((surveyor *)context)->probe;
+    const fl_probe *probe = ((stats_pass *)context)->probe;
     fl_buf_char(&((part *)local)->matches,
                 (char)has_match(probe, local, &row->value, fl_cstr(probe->path)));
     return true;
@@ -147,7 +148,7 @@ static bool test_row(void *context, void *local, const fl_row *row, fl_arena *ar
 static bool take_matches(void *context, void *local, bool *enough, fl_error *err)
 {
     (void)enough, (void)err;
-    surveyor *s = context;
+    stats_pass *s = context;
     fl_buf *matches = &((part *)local)->matches;
     for (size_t i = 0; i < matches->len; i++, s->position++)
         if (matches->data[i])
@@ -162,11 +163,11 @@ bool fl_probe_rows(fl_stream *rows, const fl_probe *probe, fl_job *job, fl_selec
     uint64_t count = 0;
     bool ok = fl_stream_count(rows, job, &count, err);
     *out = fl_selection_none(count);
-    surveyor s = {{.tokenizer = probe->tokenizer}, .probe = probe, .found = out};
-    return ok && fl_stream_sweep(rows,
-                                 &(fl_sweep){"finding rows", FL_ALL_FIELDS, &s, false, open_part,
-                                             test_row, take_matches, close_part},
-                                 job, err);
+    stats_pass s = {{.tokenizer = probe->tokenizer}, .probe = probe, .found = out};
+    return ok && fl_pass_run(rows,
+                             &(fl_pass){"finding rows", FL_ALL_FIELDS, &s, false, open_partial,
+                                        test_row, take_matches, close_partial},
+                             job, err);
 }
 
 bool fl_probe_expression(const fl_probe *probe, fl_buf *out)

@@ -56,33 +56,33 @@ static fl_mapped_token place(const fl_tokenizer *tokenizer, const fl_token *toke
 }
 
 /* An export numbers tags that are text; here they keep their names. */
-static fl_str tag_of(const fl_encoding *encoding, const fl_encoded *row, size_t index,
+static fl_str tag_of(const fl_tokenizing *tokenizing, const fl_tokenized *row, size_t index,
                      fl_arena *arena)
 {
     const fl_token *token = &row->window.items[index];
     const fl_value *tag = token->sequence == 0 ? &row->tags->items[token->word] : NULL;
     if (!tag || tag->kind != FL_TEXT)
         return fl_arena_str(
-            arena, fl_type_label(encoding->tag_type,
+            arena, fl_type_label(tokenizing->tag_type,
                                  &(fl_value){FL_INT, .integer = row->labels.items[index]}));
     bool continues = index > 0 && token[-1].word == token->word;
     fl_str name =
-        fl_arena_str(arena, continues && !encoding->aligns_all ? FL_STR("") : fl_value_str(tag));
+        fl_arena_str(arena, continues && !tokenizing->aligns_all ? FL_STR("") : fl_value_str(tag));
     if (continues && fl_str_starts(name, FL_STR("B-")))
         *(char *)name.ptr = 'I';
     return name;
 }
 
-static void map_tokens(const fl_encoding *encoding, const fl_encoded *row, const ruler *rulers,
-                       fl_arena *arena, fl_token_map *out)
+static void map_tokens(const fl_tokenizing *tokenizing, const fl_tokenized *row,
+                       const ruler *rulers, fl_arena *arena, fl_token_map *out)
 {
     bool by_token = out->label_title && row->labels.count == row->window.count;
     for (size_t i = 0; i < row->window.count; i++) {
         FL_ARENA_PUSH(arena, out->tokens,
-                      place(encoding->tokenizer, &row->window.items[i], rulers, arena));
+                      place(tokenizing->tokenizer, &row->window.items[i], rulers, arena));
         out->tokens.items[i].label = by_token ? row->labels.items[i] : FL_IGNORED;
         out->tokens.items[i].tag =
-            encoding->tags.len ? tag_of(encoding, row, i, arena) : FL_STR("");
+            tokenizing->tags.len ? tag_of(tokenizing, row, i, arena) : FL_STR("");
         out->trained += out->tokens.items[i].is_trained =
             out->has_loss && out->tokens.items[i].label != FL_IGNORED;
     }
@@ -90,7 +90,7 @@ static void map_tokens(const fl_encoding *encoding, const fl_encoded *row, const
 }
 
 /* What the window has yet to reach: the end of each text, or for some models its start. */
-static void map_cut(const fl_encoding *encoding, const fl_encoded *row, const ruler *rulers,
+static void map_cut(const fl_tokenizing *tokenizing, const fl_tokenized *row, const ruler *rulers,
                     fl_arena *arena, fl_token_map *out)
 {
     size_t firsts[2], starts[2];
@@ -103,7 +103,7 @@ static void map_cut(const fl_encoding *encoding, const fl_encoded *row, const ru
         for (size_t i = from; i < to; i++) {
             fl_token token = row->tokens[side].items[i];
             token.sequence = (int32_t)side;
-            fl_mapped_token placed = place(encoding->tokenizer, &token, rulers, arena);
+            fl_mapped_token placed = place(tokenizing->tokenizer, &token, rulers, arena);
             placed.is_cut = true;
             FL_ARENA_PUSH(arena, out->tokens, placed);
             out->cuts[side].from = i == from && !cuts_start ? placed.from : out->cuts[side].from;
@@ -112,14 +112,14 @@ static void map_cut(const fl_encoding *encoding, const fl_encoded *row, const ru
     }
 }
 
-static void map_spans(const fl_encoding *encoding, const fl_encoded *row, const ruler *rulers,
+static void map_spans(const fl_tokenizing *tokenizing, const fl_tokenized *row, const ruler *rulers,
                       fl_arena *arena, fl_token_map *out)
 {
-    const ruler *r = &rulers[out->marked_sequence = encoding->fields[1].len > 0];
-    for (size_t i = 0; encoding->spans.len && i < row->marks.count; i++) {
+    const ruler *r = &rulers[out->marked_sequence = tokenizing->fields[1].len > 0];
+    for (size_t i = 0; tokenizing->spans.len && i < row->marks.count; i++) {
         fl_mapped_span span = {offset_at(r, FL_IN_BYTES, row->marks.items[i].start),
                                .to = offset_at(r, FL_IN_BYTES, row->marks.items[i].end)};
-        span.fit = fl_encoded_span(encoding, row, i, &span.first, &span.last);
+        span.fit = fl_tokenized_span(tokenizing, row, i, &span.first, &span.last);
         for (size_t k = span.first; span.fit <= FL_INSIDE_TOKEN && k <= span.last; k++)
             out->tokens.items[k].is_marked = true;
         FL_ARENA_PUSH(arena, out->spans, span);
@@ -143,39 +143,39 @@ static fl_str cut_at_morphemes(fl_str text, const ruler *r, const fl_encoding_tr
     return fl_arena_take(arena, &cut);
 }
 
-static bool map_row(const fl_encoding *encoding, const fl_value *value, fl_arena *arena,
+static bool map_row(const fl_tokenizing *tokenizing, const fl_value *value, fl_arena *arena,
                     fl_token_map *out, fl_error *err)
 {
-    fl_encoded row = {.encoder = fl_text_encoder_new(encoding->tokenizer)};
+    fl_tokenized row = {.encoder = fl_text_encoder_new(tokenizing->tokenizer)};
     fl_encoding_trace trace = {0};
     fl_text_encoder_trace(row.encoder, &trace);
-    bool ok = fl_encode_row(encoding, value, &row, err);
+    bool ok = fl_tokenize_row(tokenizing, value, &row, err);
     if (ok) {
         ruler rulers[2] = {0};
         for (size_t side = 0; side < 2; side++) {
-            out->names[side] = fl_arena_str(arena, encoding->fields[side]);
+            out->names[side] = fl_arena_str(arena, tokenizing->fields[side]);
             out->texts[side] = measure(row.values[side], arena, &rulers[side]);
         }
         out->window_count = row.windows.count;
         out->window = FL_MIN(out->window, row.windows.count - 1);
         out->target_tokens = row.target.count;
-        out->has_loss = fl_encoding_has_loss(encoding);
-        out->label_title = encoding->tags.len ? "tag" : out->has_loss ? "loss" : NULL;
+        out->has_loss = fl_tokenizing_has_loss(tokenizing);
+        out->label_title = tokenizing->tags.len ? "tag" : out->has_loss ? "loss" : NULL;
 
         out->normalized = fl_arena_str(arena, fl_buf_view(&trace.normalized));
         out->morphemes = rulers->words.count || out->names[1].len
                              ? FL_STR("")
                              : cut_at_morphemes(out->texts[0], rulers, &trace, arena);
-        fl_encode_window(encoding, &row, out->window);
-        map_tokens(encoding, &row, rulers, arena, out);
-        map_cut(encoding, &row, rulers, arena, out);
-        map_spans(encoding, &row, rulers, arena, out);
-        out->input_tokens = encoding->causal
-                                ? fl_encoded_length(encoding, &row) - row.target.count - 1
+        fl_tokenize_window(tokenizing, &row, out->window);
+        map_tokens(tokenizing, &row, rulers, arena, out);
+        map_cut(tokenizing, &row, rulers, arena, out);
+        map_spans(tokenizing, &row, rulers, arena, out);
+        out->input_tokens = tokenizing->causal
+                                ? fl_tokenized_length(tokenizing, &row) - row.target.count - 1
                                 : out->tokens.count;
-        out->is_left_out = fl_encoded_is_untrained(encoding, &row);
+        out->is_left_out = fl_tokenized_is_untrained(tokenizing, &row);
     }
-    fl_encoded_free(&row);
+    fl_tokenized_free(&row);
     fl_encoding_trace_free(&trace);
     return ok;
 }
@@ -187,14 +187,14 @@ bool fl_map_tokens(const fl_request *request, fl_stream *rows, const fl_row *row
     if (!template)
         return false;
     fl_binding binding = fl_plan_binding(request, rows, arena);
-    fl_encoding encoding = {0};
+    fl_tokenizing tokenizing = {0};
     fl_value value;
     binding.in = fl_chain_schema(template);
     *out = (fl_token_map){.window = window};
     bool ok = fl_chain_row(template, row, arena, &value, err) &&
-              fl_encoding_bind(&binding, &encoding, err) &&
-              map_row(&encoding, &value, arena, out, err);
-    fl_tokenizer_unref(encoding.tokenizer);
+              fl_tokenizing_bind(&binding, &tokenizing, err) &&
+              map_row(&tokenizing, &value, arena, out, err);
+    fl_tokenizer_unref(tokenizing.tokenizer);
     fl_chain_close(template);
     return ok;
 }

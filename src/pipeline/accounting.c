@@ -16,7 +16,7 @@ static bool count_unwritten(const fl_request *request, const fl_layout *layout, 
                  (ok = fl_stream_count(part->stream, request->job, &rows, err)))
             *count += rows;
     }
-    *count += written.total - written.count - fl_tally_left_out(&layout->partition.tally);
+    *count += written.total - written.count - fl_row_counts_left_out(&layout->partition.counts);
     fl_selection_free(&written);
     return ok;
 }
@@ -24,20 +24,20 @@ static bool count_unwritten(const fl_request *request, const fl_layout *layout, 
 bool fl_export_account(const fl_request *request, const fl_layout *layout, bool reads_all,
                        fl_export_report *report, fl_error *err)
 {
-    fl_tally tally = {0};
+    fl_row_counts counts = {0};
     uint64_t unwritten = 0;
     bool ok = !reads_all || count_unwritten(request, layout, &unwritten, err);
     for (size_t i = 0; ok && i < layout->streams.count; i++) {
         fl_stream *stream = layout->streams.items[i];
         ok = !reads_all || fl_stream_account(stream, request->job, err);
-        fl_stream_tally(stream, NULL, &tally);
+        fl_stream_row_counts(stream, NULL, &counts);
         report->source_rows += fl_source_state(fl_stream_source(stream)).rows;
     }
-    fl_tally_merge(&tally, &layout->partition.tally);
-    fl_tally_rows(&tally, FL_LEFT_OUT, "they are in splits that were not chosen", unwritten);
-    fl_tally_merge(&tally, &report->tally);
-    fl_tally_free(&report->tally);
-    report->tally = tally;
+    fl_row_counts_merge(&counts, &layout->partition.counts);
+    fl_count_rows(&counts, FL_LEFT_OUT, "they are in splits that were not chosen", unwritten);
+    fl_row_counts_merge(&counts, &report->counts);
+    fl_row_counts_free(&report->counts);
+    report->counts = counts;
     report->has_growth = fl_recipe_get(request->recipe, "keep");
     report->growth = layout->partition.growth;
     return ok;

@@ -17,7 +17,7 @@ struct fl_chain {
     chain_link links[MOST_STAGES + 1];
     size_t count;
     fl_stream *rows;
-    fl_tally tally;
+    fl_row_counts counts;
     fl_arena scratch, kept;
     uint64_t given, wanted;
     fl_value output;
@@ -48,7 +48,7 @@ fl_chain *fl_chain_open(const fl_request *request, fl_stream *rows, const char *
     chain->rows = fl_stream_ref(rows);
     for (size_t i = 0; i <= MOST_STAGES; i++)
         chain->links[i] =
-            (chain_link){{pass_on, &chain->scratch, &chain->tally, false}, .chain = chain};
+            (chain_link){{pass_on, &chain->scratch, &chain->counts, false}, .chain = chain};
     bool ok = fl_preview_train(request, &train, err);
     for (fl_str rest = fl_cstr(groups), group; ok && fl_str_next(&rest, ' ', &group);) {
         chain_link *next = &chain->links[chain->count];
@@ -79,13 +79,14 @@ const fl_schema *fl_chain_schema(const fl_chain *chain)
 bool fl_chain_row(fl_chain *chain, const fl_row *row, fl_arena *arena, fl_value *out, fl_error *err)
 {
     chain->given = chain->wanted = 0;
-    fl_tally_clear(&chain->tally);
+    fl_row_counts_clear(&chain->counts);
     if (!pass_on(&chain->links->input, row, err))
         return false;
     *out = fl_value_copy(&chain->output, arena);
-    return chain->given > 0 || fl_fail(err, FL_BAD_INPUT, "this row is left out: %s",
-                                       chain->tally.lines.count ? chain->tally.lines.items[0].reason
-                                                                : "it gives nothing");
+    return chain->given > 0 ||
+           fl_fail(err, FL_BAD_INPUT, "this row is left out: %s",
+                   chain->counts.lines.count ? chain->counts.lines.items[0].reason
+                                             : "it gives nothing");
 }
 
 bool fl_chain_output(fl_chain *chain, uint64_t *index, fl_job *job, fl_arena *arena, fl_value *out,
@@ -131,7 +132,7 @@ void fl_chain_close(fl_chain *chain)
         fl_stage_free(at->stage);
     }
     fl_stream_unref(chain->rows);
-    fl_tally_free(&chain->tally);
+    fl_row_counts_free(&chain->counts);
     fl_arena_free(&chain->scratch);
     fl_arena_free(&chain->kept);
     free(chain);

@@ -54,26 +54,26 @@ static bool recall_or_divide(const fl_request *request, fl_binding *binding, fl_
 {
     fl_groundwork *groundwork = fl_workspace_groundwork(request->workspace);
     fl_partition *partition = &layout->partition;
-    fl_unpacker found;
+    fl_loader found;
     if (!fl_recall(groundwork, &found, "partition")) {
         if (!fl_partition_make(binding, layout->streams.items + 1, layout->streams.count - 1,
                                partition, err))
             return false;
         fl_buf *note = fl_note(groundwork, "partition");
         if (note)
-            fl_partition_pack(partition, note);
+            fl_partition_save(partition, note);
         return true;
     }
     uint64_t rows;
     const char *key = fl_recipe_get(request->recipe, "key");
     if (!fl_stream_count(binding->input, request->job, &rows, err))
         return false;
-    fl_partition_unpack(&found, rows, partition);
+    fl_partition_load(&found, rows, partition);
     /* The first shard writes the keys. */
-    if (key && request->shard == 0 && fl_unpack_require(&found, partition->places.splits)) {
-        if (!(partition->keys = fl_read_column(binding, key, true, err)))
+    if (key && request->shard == 0 && fl_load_require(&found, partition->places.splits)) {
+        if (!(partition->keys = fl_read_categories(binding, key, true, err)))
             return false;
-        fl_unpack_require(&found, partition->keys->values.count == rows);
+        fl_load_require(&found, partition->keys->values.count == rows);
     }
     return fl_check_recalled(&found, err);
 }

@@ -62,12 +62,12 @@ static bool select_rows(fl_stage *stage, size_t split, fl_selection *out, fl_err
 {
     fl_binding *binding = &stage->binding;
     fl_groundwork *groundwork = fl_workspace_groundwork(binding->workspace);
-    fl_unpacker found;
+    fl_loader found;
     if (fl_recall(groundwork, &found, "selection %zu %zu", split, binding->step)) {
         uint64_t rows;
-        *out = fl_selection_unpack(&found);
+        *out = fl_selection_load(&found);
         bool ok = fl_stream_count_up_to(binding->input, out->total, binding->job, &rows, err);
-        fl_unpack_require(&found, ok && rows == out->total);
+        fl_load_require(&found, ok && rows == out->total);
         if (ok && fl_check_recalled(&found, err))
             return true;
         fl_selection_free(out);
@@ -77,7 +77,7 @@ static bool select_rows(fl_stage *stage, size_t split, fl_selection *out, fl_err
         return false;
     fl_buf *note = fl_note(groundwork, "selection %zu %zu", split, binding->step);
     if (note)
-        fl_selection_pack(out, note);
+        fl_selection_save(out, note);
     return true;
 }
 
@@ -144,7 +144,7 @@ fl_stream *fl_plan_split_rows(const fl_request *request, size_t split, size_t st
     if (!source ||
         !fl_share_source(fl_workspace_groundwork(request->workspace), split, source, err) ||
         ((!request->provisional || needs_all_rows(recipe, steps)) &&
-         !fl_source_settle(source, request->job, err)))
+         !fl_source_decide_types(source, request->job, err)))
         return NULL;
     fl_buf key = {0};
     fl_buf_printf(&key, "%p %u", (void *)source, fl_source_state(source).revision);
@@ -265,7 +265,7 @@ bool fl_plan_retry(const fl_request *request, fl_error *err)
             return false;
         if (fl_source_state(source).schema_exact || fl_source_has_header(source))
             continue;
-        if (!fl_source_survey(source, request->job, err))
+        if (!fl_source_infer_schema(source, request->job, err))
             return false;
         learnt = true;
     }

@@ -33,14 +33,14 @@ static bool check_like(const fl_split_request *request, fl_error *err)
 /* A held-out split needs two rows of each label, and folds need some label to reach them all. */
 static bool check_labels(const fl_split_request *request, fl_error *err)
 {
-    const fl_column *strata = request->strata;
+    const fl_categories *strata = request->strata;
     size_t parts = FL_MAX(request->split_count + 1, request->folds);
     if (strata->distinct * parts > FL_MAX_CELLS)
         return fl_fail(err, FL_BAD_INPUT,
                        "`%s` has %s values, too many to stratify by; cut numbers into ranges with "
                        "--quantiles 10, or join rare values with --pool-rare 10",
                        request->strata_name, fl_grouped(strata->distinct).text);
-    uint32_t *counts = fl_column_counts(strata);
+    uint32_t *counts = fl_categories_counts(strata);
     uint32_t singles = 0, single = 0, most = 0;
     for (uint32_t id = 0; id < strata->distinct; id++) {
         if (counts[id] == 1 && singles++ == 0)
@@ -53,7 +53,7 @@ static bool check_labels(const fl_split_request *request, fl_error *err)
         fl_error_set(err, FL_BAD_INPUT,
                      "the value `%s` of `%s` has only 1 row, too few for %zu splits (%u of its %u "
                      "values %s so rare)",
-                     fl_column_label(strata, single, &arena), request->strata_name,
+                     fl_categories_label(strata, single, &arena), request->strata_name,
                      request->split_count, singles, strata->distinct, singles == 1 ? "is" : "are");
         fl_arena_free(&arena);
     } else if (most < request->folds) {
@@ -72,7 +72,7 @@ static bool check_labels(const fl_split_request *request, fl_error *err)
 /* Each new row of a group that has a kept row joins the first such row. */
 static void follow_groups(const fl_division *division)
 {
-    const fl_column *groups = division->groups;
+    const fl_categories *groups = division->groups;
     fl_place *homes = new_places(groups->distinct, FL_UNPLACED);
     for (uint32_t row = division->rows; row-- > 0;)
         if (division->places[row] < FL_UNPLACED)

@@ -29,7 +29,7 @@ typedef struct {
     fl_like like;
 
     /* Each may be NULL. Under `like`, strata and groups have all their values. */
-    const fl_column *strata, *groups, *times;
+    const fl_categories *strata, *groups, *times;
     const char *strata_name, *groups_name; /* for messages */
     bool allow_rare;                       /* a label may have a single row */
 

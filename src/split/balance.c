@@ -99,7 +99,7 @@ static void gather_pieces(balancer *b)
     for (uint32_t row = 0; row < division->rows; row++)
         if (division->places[row] == FL_UNPLACED)
             strata[b->starts[b->number[group_of(division, row)] + 1]++] =
-                fl_column_id(division->strata, row);
+                fl_categories_id(division->strata, row);
 
     b->pieces = fl_calloc(FL_MIN(total, (size_t)b->count * b->strata), sizeof *b->pieces);
     uint32_t *latest = fl_calloc(b->strata, sizeof *latest); /* its last piece + 1 */
@@ -137,10 +137,10 @@ static void empty_parts(balancer *b)
         fl_place place = division->places[row];
         if (place == FL_NOWHERE)
             continue;
-        totals[fl_column_id(division->strata, row)]++;
+        totals[fl_categories_id(division->strata, row)]++;
         total++;
         if (place != FL_UNPLACED) {
-            cells_of(b, place)[fl_column_id(division->strata, row)].excess += ROW;
+            cells_of(b, place)[fl_categories_id(division->strata, row)].excess += ROW;
             cells_of(b, place)[b->strata].excess += ROW;
         }
     }
@@ -345,7 +345,7 @@ static bool search(balancer *b, fl_job *job, fl_error *err)
 bool fl_divide_groups(const fl_division *division, fl_job *job, fl_error *err)
 {
     balancer b = {.division = division,
-                  .strata = fl_column_distinct(division->strata),
+                  .strata = fl_categories_distinct(division->strata),
                   .random = {division->shuffle ? division->seed : 0}};
     number_groups(&b);
     gather_pieces(&b);

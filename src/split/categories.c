@@ -12,20 +12,20 @@
 
 enum { LABEL_LENGTH = 40 };
 
-fl_column *fl_column_new(void)
+fl_categories *fl_categories_new(void)
 {
-    fl_column *column = FL_NEW(fl_column);
+    fl_categories *column = FL_NEW(fl_categories);
     atomic_init(&column->references, 1);
     return column;
 }
 
-fl_column *fl_column_ref(fl_column *column)
+fl_categories *fl_categories_ref(fl_categories *column)
 {
     atomic_fetch_add(&column->references, 1);
     return column;
 }
 
-void fl_column_unref(fl_column *column)
+void fl_categories_unref(fl_categories *column)
 {
     if (!column || atomic_fetch_sub(&column->references, 1) > 1)
         return;
@@ -35,15 +35,15 @@ void fl_column_unref(fl_column *column)
     free(column);
 }
 
-static fl_column *column_of(size_t rows)
+static fl_categories *column_of(size_t rows)
 {
-    fl_column *column = fl_column_new();
+    fl_categories *column = fl_categories_new();
     column->ids.items = fl_calloc(rows, sizeof(uint32_t));
     column->ids.count = column->ids.capacity = rows;
     return column;
 }
 
-uint32_t *fl_column_counts(const fl_column *column)
+uint32_t *fl_categories_counts(const fl_categories *column)
 {
     uint32_t *counts = fl_calloc(column->distinct, sizeof *counts);
     for (size_t row = 0; row < column->ids.count; row++)
@@ -51,7 +51,7 @@ uint32_t *fl_column_counts(const fl_column *column)
     return counts;
 }
 
-static uint32_t first_row_of(const fl_column *column, uint32_t id)
+static uint32_t first_row_of(const fl_categories *column, uint32_t id)
 {
     uint32_t row = 0;
     while (column->ids.items[row] != id)
@@ -71,7 +71,7 @@ static void print_label(const fl_value *value, fl_buf *out)
     }
 }
 
-const char *fl_column_label(const fl_column *column, uint32_t id, fl_arena *arena)
+const char *fl_categories_label(const fl_categories *column, uint32_t id, fl_arena *arena)
 {
     if (id >= column->values.count)
         return fl_arena_format(arena, "that of row %" PRIu32, first_row_of(column, id));
@@ -110,15 +110,15 @@ void fl_rank_values(const fl_value *values, uint32_t count, uint32_t *ranks)
 }
 
 /* Gives the newest id its value, unless an earlier id went without. */
-static void name_newest(fl_column *column, const fl_value *value)
+static void name_newest(fl_categories *column, const fl_value *value)
 {
     if (column->values.count + 1 == column->distinct)
         FL_PUSH(column->values, fl_value_copy(value, &column->arena));
 }
 
-fl_column *fl_column_pair(const fl_column *first, const fl_column *second)
+fl_categories *fl_categories_pair(const fl_categories *first, const fl_categories *second)
 {
-    fl_column *pairs = column_of(first->ids.count);
+    fl_categories *pairs = column_of(first->ids.count);
     fl_numbering seen = {0};
     for (size_t row = 0; row < pairs->ids.count; row++) {
         uint32_t a = first->ids.items[row], b = second->ids.items[row];
@@ -138,10 +138,10 @@ fl_column *fl_column_pair(const fl_column *first, const fl_column *second)
 
 /* The column in which the rows of `ids` have the value `classes[id]`, which is below
  * `class_count`. `names` has the values of the first `name_count` classes. */
-static fl_column *reclassify(const uint32_t *ids, size_t rows, const uint32_t *classes,
-                             uint32_t class_count, const fl_value *names, size_t name_count)
+static fl_categories *reclassify(const uint32_t *ids, size_t rows, const uint32_t *classes,
+                                 uint32_t class_count, const fl_value *names, size_t name_count)
 {
-    fl_column *merged = column_of(rows);
+    fl_categories *merged = column_of(rows);
     uint32_t *numbers = fl_calloc(class_count, sizeof *numbers); /* new id + 1 */
     for (size_t row = 0; row < rows; row++) {
         uint32_t class = classes[ids[row]];
@@ -174,19 +174,19 @@ static fl_value range_name(const fl_value *low, const fl_value *high, fl_arena *
     return name;
 }
 
-fl_column *fl_column_quantiles(fl_column *column, uint32_t bins)
+fl_categories *fl_categories_quantiles(fl_categories *column, uint32_t bins)
 {
     const fl_value *values = column->values.items;
     uint32_t numbers = 0;
     for (uint32_t id = 0; id < column->distinct; id++) {
         if (!is_missing(&values[id]) && !fl_is_number(&values[id]))
-            return fl_column_ref(column);
+            return fl_categories_ref(column);
         numbers += !is_missing(&values[id]);
     }
     if (numbers <= bins)
-        return fl_column_ref(column);
+        return fl_categories_ref(column);
 
-    uint32_t *counts = fl_column_counts(column);
+    uint32_t *counts = fl_categories_counts(column);
     uint32_t *order = sort_values(values, column->distinct); /* the missing ones sort last */
     uint64_t total = column->ids.count;
     fl_arena arena = {0};
@@ -205,7 +205,7 @@ fl_column *fl_column_quantiles(fl_column *column, uint32_t bins)
         }
         names[bin] = range_name(&values[order[first]], &values[order[i - 1]], &arena);
     }
-    fl_column *binned =
+    fl_categories *binned =
         reclassify(column->ids.items, column->ids.count, bin_of, bins + 1, names, (size_t)bins + 1);
     fl_arena_free(&arena);
     free(order);
@@ -213,9 +213,9 @@ fl_column *fl_column_quantiles(fl_column *column, uint32_t bins)
     return binned;
 }
 
-fl_column *fl_column_pool(const fl_column *column, uint32_t least)
+fl_categories *fl_categories_pool(const fl_categories *column, uint32_t least)
 {
-    uint32_t *classes = fl_column_counts(column);
+    uint32_t *classes = fl_categories_counts(column);
     fl_value *names = fl_calloc(column->values.count + 1, sizeof *names);
     names[0] = fl_text(FL_STR("(rare)"));
     for (uint32_t id = 0; id < column->distinct; id++) {
@@ -223,19 +223,19 @@ fl_column *fl_column_pool(const fl_column *column, uint32_t least)
         if (id < column->values.count)
             names[id + 1] = column->values.items[id];
     }
-    fl_column *pooled = reclassify(column->ids.items, column->ids.count, classes,
-                                   column->distinct + 1, names, column->values.count + 1);
+    fl_categories *pooled = reclassify(column->ids.items, column->ids.count, classes,
+                                       column->distinct + 1, names, column->values.count + 1);
     free(names);
     free(classes);
     return pooled;
 }
 
-fl_column *fl_column_link(const fl_column *groups, const uint32_t *links, uint32_t link_count,
-                          uint32_t rows)
+fl_categories *fl_categories_link(const fl_categories *groups, const uint32_t *links,
+                                  uint32_t link_count, uint32_t rows)
 {
     if (!groups) {
         uint32_t *same = fl_sequence(link_count);
-        fl_column *linked = reclassify(links, rows, same, link_count, NULL, 0);
+        fl_categories *linked = reclassify(links, rows, same, link_count, NULL, 0);
         free(same);
         return linked;
     }
@@ -250,19 +250,19 @@ fl_column *fl_column_link(const fl_column *groups, const uint32_t *links, uint32
     }
     for (uint32_t id = 0; id < groups->distinct; id++)
         sets[id] = fl_sets_find(sets, id);
-    fl_column *linked = reclassify(groups->ids.items, rows, sets, groups->distinct,
-                                   groups->values.items, groups->values.count);
+    fl_categories *linked = reclassify(groups->ids.items, rows, sets, groups->distinct,
+                                       groups->values.items, groups->values.count);
     free(first_group);
     free(sets);
     return linked;
 }
 
-fl_column *fl_column_times(const fl_column *column, fl_date_order order, uint32_t *row,
-                           fl_error *err)
+fl_categories *fl_categories_times(const fl_categories *column, fl_date_order order, uint32_t *row,
+                                   fl_error *err)
 {
     uint32_t *ranks = fl_calloc(column->distinct, sizeof *ranks);
     uint32_t culprit;
-    fl_column *times = NULL;
+    fl_categories *times = NULL;
     if (fl_rank_times(column->values.items, column->distinct, order, ranks, &culprit, err)) {
         times = column_of(column->ids.count);
         times->distinct = column->distinct;

@@ -3,19 +3,19 @@
 
 #include "split/division.h"
 
-fl_row_lists fl_list_rows(const fl_column *column, const fl_place *places, uint32_t rows)
+fl_row_lists fl_list_rows(const fl_categories *column, const fl_place *places, uint32_t rows)
 {
-    size_t ids = fl_column_distinct(column);
+    size_t ids = fl_categories_distinct(column);
     /* Counts stand two entries late, so that filling moves each start into its place. */
     uint32_t *starts = fl_calloc(ids + 2, sizeof *starts);
     for (uint32_t row = 0; row < rows; row++)
-        starts[(size_t)fl_column_id(column, row) + 2] += !places || places[row] == FL_UNPLACED;
+        starts[(size_t)fl_categories_id(column, row) + 2] += !places || places[row] == FL_UNPLACED;
     for (size_t id = 2; id < ids + 2; id++)
         starts[id] += starts[id - 1];
     fl_row_lists lists = {fl_calloc(starts[ids + 1], sizeof(uint32_t)), starts};
     for (uint32_t row = 0; row < rows; row++)
         if (!places || places[row] == FL_UNPLACED)
-            lists.rows[starts[fl_column_id(column, row) + 1]++] = row;
+            lists.rows[starts[fl_categories_id(column, row) + 1]++] = row;
     return lists;
 }
 
@@ -91,7 +91,7 @@ static int compare_claims(const void *left, const void *right)
 /* Each part in turn takes its size from what the strata have left, by largest remainder. */
 static void apportion(const fl_division *division, const uint32_t *starts, uint32_t *quotas)
 {
-    uint32_t strata = fl_column_distinct(division->strata);
+    uint32_t strata = fl_categories_distinct(division->strata);
     uint32_t *left = fl_calloc(strata, sizeof *left);
     claim *claims = fl_calloc(strata, sizeof *claims);
     for (uint32_t s = 0; s < strata; s++)
@@ -120,7 +120,7 @@ static void apportion(const fl_division *division, const uint32_t *starts, uint3
 static void deal_round(const fl_division *division, const uint32_t *starts, uint32_t *quotas)
 {
     size_t folds = division->parts;
-    for (uint32_t s = 0; s < fl_column_distinct(division->strata); s++) {
+    for (uint32_t s = 0; s < fl_categories_distinct(division->strata); s++) {
         size_t count = starts[s + 1] - starts[s];
         for (size_t turn = 0; turn < folds; turn++)
             quotas[s * folds + (starts[s] + turn) % folds] =
@@ -130,7 +130,7 @@ static void deal_round(const fl_division *division, const uint32_t *starts, uint
 
 void fl_divide_rows(const fl_division *division)
 {
-    uint32_t strata = fl_column_distinct(division->strata);
+    uint32_t strata = fl_categories_distinct(division->strata);
     fl_row_lists lists = fl_list_rows(division->strata, division->places, division->rows);
     uint32_t *quotas = fl_calloc(strata * division->parts, sizeof *quotas);
     (division->equal ? deal_round : apportion)(division, lists.starts, quotas);
@@ -141,7 +141,7 @@ void fl_divide_rows(const fl_division *division)
     fl_row_lists_free(&lists);
 }
 
-void fl_divide_by_time(const fl_division *division, const fl_column *times)
+void fl_divide_by_time(const fl_division *division, const fl_categories *times)
 {
     fl_division in_order = *division;
     in_order.shuffle = false;

@@ -16,7 +16,7 @@ typedef struct {
     const uint32_t *sizes;        /* by part; they add up to the rows concerned */
     const uint32_t *least_groups; /* by part; NULL for one each */
     bool equal;                   /* the parts are folds */
-    const fl_column *strata, *groups;
+    const fl_categories *strata, *groups;
     uint64_t seed;
     bool shuffle;
 } fl_division;
@@ -28,13 +28,13 @@ typedef struct {
 } fl_row_lists;
 
 /* Of the FL_UNPLACED rows, or of all if `places` is NULL. `column` may be NULL. */
-fl_row_lists fl_list_rows(const fl_column *column, const fl_place *places, uint32_t rows);
+fl_row_lists fl_list_rows(const fl_categories *column, const fl_place *places, uint32_t rows);
 void fl_row_lists_free(fl_row_lists *lists);
 
 /* Exact sizes, with each stratum in proportion. Ignores groups. */
 void fl_divide_rows(const fl_division *division);
 /* Exact sizes, the earliest rows first. */
-void fl_divide_by_time(const fl_division *division, const fl_column *times);
+void fl_divide_by_time(const fl_division *division, const fl_categories *times);
 /* Whole groups in order of appearance, cut as near to the sizes as they allow. */
 void fl_divide_runs(const fl_division *division);
 /* Whole groups, as near to the sizes and to each stratum's proportion as a search gets.

@@ -21,7 +21,7 @@ typedef struct {
 } fl_classes;
 
 /* Classes are in order of value if `sorted`, else of first appearance. */
-fl_classes fl_classes_of(const fl_sample *sample, const fl_column *column, bool sorted);
+fl_classes fl_classes_of(const fl_sample *sample, const fl_categories *column, bool sorted);
 void fl_classes_free(fl_classes *classes);
 
 static inline uint32_t fl_class_size(const fl_classes *classes, uint32_t class)

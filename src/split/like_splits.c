@@ -5,7 +5,7 @@
 #include "base/tables/sets.h"
 #include "split/like.h"
 
-fl_classes fl_classes_of(const fl_sample *sample, const fl_column *column, bool sorted)
+fl_classes fl_classes_of(const fl_sample *sample, const fl_categories *column, bool sorted)
 {
     fl_classes classes = {.of = fl_calloc(sample->count, sizeof(uint32_t))};
     uint32_t *numbers = fl_calloc(column->distinct, sizeof *numbers); /* class + 1 */
@@ -24,8 +24,8 @@ fl_classes fl_classes_of(const fl_sample *sample, const fl_column *column, bool 
         for (uint32_t i = 0; i < sample->count; i++)
             classes.of[i] = numbers[classes.of[i]];
     }
-    fl_column by_class = {.ids = {.items = classes.of, .count = sample->count},
-                          .distinct = classes.count};
+    fl_categories by_class = {.ids = {.items = classes.of, .count = sample->count},
+                              .distinct = classes.count};
     classes.lists = fl_list_rows(&by_class, NULL, sample->count);
     free(values.items);
     free(numbers);

@@ -14,7 +14,7 @@ typedef struct {
     fl_field_list fields;
     bool all_values;
     fl_numbering numbers;
-    fl_column *column;
+    fl_categories *column;
     atomic_bool has_enough_values;
     _Atomic uint64_t known[KNOWN];
     fl_arena scratch;
@@ -43,7 +43,7 @@ static bool add_key(void *context, const fl_row *row, fl_arena *arena, fl_buf *o
 static bool take_keys(void *context, fl_str bytes, fl_error *err)
 {
     reading *read = context;
-    fl_column *column = read->column;
+    fl_categories *column = read->column;
     enum { BARE = sizeof(uint64_t) + 1 };
     for (bool has_value = false; bytes.len > 0;) {
         if (has_value)
@@ -73,12 +73,12 @@ static bool take_keys(void *context, fl_str bytes, fl_error *err)
 
 static void ref_column(void *column)
 {
-    fl_column_ref(column);
+    fl_categories_ref(column);
 }
 
 static void unref_column(void *column)
 {
-    fl_column_unref(column);
+    fl_categories_unref(column);
 }
 
 static fl_str cache_key(const fl_binding *binding, const char *fields, bool variant)
@@ -87,7 +87,8 @@ static fl_str cache_key(const fl_binding *binding, const char *fields, bool vari
                                    fl_stream_id(binding->input), variant, fields));
 }
 
-fl_column *fl_read_column(fl_binding *binding, const char *fields, bool all_values, fl_error *err)
+fl_categories *fl_read_categories(fl_binding *binding, const char *fields, bool all_values,
+                                  fl_error *err)
 {
     static const fl_cache_type cache = {ref_column, unref_column, 8};
     fl_str key = cache_key(binding, fields, all_values);
@@ -95,16 +96,17 @@ fl_column *fl_read_column(fl_binding *binding, const char *fields, bool all_valu
                     .column = fl_workspace_find(binding->workspace, &cache, key)};
     if (read.column)
         return read.column;
-    read.column = fl_column_new();
+    read.column = fl_categories_new();
     binding->reads = (fl_projection){0};
-    bool ok = fl_bind_fields(binding, fields, &read.fields, err) &&
-              fl_collect(binding->input,
-                         &(fl_collector){"reading keys", binding->reads, &read, add_key, take_keys},
+    bool ok =
+        fl_bind_fields(binding, fields, &read.fields, err) &&
+        fl_byte_pass_run(binding->input,
+                         &(fl_byte_pass){"reading keys", binding->reads, &read, add_key, take_keys},
                          binding->job, err);
     fl_numbering_free(&read.numbers);
     fl_arena_free(&read.scratch);
     if (!ok) {
-        fl_column_unref(read.column);
+        fl_categories_unref(read.column);
         return NULL;
     }
     fl_workspace_store(binding->workspace, &cache, key, read.column);
@@ -142,9 +144,10 @@ bool fl_add_texts(fl_binding *binding, const char *fields, fl_text_index *index,
     reading read = {.index = index};
     binding->reads = (fl_projection){0};
     return fl_bind_fields(binding, fields, &read.fields, err) &&
-           fl_collect(binding->input,
-                      &(fl_collector){"reading texts", binding->reads, &read, add_text, take_texts},
-                      binding->job, err);
+           fl_byte_pass_run(
+               binding->input,
+               &(fl_byte_pass){"reading texts", binding->reads, &read, add_text, take_texts},
+               binding->job, err);
 }
 
 fl_text_index *fl_read_texts(fl_binding *binding, const char *fields, fl_error *err)

@@ -8,7 +8,8 @@
 #include "stage/stage.h"
 
 /* The values of "a,b", as a whole. Without `all_values`, only the first few are kept. */
-fl_column *fl_read_column(fl_binding *binding, const char *fields, bool all_values, fl_error *err);
+fl_categories *fl_read_categories(fl_binding *binding, const char *fields, bool all_values,
+                                  fl_error *err);
 
 fl_text_index *fl_read_texts(fl_binding *binding, const char *fields, fl_error *err);
 /* Adds the binding's rows to an index of the caller's own. */

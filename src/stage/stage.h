@@ -78,7 +78,7 @@ typedef struct fl_emitter fl_emitter;
 struct fl_emitter {
     bool (*emit)(fl_emitter *self, const fl_row *row, fl_error *err);
     fl_arena *arena; /* lasts until the stage returns */
-    fl_tally *tally;
+    fl_row_counts *counts;
     bool json_is_enough; /* the receiver reads a row's `json` alone, if it has one */
 };
 

@@ -5,7 +5,7 @@
 #include "stream/stream_internal.h"
 
 typedef struct {
-    const fl_sweep *sweep;
+    const fl_pass *sweep;
     fl_job *job;
     FL_VEC(fl_stream *) links; /* from the last to the base */
     fl_projection wanted;      /* of the base */
@@ -31,7 +31,7 @@ typedef struct {
     void *local;
     uint64_t position; /* of a pick, in its input */
     uint64_t given;
-    fl_tally tally;
+    fl_row_counts counts;
 } link_state;
 
 struct worker {
@@ -52,7 +52,7 @@ static bool pass_on(fl_emitter *self, const fl_row *row, fl_error *err)
 {
     link_state *from = (link_state *)self, *to = from - 1;
     worker *w = from->owner;
-    const fl_sweep *sweep = w->run->sweep;
+    const fl_pass *sweep = w->run->sweep;
     from->given++;
     if (from->index == 0) {
         bool ok = !sweep->visit || sweep->visit(sweep->context, w->part, row, &w->arena, err);
@@ -82,13 +82,13 @@ static void *open_worker(void *context)
         const fl_stream *link = run->links.items[i];
         link_state *state = &w->links[i];
         *state = (link_state){
-            {pass_on, &w->arena, &state->tally, run->json_is_enough[i]}, .owner = w, .index = i};
+            {pass_on, &w->arena, &state->counts, run->json_is_enough[i]}, .owner = w, .index = i};
         if (link->stage && link->stage->type->map->open)
             state->local = link->stage->type->map->open(link->stage->binding.state);
         if (link->kind == FL_LINK_SOURCE)
             w->cursor = fl_cursor_open(link->source, run->wanted);
     }
-    w->part = run->sweep->open_part ? run->sweep->open_part(run->sweep->context) : NULL;
+    w->part = run->sweep->open_partial ? run->sweep->open_partial(run->sweep->context) : NULL;
     return w;
 }
 
@@ -99,10 +99,10 @@ static void close_worker(void *context, void *local)
     for (size_t i = 0; i < run->links.count; i++) {
         if (w->links[i].local)
             run->links.items[i]->stage->type->map->close(w->links[i].local);
-        fl_tally_free(&w->links[i].tally);
+        fl_row_counts_free(&w->links[i].counts);
     }
-    if (run->sweep->close_part)
-        run->sweep->close_part(run->sweep->context, w->part);
+    if (run->sweep->close_partial)
+        run->sweep->close_partial(run->sweep->context, w->part);
     fl_cursor_close(w->cursor);
     fl_buf_free(&w->stored);
     fl_arena_free(&w->arena);
@@ -127,12 +127,12 @@ static bool handle_failure(worker *w, const fl_row *row, bool was_read, fl_error
     if (!fl_source_skips_bad_rows(source))
         return fl_advise(err, "--skip-bad-rows would leave such rows out");
     const fl_stage *stage = w->run->links.items[culprit]->stage;
-    fl_tally_row(
-        &w->links[culprit].tally, FL_LEFT_OUT,
+    fl_count_row(
+        &w->links[culprit].counts, FL_LEFT_OUT,
         stage ? fl_arena_format(&w->arena, "they fail in the %s stage", stage->type->options.name)
               : "they cannot be read",
         row->number);
-    fl_tally_problem(&w->links[culprit].tally, err->message);
+    fl_count_problem(&w->links[culprit].counts, err->message);
     return true;
 }
 
@@ -146,7 +146,7 @@ static bool enter_chunk(worker *w, size_t chunk, fl_extent *extent, fl_error *er
     for (size_t i = run->links.count; i-- > 0;) {
         fl_stream *link = run->links.items[i];
         w->links[i].given = 0;
-        fl_tally_clear(&w->links[i].tally);
+        fl_row_counts_clear(&w->links[i].counts);
         if (link->kind == FL_LINK_PICK)
             w->links[i].position = fl_stream_chunk_start(link->input, chunk);
         if ((link->kind == FL_LINK_PICK || link->kind == FL_LINK_REORDER) &&
@@ -211,12 +211,12 @@ static bool merge(void *context, void *local, size_t index, bool *enough, fl_err
     size_t chunk = run->first + index;
     for (size_t i = 0; i < FL_MIN(run->links.count, w->cut_below); i++)
         if (run->links.items[i]->counter == run->links.items[i])
-            fl_stream_record(run->links.items[i], chunk, w->links[i].given, &w->links[i].tally,
+            fl_stream_record(run->links.items[i], chunk, w->links[i].given, &w->links[i].counts,
                              w->past_end);
     if ((*enough = w->past_end))
         return true;
-    if (run->sweep->phase)
-        fl_job_report(run->job, run->sweep->phase, w->fraction, run->rows += w->links[0].given);
+    if (run->sweep->activity)
+        fl_job_report(run->job, run->sweep->activity, w->fraction, run->rows += w->links[0].given);
     if (run->sweep->is_last && w->cursor)
         fl_source_discard(run->links.items[0]->source, chunk);
     return !run->sweep->merge || run->sweep->merge(run->sweep->context, w->part, enough, err);
@@ -260,7 +260,7 @@ static void pass_empty_chunks(sweeper *run, const fl_stream *pick)
                 fl_stream_record(run->links.items[i], run->first, 0, NULL, false);
 }
 
-bool fl_sweep_chunks(fl_stream *stream, const fl_sweep *sweep, size_t first, size_t count,
+bool fl_sweep_chunks(fl_stream *stream, const fl_pass *sweep, size_t first, size_t count,
                      fl_job *job, fl_error *err)
 {
     sweeper run = {.sweep = sweep, .job = job, .first = first, .count = count};
@@ -278,7 +278,7 @@ bool fl_sweep_chunks(fl_stream *stream, const fl_sweep *sweep, size_t first, siz
     return ok;
 }
 
-bool fl_stream_sweep(fl_stream *stream, const fl_sweep *sweep, fl_job *job, fl_error *err)
+bool fl_pass_run(fl_stream *stream, const fl_pass *sweep, fl_job *job, fl_error *err)
 {
     bool ok = fl_sweep_chunks(stream, sweep, 0, SIZE_MAX, job, err);
     fl_source_explain(fl_stream_source(stream), job);

@@ -39,10 +39,10 @@ fl_groundwork *fl_groundwork_open(fl_buf *packed, fl_error *err)
     fl_groundwork *groundwork = FL_NEW(fl_groundwork);
     groundwork->packed = *packed;
     *packed = (fl_buf){0};
-    fl_unpacker from = {.rest = fl_buf_view(&groundwork->packed)};
+    fl_loader from = {.rest = fl_buf_view(&groundwork->packed)};
     while (from.rest.len > 0) {
-        finding *next = add(groundwork, fl_unpack_text(&from));
-        next->recalled = fl_unpack_text(&from);
+        finding *next = add(groundwork, fl_load_text(&from));
+        next->recalled = fl_load_text(&from);
     }
     if (fl_check_recalled(&from, err))
         return groundwork;
@@ -56,9 +56,9 @@ void fl_groundwork_pack(fl_groundwork *groundwork, fl_buf *out)
         finding *next = &groundwork->all.items[i];
         if (next->stream)
             fl_stream_pack_counts(next->stream, &next->noted);
-        if (!next->source || fl_source_pack(next->source, &next->noted)) {
-            fl_pack_text(out, groundwork->names.keys.items[i]);
-            fl_pack_text(out, fl_buf_view(&next->noted));
+        if (!next->source || fl_source_save(next->source, &next->noted)) {
+            fl_save_text(out, groundwork->names.keys.items[i]);
+            fl_save_text(out, fl_buf_view(&next->noted));
         }
         fl_buf_free(&next->noted);
     }
@@ -108,18 +108,18 @@ fl_buf *fl_note(fl_groundwork *groundwork, const char *name_format, ...)
     return noted;
 }
 
-bool fl_recall(fl_groundwork *groundwork, fl_unpacker *out, const char *name_format, ...)
+bool fl_recall(fl_groundwork *groundwork, fl_loader *out, const char *name_format, ...)
 {
     if (!groundwork)
         return false;
     va_list args;
     va_start(args, name_format);
-    *out = (fl_unpacker){.rest = named(groundwork, name_format, args)->recalled};
+    *out = (fl_loader){.rest = named(groundwork, name_format, args)->recalled};
     va_end(args);
     return out->rest.ptr;
 }
 
-bool fl_check_recalled(const fl_unpacker *from, fl_error *err)
+bool fl_check_recalled(const fl_loader *from, fl_error *err)
 {
     return (!from->failed && from->rest.len == 0) ||
            fl_fail(err, FL_BAD_INPUT, "what the plan found is damaged; plan again");
@@ -130,11 +130,11 @@ bool fl_share_source(fl_groundwork *groundwork, size_t split, fl_source *source,
     if (!groundwork)
         return true;
     finding *own = find(groundwork, "source %zu", split);
-    fl_unpacker from = {.rest = own->recalled};
+    fl_loader from = {.rest = own->recalled};
     bool is_first = !own->source;
     own->source = source;
     return !is_first || !from.rest.ptr ||
-           (fl_source_unpack(source, &from, err) && fl_check_recalled(&from, err));
+           (fl_source_load(source, &from, err) && fl_check_recalled(&from, err));
 }
 
 bool fl_share_counts(fl_groundwork *groundwork, size_t split, size_t steps, fl_stream *stream,
@@ -143,7 +143,7 @@ bool fl_share_counts(fl_groundwork *groundwork, size_t split, size_t steps, fl_s
     if (!groundwork)
         return true;
     finding *own = find(groundwork, "counts %zu %zu", split, steps);
-    fl_unpacker from = {.rest = own->recalled};
+    fl_loader from = {.rest = own->recalled};
     fl_stream_unref(own->stream);
     own->stream = fl_stream_ref(stream);
     if (from.rest.ptr)

@@ -26,10 +26,10 @@ void fl_groundwork_free(fl_groundwork *groundwork);
  * being noted. */
 fl_buf *fl_note(fl_groundwork *groundwork, const char *name_format, ...) FL_PRINTF(2, 3);
 /* False if there is no such finding to recall. */
-bool fl_recall(fl_groundwork *groundwork, fl_unpacker *out, const char *name_format, ...)
+bool fl_recall(fl_groundwork *groundwork, fl_loader *out, const char *name_format, ...)
     FL_PRINTF(3, 4);
 /* Fails unless the finding was read to its end without a fault. */
-FL_MUST_USE bool fl_check_recalled(const fl_unpacker *from, fl_error *err);
+FL_MUST_USE bool fl_check_recalled(const fl_loader *from, fl_error *err);
 
 /* Recalls the index and types of a split, or notes what they are when the groundwork is packed. */
 FL_MUST_USE bool fl_share_source(fl_groundwork *groundwork, size_t split, fl_source *source,

@@ -58,7 +58,7 @@ bool fl_stream_page(fl_stream *stream, uint64_t first, size_t wanted, fl_job *jo
                                   arena, out + *got, &one, err)
                 : !fl_sweep_chunks(
                       stream,
-                      &(fl_sweep){.fields = FL_ALL_FIELDS, .context = &page, .visit = add_to_page},
+                      &(fl_pass){.fields = FL_ALL_FIELDS, .context = &page, .visit = add_to_page},
                       chunk, 1, job, err))
             return false;
         *got += one;

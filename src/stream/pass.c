@@ -12,14 +12,14 @@ static void *open_buffer(void *context)
 
 static bool add_row(void *context, void *part, const fl_row *row, fl_arena *arena, fl_error *err)
 {
-    const fl_collector *collector = context;
+    const fl_byte_pass *collector = context;
     return collector->add(collector->context, row, arena, part, err);
 }
 
 static bool take_buffer(void *context, void *part, bool *enough, fl_error *err)
 {
     (void)enough;
-    const fl_collector *collector = context;
+    const fl_byte_pass *collector = context;
     fl_str bytes = fl_buf_view(part);
     ((fl_buf *)part)->len = 0;
     return collector->take(collector->context, bytes, err);
@@ -32,23 +32,22 @@ static void close_buffer(void *context, void *part)
     free(part);
 }
 
-bool fl_collect(fl_stream *stream, const fl_collector *collector, fl_job *job, fl_error *err)
+bool fl_byte_pass_run(fl_stream *stream, const fl_byte_pass *collector, fl_job *job, fl_error *err)
 {
-    return fl_stream_sweep(stream,
-                           &(fl_sweep){collector->phase, collector->fields, (void *)collector,
-                                       .open_part = open_buffer, add_row, take_buffer,
-                                       close_buffer},
-                           job, err);
+    return fl_pass_run(stream,
+                       &(fl_pass){collector->activity, collector->fields, (void *)collector,
+                                  .open_partial = open_buffer, add_row, take_buffer, close_buffer},
+                       job, err);
 }
 
 void fl_put_value(fl_buf *out, fl_value value)
 {
-    fl_row_pack(&(fl_row){.value = value}, out);
+    fl_row_save(&(fl_row){.value = value}, out);
 }
 
 fl_value fl_take_value(fl_str *bytes, fl_arena *arena)
 {
-    return fl_row_unpack(bytes, arena).value;
+    return fl_row_load(bytes, arena).value;
 }
 
 static bool add_number(void *context, const fl_row *row, fl_arena *arena, fl_buf *out,
@@ -69,9 +68,9 @@ static bool keep_bytes(void *context, fl_str bytes, fl_error *err)
 uint64_t *fl_source_numbers(fl_stream *stream, fl_job *job, fl_error *err)
 {
     fl_buf numbers = {0};
-    if (fl_collect(stream,
-                   &(fl_collector){"numbering", .context = &numbers, add_number, keep_bytes}, job,
-                   err))
+    if (fl_byte_pass_run(stream,
+                         &(fl_byte_pass){"numbering", .context = &numbers, add_number, keep_bytes},
+                         job, err))
         return (void *)fl_buf_take(&numbers);
     fl_buf_free(&numbers);
     return NULL;
@@ -156,11 +155,11 @@ const fl_schema *fl_exact_schema(fl_stream *const *streams, size_t count, fl_job
     bool ok = true;
     fl_inference *seen = fl_inference_new();
     for (size_t i = 0; ok && i < count; i++)
-        ok = fl_stream_sweep(streams[i],
-                             &(fl_sweep){"finding types", FL_ALL_FIELDS, seen,
-                                         .open_part = open_inference, observe, join_inferences,
-                                         close_inference},
-                             job, err);
+        ok = fl_pass_run(streams[i],
+                         &(fl_pass){"finding types", FL_ALL_FIELDS, seen,
+                                    .open_partial = open_inference, observe, join_inferences,
+                                    close_inference},
+                         job, err);
     const fl_schema *schema = ok ? fl_inference_schema(seen, declared, arena) : NULL;
     fl_inference_free(seen);
     return schema;

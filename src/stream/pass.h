@@ -6,17 +6,17 @@
 #include "stream/stream_internal.h"
 
 typedef struct {
-    const char *phase;
+    const char *activity;
     fl_projection fields;
     void *context;
     /* On any thread. `arena` lasts for the call. */
     bool (*add)(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err);
     /* On one thread at a time. */
     bool (*take)(void *context, fl_str bytes, fl_error *err);
-} fl_collector;
+} fl_byte_pass;
 
-FL_MUST_USE bool fl_collect(fl_stream *stream, const fl_collector *collector, fl_job *job,
-                            fl_error *err);
+FL_MUST_USE bool fl_byte_pass_run(fl_stream *stream, const fl_byte_pass *collector, fl_job *job,
+                                  fl_error *err);
 
 /* In this machine's byte order. */
 static inline void fl_put_word(fl_buf *out, uint64_t word)

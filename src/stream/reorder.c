@@ -9,7 +9,7 @@ typedef struct {
     FL_VEC(uint64_t) starts, positions;
 } packed_rows;
 
-static void *open_part(void *context)
+static void *open_partial(void *context)
 {
     (void)context;
     return FL_NEW(packed_rows);
@@ -23,7 +23,7 @@ static bool pack(void *context, void *part, const fl_row *row, fl_arena *arena, 
     stored.value = row->json.len ? fl_null() : row->value;
     FL_PUSH(rows->starts, rows->bytes.len);
     FL_PUSH(rows->positions, row->position);
-    fl_row_pack(&stored, &rows->bytes);
+    fl_row_save(&stored, &rows->bytes);
     return true;
 }
 
@@ -42,7 +42,7 @@ static bool append(void *context, void *part, bool *enough, fl_error *err)
     return ok;
 }
 
-static void close_part(void *context, void *part)
+static void close_partial(void *context, void *part)
 {
     (void)context;
     packed_rows *rows = part;
@@ -67,10 +67,11 @@ static bool store_rows(fl_stream *stream, const fl_stream *pick, fl_job *job, fl
                 fl_selection_add(&needed, order->order[i]);
     }
     fl_stream *rows = fl_stream_select(stream->input, &needed, NULL);
-    fl_sweep sweep = {
-        "reordering", {.or_written = FL_AS_JSON}, stream, .open_part = open_part, pack, append,
-        close_part};
-    bool ok = fl_stream_sweep(rows, &sweep, job, err);
+    fl_pass sweep = {"reordering", {.or_written = FL_AS_JSON},
+                     stream,       .open_partial = open_partial,
+                     pack,         append,
+                     close_partial};
+    bool ok = fl_pass_run(rows, &sweep, job, err);
     fl_stream_unref(rows);
     stream->is_all_stored = ok && is_all;
     return ok;
@@ -95,7 +96,7 @@ bool fl_reorder_read(fl_stream *stream, uint64_t position, const fl_projection *
                        "the rows have changed since they were counted; open the source again");
     if (!fl_spool_read(&stream->spool, stored.offset, room, stored.size, err))
         return false;
-    *out = fl_row_unpack(&(fl_str){room, stored.size}, arena);
+    *out = fl_row_load(&(fl_str){room, stored.size}, arena);
     if (wanted->or_written && !(wanted->or_written & FL_AS_JSON))
         wanted = NULL;
     return out->json.len == 0 ||

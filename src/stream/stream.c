@@ -69,9 +69,9 @@ static fl_stream *compose(fl_stream *input, fl_selection *selection, const char 
         order[count++] = input->selection.order[position];
     fl_selection composed = fl_selection_ordered(input->selection.total, order, count);
     fl_stream *stream = fl_stream_select(input->input, &composed, NULL);
-    fl_tally_merge(&stream->tally, &input->tally);
+    fl_row_counts_merge(&stream->counts, &input->counts);
     /* --head chooses from no more rows than it takes. */
-    fl_tally_rows(&stream->tally, FL_LEFT_OUT, reason,
+    fl_count_rows(&stream->counts, FL_LEFT_OUT, reason,
                   input->selection.count - selection->total + count_unchosen(selection));
     fl_selection_free(selection);
     return stream;
@@ -87,7 +87,7 @@ fl_stream *fl_stream_select(fl_stream *input, fl_selection *selection, const cha
     *selection = (fl_selection){0};
     const fl_selection *own = &stream->selection;
     if (own->order && reason)
-        fl_tally_rows(&stream->tally, FL_LEFT_OUT, reason, count_unchosen(own));
+        fl_count_rows(&stream->counts, FL_LEFT_OUT, reason, count_unchosen(own));
     else if (reason)
         stream->reason = fl_strdup(reason);
     for (uint64_t end = 0; own->order && end < own->count;)
@@ -114,7 +114,7 @@ void fl_stream_unref(fl_stream *stream)
         else
             fl_stage_free(stream->stage);
         fl_selection_free(&stream->selection);
-        fl_tally_free(&stream->tally);
+        fl_row_counts_free(&stream->counts);
         fl_spool_free(&stream->spool);
         free(stream->stored);
         free(stream->ends.items);
@@ -197,14 +197,14 @@ size_t fl_stream_chunk_at(fl_stream *stream, uint64_t position)
     return low;
 }
 
-void fl_stream_record(fl_stream *link, size_t chunk, uint64_t rows, const fl_tally *tally,
+void fl_stream_record(fl_stream *link, size_t chunk, uint64_t rows, const fl_row_counts *counts,
                       bool past_end)
 {
     pthread_mutex_lock(&link->lock);
     if (chunk == link->ends.count && !link->complete && !(link->complete = past_end)) {
         FL_PUSH(link->ends, rows + (chunk ? link->ends.items[chunk - 1] : 0));
-        if (tally)
-            fl_tally_merge(&link->tally, tally);
+        if (counts)
+            fl_row_counts_merge(&link->counts, counts);
     }
     pthread_mutex_unlock(&link->lock);
 }
@@ -228,9 +228,9 @@ bool fl_stream_count_up_to(fl_stream *stream, uint64_t wanted, fl_job *job, uint
     counted state;
     while ((state = counted_so_far(link)).rows < wanted && !state.complete) {
         if (!fl_stream_is_indexed(link)) {
-            fl_sweep sweep = {.phase = "counting",
-                              .context = &(counting){link, wanted},
-                              .merge = has_counted_enough};
+            fl_pass sweep = {.activity = "counting",
+                             .context = &(counting){link, wanted},
+                             .merge = has_counted_enough};
             if (!fl_sweep_chunks(link, &sweep, state.chunks, SIZE_MAX, job, err))
                 return false;
             continue;
@@ -265,18 +265,18 @@ void fl_stream_pack_counts(fl_stream *stream, fl_buf *out)
     fl_buf_varint(out, stream->ends.count);
     for (size_t i = 0; i < stream->ends.count; i++)
         fl_buf_varint(out, stream->ends.items[i] - (i ? stream->ends.items[i - 1] : 0));
-    fl_tally_pack(&stream->tally, out);
+    fl_row_counts_save(&stream->counts, out);
 }
 
-void fl_stream_unpack_counts(fl_stream *stream, fl_unpacker *from)
+void fl_stream_unpack_counts(fl_stream *stream, fl_loader *from)
 {
     if (!is_counted_by_reading(stream))
         return;
-    stream->complete = fl_unpack_number(from, 1);
+    stream->complete = fl_load_number(from, 1);
     stream->ends.count = 0;
-    for (uint64_t left = fl_unpack_count(from), rows = 0; left > 0; left--)
-        FL_PUSH(stream->ends, rows += fl_unpack_number(from, UINT32_MAX));
-    fl_tally_unpack(from, &stream->tally);
+    for (uint64_t left = fl_load_count(from), rows = 0; left > 0; left--)
+        FL_PUSH(stream->ends, rows += fl_load_number(from, UINT32_MAX));
+    fl_row_counts_load(from, &stream->counts);
 }
 
 bool fl_stream_account(fl_stream *stream, fl_job *job, fl_error *err)
@@ -290,15 +290,15 @@ bool fl_stream_account(fl_stream *stream, fl_job *job, fl_error *err)
     return fl_source_index(source, job, err);
 }
 
-void fl_stream_tally(fl_stream *stream, const fl_stream *upstream, fl_tally *out)
+void fl_stream_row_counts(fl_stream *stream, const fl_stream *upstream, fl_row_counts *out)
 {
     if (stream == upstream)
         return;
-    fl_stream_tally(stream->input, upstream, out);
+    fl_stream_row_counts(stream->input, upstream, out);
     pthread_mutex_lock(&stream->lock);
-    fl_tally_merge(out, &stream->tally);
+    fl_row_counts_merge(out, &stream->counts);
     pthread_mutex_unlock(&stream->lock);
     if (stream->reason && counted_so_far(stream->input).complete)
-        fl_tally_rows(out, FL_LEFT_OUT, stream->reason,
+        fl_count_rows(out, FL_LEFT_OUT, stream->reason,
                       counted_so_far(stream->input).rows - stream->selection.count);
 }

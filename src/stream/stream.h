@@ -32,10 +32,10 @@ FL_MUST_USE bool fl_stream_count_up_to(fl_stream *stream, uint64_t wanted, fl_jo
 
 /* All that has been counted of the stream's own rows, for another process. */
 void fl_stream_pack_counts(fl_stream *stream, fl_buf *out);
-void fl_stream_unpack_counts(fl_stream *stream, fl_unpacker *from);
+void fl_stream_unpack_counts(fl_stream *stream, fl_loader *from);
 
 /* Adds what was left out or noted after `upstream`, which may be NULL, as far as rows were read. */
-void fl_stream_tally(fl_stream *stream, const fl_stream *upstream, fl_tally *out);
+void fl_stream_row_counts(fl_stream *stream, const fl_stream *upstream, fl_row_counts *out);
 /* Reads all that a step such as --head let it skip, so that the tally covers every source row. */
 FL_MUST_USE bool fl_stream_account(fl_stream *stream, fl_job *job, fl_error *err);
 
@@ -49,22 +49,21 @@ FL_RETURNS_NONNULL fl_stream *fl_stream_select(fl_stream *input, fl_selection *s
 /* A pass over every row on the job's threads. Each thread fills a part from one chunk's rows,
  * and the parts are merged in order, so the result does not depend on the threads. */
 typedef struct {
-    const char *phase;    /* for the progress bar; a string literal */
+    const char *activity; /* for the progress bar; a string literal */
     fl_projection fields; /* what `visit` reads */
     void *context;
     bool is_last; /* nothing reads the source afterwards, so a pipe's bytes need not be kept */
 
-    void *(*open_part)(void *context);
+    void *(*open_partial)(void *context);
     /* `row` and `arena` last for this call. An error gains the row's file and line. */
     bool (*visit)(void *context, void *part, const fl_row *row, fl_arena *arena, fl_error *err);
     /* Moves the part's contents out and leaves it ready for another chunk. */
     bool (*merge)(void *context, void *part, bool *enough, fl_error *err);
-    void (*close_part)(void *context, void *part);
-} fl_sweep;
+    void (*close_partial)(void *context, void *part);
+} fl_pass;
 
 /* A sweep that reaches the end also counts the stream. */
-FL_MUST_USE bool fl_stream_sweep(fl_stream *stream, const fl_sweep *sweep, fl_job *job,
-                                 fl_error *err);
+FL_MUST_USE bool fl_pass_run(fl_stream *stream, const fl_pass *sweep, fl_job *job, fl_error *err);
 
 /* A row for a screen. A source row that cannot be read has no fields and says why. */
 typedef struct {

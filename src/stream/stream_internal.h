@@ -36,7 +36,7 @@ struct fl_stream {
     pthread_mutex_t lock;  /* over these three */
     FL_VEC(uint64_t) ends; /* by chunk: the rows up to its end */
     bool complete;
-    fl_tally tally; /* of this link alone, over those chunks */
+    fl_row_counts counts; /* of this link alone, over those chunks */
 
     /* A reordering reads the rows that a sweep needs, in their old order, into a spool. */
     pthread_mutex_t storing;
@@ -56,10 +56,10 @@ uint64_t fl_stream_chunk_start(fl_stream *stream, size_t chunk);
 /* The chunk that holds a position which has been counted. */
 size_t fl_stream_chunk_at(fl_stream *stream, uint64_t position);
 /* Stores the count and tally of the next uncounted chunk; one that is counted is ignored. */
-void fl_stream_record(fl_stream *link, size_t chunk, uint64_t rows, const fl_tally *tally,
+void fl_stream_record(fl_stream *link, size_t chunk, uint64_t rows, const fl_row_counts *counts,
                       bool past_end);
 /* A sweep over `count` chunks from `first`, or all from there for SIZE_MAX. */
-FL_MUST_USE bool fl_sweep_chunks(fl_stream *stream, const fl_sweep *sweep, size_t first,
+FL_MUST_USE bool fl_sweep_chunks(fl_stream *stream, const fl_pass *sweep, size_t first,
                                  size_t count, fl_job *job, fl_error *err);
 /* Whether a pick is known to take no row of the chunk. */
 static inline bool fl_pick_skips(const fl_stream *pick, size_t chunk)

@@ -13,11 +13,11 @@
 #define FL_MAX_CATEGORIES 10000
 
 /* FL_UNDECIDED becomes continuous if every cell of train is a number or missing. */
-typedef enum { FL_UNDECIDED, FL_CONTINUOUS, FL_DISCRETE } fl_role;
+typedef enum { FL_UNDECIDED, FL_CONTINUOUS, FL_DISCRETE } fl_column_kind;
 
 typedef struct {
     fl_str name;
-    fl_role role;
+    fl_column_kind role;
     size_t place;    /* among the source's columns */
     size_t rank;     /* the same, among the encoder's own */
     bool is_target;  /* goes to `labels`, as a class's index or as the number itself */

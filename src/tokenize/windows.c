@@ -24,8 +24,8 @@ static bool share_room(fl_windows *windows, size_t room, fl_truncation truncatio
     return true;
 }
 
-bool fl_plan_windows(const fl_tokenizer *tokenizer, const fl_tokens *first, const fl_tokens *second,
-                     const fl_window_options *options, fl_windows *out, fl_error *err)
+bool fl_cut_windows(const fl_tokenizer *tokenizer, const fl_tokens *first, const fl_tokens *second,
+                    const fl_window_options *options, fl_windows *out, fl_error *err)
 {
     enum { MOST_WINDOWS = 1000000 };
     size_t lengths[] = {first->count, second ? second->count : 0};

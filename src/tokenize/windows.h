@@ -25,9 +25,9 @@ typedef struct {
 } fl_windows;
 
 /* Borrows the tokens. Fails if the limit cannot be met in the way asked. */
-FL_MUST_USE bool fl_plan_windows(const fl_tokenizer *tokenizer, const fl_tokens *first,
-                                 const fl_tokens *second, const fl_window_options *options,
-                                 fl_windows *out, fl_error *err);
+FL_MUST_USE bool fl_cut_windows(const fl_tokenizer *tokenizer, const fl_tokens *first,
+                                const fl_tokens *second, const fl_window_options *options,
+                                fl_windows *out, fl_error *err);
 /* Where window `index` starts in each text. Windows come in the order of `tokenizers`, which for
  * a model with `truncation_side: left` is from the end of a text to its start. */
 void fl_window_starts(const fl_windows *windows, size_t index, size_t starts[2]);

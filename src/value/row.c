@@ -34,23 +34,23 @@ static void pack_value(const fl_value *value, fl_buf *out)
         fl_buf_varint(out, value->len);
         for (size_t i = 0; i < value->len; i++) {
             const char *spelling = value->members[i].spelling;
-            fl_pack_text(out, value->members[i].key);
-            fl_pack_text(out, (fl_str){spelling, spelling ? strlen(spelling) + 1 : 0});
+            fl_save_text(out, value->members[i].key);
+            fl_save_text(out, (fl_str){spelling, spelling ? strlen(spelling) + 1 : 0});
             pack_value(&value->members[i].value, out);
         }
         break;
     default:
-        fl_pack_text(out, fl_value_str(value));
+        fl_save_text(out, fl_value_str(value));
     }
 }
 
-void fl_row_pack(const fl_row *row, fl_buf *out)
+void fl_row_save(const fl_row *row, fl_buf *out)
 {
     fl_buf_varint(out, row->number);
     fl_buf_varint(out, row->line);
     fl_buf_varint(out, row->item);
     fl_buf_varint(out, row->position);
-    fl_pack_text(out, row->json);
+    fl_save_text(out, row->json);
     pack_value(&row->value, out);
 }
 
@@ -85,7 +85,7 @@ static fl_value take_value(fl_str *packed, fl_arena *arena)
     return value;
 }
 
-fl_row fl_row_unpack(fl_str *packed, fl_arena *arena)
+fl_row fl_row_load(fl_str *packed, fl_arena *arena)
 {
     fl_row row = {0};
     row.number = fl_take_number(packed);

@@ -32,9 +32,9 @@ fl_row fl_row_copy(const fl_row *row, fl_arena *arena);
 
 /* A compact form for handing rows between threads and to temporary files. It is trusted when
  * read back, and never stored. */
-void fl_row_pack(const fl_row *row, fl_buf *out);
+void fl_row_save(const fl_row *row, fl_buf *out);
 /* Takes one row off `*packed`. The row's text borrows from it. */
-fl_row fl_row_unpack(fl_str *packed, fl_arena *arena);
+fl_row fl_row_load(fl_str *packed, fl_arena *arena);
 
 /* The forms in which a row may keep how it was written. */
 enum { FL_AS_JSON = 1, FL_AS_CELLS = 2 };

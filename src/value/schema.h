@@ -67,7 +67,7 @@ struct fl_type {
     const char *extension, *extension_data; /* of Arrow, unless `feature` implies it */
     int8_t index_bits;                      /* of Arrow's dictionary, negative if signed; else 0 */
     bool is_ordered;                        /* that dictionary */
-    fl_str categories; /* its entries in order, as by fl_pack_text; empty if not known */
+    fl_str categories; /* its entries in order, as by fl_save_text; empty if not known */
     const fl_str *labels;
     size_t label_count;
     const fl_type *item;

@@ -6,7 +6,7 @@
 /* What follows a type's names. Release 0.1 stored no details. */
 enum { HAS_LABELS = 1, HAS_DETAILS = 2 };
 
-void fl_type_pack(const fl_type *type, fl_buf *out)
+void fl_type_save(const fl_type *type, fl_buf *out)
 {
     const uint64_t numbers[] = {type->kind,
                                 type->bits,
@@ -18,71 +18,71 @@ void fl_type_pack(const fl_type *type, fl_buf *out)
                                 type->length};
     for (size_t i = 0; i < FL_COUNT(numbers); i++)
         fl_buf_varint(out, numbers[i]);
-    fl_pack_cstr(out, type->zone);
-    fl_pack_cstr(out, type->feature);
-    fl_pack_cstr(out, type->dtype);
+    fl_save_cstr(out, type->zone);
+    fl_save_cstr(out, type->feature);
+    fl_save_cstr(out, type->dtype);
     bool has_details = type->settings || type->extension || type->index_bits || type->traits;
     fl_buf_varint(out, (type->labels ? HAS_LABELS : 0U) | (has_details ? HAS_DETAILS : 0U));
     if (has_details) {
-        fl_pack_cstr(out, type->settings);
-        fl_pack_cstr(out, type->extension);
-        fl_pack_cstr(out, type->extension_data);
+        fl_save_cstr(out, type->settings);
+        fl_save_cstr(out, type->extension);
+        fl_save_cstr(out, type->extension_data);
         fl_buf_varint(out, (uint8_t)type->index_bits);
         fl_buf_varint(out, type->is_ordered);
         fl_buf_varint(out, type->traits);
-        fl_pack_text(out, type->categories);
+        fl_save_text(out, type->categories);
     }
     fl_buf_varint(out, type->label_count);
     for (size_t i = 0; type->labels && i < type->label_count; i++)
-        fl_pack_text(out, type->labels[i]);
+        fl_save_text(out, type->labels[i]);
     if (type->kind == FL_TYPE_LIST)
-        fl_type_pack(type->item, out);
+        fl_type_save(type->item, out);
     fl_buf_varint(out, type->field_count);
     for (size_t i = 0; i < type->field_count; i++) {
-        fl_pack_text(out, type->fields[i].name);
-        fl_type_pack(type->fields[i].type, out);
+        fl_save_text(out, type->fields[i].name);
+        fl_type_save(type->fields[i].type, out);
     }
 }
 
-static fl_str unpack_name(fl_unpacker *from, fl_arena *arena)
+static fl_str unpack_name(fl_loader *from, fl_arena *arena)
 {
-    fl_str name = fl_unpack_text(from);
-    return fl_unpack_require(from, fl_utf8_valid(name)) ? fl_arena_str(arena, name) : FL_STR("");
+    fl_str name = fl_load_text(from);
+    return fl_load_require(from, fl_utf8_valid(name)) ? fl_arena_str(arena, name) : FL_STR("");
 }
 
-static const fl_type *unpack(fl_unpacker *from, unsigned depth, fl_arena *arena)
+static const fl_type *unpack(fl_loader *from, unsigned depth, fl_arena *arena)
 {
     fl_type *type = FL_ARENA_NEW(arena, fl_type);
-    fl_unpack_require(from, depth <= FL_MAX_DEPTH);
-    type->kind = (fl_type_kind)fl_unpack_number(from, FL_TYPE_MIXED);
-    type->bits = (uint8_t)fl_unpack_number(from, 64);
-    type->is_unsigned = fl_unpack_number(from, 1);
-    type->has_integers = fl_unpack_number(from, 1);
-    type->precision = (int32_t)fl_unpack_number(from, UINT32_MAX);
-    type->scale = (int32_t)fl_unpack_number(from, UINT32_MAX);
-    type->unit = (fl_time_unit)fl_unpack_number(from, FL_NANOSECONDS);
-    type->length = fl_unpack_number(from, FL_MAX_LENGTH);
-    type->zone = fl_unpack_cstr(from, arena);
-    type->feature = fl_unpack_cstr(from, arena);
-    type->dtype = fl_unpack_cstr(from, arena);
-    uint64_t follows = fl_unpack_number(from, HAS_LABELS | HAS_DETAILS);
+    fl_load_require(from, depth <= FL_MAX_DEPTH);
+    type->kind = (fl_type_kind)fl_load_number(from, FL_TYPE_MIXED);
+    type->bits = (uint8_t)fl_load_number(from, 64);
+    type->is_unsigned = fl_load_number(from, 1);
+    type->has_integers = fl_load_number(from, 1);
+    type->precision = (int32_t)fl_load_number(from, UINT32_MAX);
+    type->scale = (int32_t)fl_load_number(from, UINT32_MAX);
+    type->unit = (fl_time_unit)fl_load_number(from, FL_NANOSECONDS);
+    type->length = fl_load_number(from, FL_MAX_LENGTH);
+    type->zone = fl_load_cstr(from, arena);
+    type->feature = fl_load_cstr(from, arena);
+    type->dtype = fl_load_cstr(from, arena);
+    uint64_t follows = fl_load_number(from, HAS_LABELS | HAS_DETAILS);
     if (follows & HAS_DETAILS) {
-        type->settings = fl_unpack_cstr(from, arena);
-        type->extension = fl_unpack_cstr(from, arena);
-        type->extension_data = fl_unpack_cstr(from, arena);
-        type->index_bits = (int8_t)fl_unpack_number(from, UINT8_MAX);
-        type->is_ordered = fl_unpack_number(from, 1);
-        type->traits = (uint16_t)fl_unpack_number(from, UINT16_MAX);
-        type->categories = fl_arena_str(arena, fl_unpack_text(from));
+        type->settings = fl_load_cstr(from, arena);
+        type->extension = fl_load_cstr(from, arena);
+        type->extension_data = fl_load_cstr(from, arena);
+        type->index_bits = (int8_t)fl_load_number(from, UINT8_MAX);
+        type->is_ordered = fl_load_number(from, 1);
+        type->traits = (uint16_t)fl_load_number(from, UINT16_MAX);
+        type->categories = fl_arena_str(arena, fl_load_text(from));
     }
-    fl_str *labels = FL_ARENA_ARRAY(arena, fl_str, type->label_count = fl_unpack_count(from));
+    fl_str *labels = FL_ARENA_ARRAY(arena, fl_str, type->label_count = fl_load_count(from));
     for (size_t i = 0; i < type->label_count; i++)
         labels[i] = unpack_name(from, arena);
     type->labels = (follows & HAS_LABELS) || type->label_count ? labels : NULL;
     type->item = type->kind == FL_TYPE_LIST ? unpack(from, depth + 1, arena) : NULL;
     FL_VEC(fl_field) fields = {0};
-    for (size_t left = fl_unpack_count(from);
-         left > 0 && fl_unpack_require(from, type->kind == FL_TYPE_STRUCT); left--) {
+    for (size_t left = fl_load_count(from);
+         left > 0 && fl_load_require(from, type->kind == FL_TYPE_STRUCT); left--) {
         fl_str name = unpack_name(from, arena);
         FL_ARENA_PUSH(arena, fields, (fl_field){name, unpack(from, depth + 1, arena)});
     }
@@ -91,7 +91,7 @@ static const fl_type *unpack(fl_unpacker *from, unsigned depth, fl_arena *arena)
     return type;
 }
 
-const fl_type *fl_type_unpack(fl_unpacker *from, fl_arena *arena)
+const fl_type *fl_type_load(fl_loader *from, fl_arena *arena)
 {
     return unpack(from, 0, arena);
 }

@@ -5,8 +5,8 @@
 #include "base/serial.h"
 #include "value/schema.h"
 
-void fl_type_pack(const fl_type *type, fl_buf *out);
+void fl_type_save(const fl_type *type, fl_buf *out);
 /* The result is in `arena`, and is some type even after a fault. */
-const fl_type *fl_type_unpack(fl_unpacker *from, fl_arena *arena);
+const fl_type *fl_type_load(fl_loader *from, fl_arena *arena);
 
 #endif

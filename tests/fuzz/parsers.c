@@ -70,7 +70,7 @@ static void print_row(const fl_row *row, fl_buf *text)
 static void read_source(fl_source *source)
 {
     bool settles = source && (!strcmp(target, "parquet") || !strcmp(target, "arrow") ||
-                              fl_source_survey(source, NULL, &err));
+                              fl_source_infer_schema(source, NULL, &err));
     fl_cursor *cursor =
         settles ? fl_cursor_open(source, (fl_projection){.all = true, .or_written = FL_AS_CELLS})
                 : NULL;
@@ -253,8 +253,8 @@ static void tokenize(fl_str bytes)
     fl_windows windows;
     if (fl_encode_text(encoder, FL_STR(" The Tea's  café, 茶 [SEP] 12\n<s>ﬁ🙂"), &tokens,
                        &err) &&
-        fl_plan_windows(tokenizer, &tokens, &tokens, &(fl_window_options){.max_length = 20},
-                        &windows, &err))
+        fl_cut_windows(tokenizer, &tokens, &tokens, &(fl_window_options){.max_length = 20},
+                       &windows, &err))
         fl_window_tokens(&windows, 0, &window);
     free(tokens.items);
     free(window.items);
@@ -285,12 +285,12 @@ static void read_settings(fl_str bytes)
     fl_selection rows;
     if (fl_selection_parse(bytes, 100, &rows, &err))
         fl_selection_free(&rows);
-    fl_column *column = fl_column_new();
+    fl_categories *column = fl_categories_new();
     uint32_t row;
     FL_PUSH(column->ids, column->distinct++);
     FL_PUSH(column->values, fl_text(bytes));
-    fl_column_unref(fl_column_times(column, 0, &row, &err));
-    fl_column_unref(column);
+    fl_categories_unref(fl_categories_times(column, 0, &row, &err));
+    fl_categories_unref(column);
     fl_command_words(fl_arena_str(&arena, bytes).ptr, &arena);
 }
 

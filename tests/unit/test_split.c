@@ -8,9 +8,9 @@
 
 enum { ROWS = 6000, GROUPS = 300, FOLDS = 5, LABELS = 3 };
 
-static fl_column *column_of(const uint32_t *values, uint32_t rows)
+static fl_categories *column_of(const uint32_t *values, uint32_t rows)
 {
-    fl_column *column = fl_column_new();
+    fl_categories *column = fl_categories_new();
     fl_numbering numbers = {0};
     for (uint32_t row = 0; row < rows; row++) {
         uint32_t id = fl_numbering_add(&numbers, fl_hash_mix(values[row]));
@@ -27,7 +27,7 @@ static fl_assignment assign(fl_split_request request, const char *test_size, con
                             const uint32_t *groups)
 {
     fl_size sizes[2] = {{.name = "train"}};
-    fl_column *columns[] = {column_of(labels, request.rows), column_of(groups, request.rows)};
+    fl_categories *columns[] = {column_of(labels, request.rows), column_of(groups, request.rows)};
     fl_assignment places;
     fl_error err = {0};
     assert_true(!test_size || fl_size_parse("test", test_size, &sizes[1], &err));
@@ -38,8 +38,8 @@ static fl_assignment assign(fl_split_request request, const char *test_size, con
     request.groups = columns[1];
     request.strata_name = request.groups_name = "field";
     assert_string_equal(fl_assign(&request, NULL, &places, &err) ? "" : err.message, "");
-    fl_column_unref(columns[0]);
-    fl_column_unref(columns[1]);
+    fl_categories_unref(columns[0]);
+    fl_categories_unref(columns[1]);
     return places;
 }
 

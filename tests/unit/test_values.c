@@ -79,8 +79,8 @@ TEST(json_comes_out_as_it_went_in)
     fl_row row = {0};
     fl_error err;
     assert_true(fl_json_parse(fl_cstr(json), &arena, &row.value, NULL, &err));
-    fl_row_pack(&row, &packed);
-    row = fl_row_unpack(&(fl_str){packed.data, packed.len}, &arena);
+    fl_row_save(&row, &packed);
+    row = fl_row_load(&(fl_str){packed.data, packed.len}, &arena);
     fl_json_write(&row.value, &text);
     assert_string_equal(fl_buf_cstr(&text), json);
     fl_buf_free(&packed);

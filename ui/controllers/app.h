@@ -148,7 +148,7 @@ static inline const char *ui_option(const ui_app *app, const char *option)
 }
 
 /* ui_want, on the app's pool. */
-#define UI_WANT(app, task, type, ...) \
-    ui_want(&(app)->session.pool, task, type, (ui_question){.recipe = __VA_ARGS__})
+#define UI_WANT(app, query, type, ...) \
+    ui_want(&(app)->session.pool, query, type, (ui_question){.recipe = __VA_ARGS__})
 
 #endif

@@ -54,9 +54,9 @@ static int draw_position(const ui_session *session, ui_area line)
     size_t warnings = ui_warnings_count(&session->pool.warnings, ui_recipe(session));
     if (warnings > 0)
         x = ui_print_right(line, x - 2, 0, UI_WARN, "!%zu", warnings);
-    if (progress.phase)
+    if (progress.activity)
         x = ui_print_right(line, x - 2, 0, UI_ACCENT, progress.fraction < 0 ? "%s…" : "%s %.0f%%",
-                           progress.phase, 100 * progress.fraction);
+                           progress.activity, 100 * progress.fraction);
     return x;
 }
 

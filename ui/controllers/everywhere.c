@@ -84,9 +84,9 @@ static bool step_back(ui_app *app)
     const ui_screen *top = ui_layer(app, 0);
     if (top->back && top->back(app))
         return true;
-    bool was_open = app->dialog || app->session.lens;
-    if (!app->dialog && app->session.lens)
-        ui_set_lens(&app->session, NULL);
+    bool was_open = app->dialog || app->session.shown_rows;
+    if (!app->dialog && app->session.shown_rows)
+        ui_set_shown_rows(&app->session, NULL);
     app->dialog = NULL;
     return was_open;
 }

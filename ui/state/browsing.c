@@ -3,18 +3,18 @@
 #include "inspect/search.h"
 #include "stage/model/tokenized.h"
 
-void ui_lens_release(void *lens)
+void ui_shown_rows_release(void *shown_rows)
 {
-    fl_selection_free(&((ui_lens *)lens)->rows);
+    fl_selection_free(&((ui_shown_rows *)shown_rows)->rows);
 }
 
-ui_lens *ui_lens_new(fl_selection rows, const char *title)
+ui_shown_rows *ui_shown_rows_new(fl_selection rows, const char *title)
 {
-    static const ui_task_type type = {sizeof(ui_lens), .release = ui_lens_release};
-    ui_lens *lens = ui_result_new(&type);
-    lens->rows = rows;
-    lens->title = fl_arena_str(&lens->base.arena, fl_cstr(title)).ptr;
-    return lens;
+    static const ui_query_type type = {sizeof(ui_shown_rows), .release = ui_shown_rows_release};
+    ui_shown_rows *shown_rows = ui_result_new(&type);
+    shown_rows->rows = rows;
+    shown_rows->title = fl_arena_str(&shown_rows->base.arena, fl_cstr(title)).ptr;
+    return shown_rows;
 }
 
 /* Publishes the source's revision each time that the rows may read differently. */
@@ -24,10 +24,10 @@ static bool run_index(const ui_run *run, void *result, fl_error *err)
     size_t split;
     fl_dataset *dataset = fl_plan_dataset(&run->request, &split, err);
     fl_source *source = dataset ? fl_dataset_source(dataset, split, job, err) : NULL;
-    if (!source || !fl_source_index(source, job, err) || !fl_source_survey(source, job, err))
+    if (!source || !fl_source_index(source, job, err) || !fl_source_infer_schema(source, job, err))
         return false;
     fl_dataset_compare_counts(dataset, job);
-    ui_index_result *early = ui_result_new(run->task->type);
+    ui_index_result *early = ui_result_new(run->query->type);
     early->revision = ((ui_index_result *)result)->revision = fl_source_state(source).revision;
     early->base.is_partial = true;
     ui_publish(run, early);
@@ -41,25 +41,26 @@ static bool run_index(const ui_run *run, void *result, fl_error *err)
 static bool run_page(const ui_run *run, void *result, fl_error *err)
 {
     ui_page *page = result;
-    const ui_lens *lens = (const ui_lens *)run->question.input;
+    const ui_shown_rows *shown_rows = (const ui_shown_rows *)run->question.input;
     uint64_t wanted = run->question.numbers[1], total;
     if (!(page->dataset = fl_plan_dataset(&run->request, &page->split, err)) ||
         !(page->source = fl_dataset_source(page->dataset, page->split, run->request.job, err)) ||
         !(page->all = fl_plan_rows(&run->request, SIZE_MAX, err)) ||
-        (lens &&
-         !fl_stream_count_up_to(page->all, lens->rows.total, run->request.job, &total, err)))
+        (shown_rows &&
+         !fl_stream_count_up_to(page->all, shown_rows->rows.total, run->request.job, &total, err)))
         return false;
-    if (lens && total < lens->rows.total)
+    if (shown_rows && total < shown_rows->rows.total)
         return fl_fail(err, FL_BAD_INPUT, "those rows are gone; Esc shows all rows");
-    fl_selection chosen = lens ? fl_selection_copy(&lens->rows) : (fl_selection){0};
-    page->shown = lens ? fl_stream_select(page->all, &chosen, NULL) : fl_stream_ref(page->all);
+    fl_selection chosen = shown_rows ? fl_selection_copy(&shown_rows->rows) : (fl_selection){0};
+    page->shown =
+        shown_rows ? fl_stream_select(page->all, &chosen, NULL) : fl_stream_ref(page->all);
     page->schema = fl_stream_schema(page->all);
     page->first = run->question.numbers[0];
     page->rows = FL_ARENA_ARRAY(&page->base.arena, fl_page_row, wanted);
     if (!fl_stream_page(page->shown, page->first, wanted, run->request.job, &page->base.arena,
                         page->rows, &page->count, err))
         return false;
-    for (size_t i = 0; !lens && i < page->count; i++)
+    for (size_t i = 0; !shown_rows && i < page->count; i++)
         page->rows[i].row.position = page->first + i;
     page->reaches_end = page->count < wanted;
     return true;
@@ -102,8 +103,8 @@ static bool run_search(const ui_run *run, void *result, fl_error *err)
     return ok;
 }
 
-const ui_task_type ui_index_task = {sizeof(ui_index_result), .run = run_index},
-                   ui_page_task = {sizeof(ui_page), run_page, release_page, .is_quick = true},
-                   ui_tokenizer_task = {sizeof(ui_tokenizer), run_tokenizer, release_tokenizer,
-                                        .is_quick = true},
-                   ui_search_task = {sizeof(ui_found), run_search, .is_quick = true};
+const ui_query_type ui_index_query = {sizeof(ui_index_result), .run = run_index},
+                    ui_page_query = {sizeof(ui_page), run_page, release_page, .is_quick = true},
+                    ui_tokenizer_query = {sizeof(ui_tokenizer), run_tokenizer, release_tokenizer,
+                                          .is_quick = true},
+                    ui_search_query = {sizeof(ui_found), run_search, .is_quick = true};

@@ -17,7 +17,7 @@ typedef struct {
     ui_result base;
     fl_selection rows; /* positions after the steps */
     const char *title;
-} ui_lens;
+} ui_shown_rows;
 
 /* The input is the lens, or NULL; the numbers are the first row and how many. */
 typedef struct {
@@ -47,10 +47,10 @@ typedef struct {
     const char *path;
 } ui_found;
 
-extern const ui_task_type ui_index_task, ui_page_task, ui_tokenizer_task, ui_search_task;
+extern const ui_query_type ui_index_query, ui_page_query, ui_tokenizer_query, ui_search_query;
 
 /* Takes over the selection. Returns a new reference. */
-FL_RETURNS_NONNULL ui_lens *ui_lens_new(fl_selection rows, const char *title);
-void ui_lens_release(void *lens);
+FL_RETURNS_NONNULL ui_shown_rows *ui_shown_rows_new(fl_selection rows, const char *title);
+void ui_shown_rows_release(void *shown_rows);
 
 #endif

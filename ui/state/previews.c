@@ -95,10 +95,10 @@ static bool run_encoded(const ui_run *run, void *result, fl_error *err)
     return ok;
 }
 
-const ui_task_type ui_prompt_task = {sizeof(ui_prompt_result), run_prompt, .is_quick = true},
-                   ui_chat_names_task = {sizeof(ui_chat_names_result), .run = run_chat_names},
-                   ui_tokens_task = {sizeof(ui_tokens_result), run_tokens, .is_quick = true},
-                   ui_output_task = {sizeof(ui_output_result), run_output, .is_quick = true},
-                   ui_encoder_task = {sizeof(ui_encoder_result), run_encoder,
-                                      .release = release_encoder},
-                   ui_encoded_task = {sizeof(ui_encoded_result), run_encoded, .is_quick = true};
+const ui_query_type ui_prompt_query = {sizeof(ui_prompt_result), run_prompt, .is_quick = true},
+                    ui_chat_names_query = {sizeof(ui_chat_names_result), .run = run_chat_names},
+                    ui_tokens_query = {sizeof(ui_tokens_result), run_tokens, .is_quick = true},
+                    ui_output_query = {sizeof(ui_output_result), run_output, .is_quick = true},
+                    ui_encoder_query = {sizeof(ui_encoder_result), run_encoder,
+                                        .release = release_encoder},
+                    ui_encoded_query = {sizeof(ui_encoded_result), run_encoded, .is_quick = true};

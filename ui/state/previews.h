@@ -46,7 +46,7 @@ typedef struct {
     fl_encoded_row encoded;
 } ui_encoded_result;
 
-extern const ui_task_type ui_prompt_task, ui_chat_names_task, ui_tokens_task, ui_output_task,
-    ui_encoder_task, ui_encoded_task;
+extern const ui_query_type ui_prompt_query, ui_chat_names_query, ui_tokens_query, ui_output_query,
+    ui_encoder_query, ui_encoded_query;
 
 #endif

@@ -19,7 +19,7 @@ double ui_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-void *ui_result_new(const ui_task_type *type)
+void *ui_result_new(const ui_query_type *type)
 {
     ui_result *result = fl_calloc(1, type->size);
     *result = (ui_result){type, 1, .ok = true};
@@ -52,41 +52,41 @@ static void wake(const ui_pool *pool)
 
 void *ui_partial(const ui_run *run)
 {
-    if (ui_now() - run->task->published_at < PARTIAL_EVERY)
+    if (ui_now() - run->query->published_at < PARTIAL_EVERY)
         return NULL;
-    ui_result *result = ui_result_new(run->task->type);
+    ui_result *result = ui_result_new(run->query->type);
     result->is_partial = true;
     return result;
 }
 
 void ui_publish(const ui_run *run, void *result)
 {
-    run->task->published_at = ui_now();
-    ui_result_unref(atomic_exchange(&run->task->news, result));
-    wake(run->task->pool);
+    run->query->published_at = ui_now();
+    ui_result_unref(atomic_exchange(&run->query->news, result));
+    wake(run->query->pool);
 }
 
 static void *work(void *argument)
 {
-    ui_task *task = argument;
-    const ui_run *run = &task->run;
+    ui_query *query = argument;
+    const ui_run *run = &query->run;
     /* On Linux this is the thread's own, and passes to those that it starts. */
-    if (!task->type->is_quick)
+    if (!query->type->is_quick)
         setpriority(PRIO_PROCESS, (id_t)gettid(), BACKGROUND_NICENESS);
-    for (double start = ui_now(); task->type->waits && !fl_job_cancelled(run->request.job) &&
+    for (double start = ui_now(); query->type->waits && !fl_job_cancelled(run->request.job) &&
                                   ui_now() - start < TYPING_PAUSE;)
         usleep(5000);
-    task->published_at = ui_now();
+    query->published_at = ui_now();
     ui_result *result = NULL;
     do {
         ui_result_unref(result);
-        result = ui_result_new(task->type);
+        result = ui_result_new(query->type);
         result->ok = fl_job_check(run->request.job, &result->error) &&
-                     task->type->run(run, result, &result->error);
+                     query->type->run(run, result, &result->error);
     } while (!result->ok && fl_plan_retry(&run->request, &result->error));
-    ui_result_unref(atomic_exchange(&task->news, result));
-    task->is_done = true;
-    wake(task->pool);
+    ui_result_unref(atomic_exchange(&query->news, result));
+    query->is_done = true;
+    wake(query->pool);
     return NULL;
 }
 
@@ -120,63 +120,63 @@ static bool same_question(const ui_question *a, const ui_question *b)
     return same && fl_recipe_equal(a->recipe, b->recipe);
 }
 
-const void *ui_want(ui_pool *pool, ui_task *task, const ui_task_type *type, ui_question question)
+const void *ui_want(ui_pool *pool, ui_query *query, const ui_query_type *type, ui_question question)
 {
-    if (!task->pool) {
-        task->pool = pool;
-        task->type = type;
-        FL_PUSH(pool->tasks, task);
+    if (!query->pool) {
+        query->pool = pool;
+        query->type = type;
+        FL_PUSH(pool->queries, query);
     }
-    task->is_wanted = true;
-    if (!same_question(&task->wanted, &question)) {
+    query->is_wanted = true;
+    if (!same_question(&query->wanted, &question)) {
         ui_question copy = copy_question(&question);
-        free_question(&task->wanted);
-        task->wanted = copy;
-        task->is_fresh = false;
-        task->is_pending = true;
+        free_question(&query->wanted);
+        query->wanted = copy;
+        query->is_fresh = false;
+        query->is_pending = true;
     }
     fl_recipe_unref(question.recipe);
-    return ui_answer(task);
+    return ui_answer(query);
 }
 
-const void *ui_latest(const ui_task *task)
+const void *ui_latest(const ui_query *query)
 {
-    return task->result && task->result->ok && !ui_failure(task) ? task->result : NULL;
+    return query->result && query->result->ok && !ui_failure(query) ? query->result : NULL;
 }
 
-const void *ui_answer(const ui_task *task)
+const void *ui_answer(const ui_query *query)
 {
-    return task->is_fresh ? ui_latest(task) : NULL;
+    return query->is_fresh ? ui_latest(query) : NULL;
 }
 
-const fl_error *ui_failure(const ui_task *task)
+const fl_error *ui_failure(const ui_query *query)
 {
-    return task->is_fresh && !task->result->ok ? &task->result->error : NULL;
+    return query->is_fresh && !query->result->ok ? &query->result->error : NULL;
 }
 
-fl_progress ui_progress(const ui_task *task)
+fl_progress ui_progress(const ui_query *query)
 {
-    return task && task->is_running ? fl_job_progress(task->run.request.job) : (fl_progress){0};
+    return query && query->is_running ? fl_job_progress(query->run.request.job) : (fl_progress){0};
 }
 
-void ui_task_drop(ui_task *task)
+void ui_query_drop(ui_query *query)
 {
-    free_question(&task->wanted);
-    ui_result_unref(task->result);
-    task->result = NULL;
-    task->is_fresh = task->is_wanted = false;
-    task->is_pending = true;
+    free_question(&query->wanted);
+    ui_result_unref(query->result);
+    query->result = NULL;
+    query->is_fresh = query->is_wanted = false;
+    query->is_pending = true;
 }
 
-static void finish(ui_task *task)
+static void finish(ui_query *query)
 {
-    pthread_join(task->thread, NULL);
+    pthread_join(query->thread, NULL);
     const char *warning;
-    for (size_t i = 0; (warning = fl_job_warning(task->run.request.job, i)); i++)
-        ui_warnings_add(&task->pool->warnings, warning, task->run.question.recipe);
-    fl_job_free(task->run.request.job);
-    free_question(&task->run.question);
-    task->is_running = false;
+    for (size_t i = 0; (warning = fl_job_warning(query->run.request.job, i)); i++)
+        ui_warnings_add(&query->pool->warnings, warning, query->run.question.recipe);
+    fl_job_free(query->run.request.job);
+    free_question(&query->run.question);
+    query->is_running = false;
 }
 
 void ui_pool_collect(ui_pool *pool)
@@ -184,69 +184,69 @@ void ui_pool_collect(ui_pool *pool)
     char bytes[256];
     while (read(pool->wake[0], bytes, sizeof bytes) > 0)
         continue;
-    for (size_t i = 0; i < pool->tasks.count; i++) {
-        ui_task *task = pool->tasks.items[i];
-        bool is_done = task->is_running && task->is_done;
-        ui_result *news = atomic_exchange(&task->news, NULL);
-        if (news && !task->is_pending) {
-            ui_result_unref(task->result);
-            task->result = news;
-            task->is_fresh = true;
+    for (size_t i = 0; i < pool->queries.count; i++) {
+        ui_query *query = pool->queries.items[i];
+        bool is_done = query->is_running && query->is_done;
+        ui_result *news = atomic_exchange(&query->news, NULL);
+        if (news && !query->is_pending) {
+            ui_result_unref(query->result);
+            query->result = news;
+            query->is_fresh = true;
         } else {
             ui_result_unref(news);
         }
         if (is_done)
-            finish(task);
+            finish(query);
     }
 }
 
 void ui_pool_forget(ui_pool *pool)
 {
-    for (size_t i = 0; i < pool->tasks.count; i++)
-        pool->tasks.items[i]->is_wanted = pool->tasks.items[i]->can_lag = false;
+    for (size_t i = 0; i < pool->queries.count; i++)
+        pool->queries.items[i]->is_wanted = pool->queries.items[i]->can_lag = false;
 }
 
-static void start(ui_task *task)
+static void start(ui_query *query)
 {
-    bool is_quick = task->type->is_quick;
-    ui_question question = copy_question(&task->wanted);
-    task->run = (ui_run){{task->pool->workspace, question.recipe,
-                          fl_job_new(is_quick ? 1 : task->pool->threads), .provisional = is_quick,
-                          .keeps_source = true},
-                         question,
-                         task};
-    task->is_done = task->is_pending = false;
+    bool is_quick = query->type->is_quick;
+    ui_question question = copy_question(&query->wanted);
+    query->run = (ui_run){{query->pool->workspace, question.recipe,
+                           fl_job_new(is_quick ? 1 : query->pool->threads), .provisional = is_quick,
+                           .keeps_source = true},
+                          question,
+                          query};
+    query->is_done = query->is_pending = false;
     fl_error err;
-    if ((task->is_running = fl_thread_start(&task->thread, work, task, &err)))
+    if ((query->is_running = fl_thread_start(&query->thread, work, query, &err)))
         return;
-    fl_job_free(task->run.request.job);
-    free_question(&task->run.question);
-    ui_result *result = ui_result_new(task->type);
+    fl_job_free(query->run.request.job);
+    free_question(&query->run.question);
+    ui_result *result = ui_result_new(query->type);
     result->ok = false;
     result->error = err;
-    ui_publish(&task->run, result);
+    ui_publish(&query->run, result);
 }
 
 void ui_pool_start(ui_pool *pool)
 {
-    for (size_t i = 0; i < pool->tasks.count; i++) {
-        ui_task *task = pool->tasks.items[i];
-        task->is_pending |= task->is_running && !task->is_wanted;
-        if (task->is_pending && task->is_running)
-            fl_job_cancel(task->run.request.job);
-        else if (task->is_pending && task->is_wanted)
-            start(task);
+    for (size_t i = 0; i < pool->queries.count; i++) {
+        ui_query *query = pool->queries.items[i];
+        query->is_pending |= query->is_running && !query->is_wanted;
+        if (query->is_pending && query->is_running)
+            fl_job_cancel(query->run.request.job);
+        else if (query->is_pending && query->is_wanted)
+            start(query);
     }
 }
 
-const ui_task *ui_pool_busy(const ui_pool *pool, bool quick)
+const ui_query *ui_pool_busy(const ui_pool *pool, bool quick)
 {
-    const ui_task *found = NULL;
-    for (size_t i = 0; i < pool->tasks.count; i++) {
-        const ui_task *task = pool->tasks.items[i];
-        if (task->is_running && task->is_wanted &&
-            (!quick || (task->type->is_quick && !task->can_lag)) && !ui_progress(found).phase)
-            found = task;
+    const ui_query *found = NULL;
+    for (size_t i = 0; i < pool->queries.count; i++) {
+        const ui_query *query = pool->queries.items[i];
+        if (query->is_running && query->is_wanted &&
+            (!quick || (query->type->is_quick && !query->can_lag)) && !ui_progress(found).activity)
+            found = query;
     }
     return found;
 }
@@ -265,17 +265,17 @@ void ui_pool_close(ui_pool *pool)
     ui_pool_forget(pool);
     ui_pool_start(pool);
     fl_input_stop_waiting();
-    for (size_t i = 0; i < pool->tasks.count; i++) {
-        ui_task *task = pool->tasks.items[i];
-        if (task->is_running)
-            finish(task);
-        free_question(&task->wanted);
-        ui_result_unref(task->news);
-        ui_result_unref(task->result);
+    for (size_t i = 0; i < pool->queries.count; i++) {
+        ui_query *query = pool->queries.items[i];
+        if (query->is_running)
+            finish(query);
+        free_question(&query->wanted);
+        ui_result_unref(query->news);
+        ui_result_unref(query->result);
     }
     fl_workspace_free(pool->workspace);
     ui_warnings_free(&pool->warnings);
-    free(pool->tasks.items);
+    free(pool->queries.items);
     close(pool->wake[0]);
     close(pool->wake[1]);
 }

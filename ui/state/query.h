@@ -11,12 +11,12 @@
 #include "recipe/recipe.h"
 #include "ui/state/warnings.h"
 
-typedef struct ui_task ui_task;
-typedef struct ui_task_type ui_task_type;
+typedef struct ui_query ui_query;
+typedef struct ui_query_type ui_query_type;
 
 /* The first member of every result, which is immutable once published. */
 typedef struct {
-    const ui_task_type *type;
+    const ui_query_type *type;
     unsigned references;
     bool ok;
     bool is_partial; /* more will follow */
@@ -37,10 +37,10 @@ typedef struct {
 typedef struct {
     fl_request request;
     ui_question question;
-    ui_task *task;
+    ui_query *query;
 } ui_run;
 
-struct ui_task_type {
+struct ui_query_type {
     size_t size; /* of the result */
     bool (*run)(const ui_run *run, void *result, fl_error *err);
     void (*release)(void *result); /* optional; for what lies outside the arena */
@@ -53,14 +53,14 @@ typedef struct {
     fl_workspace *workspace;
     unsigned threads;
     int wake[2]; /* a pipe that is written to when there is news */
-    FL_VEC(ui_task *) tasks;
+    FL_VEC(ui_query *) queries;
     ui_warnings warnings;
 } ui_pool;
 
 /* Zero is idle. */
-struct ui_task {
+struct ui_query {
     ui_pool *pool;
-    const ui_task_type *type;
+    const ui_query_type *type;
     ui_result *result; /* the latest, perhaps of an earlier question */
     ui_question wanted;
     bool is_wanted, is_fresh, is_running, is_pending;
@@ -80,25 +80,26 @@ void ui_pool_collect(ui_pool *pool);
 void ui_pool_forget(ui_pool *pool);
 void ui_pool_start(ui_pool *pool);
 /* A running task: with `quick` one of those, else the first that reports progress. Or NULL. */
-const ui_task *ui_pool_busy(const ui_pool *pool, bool quick);
+const ui_query *ui_pool_busy(const ui_pool *pool, bool quick);
 void ui_pool_close(ui_pool *pool);
 
 /* Takes over the question's recipe, and copies the rest. Returns ui_answer. */
-const void *ui_want(ui_pool *pool, ui_task *task, const ui_task_type *type, ui_question question);
+const void *ui_want(ui_pool *pool, ui_query *query, const ui_query_type *type,
+                    ui_question question);
 /* The result for the latest question, if it succeeded, even in part; else NULL. */
-const void *ui_answer(const ui_task *task);
+const void *ui_answer(const ui_query *query);
 /* The latest result if it succeeded, for whatever question. It keeps a screen from flickering. */
-const void *ui_latest(const ui_task *task);
+const void *ui_latest(const ui_query *query);
 /* Why the latest question failed, or NULL. */
-const fl_error *ui_failure(const ui_task *task);
+const fl_error *ui_failure(const ui_query *query);
 
 /* That of its running job, if any. `task` may be NULL. */
-fl_progress ui_progress(const ui_task *task);
+fl_progress ui_progress(const ui_query *query);
 
 /* Forgets the question and the result. */
-void ui_task_drop(ui_task *task);
+void ui_query_drop(ui_query *query);
 
-FL_RETURNS_NONNULL void *ui_result_new(const ui_task_type *type);
+FL_RETURNS_NONNULL void *ui_result_new(const ui_query_type *type);
 /* Both accept NULL. */
 ui_result *ui_result_ref(const void *result);
 void ui_result_unref(ui_result *result);

@@ -7,29 +7,29 @@
 
 #define USUAL_PACK 512
 
-static void tell_review(void *context, const fl_review *so_far)
+static void tell_dry_run(void *context, const fl_dry_run *so_far)
 {
-    ui_review_result *partial = ui_partial(context);
+    ui_dry_run_result *partial = ui_partial(context);
     if (!partial)
         return;
-    fl_review_copy(so_far, &partial->review);
+    fl_dry_run_copy(so_far, &partial->dry_run);
     ui_publish(context, partial);
 }
 
-static bool run_review(const ui_run *run, void *result, fl_error *err)
+static bool run_dry_run(const ui_run *run, void *result, fl_error *err)
 {
     fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
-    bool ok = rows && fl_review_rows(&run->request, rows,
-                                     (fl_review_options){run->question.numbers[0], tell_review,
-                                                         (void *)run, .packs = true},
-                                     &((ui_review_result *)result)->review, err);
+    bool ok = rows && fl_dry_run_rows(&run->request, rows,
+                                      (fl_dry_run_options){run->question.numbers[0], tell_dry_run,
+                                                           (void *)run, .packs = true},
+                                      &((ui_dry_run_result *)result)->dry_run, err);
     fl_stream_unref(rows);
     return ok;
 }
 
-static void release_review(void *result)
+static void release_dry_run(void *result)
 {
-    fl_review_free(&((ui_review_result *)result)->review);
+    fl_dry_run_free(&((ui_dry_run_result *)result)->dry_run);
 }
 
 static bool run_padding(const ui_run *run, void *result, fl_error *err)
@@ -37,36 +37,36 @@ static bool run_padding(const ui_run *run, void *result, fl_error *err)
     (void)err;
     ui_padding_result *out = result;
     const fl_recipe *recipe = run->request.recipe;
-    const fl_review *review = &((const ui_review_result *)run->question.input)->review;
+    const fl_dry_run *dry_run = &((const ui_dry_run_result *)run->question.input)->dry_run;
     uint64_t limit = fl_recipe_count(recipe, "max-length", 0);
     out->pack = FL_MAX(fl_recipe_count(recipe, "pack", limit ? limit : USUAL_PACK), 1);
-    out->shares = fl_padding_shares(review->lengths.items, review->lengths.count,
+    out->shares = fl_padding_shares(dry_run->lengths.items, dry_run->lengths.count,
                                     (fl_padding_options){fl_recipe_count(recipe, "batch-size", 1),
                                                          fl_recipe_get(recipe, "in-tokens"), limit,
                                                          out->pack});
     return true;
 }
 
-static void tell_survey(void *context, const fl_statistics *so_far, const fl_schema *schema)
+static void tell_stats(void *context, const fl_statistics *so_far, const fl_schema *schema)
 {
-    ui_survey_result *partial = ui_partial(context);
+    ui_stats_result *partial = ui_partial(context);
     if (!partial)
         return;
     partial->fields = fl_statistics_summarize(so_far, schema, &partial->base.arena);
     ui_publish(context, partial);
 }
 
-static bool run_survey(const ui_run *run, void *result, fl_error *err)
+static bool run_stats(const ui_run *run, void *result, fl_error *err)
 {
-    ui_survey_result *out = result;
+    ui_stats_result *out = result;
     const ui_tokenizer *loaded = (const ui_tokenizer *)run->question.input;
     fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
-    bool ok = rows && fl_survey(rows,
-                                (fl_statistics_options){loaded ? loaded->tokenizer : NULL,
-                                                        .counts_words =
-                                                            run->question.numbers[0] == FL_WORDS},
-                                &(fl_survey_listener){tell_survey, (void *)run}, run->request.job,
-                                &out->base.arena, &out->fields, err);
+    bool ok = rows && fl_compute_stats(rows,
+                                       (fl_statistics_options){
+                                           loaded ? loaded->tokenizer : NULL,
+                                           .counts_words = run->question.numbers[0] == FL_WORDS},
+                                       &(fl_stats_listener){tell_stats, (void *)run},
+                                       run->request.job, &out->base.arena, &out->fields, err);
     fl_stream_unref(rows);
     return ok;
 }
@@ -74,11 +74,11 @@ static bool run_survey(const ui_run *run, void *result, fl_error *err)
 static bool run_balance(const ui_run *run, void *result, fl_error *err)
 {
     ui_balance_result *out = result;
-    const ui_review_result *lengths = (const ui_review_result *)run->question.input;
+    const ui_dry_run_result *lengths = (const ui_dry_run_result *)run->question.input;
     fl_layout layout = {0};
     bool ok = fl_layout_make(&run->request, true, &layout, err) &&
               fl_export_account(&run->request, &layout, true, &out->report, err) &&
-              fl_balance_of(&run->request, &layout, lengths ? lengths->review.lengths.items : NULL,
+              fl_balance_of(&run->request, &layout, lengths ? lengths->dry_run.lengths.items : NULL,
                             &out->base.arena, &out->balance, err);
     fl_layout_free(&layout);
     return ok;
@@ -170,7 +170,7 @@ static void release_probe(void *probe)
 
 ui_result *ui_probe_new(fl_probe probe, const char *title)
 {
-    static const ui_task_type type = {sizeof(ui_probe), .release = release_probe};
+    static const ui_query_type type = {sizeof(ui_probe), .release = release_probe};
     ui_probe *made = ui_result_new(&type);
     probe.path = fl_arena_str(&made->base.arena, fl_cstr(probe.path)).ptr;
     probe.value.value = fl_value_copy(&probe.value.value, &made->base.arena);
@@ -182,11 +182,11 @@ ui_result *ui_probe_new(fl_probe probe, const char *title)
 
 static bool run_probe(const ui_run *run, void *result, fl_error *err)
 {
-    ui_lens *lens = result;
+    ui_shown_rows *shown_rows = result;
     const ui_probe *asked = (const ui_probe *)run->question.input;
-    lens->title = fl_arena_str(&lens->base.arena, fl_cstr(asked->title)).ptr;
+    shown_rows->title = fl_arena_str(&shown_rows->base.arena, fl_cstr(asked->title)).ptr;
     fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
-    bool ok = rows && fl_probe_rows(rows, &asked->probe, run->request.job, &lens->rows, err);
+    bool ok = rows && fl_probe_rows(rows, &asked->probe, run->request.job, &shown_rows->rows, err);
     fl_stream_unref(rows);
     return ok;
 }
@@ -206,15 +206,12 @@ static void release_export(void *result)
     fl_export_report_free(&((ui_export_result *)result)->report);
 }
 
-const ui_task_type ui_review_task = {sizeof(ui_review_result), run_review, release_review,
-                                     .waits = true},
-                   ui_padding_task = {sizeof(ui_padding_result), .run = run_padding},
-                   ui_survey_task = {sizeof(ui_survey_result), .run = run_survey},
-                   ui_balance_task = {sizeof(ui_balance_result), run_balance,
-                                      .release = release_balance},
-                   ui_check_task = {sizeof(ui_check_result), run_check, release_check,
-                                    .waits = true},
-                   ui_steps_task = {sizeof(ui_steps_result), .run = run_steps},
-                   ui_probe_task = {sizeof(ui_lens), run_probe, .release = ui_lens_release},
-                   ui_export_task = {sizeof(ui_export_result), run_export,
-                                     .release = release_export};
+const ui_query_type
+    ui_dry_run_query = {sizeof(ui_dry_run_result), run_dry_run, release_dry_run, .waits = true},
+    ui_padding_query = {sizeof(ui_padding_result), .run = run_padding},
+    ui_stats_query = {sizeof(ui_stats_result), .run = run_stats},
+    ui_balance_query = {sizeof(ui_balance_result), run_balance, .release = release_balance},
+    ui_check_query = {sizeof(ui_check_result), run_check, release_check, .waits = true},
+    ui_steps_query = {sizeof(ui_steps_result), .run = run_steps},
+    ui_probe_query = {sizeof(ui_shown_rows), run_probe, .release = ui_shown_rows_release},
+    ui_export_query = {sizeof(ui_export_result), run_export, .release = release_export};

@@ -13,8 +13,8 @@
 /* The first number says whether to keep each row's length. */
 typedef struct {
     ui_result base;
-    fl_review review;
-} ui_review_result;
+    fl_dry_run dry_run;
+} ui_dry_run_result;
 
 /* The input is a review with lengths, and the recipe has the batch's options. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     ui_result base;
     fl_summaries fields;
-} ui_survey_result;
+} ui_stats_result;
 
 /* The input, if any, is a review with lengths. */
 typedef struct {
@@ -79,8 +79,8 @@ typedef struct {
     FL_VEC(const char *) warnings;
 } ui_export_result;
 
-extern const ui_task_type ui_review_task, ui_padding_task, ui_survey_task, ui_balance_task,
-    ui_check_task, ui_steps_task, ui_probe_task, ui_export_task;
+extern const ui_query_type ui_dry_run_query, ui_padding_query, ui_stats_query, ui_balance_query,
+    ui_check_query, ui_steps_query, ui_probe_query, ui_export_query;
 
 /* Copies both. Returns a new reference. */
 FL_RETURNS_NONNULL ui_result *ui_probe_new(fl_probe probe, const char *title);

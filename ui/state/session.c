@@ -57,22 +57,22 @@ void ui_set_field(ui_session *session, fl_str path)
     free(copy);
 }
 
-void ui_set_lens(ui_session *session, const ui_lens *lens)
+void ui_set_shown_rows(ui_session *session, const ui_shown_rows *shown_rows)
 {
     const fl_page_row *current = ui_row_at(session, session->row);
-    ui_result_ref(lens);
-    ui_result_unref((ui_result *)session->lens);
-    session->lens = (ui_lens *)lens;
-    session->row = !lens && current ? current->row.position : 0;
+    ui_result_ref(shown_rows);
+    ui_result_unref((ui_result *)session->shown_rows);
+    session->shown_rows = (ui_shown_rows *)shown_rows;
+    session->row = !shown_rows && current ? current->row.position : 0;
     session->follows_end = false;
-    ui_task_drop(&session->page);
+    ui_query_drop(&session->page);
 }
 
 void ui_show_rows(ui_session *session, fl_selection rows, const char *title)
 {
-    ui_lens *lens = ui_lens_new(rows, title);
-    ui_set_lens(session, lens);
-    ui_result_unref(&lens->base);
+    ui_shown_rows *shown_rows = ui_shown_rows_new(rows, title);
+    ui_set_shown_rows(session, shown_rows);
+    ui_result_unref(&shown_rows->base);
 }
 
 void ui_toggle_mark(ui_session *session, uint64_t position)
@@ -94,8 +94,8 @@ static void follow_recipe(ui_session *session)
     if (session->rows_recipe && !fl_recipe_equal(rows, session->rows_recipe)) {
         const fl_section *last = fl_recipe_step(rows, fl_recipe_step_count(rows) - 1);
         uint64_t row =
-            last && !session->lens && fl_section_get(last, "exclude-rows") ? session->row : 0;
-        ui_set_lens(session, NULL);
+            last && !session->shown_rows && fl_section_get(last, "exclude-rows") ? session->row : 0;
+        ui_set_shown_rows(session, NULL);
         fl_selection_free(&session->marks);
         session->marks = (fl_selection){0};
         session->row = row;
@@ -156,11 +156,11 @@ void ui_session_update(ui_session *session)
         choose_field(session, page);
     /* The first page comes first, and has the disk to itself. */
     if (session->page.result || session->index.pool)
-        ui_want(&session->pool, &session->index, &ui_index_task,
+        ui_want(&session->pool, &session->index, &ui_index_query,
                 (ui_question){.recipe = fl_recipe_ref(session->rows_recipe)});
     const ui_index_result *index = (const ui_index_result *)session->index.result;
-    ui_want(&session->pool, &session->page, &ui_page_task,
-            (ui_question){fl_recipe_ref(session->rows_recipe), (ui_result *)session->lens,
+    ui_want(&session->pool, &session->page, &ui_page_query,
+            (ui_question){fl_recipe_ref(session->rows_recipe), (ui_result *)session->shown_rows,
                           .numbers = {session->top / PAGE_STEP * PAGE_STEP,
                                       (height / PAGE_STEP + 2) * PAGE_STEP,
                                       index ? index->revision : 0}});
@@ -173,11 +173,11 @@ const ui_tokenizer *ui_want_tokenizer(ui_session *session)
                                           "cased",     "segmenter",        "segmenter-command"};
     for (size_t i = 0; i < FL_COUNT(options); i++)
         ui_recipe_put(&recipe, options[i], fl_recipe_get(ui_recipe(session), options[i]));
-    return ui_want(&session->pool, &session->tokenizer, &ui_tokenizer_task,
+    return ui_want(&session->pool, &session->tokenizer, &ui_tokenizer_query,
                    (ui_question){.recipe = recipe});
 }
 
-const void *ui_want_for_row(ui_session *session, ui_task *task, const ui_task_type *type,
+const void *ui_want_for_row(ui_session *session, ui_query *query, const ui_query_type *type,
                             ui_question question)
 {
     const ui_page *page = ui_answer(&session->page);
@@ -187,7 +187,7 @@ const void *ui_want_for_row(ui_session *session, ui_task *task, const ui_task_ty
     }
     question.input = (ui_result *)page;
     question.numbers[0] = session->row - page->first;
-    return ui_want(&session->pool, task, type, question);
+    return ui_want(&session->pool, query, type, question);
 }
 
 fl_recipe *ui_tokenizing_recipe(const ui_session *session, const char *groups)
@@ -219,7 +219,7 @@ fl_recipe *ui_tokenizing_recipe(const ui_session *session, const char *groups)
 void ui_session_close(ui_session *session)
 {
     ui_pool_close(&session->pool);
-    ui_result_unref((ui_result *)session->lens);
+    ui_result_unref((ui_result *)session->shown_rows);
     ui_history_free(&session->history);
     fl_recipe_unref(session->rows_recipe);
     fl_selection_free(&session->marks);

@@ -10,9 +10,9 @@
 typedef struct {
     ui_pool pool;
     ui_history history;
-    ui_task index, page, tokenizer;
+    ui_query index, page, tokenizer;
     fl_recipe *rows_recipe; /* that the cursor, the marks and the lens belong to */
-    ui_lens *lens;
+    ui_shown_rows *shown_rows;
     uint64_t row, top; /* the cursor, and the first row in sight */
     size_t height;
     bool follows_end;
@@ -41,7 +41,7 @@ uint64_t ui_row_count(const ui_session *session, bool *complete);
 void ui_move_row(ui_session *session, int64_t distance);
 void ui_set_field(ui_session *session, fl_str path);
 /* Takes a reference. NULL shows all rows again, from the row at hand. */
-void ui_set_lens(ui_session *session, const ui_lens *lens);
+void ui_set_shown_rows(ui_session *session, const ui_shown_rows *shown_rows);
 /* Takes over the selection. */
 void ui_show_rows(ui_session *session, fl_selection rows, const char *title);
 void ui_toggle_mark(ui_session *session, uint64_t position);
@@ -51,7 +51,7 @@ bool ui_lacks_chat_template(const ui_session *session);
 const ui_tokenizer *ui_want_tokenizer(ui_session *session);
 /* Asks a task about the row at hand: the question's input becomes the page, and its first number
  * the row's place there. Takes over the recipe. */
-const void *ui_want_for_row(ui_session *session, ui_task *task, const ui_task_type *type,
+const void *ui_want_for_row(ui_session *session, ui_query *query, const ui_query_type *type,
                             ui_question question);
 /* The recipe with those groups, and all that tokenizing takes: the field at hand, unless it names
  * a field or has a template. */

@@ -5,8 +5,8 @@
 #include "ui/state/session.h"
 #include "ui/term/canvas.h"
 
-void ui_draw_absence(ui_area area, const ui_task *task);
+void ui_draw_absence(ui_area area, const ui_query *query);
 /* For a task that tokenizes the rows, and so waits for them and for the tokenizer. */
-void ui_draw_absent_tokens(ui_area area, const ui_session *session, const ui_task *task);
+void ui_draw_absent_tokens(ui_area area, const ui_session *session, const ui_query *query);
 
 #endif

@@ -6,15 +6,15 @@
 #include "ui/widgets/notices.h"
 
 typedef struct {
-    ui_task task;
+    ui_query query;
     ui_notices lines;
-} ui_review_view;
+} ui_dry_run_view;
 
 /* The lines that it needs inside a pane of this width, counting no further than `limit`. */
-int ui_review_height(const ui_review_view *view, int width, int limit);
+int ui_dry_run_height(const ui_dry_run_view *view, int width, int limit);
 /* Draws the pane's border, and returns the interior. */
-ui_area ui_review_frame(const ui_review_view *view, ui_area pane, bool focused);
+ui_area ui_dry_run_frame(const ui_dry_run_view *view, ui_area pane, bool focused);
 /* `passed` says what the good rows did: "rendered". */
-void ui_review_draw(ui_review_view *view, ui_area area, bool focused, const char *passed);
+void ui_dry_run_draw(ui_dry_run_view *view, ui_area area, bool focused, const char *passed);
 
 #endif

@@ -26,15 +26,15 @@ static int draw_account(const ui_export_view *view, ui_area area, fl_buf *text)
                    ? draw_note(area, 0, "Rows", UI_BAD,
                                fl_cstr(ui_failure(&view->balance)->message), area.height)
                    : draw_note(area, 0, "Rows", UI_DIM, FL_STR("counting…"), 1);
-    const fl_tally *tally = &result->report.tally;
-    uint64_t left_out = fl_tally_left_out(tally), total = result->report.source_rows;
+    const fl_row_counts *counts = &result->report.counts;
+    uint64_t left_out = fl_row_counts_left_out(counts), total = result->report.source_rows;
     fl_buf_printf(text, "%s in the source: %s go on, %s left out%s", fl_grouped(total).text,
                   fl_grouped(total - FL_MIN(left_out, total)).text, fl_grouped(left_out).text,
                   view->has_stages ? " so far" : "");
     int y = draw_note(area, 0, "Rows", UI_PLAIN, fl_buf_view(text), 1);
-    for (size_t i = 0; i < FL_MIN(tally->lines.count, 3); i++)
-        ui_print(area, 12, y++, UI_DIM, "%s: %s", fl_grouped(tally->lines.items[i].count).text,
-                 tally->lines.items[i].reason);
+    for (size_t i = 0; i < FL_MIN(counts->lines.count, 3); i++)
+        ui_print(area, 12, y++, UI_DIM, "%s: %s", fl_grouped(counts->lines.items[i].count).text,
+                 counts->lines.items[i].reason);
     return y;
 }
 
@@ -44,7 +44,8 @@ static void draw_notes(const ui_export_view *view, ui_area area)
     if (view->is_exporting && view->job.is_running) {
         fl_progress progress = ui_progress(&view->job);
         ui_print(area, 2, 0, UI_BOLD, "%s… %s rows; Esc cancels",
-                 progress.phase ? progress.phase : "starting", fl_grouped(progress.rows).text);
+                 progress.activity ? progress.activity : "starting",
+                 fl_grouped(progress.rows).text);
         ui_bar(area, 2, 1, area.width - 4, progress.fraction, UI_ACCENT);
     } else if (view->outcome.text.len > 0) {
         ui_pager_draw(&(ui_pager){0}, ui_inside(area, 2, 0, area.width - 3, area.height),

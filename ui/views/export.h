@@ -36,7 +36,7 @@ typedef struct {
     FL_VEC(bool) ticks; /* ... and how each stands */
     char *path;
     fl_recipe *recipe; /* that would be exported */
-    ui_task balance, first_row, job;
+    ui_query balance, first_row, job;
     bool is_exporting, replaces, has_no_split, keeps_place;
     bool has_stages; /* which may leave out more rows than are counted */
     ui_rich outcome; /* of the last export */

@@ -18,9 +18,9 @@ ui_list *ui_fields_list(ui_fields_view *view)
 
 const fl_field_summary *ui_fields_current(const ui_fields_view *view)
 {
-    const ui_survey_result *survey = ui_latest(&view->survey);
+    const ui_stats_result *stats = ui_latest(&view->stats);
     size_t cursor = view->lists[UI_FIELDS_PANE].cursor;
-    return survey && cursor < survey->fields.count ? &survey->fields.items[cursor] : NULL;
+    return stats && cursor < stats->fields.count ? &stats->fields.items[cursor] : NULL;
 }
 
 static fl_measure measure_of(const ui_fields_view *view, const fl_field_summary *field)
@@ -204,13 +204,13 @@ static void draw_problems(ui_fields_view *view, ui_area pane)
 
 void ui_fields_draw(ui_fields_view *view, ui_area area)
 {
-    const ui_survey_result *survey = ui_latest(&view->survey);
-    if (!survey) {
-        ui_draw_absence(ui_frame(area, true, "fields"), &view->survey);
+    const ui_stats_result *stats = ui_latest(&view->stats);
+    if (!stats) {
+        ui_draw_absence(ui_frame(area, true, "fields"), &view->stats);
         return;
     }
-    int height = (int)FL_MIN(survey->fields.count + 3, (size_t)area.height / 2);
-    draw_fields(view, &survey->fields,
+    int height = (int)FL_MIN(stats->fields.count + 3, (size_t)area.height / 2);
+    draw_fields(view, &stats->fields,
                 ui_frame(ui_pane_top(&area, height), view->pane == UI_FIELDS_PANE, "fields"));
     if (ui_fields_current(view))
         draw_bars(view, ui_fields_current(view), ui_pane_left(&area, area.width / 2 - 2));

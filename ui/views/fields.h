@@ -23,7 +23,7 @@ typedef struct {
     ui_notices findings;
     fl_measure measure;
     bool shows_values; /* even of a field that is no class */
-    ui_task survey, problems, probe;
+    ui_query stats, problems, probe;
     ui_result *asked; /* the probe whose rows are being found, or NULL */
     bool excludes;    /* they are to be left out, not shown */
     uint64_t limit;   /* on tokens, or 0 */

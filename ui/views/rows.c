@@ -80,10 +80,11 @@ static void draw_value(ui_rows_view *view, ui_area pane)
 static void describe_rows(const ui_session *session, fl_buf *out)
 {
     const fl_section *step;
-    if (session->lens)
-        fl_buf_printf(out, " showing %s; Esc shows all", session->lens->title);
+    if (session->shown_rows)
+        fl_buf_printf(out, " showing %s; Esc shows all", session->shown_rows->title);
     for (size_t i = 0;
-         !session->lens && out->len < 400 && (step = fl_recipe_step(ui_recipe(session), i)); i++)
+         !session->shown_rows && out->len < 400 && (step = fl_recipe_step(ui_recipe(session), i));
+         i++)
         if (!step->off)
             fl_section_print(step, out);
     fl_buf_text(out, out->len ? "" : " all rows, file order");

@@ -21,7 +21,7 @@ typedef struct {
     uint64_t shown; /* a hash of the row and path that the pager is in */
     char *sought;   /* or NULL */
     bool reveals;   /* the pager is to go to it */
-    ui_task search;
+    ui_query search;
     bool is_searching, seeks_problem, seeks_backwards, includes_row;
 } ui_rows_view;
 

@@ -70,12 +70,12 @@ static void draw_line(const fl_balance *balance, const fl_balance_line *line, co
 }
 
 /* Takes its lines off the bottom of the area. */
-static void draw_left_out(const fl_tally *tally, ui_area *area)
+static void draw_left_out(const fl_row_counts *counts, ui_area *area)
 {
     fl_buf text = {0};
-    for (size_t i = FL_MIN(tally->lines.count, 3); i-- > 0; text.len = 0) {
-        fl_buf_printf(&text, "%s left out: %s", fl_grouped(tally->lines.items[i].count).text,
-                      tally->lines.items[i].reason);
+    for (size_t i = FL_MIN(counts->lines.count, 3); i-- > 0; text.len = 0) {
+        fl_buf_printf(&text, "%s left out: %s", fl_grouped(counts->lines.items[i].count).text,
+                      counts->lines.items[i].reason);
         ui_area lines =
             ui_take_bottom(area, ui_wrapped_height(fl_buf_view(&text), area->width - 1, 2));
         ui_put_wrapped(ui_inside(lines, 1, 0, lines.width, lines.height), 0, UI_DIM,
@@ -87,7 +87,7 @@ static void draw_left_out(const fl_tally *tally, ui_area *area)
 static void draw_balance(ui_splits_view *view, const ui_balance_result *result, ui_area area)
 {
     const fl_balance *balance = &result->balance;
-    const fl_tally *tally = &result->report.tally;
+    const fl_row_counts *counts = &result->report.counts;
     columns at = place_columns(balance, area.width);
     ui_area heading = ui_take_top(&area, 1);
     ui_put(heading, 1, 0, UI_DIM, FL_STR("split"));
@@ -101,7 +101,7 @@ static void draw_balance(ui_splits_view *view, const ui_balance_result *result, 
         ui_put(cell, FL_MAX(cell.width - ui_text_width(fl_cstr(balance->labels[i]), cell.width), 0),
                0, UI_DIM, fl_cstr(balance->labels[i]));
     }
-    draw_left_out(tally, &area);
+    draw_left_out(counts, &area);
     ui_list_fit(&view->lines, balance->lines.count, area.height);
     for (size_t i = view->lines.top; i < ui_list_end(&view->lines); i++) {
         draw_line(balance, &balance->lines.items[i], at,

@@ -16,7 +16,7 @@ typedef struct {
     ui_notices findings;
     char *field; /* whose texts are compared, if the user chose one */
     size_t pair;
-    ui_task lengths, balance, leaks;
+    ui_query lengths, balance, leaks;
 } ui_splits_view;
 
 void ui_splits_draw(ui_splits_view *view, const ui_session *session, ui_area area);

@@ -8,7 +8,7 @@
 typedef struct {
     ui_list list;
     ui_area area;
-    ui_task counts;
+    ui_query counts;
 } ui_steps_view;
 
 void ui_steps_draw(ui_steps_view *view, const fl_recipe *recipe, ui_area area);

@@ -129,7 +129,7 @@ static fl_spans trained_bytes(const fl_token_map *map, fl_arena *arena)
     return spans;
 }
 
-static void describe_chat(const fl_prompter_output *made, const fl_token_map *map, ui_rich *out)
+static void describe_chat(const fl_rendered *made, const fl_token_map *map, ui_rich *out)
 {
     fl_str text = made->result.input;
     fl_arena arena = {0};
@@ -164,7 +164,7 @@ static void describe_chat(const fl_prompter_output *made, const fl_token_map *ma
 static void describe_preview(const fl_prompt_preview *preview, const fl_token_map *map,
                              ui_rich *out)
 {
-    const fl_prompter_output *made = &preview->made;
+    const fl_rendered *made = &preview->made;
     const fl_prompted *result = &made->result;
     if (preview->mode == FL_CHAT) {
         describe_chat(made, map, out);
@@ -277,8 +277,8 @@ void ui_template_draw(ui_template_view *view, const ui_session *session, ui_area
     ui_area top = ui_pane_top(&area, area.height - FL_MIN(area.height / 4, 7)),
             left = ui_pane_left(&top, top.width / 2);
     bool in_check = view->pane == UI_CHECK_PANE;
-    ui_review_draw(&view->review, ui_review_frame(&view->review, area, in_check), in_check,
-                   "rendered");
+    ui_dry_run_draw(&view->dry_run, ui_dry_run_frame(&view->dry_run, area, in_check), in_check,
+                    "rendered");
     draw_preview(view, session, top);
     draw_editor(view, ui_recipe(session), left);
 }

@@ -19,12 +19,12 @@ typedef struct {
     ui_editor editor;
     ui_area editor_area;
     ui_prompts prompts;
-    ui_task preview, tokens, chat_names;
+    ui_query preview, tokens, chat_names;
     bool lists_chats;     /* once their names have come */
     ui_result *last_good; /* a preview, kept while the text is incomplete */
     ui_rich shown;
     ui_pager pager;
-    ui_review_view review;
+    ui_dry_run_view dry_run;
 } ui_template_view;
 
 fl_dialect ui_template_dialect(const fl_recipe *recipe);

@@ -122,10 +122,10 @@ static void draw_batch(ui_tensors_view *view, const ui_session *session, ui_area
     const fl_member *tensor = &result->output.members[view->tensor % result->output.len];
     draw_padding(view, ui_take_bottom(&about, 3));
     draw_shapes(view, result, about);
-    const ui_review_result *all =
-        view->review.task.is_wanted ? ui_latest(&view->review.task) : NULL;
+    const ui_dry_run_result *all =
+        view->dry_run.query.is_wanted ? ui_latest(&view->dry_run.query) : NULL;
     bool has_loss =
-        all && all->review.labelled > 0 && fl_map_get(&result->output, FL_STR("labels"));
+        all && all->dry_run.labelled > 0 && fl_map_get(&result->output, FL_STR("labels"));
     draw_grid(view, &result->output, &tensor->value, has_loss,
               ui_frame(pane, view->pane == UI_GRID_PANE, "batch %" PRIu64 ": %.*s%s", result->index,
                        FL_STR_ARG(tensor->key), has_loss ? ", underlined in the loss" : ""));
@@ -214,16 +214,16 @@ void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area a
                             ui_frame(ui_pane_left(&top, FL_MAX(FORM_WIDTH, top.width / 4)),
                                      view->pane == UI_RECIPE_PANE, "recipe"),
                             view->pane == UI_RECIPE_PANE);
-        if (!view->review.task.is_wanted) {
+        if (!view->dry_run.query.is_wanted) {
             draw_batch(view, session, top, area);
             return;
         }
-        bool in_review = view->pane == UI_REVIEW_PANE;
-        int below = ui_review_height(&view->review, area.width,
-                                     FL_MAX(in_review ? area.height - 6 : area.height / 3, 2));
+        bool in_dry_run = view->pane == UI_REVIEW_PANE;
+        int below = ui_dry_run_height(&view->dry_run, area.width,
+                                      FL_MAX(in_dry_run ? area.height - 6 : area.height / 3, 2));
         draw_batch(view, session, top, ui_pane_top(&area, area.height - below - 1));
-        ui_review_draw(&view->review, ui_review_frame(&view->review, area, in_review), in_review,
-                       "kept");
+        ui_dry_run_draw(&view->dry_run, ui_dry_run_frame(&view->dry_run, area, in_dry_run),
+                        in_dry_run, "kept");
         return;
     }
     const ui_encoder_result *result = ui_latest(&view->encoder);

@@ -16,8 +16,8 @@ typedef struct {
     size_t tensor, left;
     ui_list list; /* of the batch's rows, or of the table's columns */
     ui_area list_area;
-    ui_task output, padding, encoder, encoded;
-    ui_review_view review;
+    ui_query output, padding, encoder, encoded;
+    ui_dry_run_view dry_run;
 } ui_tensors_view;
 
 void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area area);

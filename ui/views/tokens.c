@@ -203,16 +203,16 @@ static void draw_table(ui_tokens_view *view, const fl_token_map *map, ui_area ar
     ui_list_more(&view->list, area);
 }
 
-static void draw_figures(fl_str name, const ui_task *tokens, const ui_task *review, ui_area line)
+static void draw_figures(fl_str name, const ui_query *tokens, const ui_query *dry_run, ui_area line)
 {
     const ui_tokens_result *row = ui_latest(tokens);
-    const ui_review_result *all = ui_answer(review);
+    const ui_dry_run_result *all = ui_answer(dry_run);
     int x = ui_put(ui_inside(line, 0, 0, line.width * 2 / 5, 1), 1, 0, UI_BOLD, name) + 2;
-    if (all && all->review.characters > 0) {
+    if (all && all->dry_run.characters > 0) {
         x = ui_print(line, x, 0, UI_PLAIN, "%.3f tokens a char",
-                     (double)all->review.tokens.total / (double)all->review.characters);
-        x = ui_print(line, x + 2, 0, all->review.unknown ? UI_WARN : UI_PLAIN, "%.2f%% unknown",
-                     fl_percent(all->review.unknown, all->review.tokens.total));
+                     (double)all->dry_run.tokens.total / (double)all->dry_run.characters);
+        x = ui_print(line, x + 2, 0, all->dry_run.unknown ? UI_WARN : UI_PLAIN, "%.2f%% unknown",
+                     fl_percent(all->dry_run.unknown, all->dry_run.tokens.total));
     }
     if (row)
         ui_print(line, x + 2, 0, UI_PLAIN, "%zu in this row", row->map.tokens.count);
@@ -221,16 +221,16 @@ static void draw_figures(fl_str name, const ui_task *tokens, const ui_task *revi
 static void draw_all_rows(ui_tokens_view *view, const ui_session *session, ui_area pane)
 {
     const ui_tokenizer *loaded = ui_answer(&session->tokenizer);
-    ui_area area = ui_review_frame(&view->review, pane, view->in_review),
+    ui_area area = ui_dry_run_frame(&view->dry_run, pane, view->in_dry_run),
             own = ui_take_top(&area, 1);
     if (loaded) {
-        draw_figures(fl_path_name(loaded->name), &view->tokens, &view->review.task, own);
+        draw_figures(fl_path_name(loaded->name), &view->tokens, &view->dry_run.query, own);
         ui_frame_note(pane, "%s", fl_tokenizer_about(loaded->tokenizer)->model);
     }
     if (view->rival)
-        draw_figures(fl_path_name(view->rival), &view->rival_tokens, &view->rival_review,
+        draw_figures(fl_path_name(view->rival), &view->rival_tokens, &view->rival_dry_run,
                      ui_take_top(&area, 1));
-    ui_review_draw(&view->review, area, view->in_review, "tokenized");
+    ui_dry_run_draw(&view->dry_run, area, view->in_dry_run, "tokenized");
 }
 
 void ui_tokens_draw(ui_tokens_view *view, const ui_session *session, ui_area area)
@@ -241,9 +241,9 @@ void ui_tokens_draw(ui_tokens_view *view, const ui_session *session, ui_area are
             : NULL;
     const fl_page_row *row = ui_row_at(session, session->row);
     ui_area top = ui_pane_top(&area, FL_MIN(area.height * 2 / 5 + 1, 14));
-    if (!view->in_review) {
+    if (!view->in_dry_run) {
         int below = (view->rival ? 2 : 1) +
-                    ui_review_height(&view->review, area.width, FL_MAX(area.height / 4, 2));
+                    ui_dry_run_height(&view->dry_run, area.width, FL_MAX(area.height / 4, 2));
         ui_area table = ui_frame(ui_pane_top(&area, area.height - below - 1), true, "offsets in %s",
                                  unit_names[view->unit]);
         if (result)

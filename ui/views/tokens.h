@@ -10,7 +10,7 @@
 #include "ui/widgets/pager.h"
 
 typedef struct {
-    bool in_review;   /* that pane has the keys */
+    bool in_dry_run;  /* that pane has the keys */
     bool shows_field; /* though there is a template */
     fl_unit unit;
     size_t window;
@@ -18,10 +18,10 @@ typedef struct {
     ui_list list;
     ui_area table_area;
     ui_pager pager;
-    ui_task tokens;
-    ui_review_view review;
+    ui_query tokens;
+    ui_dry_run_view dry_run;
     char *rival; /* the tokenizer to compare with, or NULL */
-    ui_task rival_tokens, rival_review;
+    ui_query rival_tokens, rival_dry_run;
 } ui_tokens_view;
 
 void ui_tokens_draw(ui_tokens_view *view, const ui_session *session, ui_area area);

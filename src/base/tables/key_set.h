@@ -9,12 +9,12 @@
 
 typedef struct {
     uint64_t low, high;
-} fl_fingerprint;
+} fl_key;
 
-static inline fl_fingerprint fl_fingerprint_of(fl_str key)
+static inline fl_key fl_key_of(fl_str key)
 {
-    return (fl_fingerprint){fl_hash_bytes(key.ptr, key.len, 0),
-                            fl_hash_bytes(key.ptr, key.len, FL_GOLDEN_GAMMA)};
+    return (fl_key){fl_hash_bytes(key.ptr, key.len, 0),
+                    fl_hash_bytes(key.ptr, key.len, FL_GOLDEN_GAMMA)};
 }
 
 /* Zero is empty. */
@@ -29,7 +29,7 @@ static inline size_t fl_key_set_count(const fl_key_set *set)
 }
 
 /* The key's number. It is new if it equals the count before the call. */
-static inline uint32_t fl_key_set_add(fl_key_set *set, fl_fingerprint print)
+static inline uint32_t fl_key_set_add(fl_key_set *set, fl_key print)
 {
     for (;; print.low = fl_hash_combine(print.low, print.high)) {
         uint32_t number = fl_numbering_add(&set->lows, print.low);
@@ -41,7 +41,7 @@ static inline uint32_t fl_key_set_add(fl_key_set *set, fl_fingerprint print)
 }
 
 /* The number, or FL_NONE. */
-static inline size_t fl_key_set_find(const fl_key_set *set, fl_fingerprint print)
+static inline size_t fl_key_set_find(const fl_key_set *set, fl_key print)
 {
     size_t number;
     while ((number = fl_numbering_find(&set->lows, print.low)) != FL_NONE &&

@@ -44,21 +44,21 @@ static const fl_schema *store(const fl_schema *schema, fl_arena *arena)
     return without_categories(fl_features_storable(schema, arena), arena);
 }
 
-static void *open_encoder(const fl_write_options *options)
+static void *open_row_writer(const fl_write_options *options)
 {
-    arrow_encoder *encoder = FL_NEW(arrow_encoder);
-    fl_columns_init(&encoder->root, options->schema);
-    encoder->notes = options->notes;
-    return encoder;
+    arrow_encoder *row_writer = FL_NEW(arrow_encoder);
+    fl_columns_init(&row_writer->root, options->schema);
+    row_writer->notes = options->notes;
+    return row_writer;
 }
 
-static bool encode(void *self, const fl_row *row, fl_buf *out, fl_error *err)
+static bool write_row(void *self, const fl_row *row, fl_buf *out, fl_error *err)
 {
-    const arrow_encoder *encoder = self;
-    return fl_columns_encode(&encoder->root, &row->value, encoder->notes, out, err);
+    const arrow_encoder *row_writer = self;
+    return fl_columns_encode(&row_writer->root, &row->value, row_writer->notes, out, err);
 }
 
-static void close_encoder(void *self)
+static void close_row_writer(void *self)
 {
     fl_columns_free(&((arrow_encoder *)self)->root);
     free(self);
@@ -188,12 +188,12 @@ const fl_writer_type fl_arrow_writer = {
     .needs_schema = true,
     .is_binary = true,
     .store = store,
-    .review = fl_columnar_review,
+    .check_schema = fl_columnar_check_schema,
     .conclude = fl_columnar_conclude,
     .declare = fl_columnar_declare,
-    .open_encoder = open_encoder,
-    .encode = encode,
-    .close_encoder = close_encoder,
+    .open_row_writer = open_row_writer,
+    .write_row = write_row,
+    .close_row_writer = close_row_writer,
     .open = open_writer,
     .append = append,
     .finish = finish,

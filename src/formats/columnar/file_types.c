@@ -112,7 +112,7 @@ static bool was_narrowed(const fl_type *type)
     return type->traits & FL_FAR_DATES;
 }
 
-bool fl_columnar_review(const fl_write_options *options, fl_error *err)
+bool fl_columnar_check_schema(const fl_write_options *options, fl_error *err)
 {
     if (options->schema->traits & FL_SPARSE)
         return fl_fail(err, FL_BAD_INPUT,

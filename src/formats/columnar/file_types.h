@@ -22,7 +22,7 @@ FL_MUST_USE bool fl_parse_json_within(const fl_type *type, fl_value *value, fl_a
                                       fl_error *err);
 
 /* For both writers' `review`, `conclude` and `declare`. */
-FL_MUST_USE bool fl_columnar_review(const fl_write_options *options, fl_error *err);
+FL_MUST_USE bool fl_columnar_check_schema(const fl_write_options *options, fl_error *err);
 void fl_columnar_conclude(const fl_write_options *options);
 const fl_schema *fl_columnar_declare(const fl_write_options *options, const fl_schema *seen,
                                      fl_arena *arena);

@@ -327,7 +327,7 @@ static void *open_universal(fl_input *input, const fl_read_options *options, fl_
     return open_reader(input, options, true, err);
 }
 
-static const fl_settle_ops settle = {.observe = observe};
+static const fl_deciding_ops deciding = {.observe = observe};
 
 #define CONLL                                                                     \
     .schema = schema_of, .next_chunk = fl_text_next_chunk, .close = close_reader, \
@@ -337,7 +337,7 @@ const fl_reader_type fl_conll_reader = {.name = "conll",
                                         .extensions = "conll2003 iob iob2 bio",
                                         .open = open_any,
                                         .explain = explain,
-                                        .settle = &settle,
+                                        .deciding = &deciding,
                                         CONLL};
 const fl_reader_type fl_conllu_reader = {
     .name = "conllu", .extensions = "conllu conllup", .open = open_universal, CONLL};

@@ -18,7 +18,7 @@ static bool breaks_a_line(fl_str text)
     return fl_scan_for(text.ptr, text.ptr + text.len, '\t', '\n', '\r') < text.ptr + text.len;
 }
 
-static bool review(const fl_write_options *options, fl_error *err)
+static bool check_schema(const fl_write_options *options, fl_error *err)
 {
     const fl_schema *schema = options->schema;
     fl_culprits retyped = {0};
@@ -98,9 +98,9 @@ static bool count_tokens(const fl_schema *schema, const fl_row *row, size_t *cou
            fl_fail(err, FL_BAD_INPUT, "CoNLL cannot hold a row with no tokens and no label");
 }
 
-static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
+static bool write_row(void *row_writer, const fl_row *row, fl_buf *out, fl_error *err)
 {
-    const fl_write_options *options = encoder;
+    const fl_write_options *options = row_writer;
     const fl_schema *schema = options->schema;
     size_t count, start = out->len;
     bool labelled = is_labelled(schema);
@@ -149,11 +149,11 @@ static void *open_file(fl_output *output, const fl_write_options *options, fl_er
 const fl_writer_type fl_conll_writer = {
     .name = "conll",
     .needs_schema = true,
-    .review = review,
+    .check_schema = check_schema,
     .conclude = conclude,
-    .open_encoder = fl_plain_encoder,
-    .encode = encode,
-    .close_encoder = fl_plain_close,
+    .open_row_writer = fl_plain_row_writer,
+    .write_row = write_row,
+    .close_row_writer = fl_plain_close,
     .open = open_file,
     .append = fl_plain_append,
     .finish = fl_plain_finish,

@@ -427,13 +427,13 @@ static void *open_tsv(fl_input *input, const fl_read_options *options, fl_error 
     return open_reader(input, options, '\t', err);
 }
 
-static const fl_settle_ops settle = {observe,           revise,        fl_table_conclude,
-                                     doubts_only_types, fl_table_pack, fl_table_unpack};
+static const fl_deciding_ops deciding = {observe,           revise,        fl_table_conclude,
+                                         doubts_only_types, fl_table_save, fl_table_load};
 
 #define DELIMITED                                                                                  \
     .gives = FL_AS_CELLS, .schema = fl_table_schema, .next_chunk = next_chunk, .explain = explain, \
     .close = fl_table_close, .open_decoder = open_decoder, .decode = decode,                       \
-    .close_decoder = close_decoder, .settle = &settle
+    .close_decoder = close_decoder, .deciding = &deciding
 
 const fl_reader_type fl_csv_reader = {
     .name = "csv", .extensions = "csv", .open = open_csv, DELIMITED};

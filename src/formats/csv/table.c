@@ -284,16 +284,16 @@ void fl_table_conclude(void *const *readers, size_t count)
     fl_intern_free(&names);
 }
 
-void fl_table_pack(void *reader, fl_buf *out)
+void fl_table_save(void *reader, fl_buf *out)
 {
     const fl_table *table = reader;
     for (size_t i = 0; i < table->count; i++)
         fl_buf_varint(out, table->columns[i].census.kinds);
 }
 
-void fl_table_unpack(void *reader, fl_unpacker *from)
+void fl_table_load(void *reader, fl_loader *from)
 {
     fl_table *table = reader;
     for (size_t i = 0; i < table->count; i++)
-        table->columns[i].census.kinds = (unsigned)fl_unpack_number(from, FL_CELL_ALL);
+        table->columns[i].census.kinds = (unsigned)fl_load_number(from, FL_CELL_ALL);
 }

@@ -73,11 +73,11 @@ FL_MUST_USE bool fl_table_read(const fl_table *table, const fl_table_types *type
                                const fl_table_row *row, fl_arena *arena, fl_value *out,
                                fl_error *err);
 
-/* These are for fl_reader_type and fl_settle_ops. */
+/* These are for fl_reader_type and fl_deciding_ops. */
 const fl_schema *fl_table_schema(void *reader);
 void fl_table_explain(void *reader, fl_job *job);
 void fl_table_conclude(void *const *readers, size_t count);
-void fl_table_pack(void *reader, fl_buf *out);
-void fl_table_unpack(void *reader, fl_unpacker *from);
+void fl_table_save(void *reader, fl_buf *out);
+void fl_table_load(void *reader, fl_loader *from);
 
 #endif

@@ -78,47 +78,48 @@ static inline void note_text(fl_str text, unsigned *notes)
     *notes |= looks_like_formula(text) ? FORMULA : 0;
 }
 
-static void add_member(csv_encoder *encoder, const fl_member *member, unsigned *notes, fl_buf *out)
+static void add_member(csv_encoder *row_writer, const fl_member *member, unsigned *notes,
+                       fl_buf *out)
 {
     fl_value value = member->value;
     if (value.kind == FL_TEXT) {
         fl_str text = fl_value_str(&value);
         note_text(text, notes);
-        add_text(text, encoder->options->guard_formulas, encoder->delimiter, &encoder->printed,
-                 out);
+        add_text(text, row_writer->options->guard_formulas, row_writer->delimiter,
+                 &row_writer->printed, out);
     } else if (member->spelling) {
         *notes |= FINITE;
         fl_buf_text(out, member->spelling);
     } else if (value.kind != FL_NULL) {
         *notes |= value.kind == FL_DOUBLE && !isfinite(value.real) ? NOT_FINITE : FINITE;
-        encoder->printed.len = 0;
-        fl_value_print(&value, &encoder->printed);
-        add_cell(fl_buf_view(&encoder->printed), encoder->delimiter, out);
+        row_writer->printed.len = 0;
+        fl_value_print(&value, &row_writer->printed);
+        add_cell(fl_buf_view(&row_writer->printed), row_writer->delimiter, out);
     }
 }
 
-static bool encode_values(csv_encoder *encoder, const fl_value *row, fl_buf *out, fl_error *err)
+static bool encode_values(csv_encoder *row_writer, const fl_value *row, fl_buf *out, fl_error *err)
 {
-    const fl_schema *schema = encoder->options->schema;
-    memset(encoder->cells, 0, schema->field_count * sizeof *encoder->cells);
+    const fl_schema *schema = row_writer->options->schema;
+    memset(row_writer->cells, 0, schema->field_count * sizeof *row_writer->cells);
     for (size_t i = 0; i < row->len; i++) {
         const fl_member *member = &row->members[i];
         size_t column = i < schema->field_count && fl_str_eq(schema->fields[i].name, member->key)
                             ? i
-                            : fl_intern_find(&encoder->columns, member->key);
+                            : fl_intern_find(&row_writer->columns, member->key);
         if (column == FL_NONE)
             return fl_fail(err, FL_BAD_INPUT, "field `%.*s` has no column; write JSON Lines",
                            FL_STR_ARG(member->key));
-        encoder->cells[column] = member;
+        row_writer->cells[column] = member;
     }
     size_t start = out->len, count = schema->field_count;
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
-            fl_buf_char(out, encoder->delimiter);
-        if (encoder->cells[i])
-            add_member(encoder, encoder->cells[i], &encoder->notes[i], out);
+            fl_buf_char(out, row_writer->delimiter);
+        if (row_writer->cells[i])
+            add_member(row_writer, row_writer->cells[i], &row_writer->notes[i], out);
         else
-            encoder->notes[i] |= ABSENT;
+            row_writer->notes[i] |= ABSENT;
     }
     /* Readers skip a line that has nothing on it. */
     if (out->len - start + 1 <= FL_MAX(count, 1))
@@ -127,23 +128,23 @@ static bool encode_values(csv_encoder *encoder, const fl_value *row, fl_buf *out
     return true;
 }
 
-static bool has_same_columns(csv_encoder *encoder, const fl_schema *source)
+static bool has_same_columns(csv_encoder *row_writer, const fl_schema *source)
 {
-    const fl_schema *own = encoder->options->schema;
+    const fl_schema *own = row_writer->options->schema;
     bool same = source->field_count == own->field_count;
-    for (size_t i = 0; same && source != encoder->alike && i < own->field_count; i++)
+    for (size_t i = 0; same && source != row_writer->alike && i < own->field_count; i++)
         same = fl_str_eq(source->fields[i].name, own->fields[i].name);
-    encoder->alike = same ? source : encoder->alike;
+    row_writer->alike = same ? source : row_writer->alike;
     return same;
 }
 
 /* Copies a record that is written as its values would be. */
-static bool copy_record(csv_encoder *encoder, const fl_cells *cells, fl_buf *out)
+static bool copy_record(csv_encoder *row_writer, const fl_cells *cells, fl_buf *out)
 {
-    char delimiter = encoder->delimiter;
+    char delimiter = row_writer->delimiter;
     size_t count = cells->schema->field_count;
     if ((char)cells->dialect != delimiter || !(cells->dialect & FL_CSV_QUOTES) ||
-        encoder->options->guard_formulas || !has_same_columns(encoder, cells->schema))
+        row_writer->options->guard_formulas || !has_same_columns(row_writer, cells->schema))
         return false;
     for (size_t i = 0; i < count; i++) {
         fl_str text = cells->items[i];
@@ -155,52 +156,52 @@ static bool copy_record(csv_encoder *encoder, const fl_cells *cells, fl_buf *out
         }
         if (cells->schema->fields[i].type->kind == FL_TYPE_STRING &&
             (text.len || cells->keeps_empty))
-            note_text(text, &encoder->notes[i]);
+            note_text(text, &row_writer->notes[i]);
     }
     fl_buf_str(out, cells->record);
     fl_buf_char(out, '\n');
     return true;
 }
 
-static bool encode(void *self, const fl_row *row, fl_buf *out, fl_error *err)
+static bool write_row(void *self, const fl_row *row, fl_buf *out, fl_error *err)
 {
-    csv_encoder *encoder = self;
+    csv_encoder *row_writer = self;
     if (!row->cells)
-        return encode_values(encoder, &row->value, out, err);
-    if (copy_record(encoder, row->cells, out))
+        return encode_values(row_writer, &row->value, out, err);
+    if (copy_record(row_writer, row->cells, out))
         return true;
-    fl_arena_reset(&encoder->scratch);
+    fl_arena_reset(&row_writer->scratch);
     fl_value values =
-        fl_cells_read(row->cells, NULL, row->cells->schema->field_count, &encoder->scratch);
-    return encode_values(encoder, &values, out, err);
+        fl_cells_read(row->cells, NULL, row->cells->schema->field_count, &row_writer->scratch);
+    return encode_values(row_writer, &values, out, err);
 }
 
-static void *open_encoder(const fl_write_options *options, char delimiter)
+static void *open_row_writer(const fl_write_options *options, char delimiter)
 {
     const fl_schema *schema = options->schema;
-    csv_encoder *encoder = FL_NEW(csv_encoder);
-    *encoder = (csv_encoder){.options = options, .delimiter = delimiter};
-    encoder->cells = fl_calloc(schema->field_count, sizeof *encoder->cells);
-    encoder->notes = fl_calloc(schema->field_count, sizeof *encoder->notes);
+    csv_encoder *row_writer = FL_NEW(csv_encoder);
+    *row_writer = (csv_encoder){.options = options, .delimiter = delimiter};
+    row_writer->cells = fl_calloc(schema->field_count, sizeof *row_writer->cells);
+    row_writer->notes = fl_calloc(schema->field_count, sizeof *row_writer->notes);
     for (size_t i = 0; i < schema->field_count; i++)
-        fl_intern_add(&encoder->columns, schema->fields[i].name);
-    return encoder;
+        fl_intern_add(&row_writer->columns, schema->fields[i].name);
+    return row_writer;
 }
 
-static void close_encoder(void *self)
+static void close_row_writer(void *self)
 {
-    csv_encoder *encoder = self;
-    for (size_t i = 0; i < encoder->columns.keys.count; i++)
-        atomic_fetch_or(&encoder->options->notes[i], encoder->notes[i]);
-    fl_intern_free(&encoder->columns);
-    fl_buf_free(&encoder->printed);
-    fl_arena_free(&encoder->scratch);
-    free(encoder->cells);
-    free(encoder->notes);
-    free(encoder);
+    csv_encoder *row_writer = self;
+    for (size_t i = 0; i < row_writer->columns.keys.count; i++)
+        atomic_fetch_or(&row_writer->options->notes[i], row_writer->notes[i]);
+    fl_intern_free(&row_writer->columns);
+    fl_buf_free(&row_writer->printed);
+    fl_arena_free(&row_writer->scratch);
+    free(row_writer->cells);
+    free(row_writer->notes);
+    free(row_writer);
 }
 
-static bool review(const fl_write_options *options, fl_error *err)
+static bool check_schema(const fl_write_options *options, fl_error *err)
 {
     (void)err;
     fl_culprits nested = {0}, mixed = {0}, huge = {0};
@@ -219,7 +220,7 @@ static bool review(const fl_write_options *options, fl_error *err)
                      "values of several types read back as one type; JSON Lines keeps them");
     fl_culprits_warn(&huge, options->job,
                      "integers beyond int64 make the column read back as text");
-    fl_review_binary(options);
+    fl_warn_of_binary(options);
     return true;
 }
 
@@ -297,14 +298,14 @@ static void *open_file(fl_output *output, const fl_write_options *options, char 
     return fl_plain_open_with(output, &header, err);
 }
 
-static void *open_csv_encoder(const fl_write_options *options)
+static void *open_csv_row_writer(const fl_write_options *options)
 {
-    return open_encoder(options, ',');
+    return open_row_writer(options, ',');
 }
 
-static void *open_tsv_encoder(const fl_write_options *options)
+static void *open_tsv_row_writer(const fl_write_options *options)
 {
-    return open_encoder(options, '\t');
+    return open_row_writer(options, '\t');
 }
 
 static void *open_csv(fl_output *output, const fl_write_options *options, fl_error *err)
@@ -317,18 +318,19 @@ static void *open_tsv(fl_output *output, const fl_write_options *options, fl_err
     return open_file(output, options, '\t', err);
 }
 
-#define DELIMITED                                                                       \
-    .needs_schema = true, .takes = FL_AS_CELLS, .review = review, .conclude = conclude, \
-    .declare = declare, .encode = encode, .close_encoder = close_encoder,               \
-    .append = fl_plain_append, .finish = fl_plain_finish, .close = fl_plain_close
+#define DELIMITED                                                                               \
+    .needs_schema = true, .takes = FL_AS_CELLS, .check_schema = check_schema,                   \
+    .conclude = conclude, .declare = declare, .write_row = write_row,                           \
+    .close_row_writer = close_row_writer, .append = fl_plain_append, .finish = fl_plain_finish, \
+    .close = fl_plain_close
 
 const fl_writer_type fl_csv_writer = {.name = "csv",
-                                      .open_encoder = open_csv_encoder,
+                                      .open_row_writer = open_csv_row_writer,
                                       .open = open_csv,
                                       .configure = fl_cells_configure,
                                       DELIMITED};
 const fl_writer_type fl_tsv_writer = {.name = "tsv",
-                                      .open_encoder = open_tsv_encoder,
+                                      .open_row_writer = open_tsv_row_writer,
                                       .open = open_tsv,
                                       .configure = configure_tsv,
                                       DELIMITED};

@@ -7,20 +7,20 @@
 #include "formats/writing.h"
 #include "value/json.h"
 
-static bool review(const fl_write_options *options, fl_error *err)
+static bool check_schema(const fl_write_options *options, fl_error *err)
 {
     (void)err;
-    fl_review_binary(options);
+    fl_warn_of_binary(options);
     return true;
 }
 
-static void *open_encoder(const fl_write_options *options)
+static void *open_row_writer(const fl_write_options *options)
 {
     (void)options;
     return FL_NEW(fl_cells_printer);
 }
 
-static void close_encoder(void *printer)
+static void close_row_writer(void *printer)
 {
     fl_cells_printer_free(printer);
     free(printer);
@@ -36,10 +36,10 @@ static void add_row(fl_cells_printer *printer, const fl_row *row, fl_buf *out)
         fl_json_write(&row->value, out);
 }
 
-static bool encode_line(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
+static bool write_line(void *row_writer, const fl_row *row, fl_buf *out, fl_error *err)
 {
     (void)err;
-    add_row(encoder, row, out);
+    add_row(row_writer, row, out);
     fl_buf_char(out, '\n');
     return true;
 }
@@ -47,11 +47,11 @@ static bool encode_line(void *encoder, const fl_row *row, fl_buf *out, fl_error 
 const fl_writer_type fl_jsonl_writer = {
     .name = "jsonl",
     .takes = FL_AS_JSON | FL_AS_CELLS,
-    .review = review,
+    .check_schema = check_schema,
     .declare = fl_json_lines_declare,
-    .open_encoder = open_encoder,
-    .encode = encode_line,
-    .close_encoder = close_encoder,
+    .open_row_writer = open_row_writer,
+    .write_row = write_line,
+    .close_row_writer = close_row_writer,
     .open = fl_plain_open,
     .append = fl_plain_append,
     .finish = fl_plain_finish,
@@ -64,11 +64,11 @@ typedef struct {
 } array_writer;
 
 /* No thread knows whether its row is the first, so each gets a comma, and the file drops one. */
-static bool encode_item(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
+static bool write_item(void *row_writer, const fl_row *row, fl_buf *out, fl_error *err)
 {
     (void)err;
     fl_buf_text(out, ",\n");
-    add_row(encoder, row, out);
+    add_row(row_writer, row, out);
     return true;
 }
 
@@ -101,11 +101,11 @@ static bool finish_array(void *self, fl_error *err)
 const fl_writer_type fl_json_writer = {
     .name = "json",
     .takes = FL_AS_JSON | FL_AS_CELLS,
-    .review = review,
+    .check_schema = check_schema,
     .declare = fl_json_array_declare,
-    .open_encoder = open_encoder,
-    .encode = encode_item,
-    .close_encoder = close_encoder,
+    .open_row_writer = open_row_writer,
+    .write_row = write_item,
+    .close_row_writer = close_row_writer,
     .open = open_array,
     .append = append_items,
     .finish = finish_array,

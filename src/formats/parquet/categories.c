@@ -24,7 +24,7 @@ static fl_str categories_of(pq_file *file, const pq_node *leaf, pq_thrift chunk)
     if (pq_column_start(&column, chunk, &ignored) &&
         pq_column_load_dictionary(&column, MOST_BYTES, &ignored))
         for (size_t i = 0; i < column.dictionary.count; i++)
-            fl_pack_text(&packed, fl_value_str(&column.dictionary.items[i]));
+            fl_save_text(&packed, fl_value_str(&column.dictionary.items[i]));
     pq_column_free(&column);
     return fl_arena_take(&file->arena, &packed);
 }

@@ -72,9 +72,9 @@ static const fl_schema *store(const fl_schema *schema, fl_arena *arena)
     return parquet_type(fl_features_storable(schema, arena), arena);
 }
 
-static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
+static bool write_row(void *row_writer, const fl_row *row, fl_buf *out, fl_error *err)
 {
-    const fl_write_options *options = encoder;
+    const fl_write_options *options = row_writer;
     return options->schema->field_count > 0
                ? pq_shred(options->schema, &row->value, options->notes, out, err)
                : fl_fail(err, FL_BAD_INPUT, "Parquet cannot hold rows that have no fields");
@@ -89,8 +89,8 @@ static bool has_dictionary(const pq_leaf *leaf)
 static void start_dictionary(const pq_leaf *leaf, column_writer *column)
 {
     fl_intern_clear(&column->dictionary);
-    for (fl_unpacker from = {.rest = leaf->type->categories}; from.rest.len > 0;)
-        fl_intern_add(&column->dictionary, fl_unpack_text(&from));
+    for (fl_loader from = {.rest = leaf->type->categories}; from.rest.len > 0;)
+        fl_intern_add(&column->dictionary, fl_load_text(&from));
 }
 
 static void *open_writer(fl_output *output, const fl_write_options *options, fl_error *err)
@@ -411,12 +411,12 @@ const fl_writer_type fl_parquet_writer = {
     .needs_schema = true,
     .is_binary = true,
     .store = store,
-    .review = fl_columnar_review,
+    .check_schema = fl_columnar_check_schema,
     .conclude = fl_columnar_conclude,
     .declare = fl_columnar_declare,
-    .open_encoder = fl_plain_encoder,
-    .encode = encode,
-    .close_encoder = fl_plain_close,
+    .open_row_writer = fl_plain_row_writer,
+    .write_row = write_row,
+    .close_row_writer = fl_plain_close,
     .open = open_writer,
     .append = append,
     .finish = finish,

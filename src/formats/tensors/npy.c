@@ -66,7 +66,7 @@ static array_type array_type_of(const fl_type *type)
     return array;
 }
 
-static bool review(const fl_write_options *options, fl_error *err)
+static bool check_schema(const fl_write_options *options, fl_error *err)
 {
     for (const fl_field *field = options->schema->fields;
          field < options->schema->fields + options->schema->field_count; field++)
@@ -140,10 +140,10 @@ static bool put_value(array_type type, const fl_value *value, fl_buf *out)
     return put_scalar(type, value, out);
 }
 
-static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
+static bool write_row(void *row_writer, const fl_row *row, fl_buf *out, fl_error *err)
 {
     (void)err;
-    const fl_write_options *options = encoder;
+    const fl_write_options *options = row_writer;
     fl_lookup members = {.map = &row->value};
     fl_buf_char(out, '\n'); /* so that a row without fields still counts */
     for (size_t i = 0; i < options->schema->field_count; i++)
@@ -319,11 +319,11 @@ const fl_writer_type fl_npy_writer = {
     .index_extension = "arrays.json",
     .needs_schema = true,
     .is_binary = true,
-    .review = review,
+    .check_schema = check_schema,
     .conclude = conclude,
-    .open_encoder = fl_plain_encoder,
-    .encode = encode,
-    .close_encoder = fl_plain_close,
+    .open_row_writer = fl_plain_row_writer,
+    .write_row = write_row,
+    .close_row_writer = fl_plain_close,
     .open = open_writer,
     .append = append,
     .finish = finish,

@@ -6,7 +6,7 @@
 
 enum { IDS, POSITIONS, SEGMENTS, MASK, SLOTS };
 
-static bool review(const fl_write_options *options, fl_error *err)
+static bool check_schema(const fl_write_options *options, fl_error *err)
 {
     for (fl_str rest = FL_STR("input_ids token_type_ids attention_mask"), name;
          fl_str_next(&rest, ' ', &name);) {
@@ -29,9 +29,9 @@ static bool is_grid(const fl_value *grid, const fl_value *like)
 }
 
 /* Positions and segments are padded with the pad token's id too. */
-static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
+static bool write_row(void *row_writer, const fl_row *row, fl_buf *out, fl_error *err)
 {
-    (void)encoder;
+    (void)row_writer;
     const fl_value *ids = fl_map_get(&row->value, FL_STR("input_ids")),
                    *segments = fl_map_get(&row->value, FL_STR("token_type_ids")),
                    *mask = fl_map_get(&row->value, FL_STR("attention_mask"));
@@ -61,10 +61,10 @@ static bool encode(void *encoder, const fl_row *row, fl_buf *out, fl_error *err)
 
 const fl_writer_type fl_paddle_writer = {
     .name = "paddle",
-    .review = review,
-    .open_encoder = fl_plain_encoder,
-    .encode = encode,
-    .close_encoder = fl_plain_close,
+    .check_schema = check_schema,
+    .open_row_writer = fl_plain_row_writer,
+    .write_row = write_row,
+    .close_row_writer = fl_plain_close,
     .open = fl_plain_open,
     .append = fl_plain_append,
     .finish = fl_plain_finish,

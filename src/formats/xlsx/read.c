@@ -378,10 +378,10 @@ static void explain(void *self, fl_job *job)
                     fl_plural(empty));
 }
 
-static const fl_settle_ops settle = {.observe = observe,
-                                     .conclude = fl_table_conclude,
-                                     .pack = fl_table_pack,
-                                     .unpack = fl_table_unpack};
+static const fl_deciding_ops deciding = {.observe = observe,
+                                         .conclude = fl_table_conclude,
+                                         .save = fl_table_save,
+                                         .load = fl_table_load};
 
 const fl_reader_type fl_xlsx_reader = {
     .name = "xlsx",
@@ -395,5 +395,5 @@ const fl_reader_type fl_xlsx_reader = {
     .open_decoder = open_decoder,
     .decode = decode,
     .close_decoder = close_decoder,
-    .settle = &settle,
+    .deciding = &deciding,
 };

@@ -135,7 +135,7 @@ static void add_cell(fl_sheet_parser *parser, size_t tag, fl_str text)
     parser->cell_count++;
     fl_buf_varint(&parser->cells, parser->at.column * TAGS + tag);
     if (tag != SHARED)
-        fl_pack_text(&parser->cells, text);
+        fl_save_text(&parser->cells, text);
 }
 
 static bool add_date(fl_sheet_parser *parser, double days, fl_shows shows)
@@ -213,7 +213,7 @@ static void end_row(fl_sheet_parser *parser)
     if (parser->is_hidden)
         note(parser, FL_HIDDEN_ROW, parser->at);
     fl_buf_varint(&parser->rows, parser->at.line);
-    fl_pack_text(&parser->rows, fl_buf_view(&parser->cells));
+    fl_save_text(&parser->rows, fl_buf_view(&parser->cells));
     parser->row_count++;
     parser->cell_count = parser->cells.len = 0;
 }

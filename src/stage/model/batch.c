@@ -195,7 +195,7 @@ fl_packing fl_packing_of(const fl_recipe *recipe)
                                                                               : FL_REFUSE_LONG};
 }
 
-bool fl_admit_row(fl_packing *packing, const fl_row *row, fl_tally *tally, size_t *length,
+bool fl_admit_row(fl_packing *packing, const fl_row *row, fl_row_counts *counts, size_t *length,
                   fl_error *err)
 {
     fl_admission admitted;
@@ -203,7 +203,7 @@ bool fl_admit_row(fl_packing *packing, const fl_row *row, fl_tally *tally, size_
         return false;
     *length = admitted.length;
     if (admitted.reason)
-        fl_tally_row(tally, *length ? FL_NOTED : FL_LEFT_OUT, admitted.reason, row->number);
+        fl_count_row(counts, *length ? FL_NOTED : FL_LEFT_OUT, admitted.reason, row->number);
     return true;
 }
 
@@ -214,7 +214,7 @@ static bool take(void *local, const fl_row *row, fl_emitter *out, fl_error *err)
     size_t length;
     if (stage->packing.size == 0)
         return add_to_batch(g, &row->value, out, err);
-    if (!fl_admit_row(&g->packing, row, out->tally, &length, err))
+    if (!fl_admit_row(&g->packing, row, out->counts, &length, err))
         return false;
     if (length == 0)
         return true;
@@ -230,7 +230,7 @@ static bool flush(void *local, fl_emitter *out, fl_error *err)
     gatherer *g = local;
     bool ok = flush_sequence(g, out, err) && flush_batch(g, out, err);
     if (g->sequences > 0)
-        fl_tally_rows(out->tally, FL_NOTED,
+        fl_count_rows(out->counts, FL_NOTED,
                       fl_arena_format(out->arena, "packed sequences, of which %.1f%% is padding",
                                       100 - 100 * (double)g->tokens /
                                                 (double)(g->sequences * g->stage->packing.size)),

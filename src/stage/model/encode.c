@@ -40,7 +40,7 @@ typedef struct {
     fl_table_fit *fit;
 } fitting;
 
-static void *open_part(void *context)
+static void *open_partial(void *context)
 {
     return fl_table_fit_new(((fitting *)context)->encoder);
 }
@@ -58,7 +58,7 @@ static bool merge(void *context, void *part, bool *enough, fl_error *err)
     return true;
 }
 
-static void close_part(void *context, void *part)
+static void close_partial(void *context, void *part)
 {
     (void)context;
     fl_table_fit_free(part);
@@ -143,10 +143,10 @@ static bool fit(fl_binding *binding, fl_table_encoder *encoder, fl_error *err)
     if (!schema || !choose_roles(binding, schema, encoder, err))
         return false;
     fitting context = {encoder, fl_table_fit_new(encoder)};
-    bool ok = fl_stream_sweep(binding->train,
-                              &(fl_sweep){"fitting", FL_ALL_FIELDS, &context, false, open_part,
-                                          observe, merge, close_part},
-                              binding->job, err) &&
+    bool ok = fl_pass_run(binding->train,
+                          &(fl_pass){"fitting", FL_ALL_FIELDS, &context, false, open_partial,
+                                     observe, merge, close_partial},
+                          binding->job, err) &&
               fl_table_fit_apply(context.fit, encoder, binding->job, err);
     fl_table_fit_free(context.fit);
     keep_part(encoder, fl_recipe_get(binding->recipe, "part"));
@@ -157,7 +157,7 @@ static bool fit(fl_binding *binding, fl_table_encoder *encoder, fl_error *err)
 static bool recall_or_fit(fl_binding *binding, fl_table_encoder *encoder, fl_error *err)
 {
     fl_groundwork *groundwork = fl_workspace_groundwork(binding->workspace);
-    fl_unpacker found;
+    fl_loader found;
     if (fl_recall(groundwork, &found, "encoder %d", binding->fold))
         return fl_encoder_parse(found.rest, encoder, err);
     if (!fit(binding, encoder, err))
@@ -230,8 +230,8 @@ static bool convert(const void *state, void *scratch, const fl_row *row, fl_emit
                                                &encoded, err)))
         return false;
     for (size_t i = 0; i < encoded.unseen.count; i++)
-        fl_tally_row(
-            out->tally, FL_NOTED,
+        fl_count_row(
+            out->counts, FL_NOTED,
             fl_arena_format(out->arena,
                             "`%.*s` is empty or has a category that train lacks, so it is %s",
                             FL_STR_ARG(encoded.unseen.items[i]->name),

@@ -40,14 +40,14 @@ fl_prompt_file *fl_recipe_prompt_file(const fl_recipe *recipe, fl_error *err)
                   : NULL;
 }
 
-static bool fail_to_compile(const fl_prompter *prompter, fl_str source, fl_dialect dialect,
+static bool fail_to_compile(const fl_prompt_renderer *prompts, fl_str source, fl_dialect dialect,
                             fl_error *err)
 {
-    fl_advise_on_bare_name(source, dialect, prompter->schema, err);
-    return fl_context(err, "%s", prompter->name);
+    fl_advise_on_bare_name(source, dialect, prompts->schema, err);
+    return fl_context(err, "%s", prompts->name);
 }
 
-static bool compile_prompt(fl_binding *binding, fl_prompter *out, fl_error *err)
+static bool compile_prompt(fl_binding *binding, fl_prompt_renderer *out, fl_error *err)
 {
     const char *body = fl_recipe_get(binding->recipe, "template-text"),
                *choices = fl_recipe_get(binding->recipe, "choices"),
@@ -73,7 +73,7 @@ static bool compile_prompt(fl_binding *binding, fl_prompter *out, fl_error *err)
     return ok;
 }
 
-static bool compile_other(fl_binding *binding, fl_prompter *out, fl_error *err)
+static bool compile_other(fl_binding *binding, fl_prompt_renderer *out, fl_error *err)
 {
     const fl_recipe *recipe = binding->recipe;
     const char *given = fl_recipe_get(recipe, "jinja-text"),
@@ -98,42 +98,41 @@ static bool compile_other(fl_binding *binding, fl_prompter *out, fl_error *err)
 }
 
 /* promptsource looks at every key, for its reserved name and for hyphens. */
-static void bind_names(fl_binding *binding, const fl_prompter *prompter)
+static void bind_names(fl_binding *binding, const fl_prompt_renderer *prompts)
 {
     const fl_name_use *use;
-    binding->reads.all |= prompter->mode == FL_PROMPTSOURCE || prompter->reads_whole_row;
+    binding->reads.all |= prompts->mode == FL_PROMPTSOURCE || prompts->reads_whole_row;
     for (size_t i = 0;
-         prompter->mode == FL_PLAIN_JINJA && (use = fl_template_name(prompter->prompt.body, i));
-         i++)
+         prompts->mode == FL_PLAIN_JINJA && (use = fl_template_name(prompts->prompt.body, i)); i++)
         fl_bind_optional(binding, use->name);
     for (fl_str rest = FL_STR(FL_CHAT_FIELDS " " FL_UNUSED_CHAT_FIELDS), name;
-         prompter->chat && fl_str_next(&rest, ' ', &name);)
+         prompts->chat && fl_str_next(&rest, ' ', &name);)
         fl_bind_optional(binding, name);
 }
 
 typedef struct {
-    const fl_prompter *prompter;
-    fl_prompter *filled;
+    const fl_prompt_renderer *prompts;
+    fl_prompt_renderer *filled;
     fl_arena *arena;
     bool skips_bad_rows;
 } shooting;
 
 static bool add_shot(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
 {
-    const fl_prompter *prompter = ((shooting *)context)->prompter;
+    const fl_prompt_renderer *prompts = ((shooting *)context)->prompts;
     fl_renderer *renderer = fl_renderer_new();
-    fl_prompter_output made = {0};
+    fl_rendered made = {0};
     fl_conversation example;
-    bool ok = prompter->chat ? fl_conversation_read(&row->value, prompter->messages_field, arena,
-                                                    &example, err)
-                             : fl_prompter_apply(prompter, renderer, row, NULL, arena, &made, err);
+    bool ok = prompts->chat
+                  ? fl_conversation_read(&row->value, prompts->messages_field, arena, &example, err)
+                  : fl_render_prompt(prompts, renderer, row, NULL, arena, &made, err);
     if (ok && !made.result.dropped && !fl_str_is(made.result.target, FL_NO_LABEL)) {
         fl_buf text = {0};
         fl_buf_str(&text, made.result.input);
         fl_buf_text(&text, made.result.target.len ? " " : "");
         fl_buf_str(&text, made.result.target);
         fl_put_word(out, row->number);
-        fl_put_value(out, prompter->chat ? example.messages : fl_text(fl_buf_view(&text)));
+        fl_put_value(out, prompts->chat ? example.messages : fl_text(fl_buf_view(&text)));
         fl_buf_free(&text);
     }
     fl_renderer_free(renderer);
@@ -154,7 +153,8 @@ static bool take_shots(void *context, fl_str bytes, fl_error *err)
     return true;
 }
 
-static bool gather_shots(fl_binding *binding, fl_prompter *out, uint64_t count, fl_error *err)
+static bool gather_shots(fl_binding *binding, fl_prompt_renderer *out, uint64_t count,
+                         fl_error *err)
 {
     uint64_t total;
     if (!fl_stream_count(binding->train, binding->job, &total, err))
@@ -162,11 +162,11 @@ static bool gather_shots(fl_binding *binding, fl_prompter *out, uint64_t count, 
     fl_selection drawn =
         fl_selection_sample(total, FL_MAX(SHOT_POOL, FL_MIN(count, total) * 4), out->seed);
     fl_stream *pool = fl_stream_select(binding->train, &drawn, NULL);
-    fl_prompter plain = *out;
+    fl_prompt_renderer plain = *out;
     shooting shoot = {&plain, out, binding->arena,
                       fl_source_skips_bad_rows(fl_stream_source(pool))};
-    bool ok = fl_collect(
-        pool, &(fl_collector){"drawing examples", FL_ALL_FIELDS, &shoot, add_shot, take_shots},
+    bool ok = fl_byte_pass_run(
+        pool, &(fl_byte_pass){"drawing examples", FL_ALL_FIELDS, &shoot, add_shot, take_shots},
         binding->job, err);
     fl_stream_unref(pool);
     out->shot_count = count;
@@ -174,15 +174,16 @@ static bool gather_shots(fl_binding *binding, fl_prompter *out, uint64_t count, 
     return ok;
 }
 
-bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err)
+bool fl_prompt_renderer_bind(fl_binding *binding, fl_prompt_renderer *out, fl_error *err)
 {
     const fl_recipe *recipe = binding->recipe;
-    *out = (fl_prompter){.mode = fl_template_mode_of(recipe),
-                         .generation_prompt = fl_recipe_get(recipe, "generation-prompt"),
-                         .adds_end = fl_recipe_get(recipe, "add-eos"),
-                         .train_on = fl_train_on_of(recipe),
-                         .now = (int64_t)fl_recipe_count(recipe, "now", (uint64_t)time(NULL)),
-                         .seed = binding->seed};
+    *out =
+        (fl_prompt_renderer){.mode = fl_template_mode_of(recipe),
+                             .generation_prompt = fl_recipe_get(recipe, "generation-prompt"),
+                             .adds_end = fl_recipe_get(recipe, "add-eos"),
+                             .train_on = fl_train_on_of(recipe),
+                             .now = (int64_t)fl_recipe_count(recipe, "now", (uint64_t)time(NULL)),
+                             .seed = binding->seed};
     out->schema = out->mode == FL_CHAT ? NULL : binding->in;
     bool is_prompt = fl_recipe_get(recipe, "templates") || fl_recipe_get(recipe, "template-text");
     if (is_prompt + (fl_recipe_get(recipe, "jinja") != NULL) + (out->mode == FL_CHAT) > 1)
@@ -202,40 +203,40 @@ bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err)
     return !binding->train || gather_shots(binding, out, fl_recipe_count(recipe, "shots", 0), err);
 }
 
-void fl_prompter_want_mask(fl_prompter *prompter, const fl_job *job)
+void fl_prompt_renderer_want_mask(fl_prompt_renderer *prompts, const fl_job *job)
 {
-    prompter->wants_mask = prompter->chat;
-    if (prompter->chat)
-        fl_chat_prepare_masks(prompter->chat, job);
+    prompts->wants_mask = prompts->chat;
+    if (prompts->chat)
+        fl_chat_prepare_masks(prompts->chat, job);
 }
 
-void fl_prompter_free(fl_prompter *prompter)
+void fl_prompt_renderer_free(fl_prompt_renderer *prompts)
 {
-    fl_prompt_free(&prompter->prompt);
-    fl_chat_free(prompter->chat);
+    fl_prompt_free(&prompts->prompt);
+    fl_chat_free(prompts->chat);
 }
 
 /* Distinct examples, none of them made from this row. */
-static const fl_shot **draw_shots(const fl_prompter *prompter, const fl_row *row, fl_arena *arena,
-                                  fl_error *err)
+static const fl_shot **draw_shots(const fl_prompt_renderer *prompts, const fl_row *row,
+                                  fl_arena *arena, fl_error *err)
 {
-    size_t pool = prompter->shots.count, count = 0;
+    size_t pool = prompts->shots.count, count = 0;
     const fl_shot **drawn =
-        FL_ARENA_ARRAY(arena, const fl_shot *, FL_MIN(prompter->shot_count, pool));
+        FL_ARENA_ARRAY(arena, const fl_shot *, FL_MIN(prompts->shot_count, pool));
     bool *tried = fl_arena_zero(arena, pool, sizeof *tried);
-    fl_random random = {~fl_row_seed(prompter->seed, row)};
-    for (size_t left = pool; count < prompter->shot_count && left > 0;) {
+    fl_random random = {~fl_row_seed(prompts->seed, row)};
+    for (size_t left = pool; count < prompts->shot_count && left > 0;) {
         size_t at = fl_random_below(&random, pool);
         if (!tried[at] &&
-            !(prompter->shots_share_source && prompter->shots.items[at].number == row->number))
-            drawn[count++] = &prompter->shots.items[at];
+            !(prompts->shots_share_source && prompts->shots.items[at].number == row->number))
+            drawn[count++] = &prompts->shots.items[at];
         left -= !tried[at];
         tried[at] = true;
     }
-    if (count == prompter->shot_count)
+    if (count == prompts->shot_count)
         return drawn;
     fl_error_set(err, FL_BAD_INPUT, "--shots %zu: train has only %zu other usable row%s",
-                 prompter->shot_count, count, fl_plural(count));
+                 prompts->shot_count, count, fl_plural(count));
     return NULL;
 }
 
@@ -260,21 +261,21 @@ static size_t add_turns(fl_value *messages, const fl_shot **shots, size_t count,
     return end;
 }
 
-static bool apply_chat(const fl_prompter *prompter, fl_renderer *renderer,
+static bool apply_chat(const fl_prompt_renderer *prompts, fl_renderer *renderer,
                        const fl_render_input *input, const fl_shot **shots, fl_arena *arena,
-                       fl_prompter_output *out, fl_error *err)
+                       fl_rendered *out, fl_error *err)
 {
-    fl_chat_input chat = {.generation_prompt = prompter->generation_prompt,
-                          .adds_end = prompter->adds_end,
-                          .wants_mask = prompter->wants_mask,
-                          .train_on = prompter->train_on};
+    fl_chat_input chat = {.generation_prompt = prompts->generation_prompt,
+                          .adds_end = prompts->adds_end,
+                          .wants_mask = prompts->wants_mask,
+                          .train_on = prompts->train_on};
     fl_chatted made;
-    if (!fl_conversation_read(input->row, prompter->messages_field, arena, &chat.conversation, err))
+    if (!fl_conversation_read(input->row, prompts->messages_field, arena, &chat.conversation, err))
         return false;
     if (shots)
         chat.examples_end =
-            add_turns(&chat.conversation.messages, shots, prompter->shot_count, arena);
-    if (!fl_chat_apply(renderer, prompter->chat, &chat, input, arena, &made, err))
+            add_turns(&chat.conversation.messages, shots, prompts->shot_count, arena);
+    if (!fl_chat_apply(renderer, prompts->chat, &chat, input, arena, &made, err))
         return false;
     out->result.rendering.text = made.text;
     out->remarks = made.remarks;
@@ -282,32 +283,31 @@ static bool apply_chat(const fl_prompter *prompter, fl_renderer *renderer,
     return true;
 }
 
-bool fl_prompter_apply(const fl_prompter *prompter, fl_renderer *renderer, const fl_row *row,
-                       const fl_job *preview, fl_arena *arena, fl_prompter_output *out,
-                       fl_error *err)
+bool fl_render_prompt(const fl_prompt_renderer *prompts, fl_renderer *renderer, const fl_row *row,
+                      const fl_job *preview, fl_arena *arena, fl_rendered *out, fl_error *err)
 {
-    fl_render_input input = {&row->value,     fl_row_seed(prompter->seed, row),
-                             prompter->now,   preview != NULL,
-                             preview,         prompter->reads_whole_row ? &row->value : NULL,
-                             prompter->schema};
+    fl_render_input input = {&row->value,    fl_row_seed(prompts->seed, row),
+                             prompts->now,   preview != NULL,
+                             preview,        prompts->reads_whole_row ? &row->value : NULL,
+                             prompts->schema};
     const fl_shot **shots = NULL;
     /* Copying this is quicker than the instruction that an initializer compiles to. */
-    static const fl_prompter_output blank = {.result.target = {"", 0}};
+    static const fl_rendered blank = {.result.target = {"", 0}};
     *out = blank;
-    if (prompter->shot_count > 0 && !(shots = draw_shots(prompter, row, arena, err)))
+    if (prompts->shot_count > 0 && !(shots = draw_shots(prompts, row, arena, err)))
         return false;
-    if (prompter->mode == FL_PROMPTSOURCE
-            ? !fl_prompt_apply(renderer, &prompter->prompt, &input, arena, &out->result, err)
-        : prompter->chat
-            ? !apply_chat(prompter, renderer, &input, shots, arena, out, err)
-            : !fl_render(renderer, prompter->prompt.body, &input, &out->result.rendering, err))
-        return fl_context(err, "%s", prompter->name);
-    if (prompter->mode != FL_PROMPTSOURCE)
+    if (prompts->mode == FL_PROMPTSOURCE
+            ? !fl_prompt_apply(renderer, &prompts->prompt, &input, arena, &out->result, err)
+        : prompts->chat
+            ? !apply_chat(prompts, renderer, &input, shots, arena, out, err)
+            : !fl_render(renderer, prompts->prompt.body, &input, &out->result.rendering, err))
+        return fl_context(err, "%s", prompts->name);
+    if (prompts->mode != FL_PROMPTSOURCE)
         out->result.input = out->result.rendering.text;
-    if (!shots || prompter->chat)
+    if (!shots || prompts->chat)
         return true;
     fl_buf text = {0};
-    for (size_t i = 0; i < prompter->shot_count; i++) {
+    for (size_t i = 0; i < prompts->shot_count; i++) {
         fl_buf_str(&text, fl_value_str(&shots[i]->content));
         fl_buf_text(&text, "\n\n");
     }

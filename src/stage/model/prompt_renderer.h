@@ -39,13 +39,14 @@ typedef struct {
     size_t shot_count;
     FL_VEC(fl_shot) shots; /* to draw from */
     bool shots_share_source;
-} fl_prompter;
+} fl_prompt_renderer;
 
 /* Adds what the template reads to the binding. Free the prompter after a failure too. */
-FL_MUST_USE bool fl_prompter_bind(fl_binding *binding, fl_prompter *out, fl_error *err);
+FL_MUST_USE bool fl_prompt_renderer_bind(fl_binding *binding, fl_prompt_renderer *out,
+                                         fl_error *err);
 /* Makes a chat's output have `trained`. Call it before any row. */
-void fl_prompter_want_mask(fl_prompter *prompter, const fl_job *job);
-void fl_prompter_free(fl_prompter *prompter);
+void fl_prompt_renderer_want_mask(fl_prompt_renderer *prompts, const fl_job *job);
+void fl_prompt_renderer_free(fl_prompt_renderer *prompts);
 
 /* It lives in the arena and the renderer. Any dialect's whole text is `result.input`. */
 typedef struct {
@@ -53,12 +54,12 @@ typedef struct {
     fl_spans trained;   /* bytes of a chat */
     fl_remarks remarks; /* on a chat */
     size_t shots_len;   /* the bytes of examples before the rendering */
-} fl_prompter_output;
+} fl_rendered;
 
 /* `preview` is the job of one who wants the substitutions; else NULL. */
-FL_MUST_USE bool fl_prompter_apply(const fl_prompter *prompter, fl_renderer *renderer,
-                                   const fl_row *row, const fl_job *preview, fl_arena *arena,
-                                   fl_prompter_output *out, fl_error *err);
+FL_MUST_USE bool fl_render_prompt(const fl_prompt_renderer *prompts, fl_renderer *renderer,
+                                  const fl_row *row, const fl_job *preview, fl_arena *arena,
+                                  fl_rendered *out, fl_error *err);
 
 /* What a chat's row carries to the tokenizer: the code points that count towards the loss. */
 #define FL_TRAINED_FIELD "assistant_spans"

@@ -37,7 +37,7 @@ static bool read_line(const void *state, void *local, const fl_row *row, fl_emit
                          &example.value, &skipped, err))
         return false;
     if (skipped)
-        fl_tally_row(out->tally, FL_LEFT_OUT, skipped, row->number);
+        fl_count_row(out->counts, FL_LEFT_OUT, skipped, row->number);
     return skipped || fl_emit(out, &example, err);
 }
 

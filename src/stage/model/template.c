@@ -44,7 +44,7 @@ typedef struct {
 } name_hint;
 
 typedef struct {
-    fl_prompter prompter;
+    fl_prompt_renderer prompts;
     FL_VEC(name_hint) hints;
     fl_field_list carried;
     FL_VEC(fl_str) class_labels; /* the fields of that kind that the template reads */
@@ -66,7 +66,7 @@ static bool reads_field(const fl_template *template, fl_str field)
 static void find_hints(fl_binding *binding, template_stage *stage)
 {
     enum { MOST_NAMES = 100 };
-    const fl_template *body = stage->prompter.prompt.body;
+    const fl_template *body = stage->prompts.prompt.body;
     const fl_name_use *use;
     for (size_t i = 0; body && i < MOST_NAMES && (use = fl_template_name(body, i)); i++) {
         name_hint hint = {use->name, fl_field_hint(body, binding->in, use->name, binding->arena)};
@@ -86,27 +86,27 @@ static const char *hint_for(const template_stage *stage, fl_str name)
 static bool bind(fl_binding *binding, fl_error *err)
 {
     template_stage *stage = binding->state = FL_ARENA_NEW(binding->arena, template_stage);
-    fl_prompter *prompter = &stage->prompter;
-    if (!fl_prompter_bind(binding, prompter, err))
+    fl_prompt_renderer *prompts = &stage->prompts;
+    if (!fl_prompt_renderer_bind(binding, prompts, err))
         return false;
     if (fl_plan_wants(binding->recipe, "tokenizer"))
-        fl_prompter_want_mask(prompter, binding->job);
+        fl_prompt_renderer_want_mask(prompts, binding->job);
     stage->drops_unlabelled = fl_recipe_get(binding->recipe, "drop-unlabelled");
     for (const fl_field *field = binding->in->fields;
          field < binding->in->fields + binding->in->field_count; field++)
         if ((field->type->labels || fl_str_is(field->name, "label")) &&
-            (prompter->reads_whole_row || reads_field(prompter->prompt.body, field->name)))
+            (prompts->reads_whole_row || reads_field(prompts->prompt.body, field->name)))
             FL_ARENA_PUSH(binding->arena, stage->class_labels, field->name);
     find_hints(binding, stage);
-    bool is_prompt = prompter->mode == FL_PROMPTSOURCE;
+    bool is_prompt = prompts->mode == FL_PROMPTSOURCE;
     stage->fields[stage->field_count++] =
         (fl_field){is_prompt ? FL_STR("inputs") : FL_STR("text"), &fl_type_string};
     if (is_prompt)
         stage->fields[stage->field_count++] = (fl_field){FL_STR("targets"), &fl_type_string};
-    if (prompter->prompt.choices)
+    if (prompts->prompt.choices)
         stage->fields[stage->field_count++] =
             (fl_field){FL_STR("answer_choices"), fl_type_list(&fl_type_string, binding->arena)};
-    if (prompter->wants_mask)
+    if (prompts->wants_mask)
         stage->fields[stage->field_count++] =
             (fl_field){FL_STR(FL_TRAINED_FIELD), fl_type_list(&fl_type_int64, binding->arena)};
     return fl_bind_carried(binding, stage->fields, stage->field_count, &stage->carried, err);
@@ -145,12 +145,12 @@ static fl_value in_code_points(fl_spans spans, fl_str text, fl_arena *arena)
 }
 
 /* Of one of the stage's own fields. */
-static fl_value value_of(const template_stage *stage, size_t field, const fl_prompter_output *made,
+static fl_value value_of(const template_stage *stage, size_t field, const fl_rendered *made,
                          fl_arena *arena)
 {
     if (field == 0)
         return fl_text(made->result.input);
-    if (stage->prompter.wants_mask)
+    if (stage->prompts.wants_mask)
         return in_code_points(made->trained, made->result.input, arena);
     return field == 1 ? fl_text(made->result.target) : made->result.choices;
 }
@@ -159,28 +159,28 @@ static bool render(const void *state, void *renderer, const fl_row *row, fl_emit
                    fl_error *err)
 {
     const template_stage *stage = state;
-    fl_prompter_output made;
+    fl_rendered made;
     const fl_prompted *result = &made.result;
-    if (!fl_prompter_apply(&stage->prompter, renderer, row, NULL, out->arena, &made, err))
+    if (!fl_render_prompt(&stage->prompts, renderer, row, NULL, out->arena, &made, err))
         return false;
     bool unlabelled = is_unlabelled(stage, row, result);
     if (result->dropped || (unlabelled && stage->drops_unlabelled)) {
-        fl_tally_row(out->tally, FL_LEFT_OUT,
+        fl_count_row(out->counts, FL_LEFT_OUT,
                      result->dropped ? result->dropped : "they have no label", row->number);
         return true;
     }
     if (unlabelled)
-        fl_tally_row(out->tally, FL_NOTED,
+        fl_count_row(out->counts, FL_NOTED,
                      "no label (an empty target, or the class -1, which prints the last choice); "
                      "--drop-unlabelled leaves them out",
                      row->number);
     if (is_outside_choices(result))
-        fl_tally_row(out->tally, FL_NOTED, "the target is not among the answer choices",
+        fl_count_row(out->counts, FL_NOTED, "the target is not among the answer choices",
                      row->number);
     for (size_t i = 0; i < made.remarks.count; i++)
-        fl_tally_row(out->tally, FL_NOTED, made.remarks.items[i], row->number);
+        fl_count_row(out->counts, FL_NOTED, made.remarks.items[i], row->number);
     if (result->rendering.undefined.name.len > 0)
-        fl_tally_row(out->tally, FL_NOTED,
+        fl_count_row(out->counts, FL_NOTED,
                      fl_arena_format(out->arena,
                                      "`%.*s` at line %" PRIu32
                                      " of the template is undefined, and prints nothing%s",
@@ -255,7 +255,7 @@ static bool learns(const fl_recipe *recipe)
 
 static void release(void *state)
 {
-    fl_prompter_free(&((template_stage *)state)->prompter);
+    fl_prompt_renderer_free(&((template_stage *)state)->prompts);
 }
 
 static void *open_renderer(const void *state)

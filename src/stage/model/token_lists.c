@@ -6,7 +6,7 @@
 #include "base/number.h"
 #include "value/json.h"
 
-static inline int64_t number_at(fl_token_list list, const fl_encoded *row, size_t i)
+static inline int64_t number_at(fl_token_list list, const fl_tokenized *row, size_t i)
 {
     switch (list) {
     case FL_INPUT_IDS:
@@ -26,13 +26,13 @@ static inline int64_t number_at(fl_token_list list, const fl_encoded *row, size_
     }
 }
 
-static size_t length_of(fl_token_list list, const fl_encoded *row)
+static size_t length_of(fl_token_list list, const fl_tokenized *row)
 {
     return list == FL_LABELS ? row->labels.count : row->window.count;
 }
 
 fl_value fl_token_list_value(fl_token_list list, const fl_tokenizer *tokenizer,
-                             const fl_encoded *row, fl_arena *arena)
+                             const fl_tokenized *row, fl_arena *arena)
 {
     size_t count = length_of(list, row);
     fl_value *items = FL_ARENA_ARRAY(arena, fl_value, list == FL_OFFSETS ? 3 * count : count);
@@ -100,7 +100,7 @@ static char *put_offsets(char *at, const fl_token *tokens, size_t count)
     return at;
 }
 
-static char *put_numbers(char *at, fl_token_list list, const fl_encoded *row)
+static char *put_numbers(char *at, fl_token_list list, const fl_tokenized *row)
 {
     for (size_t i = 0, count = length_of(list, row); i < count; i++) {
         int64_t number = number_at(list, row, i);
@@ -134,7 +134,7 @@ static void add_tokens(const fl_tokenizer *tokenizer, const fl_tokens *tokens, f
     }
 }
 
-void fl_token_list_json(fl_token_list list, const fl_tokenizer *tokenizer, const fl_encoded *row,
+void fl_token_list_json(fl_token_list list, const fl_tokenizer *tokenizer, const fl_tokenized *row,
                         fl_buf *out)
 {
     size_t count = length_of(list, row);

@@ -18,9 +18,9 @@ typedef enum {
 } fl_token_list;
 
 fl_value fl_token_list_value(fl_token_list list, const fl_tokenizer *tokenizer,
-                             const fl_encoded *row, fl_arena *arena);
+                             const fl_tokenized *row, fl_arena *arena);
 /* The bytes that fl_json_write would give that value, several times sooner. */
-void fl_token_list_json(fl_token_list list, const fl_tokenizer *tokenizer, const fl_encoded *row,
+void fl_token_list_json(fl_token_list list, const fl_tokenizer *tokenizer, const fl_tokenized *row,
                         fl_buf *out);
 
 #endif

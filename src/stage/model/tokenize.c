@@ -59,7 +59,7 @@ static const char *const key_names[KEY_COUNT] = {"input_ids",
                                                  "labels"};
 
 typedef struct {
-    fl_encoding encoding;
+    fl_tokenizing tokenizing;
     int keys[KEY_COUNT];
     size_t key_count;
     fl_str class_field; /* of --class-label, to be written as `labels` */
@@ -68,17 +68,17 @@ typedef struct {
 } tokenize_stage;
 
 typedef struct {
-    fl_encoded row;
+    fl_tokenized row;
     fl_buf json;
     size_t labelled, trained; /* in the row's windows */
 } worker;
 
 static bool offers(const tokenize_stage *stage, int key)
 {
-    const fl_encoding *encoding = &stage->encoding;
-    return key == FL_ASSISTANT_MASK     ? encoding->mode == FL_CHAT
-           : key == FL_LABELS           ? fl_encoding_has_labels(encoding)
-           : key == START || key == END ? encoding->spans.len > 0
+    const fl_tokenizing *tokenizing = &stage->tokenizing;
+    return key == FL_ASSISTANT_MASK     ? tokenizing->mode == FL_CHAT
+           : key == FL_LABELS           ? fl_tokenizing_has_labels(tokenizing)
+           : key == START || key == END ? tokenizing->spans.len > 0
                                         : key != CLASS || stage->class_field.len > 0;
 }
 
@@ -125,8 +125,8 @@ static const fl_type *type_of(const tokenize_stage *stage, int key, const fl_bin
 static void find_class_field(fl_binding *binding, tokenize_stage *stage)
 {
     const fl_section *step;
-    for (size_t i = 0;
-         !fl_encoding_has_labels(&stage->encoding) && (step = fl_recipe_step(binding->recipe, i));
+    for (size_t i = 0; !fl_tokenizing_has_labels(&stage->tokenizing) &&
+                       (step = fl_recipe_step(binding->recipe, i));
          i++) {
         fl_str given = fl_cstr(step->off ? NULL : fl_section_get(step, "class-label")), field;
         if (given.len && fl_str_next(&given, '=', &field) &&
@@ -138,9 +138,9 @@ static void find_class_field(fl_binding *binding, tokenize_stage *stage)
 static bool bind(fl_binding *binding, fl_error *err)
 {
     tokenize_stage *stage = binding->state = FL_ARENA_NEW(binding->arena, tokenize_stage);
-    if (!fl_encoding_bind(binding, &stage->encoding, err))
+    if (!fl_tokenizing_bind(binding, &stage->tokenizing, err))
         return false;
-    if (!fl_tokenizer_about(stage->encoding.tokenizer)->path &&
+    if (!fl_tokenizer_about(stage->tokenizing.tokenizer)->path &&
         !fl_recipe_get(binding->recipe, "tokenizer"))
         fl_job_warn(binding->job, "these ids are the built-in vocabulary's, and fit no model; name "
                                   "yours with --tokenizer");
@@ -149,10 +149,10 @@ static bool bind(fl_binding *binding, fl_error *err)
                      fl_plan_wants(binding->recipe, "batch"), err))
         return false;
     stage->cut_note =
-        fl_arena_format(binding->arena, "cut to %zu tokens", stage->encoding.window.max_length);
+        fl_arena_format(binding->arena, "cut to %zu tokens", stage->tokenizing.window.max_length);
     stage->cut_loss_note = fl_arena_format(
         binding->arena, "cut to %zu tokens, they have none that counts towards the loss",
-        stage->encoding.window.max_length);
+        stage->tokenizing.window.max_length);
     fl_field fields[KEY_COUNT];
     for (size_t i = 0; i < stage->key_count; i++)
         fields[i] =
@@ -161,26 +161,27 @@ static bool bind(fl_binding *binding, fl_error *err)
 }
 
 /* An answer has one position, its first span's; entities have a list. */
-static fl_value positions(const fl_encoding *encoding, const fl_encoded *encoded, bool ends,
+static fl_value positions(const fl_tokenizing *tokenizing, const fl_tokenized *tokenized, bool ends,
                           fl_arena *arena)
 {
-    size_t count = encoded->is_answer ? 1 : encoded->marks.count, places[2];
+    size_t count = tokenized->is_answer ? 1 : tokenized->marks.count, places[2];
     fl_value *items = FL_ARENA_ARRAY(arena, fl_value, count);
     for (size_t i = 0; i < count; i++) {
-        fl_encoded_span(encoding, encoded, i, &places[0], &places[1]);
+        fl_tokenized_span(tokenizing, tokenized, i, &places[0], &places[1]);
         items[i] = fl_uint(places[ends]);
     }
-    return encoded->is_answer ? items[0] : fl_list(items, count);
+    return tokenized->is_answer ? items[0] : fl_list(items, count);
 }
 
-static fl_value value_of(const tokenize_stage *stage, int key, const fl_encoded *encoded,
+static fl_value value_of(const tokenize_stage *stage, int key, const fl_tokenized *tokenized,
                          const fl_row *row, size_t window, fl_arena *arena)
 {
     if (key < FL_TOKEN_LISTS)
-        return fl_token_list_value((fl_token_list)key, stage->encoding.tokenizer, encoded, arena);
+        return fl_token_list_value((fl_token_list)key, stage->tokenizing.tokenizer, tokenized,
+                                   arena);
     if (key == CLASS)
         return fl_fields_value(&(fl_field_list){&stage->class_field, 1}, &row->value, arena);
-    return key <= END ? positions(&stage->encoding, encoded, key == END, arena)
+    return key <= END ? positions(&stage->tokenizing, tokenized, key == END, arena)
                       : fl_uint(key == ROW ? row->number : window);
 }
 
@@ -208,7 +209,7 @@ static bool emit_window(const tokenize_stage *stage, worker *w, const fl_row *ro
         fl_json_write_text(members[i].key, &w->json);
         fl_buf_char(&w->json, ':');
         if (is_direct)
-            fl_token_list_json((fl_token_list)stage->keys[i], stage->encoding.tokenizer, &w->row,
+            fl_token_list_json((fl_token_list)stage->keys[i], stage->tokenizing.tokenizer, &w->row,
                                &w->json);
         else
             fl_json_write(&members[i].value, &w->json);
@@ -219,22 +220,22 @@ static bool emit_window(const tokenize_stage *stage, worker *w, const fl_row *ro
 }
 
 /* `given` is how many of the row's windows were written. */
-static void tally_losses(const tokenize_stage *stage, const fl_encoded *encoded, size_t given,
-                         const fl_row *row, fl_tally *tally)
+static void count_losses(const tokenize_stage *stage, const fl_tokenized *tokenized, size_t given,
+                         const fl_row *row, fl_row_counts *counts)
 {
-    const fl_window_options *window = &stage->encoding.window;
+    const fl_window_options *window = &stage->tokenizing.window;
     bool is_cut = window->max_length && !window->slides &&
-                  fl_encoded_length(&stage->encoding, encoded) > window->max_length;
+                  fl_tokenized_length(&stage->tokenizing, tokenized) > window->max_length;
     if (given == 0)
-        fl_tally_row(tally, FL_LEFT_OUT,
-                     is_cut && encoded->marks.count > 0
+        fl_count_row(counts, FL_LEFT_OUT,
+                     is_cut && tokenized->marks.count > 0
                          ? stage->cut_loss_note
                          : "no token of the chat counts towards the loss",
                      row->number);
     else if (is_cut)
-        fl_tally_row(tally, FL_NOTED, stage->cut_note, row->number);
-    else if (given < encoded->windows.count)
-        fl_tally_row(tally, FL_NOTED,
+        fl_count_row(counts, FL_NOTED, stage->cut_note, row->number);
+    else if (given < tokenized->windows.count)
+        fl_count_row(counts, FL_NOTED,
                      "windows in which no token counts towards the loss are left out", row->number);
 }
 
@@ -242,29 +243,29 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
                      fl_error *err)
 {
     const tokenize_stage *stage = state;
-    const fl_encoding *encoding = &stage->encoding;
+    const fl_tokenizing *tokenizing = &stage->tokenizing;
     worker *w = local;
-    fl_encoded *encoded = &w->row;
+    fl_tokenized *tokenized = &w->row;
     w->labelled = w->trained = 0;
-    if (!fl_encode_row(encoding, &row->value, encoded, err))
+    if (!fl_tokenize_row(tokenizing, &row->value, tokenized, err))
         return false;
-    size_t marks = !encoding->spans.len ? 0
-                   : encoded->is_answer ? FL_MIN(encoded->marks.count, 1)
-                                        : encoded->marks.count,
+    size_t marks = !tokenizing->spans.len ? 0
+                   : tokenized->is_answer ? FL_MIN(tokenized->marks.count, 1)
+                                          : tokenized->marks.count,
            given = 0, place;
     fl_fit *fits = FL_ARENA_ARRAY(out->arena, fl_fit, marks), worst = FL_FITS;
-    for (size_t window = 0; window < encoded->windows.count; window++) {
-        fl_encode_window(encoding, encoded, window);
+    for (size_t window = 0; window < tokenized->windows.count; window++) {
+        fl_tokenize_window(tokenizing, tokenized, window);
         for (size_t i = 0; i < marks; i++) {
-            fl_fit fit = fl_encoded_span(encoding, encoded, i, &place, &place);
+            fl_fit fit = fl_tokenized_span(tokenizing, tokenized, i, &place, &place);
             fits[i] = window ? FL_MIN(fits[i], fit) : fit;
         }
-        if (fl_encoded_is_untrained(encoding, encoded))
+        if (fl_tokenized_is_untrained(tokenizing, tokenized))
             continue;
         given++;
-        if (fl_encoding_has_loss(encoding)) {
-            w->labelled += encoded->labels.count;
-            w->trained += fl_encoded_trained(encoded);
+        if (fl_tokenizing_has_loss(tokenizing)) {
+            w->labelled += tokenized->labels.count;
+            w->trained += fl_tokenized_trained(tokenized);
         }
         if (!emit_window(stage, w, row, window, out, err))
             return false;
@@ -272,12 +273,12 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
     for (size_t i = 0; i < marks; i++)
         worst = FL_MAX(worst, fits[i]);
     if (marks > 0)
-        fl_tally_row(out->tally, FL_NOTED, fl_fit_name(worst), row->number);
-    tally_losses(stage, encoded, given, row, out->tally);
-    if (encoded->window.count > 1 && encoded->window.items[0].sequence == FL_ADDED &&
-        encoded->window.items[1].sequence == 0 &&
-        encoded->window.items[1].id == encoded->window.items[0].id)
-        fl_tally_row(out->tally, FL_NOTED,
+        fl_count_row(out->counts, FL_NOTED, fl_fit_name(worst), row->number);
+    count_losses(stage, tokenized, given, row, out->counts);
+    if (tokenized->window.count > 1 && tokenized->window.items[0].sequence == FL_ADDED &&
+        tokenized->window.items[1].sequence == 0 &&
+        tokenized->window.items[1].id == tokenized->window.items[0].id)
+        fl_count_row(out->counts, FL_NOTED,
                      "the start token is doubled, since the text holds one; add --no-special",
                      row->number);
     return true;
@@ -285,12 +286,12 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
 
 fl_token_counts fl_tokenized_counts(const fl_stage *stage, const void *local)
 {
-    const fl_encoding *encoding = &((const tokenize_stage *)stage->binding.state)->encoding;
+    const fl_tokenizing *tokenizing = &((const tokenize_stage *)stage->binding.state)->tokenizing;
     const worker *w = local;
-    const fl_encoded *row = &w->row;
-    fl_token_counts counts = {fl_encoded_length(encoding, row), .labelled = w->labelled,
+    const fl_tokenized *row = &w->row;
+    fl_token_counts counts = {fl_tokenized_length(tokenizing, row), .labelled = w->labelled,
                               .trained = w->trained};
-    uint32_t unknown = fl_tokenizer_about(encoding->tokenizer)->unknown_id;
+    uint32_t unknown = fl_tokenizer_about(tokenizing->tokenizer)->unknown_id;
     for (size_t side = 0; side < 2 && row->values[side]; side++) {
         const fl_value *text = row->values[side];
         for (size_t i = 0; i < (text->kind == FL_LIST ? text->len : 1); i++)
@@ -335,7 +336,7 @@ static bool pin(fl_recipe **recipe, fl_workspace *workspace, fl_job *job, fl_err
 
 static void release(void *state)
 {
-    fl_tokenizer_unref(((tokenize_stage *)state)->encoding.tokenizer);
+    fl_tokenizer_unref(((tokenize_stage *)state)->tokenizing.tokenizer);
 }
 
 static void *open_worker(const void *state)
@@ -346,7 +347,7 @@ static void *open_worker(const void *state)
 
 static void close_worker(void *local)
 {
-    fl_encoded_free(&((worker *)local)->row);
+    fl_tokenized_free(&((worker *)local)->row);
     fl_buf_free(&((worker *)local)->json);
     free(local);
 }

@@ -11,7 +11,7 @@ static bool bind_optional_field(fl_binding *binding, const char *option, fl_str 
     return out->len == 0 || fl_bind_field(binding, *out, err) || fl_context(err, "--%s", option);
 }
 
-static bool bind_fields(fl_binding *binding, fl_encoding *out, fl_error *err)
+static bool bind_fields(fl_binding *binding, fl_tokenizing *out, fl_error *err)
 {
     if (out->mode != FL_NO_TEMPLATE) {
         if (fl_recipe_get(binding->recipe, "pair") || fl_recipe_get(binding->recipe, "tags") ||
@@ -47,14 +47,14 @@ static bool bind_fields(fl_binding *binding, fl_encoding *out, fl_error *err)
     return true;
 }
 
-bool fl_encoding_bind(fl_binding *binding, fl_encoding *out, fl_error *err)
+bool fl_tokenizing_bind(fl_binding *binding, fl_tokenizing *out, fl_error *err)
 {
     const fl_recipe *recipe = binding->recipe;
     const char *truncation = fl_recipe_get(recipe, "truncate");
-    *out = (fl_encoding){.mode = fl_template_mode_of(recipe),
-                         .aligns_all = fl_str_is(FL_STR("all"), fl_recipe_get(recipe, "align")),
-                         .causal = fl_recipe_get(recipe, "causal"),
-                         .adds_end = fl_recipe_get(recipe, "add-eos")};
+    *out = (fl_tokenizing){.mode = fl_template_mode_of(recipe),
+                           .aligns_all = fl_str_is(FL_STR("all"), fl_recipe_get(recipe, "align")),
+                           .causal = fl_recipe_get(recipe, "causal"),
+                           .adds_end = fl_recipe_get(recipe, "add-eos")};
     out->window = (fl_window_options){
         fl_recipe_count(recipe, "max-length", 0),
         truncation ? (fl_truncation)fl_str_word_index("longest first second", fl_cstr(truncation))
@@ -85,12 +85,13 @@ bool fl_encoding_bind(fl_binding *binding, fl_encoding *out, fl_error *err)
                    "whose tokenizer_config.json names it");
 }
 
-bool fl_encoding_has_labels(const fl_encoding *encoding)
+bool fl_tokenizing_has_labels(const fl_tokenizing *tokenizing)
 {
-    return encoding->tags.len || encoding->mode == FL_PROMPTSOURCE || encoding->mode == FL_CHAT;
+    return tokenizing->tags.len || tokenizing->mode == FL_PROMPTSOURCE ||
+           tokenizing->mode == FL_CHAT;
 }
 
-static bool encode_field(fl_encoded *row, fl_str name, const fl_value *value, fl_tokens *out,
+static bool encode_field(fl_tokenized *row, fl_str name, const fl_value *value, fl_tokens *out,
                          fl_error *err)
 {
     out->count = 0;
@@ -112,38 +113,38 @@ static bool encode_field(fl_encoded *row, fl_str name, const fl_value *value, fl
     return true;
 }
 
-static bool read_labels(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
+static bool read_labels(const fl_tokenizing *tokenizing, const fl_value *row, fl_tokenized *out,
                         fl_error *err)
 {
-    const fl_value *text = out->values[encoding->fields[1].len > 0],
-                   *edges =
-                       encoding->mode == FL_CHAT ? fl_map_get(row, FL_STR(FL_TRAINED_FIELD)) : NULL;
+    const fl_value *text = out->values[tokenizing->fields[1].len > 0],
+                   *edges = tokenizing->mode == FL_CHAT ? fl_map_get(row, FL_STR(FL_TRAINED_FIELD))
+                                                        : NULL;
     for (size_t i = 0; edges && i + 1 < edges->len; i += 2)
         FL_PUSH(out->marks, (fl_mark){(uint32_t)edges->items[i].natural,
                                       (uint32_t)edges->items[i + 1].natural, false});
-    if (encoding->tags.len) {
-        out->tags = fl_value_at(row, encoding->tags);
+    if (tokenizing->tags.len) {
+        out->tags = fl_value_at(row, tokenizing->tags);
         if (out->values[0]->kind != FL_LIST || !out->tags || out->tags->kind != FL_LIST ||
             out->tags->len != out->values[0]->len)
             return fl_fail(err, FL_BAD_INPUT,
                            "--tags needs `%.*s` to be a list of words and `%.*s` a list as long",
-                           FL_STR_ARG(encoding->fields[0]), FL_STR_ARG(encoding->tags));
+                           FL_STR_ARG(tokenizing->fields[0]), FL_STR_ARG(tokenizing->tags));
     }
-    if (encoding->spans.len && text->kind != FL_TEXT)
+    if (tokenizing->spans.len && text->kind != FL_TEXT)
         return fl_fail(err, FL_BAD_INPUT, "--spans needs text, not a list of words");
-    return !encoding->spans.len ||
-           fl_read_marks(fl_value_at(row, encoding->spans), fl_value_str(text), &out->marks,
+    return !tokenizing->spans.len ||
+           fl_read_marks(fl_value_at(row, tokenizing->spans), fl_value_str(text), &out->marks,
                          &out->is_answer, err);
 }
 
 /* The tokens that follow the post-processor's, and so need room kept for them. */
-static size_t appended_count(const fl_encoding *encoding, const fl_encoded *row)
+static size_t appended_count(const fl_tokenizing *tokenizing, const fl_tokenized *row)
 {
-    return encoding->causal ? row->target.count + 1 : encoding->adds_end;
+    return tokenizing->causal ? row->target.count + 1 : tokenizing->adds_end;
 }
 
 /* Such a text is no part of the row's trace. */
-static bool encode_aside(fl_encoded *row, fl_str name, const fl_value *value, fl_error *err)
+static bool encode_aside(fl_tokenized *row, fl_str name, const fl_value *value, fl_error *err)
 {
     fl_encoding_trace *trace = fl_text_encoder_trace(row->encoder, NULL);
     bool ok = encode_field(row, name, value, &row->target, err);
@@ -153,7 +154,7 @@ static bool encode_aside(fl_encoded *row, fl_str name, const fl_value *value, fl
 
 /* Input, one space and target are one text, as for lm-evaluation-harness. The target's tokens are
  * those after as many as the input has alone. */
-static bool encode_joined(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
+static bool encode_joined(const fl_tokenizing *tokenizing, const fl_value *row, fl_tokenized *out,
                           fl_error *err)
 {
     const fl_value *input = fl_map_get(row, FL_STR("inputs"));
@@ -163,20 +164,20 @@ static bool encode_joined(const fl_encoding *encoding, const fl_value *row, fl_e
     fl_buf_char(&out->joined, ' ');
     fl_buf_str(&out->joined, fl_value_str(fl_map_get(row, FL_STR("targets"))));
     out->joined_value = fl_text(fl_buf_view(&out->joined));
-    if (!encode_field(out, encoding->fields[0], out->values[0] = &out->joined_value, whole, err))
+    if (!encode_field(out, tokenizing->fields[0], out->values[0] = &out->joined_value, whole, err))
         return false;
     size_t points = fl_utf8_length(fl_value_str(input)), own = whole->count;
     while (own > 0 && whole->items[own - 1].start >= points)
         own--;
     /* Only a token that spans the space can make the input's own tokens differ from these. */
     if (own > 0 && whole->items[own - 1].end > points) {
-        if (!encode_aside(out, encoding->fields[0], input, err))
+        if (!encode_aside(out, tokenizing->fields[0], input, err))
             return false;
         own = FL_MIN(out->target.count, whole->count);
     }
     fl_windows uncut;
-    if (!fl_plan_windows(encoding->tokenizer, whole, NULL, &(fl_window_options){.no_special = true},
-                         &uncut, err))
+    if (!fl_cut_windows(tokenizing->tokenizer, whole, NULL,
+                        &(fl_window_options){.no_special = true}, &uncut, err))
         return false;
     fl_window_tokens(&uncut, 0, &out->window);
     out->target.count = 0;
@@ -186,73 +187,74 @@ static bool encode_joined(const fl_encoding *encoding, const fl_value *row, fl_e
     return true;
 }
 
-static bool encode_apart(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
+static bool encode_apart(const fl_tokenizing *tokenizing, const fl_value *row, fl_tokenized *out,
                          fl_error *err)
 {
-    for (size_t i = 0; i < 1 + (size_t)(encoding->fields[1].len > 0); i++)
-        if (!encode_field(out, encoding->fields[i],
-                          out->values[i] = fl_value_at(row, encoding->fields[i]), &out->tokens[i],
+    for (size_t i = 0; i < 1 + (size_t)(tokenizing->fields[1].len > 0); i++)
+        if (!encode_field(out, tokenizing->fields[i],
+                          out->values[i] = fl_value_at(row, tokenizing->fields[i]), &out->tokens[i],
                           err))
             return false;
-    return encoding->mode != FL_PROMPTSOURCE ||
+    return tokenizing->mode != FL_PROMPTSOURCE ||
            encode_aside(out, FL_STR("targets"), fl_map_get(row, FL_STR("targets")), err);
 }
 
-bool fl_encode_row(const fl_encoding *encoding, const fl_value *row, fl_encoded *out, fl_error *err)
+bool fl_tokenize_row(const fl_tokenizing *tokenizing, const fl_value *row, fl_tokenized *out,
+                     fl_error *err)
 {
-    out->encoder = out->encoder ? out->encoder : fl_text_encoder_new(encoding->tokenizer);
+    out->encoder = out->encoder ? out->encoder : fl_text_encoder_new(tokenizing->tokenizer);
     fl_text_encoder_reset(out->encoder);
     out->marks.count = out->tokens[1].count = 0;
-    out->is_answer = fl_str_find(encoding->spans, FL_STR("answer"), 0) != FL_NONE;
-    if (!(encoding->causal ? encode_joined : encode_apart)(encoding, row, out, err) ||
-        !read_labels(encoding, row, out, err))
+    out->is_answer = fl_str_find(tokenizing->spans, FL_STR("answer"), 0) != FL_NONE;
+    if (!(tokenizing->causal ? encode_joined : encode_apart)(tokenizing, row, out, err) ||
+        !read_labels(tokenizing, row, out, err))
         return false;
-    fl_window_options window = encoding->window;
-    if (window.max_length && window.max_length <= appended_count(encoding, out))
+    fl_window_options window = tokenizing->window;
+    if (window.max_length && window.max_length <= appended_count(tokenizing, out))
         return fl_fail(err, FL_BAD_INPUT,
                        "the target and the end token leave the input no room in %zu tokens; raise "
                        "--max-length",
                        window.max_length);
-    window.max_length -= window.max_length ? appended_count(encoding, out) : 0;
-    return fl_plan_windows(encoding->tokenizer, &out->tokens[0],
-                           encoding->fields[1].len ? &out->tokens[1] : NULL, &window, &out->windows,
-                           err);
+    window.max_length -= window.max_length ? appended_count(tokenizing, out) : 0;
+    return fl_cut_windows(tokenizing->tokenizer, &out->tokens[0],
+                          tokenizing->fields[1].len ? &out->tokens[1] : NULL, &window,
+                          &out->windows, err);
 }
 
-static void add_end(const fl_encoding *encoding, fl_tokens *tokens)
+static void add_end(const fl_tokenizing *tokenizing, fl_tokens *tokens)
 {
-    uint32_t end = fl_tokenizer_about(encoding->tokenizer)->end_id;
+    uint32_t end = fl_tokenizer_about(tokenizing->tokenizer)->end_id;
     if (tokens->count == 0 || tokens->items[tokens->count - 1].id != end)
         FL_PUSH(*tokens, (fl_token){.id = end, .word = FL_ADDED, .sequence = FL_ADDED});
 }
 
-static void label_target(const fl_encoding *encoding, fl_encoded *row)
+static void label_target(const fl_tokenizing *tokenizing, fl_tokenized *row)
 {
     fl_tokens *window = &row->window, alone = {0};
-    if (encoding->causal) {
+    if (tokenizing->causal) {
         while (window->count > 1 && window->items[window->count - 1].sequence == FL_ADDED)
             window->count--;
-        size_t inputs = encoding->trains_on_input ? 0 : window->count;
+        size_t inputs = tokenizing->trains_on_input ? 0 : window->count;
         for (size_t i = 0; i < row->target.count; i++)
             FL_PUSH(*window, row->target.items[i]);
-        add_end(encoding, window);
+        add_end(tokenizing, window);
         for (size_t i = 0; i < window->count; i++)
             FL_PUSH(row->labels, i < inputs ? FL_IGNORED : (int64_t)window->items[i].id);
         return;
     }
     fl_windows windows;
     fl_error impossible; /* the input fitted the same limit */
-    if (fl_plan_windows(encoding->tokenizer, &row->target, NULL,
-                        &(fl_window_options){encoding->window.max_length,
-                                             .no_special = encoding->window.no_special},
-                        &windows, &impossible))
+    if (fl_cut_windows(tokenizing->tokenizer, &row->target, NULL,
+                       &(fl_window_options){tokenizing->window.max_length,
+                                            .no_special = tokenizing->window.no_special},
+                       &windows, &impossible))
         fl_window_tokens(&windows, 0, &alone);
     for (size_t i = 0; i < alone.count; i++)
         FL_PUSH(row->labels, alone.items[i].id);
     free(alone.items);
 }
 
-static void label_words(const fl_encoding *encoding, fl_encoded *row, size_t index)
+static void label_words(const fl_tokenizing *tokenizing, fl_tokenized *row, size_t index)
 {
     size_t starts[2];
     fl_window_starts(&row->windows, index, starts);
@@ -262,9 +264,9 @@ static void label_words(const fl_encoding *encoding, fl_encoded *row, size_t ind
         const fl_value *tag = token->sequence == 0 ? &row->tags->items[token->word] : NULL;
         int64_t label = tag && tag->kind == FL_INT && tag->integer >= 0 ? tag->integer : FL_IGNORED;
         if (tag && token->word == previous)
-            label = !encoding->aligns_all ? FL_IGNORED
-                    : encoding->continuing && (uint64_t)label < encoding->tag_type->label_count
-                        ? encoding->continuing[label]
+            label = !tokenizing->aligns_all ? FL_IGNORED
+                    : tokenizing->continuing && (uint64_t)label < tokenizing->tag_type->label_count
+                        ? tokenizing->continuing[label]
                         : label;
         previous = tag ? token->word : previous;
         FL_PUSH(row->labels, label);
@@ -273,15 +275,15 @@ static void label_words(const fl_encoding *encoding, fl_encoded *row, size_t ind
 
 /* A token carries loss if it overlaps a mark, or if one mark covers the text, since a token may
  * have no width. An added end token belongs to a last turn that carries loss. */
-static void label_chat(const fl_encoding *encoding, fl_encoded *row)
+static void label_chat(const fl_tokenizing *tokenizing, fl_tokenized *row)
 {
-    size_t mark = 0, points = encoding->trains_on_input || encoding->adds_end
+    size_t mark = 0, points = tokenizing->trains_on_input || tokenizing->adds_end
                                   ? fl_utf8_length(fl_value_str(row->values[0]))
                                   : 0;
     const fl_mark *marks = row->marks.items;
     size_t count = row->marks.count;
     bool trains = false, trains_to_end = count > 0 && marks[count - 1].end == points,
-         trains_all = encoding->trains_on_input && trains_to_end && marks[count - 1].start == 0;
+         trains_all = tokenizing->trains_on_input && trains_to_end && marks[count - 1].start == 0;
     for (const fl_token *token = row->window.items; token < row->window.items + row->window.count;
          token++) {
         while (mark < count && marks[mark].end <= token->start && token->end > token->start)
@@ -294,26 +296,26 @@ static void label_chat(const fl_encoding *encoding, fl_encoded *row)
     }
 }
 
-void fl_encode_window(const fl_encoding *encoding, fl_encoded *row, size_t index)
+void fl_tokenize_window(const fl_tokenizing *tokenizing, fl_tokenized *row, size_t index)
 {
     fl_window_tokens(&row->windows, index, &row->window);
     row->labels.count = 0;
-    if (encoding->adds_end && !encoding->causal)
-        add_end(encoding, &row->window);
-    if (encoding->mode == FL_PROMPTSOURCE)
-        label_target(encoding, row);
-    else if (encoding->mode == FL_CHAT)
-        label_chat(encoding, row);
-    else if (encoding->tags.len)
-        label_words(encoding, row, index);
+    if (tokenizing->adds_end && !tokenizing->causal)
+        add_end(tokenizing, &row->window);
+    if (tokenizing->mode == FL_PROMPTSOURCE)
+        label_target(tokenizing, row);
+    else if (tokenizing->mode == FL_CHAT)
+        label_chat(tokenizing, row);
+    else if (tokenizing->tags.len)
+        label_words(tokenizing, row, index);
 }
 
-bool fl_encoding_has_loss(const fl_encoding *encoding)
+bool fl_tokenizing_has_loss(const fl_tokenizing *tokenizing)
 {
-    return encoding->mode == FL_CHAT || encoding->causal;
+    return tokenizing->mode == FL_CHAT || tokenizing->causal;
 }
 
-size_t fl_encoded_trained(const fl_encoded *row)
+size_t fl_tokenized_trained(const fl_tokenized *row)
 {
     size_t count = 0;
     for (size_t i = 0; i < row->labels.count; i++)
@@ -321,34 +323,34 @@ size_t fl_encoded_trained(const fl_encoded *row)
     return count;
 }
 
-bool fl_encoded_is_untrained(const fl_encoding *encoding, const fl_encoded *row)
+bool fl_tokenized_is_untrained(const fl_tokenizing *tokenizing, const fl_tokenized *row)
 {
-    return encoding->drops_untrained && fl_encoded_trained(row) == 0;
+    return tokenizing->drops_untrained && fl_tokenized_trained(row) == 0;
 }
 
-fl_fit fl_encoded_span(const fl_encoding *encoding, const fl_encoded *row, size_t mark,
-                       size_t *first, size_t *last)
+fl_fit fl_tokenized_span(const fl_tokenizing *tokenizing, const fl_tokenized *row, size_t mark,
+                         size_t *first, size_t *last)
 {
     size_t start = 0;
     while (start < row->window.count &&
-           row->window.items[start].id != fl_tokenizer_about(encoding->tokenizer)->start_id)
+           row->window.items[start].id != fl_tokenizer_about(tokenizing->tokenizer)->start_id)
         start++;
     *first = *last = start < row->window.count ? start : 0;
-    int32_t sequence = encoding->fields[1].len > 0;
+    int32_t sequence = tokenizing->fields[1].len > 0;
     return mark < row->marks.count ? fl_place_mark(row->marks.items[mark], &row->window, sequence,
                                                    &row->tokens[sequence], first, last)
                                    : FL_FITS;
 }
 
-size_t fl_encoded_length(const fl_encoding *encoding, const fl_encoded *row)
+size_t fl_tokenized_length(const fl_tokenizing *tokenizing, const fl_tokenized *row)
 {
-    return row->tokens[0].count + row->tokens[1].count + appended_count(encoding, row) +
-           (encoding->window.no_special
+    return row->tokens[0].count + row->tokens[1].count + appended_count(tokenizing, row) +
+           (tokenizing->window.no_special
                 ? 0
-                : fl_tokenizer_special_count(encoding->tokenizer, encoding->fields[1].len));
+                : fl_tokenizer_special_count(tokenizing->tokenizer, tokenizing->fields[1].len));
 }
 
-void fl_encoded_free(fl_encoded *row)
+void fl_tokenized_free(fl_tokenized *row)
 {
     fl_text_encoder_free(row->encoder);
     fl_buf_free(&row->joined);

@@ -17,13 +17,13 @@ typedef struct {
     const int64_t *continuing; /* by class, for --align all */
     bool aligns_all, causal, adds_end;
     bool trains_on_input, drops_untrained;
-} fl_encoding;
+} fl_tokenizing;
 
 /* Unref the tokenizer after a failure too. */
-FL_MUST_USE bool fl_encoding_bind(fl_binding *binding, fl_encoding *out, fl_error *err);
-bool fl_encoding_has_labels(const fl_encoding *encoding);
+FL_MUST_USE bool fl_tokenizing_bind(fl_binding *binding, fl_tokenizing *out, fl_error *err);
+bool fl_tokenizing_has_labels(const fl_tokenizing *tokenizing);
 /* Whether the labels are the ids that a causal model trains on. */
-bool fl_encoding_has_loss(const fl_encoding *encoding);
+bool fl_tokenizing_has_loss(const fl_tokenizing *tokenizing);
 
 /* One thread's row at hand. It borrows from the row. Zero is empty. */
 typedef struct {
@@ -40,20 +40,20 @@ typedef struct {
     /* Of one window. */
     fl_tokens window;
     FL_VEC(int64_t) labels;
-} fl_encoded;
+} fl_tokenized;
 
-FL_MUST_USE bool fl_encode_row(const fl_encoding *encoding, const fl_value *row, fl_encoded *out,
-                               fl_error *err);
-void fl_encode_window(const fl_encoding *encoding, fl_encoded *row, size_t index);
+FL_MUST_USE bool fl_tokenize_row(const fl_tokenizing *tokenizing, const fl_value *row,
+                                 fl_tokenized *out, fl_error *err);
+void fl_tokenize_window(const fl_tokenizing *tokenizing, fl_tokenized *row, size_t index);
 /* The tokens of the current window that have a label. */
-size_t fl_encoded_trained(const fl_encoded *row);
+size_t fl_tokenized_trained(const fl_tokenized *row);
 /* Whether the current window is left out, for having nothing to train on. */
-bool fl_encoded_is_untrained(const fl_encoding *encoding, const fl_encoded *row);
+bool fl_tokenized_is_untrained(const fl_tokenizing *tokenizing, const fl_tokenized *row);
 /* Where a span lies in the current window; both are the start token's place if it is outside. */
-fl_fit fl_encoded_span(const fl_encoding *encoding, const fl_encoded *row, size_t mark,
-                       size_t *first, size_t *last);
+fl_fit fl_tokenized_span(const fl_tokenizing *tokenizing, const fl_tokenized *row, size_t mark,
+                         size_t *first, size_t *last);
 /* With the special tokens, and before any cut. */
-size_t fl_encoded_length(const fl_encoding *encoding, const fl_encoded *row);
-void fl_encoded_free(fl_encoded *row);
+size_t fl_tokenized_length(const fl_tokenizing *tokenizing, const fl_tokenized *row);
+void fl_tokenized_free(fl_tokenized *row);
 
 #endif

@@ -15,7 +15,7 @@ static bool has_null(const fl_value *key)
     return key->kind == FL_NULL;
 }
 
-static bool check_keys(const fl_column *keys, const char *name, fl_arena *arena, fl_error *err)
+static bool check_keys(const fl_categories *keys, const char *name, fl_arena *arena, fl_error *err)
 {
     for (uint32_t row = 0; row < keys->ids.count; row++) {
         uint32_t id = keys->ids.items[row];
@@ -29,8 +29,8 @@ static bool check_keys(const fl_column *keys, const char *name, fl_arena *arena,
                 err, FL_BAD_INPUT,
                 "--key %s: rows %" PRIu32 " and %" PRIu32
                 " both have the key `%s` (%s rows have %s keys); name more fields, or add --dedupe",
-                name, id, row, fl_column_label(keys, id, arena), fl_grouped(keys->ids.count).text,
-                fl_grouped(keys->distinct).text);
+                name, id, row, fl_categories_label(keys, id, arena),
+                fl_grouped(keys->ids.count).text, fl_grouped(keys->distinct).text);
     }
     return true;
 }
@@ -45,11 +45,11 @@ static void print_key(const fl_value *key, fl_buf *out)
     }
 }
 
-static fl_fingerprint key_print(const fl_value *key, fl_buf *scratch)
+static fl_key key_print(const fl_value *key, fl_buf *scratch)
 {
     scratch->len = 0;
     print_key(key, scratch);
-    return fl_fingerprint_of(fl_buf_view(scratch));
+    return fl_key_of(fl_buf_view(scratch));
 }
 
 typedef struct {
@@ -121,7 +121,7 @@ bool fl_keys_read(fl_binding *binding, fl_partition *partition, const fl_size *s
     if (!name)
         return !folder ||
                fl_fail(err, FL_BAD_USAGE, "--keep needs --key, the field that tells rows apart");
-    if (!(partition->keys = fl_read_column(binding, name, true, err)) ||
+    if (!(partition->keys = fl_read_categories(binding, name, true, err)) ||
         !check_keys(partition->keys, name, binding->arena, err))
         return false;
     if (!folder)

@@ -49,7 +49,7 @@ typedef struct {
     fl_split_request request;
     fl_size sizes[FL_MAX_SPLITS];
     fl_selection train_rows;
-    fl_column *times;
+    fl_categories *times;
     fl_place *kept_splits, *kept_folds;
     double similarity;
 } dividing;
@@ -115,15 +115,16 @@ static bool read_sizes(dividing *d, fl_error *err)
            add_size(d, FL_STR("test"), NULL, err);
 }
 
-static void replace_column(fl_column **column, fl_column *new)
+static void replace_column(fl_categories **column, fl_categories *new)
 {
-    fl_column_unref(*column);
+    fl_categories_unref(*column);
     *column = new;
 }
 
-static fl_column *read_categories(dividing *d, const char *names, bool all_values, fl_error *err)
+static fl_categories *read_categories(dividing *d, const char *names, bool all_values,
+                                      fl_error *err)
 {
-    fl_column *column = fl_read_column(d->binding, names, all_values, err);
+    fl_categories *column = fl_read_categories(d->binding, names, all_values, err);
     if (column)
         fl_warn_of_twins(d->binding->job, fl_cstr(names), column->values.items,
                          column->values.count);
@@ -135,35 +136,36 @@ static bool read_strata(dividing *d, const char *names, fl_error *err)
     uint32_t bins = (uint32_t)FL_MIN(fl_recipe_count(d->binding->recipe, "quantiles", 0), 100000),
              least =
                  (uint32_t)FL_MIN(fl_recipe_count(d->binding->recipe, "pool-rare", 0), UINT32_MAX);
-    fl_column **strata = &d->out->strata;
+    fl_categories **strata = &d->out->strata;
     fl_field_list fields = {&(fl_str){names, strlen(names)}, 1};
     if (bins && !fl_bind_fields(d->binding, names, &fields, err))
         return false;
     for (size_t i = 0; i < fields.count; i++) {
-        fl_column *column = read_categories(d, fl_arena_str(d->binding->arena, fields.paths[i]).ptr,
-                                            bins || d->request.like, err);
+        fl_categories *column = read_categories(
+            d, fl_arena_str(d->binding->arena, fields.paths[i]).ptr, bins || d->request.like, err);
         if (!column)
             return false;
         if (bins)
-            replace_column(&column, fl_column_quantiles(column, bins));
-        replace_column(strata, *strata ? fl_column_pair(*strata, column) : fl_column_ref(column));
-        fl_column_unref(column);
+            replace_column(&column, fl_categories_quantiles(column, bins));
+        replace_column(strata,
+                       *strata ? fl_categories_pair(*strata, column) : fl_categories_ref(column));
+        fl_categories_unref(column);
     }
     if (least)
-        replace_column(strata, fl_column_pool(*strata, least));
+        replace_column(strata, fl_categories_pool(*strata, least));
     d->request.allow_rare = least > 0;
     return true;
 }
 
 static bool read_times(dividing *d, const char *name, fl_error *err)
 {
-    fl_column *column = fl_read_column(d->binding, name, true, err);
+    fl_categories *column = fl_read_categories(d->binding, name, true, err);
     uint32_t row = 0;
     if (!column)
         return false;
-    d->times = fl_column_times(
+    d->times = fl_categories_times(
         column, fl_date_order_named(fl_recipe_get(d->binding->recipe, "date-order")), &row, err);
-    fl_column_unref(column);
+    fl_categories_unref(column);
     return d->times || fl_context(err, "--time %s: row %" PRIu32, name, row);
 }
 
@@ -174,8 +176,8 @@ static bool group_duplicates(dividing *d, const char *fields, fl_error *err)
     bool ok = links != NULL;
     if (ok)
         replace_column(&d->out->groups,
-                       fl_column_link(d->out->groups, links, fl_text_index_rows(index),
-                                      fl_text_index_rows(index)));
+                       fl_categories_link(d->out->groups, links, fl_text_index_rows(index),
+                                          fl_text_index_rows(index)));
     free(links);
     fl_text_index_unref(index);
     return ok;
@@ -249,7 +251,7 @@ static bool drop_leaks(dividing *d, const char *fields, fl_stream *const *others
         if (matches[row].likeness == FL_UNLIKE)
             continue;
         splits[row] = FL_NOWHERE;
-        fl_tally_rows(&d->out->tally, FL_LEFT_OUT,
+        fl_count_rows(&d->out->counts, FL_LEFT_OUT,
                       "they would leak from train into a held-out split", 1);
     }
     free(matches);
@@ -352,7 +354,7 @@ static bool divide(dividing *d, fl_stream *const *others, size_t other_count, fl
         out->growth.moved += d->kept_splits && d->kept_splits[row] != FL_UNPLACED &&
                              d->kept_splits[row] != out->places.splits[row];
     }
-    fl_tally_rows(&out->tally, FL_LEFT_OUT, "the sizes leave them in no split", unplaced);
+    fl_count_rows(&out->counts, FL_LEFT_OUT, "the sizes leave them in no split", unplaced);
     if (fl_recipe_get(recipe, "drop-leaks") &&
         !drop_leaks(d, fl_recipe_get(recipe, "drop-leaks"), others, other_count, err))
         return false;
@@ -371,7 +373,7 @@ bool fl_partition_make(fl_binding *binding, fl_stream *const *others, size_t oth
                                    .like = fl_like_named(fl_recipe_get(binding->recipe, "like"))};
     bool ok = divide(&d, others, other_count, err);
     fl_selection_free(&d.train_rows);
-    fl_column_unref(d.times);
+    fl_categories_unref(d.times);
     free(d.kept_splits);
     free(d.kept_folds);
     return ok;
@@ -382,10 +384,10 @@ void fl_partition_free(fl_partition *partition)
     for (size_t i = 0; i < partition->parts.count; i++)
         fl_selection_free(&partition->parts.items[i].rows);
     fl_assignment_free(&partition->places);
-    fl_column_unref(partition->strata);
-    fl_column_unref(partition->groups);
-    fl_column_unref(partition->keys);
-    fl_tally_free(&partition->tally);
+    fl_categories_unref(partition->strata);
+    fl_categories_unref(partition->groups);
+    fl_categories_unref(partition->keys);
+    fl_row_counts_free(&partition->counts);
     fl_arena_free(&partition->arena);
     *partition = (fl_partition){0};
 }

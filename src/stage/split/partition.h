@@ -24,8 +24,8 @@ typedef struct {
     size_t split_count;
     uint32_t rows, folds;
     fl_assignment places;
-    fl_column *strata, *groups, *keys; /* each may be NULL */
-    fl_tally tally;                    /* rows that are in no part */
+    fl_categories *strata, *groups, *keys; /* each may be NULL */
+    fl_row_counts counts;                  /* rows that are in no part */
     fl_growth growth;
     fl_arena arena;
 } fl_partition;
@@ -41,9 +41,9 @@ FL_MUST_USE bool fl_partition_make(fl_binding *binding, fl_stream *const *others
 void fl_partition_free(fl_partition *partition);
 
 /* Leaves out the columns. */
-void fl_partition_pack(const fl_partition *partition, fl_buf *out);
+void fl_partition_save(const fl_partition *partition, fl_buf *out);
 /* For a stream of so many rows. It has `places` if it had keys. Free it after a fault too. */
-void fl_partition_unpack(fl_unpacker *from, uint64_t rows, fl_partition *out);
+void fl_partition_load(fl_loader *from, uint64_t rows, fl_partition *out);
 
 /* The file that --key writes and --keep reads. */
 #define FL_ASSIGNMENTS_FILE "assignments.jsonl"

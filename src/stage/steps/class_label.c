@@ -42,7 +42,7 @@ static void put_labels(const labelling *step, const fl_value *value, fl_arena *a
         for (size_t i = 0; i < value->len; i++)
             put_labels(step, &value->items[i], arena, out);
     } else if (!is_unlabelled(step, value)) {
-        fl_pack_text(out, name_of(step, value, arena));
+        fl_save_text(out, name_of(step, value, arena));
     }
 }
 
@@ -91,10 +91,10 @@ static bool find_labels(fl_binding *binding, labelling *step, fl_error *err)
     bool ok = dataset != NULL;
     for (size_t split = 0; ok && split < fl_dataset_split_count(dataset); split++) {
         fl_stream *rows = fl_plan_split_rows(&request, split, binding->step, err);
-        ok = rows && fl_collect(rows,
-                                &(fl_collector){"finding labels", binding->reads, &seen, add_labels,
-                                                take_labels},
-                                binding->job, err);
+        ok = rows && fl_byte_pass_run(rows,
+                                      &(fl_byte_pass){"finding labels", binding->reads, &seen,
+                                                      add_labels, take_labels},
+                                      binding->job, err);
         fl_stream_unref(rows);
     }
     if (seen.names.keys.count > 1)
@@ -115,11 +115,11 @@ static bool find_labels(fl_binding *binding, labelling *step, fl_error *err)
 static bool recall_labels(fl_binding *binding, labelling *step, fl_error *err)
 {
     fl_groundwork *groundwork = fl_workspace_groundwork(binding->workspace);
-    fl_unpacker found;
+    fl_loader found;
     if (fl_recall(groundwork, &found, "labels %zu", binding->step)) {
         while (found.rest.len > 0) {
-            fl_str name = fl_unpack_text(&found);
-            fl_unpack_require(&found, fl_utf8_valid(name));
+            fl_str name = fl_load_text(&found);
+            fl_load_require(&found, fl_utf8_valid(name));
             fl_intern_add(&step->names, name);
         }
         return fl_check_recalled(&found, err);
@@ -128,7 +128,7 @@ static bool recall_labels(fl_binding *binding, labelling *step, fl_error *err)
         return false;
     fl_buf *note = fl_note(groundwork, "labels %zu", binding->step);
     for (size_t i = 0; note && i < step->names.keys.count; i++)
-        fl_pack_text(note, step->names.keys.items[i]);
+        fl_save_text(note, step->names.keys.items[i]);
     return true;
 }
 

@@ -16,7 +16,7 @@ static bool add_fingerprint(void *context, const fl_row *row, fl_arena *arena, f
     (void)arena, (void)err;
     size_t start = out->len;
     fl_fields_key(&((deduping *)context)->fields, &row->value, out);
-    fl_fingerprint print = fl_fingerprint_of(fl_str_from(fl_buf_view(out), start));
+    fl_key print = fl_key_of(fl_str_from(fl_buf_view(out), start));
     out->len = start;
     fl_put_word(out, print.low);
     fl_put_word(out, print.high);
@@ -35,7 +35,7 @@ static bool take_fingerprints(void *context, fl_str bytes, fl_error *err)
         if (dedupe->rows % 64 == 0)
             FL_PUSH(dedupe->firsts, 0);
         dedupe->firsts.items[dedupe->rows / 64] |=
-            (uint64_t)(fl_key_set_add(&dedupe->seen, (fl_fingerprint){low, high}) == known)
+            (uint64_t)(fl_key_set_add(&dedupe->seen, (fl_key){low, high}) == known)
             << (dedupe->rows % 64);
     }
     return true;
@@ -45,10 +45,10 @@ static bool select_firsts(fl_binding *binding, fl_selection *out, fl_error *err)
 {
     deduping dedupe = {0};
     bool ok = fl_bind_fields(binding, binding->section->settings[0].value, &dedupe.fields, err) &&
-              fl_collect(binding->input,
-                         &(fl_collector){"comparing", binding->reads, &dedupe, add_fingerprint,
-                                         take_fingerprints},
-                         binding->job, err);
+              fl_byte_pass_run(binding->input,
+                               &(fl_byte_pass){"comparing", binding->reads, &dedupe,
+                                               add_fingerprint, take_fingerprints},
+                               binding->job, err);
     FL_PUSH(dedupe.firsts, 0);
     *out = (fl_selection){dedupe.rows, fl_key_set_count(&dedupe.seen), dedupe.firsts.items, NULL};
     fl_key_set_free(&dedupe.seen);

@@ -94,19 +94,19 @@ static bool filter(const void *state, void *renderer, const fl_row *row, fl_emit
     if (!fl_evaluate_truth(renderer, step->expression, &input, &holds, err))
         return fl_context(err, "%s", step->label);
     if (fl_met_number_as_text(renderer))
-        fl_tally_row(out->tally, FL_NOTED,
+        fl_count_row(out->counts, FL_NOTED,
                      fl_arena_format(out->arena,
                                      "in %s, a number does not equal the text that spells it; `| "
                                      "float` makes a number of text",
                                      step->label),
                      row->number);
     if (fl_met_null_order(renderer))
-        fl_tally_row(
-            out->tally, FL_NOTED,
+        fl_count_row(
+            out->counts, FL_NOTED,
             fl_arena_format(out->arena, "in %s, a comparison with null is false", step->label),
             row->number);
     if (!holds)
-        fl_tally_row(out->tally, FL_LEFT_OUT, step->label, row->number);
+        fl_count_row(out->counts, FL_LEFT_OUT, step->label, row->number);
     return !holds || fl_emit(out, row, err);
 }
 

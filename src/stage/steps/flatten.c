@@ -21,7 +21,7 @@ static bool fail_no_struct(const flattening *step, const fl_value *value, fl_err
                    fl_kind_name(value->kind), value->kind == FL_LIST ? "; --explode it first" : "");
 }
 
-static void *open_part(void *context)
+static void *open_partial(void *context)
 {
     (void)context;
     return fl_inference_new();
@@ -46,7 +46,7 @@ static bool merge(void *context, void *part, bool *enough, fl_error *err)
     return true;
 }
 
-static void close_part(void *context, void *part)
+static void close_partial(void *context, void *part)
 {
     (void)context;
     fl_inference_free(part);
@@ -71,22 +71,22 @@ static const fl_type *seen_members(const flattening *step, const fl_type *declar
 static bool find_members(fl_binding *binding, flattening *step, const fl_type *type, fl_error *err)
 {
     fl_groundwork *groundwork = fl_workspace_groundwork(binding->workspace);
-    fl_unpacker found;
+    fl_loader found;
     if (fl_recall(groundwork, &found, "members %zu %zu", binding->split, binding->step)) {
-        step->members = fl_type_unpack(&found, binding->arena);
+        step->members = fl_type_load(&found, binding->arena);
         return fl_check_recalled(&found, err);
     }
     step->seen = fl_inference_new();
-    bool ok = fl_stream_sweep(binding->input,
-                              &(fl_sweep){"finding members", binding->reads, step, false, open_part,
-                                          observe, merge, close_part},
-                              binding->job, err);
+    bool ok = fl_pass_run(binding->input,
+                          &(fl_pass){"finding members", binding->reads, step, false, open_partial,
+                                     observe, merge, close_partial},
+                          binding->job, err);
     step->members = seen_members(step, type, binding->arena);
     fl_inference_free(step->seen);
     fl_buf *note =
         ok ? fl_note(groundwork, "members %zu %zu", binding->split, binding->step) : NULL;
     if (note)
-        fl_type_pack(step->members, note);
+        fl_type_save(step->members, note);
     return ok;
 }
 

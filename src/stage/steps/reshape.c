@@ -199,7 +199,7 @@ static bool explode(const void *state, void *local, const fl_row *row, fl_emitte
     fl_value *place = open_path(&item.value, name, out->arena);
     const fl_value *list = fl_value_at(&row->value, name);
     if (!place || !list || list->kind == FL_NULL || (list->kind == FL_LIST && list->len == 0)) {
-        fl_tally_row(out->tally, FL_LEFT_OUT, "--explode found no items", row->number);
+        fl_count_row(out->counts, FL_LEFT_OUT, "--explode found no items", row->number);
         return true;
     }
     if (list->kind != FL_LIST)

@@ -68,9 +68,10 @@ static bool select_sorted(fl_binding *binding, fl_selection *out, fl_error *err)
 {
     sorting sort = {.by_length = fl_section_get(binding->section, "sort-by-length"),
                     .descending = fl_section_get(binding->section, "descending")};
-    bool ok = fl_bind_fields(binding, binding->section->settings[0].value, &sort.fields, err) &&
-              fl_collect(binding->input,
-                         &(fl_collector){"sorting", binding->reads, &sort, add_key, take_keys},
+    bool ok =
+        fl_bind_fields(binding, binding->section->settings[0].value, &sort.fields, err) &&
+        fl_byte_pass_run(binding->input,
+                         &(fl_byte_pass){"sorting", binding->reads, &sort, add_key, take_keys},
                          binding->job, err);
     if (ok) {
         warn_if_numbers(&sort, binding->job);

@@ -27,9 +27,9 @@ static void describe_outcome(ui_app *app, const ui_export_result *result)
         fl_buf_text(&out->text, " -o DIR\n");
         ui_history_mark_saved(&app->session.history);
     }
-    for (size_t i = 0; i < report->tally.lines.count; i++) {
+    for (size_t i = 0; i < report->counts.lines.count; i++) {
         fl_buf_text(&out->text, i ? "" : "\n");
-        fl_tally_describe(&report->tally.lines.items[i], &out->text);
+        fl_row_count_describe(&report->counts.lines.items[i], &out->text);
         fl_buf_char(&out->text, '\n');
     }
     for (size_t i = 0; i < report->files.count; i++)
@@ -44,8 +44,9 @@ static void describe_outcome(ui_app *app, const ui_export_result *result)
 static void follow_export(ui_app *app)
 {
     ui_export_view *view = &app->export;
-    const ui_export_result *result = UI_WANT(
-        app, &view->job, &ui_export_task, fl_recipe_ref(view->recipe), .numbers = {view->replaces});
+    const ui_export_result *result =
+        UI_WANT(app, &view->job, &ui_export_query, fl_recipe_ref(view->recipe),
+                .numbers = {view->replaces});
     if (result)
         describe_outcome(app, result);
     else if ((view->has_failed = ui_failure(&view->job)))
@@ -54,7 +55,7 @@ static void follow_export(ui_app *app)
     else
         return;
     view->is_exporting = false;
-    ui_task_drop(&view->job);
+    ui_query_drop(&view->job);
 }
 
 static void update(ui_app *app)

@@ -193,14 +193,14 @@ void ui_export_fill(ui_app *app)
     /* The splits are listed once they are counted, so the cursor keeps its place from the end. */
     size_t below = view->lines.count - FL_MIN(view->list.cursor, view->lines.count),
            before = view->lines.count;
-    const ui_balance_result *result = UI_WANT(app, &view->balance, &ui_balance_task,
+    const ui_balance_result *result = UI_WANT(app, &view->balance, &ui_balance_query,
                                               ui_recipe_with(ui_recipe(&app->session), "split"));
     view->lines.count = view->meanings.count = 0;
     fl_arena_reset(&view->arena);
     fl_recipe_unref(view->recipe);
     view->recipe = through_stages(app);
     fl_recipe_clear(&view->recipe, "output");
-    UI_WANT(app, &view->first_row, &ui_output_task, fl_recipe_ref(view->recipe));
+    UI_WANT(app, &view->first_row, &ui_output_query, fl_recipe_ref(view->recipe));
     ui_recipe_take_group(&view->recipe, ui_recipe(&app->session), "output");
     const char *only = result ? list_splits(view, &result->balance) : NULL;
     view->has_no_split = only && !*only;

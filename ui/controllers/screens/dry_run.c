@@ -3,32 +3,32 @@
 #include "base/number.h"
 #include "ui/state/scans.h"
 
-bool ui_review_show(ui_app *app, const ui_review_view *view)
+bool ui_dry_run_show(ui_app *app, const ui_dry_run_view *view)
 {
-    const ui_review_result *result = ui_answer(&view->task);
-    if (!result || view->lines.list.cursor >= result->review.lines.count)
+    const ui_dry_run_result *result = ui_answer(&view->query);
+    if (!result || view->lines.list.cursor >= result->dry_run.lines.count)
         return false;
-    const fl_review_line *line = &result->review.lines.items[view->lines.list.cursor];
+    const fl_dry_run_line *line = &result->dry_run.lines.items[view->lines.list.cursor];
     ui_say(app, UI_PLAIN, "showing %s of them: ^N and ^P step, Esc shows all",
            fl_grouped(line->positions.count).text);
-    ui_show_rows(&app->session, fl_review_selection(&result->review, line), line->reason);
+    ui_show_rows(&app->session, fl_dry_run_selection(&result->dry_run, line), line->reason);
     return true;
 }
 
-void ui_review_step(ui_app *app, const ui_review_view *view, bool forwards)
+void ui_dry_run_step(ui_app *app, const ui_dry_run_view *view, bool forwards)
 {
-    const ui_review_result *result = ui_answer(&view->task);
+    const ui_dry_run_result *result = ui_answer(&view->query);
     const fl_page_row *row = ui_row_at(&app->session, app->session.row);
     uint64_t position = row ? row->row.position : 0;
     const char *reason =
-        result ? fl_review_next_problem(&result->review, forwards, &position) : NULL;
+        result ? fl_dry_run_next_problem(&result->dry_run, forwards, &position) : NULL;
     if (!reason) {
         ui_say(app, UI_PLAIN, "no problem is known %s this row", forwards ? "after" : "before");
         return;
     }
     ui_say(app, UI_WARN, "%s", reason);
-    if (app->session.lens)
-        ui_set_lens(&app->session, NULL);
+    if (app->session.shown_rows)
+        ui_set_shown_rows(&app->session, NULL);
     app->session.row = position;
     app->session.follows_end = false;
 }

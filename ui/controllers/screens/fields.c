@@ -5,18 +5,18 @@
 #include "ui/controllers/screens/reading.h"
 #include "ui/state/scans.h"
 
-static void follow_field(ui_app *app, const ui_survey_result *survey)
+static void follow_field(ui_app *app, const ui_stats_result *stats)
 {
     ui_list *list = &app->fields.lists[UI_FIELDS_PANE];
     fl_str path = fl_buf_view(&app->session.field);
-    for (size_t i = 0, longest = 0; i < survey->fields.count; i++) {
-        fl_str own = fl_cstr(survey->fields.items[i].path);
+    for (size_t i = 0, longest = 0; i < stats->fields.count; i++) {
+        fl_str own = fl_cstr(stats->fields.items[i].path);
         if (own.len > longest && fl_str_starts(path, own)) {
             longest = own.len;
             list->cursor = i;
         }
     }
-    ui_list_fit(list, survey->fields.count, list->height);
+    ui_list_fit(list, stats->fields.count, list->height);
 }
 
 static void take_rows(ui_app *app, const fl_selection *rows, const char *title)
@@ -32,16 +32,16 @@ static void take_rows(ui_app *app, const fl_selection *rows, const char *title)
 static void finish_probe(ui_app *app)
 {
     ui_fields_view *view = &app->fields;
-    const ui_lens *lens =
-        UI_WANT(app, &view->probe, &ui_probe_task, ui_recipe_with(ui_recipe(&app->session), ""),
+    const ui_shown_rows *shown_rows =
+        UI_WANT(app, &view->probe, &ui_probe_query, ui_recipe_with(ui_recipe(&app->session), ""),
                 .input = view->asked);
-    if (lens)
-        take_rows(app, &lens->rows, lens->title);
+    if (shown_rows)
+        take_rows(app, &shown_rows->rows, shown_rows->title);
     else if (ui_failure(&view->probe))
         ui_say(app, UI_BAD, "%s", ui_failure(&view->probe)->message);
     else
         return;
-    ui_task_drop(&view->probe);
+    ui_query_drop(&view->probe);
     ui_result_unref(view->asked);
     view->asked = NULL;
 }
@@ -60,16 +60,16 @@ static void update(ui_app *app)
         view->measure = FL_CHARACTERS;
     }
     if (loaded || view->measure != FL_TOKENS_LONG)
-        UI_WANT(app, &view->survey, &ui_survey_task, ui_recipe_with(recipe, ""),
-                (ui_result *)loaded, .numbers = {view->measure});
-    const ui_survey_result *survey = ui_latest(&view->survey);
-    if (survey)
-        follow_field(app, survey);
+        UI_WANT(app, &view->stats, &ui_stats_query, ui_recipe_with(recipe, ""), (ui_result *)loaded,
+                .numbers = {view->measure});
+    const ui_stats_result *stats = ui_latest(&view->stats);
+    if (stats)
+        follow_field(app, stats);
     ui_fields_prepare(view);
     const fl_field_summary *field = ui_fields_current(view);
-    if (survey && field && !survey->base.is_partial && field->type->kind == FL_TYPE_STRING &&
+    if (stats && field && !stats->base.is_partial && field->type->kind == FL_TYPE_STRING &&
         !strstr(field->path, "[]") && !fl_summary_is_class(field))
-        UI_WANT(app, &view->problems, &ui_check_task, ui_recipe_with(recipe, ""),
+        UI_WANT(app, &view->problems, &ui_check_query, ui_recipe_with(recipe, ""),
                 .texts = {field->path});
     if (view->asked)
         finish_probe(app);
@@ -91,7 +91,7 @@ static void act_on_rows(ui_app *app, bool excludes)
         take_rows(app, &found->rows, fl_buf_cstr(&text));
     } else if (view->pane == UI_BARS_PANE && cursor < view->bars.count) {
         fl_probe probe = view->bars.items[cursor].probe;
-        const ui_tokenizer *loaded = (const ui_tokenizer *)view->survey.wanted.input;
+        const ui_tokenizer *loaded = (const ui_tokenizer *)view->stats.wanted.input;
         probe.tokenizer = loaded ? loaded->tokenizer : NULL;
         probe.measure = loaded || probe.measure != FL_TOKENS_LONG ? probe.measure : FL_CHARACTERS;
         fl_buf_text(&text, "not ");
@@ -179,10 +179,10 @@ static void draw(ui_app *app, ui_area area)
 
 static void status(ui_app *app, fl_buf *out)
 {
-    const ui_survey_result *survey = ui_answer(&app->fields.survey);
+    const ui_stats_result *stats = ui_answer(&app->fields.stats);
     const fl_field_summary *field = ui_fields_current(&app->fields);
-    if (survey)
-        fl_buf_text(out, survey->base.is_partial ? "figures are of the rows read so far"
+    if (stats)
+        fl_buf_text(out, stats->base.is_partial ? "figures are of the rows read so far"
                          : field && field->is_estimated
                              ? "all rows; this field's distinct and commonest values are estimates"
                              : "exact counts, of all rows");
@@ -190,7 +190,7 @@ static void status(ui_app *app, fl_buf *out)
 
 static const char *idle_actions(const ui_app *app)
 {
-    if (ui_failure(&app->fields.survey))
+    if (ui_failure(&app->fields.stats))
         return "pane show-rows leave-out measure values";
     return app->fields.pane == UI_FIELDS_PANE ? "leave-out null show-rows" : "type reading";
 }

@@ -26,7 +26,7 @@ static void finish_search(ui_app *app)
             ui_set_field(&app->session, fl_cstr(found->path));
     }
     view->is_searching = false;
-    ui_task_drop(&view->search);
+    ui_query_drop(&view->search);
 }
 
 static void update(ui_app *app)
@@ -37,7 +37,7 @@ static void update(ui_app *app)
     if (!view->is_searching || !page)
         return;
     /* The row that is sought from stays the same until the answer comes. */
-    UI_WANT(app, &view->search, &ui_search_task, fl_recipe_ref(app->session.rows_recipe),
+    UI_WANT(app, &view->search, &ui_search_query, fl_recipe_ref(app->session.rows_recipe),
             (ui_result *)page, {app->session.row - view->includes_row, view->seeks_backwards},
             {view->seeks_problem ? NULL : view->sought, app->session.field.data});
     finish_search(app);
@@ -109,7 +109,7 @@ static void reset(ui_app *app)
     while (fl_recipe_step_count(recipe) > 0)
         fl_recipe_remove_step(&recipe, 0);
     ui_apply(app, recipe);
-    ui_set_lens(&app->session, NULL);
+    ui_set_shown_rows(&app->session, NULL);
 }
 
 /* A sort that was the last step gives way to this one. */
@@ -148,10 +148,11 @@ static void keep_or_leave(ui_app *app, bool keeps)
 {
     ui_session *session = &app->session;
     const fl_page_row *row = ui_row_at(session, session->row);
-    if (session->marks.count == 0 && !session->lens && row)
+    if (session->marks.count == 0 && !session->shown_rows && row)
         ui_toggle_mark(session, row->row.position);
-    if (session->marks.count > 0 || session->lens)
-        ui_keep_rows(app, session->marks.count ? &session->marks : &session->lens->rows, keeps);
+    if (session->marks.count > 0 || session->shown_rows)
+        ui_keep_rows(app, session->marks.count ? &session->marks : &session->shown_rows->rows,
+                     keeps);
 }
 
 static void leave_out(ui_app *app)

@@ -48,19 +48,19 @@ static void update(ui_app *app)
 {
     ui_splits_view *view = &app->splits;
     ui_session *session = &app->session;
-    const ui_review_result *lengths = NULL;
+    const ui_dry_run_result *lengths = NULL;
     view->form.lines = lines;
     view->form.count = FL_COUNT(lines);
     if (fl_plan_wants(ui_recipe(session), "tokenizer") && ui_latest(&session->page) &&
         ui_want_tokenizer(session))
-        lengths = UI_WANT(app, &view->lengths, &ui_review_task,
+        lengths = UI_WANT(app, &view->lengths, &ui_dry_run_query,
                           ui_tokenizing_recipe(session, "template"), .numbers = {true});
-    UI_WANT(app, &view->balance, &ui_balance_task, ui_recipe_with(ui_recipe(session), "split"),
+    UI_WANT(app, &view->balance, &ui_balance_query, ui_recipe_with(ui_recipe(session), "split"),
             .input = lengths && !lengths->base.is_partial ? (ui_result *)lengths : NULL);
     const ui_balance_result *result = ui_latest(&view->balance);
     /* The first two lines are all the rows and train. */
     if (result && result->balance.lines.count > 2 && leak_field(app))
-        UI_WANT(app, &view->leaks, &ui_check_task, ui_recipe_with(ui_recipe(session), "split"),
+        UI_WANT(app, &view->leaks, &ui_check_query, ui_recipe_with(ui_recipe(session), "split"),
                 NULL, {true}, {leak_field(app)});
 }
 

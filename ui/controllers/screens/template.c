@@ -69,7 +69,7 @@ static void offer_chat_names(ui_app *app)
 {
     ui_template_view *view = &app->template;
     const ui_chat_names_result *result =
-        UI_WANT(app, &view->chat_names, &ui_chat_names_task,
+        UI_WANT(app, &view->chat_names, &ui_chat_names_query,
                 ui_recipe_with(ui_recipe(&app->session), "template"));
     const fl_error *error = ui_failure(&view->chat_names);
     view->lists_chats = !result && !error;
@@ -113,7 +113,7 @@ static void update(ui_app *app)
         offer_chat_names(app);
     bool has_template = fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE;
     if (has_template)
-        preview = ui_want_for_row(session, &view->preview, &ui_prompt_task,
+        preview = ui_want_for_row(session, &view->preview, &ui_prompt_query,
                                   (ui_question){.recipe = preview_recipe(app)});
     if (preview || !has_template) {
         ui_result_ref(preview);
@@ -125,13 +125,13 @@ static void update(ui_app *app)
         return;
     bool has_tokenizer = ui_want_tokenizer(session);
     if (has_tokenizer && !ui_failure(&view->preview))
-        ui_want_for_row(session, &view->tokens, &ui_tokens_task,
+        ui_want_for_row(session, &view->tokens, &ui_tokens_query,
                         (ui_question){.recipe = ui_tokenizing_recipe(session, "template")});
     if (has_tokenizer)
-        UI_WANT(app, &view->review.task, &ui_review_task,
+        UI_WANT(app, &view->dry_run.query, &ui_dry_run_query,
                 ui_tokenizing_recipe(session, "template"));
     else if (ui_failure(&session->tokenizer))
-        UI_WANT(app, &view->review.task, &ui_review_task,
+        UI_WANT(app, &view->dry_run.query, &ui_dry_run_query,
                 ui_recipe_with(ui_recipe(session), "fields template split"));
 }
 
@@ -150,7 +150,7 @@ static bool handle(ui_app *app, const ui_event *event)
         view->pane = UI_EDITOR_PANE;
         return view->is_editing = true;
     }
-    if (ui_notices_click(&view->review.lines, event)) {
+    if (ui_notices_click(&view->dry_run.lines, event)) {
         stop_editing(app);
         view->pane = UI_CHECK_PANE;
         return true;
@@ -168,7 +168,7 @@ static void enter(ui_app *app)
 {
     ui_template_view *view = &app->template;
     if (view->pane == UI_CHECK_PANE) {
-        view->pane = ui_review_show(app, &view->review) ? UI_EDITOR_PANE : view->pane;
+        view->pane = ui_dry_run_show(app, &view->dry_run) ? UI_EDITOR_PANE : view->pane;
         return;
     }
     view->pane = UI_EDITOR_PANE;
@@ -197,12 +197,12 @@ static void choose_option(ui_app *app)
 
 static void next_problem(ui_app *app)
 {
-    ui_review_step(app, &app->template.review, true);
+    ui_dry_run_step(app, &app->template.dry_run, true);
 }
 
 static void previous_problem(ui_app *app)
 {
-    ui_review_step(app, &app->template.review, false);
+    ui_dry_run_step(app, &app->template.dry_run, false);
 }
 
 static void copy_preview(ui_app *app)
@@ -217,7 +217,7 @@ static void move(ui_app *app, ui_move where)
     if (view->pane == UI_PREVIEW_PANE)
         ui_pager_move(&view->pager, fl_buf_view(&view->shown.text), where);
     else if (view->pane == UI_CHECK_PANE)
-        ui_list_move(&view->review.lines.list, where);
+        ui_list_move(&view->dry_run.lines.list, where);
     else
         ui_move_row(&app->session, ui_move_distance(where, (int)app->session.height));
 }
@@ -243,8 +243,8 @@ static void status(ui_app *app, fl_buf *out)
     ui_editor_position(&app->template.editor, &line, &column);
     if (app->template.is_editing)
         fl_buf_printf(out, "EDIT %zu:%zu  ", line, column);
-    if (app->session.lens)
-        fl_buf_printf(out, "showing: %s", app->session.lens->title);
+    if (app->session.shown_rows)
+        fl_buf_printf(out, "showing: %s", app->session.shown_rows->title);
     else if (app->session.tokenizer.is_wanted && ui_failure(&app->session.tokenizer))
         fl_buf_text(out, "! the tokenizer did not load; screen 4 says why");
     else

@@ -52,10 +52,10 @@ static void want_encoding(ui_app *app)
     ui_tensors_view *view = &app->tensors;
     fl_recipe *recipe = ui_recipe_with(ui_recipe(&app->session), "split fields encoder");
     ui_recipe_put(&recipe, "encode", "true");
-    UI_WANT(app, &view->encoder, &ui_encoder_task, fl_recipe_ref(recipe));
+    UI_WANT(app, &view->encoder, &ui_encoder_query, fl_recipe_ref(recipe));
     ui_result *fitted = (ui_result *)ui_latest(&view->encoder);
     if (fitted)
-        ui_want_for_row(&app->session, &view->encoded, &ui_encoded_task,
+        ui_want_for_row(&app->session, &view->encoded, &ui_encoded_query,
                         (ui_question){fl_recipe_ref(recipe), .second_input = fitted});
     fl_recipe_unref(recipe);
 }
@@ -83,15 +83,15 @@ static void update(ui_app *app)
         want_encoding(app);
     if (view->is_table || !page || !ui_want_tokenizer(session))
         return;
-    const ui_output_result *result = UI_WANT(app, &view->output, &ui_output_task,
+    const ui_output_result *result = UI_WANT(app, &view->output, &ui_output_query,
                                              ui_batching_recipe(session), .numbers = {view->batch});
     view->batch = result ? result->index : view->batch;
-    const ui_review_result *lengths = ui_option(app, "task")
-                                          ? NULL
-                                          : UI_WANT(app, &view->review.task, &ui_review_task,
-                                                    packing_recipe(app), .numbers = {true});
+    const ui_dry_run_result *lengths = ui_option(app, "task")
+                                           ? NULL
+                                           : UI_WANT(app, &view->dry_run.query, &ui_dry_run_query,
+                                                     packing_recipe(app), .numbers = {true});
     if (lengths && !lengths->base.is_partial)
-        UI_WANT(app, &view->padding, &ui_padding_task, ui_batching_recipe(session),
+        UI_WANT(app, &view->padding, &ui_padding_query, ui_batching_recipe(session),
                 .input = (ui_result *)lengths);
 }
 
@@ -122,7 +122,7 @@ static void list_column(fl_recipe **recipe, const char *option, fl_str name, boo
 /* On screen 4, since a batch has no row at hand. */
 static void show_rows(ui_app *app)
 {
-    if (ui_review_show(app, &app->tensors.review))
+    if (ui_dry_run_show(app, &app->tensors.dry_run))
         app->screen = &ui_tokens_screen;
 }
 
@@ -169,7 +169,7 @@ static void next_pane(ui_app *app)
 {
     ui_tensors_view *view = &app->tensors;
     view->pane =
-        (view->pane + 1) % (view->review.task.is_wanted ? UI_TENSORS_PANES : UI_REVIEW_PANE);
+        (view->pane + 1) % (view->dry_run.query.is_wanted ? UI_TENSORS_PANES : UI_REVIEW_PANE);
 }
 
 static void next_batch(ui_app *app)
@@ -200,7 +200,7 @@ static void move(ui_app *app, ui_move where)
     if (!view->is_table && view->pane == UI_RECIPE_PANE)
         ui_option_form_move(app, &view->form, where);
     else if (!view->is_table && view->pane == UI_REVIEW_PANE)
-        ui_list_move(&view->review.lines.list, where);
+        ui_list_move(&view->dry_run.lines.list, where);
     else if (where == UI_LEFT || where == UI_RIGHT)
         view->left = where == UI_RIGHT ? view->left + COLUMNS_A_KEY
                                        : view->left - FL_MIN(view->left, COLUMNS_A_KEY);
@@ -213,12 +213,13 @@ static bool handle(ui_app *app, const ui_event *event)
     ui_tensors_view *view = &app->tensors;
     bool in_form = !view->is_table && ui_list_click(&view->form.list, view->form.area, event),
          in_list = ui_list_click(&view->list, view->list_area, event),
-         in_review = view->review.task.is_wanted && ui_notices_click(&view->review.lines, event);
-    view->pane = in_form     ? UI_RECIPE_PANE
-                 : in_list   ? UI_GRID_PANE
-                 : in_review ? UI_REVIEW_PANE
-                             : view->pane;
-    return in_form || in_list || in_review;
+         in_dry_run =
+             view->dry_run.query.is_wanted && ui_notices_click(&view->dry_run.lines, event);
+    view->pane = in_form      ? UI_RECIPE_PANE
+                 : in_list    ? UI_GRID_PANE
+                 : in_dry_run ? UI_REVIEW_PANE
+                              : view->pane;
+    return in_form || in_list || in_dry_run;
 }
 
 static void draw(ui_app *app, ui_area area)
@@ -230,9 +231,9 @@ static void status(ui_app *app, fl_buf *out)
 {
     const ui_tensors_view *view = &app->tensors;
     const fl_recipe *recipe = ui_recipe(&app->session);
-    const ui_review_result *all =
-        view->review.task.is_wanted ? ui_answer(&view->review.task) : NULL;
-    uint64_t longest = all ? all->review.longest_example : 0;
+    const ui_dry_run_result *all =
+        view->dry_run.query.is_wanted ? ui_answer(&view->dry_run.query) : NULL;
+    uint64_t longest = all ? all->dry_run.longest_example : 0;
     if (longest > fl_recipe_count(recipe, "pack", longest) && !ui_option(app, "too-long"))
         fl_buf_printf(out, "! a row of %s tokens fits no sequence; set `if too long`",
                       fl_grouped(longest).text);
@@ -249,8 +250,8 @@ static const char *hints(const ui_app *app)
 
 static const char *idle_actions(const ui_app *app)
 {
-    const ui_review_result *all = ui_latest(&app->tensors.review.task);
-    return all && all->review.labelled > 0 ? "kind" : "train-on";
+    const ui_dry_run_result *all = ui_latest(&app->tensors.dry_run.query);
+    return all && all->dry_run.labelled > 0 ? "kind" : "train-on";
 }
 
 static const ui_action actions[] = {

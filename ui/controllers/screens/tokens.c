@@ -32,24 +32,24 @@ static void update(ui_app *app)
     if (!ui_want_tokenizer(session) || !ui_latest(&session->page))
         return;
     const ui_tokens_result *result =
-        ui_want_for_row(session, &view->tokens, &ui_tokens_task,
+        ui_want_for_row(session, &view->tokens, &ui_tokens_query,
                         (ui_question){subject(app), .numbers = {[1] = view->window}});
     if (result) {
         view->window = result->map.window;
         ui_list_fit(&view->list, result->map.tokens.count, view->list.height);
     }
-    UI_WANT(app, &view->review.task, &ui_review_task, subject(app));
-    if (view->rival && (ui_want_for_row(session, &view->rival_tokens, &ui_tokens_task,
+    UI_WANT(app, &view->dry_run.query, &ui_dry_run_query, subject(app));
+    if (view->rival && (ui_want_for_row(session, &view->rival_tokens, &ui_tokens_query,
                                         (ui_question){.recipe = rival_subject(app)}) ||
                         ui_latest(&view->rival_tokens)))
-        UI_WANT(app, &view->rival_review, &ui_review_task, rival_subject(app));
+        UI_WANT(app, &view->rival_dry_run, &ui_dry_run_query, rival_subject(app));
 }
 
 static void move(ui_app *app, ui_move where)
 {
     ui_tokens_view *view = &app->tokens;
-    if (view->in_review)
-        ui_list_move(&view->review.lines.list, where);
+    if (view->in_dry_run)
+        ui_list_move(&view->dry_run.lines.list, where);
     else if (where == UI_UP || where == UI_DOWN)
         ui_move_row(&app->session, where == UI_UP ? -1 : 1);
     else
@@ -60,9 +60,9 @@ static bool handle(ui_app *app, const ui_event *event)
 {
     ui_tokens_view *view = &app->tokens;
     bool is_wheel = event->kind == UI_WHEEL_UP || event->kind == UI_WHEEL_DOWN;
-    if (is_wheel && !view->in_review)
+    if (is_wheel && !view->in_dry_run)
         ui_list_move(&view->list, event->kind == UI_WHEEL_UP ? UI_HALF_UP : UI_HALF_DOWN);
-    return !view->in_review && (is_wheel || ui_list_click(&view->list, view->table_area, event));
+    return !view->in_dry_run && (is_wheel || ui_list_click(&view->list, view->table_area, event));
 }
 
 static void next_token(ui_app *app)
@@ -72,12 +72,12 @@ static void next_token(ui_app *app)
 
 static void next_pane(ui_app *app)
 {
-    app->tokens.in_review = !app->tokens.in_review;
+    app->tokens.in_dry_run = !app->tokens.in_dry_run;
 }
 
 static void show_rows(ui_app *app)
 {
-    app->tokens.in_review = !app->tokens.in_review || !ui_review_show(app, &app->tokens.review);
+    app->tokens.in_dry_run = !app->tokens.in_dry_run || !ui_dry_run_show(app, &app->tokens.dry_run);
 }
 
 static void next_window(ui_app *app)
@@ -125,17 +125,17 @@ static void compare(ui_app *app)
         ui_choose_tokenizer(app, "Compare with, or type a model's name or a path", take_rival);
     free(app->tokens.rival);
     app->tokens.rival = NULL;
-    ui_task_drop(&app->tokens.rival_tokens);
+    ui_query_drop(&app->tokens.rival_tokens);
 }
 
 static void next_problem(ui_app *app)
 {
-    ui_review_step(app, &app->tokens.review, true);
+    ui_dry_run_step(app, &app->tokens.dry_run, true);
 }
 
 static void previous_problem(ui_app *app)
 {
-    ui_review_step(app, &app->tokens.review, false);
+    ui_dry_run_step(app, &app->tokens.dry_run, false);
 }
 
 static void copy_ids(ui_app *app)
@@ -152,8 +152,8 @@ static void copy_ids(ui_app *app)
 
 static bool back(ui_app *app)
 {
-    bool was_in = app->tokens.in_review;
-    app->tokens.in_review = false;
+    bool was_in = app->tokens.in_dry_run;
+    app->tokens.in_dry_run = false;
     return was_in;
 }
 
@@ -165,8 +165,8 @@ static void draw(ui_app *app, ui_area area)
 static void status(ui_app *app, fl_buf *out)
 {
     const ui_tokens_result *result = ui_answer(&app->tokens.tokens);
-    if (app->session.lens) {
-        fl_buf_printf(out, "showing: %s", app->session.lens->title);
+    if (app->session.shown_rows) {
+        fl_buf_printf(out, "showing: %s", app->session.shown_rows->title);
     } else if (result && app->tokens.list.cursor < result->map.tokens.count) {
         const fl_mapped_token *token = &result->map.tokens.items[app->tokens.list.cursor];
         fl_buf_printf(

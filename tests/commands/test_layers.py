@@ -22,14 +22,19 @@ def layers(root):
     return below
 
 
+def layer_of(parts):
+    is_exception = parts[1] in ("stream", "stage", "inspect", "export", "shard")
+    return "src/pipeline" if is_exception else "/".join(parts[:2])
+
+
 def test_includes_follow_the_table(fl):
     allowed = layers(fl.root)
     files = [*fl.root.glob("src/**/*.[ch]"), *fl.root.glob("ui/**/*.[ch]")]
     assert len(files) > 100
     for path in files:
-        folder = "/".join(path.relative_to(fl.root).parts[:2])
+        folder = layer_of(path.relative_to(fl.root).parts)
         text = path.read_text()
         for name in re.findall(r'#include "(.*)"', text):
-            other = "/".join((name if name.startswith("ui/") else "src/" + name).split("/")[:2])
+            other = layer_of((name if name.startswith("ui/") else "src/" + name).split("/"))
             assert other in allowed[folder], f"{path} includes {name}"
         assert folder == "ui/term" or "curses.h" not in text

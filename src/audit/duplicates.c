@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "audit/minhash.h"
+#include "audit/parity.h"
 #include "base/tables/key_set.h"
 #include "base/tables/sets.h"
 #include "base/unicode.h"
@@ -27,6 +28,7 @@ struct fl_text_index {
     FL_VEC(indexed_row) rows;
     FL_VEC(text_class) classes;
     fl_spool texts;
+    _Atomic uint64_t comparisons;
 };
 
 /* Stands before the normalized text. */
@@ -113,6 +115,22 @@ uint32_t fl_text_index_class(const fl_text_index *index, uint32_t row)
     return index->rows.items[row].class;
 }
 
+uint64_t fl_text_index_comparisons(const fl_text_index *index)
+{
+    return index->comparisons;
+}
+
+typedef struct {
+    uint64_t offset;   /* of its parity map in the spool */
+    uint32_t shingles; /* 0 until the map is made */
+    bool was_refused;  /* as a target */
+} class_notes;
+
+typedef struct {
+    uint32_t class;
+    fl_parity parity;
+} held_parity;
+
 /* A search among classes. With `parents` every like pair is joined; else each query gets one. */
 typedef struct {
     fl_text_index *index;
@@ -120,8 +138,14 @@ typedef struct {
     const uint32_t *query_rows, *target_rows; /* by class: its first such row, or FL_NO_ROW */
     bool earlier;
     uint32_t *found, *parents;
-    fl_numbering refused; /* pairs that were read and are not alike */
+
+    double least_agreement; /* of two sketches */
+    uint32_t *heads, *next; /* this band's targets: each bucket's first, and by class the next */
+    fl_numbering refused;   /* pairs that were read and are not alike */
     fl_buf texts[2];
+    class_notes *notes; /* by class */
+    fl_spool parities;
+    held_parity held[MOST_TRIES + 1]; /* by place in the bucket; the last is the query's */
 } search;
 
 static bool read_text(search *s, uint32_t class, fl_buf *out, fl_error *err)
@@ -134,29 +158,79 @@ static bool read_text(search *s, uint32_t class, fl_buf *out, fl_error *err)
     return ok;
 }
 
-static bool try_pair(search *s, uint32_t query, uint32_t target, fl_error *err)
+/* Puts the map of a class in `held`. It is made once, and then kept on disk. */
+static bool hold_parity(search *s, uint32_t class, held_parity *held, fl_error *err)
+{
+    fl_parity *parity = &held->parity;
+    class_notes *notes = &s->notes[class];
+    if (parity->shingles > 0 && held->class == class)
+        return true;
+    held->class = class;
+    if (notes->shingles > 0) {
+        char *bytes = fl_parity_reserve(parity, notes->shingles);
+        if (!fl_spool_read(&s->parities, notes->offset, bytes, fl_parity_bytes(parity).len, err))
+            return false;
+        fl_parity_fold(parity);
+        return true;
+    }
+    if (!read_text(s, class, &s->texts[0], err))
+        return false;
+    fl_parity_make(fl_buf_view(&s->texts[0]), parity);
+    notes->offset = s->parities.size;
+    notes->shingles = (uint32_t)parity->shingles;
+    return fl_spool_append(&s->parities, fl_parity_bytes(parity), err);
+}
+
+static bool compare_texts(search *s, uint32_t query, uint32_t target, fl_error *err)
+{
+    uint64_t pair = fl_hash_mix((uint64_t)query << 32 | target);
+    if (fl_numbering_find(&s->refused, pair) != FL_NONE)
+        return true;
+    if (!read_text(s, query, &s->texts[0], err) || !read_text(s, target, &s->texts[1], err))
+        return false;
+    s->index->comparisons++;
+    if (fl_similarity(fl_buf_view(&s->texts[0]), fl_buf_view(&s->texts[1])) < s->similarity) {
+        fl_numbering_add(&s->refused, pair);
+        s->notes[target].was_refused = true;
+    } else if (s->parents) {
+        fl_sets_join(s->parents, query, target);
+    } else {
+        s->found[query] = target;
+    }
+    return true;
+}
+
+/* `place` is the target's in its bucket. */
+static bool try_pair(search *s, uint32_t query, uint32_t target, size_t place, fl_error *err)
 {
     const text_class *classes = s->index->classes.items;
-    /* Four standard deviations below what a pair at the threshold would show. */
-    double least = FL_SKETCH_SIZE * s->similarity -
-                   4 * sqrt(FL_SKETCH_SIZE * s->similarity * (1 - s->similarity));
-    uint64_t pair = fl_hash_mix((uint64_t)query << 32 | target);
     bool is_settled =
         s->parents
             ? fl_sets_find(s->parents, query) == fl_sets_find(s->parents, target)
             : query == target || (s->earlier && s->target_rows[target] > s->query_rows[query]);
-    if (is_settled || fl_sketch_agreement(classes[query].sketch, classes[target].sketch) < least ||
-        fl_numbering_find(&s->refused, pair) != FL_NONE)
+    if (is_settled ||
+        fl_sketch_agreement(classes[query].sketch, classes[target].sketch) < s->least_agreement)
         return true;
-    if (!read_text(s, query, &s->texts[0], err) || !read_text(s, target, &s->texts[1], err))
-        return false;
-    if (fl_similarity(fl_buf_view(&s->texts[0]), fl_buf_view(&s->texts[1])) < s->similarity)
-        fl_numbering_add(&s->refused, pair);
-    else if (s->parents)
-        fl_sets_join(s->parents, query, target);
-    else
-        s->found[query] = target;
-    return true;
+    /* Maps pay only where sketches mislead, as when rows share a preamble. */
+    if (s->notes[target].was_refused) {
+        held_parity *own = &s->held[MOST_TRIES], *other = &s->held[place];
+        if (!hold_parity(s, query, own, err) || !hold_parity(s, target, other, err))
+            return false;
+        if (fl_parity_refutes(&own->parity, &other->parity, s->similarity))
+            return true;
+    }
+    return compare_texts(s, query, target, err);
+}
+
+static bool try_bucket(search *s, uint32_t query, size_t bucket, fl_job *job, fl_error *err)
+{
+    uint32_t target = s->heads[bucket];
+    for (size_t place = 0;
+         target != FL_NO_ROW && place < MOST_TRIES && (!s->found || s->found[query] == FL_NO_ROW);
+         place++, target = s->next[target])
+        if (!try_pair(s, query, target, place, err))
+            return false;
+    return fl_job_check(job, err);
 }
 
 static uint64_t band_key(const search *s, uint32_t class, size_t start, size_t width)
@@ -166,44 +240,78 @@ static uint64_t band_key(const search *s, uint32_t class, size_t start, size_t w
     return fl_hash_mix(key);
 }
 
+static void fill_buckets(search *s, fl_numbering *buckets, size_t start, size_t width)
+{
+    fl_numbering_clear(buckets);
+    for (uint32_t target = (uint32_t)s->index->classes.count; target-- > 0;) {
+        if (s->target_rows && s->target_rows[target] == FL_NO_ROW)
+            continue;
+        size_t known = buckets->hashes.count,
+               bucket = fl_numbering_add(buckets, band_key(s, target, start, width));
+        s->next[target] = bucket == known ? FL_NO_ROW : s->heads[bucket];
+        s->heads[bucket] = target;
+    }
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+    return (x > y) - (x < y);
+}
+
+/* The queries of a bucket with several targets are tried together, so that the targets' maps stay
+ * at hand. No result depends on the order of the queries. */
+static bool search_band(search *s, const fl_numbering *buckets, size_t start, size_t width,
+                        fl_job *job, fl_error *err)
+{
+    FL_VEC(uint64_t) waiting = {0}; /* the bucket, above the query */
+    bool ok = true;
+    for (uint32_t query = 0; ok && query < s->index->classes.count; query++) {
+        if (s->query_rows && (s->query_rows[query] == FL_NO_ROW || s->found[query] != FL_NO_ROW))
+            continue;
+        size_t bucket = fl_numbering_find(buckets, band_key(s, query, start, width));
+        if (bucket == FL_NONE)
+            continue;
+        uint32_t second = s->next[s->heads[bucket]];
+        if (second != FL_NO_ROW && s->next[second] != FL_NO_ROW)
+            FL_PUSH(waiting, (uint64_t)bucket << 32 | query);
+        else
+            ok = try_bucket(s, query, bucket, job, err);
+    }
+    if (waiting.count > 1)
+        qsort(waiting.items, waiting.count, sizeof *waiting.items, compare_numbers);
+    for (size_t i = 0; ok && i < waiting.count; i++)
+        ok = try_bucket(s, (uint32_t)waiting.items[i], waiting.items[i] >> 32, job, err);
+    free(waiting.items);
+    return ok && fl_job_check(job, err);
+}
+
 static bool run_search(search *s, fl_job *job, fl_error *err)
 {
-    uint32_t count = (uint32_t)s->index->classes.count, *next = fl_calloc(count, sizeof *next),
-             *heads = fl_calloc(count, sizeof *heads);
-    size_t width = fl_band_width(s->similarity);
+    size_t count = s->index->classes.count, width = fl_band_width(s->similarity);
+    /* Four standard deviations below what a pair at the threshold would show. */
+    s->least_agreement = FL_SKETCH_SIZE * s->similarity -
+                         4 * sqrt(FL_SKETCH_SIZE * s->similarity * (1 - s->similarity));
+    s->heads = fl_calloc(count, sizeof *s->heads);
+    s->next = fl_calloc(count, sizeof *s->next);
+    s->notes = fl_calloc(count, sizeof *s->notes);
     fl_numbering buckets = {0};
     bool ok = true;
     for (size_t start = 0; ok && start + width <= FL_SKETCH_SIZE; start += width) {
         fl_job_report(job, "comparing", (double)start / FL_SKETCH_SIZE, count);
-        fl_numbering_clear(&buckets);
-        for (uint32_t target = count; target-- > 0;) {
-            if (s->target_rows && s->target_rows[target] == FL_NO_ROW)
-                continue;
-            size_t known = buckets.hashes.count,
-                   bucket = fl_numbering_add(&buckets, band_key(s, target, start, width));
-            next[target] = bucket == known ? FL_NO_ROW : heads[bucket];
-            heads[bucket] = target;
-        }
-        for (uint32_t query = 0; ok && query < count; query++) {
-            if (s->query_rows &&
-                (s->query_rows[query] == FL_NO_ROW || s->found[query] != FL_NO_ROW))
-                continue;
-            size_t bucket = fl_numbering_find(&buckets, band_key(s, query, start, width)),
-                   tries = 0;
-            for (uint32_t other = bucket == FL_NONE ? FL_NO_ROW : heads[bucket];
-                 ok && other != FL_NO_ROW && tries++ < MOST_TRIES &&
-                 (!s->found || s->found[query] == FL_NO_ROW);
-                 other = next[other])
-                ok = try_pair(s, query, other, err);
-            ok = ok && fl_job_check(job, err);
-        }
+        fill_buckets(s, &buckets, start, width);
+        ok = search_band(s, &buckets, start, width, job, err);
     }
-    free(next);
-    free(heads);
+    free(s->heads);
+    free(s->next);
+    free(s->notes);
     fl_numbering_free(&buckets);
     fl_numbering_free(&s->refused);
     fl_buf_free(&s->texts[0]);
     fl_buf_free(&s->texts[1]);
+    fl_spool_free(&s->parities);
+    for (size_t i = 0; i < FL_COUNT(s->held); i++)
+        free(s->held[i].parity.words.items);
     return ok;
 }
 

@@ -33,6 +33,8 @@ uint32_t fl_text_index_rows(const fl_text_index *index);
 bool fl_text_index_is_empty(const fl_text_index *index, uint32_t row);
 /* The same for rows whose normalized texts are equal, and below the count of rows. */
 uint32_t fl_text_index_class(const fl_text_index *index, uint32_t row);
+/* How many pairs of texts all searches have read and compared in full, which is their cost. */
+uint64_t fl_text_index_comparisons(const fl_text_index *index);
 
 typedef struct {
     uint32_t row; /* or FL_NO_ROW */

@@ -9,6 +9,8 @@ libfieldlens_a_SOURCES += \
 	src/audit/lengths.h \
 	src/audit/minhash.c \
 	src/audit/minhash.h \
+	src/audit/parity.c \
+	src/audit/parity.h \
 	src/audit/paths.h \
 	src/audit/statistics.c \
 	src/audit/statistics.h \

@@ -5,7 +5,6 @@
 
 #include "audit/duplicates.h"
 #include "base/tables/hash.h"
-#include "base/tables/numbering.h"
 #include "base/utf8.h"
 
 #define GRAM 5
@@ -21,6 +20,18 @@ void fl_shingle(fl_str text, fl_shingles *out)
             out->items[out->count++] =
                 fl_hash_mix((uint64_t)window ^ (uint64_t)(window >> 64) * FL_GOLDEN_GAMMA);
     }
+}
+
+void fl_distinct_shingles(fl_str text, fl_numbering *out)
+{
+    fl_shingles shingles = {0};
+    fl_shingle(text, &shingles);
+    /* Growing costs least while the table is empty. A long text may be all repeats. */
+    while (out->slot_count < 3 * FL_MIN(shingles.count, (size_t)1 << 14))
+        fl_numbering_grow(out);
+    for (size_t i = 0; i < shingles.count; i++)
+        fl_numbering_add(out, shingles.items[i]);
+    free(shingles.items);
 }
 
 /* Each round throws every shingle into one bin, which keeps its least; later rounds fill only the
@@ -55,9 +66,7 @@ double fl_similarity(fl_str a, fl_str b)
 {
     fl_shingles shingles = {0};
     fl_numbering all = {0};
-    fl_shingle(a, &shingles);
-    for (size_t i = 0; i < shingles.count; i++)
-        fl_numbering_add(&all, shingles.items[i]);
+    fl_distinct_shingles(a, &all);
     size_t in_first = all.hashes.count, shared = 0;
     bool *counted = fl_calloc(in_first, sizeof *counted);
     fl_shingle(b, &shingles);

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/str.h"
+#include "base/tables/numbering.h"
 
 #define FL_SKETCH_SIZE 128
 
@@ -11,6 +12,8 @@ typedef FL_VEC(uint64_t) fl_shingles;
 
 /* Replaces the contents of `out` with the hashes, repeats too. A short text has one. */
 void fl_shingle(fl_str text, fl_shingles *out);
+/* Adds the hashes to an empty table. */
+void fl_distinct_shingles(fl_str text, fl_numbering *out);
 void fl_sketch(const fl_shingles *shingles, char sketch[FL_SKETCH_SIZE]);
 
 static inline unsigned fl_sketch_agreement(const char *a, const char *b)

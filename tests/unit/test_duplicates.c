@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "audit/duplicates.h"
+#include "audit/parity.h"
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/number.h"
@@ -62,5 +63,62 @@ TEST(similarity_is_the_jaccard_index_of_five_grams)
     assert_true(fl_similarity(FL_STR("茶茶茶茶茶茶"), FL_STR("茶茶茶茶茶")) == 1);
 }
 
-RUN_TESTS(cmocka_unit_test(planted_near_duplicates_are_found_and_nothing_else),
+static void draw_letters(char *text, size_t len, fl_random *random)
+{
+    for (size_t i = 0; i < len; i++)
+        text[i] = (char)('a' + fl_random_below(random, 26));
+}
+
+TEST(parity_never_refutes_a_like_pair)
+{
+    static fl_str texts[2 * PAIRS];
+    fl_arena arena = {0};
+    fl_parity a = {0}, b = {0};
+    draw_texts(texts, &arena);
+    for (size_t row = 0; row < FL_COUNT(texts); row += 2) {
+        fl_str other = fl_str_from(texts[row + 1], row % 37);
+        double similarity = fl_similarity(texts[row], other);
+        fl_parity_make(texts[row], &a);
+        fl_parity_make(other, &b);
+        assert_false(fl_parity_refutes(&a, &b, similarity));
+        assert_true(similarity < 0.5 || similarity > 0.8 || fl_parity_refutes(&a, &b, 0.95));
+    }
+    free(a.words.items);
+    free(b.words.items);
+    fl_arena_free(&arena);
+}
+
+TEST(rows_that_share_a_preamble_are_seldom_compared)
+{
+    enum { ROWS = 600, PREAMBLES = 3, SHARED = 840, OWN = 160 };
+    static char texts[PREAMBLES][SHARED + OWN];
+    fl_random random = {2};
+    fl_buf prepared = {0};
+    fl_error err;
+    for (size_t row = 0; row < ROWS; row++) {
+        char *text = texts[row % PREAMBLES];
+        size_t fresh = row < PREAMBLES ? SHARED + OWN : row == ROWS - 1 ? 9 : OWN;
+        draw_letters(text + SHARED + OWN - fresh, fresh, &random);
+        fl_text_index_prepare((fl_str){text, SHARED + OWN}, &prepared);
+    }
+    fl_text_index *index = fl_text_index_new();
+    assert_true(fl_text_index_add(index, fl_buf_view(&prepared), &err));
+    fl_selection all = fl_selection_all(ROWS);
+    fl_match *matches = fl_find_matches(index, &all, &all, true, FL_DEFAULT_SIMILARITY, NULL, &err);
+    uint32_t *links = fl_link_duplicates(index, FL_DEFAULT_SIMILARITY, NULL, &err);
+    for (uint32_t row = 0; matches && links && row < ROWS; row++) {
+        assert_int_equal(matches[row].likeness, row == ROWS - 1 ? FL_NEAR : FL_UNLIKE);
+        assert_int_equal(links[row], row == ROWS - 1 ? row - PREAMBLES : row);
+    }
+    assert_in_range(fl_text_index_comparisons(index), 2, 3 * ROWS);
+    free(matches);
+    free(links);
+    fl_selection_free(&all);
+    fl_text_index_unref(index);
+    fl_buf_free(&prepared);
+}
+
+RUN_TESTS(cmocka_unit_test(parity_never_refutes_a_like_pair),
+          cmocka_unit_test(rows_that_share_a_preamble_are_seldom_compared),
+          cmocka_unit_test(planted_near_duplicates_are_found_and_nothing_else),
           cmocka_unit_test(similarity_is_the_jaccard_index_of_five_grams))

@@ -17,6 +17,8 @@ bool fl_code_is_letter(uint32_t code)
 
 bool fl_code_is_number(uint32_t code)
 {
+    if (code < 0x80)
+        return fl_is_digit((char)code);
     return category(code) >= UTF8PROC_CATEGORY_ND && category(code) <= UTF8PROC_CATEGORY_NO;
 }
 

@@ -24,6 +24,22 @@ static j_value gather_dotted(j_machine *m, fl_str name)
     return whole;
 }
 
+/* A name that the template has not set, when a run first reads it. */
+static __attribute__((noinline)) j_value import_variable(j_machine *m, const j_node *node)
+{
+    const j_builtin *global = m->template->names.items[node->name].global;
+    fl_str spelling = m->template->spellings.keys.items[node->name];
+    j_value *variable = &m->variables[node->name];
+    const fl_value *field = fl_map_get(m->input->row, spelling);
+    if (!field && m->input->whole_row && fl_str_is(spelling, FL_WHOLE_ROW))
+        field = m->input->whole_row;
+    if (field || global)
+        return *variable = field ? j_import(m, field) : j_bind_method(m, global, j_none());
+    if (m->template->dialect == FL_JINJA_EXPRESSION)
+        *variable = gather_dotted(m, spelling);
+    return variable->kind != J_UNSET ? *variable : (j_value){.kind = J_UNDEFINED, .origin = node};
+}
+
 static inline j_value look_up(j_machine *m, const j_node *node)
 {
     const j_name *name = &m->template->names.items[node->name];
@@ -31,21 +47,16 @@ static inline j_value look_up(j_machine *m, const j_node *node)
         for (const j_binding *binding = scope->bindings; binding; binding = binding->next)
             if (binding->name == node->name && binding->value.kind != J_UNSET)
                 return binding->value;
-    j_value *variable = &m->variables[node->name];
-    if (variable->kind == J_UNSET) {
-        const fl_value *field =
-            fl_map_get(m->input->row, m->template->spellings.keys.items[node->name]);
-        if (!field && m->input->whole_row &&
-            fl_str_is(m->template->spellings.keys.items[node->name], FL_WHOLE_ROW))
-            field = m->input->whole_row;
-        if (!field && !name->global && m->template->dialect == FL_JINJA_EXPRESSION &&
-            (*variable = gather_dotted(m, m->template->spellings.keys.items[node->name])).kind)
-            return *variable;
-        if (!field && !name->global)
-            return (j_value){.kind = J_UNDEFINED, .origin = node};
-        *variable = field ? j_import(m, field) : j_bind_method(m, name->global, j_none());
-    }
-    return *variable;
+    return m->variables[node->name].kind != J_UNSET ? m->variables[node->name]
+                                                    : import_variable(m, node);
+}
+
+/* j_eval, without a call for the commonest operands. */
+static inline j_value eval_operand(j_machine *m, const j_node *node)
+{
+    return node->kind == J_CONSTANT ? node->constant
+           : node->kind == J_NAME   ? look_up(m, node)
+                                    : j_eval(m, node);
 }
 
 j_arguments j_eval_arguments(j_machine *m, const j_node *node)
@@ -95,7 +106,7 @@ j_value j_call(j_machine *m, j_value callee, const j_arguments *args)
 
 static j_value eval_attribute(j_machine *m, const j_node *node)
 {
-    j_value object = j_eval(m, node->a);
+    j_value object = eval_operand(m, node->a);
     m->node = node;
     if (object.kind != J_STR && object.kind != J_LIST && object.kind != J_DICT)
         return j_attribute(m, object, j_text(node->constant));
@@ -139,7 +150,7 @@ static j_value eval_comparison(j_machine *m, const j_node *node)
     j_value left = j_eval(m, node->a);
     for (size_t i = 0; i < node->args.count; i++) {
         const j_node *step = node->args.items[i];
-        j_value right = j_eval(m, step->a);
+        j_value right = eval_operand(m, step->a);
         m->node = step;
         if (!j_compare(m, (j_operator)step->op, left, right))
             return j_bool(false);
@@ -148,7 +159,47 @@ static j_value eval_comparison(j_machine *m, const j_node *node)
     return j_bool(true);
 }
 
-/* The expressions that start by evaluating `a`. */
+static j_value eval_subscript(j_machine *m, const j_node *node)
+{
+    j_value object = eval_operand(m, node->a), key = eval_operand(m, node->b);
+    m->node = node;
+    return j_subscript(m, object, key);
+}
+
+static bool is_sum(const j_node *node)
+{
+    return node->kind == J_BINARY && node->op == J_ADD;
+}
+
+static bool is_plain_text(j_value value)
+{
+    return value.kind == J_STR && !value.flavour;
+}
+
+/* Chat templates add many texts in a row. These are joined at once, so each is copied once. */
+static __attribute__((noinline)) j_value eval_sum(j_machine *m, const j_node *node)
+{
+    enum { MOST_AT_ONCE = 8 };
+    const j_node *sums[MOST_AT_ONCE];
+    size_t left = 0, count = 1;
+    for (; left < MOST_AT_ONCE && is_sum(node); node = node->a)
+        sums[left++] = node;
+    j_value terms[MOST_AT_ONCE + 1];
+    terms[0] = eval_operand(m, node);
+    while (left-- > 0) {
+        j_value term = eval_operand(m, sums[left]->b);
+        m->node = sums[left];
+        if (is_plain_text(terms[0]) && is_plain_text(term)) {
+            terms[count++] = term;
+        } else {
+            terms[0] = j_operate(m, J_ADD, count > 1 ? j_join(m, terms, count) : terms[0], term);
+            count = 1;
+        }
+    }
+    return count > 1 ? j_join(m, terms, count) : terms[0];
+}
+
+/* The other expressions that start by evaluating `a`. */
 static j_value eval_on(j_machine *m, const j_node *node, j_value a)
 {
     if (node->kind == J_AND || node->kind == J_OR)
@@ -171,8 +222,7 @@ static j_value eval_on(j_machine *m, const j_node *node, j_value a)
     if (node->kind == J_SIGN)
         return a.kind == J_FLOAT ? j_float(node->op == J_ADD ? a.real : -a.real)
                                  : j_operate(m, (j_operator)node->op, j_int(0), a);
-    return node->kind == J_SUBSCRIPT ? j_subscript(m, a, b)
-                                     : j_operate(m, (j_operator)node->op, a, b);
+    return j_operate(m, (j_operator)node->op, a, b);
 }
 
 static __attribute__((noinline)) j_value eval_compound(j_machine *m, const j_node *node)
@@ -182,6 +232,8 @@ static __attribute__((noinline)) j_value eval_compound(j_machine *m, const j_nod
         return eval_make(m, node);
     case J_ATTRIBUTE:
         return eval_attribute(m, node);
+    case J_SUBSCRIPT:
+        return eval_subscript(m, node);
     case J_FILTER:
         return eval_filter(m, node);
     case J_COMPARE:
@@ -193,7 +245,7 @@ static __attribute__((noinline)) j_value eval_compound(j_machine *m, const j_nod
     case J_FILTER_BLOCK:
         return j_run_filter_block(m, node);
     default:
-        return eval_on(m, node, j_eval(m, node->a));
+        return is_sum(node) ? eval_sum(m, node) : eval_on(m, node, j_eval(m, node->a));
     }
 }
 

@@ -116,6 +116,8 @@ j_value j_escape(j_machine *m, j_value value);
 j_value j_percent(j_machine *m, fl_str format, j_value values);
 j_value j_format(j_machine *m, fl_str format, const j_arguments *args);
 
+/* Of one text or more. The result is never markup. */
+j_value j_join(j_machine *m, const j_value *texts, size_t count);
 j_value j_operate(j_machine *m, j_operator op, j_value a, j_value b);
 bool j_compare(j_machine *m, j_operator op, j_value a, j_value b);
 

@@ -63,16 +63,25 @@ static __int128 operate_on_integers(j_machine *m, j_operator op, __int128 a, __i
     return op == J_MODULO ? a % b + (adjusts ? b : 0) : a / b - adjusts;
 }
 
+j_value j_join(j_machine *m, const j_value *texts, size_t count)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++)
+        length += texts[i].len;
+    j_need_room(m, length, 1);
+    j_spend(m, length / 16);
+    if (texts[0].len == length || texts[count - 1].len == length)
+        return j_str(j_text(texts[texts[0].len ? 0 : count - 1]));
+    char *joined = fl_arena_alloc(&m->arena, length), *end = joined;
+    for (size_t i = 0; i < count; i++)
+        if (texts[i].len > 0)
+            end = mempcpy(end, texts[i].text, texts[i].len);
+    return j_str((fl_str){joined, length});
+}
+
 static j_value join(j_machine *m, j_value a, j_value b)
 {
-    j_need_room(m, (size_t)a.len + b.len, 1);
-    j_spend(m, ((size_t)a.len + b.len) / 16);
-    if (a.len == 0 || b.len == 0)
-        return j_str(j_text(a.len ? a : b));
-    char *text = fl_arena_alloc(&m->arena, (size_t)a.len + b.len);
-    memcpy(text, a.text, a.len);
-    memcpy(text + a.len, b.text, b.len);
-    return j_str((fl_str){text, (size_t)a.len + b.len});
+    return j_join(m, (j_value[]){a, b}, 2);
 }
 
 static j_value repeat(j_machine *m, j_value sequence, int64_t times)

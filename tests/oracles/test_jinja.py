@@ -180,6 +180,18 @@ def test_random_templates_render_as_in_jinja2(fl, seed):
         assert ours == jinja2.Template(source).render(ROW), source
 
 
+def test_long_sums_of_texts_and_markup_render_as_in_jinja2(fl):
+    rng = random.Random(1)
+    terms = ["''", "'<a>'", "'é'", "'b&'", "'c'", "'d'", "('<i>' | safe)", "('x' + '<')"]
+    sums = [" + ".join(rng.choices(terms, k=rng.randint(2, 20))) for _ in range(300)]
+    source = "§".join(f"{{{{ {each} }}}}" for each in [*sums, "1 + 2 + 0.5", "[1] + [] + [2]"])
+    words = "render", fl.write("a.jsonl", [ROW]), "--jinja"
+    assert fl.rows(*words, fl.write("t.jinja", source)) == [
+        {"text": jinja2.Template(source).render()}
+    ]
+    fl.refuses(*words, fl.write("t.jinja", "{{ 'a' + 'b' + 1 + absent }}"), saying="str + int")
+
+
 class Loader(yaml.SafeLoader):
     pass
 

@@ -16,23 +16,6 @@ void fl_remark(fl_remarks *remarks, fl_arena *arena, const char *text)
         FL_ARENA_PUSH(arena, *remarks, text);
 }
 
-fl_str fl_message_text(const fl_value *map, const char *key)
-{
-    const fl_value *value = fl_map_get(map, fl_cstr(key));
-    return value && value->kind == FL_TEXT ? fl_value_str(value) : FL_STR("");
-}
-
-fl_value fl_message_list(const fl_value *map, const char *key)
-{
-    const fl_value *value = fl_map_get(map, fl_cstr(key));
-    return value && value->kind == FL_LIST ? *value : fl_list(NULL, 0);
-}
-
-bool fl_is_turn_of(const fl_value *message, const char *role)
-{
-    return fl_str_is(fl_message_text(message, "role"), role);
-}
-
 const fl_value *fl_function_of(const fl_value *tool)
 {
     const fl_value *function = fl_map_get(tool, FL_STR("function"));

@@ -39,14 +39,44 @@ bool fl_parse_arguments(fl_conversation *conversation, fl_arena *arena);
 void fl_wrap_tools(fl_conversation *conversation, fl_arena *arena);
 
 fl_value fl_message(fl_str role, fl_value content, fl_arena *arena);
-bool fl_is_turn_of(const fl_value *message, const char *role);
-/* Empty unless `map` has text under `key`. */
-fl_str fl_message_text(const fl_value *map, const char *key);
-/* Empty unless `map` has a list under `key`. */
-fl_value fl_message_list(const fl_value *map, const char *key);
 /* The map with the name of a tool or a call, which OpenAI's form keeps under `function`. */
 const fl_value *fl_function_of(const fl_value *tool);
 /* False for NULL, null, and an empty text, list or map. */
 bool fl_holds_something(const fl_value *value);
+
+/* These are inline because every turn meets them several times, with literal keys. */
+FL_INLINE const fl_value *fl_message_get(const fl_value *map, const char *key, fl_kind kind)
+{
+    for (size_t i = 0; map && map->kind == FL_MAP && i < map->len; i++)
+        if (fl_str_is(map->members[i].key, key))
+            return map->members[i].value.kind == kind ? &map->members[i].value : NULL;
+    return NULL;
+}
+
+/* Empty unless `map` has text under `key`. */
+FL_INLINE fl_str fl_message_text(const fl_value *map, const char *key)
+{
+    const fl_value *value = fl_message_get(map, key, FL_TEXT);
+    return value ? fl_value_str(value) : FL_STR("");
+}
+
+/* Empty unless `map` has a list under `key`. */
+static inline fl_value fl_message_list(const fl_value *map, const char *key)
+{
+    const fl_value *value = fl_message_get(map, key, FL_LIST);
+    return value ? *value : fl_list(NULL, 0);
+}
+
+FL_INLINE bool fl_is_turn_of(const fl_value *message, const char *role)
+{
+    return fl_str_is(fl_message_text(message, "role"), role);
+}
+
+/* Whether it has a `role` and a `content` that are texts, and nothing else, as most turns do. */
+static inline bool fl_is_plain_turn(const fl_value *turn)
+{
+    return turn->len == 2 && fl_message_get(turn, "role", FL_TEXT) &&
+           fl_message_get(turn, "content", FL_TEXT);
+}
 
 #endif

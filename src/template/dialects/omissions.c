@@ -201,6 +201,28 @@ static void inspect_key(inspector *in, size_t turn, const fl_member *member, par
                       : " changes neither the text nor the loss");
 }
 
+/* The quick test, which nearly every turn passes: a usual role, and its whole text in its passage.
+ * The text is sought from the passage's end, where less of the template's own text stands. */
+static bool is_printed_whole(const inspector *in, size_t turn)
+{
+    enum { LONGEST_ENDING = 32 };
+    const fl_value *message = &in->chat->turns[turn];
+    if (!fl_is_plain_turn(message) ||
+        !(fl_is_turn_of(message, "user") || fl_is_turn_of(message, "assistant") ||
+          fl_is_turn_of(message, "system")))
+        return false;
+    fl_str text = fl_str_trim(fl_message_text(message, "content")),
+           passage = fl_turn_text(in->whole, turn);
+    if (text.len == 0 || text.len > passage.len)
+        return false;
+    size_t room = FL_MIN(passage.len - text.len, LONGEST_ENDING) + 1;
+    const char *first = passage.ptr + passage.len - room, *last;
+    for (; (last = memrchr(first, text.ptr[text.len - 1], room)); room = (size_t)(last - first))
+        if (memcmp(last + 1 - text.len, text.ptr, text.len) == 0)
+            return true;
+    return false;
+}
+
 static void inspect_turn(inspector *in, size_t turn)
 {
     static const char *const roles[] = {"system", "user", "assistant", "tool"};
@@ -267,7 +289,8 @@ void fl_remark_on_omissions(const fl_transcriber *transcriber, const fl_transcri
 {
     inspector in = {transcriber, whole, whole->rendering.text, source, .remarks = remarks};
     for (size_t turn = 0; turn < transcriber->count; turn++)
-        inspect_turn(&in, turn);
+        if (!is_printed_whole(&in, turn))
+            inspect_turn(&in, turn);
     inspect_tools(&in, conversation->tools);
     inspect_documents(&in, conversation->documents);
     for (size_t i = 0; i < conversation->variables.len; i++) {

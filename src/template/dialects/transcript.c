@@ -18,6 +18,8 @@ static fl_value prepare_turn(const fl_value *turn, char **roles, fl_arena *arena
     }
     *roles += fl_message_text(turn, "role").len + 1;
     fl_value prepared = fl_map(members + 1, count - 1);
+    if (fl_is_plain_turn(turn))
+        return prepared;
     const fl_value *reasoning = NULL;
     for (size_t i = 0; !reasoning && i < FL_COUNT(reasoning_keys); i++)
         reasoning = fl_map_get(&prepared, fl_cstr(reasoning_keys[i]));

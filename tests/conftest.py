@@ -67,11 +67,19 @@ class Program:
         }
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "hub: downloads models, into the user's own cache")
+
+
 @pytest.fixture
-def fl(tmp_path, monkeypatch):
+def fl(request, tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    if not request.node.get_closest_marker("hub"):
+        for name in "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_TOKEN_PATH":
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "huggingface"))
     return Program()

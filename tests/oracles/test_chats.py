@@ -12,6 +12,8 @@ import pytest
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
+pytestmark = pytest.mark.hub
+
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CALLS = "{% for c in m.tool_calls or [] %}<call>{{ c.function | tojson }}</call>{% endfor %}"
 TOOLS = "{% if tools %}<tools>{{ tools | tojson }}</tools>{% endif %}"

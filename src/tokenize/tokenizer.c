@@ -140,8 +140,7 @@ static bool build(fl_tokenizer *tokenizer, const fl_tokenizer_options *options,
     /* The Japanese models' own class leaves the steps of a tokenizer.json as they are. */
     bool is_rebuilt = found->class->set_steps &&
                       (found->is_converted || !(tokenizer->analyser || tk_names_jumanpp(found)));
-    if (is_rebuilt)
-        found->class->set_steps(found);
+    tk_warn_of_departure(found, is_rebuilt ? tk_set_class_steps(found) : FL_STR(""));
     found->has_exact_scores = is_rebuilt;
     if (!(tk_runs_as_sentencepiece(found) ? tk_build_sentencepiece(found, tokenizer, err)
                                           : tk_build_steps(found, tokenizer, err)))

@@ -134,3 +134,32 @@ def test_named_templates_are_chosen_and_saved(fl):
         assert fl.rows(*render, "--chat-template", "rag") == [{"text": "rag [SEP]False"}]
         fl.refuses(*render, saying=["rag", "short", "--chat-template"])
         fl.refuses(*render, "--chat-template", "shrot", saying="short")
+
+
+def with_steps(tokenizer_class, **steps):
+    model = {"type": "BPE", "vocab": GPT2["vocab.json"], "merges": ["a b"]}
+    return config(tokenizer_class=tokenizer_class) | {"tokenizer.json": {"model": model} | steps}
+
+
+BYTES = {"type": "ByteLevel", "add_prefix_space": False}
+DIGITS = {"type": "Sequence", "pretokenizers": [{"type": "Digits"}, BYTES]}
+AT_SPACES = {"type": "Split", "pattern": {"String": " "}, "behavior": "MergedWithPrevious"}
+
+
+@pytest.mark.parametrize(
+    "files, saying",
+    [
+        (with_steps("GPT2Tokenizer", pre_tokenizer=DIGITS), "drops the step `Digits`"),
+        (with_steps("GPT2Tokenizer", normalizer={"type": "NFC"}), "drops the step `NFC`"),
+        (with_steps(None) | {"config.json": {"model_type": "llama"}}, "takes the Llama class"),
+        (with_steps("GPT2Tokenizer", pre_tokenizer=BYTES), None),
+        (with_steps("GPTNeoXTokenizer", normalizer={"type": "NFC"}), None),
+        (with_steps("GemmaTokenizer", pre_tokenizer=AT_SPACES), None),
+        (with_steps("LlamaTokenizer", normalizer={"type": "Prepend", "prepend": "a"}), None),
+        (with_steps("PreTrainedTokenizerFast", pre_tokenizer=DIGITS), None),
+    ],
+)
+def test_a_known_difference_from_transformers_5_is_told_once(fl, files, saying):
+    write_model(fl, files, "ab")
+    message = fl.run(*TOKENIZE).stderr
+    assert message.count("warning") == bool(saying) and (saying or "") in message

@@ -14,6 +14,8 @@ from sentencepiece import SentencePieceProcessor
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
+pytestmark = pytest.mark.hub
+
 MODELS = [
     "google-bert/bert-base-multilingual-cased",
     "openai-community/gpt2",
@@ -100,12 +102,12 @@ def test_ids_and_offsets_are_those_of_tokenizers(fl, model):
         ), ascii(text)
 
 
-def compare_with_python(fl, place, theirs):
+def compare_with_python(fl, place, theirs, warning=None):
     rng = random.Random(6)
     texts = [mixed_text(rng) + "." for _ in range(100)]
     fl.write("a.jsonl", [{"text": text} for text in texts])
     done = fl.run("tokenize", "a.jsonl", "--tokenizer", place, "--emit", "input_ids,offsets")
-    assert "warning" not in done.stderr
+    assert done.stderr.count("warning") == bool(warning) and (warning or "") in done.stderr
     assert [json.loads(line) for line in done.stdout.splitlines()] == [
         {"input_ids": each.ids, "offsets": list(map(list, each.offsets))}
         for each in theirs(texts).encodings
@@ -144,7 +146,7 @@ def test_smollm2_keeps_the_step_that_transformers_5_drops(fl):
     model = "HuggingFaceTB/SmolLM2-135M-Instruct"
     theirs = AutoTokenizer.from_pretrained(model)
     theirs.backend_tokenizer.pre_tokenizer = Tokenizer.from_pretrained(model).pre_tokenizer
-    compare_with_python(fl, model, theirs)
+    compare_with_python(fl, model, theirs, warning="drops the step `Digits`")
     chats = draw_chats(2)
     fl.write("a.jsonl", [{"messages": chat} for chat in chats])
     assert [row["input_ids"] for row in fl.rows("tokenize", "a.jsonl", "--chat", model)] == (

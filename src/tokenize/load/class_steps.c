@@ -297,3 +297,46 @@ void tk_steps_of_deberta_v2(tk_description *self)
                   marks);
     offer_decoder(self, marks);
 }
+
+/* A class takes SentencePiece's rules from the file, and Gemma leaves no space to split at. */
+static bool is_taken_over(tk_description *self, const fl_value *step)
+{
+    return has_type(step, "Precompiled") ||
+           (self->class->set_steps == tk_steps_of_gemma && has_type(step, "Split") &&
+            fl_str_is(tk_string(tk_get(step, "pattern"), "String"), " "));
+}
+
+static bool holds_type(step_list steps, fl_str type)
+{
+    for (size_t i = 0; i < steps.count; i++)
+        if (fl_str_eq(tk_string(&steps.items[i], "type"), type))
+            return true;
+    return false;
+}
+
+fl_str tk_set_class_steps(tk_description *self)
+{
+    const chain chains[] = {normalizers, cutters};
+    step_list given[FL_COUNT(chains)], own[FL_COUNT(chains)];
+    fl_value file = self->json;
+    /* A trial without the file's steps shows which ones the class has. */
+    for (size_t i = 0; i < FL_COUNT(chains); i++) {
+        given[i] = steps_of(self, chains[i]);
+        tk_set(self, &self->json, chains[i].key, fl_null());
+    }
+    self->class->set_steps(self);
+    for (size_t i = 0; i < FL_COUNT(chains); i++)
+        own[i] = steps_of(self, chains[i]);
+    self->json = file;
+    self->class->set_steps(self);
+    for (size_t i = 0; i < FL_COUNT(chains); i++) {
+        step_list kept = steps_of(self, chains[i]);
+        for (size_t k = 0; k < kept.count; k++) {
+            fl_str type = tk_string(&kept.items[k], "type");
+            if (!holds_type(own[i], type) && !is_taken_over(self, &kept.items[k]) &&
+                holds_type(given[i], type))
+                return type;
+        }
+    }
+    return FL_STR("");
+}

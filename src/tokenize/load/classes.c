@@ -241,3 +241,27 @@ const char *tk_unknown_class(tk_description *self)
                                FL_STR_ARG(self->model_type));
     return NULL;
 }
+
+void tk_warn_of_departure(tk_description *self, fl_str kept_step)
+{
+    bool is_llama = self->class == tk_class_named("Llama"),
+         has_type_alone = !declared_name(self).len && fl_str_is(self->model_type, "llama");
+    if (!self->model || tk_names_jumanpp(self) || tk_unknown_class(self))
+        return;
+    const char *cause = NULL;
+    if (kept_step.len)
+        cause = fl_arena_format(&self->arena, "drops the step `%.*s` of tokenizer.json",
+                                FL_STR_ARG(kept_step));
+    else if (is_llama && self->is_converted && !tk_get(&self->config, "add_bos_token") &&
+             tk_named(self, TK_BOS).len)
+        cause = "adds no start token unless `add_bos_token` is set";
+    else if (is_llama && has_type_alone)
+        cause = "takes the Llama class only if `tokenizer_class` names it";
+    else if (fl_str_ends(fl_cstr(self->path), FL_STR(".model")) &&
+             (declared_name(self).len || self->model_type.len) &&
+             tk_choose_class(self) == &tk_generic_class)
+        cause = "converts this SentencePiece model by rules of its own";
+    if (cause)
+        tk_warn(self, "%s: ids may differ from those of transformers 5, which %s", self->model,
+                cause);
+}

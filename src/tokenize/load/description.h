@@ -118,6 +118,12 @@ const tk_class *tk_class_named(const char *name);
 /* Says which class, model type or code is not followed; NULL if all are. */
 const char *tk_unknown_class(tk_description *self);
 bool tk_names_jumanpp(const tk_description *self);
+/* Warns once if the model is one that we knowingly read otherwise than `transformers` 5. */
+void tk_warn_of_departure(tk_description *self, fl_str kept_step);
+
+/* class_steps.c: applies the class's `set_steps`. Returns the type of a step of tokenizer.json that
+ * stays although the class has none such; else empty. */
+fl_str tk_set_class_steps(tk_description *self);
 
 /* named_tokens.c: fills `named`, for the class and the vocabulary as they stand. */
 void tk_name_tokens(tk_description *self);

@@ -101,10 +101,13 @@ bool fl_cursor_read(fl_cursor *cursor, uint64_t number, fl_arena *arena, fl_row 
     if (!(*found = cursor->at.chunk.rows > 0))
         return true;
     const fl_data_file *file = fl_cursor_enter(cursor);
-    return (file->type->decode(cursor->decoder, &cursor->at.chunk,
-                               (uint32_t)(number - cursor->at.first_row), arena, out, err) &&
-            reshape(cursor, file, out, arena, err)) ||
-           fl_context(err, "%s", file->path);
+    if (!file->type->decode(cursor->decoder, &cursor->at.chunk,
+                            (uint32_t)(number - cursor->at.first_row), arena, out, err) ||
+        !reshape(cursor, file, out, arena, err))
+        return fl_context(err, "%s", file->path);
+    if (cursor->source->renumbering)
+        *out = fl_row_with(out, fl_renumber(cursor->source->renumbering, out->value, arena));
+    return true;
 }
 
 void fl_cursor_close(fl_cursor *cursor)

@@ -11,12 +11,17 @@
 #include "io/archive.h"
 #include "io/stamp.h"
 
+typedef struct {
+    fl_source *source; /* NULL until it is opened */
+    bool agrees;       /* with the other splits */
+} open_split;
+
 struct fl_dataset {
     fl_folder folder;
     fl_names files;   /* on disk, so a zip stands for its members */
     fl_stamp *stamps; /* by file */
-    pthread_mutex_t opening;
-    fl_source **sources; /* by split */
+    pthread_mutex_t opening; /* recursive, since one split may open the others */
+    open_split *splits;
     const fl_names *_Atomic passed_over;
 };
 
@@ -74,22 +79,26 @@ static bool stamp_files(fl_dataset *dataset, fl_error *err)
 fl_dataset *fl_dataset_open(const fl_dataset_options *options, fl_job *job, fl_error *err)
 {
     fl_dataset *dataset = FL_NEW(fl_dataset);
-    pthread_mutex_init(&dataset->opening, NULL);
+    pthread_mutexattr_t recursive;
+    pthread_mutexattr_init(&recursive);
+    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(&dataset->opening, &recursive);
+    pthread_mutexattr_destroy(&recursive);
     dataset->folder.read = fl_read_options_copy(&options->read, &dataset->folder.arena);
     if (!find_files(dataset, options, job, err) || !stamp_files(dataset, err)) {
         fl_dataset_close(dataset);
         return NULL;
     }
     dataset->passed_over = &dataset->folder.passed_over;
-    dataset->sources = fl_arena_zero(&dataset->folder.arena, dataset->folder.splits.count,
-                                     sizeof *dataset->sources);
+    dataset->splits = fl_arena_zero(&dataset->folder.arena, dataset->folder.splits.count,
+                                     sizeof *dataset->splits);
     return dataset;
 }
 
 void fl_dataset_close(fl_dataset *dataset)
 {
-    for (size_t i = 0; dataset->sources && i < dataset->folder.splits.count; i++)
-        fl_source_close(dataset->sources[i]);
+    for (size_t i = 0; dataset->splits && i < dataset->folder.splits.count; i++)
+        fl_source_close(dataset->splits[i].source);
     fl_arena_free(&dataset->folder.arena);
     free(dataset);
 }
@@ -117,14 +126,40 @@ bool fl_dataset_find_split(const fl_dataset *dataset, const char *name, size_t *
     return !name || fl_fail_unknown(&suggestion, FL_BAD_INPUT, "split", err);
 }
 
-fl_source *fl_dataset_source(fl_dataset *dataset, size_t split, fl_job *job, fl_error *err)
+static fl_source *open_source(fl_dataset *dataset, size_t split, fl_job *job, fl_error *err)
 {
     const fl_split_files *own = &dataset->folder.splits.items[split];
     pthread_mutex_lock(&dataset->opening);
-    if (!dataset->sources[split])
-        dataset->sources[split] = fl_source_open(own->files.items, own->files.count,
+    if (!dataset->splits[split].source)
+        dataset->splits[split].source = fl_source_open(own->files.items, own->files.count,
                                                  &dataset->folder.read, &own->declared, job, err);
-    fl_source *source = dataset->sources[split];
+    fl_source *source = dataset->splits[split].source;
+    pthread_mutex_unlock(&dataset->opening);
+    return source;
+}
+
+static fl_source *open_peer(void *dataset, size_t split)
+{
+    fl_error ignored; /* whoever reads that split is told */
+    return open_source(dataset, split, NULL, &ignored);
+}
+
+/* A card's features hold for every split. Those of a saved folder are a split's own. */
+static bool may_disagree(const fl_splits *splits)
+{
+    const fl_schema *features = splits->items->declared.features;
+    return splits->count > 1 && (!features || features != splits->items[1].declared.features);
+}
+
+fl_source *fl_dataset_source(fl_dataset *dataset, size_t split, fl_job *job, fl_error *err)
+{
+    const fl_splits *splits = &dataset->folder.splits;
+    pthread_mutex_lock(&dataset->opening);
+    fl_source *source = open_source(dataset, split, job, err);
+    if (source && !dataset->splits[split].agrees && may_disagree(splits)) {
+        fl_source_agree(source, (fl_peers){splits->count, open_peer, dataset}, job);
+        dataset->splits[split].agrees = true;
+    }
     pthread_mutex_unlock(&dataset->opening);
     return source;
 }
@@ -179,9 +214,9 @@ void fl_dataset_compare_counts(fl_dataset *dataset, fl_job *job)
     for (size_t i = 0; i < dataset->folder.splits.count; i++) {
         const fl_split_files *split = &dataset->folder.splits.items[i];
         uint64_t stated;
-        if (!dataset->sources[i] || !fl_parse_uint(fl_cstr(split->declared.rows), &stated))
+        if (!dataset->splits[i].source || !fl_parse_uint(fl_cstr(split->declared.rows), &stated))
             continue;
-        fl_source_status status = fl_source_state(dataset->sources[i]);
+        fl_source_status status = fl_source_state(dataset->splits[i].source);
         if (status.indexed && status.rows != stated)
             fl_job_warn(job, "%s: split `%s` has %s row%s, but its card says %s",
                         dataset->folder.root, split->name, fl_grouped(status.rows).text,

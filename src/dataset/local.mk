@@ -3,6 +3,8 @@ libfieldlens_a_SOURCES += \
 	src/dataset/cast.h \
 	src/dataset/cast_scalar.c \
 	src/dataset/cast_scalar.h \
+	src/dataset/classes.c \
+	src/dataset/classes.h \
 	src/dataset/cursor.c \
 	src/dataset/dataset.c \
 	src/dataset/dataset.h \

@@ -16,7 +16,9 @@ static const fl_schema *reshaped(fl_source *source, const fl_schema *schema)
         if (!fl_schema_field(schema, field.name, 0))
             schema = fl_schema_with(schema, field.name, field.type, &source->arena);
     }
-    return declared->features ? fl_cast_type(schema, declared->features, &source->arena) : schema;
+    if (declared->features)
+        schema = fl_cast_type(schema, declared->features, &source->arena);
+    return source->classes ? fl_classes_join(schema, &source->classes, 1, &source->arena) : schema;
 }
 
 static void publish(fl_source *source, const fl_schema *schema)
@@ -115,6 +117,44 @@ void fl_source_close(fl_source *source)
     fl_cast_free(source->cast);
     fl_arena_free(&source->arena);
     free(source);
+}
+
+static bool is_class_label(const fl_type *type)
+{
+    return type->labels;
+}
+
+static void join_classes(fl_source *source, fl_peers peers, fl_job *job)
+{
+    const fl_schema *own = source->schema, **all = fl_calloc(peers.count, sizeof(fl_schema *));
+    for (size_t i = 0; i < peers.count; i++) {
+        fl_source *peer = peers.open(peers.context, i);
+        all[i] = peer ? peer->schema : NULL;
+    }
+    const fl_schema *joined = fl_classes_join(own, all, peers.count, &source->arena);
+    free(all);
+    if (joined == own)
+        return;
+    source->schema = source->classes = joined;
+    source->renumbering = fl_renumbering_new(own, joined, &source->arena);
+    for (size_t i = 0; i < own->field_count; i++)
+        if (fl_renumbering_new(own->fields[i].type, joined->fields[i].type, &source->arena))
+            fl_job_warn(job,
+                        "%s: `%.*s` numbers its classes unlike an earlier split, so its ids are "
+                        "changed to agree; name the file alone to keep them",
+                        source->files.items->path, FL_STR_ARG(own->fields[i].name));
+}
+
+void fl_source_agree(fl_source *source, fl_peers peers, fl_job *job)
+{
+    const fl_data_file *first = source->files.items;
+    /* If another split opened it, nobody has been told yet. */
+    if (first->type->stores_types && first->type->explain)
+        first->type->explain(first->reader, job);
+    if (first->type->deciding && first->type->deciding->conclude)
+        source->peers = peers;
+    else if (fl_type_has(source->schema, is_class_label))
+        join_classes(source, peers, job);
 }
 
 fl_source_status fl_source_state(fl_source *source)
@@ -231,24 +271,34 @@ static bool revise_readers(fl_source *source)
     return revised;
 }
 
-static void conclude(fl_source *source)
+typedef FL_VEC(void *) reader_list;
+
+/* Adds the readers that join their evidence, and gives their operations or NULL. */
+static const fl_deciding_ops *list_readers(const fl_source *source, reader_list *readers)
 {
-    FL_VEC(void *) readers = {0};
     const fl_deciding_ops *ops = NULL;
     for (size_t i = 0; i < source->files.count; i++) {
         const fl_data_file *file = &source->files.items[i];
         if (file->type->deciding && file->type->deciding->conclude) {
             ops = file->type->deciding;
-            FL_PUSH(readers, file->reader);
+            FL_PUSH(*readers, file->reader);
         }
     }
+    return ops;
+}
+
+/* `others` are readers of the other splits. */
+static void conclude(fl_source *source, reader_list others)
+{
+    reader_list readers = {0};
+    const fl_deciding_ops *ops = list_readers(source, &readers);
     if (ops)
-        ops->conclude(readers.items, readers.count);
+        ops->conclude(readers.items, readers.count, others.items, others.count);
     free(readers.items);
     const fl_schema *schema = stated_schema(source, source->files.count);
     publish(source, schema ? schema : source->schema);
     source->exact = schema != NULL;
-    source->has_types = true;
+    source->is_observed = source->has_types = true;
 }
 
 bool fl_source_can_be_confirmed(fl_source *source)
@@ -256,26 +306,50 @@ bool fl_source_can_be_confirmed(fl_source *source)
     const fl_data_file *file = source->files.items;
     const fl_deciding_ops *ops = file->type->deciding;
     return !source->has_types && source->files.count == 1 && !source->cast &&
+           source->peers.count == 0 &&
            !fl_source_skips_bad_rows(source) && ops && ops->doubts_only_types &&
            ops->doubts_only_types(file->reader);
 }
 
-void fl_source_confirm(fl_source *source, fl_job *job)
+static void conclude_and_explain(fl_source *source, reader_list others, fl_job *job)
 {
-    conclude(source);
+    conclude(source, others);
     for (const fl_data_file *file = source->files.items;
          file < source->files.items + source->files.count; file++)
         if (file->type->explain)
             file->type->explain(file->reader, job);
 }
 
-static bool deciding(fl_source *source, fl_job *job, fl_error *err)
+void fl_source_confirm(fl_source *source, fl_job *job)
 {
-    do {
-        if (!fl_source_observe(source, NULL, job, err))
+    conclude_and_explain(source, (reader_list){0}, job);
+}
+
+static bool gather_evidence(fl_source *source, fl_job *job, fl_error *err)
+{
+    if (source->is_observed)
+        return true;
+    if (!fl_job_lock(job, &source->passing, err))
+        return false;
+    while (!source->is_observed && fl_source_observe(source, NULL, job, err))
+        source->is_observed = !revise_readers(source);
+    bool ok = source->is_observed;
+    pthread_mutex_unlock(&source->passing);
+    return ok;
+}
+
+/* A split that cannot be read has no say; whoever reads it is told why. */
+static bool gather_from_peers(const fl_source *source, reader_list *others, fl_job *job,
+                              fl_error *err)
+{
+    for (size_t i = 0; i < source->peers.count; i++) {
+        fl_source *peer = source->peers.open(source->peers.context, i);
+        fl_error ignored;
+        if (peer && peer != source && gather_evidence(peer, job, &ignored))
+            list_readers(peer, others);
+        if (!fl_job_check(job, err))
             return false;
-    } while (revise_readers(source));
-    fl_source_confirm(source, job);
+    }
     return true;
 }
 
@@ -283,10 +357,15 @@ bool fl_source_decide_types(fl_source *source, fl_job *job, fl_error *err)
 {
     if (source->has_types)
         return true;
-    if (!fl_job_lock(job, &source->passing, err))
-        return false;
-    bool ok = source->has_types || deciding(source, job, err);
-    pthread_mutex_unlock(&source->passing);
+    reader_list others = {0};
+    bool ok = gather_evidence(source, job, err) && gather_from_peers(source, &others, job, err) &&
+              fl_job_lock(job, &source->passing, err);
+    if (ok) {
+        if (!source->has_types)
+            conclude_and_explain(source, others, job);
+        pthread_mutex_unlock(&source->passing);
+    }
+    free(others.items);
     return ok;
 }
 
@@ -343,7 +422,7 @@ bool fl_source_load(fl_source *source, fl_loader *from, fl_error *err)
          file < source->files.items + source->files.count; file++)
         if (file->type->deciding && file->type->deciding->load)
             file->type->deciding->load(file->reader, from);
-    conclude(source);
+    conclude(source, (reader_list){0});
     source->exact = fl_load_number(from, 1);
     source->schema = fl_type_load(from, &source->arena);
     return true;

@@ -27,6 +27,18 @@ fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_
                           const fl_declared *declared, fl_job *job, fl_error *err);
 /* Accepts NULL. */
 void fl_source_close(fl_source *source);
+
+/* The sources of a dataset's splits. `open` gives NULL for one that cannot be opened. */
+typedef struct {
+    size_t count;
+    fl_source *(*open)(void *context, size_t split);
+    void *context;
+} fl_peers;
+
+/* Makes its types agree with the other splits': class labels now, and a table's columns when they
+ * are decided. Call it once, before any rows are read. */
+void fl_source_agree(fl_source *source, fl_peers peers, fl_job *job);
+
 /* Whether the files name their fields, so that no row can add one. */
 bool fl_source_has_header(const fl_source *source);
 bool fl_source_stores_types(const fl_source *source);

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "dataset/cast.h"
+#include "dataset/classes.h"
 #include "dataset/files.h"
 #include "dataset/source.h"
 #include "value/infer.h"
@@ -12,7 +13,11 @@
 struct fl_source {
     fl_files files;
     fl_cast *cast; /* to the features; NULL if there are none */
+    fl_peers peers; /* whose cells also decide its columns' types */
+    const fl_schema *classes; /* has the class names of all splits; NULL if they are its own */
+    const fl_renumbering *renumbering; /* to those, or NULL */
     const fl_schema *_Atomic schema;
+    atomic_bool is_observed; /* its readers' evidence is complete */
     atomic_bool has_types, exact;
     atomic_uint revision;
     atomic_size_t explained, warned; /* counts of files after the first */

@@ -34,8 +34,9 @@ typedef struct {
     bool (*observe)(void *decoder, const fl_chunk *chunk, bool *enough, fl_error *err);
     /* Optional. True if the file has to be cut into chunks and observed afresh. */
     bool (*revise)(void *reader);
-    /* Optional. Acts on the evidence of all the files of a split, whose fields agree. */
-    void (*conclude)(void *const *readers, size_t count);
+    /* Optional. Acts on the evidence of all the files of a split, whose fields agree, and on that
+     * of the other splits' files, which it only reads. */
+    void (*conclude)(void *const *readers, size_t count, void *const *others, size_t other_count);
     /* Optional. True if all that is open is whether the rows fit the types that were guessed. */
     bool (*doubts_only_types)(void *reader);
     /* With `conclude`: the evidence, for another process that reads the file. */

@@ -185,7 +185,7 @@ void fl_table_guess(fl_table *table, fl_census *censuses, bool are_all)
         fl_census_clear(&censuses[i]);
     }
     free(censuses);
-    fl_table_conclude(&(void *){table}, 1);
+    fl_table_conclude(&(void *){table}, 1, NULL, 0);
 }
 
 void fl_table_count(fl_table *table, const fl_chunk *chunk, fl_census *censuses)
@@ -228,38 +228,63 @@ typedef struct {
     fl_census census;
     bool is_closed;
     const fl_table *first_odd; /* the file of its first misfit */
+    unsigned other_kinds;      /* of its cells in the other splits */
+    const fl_table *other_text; /* the file there that makes it text, if its own cells do not */
 } joined_column;
 
 static const char *find_doubt(fl_table *table, const joined_column *joined, fl_str name)
 {
     fl_buf doubt = {0};
+    if (joined->other_text)
+        return fl_arena_format(&table->arena,
+                               "`%.*s` is text in every split because of %s; --null lists cells "
+                               "that mean no value, and --type %.*s=text says that text is meant",
+                               FL_STR_ARG(name), fl_input_path(joined->other_text->file.input),
+                               FL_STR_ARG(name));
     return joined->first_odd == table && !joined->is_closed &&
                    fl_census_explain(&joined->census, &table->rules, name, &doubt)
                ? fl_arena_take(&table->arena, &doubt).ptr
                : NULL;
 }
 
-static void decide_types(fl_table *table, const fl_intern *names, const joined_column *joined)
+static void decide_types(fl_table *table, const fl_intern *names, joined_column *joined)
 {
     const fl_table_types *old = table->types;
     fl_field *fields =
         fl_arena_copy(&table->arena, old->schema->fields, table->count * sizeof *fields);
     fl_column_rule *rules = fl_arena_copy(&table->arena, old->rules, table->count * sizeof *rules);
     for (size_t i = 0; i < table->count; i++) {
-        const joined_column *column = &joined[fl_intern_find(names, fields[i].name)];
+        joined_column *column = &joined[fl_intern_find(names, fields[i].name)];
         if (rules[i].given)
             continue;
-        fields[i].type = fl_csv_type(column->census.kinds);
-        rules[i].has_commas =
-            column->census.kinds & FL_CELL_COMMA && fields[i].type == &fl_type_float64;
+        unsigned kinds = column->census.kinds | column->other_kinds;
+        table->columns[i].other_kinds = column->other_kinds;
+        fields[i].type = fl_csv_type(kinds);
+        rules[i].has_commas = kinds & FL_CELL_COMMA && fields[i].type == &fl_type_float64;
         if (!rules[i].is_declared)
             table->columns[i].doubt = find_doubt(table, column, fields[i].name);
+        column->other_text = NULL; /* the split's first file tells of it */
     }
     publish(table, fields, rules);
 }
 
+static void join_other_split(const fl_table *other, const fl_intern *names, joined_column *joined)
+{
+    for (size_t i = 0; i < other->count; i++) {
+        size_t at = fl_intern_find(names, other->types->schema->fields[i].name);
+        if (at == FL_NONE)
+            continue;
+        joined_column *column = &joined[at];
+        unsigned own = column->census.kinds;
+        bool was_text = fl_csv_type(own | column->other_kinds) == &fl_type_string;
+        column->other_kinds |= other->columns[i].census.kinds;
+        if (own && !was_text && fl_csv_type(own | column->other_kinds) == &fl_type_string)
+            column->other_text = other;
+    }
+}
+
 /* Files may order their columns differently, so evidence is joined by name. */
-void fl_table_conclude(void *const *readers, size_t count)
+void fl_table_conclude(void *const *readers, size_t count, void *const *others, size_t other_count)
 {
     fl_intern names = {0};
     FL_VEC(joined_column) joined = {0};
@@ -276,6 +301,8 @@ void fl_table_conclude(void *const *readers, size_t count)
                 column->first_odd = table;
         }
     }
+    for (size_t file = 0; joined.items && file < other_count; file++)
+        join_other_split(others[file], &names, joined.items);
     for (size_t file = 0; joined.items && file < count; file++)
         decide_types(readers[file], &names, joined.items);
     for (size_t i = 0; i < joined.count; i++)
@@ -288,7 +315,7 @@ void fl_table_save(void *reader, fl_buf *out)
 {
     const fl_table *table = reader;
     for (size_t i = 0; i < table->count; i++)
-        fl_buf_varint(out, table->columns[i].census.kinds);
+        fl_buf_varint(out, table->columns[i].census.kinds | table->columns[i].other_kinds);
 }
 
 void fl_table_load(void *reader, fl_loader *from)

@@ -19,6 +19,7 @@ typedef struct {
     bool is_open;        /* its type may yet change, or be worth a warning */
     bool may_be_grouped; /* in its first rows, every point could mark thousands */
     fl_census census;
+    unsigned other_kinds; /* of its cells in the other splits */
     const char *doubt; /* that warning, once the split is settled */
 } fl_table_column;
 
@@ -76,7 +77,7 @@ FL_MUST_USE bool fl_table_read(const fl_table *table, const fl_table_types *type
 /* These are for fl_reader_type and fl_deciding_ops. */
 const fl_schema *fl_table_schema(void *reader);
 void fl_table_explain(void *reader, fl_job *job);
-void fl_table_conclude(void *const *readers, size_t count);
+void fl_table_conclude(void *const *readers, size_t count, void *const *others, size_t other_count);
 void fl_table_save(void *reader, fl_buf *out);
 void fl_table_load(void *reader, fl_loader *from);
 

@@ -4,6 +4,7 @@ UNIT_TESTS = \
 	tests/unit/test_csv \
 	tests/unit/test_duplicates \
 	tests/unit/test_parallel \
+	tests/unit/test_placer \
 	tests/unit/test_scan \
 	tests/unit/test_split \
 	tests/unit/test_splitters \

@@ -1,7 +1,32 @@
 #include "tokenize/alignment.h"
 
+#include <stdlib.h>
+
 #include "base/tables/intern.h"
 #include "base/utf8.h"
+
+#define POINTS_PER_STEP 64
+
+/* A text, with the byte at which each step of it starts, as far as spans have reached. */
+typedef struct {
+    fl_str text;
+    FL_VEC(size_t) steps;
+} stepped_text;
+
+/* The text's length for a code point past its end. */
+static size_t byte_of(stepped_text *t, size_t point)
+{
+    if (t->steps.count == 0)
+        FL_PUSH(t->steps, 0);
+    while (t->steps.count <= point / POINTS_PER_STEP) {
+        size_t at = t->steps.items[t->steps.count - 1];
+        if (at == t->text.len)
+            return at;
+        FL_PUSH(t->steps, at + fl_utf8_offset(fl_str_from(t->text, at), POINTS_PER_STEP));
+    }
+    size_t at = t->steps.items[point / POINTS_PER_STEP];
+    return at + fl_utf8_offset(fl_str_from(t->text, at), point % POINTS_PER_STEP);
+}
 
 static const fl_value *member(const fl_value *map, const char *names)
 {
@@ -16,8 +41,8 @@ static bool is_offset(const fl_value *value)
     return value && value->kind == FL_INT && value->natural < UINT32_MAX / 2;
 }
 
-static bool add_mark(const fl_value *start, const fl_value *end, const fl_value *said, fl_str text,
-                     fl_marks *out, fl_error *err)
+static bool add_mark(const fl_value *start, const fl_value *end, const fl_value *said,
+                     stepped_text *text, fl_marks *out, fl_error *err)
 {
     bool has_text = said && said->kind == FL_TEXT;
     if (!is_offset(start) || !(end ? is_offset(end) && end->natural >= start->natural : has_text))
@@ -28,10 +53,12 @@ static bool add_mark(const fl_value *start, const fl_value *end, const fl_value 
         (uint32_t)start->natural,
         (uint32_t)(end ? end->natural : start->natural + fl_utf8_length(fl_value_str(said))),
         false};
-    fl_str there = fl_str_from(text, fl_utf8_offset(text, mark.start));
-    there.len = fl_utf8_offset(there, mark.end - mark.start);
-    mark.misplaced = has_text ? !fl_str_eq(there, fl_value_str(said))
-                              : fl_utf8_length(there) < mark.end - mark.start;
+    if (has_text)
+        mark.misplaced =
+            !fl_str_eq(fl_str_slice(text->text, byte_of(text, mark.start), byte_of(text, mark.end)),
+                       fl_value_str(said));
+    else
+        mark.misplaced = mark.end > mark.start && byte_of(text, mark.end - 1) == text->text.len;
     FL_PUSH(*out, mark);
     return true;
 }
@@ -41,15 +68,15 @@ static const fl_value *item_of(const fl_value *list, size_t index)
     return list && list->kind == FL_LIST ? (index < list->len ? &list->items[index] : NULL) : list;
 }
 
-bool fl_read_marks(const fl_value *spans, fl_str text, fl_marks *out, bool *is_answer,
-                   fl_error *err)
+static bool read_marks(const fl_value *spans, stepped_text *text, fl_marks *out, bool *is_answer,
+                       fl_error *err)
 {
     if (!spans || spans->kind == FL_NULL)
         return true;
     if (spans->kind == FL_LIST && spans->len >= 2 && spans->items[0].kind == FL_INT)
         return add_mark(&spans->items[0], &spans->items[1], NULL, text, out, err);
     for (size_t i = 0; spans->kind == FL_LIST; i++)
-        if (i == spans->len || !fl_read_marks(&spans->items[i], text, out, is_answer, err))
+        if (i == spans->len || !read_marks(&spans->items[i], text, out, is_answer, err))
             return i == spans->len;
     const fl_value *start = member(spans, "answer_start start start_offset begin"),
                    *end = member(spans, "end end_offset"), *said = member(spans, "text");
@@ -58,6 +85,15 @@ bool fl_read_marks(const fl_value *spans, fl_str text, fl_marks *out, bool *is_a
         if (!add_mark(item_of(start, i), item_of(end, i), item_of(said, i), text, out, err))
             return false;
     return true;
+}
+
+bool fl_read_marks(const fl_value *spans, fl_str text, fl_marks *out, bool *is_answer,
+                   fl_error *err)
+{
+    stepped_text stepped = {.text = text};
+    bool ok = read_marks(spans, &stepped, out, is_answer, err);
+    free(stepped.steps.items);
+    return ok;
 }
 
 const char *fl_fit_name(fl_fit fit)

@@ -12,6 +12,8 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/normalizer.h \
 	src/tokenize/pattern.c \
 	src/tokenize/pattern.h \
+	src/tokenize/placer.c \
+	src/tokenize/placer.h \
 	src/tokenize/precompiled.c \
 	src/tokenize/pretokenizer.c \
 	src/tokenize/pretokenizer.h \

@@ -233,6 +233,20 @@ bool fl_files_find(fl_files *files, uint64_t row, fl_file_chunk *out, fl_error *
     return reach(files, FL_NONE, row, out, err);
 }
 
+void fl_files_discard(fl_files *files, size_t index)
+{
+    fl_file_chunk at;
+    if (!look_up(files, index, 0, &at) || at.chunk.rows == 0)
+        return;
+    pthread_mutex_lock(&files->lock);
+    while (files->discarded < at.file)
+        fl_input_discard(files->items[files->discarded++].input, UINT64_MAX);
+    pthread_mutex_unlock(&files->lock);
+    /* Only in a text file does a chunk read nothing before its offset. */
+    if (!files->items[at.file].type->stores_types)
+        fl_input_discard(files->items[at.file].input, at.chunk.offset);
+}
+
 void fl_files_forget(fl_files *files)
 {
     pthread_mutex_lock(&files->extending);

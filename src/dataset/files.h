@@ -44,6 +44,7 @@ typedef struct {
     pthread_mutex_t lock; /* over what follows, and each file's `users` */
     FL_VEC(fl_file_chunk) chunks;
     size_t opened;
+    size_t discarded; /* files at the start whose bytes were given up */
     uint64_t rows;
     bool complete;
 } fl_files;
@@ -57,6 +58,8 @@ void fl_files_close(fl_files *files);
 FL_MUST_USE bool fl_files_chunk(fl_files *files, size_t index, fl_file_chunk *out, fl_error *err);
 /* The same for the chunk that holds a row. */
 FL_MUST_USE bool fl_files_find(fl_files *files, uint64_t row, fl_file_chunk *out, fl_error *err);
+/* Promises that no row before chunk `index` is read again. */
+void fl_files_discard(fl_files *files, size_t index);
 /* Empties the index, after a reader has revised how it cuts its file. */
 void fl_files_forget(fl_files *files);
 /* The whole index of text files, for which no other thread may be at work. */

@@ -430,11 +430,7 @@ bool fl_source_load(fl_source *source, fl_loader *from, fl_error *err)
 
 void fl_source_discard(fl_source *source, size_t index)
 {
-    fl_file_chunk at;
-    fl_error ignored;
-    if (fl_files_chunk(&source->files, index, &at, &ignored) && at.chunk.rows > 0 &&
-        !source->files.items[at.file].type->stores_types)
-        fl_input_discard(source->files.items[at.file].input, at.chunk.offset);
+    fl_files_discard(&source->files, index);
 }
 
 void fl_source_locate(fl_source *source, const fl_row *row, fl_buf *out)

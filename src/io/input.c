@@ -411,7 +411,10 @@ double fl_input_fraction(fl_input *input, uint64_t offset)
 
 void fl_input_discard(fl_input *input, uint64_t offset)
 {
-    if (input->spooled)
+    /* An unfinished spool still appends to its last block. */
+    if (offset == UINT64_MAX && input->complete)
+        fl_spool_discard_all(&input->spool);
+    else if (input->spooled)
         fl_spool_discard(&input->spool, offset);
 }
 

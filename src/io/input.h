@@ -24,7 +24,7 @@ FL_MUST_USE bool fl_input_read(fl_input *input, uint64_t offset, void *bytes, si
 FL_MUST_USE bool fl_input_size(fl_input *input, uint64_t *size, fl_error *err);
 /* How much of the file lies before `offset`, from 0 to 1; negative if that is unknown. */
 double fl_input_fraction(fl_input *input, uint64_t offset);
-/* Promises that nothing before `offset` is read again. */
+/* Promises that nothing before `offset` is read again; with UINT64_MAX, nothing at all. */
 void fl_input_discard(fl_input *input, uint64_t offset);
 /* Gives up the descriptor until the next read. No thread may be reading. */
 void fl_input_rest(fl_input *input);

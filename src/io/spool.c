@@ -96,8 +96,13 @@ void fl_spool_discard(fl_spool *spool, uint64_t offset)
     give_back(spool, FL_MIN(offset, size) / BLOCK_SIZE);
 }
 
-void fl_spool_free(fl_spool *spool)
+void fl_spool_discard_all(fl_spool *spool)
 {
     give_back(spool, UINT64_MAX);
+}
+
+void fl_spool_free(fl_spool *spool)
+{
+    fl_spool_discard_all(spool);
     free(spool->blocks.items);
 }

@@ -20,6 +20,8 @@ FL_MUST_USE bool fl_spool_read(fl_spool *spool, uint64_t offset, char *bytes, si
                                fl_error *err);
 /* Lets other bytes take the place of those before `offset`. */
 void fl_spool_discard(fl_spool *spool, uint64_t offset);
+/* The same for every byte. Nothing may be appended afterwards. */
+void fl_spool_discard_all(fl_spool *spool);
 void fl_spool_free(fl_spool *spool);
 
 #endif

@@ -285,6 +285,15 @@ def test_offline_asks_nothing(fl, hub, variable):
     assert sold(fl, env=offline) == 5 and not hub.take()
 
 
+def test_a_cache_that_lacks_the_configuration_is_named(fl, hub):
+    hub.commits[OLD]["tokenizer_config.json"] = b'{"do_lower_case": false}'
+    offline = {**os.environ, "HF_HUB_OFFLINE": "1"}
+    sold(fl)
+    assert "warning" not in fl.run(*words(), env=offline).stderr
+    (CACHED / "snapshots" / OLD / "tokenizer_config.json").unlink()
+    assert fl.run(*words(), env=offline).stderr.count("lacks tokenizer_config.json") == 1
+
+
 def test_tokens_and_the_cache_follow_the_environment(fl, hub, monkeypatch):
     monkeypatch.delenv("HF_TOKEN")
     monkeypatch.setenv("HOME", str(Path("me").absolute()))

@@ -19,7 +19,7 @@ typedef struct {
     const char *commit; /* NULL until it is known */
     bool is_confirmed;  /* by the hub, and not just by the cache */
     bool is_cache_only; /* the hub is not asked any more */
-    fl_names missing;   /* what got a bare 404, which the cache does not keep */
+    fl_names missing;   /* taken for missing in this run alone, as after a bare 404 */
 } repository;
 
 static struct {
@@ -272,11 +272,25 @@ static bool check_offline(repository *repo, fl_error *err)
                    hub.settings.offline_by);
 }
 
+/* Other tools fetch a tokenizer.json alone, and its class's defaults would then change the ids. */
+static void warn_if_unconfigured(repository *repo, const char *file, fl_job *job)
+{
+    if (strcmp(file, "tokenizer_config.json") != 0 || is_known(repo, repo->commit, file))
+        return;
+    fl_job_warn(job,
+                "%s: the cache lacks %s; if the model has one, ids may be wrong until a run online "
+                "fetches it",
+                repo->model, file);
+    FL_ARENA_PUSH(&hub.arena, repo->missing, "tokenizer_config.json");
+}
+
 static bool find_file(repository *repo, const char *file, fl_job *job, char **path, fl_error *err)
 {
     if (!check_offline(repo, err) || (!repo->is_cache_only && !is_known(repo, repo->commit, file) &&
                                       !refresh(repo, file, job, err)))
         return false;
+    if (repo->is_cache_only)
+        warn_if_unconfigured(repo, file, job);
     const char *found =
         repo->commit ? fl_hub_cache_snapshot(&repo->cache, repo->commit, file) : NULL;
     /* The branch moves on only once its commit has a file, so the older copy serves until then. */

@@ -141,6 +141,11 @@ def with_steps(tokenizer_class, **steps):
     return config(tokenizer_class=tokenizer_class) | {"tokenizer.json": {"model": model} | steps}
 
 
+def with_model(tokenizer_class, **model):
+    return config(tokenizer_class=tokenizer_class) | {"tokenizer.json": {"model": model}}
+
+
+PIECES = {"type": "Unigram", "vocab": [["<pad>", 0], ["</s>", 0], ["<unk>", 0]], "unk_id": 2}
 BYTES = {"type": "ByteLevel", "add_prefix_space": False}
 DIGITS = {"type": "Sequence", "pretokenizers": [{"type": "Digits"}, BYTES]}
 AT_SPACES = {"type": "Split", "pattern": {"String": " "}, "behavior": "MergedWithPrevious"}
@@ -152,6 +157,9 @@ AT_SPACES = {"type": "Split", "pattern": {"String": " "}, "behavior": "MergedWit
         (with_steps("GPT2Tokenizer", pre_tokenizer=DIGITS), "drops the step `Digits`"),
         (with_steps("GPT2Tokenizer", normalizer={"type": "NFC"}), "drops the step `NFC`"),
         (with_steps(None) | {"config.json": {"model_type": "llama"}}, "takes the Llama class"),
+        (with_model("T5Tokenizer", **PIECES, byte_fallback=True), "`byte_fallback`"),
+        (with_model("BertTokenizer", **WORD_PIECES["model"], max_input_chars_per_word=4), "`max_"),
+        (with_model("T5Tokenizer", **PIECES), None),
         (with_steps("GPT2Tokenizer", pre_tokenizer=BYTES), None),
         (with_steps("GPTNeoXTokenizer", normalizer={"type": "NFC"}), None),
         (with_steps("GemmaTokenizer", pre_tokenizer=AT_SPACES), None),

@@ -242,6 +242,28 @@ const char *tk_unknown_class(tk_description *self)
     return NULL;
 }
 
+/* A setting of the file's model that we follow, and that the class would reset; else NULL. */
+static const char *kept_setting(const tk_description *self)
+{
+    const fl_value *model = tk_get(&self->json, "model");
+    fl_str type = fl_cstr(self->class->model);
+    if (fl_str_is(type, "BPE"))
+        return tk_flag(model, "ignore_merges", false)       ? "ignore_merges"
+               : tk_string(model, "end_of_word_suffix").len ? "end_of_word_suffix"
+                                                            : NULL;
+    if (fl_str_is(type, "Unigram"))
+        return tk_flag(model, "byte_fallback", false) ? "byte_fallback"
+               : self->class == tk_class_named("T5") && tk_number(model, "unk_id", 2) != 2
+                   ? "unk_id"
+                   : NULL;
+    if (!fl_str_is(type, "WordPiece"))
+        return NULL;
+    const fl_value *prefix = tk_get(model, "continuing_subword_prefix");
+    return prefix && !fl_str_is(tk_as_string(prefix), "##")           ? "continuing_subword_prefix"
+           : tk_number(model, "max_input_chars_per_word", 100) != 100 ? "max_input_chars_per_word"
+                                                                      : NULL;
+}
+
 void tk_warn_of_departure(tk_description *self, fl_str kept_step)
 {
     bool is_llama = self->class == tk_class_named("Llama"),
@@ -252,6 +274,8 @@ void tk_warn_of_departure(tk_description *self, fl_str kept_step)
     if (kept_step.len)
         cause = fl_arena_format(&self->arena, "drops the step `%.*s` of tokenizer.json",
                                 FL_STR_ARG(kept_step));
+    else if (kept_setting(self))
+        cause = fl_arena_format(&self->arena, "resets the model's `%s`", kept_setting(self));
     else if (is_llama && self->is_converted && !tk_get(&self->config, "add_bos_token") &&
              tk_named(self, TK_BOS).len)
         cause = "adds no start token unless `add_bos_token` is set";

@@ -182,6 +182,8 @@ static bool cast_class_name(casting *c, const fl_cast *to, fl_value *value)
     /* pandas writes a column of ids that has gaps as floats. */
     if (fl_str_ends(trimmed, FL_STR(".0")))
         trimmed.len -= 2;
+    if (trimmed.len > 1 && trimmed.ptr[0] == '+' && fl_is_digit(trimmed.ptr[1]))
+        trimmed = fl_str_from(trimmed, 1);
     if (fl_parse_int(trimmed, &id) && id >= -1 && id < (int64_t)type->label_count)
         return replace(c, value, fl_int(id));
     fl_buf names = {0};
@@ -252,7 +254,7 @@ static bool cast_struct(casting *c, const fl_cast *to, fl_cast_origin from, fl_v
 {
     if (map->kind != FL_MAP)
         return refuse(c, map, "an object");
-    if (!arrange(c, to, from.stored, map))
+    if (!arrange(c, to, from.stored || from.lacks_columns, map))
         return false;
     fl_field_finder stored = {.schema = from.stored};
     fl_member *copy = NULL;

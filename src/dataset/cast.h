@@ -10,10 +10,10 @@ typedef struct fl_cast fl_cast;
 
 /* What the file's format tells of the values. */
 typedef struct {
-    /* The file's own types, or NULL. With them, a declared field that a row lacks becomes null;
-     * without, it stays absent. */
+    /* The file's own types, or NULL. With them, a declared field that a row lacks becomes null. */
     const fl_schema *stored;
-    bool is_json; /* so text under the Json feature is a value, and is not parsed */
+    bool lacks_columns; /* which then become null too; otherwise they stay absent */
+    bool is_json;       /* so text under the Json feature is a value, and is not parsed */
 } fl_cast_origin;
 
 /* Whether it is Audio, Image or the like, which files store in several ways. */

@@ -65,6 +65,15 @@ static void add_partitions(const fl_value *partitions, const fl_data_file *file,
     }
 }
 
+static fl_cast_origin origin_of(const fl_files *files, const fl_data_file *file)
+{
+    const fl_schema *columns = fl_file_schema(file);
+    return (fl_cast_origin){.stored = stored_types(file),
+                            .lacks_columns = columns && columns->field_count <
+                                                            files->declared.features->field_count,
+                            .is_json = fl_reads_json(file->type)};
+}
+
 /* Applies what the folder declares. Rows of a file that stores its types are never skipped. */
 static bool reshape(const fl_cursor *cursor, const fl_data_file *file, fl_row *row, fl_arena *arena,
                     fl_error *err)
@@ -73,9 +82,7 @@ static bool reshape(const fl_cursor *cursor, const fl_data_file *file, fl_row *r
     if (files->declared.partitions)
         add_partitions(&files->declared.partitions[cursor->file], file, row, arena);
     if (!cursor->casts ||
-        fl_cast_row(cursor->source->cast,
-                    (fl_cast_origin){stored_types(file), fl_reads_json(file->type)}, row, arena,
-                    err))
+        fl_cast_row(cursor->source->cast, origin_of(files, file), row, arena, err))
         return true;
     if (file->type->stores_types)
         err->status = FL_BAD_INPUT;

@@ -117,9 +117,27 @@ fl_decoder *fl_decoder_for(fl_str start)
     return decoder;
 }
 
+/* Python puts `_` and `-` where it likes, as in `utf_16_le`; iconv knows the names without them. */
+static iconv_t open_python_name(const char *encoding)
+{
+    fl_buf bare = {0};
+    for (const char *at = encoding; *at; at++)
+        if (*at != '_' && *at != '-')
+            fl_buf_char(&bare, *at);
+    fl_str name = fl_buf_view(&bare);
+    iconv_t converter = iconv_open("UTF-8", fl_str_is_nocase(name, "utf8sig")    ? "UTF-8"
+                                            : fl_str_is_nocase(name, "macroman") ? "MACINTOSH"
+                                            : name.len > 0 ? fl_buf_cstr(&bare)
+                                                           : encoding);
+    fl_buf_free(&bare);
+    return converter;
+}
+
 fl_decoder *fl_decoder_from(const char *encoding, fl_error *err)
 {
     iconv_t converter = iconv_open("UTF-8", encoding);
+    if (converter == (iconv_t)-1)
+        converter = open_python_name(encoding);
     if (converter == (iconv_t)-1) {
         fl_error_set(err, FL_BAD_USAGE,
                      "no encoding `%s`; common ones are windows-1252, latin1, utf-16 and cp932, "

@@ -23,8 +23,9 @@ static const fl_names *list_once(resolver *r, fl_listing listing, fl_error *err)
 {
     fl_arena *arena = &r->folder->arena;
     size_t place =
-        fl_intern_add(&r->places, fl_cstr(fl_arena_format(arena, "%zu %d %s", listing.depth,
-                                                          listing.with_hidden, listing.inside)));
+        fl_intern_add(&r->places, fl_cstr(fl_arena_format(arena, "%zu %d %d %s", listing.depth,
+                                                          listing.with_hidden,
+                                                          listing.with_reserved, listing.inside)));
     if (place == r->listings.count) {
         FL_ARENA_PUSH(arena, r->listings, (fl_names){0});
         if (fl_path_is_folder(fl_arena_format(arena, "%s/%s", listing.root, listing.inside)) &&
@@ -44,6 +45,7 @@ static fl_listing place_of(const resolver *r, const char *pattern)
         fl_arena_str(&r->folder->arena, (fl_str){pattern, slash ? (size_t)(slash - pattern) : 0})
             .ptr,
         .with_hidden = fl_glob_spells_hidden(rest)};
+    listing.with_reserved = fl_names_reserved(pattern);
     for (const char *at = rest; *at; at++)
         listing.depth += *at == '/';
     if (strstr(rest, "**"))
@@ -68,7 +70,8 @@ static bool add_matches(resolver *r, const char *pattern, fl_names *out, fl_erro
     for (; at < files->count && strncmp(files->items[at], pattern, plain) == 0; at++) {
         if (!fl_glob_matches(pattern, files->items[at]))
             continue;
-        fl_names *list = fl_names_data(files->items[at]) ? out : &unknown;
+        fl_names *list =
+            fl_names_data(files->items[at]) || fl_names_reserved(pattern) ? out : &unknown;
         FL_ARENA_PUSH(&r->folder->arena, *list, files->items[at]);
     }
     fl_pass_over(r->folder, &unknown, FL_UNKNOWN_FORMAT, r->job);
@@ -153,7 +156,7 @@ static bool add_by_names(resolver *r, fl_error *err)
 {
     fl_folder *folder = r->folder;
     const fl_names *files =
-        list_once(r, (fl_listing){folder->root, r->data_dir, SIZE_MAX, false}, err);
+        list_once(r, (fl_listing){folder->root, r->data_dir, SIZE_MAX, false, false}, err);
     if (!files)
         return false;
     fl_choose_by_names(folder, files, strlen(r->data_dir) + (*r->data_dir != '\0'), r->job);
@@ -171,6 +174,7 @@ static bool add_config(resolver *r, const cJSON *config, fl_error *err)
         return false;
     if (!files || cJSON_IsNull(files))
         return add_by_names(r, err);
+    r->folder->has_patterns = true;
     if (cJSON_IsObject(files))
         return add_split(r, fl_document_text(files, "split"), fl_document_get(files, "path"), err);
     if (!cJSON_IsObject(files->child))
@@ -216,7 +220,7 @@ bool fl_card_unlisted(const fl_folder *folder, fl_arena *arena, fl_names *out, f
                 fl_intern_add(&listed, fl_cstr(all.splits.items[i].files.items[k]));
     }
     const fl_names *files =
-        ok ? list_once(&r, (fl_listing){all.root, "", SIZE_MAX, false}, err) : NULL;
+        ok ? list_once(&r, (fl_listing){all.root, "", SIZE_MAX, false, false}, err) : NULL;
     for (size_t i = 0; files && i < files->count; i++)
         if (fl_intern_find(&listed, fl_cstr(files->items[i])) == FL_NONE)
             FL_ARENA_PUSH(arena, *out, fl_path_in(arena, all.root, files->items[i]));

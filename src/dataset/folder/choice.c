@@ -92,15 +92,23 @@ static void pass_over_unmatched(fl_folder *folder, const fl_names *files, fl_spl
     fl_intern_free(&matched);
 }
 
-/* `datasets` reads a side file that has the data's format, where every file is train. */
+static bool is_in_split_folder(fl_folder *folder, const char *path, size_t from)
+{
+    return fl_split_by_names(&(fl_names){.items = &path, .count = 1}, from, &folder->arena,
+                             &(fl_splits){0}) == FL_BY_FOLDER_NAME;
+}
+
+/* `datasets` reads a side file that has the data's format, where the rule takes every name. */
 static void pass_over_side_files(fl_folder *folder, const fl_names *side, const fl_names *data,
-                                 fl_split_rule rule, fl_job *job)
+                                 size_t from, fl_split_rule rule, fl_job *job)
 {
     fl_names doubtful = {0};
     for (size_t i = 0; i < side->count; i++) {
         const fl_reader_type *format = fl_reader_for_path(side->items[i]);
-        bool could_be_data = false;
-        for (size_t k = 0; rule == FL_ALL_TRAIN && !could_be_data && k < data->count; k++)
+        bool could_be_data = false,
+             is_taken = rule == FL_ALL_TRAIN || (rule == FL_BY_FOLDER_NAME &&
+                                                 is_in_split_folder(folder, side->items[i], from));
+        for (size_t k = 0; is_taken && !could_be_data && k < data->count; k++)
             could_be_data =
                 !format->stores_types && same_format(format, fl_reader_for_path(data->items[k]));
         add_name(folder, could_be_data ? &doubtful : &folder->passed_over, side->items[i]);
@@ -121,9 +129,14 @@ void fl_choose_by_names(fl_folder *folder, const fl_names *listed, size_t from, 
                                                                             : &data;
         add_name(folder, kind, path);
     }
+    /* Speech corpora keep their rows in `train/manifest.json`. */
+    if (data.count == 0 && side.count > 0 && is_in_split_folder(folder, side.items[0], from)) {
+        data = side;
+        side = (fl_names){0};
+    }
     fl_split_rule rule = fl_split_by_names(&data, from, &folder->arena, &folder->splits);
     pass_over_unmatched(folder, &data, rule, job);
-    pass_over_side_files(folder, &side, &data, rule, job);
+    pass_over_side_files(folder, &side, &data, from, rule, job);
     fl_pass_over(folder, &unknown, FL_UNKNOWN_FORMAT, job);
     add_passed_over(folder, &unwanted);
 }
@@ -197,6 +210,17 @@ static bool has_format(const char *path, const fl_reader_type *format)
                : !format || fl_str_word_index("tar tgz 7z rar", fl_path_packing(path)) == FL_NONE;
 }
 
+/* Files that a card lists are read in the split's format, where a name may hide that format. */
+static bool may_pass_for(const char *path, const fl_reader_type *format)
+{
+    const fl_reader_type *own = fl_reader_for_path(path);
+    if (!own || !format || format->stores_types || strcmp(format->name, "xlsx") == 0)
+        return false;
+    return strcmp(own->name, "text") == 0 ||
+           (fl_str_word_index("csv tsv", fl_cstr(own->name)) != FL_NONE &&
+            fl_str_word_index("csv tsv text", fl_cstr(format->name)) != FL_NONE);
+}
+
 /* Files that the user names are all read, each in its own format and as often as it is named. */
 static bool keep_format(fl_folder *folder, fl_split_files *split, const fl_reader_type *format,
                         fl_job *job, fl_error *err)
@@ -216,8 +240,13 @@ static bool keep_format(fl_folder *folder, fl_split_files *split, const fl_reade
                            (members.count == 1 || !fl_names_side_file(members.items[k]));
             add_name(folder, is_kept ? &kept : &others, members.items[k]);
         }
+        bool is_kept = !folder->root || has_format(path, format);
+        if (!is_kept && folder->has_patterns && may_pass_for(path, format)) {
+            is_kept = true;
+            folder->read.format = folder->read.format ? folder->read.format : format->name;
+        }
         if (members.count == 0)
-            add_name(folder, !folder->root || has_format(path, format) ? &kept : &others, path);
+            add_name(folder, is_kept ? &kept : &others, path);
     }
     fl_intern_free(&seen);
     split->files = kept;

@@ -135,8 +135,8 @@ static void find_subsets(fl_folder *folder, const fl_names *listed)
 
 static bool list_root(fl_folder *folder, fl_names *out, fl_job *job, fl_error *err)
 {
-    return fl_list_data((fl_listing){folder->root, "", SIZE_MAX, false}, &folder->arena, out, job,
-                        err);
+    return fl_list_data((fl_listing){folder->root, "", SIZE_MAX, false, false}, &folder->arena, out,
+                        job, err);
 }
 
 /* Without a card's `configs`, any subfolder may be chosen as the subset. */

@@ -20,6 +20,7 @@ typedef struct {
     fl_splits splits;
     fl_names passed_over;  /* data files that are in no split */
     bool has_listed_files; /* by a card; fl_card_unlisted finds those that it lacks */
+    bool has_patterns;     /* in that card, so no file is chosen by its name */
     fl_read_options read;  /* the user's on entry, to which the card's are added */
     fl_arena arena;
 } fl_folder;

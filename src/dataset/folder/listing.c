@@ -12,7 +12,7 @@ static bool is_named(const char *path, const char *names)
 }
 
 /* Excel's lock on an open workbook starts with `~$`. */
-static bool is_ignored(const char *path)
+bool fl_names_reserved(const char *path)
 {
     return is_named(path, "config.json dataset_info.json dataset_infos.json dataset_dict.json "
                           "dummy_data.zip") ||
@@ -22,8 +22,9 @@ static bool is_ignored(const char *path)
 bool fl_names_data(const char *path)
 {
     fl_str packing = fl_path_packing(path);
-    return !is_ignored(path) && (fl_reader_for_path(path) || fl_str_is_nocase(packing, "zip") ||
-                                 (packing.len > 0 && fl_path_format(path).len == 0));
+    return !fl_names_reserved(path) &&
+           (fl_reader_for_path(path) || fl_str_is_nocase(packing, "zip") ||
+            (packing.len > 0 && fl_path_format(path).len == 0));
 }
 
 bool fl_names_side_file(const char *path)
@@ -44,7 +45,7 @@ bool fl_names_metadata(const char *path)
 static bool hints_at_data(const char *name)
 {
     bool found = fl_names_data(name);
-    for (size_t end = strlen(name); !found && !is_ignored(name) && end-- > 0;) {
+    for (size_t end = strlen(name); !found && !fl_names_reserved(name) && end-- > 0;) {
         if (name[end] == '.') {
             char *start = fl_str_dup((fl_str){name, end});
             found = fl_reader_for_path(start);
@@ -95,7 +96,8 @@ static void add_entry(walk *w, pending_folder folder, DIR *stream, const struct 
     struct stat status = {.st_mode = entry->d_type == DT_DIR ? S_IFDIR : S_IFREG};
     if (entry->d_type != DT_DIR && entry->d_type != DT_REG)
         fstatat(dirfd(stream), name, &status, 0);
-    bool is_data = S_ISREG(status.st_mode) && hints_at_data(name);
+    bool is_data = S_ISREG(status.st_mode) &&
+                   (hints_at_data(name) || (w->listing.with_reserved && fl_names_reserved(name)));
     if (!is_data && (!S_ISDIR(status.st_mode) || folder.depth == w->listing.depth ||
                      (strncmp(name, "__", 2) == 0 && !w->listing.with_hidden)))
         return;

@@ -8,6 +8,8 @@
 /* Whether the name is that of a format or of an archive, and not of a file that `datasets` keeps
  * its own notes in. */
 bool fl_names_data(const char *path);
+/* Whether it is such a file of notes, which only a pattern that spells its name takes. */
+bool fl_names_reserved(const char *path);
 /* Whether such a file usually stands beside the data, as a licence or a vocabulary does. */
 bool fl_names_side_file(const char *path);
 /* Whether it is the `metadata` file of a folder of pictures or sounds. */
@@ -18,6 +20,7 @@ typedef struct {
     const char *inside; /* the folder to list, relative to `root`; "" for that itself */
     size_t depth;       /* the most folders to go down from there */
     bool with_hidden;   /* also names that start with `.`, and folders that start with `__` */
+    bool with_reserved; /* also the names of fl_names_reserved */
 } fl_listing;
 
 /* Gives the paths, relative to the root and sorted by code point, of the files that have a data

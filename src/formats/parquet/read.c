@@ -251,7 +251,7 @@ static bool decode(void *self, const fl_chunk *chunk, uint32_t index, fl_arena *
 
 const fl_reader_type fl_parquet_reader = {
     .name = "parquet",
-    .extensions = "parq pq",
+    .extensions = "parq pq geoparquet gpq",
     .stores_types = true,
     .open = open_reader,
     .schema = schema_of,

@@ -1,6 +1,7 @@
 /* Walks lists and structs, and looks up class names. Values are copied only where they change. */
 #include "dataset/cast.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/number.h"
@@ -16,6 +17,7 @@ struct fl_cast {
     size_t *places;  /* for each distinct name, its class id or its field's index */
     fl_cast **parts; /* the fields, or the one item */
     size_t part_count;
+    atomic_bool *has_stray_id; /* for a class label: some value was no id of it */
 };
 
 fl_cast *fl_cast_new(const fl_type *features)
@@ -27,6 +29,7 @@ fl_cast *fl_cast_new(const fl_type *features)
     for (size_t i = 0; i < names; i++)
         cast->places[fl_intern_add(&cast->names, features->labels ? features->labels[i]
                                                                   : features->fields[i].name)] = i;
+    cast->has_stray_id = features->labels ? FL_NEW(atomic_bool) : NULL;
     cast->part_count = features->item ? 1 : features->field_count;
     cast->parts = fl_calloc(cast->part_count, sizeof(fl_cast *));
     for (size_t i = 0; i < cast->part_count; i++)
@@ -41,9 +44,27 @@ void fl_cast_free(fl_cast *cast)
     for (size_t i = 0; i < cast->part_count; i++)
         fl_cast_free(cast->parts[i]);
     fl_intern_free(&cast->names);
+    free(cast->has_stray_id);
     free(cast->places);
     free(cast->parts);
     free(cast);
+}
+
+static void explain_ids(const fl_cast *cast, fl_str field, const char *card, fl_job *job)
+{
+    if (cast->has_stray_id && *cast->has_stray_id)
+        fl_job_warn(job,
+                    "%s: the classes of `%.*s` have the ids 0 to %zu, but the data holds other "
+                    "numbers; all are kept as ids, so their names may be wrong",
+                    card, FL_STR_ARG(field), cast->type->label_count - 1);
+    for (size_t i = 0; i < cast->part_count; i++)
+        explain_ids(cast->parts[i], cast->type->item ? field : cast->type->fields[i].name, card,
+                    job);
+}
+
+void fl_cast_explain(const fl_cast *cast, const char *card, fl_job *job)
+{
+    explain_ids(cast, FL_STR(""), card, job);
 }
 
 static size_t place_of(const fl_cast *cast, fl_str name)
@@ -216,6 +237,32 @@ static bool cast_list(casting *c, const fl_cast *to, fl_cast_origin from, fl_val
     return true;
 }
 
+typedef struct {
+    size_t place, index; /* among the features, and in its object */
+} placed_member;
+
+static int compare_places(const void *left, const void *right)
+{
+    const placed_member *a = left, *b = right;
+    return a->place != b->place ? (a->place < b->place ? -1 : 1) : (a->index < b->index ? -1 : 1);
+}
+
+/* Sorts, since an object may have a few of very many features. Of a repeated key the last counts.
+ */
+static fl_value in_order(const fl_cast *to, const fl_value *map, fl_arena *arena)
+{
+    placed_member *placed = FL_ARENA_ARRAY(arena, placed_member, map->len);
+    fl_member *members = FL_ARENA_ARRAY(arena, fl_member, map->len);
+    size_t count = 0;
+    for (size_t i = 0; i < map->len; i++)
+        placed[i] = (placed_member){place_of(to, map->members[i].key), i};
+    qsort(placed, map->len, sizeof *placed, compare_places);
+    for (size_t i = 0; i < map->len; i++)
+        if (i + 1 == map->len || placed[i].place != placed[i + 1].place)
+            members[count++] = map->members[placed[i].index];
+    return fl_map(members, count);
+}
+
 /* Gives the members the declared order, and with `fills` adds the missing ones as null. */
 static bool arrange(casting *c, const fl_cast *to, bool fills, fl_value *map)
 {
@@ -234,6 +281,8 @@ static bool arrange(casting *c, const fl_cast *to, bool fills, fl_value *map)
     }
     if (is_arranged)
         return true;
+    if (!fills)
+        return replace(c, map, in_order(to, map, c->arena));
     fl_member *members = fl_arena_zero(c->arena, type->field_count, sizeof *members);
     for (size_t i = 0; i < map->len; i++) {
         size_t place = place_of(to, map->members[i].key);
@@ -244,7 +293,7 @@ static bool arrange(casting *c, const fl_cast *to, bool fills, fl_value *map)
     for (size_t i = 0; i < type->field_count; i++) {
         if (members[i].key.ptr)
             members[count++] = members[i];
-        else if (fills && place_of(to, type->fields[i].name) == i)
+        else if (place_of(to, type->fields[i].name) == i)
             members[count++] = (fl_member){type->fields[i].name, fl_null(), NULL};
     }
     return replace(c, map, fl_map(members, count));
@@ -319,6 +368,9 @@ static bool cast_value(casting *c, const fl_cast *to, fl_cast_origin from, fl_va
     }
     if (type->labels && value->kind == FL_TEXT)
         return cast_class_name(c, to, value);
+    if (type->label_count > 0 && fl_is_number(value) &&
+        (fl_value_real(value) < -1 || fl_value_real(value) >= (double)type->label_count))
+        *to->has_stray_id = true;
     if (from.stored && is_same_scalar(from.stored, type))
         return true;
     fl_value cast = *value;

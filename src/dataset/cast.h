@@ -3,6 +3,7 @@
 #ifndef FL_DATASET_CAST_H
 #define FL_DATASET_CAST_H
 
+#include "base/job.h"
 #include "value/row.h"
 #include "value/schema.h"
 
@@ -28,6 +29,9 @@ void fl_cast_free(fl_cast *cast);
  * keeps its written form. Fails with FL_BAD_ROW, naming the field. */
 FL_MUST_USE bool fl_cast_row(const fl_cast *cast, fl_cast_origin origin, fl_row *row,
                              fl_arena *arena, fl_error *err);
+/* Warns of each field where a number that is no id of its classes has been kept. `card` declares
+ * them. */
+void fl_cast_explain(const fl_cast *cast, const char *card, fl_job *job);
 /* Whether a cast from `stored` would change no value. */
 bool fl_cast_is_needless(const fl_type *stored, const fl_type *declared);
 /* The type of values after the cast. It differs from `declared` where we do not know a feature. */

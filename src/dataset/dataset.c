@@ -18,8 +18,8 @@ typedef struct {
 
 struct fl_dataset {
     fl_folder folder;
-    fl_names files;   /* on disk, so a zip stands for its members */
-    fl_stamp *stamps; /* by file */
+    fl_names files;          /* on disk, so a zip stands for its members */
+    fl_stamp *stamps;        /* by file */
     pthread_mutex_t opening; /* recursive, since one split may open the others */
     open_split *splits;
     const fl_names *_Atomic passed_over;
@@ -91,7 +91,7 @@ fl_dataset *fl_dataset_open(const fl_dataset_options *options, fl_job *job, fl_e
     }
     dataset->passed_over = &dataset->folder.passed_over;
     dataset->splits = fl_arena_zero(&dataset->folder.arena, dataset->folder.splits.count,
-                                     sizeof *dataset->splits);
+                                    sizeof *dataset->splits);
     return dataset;
 }
 
@@ -131,8 +131,8 @@ static fl_source *open_source(fl_dataset *dataset, size_t split, fl_job *job, fl
     const fl_split_files *own = &dataset->folder.splits.items[split];
     pthread_mutex_lock(&dataset->opening);
     if (!dataset->splits[split].source)
-        dataset->splits[split].source = fl_source_open(own->files.items, own->files.count,
-                                                 &dataset->folder.read, &own->declared, job, err);
+        dataset->splits[split].source = fl_source_open(
+            own->files.items, own->files.count, &dataset->folder.read, &own->declared, job, err);
     fl_source *source = dataset->splits[split].source;
     pthread_mutex_unlock(&dataset->opening);
     return source;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "dataset/agreement.h"
+
 /* Above this many files, idle ones are closed. */
 #define ALWAYS_OPEN 16
 
@@ -27,68 +29,29 @@ static bool choose_format(fl_data_file *file, const fl_read_options *options, fl
                                  "xlsx, jsonl, json, text, conll, conllu, parquet or arrow");
 }
 
-/* A column of nothing but nulls fits any type. */
-static bool types_agree(const fl_type *a, const fl_type *b)
-{
-    if (a->kind == FL_TYPE_NULL || b->kind == FL_TYPE_NULL)
-        return true;
-    if (a->kind != b->kind || a->field_count != b->field_count || a->bits != b->bits ||
-        a->is_unsigned != b->is_unsigned || a->scale != b->scale || a->unit != b->unit)
-        return false;
-    if (a->labels && b->labels && a->label_count != b->label_count)
-        return false;
-    for (size_t i = 0; a->labels && b->labels && i < a->label_count; i++)
-        if (!fl_str_eq(a->labels[i], b->labels[i]))
-            return false;
-    for (size_t i = 0; i < a->field_count; i++) {
-        const fl_type *other = fl_schema_field(b, a->fields[i].name, i);
-        if (!other || !types_agree(a->fields[i].type, other))
-            return false;
-    }
-    return !a->item || types_agree(a->item, b->item);
-}
-
-/* Fails unless `other` has each field of `file`. */
-static bool check_fields(const fl_data_file *file, const fl_data_file *other, fl_error *err)
-{
-    const fl_schema *schema = fl_file_schema(file);
-    fl_field_finder others = {.schema = fl_file_schema(other)};
-    bool ok = true, has_types = file->type->stores_types && other->type->stores_types;
-    for (size_t i = 0; ok && i < schema->field_count; i++) {
-        const fl_field *field = &schema->fields[i];
-        const fl_type *type = fl_finder_field(&others, field->name, i);
-        if (!type)
-            ok = fl_fail(err, FL_BAD_INPUT,
-                         "%s has a field `%.*s` that %s lacks; the files of one split must "
-                         "have the same fields",
-                         file->path, FL_STR_ARG(field->name), other->path);
-        else if (has_types && !types_agree(field->type, type))
-            ok = fl_fail(err, FL_BAD_INPUT,
-                         "field `%.*s` has one type or set of labels in %s and another in "
-                         "%s; the files of one split must agree",
-                         FL_STR_ARG(field->name), file->path, other->path);
-    }
-    fl_finder_free(&others);
-    return ok;
-}
-
 static bool names_fields(const fl_data_file *file)
 {
     return fl_file_schema(file) && fl_file_schema(file)->field_count > 0;
 }
 
-static bool check_agreement(const fl_data_file *first, const fl_data_file *other, fl_error *err)
+/* A file is held against the first and the last before it that name their fields. */
+static bool check_agreement(fl_files *files, const fl_data_file *file, fl_error *err)
 {
-    return !names_fields(first) || !names_fields(other) ||
-           (check_fields(first, other, err) && check_fields(other, first, err));
+    if (!names_fields(file))
+        return true;
+    const fl_data_file *first = files->first_named, *last = files->last_named;
+    files->first_named = first ? first : file;
+    files->last_named = file;
+    return !first ||
+           (fl_files_agree(first, file, err) && (last == first || fl_files_agree(last, file, err)));
 }
 
 /* Files that are cast to the same features need not agree with each other. */
-static bool check_file(const fl_files *files, const fl_data_file *file, fl_error *err)
+static bool check_file(fl_files *files, const fl_data_file *file, fl_error *err)
 {
     const fl_schema *schema = fl_file_schema(file), *features = files->declared.features;
     if (!features)
-        return check_agreement(files->items, file, err);
+        return check_agreement(files, file, err);
     fl_field_finder finder = {.schema = features};
     size_t at = 0, count = schema ? schema->field_count : 0;
     while (at < count && fl_finder_field(&finder, schema->fields[at].name, at))

@@ -38,6 +38,7 @@ typedef struct {
 
     pthread_mutex_t extending; /* held while a file is read; taken before `lock` */
     size_t next_file;
+    const fl_data_file *first_named, *last_named; /* of those that name their fields */
     bool has_failed;
     fl_error failure;
 

@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/dataset/agreement.c \
+	src/dataset/agreement.h \
 	src/dataset/cast.c \
 	src/dataset/cast.h \
 	src/dataset/cast_scalar.c \

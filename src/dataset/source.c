@@ -1,6 +1,7 @@
 /* Opens a source, and keeps its schema as more becomes known. */
 #include <stdlib.h>
 
+#include "dataset/agreement.h"
 #include "dataset/source_internal.h"
 #include "value/serial_type.h"
 
@@ -27,26 +28,6 @@ static void publish(fl_source *source, const fl_schema *schema)
     source->revision++;
 }
 
-/* `first`, where a field of nothing but nulls takes its type from `later`, which has the same
- * fields. */
-static const fl_schema *fill_types(const fl_schema *first, const fl_schema *later, fl_arena *arena)
-{
-    fl_field_finder others = {.schema = later};
-    fl_field *fields = NULL;
-    for (size_t i = 0; i < first->field_count; i++) {
-        const fl_type *type = fl_type_element(first->fields[i].type)->kind == FL_TYPE_NULL
-                                  ? fl_finder_field(&others, first->fields[i].name, i)
-                                  : NULL;
-        if (!type || fl_type_element(type)->kind == FL_TYPE_NULL)
-            continue;
-        if (!fields)
-            fields = fl_arena_copy(arena, first->fields, first->field_count * sizeof *fields);
-        fields[i].type = type;
-    }
-    fl_finder_free(&others);
-    return fields ? fl_type_struct(fields, first->field_count, arena) : first;
-}
-
 /* The schema that the files state, or NULL if one of them states none. */
 static const fl_schema *stated_schema(fl_source *source, size_t files)
 {
@@ -57,7 +38,7 @@ static const fl_schema *stated_schema(fl_source *source, size_t files)
         if (!schema || (file->type->stores_types != source->files.items->type->stores_types))
             return NULL;
         joined =
-            joined && joined->field_count ? fill_types(joined, schema, &source->arena) : schema;
+            joined && joined->field_count ? fl_type_widen(joined, schema, &source->arena) : schema;
     }
     return joined;
 }
@@ -92,6 +73,7 @@ fl_source *fl_source_open(const char *const *paths, size_t count, const fl_read_
         return NULL;
     }
     const fl_data_file *first = source->files.items;
+    fl_read_options_explain(options, first->type->name, job);
     if (first->type->explain)
         first->type->explain(first->reader, job);
     const fl_schema *schema = stated_schema(source, 1);
@@ -229,6 +211,8 @@ void fl_source_explain(fl_source *source, fl_job *job)
 {
     enum { MOST_WARNED = 5 };
     size_t warnings = 0, last = opened_files(&source->files) - 1;
+    if (source->cast)
+        fl_cast_explain(source->cast, source->files.declared.features_file, job);
     if (!job || source->explained >= last)
         return;
     has_more_warnings(job, &warnings);
@@ -306,9 +290,8 @@ bool fl_source_can_be_confirmed(fl_source *source)
     const fl_data_file *file = source->files.items;
     const fl_deciding_ops *ops = file->type->deciding;
     return !source->has_types && source->files.count == 1 && !source->cast &&
-           source->peers.count == 0 &&
-           !fl_source_skips_bad_rows(source) && ops && ops->doubts_only_types &&
-           ops->doubts_only_types(file->reader);
+           source->peers.count == 0 && !fl_source_skips_bad_rows(source) && ops &&
+           ops->doubts_only_types && ops->doubts_only_types(file->reader);
 }
 
 static void conclude_and_explain(fl_source *source, reader_list others, fl_job *job)

@@ -12,8 +12,8 @@
 
 struct fl_source {
     fl_files files;
-    fl_cast *cast; /* to the features; NULL if there are none */
-    fl_peers peers; /* whose cells also decide its columns' types */
+    fl_cast *cast;            /* to the features; NULL if there are none */
+    fl_peers peers;           /* whose cells also decide its columns' types */
     const fl_schema *classes; /* has the class names of all splits; NULL if they are its own */
     const fl_renumbering *renumbering; /* to those, or NULL */
     const fl_schema *_Atomic schema;

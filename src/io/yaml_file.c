@@ -1,6 +1,7 @@
 #include "io/yaml_file.h"
 
 #include "base/number.h"
+#include "base/tables/intern.h"
 #include "io/document.h"
 
 enum { MOST_DEPTH = 100, MOST_NODES = 4000000 };
@@ -69,6 +70,25 @@ yaml_node_t *fl_yaml_get(yaml_document_t *document, const yaml_node_t *map, cons
     return pair ? yaml_document_get_node(document, pair->value) : NULL;
 }
 
+/* Moves into `object` the members that it lacks, from the map or maps that its `<<` gave. */
+static void merge_into(cJSON *object, cJSON *merged)
+{
+    fl_intern keys = {0};
+    for (const cJSON *own = object->child; own; own = own->next)
+        fl_intern_add(&keys, fl_cstr(own->string));
+    for (cJSON *map = cJSON_IsArray(merged) ? merged->child : merged; map; map = map->next) {
+        while (cJSON_IsObject(map) && map->child) {
+            cJSON *member = cJSON_DetachItemViaPointer(map, map->child);
+            if (fl_intern_is_new(&keys, fl_cstr(member->string)))
+                cJSON_AddItemToArray(object, member); /* which keeps its key */
+            else
+                cJSON_Delete(member);
+        }
+    }
+    fl_intern_free(&keys);
+    cJSON_Delete(merged);
+}
+
 /* Aliases can multiply a small file, or make a cycle: `*budget` ends below 0 then. */
 static cJSON *convert(yaml_document_t *document, const yaml_node_t *node, int depth, long *budget)
 {
@@ -86,12 +106,19 @@ static cJSON *convert(yaml_document_t *document, const yaml_node_t *node, int de
                                                 depth + 1, budget));
         return array;
     }
-    cJSON *object = cJSON_CreateObject();
+    cJSON *object = cJSON_CreateObject(), *merged = NULL;
     for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
-         *budget >= 0 && pair < node->data.mapping.pairs.top; pair++)
-        cJSON_AddItemToObject(
-            object, fl_yaml_text(yaml_document_get_node(document, pair->key)).ptr,
-            convert(document, yaml_document_get_node(document, pair->value), depth + 1, budget));
+         *budget >= 0 && pair < node->data.mapping.pairs.top; pair++) {
+        const yaml_node_t *key = yaml_document_get_node(document, pair->key);
+        cJSON *value =
+            convert(document, yaml_document_get_node(document, pair->value), depth + 1, budget);
+        if (!merged && is_plain(key, "<<"))
+            merged = value;
+        else
+            cJSON_AddItemToObject(object, fl_yaml_text(key).ptr, value);
+    }
+    if (merged)
+        merge_into(object, merged);
     return object;
 }
 

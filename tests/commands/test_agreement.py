@@ -79,3 +79,44 @@ def test_lists_of_classes_are_renumbered_too(fl):
     labelled(fl, "test", "B,O", [["O", "O", "B"], []])
     assert column(fl, "y", "test") == [[0, 0, 1], []]
     assert fl.rows("export", "set/test.parquet")[0] == {"y": [1, 1, 0]}
+
+
+def shards(fl, *columns):
+    """Each is a dtype and its values."""
+    Path("set").mkdir()
+    for i, (dtype, values) in enumerate(columns):
+        features = f"[{{name: x, dtype: {dtype}}}]"
+        fl.write("in/README.md", f"---\ndataset_info: {{features: {features}}}\n---\n")
+        fl.write("in/a.jsonl", [{"x": value} for value in values])
+        fl.run("export", "in", "-o", f"set/{i}.parquet")
+
+
+@pytest.mark.parametrize(
+    "first, later, dtype",
+    [
+        (("int8", [1]), ("int64", [2**40]), "int64"),
+        (("uint8", [200]), ("int8", [-3]), "int64"),
+        (("int64", [1]), ("float64", [2.5, None]), "float64"),
+        (("float32", [0.5]), ("int64", [2**24 + 1]), "float64"),
+    ],
+)
+def test_shards_may_differ_in_the_type_of_a_number(fl, first, later, dtype):
+    shards(fl, first, later)
+    fl.run("export", "set", "-o", "all.parquet")
+    fl.run("export", "set", "-o", "all.arrow")
+    for source in "set", "all.parquet", "all.arrow":
+        assert column(fl, "x", "train", source) == first[1] + later[1]
+        assert fl.rows("info", source, "--json")[0]["fields"][0]["dtype"] == dtype
+
+
+def test_floats_of_two_widths_are_not_rounded(fl):
+    shards(fl, ("float32", [0.5]), ("float64", [0.1]))
+    fl.refuses("export", "set", saying="is float32 in set/0.parquet and float64 in set/1.parquet")
+
+
+def test_a_first_file_without_types_hides_no_disagreement(fl):
+    shards(fl, ("'null'", [None]), ("int64", [1]), ("string", ["a"]))
+    fl.refuses("export", "set", saying="is int64 in set/1.parquet and string in set/2.parquet")
+    for name, text in ("a", ""), ("b", "x\n1\n"), ("c", "y\n1\n"):
+        fl.write(f"tables/{name}.csv", text)
+    fl.refuses("export", "tables", saying="tables/b.csv has a field `x` that tables/c.csv lacks")

@@ -179,3 +179,19 @@ def test_a_card_names_the_columns_of_conll(fl):
     folder = card(fl, options, "# first\nNew York|LOC\n", "a.conll")
     (row,) = fl.rows("export", folder)
     assert (row["tokens"], row["tags"]) == (["New York"], ["LOC"])
+
+
+@pytest.mark.parametrize(
+    "text, is_doubted",
+    [
+        ("ham,Call me\nham,Ok\nspam,Win\nham,Later\n", True),
+        ("3,Oil rises\n3,Oil falls\n2,A win\n3,Oil stays\n", True),
+        ("text,0,1\na,0,1\nb,0,1\nc,1,0\n", False),
+        ("a,b\nx,y\na,b\nx,y\na,b\n", False),
+        ("word,n\n" + "word,1\n" * 2 + "other,2\n" * 300, False),
+    ],
+)
+def test_a_header_that_recurs_in_its_column_is_doubted(fl, text, is_doubted):
+    fl.write("a.csv", text)
+    assert ("--no-header" in fl.run("export", "a.csv").stderr) == is_doubted
+    assert "--no-header" not in fl.run("export", "a.csv", "--header-line", 1).stderr

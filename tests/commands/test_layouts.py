@@ -179,3 +179,49 @@ def test_later_files_get_their_warnings_too(fl, command):
     said = fl.run(command, "set").stderr
     assert "set/1.json" in said and said.count("--json-key rows") == 5
     assert "files after set/5.json" in said
+
+
+def test_a_copy_beside_its_original_is_named(fl):
+    folder(fl, "train.json", "train.jsonl", "test.jsonl")
+    assert "reads both `train.json` and `train.jsonl`" in warnings(fl)
+    Path("set/train.json").unlink()
+    assert not warnings(fl)
+    with zipfile.ZipFile("set/train.zip", "w") as archive:
+        archive.write("set/train.jsonl", "train.jsonl")
+    assert "reads both `train.jsonl` and `train.zip/train.jsonl`" in warnings(fl)
+
+
+def test_a_delta_table_is_named(fl):
+    fl.write("set/_delta_log/00.json", ROW)
+    fl.run("export", "set/_delta_log/00.json", "-o", "set/part-0.parquet")
+    assert "Delta table" in warnings(fl)
+
+
+def test_a_card_may_merge_maps(fl):
+    card = """configs:
+- &first {config_name: a, data_files: a.csv, sep: "|"}
+- {config_name: b, <<: [{data_files: b.csv}, *first]}
+- {<<: *first, config_name: c, sep: ","}"""
+    folder(fl, "a.csv", card=card)
+    fl.write("set/b.csv", "x|y\n1|2\n")
+    assert fl.rows("export", "set", "--config", "b") == [{"x": 1, "y": 2}]
+    assert fl.rows("export", "set", "--config", "c") == ROW
+
+
+def test_numbers_that_are_no_class_ids_are_told_of(fl):
+    folder(fl, card=LABELLED)
+    fl.write("set/a.jsonl", [{"text": "a", "label": n} for n in (-1, 0, 1)])
+    assert not fl.run("export", "set").stderr
+    fl.write("set/a.jsonl", [{"text": "a", "label": n} for n in (1, 2)])
+    assert "the classes of `label` have the ids 0 to 1" in fl.run("export", "set").stderr
+
+
+def test_rows_with_a_few_of_many_features_take_their_order(fl):
+    count = 50_000
+    features = "".join(f"\n  - {{name: c{i}, dtype: int32}}" for i in range(count))
+    folder(fl, card="dataset_info:\n  features:" + features)
+    fl.write("set/a.jsonl", "".join(f'{{"c{i}":1,"c0":2,"c0":3}}\n' for i in range(1, count)))
+    rows = fl.rows("export", "set")
+    assert [list(row.items()) for row in rows] == [
+        [("c0", 3), (f"c{i}", 1)] for i in range(1, count)
+    ]

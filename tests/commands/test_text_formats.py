@@ -174,3 +174,10 @@ def test_squad_becomes_a_row_a_question(fl, key):
         for part in article["paragraphs"]
         for question in part["qas"]
     ]
+
+
+def test_tagged_tokens_in_a_text_file_are_told_of(fl):
+    fl.write("a.txt", 'EU B-ORG\nsays O\n" O\n\n' * 5)
+    assert "--format conll" in fl.run("export", "a.txt").stderr
+    fl.write("a.txt", "Good morning\n\nGood night\n")
+    assert not fl.run("export", "a.txt").stderr

@@ -276,6 +276,44 @@ static void warn_of_shared_files(fl_folder *folder, fl_job *job)
     fl_intern_free(&repeated);
 }
 
+/* The path without its extensions; for a member of a zip, as if it were unpacked beside that. */
+static void bare_path(const char *path, fl_buf *out)
+{
+    const char *zip = strcasestr(path, ".zip/");
+    const char *slash = zip ? memrchr(path, '/', (size_t)(zip - path)) : NULL;
+    const char *rest = zip ? zip + strlen(".zip/") : path;
+    fl_str format = fl_path_format(rest);
+    out->len = 0;
+    fl_buf_printf(out, "%.*s%.*s", slash ? (int)(slash + 1 - path) : 0, path,
+                  format.len ? (int)(format.ptr - rest) : (int)strlen(rest), rest);
+}
+
+/* A download often lies beside what was unpacked or converted from it. Zips may hold files of one
+ * name that are no copies. */
+static void warn_of_copies(fl_folder *folder, const fl_split_files *split, fl_job *job)
+{
+    fl_intern seen = {0};
+    fl_names firsts = {0};
+    fl_buf bare = {0};
+    for (size_t i = 0; folder->root && i < split->files.count; i++) {
+        const char *file = split->files.items[i];
+        bare_path(file, &bare);
+        size_t at = fl_intern_add(&seen, fl_buf_view(&bare));
+        if (at >= firsts.count) {
+            FL_PUSH(firsts, file);
+        } else if (!strcasestr(file, ".zip/") || !strcasestr(firsts.items[at], ".zip/")) {
+            fl_job_warn(job,
+                        "%s: split `%s` reads both `%s` and `%s`; if one is a copy, move it away "
+                        "or name the files to read",
+                        folder->root, split->name, firsts.items[at], file);
+            break;
+        }
+    }
+    fl_intern_free(&seen);
+    free(firsts.items);
+    fl_buf_free(&bare);
+}
+
 bool fl_choose_format(fl_folder *folder, const fl_reader_type **format, fl_job *job, fl_error *err)
 {
     const char *first = NULL;
@@ -295,6 +333,7 @@ bool fl_choose_format(fl_folder *folder, const fl_reader_type **format, fl_job *
         }
         if (!keep_format(folder, split, own, job, err))
             return false;
+        warn_of_copies(folder, split, job);
     }
     warn_of_shared_files(folder, job);
     return true;

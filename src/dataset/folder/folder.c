@@ -170,6 +170,12 @@ static bool read_unlisted(fl_folder *folder, bool offers_subsets, fl_job *job, f
     if (folder->splits.count > 0)
         return fl_check_split_shards(folder, err);
     fl_choose_by_names(folder, &listed, 0, job);
+    if (fl_folder_has(folder->root, "_delta_log"))
+        fl_job_warn(
+            job,
+            "%s: this is a Delta table, whose log is not followed; rows that it has deleted "
+            "or replaced may be read too",
+            folder->root);
     if (offers_subsets)
         find_subsets(folder, &listed);
     if (offers_subsets && folder->configs.count > 0)

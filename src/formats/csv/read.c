@@ -77,8 +77,9 @@ static const fl_str *split_record(csv_decoder *decoder, uint32_t dialect, const 
     return has_width(cells, width) ? cells->cells.items : NULL;
 }
 
-static void observe_record(csv_decoder *decoder, uint32_t dialect, const fl_record *record,
-                           fl_place place, fl_census *censuses)
+/* Gives the row, which has no cells if the record is bad. */
+static fl_table_row observe_record(csv_decoder *decoder, uint32_t dialect, const fl_record *record,
+                                   fl_place place, fl_census *censuses)
 {
     csv_reader *reader = (csv_reader *)decoder->walk.file;
     size_t width = reader->table.width;
@@ -91,6 +92,7 @@ static void observe_record(csv_decoder *decoder, uint32_t dialect, const fl_reco
         reader->quoting_belied = true;
     if (row.cells)
         fl_table_observe(&reader->table, &row, &decoder->scratch, censuses);
+    return row;
 }
 
 /* The same for a regular record of the right width, under plain rules. */
@@ -252,8 +254,11 @@ static void guess_types(csv_reader *reader, fl_buf *sample)
         fl_cut cut = fl_csv_cut(dialect, rows, is_whole ? FL_FILE_ENDS : FL_MORE_FOLLOWS, &record);
         if (cut == FL_CUT_SHORT)
             break;
-        if (cut == FL_CUT_RECORD && table->width > 0)
-            observe_record(decoder, dialect, &record, (fl_place){0}, censuses);
+        if (cut != FL_CUT_RECORD || table->width == 0)
+            continue;
+        fl_table_row row = observe_record(decoder, dialect, &record, (fl_place){0}, censuses);
+        if (row.cells)
+            fl_table_sample(table, &row);
     }
     close_decoder(decoder);
     fl_table_guess(table, censuses, is_whole);

@@ -173,6 +173,20 @@ void fl_table_observe(const fl_table *table, const fl_table_row *row, fl_arena *
     }
 }
 
+void fl_table_sample(fl_table *table, const fl_table_row *row)
+{
+    const fl_field *fields = table->types->schema->fields;
+    size_t alike = 0;
+    for (size_t i = 0; i < table->count; i++)
+        alike += fl_str_eq(row->cells[table->columns[i].cell], fields[i].name);
+    table->sampled++;
+    /* Files that were joined repeat the whole header, perhaps after a byte order mark. */
+    if (alike == 0 || alike == table->count || fl_str_starts(row->cells[0], FL_STR("\xEF\xBB\xBF")))
+        return;
+    for (size_t i = 0; i < table->count; i++)
+        table->columns[i].echoes += fl_str_eq(row->cells[table->columns[i].cell], fields[i].name);
+}
+
 void fl_table_guess(fl_table *table, fl_census *censuses, bool are_all)
 {
     for (size_t i = 0; i < table->count; i++) {
@@ -227,8 +241,8 @@ bool fl_table_is_sure(const fl_table *table)
 typedef struct {
     fl_census census;
     bool is_closed;
-    const fl_table *first_odd; /* the file of its first misfit */
-    unsigned other_kinds;      /* of its cells in the other splits */
+    const fl_table *first_odd;  /* the file of its first misfit */
+    unsigned other_kinds;       /* of its cells in the other splits */
     const fl_table *other_text; /* the file there that makes it text, if its own cells do not */
 } joined_column;
 

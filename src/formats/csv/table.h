@@ -18,9 +18,10 @@ typedef struct {
     size_t cell;         /* its place in a row */
     bool is_open;        /* its type may yet change, or be worth a warning */
     bool may_be_grouped; /* in its first rows, every point could mark thousands */
+    size_t echoes;       /* of its name among the cells of the first rows */
     fl_census census;
     unsigned other_kinds; /* of its cells in the other splits */
-    const char *doubt; /* that warning, once the split is settled */
+    const char *doubt;    /* that warning, once the split is settled */
 } fl_table_column;
 
 /* A reader of cells starts with this. */
@@ -39,6 +40,7 @@ typedef struct {
     _Atomic uint64_t total_line;  /* of the last row, if it seems to sum the others; else 0 */
     size_t unnamed, spaced;       /* columns whose name is missing, or starts with a space */
     size_t padded, numeric_names; /* names with a space at either end, or that are numbers */
+    size_t sampled;               /* the first rows, which the types are guessed from */
     fl_arena arena;
 } fl_table;
 
@@ -61,6 +63,8 @@ void fl_table_close(void *reader);
 FL_RETURNS_NONNULL fl_census *fl_table_censuses(const fl_table *table);
 void fl_table_observe(const fl_table *table, const fl_table_row *row, fl_arena *scratch,
                       fl_census *censuses);
+/* Also shows it each of the first rows, which may tell that the header is one of them. */
+void fl_table_sample(fl_table *table, const fl_table_row *row);
 /* Each frees the censuses: those of the first rows, which may be all; or those of a chunk. */
 void fl_table_guess(fl_table *table, fl_census *censuses, bool are_all);
 void fl_table_count(fl_table *table, const fl_chunk *chunk, fl_census *censuses);

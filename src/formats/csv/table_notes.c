@@ -22,6 +22,34 @@ static bool is_spaced(const fl_table *table)
     return table->spaced > 0 && table->spaced + 1 == table->width;
 }
 
+/* Whether the column and its neighbour are named by a run of numbers, such as 0, 1, 2. */
+static bool is_numbered(const fl_table *table, size_t column)
+{
+    const fl_field *fields = table->types->schema->fields;
+    for (size_t i = FL_MAX(column, 1); i <= column + 1 && i < table->count; i++) {
+        uint64_t left, right;
+        if (fl_parse_uint(fields[i - 1].name, &left) && fl_parse_uint(fields[i].name, &right) &&
+            left + 1 == right)
+            return true;
+    }
+    return false;
+}
+
+/* A name that is a common value of its own column, as the label in `ham,Call me` is; or NULL. */
+static const fl_str *name_like_data(const fl_table *table)
+{
+    const fl_read_options *options = table->file.options;
+    if (options->no_header || options->header_line || options->csv.places_header ||
+        options->csv.names.count > 0 || options->declared)
+        return NULL;
+    for (size_t i = 0; i < table->count; i++) {
+        size_t echoes = table->columns[i].echoes;
+        if (echoes > 1 && 100 * echoes >= table->sampled && !is_numbered(table, i))
+            return &table->types->schema->fields[i].name;
+    }
+    return NULL;
+}
+
 static void explain_header(const fl_table *table, const char *path, fl_job *job)
 {
     if (table->titled_line)
@@ -35,9 +63,15 @@ static void explain_header(const fl_table *table, const char *path, fl_job *job)
                     3 * table->unnamed >= table->width
                         ? "; if the names are on a lower line, give its number to --header-line"
                         : "");
+    const fl_str *name = name_like_data(table);
     if (2 * table->numeric_names >= table->width && table->numeric_names > 0)
         fl_job_warn(job, "%s: the header holds numbers; if that line is data, add --no-header",
                     path);
+    else if (name)
+        fl_job_warn(job,
+                    "%s: the header's `%.*s` is also a value of its column; if that line is data, "
+                    "add --no-header",
+                    path, FL_STR_ARG(*name));
     if (is_spaced(table))
         fl_job_warn(job,
                     "%s: a space follows each delimiter, and is kept as part of the names and "

@@ -76,7 +76,7 @@ static size_t count_delimiters(fl_str line, char delimiter)
     size_t count = 0;
     bool is_quoted = false;
     for (size_t i = 0; i < line.len; i++) {
-        is_quoted ^= line.ptr[i] == '"' && delimiter != '\t';
+        is_quoted ^= line.ptr[i] == '"' && (delimiter == ',' || delimiter == ';');
         count += line.ptr[i] == delimiter && !is_quoted &&
                  (delimiter == '\t' || i + 1 == line.len || line.ptr[i + 1] != ' ');
     }
@@ -103,7 +103,7 @@ static bool has_columns(fl_str text, char delimiter, bool *has_gaps)
         }
         follows_blank = line.text.len == 0;
     }
-    return lines > 1;
+    return lines > (delimiter == ' ' ? LINES_COMPARED / 2 : 1);
 }
 
 fl_look fl_content_look(fl_str start)
@@ -118,6 +118,8 @@ fl_look fl_content_look(fl_str start)
         return FL_LOOKS_CONLL;
     if (has_columns(start, '\t', &has_gaps))
         return has_gaps ? FL_LOOKS_CONLL : FL_LOOKS_TSV;
+    if (has_columns(start, ' ', &has_gaps) && has_gaps)
+        return FL_LOOKS_CONLL;
     return has_columns(start, ',', &has_gaps) || has_columns(start, ';', &has_gaps)
                ? FL_LOOKS_CSV
                : FL_LOOKS_PLAIN;

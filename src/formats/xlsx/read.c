@@ -94,10 +94,12 @@ static bool spread_row(xlsx_decoder *decoder, uint64_t number, fl_table_row *out
 }
 
 /* Stops at the sheet's end, and then sets `*has_ended`. */
-static bool observe_rows(xlsx_decoder *decoder, uint64_t first, uint64_t count, fl_census *censuses,
+/* The rows of `chunk`, or with NULL the first rows, which the types are guessed from. */
+static bool observe_rows(xlsx_decoder *decoder, const fl_chunk *chunk, fl_census *censuses,
                          bool *has_ended, fl_error *err)
 {
-    const xlsx_reader *reader = decoder->reader;
+    xlsx_reader *reader = decoder->reader;
+    uint64_t first = chunk ? chunk->first_row : 0, count = chunk ? chunk->rows : SAMPLED_ROWS;
     *has_ended = false;
     for (uint64_t i = first; i < first + count && !*has_ended; i++) {
         fl_table_row row;
@@ -107,6 +109,8 @@ static bool observe_rows(xlsx_decoder *decoder, uint64_t first, uint64_t count, 
                 return false;
         } else if (!(*has_ended = !row.cells)) {
             fl_table_observe(&reader->table, &row, &decoder->scratch, censuses);
+            if (!chunk)
+                fl_table_sample(&reader->table, &row);
         }
     }
     return true;
@@ -120,8 +124,7 @@ static bool observe(void *self, const fl_chunk *chunk, bool *enough, fl_error *e
     if (table->open_width == 0)
         return true;
     fl_census *censuses = fl_table_censuses(table);
-    bool has_ended,
-        ok = observe_rows(decoder, chunk->first_row, chunk->rows, censuses, &has_ended, err);
+    bool has_ended, ok = observe_rows(decoder, chunk, censuses, &has_ended, err);
     fl_table_count(table, chunk, censuses);
     return ok;
 }
@@ -230,7 +233,7 @@ static bool guess_types(xlsx_decoder *decoder, fl_error *err)
 {
     fl_table *table = &decoder->reader->table;
     fl_census *censuses = fl_table_censuses(table);
-    bool has_ended, ok = observe_rows(decoder, 0, SAMPLED_ROWS, censuses, &has_ended, err);
+    bool has_ended, ok = observe_rows(decoder, NULL, censuses, &has_ended, err);
     fl_table_guess(table, censuses, has_ended);
     return ok;
 }

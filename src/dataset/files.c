@@ -104,6 +104,14 @@ void fl_files_close(fl_files *files)
     free(files->chunks.items);
 }
 
+size_t fl_files_opened(fl_files *files)
+{
+    pthread_mutex_lock(&files->lock);
+    size_t opened = files->opened;
+    pthread_mutex_unlock(&files->lock);
+    return opened;
+}
+
 void fl_files_hold(fl_files *files, size_t file)
 {
     pthread_mutex_lock(&files->lock);

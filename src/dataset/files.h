@@ -55,6 +55,8 @@ FL_MUST_USE bool fl_files_open(fl_files *files, const char *const *paths, size_t
                                const fl_read_options *options, const fl_declared *declared,
                                fl_error *err);
 void fl_files_close(fl_files *files);
+/* How many have been opened so far. */
+size_t fl_files_opened(fl_files *files);
 /* `out->chunk.rows` is 0 past the last. */
 FL_MUST_USE bool fl_files_chunk(fl_files *files, size_t index, fl_file_chunk *out, fl_error *err);
 /* The same for the chunk that holds a row. */

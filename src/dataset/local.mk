@@ -10,6 +10,7 @@ libfieldlens_a_SOURCES += \
 	src/dataset/cursor.c \
 	src/dataset/dataset.c \
 	src/dataset/dataset.h \
+	src/dataset/deciding.c \
 	src/dataset/declared.h \
 	src/dataset/files.c \
 	src/dataset/files.h \

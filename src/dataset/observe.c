@@ -1,4 +1,4 @@
-/* The pass that settles the readers of a source, or infers its schema. */
+/* The pass that gathers evidence for the types of a source, or infers its schema. */
 #include <stdlib.h>
 
 #include "base/parallel.h"

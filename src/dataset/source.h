@@ -19,7 +19,7 @@ typedef struct {
     bool indexed;      /* `rows` is final */
     bool has_types;    /* rows now decode as they always will */
     bool schema_exact; /* the schema covers every row */
-    unsigned revision; /* changes when the rows or the schema do, as when a CSV is settled */
+    unsigned revision; /* changes when the rows or the schema do, as when types are decided */
 } fl_source_status;
 
 /* Borrows the paths, the options and what is in `declared`, which may be NULL. */
@@ -58,19 +58,20 @@ FL_MUST_USE bool fl_source_index(fl_source *source, fl_job *job, fl_error *err);
 /* Decides what needs the whole file: a CSV column's type, a TSV's quoting. Until then rows are
  * provisional. Immediate for other formats. */
 FL_MUST_USE bool fl_source_decide_types(fl_source *source, fl_job *job, fl_error *err);
-/* Settles, and makes the schema exact, which for JSON reads every row. */
+/* Decides types, and makes the schema exact, which for JSON reads every row. */
 FL_MUST_USE bool fl_source_infer_schema(fl_source *source, fl_job *job, fl_error *err);
 
 /* Warns of how the files after the first were understood, as far as they have been opened. Call it
  * after a pass. */
 void fl_source_explain(fl_source *source, fl_job *job);
 
-/* Whether a reading of every row can stand in for settling, if each value has its field's type. */
+/* Whether a reading of every row can stand in for deciding, if each value has its field's type. */
 bool fl_source_can_be_confirmed(fl_source *source);
-/* Settles after such a reading. Not safe beside any other use of the source. */
+/* Takes the guessed types as decided, after such a reading. Not safe beside any other use of the
+ * source. */
 void fl_source_confirm(fl_source *source, fl_job *job);
 
-/* What those three found, for another process. False if the files are not all indexed and settled,
+/* What those three found, for another process. False if the files are not all indexed and decided,
  * or have an index of their own. Neither is safe beside any other use of the source. */
 bool fl_source_save(fl_source *source, fl_buf *out);
 FL_MUST_USE bool fl_source_load(fl_source *source, fl_loader *from, fl_error *err);

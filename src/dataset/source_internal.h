@@ -35,10 +35,14 @@ struct fl_cursor {
     bool casts; /* this file's rows */
 };
 
+/* Makes this schema of the files' rows the source's, once it is reshaped as those rows are. */
+void fl_source_publish(fl_source *source, const fl_schema *schema);
+/* The schema that the first `files` files state, or NULL if one of them states none. */
+const fl_schema *fl_source_stated_schema(fl_source *source, size_t files);
+
 /* The file of the cursor's chunk, with the decoder turned to it. */
 const fl_data_file *fl_cursor_enter(fl_cursor *cursor);
-/* A pass on every thread, which shows each chunk to its reader or, with `seen`, each row to that.
- */
+/* Shows each chunk to its reader or, with `seen`, each row to that. Uses every thread. */
 FL_MUST_USE bool fl_source_observe(fl_source *source, fl_inference *seen, fl_job *job,
                                    fl_error *err);
 

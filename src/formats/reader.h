@@ -60,7 +60,7 @@ typedef struct {
     bool (*next_chunk)(void *reader, const fl_chunk *previous, fl_chunk *next, bool *found,
                        fl_error *err);
 
-    /* Optional. Warns of how the file was understood; called after opening and settling. */
+    /* Optional. Warns of how the file was understood; called after opening and deciding. */
     void (*explain)(void *reader, fl_job *job);
     /* Optional. The sheets that --sheet may name; NULL past the last. */
     const char *(*sheet_name)(void *reader, size_t index);

@@ -1,5 +1,5 @@
-/* Reads CSV and TSV. A TSV's quoting is guessed from the first rows, and decided when the source
- * is settled. */
+/* Reads CSV and TSV. A TSV's quoting is guessed from the first rows, and decided once every row
+ * has been seen. */
 #include <stdatomic.h>
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* What the readers of CSV, TSV and sheets share, once they have found a row's cells: the columns'
  * names and types, the cell options, and the warnings. Types are guessed from the first rows, and
- * decided when the source is settled. */
+ * decided once every row has been seen. */
 #ifndef FL_FORMATS_CSV_TABLE_H
 #define FL_FORMATS_CSV_TABLE_H
 
@@ -21,7 +21,7 @@ typedef struct {
     size_t echoes;       /* of its name among the cells of the first rows */
     fl_census census;
     unsigned other_kinds; /* of its cells in the other splits */
-    const char *doubt;    /* that warning, once the split is settled */
+    const char *doubt;    /* that warning, once the types are decided */
 } fl_table_column;
 
 /* A reader of cells starts with this. */

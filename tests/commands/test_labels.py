@@ -116,6 +116,48 @@ def test_a_part_that_does_not_reach_the_text_is_counted(fl, row, saying):
     assert all(line.endswith("(row 1)") for line in lines[:-1])
 
 
+TEXTS_ONLY = PLAIN.replace("m.content", "m.content if m.content is string")
+THINKS = PLAIN.replace("{{ m.content }}", "{{ m.reasoning_content }}{{ m.content }}")
+
+
+@pytest.mark.parametrize(
+    "turn, keeping, losing, saying",
+    [
+        ({"role": "tool", "content": {"degrees": 1}}, PLAIN, TEXTS_ONLY, "a tool's result"),
+        ({"role": "tool", "content": [{"degrees": 1}]}, ECHO, TEXTS_ONLY, "a tool's result"),
+        (assistant(48), PLAIN, TEXTS_ONLY, "an assistant's turn"),
+        (user(name="Ann"), ECHO, PLAIN + "{{ tools.name if tools }}", "`name`"),
+        (assistant("42", thinking="答えは42です"), THINKS, PLAIN, "reasoning"),
+        (assistant("42", thinking='"答え"は42'), ECHO, PLAIN, "reasoning"),
+        (
+            assistant("42", thinking="答えは42です"),
+            ECHO.replace("tojson", "tojson(ensure_ascii=true)"),
+            PLAIN,
+            "reasoning",
+        ),
+        (assistant(thinking="first", reasoning="second"), ECHO, THINKS, "reasoning"),
+    ],
+)
+def test_a_part_is_counted_only_where_the_template_loses_it(fl, turn, keeping, losing, saying):
+    rows = [{"messages": [user(), turn]}]
+    assert "leaves out" not in run(fl, "render", keeping, rows).stderr
+    assert saying in run(fl, "render", losing, rows).stderr
+
+
+def test_an_example_that_calls_an_unlisted_function_is_counted(fl):
+    chat = {"messages": [user(), assistant("", tool_calls=[CALL])]}
+    done = run(fl, "render", ECHO, [chat | {"tools": [CALL]}, chat], "--shots", 1)
+    assert "--shots brings none (row 1)" in done.stderr
+
+
+def test_a_thought_is_the_prompts_only_if_it_opens_as_the_prompts_does(fl):
+    template = PLAIN.replace("<assistant>", "<assistant><think>{{ '\\n' }}")
+    chat = [user(), assistant("<think></think>a"), user(), assistant("<think>\nso</think>b")]
+    assert marked(tokenize(fl, template, [chat])) == [
+        "<user>q</s><assistant>«<think></think>a</s>»<user>q</s><assistant><think>\n«so</think>b</s>»"
+    ]
+
+
 def test_an_empty_list_of_tools_is_remarked_on_where_it_changes_the_text(fl):
     rows = [{"messages": [user(), assistant()], "tools": []}]
     minding = "{% if tools is not none %}Tools:{% endif %}" + PLAIN

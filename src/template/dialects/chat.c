@@ -178,6 +178,26 @@ static bool explain_failure(fl_transcriber *transcriber, const fl_chat *chat,
            fl_advise(err, "a call's `arguments` are JSON text, and this template needs an object");
 }
 
+static bool lists_function(fl_value tools, const fl_value *call)
+{
+    fl_str name = fl_message_text(fl_function_of(call), "name");
+    for (size_t i = 0; i < tools.len; i++)
+        if (fl_str_eq(name, fl_message_text(fl_function_of(&tools.items[i]), "name")))
+            return true;
+    return false;
+}
+
+static bool examples_lack_tools(const fl_chat_input *input)
+{
+    for (size_t turn = 0; turn < input->examples_end; turn++) {
+        fl_value calls = fl_message_list(&input->conversation.messages.items[turn], "tool_calls");
+        for (size_t i = 0; i < calls.len; i++)
+            if (!lists_function(input->conversation.tools, &calls.items[i]))
+                return true;
+    }
+    return false;
+}
+
 bool fl_chat_apply(fl_renderer *renderer, const fl_chat *chat, const fl_chat_input *input,
                    const fl_render_input *settings, fl_arena *arena, fl_chatted *out, fl_error *err)
 {
@@ -191,6 +211,9 @@ bool fl_chat_apply(fl_renderer *renderer, const fl_chat *chat, const fl_chat_inp
         return explain_failure(&transcriber, chat, input, err);
     *out = (fl_chatted){whole.rendering.text, .remarks = conversation->remarks};
     fl_remark_on_omissions(&transcriber, &whole, conversation, own->source, &out->remarks);
+    if (examples_lack_tools(input))
+        fl_remark(&out->remarks, arena,
+                  "an example calls a function that the row's `tools` lack; --shots brings none");
     if (!input->wants_mask)
         return true;
     if (chat->minds_empty_tools && conversation->tools.kind == FL_LIST &&

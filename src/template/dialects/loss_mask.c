@@ -158,11 +158,14 @@ static fl_str prompt_for(masker *m, size_t turn, size_t start)
     return prompt->text;
 }
 
-/* How much of a turn is the prompt. They may be indented differently. */
+/* How much of a turn is the prompt. They may be indented differently. As in TRL's templates, a
+ * thought that opens otherwise than the prompt's is the assistant's own. */
 static size_t opening_of(fl_str turn, fl_str prompt)
 {
-    size_t spaces = skip_space(turn, 0),
-           words = shared_length(fl_strip_start(prompt), fl_str_from(turn, spaces));
+    const fl_str thought = FL_STR("<think>"), wanted = fl_strip_start(prompt);
+    size_t spaces = skip_space(turn, 0), words = shared_length(wanted, fl_str_from(turn, spaces));
+    if (words < wanted.len && fl_str_ends(fl_str_slice(wanted, 0, words), thought))
+        return spaces + words - thought.len;
     return words ? spaces + words : shared_length(prompt, turn);
 }
 

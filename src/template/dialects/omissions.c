@@ -6,7 +6,18 @@
 /* A longer role or key is cut in a remark. */
 #define LONGEST_NAME 40
 
-typedef enum { SYSTEM, USER, ASSISTANT, TOOL, OTHER, REASONING, CALL, ARGUMENTS, PARTS } part_kind;
+typedef enum {
+    SYSTEM,
+    USER,
+    ASSISTANT,
+    TOOL,
+    OTHER,
+    SPEAKER,
+    REASONING,
+    CALL,
+    ARGUMENTS,
+    PARTS
+} part_kind;
 
 static const char *const left_out[] = {
     [SYSTEM] = "the template leaves out a system turn",
@@ -14,6 +25,7 @@ static const char *const left_out[] = {
     [ASSISTANT] = "the template leaves out the text of an assistant's turn",
     [TOOL] = "the template leaves out a tool's result",
     [OTHER] = "the template leaves out a turn whose role it does not know",
+    [SPEAKER] = "the template leaves out a turn's `name`",
     [REASONING] = "the template leaves out a turn's reasoning",
     [CALL] = "the template leaves out some or all of a turn's `tool_calls`",
     [ARGUMENTS] = "the template leaves out a call's `arguments`",
@@ -45,13 +57,15 @@ static void report(inspector *in, part_kind kind)
     remark(in, left_out[kind]);
 }
 
-/* The longest stretch that no escaping changes, as JSON's or HTML's would the rest. */
-static fl_str plainest(fl_str part)
+/* The longest stretch that no escaping changes, as JSON's or HTML's would the rest. Only some
+ * escape what is not ASCII. */
+static fl_str plainest(fl_str part, bool is_ascii)
 {
     fl_str best = FL_STR("");
     for (size_t start = 0, at = 0; at <= part.len; at++) {
-        if (at < part.len && (fl_is_letter(part.ptr[at]) || fl_is_digit(part.ptr[at]) ||
-                              part.ptr[at] == ' ' || part.ptr[at] == '_'))
+        if (at < part.len &&
+            (fl_is_letter(part.ptr[at]) || fl_is_digit(part.ptr[at]) || part.ptr[at] == ' ' ||
+             part.ptr[at] == '_' || (!is_ascii && (unsigned char)part.ptr[at] >= 0x80)))
             continue;
         best = at - start > best.len ? fl_str_slice(part, start, at) : best;
         start = at + 1;
@@ -77,7 +91,7 @@ static size_t find_part(fl_str text, fl_str part, size_t from)
     size_t at = find_early(text, part, from);
     if (at != FL_NONE)
         return at;
-    fl_str plain = plainest(part);
+    fl_str plain = plainest(part, fl_str_find(text, FL_STR("\\u"), from) != FL_NONE);
     if (plain.len == 0)
         return fl_str_find(text, FL_STR("\\"), from);
     return plain.len < part.len ? fl_str_find(text, plain, from) : FL_NONE;
@@ -109,6 +123,17 @@ static void seek(inspector *in, size_t turn, fl_str part, part_kind kind)
         report(in, kind);
 }
 
+/* Content that is data, as a tool's result often is, is sought by its first key or its digits. */
+static void inspect_data(inspector *in, size_t turn, const fl_value *data, part_kind role)
+{
+    if (data->kind == FL_MAP && data->len > 0) {
+        fl_str text = fl_message_text(data, "text");
+        seek(in, turn, text.len ? text : data->members->key, role);
+    } else if (data->kind == FL_INT) {
+        seek(in, turn, fl_cstr(fl_arena_format(in->chat->arena, "%" PRId64, data->integer)), role);
+    }
+}
+
 static void inspect_parts(inspector *in, size_t turn, fl_value parts, part_kind role)
 {
     for (size_t i = 0; i < parts.len; i++) {
@@ -119,6 +144,8 @@ static void inspect_parts(inspector *in, size_t turn, fl_value parts, part_kind 
         else if (type.len > 0 && text.len == 0 && !fl_str_is(type, "text"))
             remark_on(in, "a content part of the type ", type,
                       " is not text, and gives at most a placeholder");
+        else if (part->kind != FL_TEXT && type.len == 0 && text.len == 0)
+            inspect_data(in, turn, part, role);
         else if (i + 1 < parts.len || part->kind == FL_TEXT)
             seek(in, turn, part->kind == FL_TEXT ? fl_value_str(part) : text, role);
     }
@@ -143,7 +170,7 @@ static void inspect_arguments(inspector *in, size_t turn, const fl_value *argume
             fl_str_find(own, FL_STR("{\\\""), 0) != FL_NONE)
             remark(in, "a call's `arguments` are JSON text, which the template encodes a second "
                        "time; store them as an object");
-        else if (plainest(given).len > 0)
+        else if (plainest(given, false).len > 0)
             seek(in, turn, given, ARGUMENTS);
     }
     if (has_null_member(arguments))
@@ -185,12 +212,18 @@ static bool mentions(fl_str source, fl_str key)
 static void inspect_key(inspector *in, size_t turn, const fl_member *member, part_kind role)
 {
     fl_str key = member->key;
-    if (fl_str_is(key, "role") || fl_str_is(key, "content") || !fl_holds_something(&member->value))
+    if (fl_str_is(key, "role") || !fl_holds_something(&member->value))
         return;
-    if (fl_str_is(key, "tool_calls") && member->value.kind >= FL_TEXT)
+    bool is_text = member->value.kind == FL_TEXT;
+    if (fl_str_is(key, "content"))
+        inspect_data(in, turn, &member->value, role);
+    else if (fl_str_is(key, "tool_calls") && member->value.kind >= FL_TEXT)
         inspect_calls(in, turn, &member->value);
-    else if (fl_str_is(key, "reasoning_content") && member->value.kind == FL_TEXT)
+    else if (fl_str_word_index("reasoning_content thinking reasoning", key) != FL_NONE && is_text)
         seek(in, turn, fl_value_str(&member->value), REASONING);
+    /* Most templates mention `name`, but for a function's. */
+    else if (fl_str_is(key, "name") && is_text && role != TOOL)
+        seek(in, turn, fl_value_str(&member->value), SPEAKER);
     /* A result's place among the turns says which call it answers. */
     else if (fl_str_word_index("weight thinking reasoning tool_call_id", key) == FL_NONE &&
              !(role == TOOL && fl_str_is(key, "name")) && !mentions(in->source, key))

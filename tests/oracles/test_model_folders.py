@@ -421,3 +421,11 @@ def test_each_model_type_takes_the_class_that_python_takes(fl, name):
     assert types
     for model_type in types:
         assert tokenize({"model_type": model_type}) == expected, model_type
+
+
+@pytest.mark.parametrize("config", [None, {"add_bos_token": True}])
+def test_pieces_with_settings_and_no_class_get_a_warning(fl, config):
+    files = FAMILIES["llama"].own_files()
+    write_files("model", files | ({"tokenizer_config.json": config} if config else {}))
+    message = fl.run("tokenize", fl.write("a.txt", "A tent"), "--tokenizer", "model").stderr
+    assert ("by rules of its own" in message) == bool(config)

@@ -189,13 +189,15 @@ static void warn_of_unlisted(gathering *g, const fl_value *own, const token_list
     for (size_t i = 0; i < listed->count; i++)
         fl_intern_add(&known, listed->items[i].content);
     for (size_t i = 0; i < own->len; i++) {
-        fl_str token = tk_content(&own->items[i]);
-        if (has(&known, token) || has(&g->named, token))
+        tk_declared token = token_of(&own->items[i], false);
+        bool is_named = has(&g->named, token.content);
+        if (has(&known, token.content) ||
+            (is_named && !token.lstrip && !token.rstrip && !token.single_word))
             continue;
         tk_warn(self,
-                "%s: tokenizer.json adds `%.*s`, which is kept, but transformers 5 drops it; to "
+                "%s: tokenizer.json adds `%.*s`, which is kept, but transformers 5 drops %s; to "
                 "make them agree, put it in `added_tokens_decoder`",
-                self->model, FL_STR_ARG(token));
+                self->model, FL_STR_ARG(token.content), is_named ? "its flags" : "it");
         break;
     }
     fl_intern_free(&known);

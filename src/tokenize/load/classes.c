@@ -282,7 +282,7 @@ void tk_warn_of_departure(tk_description *self, fl_str kept_step)
     else if (is_llama && has_type_alone)
         cause = "takes the Llama class only if `tokenizer_class` names it";
     else if (fl_str_ends(fl_cstr(self->path), FL_STR(".model")) &&
-             (declared_name(self).len || self->model_type.len) &&
+             (self->config.len || self->model_class.len || self->model_type.len) &&
              tk_choose_class(self) == &tk_generic_class)
         cause = "converts this SentencePiece model by rules of its own";
     if (cause)

@@ -134,6 +134,20 @@ static void write_config(tk_description *self, const fl_tokenizer *tokenizer, fl
     fl_buf_text(out, "\n}\n");
 }
 
+/* Template files outrank the saved configuration. */
+static void warn_of_templates(tk_description *self, const char *folder)
+{
+    static const char *const names[] = {"chat_template.jinja", "additional_chat_templates"};
+    for (size_t i = 0; i < FL_COUNT(names); i++) {
+        const char *path = fl_path_in(&self->arena, folder, names[i]);
+        if (fl_path_exists(path))
+            fl_job_warn(self->job,
+                        "%s will be read in place of the saved chat templates; remove it if it is "
+                        "another model's",
+                        path);
+    }
+}
+
 static bool write_files(tk_description *self, const fl_tokenizer *tokenizer, const char *folder,
                         bool replace, fl_error *err)
 {
@@ -147,6 +161,7 @@ static bool write_files(tk_description *self, const fl_tokenizer *tokenizer, con
             json_path);
     if (!replace && fl_path_exists(config_path))
         return fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", config_path);
+    warn_of_templates(self, folder);
     fl_buf json = {0}, config = {0};
     if (!is_copied)
         write_tokenizer(self, &json);

@@ -21,6 +21,7 @@ WORD_PIECES = {
         "vocab": {token: i for i, token in enumerate(VOCABULARY.split())},
     },
 }
+MASK_TAKES_SPACE = {"added_tokens": [{"id": 4, "content": "[MASK]", "lstrip": True}]}
 TOKENIZE = "tokenize", "a.jsonl", "--tokenizer", "model"
 
 
@@ -84,6 +85,10 @@ def test_a_repeated_mention_does_not_undo_a_tokens_flags(fl):
             "`<b>` of tokenizer_config.json is not a special token",
         ),
         (config(added_tokens_decoder={}) | {"tokenizer.json": WORD_PIECES}, "adds `<old>`"),
+        (
+            config(added_tokens_decoder={}) | {"tokenizer.json": WORD_PIECES | MASK_TAKES_SPACE},
+            "drops its flags",
+        ),
     ],
 )
 def test_what_is_not_followed_is_named(fl, files, saying):
@@ -134,6 +139,13 @@ def test_named_templates_are_chosen_and_saved(fl):
         assert fl.rows(*render, "--chat-template", "rag") == [{"text": "rag [SEP]False"}]
         fl.refuses(*render, saying=["rag", "short", "--chat-template"])
         fl.refuses(*render, "--chat-template", "shrot", saying="short")
+
+
+def test_a_template_file_that_hides_the_saved_ones_is_named(fl):
+    write_model(fl, config(chat_template="new"))
+    fl.write("saved/chat_template.jinja", "old")
+    message = fl.run(*TOKENIZE, "--save-tokenizer", "saved").stderr
+    assert "saved/chat_template.jinja will be read in place" in message
 
 
 def with_steps(tokenizer_class, **steps):

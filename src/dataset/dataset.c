@@ -41,14 +41,9 @@ static bool find_files(fl_dataset *dataset, const fl_dataset_options *options, f
 
 static bool stamp_file(const char *path, fl_stamp *out, fl_error *err)
 {
-    struct stat status;
     *out = (fl_stamp){0};
-    if (strcmp(path, "-") == 0)
-        return true;
-    if (stat(path, &status) != 0)
-        return fl_fail_errno(err, "%s", path) || fl_advise(err, "check the path");
-    *out = fl_stamp_of(&status);
-    return true;
+    return strcmp(path, "-") == 0 || fl_path_stamp(path, out, err) || fl_context(err, "%s", path) ||
+           fl_advise(err, "check the path");
 }
 
 static void add_file(fl_dataset *dataset, const char *path)

@@ -1,6 +1,5 @@
 #include "io/archive.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -31,13 +30,15 @@ static struct {
 
 char *fl_archive_holding(const char *path)
 {
-    if (fl_path_exists(path) || errno != ENOTDIR)
+    if (fl_path_exists(path))
         return NULL;
     char *holder = fl_strdup(path);
     for (char *slash; (slash = strrchr(holder, '/'));) {
         *slash = '\0';
         if (fl_path_is_file(holder))
             return holder;
+        if (fl_path_exists(holder))
+            break;
     }
     free(holder);
     return NULL;

@@ -1,15 +1,14 @@
 #include "io/file.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include "base/utf8.h"
+#include "io/stores/store.h"
 
 #define READ_SIZE (1U << 20)
 #define MAX_SIZE ((size_t)1 << 30)
@@ -19,24 +18,70 @@ static bool fail_too_large(const char *path, fl_error *err)
     return fl_fail(err, FL_BAD_INPUT, "%s: larger than the limit of 1 GiB for such a file", path);
 }
 
+static bool read_stored(const char *path, fl_buf *out, fl_error *err)
+{
+    const fl_store_type *store = fl_store_for(path);
+    fl_stamp stamp;
+    void *file = store->open(path, &stamp, err);
+    if (!file)
+        return fl_context(err, "%s: cannot open", path);
+    bool ok = !stamp.is_folder || fl_fail(err, FL_BAD_INPUT, "%s: Is a directory", path);
+    size_t total = 0;
+    for (size_t got = 1; ok && got > 0; total += got, out->len += got) {
+        got = 0;
+        ok = FL_MAX(stamp.size, total) > MAX_SIZE
+                 ? fail_too_large(path, err)
+                 : store->read(file, total, fl_buf_reserve(out, READ_SIZE), READ_SIZE, &got, err) ||
+                       fl_context(err, "%s", path);
+    }
+    store->close(file);
+    return ok;
+}
+
+static bool starts_gzip(fl_str bytes)
+{
+    return fl_str_starts(bytes, FL_STR("\x1f\x8b"));
+}
+
+/* Like gzip itself, it reads joined streams and ignores what else follows. */
+static bool gunzip(const char *path, fl_str packed, fl_buf *out, fl_error *err)
+{
+    z_stream stream = {.next_in = (Bytef *)packed.ptr, .avail_in = (uInt)packed.len};
+    if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK)
+        fl_out_of_memory();
+    size_t limit = out->len + MAX_SIZE;
+    int status = Z_OK;
+    while (status == Z_OK && out->len <= limit) {
+        stream.next_out = (Bytef *)fl_buf_reserve(out, READ_SIZE);
+        stream.avail_out = READ_SIZE;
+        status = inflate(&stream, Z_NO_FLUSH);
+        out->len += READ_SIZE - stream.avail_out;
+        if (status == Z_STREAM_END &&
+            starts_gzip(fl_str_from(packed, packed.len - stream.avail_in)))
+            status = inflateReset(&stream);
+    }
+    bool ok = out->len > limit ? fail_too_large(path, err)
+                               : status == Z_STREAM_END ||
+                                     fl_fail(err, FL_BAD_INPUT, "%s: %s", path,
+                                             stream.msg ? stream.msg : "unexpected end of file");
+    inflateEnd(&stream);
+    return ok;
+}
+
 bool fl_file_read(const char *path, fl_buf *out, fl_error *err)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && (uint64_t)status.st_size > MAX_SIZE)
-        return fail_too_large(path, err);
-    gzFile file = gzopen(path, "rbe");
-    if (!file)
-        return fl_fail_errno(err, "%s: cannot open", path);
     size_t start = out->len;
-    int got, cause;
-    while ((got = gzread(file, fl_buf_reserve(out, READ_SIZE), READ_SIZE)) > 0 &&
-           out->len - start + (size_t)got <= MAX_SIZE)
-        out->len += (size_t)got;
-    const char *message = gzerror(file, &cause); /* it starts with the path */
-    if (cause != Z_OK)
-        fl_error_set(err, FL_BAD_INPUT, "%s", message);
-    gzclose(file);
-    return cause == Z_OK && (got == 0 || fail_too_large(path, err));
+    if (!read_stored(path, out, err))
+        return false;
+    fl_str stored = fl_str_from(fl_buf_view(out), start);
+    if (!starts_gzip(stored))
+        return true;
+    fl_buf packed = {0};
+    fl_buf_str(&packed, stored);
+    out->len = start;
+    bool ok = gunzip(path, fl_buf_view(&packed), out, err);
+    fl_buf_free(&packed);
+    return ok;
 }
 
 bool fl_file_read_text(const char *path, fl_buf *out, fl_error *err)
@@ -54,27 +99,39 @@ bool fl_file_read_text(const char *path, fl_buf *out, fl_error *err)
     return true;
 }
 
+bool fl_path_stamp(const char *path, fl_stamp *out, fl_error *err)
+{
+    return fl_store_for(path)->stat(path, out, err);
+}
+
+static bool find(const char *path, fl_stamp *out)
+{
+    fl_error ignored;
+    return fl_path_stamp(path, out, &ignored);
+}
+
 bool fl_path_exists(const char *path)
 {
-    return access(path, F_OK) == 0;
+    fl_stamp stamp;
+    return find(path, &stamp);
 }
 
 bool fl_path_is_file(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    fl_stamp stamp;
+    return find(path, &stamp) && stamp.is_file;
 }
 
 bool fl_path_is_folder(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    fl_stamp stamp;
+    return find(path, &stamp) && stamp.is_folder;
 }
 
 bool fl_path_same(const char *a, const char *b)
 {
-    struct stat x, y;
-    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+    fl_stamp x, y;
+    return find(a, &x) && find(b, &y) && x.device == y.device && x.inode == y.inode;
 }
 
 bool fl_path_same_place(const char *a, const char *b)
@@ -161,24 +218,29 @@ bool fl_folder_make(const char *path, fl_error *err)
                   fl_fail_errno(err, "%s: cannot make the folder", path));
 }
 
-static int compare_names(const struct dirent **a, const struct dirent **b)
+typedef struct {
+    fl_arena *arena;
+    fl_names *names;
+} name_list;
+
+static void add_name(void *context, const fl_store_entry *entry)
 {
-    return strcmp((*a)->d_name, (*b)->d_name);
+    name_list *list = context;
+    FL_ARENA_PUSH(list->arena, *list->names, fl_arena_str(list->arena, fl_cstr(entry->name)).ptr);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 bool fl_folder_list(const char *path, fl_arena *arena, fl_names *out, fl_error *err)
 {
-    struct dirent **entries;
-    int count = scandir(path, &entries, NULL, compare_names);
-    if (count < 0)
-        return fl_fail_errno(err, "%s: cannot read the folder", path);
-    for (int i = 0; i < count; i++) {
-        fl_str name = fl_cstr(entries[i]->d_name);
-        if (!fl_str_is(name, ".") && !fl_str_is(name, ".."))
-            FL_ARENA_PUSH(arena, *out, fl_arena_str(arena, name).ptr);
-        free(entries[i]);
-    }
-    free(entries);
+    size_t start = out->count;
+    if (!fl_store_for(path)->list(path, add_name, &(name_list){arena, out}, err))
+        return fl_context(err, "%s: cannot read the folder", path);
+    if (out->count > start)
+        qsort(out->items + start, out->count - start, sizeof *out->items, compare_names);
     return true;
 }
 

@@ -1,10 +1,11 @@
-/* Small whole files, and paths. */
+/* Small whole files, and paths. Reading and listing go through the store of the path. */
 #ifndef FL_IO_FILE_H
 #define FL_IO_FILE_H
 
 #include "base/alloc.h"
 #include "base/arena.h"
 #include "base/error.h"
+#include "io/stamp.h"
 
 /* Appends the file's bytes, gunzipped if they are gzip. For templates, vocabularies and the
  * like; more than 1 GiB is refused. Errors name the path. */
@@ -12,6 +13,8 @@ FL_MUST_USE bool fl_file_read(const char *path, fl_buf *out, fl_error *err);
 /* As fl_file_read, for UTF-8 text: drops a byte order mark, and names a line that is invalid. */
 FL_MUST_USE bool fl_file_read_text(const char *path, fl_buf *out, fl_error *err);
 
+/* The error is the bare cause, and does not name the path. */
+FL_MUST_USE bool fl_path_stamp(const char *path, fl_stamp *out, fl_error *err);
 bool fl_path_exists(const char *path);
 /* A regular one, not a device or a pipe. */
 bool fl_path_is_file(const char *path);

@@ -5,9 +5,6 @@
  * where either of the middle stages may be absent. */
 #include "io/input.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -17,13 +14,13 @@
 #include "io/decoder.h"
 #include "io/spool.h"
 #include "io/stamp.h"
+#include "io/stores/local.h"
 #include "io/zip.h"
 
 #define READ_SIZE ((size_t)128 << 10)
-#define POLL_MILLISECONDS 50
 
 typedef struct {
-    fl_decoder *decoder; /* NULL in the first stage, which reads the descriptor */
+    fl_decoder *decoder; /* NULL in the first stage, which reads the store */
     fl_buf bytes;        /* what this stage has made */
     size_t taken;        /* how much of that the next has used */
     bool ended;
@@ -34,13 +31,14 @@ struct fl_input {
     char *path;
     bool is_stdin;
     fl_stamp stamp;
-    atomic_int descriptor; /* -1 while resting */
+    const fl_store_type *store;
+    void *_Atomic file; /* NULL while resting */
     pthread_mutex_t open_lock;
-    fl_archived *member; /* read in the descriptor's place, if set; `stamp` then holds its size */
+    fl_archived *member; /* read in the file's place, if set; `stamp` then holds its size */
 
     bool spooled;
     fl_spool spool;
-    _Atomic uint64_t stored_read; /* bytes taken from the descriptor */
+    _Atomic uint64_t stored_read; /* bytes taken from the store */
     atomic_bool complete;
 
     pthread_mutex_t flow_lock; /* guards the rest */
@@ -49,34 +47,24 @@ struct fl_input {
     fl_error *failure;
 };
 
-static atomic_bool stop_waiting;
-
 void fl_input_stop_waiting(void)
 {
-    stop_waiting = true;
-}
-
-static bool check_stamp(const fl_input *input, int descriptor, fl_error *err)
-{
-    struct stat status;
-    if (fstat(descriptor, &status) != 0)
-        return fl_fail_errno(err, "cannot read");
-    fl_stamp now = fl_stamp_of(&status);
-    return fl_stamp_check(&input->stamp, &now, err);
+    fl_local_stop_waiting();
 }
 
 static bool wake(fl_input *input, fl_error *err)
 {
     bool ok = true;
     pthread_mutex_lock(&input->open_lock);
-    if (input->descriptor < 0) {
-        int descriptor = open(input->path, O_RDONLY | O_CLOEXEC);
-        ok = descriptor >= 0 ? check_stamp(input, descriptor, err)
-                             : fl_fail_errno(err, "cannot open the file again");
+    if (!input->file) {
+        fl_stamp now;
+        void *file = input->store->open(input->path, &now, err);
+        ok = file ? fl_stamp_check(&input->stamp, &now, err)
+                  : fl_context(err, "cannot open the file again");
         if (ok)
-            input->descriptor = descriptor;
-        else if (descriptor >= 0)
-            close(descriptor);
+            input->file = file;
+        else if (file)
+            input->store->close(file);
     }
     pthread_mutex_unlock(&input->open_lock);
     return ok;
@@ -88,35 +76,12 @@ static bool read_file(fl_input *input, uint64_t offset, char *bytes, size_t len,
 {
     *got = 0;
     len = offset < input->stamp.size ? (size_t)FL_MIN(len, input->stamp.size - offset) : 0;
-    if (len > 0 && input->descriptor < 0 && !wake(input, err))
+    if (len > 0 && !input->file && !wake(input, err))
         return false;
-    while (*got < len) {
-        ssize_t count = pread(input->descriptor, bytes + *got, len - *got, (off_t)(offset + *got));
-        if (count == 0)
-            return check_stamp(input, input->descriptor, err);
-        if (count < 0 && errno != EINTR)
-            return fl_fail_errno(err, "cannot read");
-        *got += count > 0 ? (size_t)count : 0;
-    }
+    for (size_t count = 1; *got < len && count > 0; *got += count)
+        if (!input->store->read(input->file, offset + *got, bytes + *got, len - *got, &count, err))
+            return false;
     return true;
-}
-
-static bool read_pipe(fl_input *input, char *bytes, size_t len, size_t *got, fl_error *err)
-{
-    *got = 0;
-    while (!stop_waiting) {
-        struct pollfd waiting = {.fd = input->descriptor, .events = POLLIN};
-        if (poll(&waiting, 1, POLL_MILLISECONDS) <= 0)
-            continue;
-        ssize_t count = read(input->descriptor, bytes, len);
-        if (count >= 0) {
-            *got = (size_t)count;
-            return true;
-        }
-        if (errno != EINTR && errno != EAGAIN)
-            return fl_fail_errno(err, "cannot read");
-    }
-    return fl_fail(err, FL_CANCELLED, "cancelled");
 }
 
 static bool read_stored(fl_input *input, size_t len, fl_error *err)
@@ -126,7 +91,7 @@ static bool read_stored(fl_input *input, size_t len, fl_error *err)
     size_t got;
     bool ok = input->member          ? fl_archived_read(input->member, room, len, &got, err)
               : input->stamp.is_file ? read_file(input, input->stored_read, room, len, &got, err)
-                                     : read_pipe(input, room, len, &got, err);
+                                     : input->store->read(input->file, 0, room, len, &got, err);
     first->bytes.len += got;
     first->ended = got == 0;
     input->stored_read += got;
@@ -224,22 +189,16 @@ static bool spool_to(fl_input *input, uint64_t end, fl_error *err)
     return false;
 }
 
-static bool open_descriptor(fl_input *input, fl_error *err)
+static bool open_file(fl_input *input, fl_error *err)
 {
     if (input->is_stdin && isatty(STDIN_FILENO))
         return fl_fail(err, FL_BAD_USAGE, "nothing is piped in; name a file, or pipe one");
-    /* A copy, so that the screens may put the terminal in standard input's place. */
-    input->descriptor = input->is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
-                                        : open(input->path, O_RDONLY | O_CLOEXEC);
-    struct stat status;
-    if (input->descriptor < 0 || fstat(input->descriptor, &status) != 0)
-        return fl_fail_errno(err, "cannot open");
-    if (S_ISDIR(status.st_mode))
-        return fl_fail(err, FL_BAD_INPUT, "this is a folder, not a file");
-    input->stamp = fl_stamp_of(&status);
-    if (input->is_stdin && lseek(input->descriptor, 0, SEEK_CUR) != 0)
-        input->stamp.is_file = false; /* what came before belongs to whoever read it */
-    return true;
+    input->store = input->is_stdin ? &fl_local_store : fl_store_for(input->path);
+    input->file = input->is_stdin ? fl_local_open_stdin(&input->stamp, err)
+                                  : input->store->open(input->path, &input->stamp, err);
+    if (!input->file)
+        return fl_context(err, "cannot open");
+    return !input->stamp.is_folder || fl_fail(err, FL_BAD_INPUT, "this is a folder, not a file");
 }
 
 /* The start of what the last stage makes. Damage after its first byte is left for the reader. */
@@ -293,7 +252,6 @@ static fl_input *new_input(char *path)
 {
     fl_input *input = FL_NEW(fl_input);
     input->path = path;
-    input->descriptor = -1;
     input->failure = FL_NEW(fl_error);
     pthread_mutex_init(&input->open_lock, NULL);
     pthread_mutex_init(&input->flow_lock, NULL);
@@ -312,7 +270,7 @@ static fl_input *open_stored(const char *path, const char *encoding, bool *is_zi
     bool is_stdin = strcmp(path, "-") == 0;
     fl_input *input = new_input(fl_strdup(is_stdin ? "standard input" : path));
     input->is_stdin = is_stdin;
-    return open_descriptor(input, err) && choose_stages(input, encoding, is_zip, err)
+    return open_file(input, err) && choose_stages(input, encoding, is_zip, err)
                ? input
                : abandon(input, err);
 }
@@ -422,16 +380,16 @@ void fl_input_rest(fl_input *input)
 {
     if (input->member)
         fl_archived_rest(input->member);
-    else if (!is_pipe(input) && input->descriptor >= 0)
-        close(atomic_exchange(&input->descriptor, -1));
+    else if (!is_pipe(input) && input->file)
+        input->store->close(atomic_exchange(&input->file, NULL));
 }
 
 void fl_input_close(fl_input *input)
 {
     if (!input)
         return;
-    if (input->descriptor >= 0)
-        close(input->descriptor);
+    if (input->file)
+        input->store->close(input->file);
     fl_archived_close(input->member);
     free_stages(input);
     fl_spool_free(&input->spool);

@@ -1,14 +1,5 @@
 #include "io/stamp.h"
 
-fl_stamp fl_stamp_of(const struct stat *status)
-{
-    return (fl_stamp){.is_file = S_ISREG(status->st_mode),
-                      .device = status->st_dev,
-                      .inode = status->st_ino,
-                      .size = (uint64_t)status->st_size,
-                      .modified = status->st_mtim};
-}
-
 static const char *change_between(const fl_stamp *before, const fl_stamp *now)
 {
     if (before->device != now->device || before->inode != now->inode)

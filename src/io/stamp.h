@@ -2,17 +2,16 @@
 #ifndef FL_IO_STAMP_H
 #define FL_IO_STAMP_H
 
-#include <sys/stat.h>
+#include <time.h>
 
 #include "base/error.h"
 
 typedef struct {
-    bool is_file; /* else a pipe or device, which has no stamp to compare */
+    bool is_file, is_folder; /* else a pipe or device; only files are compared */
     uint64_t device, inode, size;
     struct timespec modified;
 } fl_stamp;
 
-fl_stamp fl_stamp_of(const struct stat *status);
 /* Fails with what happened between the two. The error does not name the file. */
 FL_MUST_USE bool fl_stamp_check(const fl_stamp *before, const fl_stamp *now, fl_error *err);
 

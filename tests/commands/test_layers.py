@@ -38,3 +38,10 @@ def test_includes_follow_the_table(fl):
             other = layer_of((name if name.startswith("ui/") else "src/" + name).split("/"))
             assert other in allowed[folder], f"{path} includes {name}"
         assert folder == "ui/term" or "curses.h" not in text
+
+
+def test_sources_are_reached_through_a_store(fl):
+    for folder in "dataset", "formats":
+        for path in fl.root.glob(f"src/{folder}/**/*.[ch]"):
+            headers = set(re.findall("#include <(.*)>", path.read_text()))
+            assert not headers & {"dirent.h", "fcntl.h", "glob.h", "sys/stat.h", "unistd.h"}, path

@@ -1,10 +1,9 @@
 #include "dataset/folder/listing.h"
 
-#include <dirent.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "formats/reader.h"
+#include "io/stores/store.h"
 
 static bool is_named(const char *path, const char *names)
 {
@@ -74,31 +73,32 @@ typedef struct {
     fl_names *out;
     /* Links wait until no real folder is left, so a folder is listed under its own name. */
     FL_VEC(pending_folder) folders, links;
-    fl_intern seen; /* device and inode */
+    fl_intern seen;    /* device and inode */
+    pending_folder at; /* the folder that is being listed */
+    bool is_new;
 } walk;
 
 static bool is_new_folder(walk *w, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
+    fl_stamp stamp;
+    fl_error ignored;
+    if (!fl_path_stamp(path, &stamp, &ignored))
         return false;
-    const uint64_t identity[] = {status.st_dev, status.st_ino};
+    const uint64_t identity[] = {stamp.device, stamp.inode};
     return fl_intern_is_new(&w->seen, (fl_str){(const char *)identity, sizeof identity});
 }
 
-static void add_entry(walk *w, pending_folder folder, DIR *stream, const struct dirent *entry)
+static void add_entry(void *context, const fl_store_entry *entry)
 {
-    const char *name = entry->d_name;
-    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 ||
-        (name[0] == '.' && !w->listing.with_hidden))
+    walk *w = context;
+    pending_folder folder = w->at;
+    const char *name = entry->name;
+    if (!w->is_new || (name[0] == '.' && !w->listing.with_hidden))
         return;
     /* A broken link counts as a file, so that opening it names what is missing. */
-    struct stat status = {.st_mode = entry->d_type == DT_DIR ? S_IFDIR : S_IFREG};
-    if (entry->d_type != DT_DIR && entry->d_type != DT_REG)
-        fstatat(dirfd(stream), name, &status, 0);
-    bool is_data = S_ISREG(status.st_mode) &&
+    bool is_data = entry->is_file &&
                    (hints_at_data(name) || (w->listing.with_reserved && fl_names_reserved(name)));
-    if (!is_data && (!S_ISDIR(status.st_mode) || folder.depth == w->listing.depth ||
+    if (!is_data && (!entry->is_folder || folder.depth == w->listing.depth ||
                      (strncmp(name, "__", 2) == 0 && !w->listing.with_hidden)))
         return;
     pending_folder found = {
@@ -106,7 +106,7 @@ static void add_entry(walk *w, pending_folder folder, DIR *stream, const struct 
         folder.depth + 1};
     if (is_data)
         FL_ARENA_PUSH(w->arena, *w->out, found.path);
-    else if (entry->d_type == DT_LNK)
+    else if (entry->is_link)
         FL_PUSH(w->links, found);
     else
         FL_PUSH(w->folders, found);
@@ -116,20 +116,17 @@ static void add_entry(walk *w, pending_folder folder, DIR *stream, const struct 
 static bool list_folder(walk *w, pending_folder folder, fl_job *job, fl_error *err)
 {
     const char *path = fl_path_in(w->arena, w->listing.root, folder.path);
-    DIR *stream = opendir(*path ? path : ".");
-    if (!stream) {
-        fl_error_set_errno(err, "%s: cannot read the folder", path);
+    w->at = folder;
+    w->is_new = folder.depth == 0 || is_new_folder(w, path);
+    if (!fl_store_for(path)->list(*path ? path : ".", add_entry, w, err)) {
+        fl_error_prepend(err, "%s: cannot read the folder", path);
         if (folder.depth > 0)
             fl_job_warn(job, "%s; it is left out", err->message);
         return folder.depth > 0;
     }
-    if (folder.depth > 0 && !is_new_folder(w, path))
+    if (!w->is_new)
         fl_job_warn(job, "%s is left out: it links to a folder that is already read, or lies above",
                     path);
-    else
-        for (const struct dirent *entry; (entry = readdir(stream));)
-            add_entry(w, folder, stream, entry);
-    closedir(stream);
     return fl_job_check(job, err);
 }
 

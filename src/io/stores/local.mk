@@ -6,4 +6,8 @@ libfieldlens_a_SOURCES += \
 	src/io/stores/hub_cache.c \
 	src/io/stores/hub_cache.h \
 	src/io/stores/hub_settings.c \
-	src/io/stores/hub_settings.h
+	src/io/stores/hub_settings.h \
+	src/io/stores/local.c \
+	src/io/stores/local.h \
+	src/io/stores/store.c \
+	src/io/stores/store.h

@@ -84,7 +84,7 @@ static void put_bash(void)
 
 static void zsh_option(const fl_option_group *group, const fl_option *option)
 {
-    printf(" \\\n    '%s'", group->is_step || option->repeats ? "*" : "");
+    printf(" \\\n    '%s'", group->is_step || option->flags & FL_REPEATS ? "*" : "");
     if (has_letter(option))
         printf("{%s,--%s}'[", option->alias, option->name);
     else

@@ -15,10 +15,31 @@ typedef struct {
     fl_job *job;
     pthread_mutex_t lock;
     pthread_cond_t turned;
-    size_t next, turn;
+    size_t next;
+    size_t *whose; /* by turn, and last for the merge: the piece that may take it */
     bool over, ok;
     fl_error *err;
 } crew;
+
+/* False if the work is over. */
+static bool wait_for_turn(crew *team, size_t turn, size_t index)
+{
+    pthread_mutex_lock(&team->lock);
+    while (team->whose[turn] != index && !team->over)
+        pthread_cond_wait(&team->turned, &team->lock);
+    bool over = team->over;
+    pthread_mutex_unlock(&team->lock);
+    return !over;
+}
+
+static void end_turn(crew *team, size_t turn, bool ends_work)
+{
+    pthread_mutex_lock(&team->lock);
+    team->over |= ends_work;
+    team->whose[turn]++;
+    pthread_cond_broadcast(&team->turned);
+    pthread_mutex_unlock(&team->lock);
+}
 
 /* Does the next piece. False once there is nothing more to do. */
 static bool do_piece(crew *team, void *local)
@@ -36,24 +57,23 @@ static bool do_piece(crew *team, void *local)
     bool ok =
         fl_job_check(team->job, &err) && task->work(task->context, local, index, &ended, &err);
 
-    pthread_mutex_lock(&team->lock);
-    while (team->turn != index && !team->over)
-        pthread_cond_wait(&team->turned, &team->lock);
-    over = team->over;
-    pthread_mutex_unlock(&team->lock);
-    if (over)
-        return false;
+    /* A piece that has failed still passes its turns on, since its error waits for the merge. */
+    for (size_t turn = 0; turn < task->turn_count; turn++) {
+        if (!wait_for_turn(team, turn, index))
+            return false;
+        if (ok && !ended)
+            task->take_turn(task->context, local, turn);
+        end_turn(team, turn, false);
+        ok = ok && (ended || task->resume(task->context, local, turn, &err));
+    }
 
+    if (!wait_for_turn(team, task->turn_count, index))
+        return false;
     if (ok && !ended && task->merge)
         ok = task->merge(task->context, local, index, &ended, &err);
-    pthread_mutex_lock(&team->lock);
-    if (!ok)
+    if (!(team->ok = ok))
         *team->err = err;
-    team->ok = ok;
-    team->over = !ok || ended;
-    team->turn++;
-    pthread_cond_broadcast(&team->turned);
-    pthread_mutex_unlock(&team->lock);
+    end_turn(team, task->turn_count, !ok || ended);
     return ok && !ended;
 }
 
@@ -79,7 +99,12 @@ static void *assist(void *argument)
 
 bool fl_parallel_run(const fl_parallel *task, fl_job *job, fl_error *err)
 {
-    crew team = {task, job, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .err = err};
+    crew team = {task,
+                 job,
+                 PTHREAD_MUTEX_INITIALIZER,
+                 PTHREAD_COND_INITIALIZER,
+                 .whose = fl_calloc(task->turn_count + 1, sizeof(size_t)),
+                 .err = err};
     pthread_t *threads = fl_calloc(fl_job_threads(job), sizeof *threads);
     size_t started = 0;
     fl_error refused; /* fewer threads give the same result */
@@ -93,6 +118,7 @@ bool fl_parallel_run(const fl_parallel *task, fl_job *job, fl_error *err)
     while (started > 0)
         pthread_join(threads[--started], NULL);
     free(threads);
+    free(team.whose);
     return team.ok;
 }
 

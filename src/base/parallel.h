@@ -12,9 +12,15 @@ typedef struct {
     void *(*open)(void *context);
     /* Does piece `index` into `local`, or sets `*past_end` if there is no such piece. */
     bool (*work)(void *context, void *local, size_t index, bool *past_end, fl_error *err);
-    /* Follows each `work`, one at a time and in index order. May set `*enough` to stop early. */
+    /* Ends each piece, one at a time and in index order. May set `*enough` to stop early. */
     bool (*merge)(void *context, void *local, size_t index, bool *enough, fl_error *err);
     void (*close)(void *context, void *local);
+
+    /* Between `work` and `merge`, a piece takes this many turns. `take_turn` runs one piece at a
+     * time and in index order, and `resume` follows it on any number of threads at once. */
+    size_t turn_count;
+    void (*take_turn)(void *context, void *local, size_t turn);
+    bool (*resume)(void *context, void *local, size_t turn, fl_error *err);
 } fl_parallel;
 
 /* Runs pieces 0, 1, ... on the job's threads, of which the caller's is one. Of several failures

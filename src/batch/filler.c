@@ -1,7 +1,5 @@
 #include "batch/filler.h"
 
-#include "tokenize/alignment.h"
-
 /* Of the first item that is not null. */
 static fl_kind kind_of_items(const fl_value *lists, size_t count)
 {
@@ -12,35 +10,36 @@ static fl_kind kind_of_items(const fl_value *lists, size_t count)
     return FL_NULL;
 }
 
-static int64_t number_for(fl_pad_token pad, fl_str name)
+fl_value fl_filler(const fl_padder *padder, fl_field_role field, const fl_value *lists,
+                   size_t count)
 {
-    if (fl_str_is(name, "labels"))
-        return FL_IGNORED;
-    if (fl_str_ends(name, FL_STR("mask")) ||
-        fl_str_word_index("assistant_masks token_type_ids position_ids seq_lengths", name) !=
-            FL_NONE)
-        return fl_str_is(name, "special_tokens_mask");
-    return pad.id;
-}
-
-fl_value fl_filler(fl_pad_token pad, fl_str name, const fl_value *lists, size_t count)
-{
-    static const fl_value origin[2] = {{.kind = FL_INT}, {.kind = FL_INT}};
-    if (fl_str_is(name, "word_ids"))
+    const fl_value *own = field.role == FL_TOKEN_IDS ? NULL : field.pad;
+    bool has_number = own && own->kind == FL_INT;
+    int64_t number = has_number ? own->integer : padder->id;
+    if (own && own->kind == FL_NULL)
         return fl_null();
-    switch (kind_of_items(lists, count)) {
+    fl_kind kind = kind_of_items(lists, count);
+    switch (kind) {
     case FL_BOOL:
-        return fl_bool(fl_str_is(name, "special_tokens_mask"));
+        return fl_bool(has_number && number == 1);
     case FL_INT:
     case FL_UINT:
-        return fl_int(number_for(pad, name));
+        return fl_int(number);
     case FL_DOUBLE:
-        return fl_double((double)number_for(pad, name));
-    case FL_TEXT:
-        return fl_text(fl_str_is(name, "tokens") ? pad.spelling : FL_STR(""));
-    case FL_LIST:
-        return fl_str_is(name, "offsets") ? fl_list(origin, 2) : fl_null();
+        return fl_double((double)number);
     default:
-        return fl_null();
+        return own && own->kind == kind ? *own : kind == FL_TEXT ? fl_text(FL_STR("")) : fl_null();
     }
+}
+
+fl_value fl_shift_index(const fl_value *index, size_t distance, fl_arena *arena)
+{
+    if (index->kind == FL_INT && index->integer >= 0)
+        return fl_uint(index->natural + distance);
+    if (index->kind != FL_LIST || distance == 0)
+        return *index;
+    fl_value *items = FL_ARENA_ARRAY(arena, fl_value, index->len);
+    for (size_t i = 0; i < index->len; i++)
+        items[i] = fl_shift_index(&index->items[i], distance, arena);
+    return fl_list(items, index->len);
 }

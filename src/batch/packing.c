@@ -2,70 +2,90 @@
 
 #include <inttypes.h>
 
-#include "tokenize/alignment.h"
+enum { IDS };
 
-static const char *const token_lists[] = {
-    "input_ids",          "labels", "assistant_mask", "assistant_masks", "completion_mask",
-    "attention_mask",     "tokens", "offsets",        "token_type_ids",  "word_ids",
-    "special_tokens_mask"};
-
-/* Places in that table. */
-enum { IDS, LABELS, LAST_LOSS_MASK = 4 };
-
-static size_t place_of(fl_str name)
+static size_t place_of(const fl_packing *packing, fl_str name)
 {
-    for (size_t i = 0; i < FL_COUNT(token_lists); i++)
-        if (fl_str_is(name, token_lists[i]))
+    for (size_t i = 0; i < packing->list_count; i++)
+        if (fl_str_eq(name, packing->lists[i].name))
             return i;
     return FL_NONE;
 }
 
-bool fl_is_by_token(fl_str name)
+bool fl_packing_joins(const fl_packing *packing, fl_str name)
 {
-    return place_of(name) != FL_NONE;
+    return place_of(packing, name) != FL_NONE;
 }
 
-bool fl_marks_loss(fl_str name)
+bool fl_packing_find_lists(fl_packing *packing, const fl_value *first, fl_error *err)
 {
-    size_t place = place_of(name);
-    return place >= LABELS && place <= LAST_LOSS_MASK;
-}
-
-static bool find_lists(fl_packing *packing, const fl_value *example, const fl_value **lists,
-                       fl_error *err)
-{
-    unsigned found = 0;
-    for (size_t i = 0; i < example->len; i++) {
-        size_t place = place_of(example->members[i].key);
-        if (place == FL_NONE)
+    const fl_schema *schema = packing->schema;
+    const fl_field *ids = fl_field_with_role(schema, FL_TOKEN_IDS);
+    if (!ids)
+        return fl_fail(err, FL_BAD_USAGE, "--pack needs `input_ids`; add a --tokenizer");
+    const fl_value *first_ids = fl_map_get(first, ids->name);
+    packing->lists[packing->list_count++] = (fl_joined_list){ids->name, FL_TOKEN_IDS};
+    for (size_t i = 0; i < (first ? first->len : schema->field_count); i++) {
+        fl_str name = first ? first->members[i].key : schema->fields[i].name;
+        fl_field_role field = fl_role_of(schema, name);
+        const fl_value *list = first ? &first->members[i].value : NULL;
+        bool agrees = list && first_ids && list->kind == FL_LIST && list->len == first_ids->len;
+        if (!fl_role_is_per_token(field.role) || (field.is_guess && !agrees) ||
+            fl_packing_joins(packing, name))
             continue;
-        lists[place] = &example->members[i].value;
-        found |= 1U << place;
-    }
-    if (!lists[IDS] || lists[IDS]->kind != FL_LIST)
-        return fl_fail(err, FL_BAD_INPUT,
-                       "--pack needs a list in `input_ids`; leave such rows out with --where");
-    packing->lists = packing->lists ? packing->lists : found;
-    for (size_t i = 0; i < FL_COUNT(token_lists); i++) {
-        if ((found ^ packing->lists) >> i & 1)
+        if (packing->list_count == FL_MOST_TOKEN_LISTS)
             return fl_fail(err, FL_BAD_INPUT,
-                           "--pack needs `%s` in every row or in none; add --drop %s, or leave "
-                           "such rows out with --where",
-                           token_lists[i], token_lists[i]);
-        if (lists[i] && (lists[i]->kind != FL_LIST || lists[i]->len != lists[IDS]->len))
-            return fl_fail(err, FL_BAD_INPUT, "--pack needs `%s` to have an item for each token%s",
-                           token_lists[i],
-                           i == LABELS ? "; for a template's target add --causal" : "");
+                           "--pack joins at most %d lists; leave some out with --drop",
+                           FL_MOST_TOKEN_LISTS);
+        packing->lists[packing->list_count++] = (fl_joined_list){name, field.role};
     }
     return true;
 }
 
-static bool carries_loss(const fl_value *const *lists, size_t token)
+static bool fail_in_some_rows(fl_str name, fl_error *err)
 {
-    for (size_t i = LABELS; i <= LAST_LOSS_MASK; i++) {
-        const fl_value *item = lists[i] ? &lists[i]->items[token] : NULL;
+    return fl_fail(err, FL_BAD_INPUT,
+                   "--pack needs `%.*s` in every row or in none; add --drop %.*s, or leave "
+                   "such rows out with --where",
+                   FL_STR_ARG(name), FL_STR_ARG(name));
+}
+
+/* Fills `lists`, in the order of the packing's. */
+static bool find_lists(const fl_packing *packing, const fl_value *example, const fl_value **lists,
+                       fl_error *err)
+{
+    for (size_t i = 0; i < packing->list_count; i++)
+        lists[i] = fl_map_near(example, packing->lists[i].name, i);
+    if (packing->list_count == 0 || !lists[IDS] || lists[IDS]->kind != FL_LIST)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "--pack needs a list in `%.*s`; leave such rows out with --where",
+                       FL_STR_ARG(packing->lists[IDS].name));
+    for (size_t i = 0; i < packing->list_count; i++) {
+        if (!lists[i])
+            return fail_in_some_rows(packing->lists[i].name, err);
+        if (lists[i]->kind != FL_LIST || lists[i]->len != lists[IDS]->len)
+            return fl_fail(
+                err, FL_BAD_INPUT, "--pack needs `%.*s` to have an item for each token%s",
+                FL_STR_ARG(packing->lists[i].name),
+                packing->lists[i].role == FL_LOSS ? "; for a template's target add --causal" : "");
+    }
+    for (size_t i = 0; example->len > packing->list_count && i < example->len; i++) {
+        fl_str name = example->members[i].key;
+        fl_field_role field = fl_packing_joins(packing, name) ? (fl_field_role){0}
+                                                              : fl_role_of(packing->schema, name);
+        if (fl_role_is_per_token(field.role) && !field.is_guess)
+            return fail_in_some_rows(name, err);
+    }
+    return true;
+}
+
+static bool carries_loss(const fl_packing *packing, const fl_value *const *lists, size_t token)
+{
+    for (size_t i = 0; i < packing->list_count; i++) {
+        fl_role role = packing->lists[i].role;
+        const fl_value *item = role >= FL_LOSS ? &lists[i]->items[token] : NULL;
         if (item && item->kind <= FL_DOUBLE &&
-            (item->kind == FL_NULL || fl_value_real(item) == (i == LABELS ? FL_IGNORED : 0)))
+            (item->kind == FL_NULL || fl_value_real(item) == (role == FL_LOSS ? FL_IGNORED : 0)))
             return false;
     }
     return true;
@@ -73,24 +93,24 @@ static bool carries_loss(const fl_value *const *lists, size_t token)
 
 /* FL_NONE if no token will carry loss. Once packed, an example's first does not. Ids that have no
  * labels or mask are all kept. */
-static size_t first_trained(const fl_value *const *lists)
+static size_t first_trained(const fl_packing *packing, const fl_value *const *lists)
 {
     bool is_marked = false;
-    for (size_t i = LABELS; i <= LAST_LOSS_MASK; i++)
-        is_marked |= lists[i] != NULL;
+    for (size_t i = 0; i < packing->list_count; i++)
+        is_marked |= packing->lists[i].role >= FL_LOSS;
     for (size_t token = is_marked; token < lists[IDS]->len; token++)
-        if (carries_loss(lists, token))
+        if (carries_loss(packing, lists, token))
             return token;
     return FL_NONE;
 }
 
-bool fl_admit_example(fl_packing *packing, const fl_value *example, fl_admission *out,
+bool fl_admit_example(const fl_packing *packing, const fl_value *example, fl_admission *out,
                       fl_error *err)
 {
-    const fl_value *lists[FL_COUNT(token_lists)] = {0};
+    const fl_value *lists[FL_MOST_TOKEN_LISTS];
     if (!find_lists(packing, example, lists, err))
         return false;
-    size_t length = lists[IDS]->len, first = first_trained(lists);
+    size_t length = lists[IDS]->len, first = first_trained(packing, lists);
     if (first == FL_NONE)
         *out = (fl_admission){0, "they have no label to train on, so they are not packed"};
     else if (length <= packing->size)
@@ -109,13 +129,13 @@ bool fl_admit_example(fl_packing *packing, const fl_value *example, fl_admission
     return true;
 }
 
-size_t fl_trained_when_packed(const fl_value *example, size_t length)
+size_t fl_trained_when_packed(const fl_packing *packing, const fl_value *example, size_t length)
 {
-    const fl_value *lists[LAST_LOSS_MASK + 1];
+    const fl_value *lists[FL_MOST_TOKEN_LISTS];
     size_t count = 0;
-    for (size_t i = 0; i < FL_COUNT(lists); i++)
-        lists[i] = fl_map_get(example, fl_cstr(token_lists[i]));
+    for (size_t i = 0; i < packing->list_count; i++)
+        lists[i] = fl_map_get(example, packing->lists[i].name);
     for (size_t token = 1; token < length; token++)
-        count += carries_loss(lists, token);
+        count += carries_loss(packing, lists, token);
     return count;
 }

@@ -3,14 +3,32 @@
 #define FL_BATCH_PACKING_H
 
 #include "base/error.h"
-#include "value/value.h"
+#include "value/roles.h"
+
+/* The most lists with an item for each token that a row may have. */
+#define FL_MOST_TOKEN_LISTS 64
+
+typedef enum { FL_REFUSE_LONG = 1, FL_DROP_LONG, FL_CUT_LONG } fl_too_long;
 
 typedef struct {
-    uint64_t size; /* of a sequence; 0 for no packing */
-    enum { FL_REFUSE_LONG, FL_DROP_LONG, FL_CUT_LONG } too_long;
-    /* A bit for each list by token that the first example had, and so all must have. */
-    unsigned lists;
+    fl_str name;
+    fl_role role;
+} fl_joined_list;
+
+typedef struct {
+    uint64_t size; /* of a sequence */
+    fl_too_long too_long;
+    const fl_schema *schema; /* of the examples */
+    /* The lists that every example must have. The first is the ids. */
+    fl_joined_list lists[FL_MOST_TOKEN_LISTS];
+    size_t list_count;
 } fl_packing;
+
+/* Finds the lists to join: those of the schema, or of the first example if there is one. That also
+ * shows whether a field which may be a mask has an item for each token. It borrows the names. */
+FL_MUST_USE bool fl_packing_find_lists(fl_packing *packing, const fl_value *first_example,
+                                       fl_error *err);
+bool fl_packing_joins(const fl_packing *packing, fl_str name);
 
 /* The texts read after "12 rows: ". */
 typedef struct {
@@ -18,15 +36,9 @@ typedef struct {
     const char *reason; /* why it is left out or cut; else NULL */
 } fl_admission;
 
-FL_MUST_USE bool fl_admit_example(fl_packing *packing, const fl_value *example, fl_admission *out,
-                                  fl_error *err);
-
+FL_MUST_USE bool fl_admit_example(const fl_packing *packing, const fl_value *example,
+                                  fl_admission *out, fl_error *err);
 /* How many of an admitted example's first `length` tokens carry loss. */
-size_t fl_trained_when_packed(const fl_value *example, size_t length);
-
-/* Whether the field has an item for each token, so that packing joins it. */
-bool fl_is_by_token(fl_str name);
-/* Whether it is also one that says which tokens carry loss. */
-bool fl_marks_loss(fl_str name);
+size_t fl_trained_when_packed(const fl_packing *packing, const fl_value *example, size_t length);
 
 #endif

@@ -3,46 +3,57 @@
 #include <stdlib.h>
 
 #include "base/suggest.h"
-#include "export/folder.h"
+
 #include "io/file.h"
 #include "pipeline/catalog.h"
-#include "recipe/recipe_file.h"
+#include "recipe/export_files.h"
+
+#define IN(member) FL_MEMBER(fl_flags, member)
 
 static const fl_option general[] = {
-    {"threads", FL_OPTION_COUNT, "N", .help = "How many threads to use (default: every core)"},
-    {"save-recipe", FL_OPTION_PATH, "FILE", .help = "Also save the recipe, for `run`"},
-    {"save-tokenizer", FL_OPTION_PATH, "DIR", .help = "Also save the plain tokenizer, for Python"},
-    {"save-encoder", FL_OPTION_PATH, "FILE", .help = "Also save the tabular encoder, for `decode`"},
-    {"force", .help = "Replace an output that exists"},
-    {"allow-commands", .help = "Let a recipe's file run its --segmenter-command"},
-    {"quiet", .help = "Print no progress or summary; warnings and errors remain", .alias = "-q"},
-    {"help", .help = "Print the options and stop", .alias = "-h"},
-    {"version", .help = "Print the version and stop"},
+    {"threads", IN(threads), FL_OPTION_COUNT, "N",
+     .help = "How many threads to use (default: every core)"},
+    {"save-recipe", IN(save_recipe), FL_OPTION_PATH, "FILE",
+     .help = "Also save the recipe, for `run`"},
+    {"save-tokenizer", IN(save_tokenizer), FL_OPTION_PATH, "DIR",
+     .help = "Also save the plain tokenizer, for Python"},
+    {"save-encoder", IN(save_encoder), FL_OPTION_PATH, "FILE",
+     .help = "Also save the tabular encoder, for `decode`"},
+    {"force", IN(force), .help = "Replace an output that exists"},
+    {"allow-commands", IN(allow_commands),
+     .help = "Let a recipe's file run its --segmenter-command"},
+    {"quiet", IN(quiet), .help = "Print no progress or summary; warnings and errors remain",
+     .alias = "-q"},
+    {"help", IN(help), .help = "Print the options and stop", .alias = "-h"},
+    {"version", IN(version), .help = "Print the version and stop"},
 };
 
 static const fl_option reports[] = {
-    {"json", .help = "Print JSON, one object a line"},
-    {"rows-only", .help = "info: print just the count of rows, which finds no types"},
-    {"files", .help = "info: list every file of each split, also in --json"},
-    {"words", .help = "stats: also count each text's words"},
-    {"label", FL_OPTION_TEXT, "FIELD",
+    {"json", IN(json), .help = "Print JSON, one object a line"},
+    {"rows-only", IN(rows_only),
+     .help = "info: print just the count of rows, which finds no types"},
+    {"files", IN(files), .help = "info: list every file of each split, also in --json"},
+    {"words", IN(words), .help = "stats: also count each text's words"},
+    {"label", IN(label), FL_OPTION_TEXT, "FIELD",
      .help = "check: the class, to find equal texts whose classes differ"},
-    {"against", FL_OPTION_PATH, "SOURCE", .help = "check: find rows that are also in this dataset"},
-    {"against-split", FL_OPTION_TEXT, "NAME", .help = "check: the split of that dataset"},
-    {"strict", .help = "check: exit with status 1 if anything is found"},
+    {"against", IN(against), FL_OPTION_PATH, "SOURCE",
+     .help = "check: find rows that are also in this dataset", .flags = FL_REPEATS},
+    {"against-split", IN(against_split), FL_OPTION_TEXT, "NAME",
+     .help = "check: the split of that dataset", .needs = "against"},
+    {"strict", IN(strict), .help = "check: exit with status 1 if anything is found"},
 };
 
-static const fl_option planning[] = {{"shards", FL_OPTION_COUNT, "N",
+static const fl_option planning[] = {{"shards", IN(shards), FL_OPTION_COUNT, "N",
                                       .help = "How many shards to plan"}},
-                       sharding[] = {{"shard", FL_OPTION_COUNT, "K",
+                       sharding[] = {{"shard", IN(shard), FL_OPTION_COUNT, "K",
                                       .help = "Run this shard of a plan's folder, from 0"}};
 
 const fl_option_group *fl_flag_catalog(size_t index)
 {
-    static const fl_option_group groups[] = {{"report", "Reports", FL_OPTIONS(reports)},
-                                             {"plan", "Shards", FL_OPTIONS(planning)},
-                                             {"shard", "Shards", FL_OPTIONS(sharding)},
-                                             {"general", "General", FL_OPTIONS(general)}};
+    static const fl_option_group groups[] = {{"report", "Reports", FL_OPTIONS(reports, fl_flags)},
+                                             {"plan", "Shards", FL_OPTIONS(planning, fl_flags)},
+                                             {"shard", "Shards", FL_OPTIONS(sharding, fl_flags)},
+                                             {"general", "General", FL_OPTIONS(general, fl_flags)}};
     return index < FL_COUNT(groups) ? &groups[index] : NULL;
 }
 
@@ -114,51 +125,95 @@ static bool read_words(int count, char *const *words, typed_options *out, fl_err
 /* What was typed replaces the file's own source, and whatever the file pinned for it. */
 static void drop_outdated(fl_recipe **recipe, const typed_option *typed)
 {
-    if (!typed->option || strcmp(typed->option->name, FL_OPERAND) == 0)
-        fl_recipe_unset(recipe, FL_OPERAND);
+    if (!typed->option || typed->option->flags & FL_IS_OPERAND)
+        fl_recipe_unset(recipe, FL_OPT(source, input));
     else if (!typed->is_flag)
         fl_recipe_outdate(recipe, typed->option);
 }
 
+/* The index of the operand that names a recipe's file, or FL_NONE. */
+static size_t find_recipe(typed_options typed, bool takes_recipe)
+{
+    for (size_t i = 0; i < typed.count; i++)
+        if (!typed.items[i].option)
+            return takes_recipe ||
+                           fl_str_ends(fl_cstr(typed.items[i].value), FL_STR(FL_RECIPE_EXTENSION))
+                       ? i
+                       : FL_NONE;
+    return FL_NONE;
+}
+
+static fl_recipe *load_recipe(const char *path, fl_error *err)
+{
+    char *inside = fl_path_join(path, FL_RECIPE_FILE);
+    fl_recipe *recipe =
+        fl_recipe_load(fl_path_exists(inside) ? inside : path, fl_stage_catalog, err);
+    free(inside);
+    return recipe;
+}
+
+/* Paddle's script reads XNLI unless it is told otherwise, and writes its own format. Its seed alone
+ * says nothing of that, and is just --seed. */
+static bool add_paddles_defaults(typed_options typed, fl_recipe **recipe, fl_error *err)
+{
+    size_t spellings = 0;
+    bool has_task = false, has_seed = false;
+    for (size_t i = 0; i < typed.count; i++) {
+        spellings += typed.items[i].is_paddles;
+        has_seed |= typed.items[i].is_paddles && typed.items[i].option == FL_OPT(seed, seed);
+        has_task |= typed.items[i].option == FL_OPT(task, task) ||
+                    typed.items[i].option == FL_OPT(task, vocab);
+    }
+    return spellings == (has_seed && !has_task) ||
+           (fl_recipe_set(recipe, FL_OPT(task, task), "xnli", err) &&
+            fl_recipe_set(recipe, FL_OPT(output, to), "paddle", err));
+}
+
+/* A command that the recipe's file names, and that was not typed again. */
+static const char *untyped_command(typed_options typed, const fl_recipe *from_file)
+{
+    const fl_setting *command = fl_recipe_flagged(from_file, FL_RUNS_COMMAND);
+    for (size_t i = 0; command && i < typed.count; i++)
+        if (typed.items[i].option == command->option)
+            return NULL;
+    return command ? command->value : NULL;
+}
+
+static void read_flags(fl_arguments *out)
+{
+    const fl_section *section;
+    for (size_t i = 0; (section = fl_recipe_section_at(out->flags, i)); i++)
+        for (size_t k = 0; k < section->count; k++)
+            fl_setting_store(&section->settings[k], section->settings[k].option->member,
+                             &out->given);
+}
+
 static bool apply(typed_options typed, bool takes_recipe, fl_arguments *out, fl_error *err)
 {
-    size_t first = 0;
-    while (first < typed.count && typed.items[first].option)
-        first++;
-    if (first < typed.count && (takes_recipe || fl_str_ends(fl_cstr(typed.items[first].value),
-                                                            FL_STR(FL_RECIPE_EXTENSION))))
-        out->from_file = typed.items[first].value;
-    if (out->from_file) {
-        char *inside = fl_path_join(out->from_file, FL_RECIPE_FILE);
-        out->recipe =
-            fl_recipe_load(fl_path_exists(inside) ? inside : out->from_file, fl_stage_catalog, err);
-        free(inside);
-    } else {
-        out->recipe = fl_recipe_new(fl_stage_catalog);
-    }
-    if (!out->recipe)
+    size_t file = find_recipe(typed, takes_recipe);
+    out->from_file = file == FL_NONE ? NULL : typed.items[file].value;
+    if (!(out->recipe =
+              out->from_file ? load_recipe(out->from_file, err) : fl_recipe_new(fl_stage_catalog)))
         return false;
-    bool names_command = fl_recipe_get(out->recipe, "segmenter-command");
-    for (size_t i = 0; i < typed.count; i++)
-        if (typed.items[i].is_paddles && !(fl_recipe_set(&out->recipe, "task", "xnli", err) &&
-                                           fl_recipe_set(&out->recipe, "to", "paddle", err)))
-            return false;
+    bool names_command = untyped_command(typed, out->recipe);
+    if (!add_paddles_defaults(typed, &out->recipe, err))
+        return false;
     for (size_t i = 0; out->from_file && i < typed.count; i++)
-        if (i != first)
+        if (i != file)
             drop_outdated(&out->recipe, &typed.items[i]);
     for (size_t i = 0; i < typed.count; i++) {
-        const char *name = typed.items[i].option ? typed.items[i].option->name : FL_OPERAND;
-        out->is_edited |= i != first && !typed.items[i].is_flag;
-        names_command &= strcmp(name, "segmenter-command") != 0;
-        if (!(out->from_file && i == first) &&
-            !fl_recipe_set(typed.items[i].is_flag ? &out->flags : &out->recipe, name,
-                           typed.items[i].value, err))
+        const typed_option *next = &typed.items[i];
+        out->is_edited |= i != file && !next->is_flag;
+        if (i != file &&
+            !fl_recipe_set(next->is_flag ? &out->flags : &out->recipe,
+                           next->option ? next->option : FL_OPT(source, input), next->value, err))
             return false;
     }
-    return !names_command || fl_recipe_get(out->flags, "allow-commands") ||
+    read_flags(out);
+    return !names_command || out->given.allow_commands ||
            fl_fail(err, FL_BAD_INPUT,
                    "%s would run the command `%s`; add --allow-commands if you trust it",
-                   out->from_file, fl_recipe_get(out->recipe, "segmenter-command"));
+                   out->from_file, untyped_command(typed, out->recipe));
 }
 
 bool fl_arguments_read(int count, char *const *words, bool takes_recipe, fl_arguments *out,

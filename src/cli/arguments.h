@@ -4,14 +4,29 @@
 
 #include "recipe/recipe.h"
 
+/* The options that say how to run, not what to make. */
+typedef struct {
+    bool json, rows_only, files, words;
+    const char *label;
+    fl_settings against;
+    const char *against_split;
+    bool strict;
+    uint64_t shards;
+    fl_count shard;
+    uint64_t threads;
+    const char *save_recipe, *save_tokenizer, *save_encoder;
+    bool force, allow_commands, quiet, help, version;
+} fl_flags;
+
 typedef struct {
     fl_recipe *recipe;
     fl_recipe *flags;      /* of fl_flag_catalog */
+    fl_flags given;        /* those, from which it borrows */
     const char *from_file; /* the operand that the recipe was loaded from, or NULL */
     bool is_edited;        /* more than that went into the recipe */
 } fl_arguments;
 
-/* The options that say how to run, not what to make. */
+/* The groups of fl_flags. */
 const fl_option_group *fl_flag_catalog(size_t index);
 
 /* With `takes_recipe` the first operand is a recipe whatever its name; else only by its

@@ -8,7 +8,7 @@
 #include "cli/console.h"
 #include "inspect/check.h"
 #include "inspect/fold_leaks.h"
-#include "pipeline/catalog.h"
+
 #include "stream/pass.h"
 #include "value/json.h"
 
@@ -25,11 +25,12 @@ static void write_name(const char *key, const char *name, fl_buf *out)
 static void write_finding(const fl_invocation *call, const fl_findings *all,
                           const fl_finding *found, const uint64_t *numbers, fl_buf *out)
 {
-    bool json = fl_recipe_get(call->flags, "json");
+    bool json = call->flags->json;
     const char *against = found->against || !fl_str_starts(fl_cstr(found->kind), FL_STR("leak")) ||
                                   (json && !found->split)
                               ? found->against
-                              : fl_recipe_get(call->flags, "against");
+                          : call->flags->against.count ? call->flags->against.items->value
+                                                       : NULL;
     if (json) {
         fl_buf_printf(out, "{\"kind\":\"%s\"", found->kind);
         write_name("field", all->field, out);
@@ -61,57 +62,64 @@ static bool print_findings(const fl_invocation *call, const fl_findings *all, fl
          ok && found < all->findings.items + all->findings.count; found++) {
         if (!numbers || found->stream != found[-1].stream) {
             free(numbers);
-            numbers = fl_source_numbers(found->stream, call->request.job, err);
+            numbers = fl_source_numbers(found->stream, call->job, err);
         }
         if ((ok = numbers))
             write_finding(call, all, found, numbers, &text);
     }
     ok = ok && fl_print(&text, err);
-    if (all->findings.count == 0 && !fl_recipe_get(call->flags, "quiet"))
+    if (all->findings.count == 0 && !call->flags->quiet)
         fl_say("no problems found in `%s`", all->field);
-    else if (!fl_recipe_get(call->request.recipe, "field") && !fl_recipe_get(call->flags, "json") &&
-             !fl_recipe_get(call->flags, "quiet"))
+    else if (!fl_recipe_get(call->recipe, FL_OPT(common, field)) && !call->flags->json &&
+             !call->flags->quiet)
         fl_say("checked `%s`; choose other fields with --field", all->field);
     fl_buf_free(&text);
     free(numbers);
     return ok;
 }
 
-static fl_stream *open_other(const fl_invocation *call, fl_error *err)
+/* Returns a new reference. */
+static fl_stream *open_other(const fl_invocation *call, const char *path, fl_error *err)
 {
-    fl_request request = call->request;
     fl_recipe *recipe = fl_recipe_new(fl_stage_catalog);
-    const char *split = fl_recipe_get(call->flags, "against-split");
-    bool ok = fl_recipe_set(&recipe, FL_OPERAND, fl_recipe_get(call->flags, "against"), err) &&
-              (!split || fl_recipe_set(&recipe, "split", split, err));
-    request.recipe = recipe;
-    fl_stream *rows = ok ? fl_plan_rows(&request, SIZE_MAX, err) : NULL;
+    const char *split = call->flags->against_split;
+    bool ok = fl_recipe_set(&recipe, FL_OPT(source, input), path, err) &&
+              (!split || fl_recipe_set(&recipe, FL_OPT(source, split), split, err));
+    fl_pipeline *pipeline = fl_pipeline_open_beside(call->pipeline, recipe);
+    fl_stream *rows = ok ? fl_pipeline_steps(pipeline, FL_ALL_STEPS, err) : NULL;
+    rows = rows ? fl_stream_ref(rows) : NULL;
+    fl_pipeline_close(pipeline);
     fl_recipe_unref(recipe);
     return rows;
 }
 
 bool fl_run_check(const fl_invocation *call, fl_error *err)
 {
-    fl_check_options options = {fl_recipe_get(call->request.recipe, "field"),
-                                fl_recipe_get(call->flags, "label"), true, true, NULL};
-    fl_layout layout = {0};
+    fl_settings paths = call->flags->against;
+    fl_against *others = fl_calloc(paths.count, sizeof *others);
+    fl_check_options options = {
+        FL_CONFIG(call->recipe, common).field, call->flags->label, true, true, others, paths.count};
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        others[i] = (fl_against){paths.count > 1 ? paths.items[i].value : NULL,
+                                 open_other(call, paths.items[i].value, err)};
+        ok = others[i].rows != NULL;
+    }
+    const fl_parts *parts = ok ? fl_pipeline_parts(call->pipeline, true, err) : NULL;
     fl_findings findings = {0};
     fl_export_report report = {0};
-    bool ok =
-        (!fl_recipe_get(call->flags, "against") || (options.against = open_other(call, err))) &&
-        fl_layout_make(&call->request, true, &layout, err) &&
-        fl_check(&call->request, &layout, options, &findings, err) &&
-        fl_check_folds(&call->request, &layout, &findings, err) &&
-        print_findings(call, &findings, err) &&
-        fl_export_account(&call->request, &layout, false, &report, err);
+    ok = parts && fl_check(call->pipeline, parts, options, &findings, err) &&
+         fl_check_folds(call->pipeline, parts, &findings, err) &&
+         print_findings(call, &findings, err) &&
+         fl_export_account(parts, false, call->job, &report, err);
     size_t count = findings.findings.count;
     fl_summarize(call, &report);
     fl_export_report_free(&report);
     fl_findings_free(&findings);
-    fl_layout_free(&layout);
-    fl_stream_unref(options.against);
-    if (!ok)
-        return fl_plan_retry(&call->request, err) && fl_run_check(call, err);
-    return count == 0 || !fl_recipe_get(call->flags, "strict") ||
-           fl_fail(err, FL_BAD_INPUT, "found %zu kind%s of problem", count, fl_plural(count));
+    for (size_t i = 0; i < paths.count; i++)
+        fl_stream_unref(others[i].rows);
+    free(others);
+    return ok &&
+           (count == 0 || !call->flags->strict ||
+            fl_fail(err, FL_BAD_INPUT, "found %zu kind%s of problem", count, fl_plural(count)));
 }

@@ -7,8 +7,9 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/file.h"
-#include "stage/model/tokenized.h"
-#include "stage/split/partition.h"
+#include "pipeline/files.h"
+#include "pipeline/save.h"
+#include "stage/model/chat_model.h"
 
 #define MOST_THREADS 1024
 
@@ -41,28 +42,46 @@ static bool check_groups(const fl_command *command, const fl_recipe *recipe, fl_
 static bool check_split(const fl_recipe *recipe, fl_error *err)
 {
     const fl_section *section =
-        fl_recipe_divides(recipe) ? NULL : fl_recipe_section(recipe, "split");
+        FL_HAS_STAGE(recipe, split) ? NULL : fl_recipe_section(recipe, &fl_split_stage.options);
     for (size_t i = 0; section && i < section->count; i++)
-        if (fl_str_word_index("like similarity", fl_cstr(section->settings[i].option->name)) ==
-            FL_NONE)
+        if (section->settings[i].option->shared.type == FL_NO_MEMBER)
             return fl_fail(err, FL_BAD_USAGE, "--%s needs sizes or folds, such as --test-size 0.2",
                            section->settings[i].option->name);
     return true;
 }
 
-static bool save_tokenizer(const fl_invocation *call, const char *folder, fl_error *err)
+/* A --similarity that nothing else would use is meant for --dedupe. A stored recipe keeps its rows.
+ */
+static bool read_similarity(const fl_command *command, fl_recipe **recipe, fl_error *err)
 {
-    return fl_recipe_save_tokenizer(call->request.recipe, call->request.workspace, folder,
-                                    fl_recipe_get(call->flags, "force"), call->request.job, err);
+    fl_split_config split = FL_CONFIG(*recipe, split);
+    size_t count = fl_recipe_step_count(*recipe);
+    if (!split.similarity || split.drop_leaks || split.group_duplicates ||
+        command->run == fl_run_check)
+        return true;
+    for (size_t i = 0; i < count; i++)
+        if (fl_section_get(fl_recipe_step(*recipe, i), FL_STEP_OPT(dedupe_near)))
+            return true;
+    for (size_t i = 0; i < count; i++) {
+        const char *fields = fl_section_get(fl_recipe_step(*recipe, i), FL_STEP_OPT(dedupe));
+        if (!fields)
+            continue;
+        fl_say("warning: with --similarity, --dedupe is taken as --dedupe-near");
+        if (!fl_recipe_set(recipe, FL_STEP_OPT(dedupe_near), fields, err))
+            return false;
+        fl_recipe_remove_step(recipe, i);
+        fl_recipe_move_step(recipe, count - 1, i);
+    }
+    return true;
 }
 
 /* Before any work, so that no file of this run replaces a source or another of them. */
 static bool check_places(const fl_invocation *call, fl_error *err)
 {
-    const char *recipe = fl_recipe_get(call->flags, "save-recipe"), *replayed = call->recipe_path;
+    const char *recipe = call->flags->save_recipe, *replayed = call->recipe_path;
     const char *const places[][2] = {
-        {"-o", fl_recipe_get(call->request.recipe, "output")},
-        {"--save-encoder", fl_recipe_get(call->flags, "save-encoder")},
+        {"-o", fl_recipe_get(call->recipe, FL_OPT(output, output))},
+        {"--save-encoder", call->flags->save_encoder},
         {"--save-recipe", recipe},
         {"the recipe",
          replayed && fl_path_is_file(replayed) && !(recipe && fl_path_same(recipe, replayed))
@@ -73,31 +92,55 @@ static bool check_places(const fl_invocation *call, fl_error *err)
             if (places[k][1] && fl_path_same_place(places[k][1], places[i][1]))
                 return fl_fail(err, FL_BAD_USAGE, "%s and %s are both %s; choose another name",
                                places[k][0], places[i][0], places[i][1]);
-    if (recipe && !fl_recipe_get(call->flags, "force") && fl_path_exists(recipe))
+    if (recipe && !call->flags->force && fl_path_exists(recipe))
         return fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", recipe);
-    return !recipe || fl_plan_guard(&call->request, recipe, err);
+    return !recipe || fl_pipeline_guard(call->pipeline, recipe, false, err);
+}
+
+typedef struct {
+    const fl_command *command;
+    const fl_invocation *call;
+} running;
+
+static bool run_once(fl_pipeline *pipeline, void *context, fl_error *err)
+{
+    (void)pipeline;
+    const running *run = context;
+    return run->command->run(run->call, err);
+}
+
+static bool run_and_save(const fl_command *command, const fl_invocation *call, fl_error *err)
+{
+    const fl_flags *flags = call->flags;
+    return check_places(call, err) &&
+           (!flags->save_tokenizer ||
+            fl_recipe_save_tokenizer(call->recipe, fl_pipeline_cache(call->pipeline),
+                                     flags->save_tokenizer, flags->force, call->job, err)) &&
+           ((flags->save_tokenizer && !fl_recipe_get(call->recipe, FL_OPT(source, input))) ||
+            fl_pipeline_run(call->pipeline, run_once, &(running){command, call}, err)) &&
+           (!flags->save_recipe ||
+            fl_pipeline_save(call->pipeline, flags->save_recipe, flags->force, err));
 }
 
 static bool run_command(const fl_command *command, const fl_arguments *arguments, unsigned threads,
                         fl_error *err)
 {
-    fl_invocation call = {{fl_workspace_new(), arguments->recipe, fl_job_new(threads),
-                           .keeps_source = fl_recipe_get(arguments->flags, "save-recipe")},
-                          arguments->flags,
+    fl_cache *cache = fl_cache_new();
+    fl_job *job = fl_job_new(threads);
+    fl_invocation call = {fl_pipeline_open(cache, arguments->recipe, job, false),
+                          arguments->recipe,
+                          job,
+                          &arguments->given,
                           arguments->from_file,
                           arguments->is_edited};
-    const char *recipe_path = fl_recipe_get(call.flags, "save-recipe"),
-               *tokenizer_path = fl_recipe_get(call.flags, "save-tokenizer");
-    bool force = fl_recipe_get(call.flags, "force");
-    fl_console_open(call.request.job, fl_recipe_get(call.flags, "quiet"));
-    bool ok = check_places(&call, err) &&
-              (!tokenizer_path || save_tokenizer(&call, tokenizer_path, err)) &&
-              ((tokenizer_path && !fl_recipe_get(arguments->recipe, FL_OPERAND)) ||
-               command->run(&call, err)) &&
-              (!recipe_path || fl_plan_save(&call.request, recipe_path, force, err));
+    fl_console_open(job, call.flags->quiet);
+    fl_warn_of_idle_options(arguments->recipe, job);
+    fl_warn_of_idle_options(arguments->flags, job);
+    bool ok = run_and_save(command, &call, err);
     int number = fl_console_close();
-    fl_workspace_free(call.request.workspace);
-    fl_job_free(call.request.job);
+    fl_pipeline_close(call.pipeline);
+    fl_cache_free(cache);
+    fl_job_free(job);
     if (!ok && number) {
         fl_say("stopped by a signal (%s); no file was written", strsignal(number));
         raise(number);
@@ -109,9 +152,9 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
                      fl_error *err)
 {
     fl_buf text = {0};
-    if (fl_recipe_get(arguments->flags, "version"))
+    if (arguments->given.version)
         fl_buf_text(&text, PACKAGE_STRING "\n");
-    else if (fl_recipe_get(arguments->flags, "help"))
+    else if (arguments->given.help)
         fl_write_help(command, &text);
     if (text.len > 0)
         return fl_print(&text, err);
@@ -120,15 +163,14 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
     if (!check_groups(command, arguments->flags, err) ||
         (!arguments->from_file && !check_groups(command, arguments->recipe, err)))
         return false;
-    unsigned threads =
-        (unsigned)FL_MIN(fl_recipe_count(arguments->flags, "threads", 0), MOST_THREADS);
+    unsigned threads = (unsigned)FL_MIN(arguments->given.threads, MOST_THREADS);
     if (!command)
         return screens(arguments->recipe,
-                       arguments->from_file ? arguments->from_file
-                                            : fl_recipe_get(arguments->flags, "save-recipe"),
+                       arguments->from_file ? arguments->from_file : arguments->given.save_recipe,
                        threads, err);
     return (arguments->from_file || check_split(arguments->recipe, err)) &&
            (!command->prepare || command->prepare(&arguments->recipe, err)) &&
+           (arguments->from_file || read_similarity(command, &arguments->recipe, err)) &&
            run_command(command, arguments, threads, err);
 }
 

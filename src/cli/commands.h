@@ -2,19 +2,23 @@
 #ifndef FL_CLI_COMMANDS_H
 #define FL_CLI_COMMANDS_H
 
+#include "cli/arguments.h"
 #include "export/export.h"
-#include "pipeline/pipeline.h"
+#include "pipeline/catalog.h"
 
 typedef struct {
-    fl_request request;
-    const fl_recipe *flags;
+    fl_pipeline *pipeline;
+    const fl_recipe *recipe; /* the pipeline's, as is the job */
+    fl_job *job;
+    const fl_flags *flags;
     const char *recipe_path; /* the operand that the recipe came from, or NULL */
     bool is_edited;          /* options were typed beside it */
 } fl_invocation;
 
 typedef struct {
     const char *name, *operands, *summary, *example;
-    const char *groups; /* whose options it takes, beside the source's and the general ones */
+    unsigned phases; /* a bit for each whose options it takes, beside the source's and the steps' */
+    const char *flags; /* the group of fl_flags that it takes beside the general ones, or NULL */
     /* Optional. Adds what the command's name implies. */
     bool (*prepare)(fl_recipe **recipe, fl_error *err);
     bool (*run)(const fl_invocation *call, fl_error *err);

@@ -4,21 +4,24 @@
 #include "cli/cells.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "io/file.h"
+#include "inspect/balance.h"
+#include "io/output.h"
+#include "pipeline/files.h"
 
 bool fl_run_export(const fl_invocation *call, fl_error *err)
 {
     fl_export_report report = {0};
-    const char *encoder = fl_recipe_get(call->flags, "save-encoder");
-    bool force = fl_recipe_get(call->flags, "force");
-    if (encoder &&
-        (!fl_plan_wants(call->request.recipe, "encoder") || !fl_plan_learns(call->request.recipe)))
+    const char *encoder = call->flags->save_encoder;
+    bool force = call->flags->force;
+    if (encoder && (!FL_HAS_STAGE(call->recipe, encode) || !fl_recipe_learns(call->recipe)))
         return fl_fail(err, FL_BAD_USAGE, "--save-encoder needs an encoder to fit; use `encode`");
     if (encoder && !force && fl_path_exists(encoder))
         return fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", encoder);
-    bool ok = (!encoder || fl_plan_guard(&call->request, encoder, err)) &&
-              fl_export(&call->request, force, &report, err) &&
-              (!encoder || fl_file_write(encoder, report.encoder, force, err));
+    bool ok = (!encoder || fl_pipeline_guard(call->pipeline, encoder, false, err)) &&
+              fl_export(call->pipeline,
+                        (fl_export_options){force, .keeps_source = call->flags->save_recipe},
+                        &report, err) &&
+              (!encoder || fl_file_write(encoder, report.fitted, force, err));
     fl_summarize(call, &report);
     fl_export_report_free(&report);
     return ok;
@@ -50,43 +53,43 @@ static void write_balance(const fl_balance *balance, fl_buf *out)
 
 static bool print_balance(const fl_invocation *call, fl_error *err)
 {
-    fl_layout layout = {0};
+    const fl_parts *parts = fl_pipeline_parts(call->pipeline, true, err);
     fl_export_report report = {0};
     fl_balance balance;
     fl_buf table = {0};
-    bool ok = fl_layout_make(&call->request, true, &layout, err) &&
-              fl_balance_of(&call->request, &layout, NULL, &report.arena, &balance, err) &&
-              fl_export_account(&call->request, &layout, true, &report, err);
+    bool ok = parts && fl_balance_of(parts, NULL, call->job, &report.arena, &balance, err) &&
+              fl_export_account(parts, true, call->job, &report, err);
     if (ok) {
         write_balance(&balance, &table);
         ok = fl_print(&table, err);
         fl_summarize(call, &report);
     }
     fl_export_report_free(&report);
-    fl_layout_free(&layout);
-    return ok || (fl_plan_retry(&call->request, err) && print_balance(call, err));
+
+    return ok;
 }
 
 bool fl_run_split(const fl_invocation *call, fl_error *err)
 {
-    const fl_recipe *recipe = call->request.recipe;
+    const fl_recipe *recipe = call->recipe;
     size_t split;
-    fl_dataset *dataset = fl_plan_dataset(&call->request, &split, err);
-    if (dataset && !fl_recipe_divides(recipe) && fl_dataset_split_count(dataset) == 1 &&
-        !fl_recipe_get(recipe, "output"))
+    fl_dataset *dataset = fl_pipeline_dataset(call->pipeline, &split, err);
+    if (dataset && !FL_HAS_STAGE(recipe, split) && fl_dataset_split_count(dataset) == 1 &&
+        !fl_recipe_get(recipe, FL_OPT(output, output)))
         return fl_fail(err, FL_BAD_USAGE, "say how to split, such as --test-size 0.2 or --folds 5");
-    return dataset && (fl_recipe_get(recipe, "output") || fl_recipe_get(recipe, "assignments")
+    return dataset && (fl_recipe_get(recipe, FL_OPT(output, output)) ||
+                               fl_recipe_get(recipe, FL_OPT(output, assignments))
                            ? fl_run_export(call, err)
                            : print_balance(call, err));
 }
 
 bool fl_run_recipe(const fl_invocation *call, fl_error *err)
 {
-    if (fl_recipe_get(call->flags, "shard"))
+    if (call->flags->shard.is_set)
         return fl_run_shard(call, err);
-    if (fl_recipe_get(call->request.recipe, "folder") &&
-        !fl_recipe_get(call->request.recipe, "output") &&
-        !fl_recipe_get(call->request.recipe, "assignments")) {
+    if (fl_recipe_get(call->recipe, FL_OPT(output, folder)) &&
+        !fl_recipe_get(call->recipe, FL_OPT(output, output)) &&
+        !fl_recipe_get(call->recipe, FL_OPT(output, assignments))) {
         fl_say("this recipe writes a folder; name it with -o DIR");
         return print_balance(call, err);
     }

@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/info_files.h"
-#include "pipeline/parts.h"
+#include "stream/exact_schema.h"
 #include "stream/pass.h"
 #include "value/json.h"
 
@@ -75,33 +75,38 @@ static void write_fields(const fl_type *parent, int indent, fl_buf *out)
 }
 
 /* The index counts a text file's records without reading them, so a bad one would go unseen. */
-static bool check_rows(const fl_layout *layout, fl_job *job, fl_error *err)
+static bool check_rows(const fl_parts *parts, fl_job *job, fl_error *err)
 {
     /* Finding the types has read the first split, unless they were known. */
-    size_t first_unread = !fl_schema_is_known(layout->streams.items, 1);
-    for (size_t i = first_unread; i < layout->streams.count; i++)
-        if (!fl_source_stores_types(fl_stream_source(layout->streams.items[i])) &&
-            !fl_pass_run(layout->streams.items[i], &(fl_pass){.activity = "checking"}, job, err))
+    size_t first_unread = !fl_schema_is_known(parts->streams.items, 1);
+    for (size_t i = first_unread; i < parts->streams.count; i++)
+        if (!fl_source_stores_types(fl_stream_source(parts->streams.items[i])) &&
+            !fl_pass_run(parts->streams.items[i], &(fl_pass){.activity = "checking"}, job, err))
             return false;
     return true;
 }
 
-static bool describe(const fl_invocation *call, fl_layout *layout, fl_buf *out, fl_error *err)
+static bool count_part(const fl_part *part, fl_job *job, uint64_t *rows, fl_error *err)
 {
-    const fl_schema *schema =
-        fl_layout_make(&call->request, true, layout, err)
-            ? fl_exact_schema(layout->streams.items, 1, call->request.job, &layout->arena, err)
-            : NULL;
-    bool json = fl_recipe_get(call->flags, "json"),
-         ok = schema && check_rows(layout, call->request.job, err);
+    fl_stream *stream = fl_part_stream(part);
+    bool ok = fl_stream_count(stream, job, rows, err);
+    fl_stream_unref(stream);
+    return ok;
+}
+
+static bool describe(const fl_invocation *call, const fl_parts *parts, fl_buf *out, fl_error *err)
+{
+    fl_result *exact = fl_exact_schema(parts->streams.items, 1, call->job, err);
+    const fl_schema *schema = exact ? fl_schema_in(exact) : NULL;
+    bool json = call->flags->json, ok = schema && check_rows(parts, call->job, err);
     uint64_t total = 0;
     fl_buf splits = {0};
-    for (size_t i = 0; ok && i < layout->parts.count; i++) {
-        const fl_layout_part *part = &layout->parts.items[i];
+    for (size_t i = 0; ok && i < parts->all.count; i++) {
+        const fl_part *part = &parts->all.items[i];
         if (part->fold >= 0)
             continue;
-        uint64_t rows = part->rows ? part->rows->count : 0;
-        ok = part->rows || fl_stream_count(part->stream, call->request.job, &rows, err);
+        uint64_t rows = 0;
+        ok = count_part(part, call->job, &rows, err);
         total += rows;
         fl_str name = fl_cstr(part->name);
         fl_buf_text(&splits, !json ? "  " : i ? "," : "");
@@ -109,17 +114,17 @@ static bool describe(const fl_invocation *call, fl_layout *layout, fl_buf *out, 
             fl_json_write_text(name, &splits);
         else
             fl_buf_cell(&splits, name, 26);
-        fl_buf_printf(&splits, json ? ":%s" : "%s\n",
-                      json ? fl_arena_format(&layout->arena, "%" PRIu64, rows)
-                           : fl_grouped(rows).text);
+        if (json)
+            fl_buf_printf(&splits, ":%" PRIu64, rows);
+        else
+            fl_buf_printf(&splits, "%s\n", fl_grouped(rows).text);
     }
     size_t split;
-    fl_dataset *dataset = ok ? fl_plan_dataset(&call->request, &split, err) : NULL;
-    bool all_files = fl_recipe_get(call->flags, "files");
-    ok = dataset &&
-         ((json && !all_files) || fl_dataset_find_unlisted(dataset, call->request.job, err));
+    fl_dataset *dataset = ok ? fl_pipeline_dataset(call->pipeline, &split, err) : NULL;
+    bool all_files = call->flags->files;
+    ok = dataset && ((json && !all_files) || fl_dataset_find_unlisted(dataset, call->job, err));
     if (ok)
-        fl_dataset_compare_counts(dataset, call->request.job);
+        fl_dataset_compare_counts(dataset, call->job);
     if (ok && json) {
         fl_buf_printf(out, "{\"rows\":%" PRIu64 ",\"splits\":{%s},", total, fl_buf_cstr(&splits));
         write_json_fields(schema, out);
@@ -128,28 +133,23 @@ static bool describe(const fl_invocation *call, fl_layout *layout, fl_buf *out, 
         fl_buf_text(out, "}\n");
     } else if (ok) {
         fl_write_subsets(dataset, out);
-        bool names_splits =
-            layout->parts.count > 1 ||
-            (layout->parts.count == 1 && strcmp(layout->parts.items->name, "train") != 0);
+        bool names_splits = parts->all.count > 1 ||
+                            (parts->all.count == 1 && strcmp(parts->all.items->name, "train") != 0);
         fl_buf_printf(out, "%-28s%s\n%sfields\n", "rows", fl_grouped(total).text,
                       names_splits ? fl_buf_cstr(&splits) : "");
         write_fields(schema, 2, out);
         fl_write_files(dataset, all_files, out);
     }
     fl_buf_free(&splits);
+    fl_result_unref(exact);
     return ok;
 }
 
-/* Without steps nothing depends on the types, so the source is not settled. */
-static bool count_rows(const fl_invocation *call, fl_layout *layout, fl_buf *out, fl_error *err)
+static bool count_rows(const fl_invocation *call, const fl_parts *parts, fl_buf *out, fl_error *err)
 {
-    fl_request request = call->request;
     uint64_t total = 0, rows;
-    request.provisional = fl_recipe_step_count(request.recipe) == 0;
-    if (!fl_layout_make(&request, true, layout, err))
-        return false;
-    for (size_t i = 0; i < layout->streams.count; i++, total += rows)
-        if (!fl_stream_count(layout->streams.items[i], request.job, &rows, err))
+    for (size_t i = 0; i < parts->streams.count; i++, total += rows)
+        if (!fl_stream_count(parts->streams.items[i], call->job, &rows, err))
             return false;
     fl_buf_printf(out, "%" PRIu64 "\n", total);
     return true;
@@ -157,16 +157,19 @@ static bool count_rows(const fl_invocation *call, fl_layout *layout, fl_buf *out
 
 bool fl_run_info(const fl_invocation *call, fl_error *err)
 {
-    fl_layout layout = {0};
+    /* Without steps, no count depends on the types. */
+    bool is_provisional = call->flags->rows_only && fl_recipe_step_count(call->recipe) == 0;
+    fl_pipeline *pipeline = fl_pipeline_open(fl_pipeline_cache(call->pipeline), call->recipe,
+                                             call->job, is_provisional);
+    const fl_parts *parts = fl_pipeline_parts(pipeline, true, err);
     fl_buf text = {0};
-    bool ok = (fl_recipe_get(call->flags, "rows-only") ? count_rows : describe)(call, &layout,
-                                                                                &text, err) &&
+    bool ok = parts && (call->flags->rows_only ? count_rows : describe)(call, parts, &text, err) &&
               fl_print(&text, err);
     fl_export_report report = {0};
-    for (size_t i = 0; ok && i < layout.streams.count; i++)
-        fl_stream_row_counts(layout.streams.items[i], NULL, &report.counts);
+    for (size_t i = 0; ok && i < parts->streams.count; i++)
+        fl_stream_row_counts(parts->streams.items[i], NULL, &report.counts);
     fl_summarize(call, &report);
     fl_export_report_free(&report);
-    fl_layout_free(&layout);
-    return ok || (fl_plan_retry(&call->request, err) && fl_run_info(call, err));
+    fl_pipeline_close(pipeline);
+    return ok;
 }

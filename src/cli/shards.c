@@ -19,11 +19,11 @@ static void print_script(const char *folder, const char *name, const char *about
 
 bool fl_run_plan(const fl_invocation *call, fl_error *err)
 {
-    const char *folder = fl_recipe_get(call->request.recipe, "output");
+    const char *folder = fl_recipe_get(call->recipe, FL_OPT(output, output));
     if (!folder)
         return fl_fail(err, FL_BAD_USAGE, "name the plan's folder with -o DIR");
     char *program = realpath("/proc/self/exe", NULL);
-    bool ok = fl_shards_plan(&call->request, folder, fl_recipe_count(call->flags, "shards", 0),
+    bool ok = fl_shards_plan(call->pipeline, folder, call->flags->shards,
                              program ? program : PACKAGE_NAME, err);
     free(program);
     if (!ok)
@@ -36,14 +36,14 @@ bool fl_run_plan(const fl_invocation *call, fl_error *err)
 
 bool fl_run_shard(const fl_invocation *call, fl_error *err)
 {
-    uint64_t index = fl_recipe_count(call->flags, "shard", 0);
+    uint64_t index = call->flags->shard.value;
     bool was_done = false;
     if (call->is_edited)
         return fl_fail(err, FL_BAD_USAGE,
                        "a shard runs its plan as it is; give other options to `plan`");
-    if (!fl_shards_run(&call->request, call->recipe_path, index, &was_done, err))
+    if (!fl_shards_run(call->pipeline, call->recipe_path, index, &was_done, err))
         return false;
-    if (!fl_recipe_get(call->flags, "quiet"))
+    if (!call->flags->quiet)
         fl_say(was_done ? "shard %" PRIu64 " was done already" : "shard %" PRIu64 " is done",
                index);
     return true;
@@ -52,12 +52,12 @@ bool fl_run_shard(const fl_invocation *call, fl_error *err)
 bool fl_run_merge(const fl_invocation *call, fl_error *err)
 {
     fl_export_report report = {0};
-    bool ok = fl_shards_merge(&call->request, call->recipe_path, &report, err);
+    bool ok = fl_shards_merge(call->pipeline, call->recipe_path, &report, err);
     size_t files = report.files.count;
     report.files.count = 0;
     if (ok)
         fl_summarize(call, &report);
-    if (ok && !fl_recipe_get(call->flags, "quiet"))
+    if (ok && !call->flags->quiet)
         fl_say(files ? "merged %zu files" : "it was merged already", files);
     fl_export_report_free(&report);
     return ok;

@@ -7,7 +7,7 @@
 #include "cli/cells.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "stage/model/tokenized.h"
+#include "stage/tokenizer.h"
 #include "value/json.h"
 #include "value/value.h"
 
@@ -97,35 +97,34 @@ static void write_all(const fl_summaries *fields, bool json, fl_buf *out)
 
 bool fl_run_stats(const fl_invocation *call, fl_error *err)
 {
-    const fl_request *request = &call->request;
-    fl_statistics_options options = {.counts_words = fl_recipe_get(call->flags, "words")};
+    fl_pipeline *pipeline = call->pipeline;
+    fl_statistics_options options = {.counts_words = call->flags->words};
     fl_arena arena = {0};
     fl_summaries fields;
     fl_buf text = {0};
     fl_export_report report = {0};
     size_t split;
-    bool tokenizes = fl_plan_wants(request->recipe, "tokenizer");
-    fl_dataset *dataset = fl_plan_dataset(request, &split, err);
+    bool tokenizes = FL_HAS_STAGE(call->recipe, tokenize);
+    fl_dataset *dataset = fl_pipeline_dataset(pipeline, &split, err);
     /* A pipe cannot be opened twice, so this failure must not be passed over. */
-    if (!dataset || !fl_dataset_source(dataset, split, request->job, err))
+    if (!dataset || !fl_dataset_source(dataset, split, call->job, err))
         return false;
-    bool is_done = !tokenizes && fl_stats_at_once(request, options, &arena, &fields);
-    fl_stream *rows = fl_plan_rows(request, SIZE_MAX, err);
-    bool ok =
-        rows &&
-        (!tokenizes || (options.tokenizer = fl_recipe_tokenizer(request->recipe, request->workspace,
-                                                                request->job, err))) &&
-        (is_done || fl_compute_stats(rows, options, NULL, request->job, &arena, &fields, err));
+    bool is_done = !tokenizes && fl_stats_at_once(pipeline, options, &arena, &fields);
+    fl_stream *rows = fl_pipeline_steps(pipeline, FL_ALL_STEPS, err);
+    bool ok = rows &&
+              (!tokenizes || (options.tokenizer = fl_recipe_tokenizer(
+                                  call->recipe, fl_pipeline_cache(pipeline), call->job, err))) &&
+              (is_done || fl_compute_stats(rows, options, NULL, call->job, &arena, &fields, err));
     if (ok) {
-        fl_warn_of_other_splits(request, dataset, split, "");
-        write_all(&fields, fl_recipe_get(call->flags, "json"), &text);
+        fl_warn_of_other_splits(pipeline, "");
+        write_all(&fields, call->flags->json, &text);
         ok = fl_print(&text, err);
         fl_stream_row_counts(rows, NULL, &report.counts);
         fl_summarize(call, &report);
     }
     fl_export_report_free(&report);
     fl_tokenizer_unref(options.tokenizer);
-    fl_stream_unref(rows);
+
     fl_arena_free(&arena);
-    return ok || (fl_plan_retry(request, err) && fl_run_stats(call, err));
+    return ok;
 }

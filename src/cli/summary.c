@@ -8,9 +8,9 @@
 
 void fl_summarize(const fl_invocation *call, const fl_export_report *report)
 {
-    bool quiet = fl_recipe_get(call->flags, "quiet");
-    const char *folder = fl_export_is_folder(call->request.recipe)
-                             ? fl_recipe_get(call->request.recipe, "output")
+    bool quiet = call->flags->quiet;
+    const char *folder = fl_export_is_folder(call->recipe)
+                             ? fl_recipe_get(call->recipe, FL_OPT(output, output))
                              : NULL;
     for (size_t i = 0; i < report->counts.problems.count; i++)
         fl_say("skipped %s", report->counts.problems.items[i]);
@@ -28,7 +28,7 @@ void fl_summarize(const fl_invocation *call, const fl_export_report *report)
                         ? report->files.items[i].rows
                         : 0;
     if (!quiet && report->files.count > 0 && !report->files.items->path &&
-        fl_plan_wants(call->request.recipe, "template"))
+        FL_HAS_STAGE(call->recipe, template))
         fl_say("rendered %s row%s", fl_grouped(rendered).text, fl_plural(rendered));
     if (report->has_growth)
         fl_say("%s new rows assigned, %s removed, %s moved", fl_grouped(report->growth.added).text,

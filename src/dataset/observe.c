@@ -79,6 +79,6 @@ static void close_worker(void *context, void *local)
 bool fl_source_observe(fl_source *source, fl_inference *seen, fl_job *job, fl_error *err)
 {
     return fl_parallel_run(
-        &(fl_parallel){&(source_pass){source, job, seen}, open_worker, work, merge, close_worker},
+        &(fl_parallel){&(source_pass){source, job, seen}, open_worker, work, merge, .close = close_worker},
         job, err);
 }

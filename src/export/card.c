@@ -1,11 +1,12 @@
-/* The README.md of an export: a dataset card by which `datasets` finds and types its files. */
+#include "export/card.h"
+
 #include "base/number.h"
 #include "base/tables/intern.h"
 #include "base/unicode.h"
 #include "base/utf8.h"
-#include "export/folder.h"
 #include "formats/features.h"
 #include "formats/writer.h"
+#include "recipe/export_files.h"
 
 static void add_quoted(fl_buf *out, const char *before, fl_str text)
 {

@@ -3,36 +3,30 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "export/exporter.h"
+#include "export/files.h"
 #include "export/folder.h"
-#include "formats/writer.h"
-#include "io/file.h"
-#include "stage/model/prompt_renderer.h"
-#include "stream/pass.h"
-
-static bool has_several_templates(const fl_recipe *recipe)
-{
-    return fl_recipe_get(recipe, "all-templates") || fl_recipe_get_nth(recipe, "template", 1);
-}
+#include "export/variant.h"
+#include "pipeline/files.h"
+#include "pipeline/phases.h"
+#include "pipeline/save.h"
+#include "stage/split/assignments.h"
 
 bool fl_export_is_folder(const fl_recipe *recipe)
 {
-    const char *path = fl_recipe_get(recipe, "output");
-    if (!path || strcmp(path, "-") == 0 || fl_recipe_get(recipe, "assignments"))
+    fl_output_config config = FL_CONFIG(recipe, output);
+    if (!config.output || strcmp(config.output, "-") == 0 || config.assignments)
         return false;
-    return fl_recipe_get(recipe, "folder") || fl_str_ends(fl_cstr(path), FL_STR("/")) ||
-           fl_str_is_nocase(fl_cstr(fl_recipe_get(recipe, "to")), "npy") ||
-           has_several_templates(recipe) ||
-           (fl_recipe_divides(recipe) && !fl_writer_for_path(path));
+    fl_error ignored;
+    const fl_writer_type *writer = config.to ? fl_writer_named(config.to, &ignored) : NULL;
+    return config.folder || fl_str_ends(fl_cstr(config.output), FL_STR("/")) ||
+           (writer && writer->index_extension) || fl_recipe_varies(recipe) ||
+           (fl_recipe_has_phase(recipe, FL_SPLIT) && !fl_writer_for_path(config.output));
 }
 
 static bool choose_format(fl_exporter *e, fl_error *err)
 {
-    const char *to = fl_recipe_get(e->request.recipe, "to"),
-               *compress = fl_recipe_get(e->request.recipe, "compress"),
-               *file = e->is_folder || !e->path ? "" : e->path;
-    e->compression = compress
-                         ? (fl_compression)fl_str_word_index("none gzip zstd", fl_cstr(compress))
+    const char *to = e->config.to, *file = e->is_folder || !e->path ? "" : e->path;
+    e->compression = e->config.compress ? (fl_compression)(e->config.compress - FL_NO_COMPRESSION)
                      : to && fl_compression_of(to) ? fl_compression_of(to)
                                                    : fl_compression_of(file);
     const char *named = to ? fl_arena_format(&e->report->arena, ".%s", to) : file;
@@ -53,72 +47,54 @@ static bool choose_format(fl_exporter *e, fl_error *err)
                    e->writer->name);
 }
 
-static bool add_variant(fl_exporter *e, fl_prompt_file *file, const char *name, fl_error *err)
+typedef struct {
+    fl_exporter *e;
+    fl_variants *variants;
+} varying;
+
+static bool list_variants(const fl_stage_type *type, const void *config, fl_binding *binding,
+                          void *context, fl_error *err)
 {
-    size_t index;
-    if (!fl_prompt_file_find(file, name, &index, err))
-        return false;
-    fl_buf template_folder = {0};
-    const char *dataset = fl_prompt_file_about(file, "dataset");
-    fl_task_name(dataset && dataset[0] != '.' ? dataset : "dataset",
-                 fl_prompt_file_about(file, "subset"), name, &template_folder);
-    fl_variant made = {fl_arena_take(&e->report->arena, &template_folder).ptr,
-                       fl_recipe_ref(e->request.recipe)};
-    fl_recipe_unset(&made.recipe, "template");
-    bool ok = fl_recipe_set(&made.recipe, "template", name, err);
-    for (const fl_variant *other = e->variants.items;
-         ok && other < e->variants.items + e->variants.count; other++)
-        ok = strcmp(other->template_folder, made.template_folder) != 0 ||
-             fl_fail(err, FL_BAD_INPUT,
-                     "the templates `%s` and `%s` would both be written to %s; rename one",
-                     fl_recipe_get(other->recipe, "template"), name, made.template_folder);
-    FL_PUSH(e->variants, made);
-    return ok;
+    (void)binding;
+    const varying *list = context;
+    return !type->varies || !type->varies(config) ||
+           type->list_variants(config, fl_pipeline_recipe(list->e->pipeline),
+                               &list->e->report->arena, list->variants, err);
 }
 
-static bool find_variants(fl_exporter *e, fl_error *err)
+static bool find_variants(fl_exporter *e, fl_variants *out, fl_error *err)
 {
-    const fl_recipe *recipe = e->request.recipe;
-    if (!has_several_templates(recipe)) {
-        FL_PUSH(e->variants, (fl_variant){NULL, fl_recipe_ref(recipe)});
+    const fl_recipe *recipe = fl_pipeline_recipe(e->pipeline);
+    if (!fl_recipe_varies(recipe)) {
+        FL_ARENA_PUSH(&e->report->arena, *out, (fl_variant){NULL, fl_recipe_ref(recipe)});
         return true;
     }
     if (!e->is_folder)
         return fl_fail(
             err, FL_BAD_USAGE,
             "several templates are written to a folder each; name their parent with -o DIR");
-    fl_prompt_file *file = fl_recipe_prompt_file(recipe, err);
-    bool ok = file != NULL, all = fl_recipe_get(recipe, "all-templates");
-    for (size_t i = 0; ok && (all ? i < fl_prompt_file_count(file)
-                                  : fl_recipe_get_nth(recipe, "template", i) != NULL);
-         i++)
-        ok = add_variant(e, file,
-                         all ? fl_prompt_file_get(file, i, "name")
-                             : fl_recipe_get_nth(recipe, "template", i),
-                         err);
-    fl_prompt_file_free(file);
-    return ok;
+    return fl_pipeline_visit(e->pipeline, list_variants, &(varying){e, out}, err);
 }
 
 /* The keys in a folder; else the lines of --assignments. */
 static bool write_places(fl_exporter *e, fl_error *err)
 {
-    const fl_partition *partition = &e->layout.partition;
-    if (!e->layout.is_divided)
+    const fl_partition *partition = e->parts->partition;
+    if (!partition)
         return fl_fail(err, FL_BAD_USAGE,
                        "--assignments needs sizes or folds, such as --test-size 0.2");
+    fl_stream *rows = e->parts->streams.items[0];
     bool wanted[FL_MAX_SPLITS];
     for (size_t i = 0; i < partition->split_count; i++)
-        wanted[i] = e->layout.parts.items[i].wanted;
-    uint64_t *numbers =
-        e->is_folder ? NULL : fl_source_numbers(e->layout.streams.items[0], e->request.job, err);
+        wanted[i] = e->parts->all.items[i].wanted;
+    uint64_t *numbers = e->is_folder ? NULL : fl_source_numbers(rows, e->job, err);
     fl_output *output =
         e->is_folder || numbers
             ? fl_export_open(e, FL_ASSIGNMENTS_FILE, e->is_folder ? FL_PLAIN : e->compression, err)
             : NULL;
     bool ok = output &&
               (numbers ? fl_assignments_write(partition, numbers, wanted, output, err)
-                       : fl_keys_write(partition, output, err)) &&
+                       : fl_keys_write(rows, partition, output, e->job, err)) &&
               fl_export_commit(
                   e, output,
                   (fl_export_file){FL_ASSIGNMENTS_FILE, .fold = -1, .rows = partition->rows}, err);
@@ -127,69 +103,66 @@ static bool write_places(fl_exporter *e, fl_error *err)
     return ok;
 }
 
-static bool run(fl_exporter *e, fl_error *err)
+/* `unpinned` still names the files whose text the pinned recipe holds. */
+static bool claim_output(fl_exporter *e, fl_pipeline *unpinned, fl_error *err)
 {
-    const fl_recipe *recipe = e->request.recipe;
-    size_t split;
-    fl_dataset *dataset = fl_plan_dataset(&e->request, &split, err);
     /* A shell may have turned standard output to the end of the source. */
     const char *target = e->path || !fl_path_is_file("/dev/stdout") ? e->path : "/dev/stdout";
-    if (!dataset || !choose_format(e, err) || !find_variants(e, err) ||
-        (target && !fl_plan_guard(&e->request, target, err)))
+    if (target && !fl_pipeline_guard(unpinned, target, e->is_folder, err))
         return false;
-    bool writes = !e->request.rehearses;
-    if (writes && e->is_folder && !(e->staging = fl_folder_begin(e->path, e->force, err)))
-        return false;
-    if (!e->is_folder && e->path && !e->force && fl_path_is_file(e->path))
-        return fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", e->path);
-    bool all_splits = e->is_folder || fl_recipe_get(recipe, "only") || fl_recipe_divides(recipe);
+    if (e->is_folder)
+        return e->options.rehearses ||
+               (e->staging = fl_folder_begin(e->path, e->options.force, err));
+    return !e->path || e->options.force || !fl_path_is_file(e->path) ||
+           fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", e->path);
+}
+
+static bool write_all(fl_exporter *e, fl_variants variants, fl_error *err)
+{
+    bool all_splits = e->is_folder || e->config.only ||
+                      fl_recipe_has_phase(fl_pipeline_recipe(e->pipeline), FL_SPLIT);
     if (!all_splits)
-        fl_warn_of_other_splits(&e->request, dataset, split, ", or write all with -o DIR/");
-    if (!fl_layout_make(&e->request, all_splits, &e->layout, err))
+        fl_warn_of_other_splits(e->pipeline, ", or write all with -o DIR/");
+    if (!(e->parts = fl_pipeline_parts(e->pipeline, all_splits, err)))
         return false;
     /* What concerns all the rows is the first shard's to write. */
-    bool is_first = e->request.shard == 0;
-    e->report->is_shard = e->request.shard_count > 0;
-    bool ok =
-        !is_first || !writes ||
-        !(fl_recipe_get(recipe, "assignments") || (e->is_folder && e->layout.partition.keys)) ||
-        write_places(e, err);
-    for (size_t i = 0; ok && i < e->variants.count && !fl_recipe_get(recipe, "assignments"); i++)
-        ok = fl_export_variant(e, &e->variants.items[i], err);
-    ok = ok &&
-         (!is_first || fl_export_account(&e->request, &e->layout, e->is_folder, e->report, err));
-    return ok && (!e->staging ||
-                  fl_folder_finish(e->staging, e->path, &e->request, e->schema, e->report, err));
+    bool is_first = e->options.shard == 0,
+         has_keys = e->is_folder && e->parts->partition && e->parts->partition->key_fields;
+    e->report->is_shard = e->options.shard_count > 0;
+    bool ok = !is_first || e->options.rehearses || !(e->config.assignments || has_keys) ||
+              write_places(e, err);
+    for (size_t i = 0; ok && i < variants.count && !e->config.assignments; i++)
+        ok = fl_export_variant(e, &variants.items[i], err);
+    return ok && (!is_first || fl_export_account(e->parts, e->is_folder, e->job, e->report, err)) &&
+           (!e->staging ||
+            fl_folder_finish(e->staging, e->path, e->pipeline, e->schema, e->report, err));
 }
 
-static bool try_export(const fl_request *request, bool force, fl_export_report *report,
-                       fl_error *err)
+bool fl_export(fl_pipeline *pipeline, fl_export_options options, fl_export_report *report,
+               fl_error *err)
 {
-    fl_recipe *pinned = fl_recipe_ref(request->recipe);
-    const char *path = fl_recipe_get(request->recipe, "output");
-    fl_exporter e = {*request, path && strcmp(path, "-") != 0 ? path : NULL,
-                     fl_export_is_folder(pinned), force, .report = report};
-    bool ok = fl_plan_pin(&pinned, request->workspace, request->job, err);
-    e.request.recipe = pinned;
-    e.request.provisional = false;
-    ok = ok && run(&e, err);
-    for (size_t i = 0; i < e.variants.count; i++)
-        fl_recipe_unref(e.variants.items[i].recipe);
-    free(e.variants.items);
-    fl_layout_free(&e.layout);
+    fl_recipe *pinned = fl_pipeline_pin(pipeline, err);
+    if (!pinned)
+        return false;
+    fl_job *job = fl_pipeline_job(pipeline);
+    fl_exporter e = {fl_pipeline_open(fl_pipeline_cache(pipeline), pinned, job, false),
+                     job,
+                     options,
+                     FL_CONFIG(pinned, output),
+                     .is_folder = fl_export_is_folder(pinned),
+                     .report = report};
+    e.path = e.config.output && strcmp(e.config.output, "-") != 0 ? e.config.output : NULL;
+    fl_variants variants = {0};
+    size_t chosen;
+    bool ok = (e.dataset = fl_pipeline_dataset(e.pipeline, &chosen, err)) &&
+              choose_format(&e, err) && find_variants(&e, &variants, err) &&
+              claim_output(&e, pipeline, err) && write_all(&e, variants, err);
+    for (size_t i = 0; i < variants.count; i++)
+        fl_recipe_unref(variants.items[i].recipe);
     fl_staging_close(e.staging);
+    fl_pipeline_close(e.pipeline);
     fl_recipe_unref(pinned);
     return ok;
-}
-
-bool fl_export(const fl_request *request, bool force, fl_export_report *report, fl_error *err)
-{
-    while (!try_export(request, force, report, err)) {
-        fl_export_report_free(report);
-        if (!fl_plan_retry(request, err))
-            return false;
-    }
-    return true;
 }
 
 const fl_schema *fl_export_features_of(const fl_export_report *report, const char *template_folder)

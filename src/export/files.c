@@ -1,5 +1,5 @@
-/* Names, opens and commits the files of an export. */
-#include "export/exporter.h"
+#include "export/files.h"
+
 #include "io/file.h"
 
 fl_output *fl_export_open(fl_exporter *e, const char *inside, fl_compression compression,
@@ -8,7 +8,8 @@ fl_output *fl_export_open(fl_exporter *e, const char *inside, fl_compression com
     fl_arena *arena = &e->report->arena;
     if (!e->is_folder)
         return fl_output_open(
-            e->path, (fl_output_options){.replace = e->force, .compression = compression}, err);
+            e->path, (fl_output_options){.replace = e->options.force, .compression = compression},
+            err);
     return fl_output_open(fl_path_in(arena, fl_staging_path(e->staging), inside),
                           (fl_output_options){.digest = true,
                                               .compression = compression,
@@ -18,10 +19,8 @@ fl_output *fl_export_open(fl_exporter *e, const char *inside, fl_compression com
 
 bool fl_export_commit(fl_exporter *e, fl_output *output, fl_export_file file, fl_error *err)
 {
-    size_t split;
-    fl_dataset *dataset = fl_plan_dataset(&e->request, &split, err);
-    if (!dataset || !fl_job_check(e->request.job, err) ||
-        (!e->is_folder && !fl_dataset_unchanged(dataset, err)) || !fl_output_commit(output, err))
+    if (!fl_job_check(e->job, err) || (!e->is_folder && !fl_dataset_unchanged(e->dataset, err)) ||
+        !fl_output_commit(output, err))
         return false;
     file.path = e->is_folder ? file.path
                 : e->path    ? fl_arena_str(&e->report->arena, fl_cstr(e->path)).ptr
@@ -33,17 +32,16 @@ bool fl_export_commit(fl_exporter *e, fl_output *output, fl_export_file file, fl
     return true;
 }
 
-fl_export_file fl_export_file_of(fl_exporter *e, const char *template_folder,
-                                 const fl_layout_part *part)
+fl_export_file fl_export_file_of(fl_exporter *e, const char *template_folder, const fl_part *part)
 {
     static const char *const suffixes[] = {"", ".gz", ".zst"};
     fl_arena *arena = &e->report->arena;
-    const fl_request *request = &e->request;
+
     char *name = fl_arena_format(
         arena, "%s%s.%s%s", part->name,
-        request->shard_count ? fl_arena_format(arena, "-%05" PRIu64 "-of-%05" PRIu64,
-                                               request->shard, request->shard_count)
-                             : "",
+        e->options.shard_count ? fl_arena_format(arena, "-%05" PRIu64 "-of-%05" PRIu64,
+                                                 e->options.shard, e->options.shard_count)
+                               : "",
         e->writer->index_extension ? e->writer->index_extension : e->writer->name,
         suffixes[e->compression]);
     /* A source's split may be named anything, and the card's paths are read as patterns. */

@@ -1,11 +1,14 @@
 #include "export/folder.h"
 
-#include <fcntl.h>
+#include <stdlib.h>
 
 #include "base/tables/intern.h"
+#include "export/card.h"
 #include "io/document.h"
 #include "io/file.h"
-#include "recipe/recipe_file.h"
+#include "io/output.h"
+#include "pipeline/output.h"
+#include "pipeline/phases.h"
 
 #define CARD_FILE "README.md"
 
@@ -91,33 +94,32 @@ bool fl_folder_describe(const char *into, const char *path, fl_dataset *dataset,
     return describe(into, path, dataset, labels, report, NULL, err);
 }
 
-bool fl_folder_finish(fl_staging *staging, const char *path, const fl_request *request,
+bool fl_folder_finish(fl_staging *staging, const char *path, fl_pipeline *pipeline,
                       const fl_schema *schema, const fl_export_report *report, fl_error *err)
 {
-    fl_arena arena = {0};
+    size_t chosen;
+    fl_stream *rows = fl_pipeline_steps(pipeline, FL_ALL_STEPS, err);
+    fl_dataset *dataset = rows ? fl_pipeline_dataset(pipeline, &chosen, err) : NULL;
+    if (!dataset)
+        return false;
+    fl_job *job = fl_pipeline_job(pipeline);
+    fl_recipe *recipe = fl_recipe_ref(fl_pipeline_recipe(pipeline));
+    fl_recipe_unset(&recipe, FL_OPT(output, output));
+    fl_recipe_set_flag(&recipe, FL_OPT(output, folder));
+    /* A template or tokenizer drops the labels' names, which its numbers still need. A task's rows
+     * have theirs. */
+    bool drops_names = fl_recipe_has_phase(recipe, FL_RENDER) ||
+                       (fl_recipe_has_phase(recipe, FL_TOKENIZE) && !fl_shared_of(recipe).is_task);
+    cJSON *labels = fl_describe_labels(drops_names || !schema ? fl_stream_schema(rows) : schema);
     fl_buf text = {0};
-    fl_recipe *recipe = fl_recipe_ref(request->recipe);
-    fl_recipe_unset(&recipe, "output");
-    fl_stream *rows = fl_plan_rows(request, SIZE_MAX, err);
-    fl_dataset *dataset =
-        rows ? fl_workspace_dataset(request->workspace, recipe, request->job, err) : NULL;
-    bool ok = dataset && fl_recipe_set(&recipe, "folder", NULL, err);
-    /* A template or tokenizer drops the labels' names, which its numbers still need. */
-    cJSON *labels = ok ? fl_describe_labels(fl_plan_wants(recipe, "template") ||
-                                                    fl_plan_wants(recipe, "tokenizer") || !schema
-                                                ? fl_stream_schema(rows)
-                                                : schema)
-                       : NULL;
     fl_recipe_write(recipe, path, &text);
-    ok = ok &&
-         fl_file_write(fl_path_in(&arena, fl_staging_path(staging), FL_RECIPE_FILE),
-                       fl_buf_view(&text), false, err) &&
-         describe(fl_staging_path(staging), path, dataset, labels, report, request->job, err);
+    char *recipe_path = fl_path_join(fl_staging_path(staging), FL_RECIPE_FILE);
+    bool ok = fl_file_write(recipe_path, fl_buf_view(&text), false, err) &&
+              describe(fl_staging_path(staging), path, dataset, labels, report, job, err);
+    free(recipe_path);
     cJSON_Delete(labels);
     fl_buf_free(&text);
-    fl_stream_unref(rows);
     fl_recipe_unref(recipe);
-    fl_arena_free(&arena);
-    return ok && fl_job_check(request->job, err) && fl_dataset_unchanged(dataset, err) &&
+    return ok && fl_job_check(job, err) && fl_dataset_unchanged(dataset, err) &&
            fl_staging_publish(staging, err);
 }

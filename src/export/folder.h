@@ -4,14 +4,11 @@
 
 #include "export/manifest.h"
 #include "io/staging.h"
-#include "recipe/recipe_file.h"
-
-#define FL_RECIPE_FILE "recipe" FL_RECIPE_EXTENSION
 
 /* With `force`, an existing folder must hold nothing but an earlier export. */
 fl_staging *fl_folder_begin(const char *path, bool force, fl_error *err);
 /* Writes the three files and makes the folder appear, unless the source has changed. */
-FL_MUST_USE bool fl_folder_finish(fl_staging *staging, const char *path, const fl_request *request,
+FL_MUST_USE bool fl_folder_finish(fl_staging *staging, const char *path, fl_pipeline *pipeline,
                                   const fl_schema *schema, const fl_export_report *report,
                                   fl_error *err);
 /* Writes the card and then the manifest into `into`, for a folder that will be at `path`. `labels`
@@ -19,7 +16,5 @@ FL_MUST_USE bool fl_folder_finish(fl_staging *staging, const char *path, const f
 FL_MUST_USE bool fl_folder_describe(const char *into, const char *path, fl_dataset *dataset,
                                     const cJSON *labels, const fl_export_report *report,
                                     fl_error *err);
-/* Appends the card. `job`, for warnings, may be NULL; `arena` is for scratch. */
-void fl_card_write(const fl_export_report *report, fl_job *job, fl_arena *arena, fl_buf *out);
 
 #endif

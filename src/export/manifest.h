@@ -4,9 +4,7 @@
 
 #include "export/export.h"
 #include "io/document.h"
-
-#define FL_MANIFEST_VERSION 1
-#define FL_MANIFEST_FILE "manifest.json"
+#include "recipe/export_files.h"
 
 /* An array with each input's path from `folder`, and what tells if it has changed. */
 FL_RETURNS_NONNULL cJSON *fl_describe_inputs(fl_dataset *dataset, const char *folder);
@@ -19,7 +17,5 @@ void fl_manifest_write(fl_dataset *dataset, const char *folder, const cJSON *lab
 /* Adds what a folder's manifest says to the report. Sets `*labels` if that is NULL. */
 FL_MUST_USE bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labels,
                                   fl_error *err);
-/* Fails only if the folder has a manifest from a later release. */
-FL_MUST_USE bool fl_manifest_check_version(const char *folder, fl_error *err);
 
 #endif

@@ -1,8 +1,9 @@
-/* Counts the rows, groups and labels in each part of a layout. */
+#include "inspect/balance.h"
+
 #include <stdlib.h>
 
-#include "pipeline/parts.h"
 #include "stage/keys.h"
+#include "value/roles.h"
 
 typedef struct {
     const fl_categories *labels, *groups;
@@ -45,46 +46,63 @@ static void choose_labels(measuring *m, const fl_type *type, fl_arena *arena, fl
     free(counts);
 }
 
-bool fl_balance_of(const fl_request *request, const fl_layout *layout, const uint32_t *tokens,
-                   fl_arena *arena, fl_balance *out, fl_error *err)
+/* `part` is FL_NONE for all of the first stream. */
+static fl_balance_line measure_part(const measuring *m, const fl_partition *partition, size_t part,
+                                    uint64_t total, const char *name, int fold)
 {
-    fl_binding binding = fl_plan_binding(request, layout->streams.items[0], arena);
-    const char *field = layout->partition.strata ? fl_recipe_get(request->recipe, "stratify")
-                                                 : fl_guess_label_field(binding.in, arena);
-    fl_categories *guessed = NULL;
-    uint64_t rows;
-    if (!fl_stream_count(binding.input, request->job, &rows, err) ||
-        (field && !layout->partition.strata &&
-         !(guessed = fl_read_categories(&binding, field, false, err))))
-        return false;
-    measuring m = {layout->partition.strata              ? layout->partition.strata
-                   : guessed && guessed->distinct <= 100 ? guessed
-                                                         : NULL,
-                   layout->partition.groups, .tokens = tokens};
-    *out = (fl_balance){0};
-    if (m.labels)
-        choose_labels(&m, fl_schema_at(binding.in, fl_cstr(field)), arena, out);
-    fl_selection all = fl_selection_all(rows);
-    FL_ARENA_PUSH(arena, out->lines, measure(&m, "all", -1, &all));
-    bool ok = true;
-    for (size_t i = 0; ok && i < layout->parts.count; i++) {
-        const fl_layout_part *part = &layout->parts.items[i];
-        fl_balance_line line = {
-            .name = fl_arena_str(arena, fl_cstr(part->name)).ptr, .fold = -1, .is_own = true};
+    fl_selection rows =
+        part == FL_NONE ? fl_selection_all(total) : fl_partition_rows(partition, part);
+    fl_balance_line line = measure(m, name, fold, &rows);
+    fl_selection_free(&rows);
+    return line;
+}
+
+static bool add_lines(const measuring *m, const fl_parts *parts, uint64_t rows, fl_job *job,
+                      fl_arena *arena, fl_balance *out, fl_error *err)
+{
+    const fl_partition *partition = parts->partition;
+    FL_ARENA_PUSH(arena, out->lines, measure_part(m, partition, FL_NONE, rows, "all", -1));
+    for (size_t i = 0; i < parts->all.count; i++) {
+        const fl_part *part = &parts->all.items[i];
         if (part->fold >= 0)
             continue;
-        if (part->stream == binding.input)
-            line = measure(&m, line.name, -1, part->rows ? part->rows : &all);
-        else
-            ok = fl_stream_count(part->stream, request->job, &line.rows, err);
+        fl_balance_line line = {
+            .name = fl_arena_str(arena, fl_cstr(part->name)).ptr, .fold = -1, .is_own = true};
+        if (part->stream == parts->streams.items[0])
+            line =
+                measure_part(m, partition, partition ? part->index : FL_NONE, rows, line.name, -1);
+        else if (!fl_stream_count(part->stream, job, &line.rows, err))
+            return false;
         FL_ARENA_PUSH(arena, out->lines, line);
-        for (size_t fold = 0; i == 0 && fold < layout->partition.folds; fold++)
-            FL_ARENA_PUSH(
-                arena, out->lines,
-                measure(&m, fl_arena_format(arena, "fold %zu", fold), (int)fold,
-                        layout->parts.items[layout->partition.split_count + 2 * fold + 1].rows));
+        for (size_t fold = 0; i == 0 && partition && fold < partition->folds; fold++)
+            FL_ARENA_PUSH(arena, out->lines,
+                          measure_part(m, partition, fl_fold_part(partition, fold, true), rows,
+                                       fl_arena_format(arena, "fold %zu", fold), (int)fold));
     }
-    fl_selection_free(&all);
+    return true;
+}
+
+bool fl_balance_of(const fl_parts *parts, const uint32_t *tokens, fl_job *job, fl_arena *arena,
+                   fl_balance *out, fl_error *err)
+{
+    fl_stream *stream = parts->streams.items[0];
+    const fl_schema *schema = fl_stream_schema(stream);
+    const fl_partition *partition = parts->partition;
+    measuring m = {partition ? partition->strata : NULL, partition ? partition->groups : NULL,
+                   .tokens = tokens};
+    const char *field =
+        partition && m.labels ? partition->strata_fields : fl_guess_label_field(schema, arena);
+    fl_categories *guessed = NULL;
+    uint64_t rows;
+    if (!fl_stream_count(stream, job, &rows, err) ||
+        (field && !m.labels && !(guessed = fl_read_categories(stream, field, false, job, err))))
+        return false;
+    if (guessed && guessed->distinct <= 100)
+        m.labels = guessed;
+    *out = (fl_balance){0};
+    if (m.labels)
+        choose_labels(&m, fl_schema_at(schema, fl_cstr(field)), arena, out);
+    bool ok = add_lines(&m, parts, rows, job, arena, out, err);
     fl_categories_unref(guessed);
     return ok;
 }

@@ -5,9 +5,10 @@
 #include "audit/duplicates.h"
 #include "inspect/dry_run.h"
 #include "inspect/search.h"
+#include "pipeline/catalog.h"
 #include "stage/keys.h"
-#include "stage/model/tokenized.h"
-#include "tokenize/tokenizer.h"
+#include "stage/tokenizer.h"
+#include "value/roles.h"
 
 /* The name, and the meaning for several rows and for one. */
 static const char *const kinds[][3] = {
@@ -27,7 +28,8 @@ static const char *const kinds[][3] = {
 enum { EMPTY, DUPLICATE, CONFLICT = 4, TOO_LONG, LEAK };
 
 typedef struct {
-    const fl_request *request;
+    fl_pipeline *pipeline;
+    fl_job *job;
     fl_check_options options;
     fl_text_index *index;
     double similarity;
@@ -77,7 +79,7 @@ void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side
 static bool find_matches(checker *c, const fl_side *own, const fl_side *other, fl_error *err)
 {
     fl_match *matches = fl_find_matches(c->index, &own->rows, &other->rows, own == other,
-                                        c->similarity, c->request->job, err);
+                                        c->similarity, c->job, err);
     if (!matches)
         return false;
     fl_findings_add_matches(c->out, own, other, matches);
@@ -87,10 +89,12 @@ static bool find_matches(checker *c, const fl_side *own, const fl_side *other, f
 
 static bool find_conflicts(checker *c, const fl_side *own, fl_error *err)
 {
-    fl_binding binding = fl_plan_binding(c->request, own->stream, &c->out->arena);
-    const char *field =
-        c->options.label ? c->options.label : fl_guess_label_field(binding.in, binding.arena);
-    fl_categories *labels = field ? fl_read_categories(&binding, field, false, err) : NULL;
+
+    const char *field = c->options.label
+                            ? c->options.label
+                            : fl_guess_label_field(fl_stream_schema(own->stream), &c->out->arena);
+    fl_categories *labels =
+        field ? fl_read_categories(own->stream, field, false, c->job, err) : NULL;
     if (!labels)
         return !field;
     uint32_t *seen = fl_calloc(own->rows.total, sizeof *seen); /* by text: its label plus 1 */
@@ -114,19 +118,19 @@ static bool find_conflicts(checker *c, const fl_side *own, fl_error *err)
 
 static bool find_long_rows(checker *c, const fl_side *own, fl_error *err)
 {
-    fl_request request = *c->request;
-    if (!fl_plan_wants(request.recipe, "tokenizer"))
+    const fl_recipe *recipe = fl_pipeline_recipe(c->pipeline);
+    if (!FL_HAS_STAGE(recipe, tokenize))
         return true;
     fl_tokenizer *tokenizer =
-        fl_recipe_tokenizer(request.recipe, request.workspace, request.job, err);
+        fl_recipe_tokenizer(recipe, fl_pipeline_cache(c->pipeline), c->job, err);
     if (!tokenizer)
         return false;
-    uint64_t limit =
-        fl_recipe_count(request.recipe, "max-length", fl_tokenizer_about(tokenizer)->max_length);
+    uint64_t limit = fl_recipe_count(recipe, FL_OPT(tokenize, max_length),
+                                     fl_tokenizer_about(tokenizer)->max_length);
     fl_tokenizer_unref(tokenizer);
     fl_dry_run dry_run = {0};
     bool ok =
-        limit == 0 || fl_dry_run_rows(&request, own->stream,
+        limit == 0 || fl_dry_run_rows(c->pipeline, own->stream,
                                       (fl_dry_run_options){.keeps_lengths = true}, &dry_run, err);
     fl_selection rows = fl_selection_none(own->total);
     for (size_t i = 0; ok && i < dry_run.lengths.count; i++)
@@ -148,17 +152,15 @@ static bool find_problems(checker *c, const fl_side *own, fl_error *err)
            find_long_rows(c, own, err);
 }
 
-static bool index_texts(checker *c, const fl_layout *layout, uint64_t *starts, fl_error *err)
+static bool index_texts(checker *c, const fl_parts *parts, uint64_t *starts, fl_error *err)
 {
-    size_t count = layout->streams.count + (c->options.against != NULL);
+    size_t own = parts->streams.count, count = own + c->options.against_count;
     c->index = count > 1 ? fl_text_index_new() : NULL;
     for (size_t i = 0; i < count; i++) {
-        fl_binding binding = fl_plan_binding(
-            c->request, i < layout->streams.count ? layout->streams.items[i] : c->options.against,
-            &c->out->arena);
-        if (count > 1 ? !fl_add_texts(&binding, c->out->field, c->index, err)
-                      : !(c->index = fl_read_texts(&binding, c->out->field, err)))
-            return i < layout->streams.count ? false : fl_context(err, "--against");
+        fl_stream *rows = i < own ? parts->streams.items[i] : c->options.against[i - own].rows;
+        if (count > 1 ? !fl_add_texts(rows, c->out->field, c->index, c->job, err)
+                      : !(c->index = fl_read_texts(rows, c->out->field, c->job, err)))
+            return i >= own && fl_context(err, "--against");
         starts[i + 1] = fl_text_index_rows(c->index);
     }
     return true;
@@ -175,21 +177,27 @@ static void add_side(checker *c, const char *name, fl_stream *stream, const uint
     FL_ARENA_PUSH(&c->out->arena, c->sides, made);
 }
 
-static bool check_sides(checker *c, const fl_layout *layout, fl_error *err)
+static bool check_sides(checker *c, const fl_parts *parts, fl_error *err)
 {
-    uint64_t *starts = fl_arena_zero(&c->out->arena, layout->streams.count + 2, sizeof *starts);
-    if (!index_texts(c, layout, starts, err))
+    uint64_t *starts = fl_arena_zero(
+        &c->out->arena, parts->streams.count + c->options.against_count + 1, sizeof *starts);
+    if (!index_texts(c, parts, starts, err))
         return false;
-    for (size_t i = 0, stream = 0; i < layout->parts.count; i++) {
-        const fl_layout_part *part = &layout->parts.items[i];
-        stream += part->stream != layout->streams.items[stream];
-        if (part->fold < 0)
-            add_side(c, layout->parts.count > 1 ? part->name : NULL, part->stream, starts + stream,
-                     part->rows);
+    for (size_t i = 0, stream = 0; i < parts->all.count; i++) {
+        const fl_part *part = &parts->all.items[i];
+        stream += part->stream != parts->streams.items[stream];
+        if (part->fold >= 0)
+            continue;
+        fl_selection rows =
+            part->partition ? fl_partition_rows(part->partition, part->index) : (fl_selection){0};
+        add_side(c, parts->all.count > 1 ? part->name : NULL, part->stream, starts + stream,
+                 part->partition ? &rows : NULL);
+        fl_selection_free(&rows);
     }
     size_t own = c->sides.count;
-    if (c->options.against)
-        add_side(c, NULL, c->options.against, starts + layout->streams.count, NULL);
+    for (size_t i = 0; i < c->options.against_count; i++)
+        add_side(c, c->options.against[i].name, c->options.against[i].rows,
+                 starts + parts->streams.count + i, NULL);
     bool ok = true;
     for (size_t i = 0; ok && i < own; i++) {
         ok = !c->options.finds_problems || find_problems(c, &c->sides.items[i], err);
@@ -221,15 +229,16 @@ static const char *guess_field(fl_stream *stream, fl_job *job, fl_arena *arena, 
     return NULL;
 }
 
-bool fl_check(const fl_request *request, const fl_layout *layout, fl_check_options options,
+bool fl_check(fl_pipeline *pipeline, const fl_parts *parts, fl_check_options options,
               fl_findings *out, fl_error *err)
 {
-    checker c = {request, options, .out = out};
-    out->field = options.field
-                     ? fl_arena_str(&out->arena, fl_cstr(options.field)).ptr
-                     : guess_field(layout->streams.items[0], request->job, &out->arena, err);
-    bool ok = out->field && fl_recipe_similarity(request->recipe, &c.similarity, err) &&
-              check_sides(&c, layout, err);
+    checker c = {pipeline, fl_pipeline_job(pipeline), options, .out = out};
+    out->field = options.field ? fl_arena_str(&out->arena, fl_cstr(options.field)).ptr
+                               : guess_field(parts->streams.items[0], c.job, &out->arena, err);
+    bool ok = out->field &&
+              fl_parse_similarity(FL_CONFIG(fl_pipeline_recipe(pipeline), split).similarity,
+                                  &c.similarity, err) &&
+              check_sides(&c, parts, err);
     for (size_t i = 0; i < c.sides.count; i++)
         fl_selection_free(&c.sides.items[i].rows);
     fl_text_index_unref(c.index);

@@ -3,9 +3,7 @@
 #define FL_INSPECT_CHECK_H
 
 #include "audit/duplicates.h"
-#include "pipeline/parts.h"
 #include "pipeline/pipeline.h"
-#include "stream/stream.h"
 
 typedef struct {
     const char *kind;            /* as `check --json` names it */
@@ -22,16 +20,23 @@ typedef struct {
     fl_arena arena;
 } fl_findings;
 
+/* Another dataset's rows. */
+typedef struct {
+    const char *name; /* for its findings; may be NULL */
+    fl_stream *rows;
+} fl_against;
+
 typedef struct {
     const char *field, *label; /* NULL: the likeliest */
     bool finds_problems, finds_leaks;
-    fl_stream *against; /* another dataset's rows, or NULL */
+    const fl_against *against;
+    size_t against_count;
 } fl_check_options;
 
-/* Checks each split of the layout, and each against those before it. Free the findings after a
+/* Checks each split of the parts, and each against those before it. Free the findings after a
  * failure too. */
-FL_MUST_USE bool fl_check(const fl_request *request, const fl_layout *layout,
-                          fl_check_options options, fl_findings *out, fl_error *err);
+FL_MUST_USE bool fl_check(fl_pipeline *pipeline, const fl_parts *parts, fl_check_options options,
+                          fl_findings *out, fl_error *err);
 
 /* Some rows of a stream. All the streams' texts are in one index, one stream after another. */
 typedef struct {

@@ -2,88 +2,82 @@
 
 #include <stdlib.h>
 
-#include "pipeline/parts.h"
-#include "stage/model/batch.h"
-#include "stage/model/tokenize.h"
-#include "tokenize/alignment.h"
-
-enum { TEMPLATE, TOKENIZER, STAGES };
+#include "base/utf8.h"
+#include "pipeline/catalog.h"
+#include "stage/model/trace.h"
 
 typedef struct {
-    fl_stage *stages[STAGES]; /* NULL if the recipe lacks one */
-    fl_packing packing;
     fl_dry_run_options options;
-    fl_dry_run *dry_run;
-} reviewer;
+    fl_dry_run *whole;
+} dry_running;
+
+/* Of one row. */
+typedef struct {
+    size_t tokens; /* with the special ones, and before any cut */
+    size_t unknown, characters;
+    size_t labelled, trained; /* of those that are given with a loss mask */
+    bool is_packed;
+    size_t packed, trained_when_packed;
+} token_counts;
 
 typedef struct {
-    fl_emitter input; /* first, so that its callback finds the rest */
-    fl_packing packing;
-    uint64_t longest;
-    size_t tokens, trained; /* of one row */
-} packer;
-
-typedef struct {
-    fl_emitter rendered; /* first, so that its callback finds the rest */
-    packer finished;
-    const reviewer *owner;
-    void *locals[STAGES];
-    fl_row_counts counts; /* of one row */
-    fl_token_counts measured;
+    fl_trace trace;
+    token_counts row;
     fl_dry_run chunk;
-} part;
+} partial;
 
-static bool admit(fl_emitter *self, const fl_row *row, fl_error *err)
+static bool count_tokens(fl_trace *self, const fl_tokenizing *tokenizing, fl_tokenized *row)
 {
-    packer *own = (packer *)self;
-    if (own->packing.size == 0)
-        return true;
-    const fl_value *ids = fl_map_get(&row->value, FL_STR("input_ids"));
-    size_t length;
-    own->longest = FL_MAX(own->longest, ids ? ids->len : 0);
-    if (!fl_admit_row(&own->packing, row, self->counts, &length, err))
-        return false;
-    own->tokens += length;
-    own->trained += fl_trained_when_packed(&row->value, length);
+    token_counts *counts = &((partial *)self)->row;
+    uint32_t unknown = fl_tokenizer_about(tokenizing->tokenizer)->unknown_id;
+    counts->tokens = fl_tokenized_length(tokenizing, row);
+    for (size_t side = 0; side < 2 && row->values[side]; side++) {
+        const fl_value *text = row->values[side];
+        for (size_t i = 0; i < (text->kind == FL_LIST ? text->len : 1); i++)
+            counts->characters +=
+                fl_utf8_length(fl_value_str(text->kind == FL_LIST ? &text->items[i] : text));
+        for (size_t i = 0; i < row->tokens[side].count; i++)
+            counts->unknown += row->tokens[side].items[i].id == unknown;
+    }
     return true;
 }
 
-static bool tokenize(fl_emitter *self, const fl_row *row, fl_error *err)
+static void count_window(fl_trace *self, const fl_tokenizing *tokenizing, const fl_tokenized *row)
 {
-    part *own = (part *)self;
-    const fl_stage *stage = own->owner->stages[TOKENIZER];
-    own->finished.input.arena = self->arena;
-    if (stage && !stage->type->map->map(stage->binding.state, own->locals[TOKENIZER], row,
-                                        &own->finished.input, err))
-        return false;
-    if (stage)
-        own->measured = fl_tokenized_counts(stage, own->locals[TOKENIZER]);
-    return true;
+    partial *own = (partial *)self;
+    own->chunk.longest_example = FL_MAX(own->chunk.longest_example, row->window.count);
+    if (fl_tokenizing_has_loss(tokenizing)) {
+        own->row.labelled += row->labels.count;
+        own->row.trained += fl_tokenized_trained(row);
+    }
+}
+
+static void count_packed(fl_trace *self, size_t tokens, size_t trained)
+{
+    token_counts *counts = &((partial *)self)->row;
+    counts->is_packed = true;
+    counts->packed += tokens;
+    counts->trained_when_packed += trained;
 }
 
 static void *open_partial(void *context)
 {
-    const reviewer *r = context;
-    part *own = FL_NEW(part);
-    *own = (part){{tokenize, .counts = &own->counts},
-                  {{admit, .counts = &own->counts}, .packing = r->packing},
-                  .owner = r};
-    for (size_t i = 0; i < STAGES; i++)
-        own->locals[i] =
-            r->stages[i] ? r->stages[i]->type->map->open(r->stages[i]->binding.state) : NULL;
+    (void)context;
+    partial *own = FL_NEW(partial);
+    own->trace = (fl_trace){.tokenized = count_tokens, count_window, count_packed};
     return own;
+}
+
+static fl_trace *trace_of(void *local)
+{
+    return &((partial *)local)->trace;
 }
 
 static void close_partial(void *context, void *local)
 {
-    const reviewer *r = context;
-    part *own = local;
-    for (size_t i = 0; i < STAGES; i++)
-        if (r->stages[i])
-            r->stages[i]->type->map->close(own->locals[i]);
-    fl_row_counts_free(&own->counts);
-    fl_dry_run_free(&own->chunk);
-    free(own);
+    (void)context;
+    fl_dry_run_free(&((partial *)local)->chunk);
+    free(local);
 }
 
 /* `from` holds positions that count from `first`. */
@@ -109,50 +103,41 @@ static void add_line(fl_dry_run *dry_run, const fl_dry_run_line *from, uint64_t 
         FL_ARENA_PUSH(&dry_run->arena, line->positions, first + from->positions.items[i]);
 }
 
-static bool review_row(void *context, void *local, const fl_row *row, fl_arena *arena,
-                       fl_error *err)
+static void add_outcome(void *local, fl_row_outcome outcome)
 {
-    const fl_stage *template = ((reviewer *)context)->stages[TEMPLATE];
-    part *own = local;
+    partial *own = local;
     fl_dry_run *chunk = &own->chunk;
-    fl_dry_run_line line = {FL_FAILED, err->message, 1, {&(uint64_t){0}, 1, 1}};
-    own->rendered.arena = arena;
-    own->measured = (fl_token_counts){0};
-    own->finished.tokens = own->finished.trained = 0;
-    bool ok = template ? template->type->map->map(template->binding.state, own->locals[TEMPLATE],
-                                                  row, &own->rendered, err)
-                       : tokenize(&own->rendered, row, err);
-    /* An endless template would take its whole allowance again on every row. */
-    if (!ok && (err->status != FL_BAD_INPUT || err->is_limit))
-        return false;
-    if (!ok)
+    fl_dry_run_line line = {
+        FL_FAILED, outcome.failure ? outcome.failure->message : NULL, 1, {&(uint64_t){0}, 1, 1}};
+    bool passes = !outcome.failure;
+    if (!passes)
         add_line(chunk, &line, chunk->rows);
-    for (size_t i = 0; i < own->counts.lines.count; i++) {
-        line.kind = own->counts.lines.items[i].outcome == FL_LEFT_OUT ? FL_DROPPED : FL_REMARKED;
-        line.reason = own->counts.lines.items[i].reason;
-        ok &= line.kind != FL_DROPPED;
+    for (size_t i = 0; i < outcome.counts->lines.count; i++) {
+        line.kind =
+            outcome.counts->lines.items[i].outcome == FL_LEFT_OUT ? FL_DROPPED : FL_REMARKED;
+        line.reason = outcome.counts->lines.items[i].reason;
+        passes &= line.kind != FL_DROPPED;
         add_line(chunk, &line, chunk->rows);
     }
-    fl_row_counts_clear(&own->counts);
+    token_counts row = passes ? own->row : (token_counts){0};
+    bool is_packed = row.is_packed && row.labelled > 0;
     chunk->rows++;
-    chunk->passed += ok;
-    if (ok) {
-        bool is_packed = own->finished.packing.size > 0 && own->measured.labelled > 0;
-        chunk->unknown += own->measured.unknown;
-        chunk->characters += own->measured.characters;
-        chunk->labelled += is_packed ? own->finished.tokens : own->measured.labelled;
-        chunk->trained += is_packed ? own->finished.trained : own->measured.trained;
-        fl_lengths_add(&chunk->tokens, own->measured.tokens);
-    }
-    FL_PUSH(chunk->lengths, ok ? (uint32_t)own->measured.tokens : 0);
-    return true;
+    chunk->passed += passes;
+    chunk->unknown += row.unknown;
+    chunk->characters += row.characters;
+    chunk->labelled += is_packed ? row.packed : row.labelled;
+    chunk->trained += is_packed ? row.trained_when_packed : row.trained;
+    if (passes)
+        fl_lengths_add(&chunk->tokens, row.tokens);
+    FL_PUSH(chunk->lengths, (uint32_t)row.tokens);
+    own->row = (token_counts){0};
 }
 
 static bool merge(void *context, void *local, bool *enough, fl_error *err)
 {
     (void)enough, (void)err;
-    const reviewer *r = context;
-    fl_dry_run *chunk = &((part *)local)->chunk, *dry_run = r->dry_run;
+    const dry_running *r = context;
+    fl_dry_run *chunk = &((partial *)local)->chunk, *dry_run = r->whole;
     for (size_t i = 0; i < chunk->lines.count; i++)
         add_line(dry_run, &chunk->lines.items[i], dry_run->rows);
     for (size_t i = 0; r->options.keeps_lengths && i < chunk->lengths.count; i++)
@@ -164,41 +149,45 @@ static bool merge(void *context, void *local, bool *enough, fl_error *err)
     dry_run->characters += chunk->characters;
     dry_run->labelled += chunk->labelled;
     dry_run->trained += chunk->trained;
-    dry_run->longest_example = FL_MAX(dry_run->longest_example, ((part *)local)->finished.longest);
+    dry_run->longest_example = FL_MAX(dry_run->longest_example, chunk->longest_example);
     fl_dry_run_free(chunk);
     if (r->options.tell)
         r->options.tell(r->options.context, dry_run);
     return true;
 }
 
-bool fl_dry_run_rows(const fl_request *request, fl_stream *rows, fl_dry_run_options options,
+/* Only packing reads the tokenizer's output, so otherwise that is asked for next to none. */
+static bool make_brief(fl_recipe **recipe, bool packs, fl_error *err)
+{
+    fl_recipe_unset(recipe, FL_OPT(common, carry));
+    fl_recipe_unset(recipe, FL_OPT(batch, pad));
+    return packs || !FL_HAS_STAGE(*recipe, tokenize) ||
+           fl_recipe_set(recipe, FL_OPT(tokenize, emit), "row", err);
+}
+
+bool fl_dry_run_rows(fl_pipeline *pipeline, fl_stream *rows, fl_dry_run_options options,
                      fl_dry_run *out, fl_error *err)
 {
-    reviewer r = {.options = options, .dry_run = out};
-    fl_request brief = *request;
-    fl_recipe *recipe = fl_recipe_ref(request->recipe);
-    fl_stream *train = NULL;
-    if (options.packs && fl_plan_wants(recipe, "tokenizer"))
-        r.packing = fl_packing_of(recipe);
-    /* Only packing reads the output, so otherwise the tokenizer is asked for next to none. */
-    bool ok = !fl_plan_wants(recipe, "tokenizer") || r.packing.size > 0 ||
-              fl_recipe_set(&recipe, "emit", "row", err);
-    fl_recipe_unset(&recipe, "carry");
-    brief.recipe = recipe;
-    ok =
-        ok && fl_preview_train(&brief, &train, err) &&
-        fl_plan_stage(&brief, "template", rows, fl_stream_schema(rows), train, &r.stages[TEMPLATE],
-                      err) &&
-        fl_plan_stage(&brief, "tokenizer", rows,
-                      r.stages[TEMPLATE] ? r.stages[TEMPLATE]->binding.out : fl_stream_schema(rows),
-                      NULL, &r.stages[TOKENIZER], err) &&
-        fl_pass_run(rows,
-                    &(fl_pass){"checking rows", FL_ALL_FIELDS, &r, false, open_partial, review_row,
-                               merge, close_partial},
-                    request->job, err);
-    fl_stage_free(r.stages[TOKENIZER]);
-    fl_stage_free(r.stages[TEMPLATE]);
-    fl_stream_unref(train);
+    fl_recipe *recipe = fl_recipe_ref(fl_pipeline_recipe(pipeline));
+    bool packs =
+        options.packs && FL_HAS_STAGE(recipe, tokenize) && FL_CONFIG(recipe, batch).pack.value > 0;
+    fl_pipeline *brief =
+        make_brief(&recipe, packs, err) ? fl_pipeline_open_beside(pipeline, recipe) : NULL;
+    fl_stream *output =
+        brief ? fl_pipeline_apply(brief, rows, -1, FL_RENDER, packs ? FL_BATCH : FL_TOKENIZE, err)
+              : NULL;
+    fl_pass pass = {"checking rows",
+                    .context = &(dry_running){options, out},
+                    .open = open_partial,
+                    .merge = merge,
+                    close_partial,
+                    trace_of,
+                    rows,
+                    add_outcome};
+    bool ok = output &&
+              fl_pass_run(fl_stream_before_gathers(output), &pass, fl_pipeline_job(pipeline), err);
+    fl_stream_unref(output);
+    fl_pipeline_close(brief);
     fl_recipe_unref(recipe);
     return ok;
 }

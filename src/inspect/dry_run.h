@@ -32,15 +32,15 @@ typedef struct {
 
 typedef struct {
     bool keeps_lengths;
-    /* Optional. Told, on one thread at a time, each time the review has grown. */
+    /* Optional. Told, on one thread at a time, each time the dry run has grown. */
     void (*tell)(void *context, const fl_dry_run *so_far);
     void *context;
     bool packs; /* it heeds --pack */
 } fl_dry_run_options;
 
-/* Of the rows after the steps. Free the review after a failure too. */
-FL_MUST_USE bool fl_dry_run_rows(const fl_request *request, fl_stream *rows,
-                                 fl_dry_run_options options, fl_dry_run *out, fl_error *err);
+/* Of the rows after the steps. Free the dry run after a failure too. */
+FL_MUST_USE bool fl_dry_run_rows(fl_pipeline *pipeline, fl_stream *rows, fl_dry_run_options options,
+                                 fl_dry_run *out, fl_error *err);
 /* False for a line that counts what is well, such as the spans that fit. */
 bool fl_dry_run_is_problem(const fl_dry_run_line *line);
 /* A line's rows, as far as it remembers them. */

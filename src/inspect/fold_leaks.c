@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "stage/keys.h"
+#include "stage/split/split.h"
 
 typedef struct {
     const fl_partition *partition;
@@ -17,36 +18,32 @@ typedef struct {
     fl_match *best; /* by position */
 } search;
 
-static const fl_selection *fold_part(const fl_partition *partition, size_t fold, bool is_held_out)
-{
-    return &partition->parts.items[partition->split_count + 2 * fold + is_held_out].rows;
-}
-
 static uint32_t position_of(const search *s, uint64_t row)
 {
     return (uint32_t)(s->positions ? s->positions[row] : row);
 }
 
 /* The rows that only train, and then those that each fold holds out. */
-static fl_text_index *index_by_fold(search *s, const fl_request *request, fl_stream *stream,
-                                    fl_findings *findings, fl_error *err)
+static fl_text_index *index_by_fold(search *s, fl_stream *stream, fl_findings *findings,
+                                    fl_error *err)
 {
     const fl_partition *partition = s->partition;
     uint64_t count = 0;
     s->positions = fl_calloc(partition->rows, sizeof *s->positions);
     for (size_t run = 0; run <= partition->folds; run++) {
-        const fl_selection *rows = fold_part(partition, run ? run - 1 : 0, run > 0);
-        for (uint64_t state = 0, position; fl_selection_next(rows, &state, &position);)
+        fl_selection rows =
+            fl_partition_rows(partition, fl_fold_part(partition, run ? run - 1 : 0, run > 0));
+        for (uint64_t state = 0, position; fl_selection_next(&rows, &state, &position);)
             s->positions[count++] = position;
+        fl_selection_free(&rows);
     }
     fl_selection order = fl_selection_ordered(
         partition->rows, memcpy(fl_calloc(count, sizeof count), s->positions, count * sizeof count),
         count);
-    fl_binding binding =
-        fl_plan_binding(request, fl_stream_select(stream, &order, NULL), &findings->arena);
+    fl_stream *ordered = fl_stream_select(stream, &order, NULL);
     fl_text_index *index = fl_text_index_new();
-    bool ok = fl_add_texts(&binding, findings->field, index, err);
-    fl_stream_unref(binding.input);
+    bool ok = fl_add_texts(ordered, findings->field, index, s->job, err);
+    fl_stream_unref(ordered);
     if (!ok)
         fl_text_index_unref(index);
     return ok ? index : NULL;
@@ -89,29 +86,32 @@ static void add_findings(const search *s, fl_stream *stream, fl_findings *findin
     for (size_t fold = 0; fold < s->partition->folds; fold++) {
         fl_side validation = {fl_arena_format(&findings->arena, "fold-%zu/validation", fold),
                               stream, .total = s->partition->rows,
-                              *fold_part(s->partition, fold, true)},
+                              fl_partition_rows(s->partition,
+                                                fl_fold_part(s->partition, fold, true))},
                 train = {fl_arena_format(&findings->arena, "fold-%zu/train", fold),
                          .stream = stream};
         fl_findings_add_matches(findings, &validation, &train, s->best);
+        fl_selection_free(&validation.rows);
     }
 }
 
-bool fl_check_folds(const fl_request *request, const fl_layout *layout, fl_findings *findings,
+bool fl_check_folds(fl_pipeline *pipeline, const fl_parts *parts, fl_findings *findings,
                     fl_error *err)
 {
-    search s = {&layout->partition, .job = request->job};
-    if (s.partition->folds == 0)
+    search s = {parts->partition, .job = fl_pipeline_job(pipeline)};
+    if (!s.partition || s.partition->folds == 0)
         return true;
-    fl_binding binding = fl_plan_binding(request, layout->streams.items[0], &findings->arena);
-    s.index = fl_recipe_get(request->recipe, "time")
-                  ? index_by_fold(&s, request, binding.input, findings, err)
-                  : fl_read_texts(&binding, findings->field, err);
+    fl_stream *rows = parts->streams.items[0];
+    s.index = s.partition->is_in_time ? index_by_fold(&s, rows, findings, err)
+                                      : fl_read_texts(rows, findings->field, s.job, err);
     s.best = fl_calloc(s.partition->rows, sizeof *s.best);
-    bool ok = s.index && fl_recipe_similarity(request->recipe, &s.similarity, err);
+    bool ok =
+        s.index && fl_parse_similarity(FL_CONFIG(fl_pipeline_recipe(pipeline), split).similarity,
+                                       &s.similarity, err);
     for (uint32_t bit = 1; ok && bit < s.partition->folds; bit *= 2)
         ok = search_half(&s, bit, 0, err) && search_half(&s, bit, bit, err);
     if (ok)
-        add_findings(&s, binding.input, findings);
+        add_findings(&s, rows, findings);
     fl_text_index_unref(s.index);
     free(s.positions);
     free(s.best);

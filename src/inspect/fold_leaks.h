@@ -6,7 +6,7 @@
 
 /* Adds to the findings of fl_check, on their field. The two sides are named as --only names them:
  * "fold-0/validation" and "fold-0/train". */
-FL_MUST_USE bool fl_check_folds(const fl_request *request, const fl_layout *layout,
-                                fl_findings *findings, fl_error *err);
+FL_MUST_USE bool fl_check_folds(fl_pipeline *pipeline, const fl_parts *parts, fl_findings *findings,
+                                fl_error *err);
 
 #endif

@@ -1,11 +1,16 @@
 libfieldlens_a_SOURCES += \
 	src/inspect/balance.c \
+	src/inspect/balance.h \
 	src/inspect/check.c \
 	src/inspect/check.h \
 	src/inspect/dry_run.c \
 	src/inspect/dry_run.h \
 	src/inspect/fold_leaks.c \
 	src/inspect/fold_leaks.h \
+	src/inspect/one_row.c \
+	src/inspect/one_row.h \
+	src/inspect/output_row.c \
+	src/inspect/output_row.h \
 	src/inspect/preview.c \
 	src/inspect/preview.h \
 	src/inspect/search.c \

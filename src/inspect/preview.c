@@ -1,7 +1,7 @@
 #include "inspect/preview.h"
 
-#include "io/file.h"
-#include "pipeline/parts.h"
+#include "inspect/one_row.h"
+#include "pipeline/phases.h"
 #include "template/field_names.h"
 
 static fl_spans copy_spans(fl_spans spans, fl_arena *arena)
@@ -45,33 +45,57 @@ static void keep_output(fl_rendered *made, fl_arena *arena)
     result->rendering =
         (fl_rendering){.substitutions = copy_spans(result->rendering.substitutions, arena)};
     made->trained = copy_spans(made->trained, arena);
+    const char **remarks = FL_ARENA_ARRAY(arena, const char *, made->remarks.count);
+    for (size_t i = 0; i < made->remarks.count; i++)
+        remarks[i] = fl_arena_str(arena, fl_cstr(made->remarks.items[i])).ptr;
+    made->remarks.items = remarks;
+    made->remarks.capacity = made->remarks.count;
+    if (result->dropped)
+        result->dropped = fl_arena_str(arena, fl_cstr(result->dropped)).ptr;
 }
 
-bool fl_preview_prompt(const fl_request *request, fl_stream *rows, const fl_row *row,
-                       fl_arena *arena, fl_prompt_preview *out, fl_error *err)
+typedef struct {
+    fl_trace trace;
+    const fl_schema *schema;
+    fl_arena *arena;
+    fl_prompt_preview *out;
+} previewing;
+
+static void keep_rendering(fl_trace *self, const fl_prompt_renderer *prompts, const fl_row *row,
+                           const fl_rendered *made)
 {
-    fl_binding binding = fl_plan_binding(request, rows, arena);
-    fl_prompt_renderer prompts = {0};
-    fl_renderer *renderer = fl_renderer_new();
-    fl_buf file = {0};
-    binding.seed = fl_stage_seed(binding.seed, "template", 0);
-    *out = (fl_prompt_preview){.mode = fl_template_mode_of(request->recipe)};
-    bool ok = (out->mode != FL_PLAIN_JINJA || fl_recipe_get(request->recipe, "jinja-text") ||
-               fl_file_read_text(fl_recipe_get(request->recipe, "jinja"), &file, err)) &&
-              fl_preview_train(request, &binding.train, err) &&
-              fl_prompt_renderer_bind(&binding, &prompts, err);
-    out->source =
-        fl_arena_str(arena, ok && prompts.chat ? fl_chat_source(prompts.chat) : fl_buf_view(&file));
-    if (ok) {
-        fl_prompt_renderer_want_mask(&prompts, request->job);
-        find_unknown_names(&prompts.prompt, binding.in, &row->value, arena, out);
+    previewing *p = (previewing *)self;
+    if (prompts->chat)
+        p->out->source = fl_arena_str(p->arena, fl_chat_source(prompts->chat));
+    find_unknown_names(&prompts->prompt, p->schema, &row->value, p->arena, p->out);
+    if (made) {
+        p->out->made = *made;
+        keep_output(&p->out->made, p->arena);
     }
-    if ((ok =
-             ok && fl_render_prompt(&prompts, renderer, row, request->job, arena, &out->made, err)))
-        keep_output(&out->made, arena);
-    fl_buf_free(&file);
-    fl_renderer_free(renderer);
-    fl_prompt_renderer_free(&prompts);
-    fl_stream_unref(binding.train);
+}
+
+bool fl_preview_prompt(fl_pipeline *pipeline, fl_stream *rows, const fl_row *row, fl_arena *arena,
+                       fl_prompt_preview *out, fl_error *err)
+{
+    fl_recipe *recipe = fl_recipe_ref(fl_pipeline_recipe(pipeline));
+    fl_template_config config = FL_CONFIG(fl_pipeline_recipe(pipeline), template);
+    fl_buf file = {0};
+    *out = (fl_prompt_preview){.mode = fl_config_mode(&config)};
+    bool ok = out->mode != FL_PLAIN_JINJA || config.jinja_text ||
+              fl_file_read_text(config.jinja, &file, err);
+    out->source = fl_arena_take(arena, &file);
+    /* A chat marks what carries loss only for a tokenizer. */
+    fl_recipe_set_flag(&recipe, FL_OPT(tokenize, tokenize));
+    fl_pipeline *masking = fl_pipeline_open_beside(pipeline, recipe);
+    previewing p = {{fl_pipeline_job(pipeline), true, .rendered = keep_rendering},
+                    fl_stream_schema(rows),
+                    arena,
+                    out};
+    ok = ok &&
+         (fl_recipe_has_phase(recipe, FL_RENDER) ||
+          fl_fail(err, FL_BAD_USAGE, "there is no template")) &&
+         fl_trace_row(masking, rows, row, FL_RENDER, &p.trace, NULL, err);
+    fl_pipeline_close(masking);
+    fl_recipe_unref(recipe);
     return ok;
 }

@@ -13,7 +13,7 @@ typedef struct {
     bool lacks_choices;         /* it reads answer_choices, and has none */
 } fl_prompt_preview;
 
-FL_MUST_USE bool fl_preview_prompt(const fl_request *request, fl_stream *rows, const fl_row *row,
+FL_MUST_USE bool fl_preview_prompt(fl_pipeline *pipeline, fl_stream *rows, const fl_row *row,
                                    fl_arena *arena, fl_prompt_preview *out, fl_error *err);
 
 #endif

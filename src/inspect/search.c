@@ -6,8 +6,9 @@
 #include "base/number.h"
 #include "base/scan.h"
 #include "base/unicode.h"
-#include "stage/keys.h"
+#include "stream/pass.h"
 #include "value/json.h"
+#include "value/roles.h"
 
 #define FIRST_PAGE 32
 #define LARGEST_PAGE 4096

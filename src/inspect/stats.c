@@ -66,8 +66,7 @@ static bool stats(stats_pass *s, fl_stream *rows, fl_job *job, fl_arena *arena, 
                           &(fl_pass){"counting values",
                                      {.or_written = FL_AS_CELLS},
                                      s,
-                                     false,
-                                     open_partial,
+                                     .open = open_partial,
                                      observe,
                                      merge,
                                      close_partial},
@@ -84,19 +83,22 @@ bool fl_compute_stats(fl_stream *rows, fl_statistics_options options,
     return stats(&(stats_pass){options, .listener = listener}, rows, job, arena, out, err);
 }
 
-bool fl_stats_at_once(const fl_request *request, fl_statistics_options options, fl_arena *arena,
+bool fl_stats_at_once(fl_pipeline *pipeline, fl_statistics_options options, fl_arena *arena,
                       fl_summaries *out)
 {
-    fl_request unsettled = *request;
-    stats_pass s = {options, .is_guess = unsettled.provisional = true};
+    const fl_recipe *recipe = fl_pipeline_recipe(pipeline);
+    if (fl_recipe_step(recipe, 0) || fl_shared_of(recipe).is_task)
+        return false;
+    fl_job *job = fl_pipeline_job(pipeline);
+    fl_pipeline *provisional = fl_pipeline_open(fl_pipeline_cache(pipeline), recipe, job, true);
+    stats_pass s = {options, .is_guess = true};
     fl_error ignored;
-    fl_stream *rows =
-        fl_recipe_step(request->recipe, 0) ? NULL : fl_plan_rows(&unsettled, 0, &ignored);
-    bool ok = rows && rows->kind == FL_LINK_SOURCE && fl_source_can_be_confirmed(rows->source) &&
-              stats(&s, rows, request->job, arena, out, &ignored) && !s.is_wrong;
+    fl_stream *rows = fl_pipeline_steps(provisional, 0, &ignored);
+    bool ok = rows && fl_source_can_be_confirmed(fl_stream_source(rows)) &&
+              stats(&s, rows, job, arena, out, &ignored) && !s.is_wrong;
     if (ok)
-        fl_source_confirm(rows->source, request->job);
-    fl_stream_unref(rows);
+        fl_source_confirm(fl_stream_source(rows), job);
+    fl_pipeline_close(provisional);
     return ok;
 }
 
@@ -110,7 +112,7 @@ static bool is_match(const fl_probe *probe, part *own, const fl_value *value)
     if (probe->kind <= FL_IS_VALUE)
         return probe->kind == FL_IS_VALUE && fl_value_compare(value, &probe->value.value) == 0;
     uint64_t length = value->len;
-    fl_error ignored; /* the survey has measured the same text */
+    fl_error ignored; /* the statistics have measured the same text */
     if (probe->kind == FL_IS_IN_BAR
             ? !fl_is_number(value)
             : value->kind != FL_LIST &&
@@ -165,7 +167,7 @@ bool fl_probe_rows(fl_stream *rows, const fl_probe *probe, fl_job *job, fl_selec
     *out = fl_selection_none(count);
     stats_pass s = {{.tokenizer = probe->tokenizer}, .probe = probe, .found = out};
     return ok && fl_pass_run(rows,
-                             &(fl_pass){"finding rows", FL_ALL_FIELDS, &s, false, open_partial,
+                             &(fl_pass){"finding rows", FL_ALL_FIELDS, &s, .open = open_partial,
                                         test_row, take_matches, close_partial},
                              job, err);
 }

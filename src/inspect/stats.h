@@ -16,10 +16,10 @@ FL_MUST_USE bool fl_compute_stats(fl_stream *rows, fl_statistics_options options
                                   const fl_stats_listener *listener, fl_job *job, fl_arena *arena,
                                   fl_summaries *out, fl_error *err);
 
-/* The same for a recipe's rows, without the pass that settles a CSV's types first: for a file that
+/* The same for a recipe's rows, without the pass that decides a CSV's types first: for a file that
  * is larger than memory, that halves the reading. False, as soon as it is known, if the types were
  * guessed wrong or anything else stands in the way; the usual way then tells. */
-bool fl_stats_at_once(const fl_request *request, fl_statistics_options options, fl_arena *arena,
+bool fl_stats_at_once(fl_pipeline *pipeline, fl_statistics_options options, fl_arena *arena,
                       fl_summaries *out);
 
 /* Asks for the rows that have, at a summary's path, a value of some kind. */

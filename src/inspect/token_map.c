@@ -1,8 +1,7 @@
 #include "inspect/token_map.h"
 
 #include "base/utf8.h"
-#include "pipeline/chain.h"
-#include "stage/model/tokenized.h"
+#include "inspect/one_row.h"
 
 /* Offsets in every unit, by code point; and for a list of words, each one's first code point. */
 typedef struct {
@@ -143,58 +142,65 @@ static fl_str cut_at_morphemes(fl_str text, const ruler *r, const fl_encoding_tr
     return fl_arena_take(arena, &cut);
 }
 
-static bool map_row(const fl_tokenizing *tokenizing, const fl_value *value, fl_arena *arena,
-                    fl_token_map *out, fl_error *err)
-{
-    fl_tokenized row = {.encoder = fl_text_encoder_new(tokenizing->tokenizer)};
-    fl_encoding_trace trace = {0};
-    fl_text_encoder_trace(row.encoder, &trace);
-    bool ok = fl_tokenize_row(tokenizing, value, &row, err);
-    if (ok) {
-        ruler rulers[2] = {0};
-        for (size_t side = 0; side < 2; side++) {
-            out->names[side] = fl_arena_str(arena, tokenizing->fields[side]);
-            out->texts[side] = measure(row.values[side], arena, &rulers[side]);
-        }
-        out->window_count = row.windows.count;
-        out->window = FL_MIN(out->window, row.windows.count - 1);
-        out->target_tokens = row.target.count;
-        out->has_loss = fl_tokenizing_has_loss(tokenizing);
-        out->label_title = tokenizing->tags.len ? "tag" : out->has_loss ? "loss" : NULL;
+typedef struct {
+    fl_trace trace;
+    fl_encoding_trace encoding;
+    fl_arena *arena;
+    fl_token_map *out;
+    bool is_mapped;
+} mapping;
 
-        out->normalized = fl_arena_str(arena, fl_buf_view(&trace.normalized));
-        out->morphemes = rulers->words.count || out->names[1].len
-                             ? FL_STR("")
-                             : cut_at_morphemes(out->texts[0], rulers, &trace, arena);
-        fl_tokenize_window(tokenizing, &row, out->window);
-        map_tokens(tokenizing, &row, rulers, arena, out);
-        map_cut(tokenizing, &row, rulers, arena, out);
-        map_spans(tokenizing, &row, rulers, arena, out);
-        out->input_tokens = tokenizing->causal
-                                ? fl_tokenized_length(tokenizing, &row) - row.target.count - 1
-                                : out->tokens.count;
-        out->is_left_out = fl_tokenized_is_untrained(tokenizing, &row);
+static bool map_row(fl_trace *self, const fl_tokenizing *tokenizing, fl_tokenized *row)
+{
+    mapping *m = (mapping *)self;
+    fl_token_map *out = m->out;
+    fl_arena *arena = m->arena;
+    ruler rulers[2] = {0};
+    for (size_t side = 0; side < 2; side++) {
+        out->names[side] = fl_arena_str(arena, tokenizing->fields[side]);
+        out->texts[side] = measure(row->values[side], arena, &rulers[side]);
     }
-    fl_tokenized_free(&row);
-    fl_encoding_trace_free(&trace);
-    return ok;
+    out->window_count = row->windows.count;
+    out->window = FL_MIN(out->window, row->windows.count - 1);
+    out->target_tokens = row->target.count;
+    out->has_loss = fl_tokenizing_has_loss(tokenizing);
+    out->label_title = tokenizing->tags.len ? "tag" : out->has_loss ? "loss" : NULL;
+
+    out->normalized = fl_arena_str(arena, fl_buf_view(&m->encoding.normalized));
+    out->morphemes = rulers->words.count || out->names[1].len
+                         ? FL_STR("")
+                         : cut_at_morphemes(out->texts[0], rulers, &m->encoding, arena);
+    fl_tokenize_window(tokenizing, row, out->window);
+    map_tokens(tokenizing, row, rulers, arena, out);
+    map_cut(tokenizing, row, rulers, arena, out);
+    map_spans(tokenizing, row, rulers, arena, out);
+    out->input_tokens = tokenizing->causal
+                            ? fl_tokenized_length(tokenizing, row) - row->target.count - 1
+                            : out->tokens.count;
+    out->is_left_out = fl_tokenized_is_untrained(tokenizing, row);
+    m->is_mapped = true;
+    return false;
 }
 
-bool fl_map_tokens(const fl_request *request, fl_stream *rows, const fl_row *row, size_t window,
+static const char *why_left_out(const fl_row_counts *counts)
+{
+    for (size_t i = 0; i < counts->lines.count; i++)
+        if (counts->lines.items[i].outcome == FL_LEFT_OUT)
+            return counts->lines.items[i].reason;
+    return "it gives nothing";
+}
+
+bool fl_map_tokens(fl_pipeline *pipeline, fl_stream *rows, const fl_row *row, size_t window,
                    fl_arena *arena, fl_token_map *out, fl_error *err)
 {
-    fl_chain *template = fl_chain_open(request, rows, "template", err);
-    if (!template)
-        return false;
-    fl_binding binding = fl_plan_binding(request, rows, arena);
-    fl_tokenizing tokenizing = {0};
-    fl_value value;
-    binding.in = fl_chain_schema(template);
+    mapping m = {
+        {fl_pipeline_job(pipeline), .encoding = &m.encoding, map_row}, .arena = arena, out};
+    fl_row_counts counts = {0};
     *out = (fl_token_map){.window = window};
-    bool ok = fl_chain_row(template, row, arena, &value, err) &&
-              fl_tokenizing_bind(&binding, &tokenizing, err) &&
-              map_row(&tokenizing, &value, arena, out, err);
-    fl_tokenizer_unref(tokenizing.tokenizer);
-    fl_chain_close(template);
+    bool ok = fl_trace_row(pipeline, rows, row, FL_TOKENIZE, &m.trace, &counts, err) &&
+              (m.is_mapped ||
+               fl_fail(err, FL_BAD_INPUT, "this row is left out: %s", why_left_out(&counts)));
+    fl_row_counts_free(&counts);
+    fl_encoding_trace_free(&m.encoding);
     return ok;
 }

@@ -44,7 +44,7 @@ typedef struct {
 } fl_token_map;
 
 /* After the recipe's template, if it has one. A window past the last is the last. */
-FL_MUST_USE bool fl_map_tokens(const fl_request *request, fl_stream *rows, const fl_row *row,
+FL_MUST_USE bool fl_map_tokens(fl_pipeline *pipeline, fl_stream *rows, const fl_row *row,
                                size_t window, fl_arena *arena, fl_token_map *out, fl_error *err);
 
 #endif

@@ -1,12 +1,56 @@
-/* Every option group and stage, in the order of the pipeline. */
+/* Every stage, in the order of the pipeline. Nothing else in this folder names one. */
 #ifndef FL_PIPELINE_CATALOG_H
 #define FL_PIPELINE_CATALOG_H
 
-#include "stage/stage.h"
+#include "pipeline/output.h"
+#include "pipeline/phases.h"
+#include "stage/common.h"
+#include "stage/model/batch.h"
+#include "stage/model/encode.h"
+#include "stage/model/task.h"
+#include "stage/model/template.h"
+#include "stage/model/tokenize.h"
+#include "stage/source/source.h"
+#include "stage/split/split.h"
+#include "stage/steps/sort.h"
+
+/* clang-format off */
+#define FL_EACH_STAGE(X) \
+    X(source) \
+    X(seed) \
+    X(where) \
+    X(set) \
+    X(fields) \
+    X(drop) \
+    X(rename) \
+    X(explode) \
+    X(flatten) \
+    X(class_label) \
+    X(rows) \
+    X(exclude_rows) \
+    X(head) \
+    X(sample) \
+    X(shuffle) \
+    X(sort) \
+    X(dedupe) \
+    X(dedupe_near) \
+    X(split) \
+    X(common) \
+    X(template) \
+    X(tokenize) \
+    X(task) \
+    X(encode) \
+    X(batch) \
+    X(output)
+/* clang-format on */
+
+#define FL_DECLARE_STAGE(name) extern const fl_stage_type fl_##name##_stage;
+FL_EACH_STAGE(FL_DECLARE_STAGE)
 
 /* For fl_recipe_new. */
 const fl_option_group *fl_stage_catalog(size_t index);
-/* The stage that a group configures, or NULL. */
-const fl_stage_type *fl_stage_of(const fl_option_group *group);
+
+/* Whether the recipe asks for the stage fl_STAGE_stage. */
+#define FL_HAS_STAGE(recipe, stage) fl_recipe_has_stage(recipe, &fl_##stage##_stage)
 
 #endif

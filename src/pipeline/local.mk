@@ -1,11 +1,15 @@
 libfieldlens_a_SOURCES += \
-	src/pipeline/accounting.c \
 	src/pipeline/catalog.c \
 	src/pipeline/catalog.h \
-	src/pipeline/chain.c \
-	src/pipeline/chain.h \
+	src/pipeline/files.c \
+	src/pipeline/files.h \
+	src/pipeline/output.c \
+	src/pipeline/output.h \
 	src/pipeline/parts.c \
 	src/pipeline/parts.h \
+	src/pipeline/phases.c \
+	src/pipeline/phases.h \
 	src/pipeline/pipeline.c \
 	src/pipeline/pipeline.h \
-	src/pipeline/save.c
+	src/pipeline/save.c \
+	src/pipeline/save.h

@@ -1,302 +1,328 @@
 #include "pipeline/pipeline.h"
 
-#include "base/utf8.h"
-#include "pipeline/catalog.h"
-#include "split/shuffle.h"
-#include "stage/model/task.h"
+#include <assert.h>
+#include <stdlib.h>
 
-static void ref_stream(void *stream)
+#include "pipeline/output.h"
+#include "stage/binder.h"
+
+struct fl_pipeline {
+    fl_binder binder; /* first, so that its callbacks find the rest */
+    fl_dataset *dataset;
+    size_t chosen;
+    /* By split, and then by how many steps they follow; NULL until asked for. */
+    fl_stream **streams;
+    size_t stream_count;
+    fl_parts *parts[2]; /* by `all_splits` */
+};
+
+static fl_dataset *give_dataset(fl_binder *self, size_t *chosen, fl_error *err)
 {
-    fl_stream_ref(stream);
+    return fl_pipeline_dataset((fl_pipeline *)self, chosen, err);
 }
 
-static void unref_stream(void *stream)
+static fl_stream *give_split_rows(fl_binder *self, size_t split, size_t steps, fl_error *err)
 {
-    fl_stream_unref(stream);
+    return fl_pipeline_split_rows((fl_pipeline *)self, split, steps, err);
 }
 
-static const fl_cache_type stream_cache = {ref_stream, unref_stream, 32};
-static const char *const maps_after_split[] = {"template", "tokenizer", "task", "encoder"};
-
-fl_dataset *fl_plan_dataset(const fl_request *request, size_t *split, fl_error *err)
+static fl_stream *give_train_rows(fl_binder *self, int fold, fl_error *err)
 {
-    fl_dataset *dataset =
-        fl_workspace_dataset(request->workspace, request->recipe, request->job, err);
-    return dataset && fl_dataset_find_split(dataset, fl_recipe_get(request->recipe, "split"), split,
-                                            err)
-               ? dataset
-               : NULL;
-}
-
-fl_binding fl_plan_binding(const fl_request *request, fl_stream *input, fl_arena *arena)
-{
-    return (fl_binding){.recipe = request->recipe,
-                        .workspace = request->workspace,
-                        .job = request->job,
-                        .arena = arena,
-                        .seed = fl_recipe_count(request->recipe, "seed", 0),
-                        .input = input,
-                        .fold = request->fold,
-                        .in = fl_stream_schema(input),
-                        .out = fl_stream_schema(input)};
-}
-
-static fl_stage *new_stage(const fl_request *request, const fl_option_group *group,
-                           const fl_section *section, fl_stream *input)
-{
-    fl_stage *stage = FL_NEW(fl_stage);
-    stage->type = fl_stage_of(group);
-    stage->recipe = fl_recipe_ref(request->recipe);
-    stage->binding = fl_plan_binding(request, input, &stage->arena);
-    stage->binding.section = section;
-    uint64_t earlier = 0;
-    for (const fl_section *step;
-         group->is_step && (step = fl_recipe_step(request->recipe, stage->binding.step)) != section;
-         stage->binding.step++)
-        earlier += step->group == group && !step->off;
-    stage->binding.seed = fl_stage_seed(stage->binding.seed, group->name, earlier);
-    return stage;
-}
-
-static bool select_rows(fl_stage *stage, size_t split, fl_selection *out, fl_error *err)
-{
-    fl_binding *binding = &stage->binding;
-    fl_groundwork *groundwork = fl_workspace_groundwork(binding->workspace);
-    fl_loader found;
-    if (fl_recall(groundwork, &found, "selection %zu %zu", split, binding->step)) {
-        uint64_t rows;
-        *out = fl_selection_load(&found);
-        bool ok = fl_stream_count_up_to(binding->input, out->total, binding->job, &rows, err);
-        fl_load_require(&found, ok && rows == out->total);
-        if (ok && fl_check_recalled(&found, err))
-            return true;
-        fl_selection_free(out);
-        return false;
+    fl_pipeline *pipeline = (fl_pipeline *)self;
+    if (fl_recipe_has_phase(self->recipe, FL_SPLIT)) {
+        const fl_parts *parts = fl_pipeline_parts(pipeline, true, err);
+        return parts ? fl_part_stream(fl_train_part(parts, fold)) : NULL;
     }
-    if (!stage->type->select(binding, out, err))
-        return false;
-    fl_buf *note = fl_note(groundwork, "selection %zu %zu", split, binding->step);
-    if (note)
-        fl_selection_save(out, note);
-    return true;
+    size_t split;
+    fl_dataset *dataset = fl_pipeline_dataset(pipeline, &split, err);
+    if (!dataset || !fl_dataset_find_split(dataset, "train", &split, err)) {
+        fl_error_prepend(err, "examples and fitted values come from train");
+        return NULL;
+    }
+    fl_stream *rows = fl_pipeline_split_rows(pipeline, split, FL_ALL_STEPS, err);
+    return rows ? fl_stream_ref(rows) : NULL;
 }
 
-static fl_stream *run_step(const fl_request *request, size_t split, const fl_section *step,
-                           fl_stream *input, fl_error *err)
+fl_pipeline *fl_pipeline_open(fl_cache *cache, const fl_recipe *recipe, fl_job *job,
+                              bool is_provisional)
 {
-    fl_stage *stage = new_stage(request, step->group, step, input);
-    stage->binding.split = split;
-    fl_selection selection;
-    fl_stream *output = NULL;
-    fl_buf label = {0};
-    fl_section_print(step, &label);
-    stage->binding.label = fl_arena_format(
-        &stage->arena, "%.*s%s", (int)fl_utf8_offset(fl_str_from(fl_buf_view(&label), 1), 80),
-        label.data + 1, fl_utf8_length(fl_buf_view(&label)) > 81 ? "..." : "");
-    fl_buf_free(&label);
-    if (stage->type->map && stage->type->bind(&stage->binding, err))
-        return fl_stream_map(input, stage);
-    if (stage->type->select && select_rows(stage, split, &selection, err))
-        output = fl_stream_select(input, &selection, stage->binding.label);
-    else if (err->status != FL_BAD_ROW && err->status != FL_CANCELLED)
-        fl_error_prepend(err, "%s", stage->binding.label);
-    fl_stage_free(stage);
+    fl_pipeline *pipeline = FL_NEW(fl_pipeline);
+    pipeline->binder =
+        (fl_binder){cache,           fl_recipe_ref(recipe), job, is_provisional, give_dataset,
+                    give_split_rows, give_train_rows};
+    return pipeline;
+}
+
+fl_pipeline *fl_pipeline_open_beside(const fl_pipeline *pipeline, const fl_recipe *recipe)
+{
+    const fl_binder *binder = &pipeline->binder;
+    return fl_pipeline_open(binder->cache, recipe, binder->job, binder->is_provisional);
+}
+
+static void forget_streams(fl_pipeline *pipeline)
+{
+    for (size_t i = 0; i < FL_COUNT(pipeline->parts); i++) {
+        fl_parts_free(pipeline->parts[i]);
+        pipeline->parts[i] = NULL;
+    }
+    for (size_t i = 0; i < pipeline->stream_count; i++) {
+        fl_stream_unref(pipeline->streams[i]);
+        pipeline->streams[i] = NULL;
+    }
+}
+
+void fl_pipeline_close(fl_pipeline *pipeline)
+{
+    if (!pipeline)
+        return;
+    forget_streams(pipeline);
+    fl_recipe_unref((fl_recipe *)pipeline->binder.recipe);
+    free(pipeline->streams);
+    free(pipeline);
+}
+
+fl_cache *fl_pipeline_cache(const fl_pipeline *pipeline)
+{
+    return pipeline->binder.cache;
+}
+
+const fl_recipe *fl_pipeline_recipe(const fl_pipeline *pipeline)
+{
+    return pipeline->binder.recipe;
+}
+
+fl_job *fl_pipeline_job(const fl_pipeline *pipeline)
+{
+    return pipeline->binder.job;
+}
+
+/* The place of the one stage that opens the source, or of the one that divides it. */
+static fl_stage_place place_of_only(const fl_recipe *recipe, fl_phase phase)
+{
+    const fl_stage_type *type;
+    size_t i = 0;
+    do
+        type = fl_stage_of(fl_recipe_catalog(recipe)(i++));
+    while (type->phase != phase || !(type->open || type->divide));
+    return (fl_stage_place){type, fl_recipe_section(recipe, &type->options), .fold = -1};
+}
+
+fl_dataset *fl_pipeline_dataset(fl_pipeline *pipeline, size_t *chosen, fl_error *err)
+{
+    if (!pipeline->dataset) {
+        fl_stage_place place = place_of_only(pipeline->binder.recipe, FL_SOURCE);
+        const void *config;
+        fl_binding *binding = fl_binding_open(&pipeline->binder, place, &config);
+        pipeline->dataset = place.type->open(config, binding, &pipeline->chosen, err);
+        fl_binding_close(binding);
+    }
+    *chosen = pipeline->chosen;
+    return pipeline->dataset;
+}
+
+static bool has_chosen_split(const fl_pipeline *pipeline)
+{
+    return fl_shared_of(pipeline->binder.recipe).split;
+}
+
+void fl_warn_of_other_splits(fl_pipeline *pipeline, const char *more_advice)
+{
+    const fl_dataset *dataset = pipeline->dataset;
+    if (dataset && fl_dataset_split_count(dataset) > 1 && !has_chosen_split(pipeline))
+        fl_job_warn(pipeline->binder.job,
+                    "the source has %zu splits, and this is `%s`; choose one with --split%s",
+                    fl_dataset_split_count(dataset),
+                    fl_dataset_split_name(dataset, pipeline->chosen), more_advice);
+}
+
+/* Returns a new reference. */
+static fl_stream *bind_stage(fl_pipeline *pipeline, fl_stage_place place, fl_error *err)
+{
+    const void *config;
+    fl_binding *binding = fl_binding_open(&pipeline->binder, place, &config);
+    fl_stream *output =
+        place.type->bind(config, binding, err) ? fl_stream_ref(binding->input) : NULL;
+    if (!output && binding->label && err->status != FL_BAD_ROW && err->status != FL_CANCELLED)
+        fl_error_prepend(err, "%s", binding->label);
+    fl_binding_close(binding);
     return output;
 }
 
-static bool needs_all_rows(const fl_recipe *recipe, size_t steps)
+static bool needs_all_rows(const fl_recipe *recipe)
 {
-    const fl_section *step;
-    for (size_t i = 0; i < steps && (step = fl_recipe_step(recipe, i)); i++)
-        if (!step->off && fl_stage_of(step->group)->select)
+    const fl_section *section;
+    for (size_t i = 0; (section = fl_recipe_section_at(recipe, i)); i++)
+        if (fl_stage_of(section->group)->needs_all_rows && fl_section_is_wanted(recipe, section))
             return true;
     return false;
 }
 
-static fl_stream *source_rows(const fl_request *request, fl_source *source, fl_error *err)
+static fl_stream *bind_source(fl_pipeline *pipeline, size_t split, fl_error *err)
 {
-    fl_stream *rows = fl_stream_of_source(source);
-    if (!fl_recipe_task(request->recipe))
-        return rows;
-    fl_stream *examples = fl_task_examples(request, rows, err);
-    fl_stream_unref(rows);
-    return examples;
+    fl_binder *binder = &pipeline->binder;
+    fl_stage_place place = place_of_only(binder->recipe, FL_SOURCE);
+    bool is_provisional = binder->is_provisional;
+    place.split = split;
+    binder->is_provisional = is_provisional && !needs_all_rows(binder->recipe);
+    fl_stream *rows = bind_stage(pipeline, place, err);
+    binder->is_provisional = is_provisional;
+    return rows;
 }
 
-/* Caches a new stream, or NULL after a failure, and passes it on. */
-static fl_stream *keep(const fl_request *request, fl_str key, size_t split, size_t steps,
-                       fl_stream *stream, fl_error *err)
+fl_stream *fl_pipeline_split_rows(fl_pipeline *pipeline, size_t split, size_t steps, fl_error *err)
 {
-    if (stream &&
-        fl_share_counts(fl_workspace_groundwork(request->workspace), split, steps, stream, err)) {
-        fl_workspace_store(request->workspace, &stream_cache, key, stream);
-        return stream;
+    const fl_recipe *recipe = pipeline->binder.recipe;
+    size_t chosen, width = fl_recipe_step_count(recipe) + 1;
+    if (!fl_pipeline_dataset(pipeline, &chosen, err))
+        return NULL;
+    if (!pipeline->streams) {
+        pipeline->stream_count = fl_dataset_split_count(pipeline->dataset) * width;
+        pipeline->streams = fl_calloc(pipeline->stream_count, sizeof(fl_stream *));
     }
-    fl_stream_unref(stream);
+    fl_stream **after = pipeline->streams + split * width;
+    steps = FL_MIN(steps, width - 1);
+    if (!after[0] && !(after[0] = bind_source(pipeline, split, err)))
+        return NULL;
+    for (size_t i = 0; i < steps; i++) {
+        if (after[i + 1])
+            continue;
+        const fl_section *step = fl_recipe_step(recipe, i);
+        fl_stage_place place = {fl_stage_of(step->group), step, after[i], split, -1};
+        if (!(after[i + 1] =
+                  step->off ? fl_stream_ref(after[i]) : bind_stage(pipeline, place, err)))
+            return NULL;
+    }
+    return after[steps];
+}
+
+fl_stream *fl_pipeline_steps(fl_pipeline *pipeline, size_t steps, fl_error *err)
+{
+    size_t chosen;
+    return fl_pipeline_dataset(pipeline, &chosen, err)
+               ? fl_pipeline_split_rows(pipeline, chosen, steps, err)
+               : NULL;
+}
+
+static bool add_splits(fl_pipeline *pipeline, bool all_splits, fl_parts *parts, fl_error *err)
+{
+    size_t chosen;
+    fl_dataset *dataset = fl_pipeline_dataset(pipeline, &chosen, err);
+    if (!dataset)
+        return false;
+    size_t count = all_splits && !has_chosen_split(pipeline) ? fl_dataset_split_count(dataset) : 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t split = i == 0 ? chosen : i - (i <= chosen);
+        const char *name = fl_dataset_split_name(dataset, split);
+        fl_stream *rows = fl_pipeline_split_rows(pipeline, split, FL_ALL_STEPS, err);
+        if (!rows)
+            return count > 1 && err->status == FL_NO_FIELD && fl_context(err, "split `%s`", name);
+        fl_parts_add_split(parts, name, rows);
+    }
+    return true;
+}
+
+static bool divide(fl_pipeline *pipeline, fl_parts *parts, fl_error *err)
+{
+    if (parts->streams.count > 1 && strcmp(parts->all.items[0].name, "train") != 0)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the source has no train split to divide; choose one with --split");
+    fl_stage_place place = place_of_only(pipeline->binder.recipe, FL_SPLIT);
+    const void *config;
+    place.input = parts->streams.items[0];
+    fl_binding *binding = fl_binding_open(&pipeline->binder, place, &config);
+    fl_result *partition = place.type->divide(config, binding, parts->streams.items + 1,
+                                              parts->streams.count - 1, err);
+    fl_binding_close(binding);
+    return partition && fl_parts_divide(parts, partition, err);
+}
+
+const fl_parts *fl_pipeline_parts(fl_pipeline *pipeline, bool all_splits, fl_error *err)
+{
+    if (pipeline->parts[all_splits])
+        return pipeline->parts[all_splits];
+    const fl_recipe *recipe = pipeline->binder.recipe;
+    fl_parts *parts = FL_NEW(fl_parts);
+    if (add_splits(pipeline, all_splits, parts, err) &&
+        (!fl_recipe_has_phase(recipe, FL_SPLIT) || divide(pipeline, parts, err)) &&
+        fl_parts_choose(parts, FL_CONFIG(recipe, output).only, err))
+        return pipeline->parts[all_splits] = parts;
+    fl_parts_free(parts);
     return NULL;
 }
 
-fl_stream *fl_plan_split_rows(const fl_request *request, size_t split, size_t steps, fl_error *err)
+fl_stream *fl_pipeline_apply(fl_pipeline *pipeline, fl_stream *rows, int fold, fl_phase first,
+                             fl_phase last, fl_error *err)
 {
-    const fl_recipe *recipe = request->recipe;
-    fl_dataset *dataset = fl_workspace_dataset(request->workspace, recipe, request->job, err);
-    fl_source *source = dataset ? fl_dataset_source(dataset, split, request->job, err) : NULL;
-    if (!source ||
-        !fl_share_source(fl_workspace_groundwork(request->workspace), split, source, err) ||
-        ((!request->provisional || needs_all_rows(recipe, steps)) &&
-         !fl_source_decide_types(source, request->job, err)))
-        return NULL;
-    fl_buf key = {0};
-    fl_buf_printf(&key, "%p %u", (void *)source, fl_source_state(source).revision);
-    fl_stream *stream = fl_workspace_find(request->workspace, &stream_cache, fl_buf_view(&key));
-    if (!stream)
-        stream = keep(request, fl_buf_view(&key), split, 0, source_rows(request, source, err), err);
-    const fl_section *step;
-    for (size_t i = 0; stream && i < steps && (step = fl_recipe_step(recipe, i)); i++) {
-        if (step->off)
+    assert(first > FL_SPLIT);
+    const fl_recipe *recipe = pipeline->binder.recipe;
+    fl_stream *stream = fl_stream_ref(rows);
+    const fl_section *section;
+    for (size_t i = 0; stream && (section = fl_recipe_section_at(recipe, i)); i++) {
+        const fl_stage_type *type = fl_stage_of(section->group);
+        if (type->phase < first || type->phase > last || !fl_section_is_wanted(recipe, section))
             continue;
-        fl_section_print(step, &key);
-        if (fl_stage_of(step->group)->is_random && fl_stage_of(step->group)->is_random(step))
-            fl_buf_printf(&key, " %" PRIu64 " %d", fl_recipe_count(recipe, "seed", 0),
-                          fl_like_named(fl_recipe_get(recipe, "like")));
-        fl_stream *next = fl_workspace_find(request->workspace, &stream_cache, fl_buf_view(&key));
-        if (!next)
-            next = keep(request, fl_buf_view(&key), split, i + 1,
-                        run_step(request, split, step, stream, err), err);
-        fl_stream_unref(stream);
-        stream = next;
-    }
-    fl_buf_free(&key);
-    return stream;
-}
-
-void fl_warn_of_other_splits(const fl_request *request, const fl_dataset *dataset, size_t split,
-                             const char *more_advice)
-{
-    if (fl_dataset_split_count(dataset) > 1 && !fl_recipe_get(request->recipe, "split"))
-        fl_job_warn(
-            request->job, "the source has %zu splits, and this is `%s`; choose one with --split%s",
-            fl_dataset_split_count(dataset), fl_dataset_split_name(dataset, split), more_advice);
-}
-
-fl_stream *fl_plan_rows(const fl_request *request, size_t steps, fl_error *err)
-{
-    size_t split;
-    return fl_plan_dataset(request, &split, err) ? fl_plan_split_rows(request, split, steps, err)
-                                                 : NULL;
-}
-
-static const fl_option_group *group_named(const char *name)
-{
-    size_t i = 0;
-    while (fl_stage_catalog(i)->is_step || strcmp(fl_stage_catalog(i)->name, name) != 0)
-        i++;
-    return fl_stage_catalog(i);
-}
-
-bool fl_plan_wants(const fl_recipe *recipe, const char *group)
-{
-    const fl_stage_type *type = fl_stage_of(group_named(group));
-    return type->wanted ? type->wanted(recipe) : fl_recipe_section(recipe, group) != NULL;
-}
-
-bool fl_plan_learns(const fl_recipe *recipe)
-{
-    for (size_t i = 0; i < FL_COUNT(maps_after_split); i++) {
-        const fl_stage_type *type = fl_stage_of(group_named(maps_after_split[i]));
-        if (type->learns && type->learns(recipe))
-            return true;
-    }
-    return false;
-}
-
-bool fl_plan_stage(const fl_request *request, const char *group, fl_stream *input,
-                   const fl_schema *schema, fl_stream *train, fl_stage **out, fl_error *err)
-{
-    *out = NULL;
-    if (!fl_plan_wants(request->recipe, group))
-        return true;
-    fl_stage *stage =
-        new_stage(request, group_named(group), fl_recipe_section(request->recipe, group), input);
-    stage->binding.in = schema;
-    stage->binding.train =
-        stage->type->learns && stage->type->learns(request->recipe) ? train : NULL;
-    if (stage->type->bind(&stage->binding, err))
-        *out = stage;
-    else
-        fl_stage_free(stage);
-    return *out != NULL;
-}
-
-/* `input` after one map stage, or itself if the recipe has no such stage. `train` is NULL unless
- * it learns. Returns a new reference. */
-static fl_stream *map_through(const fl_request *request, const char *group, fl_stream *input,
-                              fl_stream *train, fl_error *err)
-{
-    fl_stage *stage;
-    if (!fl_plan_stage(request, group, input, fl_stream_schema(input), train, &stage, err))
-        return NULL;
-    return stage ? fl_stream_map(input, stage) : fl_stream_ref(input);
-}
-
-fl_stream *fl_plan_through(const fl_request *request, fl_stream *input, fl_stream *train,
-                           fl_error *err)
-{
-    fl_stream *stream = fl_stream_ref(input);
-    for (size_t i = 0; stream && i < FL_COUNT(maps_after_split); i++) {
-        fl_stream *next = map_through(request, maps_after_split[i], stream, train, err);
+        fl_stream *next =
+            bind_stage(pipeline, (fl_stage_place){type, section, stream, .fold = fold}, err);
         fl_stream_unref(stream);
         stream = next;
     }
     return stream;
 }
 
-bool fl_plan_retry(const fl_request *request, fl_error *err)
+fl_stream *fl_pipeline_rows(fl_pipeline *pipeline, const fl_part *part, fl_phase last,
+                            fl_error *err)
+{
+    fl_stream *rows = fl_part_stream(part),
+              *output = fl_pipeline_apply(pipeline, rows, part->fold, FL_RENDER, last, err);
+    fl_stream_unref(rows);
+    return output;
+}
+
+bool fl_pipeline_visit(fl_pipeline *pipeline, fl_stage_use *use, void *context, fl_error *err)
+{
+    const fl_recipe *recipe = pipeline->binder.recipe;
+    const fl_section *section;
+    bool ok = true;
+    for (size_t i = 0; ok && (section = fl_recipe_section_at(recipe, i)); i++) {
+        if (!fl_section_is_wanted(recipe, section))
+            continue;
+        fl_stage_place place = {fl_stage_of(section->group), section, .fold = -1};
+        const void *config;
+        fl_binding *binding = fl_binding_open(&pipeline->binder, place, &config);
+        ok = use(place.type, config, binding, context, err);
+        fl_binding_close(binding);
+    }
+    return ok;
+}
+
+/* Reads every row of each split whose first rows may lack a field. False if there is none. */
+static bool find_more_fields(fl_pipeline *pipeline, fl_error *err)
 {
     size_t chosen;
-    fl_dataset *dataset =
-        err->status == FL_NO_FIELD ? fl_plan_dataset(request, &chosen, err) : NULL;
-    bool learnt = false;
+    fl_job *job = pipeline->binder.job;
+    fl_dataset *dataset = fl_pipeline_dataset(pipeline, &chosen, err);
+    bool has_learnt = false;
     for (size_t split = 0; dataset && split < fl_dataset_split_count(dataset); split++) {
-        if (split != chosen && (request->provisional || fl_recipe_get(request->recipe, "split")))
+        if (split != chosen && (pipeline->binder.is_provisional || has_chosen_split(pipeline)))
             continue;
-        fl_source *source = fl_dataset_source(dataset, split, request->job, err);
+        fl_source *source = fl_dataset_source(dataset, split, job, err);
         if (!source)
             return false;
         if (fl_source_state(source).schema_exact || fl_source_has_header(source))
             continue;
-        if (!fl_source_infer_schema(source, request->job, err))
+        if (!fl_source_infer_schema(source, job, err))
             return false;
-        learnt = true;
+        has_learnt = true;
     }
-    return learnt;
+    return has_learnt;
 }
 
-static bool pin_row_lists(fl_recipe **recipe, fl_error *err)
+bool fl_pipeline_run(fl_pipeline *pipeline, fl_pipeline_work *work, void *context, fl_error *err)
 {
-    fl_arena arena = {0};
-    bool ok = true;
-    const fl_section *step;
-    for (size_t i = 0; ok && (step = fl_recipe_step(*recipe, i)); i++) {
-        const char *list = fl_section_get(step, "rows") ? fl_section_get(step, "rows")
-                                                        : fl_section_get(step, "exclude-rows");
-        ok = !list || ((list = fl_row_list_text(list, &arena, err)) &&
-                       fl_recipe_edit_step(recipe, i, list, err));
-    }
-    const char *list = fl_recipe_get(*recipe, "train-rows");
-    ok = ok && (!list || ((list = fl_row_list_text(list, &arena, err)) &&
-                          fl_recipe_set(recipe, "train-rows", list, err)));
-    fl_arena_free(&arena);
-    return ok;
-}
-
-bool fl_plan_pin(fl_recipe **recipe, fl_workspace *workspace, fl_job *job, fl_error *err)
-{
-    for (size_t i = 0; i < FL_COUNT(maps_after_split); i++) {
-        const fl_stage_type *type = fl_stage_of(group_named(maps_after_split[i]));
-        if (type->pin && fl_plan_wants(*recipe, maps_after_split[i]) &&
-            !type->pin(recipe, workspace, job, err))
+    while (!work(pipeline, context, err)) {
+        if (err->status != FL_NO_FIELD || !find_more_fields(pipeline, err))
             return false;
+        forget_streams(pipeline);
     }
-    return pin_row_lists(recipe, err);
+    return true;
 }

@@ -1,64 +1,64 @@
-/* Turns a recipe into streams: source, steps, split, then the stages that follow it. Previews
- * and exports both start here, so a preview runs the very stages that an export runs.
- * (The command `plan`, which divides an export among processes, is in sharding.h.) */
+/* A recipe made into streams: source, steps, split, and then the stages that follow it. Commands,
+ * screens and shards all get their rows here, so a preview runs the very stages that an export
+ * runs. One thread uses a pipeline; what is costly lives in the cache, which threads share. */
 #ifndef FL_PIPELINE_PIPELINE_H
 #define FL_PIPELINE_PIPELINE_H
 
-#include "stream/stream_internal.h"
+#include "pipeline/parts.h"
+#include "stage/stage.h"
 
-typedef struct {
-    fl_workspace *workspace;
-    const fl_recipe *recipe;
-    fl_job *job;
-    bool provisional;            /* for the screens: do not wait for the source to be settled */
-    bool keeps_source;           /* it is read again after an export */
-    uint64_t shard, shard_count; /* an export writes this share of each split; no count means all */
-    bool rehearses;              /* an export makes every pass but the last, and writes nothing */
-    int fold; /* of an export's pass, or -1 outside the folds; it names what is fitted */
-} fl_request;
+typedef struct fl_pipeline fl_pipeline;
 
-/* The dataset, and the split that --split chooses or else the default one. */
-fl_dataset *fl_plan_dataset(const fl_request *request, size_t *split, fl_error *err);
+/* Reads no row. A provisional pipeline, for the screens, does not wait for a pass that only decides
+ * the source's types. */
+FL_RETURNS_NONNULL fl_pipeline *fl_pipeline_open(fl_cache *cache, const fl_recipe *recipe,
+                                                 fl_job *job, bool is_provisional);
+/* Another recipe, on the same cache and job. */
+FL_RETURNS_NONNULL fl_pipeline *fl_pipeline_open_beside(const fl_pipeline *pipeline,
+                                                        const fl_recipe *recipe);
+/* Accepts NULL. */
+void fl_pipeline_close(fl_pipeline *pipeline);
+
+fl_cache *fl_pipeline_cache(const fl_pipeline *pipeline);
+const fl_recipe *fl_pipeline_recipe(const fl_pipeline *pipeline);
+fl_job *fl_pipeline_job(const fl_pipeline *pipeline);
+
+/* Does the work. If that fails for want of a field which the first rows lack, reads all the rows
+ * for their fields and does the work again. */
+typedef bool fl_pipeline_work(fl_pipeline *pipeline, void *context, fl_error *err);
+FL_MUST_USE bool fl_pipeline_run(fl_pipeline *pipeline, fl_pipeline_work *work, void *context,
+                                 fl_error *err);
+
+/* The cache owns it. `*chosen` is the split that --split chooses, or else the default one. */
+fl_dataset *fl_pipeline_dataset(fl_pipeline *pipeline, size_t *chosen, fl_error *err);
 /* For work on one split, which the user did not choose, of several. */
-void fl_warn_of_other_splits(const fl_request *request, const fl_dataset *dataset, size_t split,
-                             const char *more_advice);
+void fl_warn_of_other_splits(fl_pipeline *pipeline, const char *more_advice);
 
-/* A split of the source after the first `steps` steps, or after all of them for SIZE_MAX. Returns
- * a new reference. Streams are cached, so asking again for an unchanged prefix reads nothing. */
-fl_stream *fl_plan_split_rows(const fl_request *request, size_t split, size_t steps, fl_error *err);
+/* The pipeline keeps what these three return. */
+
+#define FL_ALL_STEPS SIZE_MAX
+/* A split of the source after its first so many steps. */
+fl_stream *fl_pipeline_split_rows(fl_pipeline *pipeline, size_t split, size_t steps, fl_error *err);
 /* The same for the chosen split. */
-fl_stream *fl_plan_rows(const fl_request *request, size_t steps, fl_error *err);
+fl_stream *fl_pipeline_steps(fl_pipeline *pipeline, size_t steps, fl_error *err);
+/* The splits and folds. Without `all_splits`, or with --split, the source's other splits are left
+ * out. */
+const fl_parts *fl_pipeline_parts(fl_pipeline *pipeline, bool all_splits, fl_error *err);
 
-/* Whether the recipe asks for a stage that follows the split: "template", "tokenizer". */
-bool fl_plan_wants(const fl_recipe *recipe, const char *group);
-/* Whether one of those stages learns from the train rows. */
-bool fl_plan_learns(const fl_recipe *recipe);
-/* Binds a stage that follows the split, on rows of that schema; `*out` is NULL if the recipe has
- * none. `train` is NULL unless it learns. */
-FL_MUST_USE bool fl_plan_stage(const fl_request *request, const char *group, fl_stream *input,
-                               const fl_schema *schema, fl_stream *train, fl_stage **out,
-                               fl_error *err);
-/* `input` after every map stage that follows the split. Returns a new reference. */
-fl_stream *fl_plan_through(const fl_request *request, fl_stream *input, fl_stream *train,
-                           fl_error *err);
+/* These two return a new reference. */
 
-/* A binding for code that is no stage, such as the split or a preview. It borrows all three. */
-fl_binding fl_plan_binding(const fl_request *request, fl_stream *input, fl_arena *arena);
+/* A part's rows after every stage up to that phase. */
+fl_stream *fl_pipeline_rows(fl_pipeline *pipeline, const fl_part *part, fl_phase last,
+                            fl_error *err);
+/* Any rows after the stages of the phases `first` to `last`, which follow the split. The stages
+ * learn from that fold's train rows, or from all of train for -1. */
+fl_stream *fl_pipeline_apply(fl_pipeline *pipeline, fl_stream *rows, int fold, fl_phase first,
+                             fl_phase last, fl_error *err);
 
-/* After a failure: if it was a field that the first rows lack, reads all the rows for their
- * fields, and returns true to say that the work is worth trying again. */
-bool fl_plan_retry(const fl_request *request, fl_error *err);
-
-/* Applies every stage's `pin`, and puts lists of rows in place of the files that hold them. */
-FL_MUST_USE bool fl_plan_pin(fl_recipe **recipe, fl_workspace *workspace, fl_job *job,
-                             fl_error *err);
-/* Pins the recipe and writes it to a file. */
-FL_MUST_USE bool fl_plan_save(const fl_request *request, const char *path, bool replace,
-                              fl_error *err);
-/* Fails if writing `path` would replace a file that the recipe reads, by any name. */
-FL_MUST_USE bool fl_plan_guard(const fl_request *request, const char *path, fl_error *err);
-
-/* Appends the command line that does what the recipe says. */
-void fl_plan_command(const fl_recipe *recipe, fl_buf *out);
+/* Calls `use` for each stage that the recipe asks for, with a binding that has no input. */
+typedef bool fl_stage_use(const fl_stage_type *type, const void *config, fl_binding *binding,
+                          void *context, fl_error *err);
+FL_MUST_USE bool fl_pipeline_visit(fl_pipeline *pipeline, fl_stage_use *use, void *context,
+                                   fl_error *err);
 
 #endif

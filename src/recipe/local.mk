@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/recipe/export_files.c \
+	src/recipe/export_files.h \
 	src/recipe/option.c \
 	src/recipe/option.h \
 	src/recipe/recipe.c \

@@ -1,5 +1,6 @@
 #include "recipe/option.h"
 
+#include <assert.h>
 #include <strings.h>
 
 #include "base/number.h"
@@ -43,4 +44,70 @@ bool fl_option_check(const fl_option *option, fl_str value, fl_str *stored, fl_e
     default:
         return true;
     }
+}
+
+const fl_option *fl_option_of(fl_option_id id)
+{
+    const fl_option *option = id.group->options;
+    while (option->member.offset != id.offset) {
+        option++;
+        assert(option < id.group->options + id.group->count);
+    }
+    return option;
+}
+
+const char *fl_setting_file(const fl_setting *setting)
+{
+    if (setting->option->kind == FL_OPTION_ROWS)
+        return setting->value[0] == '@' ? setting->value + 1 : NULL;
+    return setting->option->flags & FL_READS ? setting->value : NULL;
+}
+
+static unsigned number_of_choice(const fl_setting *setting)
+{
+    unsigned number = 1;
+    for (fl_str rest = fl_cstr(setting->option->value), word;
+         fl_str_next(&rest, '|', &word) && !fl_str_is(word, setting->value);)
+        number++;
+    return number;
+}
+
+void fl_setting_store(const fl_setting *setting, fl_config_member member, void *config)
+{
+    void *place = (char *)config + member.offset;
+    fl_str text = fl_cstr(setting->value);
+    switch (member.type) {
+    case FL_NO_MEMBER:
+        break;
+    case FL_BOOL_MEMBER:
+        *(bool *)place = true;
+        break;
+    case FL_TEXT_MEMBER:
+        *(const char **)place = setting->value;
+        break;
+    case FL_ENUM_MEMBER:
+        *(unsigned *)place = number_of_choice(setting);
+        break;
+    case FL_UINT64_MEMBER:
+        fl_parse_uint(text, place);
+        break;
+    case FL_COUNT_MEMBER:
+        ((fl_count *)place)->is_set = fl_parse_uint(text, &((fl_count *)place)->value);
+        break;
+    case FL_INTEGER_MEMBER:
+        ((fl_integer *)place)->is_set = fl_parse_int(text, &((fl_integer *)place)->value);
+        break;
+    case FL_SETTINGS_MEMBER:
+        if (((fl_settings *)place)->count++ == 0)
+            ((fl_settings *)place)->items = setting;
+        break;
+    }
+}
+
+void fl_config_reset(const fl_option_group *group, void *config)
+{
+    memset(config, 0, group->config_size);
+    for (const fl_option *option = group->options; option < group->options + group->count; option++)
+        if (option->member.type == FL_UINT64_MEMBER || option->member.type == FL_COUNT_MEMBER)
+            memcpy((char *)config + option->member.offset, &option->fallback, sizeof(uint64_t));
 }

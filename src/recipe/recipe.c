@@ -1,5 +1,6 @@
 #include "recipe/recipe.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -61,10 +62,10 @@ const fl_section *fl_recipe_section_at(const fl_recipe *recipe, size_t index)
     return index < recipe->sections.count ? &recipe->sections.items[index] : NULL;
 }
 
-const fl_section *fl_recipe_section(const fl_recipe *recipe, const char *group)
+const fl_section *fl_recipe_section(const fl_recipe *recipe, const fl_option_group *group)
 {
     for (size_t i = 0; i < recipe->sections.count; i++)
-        if (strcmp(recipe->sections.items[i].group->name, group) == 0)
+        if (recipe->sections.items[i].group == group)
             return &recipe->sections.items[i];
     return NULL;
 }
@@ -93,20 +94,20 @@ const fl_section *fl_recipe_step(const fl_recipe *recipe, size_t index)
                : NULL;
 }
 
-static const char *nth_value(const fl_section *section, const char *option, size_t index)
+static const char *nth_value(const fl_section *section, const fl_option *option, size_t index)
 {
     for (size_t i = 0; section && i < section->count; i++)
-        if (strcmp(section->settings[i].option->name, option) == 0 && index-- == 0)
+        if (section->settings[i].option == option && index-- == 0)
             return section->settings[i].value;
     return NULL;
 }
 
-const char *fl_section_get(const fl_section *section, const char *option)
+const char *fl_section_get(const fl_section *section, const fl_option *option)
 {
     return nth_value(section, option, 0);
 }
 
-const char *fl_recipe_get_nth(const fl_recipe *recipe, const char *option, size_t index)
+const char *fl_recipe_get_nth(const fl_recipe *recipe, const fl_option *option, size_t index)
 {
     const char *value = NULL;
     for (size_t i = 0; !value && i < recipe->sections.count; i++)
@@ -115,15 +116,37 @@ const char *fl_recipe_get_nth(const fl_recipe *recipe, const char *option, size_
     return value;
 }
 
-const char *fl_recipe_get(const fl_recipe *recipe, const char *option)
+const char *fl_recipe_get(const fl_recipe *recipe, const fl_option *option)
 {
     return fl_recipe_get_nth(recipe, option, 0);
 }
 
-uint64_t fl_recipe_count(const fl_recipe *recipe, const char *option, uint64_t fallback)
+uint64_t fl_recipe_count(const fl_recipe *recipe, const fl_option *option, uint64_t fallback)
 {
     uint64_t count;
     return fl_parse_uint(fl_cstr(fl_recipe_get(recipe, option)), &count) ? count : fallback;
+}
+
+void *fl_section_config(const fl_section *section, const fl_option_group *group, void *config)
+{
+    fl_config_reset(group, config);
+    for (size_t i = 0; section && i < section->count; i++)
+        fl_setting_store(&section->settings[i], section->settings[i].option->member, config);
+    return config;
+}
+
+void *fl_recipe_config(const fl_recipe *recipe, const fl_option_group *group, void *config)
+{
+    return fl_section_config(fl_recipe_section(recipe, group), group, config);
+}
+
+const fl_setting *fl_recipe_flagged(const fl_recipe *recipe, unsigned flags)
+{
+    for (size_t i = 0; i < recipe->sections.count; i++)
+        for (size_t k = 0; k < recipe->sections.items[i].count; k++)
+            if (recipe->sections.items[i].settings[k].option->flags & flags)
+                return &recipe->sections.items[i].settings[k];
+    return NULL;
 }
 
 const fl_option *fl_catalog_find(fl_catalog *catalog, fl_str name, const fl_option_group **group,
@@ -204,7 +227,7 @@ static void put_setting(fl_recipe *recipe, fl_section *section, const fl_option 
     while (at > 0 && settings[at - 1].option > option)
         at--;
     fl_setting setting = {option, fl_arena_str(&recipe->arena, value).ptr};
-    if (at > 0 && settings[at - 1].option == option && !option->repeats) {
+    if (at > 0 && settings[at - 1].option == option && !(option->flags & FL_REPEATS)) {
         settings[at - 1] = setting;
         return;
     }
@@ -218,31 +241,52 @@ static void put_setting(fl_recipe *recipe, fl_section *section, const fl_option 
     section->settings = settings;
 }
 
-bool fl_recipe_set(fl_recipe **recipe, const char *option, const char *value, fl_error *err)
+static const fl_option_group *group_of(fl_catalog *catalog, const fl_option *option)
 {
     const fl_option_group *group;
-    const fl_option *found = fl_catalog_find((*recipe)->catalog, fl_cstr(option), &group, err);
+    size_t i = 0;
+    do {
+        group = catalog(i++);
+        assert(group);
+    } while ((uintptr_t)option - (uintptr_t)group->options >= group->count * sizeof *option);
+    return group;
+}
+
+bool fl_recipe_set(fl_recipe **recipe, const fl_option *option, const char *value, fl_error *err)
+{
+    const fl_option_group *group = group_of((*recipe)->catalog, option);
+    bool modifies = option->flags & FL_MODIFIES;
     fl_str stored;
-    if (!found || !fl_option_check(found, fl_cstr(value), &stored, err))
+    if (!fl_option_check(option, fl_cstr(value), &stored, err))
         return false;
     size_t rank = rank_of((*recipe)->catalog, group), at = 0;
     while (at < (*recipe)->sections.count &&
            rank_of((*recipe)->catalog, (*recipe)->sections.items[at].group) <= rank)
         at++;
-    bool joins = at > 0 && (*recipe)->sections.items[at - 1].group == group &&
-                 (!group->is_step || found->modifies);
-    if (found->modifies && !joins)
-        return fl_fail(err, FL_BAD_USAGE, "--%s must follow --%s", option, group->options[0].name);
+    bool joins =
+        at > 0 && (*recipe)->sections.items[at - 1].group == group && (!group->is_step || modifies);
+    if (modifies && !joins)
+        return fl_fail(err, FL_BAD_USAGE, "--%s must follow --%s", option->name,
+                       group->options[0].name);
     fl_recipe *old, *owned = own(recipe, &old);
     put_setting(owned,
                 joins ? &owned->sections.items[at - 1]
                       : insert_section(owned, at, (fl_section){.group = group}),
-                found, stored);
+                option, stored);
     fl_recipe_unref(old);
     return true;
 }
 
-void fl_recipe_unset(fl_recipe **recipe, const char *option)
+void fl_recipe_set_flag(fl_recipe **recipe, const fl_option *option)
+{
+    fl_error impossible;
+    bool is_set =
+        option->kind == FL_OPTION_FLAG && fl_recipe_set(recipe, option, NULL, &impossible);
+    assert(is_set);
+    (void)is_set;
+}
+
+void fl_recipe_unset(fl_recipe **recipe, const fl_option *option)
 {
     fl_recipe *owned = own_now(recipe);
     for (size_t i = owned->sections.count; i-- > 0;) {
@@ -250,7 +294,7 @@ void fl_recipe_unset(fl_recipe **recipe, const char *option)
         fl_setting *settings = (fl_setting *)section->settings;
         size_t kept = 0;
         for (size_t k = 0; k < section->count; k++)
-            if (section->group->is_step || strcmp(settings[k].option->name, option) != 0)
+            if (section->group->is_step || settings[k].option != option)
                 settings[kept++] = settings[k];
         if ((section->count = kept) == 0)
             remove_section(owned, i);
@@ -261,17 +305,17 @@ void fl_recipe_outdate(fl_recipe **recipe, const fl_option *option)
 {
     for (fl_str rest = fl_cstr(option->outdates), name;
          option->outdates && fl_str_next(&rest, ' ', &name);) {
-        char *stale = fl_str_dup(name);
-        fl_recipe_unset(recipe, stale);
-        free(stale);
+        const fl_option_group *group;
+        fl_error impossible;
+        fl_recipe_unset(recipe, fl_catalog_find((*recipe)->catalog, name, &group, &impossible));
     }
 }
 
-void fl_recipe_clear(fl_recipe **recipe, const char *group)
+void fl_recipe_clear(fl_recipe **recipe, const fl_option_group *group)
 {
     fl_recipe *owned = own_now(recipe);
     for (size_t i = owned->sections.count; i-- > 0;)
-        if (strcmp(owned->sections.items[i].group->name, group) == 0)
+        if (owned->sections.items[i].group == group)
             remove_section(owned, i);
 }
 
@@ -320,7 +364,7 @@ bool fl_recipe_add_flags(fl_recipe **recipe, char *const *words, fl_error *err)
         if (option->kind != FL_OPTION_FLAG && !(value = value ? value + 1 : *++words))
             return fl_fail(err, FL_BAD_USAGE, "--%s takes %s", option->name, option->value);
         fl_recipe_outdate(recipe, option);
-        if (!fl_recipe_set(recipe, option->name, value, err))
+        if (!fl_recipe_set(recipe, option, value, err))
             return false;
     }
     return true;

@@ -12,11 +12,6 @@
 typedef struct fl_recipe fl_recipe;
 
 typedef struct {
-    const fl_option *option;
-    const char *value;
-} fl_setting;
-
-typedef struct {
     const fl_option_group *group;
     const fl_setting *settings;
     size_t count;
@@ -30,47 +25,54 @@ typedef const fl_option_group *fl_catalog(size_t index);
 const fl_option *fl_catalog_find(fl_catalog *catalog, fl_str name, const fl_option_group **group,
                                  fl_error *err);
 
-/* The option that a command's operands set. */
-#define FL_OPERAND "input"
-
 FL_RETURNS_NONNULL fl_recipe *fl_recipe_new(fl_catalog *catalog);
 FL_RETURNS_NONNULL fl_recipe *fl_recipe_ref(const fl_recipe *recipe);
 /* Accepts NULL. */
 void fl_recipe_unref(fl_recipe *recipe);
 bool fl_recipe_equal(const fl_recipe *a, const fl_recipe *b);
 
-/* What these return lives as long as the recipe. Options are named without their dashes. */
+/* What these return lives as long as the recipe. */
 
 fl_catalog *fl_recipe_catalog(const fl_recipe *recipe);
 /* NULL past the last. */
 const fl_section *fl_recipe_section_at(const fl_recipe *recipe, size_t index);
 /* The section of a group that occurs once, or NULL if none of its options is set. */
-const fl_section *fl_recipe_section(const fl_recipe *recipe, const char *group);
+const fl_section *fl_recipe_section(const fl_recipe *recipe, const fl_option_group *group);
 size_t fl_recipe_step_count(const fl_recipe *recipe);
 const fl_section *fl_recipe_step(const fl_recipe *recipe, size_t index);
 
 /* The value of an option outside the steps, or NULL; of one that repeats, the first. */
-const char *fl_recipe_get(const fl_recipe *recipe, const char *option);
-const char *fl_recipe_get_nth(const fl_recipe *recipe, const char *option, size_t index);
-uint64_t fl_recipe_count(const fl_recipe *recipe, const char *option, uint64_t fallback);
+const char *fl_recipe_get(const fl_recipe *recipe, const fl_option *option);
+const char *fl_recipe_get_nth(const fl_recipe *recipe, const fl_option *option, size_t index);
+uint64_t fl_recipe_count(const fl_recipe *recipe, const fl_option *option, uint64_t fallback);
 /* `section` may be NULL. */
-const char *fl_section_get(const fl_section *section, const char *option);
+const char *fl_section_get(const fl_section *section, const fl_option *option);
+
+/* Each fills the group's config and returns it. `section` may be NULL. */
+FL_RETURNS_NONNULL void *fl_section_config(const fl_section *section, const fl_option_group *group,
+                                           void *config);
+FL_RETURNS_NONNULL void *fl_recipe_config(const fl_recipe *recipe, const fl_option_group *group,
+                                          void *config);
+/* The first setting whose option has one of these flags, or NULL. */
+const fl_setting *fl_recipe_flagged(const fl_recipe *recipe, unsigned flags);
 
 /* Each edit replaces `*recipe`, to which the caller holds a reference, with an edited one.
  * Other references see no change, and a failed edit changes nothing. */
 
 /* As if the flag were typed last: replaces a value, adds one that repeats, or adds a step.
  * A flag's value is ignored. */
-FL_MUST_USE bool fl_recipe_set(fl_recipe **recipe, const char *option, const char *value,
+FL_MUST_USE bool fl_recipe_set(fl_recipe **recipe, const fl_option *option, const char *value,
                                fl_error *err);
 /* Applies options as a command line has them. The words end with NULL. */
 FL_MUST_USE bool fl_recipe_add_flags(fl_recipe **recipe, char *const *words, fl_error *err);
+/* The same for a flag, which cannot fail. */
+void fl_recipe_set_flag(fl_recipe **recipe, const fl_option *option);
 /* Removes every value of an option outside the steps. */
-void fl_recipe_unset(fl_recipe **recipe, const char *option);
+void fl_recipe_unset(fl_recipe **recipe, const fl_option *option);
 /* Removes what a new value of the option would make stale. */
 void fl_recipe_outdate(fl_recipe **recipe, const fl_option *option);
 /* Removes a group's sections. */
-void fl_recipe_clear(fl_recipe **recipe, const char *group);
+void fl_recipe_clear(fl_recipe **recipe, const fl_option_group *group);
 
 /* Changes the value of the option that starts the step. */
 FL_MUST_USE bool fl_recipe_edit_step(fl_recipe **recipe, size_t index, const char *value,

@@ -41,7 +41,7 @@ static cJSON *object_of(const fl_section *section, const char *folder)
     cJSON *object = cJSON_CreateObject(), *list = NULL;
     for (size_t i = 0; i < section->count; i++) {
         const fl_setting *setting = &section->settings[i];
-        if (!setting->option->repeats) {
+        if (!(setting->option->flags & FL_REPEATS)) {
             cJSON_AddItemToObject(object, setting->option->name, value_of(setting, folder));
             continue;
         }
@@ -79,7 +79,7 @@ static bool read_value(fl_recipe **recipe, const char *name, const cJSON *value,
         fl_catalog_find(fl_recipe_catalog(*recipe), fl_cstr(name), &group, err);
     if (!option)
         return false;
-    if (cJSON_IsArray(value) && option->repeats) {
+    if (cJSON_IsArray(value) && option->flags & FL_REPEATS) {
         for (const cJSON *item = value->child; item; item = item->next)
             if (!read_value(recipe, name, item, folder, err))
                 return false;
@@ -102,7 +102,7 @@ static bool read_value(fl_recipe **recipe, const char *name, const cJSON *value,
         made = fl_path_relative(joined, ".");
         free(joined);
     }
-    bool ok = fl_recipe_set(recipe, name, made ? made : text, err);
+    bool ok = fl_recipe_set(recipe, option, made ? made : text, err);
     free(made);
     return ok;
 }

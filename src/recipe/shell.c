@@ -40,7 +40,7 @@ void fl_section_print(const fl_section *section, fl_buf *out)
     for (size_t i = 0; i < section->count; i++) {
         const fl_option *option = section->settings[i].option;
         const char *value = section->settings[i].value;
-        bool is_operand = strcmp(option->name, FL_OPERAND) == 0 && (value[0] != '-' || !value[1]);
+        bool is_operand = option->flags & FL_IS_OPERAND && (value[0] != '-' || !value[1]);
         if (!is_operand)
             fl_buf_printf(out, option->alias && option->alias[1] != '-' ? " %s" : " --%s",
                           option->alias && option->alias[1] != '-' ? option->alias : option->name);

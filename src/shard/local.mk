@@ -1,3 +1,10 @@
 libfieldlens_a_SOURCES += \
-	src/shard/shard.c \
+	src/shard/merge.c \
+	src/shard/plan.c \
+	src/shard/plan_file.c \
+	src/shard/plan_file.h \
+	src/shard/run.c \
+	src/shard/run.h \
+	src/shard/scripts.c \
+	src/shard/scripts.h \
 	src/shard/shard.h

@@ -3,9 +3,8 @@
 bool fl_bind_carried(fl_binding *binding, const fl_field *own, size_t count, fl_field_list *out,
                      fl_error *err)
 {
-    const char *list = fl_recipe_get(binding->recipe, "carry");
-    binding->replaces_row = true;
-    binding->states_schema = !list;
+    const char *list = FL_SHARED(binding, carry);
+    binding->traits = FL_REPLACES_ROW | (list ? 0 : FL_FIXED_SCHEMA);
     binding->out = fl_type_struct(own, count, binding->arena);
     if (list && !fl_bind_fields(binding, list, out, err))
         return fl_context(err, "--carry");
@@ -19,6 +18,19 @@ bool fl_bind_carried(fl_binding *binding, const fl_field *own, size_t count, fl_
                                       fl_schema_at(binding->in, out->paths[i]), binding->arena);
     }
     return true;
+}
+
+void fl_carry_too(fl_binding *binding, const fl_field *field, fl_field_list *carried)
+{
+    if (fl_schema_find(binding->out, field->name) != FL_NONE)
+        return;
+    fl_str *paths = FL_ARENA_ARRAY(binding->arena, fl_str, carried->count + 1);
+    for (size_t i = 0; i < carried->count; i++)
+        paths[i] = carried->paths[i];
+    paths[carried->count] = field->name;
+    *carried = (fl_field_list){paths, carried->count + 1};
+    fl_bind_optional(binding, field->name);
+    binding->out = fl_schema_with(binding->out, field->name, field->type, binding->arena);
 }
 
 size_t fl_add_carried(const fl_field_list *carried, const fl_value *row, fl_member *members,

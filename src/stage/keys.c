@@ -1,25 +1,41 @@
 #include "stage/keys.h"
 
 #include "base/number.h"
-#include "base/tables/numbering.h"
+#include "base/tables/key_set.h"
+#include "stage/fields.h"
 #include "stream/pass.h"
-#include "value/json.h"
 
 /* Enough to name the labels of any ordinary field. */
 #define FEW_VALUES 1000
-/* The size of a cache of the hashes whose values have been taken. */
+/* The slots in a table of the keys whose values have been taken. */
 #define KNOWN 1024
 
 typedef struct {
+    fl_stream *rows;
+    const char *names;
+    fl_job *job;
     fl_field_list fields;
-    bool all_values;
-    fl_numbering numbers;
-    fl_categories *column;
-    atomic_bool has_enough_values;
-    _Atomic uint64_t known[KNOWN];
     fl_arena scratch;
+
+    bool all_values;
+    fl_key_set keys;
+    fl_categories *categories;
+    atomic_bool has_enough_values;
+    _Atomic uint64_t known[KNOWN]; /* the key's high half, where its low half says */
+
     fl_text_index *index;
 } reading;
+
+static bool read_rows(reading *read, fl_byte_pass pass, fl_error *err)
+{
+    fl_arena arena = {0};
+    pass.context = read;
+    bool ok = fl_require_fields(fl_stream_schema(read->rows), read->names, &arena, &read->fields,
+                                &pass.reads, err) &&
+              fl_byte_pass_run(read->rows, &pass, read->job, err);
+    fl_arena_free(&arena);
+    return ok;
+}
 
 static bool add_key(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
 {
@@ -27,13 +43,15 @@ static bool add_key(void *context, const fl_row *row, fl_arena *arena, fl_buf *o
     reading *read = context;
     size_t start = out->len;
     fl_fields_key(&read->fields, &row->value, out);
-    uint64_t hash = fl_hash_bytes(out->data + start, out->len - start, 0);
+    fl_key key = fl_key_of(fl_str_from(fl_buf_view(out), start));
     out->len = start;
-    fl_put_word(out, hash);
-    /* A value is needed just the first time, so most go unsent. A hash is remembered only by the
-     * thread that merges, once it has the value. */
-    bool is_known = read->has_enough_values ||
-                    atomic_load_explicit(&read->known[hash % KNOWN], memory_order_relaxed) == hash;
+    fl_put_word(out, key.low);
+    fl_put_word(out, key.high);
+    /* A value is needed just the first time, so most go unsent. Only the thread that merges marks
+     * a key as known, once it has the value. */
+    bool is_known =
+        read->has_enough_values ||
+        atomic_load_explicit(&read->known[key.low % KNOWN], memory_order_relaxed) == key.high;
     fl_buf_char(out, (char)!is_known);
     if (!is_known)
         fl_put_value(out, fl_fields_value(&read->fields, &row->value, arena));
@@ -43,88 +61,63 @@ static bool add_key(void *context, const fl_row *row, fl_arena *arena, fl_buf *o
 static bool take_keys(void *context, fl_str bytes, fl_error *err)
 {
     reading *read = context;
-    fl_categories *column = read->column;
-    enum { BARE = sizeof(uint64_t) + 1 };
+    fl_categories *categories = read->categories;
+    enum { BARE = sizeof(fl_key) + 1 };
     for (bool has_value = false; bytes.len > 0;) {
         if (has_value)
             fl_arena_reset(&read->scratch);
         else if (bytes.len > 17 * BARE)
-            fl_numbering_prefetch(&read->numbers,
+            fl_numbering_prefetch(&read->keys.lows,
                                   fl_take_word(&(fl_str){bytes.ptr + 16 * BARE, BARE}),
                                   fl_take_word(&(fl_str){bytes.ptr + 8 * BARE, BARE}));
-        if (column->ids.count == FL_SPLIT_MAX_ROWS)
+        if (categories->ids.count == FL_SPLIT_MAX_ROWS)
             return fl_fail_too_many_rows(err);
-        uint64_t hash = fl_take_word(&bytes);
-        uint32_t id = fl_numbering_add(&read->numbers, hash);
+        fl_key key = {.low = fl_take_word(&bytes)};
+        key.high = fl_take_word(&bytes);
+        uint32_t id = fl_key_set_add(&read->keys, key);
         fl_value value = (has_value = fl_take_number(&bytes))
                              ? fl_take_value(&bytes, &read->scratch)
                              : fl_null();
-        FL_PUSH(column->ids, id);
-        if (id < column->distinct)
+        FL_PUSH(categories->ids, id);
+        if (id < categories->distinct)
             continue;
-        atomic_store_explicit(&read->known[hash % KNOWN], hash, memory_order_relaxed);
-        if (column->distinct++ < FEW_VALUES || read->all_values)
-            FL_PUSH(column->values, fl_value_copy(&value, &column->arena));
+        atomic_store_explicit(&read->known[key.low % KNOWN], key.high, memory_order_relaxed);
+        if (categories->distinct++ < FEW_VALUES || read->all_values)
+            FL_PUSH(categories->values, fl_value_copy(&value, &categories->arena));
         else
             read->has_enough_values = true;
     }
     return true;
 }
 
-static void ref_column(void *column)
+static void free_categories(void *categories)
 {
-    fl_categories_ref(column);
+    fl_categories_unref(categories);
 }
 
-static void unref_column(void *column)
+static void *make_categories(void *context, fl_error *err)
 {
-    fl_categories_unref(column);
+    reading *read = context;
+    read->categories = fl_categories_new();
+    bool ok = read_rows(read, (fl_byte_pass){"reading keys", .add = add_key, take_keys}, err);
+    fl_key_set_free(&read->keys);
+    fl_arena_free(&read->scratch);
+    if (!ok)
+        fl_categories_unref(read->categories);
+    return ok ? read->categories : NULL;
 }
 
-static fl_str cache_key(const fl_binding *binding, const char *fields, bool variant)
-{
-    return fl_cstr(fl_arena_format(binding->arena, "%" PRIu64 " %d %s",
-                                   fl_stream_id(binding->input), variant, fields));
-}
-
-fl_categories *fl_read_categories(fl_binding *binding, const char *fields, bool all_values,
+fl_categories *fl_read_categories(fl_stream *rows, const char *fields, bool all_values, fl_job *job,
                                   fl_error *err)
 {
-    static const fl_cache_type cache = {ref_column, unref_column, 8};
-    fl_str key = cache_key(binding, fields, all_values);
-    reading read = {.all_values = all_values,
-                    .column = fl_workspace_find(binding->workspace, &cache, key)};
-    if (read.column)
-        return read.column;
-    read.column = fl_categories_new();
-    binding->reads = (fl_projection){0};
-    bool ok =
-        fl_bind_fields(binding, fields, &read.fields, err) &&
-        fl_byte_pass_run(binding->input,
-                         &(fl_byte_pass){"reading keys", binding->reads, &read, add_key, take_keys},
-                         binding->job, err);
-    fl_numbering_free(&read.numbers);
-    fl_arena_free(&read.scratch);
-    if (!ok) {
-        fl_categories_unref(read.column);
-        return NULL;
-    }
-    fl_workspace_store(binding->workspace, &cache, key, read.column);
-    return read.column;
-}
-
-fl_str fl_fields_text(const fl_field_list *fields, const fl_value *row, fl_arena *arena)
-{
-    fl_buf text = {0};
-    for (size_t i = 0; i < fields->count; i++) {
-        const fl_value *value = fl_value_at(row, fields->paths[i]);
-        if (fields->count == 1 && value && value->kind == FL_TEXT)
-            return fl_value_str(value);
-        fl_buf_text(&text, i ? "\n" : "");
-        if (value && value->kind != FL_NULL)
-            fl_value_print(value, &text);
-    }
-    return fl_arena_take(arena, &text);
+    static const fl_result_type type = {"categories", 8, .free = free_categories};
+    reading read = {rows, fields, job, .all_values = all_values};
+    fl_key key = fl_key_add_number(fl_key_add_text(fl_stream_key(rows), fields), all_values);
+    fl_result *result =
+        fl_cache_get(fl_stream_cache(rows), &type, key, make_categories, &read, err);
+    fl_categories *categories = result ? fl_categories_ref(result->value) : NULL;
+    fl_result_unref(result);
+    return categories;
 }
 
 static bool add_text(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
@@ -139,69 +132,38 @@ static bool take_texts(void *context, fl_str bytes, fl_error *err)
     return fl_text_index_add(((reading *)context)->index, bytes, err);
 }
 
-bool fl_add_texts(fl_binding *binding, const char *fields, fl_text_index *index, fl_error *err)
+bool fl_add_texts(fl_stream *rows, const char *fields, fl_text_index *index, fl_job *job,
+                  fl_error *err)
 {
-    reading read = {.index = index};
-    binding->reads = (fl_projection){0};
-    return fl_bind_fields(binding, fields, &read.fields, err) &&
-           fl_byte_pass_run(
-               binding->input,
-               &(fl_byte_pass){"reading texts", binding->reads, &read, add_text, take_texts},
-               binding->job, err);
+    return read_rows(&(reading){rows, fields, job, .index = index},
+                     (fl_byte_pass){"reading texts", .add = add_text, take_texts}, err);
 }
 
-fl_text_index *fl_read_texts(fl_binding *binding, const char *fields, fl_error *err)
+static void *make_texts(void *context, fl_error *err)
 {
-    static const fl_cache_type cache = {fl_text_index_ref, fl_text_index_unref, 2};
-    fl_str key = cache_key(binding, fields, false);
-    fl_text_index *index = fl_workspace_find(binding->workspace, &cache, key);
-    if (index)
+    const reading *read = context;
+    fl_text_index *index = fl_text_index_new();
+    if (fl_add_texts(read->rows, read->names, index, read->job, err))
         return index;
-    if (!fl_add_texts(binding, fields, index = fl_text_index_new(), err)) {
-        fl_text_index_unref(index);
-        return NULL;
-    }
-    fl_workspace_store(binding->workspace, &cache, key, index);
+    fl_text_index_unref(index);
+    return NULL;
+}
+
+fl_text_index *fl_read_texts(fl_stream *rows, const char *fields, fl_job *job, fl_error *err)
+{
+    static const fl_result_type type = {"texts", 2, .free = fl_text_index_unref};
+    fl_result *result =
+        fl_cache_get(fl_stream_cache(rows), &type, fl_key_add_text(fl_stream_key(rows), fields),
+                     make_texts, &(reading){rows, fields, .job = job}, err);
+    fl_text_index *index = result ? result->value : NULL;
+    if (index)
+        fl_text_index_ref(index);
+    fl_result_unref(result);
     return index;
 }
 
-/* The field whose name comes first among `names`. */
-static const fl_field *usual_field(const fl_schema *schema, const char *names)
+bool fl_parse_similarity(const char *typed, double *out, fl_error *err)
 {
-    const fl_field *best = NULL;
-    size_t best_rank = FL_NONE;
-    for (size_t i = 0; i < schema->field_count; i++) {
-        size_t rank = fl_str_word_index(names, schema->fields[i].name);
-        best = rank < best_rank ? &schema->fields[i] : best;
-        best_rank = FL_MIN(rank, best_rank);
-    }
-    return best;
-}
-
-const char *fl_guess_text_field(const fl_schema *schema, fl_arena *arena)
-{
-    const fl_field *field = usual_field(
-        schema, "text sentence content review document body prompt question context instruction "
-                "sentence1 premise messages conversations tokens word form");
-    size_t texts = 0, only = 0;
-    for (size_t i = 0; i < schema->field_count; i++)
-        if (schema->fields[i].type->kind == FL_TYPE_STRING && texts++ == 0)
-            only = i;
-    field = field ? field : texts == 1 ? &schema->fields[only] : NULL;
-    return field ? fl_arena_str(arena, field->name).ptr : NULL;
-}
-
-const char *fl_guess_label_field(const fl_schema *schema, fl_arena *arena)
-{
-    const fl_field *field = usual_field(schema, "label class target category");
-    for (size_t i = 0; !field && i < schema->field_count; i++)
-        field = schema->fields[i].type->labels ? &schema->fields[i] : NULL;
-    return field ? fl_arena_str(arena, field->name).ptr : NULL;
-}
-
-bool fl_recipe_similarity(const fl_recipe *recipe, double *out, fl_error *err)
-{
-    const char *typed = fl_recipe_get(recipe, "similarity");
     *out = FL_DEFAULT_SIMILARITY;
     return !typed || (fl_parse_double(fl_cstr(typed), out) && *out >= 0.1 && *out <= 1) ||
            fl_fail(err, FL_BAD_USAGE, "--similarity takes a number from 0.1 to 1, not `%s`", typed);

@@ -1,9 +1,18 @@
 libfieldlens_a_SOURCES += \
+	src/stage/binder.h \
+	src/stage/binding.c \
+	src/stage/binding.h \
 	src/stage/carry.c \
 	src/stage/carry.h \
+	src/stage/common.c \
+	src/stage/common.h \
+	src/stage/fields.c \
+	src/stage/fields.h \
 	src/stage/keys.c \
 	src/stage/keys.h \
-	src/stage/stage.c \
+	src/stage/selecting.c \
+	src/stage/shared.c \
+	src/stage/shared.h \
 	src/stage/stage.h \
 	src/stage/tokenizer.c \
 	src/stage/tokenizer.h

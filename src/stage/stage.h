@@ -1,163 +1,98 @@
-/* What a stage provides. A new stage is one file in stages/ and one line of the table in
- * catalog.c, which gives it its flags, its --help and its place in recipes. */
+/* What a stage provides. A stage turns its options into operators on a stream, and alone reads
+ * those options. A new stage is one file and one line of pipeline/catalog.c, which gives it its
+ * flags, its --help and its place in recipes. */
 #ifndef FL_STAGE_STAGE_H
 #define FL_STAGE_STAGE_H
 
-#include "base/tables/hash.h"
-#include "stream/cache.h"
-#include "stream/stream.h"
+#include "stage/binding.h"
 
-/* What a stage is given once, before any row. */
+/* One of several exports that a recipe makes, each into a folder of its own. */
 typedef struct {
-    const fl_recipe *recipe;
-    const fl_section *section; /* the stage's own options */
-    fl_workspace *workspace;
-    fl_job *job;
-    fl_arena *arena; /* lives as long as the stage, as do `recipe`, `section` and `in` */
-    uint64_t seed;   /* from the recipe's seed, and different for each stage */
+    const char *folder;
+    fl_recipe *recipe;
+} fl_variant;
 
-    const char *label; /* of a step, for messages: "--head 10" */
-    size_t step;       /* its place among the steps, if it is one */
-    size_t split;      /* of the source, for a step */
-    fl_stream *input;  /* the rows that reach the stage; one that fits something sweeps them */
-    /* After the split: the rows that may be learnt from, with no held-out row among them, as
-     * they were before the template. NULL unless the stage `learns`. */
-    fl_stream *train;
-    int fold; /* as in fl_request */
-    const fl_schema *in;
+typedef FL_VEC(fl_variant) fl_variants;
 
-    /* The stage sets these. */
-    void *state;
-    const fl_schema *out; /* starts as `in` */
-    fl_projection reads;  /* fl_bind_field adds to it */
-    bool replaces_row;    /* no field passes through unless it is in `reads` */
-    bool states_schema;   /* `out` owes nothing to `in` */
-    bool keeps_rows;      /* a map that passes rows on unchanged */
-    bool keeps_count;     /* a map that gives exactly one row for each */
-} fl_binding;
+typedef struct fl_partition fl_partition;
 
-/* Checks that a field or path exists, adds it to `reads`, and returns its type. An unknown one
- * fails with FL_NO_FIELD and the nearest name. */
-const fl_type *fl_bind_field(fl_binding *binding, fl_str path, fl_error *err);
-/* Adds a top-level field to `reads`, whether it exists or not. */
-void fl_bind_optional(fl_binding *binding, fl_str name);
+/* Each function gets the stage's config: the struct that its table of options has filled. All but
+ * `bind` are optional, and a stage without that only holds options for others. */
+struct fl_stage_type {
+    fl_option_group options;
+    fl_phase phase;
+    /* Applies maps, selections and gathers to the binding's input. */
+    bool (*bind)(const void *config, fl_binding *binding, fl_error *err);
 
-typedef struct {
-    const fl_str *paths;
-    size_t count;
-} fl_field_list;
+    /* Whether the recipe asks for the stage, given that one of its options is set. */
+    bool (*is_wanted)(const void *config, const fl_shared *shared);
+    /* Whether a step's result depends on the seed. */
+    bool (*is_random)(const void *config);
+    /* Whether it calls fl_bind_train, so that it must be bound again for each fold. */
+    bool (*learns)(const void *config);
+    bool needs_all_rows; /* so a screen cannot show its rows before their types are decided */
 
-/* The same for "a,b". A field whose own name holds the comma wins. */
-FL_MUST_USE bool fl_bind_fields(fl_binding *binding, const char *list, fl_field_list *out,
-                                fl_error *err);
+    /* Edits a recipe that is about to be saved or exported, so that it replays the same whatever
+     * becomes of other files: it gains a template's text, a tokenizer's hash. */
+    bool (*pin)(const void *config, fl_binding *binding, fl_recipe **recipe, fl_error *err);
+    /* Adds the files that it reads and no option names, to `out` in `arena`. */
+    bool (*list_files)(const void *config, fl_binding *binding, fl_arena *arena, fl_names *out,
+                       fl_error *err);
+    /* Whether the stage asks for several exports; and edits of `recipe` that make one each. */
+    bool (*varies)(const void *config);
+    bool (*list_variants)(const void *config, const fl_recipe *recipe, fl_arena *arena,
+                          fl_variants *out, fl_error *err);
 
-/* Appends bytes that are the same exactly when the fields are equal in two rows. */
-void fl_fields_key(const fl_field_list *fields, const fl_value *row, fl_buf *out);
-/* One field's value, or a list of several. What is absent is null. */
-fl_value fl_fields_value(const fl_field_list *fields, const fl_value *row, fl_arena *arena);
-
-/* The text of a list of rows: `list` itself, or the file that "@FILE" names. NULL on failure. */
-const char *fl_row_list_text(const char *list, fl_arena *arena, fl_error *err);
-
-/* A stage's seed depends on its name and on how many of its kind run before it, so adding a
- * filter does not change a shuffle. */
-static inline uint64_t fl_stage_seed(uint64_t seed, const char *name, uint64_t earlier)
-{
-    return fl_hash_combine(fl_hash_bytes(name, strlen(name), seed), earlier);
-}
-
-/* What per-row randomness starts from. */
-static inline uint64_t fl_row_seed(uint64_t seed, const fl_row *row)
-{
-    return fl_hash_combine(fl_hash_combine(seed, row->number), row->item);
-}
-
-/* Where a map or gather stage sends its rows. */
-typedef struct fl_emitter fl_emitter;
-
-struct fl_emitter {
-    bool (*emit)(fl_emitter *self, const fl_row *row, fl_error *err);
-    fl_arena *arena; /* lasts until the stage returns */
-    fl_row_counts *counts;
-    bool json_is_enough; /* the receiver reads a row's `json` alone, if it has one */
+    /* For the source alone. The cache owns the dataset; `*chosen` is the split that is read when
+     * only one is. */
+    fl_dataset *(*open)(const void *config, fl_binding *binding, size_t *chosen, fl_error *err);
+    /* For the split alone, in place of `bind`. `others` are the source's own held-out splits.
+     * Returns a new reference to a result that holds an fl_partition. */
+    fl_result *(*divide)(const void *config, fl_binding *binding, fl_stream *const *others,
+                         size_t other_count, fl_error *err);
 };
 
-static inline bool fl_emit(fl_emitter *out, const fl_row *row, fl_error *err)
+/* In an option's entry: stages from that phase on may read it, as this member of fl_shared. */
+#define FL_SHARED_FROM(phase, member) .shared = FL_MEMBER(fl_shared, member), .shared_from = (phase)
+
+/* Code outside a stage names its options by these three, so that a misspelling does not compile.
+ * They rely on the names fl_STAGE_stage and fl_STAGE_config. */
+#define FL_OPT_ID(stage, member)                                           \
+    {                                                                      \
+        &fl_##stage##_stage.options, offsetof(fl_##stage##_config, member) \
+    }
+#define FL_OPT(stage, member) fl_option_of((fl_option_id)FL_OPT_ID(stage, member))
+/* The stage's config in a recipe, from which it borrows. */
+#define FL_CONFIG(recipe, stage)                                                         \
+    (*(const fl_##stage##_config *)fl_recipe_config(recipe, &fl_##stage##_stage.options, \
+                                                    &(fl_##stage##_config){0}))
+
+#define FL_STEPS_TITLE "Steps, in the order typed"
+
+/* The config of a step that has one option. */
+typedef struct {
+    const char *value;
+    uint64_t count; /* in place of that, for FL_COUNT_STEP */
+} fl_step_config;
+
+/* The options and phase of such a step. Its option is FL_STEP_OPT(STAGE). */
+#define FL_STEP_INTO(member, flag, ...)                                                         \
+    .options = {.name = (flag),                                                                 \
+                .title = FL_STEPS_TITLE,                                                        \
+                .options =                                                                      \
+                    &(const fl_option){(flag), FL_MEMBER(fl_step_config, member), __VA_ARGS__}, \
+                .count = 1,                                                                     \
+                .config_size = sizeof(fl_step_config),                                          \
+                .is_step = true},                                                               \
+    .phase = FL_STEPS
+#define FL_STEP(flag, ...) FL_STEP_INTO(value, flag, __VA_ARGS__)
+#define FL_COUNT_STEP(flag, ...) FL_STEP_INTO(count, flag, FL_OPTION_COUNT, "N", __VA_ARGS__)
+#define FL_STEP_OPT(stage) (fl_##stage##_stage.options.options)
+
+/* The stage that a catalog's group belongs to. */
+static inline const fl_stage_type *fl_stage_of(const fl_option_group *group)
 {
-    return out->emit(out, row, err);
+    return (const fl_stage_type *)group;
 }
-
-/* One row in, any number out, on every thread. */
-typedef struct {
-    /* A thread's own scratch, kept from row to row. Optional. */
-    void *(*open)(const void *state);
-    /* An error gains the row's file and line. */
-    bool (*map)(const void *state, void *local, const fl_row *row, fl_emitter *out, fl_error *err);
-    void (*close)(void *local);
-} fl_map_ops;
-
-/* Sees the rows of one split, by sweeping or counting them, and chooses among them. */
-typedef bool fl_select_op(fl_binding *binding, fl_selection *out, fl_error *err);
-
-/* Takes one output file's rows in order, on one thread at a time, and is flushed at the end. */
-typedef struct {
-    void *(*open)(const void *state);
-    /* `row` lasts for this call. What is tallied of it owes nothing to the rows before it. */
-    bool (*take)(void *local, const fl_row *row, fl_emitter *out, fl_error *err);
-    bool (*flush)(void *local, fl_emitter *out, fl_error *err);
-    void (*close)(void *local);
-} fl_gather_ops;
-
-typedef struct {
-    fl_option_group options;
-    /* Optional. Whether the recipe asks for the stage; by default, if any option is set. */
-    bool (*wanted)(const fl_recipe *recipe);
-    /* Optional. Edits a recipe that is about to be saved or exported, so that it replays the
-     * same whatever becomes of other files: a template's text, a tokenizer's hash. */
-    bool (*pin)(fl_recipe **recipe, fl_workspace *workspace, fl_job *job, fl_error *err);
-    bool (*bind)(fl_binding *binding, fl_error *err); /* not for a select */
-    /* Optional. Frees what `state` holds outside the arena; also called after a failed bind. */
-    void (*release)(void *state);
-    /* Optional. Whether a step's result depends on the seed. */
-    bool (*is_random)(const fl_section *section);
-    /* Bound again for each fold, with that fold's `train`. */
-    bool (*learns)(const fl_recipe *recipe);
-
-    /* Exactly one of these three. */
-    const fl_map_ops *map;
-    fl_select_op *select;
-    const fl_gather_ops *gather;
-} fl_stage_type;
-
-/* A stage that is bound to its input. */
-typedef struct {
-    const fl_stage_type *type;
-    fl_binding binding;
-    fl_recipe *recipe;
-    fl_arena arena;
-} fl_stage;
-
-/* Accepts NULL. */
-void fl_stage_free(fl_stage *stage);
-/* Takes over the map stage. */
-FL_RETURNS_NONNULL fl_stream *fl_stream_map(fl_stream *input, fl_stage *stage);
-
-/* The maps between `upstream` and `stream`, as they are bound, on other rows of the same schema.
- * Returns a new reference, with counts and tallies of its own. */
-FL_RETURNS_NONNULL fl_stream *fl_stream_rebase(fl_stream *stream, const fl_stream *upstream,
-                                               fl_stream *rows);
-
-/* The stage that makes the stream's rows, or NULL. */
-const fl_stage *fl_stream_stage(const fl_stream *stream);
-
-/* For a table: FL_OPTIONS(array) fills `options` and `count`. */
-#define FL_OPTIONS(table) .options = (table), .count = FL_COUNT(table)
-/* The options of a step that has just one. */
-#define FL_STEP(flag, ...)                                          \
-    .options = {.name = (flag),                                     \
-                .title = "Steps, in the order typed",               \
-                .options = &(const fl_option){(flag), __VA_ARGS__}, \
-                .count = 1,                                         \
-                .is_step = true}
 
 #endif

@@ -17,19 +17,17 @@ static const char *chat_model(const char *chat, fl_arena *arena)
     return fl_has_vocabulary(folder) ? folder : NULL;
 }
 
-fl_tokenizer_options fl_recipe_tokenizer_options(const fl_recipe *recipe, fl_arena *arena)
+static fl_tokenizer_options options_of(const fl_shared *shared, fl_arena *arena)
 {
-    const char *place = fl_recipe_get(recipe, "tokenizer")
-                            ? fl_recipe_get(recipe, "tokenizer")
-                            : chat_model(fl_recipe_get(recipe, "chat"), arena);
-    return (fl_tokenizer_options){
-        place ? place : FL_BUILTIN_TOKENIZER, fl_recipe_get(recipe, "cased"),
-        fl_recipe_get(recipe, "segmenter"), fl_recipe_get(recipe, "segmenter-command")};
+    const char *place = shared->tokenizer ? shared->tokenizer : chat_model(shared->chat, arena);
+    return (fl_tokenizer_options){place ? place : FL_BUILTIN_TOKENIZER, shared->cased,
+                                  shared->segmenter, shared->segmenter_command};
 }
 
-static void ref_tokenizer(void *tokenizer)
+fl_tokenizer_options fl_recipe_tokenizer_options(const fl_recipe *recipe, fl_arena *arena)
 {
-    (void)fl_tokenizer_ref(tokenizer);
+    fl_shared shared = fl_shared_of(recipe);
+    return options_of(&shared, arena);
 }
 
 static void unref_tokenizer(void *tokenizer)
@@ -37,13 +35,13 @@ static void unref_tokenizer(void *tokenizer)
     fl_tokenizer_unref(tokenizer);
 }
 
-static void give_warnings(const fl_recipe *recipe, const char *place,
-                          const fl_tokenizer_facts *facts, fl_job *job)
+static void give_warnings(const char *recorded, const char *place, const fl_tokenizer_facts *facts,
+                          fl_job *job)
 {
     for (size_t i = 0; i < facts->warning_count; i++)
         fl_job_warn(job, "%s", facts->warnings[i]);
     /* Release 0.1 recorded the hash of a model's vocabulary alone. */
-    const char *recorded = fl_recipe_get(recipe, "tokenizer-sha256");
+
     if (recorded && strcmp(recorded, facts->sha256) != 0 &&
         strcmp(recorded, facts->file_sha256) != 0)
         fl_job_warn(job,
@@ -52,37 +50,54 @@ static void give_warnings(const fl_recipe *recipe, const char *place,
                     place);
 }
 
-fl_tokenizer *fl_recipe_tokenizer(const fl_recipe *recipe, fl_workspace *workspace, fl_job *job,
-                                  fl_error *err)
+typedef struct {
+    fl_tokenizer_options options;
+    fl_job *job;
+} loading;
+
+static void *make_tokenizer(void *context, fl_error *err)
 {
-    static const fl_cache_type cache = {ref_tokenizer, unref_tokenizer, 3};
+    const loading *load = context;
+    return fl_tokenizer_load(&load->options, load->job, err);
+}
+
+static fl_tokenizer *find_tokenizer(const fl_shared *shared, fl_cache *cache, fl_job *job,
+                                    fl_error *err)
+{
+    static const fl_result_type type = {"tokenizer", 3, .free = unref_tokenizer};
     fl_arena arena = {0};
-    fl_tokenizer_options options = fl_recipe_tokenizer_options(recipe, &arena);
-    fl_str key = fl_cstr(fl_arena_format(&arena, "%s\n%d %s\n%s", options.place, options.cased,
-                                         fl_cstr(options.segmenter).ptr,
-                                         fl_cstr(options.segmenter_command).ptr));
-    fl_tokenizer *tokenizer = fl_workspace_find(workspace, &cache, key);
-    if (!tokenizer && (tokenizer = fl_tokenizer_load(&options, job, err)))
-        fl_workspace_store(workspace, &cache, key, tokenizer);
+    loading load = {options_of(shared, &arena), job};
+    fl_key key = fl_key_add_text((fl_key){.low = shared->cased}, load.options.place);
+    key = fl_key_add_text(fl_key_add_text(key, shared->segmenter), shared->segmenter_command);
+    fl_result *result = fl_cache_get(cache, &type, key, make_tokenizer, &load, err);
+    fl_tokenizer *tokenizer = result ? fl_tokenizer_ref(result->value) : NULL;
     if (tokenizer)
-        give_warnings(recipe, options.place, fl_tokenizer_about(tokenizer), job);
+        give_warnings(shared->tokenizer_sha256, load.options.place, fl_tokenizer_about(tokenizer),
+                      job);
+    fl_result_unref(result);
     fl_arena_free(&arena);
     return tokenizer;
 }
 
-bool fl_recipe_save_tokenizer(const fl_recipe *recipe, fl_workspace *workspace, const char *folder,
-                              bool replace, fl_job *job, fl_error *err)
+fl_tokenizer *fl_recipe_tokenizer(const fl_recipe *recipe, fl_cache *cache, fl_job *job,
+                                  fl_error *err)
 {
-    fl_arena arena = {0};
-    fl_value templates = fl_null();
-    fl_tokenizer_options options = fl_recipe_tokenizer_options(recipe, &arena);
-    /* Loading it gives its warnings. */
-    fl_tokenizer *tokenizer = fl_recipe_tokenizer(recipe, workspace, job, err);
-    bool ok = tokenizer &&
-              (!fl_is_model(options.place) ||
-               fl_model_templates(options.place, job, &arena, &templates, err)) &&
-              fl_tokenizer_save(&options, &templates, folder, replace, job, err);
-    fl_tokenizer_unref(tokenizer);
-    fl_arena_free(&arena);
-    return ok;
+    fl_shared shared = fl_shared_of(recipe);
+    return find_tokenizer(&shared, cache, job, err);
+}
+
+fl_tokenizer *fl_bind_tokenizer(fl_binding *binding, fl_error *err)
+{
+    fl_shared shared = {.chat = FL_SHARED(binding, chat),
+                        .tokenizer = FL_SHARED(binding, tokenizer),
+                        .tokenizer_sha256 = FL_SHARED(binding, tokenizer_sha256),
+                        .segmenter = FL_SHARED(binding, segmenter),
+                        .segmenter_command = FL_SHARED(binding, segmenter_command),
+                        .cased = FL_SHARED(binding, cased)};
+    fl_tokenizer *tokenizer = find_tokenizer(&shared, binding->cache, binding->job, err);
+    if (tokenizer) {
+        fl_bind_own(binding, unref_tokenizer, tokenizer);
+        fl_bind_text(binding, fl_tokenizer_about(tokenizer)->sha256);
+    }
+    return tokenizer;
 }

@@ -1,189 +1,202 @@
 #include "stream/cache.h"
 
+#include <assert.h>
+#include <pthread.h>
 #include <stdlib.h>
 
-#include "base/suggest.h"
-#include "base/tables/intern.h"
-#include "batch/tasks.h"
-#include "io/file.h"
-#include "stage/model/task.h"
-#include "stage/source/source.h"
+#include "base/alloc.h"
+#include "base/tables/key_set.h"
 
 typedef struct {
-    const fl_cache_type *type;
-    fl_buf key;
-    void *thing;
+    fl_key key;
+    fl_result *result;
 } entry;
 
-struct fl_workspace {
-    pthread_mutex_t lock, opening;
-    FL_VEC(entry) entries; /* the most recently used last */
-    fl_intern dataset_keys;
-    FL_VEC(fl_dataset *) datasets;
-    fl_groundwork *groundwork;
+struct fl_cache {
+    pthread_mutex_t lock;   /* over `entries` */
+    pthread_mutex_t making; /* held while a result that `is_made_once` is made */
+    FL_VEC(entry) entries;  /* the most recently used last */
+    _Atomic uint64_t next_number;
+    bool is_saving;
+
+    fl_buf loaded;
+    fl_key_set loaded_keys;
+    FL_VEC(fl_str) loaded_results; /* numbered as their keys are */
 };
 
-fl_workspace *fl_workspace_new(void)
+fl_cache *fl_cache_new(void)
 {
-    fl_workspace *workspace = FL_NEW(fl_workspace);
-    pthread_mutex_init(&workspace->lock, NULL);
-    pthread_mutex_init(&workspace->opening, NULL);
-    return workspace;
+    fl_cache *cache = FL_NEW(fl_cache);
+    pthread_mutex_init(&cache->lock, NULL);
+    pthread_mutex_init(&cache->making, NULL);
+    return cache;
 }
 
-fl_groundwork *fl_workspace_groundwork(const fl_workspace *workspace)
+void fl_result_unref(fl_result *result)
 {
-    return workspace->groundwork;
+    if (!result || --result->references > 0)
+        return;
+    if (result->type->free)
+        result->type->free(result->value);
+    free(result);
 }
 
-void fl_workspace_set_groundwork(fl_workspace *workspace, fl_groundwork *groundwork)
+void fl_cache_free(fl_cache *cache)
 {
-    workspace->groundwork = groundwork;
-}
-
-static void drop(entry *old)
-{
-    old->type->unref(old->thing);
-    fl_buf_free(&old->key);
-}
-
-void fl_workspace_free(fl_workspace *workspace)
-{
-    fl_groundwork_free(workspace->groundwork);
-    for (size_t i = 0; i < workspace->entries.count; i++)
-        drop(&workspace->entries.items[i]);
-    for (size_t i = 0; i < workspace->datasets.count; i++)
-        fl_dataset_close(workspace->datasets.items[i]);
-    fl_intern_free(&workspace->dataset_keys);
-    free(workspace->entries.items);
-    free(workspace->datasets.items);
-    free(workspace);
-}
-
-/* For any other format, a warning says that --type has no effect. */
-static bool may_have_cells(const fl_dataset *dataset, const char *format)
-{
-    fl_error ignored;
-    const fl_reader_type *type = format ? fl_reader_named(format, &ignored)
-                                        : fl_reader_for_path(fl_dataset_file(dataset, 0));
-    return !type || fl_str_word_index(FL_TABLE_FORMATS, fl_cstr(type->name)) != FL_NONE;
-}
-
-/* It is enough that one split has the column. */
-static bool check_typed_column(fl_dataset *dataset, fl_str name, fl_job *job, fl_error *err)
-{
-    fl_suggestion suggestion = {.typed = name};
-    for (size_t split = 0; split < fl_dataset_split_count(dataset); split++) {
-        fl_source *source = fl_dataset_source(dataset, split, job, err);
-        if (!source)
-            return false;
-        const fl_schema *schema = fl_source_schema(source);
-        for (size_t i = 0; i < schema->field_count; i++) {
-            fl_str field = schema->fields[i].name;
-            if (fl_str_eq(field, name) || fl_str_eq(field, fl_str_trim(name)))
-                return true;
-            if (split == 0)
-                fl_suggest_offer(&suggestion, field);
+    /* Other results borrow from those that are always kept, so these go last. */
+    for (int is_lasting = 0; is_lasting < 2; is_lasting++) {
+        for (entry *at = cache->entries.items; at < cache->entries.items + cache->entries.count;
+             at++) {
+            if (at->result && (is_lasting || at->result->type->keep != FL_KEEP_ALL)) {
+                fl_result_unref(at->result);
+                at->result = NULL;
+            }
         }
     }
-    if (suggestion.offered == 0)
-        return true;
-    fl_suggest_error(&suggestion, FL_BAD_INPUT, "column", err);
-    return fl_context(err, "--type");
+    free(cache->entries.items);
+    fl_buf_free(&cache->loaded);
+    fl_key_set_free(&cache->loaded_keys);
+    free(cache->loaded_results.items);
+    free(cache);
 }
 
-static fl_dataset *open_dataset(const fl_recipe *recipe, fl_job *job, fl_error *err)
+uint64_t fl_cache_next_number(fl_cache *cache)
 {
-    FL_VEC(const char *) paths = {0};
-    fl_arena arena = {0};
-    const fl_section *source = fl_recipe_section(recipe, "source");
-    for (size_t i = 0; source && i < source->count; i++)
-        if (strcmp(source->settings[i].option->name, FL_OPERAND) == 0)
-            FL_PUSH(paths, source->settings[i].value);
-    fl_dataset_options options = {paths.items, paths.count, fl_recipe_get(recipe, "config"),
-                                  fl_recipe_read_options(recipe, &arena)};
-    const fl_task *task = fl_recipe_task(recipe);
-    char *task_file = task && paths.count ? fl_path_join(paths.items[0], task->file) : NULL;
-    if (task_file) {
-        paths.items[0] = task_file;
-        options.path_count = 1;
-        options.read.format = "text";
-    }
-    fl_dataset *dataset = paths.count ? fl_dataset_open(&options, job, err) : NULL;
-    for (size_t i = 0; dataset && i < options.read.cells.types.count; i++) {
-        if (may_have_cells(dataset, options.read.format) &&
-            !check_typed_column(dataset, fl_cell_type_at(&options.read.cells, i).field, job, err)) {
-            fl_dataset_close(dataset);
-            dataset = NULL;
-        }
-    }
-    if (paths.count == 0)
-        fl_error_set(err, FL_BAD_USAGE,
-                     "name a source: a file, a dataset folder, or - for standard input");
-    free(paths.items);
-    free(task_file);
-    fl_arena_free(&arena);
-    return dataset;
+    return cache->next_number++;
 }
 
-fl_dataset *fl_workspace_dataset(fl_workspace *workspace, const fl_recipe *recipe, fl_job *job,
-                                 fl_error *err)
+static entry take_out(fl_cache *cache, size_t index)
 {
-    fl_buf key = {0};
-    const fl_section *source = fl_recipe_section(recipe, "source");
-    for (size_t i = 0; source && i < source->count; i++)
-        if (strcmp(source->settings[i].option->name, "split") != 0)
-            fl_buf_printf(&key, "%s=%s%c", source->settings[i].option->name,
-                          source->settings[i].value, '\0');
-    if (fl_recipe_task(recipe))
-        fl_buf_printf(&key, "%s %s", fl_recipe_task(recipe)->task, fl_recipe_task(recipe)->phase);
-    pthread_mutex_lock(&workspace->opening);
-    size_t known = fl_intern_find(&workspace->dataset_keys, fl_buf_view(&key));
-    fl_dataset *dataset =
-        known != FL_NONE ? workspace->datasets.items[known] : open_dataset(recipe, job, err);
-    if (dataset && known == FL_NONE) {
-        fl_intern_add(&workspace->dataset_keys, fl_buf_view(&key));
-        FL_PUSH(workspace->datasets, dataset);
-    }
-    pthread_mutex_unlock(&workspace->opening);
-    fl_buf_free(&key);
-    return dataset;
-}
-
-static entry take_out(fl_workspace *workspace, size_t at)
-{
-    entry *place = &workspace->entries.items[at], taken = *place;
-    memmove(place, place + 1, (--workspace->entries.count - at) * sizeof *place);
+    entry *place = &cache->entries.items[index], taken = *place;
+    memmove(place, place + 1, (--cache->entries.count - index) * sizeof *place);
     return taken;
 }
 
-void *fl_workspace_find(fl_workspace *workspace, const fl_cache_type *type, fl_str key)
+/* The caller holds the lock. Returns a new reference, or NULL. */
+static fl_result *find(fl_cache *cache, fl_key key)
 {
-    void *thing = NULL;
-    pthread_mutex_lock(&workspace->lock);
-    for (size_t i = workspace->entries.count; !thing && i-- > 0;) {
-        if (workspace->entries.items[i].type == type &&
-            fl_str_eq(fl_buf_view(&workspace->entries.items[i].key), key)) {
-            entry found = take_out(workspace, i);
-            FL_PUSH(workspace->entries, found);
-            type->ref(thing = found.thing);
+    for (size_t i = cache->entries.count; i-- > 0;) {
+        if (fl_key_equal(cache->entries.items[i].key, key)) {
+            entry found = take_out(cache, i);
+            FL_PUSH(cache->entries, found);
+            found.result->references++;
+            return found.result;
         }
     }
-    pthread_mutex_unlock(&workspace->lock);
-    return thing;
+    return NULL;
 }
 
-void fl_workspace_store(fl_workspace *workspace, const fl_cache_type *type, fl_str key, void *thing)
+/* The caller holds the lock. Returns the cache's reference, or NULL if there is room. */
+static fl_result *evict(fl_cache *cache, const fl_result_type *type)
 {
-    entry new = {.type = type, .thing = thing}, oldest = {0};
-    fl_buf_str(&new.key, key);
-    type->ref(thing);
-    pthread_mutex_lock(&workspace->lock);
-    FL_PUSH(workspace->entries, new);
-    for (size_t i = workspace->entries.count, kept = 0; !oldest.type && i-- > 0;)
-        if (workspace->entries.items[i].type == type && ++kept > type->keep)
-            oldest = take_out(workspace, i);
-    pthread_mutex_unlock(&workspace->lock);
-    if (oldest.type)
-        drop(&oldest);
+    if (cache->is_saving && type->save)
+        return NULL;
+    for (size_t i = cache->entries.count, kept = 0; i-- > 0;)
+        if (cache->entries.items[i].result->type == type && ++kept > type->keep)
+            return take_out(cache, i).result;
+    return NULL;
+}
+
+static fl_result *new_result(const fl_result_type *type, void *value)
+{
+    fl_result *result = FL_NEW(fl_result);
+    *result = (fl_result){value, type, 1};
+    return result;
+}
+
+/* Takes over the value. If another thread has stored one meanwhile, both use that one. */
+static fl_result *store(fl_cache *cache, const fl_result_type *type, fl_key key, void *value)
+{
+    fl_result *made = new_result(type, value), *unneeded = made;
+    pthread_mutex_lock(&cache->lock);
+    fl_result *result = find(cache, key);
+    if (!result) {
+        (result = made)->references++;
+        FL_PUSH(cache->entries, (entry){key, made});
+        unneeded = evict(cache, type);
+    }
+    pthread_mutex_unlock(&cache->lock);
+    fl_result_unref(unneeded);
+    return result;
+}
+
+static bool check_loaded(const fl_loader *from, fl_error *err)
+{
+    return (!from->failed && from->rest.len == 0) ||
+           fl_fail(err, FL_BAD_INPUT, "what the plan found is damaged; plan again");
+}
+
+static void *load(const fl_result_type *type, fl_str saved, void *context, fl_error *err)
+{
+    fl_loader from = {.rest = saved};
+    void *value = type->load(context, &from, err);
+    if ((value || from.failed) && !check_loaded(&from, err)) {
+        if (value && type->free)
+            type->free(value);
+        return NULL;
+    }
+    return value;
+}
+
+fl_result *fl_cache_get(fl_cache *cache, const fl_result_type *type, fl_key key, fl_maker *make,
+                        void *context, fl_error *err)
+{
+    assert(!type->save == !type->load);
+    if (!cache) {
+        void *value = make(context, err);
+        return value ? new_result(type, value) : NULL;
+    }
+    key = fl_key_add_text(key, type->name);
+    if (type->is_made_once)
+        pthread_mutex_lock(&cache->making);
+    pthread_mutex_lock(&cache->lock);
+    fl_result *result = find(cache, key);
+    pthread_mutex_unlock(&cache->lock);
+    if (!result) {
+        size_t saved = type->load ? fl_key_set_find(&cache->loaded_keys, key) : FL_NONE;
+        void *value = saved == FL_NONE
+                          ? make(context, err)
+                          : load(type, cache->loaded_results.items[saved], context, err);
+        result = value ? store(cache, type, key, value) : NULL;
+    }
+    if (type->is_made_once)
+        pthread_mutex_unlock(&cache->making);
+    return result;
+}
+
+void fl_cache_begin_saving(fl_cache *cache)
+{
+    cache->is_saving = true;
+}
+
+void fl_cache_save(fl_cache *cache, fl_buf *out)
+{
+    fl_buf saved = {0};
+    for (const entry *at = cache->entries.items; at < cache->entries.items + cache->entries.count;
+         at++) {
+        saved.len = 0;
+        if (!at->result->type->save || !at->result->type->save(at->result->value, &saved))
+            continue;
+        fl_buf_varint(out, at->key.low);
+        fl_buf_varint(out, at->key.high);
+        fl_save_text(out, fl_buf_view(&saved));
+    }
+    fl_buf_free(&saved);
+}
+
+bool fl_cache_load(fl_cache *cache, fl_buf *saved, fl_error *err)
+{
+    assert(cache->loaded.len == 0);
+    cache->loaded = *saved;
+    *saved = (fl_buf){0};
+    fl_loader from = {.rest = fl_buf_view(&cache->loaded)};
+    while (from.rest.len > 0) {
+        fl_key key = {.low = fl_load_number(&from, UINT64_MAX)};
+        key.high = fl_load_number(&from, UINT64_MAX);
+        fl_str bytes = fl_load_text(&from);
+        if (fl_load_require(&from, fl_key_set_add(&cache->loaded_keys, key) ==
+                                       cache->loaded_results.count))
+            FL_PUSH(cache->loaded_results, bytes);
+    }
+    return check_loaded(&from, err);
 }

@@ -1,37 +1,64 @@
-/* What is costly to make and shared between runs and previews: open datasets, streams with
- * their counts, tokenizers. Threads may share it. It outlives everything made from it. */
+/* Keeps what is costly to make, by a key of all that it depends on: open datasets, tokenizers, and
+ * the results of passes. Threads may share a cache, and it outlives everything made from it.
+ *
+ * `plan` saves its cache, and each shard loads that, so no pass over all the rows is made twice. */
 #ifndef FL_STREAM_CACHE_H
 #define FL_STREAM_CACHE_H
 
-#include "dataset/dataset.h"
-#include "recipe/recipe.h"
-#include "stream/groundwork.h"
+#include <stdatomic.h>
 
-typedef struct fl_workspace fl_workspace;
+#include "base/error.h"
+#include "base/serial.h"
+#include "base/tables/key.h"
 
-FL_RETURNS_NONNULL fl_workspace *fl_workspace_new(void);
-void fl_workspace_free(fl_workspace *workspace);
+/* A saved cache of another version is not read, so a release may change its form at will. Raise
+ * this when a result's saved form, a key or the chunks of a file change. */
+#define FL_CACHE_VERSION 2
 
-/* The dataset that the recipe's source names; opened once, and owned by the workspace. */
-fl_dataset *fl_workspace_dataset(fl_workspace *workspace, const fl_recipe *recipe, fl_job *job,
-                                 fl_error *err);
+typedef struct fl_cache fl_cache;
 
-/* NULL outside a plan. */
-fl_groundwork *fl_workspace_groundwork(const fl_workspace *workspace);
-/* Takes it over, before any stream is made. */
-void fl_workspace_set_groundwork(fl_workspace *workspace, fl_groundwork *groundwork);
+#define FL_KEEP_ALL SIZE_MAX
 
-/* How to share a reference-counted thing. Both calls must be safe on any thread. */
 typedef struct {
-    void (*ref)(void *thing);
-    void (*unref)(void *thing);
-    size_t keep; /* how many of the most recently used ones stay */
-} fl_cache_type;
+    const char *name;
+    size_t keep; /* how many of the most recently used results stay in memory */
+    void (*free)(void *value);
+    /* Both are optional. `save` may decline. `load` gets the context that `make` would have had;
+     * the cache checks that it read all its bytes, and no more. */
+    bool (*save)(void *value, fl_buf *out);
+    void *(*load)(void *context, fl_loader *from, fl_error *err);
+    bool is_made_once; /* no two threads make one at the same time, as when opening a pipe */
+} fl_result_type;
 
-/* A new reference to the thing stored under `key`, or NULL. */
-void *fl_workspace_find(fl_workspace *workspace, const fl_cache_type *type, fl_str key);
-/* Takes a reference of its own. */
-void fl_workspace_store(fl_workspace *workspace, const fl_cache_type *type, fl_str key,
-                        void *thing);
+typedef struct {
+    void *value;
+    const fl_result_type *type;
+    atomic_uint references;
+} fl_result;
+
+/* Returns the value, or NULL on failure. */
+typedef void *fl_maker(void *context, fl_error *err);
+
+FL_RETURNS_NONNULL fl_cache *fl_cache_new(void);
+void fl_cache_free(fl_cache *cache);
+
+/* Finds the result in memory, else among those that were loaded, else makes it. Returns a new
+ * reference, or NULL on failure. With a NULL cache it always makes it. */
+fl_result *fl_cache_get(fl_cache *cache, const fl_result_type *type, fl_key key, fl_maker *make,
+                        void *context, fl_error *err);
+/* Accepts NULL. */
+void fl_result_unref(fl_result *result);
+
+/* 0, 1, 2... for each call. It tells datasets apart in keys, where their paths cannot: a shard may
+ * know the same file by another path. */
+uint64_t fl_cache_next_number(fl_cache *cache);
+
+/* These three are for one thread. */
+
+/* From now on, keeps every result that can be saved. */
+void fl_cache_begin_saving(fl_cache *cache);
+void fl_cache_save(fl_cache *cache, fl_buf *out);
+/* Takes over the bytes that fl_cache_save gave. */
+FL_MUST_USE bool fl_cache_load(fl_cache *cache, fl_buf *saved, fl_error *err);
 
 #endif

@@ -1,286 +1,439 @@
-/* Runs a stream's links over its chunks, on every thread. */
-#include <stdlib.h>
+/* Runs a stream's operators over its chunks, on every thread. No other file calls an operator.
+ *
+ * A thread reads a chunk and hands each row from link to link, up to the first gather, which holds
+ * the rows. In its turn the thread groups them, after those that the chunk before left over. It
+ * then builds the groups and hands them on while other threads do the same. */
+#include <assert.h>
 
 #include "base/parallel.h"
-#include "stream/stream_internal.h"
+#include "stream/held_rows.h"
+#include "stream/route.h"
+
+/* What one chunk leaves to the next, at one gather. Only the thread whose turn it is uses it. */
+typedef struct {
+    fl_held_rows held;
+    fl_gather_place start; /* of the first held row */
+} leftovers;
 
 typedef struct {
-    const fl_pass *sweep;
+    const fl_pass *pass;
     fl_job *job;
-    FL_VEC(fl_stream *) links; /* from the last to the base */
-    fl_projection wanted;      /* of the base */
-    bool *json_is_enough;      /* by link, for its output */
-    /* A pick that knows its rows by the base's positions, so the others are never read. */
-    size_t early_pick;
-    size_t last_pick; /* whose rows are the fewest, so no chunk is read that it skips */
-    size_t first, count;
-    uint64_t rows; /* given so far */
-    fl_arena arena;
-} sweeper;
-
-/* Where a failure is the sweep's own, and no link's. */
-#define IN_THE_VISIT (FL_NONE - 1)
+    fl_route route;
+    size_t first_asked;   /* earlier chunks are read only to fill the gathers */
+    leftovers *leftovers; /* by gather */
+    uint64_t rows;        /* given so far */
+} execution;
 
 typedef struct worker worker;
 
 /* A thread's state for one link. */
 typedef struct {
-    fl_emitter output;
+    fl_emitter output; /* first, so that its callback finds the rest */
     worker *owner;
-    size_t index;
+    const fl_hop *hop;
     void *local;
-    uint64_t position; /* of a pick, in its input */
-    uint64_t given;
+    uint64_t position; /* in its input, for a pick or a gather */
+    fl_chunk_result result;
     fl_row_counts counts;
+
+    /* A gather's pieces number the rows of `earlier`, and then those of `arrived`. */
+    fl_held_rows earlier, arrived;
+    fl_groups groups;
 } link_state;
 
 struct worker {
-    sweeper *run;
-    link_state *links;
+    execution *run;
+    link_state *links, *last;
     fl_cursor *cursor;
     fl_buf stored;
     fl_arena arena;
-    void *part;
-    size_t failed_in; /* the link whose stage failed, or FL_NONE */
-    size_t cut_below; /* links from this index on did not see the whole chunk */
+    void *partial;
+    fl_row_counts row_counts; /* of a dry run's row at hand */
+    bool has_failed;          /* the error is complete, and on its way out through the links */
+
+    size_t chunk;
+    size_t first_whole; /* links before this did not see all of the chunk, so do not count it */
     bool past_end;
     double fraction;
 };
 
-/* Hands a row from one link to the next, or to the sweep. */
-static bool pass_on(fl_emitter *self, const fl_row *row, fl_error *err)
+static size_t place_of(const link_state *link)
 {
-    link_state *from = (link_state *)self, *to = from - 1;
+    return (size_t)(link - link->owner->links);
+}
+
+static bool is_after_origin(const link_state *link)
+{
+    return place_of(link) > link->owner->run->route.origin;
+}
+
+static void locate(const fl_stream *stream, const fl_row *row, fl_error *err)
+{
+    if (err->status != FL_BAD_INPUT || !stream->source)
+        return;
+    fl_buf place = {0};
+    fl_source_locate(stream->source, row, &place);
+    fl_error_prepend(err, "%s", fl_buf_cstr(&place));
+    fl_buf_free(&place);
+}
+
+/* Under --skip-bad-rows, counts the row that failed at this link and returns true. */
+static bool skip_row(link_state *at, const fl_row *row, const char *reason, fl_error *err)
+{
+    const fl_stream *link = at->hop->link;
+    if (err->is_limit || !fl_link_owns_index(link))
+        return false;
+    if (!link->skips_bad_rows)
+        return link->source && fl_advise(err, "--skip-bad-rows would leave such rows out");
+    fl_count_row(&at->counts, FL_LEFT_OUT, reason, row->number);
+    fl_count_problem(&at->counts, err->message);
+    return true;
+}
+
+static bool is_row_failure(const fl_error *err)
+{
+    /* An endless template would use up its whole allowance again on every row. */
+    return err->status == FL_BAD_INPUT && !err->is_limit;
+}
+
+static bool map_row(link_state *at, const fl_row *row, fl_error *err)
+{
+    worker *w = at->owner;
+    const fl_operator *op = at->hop->link->op;
+    if (FL_LIKELY(op->map->map(op->state, at->local, row, &at->output, err)))
+        return true;
+    if (w->has_failed || (is_after_origin(at) && is_row_failure(err)))
+        return false;
+    locate(at->hop->link, row, err);
+    w->has_failed =
+        err->status != FL_BAD_INPUT ||
+        !skip_row(at, row, fl_arena_format(&w->arena, "they fail in the %s stage", op->name), err);
+    return !w->has_failed;
+}
+
+/* Whether the groups of a gather are only counted. */
+static bool is_unread(const link_state *gather)
+{
+    return gather == gather->owner->last && !gather->owner->run->pass->add;
+}
+
+static void hold_row(link_state *at, const fl_row *row)
+{
+    const fl_operator *op = at->hop->link->op;
+    fl_row bare = fl_row_with(row, fl_null());
+    if (at->position++ >= at->hop->start.row)
+        fl_hold_row(&at->arrived, is_unread(at) ? &bare : row, op->gather->length(op->state, row));
+}
+
+static bool give_to_pass(fl_emitter *self, const fl_row *row, fl_error *err)
+{
+    link_state *from = (link_state *)self;
     worker *w = from->owner;
-    const fl_pass *sweep = w->run->sweep;
-    from->given++;
-    if (from->index == 0) {
-        bool ok = !sweep->visit || sweep->visit(sweep->context, w->part, row, &w->arena, err);
-        w->failed_in = ok ? w->failed_in : IN_THE_VISIT;
-        return ok;
-    }
-    const fl_stream *link = w->run->links.items[to->index];
+    const fl_pass *pass = w->run->pass;
+    /* One row of the base may give very many. */
+    if (++from->result.rows % 64 == 0 && (w->has_failed = !fl_job_check(w->run->job, err)))
+        return false;
+    if (!pass->add || w->chunk < w->run->first_asked ||
+        FL_LIKELY(pass->add(pass->context, w->partial, row, &w->arena, err)))
+        return true;
+    locate(from->hop->link, row, err);
+    w->has_failed = true;
+    return false;
+}
+
+static bool give_to_link(fl_emitter *self, const fl_row *row, fl_error *err)
+{
+    link_state *from = (link_state *)self, *to = from + 1;
+    const fl_stream *link = to->hop->link;
+    from->result.rows++;
+    if (link->kind == FL_LINK_MAP)
+        return map_row(to, row, err);
     if (link->kind == FL_LINK_PICK) {
         fl_row placed = *row;
         placed.position = to->position++;
         return !fl_selection_has(&link->selection, placed.position) ||
-               pass_on(&to->output, &placed, err);
+               fl_emit(&to->output, &placed, err);
     }
-    if (link->stage->type->map->map(link->stage->binding.state, to->local, row, &to->output, err))
-        return true;
-    w->failed_in = w->failed_in == FL_NONE ? to->index : w->failed_in;
-    return false;
+    if (link->kind == FL_LINK_ALIAS)
+        return fl_emit(&to->output, row, err);
+    hold_row(to, row);
+    return true;
+}
+
+/* Gives a row of a dry run's origin, and tells the pass what became of it. */
+static bool give_and_watch(fl_emitter *self, const fl_row *row, fl_error *err)
+{
+    link_state *from = (link_state *)self;
+    worker *w = from->owner;
+    bool ok = (from == w->last ? give_to_pass : give_to_link)(self, row, err);
+    if (w->has_failed)
+        return false;
+    w->run->pass->add_outcome(w->partial, (fl_row_outcome){&w->row_counts, ok ? NULL : err});
+    fl_row_counts_clear(&w->row_counts);
+    return true;
 }
 
 static void *open_worker(void *context)
 {
-    sweeper *run = context;
+    execution *run = context;
+    const fl_pass *pass = run->pass;
     worker *w = FL_NEW(worker);
     w->run = run;
-    w->links = fl_calloc(run->links.count, sizeof *w->links);
-    for (size_t i = 0; i < run->links.count; i++) {
-        const fl_stream *link = run->links.items[i];
-        link_state *state = &w->links[i];
-        *state = (link_state){
-            {pass_on, &w->arena, &state->counts, run->json_is_enough[i]}, .owner = w, .index = i};
-        if (link->stage && link->stage->type->map->open)
-            state->local = link->stage->type->map->open(link->stage->binding.state);
+    w->partial = pass->open ? pass->open(pass->context) : NULL;
+    w->links = fl_calloc(run->route.hops.count, sizeof *w->links);
+    w->last = w->links + run->route.hops.count - 1;
+    for (link_state *at = w->links; at <= w->last; at++) {
+        at->owner = w;
+        at->hop = &run->route.hops.items[place_of(at)];
+        at->output =
+            (fl_emitter){place_of(at) == run->route.origin ? give_and_watch
+                         : at == w->last                   ? give_to_pass
+                                                           : give_to_link,
+                         &w->arena, is_after_origin(at) ? &w->row_counts : &at->counts,
+                         at->hop->json_is_enough, pass->trace ? pass->trace(w->partial) : NULL};
+        const fl_stream *link = at->hop->link;
+        if (link->kind == FL_LINK_MAP && link->op->map->open)
+            at->local = link->op->map->open(link->op->state);
         if (link->kind == FL_LINK_SOURCE)
-            w->cursor = fl_cursor_open(link->source, run->wanted);
+            w->cursor = fl_cursor_open(link->source, run->route.wanted);
     }
-    w->part = run->sweep->open_partial ? run->sweep->open_partial(run->sweep->context) : NULL;
     return w;
 }
 
 static void close_worker(void *context, void *local)
 {
-    sweeper *run = context;
+    const fl_pass *pass = ((execution *)context)->pass;
     worker *w = local;
-    for (size_t i = 0; i < run->links.count; i++) {
-        if (w->links[i].local)
-            run->links.items[i]->stage->type->map->close(w->links[i].local);
-        fl_row_counts_free(&w->links[i].counts);
+    for (link_state *at = w->links; at <= w->last; at++) {
+        if (at->local)
+            at->hop->link->op->map->close(at->local);
+        fl_row_counts_free(&at->counts);
+        fl_held_rows_free(&at->earlier);
+        fl_held_rows_free(&at->arrived);
+        free(at->groups.pieces.items);
+        free(at->groups.groups.items);
     }
-    if (run->sweep->close_partial)
-        run->sweep->close_partial(run->sweep->context, w->part);
+    if (pass->close)
+        pass->close(pass->context, w->partial);
     fl_cursor_close(w->cursor);
+    fl_row_counts_free(&w->row_counts);
     fl_buf_free(&w->stored);
     fl_arena_free(&w->arena);
     free(w->links);
     free(w);
 }
 
-/* Adds the row's place to a stage's error. With --skip-bad-rows, counts the row and goes on. */
-static bool handle_failure(worker *w, const fl_row *row, bool was_read, fl_error *err)
+/* Readies the links, and sees whether a selection ends before this chunk. */
+static void enter_chunk(worker *w, size_t chunk)
 {
-    size_t base = w->run->links.count - 1, culprit = was_read ? w->failed_in : base;
-    fl_source *source = w->run->links.items[base]->source;
-    if (was_read && err->status == FL_BAD_INPUT) {
-        fl_buf place = {0};
-        fl_source_locate(source, row, &place);
-        fl_error_prepend(err, "%s", fl_buf_cstr(&place));
-        fl_buf_free(&place);
+    const fl_route *route = &w->run->route;
+    w->chunk = chunk;
+    w->past_end = false;
+    w->first_whole = route->early_pick == FL_NONE ? 0 : route->early_pick;
+    for (link_state *at = w->links; at <= w->last; at++) {
+        const fl_stream *link = at->hop->link;
+        at->result = (fl_chunk_result){.counts = &at->counts};
+        fl_row_counts_clear(&at->counts);
+        if (link->kind == FL_LINK_PICK)
+            at->position = fl_index_chunk_start(link->input->index, chunk);
+        if (link->kind == FL_LINK_GATHER) {
+            /* From the first row on it may be uncounted, but then no row is passed over. */
+            at->position = at->hop->start.row ? fl_index_chunk_start(link->input->index, chunk) : 0;
+            at->position = FL_MIN(at->position, at->hop->start.row);
+            fl_held_rows_clear(&at->arrived);
+        }
+        bool is_counted_ahead =
+            link->kind == FL_LINK_PICK || (fl_link_is_base(link) && link->kind != FL_LINK_SOURCE);
+        if (is_counted_ahead && !w->past_end && chunk >= fl_index_read(link->index).chunks) {
+            w->past_end = true;
+            w->first_whole = place_of(at) + 1;
+        }
     }
-    if (err->is_limit || err->status != (was_read ? FL_BAD_INPUT : FL_BAD_ROW) || culprit > base ||
-        w->run->links.items[culprit]->counter != w->run->links.items[culprit])
-        return false;
-    if (!fl_source_skips_bad_rows(source))
-        return fl_advise(err, "--skip-bad-rows would leave such rows out");
-    const fl_stage *stage = w->run->links.items[culprit]->stage;
-    fl_count_row(
-        &w->links[culprit].counts, FL_LEFT_OUT,
-        stage ? fl_arena_format(&w->arena, "they fail in the %s stage", stage->type->options.name)
-              : "they cannot be read",
-        row->number);
-    fl_count_problem(&w->links[culprit].counts, err->message);
+}
+
+static bool find_extent(const fl_stream *base, size_t chunk, fl_extent *out, fl_error *err)
+{
+    if (base->kind == FL_LINK_SOURCE)
+        return fl_source_chunk(base->source, chunk, out, err);
+    uint64_t first = fl_index_chunk_start(base->index, chunk),
+             end = fl_index_chunk_start(base->index, chunk + 1);
+    *out = (fl_extent){first, end - first, (double)end / (double)fl_index_read(base->index).rows};
     return true;
 }
 
-/* Finds the chunk's rows in the base, and readies the links. */
-static bool enter_chunk(worker *w, size_t chunk, fl_extent *extent, fl_error *err)
+/* Reads the base's row at a position, and hands it on. */
+static inline bool read_row(worker *w, uint64_t position, fl_error *err)
 {
-    const sweeper *run = w->run;
-    fl_stream *base = run->links.items[run->links.count - 1];
-    w->past_end = chunk - run->first >= run->count;
-    w->cut_below = run->early_pick == FL_NONE ? FL_NONE : run->early_pick + 1;
-    for (size_t i = run->links.count; i-- > 0;) {
-        fl_stream *link = run->links.items[i];
-        w->links[i].given = 0;
-        fl_row_counts_clear(&w->links[i].counts);
-        if (link->kind == FL_LINK_PICK)
-            w->links[i].position = fl_stream_chunk_start(link->input, chunk);
-        if ((link->kind == FL_LINK_PICK || link->kind == FL_LINK_REORDER) &&
-            chunk >= link->ends.count && !w->past_end) {
-            w->past_end = true;
-            w->cut_below = i;
-        }
-    }
-    *extent = (fl_extent){0};
-    if (w->past_end)
-        return true;
-    if (base->kind == FL_LINK_SOURCE)
-        return fl_source_chunk(base->source, chunk, extent, err);
-    uint64_t first = chunk * FL_REORDER_CHUNK, end = base->ends.items[chunk];
-    *extent = (fl_extent){first, end - first, (double)end / (double)base->selection.count};
-    return true;
+    fl_stream *base = w->links->hop->link;
+    fl_row row;
+    bool found = true;
+    fl_arena_reset(&w->arena);
+    if (base->kind == FL_LINK_MEMORY)
+        return fl_emit(&w->links->output, &base->rows[position], err);
+    if (w->cursor ? fl_cursor_read(w->cursor, position, &w->arena, &row, &found, err)
+                  : fl_reorder_read(base, position, &w->run->route.wanted, &w->stored, &w->arena,
+                                    &row, err))
+        return !found || fl_emit(&w->links->output, &row, err);
+    return err->status == FL_BAD_ROW && skip_row(w->links, &row, "they cannot be read", err);
 }
 
 static bool work(void *context, void *local, size_t index, bool *past_end, fl_error *err)
 {
-    sweeper *run = context;
+    const execution *run = context;
+    const fl_route *route = &run->route;
     worker *w = local;
-    size_t last = run->links.count - 1;
-    fl_extent extent;
-    if ((*past_end = index >= run->count))
+    fl_extent extent = {0};
+    if ((*past_end = route->chunks.first + index >= route->chunks.end))
         return true;
-    if (!enter_chunk(w, run->first + index, &extent, err))
+    enter_chunk(w, route->chunks.first + index);
+    if (!w->past_end && !find_extent(w->links->hop->link, w->chunk, &extent, err))
         return false;
     w->past_end |= extent.rows == 0;
     w->fraction = extent.fraction;
-    if (!w->past_end && run->last_pick != FL_NONE &&
-        fl_pick_skips(run->links.items[run->last_pick], run->first + index)) {
-        w->cut_below = FL_MIN(w->cut_below, run->last_pick);
+    if (!w->past_end && route->last_pick != FL_NONE &&
+        fl_pick_skips(route->hops.items[route->last_pick].link, w->chunk)) {
+        w->first_whole = route->last_pick + 1;
         return true;
     }
+    link_state *early = route->early_pick == FL_NONE ? NULL : &w->links[route->early_pick];
     for (uint64_t at = extent.first_row; at < extent.first_row + extent.rows; at++) {
-        if (run->early_pick != FL_NONE) {
-            if (!fl_selection_has(&run->links.items[run->early_pick]->selection, at))
-                continue;
-            w->links[run->early_pick].position = at;
-        }
-        fl_row row;
-        bool found = true;
-        fl_arena_reset(&w->arena);
-        w->failed_in = FL_NONE;
-        bool was_read = w->cursor ? fl_cursor_read(w->cursor, at, &w->arena, &row, &found, err)
-                                  : fl_reorder_read(run->links.items[last], at, &run->wanted,
-                                                    &w->stored, &w->arena, &row, err);
-        if (!(was_read && (!found || pass_on(&w->links[last].output, &row, err))) &&
-            !handle_failure(w, &row, was_read, err))
-            return false;
-        if (at % 16 == 0 && !fl_job_check(run->job, err))
+        if (early && !fl_selection_has(&early->hop->link->selection, at))
+            continue;
+        if (early)
+            early->position = at;
+        if (!read_row(w, at, err) || (at % 16 == 0 && !fl_job_check(run->job, err)))
             return false;
     }
     return true;
 }
 
+static const fl_row *held_row(const link_state *at, size_t index)
+{
+    return index < at->earlier.rows.count ? &at->earlier.rows.items[index]
+                                          : &at->arrived.rows.items[index - at->earlier.rows.count];
+}
+
+static void group_rows(void *context, void *local, size_t turn)
+{
+    execution *run = context;
+    worker *w = local;
+    link_state *at = &w->links[run->route.gathers.items[turn]];
+    leftovers *left = &run->leftovers[turn];
+    const fl_operator *op = at->hop->link->op;
+    fl_groups *groups = &at->groups;
+    size_t waited = left->held.rows.count, count = waited + at->arrived.rows.count;
+
+    for (size_t i = 0; i < at->arrived.lengths.count; i++)
+        FL_PUSH(left->held.lengths, at->arrived.lengths.items[i]);
+    groups->pieces.count = groups->groups.count = groups->done = 0;
+    groups->used = left->start.used;
+    op->gather->group(op->state, left->held.lengths.items, count, w->past_end, groups);
+    assert(groups->done <= count && (!w->past_end || groups->done == count));
+    left->held.lengths.count = waited;
+
+    /* The thread takes the rows that it will build from, and copies back those that still wait. */
+    fl_held_rows_clear(&at->earlier);
+    size_t first_left = waited;
+    if (groups->groups.count > 0 || groups->done > 0) {
+        fl_held_rows emptied = at->earlier;
+        at->earlier = left->held;
+        left->held = emptied;
+        for (first_left = groups->done; first_left < waited; first_left++)
+            fl_hold_row(&left->held, &at->earlier.rows.items[first_left],
+                        at->earlier.lengths.items[first_left]);
+    }
+    for (size_t i = first_left - waited; i < at->arrived.rows.count; i++)
+        fl_hold_row(&left->held, &at->arrived.rows.items[i], at->arrived.lengths.items[i]);
+    left->start = (fl_gather_place){left->start.row + groups->done, groups->used};
+    at->result.is_gathered = true;
+    at->result.rest = left->start;
+}
+
+/* A group has its first row's number and line, and the position of the row that completed it. So a
+ * shard knows its own groups by their position, as it does its rows. */
+static bool build_groups(void *context, void *local, size_t turn, fl_error *err)
+{
+    const execution *run = context;
+    worker *w = local;
+    link_state *at = &w->links[run->route.gathers.items[turn]];
+    const fl_operator *op = at->hop->link->op;
+    size_t held = at->earlier.rows.count + at->arrived.rows.count;
+    for (size_t i = 0, first = 0; i < at->groups.groups.count; i++) {
+        fl_group group = at->groups.groups.items[i];
+        fl_piece *pieces = at->groups.pieces.items + first;
+        assert(group.end > first);
+        for (size_t k = 0; k < group.end - first; k++) {
+            pieces[k].row = held_row(at, pieces[k].index);
+            at->result.length += pieces[k].to - pieces[k].from;
+        }
+        fl_arena_reset(&w->arena);
+        fl_row row = *pieces->row;
+        row.position = group.cause < held ? held_row(at, group.cause)->position : UINT64_MAX;
+        if (!is_unread(at))
+            row.value = op->gather->build(op->state, pieces, group.end - first, &w->arena);
+        if (!fl_emit(&at->output, &row, err) || !fl_job_check(run->job, err))
+            return false;
+        first = group.end;
+    }
+    return true;
+}
+
+static void record_chunk(link_state *at)
+{
+    const worker *w = at->owner;
+    const fl_stream *link = at->hop->link;
+    if (w->past_end && !at->hop->is_after_gather) {
+        fl_index_end(link->index, w->chunk);
+        return;
+    }
+    if (w->past_end && link->kind == FL_LINK_GATHER && link->op->gather->summarize) {
+        fl_index_state before = fl_index_read(link->index);
+        link->op->gather->summarize(link->op->state, before.rows + at->result.rows,
+                                    before.length + at->result.length, &at->counts);
+    }
+    at->result.is_last = w->past_end;
+    fl_index_record(link->index, w->chunk, &at->result);
+}
+
 static bool merge(void *context, void *local, size_t index, bool *enough, fl_error *err)
 {
-    sweeper *run = context;
+    (void)index;
+    execution *run = context;
+    const fl_pass *pass = run->pass;
     worker *w = local;
-    size_t chunk = run->first + index;
-    for (size_t i = 0; i < FL_MIN(run->links.count, w->cut_below); i++)
-        if (run->links.items[i]->counter == run->links.items[i])
-            fl_stream_record(run->links.items[i], chunk, w->links[i].given, &w->links[i].counts,
-                             w->past_end);
-    if ((*enough = w->past_end))
-        return true;
-    if (run->sweep->activity)
-        fl_job_report(run->job, run->sweep->activity, w->fraction, run->rows += w->links[0].given);
-    if (run->sweep->is_last && w->cursor)
-        fl_source_discard(run->links.items[0]->source, chunk);
-    return !run->sweep->merge || run->sweep->merge(run->sweep->context, w->part, enough, err);
-}
-
-/* Works back from what the sweep reads to what the base must decode. */
-static void plan_links(sweeper *run, fl_stream *stream)
-{
-    fl_stream *base = stream;
-    for (; base->kind != FL_LINK_REORDER && base->input; base = base->input)
-        FL_ARENA_PUSH(&run->arena, run->links, base);
-    FL_ARENA_PUSH(&run->arena, run->links, base);
-    fl_projection wanted = run->sweep->fields;
-    run->json_is_enough = FL_ARENA_ARRAY(&run->arena, bool, run->links.count);
-    run->early_pick = run->last_pick = FL_NONE;
-    for (size_t i = 0; i < run->links.count; i++) {
-        const fl_stream *link = run->links.items[i];
-        run->json_is_enough[i] = wanted.or_written & FL_AS_JSON && !wanted.all && wanted.count == 0;
-        if (link->kind == FL_LINK_PICK && link->input->counter == base &&
-            (base->kind == FL_LINK_REORDER || fl_stream_is_indexed(base)))
-            run->early_pick = i;
-        if (link->kind == FL_LINK_PICK)
-            run->last_pick = FL_MIN(run->last_pick, i);
-        if (!link->stage)
-            continue;
-        const fl_binding *binding = &link->stage->binding;
-        wanted.all |= wanted.or_written && !binding->keeps_rows;
-        wanted = binding->replaces_row ? binding->reads
-                                       : fl_projection_join(wanted, binding->reads, &run->arena);
-    }
-    run->wanted = wanted;
-}
-
-/* Counts the chunks before the pick's first row as empty, without a turn of the threads for each.
- */
-static void pass_empty_chunks(sweeper *run, const fl_stream *pick)
-{
-    for (; run->first < pick->ends.count && fl_pick_skips(pick, run->first); run->first++)
-        for (size_t i = 0; i < run->last_pick; i++)
-            if (run->links.items[i]->counter == run->links.items[i])
-                fl_stream_record(run->links.items[i], run->first, 0, NULL, false);
-}
-
-bool fl_sweep_chunks(fl_stream *stream, const fl_pass *sweep, size_t first, size_t count,
-                     fl_job *job, fl_error *err)
-{
-    sweeper run = {.sweep = sweep, .job = job, .first = first, .count = count};
-    plan_links(&run, stream);
-    fl_stream *base = run.links.items[run.links.count - 1];
-    /* Whoever reads a page will read others, so then all is stored at once. */
-    const fl_stream *pick =
-        run.last_pick != FL_NONE && count == SIZE_MAX ? run.links.items[run.last_pick] : NULL;
-    if (pick)
-        pass_empty_chunks(&run, pick);
-    bool ok =
-        (base->kind == FL_LINK_SOURCE || fl_reorder_store(base, pick, job, err)) &&
-        fl_parallel_run(&(fl_parallel){&run, open_worker, work, merge, close_worker}, job, err);
-    fl_arena_free(&run.arena);
+    for (link_state *at = w->links + w->first_whole; at <= w->last && !is_after_origin(at); at++)
+        if (fl_link_owns_index(at->hop->link))
+            record_chunk(at);
+    if (pass->activity && !w->past_end)
+        fl_job_report(run->job, pass->activity, w->fraction, run->rows += w->last->result.rows);
+    if (pass->is_last && w->cursor && !w->past_end)
+        fl_source_discard(w->links->hop->link->source, w->chunk);
+    bool has_rows = !w->past_end || w->last->result.rows > 0,
+         ok = !has_rows || !pass->merge || pass->merge(pass->context, w->partial, enough, err);
+    *enough |= w->past_end;
     return ok;
 }
 
-bool fl_pass_run(fl_stream *stream, const fl_pass *sweep, fl_job *job, fl_error *err)
+bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks, fl_job *job,
+                fl_error *err)
 {
-    bool ok = fl_sweep_chunks(stream, sweep, 0, SIZE_MAX, job, err);
-    fl_source_explain(fl_stream_source(stream), job);
+    fl_arena arena = {0};
+    execution run = {pass, job, fl_route_find(stream, pass, chunks, &arena),
+                     .first_asked = chunks.first};
+    const fl_route *route = &run.route;
+    run.leftovers = fl_arena_zero(&arena, route->gathers.count, sizeof *run.leftovers);
+    for (size_t i = 0; i < route->gathers.count; i++)
+        run.leftovers[i].start = route->hops.items[route->gathers.items[i]].start;
+    fl_stream *base = route->hops.items[0].link;
+    const fl_stream *pick =
+        route->last_pick == FL_NONE ? NULL : route->hops.items[route->last_pick].link;
+    fl_parallel task = {&run,         open_worker,          work,       merge,
+                        close_worker, route->gathers.count, group_rows, build_groups};
+    bool ok =
+        (base->kind != FL_LINK_REORDER || fl_reorder_store(base, route->chunks, pick, job, err)) &&
+        fl_parallel_run(&task, job, err);
+    for (size_t i = 0; i < route->gathers.count; i++)
+        fl_held_rows_free(&run.leftovers[i].held);
+    fl_arena_free(&arena);
     return ok;
 }

@@ -1,13 +1,21 @@
 libfieldlens_a_SOURCES += \
 	src/stream/cache.c \
 	src/stream/cache.h \
+	src/stream/count.c \
+	src/stream/exact_schema.c \
+	src/stream/exact_schema.h \
 	src/stream/executor.c \
-	src/stream/groundwork.c \
-	src/stream/groundwork.h \
+	src/stream/held_rows.h \
+	src/stream/index.c \
+	src/stream/index.h \
+	src/stream/operator.c \
+	src/stream/operator.h \
 	src/stream/page.c \
 	src/stream/pass.c \
 	src/stream/pass.h \
 	src/stream/reorder.c \
+	src/stream/route.c \
+	src/stream/route.h \
 	src/stream/row_counts.c \
 	src/stream/row_counts.h \
 	src/stream/stream.c \

@@ -8,10 +8,10 @@ typedef struct {
     fl_page_row *out;
 } paging;
 
-static bool add_to_page(void *context, void *part, const fl_row *row, fl_arena *arena,
+static bool add_to_page(void *context, void *partial, const fl_row *row, fl_arena *arena,
                         fl_error *err)
 {
-    (void)part, (void)arena, (void)err;
+    (void)partial, (void)arena, (void)err;
     paging *page = context;
     if (page->position++ >= page->first && *page->got < page->wanted)
         page->out[(*page->got)++] = (fl_page_row){fl_row_copy(row, page->arena), NULL};
@@ -39,29 +39,40 @@ static bool page_source(fl_stream *stream, paging *page, fl_error *err)
     return ok;
 }
 
+/* Adds the next row of a reordering, or the rest of the chunk that has the next row. Only that
+ * chunk gives rows, so only one thread adds to the page. */
+static bool extend_page(fl_stream *stream, paging *page, fl_job *job, fl_error *err)
+{
+    uint64_t next = page->first + *page->got;
+    if (stream->kind == FL_LINK_REORDER) {
+        size_t got = 0;
+        bool ok = fl_stream_page(stream->input, stream->selection.order[next], 1, job, page->arena,
+                                 page->out + *page->got, &got, err);
+        *page->got += got;
+        return ok;
+    }
+    size_t chunk = fl_index_chunk_at(stream->index, next);
+    page->position = fl_index_chunk_start(stream->index, chunk);
+    return fl_execute(stream,
+                      &(fl_pass){.reads = FL_ALL_FIELDS, .context = page, .add = add_to_page},
+                      (fl_chunk_range){chunk, chunk + 1}, job, err);
+}
+
 bool fl_stream_page(fl_stream *stream, uint64_t first, size_t wanted, fl_job *job, fl_arena *arena,
                     fl_page_row *out, size_t *got, fl_error *err)
 {
     paging page = {0, first, wanted, got, arena, out};
+    bool is_plain = fl_link_is_plain_source(stream);
     uint64_t end;
     *got = 0;
-    if (!fl_stream_count_up_to(stream, fl_stream_is_indexed(stream) ? first : first + wanted, job,
-                               &end, err))
+    if (!fl_stream_count_up_to(stream, is_plain ? first : first + wanted, job, &end, err))
         return false;
-    if (fl_stream_is_indexed(stream))
+    if (is_plain)
         return page_source(stream, &page, err);
     for (size_t before = SIZE_MAX; first + *got < end && *got != before;) {
-        size_t chunk = fl_stream_chunk_at(stream, first + (before = *got)), one = 0;
-        page.position = fl_stream_chunk_start(stream, chunk);
-        if (stream->kind == FL_LINK_REORDER
-                ? !fl_stream_page(stream->input, stream->selection.order[first + *got], 1, job,
-                                  arena, out + *got, &one, err)
-                : !fl_sweep_chunks(
-                      stream,
-                      &(fl_pass){.fields = FL_ALL_FIELDS, .context = &page, .visit = add_to_page},
-                      chunk, 1, job, err))
+        before = *got;
+        if (!extend_page(stream, &page, job, err))
             return false;
-        *got += one;
     }
     return true;
 }

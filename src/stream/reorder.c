@@ -7,18 +7,19 @@
 typedef struct {
     fl_buf bytes;
     FL_VEC(uint64_t) starts, positions;
-} packed_rows;
+} saved_rows;
 
 static void *open_partial(void *context)
 {
     (void)context;
-    return FL_NEW(packed_rows);
+    return FL_NEW(saved_rows);
 }
 
-static bool pack(void *context, void *part, const fl_row *row, fl_arena *arena, fl_error *err)
+static bool save_row(void *context, void *partial, const fl_row *row, fl_arena *arena,
+                     fl_error *err)
 {
     (void)context, (void)arena, (void)err;
-    packed_rows *rows = part;
+    saved_rows *rows = partial;
     fl_row stored = *row;
     stored.value = row->json.len ? fl_null() : row->value;
     FL_PUSH(rows->starts, rows->bytes.len);
@@ -27,11 +28,11 @@ static bool pack(void *context, void *part, const fl_row *row, fl_arena *arena, 
     return true;
 }
 
-static bool append(void *context, void *part, bool *enough, fl_error *err)
+static bool append(void *context, void *partial, bool *enough, fl_error *err)
 {
     (void)enough;
     fl_stream *stream = context;
-    packed_rows *rows = part;
+    saved_rows *rows = partial;
     uint64_t offset = stream->spool.size;
     bool ok = fl_spool_append(&stream->spool, fl_buf_view(&rows->bytes), err);
     FL_PUSH(rows->starts, rows->bytes.len);
@@ -42,46 +43,50 @@ static bool append(void *context, void *part, bool *enough, fl_error *err)
     return ok;
 }
 
-static void close_partial(void *context, void *part)
+static void close_partial(void *context, void *partial)
 {
     (void)context;
-    packed_rows *rows = part;
+    saved_rows *rows = partial;
     fl_buf_free(&rows->bytes);
     free(rows->starts.items);
     free(rows->positions.items);
     free(rows);
 }
 
-static bool store_rows(fl_stream *stream, const fl_stream *pick, fl_job *job, fl_error *err)
+static bool store_rows(fl_stream *stream, fl_chunk_range chunks, const fl_stream *pick, fl_job *job,
+                       fl_error *err)
 {
     const fl_selection *order = &stream->selection;
+    size_t chunk_count = fl_index_read(stream->index).chunks, wanted = 0;
     fl_selection needed = fl_selection_none(order->total);
-    bool is_all = true;
     if (!stream->stored)
         stream->stored = fl_calloc(order->total, sizeof *stream->stored);
-    for (size_t chunk = 0; chunk < stream->ends.count; chunk++) {
-        bool is_wanted = !pick || !fl_pick_skips(pick, chunk);
-        is_all &= is_wanted;
-        for (uint64_t i = chunk * FL_REORDER_CHUNK; is_wanted && i < stream->ends.items[chunk]; i++)
+    for (size_t chunk = chunks.first; chunk < FL_MIN(chunks.end, chunk_count); chunk++) {
+        if (pick && fl_pick_skips(pick, chunk))
+            continue;
+        wanted++;
+        uint64_t end = FL_MIN((chunk + 1) * FL_REORDER_CHUNK, order->count);
+        for (uint64_t i = chunk * FL_REORDER_CHUNK; i < end; i++)
             if (stream->stored[order->order[i]].size == 0)
                 fl_selection_add(&needed, order->order[i]);
     }
+    bool is_needed = needed.count > 0;
     fl_stream *rows = fl_stream_select(stream->input, &needed, NULL);
-    fl_pass sweep = {"reordering", {.or_written = FL_AS_JSON},
-                     stream,       .open_partial = open_partial,
-                     pack,         append,
-                     close_partial};
-    bool ok = fl_pass_run(rows, &sweep, job, err);
+    fl_pass pass = {
+        "reordering", {.or_written = FL_AS_JSON}, stream, .open = open_partial, save_row, append,
+        close_partial};
+    bool ok = !is_needed || fl_pass_run(rows, &pass, job, err);
     fl_stream_unref(rows);
-    stream->is_all_stored = ok && is_all;
+    stream->is_all_stored = ok && wanted == chunk_count;
     return ok;
 }
 
-bool fl_reorder_store(fl_stream *stream, const fl_stream *pick, fl_job *job, fl_error *err)
+bool fl_reorder_store(fl_stream *stream, fl_chunk_range chunks, const fl_stream *pick, fl_job *job,
+                      fl_error *err)
 {
     if (!fl_job_lock(job, &stream->storing, err))
         return false;
-    bool ok = stream->is_all_stored || store_rows(stream, pick, job, err);
+    bool ok = stream->is_all_stored || store_rows(stream, chunks, pick, job, err);
     pthread_mutex_unlock(&stream->storing);
     return ok;
 }

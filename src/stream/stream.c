@@ -1,53 +1,137 @@
-/* Makes streams and counts their rows. */
+/* Makes streams. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "stream/stream_internal.h"
 
-static fl_stream *new_link(fl_link_kind kind, fl_stream *input)
+static fl_stream *new_link(fl_link_kind kind, fl_stream *input, fl_key key)
 {
-    static _Atomic uint64_t last_id;
-    fl_stream *stream = FL_NEW(fl_stream);
-    stream->references = 1;
-    stream->id = ++last_id;
-    stream->kind = kind;
-    stream->counter = stream;
-    pthread_mutex_init(&stream->lock, NULL);
-    pthread_mutex_init(&stream->storing, NULL);
+    fl_stream *link = FL_NEW(fl_stream);
+    link->references = 1;
+    link->kind = kind;
+    link->key = key;
+    pthread_mutex_init(&link->storing, NULL);
     if (input) {
-        stream->input = fl_stream_ref(input);
-        stream->source = input->source;
-        stream->schema = input->schema;
-        stream->schema_is_exact = input->schema_is_exact;
+        link->input = fl_stream_ref(input);
+        link->key = fl_key_join(input->key, key);
+        link->cache = input->cache;
+        link->source = input->source;
+        link->schema = input->schema;
+        link->schema_is_exact = input->schema_is_exact;
+        link->skips_bad_rows = input->skips_bad_rows;
+        link->index = input->index;
     }
-    return stream;
+    return link;
 }
 
-fl_stream *fl_stream_of_source(fl_source *source)
+static void *make_index(void *context, fl_error *err)
 {
-    fl_stream *stream = new_link(FL_LINK_SOURCE, NULL);
+    (void)context, (void)err;
+    return fl_index_new();
+}
+
+static void free_index(void *index)
+{
+    fl_index_free(index);
+}
+
+static bool save_index(void *index, fl_buf *out)
+{
+    return fl_index_save(index, out);
+}
+
+static void *load_index(void *context, fl_loader *from, fl_error *err)
+{
+    (void)context, (void)err;
+    return fl_index_load(from);
+}
+
+/* For a link that is counted by reading it: streams of one key read for each other. */
+static fl_stream *with_cached_index(fl_stream *link, fl_error *err)
+{
+    static const fl_result_type type = {"index", 128, free_index, save_index, .load = load_index};
+    if (!(link->cached_index =
+              fl_cache_get(link->cache, &type, link->key, make_index, NULL, err))) {
+        fl_stream_unref(link);
+        return NULL;
+    }
+    link->index = link->cached_index->value;
+    return link;
+}
+
+fl_stream *fl_stream_of_source(fl_cache *cache, fl_source *source, fl_key key, fl_error *err)
+{
+    fl_stream *stream = new_link(FL_LINK_SOURCE, NULL, key);
+    stream->cache = cache;
     stream->source = source;
     stream->schema_is_exact = fl_source_state(source).schema_exact;
     stream->schema = fl_source_schema(source);
-    return stream;
+    stream->skips_bad_rows = fl_source_skips_bad_rows(source);
+    return with_cached_index(stream, err);
 }
 
-fl_stream *fl_stream_map(fl_stream *input, fl_stage *stage)
+static fl_stream_index *index_evenly(uint64_t count, uint64_t chunk_rows)
 {
-    fl_stream *stream = new_link(FL_LINK_MAP, input);
-    stream->stage = stage;
-    stream->schema = stage->binding.out;
-    stream->schema_is_exact |= stage->binding.replaces_row && stage->binding.states_schema;
-    stream->counter = stage->binding.keeps_count ? input->counter : stream;
+    fl_stream_index *index = fl_index_new();
+    size_t chunk = 0;
+    for (uint64_t start = 0; start < count; start += chunk_rows)
+        fl_index_record(index, chunk++,
+                        &(fl_chunk_result){.rows = FL_MIN(chunk_rows, count - start)});
+    fl_index_end(index, chunk);
+    return index;
+}
+
+fl_stream *fl_stream_of_rows(const fl_schema *schema, const fl_row *rows, size_t count,
+                             size_t chunk_rows)
+{
+    static _Atomic uint64_t made;
+    assert(chunk_rows > 0);
+    fl_stream *stream =
+        new_link(FL_LINK_MEMORY, NULL, fl_key_add_number(fl_key_of(FL_STR("memory")), made++));
+    stream->schema = schema;
+    stream->schema_is_exact = true;
+    stream->rows = rows;
+    stream->index = index_evenly(count, chunk_rows);
     return stream;
 }
 
-fl_stream *fl_stream_rebase(fl_stream *stream, const fl_stream *upstream, fl_stream *rows)
+fl_stream *fl_stream_apply(fl_stream *input, fl_operator *op, fl_error *err)
+{
+    assert(!op->map != !op->gather);
+    fl_stream *stream = new_link(op->map ? FL_LINK_MAP : FL_LINK_GATHER, input, op->key);
+    stream->op = fl_operator_ref(op);
+    stream->schema = op->out ? op->out : input->schema;
+    stream->schema_is_exact |= (op->traits & FL_FIXED_SCHEMA) != 0;
+    return op->traits & FL_ONE_TO_ONE ? stream : with_cached_index(stream, err);
+}
+
+fl_stream *fl_stream_retype(fl_stream *input, const fl_schema *exact, fl_operator *owner)
+{
+    fl_stream *stream = new_link(FL_LINK_ALIAS, input, fl_key_of(FL_STR("retyped")));
+    stream->op = fl_operator_ref(owner);
+    stream->schema = exact;
+    stream->schema_is_exact = true;
+    return stream;
+}
+
+fl_stream *fl_stream_skip_bad_rows(fl_stream *input)
+{
+    fl_stream *stream = new_link(FL_LINK_ALIAS, input, fl_key_of(FL_STR("skipping")));
+    stream->skips_bad_rows = true;
+    return stream;
+}
+
+fl_stream *fl_stream_rebase(fl_stream *stream, const fl_stream *upstream, fl_stream *rows,
+                            fl_error *err)
 {
     if (stream == upstream)
         return fl_stream_ref(rows);
-    fl_stream *input = fl_stream_rebase(stream->input, upstream, rows),
-              *link = fl_stream_map(input, stream->stage);
-    link->lender = fl_stream_ref(stream);
+    assert(stream->op);
+    fl_stream *input = fl_stream_rebase(stream->input, upstream, rows, err),
+              *link = !input ? NULL
+                      : stream->kind == FL_LINK_ALIAS
+                          ? fl_stream_retype(input, stream->schema, stream->op)
+                          : fl_stream_apply(input, stream->op, err);
     fl_stream_unref(input);
     return link;
 }
@@ -61,6 +145,14 @@ static uint64_t count_unchosen(const fl_selection *selection)
     return count;
 }
 
+static void count_left_out(fl_stream *stream, fl_row_counts *earlier, const char *reason,
+                           uint64_t count)
+{
+    fl_count_rows(earlier, FL_LEFT_OUT, reason, count);
+    fl_index_add_counts(stream->index, earlier);
+    fl_row_counts_free(earlier);
+}
+
 /* A step's choice among reordered rows is a shorter reordering, which stores fewer. */
 static fl_stream *compose(fl_stream *input, fl_selection *selection, const char *reason)
 {
@@ -69,33 +161,51 @@ static fl_stream *compose(fl_stream *input, fl_selection *selection, const char 
         order[count++] = input->selection.order[position];
     fl_selection composed = fl_selection_ordered(input->selection.total, order, count);
     fl_stream *stream = fl_stream_select(input->input, &composed, NULL);
-    fl_row_counts_merge(&stream->counts, &input->counts);
+    fl_row_counts counts = {0};
+    fl_index_row_counts(input->index, &counts);
     /* --head chooses from no more rows than it takes. */
-    fl_count_rows(&stream->counts, FL_LEFT_OUT, reason,
-                  input->selection.count - selection->total + count_unchosen(selection));
+    count_left_out(stream, &counts, reason,
+                   input->selection.count - selection->total + count_unchosen(selection));
     fl_selection_free(selection);
     return stream;
+}
+
+static fl_key key_of_selection(const fl_selection *selection)
+{
+    uint64_t words = selection->order ? selection->count : (selection->total + 63) / 64;
+    const void *bytes = selection->order ? selection->order : selection->bits;
+    return fl_key_add((fl_key){selection->total, selection->order != NULL},
+                      (fl_str){bytes, words * sizeof(uint64_t)});
+}
+
+static fl_stream_index *index_picks(fl_stream *input, const fl_selection *selection)
+{
+    fl_stream_index *index = fl_index_new();
+    size_t chunk = 0;
+    for (uint64_t start = 0, end; start < selection->total; start = end) {
+        end = fl_index_chunk_start(input->index, chunk + 1);
+        fl_index_record(index, chunk++,
+                        &(fl_chunk_result){.rows = fl_selection_count_in(selection, start, end)});
+    }
+    fl_index_end(index, chunk);
+    return index;
 }
 
 fl_stream *fl_stream_select(fl_stream *input, fl_selection *selection, const char *reason)
 {
     if (reason && input->kind == FL_LINK_REORDER)
         return compose(input, selection, reason);
-    fl_stream *stream = new_link(selection->order ? FL_LINK_REORDER : FL_LINK_PICK, input);
+    fl_stream *stream = new_link(selection->order ? FL_LINK_REORDER : FL_LINK_PICK, input,
+                                 key_of_selection(selection));
     stream->selection = *selection;
-    stream->complete = true;
     *selection = (fl_selection){0};
     const fl_selection *own = &stream->selection;
+    stream->index =
+        own->order ? index_evenly(own->count, FL_REORDER_CHUNK) : index_picks(input, own);
     if (own->order && reason)
-        fl_count_rows(&stream->counts, FL_LEFT_OUT, reason, count_unchosen(own));
+        count_left_out(stream, &(fl_row_counts){0}, reason, count_unchosen(own));
     else if (reason)
         stream->reason = fl_strdup(reason);
-    for (uint64_t end = 0; own->order && end < own->count;)
-        FL_PUSH(stream->ends, end = FL_MIN(end + FL_REORDER_CHUNK, own->count));
-    for (uint64_t start = 0, rows = 0, end; own->bits && start < own->total; start = end) {
-        end = fl_stream_chunk_start(input, stream->ends.count + 1);
-        FL_PUSH(stream->ends, rows += fl_selection_count_in(own, start, end));
-    }
     return stream;
 }
 
@@ -109,15 +219,13 @@ void fl_stream_unref(fl_stream *stream)
 {
     while (stream && --stream->references == 0) {
         fl_stream *input = stream->input;
-        if (stream->lender)
-            fl_stream_unref(stream->lender);
-        else
-            fl_stage_free(stream->stage);
+        if (!stream->cached_index && stream->index && fl_link_owns_index(stream))
+            fl_index_free(stream->index);
+        fl_result_unref(stream->cached_index);
+        fl_operator_unref(stream->op);
         fl_selection_free(&stream->selection);
-        fl_row_counts_free(&stream->counts);
         fl_spool_free(&stream->spool);
         free(stream->stored);
-        free(stream->ends.items);
         free(stream->reason);
         free(stream);
         stream = input;
@@ -134,171 +242,38 @@ bool fl_stream_schema_is_exact(const fl_stream *stream)
     return stream->schema_is_exact;
 }
 
+bool fl_stream_skips_bad_rows(const fl_stream *stream)
+{
+    return stream->skips_bad_rows;
+}
+
+fl_cache *fl_stream_cache(const fl_stream *stream)
+{
+    return stream->cache;
+}
+
 fl_source *fl_stream_source(const fl_stream *stream)
 {
     return stream->source;
 }
 
-const fl_stage *fl_stream_stage(const fl_stream *stream)
+fl_key fl_stream_key(const fl_stream *stream)
 {
-    return stream->stage;
+    return stream->key;
 }
 
-uint64_t fl_stream_id(const fl_stream *stream)
+const fl_fitted *fl_stream_fitted(const fl_stream *stream)
 {
-    return stream->id;
-}
-
-typedef struct {
-    size_t chunks;
-    uint64_t rows;
-    bool complete;
-} counted;
-
-static counted counted_so_far(fl_stream *stream)
-{
-    fl_stream *link = stream->counter;
-    pthread_mutex_lock(&link->lock);
-    counted state = {link->ends.count,
-                     link->ends.count ? link->ends.items[link->ends.count - 1] : 0, link->complete};
-    pthread_mutex_unlock(&link->lock);
-    return state;
-}
-
-uint64_t fl_stream_known_rows(fl_stream *stream, bool *complete)
-{
-    counted state = counted_so_far(stream);
-    if (fl_stream_is_indexed(stream->counter)) {
-        fl_source_status status = fl_source_state(stream->source);
-        state = (counted){.rows = status.rows, .complete = status.indexed};
-    }
-    *complete = state.complete;
-    return state.rows;
-}
-
-uint64_t fl_stream_chunk_start(fl_stream *stream, size_t chunk)
-{
-    fl_stream *link = stream->counter;
-    pthread_mutex_lock(&link->lock);
-    uint64_t start = chunk == 0                  ? 0
-                     : chunk <= link->ends.count ? link->ends.items[chunk - 1]
-                                                 : UINT64_MAX;
-    pthread_mutex_unlock(&link->lock);
-    return start;
-}
-
-size_t fl_stream_chunk_at(fl_stream *stream, uint64_t position)
-{
-    size_t low = 0;
-    for (size_t high = counted_so_far(stream).chunks; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-        *(fl_stream_chunk_start(stream, middle) <= position ? &low : &high) = middle;
-    }
-    return low;
-}
-
-void fl_stream_record(fl_stream *link, size_t chunk, uint64_t rows, const fl_row_counts *counts,
-                      bool past_end)
-{
-    pthread_mutex_lock(&link->lock);
-    if (chunk == link->ends.count && !link->complete && !(link->complete = past_end)) {
-        FL_PUSH(link->ends, rows + (chunk ? link->ends.items[chunk - 1] : 0));
-        if (counts)
-            fl_row_counts_merge(&link->counts, counts);
-    }
-    pthread_mutex_unlock(&link->lock);
-}
-
-typedef struct {
-    fl_stream *link;
-    uint64_t wanted;
-} counting;
-
-static bool has_counted_enough(void *context, void *part, bool *enough, fl_error *err)
-{
-    (void)part, (void)err;
-    *enough = counted_so_far(((counting *)context)->link).rows >= ((counting *)context)->wanted;
-    return true;
-}
-
-bool fl_stream_count_up_to(fl_stream *stream, uint64_t wanted, fl_job *job, uint64_t *rows,
-                           fl_error *err)
-{
-    fl_stream *link = stream->counter;
-    counted state;
-    while ((state = counted_so_far(link)).rows < wanted && !state.complete) {
-        if (!fl_stream_is_indexed(link)) {
-            fl_pass sweep = {.activity = "counting",
-                             .context = &(counting){link, wanted},
-                             .merge = has_counted_enough};
-            if (!fl_sweep_chunks(link, &sweep, state.chunks, SIZE_MAX, job, err))
-                return false;
-            continue;
-        }
-        fl_extent extent;
-        if (!fl_job_check(job, err) || !fl_source_chunk(link->source, state.chunks, &extent, err))
-            return false;
-        fl_stream_record(link, state.chunks, extent.rows, NULL, extent.rows == 0);
-        fl_job_report(job, "counting", extent.fraction, state.rows);
-    }
-    *rows = FL_MIN(state.rows, wanted);
-    return true;
-}
-
-bool fl_stream_count(fl_stream *stream, fl_job *job, uint64_t *rows, fl_error *err)
-{
-    return fl_stream_count_up_to(stream, UINT64_MAX, job, rows, err);
-}
-
-/* A selection is counted as it is made. */
-static bool is_counted_by_reading(const fl_stream *stream)
-{
-    return stream->counter == stream &&
-           (stream->kind == FL_LINK_SOURCE || stream->kind == FL_LINK_MAP);
-}
-
-void fl_stream_pack_counts(fl_stream *stream, fl_buf *out)
-{
-    if (!is_counted_by_reading(stream))
-        return;
-    fl_buf_varint(out, stream->complete);
-    fl_buf_varint(out, stream->ends.count);
-    for (size_t i = 0; i < stream->ends.count; i++)
-        fl_buf_varint(out, stream->ends.items[i] - (i ? stream->ends.items[i - 1] : 0));
-    fl_row_counts_save(&stream->counts, out);
-}
-
-void fl_stream_unpack_counts(fl_stream *stream, fl_loader *from)
-{
-    if (!is_counted_by_reading(stream))
-        return;
-    stream->complete = fl_load_number(from, 1);
-    stream->ends.count = 0;
-    for (uint64_t left = fl_load_count(from), rows = 0; left > 0; left--)
-        FL_PUSH(stream->ends, rows += fl_load_number(from, UINT32_MAX));
-    fl_row_counts_load(from, &stream->counts);
-}
-
-bool fl_stream_account(fl_stream *stream, fl_job *job, fl_error *err)
-{
-    uint64_t rows;
-    fl_source *source = stream->source;
     for (; stream; stream = stream->input)
-        if (!fl_stream_count(stream, job, &rows, err))
-            return false;
-    /* Counts that a shard recalls have not made the source's own index. */
-    return fl_source_index(source, job, err);
+        if (stream->op && stream->op->fitted.name)
+            return &stream->op->fitted;
+    return NULL;
 }
 
-void fl_stream_row_counts(fl_stream *stream, const fl_stream *upstream, fl_row_counts *out)
+fl_stream *fl_stream_before_gathers(fl_stream *stream)
 {
-    if (stream == upstream)
-        return;
-    fl_stream_row_counts(stream->input, upstream, out);
-    pthread_mutex_lock(&stream->lock);
-    fl_row_counts_merge(out, &stream->counts);
-    pthread_mutex_unlock(&stream->lock);
-    if (stream->reason && counted_so_far(stream->input).complete)
-        fl_count_rows(out, FL_LEFT_OUT, stream->reason,
-                      counted_so_far(stream->input).rows - stream->selection.count);
+    fl_stream *found = stream;
+    for (; !fl_link_is_base(stream); stream = stream->input)
+        found = stream->kind == FL_LINK_GATHER ? stream->input : found;
+    return found;
 }

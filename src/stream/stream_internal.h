@@ -1,15 +1,26 @@
-/* What a stream is made of. Its chunks are those of its base: the nearest source or reordering
- * upstream. Each later link turns a chunk's rows into others, so threads can take a chunk each. */
+/* What a stream is made of: a chain of links. Its chunks are those of its base, which is the
+ * nearest link upstream that holds rows. Each later link turns a chunk's rows into others, so
+ * threads can take a chunk each. After a gather there is one chunk more, for the last group. */
 #ifndef FL_STREAM_STREAM_INTERNAL_H
 #define FL_STREAM_STREAM_INTERNAL_H
 
 #include <pthread.h>
-#include <stdatomic.h>
 
 #include "io/spool.h"
-#include "stage/stage.h"
+#include "stream/index.h"
+#include "stream/pass.h"
 
-typedef enum { FL_LINK_SOURCE, FL_LINK_REORDER, FL_LINK_MAP, FL_LINK_PICK } fl_link_kind;
+typedef enum {
+    /* The bases. */
+    FL_LINK_SOURCE,
+    FL_LINK_MEMORY,
+    FL_LINK_REORDER,
+
+    FL_LINK_MAP,
+    FL_LINK_GATHER,
+    FL_LINK_PICK,  /* a selection that keeps the order */
+    FL_LINK_ALIAS, /* its input's rows, of which it says something else */
+} fl_link_kind;
 
 /* The rows in a chunk of a reordering. */
 #define FL_REORDER_CHUNK 256
@@ -20,57 +31,74 @@ typedef struct {
 
 struct fl_stream {
     atomic_uint references;
-    uint64_t id;
+    fl_key key;
     fl_link_kind kind;
     fl_stream *input;
+    fl_cache *cache; /* NULL for rows in memory, as is `source` */
     fl_source *source;
     const fl_schema *schema;
-    bool schema_is_exact;
-    fl_stage *stage;
-    fl_stream *lender; /* the link that owns the stage, or NULL if this one does */
+    bool schema_is_exact, skips_bad_rows;
+
+    /* A link that gives one row for each shares its input's index. Any other has its own, which
+     * the cache may hold. */
+    fl_stream_index *index;
+    fl_result *cached_index;
+
+    fl_operator *op;
+    const fl_row *rows; /* in memory */
     fl_selection selection;
     char *reason;
-    /* The link whose counts are also this one's: itself, unless it gives one row for each. */
-    fl_stream *counter;
 
-    pthread_mutex_t lock;  /* over these three */
-    FL_VEC(uint64_t) ends; /* by chunk: the rows up to its end */
-    bool complete;
-    fl_row_counts counts; /* of this link alone, over those chunks */
-
-    /* A reordering reads the rows that a sweep needs, in their old order, into a spool. */
+    /* A reordering reads the rows that a pass needs, in their old order, into a spool. */
     pthread_mutex_t storing;
     fl_spool spool;
     fl_stored_row *stored; /* by input position; NULL until some are stored */
     bool is_all_stored;
 };
 
-/* Whether a source's positions are its row numbers, so that counting decodes nothing. */
-static inline bool fl_stream_is_indexed(const fl_stream *stream)
+static inline bool fl_link_is_base(const fl_stream *link)
 {
-    return stream->kind == FL_LINK_SOURCE && !fl_source_skips_bad_rows(stream->source);
+    return link->kind <= FL_LINK_REORDER;
 }
 
-/* The position of a chunk's first row. All chunks before it have been counted. */
-uint64_t fl_stream_chunk_start(fl_stream *stream, size_t chunk);
-/* The chunk that holds a position which has been counted. */
-size_t fl_stream_chunk_at(fl_stream *stream, uint64_t position);
-/* Stores the count and tally of the next uncounted chunk; one that is counted is ignored. */
-void fl_stream_record(fl_stream *link, size_t chunk, uint64_t rows, const fl_row_counts *counts,
-                      bool past_end);
-/* A sweep over `count` chunks from `first`, or all from there for SIZE_MAX. */
-FL_MUST_USE bool fl_sweep_chunks(fl_stream *stream, const fl_pass *sweep, size_t first,
-                                 size_t count, fl_job *job, fl_error *err);
-/* Whether a pick is known to take no row of the chunk. */
+static inline bool fl_link_owns_index(const fl_stream *link)
+{
+    return !link->input || link->index != link->input->index;
+}
+
+/* The link whose index this one shares, or itself. */
+static inline fl_stream *fl_index_owner(fl_stream *link)
+{
+    while (!fl_link_owns_index(link))
+        link = link->input;
+    return link;
+}
+
+/* Whether a source's positions are its row numbers, so that counting decodes nothing. */
+static inline bool fl_link_is_plain_source(const fl_stream *link)
+{
+    return link->kind == FL_LINK_SOURCE && !link->skips_bad_rows;
+}
+
+/* Whether a pick takes no row of the chunk. */
 static inline bool fl_pick_skips(const fl_stream *pick, size_t chunk)
 {
-    return chunk >= pick->ends.count ||
-           pick->ends.items[chunk] == (chunk ? pick->ends.items[chunk - 1] : 0);
+    uint64_t end = fl_index_chunk_start(pick->index, chunk + 1);
+    return end == UINT64_MAX || end == fl_index_chunk_start(pick->index, chunk);
 }
 
-/* Spools the chunks of a reordering that a later `pick` takes from, or all if that is NULL. */
-FL_MUST_USE bool fl_reorder_store(fl_stream *stream, const fl_stream *pick, fl_job *job,
-                                  fl_error *err);
+/* Chunks from `first` up to `end`, which is SIZE_MAX for all the rest. */
+typedef struct {
+    size_t first, end;
+} fl_chunk_range;
+
+/* The pass sees the rows of just these chunks. */
+FL_MUST_USE bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks,
+                            fl_job *job, fl_error *err);
+
+/* Spools those of a reordering's chunks that a later `pick`, which may be NULL, takes from. */
+FL_MUST_USE bool fl_reorder_store(fl_stream *stream, fl_chunk_range chunks, const fl_stream *pick,
+                                  fl_job *job, fl_error *err);
 /* The row at `position` of a stored reordering. It lives in `arena` and in `bytes`. */
 FL_MUST_USE bool fl_reorder_read(fl_stream *stream, uint64_t position, const fl_projection *wanted,
                                  fl_buf *bytes, fl_arena *arena, fl_row *out, fl_error *err);

@@ -3,10 +3,7 @@
 #define FL_TOKENIZE_ALIGNMENT_H
 
 #include "tokenize/encoder.h"
-#include "value/schema.h"
-
-/* The label of a token that the loss ignores. */
-#define FL_IGNORED (-100)
+#include "value/roles.h"
 
 /* Code points of a text. */
 typedef struct {

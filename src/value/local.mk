@@ -14,6 +14,8 @@ libfieldlens_a_SOURCES += \
 	src/value/lookalike.h \
 	src/value/lookup.c \
 	src/value/lookup.h \
+	src/value/roles.c \
+	src/value/roles.h \
 	src/value/row.c \
 	src/value/row.h \
 	src/value/schema.c \

@@ -68,6 +68,10 @@ const fl_type *fl_type_copy(const fl_type *type, fl_arena *arena)
     copy->extension = copy_name(type->extension, arena);
     copy->extension_data = copy_name(type->extension_data, arena);
     copy->dtype = copy_name(type->dtype, arena);
+    if (type->pad) {
+        fl_value pad = fl_value_copy(type->pad, arena);
+        copy->pad = fl_arena_copy(arena, &pad, sizeof pad);
+    }
     if (type->categories.len > 0)
         copy->categories = fl_arena_str(arena, type->categories);
     copy->item = type->item ? fl_type_copy(type->item, arena) : NULL;

@@ -44,6 +44,22 @@ enum {
     FL_HAD_LABELS = 2048, /* before it was made Json */
 };
 
+/* What a field is for. The stage that makes a field gives its type a role, so the role follows the
+ * field through --rename, --fields and --carry. */
+typedef enum {
+    FL_NO_ROLE,
+    FL_INPUT_TEXT,  /* what a template gives the tokenizer */
+    FL_TARGET_TEXT, /* and what the model is to answer */
+    FL_LOSS_SPANS,  /* the code points of a chat that carry loss: starts and ends in turn */
+    FL_CLASS,
+    FL_TOKEN_INDEX, /* a place among the row's tokens, or a list of such */
+    /* These have an item for each token. */
+    FL_TOKEN_IDS,
+    FL_PER_TOKEN,
+    FL_LOSS,      /* labels, of which FL_IGNORED carries no loss */
+    FL_LOSS_MASK, /* 0 carries no loss */
+} fl_role;
+
 typedef struct fl_type fl_type;
 typedef fl_type fl_schema;
 
@@ -74,6 +90,11 @@ struct fl_type {
     size_t length; /* of a fixed-size list or binary; 0 if it varies */
     const fl_field *fields;
     size_t field_count;
+
+    /* For a field of a row; see roles.h. No file stores these. */
+    fl_role role;
+    unsigned role_rank;  /* of several fields with one role, the highest counts */
+    const fl_value *pad; /* what a list is padded with; NULL for what its items suggest */
 };
 
 extern const fl_type fl_type_null, fl_type_bool, fl_type_int64, fl_type_float64, fl_type_string,

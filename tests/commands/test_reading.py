@@ -19,7 +19,7 @@ CLEAN = [{"id": 1, "text": "tea, hot", "price": 1.5}, {"id": 2, "text": "茶", "
         "id\ttext\tprice\n1\ttea, hot\t1.5\n2\t茶\t\n",
         '\nid,text,price\n\n1,"tea, hot",1.5\n,,\n2,茶,\n\n',
         'Sales in May,,\n\nid,text,price\n1,"tea, hot",1.5\n2,茶,\n',
-        gzip.compress('id,text,price\n1,"tea, hot",1.5\n2,茶,\n'.encode()),
+        gzip.compress('id,text,price\n1,"tea, hot",1.5\n2,茶,\n'.encode(), mtime=0),
     ],
 )
 def test_an_ordinary_file_reads_as_the_clean_one(fl, content):
@@ -88,7 +88,7 @@ def test_a_pipe_can_be_read_twice(fl):
         ),
         ("a.parquet", b"PAR1" + bytes(100), ["a.parquet", "cut short"]),
         ("a.arrow", b"ARROW1" + bytes(100), ["a.arrow", "cut short"]),
-        ("a.jsonl.gz", gzip.compress(b'{"a":1}\n' * 100)[:-12], ["a.jsonl.gz"]),
+        ("a.jsonl.gz", gzip.compress(b'{"a":1}\n' * 100, mtime=0)[:-12], ["a.jsonl.gz"]),
     ],
     ids=lambda value: str(value)[:12],
 )

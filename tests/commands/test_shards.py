@@ -161,26 +161,26 @@ def test_a_shard_repeats_no_global_pass(fl, flags, reads_its_share):
     fl.run("export", "in", "--skip-bad-rows", *flags.split(), "-o", "whole/")
     fl.run("plan", "whole", "--shards", 8, "-o", "plan")
     shutil.copytree("plan", "bare")
-    os.remove("bare/groundwork.bin")
+    os.remove("bare/passes.bin")
 
     reads = [bytes_read(fl, "run", "plan", "--shard", shard) for shard in range(8)]
     assert reads[3] < bytes_read(fl, "run", "bare", "--shard", 3) / (4 if reads_its_share else 1)
     assert fl.files("plan/shard-00003") == fl.files("bare/shard-00003")
     fl.run("merge", "plan")
-    assert not os.path.exists("plan/groundwork.bin")
+    assert not os.path.exists("plan/passes.bin")
     if "csv" in flags:
         assert fl.rows("export", "plan") == fl.rows("export", "whole")
     else:
         check_merged(fl, 8)
 
 
-def test_groundwork_that_is_damaged_or_of_another_version(fl):
+def test_passes_that_are_damaged_or_of_another_version(fl):
     fl.run("split", fl.reviews, *RECIPES[0].split(), "-o", "whole")
     fl.run("plan", "whole", "--shards", 1, "-o", "plan")
-    fl.write("plan/groundwork.bin", "other bytes")
-    fl.refuses("run", "plan", "--shard", 0, saying=["stale", "groundwork.bin"])
+    fl.write("plan/passes.bin", "other bytes")
+    fl.refuses("run", "plan", "--shard", 0, saying=["stale", "passes.bin"])
     plan = json.loads(Path("plan/plan.json").read_text())
-    fl.write("plan/plan.json", json.dumps({**plan, "groundwork_version": 0}))
+    fl.write("plan/plan.json", json.dumps({**plan, "cache_version": 0}))
     fl.run("run", "plan", "--shard", 0)
     fl.run("merge", "plan")
     check_merged(fl, 1)

@@ -140,7 +140,7 @@ def tokenizer_seeds():
         seed("model", sink.getvalue())
 
 
-def groundwork_seeds():
+def passes_seeds():
     """The harness runs this plan."""
     (OUT / "rows.csv").write_text(sample("reviews.csv", 12))
     flags = "--where text --class-label lang --shuffle --head 9 --fields id,lang,stars --test-size 0.2 --folds 2 --key id --encode --carry id --to parquet"
@@ -149,7 +149,7 @@ def groundwork_seeds():
         ["plan", OUT / "whole", "--shards", "2", "-o", OUT / "plan"],
     ):
         subprocess.run([sys.argv[2], *words, "--quiet"], check=True, stdout=subprocess.DEVNULL)
-    seed("groundwork", (OUT / "plan" / "groundwork.bin").read_bytes())
+    seed("passes", (OUT / "plan" / "passes.bin").read_bytes())
 
 
 def packed_seeds():
@@ -242,7 +242,7 @@ def card_seeds():
 
 card_seeds()
 columnar_seeds()
-groundwork_seeds()
+passes_seeds()
 packed_seeds()
 tokenizer_seeds()
 workbook_seeds()

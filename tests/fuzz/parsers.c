@@ -294,26 +294,26 @@ static void read_settings(fl_str bytes)
     fl_command_words(fl_arena_str(&arena, bytes).ptr, &arena);
 }
 
-/* Runs a shard of the seeds' plan on these bytes as its groundwork. */
+/* Runs a shard of the seeds' plan on these bytes as its saved passes. */
 static void run_shard(fl_str bytes)
 {
-    fl_buf packed = {0};
-    fl_buf_str(&packed, bytes);
-    fl_workspace *workspace = fl_workspace_new();
-    fl_workspace_set_groundwork(workspace, fl_groundwork_open(&packed, &err));
+    fl_buf saved = {0};
+    fl_buf_str(&saved, bytes);
+    fl_cache *cache = fl_cache_new();
     fl_recipe *recipe = fl_recipe_load("inputs/plan/recipe.fieldlens", fl_stage_catalog, &err);
-    if (!recipe || !fl_recipe_set(&recipe, "output", "shard", &err))
+    if (!recipe || !fl_recipe_set(&recipe, FL_OPT(output, output), "shard", &err))
         abort();
     fl_export_report report = {0};
+    fl_export_options options = {.shard = bytes.len % 2, .shard_count = 2};
     fl_job *job = fl_job_new(1);
-    if (fl_workspace_groundwork(workspace) &&
-        fl_export(&(fl_request){workspace, recipe, job, .shard = bytes.len % 2, .shard_count = 2},
-                  false, &report, &err))
+    fl_pipeline *pipeline = fl_pipeline_open(cache, recipe, job, false);
+    if (fl_cache_load(cache, &saved, &err) && fl_export(pipeline, options, &report, &err))
         fl_folder_remove("shard");
     fl_export_report_free(&report);
+    fl_pipeline_close(pipeline);
     fl_job_free(job);
     fl_recipe_unref(recipe);
-    fl_workspace_free(workspace);
+    fl_cache_free(cache);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -327,7 +327,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {"tokenizer.json", tokenize},
         {"model", tokenize},
         {"settings", read_settings},
-        {"groundwork", run_shard},
+        {"passes", run_shard},
         {"xlsx", read_workbook},
         {"card", read_card},
         {"codecs", unpack_both_ways},

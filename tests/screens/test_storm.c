@@ -65,7 +65,7 @@ static void storm(uint64_t seed, const char *sample)
     ui_app *app = FL_NEW(ui_app);
     fl_buf screen = {0};
     fl_error err;
-    ui_recipe_put(&recipe, FL_OPERAND, sample);
+    ui_recipe_put(&recipe, FL_OPT(source, input), sample);
     assert_true(ui_app_open(app, recipe, NULL, 2, &err));
     for (int i = 0; i < EVENTS; i++, screen.len = 0) {
         bool is_tiny = fl_random_below(&random, 3) == 0;
@@ -132,7 +132,7 @@ TEST(a_frame_waits_only_for_rows_in_sight)
     ui_app *app = FL_NEW(ui_app);
     fl_error err;
     setenv("XDG_STATE_HOME", "/dev/null", true);
-    ui_recipe_put(&recipe, FL_OPERAND, FL_SOURCE_DATA_DIR "/reviews.csv");
+    ui_recipe_put(&recipe, FL_OPT(source, input), FL_SOURCE_DATA_DIR "/reviews.csv");
     assert_true(ui_app_open(app, recipe, NULL, 2, &err));
     ui_app_resize(app, 80, 24);
     assert_false(frame_waits_after_moving(app, 25));

@@ -90,7 +90,7 @@ bool ui_app_open(ui_app *app, const fl_recipe *recipe, const char *recipe_path, 
     if (!ui_session_open(&app->session, recipe, threads, err))
         return false;
     app->recipe_path = recipe_path ? fl_strdup(recipe_path) : NULL;
-    if (fl_recipe_get(recipe, FL_OPERAND))
+    if (fl_recipe_get(recipe, FL_OPT(source, input)))
         ui_offer_draft(app);
     else
         ui_pick_source(app);
@@ -128,7 +128,7 @@ static void update_once(ui_app *app)
     ui_pool_collect(pool);
     ui_pool_forget(pool);
     ui_session_update(&app->session);
-    if (ui_option(app, FL_OPERAND)) {
+    if (ui_option(app, FL_OPT(source, input))) {
         ui_follow_templates(app);
         app->screen->update(app);
         if (app->dialog && app->dialog->update)
@@ -154,7 +154,7 @@ void ui_app_update(ui_app *app, double patience, bool for_all)
          ui_pool_busy(pool, !for_all) && (left = end - ui_now()) > 0; update_once(app))
         poll(&(struct pollfd){pool->wake[0], POLLIN, 0}, 1, (int)(left * 1000) + 1);
     /* What the views borrow must be from the page that is there now. */
-    if (ui_option(app, FL_OPERAND) && app->screen == &ui_rows_screen)
+    if (ui_option(app, FL_OPT(source, input)) && app->screen == &ui_rows_screen)
         ui_rows_prepare(&app->rows, &app->session);
 }
 
@@ -169,7 +169,7 @@ void ui_app_draw(ui_app *app)
     ui_area area = ui_canvas_reset(&app->canvas, app->canvas.width, app->canvas.height);
     ui_draw_tabs(app, ui_take_top(&area, 1));
     ui_area hints = ui_take_bottom(&area, 1), status = ui_take_bottom(&area, 1);
-    if (ui_option(app, FL_OPERAND))
+    if (ui_option(app, FL_OPT(source, input)))
         app->screen->draw(app, area);
     if (app->dialog || app->asking.reply)
         app->canvas.caret_x = app->canvas.caret_y = -1;

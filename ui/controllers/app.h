@@ -142,7 +142,7 @@ static inline fl_recipe *ui_recipe_copy(const ui_app *app)
     return fl_recipe_ref(ui_recipe(&app->session));
 }
 
-static inline const char *ui_option(const ui_app *app, const char *option)
+static inline const char *ui_option(const ui_app *app, const fl_option *option)
 {
     return fl_recipe_get(ui_recipe(&app->session), option);
 }

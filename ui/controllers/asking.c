@@ -104,7 +104,7 @@ void ui_asking_handle(ui_app *app, const ui_event *event)
         answer(app);
     } else if (ui_is_key(event, "Esc ^C")) {
         ui_asking_close(asking);
-        app->quits = !ui_option(app, FL_OPERAND);
+        app->quits = !ui_option(app, FL_OPT(source, input));
         return;
     } else if (asking->is_menu && !completes &&
                (is_up || ui_is_key(event, "Down ^N") || event->kind == UI_WHEEL_DOWN)) {

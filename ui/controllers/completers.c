@@ -69,8 +69,9 @@ static void complete_name(const ui_app *app, fl_str before, fl_dialect dialect, 
     offer_fields(app, parent, typed, parent.len > 0 || dialect == FL_JINJA_CHAT ? NULL : &dialect,
                  out);
     if (dialect == FL_JINJA_PROMPT && parent.len == 0 &&
-        fl_str_starts(FL_STR("answer_choices"), typed) && ui_option(app, "choices"))
-        ui_completion_offer(out, FL_STR("answer_choices"), fl_cstr(ui_option(app, "choices")));
+        fl_str_starts(FL_STR("answer_choices"), typed) && ui_option(app, FL_OPT(template, choices)))
+        ui_completion_offer(out, FL_STR("answer_choices"),
+                            fl_cstr(ui_option(app, FL_OPT(template, choices))));
 }
 
 void ui_complete_expression(void *context, fl_str before, ui_completion *out)

@@ -125,7 +125,7 @@ static void copy_command(ui_app *app)
     fl_recipe *recipe = app->dialog == &ui_export_dialog && app->export.recipe
                             ? fl_recipe_ref(app->export.recipe)
                             : ui_recipe_to_run(app);
-    fl_plan_command(recipe, &command);
+    fl_recipe_command(recipe, &command);
     fl_recipe_unref(recipe);
     ui_copy(app, fl_buf_view(&command), "the command");
     fl_buf_free(&command);

@@ -95,7 +95,7 @@ static int run(ui_app *app)
 bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path, unsigned threads,
                     fl_error *err)
 {
-    const char *source = fl_recipe_get(recipe, FL_OPERAND);
+    const char *source = fl_recipe_get(recipe, FL_OPT(source, input));
     if (source && strcmp(source, "-") == 0 && isatty(STDIN_FILENO))
         return fl_fail(err, FL_BAD_USAGE,
                        "`-` reads a pipe, and the keys come from the terminal; pipe the rows in");

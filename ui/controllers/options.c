@@ -8,16 +8,16 @@
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
 
-bool ui_set_option(ui_app *app, const char *option, const char *value, fl_error *err)
+bool ui_set_option(ui_app *app, const fl_option *option, const char *value, fl_error *err)
 {
     fl_recipe *recipe = ui_recipe_copy(app);
-    const fl_option *about = ui_option_named(option);
+
     bool ok = true;
-    fl_recipe_outdate(&recipe, about);
+    fl_recipe_outdate(&recipe, option);
     fl_recipe_unset(&recipe, option);
     for (fl_str rest = fl_cstr(value), word;
          ok && rest.len > 0 &&
-         fl_str_next(&rest, strcmp(option, "size") == 0 ? ' ' : '\0', &word);) {
+         fl_str_next(&rest, option == FL_OPT(split, size) ? ' ' : '\0', &word);) {
         char *one = fl_str_dup(word);
         ok = fl_recipe_set(&recipe, option, one, err);
         free(one);
@@ -29,7 +29,7 @@ bool ui_set_option(ui_app *app, const char *option, const char *value, fl_error 
     return ok;
 }
 
-void ui_put_option(ui_app *app, const char *option, const char *value)
+void ui_put_option(ui_app *app, const fl_option *option, const char *value)
 {
     fl_error err;
     if (!ui_set_option(app, option, value, &err))
@@ -38,29 +38,29 @@ void ui_put_option(ui_app *app, const char *option, const char *value)
 
 static bool take_value(ui_app *app, const char *text, fl_error *err)
 {
-    return ui_set_option(app, ui_subject(app), text, err);
+    return ui_set_option(app, ui_option_named(ui_subject(app)), text, err);
 }
 
-void ui_edit_option(ui_app *app, const char *option)
+void ui_edit_option(ui_app *app, const fl_option *option)
 {
-    const fl_option *about = ui_option_named(option);
-    if (about->kind == FL_OPTION_FLAG) {
+
+    if (option->kind == FL_OPTION_FLAG) {
         ui_put_option(app, option, ui_option(app, option) ? NULL : "true");
         return;
     }
     fl_buf value = {0};
-    char *title = fl_format("--%s %s", option, about->value);
+    char *title = fl_format("--%s %s", option->name, option->value);
     ui_option_value(ui_recipe(&app->session), option, &value);
-    ui_ask(app, title, option, fl_buf_cstr(&value), ui_completer_for(about), take_value);
-    app->asking.help = about->help;
+    ui_ask(app, title, option->name, fl_buf_cstr(&value), ui_completer_for(option), take_value);
+    app->asking.help = option->help;
     fl_buf_free(&value);
     free(title);
 }
 
-static bool take_option(ui_app *app, const char *option, fl_error *err)
+static bool take_option(ui_app *app, const char *name, fl_error *err)
 {
     (void)err;
-    ui_edit_option(app, option);
+    ui_edit_option(app, ui_option_named(name));
     return true;
 }
 
@@ -68,10 +68,10 @@ void ui_offer_option(ui_app *app, const fl_option *option)
 {
     fl_buf value = {0};
     fl_buf_text(&value, "= ");
-    ui_option_value(ui_recipe(&app->session), option->name, &value);
+    ui_option_value(ui_recipe(&app->session), option, &value);
     value.len = fl_utf8_offset(fl_buf_view(&value), 62);
-    ui_menu_add(app, option->name,
-                ui_option(app, option->name) ? fl_buf_cstr(&value) : option->help, NULL);
+    ui_menu_add(app, option->name, ui_option(app, option) ? fl_buf_cstr(&value) : option->help,
+                NULL);
     fl_buf_free(&value);
 }
 
@@ -89,18 +89,18 @@ void ui_choose_option(ui_app *app, const char *title, const char *groups)
     }
 }
 
-void ui_cycle_option(ui_app *app, const char *option, const char *presets, bool forwards)
+void ui_cycle_option(ui_app *app, const fl_option *option, const char *presets, bool forwards)
 {
-    const fl_option *about = ui_option_named(option);
+
     const ui_page *page = ui_latest(&app->session.page);
     FL_VEC(fl_str) values = {0};
     FL_PUSH(values, FL_STR(""));
-    presets = presets                           ? presets
-              : about->kind == FL_OPTION_FLAG   ? "true"
-              : about->kind == FL_OPTION_CHOICE ? about->value
-                                                : NULL;
+    presets = presets                            ? presets
+              : option->kind == FL_OPTION_FLAG   ? "true"
+              : option->kind == FL_OPTION_CHOICE ? option->value
+                                                 : NULL;
     for (fl_str rest = fl_cstr(presets), word;
-         rest.len > 0 && fl_str_next(&rest, presets == about->value ? '|' : ' ', &word);)
+         rest.len > 0 && fl_str_next(&rest, presets == option->value ? '|' : ' ', &word);)
         FL_PUSH(values, word);
     for (size_t i = 0; !presets && page && i < page->schema->field_count; i++)
         FL_PUSH(values, page->schema->fields[i].name);
@@ -121,7 +121,7 @@ void ui_option_form_move(ui_app *app, ui_option_form *form, ui_move move)
     const ui_option_line *line = &form->lines[form->list.cursor];
     ui_list_fit(&form->list, form->count, form->list.height);
     if (move == UI_LEFT || move == UI_RIGHT)
-        ui_cycle_option(app, line->option, line->presets, move == UI_RIGHT);
+        ui_cycle_option(app, fl_option_of(line->option), line->presets, move == UI_RIGHT);
     else
         ui_list_move(&form->list, move);
 }
@@ -132,6 +132,6 @@ void ui_keep_rows(ui_app *app, const fl_selection *rows, bool keeps)
     fl_selection_print(rows, &list);
     ui_say(app, UI_PLAIN, "%s %s row%s; u undoes, and the source is unchanged",
            keeps ? "kept" : "left out", fl_grouped(rows->count).text, fl_plural(rows->count));
-    ui_put_option(app, keeps ? "rows" : "exclude-rows", fl_buf_cstr(&list));
+    ui_put_option(app, keeps ? FL_STEP_OPT(rows) : FL_STEP_OPT(exclude_rows), fl_buf_cstr(&list));
     fl_buf_free(&list);
 }

@@ -7,17 +7,18 @@
 #include "ui/views/options.h"
 
 /* Replaces the option's value, or adds a step. An empty value unsets it. */
-FL_MUST_USE bool ui_set_option(ui_app *app, const char *option, const char *value, fl_error *err);
+FL_MUST_USE bool ui_set_option(ui_app *app, const fl_option *option, const char *value,
+                               fl_error *err);
 /* For a value that the option is known to take. */
-void ui_put_option(ui_app *app, const char *option, const char *value);
+void ui_put_option(ui_app *app, const fl_option *option, const char *value);
 /* Switches a flag, or asks for a value. */
-void ui_edit_option(ui_app *app, const char *option);
+void ui_edit_option(ui_app *app, const fl_option *option);
 /* Adds the option to the open menu, with its value or else its help. */
 void ui_offer_option(ui_app *app, const fl_option *option);
 /* A menu of the options of some groups, or of the steps for NULL. */
 void ui_choose_option(ui_app *app, const char *title, const char *groups);
 /* Sets the value after or before the present one, among `presets` and no value. */
-void ui_cycle_option(ui_app *app, const char *option, const char *presets, bool forwards);
+void ui_cycle_option(ui_app *app, const fl_option *option, const char *presets, bool forwards);
 void ui_option_form_move(ui_app *app, ui_option_form *form, ui_move move);
 /* Adds --rows or --exclude-rows. */
 void ui_keep_rows(ui_app *app, const fl_selection *rows, bool keeps);

@@ -1,7 +1,7 @@
 #include "ui/state/browsing.h"
 
 #include "inspect/search.h"
-#include "stage/model/tokenized.h"
+#include "stage/tokenizer.h"
 
 void ui_shown_rows_release(void *shown_rows)
 {
@@ -20,9 +20,9 @@ ui_shown_rows *ui_shown_rows_new(fl_selection rows, const char *title)
 /* Publishes the source's revision each time that the rows may read differently. */
 static bool run_index(const ui_run *run, void *result, fl_error *err)
 {
-    fl_job *job = run->request.job;
+    fl_job *job = run->job;
     size_t split;
-    fl_dataset *dataset = fl_plan_dataset(&run->request, &split, err);
+    fl_dataset *dataset = fl_pipeline_dataset(run->pipeline, &split, err);
     fl_source *source = dataset ? fl_dataset_source(dataset, split, job, err) : NULL;
     if (!source || !fl_source_index(source, job, err) || !fl_source_infer_schema(source, job, err))
         return false;
@@ -32,9 +32,8 @@ static bool run_index(const ui_run *run, void *result, fl_error *err)
     early->base.is_partial = true;
     ui_publish(run, early);
     uint64_t count;
-    fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
+    fl_stream *rows = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err);
     bool ok = rows && fl_stream_count(rows, job, &count, err);
-    fl_stream_unref(rows);
     return ok && fl_dataset_find_unlisted(dataset, job, err);
 }
 
@@ -43,11 +42,13 @@ static bool run_page(const ui_run *run, void *result, fl_error *err)
     ui_page *page = result;
     const ui_shown_rows *shown_rows = (const ui_shown_rows *)run->question.input;
     uint64_t wanted = run->question.numbers[1], total;
-    if (!(page->dataset = fl_plan_dataset(&run->request, &page->split, err)) ||
-        !(page->source = fl_dataset_source(page->dataset, page->split, run->request.job, err)) ||
-        !(page->all = fl_plan_rows(&run->request, SIZE_MAX, err)) ||
-        (shown_rows &&
-         !fl_stream_count_up_to(page->all, shown_rows->rows.total, run->request.job, &total, err)))
+    if (!(page->dataset = fl_pipeline_dataset(run->pipeline, &page->split, err)) ||
+        !(page->source = fl_dataset_source(page->dataset, page->split, run->job, err)) ||
+        !(page->all = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err)))
+        return false;
+    page->all = fl_stream_ref(page->all);
+    if (shown_rows &&
+        !fl_stream_count_up_to(page->all, shown_rows->rows.total, run->job, &total, err))
         return false;
     if (shown_rows && total < shown_rows->rows.total)
         return fl_fail(err, FL_BAD_INPUT, "those rows are gone; Esc shows all rows");
@@ -57,8 +58,8 @@ static bool run_page(const ui_run *run, void *result, fl_error *err)
     page->schema = fl_stream_schema(page->all);
     page->first = run->question.numbers[0];
     page->rows = FL_ARENA_ARRAY(&page->base.arena, fl_page_row, wanted);
-    if (!fl_stream_page(page->shown, page->first, wanted, run->request.job, &page->base.arena,
-                        page->rows, &page->count, err))
+    if (!fl_stream_page(page->shown, page->first, wanted, run->job, &page->base.arena, page->rows,
+                        &page->count, err))
         return false;
     for (size_t i = 0; !shown_rows && i < page->count; i++)
         page->rows[i].row.position = page->first + i;
@@ -74,10 +75,10 @@ static void release_page(void *page)
 
 static bool run_tokenizer(const ui_run *run, void *result, fl_error *err)
 {
-    fl_job_report(run->request.job, "loading the tokenizer", -1, 0);
+    fl_job_report(run->job, "loading the tokenizer", -1, 0);
     ui_tokenizer *out = result;
     out->tokenizer =
-        fl_recipe_tokenizer(run->request.recipe, run->request.workspace, run->request.job, err);
+        fl_recipe_tokenizer(run->question.recipe, fl_pipeline_cache(run->pipeline), run->job, err);
     if (!out->tokenizer)
         return false;
     const char *name = fl_tokenizer_about(out->tokenizer)->name;
@@ -98,7 +99,7 @@ static bool run_search(const ui_run *run, void *result, fl_error *err)
     bool ok = fl_search_rows(
         ((const ui_page *)asked->input)->shown,
         &(fl_search){asked->texts[0], asked->texts[1], asked->numbers[0], asked->numbers[1]},
-        run->request.job, &found->position, &path, err);
+        run->job, &found->position, &path, err);
     found->path = fl_arena_take(&found->base.arena, &path).ptr;
     return ok;
 }

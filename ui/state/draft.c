@@ -13,7 +13,7 @@
 
 static char *draft_path(const fl_recipe *recipe)
 {
-    const char *source = fl_recipe_get(recipe, FL_OPERAND);
+    const char *source = fl_recipe_get(recipe, FL_OPT(source, input));
     if (!source)
         return NULL;
     char *absolute = fl_path_absolute(source), name[64];

@@ -53,7 +53,7 @@ void ui_history_amend(ui_history *history, fl_recipe *recipe)
         ui_history_mark_saved(history);
 }
 
-void ui_history_mark_group_saved(ui_history *history, const char *group)
+void ui_history_mark_group_saved(ui_history *history, const fl_option_group *group)
 {
     ui_recipe_take_group(&history->saved, ui_history_recipe(history), group);
 }

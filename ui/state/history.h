@@ -23,7 +23,7 @@ bool ui_history_step(ui_history *history, bool forwards);
 void ui_history_amend(ui_history *history, fl_recipe *recipe);
 void ui_history_mark_saved(ui_history *history);
 /* For one group of options, which has a file of its own. */
-void ui_history_mark_group_saved(ui_history *history, const char *group);
+void ui_history_mark_group_saved(ui_history *history, const fl_option_group *group);
 
 void ui_history_free(ui_history *history);
 

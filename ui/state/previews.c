@@ -1,7 +1,6 @@
 #include "ui/state/previews.h"
 
-#include "pipeline/chain.h"
-#include "stage/model/encode.h"
+#include "stage/model/chat_model.h"
 #include "tabular/encoder_file.h"
 #include "ui/state/browsing.h"
 
@@ -21,14 +20,13 @@ static bool run_prompt(const ui_run *run, void *result, fl_error *err)
     ui_prompt_result *out = result;
     fl_stream *rows;
     const fl_row *row = asked_row(run, &rows, err);
-    return row && fl_preview_prompt(&run->request, rows, row, &out->base.arena, &out->preview, err);
+    return row && fl_preview_prompt(run->pipeline, rows, row, &out->base.arena, &out->preview, err);
 }
 
 static bool run_chat_names(const ui_run *run, void *result, fl_error *err)
 {
     ui_chat_names_result *out = result;
-    return fl_recipe_chat_names(run->request.recipe, run->request.job, &out->base.arena,
-                                &out->names, err);
+    return fl_recipe_chat_names(run->question.recipe, run->job, &out->base.arena, &out->names, err);
 }
 
 static bool run_tokens(const ui_run *run, void *result, fl_error *err)
@@ -36,41 +34,27 @@ static bool run_tokens(const ui_run *run, void *result, fl_error *err)
     ui_tokens_result *out = result;
     fl_stream *rows;
     const fl_row *row = asked_row(run, &rows, err);
-    return row && fl_map_tokens(&run->request, rows, row, run->question.numbers[1],
+    return row && fl_map_tokens(run->pipeline, rows, row, run->question.numbers[1],
                                 &out->base.arena, &out->map, err);
-}
-
-static fl_chain *open_chain(const ui_run *run, const char *groups, fl_error *err)
-{
-    fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
-    fl_chain *chain = rows ? fl_chain_open(&run->request, rows, groups, err) : NULL;
-    fl_stream_unref(rows);
-    return chain;
 }
 
 static bool run_output(const ui_run *run, void *result, fl_error *err)
 {
     ui_output_result *out = result;
-    fl_chain *chain = open_chain(run, "template tokenizer task encoder batch", err);
-    out->index = run->question.numbers[0];
-    bool ok = chain && fl_chain_output(chain, &out->index, run->request.job, &out->base.arena,
-                                       &out->output, err);
-    out->schema = ok ? fl_type_copy(fl_chain_schema(chain), &out->base.arena) : NULL;
-    fl_chain_close(chain);
-    return ok;
+    return fl_read_output_row(run->pipeline, run->question.numbers[0], &out->base.arena, &out->row,
+                              err);
 }
 
 /* It goes through its saved form, which outlives the stage. */
 static bool run_encoder(const ui_run *run, void *result, fl_error *err)
 {
-    fl_chain *chain = open_chain(run, "encoder", err);
-    fl_buf json = {0};
-    if (chain)
-        fl_encoder_write(fl_stage_encoder(fl_chain_stage(chain)), &json);
-    bool ok =
-        chain && fl_encoder_parse(fl_buf_view(&json), &((ui_encoder_result *)result)->encoder, err);
-    fl_buf_free(&json);
-    fl_chain_close(chain);
+    fl_stream *rows = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err),
+              *encoded = rows
+                             ? fl_pipeline_apply(run->pipeline, rows, -1, FL_ENCODE, FL_ENCODE, err)
+                             : NULL;
+    bool ok = encoded && fl_encoder_parse(fl_stream_fitted(encoded)->text,
+                                          &((ui_encoder_result *)result)->encoder, err);
+    fl_stream_unref(encoded);
     return ok;
 }
 

@@ -2,6 +2,7 @@
 #ifndef UI_STATE_PREVIEWS_H
 #define UI_STATE_PREVIEWS_H
 
+#include "inspect/output_row.h"
 #include "inspect/preview.h"
 #include "inspect/token_map.h"
 #include "io/file.h"
@@ -28,9 +29,7 @@ typedef struct {
 /* The first number is the index of the output row, such as a batch. */
 typedef struct {
     ui_result base;
-    uint64_t index;
-    fl_value output; /* null if there is none */
-    const fl_schema *schema;
+    fl_output_row row;
 } ui_output_result;
 
 /* The encoder, fitted on train. */

@@ -8,8 +8,11 @@
 #include "stage/model/prompt_renderer.h"
 #include "ui/state/recipes.h"
 
-static const char *const shared_keys[][2] = {{"template-text", "jinja"},
-                                             {"choices", "answer_choices"}};
+static const struct {
+    fl_option_id option;
+    const char *key;
+} shared_keys[] = {{FL_OPT_ID(template, template_text), "jinja"},
+                   {FL_OPT_ID(template, choices), "answer_choices"}};
 
 static void forget_choice(ui_prompts *prompts)
 {
@@ -37,7 +40,7 @@ static size_t index_of(const ui_prompts *prompts, const char *name)
 
 size_t ui_prompts_index(const ui_prompts *prompts, const fl_recipe *recipe)
 {
-    return index_of(prompts, fl_recipe_get(recipe, "template"));
+    return index_of(prompts, fl_recipe_get(recipe, FL_OPT(template, template)));
 }
 
 /* `stem`, or that with a number, whichever no template has. The caller frees it. */
@@ -53,8 +56,8 @@ static char *unused_name(const ui_prompts *prompts, const char *stem)
 
 static bool differs(const ui_prompts *prompts, size_t index, const fl_recipe *recipe, size_t key)
 {
-    return !fl_str_is(fl_cstr(fl_recipe_get(recipe, shared_keys[key][0])),
-                      fl_prompt_file_get(prompts->file, index, shared_keys[key][1]));
+    return !fl_str_is(fl_cstr(fl_recipe_get(recipe, fl_option_of(shared_keys[key].option))),
+                      fl_prompt_file_get(prompts->file, index, shared_keys[key].key));
 }
 
 void ui_prompts_store(ui_prompts *prompts, fl_recipe **recipe)
@@ -64,23 +67,23 @@ void ui_prompts_store(ui_prompts *prompts, fl_recipe **recipe)
         prompts->file = fl_prompt_file_new(dataset);
         free(dataset);
     }
-    if (!fl_recipe_get(*recipe, "template-text"))
+    if (!fl_recipe_get(*recipe, FL_OPT(template, template_text)))
         return;
     size_t index = ui_prompts_index(prompts, *recipe);
     if (index == FL_NONE) {
-        char *name = unused_name(prompts, fl_recipe_get(*recipe, "template")
-                                              ? fl_recipe_get(*recipe, "template")
+        char *name = unused_name(prompts, fl_recipe_get(*recipe, FL_OPT(template, template))
+                                              ? fl_recipe_get(*recipe, FL_OPT(template, template))
                                               : "prompt");
         index = fl_prompt_file_count(prompts->file);
         fl_prompt_file_add(prompts->file, name, FL_NONE);
-        fl_recipe_unset(recipe, "template");
-        ui_recipe_put(recipe, "template", name);
+        fl_recipe_unset(recipe, FL_OPT(template, template));
+        ui_recipe_put(recipe, FL_OPT(template, template), name);
         free(name);
     }
     for (size_t key = 0; key < FL_COUNT(shared_keys); key++) {
         if (differs(prompts, index, *recipe, key)) {
-            fl_prompt_file_set(prompts->file, index, shared_keys[key][1],
-                               fl_recipe_get(*recipe, shared_keys[key][0]));
+            fl_prompt_file_set(prompts->file, index, shared_keys[key].key,
+                               fl_recipe_get(*recipe, fl_option_of(shared_keys[key].option)));
             prompts->is_changed = true;
         }
     }
@@ -90,24 +93,25 @@ void ui_prompts_open(const ui_prompts *prompts, size_t index, fl_recipe **recipe
 {
     fl_error impossible;
     const char *text = fl_prompt_file_get(prompts->file, index, "jinja");
-    fl_recipe_unset(recipe, "template");
-    fl_recipe_unset(recipe, "all-templates");
-    fl_recipe_unset(recipe, "templates-text");
-    ui_recipe_put(recipe, "template", fl_prompt_file_get(prompts->file, index, "name"));
-    if (fl_recipe_set(recipe, "template-text", text ? text : "", &impossible))
-        ui_recipe_put(recipe, "choices",
+    fl_recipe_unset(recipe, FL_OPT(template, template));
+    fl_recipe_unset(recipe, FL_OPT(template, all_templates));
+    fl_recipe_unset(recipe, FL_OPT(template, templates_text));
+    ui_recipe_put(recipe, FL_OPT(template, template),
+                  fl_prompt_file_get(prompts->file, index, "name"));
+    if (fl_recipe_set(recipe, FL_OPT(template, template_text), text ? text : "", &impossible))
+        ui_recipe_put(recipe, FL_OPT(template, choices),
                       fl_prompt_file_get(prompts->file, index, "answer_choices"));
 }
 
 static bool load(ui_prompts *prompts, const fl_recipe *recipe, fl_error *err)
 {
-    const char *path = fl_recipe_get(recipe, "templates");
-    bool is_held = fl_recipe_get(recipe, "templates-text");
+    const char *path = fl_recipe_get(recipe, FL_OPT(template, templates));
+    bool is_held = fl_recipe_get(recipe, FL_OPT(template, templates_text));
     if (!is_held && (!path || fl_str_is(fl_cstr(path), prompts->path)))
         return true;
     ui_prompts_free(prompts);
     prompts->path = path ? fl_strdup(path) : NULL;
-    if (!(prompts->file = fl_recipe_prompt_file(recipe, err)))
+    if (!(prompts->file = fl_config_prompt_file(&FL_CONFIG(recipe, template), err)))
         return false;
     fl_error ignored; /* what cannot be read is not the same */
     fl_prompt_file *on_disk = is_held && path ? fl_prompt_file_load(path, &ignored) : NULL;
@@ -130,19 +134,20 @@ static const char *name_at(const ui_prompts *prompts, size_t index)
 
 static void take_choice(ui_prompts *prompts, fl_recipe **recipe)
 {
-    bool all = fl_recipe_get(*recipe, "all-templates");
-    if (!all && !fl_recipe_get_nth(*recipe, "template", 1))
+    bool all = fl_recipe_get(*recipe, FL_OPT(template, all_templates));
+    if (!all && !fl_recipe_get_nth(*recipe, FL_OPT(template, template), 1))
         return;
     forget_choice(prompts);
     for (size_t i = 0; all ? i < fl_prompt_file_count(prompts->file)
-                           : fl_recipe_get_nth(*recipe, "template", i) != NULL;
+                           : fl_recipe_get_nth(*recipe, FL_OPT(template, template), i) != NULL;
          i++)
         FL_PUSH(prompts->chosen,
-                fl_strdup(all ? name_at(prompts, i) : fl_recipe_get_nth(*recipe, "template", i)));
-    fl_recipe_unset(recipe, "all-templates");
+                fl_strdup(all ? name_at(prompts, i)
+                              : fl_recipe_get_nth(*recipe, FL_OPT(template, template), i)));
+    fl_recipe_unset(recipe, FL_OPT(template, all_templates));
     if (!all) {
-        fl_recipe_unset(recipe, "template");
-        ui_recipe_put(recipe, "template", prompts->chosen.items[0]);
+        fl_recipe_unset(recipe, FL_OPT(template, template));
+        ui_recipe_put(recipe, FL_OPT(template, template), prompts->chosen.items[0]);
     }
 }
 
@@ -153,13 +158,14 @@ bool ui_prompts_follow(ui_prompts *prompts, fl_recipe **recipe, fl_error *err)
     if (!prompts->file || fl_prompt_file_count(prompts->file) == 0)
         return true;
     take_choice(prompts, recipe);
-    bool is_held = fl_recipe_get(*recipe, "templates-text");
-    size_t index = fl_recipe_get(*recipe, "template") ? ui_prompts_index(prompts, *recipe) : 0;
-    if ((is_held || fl_recipe_get(*recipe, "templates")) && index != FL_NONE &&
-        !fl_recipe_get(*recipe, "template-text"))
+    bool is_held = fl_recipe_get(*recipe, FL_OPT(template, templates_text));
+    size_t index =
+        fl_recipe_get(*recipe, FL_OPT(template, template)) ? ui_prompts_index(prompts, *recipe) : 0;
+    if ((is_held || fl_recipe_get(*recipe, FL_OPT(template, templates))) && index != FL_NONE &&
+        !fl_recipe_get(*recipe, FL_OPT(template, template_text)))
         ui_prompts_open(prompts, index, recipe);
-    else if (is_held && fl_recipe_get(*recipe, "template-text"))
-        fl_recipe_unset(recipe, "templates-text");
+    else if (is_held && fl_recipe_get(*recipe, FL_OPT(template, template_text)))
+        fl_recipe_unset(recipe, FL_OPT(template, templates_text));
     return true;
 }
 
@@ -182,13 +188,14 @@ static size_t count_chosen(const ui_prompts *prompts)
 
 bool ui_prompts_is_chosen(const ui_prompts *prompts, const fl_recipe *recipe, const char *name)
 {
-    return count_chosen(prompts) > 0 ? place_among_chosen(prompts, name) != FL_NONE
-                                     : fl_str_is(fl_cstr(name), fl_recipe_get(recipe, "template"));
+    return count_chosen(prompts) > 0
+               ? place_among_chosen(prompts, name) != FL_NONE
+               : fl_str_is(fl_cstr(name), fl_recipe_get(recipe, FL_OPT(template, template)));
 }
 
 void ui_prompts_choose(ui_prompts *prompts, const fl_recipe *recipe, const char *name, bool chosen)
 {
-    const char *open = fl_recipe_get(recipe, "template");
+    const char *open = fl_recipe_get(recipe, FL_OPT(template, template));
     if (count_chosen(prompts) == 0 && open)
         FL_PUSH(prompts->chosen, fl_strdup(open));
     size_t at = place_among_chosen(prompts, name);
@@ -224,7 +231,7 @@ static void put_whole_file(const ui_prompts *prompts, fl_recipe **recipe)
         text.len = 0;
         fl_prompt_file_write(copy.file, &text);
     }
-    ui_recipe_put(recipe, "templates-text", fl_buf_cstr(&text));
+    ui_recipe_put(recipe, FL_OPT(template, templates_text), fl_buf_cstr(&text));
     ui_prompts_free(&copy);
     fl_buf_free(&text);
 }
@@ -240,21 +247,21 @@ void ui_prompts_apply(const ui_prompts *prompts, fl_recipe **recipe)
 {
     if (count_chosen(prompts) == 0 || fl_template_mode_of(*recipe) != FL_PROMPTSOURCE)
         return;
-    if (prompts->is_copy || !fl_recipe_get(*recipe, "templates") ||
+    if (prompts->is_copy || !fl_recipe_get(*recipe, FL_OPT(template, templates)) ||
         ui_prompts_are_unsaved(prompts, *recipe))
         put_whole_file(prompts, recipe);
-    fl_recipe_unset(recipe, "template");
-    fl_recipe_unset(recipe, "template-text");
-    fl_recipe_unset(recipe, "choices");
+    fl_recipe_unset(recipe, FL_OPT(template, template));
+    fl_recipe_unset(recipe, FL_OPT(template, template_text));
+    fl_recipe_unset(recipe, FL_OPT(template, choices));
     for (size_t i = 0; i < fl_prompt_file_count(prompts->file); i++)
         if (place_among_chosen(prompts, name_at(prompts, i)) != FL_NONE)
-            ui_recipe_put(recipe, "template", name_at(prompts, i));
+            ui_recipe_put(recipe, FL_OPT(template, template), name_at(prompts, i));
 }
 
 bool ui_prompts_are_unsaved(const ui_prompts *prompts, const fl_recipe *recipe)
 {
     size_t index = ui_prompts_index(prompts, recipe);
-    return prompts->is_changed || (fl_recipe_get(recipe, "template-text") &&
+    return prompts->is_changed || (fl_recipe_get(recipe, FL_OPT(template, template_text)) &&
                                    (index == FL_NONE || differs(prompts, index, recipe, 0) ||
                                     differs(prompts, index, recipe, 1)));
 }
@@ -307,10 +314,10 @@ bool ui_prompts_save(ui_prompts *prompts, const char *path, fl_recipe **recipe, 
     bool ok = fl_file_write(path, fl_buf_view(&text), true, err);
     fl_buf_free(&text);
     if (ok) {
-        ui_recipe_put(recipe, "templates", path);
+        ui_recipe_put(recipe, FL_OPT(template, templates), path);
         prompts->is_copy = false;
         free(prompts->path);
-        prompts->path = fl_strdup(fl_recipe_get(*recipe, "templates"));
+        prompts->path = fl_strdup(fl_recipe_get(*recipe, FL_OPT(template, templates)));
     }
     prompts->is_changed = !ok;
     return ok;

@@ -66,6 +66,20 @@ void ui_publish(const ui_run *run, void *result)
     wake(run->query->pool);
 }
 
+typedef struct {
+    const ui_run *run;
+    ui_result *result;
+} attempt;
+
+static bool try_query(fl_pipeline *pipeline, void *context, fl_error *err)
+{
+    attempt *last = context;
+    const ui_query_type *type = last->run->query->type;
+    ui_result_unref(last->result);
+    last->result = ui_result_new(type);
+    return fl_job_check(fl_pipeline_job(pipeline), err) && type->run(last->run, last->result, err);
+}
+
 static void *work(void *argument)
 {
     ui_query *query = argument;
@@ -73,18 +87,17 @@ static void *work(void *argument)
     /* On Linux this is the thread's own, and passes to those that it starts. */
     if (!query->type->is_quick)
         setpriority(PRIO_PROCESS, (id_t)gettid(), BACKGROUND_NICENESS);
-    for (double start = ui_now(); query->type->waits && !fl_job_cancelled(run->request.job) &&
-                                  ui_now() - start < TYPING_PAUSE;)
+    for (double start = ui_now();
+         query->type->waits && !fl_job_cancelled(run->job) && ui_now() - start < TYPING_PAUSE;)
         usleep(5000);
     query->published_at = ui_now();
-    ui_result *result = NULL;
-    do {
-        ui_result_unref(result);
-        result = ui_result_new(query->type);
-        result->ok = fl_job_check(run->request.job, &result->error) &&
-                     query->type->run(run, result, &result->error);
-    } while (!result->ok && fl_plan_retry(&run->request, &result->error));
-    ui_result_unref(atomic_exchange(&query->news, result));
+    attempt last = {.run = run};
+    fl_error err = {0};
+    bool ok = fl_pipeline_run(run->pipeline, try_query, &last, &err);
+    last.result->ok = ok;
+    last.result->error = err;
+    fl_pipeline_close(run->pipeline);
+    ui_result_unref(atomic_exchange(&query->news, last.result));
     query->is_done = true;
     wake(query->pool);
     return NULL;
@@ -156,7 +169,7 @@ const fl_error *ui_failure(const ui_query *query)
 
 fl_progress ui_progress(const ui_query *query)
 {
-    return query && query->is_running ? fl_job_progress(query->run.request.job) : (fl_progress){0};
+    return query && query->is_running ? fl_job_progress(query->run.job) : (fl_progress){0};
 }
 
 void ui_query_drop(ui_query *query)
@@ -172,9 +185,9 @@ static void finish(ui_query *query)
 {
     pthread_join(query->thread, NULL);
     const char *warning;
-    for (size_t i = 0; (warning = fl_job_warning(query->run.request.job, i)); i++)
+    for (size_t i = 0; (warning = fl_job_warning(query->run.job, i)); i++)
         ui_warnings_add(&query->pool->warnings, warning, query->run.question.recipe);
-    fl_job_free(query->run.request.job);
+    fl_job_free(query->run.job);
     free_question(&query->run.question);
     query->is_running = false;
 }
@@ -210,16 +223,15 @@ static void start(ui_query *query)
 {
     bool is_quick = query->type->is_quick;
     ui_question question = copy_question(&query->wanted);
-    query->run = (ui_run){{query->pool->workspace, question.recipe,
-                           fl_job_new(is_quick ? 1 : query->pool->threads), .provisional = is_quick,
-                           .keeps_source = true},
-                          question,
-                          query};
+    fl_job *job = fl_job_new(is_quick ? 1 : query->pool->threads);
+    query->run = (ui_run){fl_pipeline_open(query->pool->cache, question.recipe, job, is_quick), job,
+                          question, query};
     query->is_done = query->is_pending = false;
     fl_error err;
     if ((query->is_running = fl_thread_start(&query->thread, work, query, &err)))
         return;
-    fl_job_free(query->run.request.job);
+    fl_pipeline_close(query->run.pipeline);
+    fl_job_free(query->run.job);
     free_question(&query->run.question);
     ui_result *result = ui_result_new(query->type);
     result->ok = false;
@@ -233,7 +245,7 @@ void ui_pool_start(ui_pool *pool)
         ui_query *query = pool->queries.items[i];
         query->is_pending |= query->is_running && !query->is_wanted;
         if (query->is_pending && query->is_running)
-            fl_job_cancel(query->run.request.job);
+            fl_job_cancel(query->run.job);
         else if (query->is_pending && query->is_wanted)
             start(query);
     }
@@ -256,7 +268,7 @@ bool ui_pool_open(ui_pool *pool, unsigned threads, fl_error *err)
     *pool = (ui_pool){.threads = threads};
     if (pipe2(pool->wake, O_CLOEXEC | O_NONBLOCK) != 0)
         return fl_fail_errno(err, "cannot make a pipe");
-    pool->workspace = fl_workspace_new();
+    pool->cache = fl_cache_new();
     return true;
 }
 
@@ -273,7 +285,7 @@ void ui_pool_close(ui_pool *pool)
         ui_result_unref(query->news);
         ui_result_unref(query->result);
     }
-    fl_workspace_free(pool->workspace);
+    fl_cache_free(pool->cache);
     ui_warnings_free(&pool->warnings);
     free(pool->queries.items);
     close(pool->wake[0]);

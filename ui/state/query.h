@@ -35,7 +35,8 @@ typedef struct {
 
 /* What the task's thread has. */
 typedef struct {
-    fl_request request;
+    fl_pipeline *pipeline;
+    fl_job *job;
     ui_question question;
     ui_query *query;
 } ui_run;
@@ -50,7 +51,7 @@ struct ui_query_type {
 
 /* What all tasks share. */
 typedef struct {
-    fl_workspace *workspace;
+    fl_cache *cache;
     unsigned threads;
     int wake[2]; /* a pipe that is written to when there is news */
     FL_VEC(ui_query *) queries;

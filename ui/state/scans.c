@@ -2,7 +2,7 @@
 
 #include "base/utf8.h"
 #include "inspect/fold_leaks.h"
-#include "stage/keys.h"
+#include "pipeline/catalog.h"
 #include "ui/state/browsing.h"
 
 #define USUAL_PACK 512
@@ -18,12 +18,11 @@ static void tell_dry_run(void *context, const fl_dry_run *so_far)
 
 static bool run_dry_run(const ui_run *run, void *result, fl_error *err)
 {
-    fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
-    bool ok = rows && fl_dry_run_rows(&run->request, rows,
+    fl_stream *rows = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err);
+    bool ok = rows && fl_dry_run_rows(run->pipeline, rows,
                                       (fl_dry_run_options){run->question.numbers[0], tell_dry_run,
                                                            (void *)run, .packs = true},
                                       &((ui_dry_run_result *)result)->dry_run, err);
-    fl_stream_unref(rows);
     return ok;
 }
 
@@ -36,14 +35,14 @@ static bool run_padding(const ui_run *run, void *result, fl_error *err)
 {
     (void)err;
     ui_padding_result *out = result;
-    const fl_recipe *recipe = run->request.recipe;
+    const fl_recipe *recipe = run->question.recipe;
     const fl_dry_run *dry_run = &((const ui_dry_run_result *)run->question.input)->dry_run;
-    uint64_t limit = fl_recipe_count(recipe, "max-length", 0);
-    out->pack = FL_MAX(fl_recipe_count(recipe, "pack", limit ? limit : USUAL_PACK), 1);
-    out->shares = fl_padding_shares(dry_run->lengths.items, dry_run->lengths.count,
-                                    (fl_padding_options){fl_recipe_count(recipe, "batch-size", 1),
-                                                         fl_recipe_get(recipe, "in-tokens"), limit,
-                                                         out->pack});
+    uint64_t limit = fl_recipe_count(recipe, FL_OPT(tokenize, max_length), 0);
+    out->pack = FL_MAX(fl_recipe_count(recipe, FL_OPT(batch, pack), limit ? limit : USUAL_PACK), 1);
+    out->shares = fl_padding_shares(
+        dry_run->lengths.items, dry_run->lengths.count,
+        (fl_padding_options){fl_recipe_count(recipe, FL_OPT(batch, batch_size), 1),
+                             fl_recipe_get(recipe, FL_OPT(batch, in_tokens)), limit, out->pack});
     return true;
 }
 
@@ -60,14 +59,13 @@ static bool run_stats(const ui_run *run, void *result, fl_error *err)
 {
     ui_stats_result *out = result;
     const ui_tokenizer *loaded = (const ui_tokenizer *)run->question.input;
-    fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
+    fl_stream *rows = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err);
     bool ok = rows && fl_compute_stats(rows,
                                        (fl_statistics_options){
                                            loaded ? loaded->tokenizer : NULL,
                                            .counts_words = run->question.numbers[0] == FL_WORDS},
-                                       &(fl_stats_listener){tell_stats, (void *)run},
-                                       run->request.job, &out->base.arena, &out->fields, err);
-    fl_stream_unref(rows);
+                                       &(fl_stats_listener){tell_stats, (void *)run}, run->job,
+                                       &out->base.arena, &out->fields, err);
     return ok;
 }
 
@@ -75,13 +73,10 @@ static bool run_balance(const ui_run *run, void *result, fl_error *err)
 {
     ui_balance_result *out = result;
     const ui_dry_run_result *lengths = (const ui_dry_run_result *)run->question.input;
-    fl_layout layout = {0};
-    bool ok = fl_layout_make(&run->request, true, &layout, err) &&
-              fl_export_account(&run->request, &layout, true, &out->report, err) &&
-              fl_balance_of(&run->request, &layout, lengths ? lengths->dry_run.lengths.items : NULL,
-                            &out->base.arena, &out->balance, err);
-    fl_layout_free(&layout);
-    return ok;
+    const fl_parts *parts = fl_pipeline_parts(run->pipeline, true, err);
+    return parts && fl_export_account(parts, true, run->job, &out->report, err) &&
+           fl_balance_of(parts, lengths ? lengths->dry_run.lengths.items : NULL, run->job,
+                         &out->base.arena, &out->balance, err);
 }
 
 static void release_balance(void *result)
@@ -93,12 +88,11 @@ static bool read_example(const ui_run *run, fl_stream *stream, uint64_t position
                          ui_check_result *out, ui_pair *pair, size_t side, fl_error *err)
 {
     fl_arena scratch = {0};
-    fl_binding binding = fl_plan_binding(&run->request, stream, &scratch);
-    fl_field_list fields;
+    fl_field_list fields =
+        fl_field_list_of(fl_stream_schema(stream), out->findings.field, &scratch);
     fl_page_row row;
     size_t got = 0;
-    bool ok = fl_bind_fields(&binding, out->findings.field, &fields, err) &&
-              fl_stream_page(stream, position, 1, run->request.job, &scratch, &row, &got, err);
+    bool ok = fl_stream_page(stream, position, 1, run->job, &scratch, &row, &got, err);
     if (ok && got) {
         fl_str text = fl_fields_text(&fields, &row.row.value, &scratch);
         pair->numbers[side] = row.row.number;
@@ -113,20 +107,20 @@ static bool run_check(const ui_run *run, void *result, fl_error *err)
 {
     ui_check_result *out = result;
     bool finds_leaks = run->question.numbers[0];
-    fl_layout layout = {0};
-    bool ok = fl_layout_make(&run->request, finds_leaks, &layout, err) &&
-              fl_check(&run->request, &layout,
+    const fl_parts *parts = fl_pipeline_parts(run->pipeline, finds_leaks, err);
+    bool ok = parts &&
+              fl_check(run->pipeline, parts,
                        (fl_check_options){run->question.texts[0], .finds_problems = !finds_leaks,
                                           .finds_leaks = finds_leaks},
                        &out->findings, err) &&
-              (!finds_leaks || fl_check_folds(&run->request, &layout, &out->findings, err));
-    out->has_folds = layout.partition.folds > 0;
+              (!finds_leaks || fl_check_folds(run->pipeline, parts, &out->findings, err));
+    out->has_folds = ok && parts->partition && parts->partition->folds > 0;
     out->examples =
         fl_arena_zero(&out->base.arena, out->findings.findings.count, sizeof *out->examples);
     for (size_t i = 0; ok && i < out->findings.findings.count; i++) {
         const fl_finding *found = &out->findings.findings.items[i];
         ui_examples *examples = &out->examples[i];
-        examples->is_browsed = found->stream == layout.streams.items[0];
+        examples->is_browsed = found->stream == parts->streams.items[0];
         examples->is_in_folds =
             found->split && fl_str_starts(fl_cstr(found->split), FL_STR("fold-"));
         for (uint64_t state = 0, row; ok && finds_leaks && examples->pairs.count < UI_PAIRS &&
@@ -138,7 +132,7 @@ static bool run_check(const ui_run *run, void *result, fl_error *err)
             FL_ARENA_PUSH(&out->base.arena, examples->pairs, pair);
         }
     }
-    fl_layout_free(&layout);
+
     return ok;
 }
 
@@ -150,15 +144,14 @@ static void release_check(void *result)
 static bool run_steps(const ui_run *run, void *result, fl_error *err)
 {
     ui_steps_result *out = result;
-    for (size_t steps = 0; !out->failure && steps <= fl_recipe_step_count(run->request.recipe);
+    for (size_t steps = 0; !out->failure && steps <= fl_recipe_step_count(run->question.recipe);
          steps++) {
-        fl_stream *rows = fl_plan_rows(&run->request, steps, err);
+        fl_stream *rows = fl_pipeline_steps(run->pipeline, steps, err);
         uint64_t count;
-        if (rows && fl_stream_count(rows, run->request.job, &count, err))
+        if (rows && fl_stream_count(rows, run->job, &count, err))
             FL_ARENA_PUSH(&out->base.arena, out->counts, count);
         else
             out->failure = fl_arena_format(&out->base.arena, "%s", err->message);
-        fl_stream_unref(rows);
     }
     return true;
 }
@@ -185,9 +178,8 @@ static bool run_probe(const ui_run *run, void *result, fl_error *err)
     ui_shown_rows *shown_rows = result;
     const ui_probe *asked = (const ui_probe *)run->question.input;
     shown_rows->title = fl_arena_str(&shown_rows->base.arena, fl_cstr(asked->title)).ptr;
-    fl_stream *rows = fl_plan_rows(&run->request, SIZE_MAX, err);
-    bool ok = rows && fl_probe_rows(rows, &asked->probe, run->request.job, &shown_rows->rows, err);
-    fl_stream_unref(rows);
+    fl_stream *rows = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err);
+    bool ok = rows && fl_probe_rows(rows, &asked->probe, run->job, &shown_rows->rows, err);
     return ok;
 }
 
@@ -195,8 +187,10 @@ static bool run_export(const ui_run *run, void *result, fl_error *err)
 {
     ui_export_result *out = result;
     fl_arena *arena = &out->base.arena;
-    bool ok = fl_export(&run->request, run->question.numbers[0], &out->report, err);
-    for (const char *warning; (warning = fl_job_warning(run->request.job, out->warnings.count));)
+    bool ok = fl_export(run->pipeline,
+                        (fl_export_options){run->question.numbers[0], .keeps_source = true},
+                        &out->report, err);
+    for (const char *warning; (warning = fl_job_warning(run->job, out->warnings.count));)
         FL_ARENA_PUSH(arena, out->warnings, fl_arena_str(arena, fl_cstr(warning)).ptr);
     return ok;
 }

@@ -4,10 +4,10 @@
 
 #include "batch/padding.h"
 #include "export/export.h"
+#include "inspect/balance.h"
 #include "inspect/check.h"
 #include "inspect/dry_run.h"
 #include "inspect/stats.h"
-#include "pipeline/parts.h"
 #include "ui/state/query.h"
 
 /* The first number says whether to keep each row's length. */

@@ -4,7 +4,7 @@
 
 #include "inspect/search.h"
 #include "pipeline/catalog.h"
-#include "stage/model/tokenized.h"
+#include "stage/tokenizer.h"
 #include "ui/state/recipes.h"
 
 /* A page starts at a multiple of this, so that most moves read nothing. */
@@ -90,11 +90,13 @@ void ui_toggle_mark(ui_session *session, uint64_t position)
 
 static void follow_recipe(ui_session *session)
 {
-    fl_recipe *rows = ui_recipe_with(ui_recipe(session), "");
+    fl_recipe *rows = fl_recipe_through(ui_recipe(session), FL_STEPS);
     if (session->rows_recipe && !fl_recipe_equal(rows, session->rows_recipe)) {
         const fl_section *last = fl_recipe_step(rows, fl_recipe_step_count(rows) - 1);
         uint64_t row =
-            last && !session->shown_rows && fl_section_get(last, "exclude-rows") ? session->row : 0;
+            last && !session->shown_rows && fl_section_get(last, FL_STEP_OPT(exclude_rows))
+                ? session->row
+                : 0;
         ui_set_shown_rows(session, NULL);
         fl_selection_free(&session->marks);
         session->marks = (fl_selection){0};
@@ -141,7 +143,7 @@ bool ui_lacks_chat_template(const ui_session *session)
 
 void ui_session_update(ui_session *session)
 {
-    if (!fl_recipe_get(ui_recipe(session), FL_OPERAND))
+    if (!fl_recipe_get(ui_recipe(session), FL_OPT(source, input)))
         return;
     follow_recipe(session);
     const ui_page *page = ui_latest(&session->page);
@@ -169,8 +171,10 @@ void ui_session_update(ui_session *session)
 const ui_tokenizer *ui_want_tokenizer(ui_session *session)
 {
     fl_recipe *recipe = fl_recipe_new(fl_stage_catalog);
-    static const char *const options[] = {"tokenizer", "tokenizer-sha256", "chat",
-                                          "cased",     "segmenter",        "segmenter-command"};
+    const fl_option *const options[] = {
+        FL_OPT(tokenize, tokenizer), FL_OPT(tokenize, tokenizer_sha256),
+        FL_OPT(template, chat),      FL_OPT(tokenize, cased),
+        FL_OPT(tokenize, segmenter), FL_OPT(tokenize, segmenter_command)};
     for (size_t i = 0; i < FL_COUNT(options); i++)
         ui_recipe_put(&recipe, options[i], fl_recipe_get(ui_recipe(session), options[i]));
     return ui_want(&session->pool, &session->tokenizer, &ui_tokenizer_query,
@@ -190,28 +194,27 @@ const void *ui_want_for_row(ui_session *session, ui_query *query, const ui_query
     return ui_want(&session->pool, query, type, question);
 }
 
-fl_recipe *ui_tokenizing_recipe(const ui_session *session, const char *groups)
+fl_recipe *ui_tokenizing_recipe(const ui_session *session, bool with_template, fl_phase last)
 {
-    /* Examples come from train, so only they need the split. */
-    char *all = fl_format("fields tokenizer %s %s", groups,
-                          fl_recipe_get(ui_recipe(session), "shots") ? "split" : "");
-    fl_recipe *recipe = ui_recipe_with(ui_recipe(session), all);
-    free(all);
+    fl_recipe *recipe = fl_recipe_through(ui_recipe(session), last);
+    fl_recipe_clear(&recipe, &fl_encode_stage.options);
+    if (!with_template)
+        fl_recipe_clear(&recipe, &fl_template_stage.options);
     const ui_page *page = ui_latest(&session->page);
     const fl_type *type = page ? fl_schema_at(page->schema, fl_buf_view(&session->field)) : NULL;
     bool has_template = fl_template_mode_of(recipe) != FL_NO_TEMPLATE;
     if (!has_template && fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE) {
-        fl_recipe_unset(&recipe, "field");
-        fl_recipe_unset(&recipe, "causal");
-        fl_recipe_unset(&recipe, "train-on");
+        fl_recipe_unset(&recipe, FL_OPT(common, field));
+        fl_recipe_unset(&recipe, FL_OPT(tokenize, causal));
+        fl_recipe_unset(&recipe, FL_OPT(tokenize, train_on));
     }
     fl_arena arena = {0};
-    ui_recipe_put(&recipe, "tokenizer",
+    ui_recipe_put(&recipe, FL_OPT(tokenize, tokenizer),
                   fl_recipe_tokenizer_options(ui_recipe(session), &arena).place);
     fl_arena_free(&arena);
-    if (!has_template && !fl_recipe_get(recipe, "field") && type &&
+    if (!has_template && !fl_recipe_get(recipe, FL_OPT(common, field)) && type &&
         (type->item ? type->item : type)->kind == FL_TYPE_STRING)
-        ui_recipe_put(&recipe, "field", session->field.data);
+        ui_recipe_put(&recipe, FL_OPT(common, field), session->field.data);
 
     return recipe;
 }

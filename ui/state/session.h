@@ -53,8 +53,9 @@ const ui_tokenizer *ui_want_tokenizer(ui_session *session);
  * the row's place there. Takes over the recipe. */
 const void *ui_want_for_row(ui_session *session, ui_query *query, const ui_query_type *type,
                             ui_question question);
-/* The recipe with those groups, and all that tokenizing takes: the field at hand, unless it names
+/* The recipe up to that phase, with all that tokenizing takes: the field at hand, unless it names
  * a field or has a template. */
-FL_RETURNS_NONNULL fl_recipe *ui_tokenizing_recipe(const ui_session *session, const char *groups);
+FL_RETURNS_NONNULL fl_recipe *ui_tokenizing_recipe(const ui_session *session, bool with_template,
+                                                   fl_phase last);
 
 #endif

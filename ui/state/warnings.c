@@ -1,16 +1,17 @@
 #include "ui/state/warnings.h"
 
 #include "base/tables/hash.h"
+#include "pipeline/catalog.h"
 
 /* 0 without a source. The split is left out, since it changes how no file is read. */
 static uint64_t hash_reading(const fl_recipe *recipe)
 {
-    const fl_section *source = recipe ? fl_recipe_section(recipe, "source") : NULL;
+    const fl_section *source = recipe ? fl_recipe_section(recipe, &fl_source_stage.options) : NULL;
     uint64_t hash = 0;
     for (size_t i = 0; source && i < source->count; i++) {
         fl_str name = fl_cstr(source->settings[i].option->name),
                value = fl_cstr(source->settings[i].value);
-        if (!fl_str_is(name, "split"))
+        if (source->settings[i].option != FL_OPT(source, split))
             hash = fl_hash_bytes(value.ptr, value.len, fl_hash_combine(hash, fl_bytes_hash(name)));
     }
     return hash;

@@ -54,10 +54,10 @@ static void draw_notes(const ui_export_view *view, ui_area area)
         const ui_output_result *first = ui_answer(&view->first_row);
         int y = draw_account(view, area, &text);
         text.len = 0;
-        if (first && first->output.kind == FL_NULL)
+        if (first && first->row.value.kind == FL_NULL)
             fl_buf_text(&text, "none; every row is left out");
         else if (first)
-            fl_json_write(&first->output, &text);
+            fl_json_write(&first->row.value, &text);
         if (ui_failure(&view->first_row))
             draw_note(area, y, "First row", UI_BAD, fl_cstr(ui_failure(&view->first_row)->message),
                       area.height);

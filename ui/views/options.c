@@ -15,16 +15,16 @@ const fl_option *ui_option_named(const char *name)
     return option;
 }
 
-void ui_option_value(const fl_recipe *recipe, const char *option, fl_buf *out)
+void ui_option_value(const fl_recipe *recipe, const fl_option *option, fl_buf *out)
 {
-    const char *separator = strcmp(option, "null") == 0 ? "," : " ";
+    const char *separator = option == FL_OPT(source, null) ? "," : " ";
     for (size_t i = 0; fl_recipe_get_nth(recipe, option, i); i++)
         fl_buf_printf(out, "%s%s", i ? separator : "", fl_recipe_get_nth(recipe, option, i));
 }
 
 void ui_option_form_describe(const ui_option_form *form, fl_buf *out)
 {
-    const fl_option *option = ui_option_named(form->lines[form->list.cursor].option);
+    const fl_option *option = fl_option_of(form->lines[form->list.cursor].option);
     fl_buf_printf(out, "--%s: %s", option->name, option->help);
 }
 
@@ -35,9 +35,9 @@ void ui_option_form_draw(ui_option_form *form, const fl_recipe *recipe, ui_area 
     for (size_t i = 0; i < form->count; i++) {
         const ui_option_line *line = &form->lines[i];
         fl_buf value = {0};
-        ui_option_value(recipe, line->option, &value);
+        ui_option_value(recipe, fl_option_of(line->option), &value);
         fl_str shown = fl_arena_take(&arena, &value);
-        bool is_flag = ui_option_named(line->option)->kind == FL_OPTION_FLAG;
+        bool is_flag = fl_option_of(line->option)->kind == FL_OPTION_FLAG;
         lines[i] = (ui_form_line){is_flag ? UI_FORM_TICK : UI_FORM_CHOICE,
                                   line->label,
                                   is_flag     ? NULL

@@ -7,7 +7,8 @@
 #include "ui/widgets/list.h"
 
 typedef struct {
-    const char *option, *label;
+    fl_option_id option;
+    const char *label;
     const char *unset;   /* what stands for no value */
     const char *presets; /* that Left and Right go through, with spaces between; NULL: its choices,
                             or the fields */
@@ -22,7 +23,7 @@ typedef struct {
 
 FL_RETURNS_NONNULL const fl_option *ui_option_named(const char *name);
 /* Appends all of an option's values, with spaces between. */
-void ui_option_value(const fl_recipe *recipe, const char *option, fl_buf *out);
+void ui_option_value(const fl_recipe *recipe, const fl_option *option, fl_buf *out);
 /* Appends the flag and the help of the line under the cursor. */
 void ui_option_form_describe(const ui_option_form *form, fl_buf *out);
 void ui_option_form_draw(ui_option_form *form, const fl_recipe *recipe, ui_area area, bool focused);

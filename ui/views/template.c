@@ -241,11 +241,12 @@ static void draw_note(ui_area *area, ui_style style, const char *mark, const cha
 static void draw_editor(ui_template_view *view, const fl_recipe *recipe, ui_area pane)
 {
     static const char *const modes[] = {"promptsource", "promptsource", "Jinja", "chat"};
-    const char *file = fl_recipe_get(recipe, fl_template_mode_of(recipe) == FL_CHAT ? "chat"
+    const char *file = fl_recipe_get(recipe, fl_template_mode_of(recipe) == FL_CHAT
+                                                 ? FL_OPT(template, chat)
                                              : fl_template_mode_of(recipe) == FL_PLAIN_JINJA
-                                                 ? "jinja"
-                                                 : "templates"),
-               *name = fl_recipe_get(recipe, "template");
+                                                 ? FL_OPT(template, jinja)
+                                                 : FL_OPT(template, templates)),
+               *name = fl_recipe_get(recipe, FL_OPT(template, template));
     ui_area area = ui_frame(pane, view->pane == UI_EDITOR_PANE, "%.*s%s%s%s (%s)",
                             FL_STR_ARG(fl_path_name(file ? file : "")), file && name ? ": " : "",
                             name   ? name
@@ -262,9 +263,10 @@ static void draw_editor(ui_template_view *view, const fl_recipe *recipe, ui_area
         draw_note(&area, UI_WARN, "!", result->preview.hints.items[i]);
     if (result && result->preview.lacks_choices)
         draw_note(&area, UI_WARN, "!", "answer_choices is empty; c, outside the editor, sets it");
-    if (fl_recipe_get(recipe, "choices"))
+    if (fl_recipe_get(recipe, FL_OPT(template, choices)))
         draw_note(&area, UI_DIM, "",
-                  fl_arena_format(&arena, "choices: %s", fl_recipe_get(recipe, "choices")));
+                  fl_arena_format(&arena, "choices: %s",
+                                  fl_recipe_get(recipe, FL_OPT(template, choices))));
     ui_spans colours =
         colour(ui_editor_text(&view->editor), ui_template_dialect(recipe), error, &arena);
     ui_editor_fit(&view->editor, view->editor_area = area);

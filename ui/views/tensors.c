@@ -11,11 +11,11 @@
 static void draw_shapes(const ui_tensors_view *view, const ui_output_result *result, ui_area area)
 {
     fl_buf text = {0};
-    size_t count = result->output.len, current = view->tensor % FL_MAX(count, 1),
+    size_t count = result->row.value.len, current = view->tensor % FL_MAX(count, 1),
            first = current - FL_MIN(current, (size_t)FL_MAX(area.height - 1, 0));
     for (size_t i = first; i < count; i++) {
-        const fl_member *tensor = &result->output.members[i];
-        const fl_type *type = fl_schema_field(result->schema, tensor->key, i);
+        const fl_member *tensor = &result->row.value.members[i];
+        const fl_type *type = fl_schema_field(result->row.schema, tensor->key, i);
         text.len = 0;
         fl_type_dtype(type ? type : &fl_type_mixed, &text);
         fl_buf_repeat(&text, ' ', 8 - FL_MIN(text.len, 7));
@@ -113,22 +113,23 @@ static void draw_batch(ui_tensors_view *view, const ui_session *session, ui_area
         ui_answer(&session->tokenizer) ? ui_latest(&view->output) : NULL;
     ui_area about = ui_frame(side, false, "tensors");
 
-    if (!result || result->output.kind != FL_MAP || result->output.len == 0) {
+    if (!result || result->row.value.kind != FL_MAP || result->row.value.len == 0) {
         ui_area area = ui_frame(pane, view->pane == UI_GRID_PANE, result ? "no rows" : "batch");
         if (!result)
             ui_draw_absent_tokens(area, session, &view->output);
         return;
     }
-    const fl_member *tensor = &result->output.members[view->tensor % result->output.len];
+    const fl_member *tensor = &result->row.value.members[view->tensor % result->row.value.len];
     draw_padding(view, ui_take_bottom(&about, 3));
     draw_shapes(view, result, about);
     const ui_dry_run_result *all =
         view->dry_run.query.is_wanted ? ui_latest(&view->dry_run.query) : NULL;
     bool has_loss =
-        all && all->dry_run.labelled > 0 && fl_map_get(&result->output, FL_STR("labels"));
-    draw_grid(view, &result->output, &tensor->value, has_loss,
-              ui_frame(pane, view->pane == UI_GRID_PANE, "batch %" PRIu64 ": %.*s%s", result->index,
-                       FL_STR_ARG(tensor->key), has_loss ? ", underlined in the loss" : ""));
+        all && all->dry_run.labelled > 0 && fl_map_get(&result->row.value, FL_STR("labels"));
+    draw_grid(view, &result->row.value, &tensor->value, has_loss,
+              ui_frame(pane, view->pane == UI_GRID_PANE, "batch %" PRIu64 ": %.*s%s",
+                       result->row.index, FL_STR_ARG(tensor->key),
+                       has_loss ? ", underlined in the loss" : ""));
 }
 
 static void describe_fit(const fl_encoded_column *column, fl_buf *out)

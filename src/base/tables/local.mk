@@ -3,6 +3,7 @@ libfieldlens_a_SOURCES += \
 	src/base/tables/hash.h \
 	src/base/tables/intern.c \
 	src/base/tables/intern.h \
+	src/base/tables/key.h \
 	src/base/tables/key_set.h \
 	src/base/tables/numbering.c \
 	src/base/tables/numbering.h \

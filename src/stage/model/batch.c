@@ -1,323 +1,227 @@
-/* Batches and packing, which gather rows in their order. */
 #include "stage/model/batch.h"
 
-#include <stdlib.h>
-
-#include "base/number.h"
-#include "base/tables/intern.h"
-#include "batch/filler.h"
+#include "batch/collate.h"
 #include "batch/padding.h"
-#include "pipeline/pipeline.h"
-#include "stage/model/task.h"
-#include "stage/model/tokenized.h"
+#include "stage/model/trace.h"
+
+#define IN(member) FL_MEMBER(fl_batch_config, member)
 
 static const fl_option options[] = {
-    {"batch-size", FL_OPTION_COUNT, "N", "Rows in a batch, which is one object of lists",
-     .alias = "--batch_size"},
-    {"in-tokens", .help = "The size counts tokens, with the padding", .alias = "--in_tokens"},
-    {"pad", FL_OPTION_CHOICE, "left|right", .help = "Pad each batch's lists to its longest"},
-    {"pad-id", FL_OPTION_INT, "N",
-     .help = "The id to pad with (default: the tokenizer's pad token, else 0)"},
-    {"devices", FL_OPTION_COUNT, "N", .help = "Refuse a batch size that N does not divide"},
-    {"pack", FL_OPTION_COUNT, "N", .help = "Fill sequences of N tokens with whole examples"},
-    {"too-long", FL_OPTION_CHOICE, "error|drop|truncate",
+    {"batch-size", IN(batch_size), FL_OPTION_COUNT, "N",
+     "Rows in a batch, which is one object of lists", .alias = "--batch_size"},
+    {"in-tokens", IN(in_tokens), .help = "The size counts tokens, with the padding",
+     .alias = "--in_tokens"},
+    {"pad", IN(pad), FL_OPTION_CHOICE, "left|right",
+     .help = "Pad each batch's lists to its longest"},
+    {"pad-id", IN(pad_id), FL_OPTION_INT, "N",
+     .help = "The id to pad with (default: the tokenizer's pad token, else 0)",
+     FL_SHARED_FROM(FL_TOKENIZE, pad_id)},
+    {"devices", IN(devices), FL_OPTION_COUNT, "N",
+     .help = "Refuse a batch size that N does not divide", .fallback = 1},
+    {"pack", IN(pack), FL_OPTION_COUNT, "N",
+     .help = "Fill sequences of N tokens with whole examples"},
+    {"too-long", IN(too_long), FL_OPTION_CHOICE, "error|drop|truncate",
      .help = "What becomes of an example that no sequence can hold"},
 };
 
 typedef struct {
+    fl_packing packing;
+    fl_padder padder;
+} packer;
+
+typedef struct {
     uint64_t size;
-    fl_packing packing;
-    bool in_tokens, pads, pads_left;
-    fl_pad_token pad;
-    fl_tokenizer *tokenizer;
-} batch_stage;
+    bool in_tokens;
+    fl_str ids; /* empty if the rows have none */
+    fl_padder padder;
+} batcher;
 
-/* Rows that wait for their batch or sequence to fill. */
-typedef struct {
-    FL_VEC(fl_value) rows;
-    uint64_t length; /* the longest in a batch; the sum in a sequence */
-    fl_arena arena;
-} waiting;
-
-typedef struct {
-    const batch_stage *stage;
-    fl_packing packing;
-    waiting batch, sequence;
-    uint64_t sequences, tokens;
-} gatherer;
-
-/* The length of the ids, or else of the longest list. */
-static size_t length_of(const fl_value *row)
+/* Leaves out and counts the examples that are not to be packed. */
+static bool admit(const void *state, void *local, const fl_row *row, fl_emitter *out, fl_error *err)
 {
-    const fl_value *ids = fl_map_get(row, FL_STR("input_ids"));
-    size_t longest = 0;
-    for (size_t i = 0; i < row->len; i++)
-        longest = row->members[i].value.kind == FL_LIST ? FL_MAX(longest, row->members[i].value.len)
-                                                        : longest;
-    return ids && ids->kind == FL_LIST ? ids->len : longest;
-}
-
-static void pad(const batch_stage *stage, fl_str name, fl_value *lists, size_t count,
-                fl_arena *arena)
-{
-    size_t longest = 0;
-    for (size_t i = 0; i < count; i++)
-        longest = lists[i].kind == FL_LIST ? FL_MAX(longest, lists[i].len) : longest;
-    fl_value padding = fl_filler(stage->pad, name, lists, count);
-    for (size_t i = 0; i < count; i++) {
-        if (lists[i].kind != FL_LIST)
-            continue;
-        fl_value *items = FL_ARENA_ARRAY(arena, fl_value, longest);
-        size_t start = stage->pads_left ? longest - lists[i].len : 0;
-        for (size_t k = 0; k < longest; k++)
-            items[k] = k - start < lists[i].len ? lists[i].items[k - start] : padding;
-        lists[i] = fl_list(items, longest);
-    }
-}
-
-typedef FL_VEC(fl_member) member_list;
-
-/* Each field that any waiting row has, as a list with an item for each row. */
-static member_list transpose(waiting *group)
-{
-    member_list columns = {0};
-    fl_intern names = {0};
-    for (size_t row = 0; row < group->rows.count; row++) {
-        for (size_t i = 0; i < group->rows.items[row].len; i++) {
-            const fl_member *member = &group->rows.items[row].members[i];
-            size_t column = fl_intern_add(&names, member->key);
-            while (column >= columns.count)
-                FL_ARENA_PUSH(&group->arena, columns,
-                              (fl_member){member->key,
-                                          fl_list(fl_arena_zero(&group->arena, group->rows.count,
-                                                                sizeof(fl_value)),
-                                                  group->rows.count),
-                                          NULL});
-            ((fl_value *)columns.items[column].value.items)[row] = member->value;
-        }
-    }
-    fl_intern_free(&names);
-    return columns;
-}
-
-static void hold(waiting *group, const fl_value *row)
-{
-    fl_value copy = fl_value_copy(row, &group->arena);
-    FL_ARENA_PUSH(&group->arena, group->rows, copy);
-}
-
-static void empty(waiting *group)
-{
-    fl_arena_reset(&group->arena);
-    *group = (waiting){.arena = group->arena};
-}
-
-static bool flush_batch(gatherer *g, fl_emitter *out, fl_error *err)
-{
-    if (g->batch.rows.count == 0)
-        return true;
-    member_list columns = transpose(&g->batch);
-    for (size_t i = 0; g->stage->pads && i < columns.count; i++)
-        pad(g->stage, columns.items[i].key, (fl_value *)columns.items[i].value.items,
-            g->batch.rows.count, &g->batch.arena);
-    bool ok = fl_emit(out, &(fl_row){.value = fl_map(columns.items, columns.count)}, err);
-    empty(&g->batch);
-    return ok;
-}
-
-static bool add_to_batch(gatherer *g, const fl_value *row, fl_emitter *out, fl_error *err)
-{
-    const batch_stage *stage = g->stage;
-    if (stage->size == 0)
-        return fl_emit(out, &(fl_row){.value = *row}, err);
-    uint64_t length = length_of(row);
-    if (!fl_batch_has_room(stage->size, stage->in_tokens, g->batch.rows.count,
-                           FL_MAX(length, g->batch.length)) &&
-        !flush_batch(g, out, err))
-        return false;
-    g->batch.length = FL_MAX(length, g->batch.length);
-    hold(&g->batch, row);
-    return true;
-}
-
-/* Joins the examples' lists, and pads them to the sequence if the recipe pads. */
-static fl_value join(gatherer *g, fl_str name, const fl_value *lists, const fl_value *lengths)
-{
-    const batch_stage *stage = g->stage;
-    size_t total = stage->pads ? stage->packing.size : g->sequence.length,
-           at = stage->pads_left ? total - g->sequence.length : 0;
-    fl_value *items = FL_ARENA_ARRAY(&g->sequence.arena, fl_value, total),
-             padding =
-                 lists ? fl_filler(stage->pad, name, lists, g->sequence.rows.count) : fl_int(0);
-    for (size_t i = 0; i < total; i++)
-        items[i] = padding;
-    for (size_t row = 0; row < g->sequence.rows.count; at += lengths[row++].natural) {
-        for (size_t k = 0; k < lengths[row].natural; k++)
-            items[at + k] = lists ? lists[row].items[k] : fl_uint(k);
-        /* Nothing before an example may predict its first token. */
-        if (fl_marks_loss(name))
-            items[at] = padding;
-    }
-    return fl_list(items, total);
-}
-
-static bool flush_sequence(gatherer *g, fl_emitter *out, fl_error *err)
-{
-    size_t count = g->sequence.rows.count;
-    if (count == 0)
-        return true;
-    fl_arena *arena = &g->sequence.arena;
-    fl_value *lengths = FL_ARENA_ARRAY(arena, fl_value, count);
-    for (size_t i = 0; i < count; i++)
-        lengths[i] = fl_uint(FL_MIN(length_of(&g->sequence.rows.items[i]), g->stage->packing.size));
-    member_list columns = transpose(&g->sequence);
-    for (size_t i = 0; i < columns.count; i++)
-        if (fl_is_by_token(columns.items[i].key))
-            columns.items[i].value =
-                join(g, columns.items[i].key, columns.items[i].value.items, lengths);
-    fl_value row = fl_map(columns.items, columns.count);
-    row = fl_map_with(&row, FL_STR("position_ids"), join(g, FL_STR("position_ids"), NULL, lengths),
-                      arena);
-    row = fl_map_with(&row, FL_STR("seq_lengths"), fl_list(lengths, count), arena);
-    g->sequences++;
-    g->tokens += g->sequence.length;
-    bool ok = add_to_batch(g, &row, out, err);
-    empty(&g->sequence);
-    return ok;
-}
-
-fl_packing fl_packing_of(const fl_recipe *recipe)
-{
-    const char *too_long = fl_recipe_get(recipe, "too-long");
-    return (fl_packing){fl_recipe_count(recipe, "pack", 0),
-                        .too_long = fl_str_is(FL_STR("drop"), too_long)       ? FL_DROP_LONG
-                                    : fl_str_is(FL_STR("truncate"), too_long) ? FL_CUT_LONG
-                                                                              : FL_REFUSE_LONG};
-}
-
-bool fl_admit_row(fl_packing *packing, const fl_row *row, fl_row_counts *counts, size_t *length,
-                  fl_error *err)
-{
+    (void)local;
+    const fl_packing *packing = &((const packer *)state)->packing;
     fl_admission admitted;
     if (!fl_admit_example(packing, &row->value, &admitted, err))
         return false;
-    *length = admitted.length;
     if (admitted.reason)
-        fl_count_row(counts, *length ? FL_NOTED : FL_LEFT_OUT, admitted.reason, row->number);
-    return true;
+        fl_count_row(out->counts, admitted.length ? FL_NOTED : FL_LEFT_OUT, admitted.reason,
+                     row->number);
+    if (out->trace && out->trace->packed)
+        out->trace->packed(out->trace, admitted.length,
+                           fl_trained_when_packed(packing, &row->value, admitted.length));
+    return admitted.length == 0 || fl_emit(out, row, err);
 }
 
-static bool take(void *local, const fl_row *row, fl_emitter *out, fl_error *err)
+static uint32_t example_length(const void *state, const fl_row *row)
 {
-    gatherer *g = local;
-    const batch_stage *stage = g->stage;
-    size_t length;
-    if (stage->packing.size == 0)
-        return add_to_batch(g, &row->value, out, err);
-    if (!fl_admit_row(&g->packing, row, out->counts, &length, err))
-        return false;
-    if (length == 0)
-        return true;
-    if (g->sequence.length + length > stage->packing.size && !flush_sequence(g, out, err))
-        return false;
-    g->sequence.length += length;
-    hold(&g->sequence, &row->value);
-    return true;
+    const fl_packing *packing = &((const packer *)state)->packing;
+    return (uint32_t)FL_MIN(fl_row_length(&row->value, packing->lists[0].name), packing->size);
 }
 
-static bool flush(void *local, fl_emitter *out, fl_error *err)
+/* Makes a group of the rows from the first that is left up to `end`. */
+static void take_rows(const uint32_t *lengths, size_t end, fl_groups *out)
 {
-    gatherer *g = local;
-    bool ok = flush_sequence(g, out, err) && flush_batch(g, out, err);
-    if (g->sequences > 0)
-        fl_count_rows(out->counts, FL_NOTED,
-                      fl_arena_format(out->arena, "packed sequences, of which %.1f%% is padding",
-                                      100 - 100 * (double)g->tokens /
-                                                (double)(g->sequences * g->stage->packing.size)),
-                      g->sequences);
-    return ok;
+    if (out->done == end)
+        return;
+    for (; out->done < end; out->done++)
+        FL_PUSH(out->pieces, (fl_piece){out->done, 0, .to = lengths[out->done]});
+    fl_end_group(out, end);
 }
 
-static void *open_gatherer(const void *state)
+static void group_examples(const void *state, const uint32_t *lengths, size_t count, bool is_end,
+                           fl_groups *out)
 {
-    gatherer *g = FL_NEW(gatherer);
-    g->stage = state;
-    g->packing = g->stage->packing;
-    return g;
+    uint64_t size = ((const packer *)state)->packing.size, filled = 0;
+    for (size_t i = 0; i < count; filled += lengths[i++]) {
+        if (filled + lengths[i] > size) {
+            take_rows(lengths, i, out);
+            filled = 0;
+        }
+    }
+    if (is_end)
+        take_rows(lengths, count, out);
 }
 
-static void close_gatherer(void *local)
+static const fl_value *values_of(const fl_piece *pieces, size_t count, fl_arena *arena)
 {
-    gatherer *g = local;
-    fl_arena_free(&g->batch.arena);
-    fl_arena_free(&g->sequence.arena);
-    free(g);
+    fl_value *values = FL_ARENA_ARRAY(arena, fl_value, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = pieces[i].row->value;
+    return values;
 }
 
-static bool choose_padding(fl_binding *binding, batch_stage *stage, fl_error *err)
+static fl_value build_sequence(const void *state, const fl_piece *pieces, size_t count,
+                               fl_arena *arena)
 {
-    stage->pad.spelling = FL_STR("");
-    bool is_given = fl_parse_int(fl_cstr(fl_recipe_get(binding->recipe, "pad-id")), &stage->pad.id);
-    if (!is_given && fl_recipe_task(binding->recipe))
-        return fl_task_pad_id(binding->recipe, &stage->pad.id, err);
-    if (!fl_plan_wants(binding->recipe, "tokenizer"))
-        return true;
-    if (!(stage->tokenizer =
-              fl_recipe_tokenizer(binding->recipe, binding->workspace, binding->job, err)))
-        return false;
-    stage->pad.id = is_given ? stage->pad.id : fl_tokenizer_about(stage->tokenizer)->pad_id;
-    stage->pad.spelling = fl_tokenizer_spelling(stage->tokenizer, (uint32_t)stage->pad.id);
-    return !stage->pads || is_given || stage->pad.id != FL_NO_TOKEN ||
+    const packer *pack = state;
+    uint32_t *lengths = FL_ARENA_ARRAY(arena, uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        lengths[i] = pieces[i].to;
+    return fl_make_sequence(&pack->padder, &pack->packing, values_of(pieces, count, arena), lengths,
+                            count, arena);
+}
+
+static void note_padding(const void *state, uint64_t sequences, uint64_t tokens, fl_row_counts *out)
+{
+    if (sequences == 0)
+        return;
+    double filled = (double)tokens / (double)(sequences * ((const packer *)state)->packing.size);
+    fl_count_rows(out, FL_NOTED,
+                  fl_arena_format(&out->arena, "packed sequences, of which %.1f%% is padding",
+                                  100 - 100 * filled),
+                  sequences);
+}
+
+static uint32_t row_length(const void *state, const fl_row *row)
+{
+    return (uint32_t)fl_row_length(&row->value, ((const batcher *)state)->ids);
+}
+
+static void group_rows(const void *state, const uint32_t *lengths, size_t count, bool is_end,
+                       fl_groups *out)
+{
+    const batcher *batch = state;
+    /* The same rows are offered with every chunk until their batch is full, which may take many. */
+    bool may_fill = batch->in_tokens || count > batch->size;
+    for (size_t i = 0, longest = 0; may_fill && i < count; i++) {
+        if (!fl_batch_has_room(batch->size, batch->in_tokens, i - out->done,
+                               FL_MAX(longest, lengths[i]))) {
+            take_rows(lengths, i, out);
+            longest = 0;
+        }
+        longest = FL_MAX(longest, lengths[i]);
+    }
+    if (is_end)
+        take_rows(lengths, count, out);
+}
+
+static fl_value build_batch(const void *state, const fl_piece *pieces, size_t count,
+                            fl_arena *arena)
+{
+    const batcher *batch = state;
+    return fl_make_batch(&batch->padder, batch->ids, values_of(pieces, count, arena), count, arena);
+}
+
+/* The ids' field carries the tokenizer's pad token, or null if that has none. */
+static bool choose_padding(const fl_batch_config *config, const fl_schema *schema, fl_padder *out,
+                           fl_error *err)
+{
+    const fl_field *ids = fl_field_given_role(schema, FL_TOKEN_IDS);
+    const fl_value *token = ids && !config->pad_id.is_set ? ids->type->pad : NULL;
+    *out = (fl_padder){schema, config->pad != 0, config->pad == FL_PAD_LEFT,
+                       token && token->kind == FL_INT ? token->integer : config->pad_id.value};
+    return !out->pads || !token || token->kind != FL_NULL ||
            fl_fail(
                err, FL_BAD_INPUT,
                "the tokenizer has no pad token; give an id with --pad-id, such as the end token's");
 }
 
-static bool bind(fl_binding *binding, fl_error *err)
+/* A stage that makes ids says in its schema what every row has. A file says so by its first row. */
+static bool find_lists(fl_binding *binding, fl_packing *packing, fl_error *err)
 {
-    const fl_recipe *recipe = binding->recipe;
-    batch_stage *stage = binding->state = FL_ARENA_NEW(binding->arena, batch_stage);
-    const char *side = fl_recipe_get(recipe, "pad");
-    *stage = (batch_stage){fl_recipe_count(recipe, "batch-size", 0), fl_packing_of(recipe),
-                           fl_recipe_get(recipe, "in-tokens"), side,
-                           .pads_left = side && side[0] == 'l'};
-    if ((stage->size == 0 && stage->packing.size == 0) || stage->packing.size > FL_MAX_LENGTH / 64)
+    const fl_field *ids = fl_field_with_role(binding->in, FL_TOKEN_IDS);
+    fl_page_row first;
+    size_t got = 0;
+    if (ids && !ids->type->pad &&
+        !fl_stream_page(binding->input, 0, 1, binding->job, binding->arena, &first, &got, err))
+        return false;
+    return fl_packing_find_lists(packing, got && !first.problem ? &first.row.value : NULL, err);
+}
+
+static bool bind_packing(const fl_batch_config *config, fl_padder padder, fl_binding *binding,
+                         fl_error *err)
+{
+    static const fl_map_ops admitting = {.map = admit};
+    static const fl_gather_ops gathering = {example_length, group_examples, build_sequence,
+                                            note_padding};
+    packer *pack = FL_ARENA_NEW(binding->arena, packer);
+    *pack = (packer){{config->pack.value, config->too_long ? config->too_long : FL_REFUSE_LONG,
+                      .schema = binding->in},
+                     padder};
+    if (!find_lists(binding, &pack->packing, err))
+        return false;
+    binding->reads = FL_ALL_FIELDS;
+    binding->traits = FL_FILTER_ONLY;
+    if (!fl_bind_map(binding, &admitting, pack, err))
+        return false;
+    binding->out = fl_sequence_schema(&pack->packing, binding->arena);
+    return fl_bind_gather(binding, &gathering, pack, err);
+}
+
+static bool bind_batching(const fl_batch_config *config, fl_padder padder, fl_binding *binding,
+                          fl_error *err)
+{
+    static const fl_gather_ops gathering = {row_length, group_rows, .build = build_batch};
+    const fl_field *ids = fl_field_with_role(binding->in, FL_TOKEN_IDS);
+    batcher *batch = FL_ARENA_NEW(binding->arena, batcher);
+    padder.schema = binding->in;
+    *batch = (batcher){config->batch_size.value, config->in_tokens, ids ? ids->name : FL_STR(""),
+                       padder};
+    binding->out = fl_batch_schema(binding->in, binding->arena);
+    return fl_bind_gather(binding, &gathering, batch, err);
+}
+
+static bool bind(const void *own, fl_binding *binding, fl_error *err)
+{
+    const fl_batch_config *config = own;
+    uint64_t size = config->batch_size.value, pack = config->pack.value;
+    if ((size == 0 && pack == 0) || pack > FL_MAX_LENGTH / 64)
         return fl_fail(err, FL_BAD_USAGE,
                        "give a --batch-size of at least 1, or --pack with 1 to 16,777,216 tokens");
-    uint64_t devices = fl_recipe_count(recipe, "devices", 1);
-    if (devices == 0 || stage->size % devices != 0)
+    if (config->devices == 0 || size % config->devices != 0)
         return fl_fail(err, FL_BAD_INPUT,
                        "a batch size of %" PRIu64 " cannot be shared equally among %" PRIu64
                        " devices; choose a multiple",
-                       stage->size, devices);
-    if (stage->packing.size && fl_schema_find(binding->in, FL_STR("input_ids")) == FL_NONE)
-        return fl_fail(err, FL_BAD_USAGE, "--pack needs `input_ids`; add a --tokenizer");
-    const fl_schema *schema = binding->in;
-    const fl_type *numbers = fl_type_list(&fl_type_int64, binding->arena);
-    if (stage->packing.size)
-        schema =
-            fl_schema_with(fl_schema_with(schema, FL_STR("position_ids"), numbers, binding->arena),
-                           FL_STR("seq_lengths"), numbers, binding->arena);
-    fl_field *fields = FL_ARENA_ARRAY(binding->arena, fl_field, schema->field_count);
-    for (size_t i = 0; i < schema->field_count; i++) {
-        fields[i] = schema->fields[i];
-        if (stage->packing.size && !fl_is_by_token(fields[i].name) && fields[i].type != numbers)
-            fields[i].type = fl_type_list(fields[i].type, binding->arena);
-        fields[i].type =
-            stage->size ? fl_type_list(fields[i].type, binding->arena) : fields[i].type;
-    }
-    binding->out = fl_type_struct(fields, schema->field_count, binding->arena);
-    return choose_padding(binding, stage, err);
-}
-
-static void release(void *state)
-{
-    fl_tokenizer_unref(((batch_stage *)state)->tokenizer);
+                       size, config->devices);
+    fl_padder padder;
+    return choose_padding(config, binding->in, &padder, err) &&
+           (pack == 0 || bind_packing(config, padder, binding, err)) &&
+           (size == 0 || bind_batching(config, padder, binding, err));
 }
 
 const fl_stage_type fl_batch_stage = {
-    .options = {"batch", "Batches", FL_OPTIONS(options)},
+    .options = {"batch", "Batches", FL_OPTIONS(options, fl_batch_config)},
+    .phase = FL_BATCH,
     .bind = bind,
-    .release = release,
-    .gather = &(const fl_gather_ops){open_gatherer, take, flush, close_gatherer},
 };

@@ -1,13 +1,20 @@
-/* What a review reads of the batch stage. */
+/* Batches and packing, which gather rows in their order. */
 #ifndef FL_STAGE_MODEL_BATCH_H
 #define FL_STAGE_MODEL_BATCH_H
 
 #include "batch/packing.h"
 #include "stage/stage.h"
 
-fl_packing fl_packing_of(const fl_recipe *recipe);
-/* Also counts the row, if it is cut or left out. `*length` is then 0 for one that is left out. */
-FL_MUST_USE bool fl_admit_row(fl_packing *packing, const fl_row *row, fl_row_counts *counts,
-                              size_t *length, fl_error *err);
+typedef struct {
+    fl_count batch_size;
+    bool in_tokens;
+    enum { FL_PAD_LEFT = 1, FL_PAD_RIGHT } pad;
+    fl_integer pad_id;
+    uint64_t devices;
+    fl_count pack;
+    fl_too_long too_long;
+} fl_batch_config;
+
+extern const fl_stage_type fl_batch_stage;
 
 #endif

@@ -1,9 +1,10 @@
-#include "stage/tokenizer.h"
+#include "stage/model/chat_model.h"
 
 #include <stdlib.h>
 
 #include "base/suggest.h"
 #include "io/stores/hub.h"
+#include "stage/tokenizer.h"
 #include "tokenize/model_config.h"
 #include "value/json.h"
 
@@ -195,10 +196,10 @@ static fl_str refusal(const chat_model *chat)
 }
 
 /* `texts` gets the template for all rows, and perhaps one for rows with tools. */
-static bool choose_templates(chat_model *chat, const fl_recipe *recipe, fl_str texts[2],
+static bool choose_templates(chat_model *chat, const fl_template_config *config, fl_str texts[2],
                              fl_error *err)
 {
-    const char *chosen = fl_recipe_get(recipe, "chat-template");
+    const char *chosen = config->chat_template;
     const named_template *plain = find_template(chat, chosen ? chosen : "default"),
                          *for_tools = chosen ? NULL : find_template(chat, "tool_use");
     if (for_tools && !text_of(chat, for_tools, &texts[1], err))
@@ -207,8 +208,8 @@ static bool choose_templates(chat_model *chat, const fl_recipe *recipe, fl_str t
         return text_of(chat, plain, &texts[0], err);
     if (for_tools)
         texts[0] = refusal(chat);
-    else if (!chosen && fl_recipe_get(recipe, "jinja-text"))
-        texts[0] = fl_cstr(fl_recipe_get(recipe, "jinja-text"));
+    else if (!chosen && config->jinja_text)
+        texts[0] = fl_cstr(config->jinja_text);
     return texts[0].ptr || fail_to_choose(chat, chosen, err) ||
            (chat->templates.count > 0 && fl_context(err, "%s", chat->place));
 }
@@ -235,18 +236,18 @@ static bool find_tokens(chat_model *chat, const char *tokenizer, fl_str usage, f
     return true;
 }
 
-static bool describe(chat_model *chat, const fl_recipe *recipe, fl_buf *out, fl_error *err)
+static bool describe(chat_model *chat, const fl_template_config *config, const char *tokenizer,
+                     fl_buf *out, fl_error *err)
 {
     fl_str texts[2] = {{0}};
     fl_value description;
-    if (!open_chat(chat, err) || !choose_templates(chat, recipe, texts, err))
+    if (!open_chat(chat, err) || !choose_templates(chat, config, texts, err))
         return false;
     fl_buf usage = {0};
     fl_buf_str(&usage, texts[0]);
     fl_buf_str(&usage, texts[1]);
-    fl_buf_str(&usage, fl_cstr(fl_recipe_get(recipe, "jinja-text")));
-    if (!find_tokens(chat, fl_recipe_get(recipe, "tokenizer"), fl_arena_take(chat->arena, &usage),
-                     &description, err))
+    fl_buf_str(&usage, fl_cstr(config->jinja_text));
+    if (!find_tokens(chat, tokenizer, fl_arena_take(chat->arena, &usage), &description, err))
         return false;
     description =
         fl_map_with(&description, FL_STR("chat_template"), fl_text(texts[0]), chat->arena);
@@ -256,15 +257,16 @@ static bool describe(chat_model *chat, const fl_recipe *recipe, fl_buf *out, fl_
     return true;
 }
 
-bool fl_recipe_chat(const fl_recipe *recipe, fl_job *job, fl_buf *out, fl_error *err)
+bool fl_describe_chat(const fl_template_config *config, const char *tokenizer, fl_job *job,
+                      fl_buf *out, fl_error *err)
 {
-    if (fl_recipe_get(recipe, "chat-config")) {
-        fl_buf_text(out, fl_recipe_get(recipe, "chat-config"));
+    if (config->chat_config) {
+        fl_buf_text(out, config->chat_config);
         return true;
     }
     fl_arena arena = {0};
-    bool ok = describe(&(chat_model){fl_recipe_get(recipe, "chat"), .job = job, .arena = &arena},
-                       recipe, out, err);
+    bool ok = describe(&(chat_model){config->chat, .job = job, .arena = &arena}, config, tokenizer,
+                       out, err);
     fl_arena_free(&arena);
     return ok;
 }
@@ -272,7 +274,7 @@ bool fl_recipe_chat(const fl_recipe *recipe, fl_job *job, fl_buf *out, fl_error 
 bool fl_recipe_chat_names(const fl_recipe *recipe, fl_job *job, fl_arena *arena, fl_names *out,
                           fl_error *err)
 {
-    chat_model chat = {fl_recipe_get(recipe, "chat"), .job = job, .arena = arena};
+    chat_model chat = {FL_CONFIG(recipe, template).chat, .job = job, .arena = arena};
     if (chat.place && !open_chat(&chat, err))
         return false;
     for (size_t i = 0; i < chat.templates.count; i++)
@@ -280,8 +282,9 @@ bool fl_recipe_chat_names(const fl_recipe *recipe, fl_job *job, fl_arena *arena,
     return true;
 }
 
-bool fl_model_templates(const char *model, fl_job *job, fl_arena *arena, fl_value *out,
-                        fl_error *err)
+/* As `chat_template` of a tokenizer_config.json gives them; null if there are none. */
+static bool model_templates(const char *model, fl_job *job, fl_arena *arena, fl_value *out,
+                            fl_error *err)
 {
     chat_model chat = {model, model, .job = job, .arena = arena};
     if (!add_model_templates(&chat, err))
@@ -299,4 +302,21 @@ bool fl_model_templates(const char *model, fl_job *job, fl_arena *arena, fl_valu
     bool is_plain = count == 1 && find_template(&chat, "default");
     *out = is_plain ? fl_text(text) : count > 0 ? fl_list(items, count) : fl_null();
     return true;
+}
+
+bool fl_recipe_save_tokenizer(const fl_recipe *recipe, fl_cache *cache, const char *folder,
+                              bool replace, fl_job *job, fl_error *err)
+{
+    fl_arena arena = {0};
+    fl_value templates = fl_null();
+    fl_tokenizer_options options = fl_recipe_tokenizer_options(recipe, &arena);
+    /* Loading it gives its warnings. */
+    fl_tokenizer *tokenizer = fl_recipe_tokenizer(recipe, cache, job, err);
+    bool ok = tokenizer &&
+              (!fl_is_model(options.place) ||
+               model_templates(options.place, job, &arena, &templates, err)) &&
+              fl_tokenizer_save(&options, &templates, folder, replace, job, err);
+    fl_tokenizer_unref(tokenizer);
+    fl_arena_free(&arena);
+    return ok;
 }

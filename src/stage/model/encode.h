@@ -1,11 +1,16 @@
-/* The tabular encoder that a stage has fitted or loaded. */
+/* The stage that encodes a table, or decodes one. What it fits is in its stream's fl_fitted. */
 #ifndef FL_STAGE_MODEL_ENCODE_H
 #define FL_STAGE_MODEL_ENCODE_H
 
 #include "stage/stage.h"
-#include "tabular/encoder.h"
 
-/* NULL unless `stage`, which may be NULL, is the encoder's. */
-const fl_table_encoder *fl_stage_encoder(const fl_stage *stage);
+typedef struct {
+    bool encode;
+    enum { FL_CONTINUOUS_PART = 1, FL_DISCRETE_PART } part;
+    const char *target, *continuous, *discrete, *encoder, *encoder_text;
+    bool decode;
+} fl_encode_config;
+
+extern const fl_stage_type fl_encode_stage;
 
 #endif

@@ -2,16 +2,25 @@ libfieldlens_a_SOURCES += \
 	src/stage/model/batch.c \
 	src/stage/model/batch.h \
 	src/stage/model/chat_model.c \
+	src/stage/model/chat_model.h \
 	src/stage/model/encode.c \
 	src/stage/model/encode.h \
+	src/stage/model/fitting.c \
+	src/stage/model/fitting.h \
 	src/stage/model/prompt_renderer.c \
 	src/stage/model/prompt_renderer.h \
+	src/stage/model/render.c \
+	src/stage/model/render.h \
 	src/stage/model/task.c \
 	src/stage/model/task.h \
 	src/stage/model/template.c \
+	src/stage/model/template.h \
 	src/stage/model/token_lists.c \
 	src/stage/model/token_lists.h \
+	src/stage/model/token_rows.c \
+	src/stage/model/token_rows.h \
 	src/stage/model/tokenize.c \
 	src/stage/model/tokenize.h \
 	src/stage/model/tokenized.c \
-	src/stage/model/tokenized.h
+	src/stage/model/tokenized.h \
+	src/stage/model/trace.h

@@ -4,41 +4,11 @@
 
 #include "base/number.h"
 #include "io/file.h"
-#include "stream/pass.h"
+#include "stage/model/chat_model.h"
 #include "template/field_names.h"
 
 /* Examples are drawn from this many rows of train, so memory does not grow with it. */
 #define SHOT_POOL 4096
-
-fl_template_mode fl_template_mode_of(const fl_recipe *recipe)
-{
-    if (fl_recipe_get(recipe, "chat") || fl_recipe_get(recipe, "chat-config"))
-        return FL_CHAT;
-    if (fl_recipe_get(recipe, "jinja") || fl_recipe_get(recipe, "jinja-text"))
-        return FL_PLAIN_JINJA;
-    return fl_recipe_get(recipe, "templates") || fl_recipe_get(recipe, "templates-text") ||
-                   fl_recipe_get(recipe, "template-text")
-               ? FL_PROMPTSOURCE
-               : FL_NO_TEMPLATE;
-}
-
-fl_train_on fl_train_on_of(const fl_recipe *recipe)
-{
-    const char *given = fl_recipe_get(recipe, "train-on");
-    return given ? (fl_train_on)fl_str_word_index("assistant last all", fl_cstr(given))
-                 : FL_TRAIN_ASSISTANT;
-}
-
-fl_prompt_file *fl_recipe_prompt_file(const fl_recipe *recipe, fl_error *err)
-{
-    const char *text = fl_recipe_get(recipe, "templates-text"),
-               *path = fl_recipe_get(recipe, "templates");
-    if (!text && !path)
-        fl_error_set(err, FL_BAD_USAGE, "name the file of templates with --templates");
-    return text   ? fl_prompt_file_parse(fl_cstr(text), "--templates-text", err)
-           : path ? fl_prompt_file_load(path, err)
-                  : NULL;
-}
 
 static bool fail_to_compile(const fl_prompt_renderer *prompts, fl_str source, fl_dialect dialect,
                             fl_error *err)
@@ -47,12 +17,12 @@ static bool fail_to_compile(const fl_prompt_renderer *prompts, fl_str source, fl
     return fl_context(err, "%s", prompts->name);
 }
 
-static bool compile_prompt(fl_binding *binding, fl_prompt_renderer *out, fl_error *err)
+static bool compile_prompt(const fl_template_config *config, fl_binding *binding,
+                           fl_prompt_renderer *out, fl_error *err)
 {
-    const char *body = fl_recipe_get(binding->recipe, "template-text"),
-               *choices = fl_recipe_get(binding->recipe, "choices"),
-               *name = fl_recipe_get(binding->recipe, "template");
-    fl_prompt_file *file = body ? NULL : fl_recipe_prompt_file(binding->recipe, err);
+    const char *body = config->template_text, *choices = config->choices,
+               *name = config->template.count ? config->template.items->value : NULL;
+    fl_prompt_file *file = body ? NULL : fl_config_prompt_file(config, err);
     size_t index = 0;
     bool ok =
         body || (file && (name ? fl_prompt_file_find(file, name, &index, err)
@@ -73,14 +43,15 @@ static bool compile_prompt(fl_binding *binding, fl_prompt_renderer *out, fl_erro
     return ok;
 }
 
-static bool compile_other(fl_binding *binding, fl_prompt_renderer *out, fl_error *err)
+static bool compile_other(const fl_template_config *config, fl_binding *binding,
+                          fl_prompt_renderer *out, fl_error *err)
 {
-    const fl_recipe *recipe = binding->recipe;
-    const char *given = fl_recipe_get(recipe, "jinja-text"),
-               *place = fl_recipe_get(recipe, out->mode == FL_CHAT ? "chat" : "jinja");
+    const char *given = config->jinja_text,
+               *place = out->mode == FL_CHAT ? config->chat : config->jinja;
     fl_buf text = {0};
     out->name = place ? place : "template";
-    bool ok = out->mode == FL_CHAT ? fl_recipe_chat(recipe, binding->job, &text, err)
+    bool ok = out->mode == FL_CHAT ? fl_describe_chat(config, FL_SHARED(binding, tokenizer),
+                                                      binding->job, &text, err)
                                    : given || fl_file_read_text(place, &text, err);
     fl_str source = given ? fl_cstr(given) : fl_buf_view(&text);
     if (ok && out->mode == FL_CHAT)
@@ -89,11 +60,11 @@ static bool compile_other(fl_binding *binding, fl_prompt_renderer *out, fl_error
     else if (ok)
         ok = (out->prompt.body = fl_template_compile(source, FL_JINJA, err)) ||
              fail_to_compile(out, source, FL_JINJA, err);
+    fl_bind_text(binding, fl_buf_cstr(&text));
     fl_buf_free(&text);
-    const char *variables;
-    for (size_t i = 0; ok && out->chat && (variables = fl_recipe_get_nth(recipe, "chat-var", i));
-         i++)
-        ok = fl_chat_set_variables(out->chat, fl_cstr(variables), binding->job, err);
+    for (size_t i = 0; ok && out->chat && i < config->chat_var.count; i++)
+        ok = fl_chat_set_variables(out->chat, fl_cstr(config->chat_var.items[i].value),
+                                   binding->job, err);
     return ok;
 }
 
@@ -125,7 +96,7 @@ static bool add_shot(void *context, const fl_row *row, fl_arena *arena, fl_buf *
     fl_conversation example;
     bool ok = prompts->chat
                   ? fl_conversation_read(&row->value, prompts->messages_field, arena, &example, err)
-                  : fl_render_prompt(prompts, renderer, row, NULL, arena, &made, err);
+                  : fl_render_prompt(prompts, renderer, row, NULL, false, arena, &made, err);
     if (ok && !made.result.dropped && !fl_str_is(made.result.target, FL_NO_LABEL)) {
         fl_buf text = {0};
         fl_buf_str(&text, made.result.input);
@@ -157,50 +128,61 @@ static bool gather_shots(fl_binding *binding, fl_prompt_renderer *out, uint64_t 
                          fl_error *err)
 {
     uint64_t total;
-    if (!fl_stream_count(binding->train, binding->job, &total, err))
+    fl_stream *train = fl_bind_train(binding, err);
+    if (!train || !fl_stream_count(train, binding->job, &total, err))
         return false;
     fl_selection drawn =
         fl_selection_sample(total, FL_MAX(SHOT_POOL, FL_MIN(count, total) * 4), out->seed);
-    fl_stream *pool = fl_stream_select(binding->train, &drawn, NULL);
+    fl_stream *pool = fl_stream_select(train, &drawn, NULL);
     fl_prompt_renderer plain = *out;
-    shooting shoot = {&plain, out, binding->arena,
-                      fl_source_skips_bad_rows(fl_stream_source(pool))};
+    shooting shoot = {&plain, out, binding->arena, fl_stream_skips_bad_rows(pool)};
     bool ok = fl_byte_pass_run(
         pool, &(fl_byte_pass){"drawing examples", FL_ALL_FIELDS, &shoot, add_shot, take_shots},
         binding->job, err);
     fl_stream_unref(pool);
     out->shot_count = count;
-    out->shots_share_source = fl_stream_source(binding->train) == fl_stream_source(binding->input);
+    out->shots_share_source = fl_stream_source(train) == fl_stream_source(binding->input);
     return ok;
 }
 
-bool fl_prompt_renderer_bind(fl_binding *binding, fl_prompt_renderer *out, fl_error *err)
+static void release(void *prompts)
 {
-    const fl_recipe *recipe = binding->recipe;
-    *out =
-        (fl_prompt_renderer){.mode = fl_template_mode_of(recipe),
-                             .generation_prompt = fl_recipe_get(recipe, "generation-prompt"),
-                             .adds_end = fl_recipe_get(recipe, "add-eos"),
-                             .train_on = fl_train_on_of(recipe),
-                             .now = (int64_t)fl_recipe_count(recipe, "now", (uint64_t)time(NULL)),
-                             .seed = binding->seed};
+    fl_prompt_free(&((fl_prompt_renderer *)prompts)->prompt);
+    fl_chat_free(((fl_prompt_renderer *)prompts)->chat);
+}
+
+static void bind_chat_options(fl_binding *binding, fl_prompt_renderer *out)
+{
+    const char *train_on = FL_SHARED(binding, train_on);
+    out->train_on = train_on
+                        ? (fl_train_on)fl_str_word_index("assistant last all", fl_cstr(train_on))
+                        : FL_TRAIN_ASSISTANT;
+    out->adds_end = FL_SHARED(binding, add_eos);
+    out->messages_field = FL_SHARED(binding, field);
+}
+
+bool fl_prompt_renderer_bind(const fl_template_config *config, fl_binding *binding,
+                             fl_prompt_renderer *out, fl_error *err)
+{
+    *out = (fl_prompt_renderer){.mode = fl_config_mode(config),
+                                .generation_prompt = config->generation_prompt,
+                                .now = config->now.is_set ? (int64_t)config->now.value : time(NULL),
+                                .seed = fl_bind_seed(binding)};
+    fl_bind_own(binding, release, out);
     out->schema = out->mode == FL_CHAT ? NULL : binding->in;
-    bool is_prompt = fl_recipe_get(recipe, "templates") || fl_recipe_get(recipe, "template-text");
-    if (is_prompt + (fl_recipe_get(recipe, "jinja") != NULL) + (out->mode == FL_CHAT) > 1)
+    bool is_prompt = config->templates || config->template_text;
+    if (is_prompt + (config->jinja != NULL) + (out->mode == FL_CHAT) > 1)
         return fl_fail(err, FL_BAD_USAGE, "choose one of --templates, --jinja and --chat");
-    static const char *const chat_options[] = {"chat-var", "chat-template", "generation-prompt"};
-    for (size_t i = 0; out->mode != FL_CHAT && i < FL_COUNT(chat_options); i++)
-        if (fl_recipe_get(recipe, chat_options[i]))
-            fl_job_warn(binding->job, "--%s has no effect without --chat", chat_options[i]);
-    if (!(out->mode <= FL_PROMPTSOURCE ? compile_prompt : compile_other)(binding, out, err))
+    if (!(out->mode <= FL_PROMPTSOURCE ? compile_prompt : compile_other)(config, binding, out, err))
         return false;
-    if (out->chat && (out->messages_field = fl_recipe_get(recipe, "field")) &&
-        !fl_bind_field(binding, fl_cstr(out->messages_field), err))
+    if (out->chat)
+        bind_chat_options(binding, out);
+    if (out->messages_field && !fl_bind_field(binding, fl_cstr(out->messages_field), err))
         return false;
     out->reads_whole_row = fl_template_reads_whole_row(out->prompt.body, binding->in) ||
                            fl_template_reads_whole_row(out->prompt.choices, binding->in);
     bind_names(binding, out);
-    return !binding->train || gather_shots(binding, out, fl_recipe_count(recipe, "shots", 0), err);
+    return config->shots == 0 || gather_shots(binding, out, config->shots, err);
 }
 
 void fl_prompt_renderer_want_mask(fl_prompt_renderer *prompts, const fl_job *job)
@@ -208,12 +190,6 @@ void fl_prompt_renderer_want_mask(fl_prompt_renderer *prompts, const fl_job *job
     prompts->wants_mask = prompts->chat;
     if (prompts->chat)
         fl_chat_prepare_masks(prompts->chat, job);
-}
-
-void fl_prompt_renderer_free(fl_prompt_renderer *prompts)
-{
-    fl_prompt_free(&prompts->prompt);
-    fl_chat_free(prompts->chat);
 }
 
 /* Distinct examples, none of them made from this row. */
@@ -284,11 +260,15 @@ static bool apply_chat(const fl_prompt_renderer *prompts, fl_renderer *renderer,
 }
 
 bool fl_render_prompt(const fl_prompt_renderer *prompts, fl_renderer *renderer, const fl_row *row,
-                      const fl_job *preview, fl_arena *arena, fl_rendered *out, fl_error *err)
+                      const fl_job *job, bool record_spans, fl_arena *arena, fl_rendered *out,
+                      fl_error *err)
 {
-    fl_render_input input = {&row->value,    fl_row_seed(prompts->seed, row),
-                             prompts->now,   preview != NULL,
-                             preview,        prompts->reads_whole_row ? &row->value : NULL,
+    fl_render_input input = {&row->value,
+                             fl_row_seed(prompts->seed, row),
+                             prompts->now,
+                             record_spans,
+                             job,
+                             prompts->reads_whole_row ? &row->value : NULL,
                              prompts->schema};
     const fl_shot **shots = NULL;
     /* Copying this is quicker than the instruction that an initializer compiles to. */

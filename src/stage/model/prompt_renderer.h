@@ -1,21 +1,11 @@
-/* The recipe's template, of any dialect, ready for rows. The template stage and the editor's
- * preview both use it. */
+/* A template of any dialect, ready for rows. */
 #ifndef FL_STAGE_MODEL_PROMPT_RENDERER_H
 #define FL_STAGE_MODEL_PROMPT_RENDERER_H
 
-#include "stage/stage.h"
-#include "stage/tokenizer.h"
+#include "stage/model/template.h"
 #include "template/dialects/chat.h"
-#include "template/dialects/prompt_file.h"
+
 #include "template/dialects/promptsource.h"
-
-typedef enum { FL_NO_TEMPLATE, FL_PROMPTSOURCE, FL_PLAIN_JINJA, FL_CHAT } fl_template_mode;
-
-fl_template_mode fl_template_mode_of(const fl_recipe *recipe);
-fl_train_on fl_train_on_of(const fl_recipe *recipe);
-
-/* The promptsource file that the recipe holds or names. */
-fl_prompt_file *fl_recipe_prompt_file(const fl_recipe *recipe, fl_error *err);
 
 /* A rendered row of train, to stand before others. */
 typedef struct {
@@ -41,12 +31,11 @@ typedef struct {
     bool shots_share_source;
 } fl_prompt_renderer;
 
-/* Adds what the template reads to the binding. Free the prompter after a failure too. */
-FL_MUST_USE bool fl_prompt_renderer_bind(fl_binding *binding, fl_prompt_renderer *out,
-                                         fl_error *err);
+/* Adds what the template reads to the binding. The binding owns what it compiles. */
+FL_MUST_USE bool fl_prompt_renderer_bind(const fl_template_config *config, fl_binding *binding,
+                                         fl_prompt_renderer *out, fl_error *err);
 /* Makes a chat's output have `trained`. Call it before any row. */
 void fl_prompt_renderer_want_mask(fl_prompt_renderer *prompts, const fl_job *job);
-void fl_prompt_renderer_free(fl_prompt_renderer *prompts);
 
 /* It lives in the arena and the renderer. Any dialect's whole text is `result.input`. */
 typedef struct {
@@ -56,12 +45,9 @@ typedef struct {
     size_t shots_len;   /* the bytes of examples before the rendering */
 } fl_rendered;
 
-/* `preview` is the job of one who wants the substitutions; else NULL. */
+/* `job` may be NULL. */
 FL_MUST_USE bool fl_render_prompt(const fl_prompt_renderer *prompts, fl_renderer *renderer,
-                                  const fl_row *row, const fl_job *preview, fl_arena *arena,
-                                  fl_rendered *out, fl_error *err);
-
-/* What a chat's row carries to the tokenizer: the code points that count towards the loss. */
-#define FL_TRAINED_FIELD "assistant_spans"
+                                  const fl_row *row, const fl_job *job, bool record_spans,
+                                  fl_arena *arena, fl_rendered *out, fl_error *err);
 
 #endif

@@ -1,15 +1,23 @@
-/* What a review reads of the tokenizer stage, after it has mapped a row. */
+/* The tokenizer stage's options. */
 #ifndef FL_STAGE_MODEL_TOKENIZE_H
 #define FL_STAGE_MODEL_TOKENIZE_H
 
 #include "stage/stage.h"
 
 typedef struct {
-    size_t tokens; /* with the special ones, and before any cut */
-    size_t unknown, characters;
-    size_t labelled, trained; /* of those that were written with a loss mask */
-} fl_token_counts;
+    bool tokenize;
+    const char *tokenizer, *tokenizer_sha256;
+    bool cased;
+    const char *pair;
+    fl_count max_length;
+    enum { FL_LONGEST_TEXT = 1, FL_FIRST_TEXT, FL_SECOND_TEXT } truncate;
+    fl_count stride;
+    bool no_special, add_eos, causal;
+    const char *train_on, *tags;
+    enum { FL_TAG_FIRST = 1, FL_TAG_ALL } align;
+    const char *spans, *segmenter, *segmenter_command, *emit;
+} fl_tokenize_config;
 
-fl_token_counts fl_tokenized_counts(const fl_stage *stage, const void *local);
+extern const fl_stage_type fl_tokenize_stage;
 
 #endif

@@ -1,68 +1,92 @@
 #include "stage/model/tokenized.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "stage/keys.h"
+#include "stage/tokenizer.h"
 
-static bool bind_optional_field(fl_binding *binding, const char *option, fl_str *out, fl_error *err)
+static bool bind_optional_field(fl_binding *binding, const char *option, const char *path,
+                                fl_str *out, fl_error *err)
 {
-    *out = fl_cstr(fl_recipe_get(binding->recipe, option));
+    *out = fl_cstr(path);
     return out->len == 0 || fl_bind_field(binding, *out, err) || fl_context(err, "--%s", option);
 }
 
-static bool bind_fields(fl_binding *binding, fl_tokenizing *out, fl_error *err)
+static fl_str name_given_role(const fl_binding *binding, fl_role role)
 {
-    if (out->mode != FL_NO_TEMPLATE) {
-        if (fl_recipe_get(binding->recipe, "pair") || fl_recipe_get(binding->recipe, "tags") ||
-            fl_recipe_get(binding->recipe, "spans"))
-            return fl_fail(err, FL_BAD_USAGE,
-                           "after a template the tokenizer takes its output, so --pair, --tags and "
-                           "--spans do not apply");
-        out->fields[0] = out->mode == FL_PROMPTSOURCE ? FL_STR("inputs") : FL_STR("text");
-        binding->reads.all = true;
-        return true;
-    }
-    const char *field = fl_recipe_get(binding->recipe, "field")
-                            ? fl_recipe_get(binding->recipe, "field")
-                            : fl_guess_text_field(binding->in, binding->arena);
-    if (!field && binding->in->field_count > 0)
-        return fl_fail(err, FL_BAD_USAGE, "say which field to tokenize with --field");
-    if (field && !fl_bind_field(binding, out->fields[0] = fl_cstr(field), err))
-        return false;
-    if (!bind_optional_field(binding, "pair", &out->fields[1], err) ||
-        !bind_optional_field(binding, "tags", &out->tags, err) ||
-        !bind_optional_field(binding, "spans", &out->spans, err))
-        return false;
-    out->tag_type = out->tags.len ? fl_type_element(fl_schema_at(binding->in, out->tags)) : NULL;
-    out->continuing = out->tag_type && out->tag_type->labels
-                          ? fl_continuing_tags(out->tag_type, binding->arena)
-                          : NULL;
+    const fl_field *field = fl_field_given_role(binding->in, role);
+    return field ? field->name : FL_STR("");
+}
+
+/* The roles of the input's fields say what kind of template came before, if any. */
+static void find_template(const fl_binding *binding, fl_tokenizing *out)
+{
+    out->fields[0] = name_given_role(binding, FL_INPUT_TEXT);
+    out->target = name_given_role(binding, FL_TARGET_TEXT);
+    out->loss_spans = name_given_role(binding, FL_LOSS_SPANS);
+    out->mode = out->target.len       ? FL_PROMPTSOURCE
+                : out->loss_spans.len ? FL_CHAT
+                : out->fields[0].len  ? FL_PLAIN_JINJA
+                                      : FL_NO_TEMPLATE;
+}
+
+static void bind_tags(fl_binding *binding, fl_tokenizing *out)
+{
+    out->tag_type = fl_type_element(fl_schema_at(binding->in, out->tags));
+    out->continuing =
+        out->tag_type->labels ? fl_continuing_tags(out->tag_type, binding->arena) : NULL;
     for (size_t i = 0; out->aligns_all && out->continuing && i < out->tag_type->label_count; i++)
         if (out->continuing[i] == FL_IGNORED)
             fl_job_warn(binding->job,
                         "the tag `%.*s` has no I- tag to go on as, so its later pieces get -100; "
                         "list one with --class-label",
                         FL_STR_ARG(out->tag_type->labels[i]));
+}
+
+static bool bind_fields(const fl_tokenize_config *config, fl_binding *binding, fl_tokenizing *out,
+                        fl_error *err)
+{
+    if (out->mode != FL_NO_TEMPLATE) {
+        binding->reads.all = true;
+        return !(config->pair || config->tags || config->spans) ||
+               fl_fail(err, FL_BAD_USAGE,
+                       "after a template the tokenizer takes its output, so --pair, --tags and "
+                       "--spans do not apply");
+    }
+    const char *field = FL_SHARED(binding, field);
+    field = field ? field : fl_guess_text_field(binding->in, binding->arena);
+    if (!field && binding->in->field_count > 0)
+        return fl_fail(err, FL_BAD_USAGE, "say which field to tokenize with --field");
+    if (field && !fl_bind_field(binding, out->fields[0] = fl_cstr(field), err))
+        return false;
+    if (!bind_optional_field(binding, "pair", config->pair, &out->fields[1], err) ||
+        !bind_optional_field(binding, "tags", config->tags, &out->tags, err) ||
+        !bind_optional_field(binding, "spans", config->spans, &out->spans, err))
+        return false;
+    if (out->tags.len)
+        bind_tags(binding, out);
+    out->spans_are_answers =
+        out->spans.len && fl_holds_answer(out->spans, fl_schema_at(binding->in, out->spans));
     return true;
 }
 
-bool fl_tokenizing_bind(fl_binding *binding, fl_tokenizing *out, fl_error *err)
+bool fl_tokenizing_bind(const fl_tokenize_config *config, fl_binding *binding, fl_tokenizing *out,
+                        fl_error *err)
 {
-    const fl_recipe *recipe = binding->recipe;
-    const char *truncation = fl_recipe_get(recipe, "truncate");
-    *out = (fl_tokenizing){.mode = fl_template_mode_of(recipe),
-                           .aligns_all = fl_str_is(FL_STR("all"), fl_recipe_get(recipe, "align")),
-                           .causal = fl_recipe_get(recipe, "causal"),
-                           .adds_end = fl_recipe_get(recipe, "add-eos")};
-    out->window = (fl_window_options){
-        fl_recipe_count(recipe, "max-length", 0),
-        truncation ? (fl_truncation)fl_str_word_index("longest first second", fl_cstr(truncation))
-                   : FL_CUT_LONGEST,
-        fl_recipe_get(recipe, "stride"), fl_recipe_count(recipe, "stride", 0),
-        fl_recipe_get(recipe, "no-special") || out->mode == FL_CHAT};
-    if (!bind_fields(binding, out, err) ||
-        !(out->tokenizer = fl_recipe_tokenizer(recipe, binding->workspace, binding->job, err)))
+    static const fl_truncation truncations[] = {[0] = FL_CUT_LONGEST,
+                                                [FL_LONGEST_TEXT] = FL_CUT_LONGEST,
+                                                [FL_FIRST_TEXT] = FL_CUT_FIRST,
+                                                [FL_SECOND_TEXT] = FL_CUT_SECOND};
+    *out = (fl_tokenizing){.aligns_all = config->align == FL_TAG_ALL,
+                           .causal = config->causal,
+                           .adds_end = config->add_eos};
+    find_template(binding, out);
+    out->window = (fl_window_options){config->max_length.value, truncations[config->truncate],
+                                      config->stride.is_set, config->stride.value,
+                                      config->no_special || out->mode == FL_CHAT};
+    if (!bind_fields(config, binding, out, err) ||
+        !(out->tokenizer = fl_bind_tokenizer(binding, err)))
         return false;
     if (out->window.slides && !out->window.max_length)
         return fl_fail(err, FL_BAD_USAGE, "--stride needs --max-length, the size of a window");
@@ -73,11 +97,11 @@ bool fl_tokenizing_bind(fl_binding *binding, fl_tokenizing *out, fl_error *err)
             err, FL_BAD_USAGE,
             "--causal needs a promptsource template, whose target it joins to the input");
     out->causal &= out->mode == FL_PROMPTSOURCE;
-    if (fl_recipe_get(recipe, "train-on") && !out->causal && out->mode != FL_CHAT)
+    if (config->train_on && !out->causal && out->mode != FL_CHAT)
         return fl_fail(err, FL_BAD_USAGE,
                        "--train-on needs --chat, or a promptsource template with --causal");
-    out->trains_on_input = fl_train_on_of(recipe) == FL_TRAIN_ALL;
-    out->drops_untrained = out->mode == FL_CHAT && !fl_recipe_get(recipe, "generation-prompt");
+    out->trains_on_input = fl_str_is(FL_STR("all"), config->train_on);
+    out->drops_untrained = out->mode == FL_CHAT && !FL_SHARED(binding, generation_prompt);
     return !(out->causal || out->adds_end) ||
            fl_tokenizer_about(out->tokenizer)->end_id != FL_NO_TOKEN ||
            fl_fail(err, FL_BAD_INPUT,
@@ -113,12 +137,38 @@ static bool encode_field(fl_tokenized *row, fl_str name, const fl_value *value, 
     return true;
 }
 
+static bool is_class_id(const fl_value *tag)
+{
+    return tag->kind == FL_INT ||
+           (tag->kind == FL_DOUBLE && fabs(tag->real) < INT32_MAX && tag->real == floor(tag->real));
+}
+
+/* An export has numbered tags that are all text, and a screen shows those by name. */
+static bool check_tags(const fl_tokenizing *tokenizing, const fl_value *tags, fl_error *err)
+{
+    fl_type_kind kind = tokenizing->tag_type->kind;
+    bool are_numbers = kind == FL_TYPE_INT || kind == FL_TYPE_FLOAT, has_names = false,
+         has_ids = false;
+    for (const fl_value *tag = tags->items; tag < tags->items + tags->len; tag++) {
+        has_ids |= is_class_id(tag);
+        has_names |= tag->kind == FL_TEXT;
+        if ((has_names && (are_numbers || has_ids)) ||
+            !(is_class_id(tag) || tag->kind == FL_TEXT || tag->kind == FL_NULL ||
+              (tag->kind == FL_DOUBLE && isnan(tag->real))))
+            return fl_fail(err, FL_BAD_INPUT,
+                           "the tags in `%.*s` are neither all names nor all whole numbers; number "
+                           "them with --class-label",
+                           FL_STR_ARG(tokenizing->tags));
+    }
+    return true;
+}
+
 static bool read_labels(const fl_tokenizing *tokenizing, const fl_value *row, fl_tokenized *out,
                         fl_error *err)
 {
     const fl_value *text = out->values[tokenizing->fields[1].len > 0],
-                   *edges = tokenizing->mode == FL_CHAT ? fl_map_get(row, FL_STR(FL_TRAINED_FIELD))
-                                                        : NULL;
+                   *edges =
+                       tokenizing->mode == FL_CHAT ? fl_map_get(row, tokenizing->loss_spans) : NULL;
     for (size_t i = 0; edges && i + 1 < edges->len; i += 2)
         FL_PUSH(out->marks, (fl_mark){(uint32_t)edges->items[i].natural,
                                       (uint32_t)edges->items[i + 1].natural, false});
@@ -129,6 +179,8 @@ static bool read_labels(const fl_tokenizing *tokenizing, const fl_value *row, fl
             return fl_fail(err, FL_BAD_INPUT,
                            "--tags needs `%.*s` to be a list of words and `%.*s` a list as long",
                            FL_STR_ARG(tokenizing->fields[0]), FL_STR_ARG(tokenizing->tags));
+        if (!check_tags(tokenizing, out->tags, err))
+            return false;
     }
     if (tokenizing->spans.len && text->kind != FL_TEXT)
         return fl_fail(err, FL_BAD_INPUT, "--spans needs text, not a list of words");
@@ -157,12 +209,12 @@ static bool encode_aside(fl_tokenized *row, fl_str name, const fl_value *value, 
 static bool encode_joined(const fl_tokenizing *tokenizing, const fl_value *row, fl_tokenized *out,
                           fl_error *err)
 {
-    const fl_value *input = fl_map_get(row, FL_STR("inputs"));
+    const fl_value *input = fl_map_get(row, tokenizing->fields[0]);
     fl_tokens *whole = &out->tokens[0];
     out->joined.len = 0;
     fl_buf_str(&out->joined, fl_value_str(input));
     fl_buf_char(&out->joined, ' ');
-    fl_buf_str(&out->joined, fl_value_str(fl_map_get(row, FL_STR("targets"))));
+    fl_buf_str(&out->joined, fl_value_str(fl_map_get(row, tokenizing->target)));
     out->joined_value = fl_text(fl_buf_view(&out->joined));
     if (!encode_field(out, tokenizing->fields[0], out->values[0] = &out->joined_value, whole, err))
         return false;
@@ -196,16 +248,17 @@ static bool encode_apart(const fl_tokenizing *tokenizing, const fl_value *row, f
                           err))
             return false;
     return tokenizing->mode != FL_PROMPTSOURCE ||
-           encode_aside(out, FL_STR("targets"), fl_map_get(row, FL_STR("targets")), err);
+           encode_aside(out, tokenizing->target, fl_map_get(row, tokenizing->target), err);
 }
 
-bool fl_tokenize_row(const fl_tokenizing *tokenizing, const fl_value *row, fl_tokenized *out,
-                     fl_error *err)
+bool fl_tokenize_row(const fl_tokenizing *tokenizing, const fl_value *row, fl_encoding_trace *trace,
+                     fl_tokenized *out, fl_error *err)
 {
     out->encoder = out->encoder ? out->encoder : fl_text_encoder_new(tokenizing->tokenizer);
     fl_text_encoder_reset(out->encoder);
+    fl_text_encoder_trace(out->encoder, trace);
     out->marks.count = out->tokens[1].count = 0;
-    out->is_answer = fl_str_find(tokenizing->spans, FL_STR("answer"), 0) != FL_NONE;
+    out->is_answer = tokenizing->spans_are_answers;
     if (!(tokenizing->causal ? encode_joined : encode_apart)(tokenizing, row, out, err) ||
         !read_labels(tokenizing, row, out, err))
         return false;
@@ -262,7 +315,10 @@ static void label_words(const fl_tokenizing *tokenizing, fl_tokenized *row, size
     for (const fl_token *token = row->window.items; token < row->window.items + row->window.count;
          token++) {
         const fl_value *tag = token->sequence == 0 ? &row->tags->items[token->word] : NULL;
-        int64_t label = tag && tag->kind == FL_INT && tag->integer >= 0 ? tag->integer : FL_IGNORED;
+        int64_t label = !tag || !is_class_id(tag) ? -1
+                        : tag->kind == FL_INT     ? tag->integer
+                                                  : (int64_t)tag->real;
+        label = label < 0 ? FL_IGNORED : label;
         if (tag && token->word == previous)
             label = !tokenizing->aligns_all ? FL_IGNORED
                     : tokenizing->continuing && (uint64_t)label < tokenizing->tag_type->label_count

@@ -1,9 +1,9 @@
-/* A row as the recipe's tokenizer sees it, with its labels. The tokenizer stage and the screens
- * both use it. */
+/* A row as the recipe's tokenizer sees it, with its labels. */
 #ifndef FL_STAGE_MODEL_TOKENIZED_H
 #define FL_STAGE_MODEL_TOKENIZED_H
 
-#include "stage/model/prompt_renderer.h"
+#include "stage/model/template.h"
+#include "stage/model/tokenize.h"
 #include "tokenize/alignment.h"
 #include "tokenize/windows.h"
 
@@ -13,14 +13,15 @@ typedef struct {
     fl_window_options window;
     fl_template_mode mode;         /* of the template that came before */
     fl_str fields[2], tags, spans; /* an unused one is empty */
+    fl_str target, loss_spans;     /* the template's */
     const fl_type *tag_type;
     const int64_t *continuing; /* by class, for --align all */
-    bool aligns_all, causal, adds_end;
+    bool aligns_all, causal, adds_end, spans_are_answers;
     bool trains_on_input, drops_untrained;
 } fl_tokenizing;
 
-/* Unref the tokenizer after a failure too. */
-FL_MUST_USE bool fl_tokenizing_bind(fl_binding *binding, fl_tokenizing *out, fl_error *err);
+FL_MUST_USE bool fl_tokenizing_bind(const fl_tokenize_config *config, fl_binding *binding,
+                                    fl_tokenizing *out, fl_error *err);
 bool fl_tokenizing_has_labels(const fl_tokenizing *tokenizing);
 /* Whether the labels are the ids that a causal model trains on. */
 bool fl_tokenizing_has_loss(const fl_tokenizing *tokenizing);
@@ -42,8 +43,9 @@ typedef struct {
     FL_VEC(int64_t) labels;
 } fl_tokenized;
 
+/* `trace` may be NULL. */
 FL_MUST_USE bool fl_tokenize_row(const fl_tokenizing *tokenizing, const fl_value *row,
-                                 fl_tokenized *out, fl_error *err);
+                                 fl_encoding_trace *trace, fl_tokenized *out, fl_error *err);
 void fl_tokenize_window(const fl_tokenizing *tokenizing, fl_tokenized *row, size_t index);
 /* The tokens of the current window that have a label. */
 size_t fl_tokenized_trained(const fl_tokenized *row);

@@ -1,3 +1,7 @@
 libfieldlens_a_SOURCES += \
+	src/stage/source/opening.c \
+	src/stage/source/opening.h \
 	src/stage/source/source.c \
-	src/stage/source/source.h
+	src/stage/source/source.h \
+	src/stage/source/task_lines.c \
+	src/stage/source/task_lines.h

@@ -1,93 +1,175 @@
 #include "stage/source/source.h"
 
-#include "stage/stage.h"
+#include <stdlib.h>
 
-static const fl_option source[] = {
-    {FL_OPERAND, FL_OPTION_PATH, "PATH", "A file, a dataset folder or -; the same as an operand",
-     .alias = "--data_path", .repeats = true},
-    {"format", FL_OPTION_TEXT, "FORMAT",
+#include "stage/source/opening.h"
+#include "stage/source/task_lines.h"
+
+#define IN(member) FL_MEMBER(fl_source_config, member)
+
+static const fl_option options[] = {
+    {"input", IN(input), FL_OPTION_PATH, "PATH",
+     "A file, a dataset folder or -; the same as an operand", FL_REPEATS | FL_READS | FL_IS_OPERAND,
+     "--data_path", FL_SHARED_FROM(FL_SOURCE, inputs)},
+    {"format", IN(format), FL_OPTION_TEXT, "FORMAT",
      .help = "csv, tsv, xlsx, jsonl, json, text, conll, conllu, parquet or arrow"},
-    {"split", FL_OPTION_TEXT, "NAME", .help = "Read just this split of the source"},
-    {"config", FL_OPTION_TEXT, "NAME", .help = "Read this subset of the source"},
-    {"encoding", FL_OPTION_TEXT, "NAME", .help = "The text encoding, if not UTF-8"},
-    {"delimiter", FL_OPTION_TEXT, "CHAR",
+    {"split", IN(split), FL_OPTION_TEXT, "NAME", "Read just this split of the source",
+     FL_SHARED_FROM(FL_SOURCE, split)},
+    {"config", IN(config), FL_OPTION_TEXT, "NAME", .help = "Read this subset of the source"},
+    {"encoding", IN(encoding), FL_OPTION_TEXT, "NAME", .help = "The text encoding, if not UTF-8"},
+    {"delimiter", IN(delimiter), FL_OPTION_TEXT, "CHAR",
      .help = "What separates cells; by default , ; or tab is detected"},
-    {"no-header", .help = "The first line is data; columns are c0, c1, ..."},
-    {"header-line", FL_OPTION_COUNT, "N",
+    {"no-header", IN(no_header), .help = "The first line is data; columns are c0, c1, ..."},
+    {"header-line", IN(header_line), FL_OPTION_COUNT, "N",
      .help = "The line that names the columns; those above it are passed over"},
-    {"no-infer", .help = "Every cell is text"},
-    {"no-quotes", .help = "Quotes in cells are data"},
-    {"null", FL_OPTION_TEXT, "A,B", .help = "These cells are null", .repeats = true},
-    {"decimal", FL_OPTION_TEXT, "CHAR", .help = "The decimal mark in cells, if not a point"},
-    {"thousands", FL_OPTION_TEXT, "CHAR", .help = "The mark between groups of three digits"},
-    {"type", FL_OPTION_TEXT, "FIELD=TYPE", "A column's type: int, float, bool or text",
-     .repeats = true},
-    {"skip-rows", FL_OPTION_COUNT, "N", .help = "Pass over N rows below the header"},
-    {"trim", .help = "Take the spaces off the ends of cells and column names"},
-    {"sheet", FL_OPTION_TEXT, "NAME", .help = "The sheet of a workbook; by default the first"},
-    {"json-key", FL_OPTION_TEXT, "KEY", .help = "The list of rows inside a JSON object"},
-    {"orient", FL_OPTION_CHOICE, "records|columns|index|values",
+    {"no-infer", IN(no_infer), .help = "Every cell is text"},
+    {"no-quotes", IN(no_quotes), .help = "Quotes in cells are data"},
+    {"null", IN(null), FL_OPTION_TEXT, "A,B", .help = "These cells are null", .flags = FL_REPEATS},
+    {"decimal", IN(decimal), FL_OPTION_TEXT, "CHAR",
+     .help = "The decimal mark in cells, if not a point"},
+    {"thousands", IN(thousands), FL_OPTION_TEXT, "CHAR",
+     .help = "The mark between groups of three digits"},
+    {"type", IN(type), FL_OPTION_TEXT, "FIELD=TYPE", "A column's type: int, float, bool or text",
+     .flags = FL_REPEATS},
+    {"skip-rows", IN(skip_rows), FL_OPTION_COUNT, "N", .help = "Pass over N rows below the header"},
+    {"trim", IN(trim), .help = "Take the spaces off the ends of cells and column names"},
+    {"sheet", IN(sheet), FL_OPTION_TEXT, "NAME",
+     .help = "The sheet of a workbook; by default the first"},
+    {"json-key", IN(json_key), FL_OPTION_TEXT, "KEY",
+     .help = "The list of rows inside a JSON object"},
+    {"orient", IN(orient), FL_OPTION_CHOICE, "records|columns|index|values",
      .help = "How JSON holds a table, in pandas' words, where its shape leaves doubt"},
-    {"doc-field", FL_OPTION_TEXT, "NAME", .help = "Add each CoNLL sentence's document number"},
-    {"hash-lines", FL_OPTION_CHOICE, "comments|tokens",
+    {"doc-field", IN(doc_field), FL_OPTION_TEXT, "NAME",
+     .help = "Add each CoNLL sentence's document number"},
+    {"hash-lines", IN(hash_lines), FL_OPTION_CHOICE, "comments|tokens",
      .help = "What lines that start with # are, at the top of a CoNLL sentence"},
-    {"sample-by", FL_OPTION_CHOICE, "line|paragraph|document",
+    {"sample-by", IN(sample_by), FL_OPTION_CHOICE, "line|paragraph|document",
      .help = "What a row of a text file is"},
-    {"keep-linebreaks", .help = "A line of a text file keeps its end"},
-    {"skip-bad-rows", .help = "Count and list rows that cannot be read or rendered, and go on"},
+    {"keep-linebreaks", IN(keep_linebreaks), .help = "A line of a text file keeps its end"},
+    {"skip-bad-rows", IN(skip_bad_rows),
+     .help = "Count and list rows that cannot be read or rendered, and go on"},
 };
 
-const fl_option_group fl_source_options = {"source", "Source", FL_OPTIONS(source)};
+/* A dataset, and the number that stands for it in its streams' keys. */
+typedef struct {
+    fl_dataset *dataset;
+    uint64_t number;
+} numbered_dataset;
 
-static void add_nulls(fl_str list, fl_names *nulls, fl_arena *arena)
+typedef struct {
+    const fl_source_config *config;
+    const fl_task *task;
+    fl_binding *binding;
+} opening;
+
+static const fl_task *task_of(fl_binding *binding)
 {
-    for (fl_str word; fl_str_next(&list, ',', &word);) {
-        /* `a, b` means `b`, but a cell may also start with that space. */
-        FL_ARENA_PUSH(arena, *nulls, fl_arena_str(arena, word).ptr);
-        if (fl_str_trim(word).len < word.len)
-            FL_ARENA_PUSH(arena, *nulls, fl_arena_str(arena, fl_str_trim(word)).ptr);
+    const char *name = FL_SHARED(binding, task), *phase = FL_SHARED(binding, task_phase);
+    return FL_SHARED(binding, is_task) ? fl_task_named(name, phase) : NULL;
+}
+
+static void *make_dataset(void *context, fl_error *err)
+{
+    const opening *open = context;
+    fl_dataset *dataset = fl_open_source(open->config, open->task, open->binding->job, err);
+    if (!dataset)
+        return NULL;
+    numbered_dataset *made = FL_NEW(numbered_dataset);
+    *made = (numbered_dataset){dataset, fl_cache_next_number(open->binding->cache)};
+    return made;
+}
+
+static void close_dataset(void *numbered)
+{
+    fl_dataset_close(((numbered_dataset *)numbered)->dataset);
+    free(numbered);
+}
+
+/* It is opened once, whichever split is chosen and whatever becomes of its files. */
+static const numbered_dataset *find_dataset(const fl_source_config *config, fl_binding *binding,
+                                            fl_error *err)
+{
+    static const fl_result_type type = {"dataset", FL_KEEP_ALL, close_dataset,
+                                        .is_made_once = true};
+    opening open = {config, task_of(binding), binding};
+    fl_key key = fl_bind_typed_key(binding, FL_OPT(source, split));
+    if (open.task)
+        key = fl_key_add_text(fl_key_add_text(key, open.task->task), open.task->phase);
+    return fl_bind_result(binding, &type, key, make_dataset, &open, err);
+}
+
+static fl_dataset *open_dataset(const void *own, fl_binding *binding, size_t *chosen, fl_error *err)
+{
+    const fl_source_config *config = own;
+    const numbered_dataset *found = find_dataset(config, binding, err);
+    return found && fl_dataset_find_split(found->dataset, config->split, chosen, err)
+               ? found->dataset
+               : NULL;
+}
+
+static void *give_source(void *source, fl_error *err)
+{
+    (void)err;
+    return source;
+}
+
+static bool save_source(void *source, fl_buf *out)
+{
+    return fl_source_save(source, out);
+}
+
+static void *load_source(void *source, fl_loader *from, fl_error *err)
+{
+    return fl_source_load(source, from, err) ? source : NULL;
+}
+
+/* Rows read otherwise once the types are decided, and have another schema once that is exact. */
+static fl_key key_of_state(fl_key key, fl_source *source)
+{
+    fl_source_status state = fl_source_state(source);
+    return fl_key_add_number(key,
+                             !state.has_types ? 2 + (uint64_t)state.revision : state.schema_exact);
+}
+
+static bool bind(const void *config, fl_binding *binding, fl_error *err)
+{
+    /* The source is in the cache so that a plan saves its index and its types. */
+    static const fl_result_type type = {"source",    FL_KEEP_ALL, NULL,
+                                        save_source, load_source, .is_made_once = true};
+    const numbered_dataset *found = find_dataset(config, binding, err);
+    fl_source *source =
+        found ? fl_dataset_source(found->dataset, binding->split, binding->job, err) : NULL;
+    if (!source)
+        return false;
+    fl_key key = {found->number, binding->split};
+    const fl_task *task = task_of(binding);
+    return fl_bind_result(binding, &type, key, give_source, source, err) &&
+           (binding->is_provisional || fl_source_decide_types(source, binding->job, err)) &&
+           fl_bind_stream(binding, fl_stream_of_source(binding->cache, source,
+                                                       key_of_state(key, source), err)) &&
+           (!task || fl_bind_task_lines(binding, task, err));
+}
+
+/* These say how a folder's data is read. */
+static bool list_files(const void *own, fl_binding *binding, fl_arena *arena, fl_names *out,
+                       fl_error *err)
+{
+    (void)binding, (void)err;
+    static const char *const cards[] = {"README.md", ".huggingface.yaml", "dataset_infos.json",
+                                        "info.json"};
+    const fl_source_config *config = own;
+    for (size_t i = 0; config->input.count == 1 && i < FL_COUNT(cards); i++) {
+        const char *path = fl_path_in(arena, config->input.items->value, cards[i]);
+        if (fl_path_is_file(path))
+            FL_ARENA_PUSH(arena, *out, path);
     }
+    return true;
 }
 
-static fl_cell_options cell_options(const fl_recipe *recipe, fl_arena *arena)
-{
-    fl_cell_options cells = {
-        .decimal = fl_recipe_get(recipe, "decimal"),
-        .thousands = fl_recipe_get(recipe, "thousands"),
-        .skip_rows = fl_recipe_count(recipe, "skip-rows", 0),
-        .trim = fl_recipe_get(recipe, "trim"),
-    };
-    const char *nulls;
-    for (size_t i = 0; (nulls = fl_recipe_get_nth(recipe, "null", i)); i++)
-        add_nulls(fl_cstr(nulls), &cells.nulls, arena);
-    for (const char *type; (type = fl_recipe_get_nth(recipe, "type", cells.types.count));)
-        FL_ARENA_PUSH(arena, cells.types, type);
-    return cells;
-}
-
-fl_read_options fl_recipe_read_options(const fl_recipe *recipe, fl_arena *arena)
-{
-    const char *sample_by = fl_recipe_get(recipe, "sample-by");
-    fl_read_options options = {
-        .format = fl_recipe_get(recipe, "format"),
-        .encoding = fl_recipe_get(recipe, "encoding"),
-        .delimiter = fl_recipe_get(recipe, "delimiter"),
-        .doc_field = fl_recipe_get(recipe, "doc-field"),
-        .json_key = fl_recipe_get(recipe, "json-key"),
-        .orient = fl_recipe_get(recipe, "orient"),
-        .hash_lines = fl_recipe_get(recipe, "hash-lines"),
-        .sample_by = fl_str_is(fl_cstr(sample_by), "paragraph")  ? FL_BY_PARAGRAPH
-                     : fl_str_is(fl_cstr(sample_by), "document") ? FL_BY_DOCUMENT
-                                                                 : FL_BY_LINE,
-        .has_sample_by = sample_by,
-        .keep_linebreaks = fl_recipe_get(recipe, "keep-linebreaks"),
-        .sheet = fl_recipe_get(recipe, "sheet"),
-        .cells = cell_options(recipe, arena),
-        .no_header = fl_recipe_get(recipe, "no-header"),
-        .header_line = fl_recipe_count(recipe, "header-line", 0),
-        .no_infer = fl_recipe_get(recipe, "no-infer"),
-        .no_quotes = fl_recipe_get(recipe, "no-quotes"),
-        .skip_bad_rows = fl_recipe_get(recipe, "skip-bad-rows"),
-    };
-    return fl_read_options_copy(&options, arena);
-}
+const fl_stage_type fl_source_stage = {
+    .options = {"source", "Source", FL_OPTIONS(options, fl_source_config)},
+    .phase = FL_SOURCE,
+    .bind = bind,
+    .list_files = list_files,
+    .open = open_dataset,
+};

@@ -1,13 +1,24 @@
-/* The options that say what the source is and how it is read. */
+/* The source: what is read, and how. */
 #ifndef FL_STAGE_SOURCE_SOURCE_H
 #define FL_STAGE_SOURCE_SOURCE_H
 
-#include "formats/read_options.h"
-#include "recipe/recipe.h"
+#include "stage/stage.h"
 
-extern const fl_option_group fl_source_options;
+typedef struct {
+    fl_settings input;
+    const char *format, *split, *config, *encoding, *delimiter;
+    bool no_header;
+    uint64_t header_line;
+    bool no_infer, no_quotes;
+    fl_settings null;
+    const char *decimal, *thousands;
+    fl_settings type;
+    uint64_t skip_rows;
+    bool trim;
+    const char *sheet, *json_key, *orient, *doc_field, *hash_lines, *sample_by;
+    bool keep_linebreaks, skip_bad_rows;
+} fl_source_config;
 
-/* The result borrows from the recipe and from `arena`. */
-fl_read_options fl_recipe_read_options(const fl_recipe *recipe, fl_arena *arena);
+extern const fl_stage_type fl_source_stage;
 
 #endif

@@ -1,10 +1,10 @@
-/* Each row's place, written out and read back. */
+#include "stage/split/assignments.h"
+
 #include "base/number.h"
 #include "base/tables/key_set.h"
-#include "export/manifest.h"
 #include "io/file.h"
+#include "recipe/export_files.h"
 #include "stage/keys.h"
-#include "stage/split/partition.h"
 #include "value/json.h"
 
 static bool has_null(const fl_value *key)
@@ -45,7 +45,7 @@ static void print_key(const fl_value *key, fl_buf *out)
     }
 }
 
-static fl_key key_print(const fl_value *key, fl_buf *scratch)
+static fl_key key_as_printed(const fl_value *key, fl_buf *scratch)
 {
     scratch->len = 0;
     print_key(key, scratch);
@@ -54,7 +54,6 @@ static fl_key key_print(const fl_value *key, fl_buf *scratch)
 
 typedef struct {
     fl_partition *partition;
-    const fl_size *sizes;
     fl_place *splits, *folds;
     fl_key_set keys; /* numbered as the rows are */
     fl_buf scratch;
@@ -67,12 +66,12 @@ static bool keep_row(keeping *keep, const fl_value *record, fl_error *err)
                    *fold = fl_map_get(record, FL_STR("fold"));
     if (!key || !split)
         return fl_fail(err, FL_BAD_INPUT, "it has no `key` and `split`");
-    size_t row = fl_key_set_find(&keep->keys, key_print(key, &keep->scratch)), place = 0;
+    size_t row = fl_key_set_find(&keep->keys, key_as_printed(key, &keep->scratch)), place = 0;
     keep->partition->growth.removed += row == FL_NONE;
     if (row == FL_NONE || split->kind != FL_TEXT)
         return true;
     while (place < keep->partition->split_count &&
-           !fl_str_is(fl_value_str(split), keep->sizes[place].name))
+           !fl_str_is(fl_value_str(split), keep->partition->names[place]))
         place++;
     if (place == keep->partition->split_count)
         return fl_fail(
@@ -113,39 +112,44 @@ static bool read_earlier(keeping *keep, const char *path, fl_job *job, fl_error 
     return ok;
 }
 
-bool fl_keys_read(fl_binding *binding, fl_partition *partition, const fl_size *sizes,
+static bool keep_places(keeping *keep, const fl_categories *keys, const char *folder, fl_job *job,
+                        fl_error *err)
+{
+    fl_partition *partition = keep->partition;
+    const char *name = partition->key_fields;
+    for (uint32_t row = 0; row < partition->rows; row++) {
+        keep->splits[row] = keep->folds[row] = FL_UNPLACED;
+        if (fl_key_set_add(&keep->keys, key_as_printed(&keys->values.items[row], &keep->scratch)) !=
+            row)
+            return fl_fail(err, FL_BAD_INPUT,
+                           "--key %s: row %" PRIu32 " repeats an earlier key in another type", name,
+                           row);
+    }
+    char *path = fl_path_join(folder, FL_ASSIGNMENTS_FILE);
+    bool ok = fl_manifest_check_version(folder, err) && read_earlier(keep, path, job, err);
+    free(path);
+    partition->growth.added = partition->rows - partition->growth.kept;
+    return ok && (partition->growth.kept > 0 ||
+                  fl_fail(err, FL_BAD_INPUT,
+                          "no row's `%s` is a key that %s recorded; name the same field as then",
+                          name, folder));
+}
+
+bool fl_keys_read(fl_stream *rows, const char *folder, fl_partition *partition, fl_job *job,
                   fl_place **splits, fl_place **folds, fl_error *err)
 {
-    const char *name = fl_recipe_get(binding->recipe, "key"),
-               *folder = fl_recipe_get(binding->recipe, "keep");
-    if (!name)
-        return !folder ||
-               fl_fail(err, FL_BAD_USAGE, "--keep needs --key, the field that tells rows apart");
-    if (!(partition->keys = fl_read_categories(binding, name, true, err)) ||
-        !check_keys(partition->keys, name, binding->arena, err))
-        return false;
-    if (!folder)
-        return true;
-    keeping keep = {partition, sizes, *splits = fl_calloc(partition->rows, sizeof(fl_place)),
-                    .folds = *folds = fl_calloc(partition->rows, sizeof(fl_place))};
-    bool ok = true;
-    for (uint32_t row = 0; ok && row < partition->rows; row++) {
-        keep.splits[row] = keep.folds[row] = FL_UNPLACED;
-        ok = fl_key_set_add(&keep.keys,
-                            key_print(&partition->keys->values.items[row], &keep.scratch)) == row ||
-             fl_fail(err, FL_BAD_INPUT,
-                     "--key %s: row %" PRIu32 " repeats an earlier key in another type", name, row);
+    fl_categories *keys = fl_read_categories(rows, partition->key_fields, true, job, err);
+    fl_arena arena = {0};
+    bool ok = keys && check_keys(keys, partition->key_fields, &arena, err);
+    if (ok && folder) {
+        keeping keep = {partition, *splits = fl_calloc(partition->rows, sizeof(fl_place)),
+                        .folds = *folds = fl_calloc(partition->rows, sizeof(fl_place))};
+        ok = keep_places(&keep, keys, folder, job, err);
+        fl_key_set_free(&keep.keys);
+        fl_buf_free(&keep.scratch);
     }
-    ok = ok && fl_manifest_check_version(folder, err) &&
-         read_earlier(&keep, fl_path_in(binding->arena, folder, FL_ASSIGNMENTS_FILE), binding->job,
-                      err);
-    partition->growth.added = partition->rows - partition->growth.kept;
-    if (ok && partition->growth.kept == 0)
-        ok = fl_fail(err, FL_BAD_INPUT,
-                     "no row's `%s` is a key that %s recorded; name the same field as then", name,
-                     folder);
-    fl_key_set_free(&keep.keys);
-    fl_buf_free(&keep.scratch);
+    fl_arena_free(&arena);
+    fl_categories_unref(keys);
     return ok;
 }
 
@@ -158,7 +162,7 @@ static bool write_place(const fl_partition *partition, uint64_t row, bool with_s
                                                                : FL_NOWHERE;
     if (with_split)
         fl_buf_printf(line, split == FL_NOWHERE ? ",\"split\":null%s" : ",\"split\":\"%s\"",
-                      split == FL_NOWHERE ? "" : partition->parts.items[split].name);
+                      split == FL_NOWHERE ? "" : partition->names[split]);
     if (partition->folds)
         fl_buf_printf(line, fold == FL_NOWHERE ? ",\"fold\":null" : ",\"fold\":%d", fold);
     fl_buf_text(line, "}\n");
@@ -167,32 +171,60 @@ static bool write_place(const fl_partition *partition, uint64_t row, bool with_s
     return ok;
 }
 
-bool fl_keys_write(const fl_partition *partition, fl_output *output, fl_error *err)
+bool fl_keys_write(fl_stream *rows, const fl_partition *partition, fl_output *output, fl_job *job,
+                   fl_error *err)
 {
+    fl_categories *keys = fl_read_categories(rows, partition->key_fields, true, job, err);
     fl_buf line = {0};
-    bool ok = true;
+    bool ok =
+        keys && (keys->values.count == partition->rows ||
+                 fl_fail(err, FL_BAD_INPUT, "the keys have changed since the rows were divided"));
     for (uint32_t row = 0; ok && row < partition->rows; row++) {
         fl_buf_text(&line, "{\"key\":");
-        fl_json_write(&partition->keys->values.items[row], &line);
+        fl_json_write(&keys->values.items[row], &line);
         ok = write_place(partition, row, true, &line, output, err);
     }
     fl_buf_free(&line);
+    fl_categories_unref(keys);
     return ok;
 }
 
+static int compare_in_source(const void *a, const void *b, void *source_numbers)
+{
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    uint64_t x = ((const uint64_t *)source_numbers)[first],
+             y = ((const uint64_t *)source_numbers)[second];
+    return x != y ? (x > y) - (x < y) : (first > second) - (first < second);
+}
+
+/* Takes over the selection. */
+static fl_selection in_source_order(fl_selection rows, const uint64_t *source_numbers)
+{
+    uint64_t *order = fl_calloc(rows.count, sizeof *order), count = 0, total = rows.total;
+    bool ascends = true;
+    for (uint64_t state = 0, row; fl_selection_next(&rows, &state, &row); order[count++] = row)
+        ascends &= count == 0 || source_numbers[order[count - 1]] <= source_numbers[row];
+    if (!ascends)
+        qsort_r(order, count, sizeof *order, compare_in_source, (void *)source_numbers);
+    fl_selection_free(&rows);
+    return fl_selection_ordered(total, order, count);
+}
+
 bool fl_assignments_write(const fl_partition *partition, const uint64_t *source_numbers,
-                          const bool *wanted_parts, fl_output *output, fl_error *err)
+                          const bool *wanted_splits, fl_output *output, fl_error *err)
 {
     fl_buf line = {0};
-    bool ok = true;
-    for (size_t split = 0; split < partition->split_count; split++) {
-        for (uint64_t state = 0, row;
-             ok && wanted_parts[split] &&
-             fl_selection_next(&partition->parts.items[split].rows, &state, &row);) {
+    bool ok = true, is_folds_alone = partition->split_count == 1 && partition->folds;
+    for (size_t split = 0; ok && split < partition->split_count; split++) {
+        if (!wanted_splits[split])
+            continue;
+        fl_selection rows = fl_partition_rows(partition, split);
+        rows = is_folds_alone ? in_source_order(rows, source_numbers) : rows;
+        for (uint64_t state = 0, row; ok && fl_selection_next(&rows, &state, &row);) {
             fl_buf_printf(&line, "{\"row\":%" PRIu64, source_numbers[row]);
-            ok = write_place(partition, row, partition->split_count > 1 || !partition->folds, &line,
-                             output, err);
+            ok = write_place(partition, row, !is_folds_alone, &line, output, err);
         }
+        fl_selection_free(&rows);
     }
     fl_buf_free(&line);
     return ok;

@@ -1,7 +1,9 @@
-/* --dedupe, which holds a fingerprint for each distinct key and never the rows. */
+/* --dedupe, which holds 128 bits for each distinct value and never the rows; and --dedupe-near. */
+#include <stdlib.h>
+
 #include "base/tables/key_set.h"
+#include "stage/keys.h"
 #include "stage/stage.h"
-#include "stream/pass.h"
 
 typedef struct {
     fl_field_list fields;
@@ -10,20 +12,19 @@ typedef struct {
     uint64_t rows;
 } deduping;
 
-static bool add_fingerprint(void *context, const fl_row *row, fl_arena *arena, fl_buf *out,
-                            fl_error *err)
+static bool add_key(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
 {
     (void)arena, (void)err;
     size_t start = out->len;
     fl_fields_key(&((deduping *)context)->fields, &row->value, out);
-    fl_key print = fl_key_of(fl_str_from(fl_buf_view(out), start));
+    fl_key key = fl_key_of(fl_str_from(fl_buf_view(out), start));
     out->len = start;
-    fl_put_word(out, print.low);
-    fl_put_word(out, print.high);
+    fl_put_word(out, key.low);
+    fl_put_word(out, key.high);
     return true;
 }
 
-static bool take_fingerprints(void *context, fl_str bytes, fl_error *err)
+static bool take_keys(void *context, fl_str bytes, fl_error *err)
 {
     deduping *dedupe = context;
     for (; bytes.len > 0; dedupe->rows++) {
@@ -41,14 +42,14 @@ static bool take_fingerprints(void *context, fl_str bytes, fl_error *err)
     return true;
 }
 
-static bool select_firsts(fl_binding *binding, fl_selection *out, fl_error *err)
+static bool select_firsts(const void *config, fl_binding *binding, fl_selection *out, fl_error *err)
 {
     deduping dedupe = {0};
-    bool ok = fl_bind_fields(binding, binding->section->settings[0].value, &dedupe.fields, err) &&
-              fl_byte_pass_run(binding->input,
-                               &(fl_byte_pass){"comparing", binding->reads, &dedupe,
-                                               add_fingerprint, take_fingerprints},
-                               binding->job, err);
+    bool ok =
+        fl_bind_fields(binding, ((const fl_step_config *)config)->value, &dedupe.fields, err) &&
+        fl_byte_pass_run(binding->input,
+                         &(fl_byte_pass){"comparing", binding->reads, &dedupe, add_key, take_keys},
+                         binding->job, err);
     FL_PUSH(dedupe.firsts, 0);
     *out = (fl_selection){dedupe.rows, fl_key_set_count(&dedupe.seen), dedupe.firsts.items, NULL};
     fl_key_set_free(&dedupe.seen);
@@ -57,7 +58,51 @@ static bool select_firsts(fl_binding *binding, fl_selection *out, fl_error *err)
     return ok;
 }
 
+static bool bind_exact(const void *config, fl_binding *binding, fl_error *err)
+{
+    return fl_bind_selection(binding, select_firsts, config, err);
+}
+
+typedef struct {
+    const char *fields;
+    double similarity;
+} comparing;
+
+/* A row is compared with all before it, as `check` does, even those that are left out. */
+static bool select_unlike(const void *context, fl_binding *binding, fl_selection *out,
+                          fl_error *err)
+{
+    const comparing *compare = context;
+    fl_text_index *index = fl_read_texts(binding->input, compare->fields, binding->job, err);
+    if (!index)
+        return false;
+    fl_selection rows = fl_selection_all(fl_text_index_rows(index));
+    fl_match *matches =
+        fl_find_matches(index, &rows, &rows, true, compare->similarity, binding->job, err);
+    bool ok = matches != NULL;
+    for (uint64_t row = 0; ok && row < rows.total; row++)
+        if (matches[row].likeness != FL_UNLIKE)
+            fl_selection_remove(&rows, row);
+    *out = rows;
+    if (!ok)
+        fl_selection_free(out);
+    free(matches);
+    fl_text_index_unref(index);
+    return ok;
+}
+
+static bool bind_near(const void *config, fl_binding *binding, fl_error *err)
+{
+    comparing compare = {.fields = ((const fl_step_config *)config)->value};
+    return fl_parse_similarity(FL_SHARED(binding, similarity), &compare.similarity, err) &&
+           fl_bind_selection(binding, select_unlike, &compare, err);
+}
+
 const fl_stage_type fl_dedupe_stage = {
     FL_STEP("dedupe", FL_OPTION_TEXT, "A,B",
             .help = "Keep the first of the rows that are equal in these fields"),
-    .select = select_firsts};
+    .bind = bind_exact, .needs_all_rows = true};
+const fl_stage_type fl_dedupe_near_stage = {
+    FL_STEP("dedupe-near", FL_OPTION_TEXT, "A,B",
+            .help = "Keep the first of the rows whose text is nearly the same"),
+    .bind = bind_near, .needs_all_rows = true};

@@ -2,6 +2,7 @@
 #include "stage/stage.h"
 #include "template/field_names.h"
 #include "template/template.h"
+#include "value/roles.h"
 
 typedef struct {
     fl_template *expression;
@@ -39,33 +40,42 @@ static bool bind_name(fl_binding *binding, const expression_step *step, fl_str n
     return false;
 }
 
-static bool bind_expression(fl_binding *binding, fl_str source, fl_error *err)
+static bool is_random(const void *config)
 {
-    expression_step *step = binding->state = FL_ARENA_NEW(binding->arena, expression_step);
+    return strstr(((const fl_step_config *)config)->value, "random") != NULL;
+}
+
+static void release_expression(void *expression)
+{
+    fl_template_free(expression);
+}
+
+/* `source` is the expression in the step's value. */
+static expression_step *bind_expression(const fl_step_config *config, fl_str source,
+                                        fl_binding *binding, fl_error *err)
+{
+    expression_step *step = FL_ARENA_NEW(binding->arena, expression_step);
     *step = (expression_step){fl_template_compile(source, FL_JINJA_EXPRESSION, err),
-                              .label = binding->label, .seed = binding->seed};
+                              .label = binding->label,
+                              .seed = is_random(config) ? fl_bind_seed(binding) : 0};
     if (!step->expression) {
         fl_advise_on_bare_name(source, FL_JINJA_EXPRESSION, binding->in, err);
-        return false;
+        return NULL;
     }
+    fl_bind_own(binding, release_expression, step->expression);
     step->reads_whole_row = fl_template_reads_whole_row(step->expression, binding->in);
     binding->reads.all |= step->reads_whole_row;
     const fl_name_use *use;
     for (size_t i = 0; (use = fl_template_name(step->expression, i)); i++)
         if (!bind_name(binding, step, use->name, err))
-            return false;
-    return true;
+            return NULL;
+    return step;
 }
 
 static fl_render_input input_of(const expression_step *step, const fl_row *row)
 {
     return (fl_render_input){&row->value, fl_row_seed(step->seed, row),
                              .whole_row = step->reads_whole_row ? &row->value : NULL};
-}
-
-static void release(void *state)
-{
-    fl_template_free(((expression_step *)state)->expression);
 }
 
 static void *open_renderer(const void *state)
@@ -77,12 +87,6 @@ static void *open_renderer(const void *state)
 static void close_renderer(void *renderer)
 {
     fl_renderer_free(renderer);
-}
-
-static bool bind_where(fl_binding *binding, fl_error *err)
-{
-    binding->keeps_rows = true;
-    return bind_expression(binding, fl_cstr(fl_section_get(binding->section, "where")), err);
 }
 
 static bool filter(const void *state, void *renderer, const fl_row *row, fl_emitter *out,
@@ -110,28 +114,13 @@ static bool filter(const void *state, void *renderer, const fl_row *row, fl_emit
     return !holds || fl_emit(out, row, err);
 }
 
-static bool bind_set(fl_binding *binding, fl_error *err)
+static bool bind_where(const void *own, fl_binding *binding, fl_error *err)
 {
-    fl_str source = fl_cstr(fl_section_get(binding->section, "set")), field;
-    if (!memchr(source.ptr, '=', source.len) || !fl_str_next(&source, '=', &field) ||
-        (field = fl_str_trim(field)).len == 0)
-        return fl_fail(err, FL_BAD_USAGE, "write it as FIELD=EXPRESSION");
-    const char *dot = memchr(field.ptr, '.', field.len);
-    const fl_type *parent =
-        dot && !fl_schema_field(binding->in, field, 0)
-            ? fl_schema_field(binding->in, (fl_str){field.ptr, (size_t)(dot - field.ptr)}, 0)
-            : NULL;
-    if (parent && fl_type_element(parent)->kind == FL_TYPE_STRUCT)
-        return fl_fail(
-            err, FL_BAD_USAGE,
-            "`%.*s` is inside another field; set the whole of that, or a name without a dot",
-            FL_STR_ARG(field));
-    if (!bind_expression(binding, source, err))
-        return false;
-    ((expression_step *)binding->state)->field = field;
-    binding->out = fl_schema_with(binding->in, field, &fl_type_mixed, binding->arena);
-    binding->keeps_count = !fl_source_skips_bad_rows(fl_stream_source(binding->input));
-    return true;
+    static const fl_map_ops ops = {open_renderer, filter, close_renderer};
+    const fl_step_config *config = own;
+    expression_step *step = bind_expression(config, fl_cstr(config->value), binding, err);
+    binding->traits = FL_FILTER_ONLY;
+    return step && fl_bind_map(binding, &ops, step, err);
 }
 
 static bool set(const void *state, void *renderer, const fl_row *row, fl_emitter *out,
@@ -146,25 +135,54 @@ static bool set(const void *state, void *renderer, const fl_row *row, fl_emitter
     return fl_emit(out, &changed, err);
 }
 
-static bool is_random(const fl_section *section)
+static bool bind_set(const void *own, fl_binding *binding, fl_error *err)
 {
-    return strstr(section->settings[0].value, "random") != NULL;
+    static const fl_map_ops ops = {open_renderer, set, close_renderer};
+    const fl_step_config *config = own;
+    fl_str source = fl_cstr(config->value), field;
+    if (!memchr(source.ptr, '=', source.len) || !fl_str_next(&source, '=', &field) ||
+        (field = fl_str_trim(field)).len == 0)
+        return fl_fail(err, FL_BAD_USAGE, "write it as FIELD=EXPRESSION");
+    const char *dot = memchr(field.ptr, '.', field.len);
+    const fl_type *parent =
+        dot && !fl_schema_field(binding->in, field, 0)
+            ? fl_schema_field(binding->in, (fl_str){field.ptr, (size_t)(dot - field.ptr)}, 0)
+            : NULL;
+    if (parent && fl_type_element(parent)->kind == FL_TYPE_STRUCT)
+        return fl_fail(
+            err, FL_BAD_USAGE,
+            "`%.*s` is inside another field; set the whole of that, or a name without a dot",
+            FL_STR_ARG(field));
+    expression_step *step = bind_expression(config, source, binding, err);
+    if (!step)
+        return false;
+    step->field = field;
+    /* The field's values are new, but it is for what it was for. */
+    const fl_type *old = fl_schema_field(binding->in, field, 0), *type = &fl_type_mixed;
+    if (old && old->role != FL_NO_ROLE) {
+        fl_type *kept = fl_type_with_role(type, old->role, old->pad, binding->arena);
+        kept->role_rank = old->role_rank;
+        type = kept;
+    }
+    binding->out = fl_schema_with(binding->in, field, type, binding->arena);
+    binding->traits = fl_one_to_one_unless_skipping(binding);
+    return fl_bind_map(binding, &ops, step, err);
 }
 
 const fl_stage_type fl_where_stage = {
     FL_STEP("where", FL_OPTION_TEXT, "EXPR",
             .help = "Keep the rows for which a Jinja expression is true"),
     .bind = bind_where,
-    .release = release,
+
     .is_random = is_random,
-    .map = &(const fl_map_ops){open_renderer, filter, close_renderer},
+
 };
 
 const fl_stage_type fl_set_stage = {
     FL_STEP("set", FL_OPTION_TEXT, "FIELD=EXPR",
             .help = "Replace a field in place, or add it last"),
     .bind = bind_set,
-    .release = release,
+
     .is_random = is_random,
-    .map = &(const fl_map_ops){open_renderer, set, close_renderer},
+
 };

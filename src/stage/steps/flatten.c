@@ -1,10 +1,10 @@
 /* --flatten. */
 #include <stdlib.h>
 
-#include "pipeline/pipeline.h"
+#include "stage/stage.h"
+#include "stream/exact_schema.h"
 #include "value/infer.h"
 #include "value/lookup.h"
-#include "value/serial_type.h"
 
 typedef struct {
     fl_str field;
@@ -27,29 +27,29 @@ static void *open_partial(void *context)
     return fl_inference_new();
 }
 
-static bool observe(void *context, void *part, const fl_row *row, fl_arena *arena, fl_error *err)
+static bool observe(void *context, void *partial, const fl_row *row, fl_arena *arena, fl_error *err)
 {
     (void)arena;
     const flattening *step = context;
     const fl_value *value = fl_map_get(&row->value, step->field);
     if (value && value->kind == FL_MAP)
-        fl_inference_observe(part, value);
+        fl_inference_observe(partial, value);
     /* Under --skip-bad-rows, the map counts such a row. */
     return !value || value->kind == FL_MAP || value->kind == FL_NULL || step->skips_bad_rows ||
            fail_no_struct(step, value, err);
 }
 
-static bool merge(void *context, void *part, bool *enough, fl_error *err)
+static bool merge(void *context, void *partial, bool *enough, fl_error *err)
 {
     (void)enough, (void)err;
-    fl_inference_merge(((flattening *)context)->seen, part);
+    fl_inference_merge(((flattening *)context)->seen, partial);
     return true;
 }
 
-static void close_partial(void *context, void *part)
+static void close_partial(void *context, void *partial)
 {
     (void)context;
-    fl_inference_free(part);
+    fl_inference_free(partial);
 }
 
 /* The members that the rows have, whatever the first rows suggest, with their declared types. */
@@ -67,27 +67,26 @@ static const fl_type *seen_members(const flattening *step, const fl_type *declar
     return fl_type_struct(fields, seen->field_count, arena);
 }
 
+typedef struct {
+    fl_binding *binding;
+    flattening *step;
+    const fl_type *declared;
+} finding;
+
 /* A null struct needs the name of every member, so rows without a stored schema are read first. */
-static bool find_members(fl_binding *binding, flattening *step, const fl_type *type, fl_error *err)
+static void *find_members(void *context, fl_error *err)
 {
-    fl_groundwork *groundwork = fl_workspace_groundwork(binding->workspace);
-    fl_loader found;
-    if (fl_recall(groundwork, &found, "members %zu %zu", binding->split, binding->step)) {
-        step->members = fl_type_load(&found, binding->arena);
-        return fl_check_recalled(&found, err);
-    }
+    const finding *find = context;
+    fl_binding *binding = find->binding;
+    flattening *step = find->step;
     step->seen = fl_inference_new();
-    bool ok = fl_pass_run(binding->input,
-                          &(fl_pass){"finding members", binding->reads, step, false, open_partial,
-                                     observe, merge, close_partial},
-                          binding->job, err);
-    step->members = seen_members(step, type, binding->arena);
+    fl_pass pass = {"finding members", binding->reads, step,  false,
+                    open_partial,      observe,        merge, .close = close_partial};
+    fl_kept_type *members = fl_pass_run(binding->input, &pass, binding->job, err)
+                                ? fl_keep_type(seen_members(step, find->declared, binding->arena))
+                                : NULL;
     fl_inference_free(step->seen);
-    fl_buf *note =
-        ok ? fl_note(groundwork, "members %zu %zu", binding->split, binding->step) : NULL;
-    if (note)
-        fl_type_save(step->members, note);
-    return ok;
+    return members;
 }
 
 static bool fail_taken(fl_str name, fl_error *err)
@@ -118,29 +117,6 @@ static bool bind_schema(fl_binding *binding, flattening *step, fl_error *err)
             return fail_taken(binding->in->fields[i].name, err);
     binding->out = fl_type_struct(fields.items, fields.count, binding->arena);
     return true;
-}
-
-static bool bind(fl_binding *binding, fl_error *err)
-{
-    flattening *step = binding->state = FL_ARENA_NEW(binding->arena, flattening);
-    step->field = fl_cstr(binding->section->settings[0].value);
-    step->label = binding->label;
-    const fl_type *type = fl_bind_field(binding, step->field, err);
-    if (!type)
-        return false;
-    if (fl_schema_find(binding->in, step->field) == FL_NONE)
-        return fl_fail(err, FL_BAD_INPUT, "it is inside `%.*s`; flatten that first",
-                       FL_STR_ARG(fl_schema_root(binding->in, step->field)));
-    const fl_source *source = fl_stream_source(binding->input);
-    step->skips_bad_rows = fl_source_skips_bad_rows(source);
-    binding->keeps_count = !step->skips_bad_rows;
-    if (type->kind == FL_TYPE_STRUCT && fl_source_stores_types(source))
-        step->members = type;
-    else if (!find_members(binding, step, type, err))
-        return false;
-    if (step->members->field_count == 0)
-        fl_job_warn(binding->job, "%s: no row has a member there, so the field stays", step->label);
-    return step->members->field_count == 0 || bind_schema(binding, step, err);
 }
 
 static bool flatten(const void *state, void *local, const fl_row *row, fl_emitter *out,
@@ -176,12 +152,40 @@ static bool flatten(const void *state, void *local, const fl_row *row, fl_emitte
     return fl_emit(out, &changed, err);
 }
 
-static void release(void *state)
+static void release_names(void *names)
 {
-    fl_intern_free(&((flattening *)state)->new_names);
+    fl_intern_free(names);
+}
+
+static bool bind(const void *config, fl_binding *binding, fl_error *err)
+{
+    static const fl_map_ops ops = {.map = flatten};
+    flattening *step = FL_ARENA_NEW(binding->arena, flattening);
+    *step = (flattening){fl_cstr(((const fl_step_config *)config)->value), .label = binding->label,
+                         .skips_bad_rows = fl_stream_skips_bad_rows(binding->input)};
+    fl_bind_own(binding, release_names, &step->new_names);
+    const fl_type *type = step->members = fl_bind_field(binding, step->field, err);
+    if (!type)
+        return false;
+    if (fl_schema_find(binding->in, step->field) == FL_NONE)
+        return fl_fail(err, FL_BAD_INPUT, "it is inside `%.*s`; flatten that first",
+                       FL_STR_ARG(fl_schema_root(binding->in, step->field)));
+    if (type->kind != FL_TYPE_STRUCT || !fl_source_stores_types(fl_stream_source(binding->input))) {
+        fl_key key = fl_key_join(fl_stream_key(binding->input), fl_bind_key(binding));
+        const fl_kept_type *found = fl_bind_result(binding, &fl_type_result, key, find_members,
+                                                   &(finding){binding, step, type}, err);
+        if (!found)
+            return false;
+        step->members = found->type;
+    }
+    if (step->members->field_count == 0)
+        fl_job_warn(binding->job, "%s: no row has a member there, so the field stays", step->label);
+    binding->traits = fl_one_to_one_unless_skipping(binding);
+    return (step->members->field_count == 0 || bind_schema(binding, step, err)) &&
+           fl_bind_map(binding, &ops, step, err);
 }
 
 const fl_stage_type fl_flatten_stage = {
     FL_STEP("flatten", FL_OPTION_TEXT, "FIELD",
             .help = "Put a struct's members in its place, as FIELD.member"),
-    .bind = bind, .release = release, .map = &(const fl_map_ops){.map = flatten}};
+    .bind = bind};

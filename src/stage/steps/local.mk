@@ -1,8 +1,12 @@
 libfieldlens_a_SOURCES += \
 	src/stage/steps/class_label.c \
+	src/stage/steps/class_label.h \
+	src/stage/steps/class_names.c \
+	src/stage/steps/class_names.h \
 	src/stage/steps/dedupe.c \
 	src/stage/steps/expression.c \
 	src/stage/steps/flatten.c \
 	src/stage/steps/positions.c \
 	src/stage/steps/reshape.c \
-	src/stage/steps/sort.c
+	src/stage/steps/sort.c \
+	src/stage/steps/sort.h

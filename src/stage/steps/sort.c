@@ -1,9 +1,10 @@
-/* --sort and --sort-by-length, which hold a key for each row and never the rows. */
+/* A sort holds a key for each row, and never the rows. */
+#include "stage/steps/sort.h"
+
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "stage/stage.h"
-#include "stream/pass.h"
+
 #include "value/compare.h"
 #include "value/lookalike.h"
 
@@ -64,12 +65,13 @@ static void warn_if_numbers(const sorting *sort, fl_job *job)
     fl_buf_free(&cause);
 }
 
-static bool select_sorted(fl_binding *binding, fl_selection *out, fl_error *err)
+static bool select_sorted(const void *own, fl_binding *binding, fl_selection *out, fl_error *err)
 {
-    sorting sort = {.by_length = fl_section_get(binding->section, "sort-by-length"),
-                    .descending = fl_section_get(binding->section, "descending")};
+    const fl_sort_config *config = own;
+    sorting sort = {.by_length = config->sort_by_length, .descending = config->descending};
     bool ok =
-        fl_bind_fields(binding, binding->section->settings[0].value, &sort.fields, err) &&
+        fl_bind_fields(binding, sort.by_length ? config->sort_by_length : config->sort,
+                       &sort.fields, err) &&
         fl_byte_pass_run(binding->input,
                          &(fl_byte_pass){"sorting", binding->reads, &sort, add_key, take_keys},
                          binding->job, err);
@@ -86,13 +88,24 @@ static bool select_sorted(fl_binding *binding, fl_selection *out, fl_error *err)
     return ok;
 }
 
+static bool bind(const void *config, fl_binding *binding, fl_error *err)
+{
+    return fl_bind_selection(binding, select_sorted, config, err);
+}
+
+#define IN(member) FL_MEMBER(fl_sort_config, member)
+
 static const fl_option sort_options[] = {
-    {"sort", FL_OPTION_TEXT, "FIELD",
+    {"sort", IN(sort), FL_OPTION_TEXT, "FIELD",
      .help = "Sort by a field, ascending and stable; nulls come last"},
-    {"sort-by-length", FL_OPTION_TEXT, "FIELD", .help = "Sort by the length of a text or list"},
-    {"descending", .help = "Turn the sort before it", .modifies = true},
+    {"sort-by-length", IN(sort_by_length), FL_OPTION_TEXT, "FIELD",
+     .help = "Sort by the length of a text or list"},
+    {"descending", IN(descending), .help = "Turn the sort before it", .flags = FL_MODIFIES},
 };
 
 const fl_stage_type fl_sort_stage = {
-    .options = {"sort", "Steps, in the order typed", FL_OPTIONS(sort_options), .is_step = true},
-    .select = select_sorted};
+    .options = {"sort", FL_STEPS_TITLE, FL_OPTIONS(sort_options, fl_sort_config), .is_step = true},
+    .phase = FL_STEPS,
+    .bind = bind,
+    .needs_all_rows = true,
+};

@@ -79,10 +79,11 @@ void ui_export_open(ui_app *app)
     ui_export_view *view = &app->export;
     if (app->dialog == &ui_export_dialog)
         return;
-    if (!view->path && ui_option(app, "output"))
-        view->path = fl_strdup(ui_option(app, "output"));
+    if (!view->path && ui_option(app, FL_OPT(output, output)))
+        view->path = fl_strdup(ui_option(app, FL_OPT(output, output)));
     char *stem = ui_source_stem(ui_recipe(&app->session));
-    for (int version = 1; !view->path || (fl_path_exists(view->path) && !ui_option(app, "output"));
+    for (int version = 1;
+         !view->path || (fl_path_exists(view->path) && !ui_option(app, FL_OPT(output, output)));
          version++) {
         free(view->path);
         view->path = fl_format("%s-v%d", stem, version);
@@ -110,8 +111,8 @@ static bool take_path(ui_app *app, const char *path, fl_error *err)
     if (!fl_check_output_name(path, false, err))
         return false;
     /* A file's name says its format, whatever was chosen before. */
-    if (fl_writer_for_path(path) && ui_option(app, "to"))
-        ui_put_option(app, "to", "");
+    if (fl_writer_for_path(path) && ui_option(app, FL_OPT(output, to)))
+        ui_put_option(app, FL_OPT(output, to), "");
     free(app->export.path);
     app->export.path = fl_strdup(path);
     return true;
@@ -131,7 +132,7 @@ static void rename_file(ui_app *app)
     if (!fl_writer_for_path(path))
         return;
     fl_str format = fl_path_format(path);
-    const char *to = ui_option(app, "to");
+    const char *to = ui_option(app, FL_OPT(output, to));
     app->export.path = fl_format("%.*s%s%s", (int)(format.ptr - path), path,
                                  to ? to : fl_writer_at(0)->name, format.ptr + format.len);
     free(path);
@@ -146,18 +147,18 @@ static void change(ui_app *app, bool forwards)
     const fl_writer_type *implied = fl_writer_for_path(view->path);
     /* The choice moves on from the format that is shown. */
     if (line->kind == UI_FORMAT_LINE && implied && implied != fl_writer_at(0) &&
-        !ui_option(app, "to"))
-        ui_put_option(app, "to", implied->name);
+        !ui_option(app, FL_OPT(output, to)))
+        ui_put_option(app, FL_OPT(output, to), implied->name);
     for (size_t i = 1; fl_writer_at(i); i++)
         fl_buf_printf(&formats, i > 1 ? " %s" : "%s", fl_writer_at(i)->name);
     if (shown->kind == UI_FORM_TICK)
         ui_export_tick(app, view->list.cursor, !shown->ticked);
     else if (line->kind == UI_OPTION_LINE)
-        ui_edit_option(app, line->name);
+        ui_edit_option(app, ui_option_named(line->name));
     else if (line->kind == UI_PATH_LINE)
         ui_ask(app, "Write to", NULL, view->path, ui_complete_path, take_path);
     else if (line->kind != UI_BUTTON_LINE)
-        ui_cycle_option(app, line->name,
+        ui_cycle_option(app, ui_option_named(line->name),
                         line->kind == UI_FORMAT_LINE ? fl_buf_cstr(&formats) : "gzip zstd",
                         forwards);
     if (line->kind == UI_FORMAT_LINE)
@@ -228,7 +229,7 @@ static bool handle(ui_app *app, const ui_event *event)
 static bool back(ui_app *app)
 {
     if (app->export.is_exporting && app->export.job.is_running)
-        fl_job_cancel(app->export.job.run.request.job);
+        fl_job_cancel(app->export.job.run.job);
     return app->export.is_exporting;
 }
 

@@ -3,8 +3,7 @@
 #include "base/number.h"
 #include "formats/writer.h"
 #include "io/file.h"
-#include "pipeline/parts.h"
-#include "stage/model/prompt_renderer.h"
+
 #include "ui/controllers/screens/tensors.h"
 #include "ui/state/previews.h"
 #include "ui/state/scans.h"
@@ -12,11 +11,12 @@
 enum { TEMPLATE, TOKENIZER, ENCODER, BATCH };
 
 static const struct {
-    const char *group, *label;
-} stages[] = {[TEMPLATE] = {"template", "template"},
-              [TOKENIZER] = {"tokenizer", "tokenizer"},
-              [ENCODER] = {"encoder", "tabular encoder"},
-              [BATCH] = {"batch", "batches"}};
+    const fl_stage_type *type;
+    const char *label;
+} stages[] = {[TEMPLATE] = {&fl_template_stage, "template"},
+              [TOKENIZER] = {&fl_tokenize_stage, "tokenizer"},
+              [ENCODER] = {&fl_encode_stage, "tabular encoder"},
+              [BATCH] = {&fl_batch_stage, "batches"}};
 
 static bool is_ticked(const ui_export_view *view, const char *name, bool at_first)
 {
@@ -32,57 +32,58 @@ static void set_tick(ui_export_view *view, const char *name, bool ticked)
     view->ticks.items[at] = ticked;
 }
 
-static bool passes_through(ui_app *app, const char *group);
+static bool passes_through(ui_app *app, size_t stage);
 
 /* Batches are of ids, as on screen 6, unless something else gives their numbers. */
 static bool needs_ids(ui_app *app)
 {
     const ui_page *page = ui_latest(&app->session.page);
-    return passes_through(app, "batch") && !passes_through(app, "encoder") &&
-           !ui_option(app, "task") && page &&
-           fl_schema_find(page->schema, FL_STR("input_ids")) == FL_NONE;
+    return passes_through(app, BATCH) && !passes_through(app, ENCODER) &&
+           !ui_option(app, FL_OPT(task, task)) && page &&
+           !fl_field_with_role(page->schema, FL_TOKEN_IDS);
 }
 
 /* A stage's tick goes by a name that no split can have. */
-static bool passes_through(ui_app *app, const char *group)
+static bool passes_through(ui_app *app, size_t stage)
 {
-    return is_ticked(&app->export, fl_arena_format(&app->export.arena, "--%s", group),
-                     fl_plan_wants(ui_recipe(&app->session), group) ||
-                         (strcmp(group, "tokenizer") == 0 && needs_ids(app)));
+    return is_ticked(&app->export,
+                     fl_arena_format(&app->export.arena, "--%s", stages[stage].type->options.name),
+                     fl_recipe_has_stage(ui_recipe(&app->session), stages[stage].type) ||
+                         (stage == TOKENIZER && needs_ids(app)));
 }
 
 static bool replaces_rows(ui_app *app)
 {
-    return passes_through(app, "template") || passes_through(app, "tokenizer") ||
-           passes_through(app, "encoder");
+    return passes_through(app, TEMPLATE) || passes_through(app, TOKENIZER) ||
+           passes_through(app, ENCODER);
 }
 
 /* The recipe with the stages that are ticked, as the screens have shown them. */
 static fl_recipe *through_stages(ui_app *app)
 {
     fl_recipe *recipe = ui_recipe_to_run(app),
-              *shown = ui_tokenizing_recipe(&app->session,
-                                            passes_through(app, "template") ? "template" : "");
-    bool has_task = ui_option(app, "task");
-    if (passes_through(app, "tokenizer") && !has_task) {
-        ui_recipe_take_group(&recipe, shown, "fields");
-        ui_recipe_take_group(&recipe, shown, "tokenizer");
+              *shown =
+                  ui_tokenizing_recipe(&app->session, passes_through(app, TEMPLATE), FL_TOKENIZE);
+    bool has_task = ui_option(app, FL_OPT(task, task));
+    if (passes_through(app, TOKENIZER) && !has_task) {
+        ui_recipe_take_group(&recipe, shown, &fl_common_stage.options);
+        ui_recipe_take_group(&recipe, shown, &fl_tokenize_stage.options);
     }
     fl_recipe_unref(shown);
-    if (passes_through(app, "batch")) {
+    if (passes_through(app, BATCH)) {
         shown = ui_batching_recipe(&app->session);
-        if (ui_option(app, "pack") && !ui_option(app, "batch-size"))
-            fl_recipe_unset(&shown, "batch-size");
-        ui_recipe_take_group(&recipe, shown, "batch");
+        if (ui_option(app, FL_OPT(batch, pack)) && !ui_option(app, FL_OPT(batch, batch_size)))
+            fl_recipe_unset(&shown, FL_OPT(batch, batch_size));
+        ui_recipe_take_group(&recipe, shown, &fl_batch_stage.options);
         fl_recipe_unref(shown);
     }
-    if (passes_through(app, "encoder") && !fl_plan_wants(recipe, "encoder"))
-        ui_recipe_put(&recipe, "encode", "true");
+    if (passes_through(app, ENCODER) && !FL_HAS_STAGE(recipe, encode))
+        ui_recipe_put(&recipe, FL_OPT(encode, encode), "true");
     for (size_t i = 0; i < FL_COUNT(stages); i++)
-        if (!passes_through(app, stages[i].group) && !(i == TOKENIZER && has_task))
-            fl_recipe_clear(&recipe, stages[i].group);
+        if (!passes_through(app, i) && !(i == TOKENIZER && has_task))
+            fl_recipe_clear(&recipe, &stages[i].type->options);
     if (!replaces_rows(app) && !has_task)
-        fl_recipe_clear(&recipe, "fields");
+        fl_recipe_clear(&recipe, &fl_common_stage.options);
     return recipe;
 }
 
@@ -126,14 +127,14 @@ static const char *list_splits(ui_export_view *view, const fl_balance *balance)
 
 static void list_stages(ui_app *app)
 {
-    const char *tokenizer = fl_recipe_get(app->export.recipe, "tokenizer");
+    const char *tokenizer = fl_recipe_get(app->export.recipe, FL_OPT(tokenize, tokenizer));
     for (size_t i = 0; i < FL_COUNT(stages); i++)
-        if (i != TEMPLATE || fl_plan_wants(ui_recipe(&app->session), "template"))
+        if (i != TEMPLATE || FL_HAS_STAGE(ui_recipe(&app->session), template))
             add_line(
-                &app->export, UI_THROUGH_LINE, stages[i].group,
+                &app->export, UI_THROUGH_LINE, stages[i].type->options.name,
                 (ui_form_line){UI_FORM_TICK, "Through", stages[i].label,
                                i == TOKENIZER && tokenizer ? fl_path_name(tokenizer).ptr : NULL,
-                               passes_through(app, stages[i].group), UI_PLAIN});
+                               passes_through(app, i), UI_PLAIN});
 }
 
 static void list_templates(ui_app *app)
@@ -153,11 +154,11 @@ static void list_templates(ui_app *app)
     }
 }
 
-static void add_option(ui_export_view *view, const char *option, const char *label,
+static void add_option(ui_export_view *view, const fl_option *option, const char *label,
                        const char *unset)
 {
     const char *value = fl_recipe_get(view->recipe, option);
-    add_line(view, UI_OPTION_LINE, option,
+    add_line(view, UI_OPTION_LINE, option->name,
              (ui_form_line){UI_FORM_TEXT, label, value ? value : unset,
                             .style = value ? UI_PLAIN : UI_DIM});
 }
@@ -166,12 +167,13 @@ static void list_options(ui_app *app)
 {
     ui_export_view *view = &app->export;
     const fl_writer_type *implied = fl_writer_for_path(view->path);
-    const char *to = fl_recipe_get(view->recipe, "to"),
-               *compress = fl_recipe_get(view->recipe, "compress");
-    if (passes_through(app, "tokenizer") && !ui_option(app, "task"))
-        add_option(view, "emit", "Keys", "the usual: ids, tokens, offsets and masks");
+    const char *to = fl_recipe_get(view->recipe, FL_OPT(output, to)),
+               *compress = fl_recipe_get(view->recipe, FL_OPT(output, compress));
+    if (passes_through(app, TOKENIZER) && !ui_option(app, FL_OPT(task, task)))
+        add_option(view, FL_OPT(tokenize, emit), "Keys",
+                   "the usual: ids, tokens, offsets and masks");
     if ((view->has_stages = replaces_rows(app)))
-        add_option(view, "carry", "Carry", "no other fields");
+        add_option(view, FL_OPT(common, carry), "Carry", "no other fields");
     add_line(view, UI_FORMAT_LINE, "to",
              (ui_form_line){UI_FORM_CHOICE, "Format",
                             .value = to        ? to
@@ -193,20 +195,22 @@ void ui_export_fill(ui_app *app)
     /* The splits are listed once they are counted, so the cursor keeps its place from the end. */
     size_t below = view->lines.count - FL_MIN(view->list.cursor, view->lines.count),
            before = view->lines.count;
-    const ui_balance_result *result = UI_WANT(app, &view->balance, &ui_balance_query,
-                                              ui_recipe_with(ui_recipe(&app->session), "split"));
+    const ui_balance_result *result =
+        UI_WANT(app, &view->balance, &ui_balance_query,
+                fl_recipe_through(ui_recipe(&app->session), FL_SPLIT));
     view->lines.count = view->meanings.count = 0;
     fl_arena_reset(&view->arena);
     fl_recipe_unref(view->recipe);
     view->recipe = through_stages(app);
-    fl_recipe_clear(&view->recipe, "output");
+    fl_recipe_clear(&view->recipe, &fl_output_stage.options);
     UI_WANT(app, &view->first_row, &ui_output_query, fl_recipe_ref(view->recipe));
-    ui_recipe_take_group(&view->recipe, ui_recipe(&app->session), "output");
+    ui_recipe_take_group(&view->recipe, ui_recipe(&app->session), &fl_output_stage.options);
     const char *only = result ? list_splits(view, &result->balance) : NULL;
     view->has_no_split = only && !*only;
-    ui_recipe_put(&view->recipe, "only", only);
-    ui_recipe_put(&view->recipe, "output", view->path);
-    ui_recipe_put(&view->recipe, "folder", fl_writer_for_path(view->path) ? NULL : "true");
+    ui_recipe_put(&view->recipe, FL_OPT(output, only), only);
+    ui_recipe_put(&view->recipe, FL_OPT(output, output), view->path);
+    ui_recipe_put(&view->recipe, FL_OPT(output, folder),
+                  fl_writer_for_path(view->path) ? NULL : "true");
     list_stages(app);
     list_templates(app);
     list_options(app);

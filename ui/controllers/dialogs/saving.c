@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "io/file.h"
+#include "pipeline/files.h"
+#include "pipeline/save.h"
 #include "recipe/recipe_file.h"
 #include "stage/model/prompt_renderer.h"
 #include "ui/controllers/asking.h"
@@ -14,8 +16,8 @@ static bool has_unsaved_work(const ui_app *app)
 {
     fl_recipe *now = ui_recipe_copy(app), *saved = fl_recipe_ref(app->session.history.saved);
     /* Looking at another split is no work. */
-    fl_recipe_clear(&now, "source");
-    fl_recipe_clear(&saved, "source");
+    fl_recipe_clear(&now, &fl_source_stage.options);
+    fl_recipe_clear(&saved, &fl_source_stage.options);
     bool differs = !fl_recipe_equal(now, saved);
     fl_recipe_unref(now);
     fl_recipe_unref(saved);
@@ -63,13 +65,14 @@ static bool take_draft(ui_app *app, const char *choice, fl_error *err)
         return true;
     }
     /* The draft names the source as it is seen from the draft's own folder. */
-    fl_recipe_unset(&draft, FL_OPERAND);
-    for (size_t i = 0; fl_recipe_get_nth(ui_recipe(&app->session), FL_OPERAND, i); i++)
-        ui_recipe_put(&draft, FL_OPERAND,
-                      fl_recipe_get_nth(ui_recipe(&app->session), FL_OPERAND, i));
-    if (!fl_str_is(fl_cstr(fl_recipe_get(draft, "segmenter-command")),
-                   ui_option(app, "segmenter-command")))
-        ui_recipe_put(&draft, "segmenter-command", ui_option(app, "segmenter-command"));
+    fl_recipe_unset(&draft, FL_OPT(source, input));
+    for (size_t i = 0; fl_recipe_get_nth(ui_recipe(&app->session), FL_OPT(source, input), i); i++)
+        ui_recipe_put(&draft, FL_OPT(source, input),
+                      fl_recipe_get_nth(ui_recipe(&app->session), FL_OPT(source, input), i));
+    if (!fl_str_is(fl_cstr(fl_recipe_get(draft, FL_OPT(tokenize, segmenter_command))),
+                   ui_option(app, FL_OPT(tokenize, segmenter_command))))
+        ui_recipe_put(&draft, FL_OPT(tokenize, segmenter_command),
+                      ui_option(app, FL_OPT(tokenize, segmenter_command)));
     app->screen = fl_template_mode_of(draft) == FL_NO_TEMPLATE ? app->screen : &ui_template_screen;
     app->drafted = fl_recipe_ref(draft);
     ui_apply(app, draft);
@@ -91,9 +94,10 @@ void ui_offer_draft(ui_app *app)
 
 bool ui_guard_source(ui_app *app, const char *path, fl_error *err)
 {
-    fl_recipe *source = ui_recipe_with(ui_recipe(&app->session), "");
-    bool ok =
-        fl_plan_guard(&(fl_request){app->session.pool.workspace, .recipe = source}, path, err);
+    fl_recipe *source = fl_recipe_through(ui_recipe(&app->session), FL_STEPS);
+    fl_pipeline *pipeline = fl_pipeline_open(app->session.pool.cache, source, NULL, true);
+    bool ok = fl_pipeline_guard(pipeline, path, false, err);
+    fl_pipeline_close(pipeline);
     fl_recipe_unref(source);
     return ok;
 }
@@ -104,8 +108,9 @@ static bool save_recipe(ui_app *app, const char *path, fl_error *err)
     if (!is_ours && fl_path_exists(path))
         return fl_fail(err, FL_BAD_INPUT, "%s exists; choose another name", path);
     fl_recipe *recipe = ui_recipe_to_run(app);
-    bool ok = fl_plan_save(&(fl_request){app->session.pool.workspace, .recipe = recipe}, path,
-                           is_ours, err);
+    fl_pipeline *pipeline = fl_pipeline_open(app->session.pool.cache, recipe, NULL, true);
+    bool ok = fl_pipeline_save(pipeline, path, is_ours, err);
+    fl_pipeline_close(pipeline);
     fl_recipe_unref(recipe);
     if (!ok)
         return false;

@@ -21,19 +21,19 @@ static bool open_source(ui_app *app, const char *path, fl_error *err)
     if (!exists)
         return fl_fail(err, FL_BAD_INPUT, "there is no file or folder `%s`", path);
     bool is_recipe = fl_str_ends(fl_cstr(path), FL_STR(FL_RECIPE_EXTENSION)),
-         is_first = !ui_option(app, FL_OPERAND);
+         is_first = !ui_option(app, FL_OPT(source, input));
     fl_recipe *recipe = is_recipe  ? fl_recipe_load(path, fl_stage_catalog, err)
                         : is_first ? ui_recipe_copy(app)
                                    : fl_recipe_new(fl_stage_catalog);
     bool ok =
         recipe &&
         (is_recipe
-             ? !fl_recipe_get(recipe, "segmenter-command") ||
+             ? !fl_recipe_get(recipe, FL_OPT(tokenize, segmenter_command)) ||
                    fl_fail(
                        err, FL_BAD_INPUT,
                        "this recipe runs a command; start fieldlens on it with --allow-commands")
-             : fl_recipe_set(&recipe, FL_OPERAND, path, err)) &&
-        (fl_recipe_get(recipe, FL_OPERAND) ||
+             : fl_recipe_set(&recipe, FL_OPT(source, input), path, err)) &&
+        (fl_recipe_get(recipe, FL_OPT(source, input)) ||
          fl_fail(err, FL_BAD_INPUT, "this recipe names no source"));
     if (ok) {
         ui_keep_draft(app);
@@ -118,8 +118,12 @@ static bool take_split(ui_app *app, const char *value, fl_error *err)
     }
     fl_recipe *recipe = ui_recipe_copy(app);
     if (*value != 'w')
-        fl_recipe_unset(&recipe, "split");
-    ui_recipe_put(&recipe, *value == 's' ? "split" : *value == 'c' ? "config" : "sheet", value + 1);
+        fl_recipe_unset(&recipe, FL_OPT(source, split));
+    ui_recipe_put(&recipe,
+                  *value == 's'   ? FL_OPT(source, split)
+                  : *value == 'c' ? FL_OPT(source, config)
+                                  : FL_OPT(source, sheet),
+                  value + 1);
     ui_apply(app, recipe);
     return true;
 }
@@ -159,7 +163,7 @@ static void offer_subsets(ui_app *app, const fl_names *subsets, const char *chos
 
 static void offer_sheets(ui_app *app, const fl_source *source, fl_arena *arena)
 {
-    const char *chosen = ui_option(app, "sheet"), *name;
+    const char *chosen = ui_option(app, FL_OPT(source, sheet)), *name;
     for (size_t i = 0; (name = fl_source_sheet_name(source, i)); i++)
         ui_menu_add(app, name,
                     (chosen ? fl_str_is_nocase(fl_cstr(name), chosen) : i == 0) ? "sheet (now)"
@@ -174,8 +178,8 @@ void ui_pick_split(ui_app *app)
     fl_arena arena = {0};
     /* A subset that cannot be opened must not hide the others. */
     fl_names subsets = folder ? folder->configs : (fl_names){0};
-    if (!folder && ui_option(app, FL_OPERAND))
-        fl_folder_subsets(ui_option(app, FL_OPERAND), &arena, &subsets);
+    if (!folder && ui_option(app, FL_OPT(source, input)))
+        fl_folder_subsets(ui_option(app, FL_OPT(source, input)), &arena, &subsets);
     bool is_folder = (folder && folder->root) || subsets.count > 1,
          has_sheets = page && page->source && fl_source_sheet_name(page->source, 1);
     if (is_folder || has_sheets)

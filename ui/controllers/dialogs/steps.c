@@ -12,7 +12,8 @@ static const fl_section *current(const ui_app *app)
 
 static void update(ui_app *app)
 {
-    UI_WANT(app, &app->steps.counts, &ui_steps_query, ui_recipe_with(ui_recipe(&app->session), ""));
+    UI_WANT(app, &app->steps.counts, &ui_steps_query,
+            fl_recipe_through(ui_recipe(&app->session), FL_STEPS));
     ui_list_fit(&app->steps.list, fl_recipe_step_count(ui_recipe(&app->session)),
                 app->steps.list.height);
 }

@@ -33,8 +33,8 @@ static void finish_probe(ui_app *app)
 {
     ui_fields_view *view = &app->fields;
     const ui_shown_rows *shown_rows =
-        UI_WANT(app, &view->probe, &ui_probe_query, ui_recipe_with(ui_recipe(&app->session), ""),
-                .input = view->asked);
+        UI_WANT(app, &view->probe, &ui_probe_query,
+                fl_recipe_through(ui_recipe(&app->session), FL_STEPS), .input = view->asked);
     if (shown_rows)
         take_rows(app, &shown_rows->rows, shown_rows->title);
     else if (ui_failure(&view->probe))
@@ -52,7 +52,7 @@ static void update(ui_app *app)
     const fl_recipe *recipe = ui_recipe(&app->session);
     const ui_tokenizer *loaded =
         view->measure == FL_TOKENS_LONG ? ui_want_tokenizer(&app->session) : NULL;
-    view->limit = loaded ? fl_recipe_count(recipe, "max-length",
+    view->limit = loaded ? fl_recipe_count(recipe, FL_OPT(tokenize, max_length),
                                            fl_tokenizer_about(loaded->tokenizer)->max_length)
                          : 0;
     if (view->measure == FL_TOKENS_LONG && ui_failure(&app->session.tokenizer)) {
@@ -60,8 +60,8 @@ static void update(ui_app *app)
         view->measure = FL_CHARACTERS;
     }
     if (loaded || view->measure != FL_TOKENS_LONG)
-        UI_WANT(app, &view->stats, &ui_stats_query, ui_recipe_with(recipe, ""), (ui_result *)loaded,
-                .numbers = {view->measure});
+        UI_WANT(app, &view->stats, &ui_stats_query, fl_recipe_through(recipe, FL_STEPS),
+                (ui_result *)loaded, .numbers = {view->measure});
     const ui_stats_result *stats = ui_latest(&view->stats);
     if (stats)
         follow_field(app, stats);
@@ -69,7 +69,7 @@ static void update(ui_app *app)
     const fl_field_summary *field = ui_fields_current(view);
     if (stats && field && !stats->base.is_partial && field->type->kind == FL_TYPE_STRING &&
         !strstr(field->path, "[]") && !fl_summary_is_class(field))
-        UI_WANT(app, &view->problems, &ui_check_query, ui_recipe_with(recipe, ""),
+        UI_WANT(app, &view->problems, &ui_check_query, fl_recipe_through(recipe, FL_STEPS),
                 .texts = {field->path});
     if (view->asked)
         finish_probe(app);
@@ -96,7 +96,7 @@ static void act_on_rows(ui_app *app, bool excludes)
         probe.measure = loaded || probe.measure != FL_TOKENS_LONG ? probe.measure : FL_CHARACTERS;
         fl_buf_text(&text, "not ");
         if (excludes && fl_probe_expression(&probe, &text)) {
-            ui_put_option(app, "where", fl_buf_cstr(&text));
+            ui_put_option(app, FL_STEP_OPT(where), fl_buf_cstr(&text));
         } else {
             ui_result_unref(view->asked);
             view->asked =

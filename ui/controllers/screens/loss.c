@@ -6,14 +6,15 @@
 
 static bool take_choice(ui_app *app, const char *choice, fl_error *err)
 {
-    return ui_set_option(app, "train-on", choice, err);
+    return ui_set_option(app, FL_OPT(tokenize, train_on), choice, err);
 }
 
 void ui_choose_train_on(ui_app *app)
 {
     const fl_recipe *recipe = ui_recipe(&app->session);
     bool is_chat = fl_template_mode_of(recipe) == FL_CHAT;
-    if (!is_chat && !ui_option(app, "causal") && !ui_option(app, "train-on")) {
+    if (!is_chat && !ui_option(app, FL_OPT(tokenize, causal)) &&
+        !ui_option(app, FL_OPT(tokenize, train_on))) {
         ui_say(app, UI_WARN, "a loss mask needs a chat template (M), or `causal` on screen 6");
         return;
     }
@@ -22,5 +23,6 @@ void ui_choose_train_on(ui_app *app)
     ui_menu_add(app, "last", is_chat ? "the last of them" : "the same, as there is one target",
                 NULL);
     ui_menu_add(app, "all", "every token", NULL);
-    app->asking.list.cursor = fl_train_on_of(recipe);
+    const char *chosen = ui_option(app, FL_OPT(tokenize, train_on));
+    app->asking.list.cursor = chosen ? fl_str_word_index("assistant last all", fl_cstr(chosen)) : 0;
 }

@@ -22,11 +22,11 @@ static bool take_type(ui_app *app, const char *setting, fl_error *err)
     const char *equals = strrchr(setting, '='), *other;
     char *field = fl_str_dup((fl_str){setting, (size_t)(equals - setting)});
     fl_recipe *recipe = ui_recipe_copy(app);
-    fl_recipe_unset(&recipe, "type");
+    fl_recipe_unset(&recipe, FL_OPT(source, type));
     bool ok = true;
-    for (size_t i = 0; ok && (other = fl_recipe_get_nth(old, "type", i)); i++)
-        ok = type_for(other, field) || fl_recipe_set(&recipe, "type", other, err);
-    ok = ok && (!equals[1] || fl_recipe_set(&recipe, "type", setting, err));
+    for (size_t i = 0; ok && (other = fl_recipe_get_nth(old, FL_OPT(source, type), i)); i++)
+        ok = type_for(other, field) || fl_recipe_set(&recipe, FL_OPT(source, type), other, err);
+    ok = ok && (!equals[1] || fl_recipe_set(&recipe, FL_OPT(source, type), setting, err));
     if (ok)
         ui_apply(app, recipe);
     else
@@ -44,10 +44,11 @@ void ui_choose_type(ui_app *app)
                                            {"", "the type that every cell fits"}};
     /* The session's field outlasts a reading that failed, so a wrong type can be taken back. */
     const char *field = fl_buf_cstr(&app->session.field), *present = "", *setting;
-    for (size_t i = 0; (setting = fl_recipe_get_nth(ui_recipe(&app->session), "type", i)); i++)
+    for (size_t i = 0;
+         (setting = fl_recipe_get_nth(ui_recipe(&app->session), FL_OPT(source, type), i)); i++)
         present = type_for(setting, field) ? type_for(setting, field) : present;
     if (!*field) {
-        ui_edit_option(app, "type");
+        ui_edit_option(app, FL_OPT(source, type));
         return;
     }
     fl_arena arena = {0};
@@ -68,13 +69,13 @@ void ui_take_as_null(ui_app *app)
                                 ? &view->bars.items[cursor].probe
                                 : NULL;
     fl_buf list = {0};
-    ui_option_value(ui_recipe(&app->session), "null", &list);
+    ui_option_value(ui_recipe(&app->session), FL_OPT(source, null), &list);
     if (list.len > 0)
         fl_buf_char(&list, ',');
     if (!probe || probe->kind != FL_IS_VALUE) {
-        ui_edit_option(app, "null");
+        ui_edit_option(app, FL_OPT(source, null));
     } else if (fl_frequency_as_null_word(&probe->value, &list)) {
-        ui_put_option(app, "null", fl_buf_cstr(&list));
+        ui_put_option(app, FL_OPT(source, null), fl_buf_cstr(&list));
         ui_say(app, UI_PLAIN, "null in every column: %s; u undoes", fl_buf_cstr(&list));
     } else {
         ui_say(app, UI_WARN, "--null takes short values without a comma; x leaves these rows out");
@@ -88,7 +89,7 @@ static bool take_option(ui_app *app, const char *option, fl_error *err)
     if (strcmp(option, "type") == 0)
         ui_choose_type(app);
     else
-        ui_edit_option(app, option);
+        ui_edit_option(app, ui_option_named(option));
     return true;
 }
 

@@ -93,7 +93,7 @@ static bool take_filter(ui_app *app, const char *expression, fl_error *err)
 {
     fl_template *compiled =
         *expression ? fl_template_compile(fl_cstr(expression), FL_JINJA_EXPRESSION, err) : NULL;
-    bool ok = !*expression || (compiled && ui_set_option(app, "where", expression, err));
+    bool ok = !*expression || (compiled && ui_set_option(app, FL_STEP_OPT(where), expression, err));
     fl_template_free(compiled);
     return ok;
 }
@@ -117,11 +117,11 @@ static void sort(ui_app *app, bool descending)
 {
     fl_recipe *recipe = ui_recipe_copy(app);
     size_t last = fl_recipe_step_count(recipe) - 1;
-    if (fl_section_get(fl_recipe_step(recipe, last), "sort"))
+    if (fl_section_get(fl_recipe_step(recipe, last), FL_OPT(sort, sort)))
         fl_recipe_remove_step(&recipe, last);
-    ui_recipe_put(&recipe, "sort", fl_buf_cstr(&app->session.field));
+    ui_recipe_put(&recipe, FL_OPT(sort, sort), fl_buf_cstr(&app->session.field));
     if (descending && app->session.field.len > 0)
-        ui_recipe_put(&recipe, "descending", "true");
+        ui_recipe_put(&recipe, FL_OPT(sort, descending), "true");
     ui_apply(app, recipe);
 }
 
@@ -167,7 +167,7 @@ static void keep_only(ui_app *app)
 
 static void drop_field(ui_app *app)
 {
-    ui_put_option(app, "drop", fl_buf_cstr(&app->session.field));
+    ui_put_option(app, FL_STEP_OPT(drop), fl_buf_cstr(&app->session.field));
 }
 
 /* A list of structs takes two steps, which are undone as one. */
@@ -185,9 +185,9 @@ static void unnest(ui_app *app)
     char *field = fl_str_dup(name);
     fl_recipe *recipe = ui_recipe_copy(app);
     if (type->kind == FL_TYPE_LIST)
-        ui_recipe_put(&recipe, "explode", field);
+        ui_recipe_put(&recipe, FL_STEP_OPT(explode), field);
     if (type->kind == FL_TYPE_STRUCT || type->item->kind == FL_TYPE_STRUCT)
-        ui_recipe_put(&recipe, "flatten", field);
+        ui_recipe_put(&recipe, FL_STEP_OPT(flatten), field);
     ui_apply(app, recipe);
     free(field);
 }

@@ -11,33 +11,34 @@
 #define SIZES "5% 10% 15% 20% 25% 30% 40% 50%"
 
 static const ui_option_line lines[] = {
-    {"test-size", "test", "none", SIZES},
-    {"validation-size", "validation", "none", SIZES},
-    {"folds", "folds", "none", "2 3 4 5 6 7 8 9 10"},
-    {"stratify", "stratify", "none", NULL},
-    {"group", "group", "none", NULL},
-    {"seed", "seed", "0", "1 2 3 4 5 6 7 8 9 42"},
-    {"time", "by time", "no", NULL},
-    {"no-shuffle", "unshuffled", NULL, NULL},
-    {"drop-leaks", "drop leaks", "no", NULL},
-    {"group-duplicates", "join repeats", "no", NULL},
-    {"similarity", "similarity", "0.8", "0.6 0.7 0.9 1"},
-    {"key", "row key", "none", NULL},
-    {"keep", "keep as in", "none", ""},
-    {"like", "like", "our own", NULL},
-    {"train-size", "train", "the rest", "50% 60% 70% 80% 90%"},
-    {"size", "other splits", "none", ""},
-    {"train-rows", "train rows", "none", ""},
-    {"quantiles", "quantiles", "none", "2 4 5 10"},
-    {"pool-rare", "pool rare", "no", "2 5 10 20"},
-    {"date-order", "date order", "as found", NULL},
+    {FL_OPT_ID(split, test_size), "test", "none", SIZES},
+    {FL_OPT_ID(split, validation_size), "validation", "none", SIZES},
+    {FL_OPT_ID(split, folds), "folds", "none", "2 3 4 5 6 7 8 9 10"},
+    {FL_OPT_ID(split, stratify), "stratify", "none", NULL},
+    {FL_OPT_ID(split, group), "group", "none", NULL},
+    {FL_OPT_ID(seed, seed), "seed", "0", "1 2 3 4 5 6 7 8 9 42"},
+    {FL_OPT_ID(split, time), "by time", "no", NULL},
+    {FL_OPT_ID(split, no_shuffle), "unshuffled", NULL, NULL},
+    {FL_OPT_ID(split, drop_leaks), "drop leaks", "no", NULL},
+    {FL_OPT_ID(split, group_duplicates), "join repeats", "no", NULL},
+    {FL_OPT_ID(split, similarity), "similarity", "0.8", "0.6 0.7 0.9 1"},
+    {FL_OPT_ID(split, key), "row key", "none", NULL},
+    {FL_OPT_ID(split, keep), "keep as in", "none", ""},
+    {FL_OPT_ID(split, like), "like", "our own", NULL},
+    {FL_OPT_ID(split, train_size), "train", "the rest", "50% 60% 70% 80% 90%"},
+    {FL_OPT_ID(split, size), "other splits", "none", ""},
+    {FL_OPT_ID(split, train_rows), "train rows", "none", ""},
+    {FL_OPT_ID(split, quantiles), "quantiles", "none", "2 4 5 10"},
+    {FL_OPT_ID(split, pool_rare), "pool rare", "no", "2 5 10 20"},
+    {FL_OPT_ID(split, date_order), "date order", "as found", NULL},
 };
 
 /* The field whose text is compared, or NULL. */
 static const char *leak_field(const ui_app *app)
 {
-    const char *const choices[] = {app->splits.field, ui_option(app, "drop-leaks"),
-                                   ui_option(app, "group-duplicates"), app->session.text_field};
+    const char *const choices[] = {app->splits.field, ui_option(app, FL_OPT(split, drop_leaks)),
+                                   ui_option(app, FL_OPT(split, group_duplicates)),
+                                   app->session.text_field};
     size_t i = 0;
     while (!choices[i] && i + 1 < FL_COUNT(choices))
         i++;
@@ -51,16 +52,16 @@ static void update(ui_app *app)
     const ui_dry_run_result *lengths = NULL;
     view->form.lines = lines;
     view->form.count = FL_COUNT(lines);
-    if (fl_plan_wants(ui_recipe(session), "tokenizer") && ui_latest(&session->page) &&
+    if (FL_HAS_STAGE(ui_recipe(session), tokenize) && ui_latest(&session->page) &&
         ui_want_tokenizer(session))
         lengths = UI_WANT(app, &view->lengths, &ui_dry_run_query,
-                          ui_tokenizing_recipe(session, "template"), .numbers = {true});
-    UI_WANT(app, &view->balance, &ui_balance_query, ui_recipe_with(ui_recipe(session), "split"),
+                          ui_tokenizing_recipe(session, true, FL_TOKENIZE), .numbers = {true});
+    UI_WANT(app, &view->balance, &ui_balance_query, fl_recipe_through(ui_recipe(session), FL_SPLIT),
             .input = lengths && !lengths->base.is_partial ? (ui_result *)lengths : NULL);
     const ui_balance_result *result = ui_latest(&view->balance);
     /* The first two lines are all the rows and train. */
     if (result && result->balance.lines.count > 2 && leak_field(app))
-        UI_WANT(app, &view->leaks, &ui_check_query, ui_recipe_with(ui_recipe(session), "split"),
+        UI_WANT(app, &view->leaks, &ui_check_query, fl_recipe_through(ui_recipe(session), FL_SPLIT),
                 NULL, {true}, {leak_field(app)});
 }
 
@@ -77,7 +78,7 @@ static void choose_field(ui_app *app)
     ui_ask(app, "Compare the texts of", NULL, NULL, ui_complete_field, take_field);
 }
 
-static void mend(ui_app *app, const char *option)
+static void mend(ui_app *app, const fl_option *option)
 {
     if (leak_field(app))
         ui_put_option(app, option, leak_field(app));
@@ -87,12 +88,12 @@ static void mend(ui_app *app, const char *option)
 
 static void drop_leaks(ui_app *app)
 {
-    mend(app, "drop-leaks");
+    mend(app, FL_OPT(split, drop_leaks));
 }
 
 static void join_duplicates(ui_app *app)
 {
-    mend(app, "group-duplicates");
+    mend(app, FL_OPT(split, group_duplicates));
 }
 
 static void enter(ui_app *app)
@@ -101,7 +102,7 @@ static void enter(ui_app *app)
     const ui_check_result *check = view->leaks.is_wanted ? ui_answer(&view->leaks) : NULL;
     size_t cursor = view->findings.list.cursor;
     if (view->pane == UI_FORM_PANE) {
-        ui_edit_option(app, lines[view->form.list.cursor].option);
+        ui_edit_option(app, fl_option_of(lines[view->form.list.cursor].option));
     } else if (view->pane == UI_LEAKS_PANE && check && cursor < check->findings.findings.count) {
         if (!check->examples[cursor].is_browsed) {
             ui_say(app, UI_PLAIN,
@@ -116,7 +117,7 @@ static void enter(ui_app *app)
 
 static void clear(ui_app *app)
 {
-    ui_put_option(app, lines[app->splits.form.list.cursor].option, NULL);
+    ui_put_option(app, fl_option_of(lines[app->splits.form.list.cursor].option), NULL);
 }
 
 static void next_pane(ui_app *app)

@@ -11,10 +11,11 @@
 #include "ui/state/previews.h"
 #include "ui/state/scans.h"
 
-static const char *text_option(const ui_app *app)
+static const fl_option *text_option(const ui_app *app)
 {
-    return fl_template_mode_of(ui_recipe(&app->session)) > FL_PROMPTSOURCE ? "jinja-text"
-                                                                           : "template-text";
+    return fl_template_mode_of(ui_recipe(&app->session)) > FL_PROMPTSOURCE
+               ? FL_OPT(template, jinja_text)
+               : FL_OPT(template, template_text);
 }
 
 static void store_text(ui_app *app)
@@ -22,9 +23,9 @@ static void store_text(ui_app *app)
     ui_editor *editor = &app->template.editor;
     fl_recipe *recipe = ui_recipe_copy(app);
     fl_error err;
-    if (editor->text.len == 0 && !ui_option(app, "template") &&
+    if (editor->text.len == 0 && !ui_option(app, FL_OPT(template, template)) &&
         fl_template_mode_of(recipe) == FL_PROMPTSOURCE)
-        fl_recipe_unset(&recipe, "template-text");
+        fl_recipe_unset(&recipe, FL_OPT(template, template_text));
     else if (!fl_recipe_set(&recipe, text_option(app), fl_buf_cstr(&editor->text), &err))
         ui_say(app, UI_BAD, "%s", err.message);
     ui_history_push(&app->session.history, recipe, editor);
@@ -62,7 +63,7 @@ static void follow_text(ui_app *app)
 
 static bool take_chat_name(ui_app *app, const char *name, fl_error *err)
 {
-    return ui_set_option(app, "chat-template", name, err);
+    return ui_set_option(app, FL_OPT(template, chat_template), name, err);
 }
 
 static void offer_chat_names(ui_app *app)
@@ -70,7 +71,7 @@ static void offer_chat_names(ui_app *app)
     ui_template_view *view = &app->template;
     const ui_chat_names_result *result =
         UI_WANT(app, &view->chat_names, &ui_chat_names_query,
-                ui_recipe_with(ui_recipe(&app->session), "template"));
+                fl_recipe_through(ui_recipe(&app->session), FL_RENDER));
     const fl_error *error = ui_failure(&view->chat_names);
     view->lists_chats = !result && !error;
     if (error)
@@ -94,11 +95,8 @@ static void list_templates(ui_app *app)
 /* The loss mask depends on these options of the tokenizer. */
 static fl_recipe *preview_recipe(const ui_app *app)
 {
-    fl_recipe *recipe =
-        ui_recipe_with(ui_recipe(&app->session),
-                       ui_option(app, "shots") ? "fields template split" : "fields template");
-    ui_recipe_put(&recipe, "train-on", ui_option(app, "train-on"));
-    ui_recipe_put(&recipe, "add-eos", ui_option(app, "add-eos"));
+    fl_recipe *recipe = fl_recipe_through(ui_recipe(&app->session), FL_RENDER);
+
     return recipe;
 }
 
@@ -126,13 +124,13 @@ static void update(ui_app *app)
     bool has_tokenizer = ui_want_tokenizer(session);
     if (has_tokenizer && !ui_failure(&view->preview))
         ui_want_for_row(session, &view->tokens, &ui_tokens_query,
-                        (ui_question){.recipe = ui_tokenizing_recipe(session, "template")});
+                        (ui_question){.recipe = ui_tokenizing_recipe(session, true, FL_TOKENIZE)});
     if (has_tokenizer)
         UI_WANT(app, &view->dry_run.query, &ui_dry_run_query,
-                ui_tokenizing_recipe(session, "template"));
+                ui_tokenizing_recipe(session, true, FL_TOKENIZE));
     else if (ui_failure(&session->tokenizer))
         UI_WANT(app, &view->dry_run.query, &ui_dry_run_query,
-                ui_recipe_with(ui_recipe(session), "fields template split"));
+                fl_recipe_through(ui_recipe(session), FL_RENDER));
 }
 
 static void stop_editing(ui_app *app)
@@ -187,7 +185,7 @@ static void edit_outside(ui_app *app)
 
 static void edit_choices(ui_app *app)
 {
-    ui_edit_option(app, "choices");
+    ui_edit_option(app, FL_OPT(template, choices));
 }
 
 static void choose_option(ui_app *app)
@@ -263,7 +261,7 @@ static const char *idle_actions(const ui_app *app)
 {
     fl_template_mode mode = fl_template_mode_of(ui_recipe(&app->session));
     return mode == FL_NO_TEMPLATE    ? "pane choices save templates options problem train-on"
-           : mode == FL_PROMPTSOURCE ? (ui_option(app, "causal") ? "" : "train-on")
+           : mode == FL_PROMPTSOURCE ? (ui_option(app, FL_OPT(tokenize, causal)) ? "" : "train-on")
            : mode == FL_CHAT         ? "choices templates new"
                                      : "choices templates new train-on";
 }

@@ -43,13 +43,13 @@ static size_t require_template(ui_app *app)
     return index;
 }
 
-static bool replace_template(ui_app *app, const char *option, const char *place, fl_error *err)
+static bool replace_template(ui_app *app, const fl_option *option, const char *place, fl_error *err)
 {
     if (app->template.prompts.is_changed)
         return fl_fail(err, FL_BAD_INPUT,
                        "the file at hand has unsaved changes; save it first, with W");
     fl_recipe *recipe = ui_recipe_copy(app);
-    fl_recipe_clear(&recipe, "template");
+    fl_recipe_clear(&recipe, &fl_template_stage.options);
     ui_recipe_put(&recipe, option, place);
     ui_prompts_free(&app->template.prompts);
     ui_apply(app, recipe);
@@ -62,7 +62,8 @@ static bool take_file(ui_app *app, const char *path, fl_error *err)
         fl_str_ends(fl_cstr(path), FL_STR(".yaml")) || fl_str_ends(fl_cstr(path), FL_STR(".yml"));
     return (!*path || fl_path_is_file(path) ||
             fl_fail(err, FL_BAD_INPUT, "there is no file `%s`", path)) &&
-           replace_template(app, is_yaml ? "templates" : "jinja", path, err);
+           replace_template(app, is_yaml ? FL_OPT(template, templates) : FL_OPT(template, jinja),
+                            path, err);
 }
 
 void ui_open_templates(ui_app *app)
@@ -73,12 +74,13 @@ void ui_open_templates(ui_app *app)
 
 static bool take_chat(ui_app *app, const char *place, fl_error *err)
 {
-    return replace_template(app, "chat", place, err);
+    return replace_template(app, FL_OPT(template, chat), place, err);
 }
 
 void ui_open_chat(ui_app *app)
 {
-    ui_ask(app, "Chat template of", NULL, ui_option(app, "chat"), ui_complete_path, take_chat);
+    ui_ask(app, "Chat template of", NULL, ui_option(app, FL_OPT(template, chat)), ui_complete_path,
+           take_chat);
     app->asking.help =
         "A model's name on Hugging Face, such as HuggingFaceTB/SmolLM2-135M-Instruct; "
         "or its folder, tokenizer_config.json or chat template";
@@ -144,13 +146,15 @@ void ui_new_template(ui_app *app)
 void ui_copy_template(ui_app *app)
 {
     if (require_template(app) != FL_NONE)
-        ui_ask(app, "Name of the copy", "copy", ui_option(app, "template"), NULL, take_name);
+        ui_ask(app, "Name of the copy", "copy", ui_option(app, FL_OPT(template, template)), NULL,
+               take_name);
 }
 
 void ui_rename_template(ui_app *app)
 {
     if (require_template(app) != FL_NONE)
-        ui_ask(app, "New name", "rename", ui_option(app, "template"), NULL, take_name);
+        ui_ask(app, "New name", "rename", ui_option(app, FL_OPT(template, template)), NULL,
+               take_name);
 }
 
 void ui_delete_template(ui_app *app)
@@ -161,13 +165,13 @@ void ui_delete_template(ui_app *app)
         return;
     fl_recipe *recipe = ui_recipe_copy(app);
     ui_say(app, UI_PLAIN, "deleted `%s`; u brings its text back, and W saves the file",
-           ui_option(app, "template"));
+           ui_option(app, FL_OPT(template, template)));
     fl_prompt_file_remove(prompts->file, index);
     prompts->is_changed = true;
     if (fl_prompt_file_count(prompts->file) > 0)
         ui_prompts_open(prompts, index - (index > 0), &recipe);
     else
-        fl_recipe_clear(&recipe, "template");
+        fl_recipe_clear(&recipe, &fl_template_stage.options);
     ui_apply(app, recipe);
 }
 
@@ -216,7 +220,9 @@ void ui_edit_metadata(ui_app *app)
 
 static bool save_jinja(ui_app *app, const char *path, fl_error *err)
 {
-    const char *own = ui_option(app, ui_option(app, "chat") ? "chat" : "jinja");
+    const char *own =
+        ui_option(app, ui_option(app, FL_OPT(template, chat)) ? FL_OPT(template, chat)
+                                                              : FL_OPT(template, jinja));
     bool is_ours = own && fl_path_same(own, path) && !fl_str_ends(fl_cstr(path), FL_STR(".json"));
     return (is_ours || !fl_path_exists(path) ||
             fl_fail(err, FL_BAD_INPUT, "%s exists; choose another name", path)) &&
@@ -233,7 +239,7 @@ static bool take_save_path(ui_app *app, const char *path, fl_error *err)
                    : ui_prompts_save(&app->template.prompts, path, &recipe, err));
     ui_history_amend(history, recipe);
     if (ok) {
-        ui_history_mark_group_saved(history, "template");
+        ui_history_mark_group_saved(history, &fl_template_stage.options);
         ui_say(app, UI_GOOD, "saved %s", path);
     }
     return ok;
@@ -242,7 +248,8 @@ static bool take_save_path(ui_app *app, const char *path, fl_error *err)
 void ui_save_templates(ui_app *app)
 {
     bool is_yaml = fl_template_mode_of(ui_recipe(&app->session)) <= FL_PROMPTSOURCE;
-    const char *own = ui_option(app, is_yaml ? "templates" : "jinja");
+    const char *own =
+        ui_option(app, is_yaml ? FL_OPT(template, templates) : FL_OPT(template, jinja));
     ui_ask(app, is_yaml ? "Save the templates as" : "Save the template as", NULL,
            own       ? own
            : is_yaml ? "templates.yaml"

@@ -13,45 +13,47 @@
 #define USUAL_BATCH "8"
 
 static const ui_option_line lines[] = {
-    {"batch-size", "batch size", USUAL_BATCH, "1 2 4 8 16 32 64 128 4096"},
-    {"in-tokens", "in tokens", NULL, NULL},
-    {"pad", "pad", "right", NULL},
-    {"pad-id", "pad id", "its own", "0"},
-    {"max-length", "max length", "none", "32 64 128 256 512 1024 2048"},
-    {"pack", "pack", "no", "128 256 512 1024 2048 4096"},
-    {"too-long", "if too long", "error", "drop truncate"},
-    {"causal", "causal", NULL, NULL},
-    {"train-on", "train on", "assistant", "last all"},
-    {"emit", "keys", "the usual", "input_ids input_ids,labels input_ids,attention_mask,labels"},
+    {FL_OPT_ID(batch, batch_size), "batch size", USUAL_BATCH, "1 2 4 8 16 32 64 128 4096"},
+    {FL_OPT_ID(batch, in_tokens), "in tokens", NULL, NULL},
+    {FL_OPT_ID(batch, pad), "pad", "right", NULL},
+    {FL_OPT_ID(batch, pad_id), "pad id", "its own", "0"},
+    {FL_OPT_ID(tokenize, max_length), "max length", "none", "32 64 128 256 512 1024 2048"},
+    {FL_OPT_ID(batch, pack), "pack", "no", "128 256 512 1024 2048 4096"},
+    {FL_OPT_ID(batch, too_long), "if too long", "error", "drop truncate"},
+    {FL_OPT_ID(tokenize, causal), "causal", NULL, NULL},
+    {FL_OPT_ID(tokenize, train_on), "train on", "assistant", "last all"},
+    {FL_OPT_ID(tokenize, emit), "keys", "the usual",
+     "input_ids input_ids,labels input_ids,attention_mask,labels"},
 };
 
 fl_recipe *ui_batching_recipe(const ui_session *session)
 {
     const fl_recipe *own = ui_recipe(session);
-    fl_recipe *recipe = fl_plan_wants(own, "task")
-                            ? ui_recipe_with(own, "tokenizer batch")
-                            : ui_tokenizing_recipe(session, "template batch");
-    if (!fl_recipe_get(recipe, "batch-size"))
-        ui_recipe_put(&recipe, "batch-size", USUAL_BATCH);
-    if (!fl_recipe_get(recipe, "pad"))
-        ui_recipe_put(&recipe, "pad", "right");
+    fl_recipe *recipe = FL_HAS_STAGE(own, task) ? fl_recipe_through(own, FL_BATCH)
+                                                : ui_tokenizing_recipe(session, true, FL_BATCH);
+    if (!fl_recipe_get(recipe, FL_OPT(batch, batch_size)))
+        ui_recipe_put(&recipe, FL_OPT(batch, batch_size), USUAL_BATCH);
+    if (!fl_recipe_get(recipe, FL_OPT(batch, pad)))
+        ui_recipe_put(&recipe, FL_OPT(batch, pad), "right");
     return recipe;
 }
 
 static bool is_table(const ui_app *app)
 {
     const fl_recipe *recipe = ui_recipe(&app->session);
-    if (app->tensors.chosen != UI_EITHER || fl_plan_wants(recipe, "encoder"))
+    if (app->tensors.chosen != UI_EITHER || FL_HAS_STAGE(recipe, encode))
         return app->tensors.chosen != UI_AS_TEXT;
-    return !app->session.text_field && !fl_plan_wants(recipe, "template") &&
-           !fl_plan_wants(recipe, "tokenizer") && !fl_plan_wants(recipe, "task");
+    return !app->session.text_field && !FL_HAS_STAGE(recipe, template) &&
+           !FL_HAS_STAGE(recipe, tokenize) && !FL_HAS_STAGE(recipe, task);
 }
 
 static void want_encoding(ui_app *app)
 {
     ui_tensors_view *view = &app->tensors;
-    fl_recipe *recipe = ui_recipe_with(ui_recipe(&app->session), "split fields encoder");
-    ui_recipe_put(&recipe, "encode", "true");
+    fl_recipe *recipe = fl_recipe_through(ui_recipe(&app->session), FL_ENCODE);
+    fl_recipe_clear(&recipe, &fl_template_stage.options);
+    fl_recipe_clear(&recipe, &fl_tokenize_stage.options);
+    ui_recipe_put(&recipe, FL_OPT(encode, encode), "true");
     UI_WANT(app, &view->encoder, &ui_encoder_query, fl_recipe_ref(recipe));
     ui_result *fitted = (ui_result *)ui_latest(&view->encoder);
     if (fitted)
@@ -60,13 +62,13 @@ static void want_encoding(ui_app *app)
     fl_recipe_unref(recipe);
 }
 
-/* The other options of batches leave out no row, so a change of them needs no new review. */
+/* The other options of batches leave out no row, so a change of them needs no new dry run. */
 static fl_recipe *packing_recipe(const ui_app *app)
 {
-    fl_recipe *recipe = ui_tokenizing_recipe(&app->session, "template");
-    if (ui_option(app, "pack")) {
-        ui_recipe_put(&recipe, "pack", ui_option(app, "pack"));
-        ui_recipe_put(&recipe, "too-long", ui_option(app, "too-long"));
+    fl_recipe *recipe = ui_tokenizing_recipe(&app->session, true, FL_TOKENIZE);
+    if (ui_option(app, FL_OPT(batch, pack))) {
+        ui_recipe_put(&recipe, FL_OPT(batch, pack), ui_option(app, FL_OPT(batch, pack)));
+        ui_recipe_put(&recipe, FL_OPT(batch, too_long), ui_option(app, FL_OPT(batch, too_long)));
     }
     return recipe;
 }
@@ -85,8 +87,8 @@ static void update(ui_app *app)
         return;
     const ui_output_result *result = UI_WANT(app, &view->output, &ui_output_query,
                                              ui_batching_recipe(session), .numbers = {view->batch});
-    view->batch = result ? result->index : view->batch;
-    const ui_dry_run_result *lengths = ui_option(app, "task")
+    view->batch = result ? result->row.index : view->batch;
+    const ui_dry_run_result *lengths = ui_option(app, FL_OPT(task, task))
                                            ? NULL
                                            : UI_WANT(app, &view->dry_run.query, &ui_dry_run_query,
                                                      packing_recipe(app), .numbers = {true});
@@ -106,7 +108,7 @@ static const fl_encoded_column *current_column(const ui_app *app)
 }
 
 /* Takes the name out of an option's list of fields, or puts it last. */
-static void list_column(fl_recipe **recipe, const char *option, fl_str name, bool listed)
+static void list_column(fl_recipe **recipe, const fl_option *option, fl_str name, bool listed)
 {
     fl_buf list = {0};
     for (fl_str rest = fl_cstr(fl_recipe_get(*recipe, option)), each;
@@ -132,16 +134,16 @@ static void enter(ui_app *app)
     if (!app->tensors.is_table && app->tensors.pane == UI_REVIEW_PANE)
         show_rows(app);
     else if (!app->tensors.is_table)
-        ui_edit_option(app, lines[app->tensors.form.list.cursor].option);
+        ui_edit_option(app, fl_option_of(lines[app->tensors.form.list.cursor].option));
     if (!column)
         return;
     fl_recipe *recipe = ui_recipe_copy(app);
-    list_column(&recipe, "continuous", column->name, column->role == FL_DISCRETE);
-    list_column(&recipe, "discrete", column->name, column->role == FL_CONTINUOUS);
+    list_column(&recipe, FL_OPT(encode, continuous), column->name, column->role == FL_DISCRETE);
+    list_column(&recipe, FL_OPT(encode, discrete), column->name, column->role == FL_CONTINUOUS);
     ui_apply(app, recipe);
 }
 
-static void put_column(ui_app *app, const char *option, bool unsets)
+static void put_column(ui_app *app, const fl_option *option, bool unsets)
 {
     const fl_encoded_column *column = current_column(app);
     char *name = column ? fl_str_dup(column->name) : NULL;
@@ -152,12 +154,12 @@ static void put_column(ui_app *app, const char *option, bool unsets)
 
 static void switch_target(ui_app *app)
 {
-    put_column(app, "target", true);
+    put_column(app, FL_OPT(encode, target), true);
 }
 
 static void drop_column(ui_app *app)
 {
-    put_column(app, "drop", false);
+    put_column(app, FL_STEP_OPT(drop), false);
 }
 
 static void switch_kind(ui_app *app)
@@ -234,7 +236,8 @@ static void status(ui_app *app, fl_buf *out)
     const ui_dry_run_result *all =
         view->dry_run.query.is_wanted ? ui_answer(&view->dry_run.query) : NULL;
     uint64_t longest = all ? all->dry_run.longest_example : 0;
-    if (longest > fl_recipe_count(recipe, "pack", longest) && !ui_option(app, "too-long"))
+    if (longest > fl_recipe_count(recipe, FL_OPT(batch, pack), longest) &&
+        !ui_option(app, FL_OPT(batch, too_long)))
         fl_buf_printf(out, "! a row of %s tokens fits no sequence; set `if too long`",
                       fl_grouped(longest).text);
     else if (!view->is_table)

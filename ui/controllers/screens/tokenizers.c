@@ -25,7 +25,7 @@ void ui_choose_tokenizer(ui_app *app, const char *title, ui_reply *reply)
 
 static bool take_tokenizer(ui_app *app, const char *place, fl_error *err)
 {
-    return ui_set_option(app, "tokenizer", place, err);
+    return ui_set_option(app, FL_OPT(tokenize, tokenizer), place, err);
 }
 
 void ui_pick_tokenizer(ui_app *app)
@@ -35,5 +35,5 @@ void ui_pick_tokenizer(ui_app *app)
 
 void ui_set_limit(ui_app *app)
 {
-    ui_edit_option(app, "max-length");
+    ui_edit_option(app, FL_OPT(tokenize, max_length));
 }

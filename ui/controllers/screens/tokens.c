@@ -11,14 +11,14 @@
 
 static fl_recipe *subject(const ui_app *app)
 {
-    return ui_tokenizing_recipe(&app->session, app->tokens.shows_field ? "" : "template");
+    return ui_tokenizing_recipe(&app->session, !app->tokens.shows_field, FL_TOKENIZE);
 }
 
 static fl_recipe *rival_subject(const ui_app *app)
 {
     fl_recipe *recipe = subject(app);
-    fl_recipe_unset(&recipe, "tokenizer-sha256");
-    ui_recipe_put(&recipe, "tokenizer", app->tokens.rival);
+    fl_recipe_unset(&recipe, FL_OPT(tokenize, tokenizer_sha256));
+    ui_recipe_put(&recipe, FL_OPT(tokenize, tokenizer), app->tokens.rival);
     return recipe;
 }
 
@@ -99,7 +99,7 @@ static void choose_field(ui_app *app)
 {
     app->tokens.shows_field = true;
     if (fl_template_mode_of(ui_recipe(&app->session)) == FL_NO_TEMPLATE)
-        ui_edit_option(app, "field");
+        ui_edit_option(app, FL_OPT(common, field));
 }
 
 static void switch_subject(ui_app *app)

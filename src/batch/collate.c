@@ -1,0 +1,166 @@
+#include "batch/collate.h"
+
+#include "base/tables/intern.h"
+
+#define POSITIONS FL_STR("position_ids")
+#define LENGTHS FL_STR("seq_lengths")
+
+size_t fl_row_length(const fl_value *row, fl_str ids)
+{
+    const fl_value *list = fl_map_get(row, ids);
+    if (list && list->kind == FL_LIST)
+        return list->len;
+    size_t longest = 0;
+    for (size_t i = 0; i < row->len; i++)
+        if (row->members[i].value.kind == FL_LIST)
+            longest = FL_MAX(longest, row->members[i].value.len);
+    return longest;
+}
+
+typedef FL_VEC(fl_member) member_list;
+
+/* Each member's list may be changed in place. */
+static member_list transpose(const fl_value *rows, size_t count, fl_arena *arena)
+{
+    member_list fields = {0};
+    fl_intern names = {0};
+    for (size_t row = 0; row < count; row++) {
+        for (size_t i = 0; i < rows[row].len; i++) {
+            const fl_member *member = &rows[row].members[i];
+            /* Rows mostly have the same keys in the same order. */
+            size_t field = i < fields.count && fl_str_eq(fields.items[i].key, member->key)
+                               ? i
+                               : fl_intern_add(&names, member->key);
+            if (field == fields.count)
+                FL_ARENA_PUSH(
+                    arena, fields,
+                    (fl_member){member->key,
+                                fl_list(fl_arena_zero(arena, count, sizeof(fl_value)), count),
+                                NULL});
+            ((fl_value *)fields.items[field].value.items)[row] = member->value;
+        }
+    }
+    fl_intern_free(&names);
+    return fields;
+}
+
+static size_t longest_of(const fl_value *lists, size_t count)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < count; i++)
+        longest = lists[i].kind == FL_LIST ? FL_MAX(longest, lists[i].len) : longest;
+    return longest;
+}
+
+static void pad(const fl_padder *padder, fl_field_role field, fl_value *lists, size_t count,
+                fl_arena *arena)
+{
+    size_t longest = longest_of(lists, count);
+    fl_value filler = fl_filler(padder, field, lists, count);
+    /* A list of indices is not aligned with the tokens, so its first item stays first. */
+    bool is_left = padder->is_left && field.role != FL_TOKEN_INDEX;
+    for (size_t i = 0; i < count; i++) {
+        if (lists[i].kind != FL_LIST || lists[i].len == longest)
+            continue;
+        fl_value *items = FL_ARENA_ARRAY(arena, fl_value, longest);
+        size_t start = is_left ? longest - lists[i].len : 0;
+        for (size_t k = 0; k < longest; k++)
+            items[k] = k - start < lists[i].len ? lists[i].items[k - start] : filler;
+        lists[i] = fl_list(items, longest);
+    }
+}
+
+fl_value fl_make_batch(const fl_padder *padder, fl_str ids, const fl_value *rows, size_t count,
+                       fl_arena *arena)
+{
+    member_list fields = transpose(rows, count, arena);
+    size_t longest = 0;
+    for (size_t row = 0; padder->is_left && row < count; row++)
+        longest = FL_MAX(longest, fl_row_length(&rows[row], ids));
+    for (size_t i = 0; padder->pads && i < fields.count; i++) {
+        fl_field_role field = fl_role_of(padder->schema, fields.items[i].key);
+        fl_value *values = (fl_value *)fields.items[i].value.items;
+        for (size_t row = 0; padder->is_left && field.role == FL_TOKEN_INDEX && row < count; row++)
+            values[row] =
+                fl_shift_index(&values[row], longest - fl_row_length(&rows[row], ids), arena);
+        pad(padder, field, values, count, arena);
+    }
+    return fl_map(fields.items, fields.count);
+}
+
+/* Where the examples lie in a sequence. */
+typedef struct {
+    const uint32_t *lengths;
+    size_t count, start, total;
+} sequence;
+
+/* Without `lists`, each token gets its position in its example. */
+static fl_value join(const sequence *s, const fl_value *lists, fl_value filler, bool marks_loss,
+                     fl_arena *arena)
+{
+    fl_value *items = FL_ARENA_ARRAY(arena, fl_value, s->total);
+    size_t at = 0;
+    while (at < s->start)
+        items[at++] = filler;
+    for (size_t row = 0; row < s->count; at += s->lengths[row++]) {
+        for (size_t k = 0; k < s->lengths[row]; k++)
+            items[at + k] = lists ? lists[row].items[k] : fl_uint(k);
+        /* Nothing before an example may predict its first token. */
+        if (marks_loss)
+            items[at] = filler;
+    }
+    while (at < s->total)
+        items[at++] = filler;
+    return fl_list(items, s->total);
+}
+
+fl_value fl_make_sequence(const fl_padder *padder, const fl_packing *packing,
+                          const fl_value *examples, const uint32_t *lengths, size_t count,
+                          fl_arena *arena)
+{
+    fl_value *listed = FL_ARENA_ARRAY(arena, fl_value, count);
+    size_t tokens = 0;
+    for (size_t i = 0; i < count; i++) {
+        listed[i] = fl_uint(lengths[i]);
+        tokens += lengths[i];
+    }
+    size_t total = padder->pads ? packing->size : tokens;
+    sequence s = {lengths, count, padder->is_left ? total - tokens : 0, total};
+    member_list fields = transpose(examples, count, arena);
+    for (fl_member *member = fields.items; member < fields.items + fields.count; member++) {
+        fl_field_role field = fl_role_of(packing->schema, member->key);
+        fl_value *values = (fl_value *)member->value.items;
+        if (fl_packing_joins(packing, member->key))
+            member->value = join(&s, values, fl_filler(padder, field, values, count),
+                                 field.role >= FL_LOSS, arena);
+        for (size_t i = 0, at = s.start; field.role == FL_TOKEN_INDEX && i < count;
+             at += lengths[i++])
+            values[i] = fl_shift_index(&values[i], at, arena);
+    }
+    fl_value row = fl_map(fields.items, fields.count);
+    row = fl_map_with(&row, POSITIONS, join(&s, NULL, fl_int(0), false, arena), arena);
+    return fl_map_with(&row, LENGTHS, fl_list(listed, count), arena);
+}
+
+const fl_schema *fl_batch_schema(const fl_schema *rows, fl_arena *arena)
+{
+    fl_field *fields = FL_ARENA_ARRAY(arena, fl_field, rows->field_count);
+    for (size_t i = 0; i < rows->field_count; i++)
+        fields[i] = (fl_field){rows->fields[i].name, fl_type_list(rows->fields[i].type, arena)};
+    return fl_type_struct(fields, rows->field_count, arena);
+}
+
+const fl_schema *fl_sequence_schema(const fl_packing *packing, fl_arena *arena)
+{
+    const fl_schema *examples = packing->schema;
+    fl_field *fields = FL_ARENA_ARRAY(arena, fl_field, examples->field_count);
+    for (size_t i = 0; i < examples->field_count; i++) {
+        fields[i] = examples->fields[i];
+        if (!fl_packing_joins(packing, fields[i].name))
+            fields[i].type = fl_type_list(fields[i].type, arena);
+    }
+    const fl_type *numbers = fl_type_list(&fl_type_int64, arena);
+    const fl_schema *schema = fl_type_struct(fields, examples->field_count, arena);
+    return fl_schema_with(fl_schema_with(schema, POSITIONS, numbers, arena), LENGTHS, numbers,
+                          arena);
+}

@@ -1,0 +1,17 @@
+/* Names, opens and commits the files of an export. */
+#ifndef FL_EXPORT_FILES_H
+#define FL_EXPORT_FILES_H
+
+#include "export/exporter.h"
+
+/* The name of a part's file, inside the folder. */
+fl_export_file fl_export_file_of(fl_exporter *e, const char *template_folder, const fl_part *part);
+/* `inside` is ignored where the output is no folder. */
+fl_output *fl_export_open(fl_exporter *e, const char *inside, fl_compression compression,
+                          fl_error *err);
+/* Lists the file, and makes it appear unless the source has changed. */
+FL_MUST_USE bool fl_export_commit(fl_exporter *e, fl_output *output, fl_export_file file,
+                                  fl_error *err);
+fl_sibling_files fl_export_siblings(fl_exporter *e);
+
+#endif

@@ -1,0 +1,76 @@
+#include "inspect/output_row.h"
+
+#include "pipeline/phases.h"
+#include "pipeline/save.h"
+
+/* A recipe that fails on so many first rows is not tried on all the rest. */
+#define MOST_FAILURES 1024
+
+static bool read_row(fl_pipeline *pipeline, fl_stream *rows, int fold, fl_arena *arena,
+                     fl_output_row *out, fl_error *err)
+{
+    fl_job *job = fl_pipeline_job(pipeline);
+    fl_stream *output = fl_pipeline_apply(pipeline, rows, fold, FL_RENDER, FL_BATCH, err);
+    fl_page_row row;
+    uint64_t count = 0;
+    size_t got = 0;
+    bool ok = output && fl_stream_count_up_to(output, out->index + 1, job, &count, err) &&
+              (count == 0 || fl_stream_page(output, count - 1, 1, job, arena, &row, &got, err));
+    if (ok) {
+        out->index = count - (count > 0);
+        out->value = got ? row.row.value : fl_null();
+        out->schema = fl_type_copy(fl_stream_schema(output), arena);
+    }
+    fl_stream_unref(output);
+    return ok;
+}
+
+/* Whether any of the first rows gets through. */
+static bool has_good_row(fl_pipeline *pipeline, fl_stream *skipping, int fold, fl_arena *arena)
+{
+    uint64_t count;
+    fl_error ignored;
+    if (!fl_stream_count_up_to(skipping, MOST_FAILURES, fl_pipeline_job(pipeline), &count,
+                               &ignored))
+        return false;
+    fl_selection first = fl_selection_all(count);
+    fl_stream *head = fl_stream_select(skipping, &first, NULL);
+    fl_output_row found = {0};
+    bool has =
+        read_row(pipeline, head, fold, arena, &found, &ignored) && found.value.kind != FL_NULL;
+    fl_stream_unref(head);
+    return has;
+}
+
+static bool read_part(fl_pipeline *pipeline, const fl_part *part, fl_arena *arena,
+                      fl_output_row *out, fl_error *err)
+{
+    fl_stream *rows = fl_part_stream(part), *skipping = fl_stream_skip_bad_rows(rows);
+    bool ok = read_row(pipeline, rows, part->fold, arena, out, err);
+    if (!ok && err->status == FL_BAD_INPUT && !err->is_limit &&
+        has_good_row(pipeline, skipping, part->fold, arena)) {
+        out->failure = fl_arena_format(arena, "%s", err->message);
+        ok = read_row(pipeline, skipping, part->fold, arena, out, err);
+    }
+    fl_stream_unref(skipping);
+    fl_stream_unref(rows);
+    return ok;
+}
+
+bool fl_read_output_row(fl_pipeline *pipeline, uint64_t index, fl_arena *arena, fl_output_row *out,
+                        fl_error *err)
+{
+    /* Pinning may add a step, as it does to number tags. */
+    fl_recipe *recipe = fl_pipeline_pin(pipeline, err);
+    fl_pipeline *pinned = recipe ? fl_pipeline_open_beside(pipeline, recipe) : NULL;
+    const fl_parts *parts =
+        pinned ? fl_pipeline_parts(pinned, fl_recipe_has_phase(recipe, FL_SPLIT), err) : NULL;
+    const fl_part *part = parts ? fl_first_wanted_part(parts) : NULL;
+    *out = (fl_output_row){part && part->partition ? fl_arena_str(arena, fl_cstr(part->name)).ptr
+                                                   : NULL,
+                           .index = FL_MIN(index, UINT64_MAX - 1)};
+    bool ok = part && read_part(pinned, part, arena, out, err);
+    fl_pipeline_close(pinned);
+    fl_recipe_unref(recipe);
+    return ok;
+}

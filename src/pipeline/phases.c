@@ -1,0 +1,112 @@
+#include "pipeline/phases.h"
+
+#include "pipeline/output.h"
+
+bool fl_recipe_has_stage(const fl_recipe *recipe, const fl_stage_type *type)
+{
+    return fl_section_is_wanted(recipe, fl_recipe_section(recipe, &type->options));
+}
+
+/* `test` is the offset of one of a stage's tests of its config. */
+static bool holds_for_any(const fl_recipe *recipe, size_t test)
+{
+    const fl_section *section;
+    for (size_t i = 0; (section = fl_recipe_section_at(recipe, i)); i++) {
+        bool (*holds)(const void *config);
+        memcpy(&holds, (const char *)fl_stage_of(section->group) + test, sizeof holds);
+        if (!section->off && fl_section_test(section, holds))
+            return true;
+    }
+    return false;
+}
+
+bool fl_recipe_learns(const fl_recipe *recipe)
+{
+    return holds_for_any(recipe, offsetof(fl_stage_type, learns));
+}
+
+bool fl_recipe_varies(const fl_recipe *recipe)
+{
+    return holds_for_any(recipe, offsetof(fl_stage_type, varies));
+}
+
+fl_recipe *fl_recipe_through(const fl_recipe *recipe, fl_phase last)
+{
+    fl_recipe *kept = fl_recipe_ref(recipe);
+    bool is_random = last > FL_STEPS || holds_for_any(recipe, offsetof(fl_stage_type, is_random));
+    const fl_section *section;
+    for (size_t i = 0; last < FL_OUTPUT && (section = fl_recipe_section_at(recipe, i)); i++) {
+        const fl_stage_type *type = fl_stage_of(section->group);
+        /* A group that says something by being there at all stays whole. */
+        if ((type->phase <= last && (type->bind || type->divide)) ||
+            section->group->shared.type != FL_NO_MEMBER)
+            continue;
+        for (size_t k = 0; k < section->count; k++) {
+            const fl_option *option = section->settings[k].option;
+            if (option->shared.type == FL_NO_MEMBER || option->shared_from > (int)last ||
+                (option->flags & FL_SEEDS && !is_random))
+                fl_recipe_unset(&kept, option);
+        }
+    }
+    return kept;
+}
+
+/* The first of these options that the recipe sets, or NULL. */
+static const fl_option *first_set(const fl_recipe *recipe, const char *names)
+{
+    const fl_section *section;
+    for (size_t i = 0; (section = fl_recipe_section_at(recipe, i)); i++)
+        for (size_t k = 0; !section->off && k < section->count; k++)
+            if (fl_str_word_index(names, fl_cstr(section->settings[k].option->name)) != FL_NONE)
+                return section->settings[k].option;
+    return NULL;
+}
+
+void fl_warn_of_idle_options(const fl_recipe *recipe, fl_job *job)
+{
+    const fl_section *section;
+    for (size_t i = 0; (section = fl_recipe_section_at(recipe, i)); i++) {
+        for (size_t k = 0; !section->off && k < section->count; k++) {
+            const fl_option *option = section->settings[k].option,
+                            *stronger =
+                                option->yields_to ? first_set(recipe, option->yields_to) : NULL;
+            if (stronger)
+                fl_job_warn(job, "--%s has no effect with --%s", option->name, stronger->name);
+            else if (option->needs && !first_set(recipe, option->needs))
+                fl_job_warn(job, "--%s has no effect without --%.*s", option->name,
+                            (int)strcspn(option->needs, " "), option->needs);
+        }
+    }
+}
+
+static const char *command_for(const fl_recipe *recipe)
+{
+    static const struct {
+        fl_phase phase;
+        const char *command;
+    } commands[] = {{FL_ENCODE, "encode"},
+                    {FL_BATCH, "batch"},
+                    {FL_TOKENIZE, "tokenize"},
+                    {FL_RENDER, "render"}};
+    /* `tokenize` would add a tokenizer of its own to a task's. */
+    for (size_t i = 0; i < FL_COUNT(commands); i++)
+        if (fl_recipe_has_phase(recipe, commands[i].phase) &&
+            !(commands[i].phase == FL_TOKENIZE && fl_shared_of(recipe).is_task))
+            return commands[i].command;
+    return "export";
+}
+
+void fl_recipe_command(const fl_recipe *recipe, fl_buf *out)
+{
+    fl_recipe *shown = fl_recipe_ref(recipe);
+    fl_output_config output = FL_CONFIG(recipe, output);
+    bool splits = fl_recipe_has_phase(recipe, FL_SPLIT) && !(output.only && !output.output);
+    fl_buf_printf(out, "fieldlens %s", splits ? "split" : command_for(recipe));
+    if (splits)
+        fl_recipe_unset(&shown, FL_OPT(output, folder));
+    const fl_section *section;
+    for (size_t i = 0; (section = fl_recipe_section_at(shown, i)); i++)
+        if (!section->off)
+            fl_section_print(section, out);
+    fl_recipe_unref(shown);
+}

@@ -1,0 +1,272 @@
+#include "stage/model/token_rows.h"
+
+#include <stdlib.h>
+
+#include "base/suggest.h"
+#include "stage/carry.h"
+#include "stage/model/token_lists.h"
+#include "stage/model/trace.h"
+#include "value/json.h"
+
+/* The keys, after the lists of tokens. */
+enum { START = FL_TOKEN_LISTS, END, ROW, WINDOW, CLASS, KEY_COUNT };
+
+static const char *const key_names[KEY_COUNT] = {"input_ids",
+                                                 "tokens",
+                                                 "offsets",
+                                                 "token_type_ids",
+                                                 "word_ids",
+                                                 "attention_mask",
+                                                 "special_tokens_mask",
+                                                 "assistant_mask",
+                                                 "labels",
+                                                 "start_positions",
+                                                 "end_positions",
+                                                 "row",
+                                                 "window",
+                                                 "labels"};
+
+typedef struct {
+    fl_tokenizing tokenizing;
+    int keys[KEY_COUNT];
+    size_t key_count;
+    fl_str class_field; /* of --class-label, to be written as `labels` */
+    fl_field_list carried;
+    const char *cut_note, *cut_loss_note;
+} tokenize_stage;
+
+typedef struct {
+    fl_tokenized row;
+    fl_buf json;
+
+} worker;
+
+static bool offers(const tokenize_stage *stage, int key)
+{
+    const fl_tokenizing *tokenizing = &stage->tokenizing;
+    return key == FL_ASSISTANT_MASK     ? tokenizing->mode == FL_CHAT
+           : key == FL_LABELS           ? fl_tokenizing_has_labels(tokenizing)
+           : key == START || key == END ? tokenizing->spans.len > 0
+                                        : key != CLASS || stage->class_field.len > 0;
+}
+
+static bool choose_keys(tokenize_stage *stage, const char *emit, bool is_batched, fl_error *err)
+{
+    for (int key = 0; !emit && key < KEY_COUNT; key++)
+        if (offers(stage, key) && (key != FL_ATTENTION_MASK || is_batched) &&
+            key != FL_SPECIAL_MASK && key != ROW && key != WINDOW)
+            stage->keys[stage->key_count++] = key;
+    unsigned chosen = 0;
+    for (fl_str rest = fl_cstr(emit), name; emit && fl_str_next(&rest, ',', &name);) {
+        fl_suggestion suggestion = {.typed = fl_str_trim(name)};
+        int key = 0;
+        for (; key < KEY_COUNT &&
+               !(offers(stage, key) && fl_str_is(suggestion.typed, key_names[key]));
+             key++)
+            if (offers(stage, key))
+                fl_suggest_offer(&suggestion, fl_cstr(key_names[key]));
+        if (key == KEY_COUNT)
+            return fl_fail_unknown(&suggestion, FL_BAD_USAGE, "key", err) ||
+                   fl_context(err, "--emit");
+        if (!(chosen >> key & 1))
+            stage->keys[stage->key_count++] = key;
+        chosen |= 1U << key;
+    }
+    return true;
+}
+
+/* An answer has one position, its first span's; entities have a list. */
+static fl_value positions(const fl_tokenizing *tokenizing, const fl_tokenized *tokenized, bool ends,
+                          fl_arena *arena)
+{
+    size_t count = tokenized->is_answer ? 1 : tokenized->marks.count, places[2];
+    fl_value *items = FL_ARENA_ARRAY(arena, fl_value, count);
+    for (size_t i = 0; i < count; i++) {
+        fl_tokenized_span(tokenizing, tokenized, i, &places[0], &places[1]);
+        items[i] = fl_uint(places[ends]);
+    }
+    return tokenized->is_answer ? items[0] : fl_list(items, count);
+}
+
+static fl_value value_of(const tokenize_stage *stage, int key, const fl_tokenized *tokenized,
+                         const fl_row *row, size_t window, fl_arena *arena)
+{
+    if (key < FL_TOKEN_LISTS)
+        return fl_token_list_value((fl_token_list)key, stage->tokenizing.tokenizer, tokenized,
+                                   arena);
+    if (key == CLASS)
+        return fl_fields_value(&(fl_field_list){&stage->class_field, 1}, &row->value, arena);
+    return key <= END ? positions(&stage->tokenizing, tokenized, key == END, arena)
+                      : fl_uint(key == ROW ? row->number : window);
+}
+
+static bool emit_window(const tokenize_stage *stage, worker *w, const fl_row *row, size_t window,
+                        fl_emitter *out, fl_error *err)
+{
+    fl_member *members =
+        FL_ARENA_ARRAY(out->arena, fl_member, stage->key_count + stage->carried.count);
+    size_t count = fl_add_carried(&stage->carried, &row->value, members, stage->key_count);
+    fl_row made = fl_row_with(row, fl_map(members, out->json_is_enough ? 0 : count));
+    made.item = window ? fl_hash_combine(row->item, window) : row->item;
+    w->json.len = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool is_direct =
+            out->json_is_enough && i < stage->key_count && stage->keys[i] < FL_TOKEN_LISTS;
+        if (i < stage->key_count)
+            members[i] = (fl_member){
+                fl_cstr(key_names[stage->keys[i]]),
+                is_direct ? fl_null()
+                          : value_of(stage, stage->keys[i], &w->row, row, window, out->arena),
+                NULL};
+        if (!out->json_is_enough)
+            continue;
+        fl_buf_char(&w->json, i ? ',' : '{');
+        fl_json_write_text(members[i].key, &w->json);
+        fl_buf_char(&w->json, ':');
+        if (is_direct)
+            fl_token_list_json((fl_token_list)stage->keys[i], stage->tokenizing.tokenizer, &w->row,
+                               &w->json);
+        else
+            fl_json_write(&members[i].value, &w->json);
+    }
+    fl_buf_text(&w->json, out->json_is_enough ? "}" : "");
+    made.json = fl_buf_view(&w->json);
+    return fl_emit(out, &made, err);
+}
+
+/* `given` is how many of the row's windows were written. */
+static void count_losses(const tokenize_stage *stage, const fl_tokenized *tokenized, size_t given,
+                         const fl_row *row, fl_row_counts *counts)
+{
+    const fl_window_options *window = &stage->tokenizing.window;
+    bool is_cut = window->max_length && !window->slides &&
+                  fl_tokenized_length(&stage->tokenizing, tokenized) > window->max_length;
+    if (given == 0)
+        fl_count_row(counts, FL_LEFT_OUT,
+                     is_cut && tokenized->marks.count > 0
+                         ? stage->cut_loss_note
+                         : "no token of the chat counts towards the loss",
+                     row->number);
+    else if (is_cut)
+        fl_count_row(counts, FL_NOTED, stage->cut_note, row->number);
+    else if (given < tokenized->windows.count)
+        fl_count_row(counts, FL_NOTED,
+                     "windows in which no token counts towards the loss are left out", row->number);
+}
+
+static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitter *out,
+                     fl_error *err)
+{
+    const tokenize_stage *stage = state;
+    const fl_tokenizing *tokenizing = &stage->tokenizing;
+    worker *w = local;
+    fl_tokenized *tokenized = &w->row;
+    fl_trace *trace = out->trace;
+    if (!fl_tokenize_row(tokenizing, &row->value, trace ? trace->encoding : NULL, tokenized, err))
+        return false;
+    if (trace && trace->tokenized && !trace->tokenized(trace, tokenizing, tokenized))
+        return true;
+    size_t marks = !tokenizing->spans.len ? 0
+                   : tokenized->is_answer ? FL_MIN(tokenized->marks.count, 1)
+                                          : tokenized->marks.count,
+           given = 0, place;
+    fl_fit *fits = FL_ARENA_ARRAY(out->arena, fl_fit, marks), worst = FL_FITS;
+    for (size_t window = 0; window < tokenized->windows.count; window++) {
+        fl_tokenize_window(tokenizing, tokenized, window);
+        for (size_t i = 0; i < marks; i++) {
+            fl_fit fit = fl_tokenized_span(tokenizing, tokenized, i, &place, &place);
+            fits[i] = window ? FL_MIN(fits[i], fit) : fit;
+        }
+        if (fl_tokenized_is_untrained(tokenizing, tokenized))
+            continue;
+        given++;
+        if (trace && trace->window)
+            trace->window(trace, tokenizing, tokenized);
+        if (!emit_window(stage, w, row, window, out, err))
+            return false;
+    }
+    for (size_t i = 0; i < marks; i++)
+        worst = FL_MAX(worst, fits[i]);
+    if (marks > 0)
+        fl_count_row(out->counts, FL_NOTED, fl_fit_name(worst), row->number);
+    count_losses(stage, tokenized, given, row, out->counts);
+    if (tokenized->window.count > 1 && tokenized->window.items[0].sequence == FL_ADDED &&
+        tokenized->window.items[1].sequence == 0 &&
+        tokenized->window.items[1].id == tokenized->window.items[0].id)
+        fl_count_row(out->counts, FL_NOTED,
+                     "the start token is doubled, since the text holds one; add --no-special",
+                     row->number);
+    return true;
+}
+
+static void *open_worker(const void *state)
+{
+    (void)state;
+    return FL_NEW(worker);
+}
+
+static void close_worker(void *local)
+{
+    fl_tokenized_free(&((worker *)local)->row);
+    fl_buf_free(&((worker *)local)->json);
+    free(local);
+}
+
+/* The pad token's id, or with `is_spelt` its text. Null if there is none. */
+static const fl_value *pad_token(const tokenize_stage *stage, bool is_spelt, fl_binding *binding)
+{
+    const fl_tokenizer *tokenizer = stage->tokenizing.tokenizer;
+    fl_integer given = FL_SHARED(binding, pad_id);
+    int64_t id = given.is_set ? given.value : fl_tokenizer_about(tokenizer)->pad_id;
+    fl_value pad = !given.is_set && id == FL_NO_TOKEN ? fl_null()
+                   : is_spelt ? fl_text(fl_tokenizer_spelling(tokenizer, (uint32_t)id))
+                              : fl_int(id);
+    return fl_arena_copy(binding->arena, &pad, sizeof pad);
+}
+
+static const fl_type *type_of(const tokenize_stage *stage, int key, fl_binding *binding)
+{
+    fl_arena *arena = binding->arena;
+    if (key == CLASS)
+        return fl_schema_at(binding->in, stage->class_field);
+    if (key > END)
+        return &fl_type_int64;
+    fl_field_role usual = fl_usual_role(fl_cstr(key_names[key]));
+    if (key >= START)
+        return fl_type_with_role(&fl_type_mixed, usual.role, usual.pad, arena);
+    uint8_t bits = key == FL_LABELS ? 64 : key == FL_TYPE_IDS || key >= FL_ATTENTION_MASK ? 8 : 32;
+    const fl_type *item = key == FL_TOKENS
+                              ? &fl_type_string
+                              : fl_type_new((fl_type){.kind = FL_TYPE_INT, .bits = bits}, arena);
+    return fl_type_with_role(
+        fl_type_list(key == FL_OFFSETS ? fl_type_list(item, arena) : item, arena), usual.role,
+        key <= FL_TOKENS ? pad_token(stage, key == FL_TOKENS, binding) : usual.pad, arena);
+}
+
+bool fl_bind_token_rows(const void *own, fl_binding *binding, fl_error *err)
+{
+    static const fl_map_ops ops = {open_worker, tokenize, close_worker};
+    const fl_tokenize_config *config = own;
+    tokenize_stage *stage = FL_ARENA_NEW(binding->arena, tokenize_stage);
+    if (!fl_tokenizing_bind(config, binding, &stage->tokenizing, err))
+        return false;
+    if (!fl_tokenizer_about(stage->tokenizing.tokenizer)->path && !config->tokenizer)
+        fl_job_warn(binding->job, "these ids are the built-in vocabulary's, and fit no model; name "
+                                  "yours with --tokenizer");
+    const fl_field *class = fl_field_given_role(binding->in, FL_CLASS);
+    if (class && !fl_tokenizing_has_labels(&stage->tokenizing))
+        fl_bind_optional(binding, stage->class_field = class->name);
+    if (!choose_keys(stage, config->emit, fl_bind_has_phase(binding, FL_BATCH), err))
+        return false;
+    stage->cut_note =
+        fl_arena_format(binding->arena, "cut to %zu tokens", stage->tokenizing.window.max_length);
+    stage->cut_loss_note = fl_arena_format(
+        binding->arena, "cut to %zu tokens, they have none that counts towards the loss",
+        stage->tokenizing.window.max_length);
+    fl_field fields[KEY_COUNT];
+    for (size_t i = 0; i < stage->key_count; i++)
+        fields[i] =
+            (fl_field){fl_cstr(key_names[stage->keys[i]]), type_of(stage, stage->keys[i], binding)};
+    return fl_bind_carried(binding, fields, stage->key_count, &stage->carried, err) &&
+           fl_bind_map(binding, &ops, stage, err);
+}

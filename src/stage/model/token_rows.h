@@ -1,0 +1,9 @@
+/* The operator that gives a row for each window of a row's tokens. */
+#ifndef FL_STAGE_MODEL_TOKEN_ROWS_H
+#define FL_STAGE_MODEL_TOKEN_ROWS_H
+
+#include "stage/model/tokenize.h"
+
+FL_MUST_USE bool fl_bind_token_rows(const void *config, fl_binding *binding, fl_error *err);
+
+#endif

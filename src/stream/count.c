@@ -1,0 +1,92 @@
+/* Counts a stream's rows, and those that it left out. */
+#include "stream/stream_internal.h"
+
+uint64_t fl_stream_known_rows(fl_stream *stream, bool *complete)
+{
+    fl_index_state state = fl_index_read(stream->index);
+    if (fl_link_is_plain_source(fl_index_owner(stream))) {
+        fl_source_status status = fl_source_state(stream->source);
+        state = (fl_index_state){.rows = status.rows, .complete = status.indexed};
+    }
+    *complete = state.complete;
+    return state.rows;
+}
+
+typedef struct {
+    fl_stream_index *index;
+    uint64_t wanted;
+} counting;
+
+static bool stop_if_enough(void *context, void *partial, bool *enough, fl_error *err)
+{
+    (void)partial, (void)err;
+    const counting *count = context;
+    *enough = fl_index_read(count->index).rows >= count->wanted;
+    return true;
+}
+
+static bool count_by_reading(fl_stream *link, size_t first, uint64_t wanted, fl_job *job,
+                             fl_error *err)
+{
+    fl_pass pass = {"counting", .context = &(counting){link->index, wanted},
+                    .merge = stop_if_enough};
+    /* A reordering spools every chunk that is asked for, so few are asked for at first. */
+    fl_chunk_range chunks = {first, wanted == UINT64_MAX ? SIZE_MAX : 8 * first + 1};
+    return fl_execute(link, &pass, chunks, job, err);
+}
+
+static bool count_next_chunk(fl_stream *source, fl_index_state state, fl_job *job, fl_error *err)
+{
+    fl_extent extent;
+    if (!fl_job_check(job, err) || !fl_source_chunk(source->source, state.chunks, &extent, err))
+        return false;
+    if (extent.rows == 0)
+        fl_index_end(source->index, state.chunks);
+    else
+        fl_index_record(source->index, state.chunks, &(fl_chunk_result){.rows = extent.rows});
+    fl_job_report(job, "counting", extent.fraction, state.rows);
+    return true;
+}
+
+bool fl_stream_count_up_to(fl_stream *stream, uint64_t wanted, fl_job *job, uint64_t *rows,
+                           fl_error *err)
+{
+    fl_stream *link = fl_index_owner(stream);
+    fl_index_state state;
+    while ((state = fl_index_read(link->index)).rows < wanted && !state.complete)
+        if (!(fl_link_is_plain_source(link)
+                  ? count_next_chunk(link, state, job, err)
+                  : count_by_reading(link, state.chunks, wanted, job, err)))
+            return false;
+    *rows = FL_MIN(state.rows, wanted);
+    return true;
+}
+
+bool fl_stream_count(fl_stream *stream, fl_job *job, uint64_t *rows, fl_error *err)
+{
+    return fl_stream_count_up_to(stream, UINT64_MAX, job, rows, err);
+}
+
+bool fl_stream_account(fl_stream *stream, fl_job *job, fl_error *err)
+{
+    uint64_t rows;
+    fl_source *source = stream->source;
+    for (; stream; stream = stream->input)
+        if (!fl_stream_count(stream, job, &rows, err))
+            return false;
+    /* Counts that a shard has loaded did not make the source's own index. */
+    return !source || fl_source_index(source, job, err);
+}
+
+void fl_stream_row_counts(fl_stream *stream, const fl_stream *upstream, fl_row_counts *out)
+{
+    if (stream == upstream)
+        return;
+    fl_stream_row_counts(stream->input, upstream, out);
+    if (fl_link_owns_index(stream))
+        fl_index_row_counts(stream->index, out);
+    fl_index_state before =
+        stream->reason ? fl_index_read(stream->input->index) : (fl_index_state){0};
+    if (before.complete)
+        fl_count_rows(out, FL_LEFT_OUT, stream->reason, before.rows - stream->selection.count);
+}

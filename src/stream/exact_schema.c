@@ -1,0 +1,140 @@
+#include "stream/exact_schema.h"
+
+#include <stdlib.h>
+
+#include "stream/pass.h"
+#include "value/infer.h"
+#include "value/serial_type.h"
+
+static void free_type(void *kept)
+{
+    fl_arena_free(&((fl_kept_type *)kept)->arena);
+    free(kept);
+}
+
+static bool save_type(void *kept, fl_buf *out)
+{
+    fl_type_save(((fl_kept_type *)kept)->type, out);
+    return true;
+}
+
+static void *load_type(void *context, fl_loader *from, fl_error *err)
+{
+    (void)context, (void)err;
+    fl_kept_type *kept = FL_NEW(fl_kept_type);
+    kept->type = fl_type_load(from, &kept->arena);
+    return kept;
+}
+
+const fl_result_type fl_type_result = {"type", 16, free_type, save_type, .load = load_type};
+
+fl_kept_type *fl_keep_type(const fl_type *type)
+{
+    fl_kept_type *kept = FL_NEW(fl_kept_type);
+    kept->type = fl_type_copy(type, &kept->arena);
+    return kept;
+}
+
+static bool same_shape(const fl_type *a, const fl_type *b)
+{
+    bool same = a->kind == b->kind && a->bits == b->bits && a->is_unsigned == b->is_unsigned &&
+                a->unit == b->unit && a->scale == b->scale && a->field_count == b->field_count &&
+                a->length == b->length && (!a->item || same_shape(a->item, b->item));
+    for (size_t i = 0; same && i < a->field_count; i++)
+        same = fl_str_eq(a->fields[i].name, b->fields[i].name) &&
+               same_shape(a->fields[i].type, b->fields[i].type);
+    return same;
+}
+
+static void *open_inference(void *context)
+{
+    (void)context;
+    return fl_inference_new();
+}
+
+static bool observe(void *context, void *partial, const fl_row *row, fl_arena *arena, fl_error *err)
+{
+    (void)context, (void)arena, (void)err;
+    fl_inference_observe(partial, &row->value);
+    return true;
+}
+
+static bool join_inferences(void *context, void *partial, bool *enough, fl_error *err)
+{
+    (void)enough, (void)err;
+    fl_inference_merge(context, partial);
+    return true;
+}
+
+static void close_inference(void *context, void *partial)
+{
+    (void)context;
+    fl_inference_free(partial);
+}
+
+/* Whether only the values can say how the type is stored. */
+static bool is_open(const fl_type *type)
+{
+    return type->kind == FL_TYPE_MIXED || (type->traits & FL_FROM_INT96) ||
+           (type->is_unsigned && type->bits == 64);
+}
+
+/* Only a file that stores its types vouches that its objects all have the same keys. */
+static bool may_lack_keys(const fl_stream *stream)
+{
+    fl_source *source = fl_stream_source(stream);
+    const fl_schema *schema = fl_stream_schema(stream);
+    fl_field_finder stored = {
+        .schema = source && fl_source_stores_types(source) ? fl_source_schema(source) : NULL};
+    bool may = false;
+    for (size_t i = 0; !may && i < schema->field_count; i++)
+        may = fl_type_holds(schema->fields[i].type, FL_TYPE_STRUCT) &&
+              fl_finder_field(&stored, schema->fields[i].name, i) != schema->fields[i].type;
+    fl_finder_free(&stored);
+    return may;
+}
+
+bool fl_schema_is_known(fl_stream *const *streams, size_t count)
+{
+    const fl_schema *declared = fl_stream_schema(streams[0]);
+    for (size_t i = 0; i < count; i++)
+        if (!fl_stream_schema_is_exact(streams[i]) ||
+            !same_shape(declared, fl_stream_schema(streams[i])) ||
+            fl_type_has(fl_stream_schema(streams[i]), is_open) || may_lack_keys(streams[i]))
+            return false;
+    return true;
+}
+
+typedef struct {
+    fl_stream *const *streams;
+    size_t count;
+    fl_job *job;
+} inferring;
+
+static void *infer(void *context, fl_error *err)
+{
+    const inferring *all = context;
+    const fl_schema *declared = fl_stream_schema(all->streams[0]);
+    if (fl_schema_is_known(all->streams, all->count))
+        return fl_keep_type(declared);
+    fl_inference *seen = fl_inference_new();
+    fl_pass pass = {"finding types", FL_ALL_FIELDS,   seen,           .open = open_inference,
+                    observe,         join_inferences, close_inference};
+    bool ok = true;
+    for (size_t i = 0; ok && i < all->count; i++)
+        ok = fl_pass_run(all->streams[i], &pass, all->job, err);
+    fl_arena arena = {0};
+    fl_kept_type *kept = ok ? fl_keep_type(fl_inference_schema(seen, declared, &arena)) : NULL;
+    fl_arena_free(&arena);
+    fl_inference_free(seen);
+    return kept;
+}
+
+fl_result *fl_exact_schema(fl_stream *const *streams, size_t count, fl_job *job, fl_error *err)
+{
+    fl_key key = fl_key_of(FL_STR("exact"));
+    for (size_t i = 0; i < count; i++)
+        key = fl_key_join(key, fl_stream_key(streams[i]));
+    return fl_cache_get(fl_stream_cache(streams[0]), &fl_type_result, key, infer,
+                        &(inferring){streams, count, job}, err);
+}

@@ -61,11 +61,57 @@ static bool refuse_types(const fl_field *field, const fl_data_file *file, const 
     return fl_advise(err, "the files of one split must agree");
 }
 
+static const fl_schema *converted(const fl_data_file *file)
+{
+    return file->conversion.to ? file->conversion.to : fl_file_schema(file);
+}
+
+static bool is_lossy(const fl_type *own, const fl_type *to)
+{
+    if (own->kind == FL_TYPE_FLOAT && to->kind == FL_TYPE_FLOAT)
+        return own->bits > to->bits;
+    bool loses = own->item && to->item && is_lossy(own->item, to->item);
+    fl_field_finder others = {.schema = to};
+    for (size_t i = 0; !loses && i < own->field_count; i++) {
+        const fl_type *other = fl_finder_field(&others, own->fields[i].name, i);
+        loses = other ? is_lossy(own->fields[i].type, other) : to->kind == FL_TYPE_STRUCT;
+    }
+    fl_finder_free(&others);
+    return loses;
+}
+
+void fl_file_follow(fl_data_file *file, const fl_data_file *first, fl_arena *arena)
+{
+    const fl_schema *model = fl_file_schema(first), *own = fl_file_schema(file),
+                    *both[] = {model, own};
+    if (is_lossy(own, model) || fl_classes_join(model, both, FL_COUNT(both), arena) != model)
+        return;
+    fl_field_finder finder = {.schema = own};
+    bool is_in_order = true;
+    for (size_t i = 0; !file->difference && i < model->field_count; i++) {
+        fl_field field = model->fields[i];
+        const fl_type *type = fl_finder_field(&finder, field.name, i);
+        if (!type)
+            file->difference =
+                fl_arena_format(arena, "`%.*s` is null: the file lacks that field of %s",
+                                FL_STR_ARG(field.name), first->path);
+        else if (!types_agree(field.type, type) ||
+                 !fl_cast_is_needless(type, fl_type_following(type, field.type, arena)))
+            file->difference =
+                fl_arena_format(arena, "`%.*s` is cast to the type or classes that it has in %s",
+                                FL_STR_ARG(field.name), first->path);
+        is_in_order &= i < own->field_count && fl_str_eq(own->fields[i].name, field.name);
+    }
+    fl_finder_free(&finder);
+    if (file->difference || !is_in_order)
+        file->conversion = fl_conversion_new(own, fl_type_widen(model, own, arena), arena);
+}
+
 /* Fails unless `other` has each field of `file`. */
 static bool check_fields(const fl_data_file *file, const fl_data_file *other, fl_error *err)
 {
-    const fl_schema *schema = fl_file_schema(file);
-    fl_field_finder others = {.schema = fl_file_schema(other)};
+    const fl_schema *schema = converted(file);
+    fl_field_finder others = {.schema = converted(other)};
     bool ok = true, has_types = file->type->stores_types && other->type->stores_types;
     for (size_t i = 0; ok && i < schema->field_count; i++) {
         const fl_field *field = &schema->fields[i];

@@ -113,7 +113,7 @@ static const int64_t *find_ids(const fl_type *own, const fl_type *joined, fl_are
 
 const fl_renumbering *fl_renumbering_new(const fl_type *own, const fl_type *joined, fl_arena *arena)
 {
-    if (own == joined)
+    if (own == joined || own->kind != joined->kind)
         return NULL;
     size_t count = own->item ? 1 : own->field_count;
     fl_renumbering how = {own, own->labels ? find_ids(own, joined, arena) : NULL,

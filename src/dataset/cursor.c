@@ -74,24 +74,34 @@ static fl_cast_origin origin_of(const fl_files *files, const fl_data_file *file)
                             .is_json = fl_reads_json(file->type)};
 }
 
-/* Applies what the folder declares. Rows of a file that stores its types are never skipped. */
+static bool convert(const fl_conversion *how, const char *model, fl_row *row, fl_arena *arena,
+                    fl_error *err)
+{
+    return !how->to || fl_convert(how, row, arena, err) ||
+           fl_advise(err, "the first %s sets the types; name this file alone to read it as it is",
+                     model);
+}
+
+/* Gives a row the folder's fields and types. Rows of a file that stores types are never skipped. */
 static bool reshape(const fl_cursor *cursor, const fl_data_file *file, fl_row *row, fl_arena *arena,
                     fl_error *err)
 {
-    const fl_files *files = &cursor->source->files;
-    if (files->declared.partitions)
+    const fl_source *source = cursor->source;
+    const fl_files *files = &source->files;
+    bool ok = convert(&file->conversion, "file", row, arena, err);
+    if (ok && files->declared.partitions)
         add_partitions(&files->declared.partitions[cursor->file], file, row, arena);
-    if (!cursor->casts ||
-        fl_cast_row(cursor->source->cast, origin_of(files, file), row, arena, err))
+    if (ok && cursor->casts)
+        ok = fl_cast_row(source->cast, origin_of(files, file), row, arena, err) ||
+             fl_blame_features(&files->declared, err);
+    if (ok && convert(&source->conversion, "split", row, arena, err))
         return true;
     if (file->type->stores_types)
         err->status = FL_BAD_INPUT;
     if (row->line > 0)
-        fl_error_prepend(err, "line %" PRIu64, row->line);
-    else
-        fl_error_prepend(err, "row %" PRIu64,
-                         row->number - cursor->at.first_row + cursor->at.chunk.first_row);
-    return fl_blame_features(&files->declared, err);
+        return fl_context(err, "line %" PRIu64, row->line);
+    return fl_context(err, "row %" PRIu64,
+                      row->number - cursor->at.first_row + cursor->at.chunk.first_row);
 }
 
 bool fl_cursor_read(fl_cursor *cursor, uint64_t number, fl_arena *arena, fl_row *out, bool *found,
@@ -108,13 +118,10 @@ bool fl_cursor_read(fl_cursor *cursor, uint64_t number, fl_arena *arena, fl_row 
     if (!(*found = cursor->at.chunk.rows > 0))
         return true;
     const fl_data_file *file = fl_cursor_enter(cursor);
-    if (!file->type->decode(cursor->decoder, &cursor->at.chunk,
-                            (uint32_t)(number - cursor->at.first_row), arena, out, err) ||
-        !reshape(cursor, file, out, arena, err))
-        return fl_context(err, "%s", file->path);
-    if (cursor->source->renumbering)
-        *out = fl_row_with(out, fl_renumber(cursor->source->renumbering, out->value, arena));
-    return true;
+    return (file->type->decode(cursor->decoder, &cursor->at.chunk,
+                               (uint32_t)(number - cursor->at.first_row), arena, out, err) &&
+            reshape(cursor, file, out, arena, err)) ||
+           fl_context(err, "%s", file->path);
 }
 
 void fl_cursor_close(fl_cursor *cursor)

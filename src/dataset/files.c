@@ -35,19 +35,21 @@ static bool names_fields(const fl_data_file *file)
 }
 
 /* A file is held against the first and the last before it that name their fields. */
-static bool check_agreement(fl_files *files, const fl_data_file *file, fl_error *err)
+static bool check_agreement(fl_files *files, fl_data_file *file, fl_error *err)
 {
     if (!names_fields(file))
         return true;
     const fl_data_file *first = files->first_named, *last = files->last_named;
     files->first_named = first ? first : file;
     files->last_named = file;
+    if (first && first->type->stores_types && file->type->stores_types)
+        fl_file_follow(file, first, &files->arena);
     return !first ||
            (fl_files_agree(first, file, err) && (last == first || fl_files_agree(last, file, err)));
 }
 
 /* Files that are cast to the same features need not agree with each other. */
-static bool check_file(fl_files *files, const fl_data_file *file, fl_error *err)
+static bool check_file(fl_files *files, fl_data_file *file, fl_error *err)
 {
     const fl_schema *schema = fl_file_schema(file), *features = files->declared.features;
     if (!features)
@@ -99,7 +101,9 @@ void fl_files_close(fl_files *files)
         if (files->items[i].reader)
             files->items[i].type->close(files->items[i].reader);
         fl_input_close(files->items[i].input);
+        fl_cast_free(files->items[i].conversion.cast);
     }
+    fl_arena_free(&files->arena);
     free(files->items);
     free(files->chunks.items);
 }

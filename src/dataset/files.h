@@ -6,6 +6,7 @@
 #include <pthread.h>
 
 #include "base/alloc.h"
+#include "dataset/conversion.h"
 #include "dataset/declared.h"
 #include "formats/reader.h"
 
@@ -15,6 +16,8 @@ typedef struct {
     const fl_reader_type *type;
     void *reader;
     size_t users;
+    fl_conversion conversion; /* to the types of the split's first file */
+    const char *difference;   /* from those, for a warning; or NULL */
 } fl_data_file;
 
 /* NULL if only the rows can tell. */
@@ -41,6 +44,7 @@ typedef struct {
     const fl_data_file *first_named, *last_named; /* of those that name their fields */
     bool has_failed;
     fl_error failure;
+    fl_arena arena;
 
     pthread_mutex_t lock; /* over what follows, and each file's `users` */
     FL_VEC(fl_file_chunk) chunks;

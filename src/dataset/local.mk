@@ -7,6 +7,8 @@ libfieldlens_a_SOURCES += \
 	src/dataset/cast_scalar.h \
 	src/dataset/classes.c \
 	src/dataset/classes.h \
+	src/dataset/conversion.c \
+	src/dataset/conversion.h \
 	src/dataset/cursor.c \
 	src/dataset/dataset.c \
 	src/dataset/dataset.h \

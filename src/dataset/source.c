@@ -18,7 +18,10 @@ static const fl_schema *reshaped(fl_source *source, const fl_schema *schema)
     }
     if (declared->features)
         schema = fl_cast_type(schema, declared->features, &source->arena);
-    return source->classes ? fl_classes_join(schema, &source->classes, 1, &source->arena) : schema;
+    const fl_schema *agreed = source->conversion.to;
+    return agreed ? fl_classes_join(fl_type_following(schema, agreed, &source->arena), &agreed, 1,
+                                    &source->arena)
+                  : schema;
 }
 
 void fl_source_publish(fl_source *source, const fl_schema *schema)
@@ -95,6 +98,7 @@ void fl_source_close(fl_source *source)
         return;
     fl_files_close(&source->files);
     fl_cast_free(source->cast);
+    fl_cast_free(source->conversion.cast);
     fl_arena_free(&source->arena);
     free(source);
 }
@@ -104,25 +108,34 @@ static bool is_class_label(const fl_type *type)
     return type->labels;
 }
 
-static void join_classes(fl_source *source, fl_peers peers, fl_job *job)
+/* Only class labels need more than the first split. */
+static void join_stored_types(fl_source *source, fl_peers peers, fl_job *job)
 {
-    const fl_schema *own = source->schema, **all = fl_calloc(peers.count, sizeof(fl_schema *));
-    for (size_t i = 0; i < peers.count; i++) {
-        fl_source *peer = peers.open(peers.context, i);
+    fl_arena *arena = &source->arena;
+    const fl_source *first = peers.open(peers.context, 0);
+    const fl_schema *own = source->schema, **all = fl_calloc(peers.count, sizeof(fl_schema *)),
+                    *joined = fl_type_following(own, first ? first->schema : NULL, arena);
+    size_t count = fl_type_has(joined, is_class_label) ? peers.count : 0;
+    for (size_t i = 0; i < count; i++) {
+        const fl_source *peer = peers.open(peers.context, i);
         all[i] = peer ? peer->schema : NULL;
     }
-    const fl_schema *joined = fl_classes_join(own, all, peers.count, &source->arena);
+    joined = fl_classes_join(joined, all, count, arena);
     free(all);
     if (joined == own)
         return;
-    source->schema = source->classes = joined;
-    source->renumbering = fl_renumbering_new(own, joined, &source->arena);
-    for (size_t i = 0; i < own->field_count; i++)
-        if (fl_renumbering_new(own->fields[i].type, joined->fields[i].type, &source->arena))
-            fl_job_warn(job,
-                        "%s: `%.*s` numbers its classes unlike an earlier split, so its ids are "
-                        "changed to agree; name the file alone to keep them",
-                        source->files.items->path, FL_STR_ARG(own->fields[i].name));
+    source->schema = joined;
+    source->conversion = fl_conversion_new(own, joined, arena);
+    for (size_t i = 0; i < own->field_count; i++) {
+        const fl_type *had = own->fields[i].type, *has = joined->fields[i].type;
+        bool is_cast = !fl_cast_is_needless(had, has);
+        if (is_cast || fl_renumbering_new(had, has, arena))
+            fl_job_warn(job, "%s: `%.*s` %s; name the file alone to read it as it is",
+                        source->files.items->path, FL_STR_ARG(own->fields[i].name),
+                        is_cast ? "is cast to the type that it has in the first split"
+                                : "numbers its classes unlike an earlier split, so its ids are "
+                                  "changed to agree");
+    }
 }
 
 void fl_source_agree(fl_source *source, fl_peers peers, fl_job *job)
@@ -133,8 +146,8 @@ void fl_source_agree(fl_source *source, fl_peers peers, fl_job *job)
         first->type->explain(first->reader, job);
     if (first->type->deciding && first->type->deciding->conclude)
         source->peers = peers;
-    else if (fl_type_has(source->schema, is_class_label))
-        join_classes(source, peers, job);
+    else if (first->type->stores_types)
+        join_stored_types(source, peers, job);
 }
 
 fl_source_status fl_source_state(fl_source *source)
@@ -209,9 +222,10 @@ void fl_source_explain(fl_source *source, fl_job *job)
     for (size_t i = atomic_exchange(&source->explained, last) + 1;
          i <= last && source->warned < MOST_WARNED; i++) {
         const fl_data_file *file = &source->files.items[i];
-        if (!file->type->explain || file->type->deciding)
-            continue;
-        file->type->explain(file->reader, job);
+        if (file->difference)
+            fl_job_warn(job, "%s: %s", file->path, file->difference);
+        if (file->type->explain && !file->type->deciding)
+            file->type->explain(file->reader, job);
         if (has_more_warnings(job, &warnings) && ++source->warned == MOST_WARNED &&
             i + 1 < source->files.count)
             fl_job_warn(job, "such warnings are not given for the files after %s", file->path);

@@ -35,7 +35,7 @@ typedef struct {
     void *context;
 } fl_peers;
 
-/* Makes its types agree with the other splits': class labels now, and a table's columns when they
+/* Makes its types agree with the other splits': stored types now, and a table's columns when they
  * are decided. Call it once, before any rows are read. */
 void fl_source_agree(fl_source *source, fl_peers peers, fl_job *job);
 

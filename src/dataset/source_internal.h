@@ -4,8 +4,6 @@
 
 #include <stdatomic.h>
 
-#include "dataset/cast.h"
-#include "dataset/classes.h"
 #include "dataset/files.h"
 #include "dataset/source.h"
 #include "value/infer.h"
@@ -14,8 +12,7 @@ struct fl_source {
     fl_files files;
     fl_cast *cast;            /* to the features; NULL if there are none */
     fl_peers peers;           /* whose cells also decide its columns' types */
-    const fl_schema *classes; /* has the class names of all splits; NULL if they are its own */
-    const fl_renumbering *renumbering; /* to those, or NULL */
+    fl_conversion conversion; /* to the types that the splits' files agree on */
     const fl_schema *_Atomic schema;
     atomic_bool is_observed; /* its readers' evidence is complete */
     atomic_bool has_types, exact;

@@ -32,9 +32,19 @@ static void *open_partial(void *context)
     return own;
 }
 
+/* For a word whose first letter is rare, which makes this far quicker than memmem. */
+static bool has_word(fl_str text, fl_str word)
+{
+    const char *end = text.ptr + text.len;
+    for (const char *at = text.ptr; (at = memchr(at, *word.ptr, (size_t)(end - at))); at++)
+        if (fl_str_starts((fl_str){at, (size_t)(end - at)}, word))
+            return true;
+    return false;
+}
+
 static bool may_be_not_finite(fl_str json)
 {
-    return memmem(json.ptr, json.len, "NaN", 3) || memmem(json.ptr, json.len, "Infinity", 8);
+    return has_word(json, FL_STR("NaN")) || has_word(json, FL_STR("Infinity"));
 }
 
 static bool is_observed(const sinking *s, const fl_row *row, fl_str json, uint64_t place_in_chunk)

@@ -120,3 +120,56 @@ def test_a_first_file_without_types_hides_no_disagreement(fl):
     for name, text in ("a", ""), ("b", "x\n1\n"), ("c", "y\n1\n"):
         fl.write(f"tables/{name}.csv", text)
     fl.refuses("export", "tables", saying="tables/b.csv has a field `x` that tables/c.csv lacks")
+
+
+def classes(names):
+    return f"{{class_label: {{names: [{names}]}}}}"
+
+
+@pytest.mark.parametrize(
+    "first, later, values",
+    [
+        (("string", ["a"]), ("int64", [2]), ["a", "2"]),
+        (("float64", [0.5]), ("int64", [2]), [0.5, 2.0]),
+        (("float64", [0.1]), ("float32", [0.5]), [0.1, 0.5]),
+        ((classes("n, p"), ["n"]), (classes("p, n"), ["n", "p"]), [0, 0, 1]),
+        ((classes("n, p"), ["n"]), ("string", ["p"]), [0, 1]),
+        (("'timestamp[us]'", [0]), ("'timestamp[ns]'", [0]), ["1970-01-01T00:00:00"] * 2),
+    ],
+)
+def test_a_later_shard_is_cast_to_the_first(fl, first, later, values):
+    shards(fl, first, later)
+    assert "set/1.parquet: `x` is cast" in fl.run("export", "set", "-o", "all.parquet").stderr
+    for source in "set", "all.parquet":
+        assert repr(column(fl, "x", "train", source)) == repr(values)
+
+
+def test_a_value_that_does_not_fit_the_first_shard(fl):
+    shards(fl, ("int64", [1]), ("string", ["2", "a"]))
+    fl.refuses(
+        "export", "set", "-o", "a.jsonl", saying=["1.parquet: row 1: field `x`", "first file"]
+    )
+
+
+def test_a_class_that_the_first_shard_lacks(fl):
+    shards(fl, (classes("n"), ["n"]), (classes("p, n"), ["p"]))
+    fl.refuses("export", "set", "-o", "a.jsonl", saying="set of labels")
+
+
+def test_a_later_shard_takes_the_fields_of_the_first(fl):
+    Path("set").mkdir()
+    for name, row in ("a", {"x": 1, "y": 2}), ("b", {"y": 4, "x": 3}), ("c", {"y": 5}):
+        fl.run("export", fl.write("in.jsonl", [row]), "-o", f"set/{name}.parquet")
+    done = fl.run("export", "set")
+    assert done.stdout == b'{"x":1,"y":2}\n{"x":3,"y":4}\n{"x":null,"y":5}\n'
+    assert "c.parquet: `x` is null" in done.stderr and "b.parquet" not in done.stderr
+    fl.refuses("info", "set/c.parquet", "set/a.parquet", saying="`x` that set/c.parquet lacks")
+
+
+@pytest.mark.parametrize("values", [["pos", "neg"], [1, 0]])
+def test_a_later_split_takes_the_classes_of_the_first(fl, values):
+    labelled(fl, "train", "neg,pos", ["neg"])
+    fl.run("export", fl.write("in.jsonl", [{"y": y} for y in values]), "-o", "set/test.parquet")
+    assert column(fl, "y", "test") == [1, 0]
+    fields = fl.rows("info", "set", "--split", "test", "--json")[0]["fields"]
+    assert fields[0]["labels"] == ["neg", "pos"]

@@ -28,6 +28,9 @@ bool fl_pipeline_files(fl_pipeline *pipeline, fl_arena *arena, fl_read_files *ou
     const char *path;
     for (size_t i = 0; (path = fl_dataset_file(dataset, i)); i++)
         FL_ARENA_PUSH(arena, *out, (fl_read_file){path, .is_data = true});
+    const fl_names *cards = &fl_dataset_folder(dataset)->cards;
+    for (size_t i = 0; i < cards->count; i++)
+        FL_ARENA_PUSH(arena, *out, (fl_read_file){.path = cards->items[i]});
     const fl_section *section;
     for (size_t i = 0; (section = fl_recipe_section_at(fl_pipeline_recipe(pipeline), i)); i++)
         for (const fl_setting *setting = section->settings;

@@ -60,3 +60,19 @@ def test_an_encoding_may_have_its_python_name(fl, encoding, text):
     card(fl, "a.csv", f"  encoding: {encoding}")
     assert fl.rows("export", "set") == [{"x": text}]
     assert fl.rows("export", "set/a.csv", "--encoding", encoding) == [{"x": text}]
+
+
+def test_a_card_that_changes_makes_a_plan_stale(fl):
+    fl.write("set/a.csv", "x\n1\nNA\n")
+    card(fl, "a.csv")
+    fl.run("export", "set", "-o", "whole/")
+    fl.run("plan", "whole/recipe.fieldlens", "--shards", 2, "-o", "plan")
+    fl.run("run", "plan", "--shard", 0)
+    card(fl, "a.csv", "  na_values: [NA]")
+    fl.refuses("run", "plan", "--shard", 1, saying=["stale", "README.md"])
+
+
+def test_a_card_is_never_written(fl):
+    fl.write("set/a.csv", "x\n1\n")
+    card(fl, "a.csv")
+    fl.refuses("export", "set", "--to", "csv", "-o", "set/README.md", "--force", saying="source")

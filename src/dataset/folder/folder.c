@@ -225,6 +225,12 @@ bool fl_folder_read(const char *path, const char *config, fl_job *job, fl_folder
         return fl_read_saved(out, err) && finish(out, NULL, job, err);
     fl_card card;
     bool ok = fl_card_load(top, &out->arena, &card, job, err);
+    const char *const used[] = {card.configs ? card.configs_file : NULL,
+                                card.info ? card.info_file : NULL,
+                                card.legacy ? card.legacy_file : NULL};
+    for (size_t i = 0; i < FL_COUNT(used); i++)
+        if (used[i] && (i == 0 || used[i] != used[i - 1]))
+            FL_ARENA_PUSH(&out->arena, out->cards, used[i]);
     if (ok && card.configs) {
         ok = fl_card_choose(&card, config, out, job, err) && fl_card_files(&card, out, job, err) &&
              finish(out, &card, job, err);

@@ -18,6 +18,7 @@ typedef struct {
     fl_names configs;
     const char *config; /* the chosen one; NULL if the folder has no subsets */
     fl_splits splits;
+    fl_names cards;        /* the files that declare its splits, options or features */
     fl_names passed_over;  /* data files that are in no split */
     bool has_listed_files; /* by a card; fl_card_unlisted finds those that it lacks */
     bool has_patterns;     /* in that card, so no file is chosen by its name */

@@ -175,7 +175,7 @@ static bool map_row(fl_trace *self, const fl_tokenizing *tokenizing, fl_tokenize
     map_cut(tokenizing, row, rulers, arena, out);
     map_spans(tokenizing, row, rulers, arena, out);
     out->input_tokens = tokenizing->causal
-                            ? fl_tokenized_length(tokenizing, row) - row->target.count - 1
+                            ? row->tokens[0].count + tokenizing->specials - tokenizing->closing
                             : out->tokens.count;
     out->is_left_out = fl_tokenized_is_untrained(tokenizing, row);
     m->is_mapped = true;

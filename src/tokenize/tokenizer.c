@@ -227,3 +227,13 @@ size_t fl_tokenizer_special_count(const fl_tokenizer *tokenizer, bool pair)
         count += tokenizer->layouts[pair].items[i].id != FL_NO_TOKEN;
     return count;
 }
+
+size_t fl_tokenizer_closing_count(const fl_tokenizer *tokenizer, bool pair, uint32_t *last)
+{
+    const tk_layout *layout = &tokenizer->layouts[pair];
+    size_t count = 0;
+    while (count < layout->count && layout->items[layout->count - count - 1].id != FL_NO_TOKEN)
+        count++;
+    *last = count ? layout->items[layout->count - 1].id : FL_NO_TOKEN;
+    return count;
+}

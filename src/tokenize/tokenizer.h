@@ -57,5 +57,7 @@ uint32_t fl_tokenizer_id(const fl_tokenizer *tokenizer, fl_str token);
 fl_str fl_tokenizer_spelling(const fl_tokenizer *tokenizer, uint32_t id);
 /* How many special tokens the post-processor puts around one text, or around a pair. */
 size_t fl_tokenizer_special_count(const fl_tokenizer *tokenizer, bool pair);
+/* How many of those follow the last text. `*last` is the id of the last one, or FL_NO_TOKEN. */
+size_t fl_tokenizer_closing_count(const fl_tokenizer *tokenizer, bool pair, uint32_t *last);
 
 #endif

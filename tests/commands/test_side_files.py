@@ -60,6 +60,29 @@ def test_side_files_are_followed(fl, files, text, options, expected):
     assert fl.rows(*TOKENIZE[:-1], "saved", *options)[0]["input_ids"] == expected
 
 
+CAUSAL = "--causal", "--template-text", "{{ text }} ||| {{ text }}"
+
+
+@pytest.mark.parametrize("options", [("--add-eos",), ("--add-eos", "--no-special"), CAUSAL])
+@pytest.mark.parametrize(
+    "files, text",
+    [
+        (config(), "sold tents sold"),
+        (config(), "sold tents [SEP]"),
+        (config(eos_token="[MASK]"), "sold tents sold"),
+        (GPT2, "ab ab ab"),
+        (GPT2, "ab ab<|endoftext|>"),
+    ],
+)
+def test_room_is_kept_only_for_an_end_token_that_is_added(fl, files, text, options):
+    write_model(fl, files, text)
+    whole = ids(fl, *options)
+    assert ids(fl, *options, "--max-length", len(whole)) == whole
+    assert "cut" not in fl.run(*TOKENIZE, *options, "--max-length", len(whole)).stderr
+    cut = ids(fl, *options, "--max-length", len(whole) - 1)
+    assert len(cut) == len(whole) - 1 and cut[-1] == whole[-1]
+
+
 def test_a_single_file_reads_no_neighbour(fl):
     write_model(fl, config(do_lower_case=False))
     assert fl.rows(*TOKENIZE[:-1], "model/vocab.txt")[0]["input_ids"] == [2, 5, 7, 3]

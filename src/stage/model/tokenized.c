@@ -88,6 +88,12 @@ bool fl_tokenizing_bind(const fl_tokenize_config *config, fl_binding *binding, f
     if (!bind_fields(config, binding, out, err) ||
         !(out->tokenizer = fl_bind_tokenizer(binding, err)))
         return false;
+    out->last_special = FL_NO_TOKEN;
+    if (!out->window.no_special) {
+        bool is_pair = out->fields[1].len > 0;
+        out->specials = fl_tokenizer_special_count(out->tokenizer, is_pair);
+        out->closing = fl_tokenizer_closing_count(out->tokenizer, is_pair, &out->last_special);
+    }
     if (out->window.slides && !out->window.max_length)
         return fl_fail(err, FL_BAD_USAGE, "--stride needs --max-length, the size of a window");
     if (out->window.truncation == FL_CUT_SECOND && !out->fields[1].len)
@@ -189,10 +195,32 @@ static bool read_labels(const fl_tokenizing *tokenizing, const fl_value *row, fl
                          &out->is_answer, err);
 }
 
-/* The tokens that follow the post-processor's, and so need room kept for them. */
+static bool is_ended(const fl_tokenizing *tokenizing, const fl_tokens *tokens)
+{
+    return tokens->count > 0 &&
+           tokens->items[tokens->count - 1].id == fl_tokenizer_about(tokenizing->tokenizer)->end_id;
+}
+
+static size_t plain_length(const fl_tokenizing *tokenizing, const fl_tokenized *row)
+{
+    return row->tokens[0].count + row->tokens[1].count + tokenizing->specials;
+}
+
+/* The room that a target and an added end token need. The target replaces the post-processor's
+ * closing tokens, and an end token is not added after another. */
 static size_t appended_count(const fl_tokenizing *tokenizing, const fl_tokenized *row)
 {
-    return tokenizing->causal ? row->target.count + 1 : tokenizing->adds_end;
+    if (tokenizing->causal) {
+        size_t count = row->target.count + !is_ended(tokenizing, &row->target);
+        return count - FL_MIN(count, tokenizing->closing);
+    }
+    if (!tokenizing->adds_end)
+        return 0;
+    if (tokenizing->closing > 0)
+        return tokenizing->last_special != fl_tokenizer_about(tokenizing->tokenizer)->end_id;
+    size_t limit = tokenizing->window.max_length;
+    return !is_ended(tokenizing, &row->tokens[tokenizing->fields[1].len > 0]) ||
+           (limit && plain_length(tokenizing, row) > limit);
 }
 
 /* Such a text is no part of the row's trace. */
@@ -263,12 +291,13 @@ bool fl_tokenize_row(const fl_tokenizing *tokenizing, const fl_value *row, fl_en
         !read_labels(tokenizing, row, out, err))
         return false;
     fl_window_options window = tokenizing->window;
-    if (window.max_length && window.max_length <= appended_count(tokenizing, out))
+    size_t appended = appended_count(tokenizing, out);
+    if (window.max_length && appended && window.max_length <= appended + tokenizing->specials)
         return fl_fail(err, FL_BAD_INPUT,
                        "the target and the end token leave the input no room in %zu tokens; raise "
                        "--max-length",
                        window.max_length);
-    window.max_length -= window.max_length ? appended_count(tokenizing, out) : 0;
+    window.max_length -= window.max_length ? appended : 0;
     return fl_cut_windows(tokenizing->tokenizer, &out->tokens[0],
                           tokenizing->fields[1].len ? &out->tokens[1] : NULL, &window,
                           &out->windows, err);
@@ -277,7 +306,7 @@ bool fl_tokenize_row(const fl_tokenizing *tokenizing, const fl_value *row, fl_en
 static void add_end(const fl_tokenizing *tokenizing, fl_tokens *tokens)
 {
     uint32_t end = fl_tokenizer_about(tokenizing->tokenizer)->end_id;
-    if (tokens->count == 0 || tokens->items[tokens->count - 1].id != end)
+    if (!is_ended(tokenizing, tokens))
         FL_PUSH(*tokens, (fl_token){.id = end, .word = FL_ADDED, .sequence = FL_ADDED});
 }
 
@@ -400,10 +429,7 @@ fl_fit fl_tokenized_span(const fl_tokenizing *tokenizing, const fl_tokenized *ro
 
 size_t fl_tokenized_length(const fl_tokenizing *tokenizing, const fl_tokenized *row)
 {
-    return row->tokens[0].count + row->tokens[1].count + appended_count(tokenizing, row) +
-           (tokenizing->window.no_special
-                ? 0
-                : fl_tokenizer_special_count(tokenizing->tokenizer, tokenizing->fields[1].len));
+    return plain_length(tokenizing, row) + appended_count(tokenizing, row);
 }
 
 void fl_tokenized_free(fl_tokenized *row)

@@ -18,6 +18,8 @@ typedef struct {
     const int64_t *continuing; /* by class, for --align all */
     bool aligns_all, causal, adds_end, spans_are_answers;
     bool trains_on_input, drops_untrained;
+    size_t specials, closing; /* the post-processor's tokens, and those of them after the text */
+    uint32_t last_special;    /* the last of the closing ones, or FL_NO_TOKEN */
 } fl_tokenizing;
 
 FL_MUST_USE bool fl_tokenizing_bind(const fl_tokenize_config *config, fl_binding *binding,

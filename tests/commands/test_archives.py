@@ -130,3 +130,15 @@ def test_what_cannot_be_unpacked_is_never_read_as_text(fl, name, content, saying
 def test_endless_repetition_is_refused(fl):
     fl.write("a.txt.bz2", bz2.compress((b"a" * 9999 + b"\n") * 1000) * 40)
     fl.refuses("info", "a.txt.bz2", saying="over 5000 times")
+
+
+def test_a_small_file_such_as_a_template_may_be_gzipped(fl):
+    fl.write("a.csv", TEXT)
+    words = "render", "a.csv", "--jinja", "t.gz"
+    packed = gzip.compress(b"{{ id }}") + gzip.compress(b": {{ text }}")
+    for whole in packed, packed + bytes(9):
+        fl.write("t.gz", whole)
+        assert fl.rows(*words) == [{"text": "1: tea, hot"}, {"text": "2: 茶"}]
+    for damaged, cause in (packed[:-3], "unexpected end"), (packed[:-8] + bytes(8), "incorrect"):
+        fl.write("t.gz", damaged)
+        fl.refuses(*words, saying=["t.gz", cause])

@@ -118,7 +118,7 @@ static void map_spans(const fl_tokenizing *tokenizing, const fl_tokenized *row, 
     for (size_t i = 0; tokenizing->spans.len && i < row->marks.count; i++) {
         fl_mapped_span span = {offset_at(r, FL_IN_BYTES, row->marks.items[i].start),
                                .to = offset_at(r, FL_IN_BYTES, row->marks.items[i].end)};
-        span.fit = fl_tokenized_span(tokenizing, row, i, &span.first, &span.last);
+        span.fit = fl_tokenized_span(row, i, &span.first, &span.last);
         for (size_t k = span.first; span.fit <= FL_INSIDE_TOKEN && k <= span.last; k++)
             out->tokens.items[k].is_marked = true;
         FL_ARENA_PUSH(arena, out->spans, span);

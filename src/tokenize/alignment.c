@@ -104,39 +104,6 @@ const char *fl_fit_name(fl_fit fit)
     return names[fit];
 }
 
-static bool overlaps(const fl_token *token, fl_mark mark)
-{
-    return token->end > mark.start && token->start < mark.end;
-}
-
-fl_fit fl_place_mark(fl_mark mark, const fl_tokens *window, int32_t sequence, const fl_tokens *all,
-                     size_t *first, size_t *last)
-{
-    size_t start = FL_NONE, end = 0;
-    uint32_t lowest = UINT32_MAX, highest = 0, shown_lowest = UINT32_MAX, shown_highest = 0;
-    for (size_t i = 0; i < all->count; i++) {
-        lowest = overlaps(&all->items[i], mark) ? FL_MIN(lowest, all->items[i].end) : lowest;
-        highest = overlaps(&all->items[i], mark) ? FL_MAX(highest, all->items[i].start) : highest;
-    }
-    for (size_t i = 0; i < window->count; i++) {
-        const fl_token *token = &window->items[i];
-        if (token->sequence != sequence)
-            continue;
-        shown_lowest = FL_MIN(shown_lowest, token->end);
-        shown_highest = FL_MAX(shown_highest, token->end);
-        start = overlaps(token, mark) ? FL_MIN(start, i) : start;
-        end = overlaps(token, mark) ? i : end;
-    }
-    if (start == FL_NONE || shown_lowest > lowest || shown_highest <= highest)
-        return mark.misplaced ? FL_MISPLACED : FL_CUT_OFF;
-    *first = start;
-    *last = end;
-    return mark.misplaced ? FL_MISPLACED
-           : window->items[start].start < mark.start || window->items[end].end > mark.end
-               ? FL_INSIDE_TOKEN
-               : FL_FITS;
-}
-
 const int64_t *fl_continuing_tags(const fl_type *labels, fl_arena *arena)
 {
     int64_t *continuing = FL_ARENA_ARRAY(arena, int64_t, labels->label_count);

@@ -22,10 +22,6 @@ FL_MUST_USE bool fl_read_marks(const fl_value *spans, fl_str text, fl_marks *out
 typedef enum { FL_FITS, FL_INSIDE_TOKEN, FL_CUT_OFF, FL_MISPLACED } fl_fit;
 
 const char *fl_fit_name(fl_fit fit);
-/* The first and last of the tokens of `sequence` that hold the span. They are not set if some of
- * it lies outside `window`, which `all` is the whole text of. */
-fl_fit fl_place_mark(fl_mark mark, const fl_tokens *window, int32_t sequence, const fl_tokens *all,
-                     size_t *first, size_t *last);
 
 /* For each of a class label's names, the class of a word's later pieces: I-X for B-X. */
 const int64_t *fl_continuing_tags(const fl_type *labels, fl_arena *arena);

@@ -104,3 +104,14 @@ def test_a_tag_that_cannot_go_on_is_remarked_on(fl):
     fl.write("a.jsonl", [{"w": ["Brightwater"], "t": ["B-X"]}])
     done = fl.run("tokenize", "a.jsonl", "--field", "w", "--tags", "t", "--align", "all")
     assert "`B-X` has no I- tag" in done.stderr
+
+
+def test_many_spans_in_many_windows(fl):
+    """Each span against the whole text in each window would take days."""
+    words = 100_000
+    spans = [[4 * i, 4 * i + 3] for i in range(words)]
+    fl.write("book.jsonl", json.dumps({"text": "the " * words, "entities": spans}))
+    command = "tokenize book.jsonl --tokenizer builtin --field text --spans entities --emit window"
+    done = fl.run(*command.split(), "--max-length", 16, "--stride", 8, "-o", "out.jsonl")
+    assert "1 row: the span maps to whole tokens" in done.stderr
+    assert len(fl.read("out.jsonl")) > words / 8

@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     fl_tokenized row;
     fl_buf json;
-
+    FL_VEC(fl_value) positions[2]; /* of one window: the starts and the ends */
 } worker;
 
 static bool offers(const tokenize_stage *stage, int key)
@@ -75,29 +75,29 @@ static bool choose_keys(tokenize_stage *stage, const char *emit, bool is_batched
     return true;
 }
 
-/* An answer has one position, its first span's; entities have a list. */
-static fl_value positions(const fl_tokenizing *tokenizing, const fl_tokenized *tokenized, bool ends,
-                          fl_arena *arena)
+/* An answer has one position, its first span's; entities have a list. The arena would keep the
+ * lists of all the row's windows. */
+static fl_value positions(worker *w, bool ends)
 {
+    const fl_tokenized *tokenized = &w->row;
     size_t count = tokenized->is_answer ? 1 : tokenized->marks.count, places[2];
-    fl_value *items = FL_ARENA_ARRAY(arena, fl_value, count);
+    FL_RESERVE(w->positions[ends], count + 1);
+    fl_value *items = w->positions[ends].items;
     for (size_t i = 0; i < count; i++) {
-        fl_tokenized_span(tokenizing, tokenized, i, &places[0], &places[1]);
+        fl_tokenized_span(tokenized, i, &places[0], &places[1]);
         items[i] = fl_uint(places[ends]);
     }
     return tokenized->is_answer ? items[0] : fl_list(items, count);
 }
 
-static fl_value value_of(const tokenize_stage *stage, int key, const fl_tokenized *tokenized,
-                         const fl_row *row, size_t window, fl_arena *arena)
+static fl_value value_of(const tokenize_stage *stage, int key, worker *w, const fl_row *row,
+                         size_t window, fl_arena *arena)
 {
     if (key < FL_TOKEN_LISTS)
-        return fl_token_list_value((fl_token_list)key, stage->tokenizing.tokenizer, tokenized,
-                                   arena);
+        return fl_token_list_value((fl_token_list)key, stage->tokenizing.tokenizer, &w->row, arena);
     if (key == CLASS)
         return fl_fields_value(&(fl_field_list){&stage->class_field, 1}, &row->value, arena);
-    return key <= END ? positions(&stage->tokenizing, tokenized, key == END, arena)
-                      : fl_uint(key == ROW ? row->number : window);
+    return key <= END ? positions(w, key == END) : fl_uint(key == ROW ? row->number : window);
 }
 
 static bool emit_window(const tokenize_stage *stage, worker *w, const fl_row *row, size_t window,
@@ -115,8 +115,7 @@ static bool emit_window(const tokenize_stage *stage, worker *w, const fl_row *ro
         if (i < stage->key_count)
             members[i] = (fl_member){
                 fl_cstr(key_names[stage->keys[i]]),
-                is_direct ? fl_null()
-                          : value_of(stage, stage->keys[i], &w->row, row, window, out->arena),
+                is_direct ? fl_null() : value_of(stage, stage->keys[i], w, row, window, out->arena),
                 NULL};
         if (!out->json_is_enough)
             continue;
@@ -154,6 +153,15 @@ static void count_losses(const tokenize_stage *stage, const fl_tokenized *tokeni
                      "windows in which no token counts towards the loss are left out", row->number);
 }
 
+/* Of the spans that are written, each in the window that suits it best. */
+static fl_fit worst_fit(const fl_tokenized *tokenized)
+{
+    fl_fit worst = FL_FITS;
+    for (size_t i = 0; i < (tokenized->is_answer ? 1 : tokenized->marks.count); i++)
+        worst = FL_MAX(worst, fl_placer_best_fit(tokenized->placer, i));
+    return worst;
+}
+
 static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitter *out,
                      fl_error *err)
 {
@@ -166,17 +174,9 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
         return false;
     if (trace && trace->tokenized && !trace->tokenized(trace, tokenizing, tokenized))
         return true;
-    size_t marks = !tokenizing->spans.len ? 0
-                   : tokenized->is_answer ? FL_MIN(tokenized->marks.count, 1)
-                                          : tokenized->marks.count,
-           given = 0, place;
-    fl_fit *fits = FL_ARENA_ARRAY(out->arena, fl_fit, marks), worst = FL_FITS;
+    size_t given = 0;
     for (size_t window = 0; window < tokenized->windows.count; window++) {
         fl_tokenize_window(tokenizing, tokenized, window);
-        for (size_t i = 0; i < marks; i++) {
-            fl_fit fit = fl_tokenized_span(tokenizing, tokenized, i, &place, &place);
-            fits[i] = window ? FL_MIN(fits[i], fit) : fit;
-        }
         if (fl_tokenized_is_untrained(tokenizing, tokenized))
             continue;
         given++;
@@ -185,10 +185,8 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
         if (!emit_window(stage, w, row, window, out, err))
             return false;
     }
-    for (size_t i = 0; i < marks; i++)
-        worst = FL_MAX(worst, fits[i]);
-    if (marks > 0)
-        fl_count_row(out->counts, FL_NOTED, fl_fit_name(worst), row->number);
+    if (tokenizing->spans.len && tokenized->marks.count > 0)
+        fl_count_row(out->counts, FL_NOTED, fl_fit_name(worst_fit(tokenized)), row->number);
     count_losses(stage, tokenized, given, row, out->counts);
     if (tokenized->window.count > 1 && tokenized->window.items[0].sequence == FL_ADDED &&
         tokenized->window.items[1].sequence == 0 &&
@@ -207,8 +205,11 @@ static void *open_worker(const void *state)
 
 static void close_worker(void *local)
 {
-    fl_tokenized_free(&((worker *)local)->row);
-    fl_buf_free(&((worker *)local)->json);
+    worker *w = local;
+    fl_tokenized_free(&w->row);
+    fl_buf_free(&w->json);
+    free(w->positions[0].items);
+    free(w->positions[1].items);
     free(local);
 }
 

@@ -169,12 +169,25 @@ static bool check_tags(const fl_tokenizing *tokenizing, const fl_value *tags, fl
     return true;
 }
 
+static bool read_spans(const fl_tokenizing *tokenizing, const fl_value *row, fl_tokenized *out,
+                       fl_error *err)
+{
+    size_t side = tokenizing->fields[1].len > 0;
+    if (out->values[side]->kind != FL_TEXT)
+        return fl_fail(err, FL_BAD_INPUT, "--spans needs text, not a list of words");
+    if (!fl_read_marks(fl_value_at(row, tokenizing->spans), fl_value_str(out->values[side]),
+                       &out->marks, &out->is_answer, err))
+        return false;
+    out->placer = out->placer ? out->placer : fl_placer_new();
+    fl_placer_set_text(out->placer, &out->marks, &out->tokens[side]);
+    return true;
+}
+
 static bool read_labels(const fl_tokenizing *tokenizing, const fl_value *row, fl_tokenized *out,
                         fl_error *err)
 {
-    const fl_value *text = out->values[tokenizing->fields[1].len > 0],
-                   *edges =
-                       tokenizing->mode == FL_CHAT ? fl_map_get(row, tokenizing->loss_spans) : NULL;
+    const fl_value *edges =
+        tokenizing->mode == FL_CHAT ? fl_map_get(row, tokenizing->loss_spans) : NULL;
     for (size_t i = 0; edges && i + 1 < edges->len; i += 2)
         FL_PUSH(out->marks, (fl_mark){(uint32_t)edges->items[i].natural,
                                       (uint32_t)edges->items[i + 1].natural, false});
@@ -188,11 +201,7 @@ static bool read_labels(const fl_tokenizing *tokenizing, const fl_value *row, fl
         if (!check_tags(tokenizing, out->tags, err))
             return false;
     }
-    if (tokenizing->spans.len && text->kind != FL_TEXT)
-        return fl_fail(err, FL_BAD_INPUT, "--spans needs text, not a list of words");
-    return !tokenizing->spans.len ||
-           fl_read_marks(fl_value_at(row, tokenizing->spans), fl_value_str(text), &out->marks,
-                         &out->is_answer, err);
+    return !tokenizing->spans.len || read_spans(tokenizing, row, out, err);
 }
 
 static bool is_ended(const fl_tokenizing *tokenizing, const fl_tokens *tokens)
@@ -381,6 +390,16 @@ static void label_chat(const fl_tokenizing *tokenizing, fl_tokenized *row)
     }
 }
 
+static void place_spans(const fl_tokenizing *tokenizing, fl_tokenized *row)
+{
+    uint32_t start_id = fl_tokenizer_about(tokenizing->tokenizer)->start_id;
+    size_t start = 0;
+    while (start < row->window.count && row->window.items[start].id != start_id)
+        start++;
+    row->start_token = start < row->window.count ? start : 0;
+    fl_placer_set_window(row->placer, &row->window, tokenizing->fields[1].len > 0);
+}
+
 void fl_tokenize_window(const fl_tokenizing *tokenizing, fl_tokenized *row, size_t index)
 {
     fl_window_tokens(&row->windows, index, &row->window);
@@ -393,6 +412,8 @@ void fl_tokenize_window(const fl_tokenizing *tokenizing, fl_tokenized *row, size
         label_chat(tokenizing, row);
     else if (tokenizing->tags.len)
         label_words(tokenizing, row, index);
+    if (tokenizing->spans.len)
+        place_spans(tokenizing, row);
 }
 
 bool fl_tokenizing_has_loss(const fl_tokenizing *tokenizing)
@@ -413,18 +434,10 @@ bool fl_tokenized_is_untrained(const fl_tokenizing *tokenizing, const fl_tokeniz
     return tokenizing->drops_untrained && fl_tokenized_trained(row) == 0;
 }
 
-fl_fit fl_tokenized_span(const fl_tokenizing *tokenizing, const fl_tokenized *row, size_t mark,
-                         size_t *first, size_t *last)
+fl_fit fl_tokenized_span(const fl_tokenized *row, size_t mark, size_t *first, size_t *last)
 {
-    size_t start = 0;
-    while (start < row->window.count &&
-           row->window.items[start].id != fl_tokenizer_about(tokenizing->tokenizer)->start_id)
-        start++;
-    *first = *last = start < row->window.count ? start : 0;
-    int32_t sequence = tokenizing->fields[1].len > 0;
-    return mark < row->marks.count ? fl_place_mark(row->marks.items[mark], &row->window, sequence,
-                                                   &row->tokens[sequence], first, last)
-                                   : FL_FITS;
+    *first = *last = row->start_token;
+    return mark < row->marks.count ? fl_placer_find(row->placer, mark, first, last) : FL_FITS;
 }
 
 size_t fl_tokenized_length(const fl_tokenizing *tokenizing, const fl_tokenized *row)
@@ -435,6 +448,7 @@ size_t fl_tokenized_length(const fl_tokenizing *tokenizing, const fl_tokenized *
 void fl_tokenized_free(fl_tokenized *row)
 {
     fl_text_encoder_free(row->encoder);
+    fl_placer_free(row->placer);
     fl_buf_free(&row->joined);
     void *arrays[] = {row->tokens[0].items, row->tokens[1].items, row->target.items,
                       row->marks.items,     row->window.items,    row->labels.items};

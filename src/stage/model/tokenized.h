@@ -4,7 +4,7 @@
 
 #include "stage/model/template.h"
 #include "stage/model/tokenize.h"
-#include "tokenize/alignment.h"
+#include "tokenize/placer.h"
 #include "tokenize/windows.h"
 
 /* Immutable once bound. */
@@ -39,9 +39,11 @@ typedef struct {
     const fl_value *tags;
     fl_marks marks; /* the spans, or what a chat trains on */
     bool is_answer;
+    fl_placer *placer; /* of the spans */
 
     /* Of one window. */
     fl_tokens window;
+    size_t start_token; /* its place, or 0; found only for spans */
     FL_VEC(int64_t) labels;
 } fl_tokenized;
 
@@ -54,8 +56,7 @@ size_t fl_tokenized_trained(const fl_tokenized *row);
 /* Whether the current window is left out, for having nothing to train on. */
 bool fl_tokenized_is_untrained(const fl_tokenizing *tokenizing, const fl_tokenized *row);
 /* Where a span lies in the current window; both are the start token's place if it is outside. */
-fl_fit fl_tokenized_span(const fl_tokenizing *tokenizing, const fl_tokenized *row, size_t mark,
-                         size_t *first, size_t *last);
+fl_fit fl_tokenized_span(const fl_tokenized *row, size_t mark, size_t *first, size_t *last);
 /* With the special tokens, and before any cut. */
 size_t fl_tokenized_length(const fl_tokenizing *tokenizing, const fl_tokenized *row);
 void fl_tokenized_free(fl_tokenized *row);

@@ -95,6 +95,15 @@ static void write_all(const fl_summaries *fields, bool json, fl_buf *out)
     fl_buf_free(&dtype);
 }
 
+/* Saving the recipe may read the rows again. */
+static bool compute(const fl_invocation *call, fl_stream *rows, fl_statistics_options options,
+                    fl_arena *arena, fl_summaries *out, fl_error *err)
+{
+    return call->flags->save_recipe
+               ? fl_compute_stats(rows, options, NULL, call->job, arena, out, err)
+               : fl_compute_last_stats(rows, options, call->job, arena, out, err);
+}
+
 bool fl_run_stats(const fl_invocation *call, fl_error *err)
 {
     fl_pipeline *pipeline = call->pipeline;
@@ -114,7 +123,7 @@ bool fl_run_stats(const fl_invocation *call, fl_error *err)
     bool ok = rows &&
               (!tokenizes || (options.tokenizer = fl_recipe_tokenizer(
                                   call->recipe, fl_pipeline_cache(pipeline), call->job, err))) &&
-              (is_done || fl_compute_stats(rows, options, NULL, call->job, &arena, &fields, err));
+              (is_done || compute(call, rows, options, &arena, &fields, err));
     if (ok) {
         fl_warn_of_other_splits(pipeline, "");
         write_all(&fields, call->flags->json, &text);

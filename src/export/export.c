@@ -128,6 +128,11 @@ static bool write_all(fl_exporter *e, fl_variants variants, fl_error *err)
     /* What concerns all the rows is the first shard's to write. */
     bool is_first = e->options.shard == 0,
          has_keys = e->is_folder && e->parts->partition && e->parts->partition->key_fields;
+    /* In a folder, templates and the parts of a partition share a source, and a stage that learns
+     * goes back to train. */
+    e->reads_once = !e->options.keeps_source &&
+                    (!e->is_folder || (variants.count == 1 && !e->parts->partition &&
+                                       !fl_recipe_learns(variants.items[0].recipe)));
     e->report->is_shard = e->options.shard_count > 0;
     bool ok = !is_first || e->options.rehearses || !(e->config.assignments || has_keys) ||
               write_places(e, err);

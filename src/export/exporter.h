@@ -14,6 +14,7 @@ typedef struct {
     fl_output_config config;
     const char *path; /* NULL for standard output */
     bool is_folder;
+    bool reads_once; /* no source is read again after its rows are written */
     const fl_writer_type *writer;
     fl_compression compression;
     fl_dataset *dataset;

@@ -212,7 +212,7 @@ static bool write_group(writing *w, fl_write_group *group, fl_error *err)
         (!w->written && !start_writing(w, fl_stream_schema(group->output), err)) ||
         (!e->options.rehearses && !write_fitted(w, group, err)))
         return false;
-    fl_sink_format format = {e->writer, &w->options, !e->is_folder && !e->options.keeps_source,
+    fl_sink_format format = {e->writer, &w->options, e->reads_once,
                              .samples = w->exact && !w->gathers};
     return w->is_sharded ? write_share(w, group, format, err)
                          : write_files(w, group, &format, err) && count_rows(w, group, 0, err);

@@ -13,6 +13,7 @@ typedef struct {
     const fl_stats_listener *listener;
     const fl_schema *schema;
     bool is_guess, is_wrong; /* about `schema` */
+    bool is_last;
     const fl_probe *probe;
     fl_selection *found;
     uint64_t position;
@@ -66,6 +67,7 @@ static bool stats(stats_pass *s, fl_stream *rows, fl_job *job, fl_arena *arena, 
                           &(fl_pass){"counting values",
                                      {.or_written = FL_AS_CELLS},
                                      s,
+                                     s->is_last,
                                      .open = open_partial,
                                      observe,
                                      merge,
@@ -81,6 +83,12 @@ bool fl_compute_stats(fl_stream *rows, fl_statistics_options options,
                       fl_summaries *out, fl_error *err)
 {
     return stats(&(stats_pass){options, .listener = listener}, rows, job, arena, out, err);
+}
+
+bool fl_compute_last_stats(fl_stream *rows, fl_statistics_options options, fl_job *job,
+                           fl_arena *arena, fl_summaries *out, fl_error *err)
+{
+    return stats(&(stats_pass){options, .is_last = true}, rows, job, arena, out, err);
 }
 
 bool fl_stats_at_once(fl_pipeline *pipeline, fl_statistics_options options, fl_arena *arena,

@@ -15,6 +15,9 @@ typedef struct {
 FL_MUST_USE bool fl_compute_stats(fl_stream *rows, fl_statistics_options options,
                                   const fl_stats_listener *listener, fl_job *job, fl_arena *arena,
                                   fl_summaries *out, fl_error *err);
+/* The same, when nothing reads the source afterwards, so that its spool need not be kept. */
+FL_MUST_USE bool fl_compute_last_stats(fl_stream *rows, fl_statistics_options options, fl_job *job,
+                                       fl_arena *arena, fl_summaries *out, fl_error *err);
 
 /* The same for a recipe's rows, without the pass that decides a CSV's types first: for a file that
  * is larger than memory, that halves the reading. False, as soon as it is known, if the types were

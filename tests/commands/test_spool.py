@@ -36,5 +36,19 @@ def test_an_export_drops_each_shard_behind_it(fl, shards, source, threads):
     assert done.stdout == b"".join(map(shard, range(SHARDS)))
 
 
+def test_so_does_an_export_to_a_folder(fl, shards):
+    Path("data/test").mkdir(parents=True)
+    Path("shards/59.jsonl.gz").rename("data/test/0.jsonl.gz")
+    Path("shards").rename("data/train")
+    fl.run("export", "data", "--fields", "id", "-o", "out/", "--threads", 2, preexec_fn=little_room)
+    rows = fl.read("out/train.jsonl") + fl.read("out/test.jsonl")
+    assert rows == [{"id": row} for row in range(SHARDS * ROWS)]
+
+
+def test_so_do_statistics(fl, shards):
+    fields = fl.rows("stats", "shards", "--json", "--threads", 2, preexec_fn=little_room)
+    assert [field["rows"] for field in fields] == [SHARDS * ROWS] * 2
+
+
 def test_a_shuffle_keeps_them_all(fl, shards):
     fl.refuses("export", "shards", "--shuffle", saying="TMPDIR", preexec_fn=little_room)

@@ -25,6 +25,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/dialogs/sources.c \
 	ui/controllers/dialogs/sources.h \
 	ui/controllers/dialogs/steps.c \
+	ui/controllers/errand.c \
+	ui/controllers/errand.h \
 	ui/controllers/everywhere.c \
 	ui/controllers/loop.c \
 	ui/controllers/loop.h \
@@ -33,6 +35,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/screens/dry_run.c \
 	ui/controllers/screens/dry_run.h \
 	ui/controllers/screens/fields.c \
+	ui/controllers/screens/fields.h \
+	ui/controllers/screens/list.h \
 	ui/controllers/screens/loss.c \
 	ui/controllers/screens/loss.h \
 	ui/controllers/screens/reading.c \
@@ -44,14 +48,21 @@ libscreens_a_SOURCES = \
 	ui/controllers/screens/template_files.c \
 	ui/controllers/screens/template_files.h \
 	ui/controllers/screens/tensors.c \
-	ui/controllers/screens/tensors.h \
 	ui/controllers/screens/tokenizers.c \
 	ui/controllers/screens/tokenizers.h \
 	ui/controllers/screens/tokens.c \
 	ui/state/browsing.c \
 	ui/state/browsing.h \
+	ui/state/check.c \
+	ui/state/check.h \
+	ui/state/counts.c \
+	ui/state/counts.h \
+	ui/state/defaults.c \
+	ui/state/defaults.h \
 	ui/state/draft.c \
 	ui/state/draft.h \
+	ui/state/dry_run.c \
+	ui/state/dry_run.h \
 	ui/state/history.c \
 	ui/state/history.h \
 	ui/state/previews.c \
@@ -62,12 +73,21 @@ libscreens_a_SOURCES = \
 	ui/state/query.h \
 	ui/state/recipes.c \
 	ui/state/recipes.h \
-	ui/state/scans.c \
-	ui/state/scans.h \
+	ui/state/screens/export.h \
+	ui/state/screens/fields.h \
+	ui/state/screens/rows.h \
+	ui/state/screens/splits.h \
+	ui/state/screens/template.h \
+	ui/state/screens/tensors.h \
+	ui/state/screens/tokens.h \
 	ui/state/session.c \
 	ui/state/session.h \
+	ui/state/stats.c \
+	ui/state/stats.h \
 	ui/state/warnings.c \
 	ui/state/warnings.h \
+	ui/state/writing.c \
+	ui/state/writing.h \
 	ui/state/xdg.c \
 	ui/state/xdg.h \
 	ui/term/canvas.c \

@@ -121,3 +121,15 @@ void fl_job_listen(fl_job *job, void (*listen)(void *context, const char *warnin
     job->listen = listen;
     job->context = context;
 }
+
+static _Thread_local bool must_not_wait;
+
+void fl_forbid_waiting(bool is_forbidden)
+{
+    must_not_wait = is_forbidden;
+}
+
+bool fl_may_wait(void)
+{
+    return !must_not_wait;
+}

@@ -29,7 +29,11 @@ FL_MUST_USE bool fl_job_check(const fl_job *job, fl_error *err);
 /* Takes a lock that another thread may hold for long, unless the job is cancelled first. */
 FL_MUST_USE bool fl_job_lock(const fl_job *job, pthread_mutex_t *lock, fl_error *err);
 
-/* `phase` is a string literal. */
+/* A thread that must never wait says so. Whatever may take long asserts fl_may_wait. */
+void fl_forbid_waiting(bool is_forbidden);
+bool fl_may_wait(void);
+
+/* `activity` is a string literal. */
 void fl_job_report(fl_job *job, const char *activity, double fraction, uint64_t rows);
 fl_progress fl_job_progress(fl_job *job);
 

@@ -2,6 +2,7 @@
  * piece a thread is in memory. */
 #include "base/parallel.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -99,6 +100,7 @@ static void *assist(void *argument)
 
 bool fl_parallel_run(const fl_parallel *task, fl_job *job, fl_error *err)
 {
+    assert(fl_may_wait());
     crew team = {task,
                  job,
                  PTHREAD_MUTEX_INITIALIZER,

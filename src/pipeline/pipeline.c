@@ -280,6 +280,7 @@ fl_stream *fl_pipeline_rows(fl_pipeline *pipeline, const fl_part *part, fl_phase
 
 bool fl_pipeline_visit(fl_pipeline *pipeline, fl_stage_use *use, void *context, fl_error *err)
 {
+    assert(fl_may_wait());
     const fl_recipe *recipe = pipeline->binder.recipe;
     const fl_section *section;
     bool ok = true;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/job.h"
 #include "base/tables/key_set.h"
 
 typedef struct {
@@ -141,7 +142,7 @@ static void *load(const fl_result_type *type, fl_str saved, void *context, fl_er
 fl_result *fl_cache_get(fl_cache *cache, const fl_result_type *type, fl_key key, fl_maker *make,
                         void *context, fl_error *err)
 {
-    assert(!type->save == !type->load);
+    assert(fl_may_wait() && !type->save == !type->load);
     if (!cache) {
         void *value = make(context, err);
         return value ? new_result(type, value) : NULL;

@@ -119,10 +119,10 @@ TEST(no_storm_breaks_a_screen)
 static bool frame_waits_after_moving(ui_app *app, int64_t rows)
 {
     ui_app_update(app, 60, true);
-    ui_move_row(&app->session, rows);
+    ui_move_row(app->session, rows);
     ui_app_update(app, 0, false);
-    assert_true(app->session.page.is_running);
-    return ui_pool_busy(&app->session.pool, true);
+    assert_true(app->session->page.is_running);
+    return ui_pool_busy(&app->session->pool, true);
 }
 
 /* Reading a page of very wide rows takes longer than a frame. */

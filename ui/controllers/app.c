@@ -8,21 +8,38 @@
 #include "ui/controllers/bars.h"
 #include "ui/controllers/dialogs/saving.h"
 #include "ui/controllers/dialogs/sources.h"
+#include "ui/controllers/errand.h"
 #include "ui/controllers/screens/template_files.h"
+
+#define SCREEN(key, name, help) &ui_##name##_screen,
+#define DIALOG(name) &ui_##name##_dialog,
+
+static const ui_screen *const screens[] = {UI_EACH_SCREEN(SCREEN)};
+static const ui_screen *const tables[] = {&ui_everywhere, &ui_moves,
+                                          UI_EACH_DIALOG(DIALOG) UI_EACH_SCREEN(SCREEN)};
 
 const ui_screen *ui_screen_at(size_t index)
 {
-    static const ui_screen *const screens[] = {&ui_rows_screen,     &ui_fields_screen,
-                                               &ui_template_screen, &ui_tokens_screen,
-                                               &ui_splits_screen,   &ui_tensors_screen};
     return index < FL_COUNT(screens) ? screens[index] : NULL;
 }
 
 const ui_screen *ui_action_table(size_t index)
 {
-    static const ui_screen *const others[] = {&ui_everywhere, &ui_moves, &ui_steps_dialog,
-                                              &ui_export_dialog};
-    return index < FL_COUNT(others) ? others[index] : ui_screen_at(index - FL_COUNT(others));
+    return index < FL_COUNT(tables) ? tables[index] : NULL;
+}
+
+void *ui_own(const ui_app *app, const ui_screen *screen)
+{
+    size_t i = 0;
+    while (tables[i] != screen)
+        i++;
+    return app->owned[i];
+}
+
+bool ui_is_typing(const ui_app *app)
+{
+    const ui_screen *top = ui_layer(app, 0);
+    return ui_is_asking(app) || (top->is_typing && top->is_typing(app));
 }
 
 const ui_screen *ui_layer(const ui_app *app, size_t index)
@@ -61,13 +78,13 @@ void ui_say(ui_app *app, ui_style style, const char *format, ...)
 
 void ui_apply(ui_app *app, fl_recipe *recipe)
 {
-    ui_history_push(&app->session.history, recipe, NULL);
+    ui_history_push(&app->session->history, recipe, NULL);
 }
 
 fl_recipe *ui_recipe_to_run(const ui_app *app)
 {
     fl_recipe *recipe = ui_recipe_copy(app);
-    ui_prompts_apply(&app->template.prompts, &recipe);
+    ui_prompts_apply(&app->session->prompts, false, &recipe);
     return recipe;
 }
 
@@ -83,13 +100,67 @@ void ui_copy(ui_app *app, fl_str text, const char *what)
     ui_say(app, UI_GOOD, "copied %s: %.*s", what, (int)fl_utf8_offset(text, 1000), text.ptr);
 }
 
-bool ui_app_open(ui_app *app, const fl_recipe *recipe, const char *recipe_path, unsigned threads,
-                 fl_error *err)
+void ui_edit_outside(ui_app *app, fl_str text, const char *extension,
+                     void (*done)(ui_app *app, fl_str edited))
 {
-    *app = (ui_app){.screen = &ui_rows_screen};
-    if (!ui_session_open(&app->session, recipe, threads, err))
+    app->outside.text.len = 0;
+    fl_buf_str(&app->outside.text, text);
+    app->outside.extension = extension;
+    app->outside.done = done;
+}
+
+/* The queries lie in the screens' states, so those go last. */
+static void close_session(ui_retired old)
+{
+    ui_session_close(old.session);
+    for (size_t i = 0; i < FL_COUNT(tables); i++) {
+        if (tables[i]->free)
+            tables[i]->free(old.owned[i]);
+        free(old.owned[i]);
+    }
+    free(old.owned);
+    free(old.session);
+}
+
+static void close_retired(ui_app *app, bool waits)
+{
+    for (size_t i = app->retired.count; i-- > 0;) {
+        ui_pool *pool = &app->retired.items[i].session->pool;
+        ui_pool_collect(pool);
+        if (waits || ui_pool_is_idle(pool)) {
+            close_session(app->retired.items[i]);
+            app->retired.items[i] = app->retired.items[--app->retired.count];
+        }
+    }
+}
+
+static void retire_session(ui_app *app)
+{
+    ui_end_errands(app);
+    ui_pool_forget(&app->session->pool);
+    ui_pool_start(&app->session->pool);
+    FL_PUSH(app->retired, (ui_retired){app->session, app->owned});
+    ui_draft_free(&app->draft);
+}
+
+static bool open_session(ui_app *app, const fl_recipe *recipe, const char *recipe_path,
+                         unsigned threads, fl_error *err)
+{
+    ui_session *session = FL_NEW(ui_session);
+    if (!ui_session_open(session, recipe, threads, err)) {
+        free(session);
         return false;
-    app->recipe_path = recipe_path ? fl_strdup(recipe_path) : NULL;
+    }
+    if (app->session)
+        retire_session(app);
+    app->session = session;
+    app->owned = fl_calloc(FL_COUNT(tables), sizeof(void *));
+    for (size_t i = 0; i < FL_COUNT(tables); i++)
+        app->owned[i] = fl_calloc(1, FL_MAX(tables[i]->size, 1));
+    app->screen = screens[0];
+    app->dialog = NULL;
+    app->warnings_shown = 0;
+    ui_set_recipe_path(app, recipe_path);
     if (fl_recipe_get(recipe, FL_OPT(source, input)))
         ui_offer_draft(app);
     else
@@ -97,11 +168,26 @@ bool ui_app_open(ui_app *app, const fl_recipe *recipe, const char *recipe_path, 
     return true;
 }
 
+bool ui_app_open(ui_app *app, const fl_recipe *recipe, const char *recipe_path, unsigned threads,
+                 fl_error *err)
+{
+    *app = (ui_app){0};
+    bool ok = open_session(app, recipe, recipe_path, threads, err);
+    fl_forbid_waiting(ok);
+    return ok;
+}
+
+bool ui_app_reopen(ui_app *app, const fl_recipe *recipe, const char *recipe_path, fl_error *err)
+{
+    ui_keep_draft(app);
+    return open_session(app, recipe, recipe_path, app->session->pool.threads, err);
+}
+
 void ui_app_handle(ui_app *app, const ui_event *event)
 {
     const ui_screen *top = ui_layer(app, 0);
     app->message.len = 0;
-    if (app->asking.reply) {
+    if (ui_is_asking(app)) {
         ui_asking_handle(app, event);
         return;
     }
@@ -124,44 +210,45 @@ void ui_app_handle(ui_app *app, const ui_event *event)
 
 static void update_once(ui_app *app)
 {
-    ui_pool *pool = &app->session.pool;
+    close_retired(app, false);
+    ui_pool *pool = &app->session->pool;
     ui_pool_collect(pool);
+    ui_finish_errands(app);
     ui_pool_forget(pool);
-    ui_session_update(&app->session);
+    ui_session_update(app->session);
     if (ui_option(app, FL_OPT(source, input))) {
         ui_follow_templates(app);
         app->screen->update(app);
         if (app->dialog && app->dialog->update)
             app->dialog->update(app);
         /* The screen may have moved the cursor or changed the recipe. */
-        ui_session_update(&app->session);
+        ui_session_update(app->session);
     }
+    ui_want_errands(app);
     ui_pool_start(pool);
     while (app->warnings_shown < pool->warnings.texts.keys.count && app->message.len == 0) {
         size_t next = app->warnings_shown++;
         fl_str text = pool->warnings.texts.keys.items[next];
         bool offers_subsets = fl_str_find(text, FL_STR("; --config chooses"), 0) != FL_NONE;
-        if (ui_warning_holds(&pool->warnings, next, ui_recipe(&app->session)))
+        if (ui_warning_holds(&pool->warnings, next, ui_recipe(app->session)))
             ui_say(app, UI_WARN, "%.*s%s", FL_STR_ARG(text), offers_subsets ? "; so does S" : "");
     }
 }
 
 void ui_app_update(ui_app *app, double patience, bool for_all)
 {
-    ui_pool *pool = &app->session.pool;
+    ui_pool *pool = &app->session->pool;
     update_once(app);
     for (double end = ui_now() + patience, left;
          ui_pool_busy(pool, !for_all) && (left = end - ui_now()) > 0; update_once(app))
         poll(&(struct pollfd){pool->wake[0], POLLIN, 0}, 1, (int)(left * 1000) + 1);
-    /* What the views borrow must be from the page that is there now. */
-    if (ui_option(app, FL_OPT(source, input)) && app->screen == &ui_rows_screen)
-        ui_rows_prepare(&app->rows, &app->session);
+    if (ui_option(app, FL_OPT(source, input)) && app->screen->prepare)
+        app->screen->prepare(app);
 }
 
 void ui_app_resize(ui_app *app, int width, int height)
 {
     ui_canvas_reset(&app->canvas, width, height);
-    app->session.height = ui_rows_height(height - 3);
 }
 
 void ui_app_draw(ui_app *app)
@@ -171,32 +258,29 @@ void ui_app_draw(ui_app *app)
     ui_area hints = ui_take_bottom(&area, 1), status = ui_take_bottom(&area, 1);
     if (ui_option(app, FL_OPT(source, input)))
         app->screen->draw(app, area);
-    if (app->dialog || app->asking.reply)
+    if (app->dialog || ui_is_asking(app))
         app->canvas.caret_x = app->canvas.caret_y = -1;
     if (app->dialog)
         app->dialog->draw(app, area);
     ui_draw_hints(app, hints);
     ui_draw_status(app, status, area);
-    if (app->asking.reply)
+    if (ui_is_asking(app))
         ui_asking_draw(&app->asking, status, area);
 }
 
 void ui_app_close(ui_app *app)
 {
-    ui_session_close(&app->session);
+    fl_forbid_waiting(false);
+    retire_session(app);
+    fl_input_stop_waiting();
+    close_retired(app, true);
     ui_asking_close(&app->asking);
-    ui_rows_free(&app->rows);
-    ui_fields_free(&app->fields);
-    ui_template_free(&app->template);
-    ui_export_free(&app->export);
-    ui_help_free(&app->help);
     ui_canvas_free(&app->canvas);
-
-    fl_recipe_unref(app->drafted);
     fl_buf_free(&app->message);
     fl_buf_free(&app->clipboard);
+    fl_buf_free(&app->outside.text);
     fl_arena_free(&app->arena);
-    free(app->tokens.rival);
-    free(app->splits.field);
+    free(app->retired.items);
+    free(app->errands.items);
     free(app->recipe_path);
 }

@@ -4,17 +4,10 @@
 #define UI_CONTROLLERS_APP_H
 
 #include "base/error.h"
+#include "ui/controllers/screens/list.h"
+#include "ui/state/draft.h"
 #include "ui/state/session.h"
 #include "ui/term/canvas.h"
-#include "ui/views/export.h"
-#include "ui/views/fields.h"
-#include "ui/views/help.h"
-#include "ui/views/rows.h"
-#include "ui/views/splits.h"
-#include "ui/views/steps.h"
-#include "ui/views/template.h"
-#include "ui/views/tensors.h"
-#include "ui/views/tokens.h"
 #include "ui/widgets/editor.h"
 #include "ui/widgets/list.h"
 
@@ -34,7 +27,7 @@ typedef struct {
     const ui_action *actions;
     size_t action_count;
     void (*draw)(ui_app *app, ui_area area);
-    /* Says what the tasks are to do. It runs after each event and each piece of news. */
+    /* Says what the queries are to do. It runs after each event and each piece of news. */
     void (*update)(ui_app *app);
     void (*move)(ui_app *app, ui_move move);
     /* Sees an event before the actions do; true if it took it. */
@@ -46,23 +39,43 @@ typedef struct {
     const char *(*hints)(const ui_app *app);
     /* The names of the actions that are not worth a hint now, with spaces between. */
     const char *(*idle_actions)(const ui_app *app);
+
+    /* Its own state, which ui_own gives. That starts as zeros, anew for each source. */
+    size_t size;
+    void (*free)(void *own);
+    /* Makes what `draw` and the keys borrow from the results, which stay as they are until the next
+     * update. */
+    void (*prepare)(ui_app *app);
+    /* Whether keys are being typed as text, so that none needs the answer to the one before. */
+    bool (*is_typing)(const ui_app *app);
 } ui_screen;
 
 #define UI_ACTIONS(table) .actions = (table), .action_count = FL_COUNT(table)
 
-/* Takes what was typed or chosen. False keeps the question open, with the error shown. */
-typedef bool ui_reply(ui_app *app, const char *text, fl_error *err);
+/* What was typed or chosen. */
+typedef struct {
+    const char *text;
+    const void *context; /* the menu item's, or else the question's; it outlives the question */
+} ui_choice;
+
+/* False keeps the question open, with the error shown. */
+typedef bool ui_reply(ui_app *app, ui_choice choice, fl_error *err);
 
 typedef struct {
-    const char *text, *detail, *value;
+    const char *text, *detail;
+    const char *value; /* for the reply; NULL gives the text */
+    const void *context;
+    /* Either takes the place of the menu's reply. */
+    ui_reply *reply;
+    void (*run)(ui_app *app);
 } ui_menu_item;
 
-/* A line to type, with or without a list to choose from. Closed while `reply` is NULL. */
+/* A line to type, with or without a list to choose from. Zero is closed. */
 typedef struct {
     ui_reply *reply;
+    const void *context;
     const char *title;
-    const char *subject; /* for `reply`: what the question is about */
-    const char *help;    /* a string literal, or NULL */
+    const char *help; /* a string literal, or NULL */
     bool is_menu, takes_any_text;
     ui_editor editor;
     FL_VEC(ui_menu_item) items, matches;
@@ -76,55 +89,74 @@ typedef struct {
     const char *key, *action;
 } ui_binding;
 
+/* An earlier source's session, until its threads have ended. */
+typedef struct {
+    ui_session *session;
+    void **owned;
+} ui_retired;
+
+typedef struct ui_errand ui_errand;
+
+/* Text for $EDITOR. */
+typedef struct {
+    fl_buf text;
+    const char *extension;
+    void (*done)(ui_app *app, fl_str edited); /* NULL if there is none */
+} ui_outside_edit;
+
 struct ui_app {
-    ui_session session;
+    ui_session *session;
+    void **owned; /* by place in ui_action_table */
+    FL_VEC(ui_retired) retired;
+    FL_VEC(ui_errand *) errands;
     ui_canvas canvas;
     const ui_screen *screen, *dialog; /* the second may be NULL */
     ui_asking asking;
-    const ui_asking *answering;  /* while its reply runs */
+
     FL_VEC(ui_binding) bindings; /* the user's own */
     fl_buf message;
     ui_style message_style;
     size_t warnings_shown;
-    char *recipe_path;  /* or NULL */
-    fl_recipe *drafted; /* the last that the draft has, or NULL */
-
-    ui_rows_view rows;
-    ui_fields_view fields;
-    ui_template_view template;
-    ui_tokens_view tokens;
-    ui_splits_view splits;
-    ui_tensors_view tensors;
-    ui_export_view export;
-    ui_steps_view steps;
-    ui_help_view help;
-    const ui_screen *below_help; /* the dialog that it goes back to, or NULL */
+    char *recipe_path; /* or NULL */
+    ui_draft draft;
+    bool quits_when_saved;
 
     /* What the event loop is asked to do. */
-    bool quits, suspends, repaints, edits_outside;
+    bool quits, suspends, repaints;
+    ui_outside_edit outside;
     fl_buf clipboard;
     fl_arena arena;
 };
 
-extern const ui_screen ui_rows_screen, ui_fields_screen, ui_template_screen, ui_tokens_screen,
-    ui_splits_screen, ui_tensors_screen;
-extern const ui_screen ui_export_dialog, ui_steps_dialog, ui_help_dialog, ui_everywhere, ui_moves;
+#define UI_DECLARE_SCREEN(key, name, help) extern const ui_screen ui_##name##_screen;
+#define UI_DECLARE_DIALOG(name) extern const ui_screen ui_##name##_dialog;
+UI_EACH_SCREEN(UI_DECLARE_SCREEN)
+UI_EACH_DIALOG(UI_DECLARE_DIALOG)
+extern const ui_screen ui_everywhere, ui_moves;
+
 /* In the order of their numbers; NULL past the last. */
 const ui_screen *ui_screen_at(size_t index);
-/* Every table of actions; NULL past the last. */
+/* Every table of actions: the common keys, the dialogs and the screens. NULL past the last. */
 const ui_screen *ui_action_table(size_t index);
 
 /* The app must not move afterwards. `recipe_path` may be NULL. */
 FL_MUST_USE bool ui_app_open(ui_app *app, const fl_recipe *recipe, const char *recipe_path,
                              unsigned threads, fl_error *err);
+/* Starts again on another recipe, as if it had just been opened. */
+FL_MUST_USE bool ui_app_reopen(ui_app *app, const fl_recipe *recipe, const char *recipe_path,
+                               fl_error *err);
 void ui_app_handle(ui_app *app, const ui_event *event);
-/* Takes in the tasks' news and gives them their work. It waits up to `patience` seconds for the
+/* Takes in the queries' news and gives them their work. It waits up to `patience` seconds for the
  * quick ones, or with `for_all` for every one. */
 void ui_app_update(ui_app *app, double patience, bool for_all);
 void ui_app_resize(ui_app *app, int width, int height);
 void ui_app_draw(ui_app *app);
 void ui_app_close(ui_app *app);
 
+/* The state of a screen or a dialog. */
+FL_RETURNS_NONNULL void *ui_own(const ui_app *app, const ui_screen *screen);
+/* Whether a question is open, or the screen takes keys as text. */
+bool ui_is_typing(const ui_app *app);
 /* The action of that name that the keys could reach now, or NULL. */
 const ui_action *ui_action_named(const ui_app *app, const char *name);
 /* The tables that the keys go through now, the nearest first; NULL past the last. */
@@ -136,19 +168,18 @@ void ui_apply(ui_app *app, fl_recipe *recipe);
 /* The recipe as a command is to run it, with every template that is chosen. A new reference. */
 FL_RETURNS_NONNULL fl_recipe *ui_recipe_to_run(const ui_app *app);
 void ui_copy(ui_app *app, fl_str text, const char *what);
+/* Has the event loop run $EDITOR on the text. `extension` is a string literal. */
+void ui_edit_outside(ui_app *app, fl_str text, const char *extension,
+                     void (*done)(ui_app *app, fl_str edited));
 
 static inline fl_recipe *ui_recipe_copy(const ui_app *app)
 {
-    return fl_recipe_ref(ui_recipe(&app->session));
+    return fl_recipe_ref(ui_recipe(app->session));
 }
 
 static inline const char *ui_option(const ui_app *app, const fl_option *option)
 {
-    return fl_recipe_get(ui_recipe(&app->session), option);
+    return fl_recipe_get(ui_recipe(app->session), option);
 }
-
-/* ui_want, on the app's pool. */
-#define UI_WANT(app, query, type, ...) \
-    ui_want(&(app)->session.pool, query, type, (ui_question){.recipe = __VA_ARGS__})
 
 #endif

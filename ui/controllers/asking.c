@@ -16,12 +16,13 @@ static const char *keep(fl_arena *arena, const char *text)
     return fl_arena_str(arena, fl_cstr(text)).ptr;
 }
 
-void ui_ask(ui_app *app, const char *title, const char *subject, const char *initial,
+void ui_ask(ui_app *app, const char *title, const void *context, const char *initial,
             ui_completer *complete, ui_reply *reply)
 {
-    ui_asking next = {reply, .editor = {.one_line = true, .complete = complete, .context = app}};
+    ui_asking next = {reply, context,
+                      .editor = {.one_line = true, .complete = complete, .context = app}};
     next.title = keep(&next.arena, title);
-    next.subject = keep(&next.arena, subject);
+
     ui_editor_load(&next.editor, fl_cstr(initial));
     ui_asking_close(&app->asking);
     app->asking = next;
@@ -45,18 +46,24 @@ static void offer(ui_asking *asking, ui_menu_item item)
     asking->list.count = asking->matches.count;
 }
 
-void ui_menu_add(ui_app *app, const char *text, const char *detail, const char *value)
+void ui_menu_offer(ui_app *app, ui_menu_item item)
 {
     ui_asking *asking = &app->asking;
-    ui_menu_item item = {keep(&asking->arena, text), keep(&asking->arena, detail),
-                         keep(&asking->arena, value ? value : text)};
+    item.value = keep(&asking->arena, item.value ? item.value : item.text);
+    item.text = keep(&asking->arena, item.text);
+    item.detail = keep(&asking->arena, item.detail);
     FL_ARENA_PUSH(&asking->arena, asking->items, item);
     offer(asking, item);
 }
 
-const char *ui_subject(const ui_app *app)
+void ui_menu_add(ui_app *app, const char *text, const char *detail, const char *value)
 {
-    return app->answering->subject;
+    ui_menu_offer(app, (ui_menu_item){text, detail, .value = value});
+}
+
+void ui_menu_action(ui_app *app, const char *text, const char *detail, void (*run)(ui_app *app))
+{
+    ui_menu_offer(app, (ui_menu_item){text, detail, .run = run});
 }
 
 /* The question is put aside first, because a reply may ask another. */
@@ -66,14 +73,18 @@ static void answer(ui_app *app)
     if (asked.is_menu && asked.matches.count == 0 && !asked.takes_any_text)
         return;
     app->asking = (ui_asking){0};
-    app->answering = &asked;
-    const char *text = asked.matches.count ? asked.matches.items[asked.list.cursor].value
-                                           : keep(&asked.arena, fl_buf_cstr(&asked.editor.text));
-    if (asked.reply(app, text, &asked.error))
+    ui_menu_item item =
+        asked.matches.count
+            ? asked.matches.items[asked.list.cursor]
+            : (ui_menu_item){.value = keep(&asked.arena, fl_buf_cstr(&asked.editor.text))};
+    ui_reply *reply = item.run ? NULL : item.reply ? item.reply : asked.reply;
+    if (item.run)
+        item.run(app);
+    if (!reply || reply(app, (ui_choice){item.value, item.context ? item.context : asked.context},
+                        &asked.error))
         ui_asking_close(&asked);
     else
         app->asking = asked;
-    app->answering = NULL;
 }
 
 /* Enter takes the candidate that was moved to, or the first if nothing is typed. Only a field's

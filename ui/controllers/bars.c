@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "io/file.h"
+#include "ui/controllers/asking.h"
 #include "ui/widgets/frame.h"
 
 static int tab_width(const ui_screen *screen)
@@ -25,7 +26,7 @@ void ui_draw_tabs(const ui_app *app, ui_area line)
         ui_print(ui_take_left(&line, tab_width(screen)), 0, 0,
                  screen == app->screen ? UI_ACCENT | UI_BOLD : UI_PLAIN,
                  screen == app->screen ? "[%zu %s]" : " %zu %s", i + 1, screen->title);
-    const ui_page *page = ui_latest(&app->session.page);
+    const ui_page *page = ui_latest(&app->session->page);
     if (!ui_option(app, FL_OPT(source, input)))
         return;
     fl_buf name = {0};
@@ -63,10 +64,10 @@ static int draw_position(const ui_session *session, ui_area line)
 void ui_draw_status(ui_app *app, ui_area line, ui_area body)
 {
 
-    if (app->asking.reply && !app->asking.is_menu)
+    if (ui_is_asking(app) && !app->asking.is_menu)
         return;
     int end =
-        ui_option(app, FL_OPT(source, input)) ? draw_position(&app->session, line) : line.width;
+        ui_option(app, FL_OPT(source, input)) ? draw_position(app->session, line) : line.width;
     ui_area left = ui_inside(line, 1, 0, end - 3, 1);
     fl_str message = fl_buf_view(&app->message);
     if (ui_text_width(message, left.width) > left.width) {
@@ -132,7 +133,7 @@ static int draw_action_hints(const ui_app *app, const ui_screen *table, ui_area 
 void ui_draw_hints(const ui_app *app, ui_area line)
 {
     const ui_screen *top = ui_layer(app, 0);
-    const char *other = !app->asking.reply ? (top->hints ? top->hints(app) : NULL)
+    const char *other = !ui_is_asking(app) ? (top->hints ? top->hints(app) : NULL)
                         : app->asking.is_menu
                             ? "Up/Down move  Enter choose  Esc cancel  letters narrow the list"
                         : app->asking.editor.complete ? "Enter accept  Tab complete  Esc cancel"

@@ -3,6 +3,7 @@
 #include "base/unicode.h"
 #include "template/field_names.h"
 #include "ui/controllers/app.h"
+#include "ui/views/template.h"
 #include "ui/views/values.h"
 
 #define MOST_CANDIDATES 200
@@ -17,7 +18,7 @@ static bool is_in_name(char c)
 static void offer_fields(const ui_app *app, fl_str parent, fl_str typed, const fl_dialect *spelt_in,
                          ui_completion *out)
 {
-    const fl_page_row *row = ui_row_at(&app->session, app->session.row);
+    const fl_page_row *row = ui_row_at(app->session, app->session->row);
     const fl_value *map = !row         ? NULL
                           : parent.len ? fl_value_at(&row->row.value, parent)
                                        : &row->row.value;
@@ -93,7 +94,7 @@ void ui_complete_template(void *context, fl_str before, ui_completion *out)
                 (pair.ptr[1] == '{' ||
                  fl_str_find(fl_strip_start(fl_str_from(before, at)), FL_STR(" "), 0) != FL_NONE))
                 complete_name(context, before,
-                              ui_template_dialect(ui_recipe(&((ui_app *)context)->session)), out);
+                              ui_template_dialect(ui_recipe(((ui_app *)context)->session)), out);
             return;
         }
     }

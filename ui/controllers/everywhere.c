@@ -34,12 +34,12 @@ MOVE(last, UI_LAST)
 
 static void next_row(ui_app *app)
 {
-    ui_move_row(&app->session, 1);
+    ui_move_row(app->session, 1);
 }
 
 static void previous_row(ui_app *app)
 {
-    ui_move_row(&app->session, -1);
+    ui_move_row(app->session, -1);
 }
 
 static const ui_action moves[] = {
@@ -59,34 +59,22 @@ static const ui_action moves[] = {
 
 const ui_screen ui_moves = {"Moving", UI_ACTIONS(moves)};
 
-static void show(ui_app *app, size_t screen)
-{
-    if (!app->export.is_exporting) {
-        app->screen = ui_screen_at(screen);
-        app->dialog = NULL;
+#define SHOW(key, name, help)              \
+    static void show_##name(ui_app *app)   \
+    {                                      \
+        app->screen = &ui_##name##_screen; \
+        app->dialog = NULL;                \
     }
-}
-
-#define SHOW(name, screen)        \
-    static void name(ui_app *app) \
-    {                             \
-        show(app, screen);        \
-    }
-SHOW(show_rows, 0)
-SHOW(show_fields, 1)
-SHOW(show_template, 2)
-SHOW(show_tokens, 3)
-SHOW(show_splits, 4)
-SHOW(show_tensors, 5)
+UI_EACH_SCREEN(SHOW)
 
 static bool step_back(ui_app *app)
 {
     const ui_screen *top = ui_layer(app, 0);
     if (top->back && top->back(app))
         return true;
-    bool was_open = app->dialog || app->session.shown_rows;
-    if (!app->dialog && app->session.shown_rows)
-        ui_set_shown_rows(&app->session, NULL);
+    bool was_open = app->dialog || app->session->shown_rows;
+    if (!app->dialog && app->session->shown_rows)
+        ui_set_shown_rows(app->session, NULL);
     app->dialog = NULL;
     return was_open;
 }
@@ -105,13 +93,13 @@ static void back_or_quit(ui_app *app)
 static void undo(ui_app *app)
 {
     ui_say(app, UI_PLAIN,
-           ui_history_step(&app->session.history, false) ? "undone" : "nothing to undo");
+           ui_history_step(&app->session->history, false) ? "undone" : "nothing to undo");
 }
 
 static void redo(ui_app *app)
 {
     ui_say(app, UI_PLAIN,
-           ui_history_step(&app->session.history, true) ? "redone" : "nothing to redo");
+           ui_history_step(&app->session->history, true) ? "redone" : "nothing to redo");
 }
 
 static void show_steps(ui_app *app)
@@ -122,9 +110,8 @@ static void show_steps(ui_app *app)
 static void copy_command(ui_app *app)
 {
     fl_buf command = {0};
-    fl_recipe *recipe = app->dialog == &ui_export_dialog && app->export.recipe
-                            ? fl_recipe_ref(app->export.recipe)
-                            : ui_recipe_to_run(app);
+    fl_recipe *recipe =
+        ui_export_recipe(app) ? fl_recipe_ref(ui_export_recipe(app)) : ui_recipe_to_run(app);
     fl_recipe_command(recipe, &command);
     fl_recipe_unref(recipe);
     ui_copy(app, fl_buf_view(&command), "the command");
@@ -132,8 +119,9 @@ static void copy_command(ui_app *app)
 }
 
 /* An action's name, a row's number, or options as the command line has them. */
-static bool run_typed(ui_app *app, const char *text, fl_error *err)
+static bool run_typed(ui_app *app, ui_choice choice, fl_error *err)
 {
+    const char *text = choice.text;
     const ui_action *action = ui_action_named(app, text);
     uint64_t row;
     if (action) {
@@ -141,8 +129,8 @@ static bool run_typed(ui_app *app, const char *text, fl_error *err)
         return true;
     }
     if (fl_parse_uint(fl_cstr(text), &row)) {
-        app->session.row = FL_MIN(row, INT64_MAX / 2);
-        app->session.follows_end = false;
+        app->session->row = FL_MIN(row, INT64_MAX / 2);
+        app->session->follows_end = false;
         return true;
     }
     if (text[0] != '-')
@@ -179,13 +167,12 @@ static void repaint(ui_app *app)
     app->repaints = true;
 }
 
+#define SHOWING(key, name, help) {key, #name, help, .run = show_##name},
+
 static const ui_action actions[] = {
-    {"1", "rows", "Show the rows", .run = show_rows},
-    {"2", "fields", "Show the fields' statistics", .run = show_fields},
-    {"3", "template", "Show the template", .run = show_template},
-    {"4", "tokens", "Show the tokens", .run = show_tokens},
-    {"5", "splits", "Show the splits", .run = show_splits},
-    {"6", "tensors", "Show what the model is fed", .run = show_tensors},
+    /* clang-format off */
+    UI_EACH_SCREEN(SHOWING)
+    /* clang-format on */
     {"w", "export", "Export", ui_export_open, "export"},
     {"s", "steps", "List and edit the steps", .run = show_steps},
     {"S", "split", "Choose the source's split, subset or sheet", .run = ui_pick_split},

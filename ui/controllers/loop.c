@@ -9,10 +9,10 @@
 #include "ui/controllers/app.h"
 #include "ui/controllers/config.h"
 #include "ui/controllers/dialogs/saving.h"
-#include "ui/controllers/screens/template.h"
+
 #include "ui/term/terminal.h"
 
-/* How long a frame waits for quick tasks, so that it shows their answer and not their absence. */
+/* How long a frame waits for quick queries, so that it shows their answer and not their absence. */
 #define PATIENCE 0.03
 #define DRAFT_AFTER 0.3
 #define PROGRESS_EVERY_MS 100
@@ -21,9 +21,9 @@ static void edit_outside(ui_app *app)
 {
     fl_error err;
     fl_buf edited = {0};
-    fl_str text = ui_editor_text(&app->template.editor);
-    char *path = fl_path_join(fl_temporary_folder(), "fieldlens-XXXXXX.jinja");
-    int descriptor = mkstemps(path, (int)strlen(".jinja"));
+    fl_str text = fl_buf_view(&app->outside.text);
+    char *path = fl_format("%s/fieldlens-XXXXXX%s", fl_temporary_folder(), app->outside.extension);
+    int descriptor = mkstemps(path, (int)strlen(app->outside.extension));
     bool ok = (descriptor >= 0 && fl_write_all(descriptor, text)) ||
               fl_fail_errno(&err, "cannot write %s", path);
     if (descriptor >= 0)
@@ -32,7 +32,7 @@ static void edit_outside(ui_app *app)
         /* Editors end a file with a newline that nobody typed. */
         edited.len -=
             fl_str_ends(fl_buf_view(&edited), FL_STR("\n")) && !fl_str_ends(text, FL_STR("\n"));
-        ui_template_replace(app, fl_buf_view(&edited));
+        app->outside.done(app, fl_buf_view(&edited));
     } else {
         ui_say(app, UI_BAD, "%s", err.message);
     }
@@ -45,16 +45,17 @@ static void serve_requests(ui_app *app)
 {
     if (app->clipboard.len > 0)
         ui_terminal_copy(fl_buf_view(&app->clipboard));
-    if (app->edits_outside || app->suspends)
+    if (app->outside.done || app->suspends)
         ui_keep_draft(app);
-    if (app->edits_outside)
+    if (app->outside.done)
         edit_outside(app);
     if (app->suspends)
         ui_terminal_suspend();
     if (app->repaints)
         ui_terminal_repaint();
     app->clipboard.len = 0;
-    app->edits_outside = app->suspends = app->repaints = false;
+    app->outside.done = NULL;
+    app->suspends = app->repaints = false;
 }
 
 /* Returns the signal that ended it, or 0. */
@@ -70,8 +71,8 @@ static int run(ui_app *app)
         ui_terminal_show(&app->canvas);
         if (ui_now() - last_key >= DRAFT_AFTER)
             ui_keep_draft(app);
-        ending = ui_terminal_wait(app->session.pool.wake[0],
-                                  ui_pool_busy(&app->session.pool, false) || ui_draft_is_due(app)
+        ending = ui_terminal_wait(app->session->pool.wake[0],
+                                  ui_pool_busy(&app->session->pool, false) || ui_draft_is_due(app)
                                       ? PROGRESS_EVERY_MS
                                       : -1);
         patience = 0;
@@ -79,8 +80,7 @@ static int run(ui_app *app)
              patience = PATIENCE) {
             /* Keys typed ahead see what the ones before them did, though it is not shown. */
             if (patience > 0) {
-                ui_app_update(app, app->asking.reply || app->template.is_editing ? 0 : PATIENCE / 3,
-                              false);
+                ui_app_update(app, ui_is_typing(app) ? 0 : PATIENCE / 3, false);
                 ui_app_draw(app);
             }
             ui_app_handle(app, &event);

@@ -36,9 +36,9 @@ void ui_put_option(ui_app *app, const fl_option *option, const char *value)
         ui_say(app, UI_BAD, "%s", err.message);
 }
 
-static bool take_value(ui_app *app, const char *text, fl_error *err)
+static bool take_value(ui_app *app, ui_choice choice, fl_error *err)
 {
-    return ui_set_option(app, ui_option_named(ui_subject(app)), text, err);
+    return ui_set_option(app, choice.context, choice.text, err);
 }
 
 void ui_edit_option(ui_app *app, const fl_option *option)
@@ -50,17 +50,17 @@ void ui_edit_option(ui_app *app, const fl_option *option)
     }
     fl_buf value = {0};
     char *title = fl_format("--%s %s", option->name, option->value);
-    ui_option_value(ui_recipe(&app->session), option, &value);
-    ui_ask(app, title, option->name, fl_buf_cstr(&value), ui_completer_for(option), take_value);
+    ui_option_value(ui_recipe(app->session), option, &value);
+    ui_ask(app, title, option, fl_buf_cstr(&value), ui_completer_for(option), take_value);
     app->asking.help = option->help;
     fl_buf_free(&value);
     free(title);
 }
 
-static bool take_option(ui_app *app, const char *name, fl_error *err)
+static bool take_option(ui_app *app, ui_choice choice, fl_error *err)
 {
     (void)err;
-    ui_edit_option(app, ui_option_named(name));
+    ui_edit_option(app, choice.context);
     return true;
 }
 
@@ -68,31 +68,24 @@ void ui_offer_option(ui_app *app, const fl_option *option)
 {
     fl_buf value = {0};
     fl_buf_text(&value, "= ");
-    ui_option_value(ui_recipe(&app->session), option, &value);
+    ui_option_value(ui_recipe(app->session), option, &value);
     value.len = fl_utf8_offset(fl_buf_view(&value), 62);
-    ui_menu_add(app, option->name, ui_option(app, option) ? fl_buf_cstr(&value) : option->help,
-                NULL);
+    ui_menu_offer(app, (ui_menu_item){option->name,
+                                      ui_option(app, option) ? fl_buf_cstr(&value) : option->help,
+                                      .context = option, .reply = take_option});
     fl_buf_free(&value);
 }
 
-void ui_choose_option(ui_app *app, const char *title, const char *groups)
+void ui_offer_options(ui_app *app, const fl_option_group *group)
 {
-    const fl_option_group *group;
-    ui_menu(app, title, false, take_option);
-    for (size_t i = 0; (group = fl_stage_catalog(i)); i++) {
-        if (groups ? group->is_step || fl_str_word_index(groups, fl_cstr(group->name)) == FL_NONE
-                   : !group->is_step)
-            continue;
-        for (const fl_option *option = group->options; option < group->options + group->count;
-             option++)
-            ui_offer_option(app, option);
-    }
+    for (size_t i = 0; i < group->count; i++)
+        ui_offer_option(app, &group->options[i]);
 }
 
 void ui_cycle_option(ui_app *app, const fl_option *option, const char *presets, bool forwards)
 {
 
-    const ui_page *page = ui_latest(&app->session.page);
+    const ui_page *page = ui_latest(&app->session->page);
     FL_VEC(fl_str) values = {0};
     FL_PUSH(values, FL_STR(""));
     presets = presets                            ? presets

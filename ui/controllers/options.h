@@ -15,8 +15,7 @@ void ui_put_option(ui_app *app, const fl_option *option, const char *value);
 void ui_edit_option(ui_app *app, const fl_option *option);
 /* Adds the option to the open menu, with its value or else its help. */
 void ui_offer_option(ui_app *app, const fl_option *option);
-/* A menu of the options of some groups, or of the steps for NULL. */
-void ui_choose_option(ui_app *app, const char *title, const char *groups);
+void ui_offer_options(ui_app *app, const fl_option_group *group);
 /* Sets the value after or before the present one, among `presets` and no value. */
 void ui_cycle_option(ui_app *app, const fl_option *option, const char *presets, bool forwards);
 void ui_option_form_move(ui_app *app, ui_option_form *form, ui_move move);

@@ -40,8 +40,9 @@ static bool run_index(const ui_run *run, void *result, fl_error *err)
 static bool run_page(const ui_run *run, void *result, fl_error *err)
 {
     ui_page *page = result;
-    const ui_shown_rows *shown_rows = (const ui_shown_rows *)run->question.input;
-    uint64_t wanted = run->question.numbers[1], total;
+    const ui_page_args *args = run->question.args;
+    const ui_shown_rows *shown_rows = args->shown_rows;
+    uint64_t wanted = args->count, total;
     if (!(page->dataset = fl_pipeline_dataset(run->pipeline, &page->split, err)) ||
         !(page->source = fl_dataset_source(page->dataset, page->split, run->job, err)) ||
         !(page->all = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err)))
@@ -56,7 +57,7 @@ static bool run_page(const ui_run *run, void *result, fl_error *err)
     page->shown =
         shown_rows ? fl_stream_select(page->all, &chosen, NULL) : fl_stream_ref(page->all);
     page->schema = fl_stream_schema(page->all);
-    page->first = run->question.numbers[0];
+    page->first = args->first;
     page->rows = FL_ARENA_ARRAY(&page->base.arena, fl_page_row, wanted);
     if (!fl_stream_page(page->shown, page->first, wanted, run->job, &page->base.arena, page->rows,
                         &page->count, err))
@@ -93,19 +94,23 @@ static void release_tokenizer(void *result)
 
 static bool run_search(const ui_run *run, void *result, fl_error *err)
 {
-    ui_found *found = result;
-    const ui_question *asked = &run->question;
+    ui_search_result *found = result;
+    const ui_search_args *args = run->question.args;
     fl_buf path = {0};
-    bool ok = fl_search_rows(
-        ((const ui_page *)asked->input)->shown,
-        &(fl_search){asked->texts[0], asked->texts[1], asked->numbers[0], asked->numbers[1]},
-        run->job, &found->position, &path, err);
+    bool ok = fl_search_rows(args->page->shown,
+                             &(fl_search){args->text, args->field, args->from, args->backwards},
+                             run->job, &found->position, &path, err);
     found->path = fl_arena_take(&found->base.arena, &path).ptr;
     return ok;
 }
 
-const ui_query_type ui_index_query = {sizeof(ui_index_result), .run = run_index},
-                    ui_page_query = {sizeof(ui_page), run_page, release_page, .is_quick = true},
-                    ui_tokenizer_query = {sizeof(ui_tokenizer), run_tokenizer, release_tokenizer,
-                                          .is_quick = true},
-                    ui_search_query = {sizeof(ui_found), run_search, .is_quick = true};
+const ui_query_type ui_index_query = {sizeof(ui_index_result), .run = run_index};
+const ui_query_type ui_page_query = {sizeof(ui_page), run_page, release_page, .is_quick = true,
+                                     UI_ARGS(page, UI_INPUT(page, shown_rows), UI_ARG(page, first),
+                                             UI_ARG(page, count), UI_ARG(page, revision))};
+const ui_query_type ui_tokenizer_query = {sizeof(ui_tokenizer), run_tokenizer, release_tokenizer,
+                                          .is_quick = true};
+const ui_query_type ui_search_query = {sizeof(ui_search_result), run_search, .is_quick = true,
+                                       UI_ARGS(search, UI_INPUT(search, page), UI_ARG(search, text),
+                                               UI_ARG(search, field), UI_ARG(search, from),
+                                               UI_ARG(search, backwards))};

@@ -1,4 +1,4 @@
-/* The tasks that every screen leans on: the index, a page of rows, the tokenizer and a search. */
+/* The queries that every screen leans on: the index, a page of rows, the tokenizer and a search. */
 #ifndef UI_STATE_BROWSING_H
 #define UI_STATE_BROWSING_H
 
@@ -19,33 +19,50 @@ typedef struct {
     const char *title;
 } ui_shown_rows;
 
-/* The input is the lens, or NULL; the numbers are the first row and how many. */
+typedef struct {
+    const ui_shown_rows *shown_rows; /* NULL for all */
+    uint64_t first, count;
+    unsigned revision; /* of the source */
+} ui_page_args;
 typedef struct {
     ui_result base;
     fl_dataset *dataset;
     size_t split;
     const fl_source *source; /* of that split */
-    fl_stream *all, *shown;  /* after the steps, and after the lens */
+    fl_stream *all, *shown;  /* after the steps; and those of them that are shown */
     const fl_schema *schema;
     uint64_t first;
     fl_page_row *rows; /* each with its `position` in `all` */
     size_t count;
     bool reaches_end;
-} ui_page;
+} ui_page, ui_page_result;
+
+/* The first member, `row`, of the arguments of a query about one row. */
+typedef struct {
+    const ui_page *page;
+    size_t index;
+} ui_row_args;
+
+#define UI_ROW_ARGS(name) UI_INPUT(name, row.page), UI_ARG(name, row.index)
 
 typedef struct {
     ui_result base;
     fl_tokenizer *tokenizer;
     const char *name;
-} ui_tokenizer;
+} ui_tokenizer, ui_tokenizer_result;
 
-/* The input is a page. The texts are what to find and the field; the numbers, from where and
- * whether backwards. */
+typedef struct {
+    const ui_page *page;
+    const char *text; /* NULL for a row that is unreadable, or empty in the field */
+    const char *field;
+    uint64_t from;
+    bool backwards;
+} ui_search_args;
 typedef struct {
     ui_result base;
     uint64_t position;
     const char *path;
-} ui_found;
+} ui_search_result;
 
 extern const ui_query_type ui_index_query, ui_page_query, ui_tokenizer_query, ui_search_query;
 

@@ -1,57 +1,101 @@
 #include "ui/state/draft.h"
 
-#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/file.h"
 #include "io/output.h"
-#include "io/sha256.h"
-#include "pipeline/catalog.h"
 #include "recipe/recipe_file.h"
+#include "ui/state/recipes.h"
 #include "ui/state/xdg.h"
 
-static char *draft_path(const fl_recipe *recipe)
+static double time_of(const char *path)
 {
-    const char *source = fl_recipe_get(recipe, FL_OPT(source, input));
-    if (!source)
+    struct stat about;
+    return stat(path, &about) == 0
+               ? (double)about.st_mtim.tv_sec + (double)about.st_mtim.tv_nsec / 1e9
+               : 0;
+}
+
+static int latest_first(const void *a, const void *b)
+{
+    double first = time_of(*(const char *const *)a), second = time_of(*(const char *const *)b);
+    return (first < second) - (first > second);
+}
+
+void ui_list_drafts(const fl_recipe *recipe, fl_arena *arena, fl_names *out)
+{
+    char *stem = ui_state_path("drafts", recipe), *folder = stem ? fl_path_parent(stem) : NULL;
+    fl_names names = {0};
+    fl_error ignored; /* there may be no such folder yet */
+    if (folder && fl_folder_list(folder, arena, &names, &ignored))
+        for (size_t i = 0; i < names.count; i++)
+            if (fl_str_starts(fl_cstr(names.items[i]), fl_path_name(stem)))
+                FL_ARENA_PUSH(arena, *out, fl_path_in(arena, folder, names.items[i]));
+    if (out->count > 1)
+        qsort(out->items, out->count, sizeof *out->items, latest_first);
+    free(folder);
+    free(stem);
+}
+
+static void take_option(fl_recipe **to, const fl_recipe *from, const fl_option *option)
+{
+    fl_recipe_unset(to, option);
+    for (size_t i = 0; fl_recipe_get_nth(from, option, i); i++)
+        ui_recipe_put(to, option, fl_recipe_get_nth(from, option, i));
+}
+
+fl_recipe *ui_draft_recover(ui_draft *draft, const char *path, const fl_recipe *opened,
+                            fl_error *err)
+{
+    fl_recipe *recipe = fl_recipe_load(path, fl_stage_catalog, err);
+    if (!recipe)
         return NULL;
-    char *absolute = fl_path_absolute(source), name[64];
-    snprintf(name, sizeof name, "drafts/%.16s" FL_RECIPE_EXTENSION,
-             fl_sha256_of(fl_cstr(absolute)).hex);
-    free(absolute);
-    return ui_xdg_path("XDG_STATE_HOME", ".local/state", name);
+    /* The draft names the source as it is seen from the draft's own folder. */
+    take_option(&recipe, opened, FL_OPT(source, input));
+    take_option(&recipe, opened, FL_OPT(tokenize, segmenter_command));
+    ui_draft_free(draft);
+    *draft = (ui_draft){fl_strdup(path), fl_recipe_ref(recipe)};
+    return recipe;
 }
 
-fl_recipe *ui_draft_load(const fl_recipe *recipe)
+static char *unused_path(const fl_recipe *recipe)
 {
-    char *path = draft_path(recipe);
-    fl_error ignored;
-    fl_recipe *draft = path ? fl_recipe_load(path, fl_stage_catalog, &ignored) : NULL;
-    free(path);
-    return draft;
+    char *stem = ui_state_path("drafts", recipe),
+         *path = stem ? fl_format("%s" FL_RECIPE_EXTENSION, stem) : NULL;
+    for (size_t number = 2; path && fl_path_exists(path); number++) {
+        free(path);
+        path = fl_format("%s-%zu" FL_RECIPE_EXTENSION, stem, number);
+    }
+    free(stem);
+    return path;
 }
 
-bool ui_draft_save(const fl_recipe *recipe, fl_error *err)
+bool ui_draft_save(ui_draft *draft, const fl_recipe *recipe, fl_error *err)
 {
-    char *path = draft_path(recipe);
-    if (!path)
+    if (!recipe) {
+        if (draft->path)
+            unlink(draft->path);
+        ui_draft_free(draft);
         return true;
-    char *folder = fl_path_parent(path);
+    }
+    fl_recipe_unref(draft->recipe);
+    draft->recipe = fl_recipe_ref(recipe);
+    if (!draft->path && !(draft->path = unused_path(recipe)))
+        return true;
+    char *folder = fl_path_parent(draft->path);
     fl_buf text = {0};
     bool ok = fl_folder_make(folder, err);
     fl_recipe_write(recipe, folder, &text);
-    ok = ok && fl_file_write(path, fl_buf_view(&text), true, err);
+    ok = ok && fl_file_write(draft->path, fl_buf_view(&text), true, err);
     fl_buf_free(&text);
     free(folder);
-    free(path);
     return ok;
 }
 
-void ui_draft_remove(const fl_recipe *recipe)
+void ui_draft_free(ui_draft *draft)
 {
-    char *path = draft_path(recipe);
-    if (path)
-        unlink(path);
-    free(path);
+    free(draft->path);
+    fl_recipe_unref(draft->recipe);
+    *draft = (ui_draft){0};
 }

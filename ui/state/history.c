@@ -44,6 +44,18 @@ void ui_history_mark_saved(ui_history *history)
     history->saved = fl_recipe_ref(ui_history_recipe(history));
 }
 
+void ui_history_begin_saving(ui_history *history)
+{
+    history->saving = fl_recipe_ref(ui_history_recipe(history));
+}
+
+void ui_history_end_saving(ui_history *history, bool ok)
+{
+    fl_recipe_unref(ok ? history->saved : history->saving);
+    history->saved = ok ? history->saving : history->saved;
+    history->saving = NULL;
+}
+
 void ui_history_amend(ui_history *history, fl_recipe *recipe)
 {
     bool was_saved = fl_recipe_equal(history->saved, ui_history_recipe(history));
@@ -53,9 +65,10 @@ void ui_history_amend(ui_history *history, fl_recipe *recipe)
         ui_history_mark_saved(history);
 }
 
-void ui_history_mark_group_saved(ui_history *history, const fl_option_group *group)
+void ui_history_mark_group_saved(ui_history *history, const fl_recipe *saved,
+                                 const fl_option_group *group)
 {
-    ui_recipe_take_group(&history->saved, ui_history_recipe(history), group);
+    ui_recipe_take_group(&history->saved, saved, group);
 }
 
 void ui_history_free(ui_history *history)
@@ -64,5 +77,6 @@ void ui_history_free(ui_history *history)
         fl_recipe_unref(history->recipes.items[i]);
     free(history->recipes.items);
     fl_recipe_unref(history->saved);
+    fl_recipe_unref(history->saving);
     *history = (ui_history){0};
 }

@@ -9,6 +9,7 @@ typedef struct {
     FL_VEC(fl_recipe *) recipes;
     size_t current;
     fl_recipe *saved;  /* as it was opened, saved or exported */
+    fl_recipe *saving; /* that is being written, or NULL */
     const void *owner; /* of the last edit, if more may join it */
 } ui_history;
 
@@ -22,8 +23,12 @@ bool ui_history_step(ui_history *history, bool forwards);
 /* Takes over a recipe that says the same as the present one, in its place. */
 void ui_history_amend(ui_history *history, fl_recipe *recipe);
 void ui_history_mark_saved(ui_history *history);
+/* The same in two steps, between which the recipe may change. */
+void ui_history_begin_saving(ui_history *history);
+void ui_history_end_saving(ui_history *history, bool ok);
 /* For one group of options, which has a file of its own. */
-void ui_history_mark_group_saved(ui_history *history, const fl_option_group *group);
+void ui_history_mark_group_saved(ui_history *history, const fl_recipe *saved,
+                                 const fl_option_group *group);
 
 void ui_history_free(ui_history *history);
 

@@ -2,14 +2,13 @@
 
 #include "stage/model/chat_model.h"
 #include "tabular/encoder_file.h"
-#include "ui/state/browsing.h"
 
 /* A row that cannot be read fails with its problem. */
 static const fl_row *asked_row(const ui_run *run, fl_stream **rows, fl_error *err)
 {
-    const ui_page *page = (const ui_page *)run->question.input;
-    const fl_page_row *row = &page->rows[run->question.numbers[0]];
-    *rows = page->all;
+    const ui_row_args *args = run->question.args;
+    const fl_page_row *row = &args->page->rows[args->index];
+    *rows = args->page->all;
     if (row->problem)
         fl_error_set(err, FL_BAD_INPUT, "%s", row->problem);
     return row->problem ? NULL : &row->row;
@@ -32,17 +31,18 @@ static bool run_chat_names(const ui_run *run, void *result, fl_error *err)
 static bool run_tokens(const ui_run *run, void *result, fl_error *err)
 {
     ui_tokens_result *out = result;
+    const ui_tokens_args *args = run->question.args;
     fl_stream *rows;
     const fl_row *row = asked_row(run, &rows, err);
-    return row && fl_map_tokens(run->pipeline, rows, row, run->question.numbers[1],
-                                &out->base.arena, &out->map, err);
+    return row &&
+           fl_map_tokens(run->pipeline, rows, row, args->window, &out->base.arena, &out->map, err);
 }
 
 static bool run_output(const ui_run *run, void *result, fl_error *err)
 {
     ui_output_result *out = result;
-    return fl_read_output_row(run->pipeline, run->question.numbers[0], &out->base.arena, &out->row,
-                              err);
+    const ui_output_args *args = run->question.args;
+    return fl_read_output_row(run->pipeline, args->index, &out->base.arena, &out->row, err);
 }
 
 /* It goes through its saved form, which outlives the stage. */
@@ -66,7 +66,7 @@ static void release_encoder(void *result)
 static bool run_encoded(const ui_run *run, void *result, fl_error *err)
 {
     ui_encoded_result *out = result;
-    const ui_encoder_result *fitted = (const ui_encoder_result *)run->question.second_input;
+    const ui_encoder_result *fitted = ((const ui_encoded_args *)run->question.args)->fitted;
     fl_stream *rows;
     const fl_row *row = asked_row(run, &rows, err);
     if (!row)
@@ -79,10 +79,16 @@ static bool run_encoded(const ui_run *run, void *result, fl_error *err)
     return ok;
 }
 
-const ui_query_type ui_prompt_query = {sizeof(ui_prompt_result), run_prompt, .is_quick = true},
-                    ui_chat_names_query = {sizeof(ui_chat_names_result), .run = run_chat_names},
-                    ui_tokens_query = {sizeof(ui_tokens_result), run_tokens, .is_quick = true},
-                    ui_output_query = {sizeof(ui_output_result), run_output, .is_quick = true},
-                    ui_encoder_query = {sizeof(ui_encoder_result), run_encoder,
-                                        .release = release_encoder},
-                    ui_encoded_query = {sizeof(ui_encoded_result), run_encoded, .is_quick = true};
+const ui_query_type ui_prompt_query = {sizeof(ui_prompt_result), run_prompt, .is_quick = true,
+                                       UI_ARGS(prompt, UI_ROW_ARGS(prompt))};
+const ui_query_type ui_chat_names_query = {sizeof(ui_chat_names_result), .run = run_chat_names};
+const ui_query_type ui_tokens_query = {
+    sizeof(ui_tokens_result), run_tokens, .is_quick = true,
+    UI_ARGS(tokens, UI_ROW_ARGS(tokens), UI_ARG(tokens, window))};
+const ui_query_type ui_output_query = {sizeof(ui_output_result), run_output, .is_quick = true,
+                                       UI_ARGS(output, UI_ARG(output, index))};
+const ui_query_type ui_encoder_query = {sizeof(ui_encoder_result), run_encoder,
+                                        .release = release_encoder};
+const ui_query_type ui_encoded_query = {
+    sizeof(ui_encoded_result), run_encoded, .is_quick = true,
+    UI_ARGS(encoded, UI_ROW_ARGS(encoded), UI_INPUT(encoded, fitted))};

@@ -1,4 +1,4 @@
-/* The tasks about one row, which ui_want_for_row asks, and about one batch. */
+/* The queries about one row, which UI_WANT_FOR_ROW asks, and about one batch. */
 #ifndef UI_STATE_PREVIEWS_H
 #define UI_STATE_PREVIEWS_H
 
@@ -7,7 +7,11 @@
 #include "inspect/token_map.h"
 #include "io/file.h"
 #include "tabular/encoder.h"
-#include "ui/state/query.h"
+#include "ui/state/browsing.h"
+
+typedef struct {
+    ui_row_args row;
+} ui_prompt_args;
 
 typedef struct {
     ui_result base;
@@ -20,13 +24,18 @@ typedef struct {
     fl_names names;
 } ui_chat_names_result;
 
-/* The second number is the window. */
+typedef struct {
+    ui_row_args row;
+    size_t window;
+} ui_tokens_args;
 typedef struct {
     ui_result base;
     fl_token_map map;
 } ui_tokens_result;
 
-/* The first number is the index of the output row, such as a batch. */
+typedef struct {
+    uint64_t index; /* of the output row, such as a batch */
+} ui_output_args;
 typedef struct {
     ui_result base;
     fl_output_row row;
@@ -38,7 +47,10 @@ typedef struct {
     fl_table_encoder encoder;
 } ui_encoder_result;
 
-/* The second input is the encoder. */
+typedef struct {
+    ui_row_args row;
+    const ui_encoder_result *fitted;
+} ui_encoded_args;
 typedef struct {
     ui_result base;
     fl_value row;

@@ -2,17 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/alloc.h"
-#include "io/file.h"
-#include "io/output.h"
-#include "stage/model/prompt_renderer.h"
 #include "ui/state/recipes.h"
-
-static const struct {
-    fl_option_id option;
-    const char *key;
-} shared_keys[] = {{FL_OPT_ID(template, template_text), "jinja"},
-                   {FL_OPT_ID(template, choices), "answer_choices"}};
 
 static void forget_choice(ui_prompts *prompts)
 {
@@ -24,149 +14,174 @@ void ui_prompts_free(ui_prompts *prompts)
 {
     forget_choice(prompts);
     free(prompts->chosen.items);
-    fl_prompt_file_free(prompts->file);
     free(prompts->path);
+    fl_recipe_unref(prompts->followed);
     *prompts = (ui_prompts){0};
 }
 
-static size_t index_of(const ui_prompts *prompts, const char *name)
+static void set_if_other(fl_prompt_file *file, size_t index, const char *key, const char *value)
 {
-    size_t index;
-    fl_error ignored;
-    return prompts->file && name && fl_prompt_file_find(prompts->file, name, &index, &ignored)
-               ? index
-               : FL_NONE;
+    if (!fl_str_is(fl_cstr(value), fl_prompt_file_get(file, index, key)))
+        fl_prompt_file_set(file, index, key, value);
 }
 
-size_t ui_prompts_index(const ui_prompts *prompts, const fl_recipe *recipe)
+fl_prompt_file *ui_prompts_file(const fl_recipe *recipe, size_t *open, fl_error *err)
 {
-    return index_of(prompts, fl_recipe_get(recipe, FL_OPT(template, template)));
-}
-
-/* `stem`, or that with a number, whichever no template has. The caller frees it. */
-static char *unused_name(const ui_prompts *prompts, const char *stem)
-{
-    char *name = fl_strdup(stem);
-    for (size_t number = 2; index_of(prompts, name) != FL_NONE; number++) {
-        free(name);
-        name = fl_format("%s %zu", stem, number);
+    fl_template_config config = FL_CONFIG(recipe, template);
+    const char *name = config.template.count ? config.template.items->value : NULL;
+    char *dataset = ui_source_stem(recipe);
+    fl_prompt_file *file =
+        config.templates_text ? fl_config_prompt_file(&config, err) : fl_prompt_file_new(dataset);
+    free(dataset);
+    *open = file ? fl_prompt_file_index(file, name) : FL_NONE;
+    if (!file || !config.template_text)
+        return file;
+    if (*open == FL_NONE) {
+        char *unused = fl_prompt_file_unused_name(file, name ? name : "prompt");
+        *open = fl_prompt_file_count(file);
+        fl_prompt_file_add(file, unused, FL_NONE);
+        free(unused);
     }
-    return name;
+    set_if_other(file, *open, "jinja", config.template_text);
+    set_if_other(file, *open, "answer_choices", config.choices);
+    return file;
 }
 
-static bool differs(const ui_prompts *prompts, size_t index, const fl_recipe *recipe, size_t key)
+static void hold(fl_recipe **recipe, fl_prompt_file *file)
 {
-    return !fl_str_is(fl_cstr(fl_recipe_get(recipe, fl_option_of(shared_keys[key].option))),
-                      fl_prompt_file_get(prompts->file, index, shared_keys[key].key));
+    fl_buf text = {0};
+    fl_prompt_file_write(file, &text);
+    ui_recipe_put(recipe, FL_OPT(template, templates_text), fl_buf_cstr(&text));
+    fl_buf_free(&text);
 }
 
-void ui_prompts_store(ui_prompts *prompts, fl_recipe **recipe)
+static void close_template(fl_recipe **recipe)
 {
-    if (!prompts->file) {
-        char *dataset = ui_source_stem(*recipe);
-        prompts->file = fl_prompt_file_new(dataset);
-        free(dataset);
-    }
-    if (!fl_recipe_get(*recipe, FL_OPT(template, template_text)))
-        return;
-    size_t index = ui_prompts_index(prompts, *recipe);
-    if (index == FL_NONE) {
-        char *name = unused_name(prompts, fl_recipe_get(*recipe, FL_OPT(template, template))
-                                              ? fl_recipe_get(*recipe, FL_OPT(template, template))
-                                              : "prompt");
-        index = fl_prompt_file_count(prompts->file);
-        fl_prompt_file_add(prompts->file, name, FL_NONE);
-        fl_recipe_unset(recipe, FL_OPT(template, template));
-        ui_recipe_put(recipe, FL_OPT(template, template), name);
-        free(name);
-    }
-    for (size_t key = 0; key < FL_COUNT(shared_keys); key++) {
-        if (differs(prompts, index, *recipe, key)) {
-            fl_prompt_file_set(prompts->file, index, shared_keys[key].key,
-                               fl_recipe_get(*recipe, fl_option_of(shared_keys[key].option)));
-            prompts->is_changed = true;
-        }
-    }
-}
-
-void ui_prompts_open(const ui_prompts *prompts, size_t index, fl_recipe **recipe)
-{
-    fl_error impossible;
-    const char *text = fl_prompt_file_get(prompts->file, index, "jinja");
     fl_recipe_unset(recipe, FL_OPT(template, template));
     fl_recipe_unset(recipe, FL_OPT(template, all_templates));
-    fl_recipe_unset(recipe, FL_OPT(template, templates_text));
-    ui_recipe_put(recipe, FL_OPT(template, template),
-                  fl_prompt_file_get(prompts->file, index, "name"));
-    if (fl_recipe_set(recipe, FL_OPT(template, template_text), text ? text : "", &impossible))
-        ui_recipe_put(recipe, FL_OPT(template, choices),
-                      fl_prompt_file_get(prompts->file, index, "answer_choices"));
+    fl_recipe_unset(recipe, FL_OPT(template, template_text));
+    fl_recipe_unset(recipe, FL_OPT(template, choices));
 }
 
-static bool load(ui_prompts *prompts, const fl_recipe *recipe, fl_error *err)
+void ui_prompts_put(fl_recipe **recipe, fl_prompt_file *file, size_t open)
 {
-    const char *path = fl_recipe_get(recipe, FL_OPT(template, templates));
-    bool is_held = fl_recipe_get(recipe, FL_OPT(template, templates_text));
-    if (!is_held && (!path || fl_str_is(fl_cstr(path), prompts->path)))
+    close_template(recipe);
+    hold(recipe, file);
+    if (open == FL_NONE)
+        return;
+    fl_error impossible;
+    const char *text = fl_prompt_file_get(file, open, "jinja");
+    ui_recipe_put(recipe, FL_OPT(template, template), fl_prompt_file_get(file, open, "name"));
+    if (fl_recipe_set(recipe, FL_OPT(template, template_text), text ? text : "", &impossible))
+        ui_recipe_put(recipe, FL_OPT(template, choices),
+                      fl_prompt_file_get(file, open, "answer_choices"));
+}
+
+fl_digest ui_prompts_digest(fl_prompt_file *file)
+{
+    fl_buf text = {0};
+    fl_prompt_file_write(file, &text);
+    fl_digest digest = fl_sha256_of(fl_buf_view(&text));
+    fl_buf_free(&text);
+    return digest;
+}
+
+static bool is_on_disk(const ui_prompts *prompts, fl_digest digest)
+{
+    return strcmp(digest.hex, prompts->on_disk.hex) == 0;
+}
+
+static void set_path(ui_prompts *prompts, const char *path)
+{
+    char *copy = path ? fl_strdup(path) : NULL;
+    free(prompts->path);
+    prompts->path = copy;
+    prompts->on_disk = (fl_digest){0};
+}
+
+void ui_prompts_mark_saved(ui_prompts *prompts, const char *path, const char *text)
+{
+    set_path(prompts, path);
+    prompts->on_disk = fl_sha256_of(fl_cstr(text));
+    fl_recipe_unref(prompts->followed);
+    prompts->followed = NULL;
+}
+
+bool ui_prompts_hide_edits(const ui_prompts *prompts, const fl_recipe *recipe)
+{
+    const char *held = fl_recipe_get(recipe, FL_OPT(template, templates_text));
+    return held && !is_on_disk(prompts, fl_sha256_of(fl_cstr(held)));
+}
+
+/* A recipe that already holds a file keeps it, whatever the disk has. */
+static bool load(ui_prompts *prompts, fl_recipe **recipe, fl_error *err)
+{
+    fl_template_config config = FL_CONFIG(*recipe, template);
+    bool is_known = fl_str_is(fl_cstr(config.templates), prompts->path);
+    if (is_known && (config.templates_text || !*prompts->on_disk.hex))
         return true;
-    ui_prompts_free(prompts);
-    prompts->path = path ? fl_strdup(path) : NULL;
-    if (!(prompts->file = fl_config_prompt_file(&FL_CONFIG(recipe, template), err)))
-        return false;
-    fl_error ignored; /* what cannot be read is not the same */
-    fl_prompt_file *on_disk = is_held && path ? fl_prompt_file_load(path, &ignored) : NULL;
-    fl_buf ours = {0}, theirs = {0};
-    if (on_disk) {
-        fl_prompt_file_write(prompts->file, &ours);
-        fl_prompt_file_write(on_disk, &theirs);
+    if (!is_known)
+        forget_choice(prompts);
+    set_path(prompts, config.templates);
+    fl_prompt_file *file = config.templates ? fl_prompt_file_load(config.templates, err) : NULL;
+    if (!file)
+        return !config.templates || config.templates_text;
+    fl_digest digest = ui_prompts_digest(file);
+    fl_prompt_file *held = config.templates_text ? fl_config_prompt_file(&config, err) : NULL;
+    if (!config.templates_text || (held && strcmp(ui_prompts_digest(held).hex, digest.hex) == 0)) {
+        prompts->on_disk = digest;
+        hold(recipe, file);
     }
-    prompts->is_copy = is_held && !(on_disk && fl_str_eq(fl_buf_view(&ours), fl_buf_view(&theirs)));
-    fl_prompt_file_free(on_disk);
-    fl_buf_free(&ours);
-    fl_buf_free(&theirs);
+    fl_prompt_file_free(held);
+    fl_prompt_file_free(file);
     return true;
 }
 
-static const char *name_at(const ui_prompts *prompts, size_t index)
+/* Returns the template to open. */
+static size_t take_choice(ui_prompts *prompts, const fl_template_config *config,
+                          fl_prompt_file *file, size_t open)
 {
-    return fl_prompt_file_get(prompts->file, index, "name");
+    if (config->all_templates || config->template.count > 1)
+        forget_choice(prompts);
+    for (size_t i = 0; config->all_templates && i < fl_prompt_file_count(file); i++)
+        FL_PUSH(prompts->chosen, fl_strdup(fl_prompt_file_get(file, i, "name")));
+    for (size_t i = 0;
+         !config->all_templates && config->template.count > 1 && i < config->template.count; i++)
+        FL_PUSH(prompts->chosen, fl_strdup(config->template.items[i].value));
+    return config->template.count == 0 && open == FL_NONE && fl_prompt_file_count(file) > 0 ? 0
+                                                                                            : open;
 }
 
-static void take_choice(ui_prompts *prompts, fl_recipe **recipe)
+static bool open_one(ui_prompts *prompts, fl_recipe **recipe, fl_error *err)
 {
-    bool all = fl_recipe_get(*recipe, FL_OPT(template, all_templates));
-    if (!all && !fl_recipe_get_nth(*recipe, FL_OPT(template, template), 1))
-        return;
-    forget_choice(prompts);
-    for (size_t i = 0; all ? i < fl_prompt_file_count(prompts->file)
-                           : fl_recipe_get_nth(*recipe, FL_OPT(template, template), i) != NULL;
-         i++)
-        FL_PUSH(prompts->chosen,
-                fl_strdup(all ? name_at(prompts, i)
-                              : fl_recipe_get_nth(*recipe, FL_OPT(template, template), i)));
-    fl_recipe_unset(recipe, FL_OPT(template, all_templates));
-    if (!all) {
-        fl_recipe_unset(recipe, FL_OPT(template, template));
-        ui_recipe_put(recipe, FL_OPT(template, template), prompts->chosen.items[0]);
+    size_t open;
+    fl_template_config config = FL_CONFIG(*recipe, template);
+    fl_prompt_file *file = ui_prompts_file(*recipe, &open, err);
+    if (!file)
+        return false;
+    prompts->are_unsaved =
+        fl_prompt_file_count(file) > 0 && !is_on_disk(prompts, ui_prompts_digest(file));
+    open = take_choice(prompts, &config, file, open);
+    if (open != FL_NONE &&
+        (!config.template_text || config.all_templates || config.template.count > 1)) {
+        if (config.choices)
+            set_if_other(file, open, "answer_choices", config.choices);
+        ui_prompts_put(recipe, file, open);
     }
+    fl_prompt_file_free(file);
+    return true;
 }
 
 bool ui_prompts_follow(ui_prompts *prompts, fl_recipe **recipe, fl_error *err)
 {
-    if (!load(prompts, *recipe, err))
-        return false;
-    if (!prompts->file || fl_prompt_file_count(prompts->file) == 0)
+    if (*recipe == prompts->followed)
         return true;
-    take_choice(prompts, recipe);
-    bool is_held = fl_recipe_get(*recipe, FL_OPT(template, templates_text));
-    size_t index =
-        fl_recipe_get(*recipe, FL_OPT(template, template)) ? ui_prompts_index(prompts, *recipe) : 0;
-    if ((is_held || fl_recipe_get(*recipe, FL_OPT(template, templates))) && index != FL_NONE &&
-        !fl_recipe_get(*recipe, FL_OPT(template, template_text)))
-        ui_prompts_open(prompts, index, recipe);
-    else if (is_held && fl_recipe_get(*recipe, FL_OPT(template, template_text)))
-        fl_recipe_unset(recipe, FL_OPT(template, templates_text));
-    return true;
+    prompts->are_unsaved = false;
+    bool ok = fl_template_mode_of(*recipe) != FL_PROMPTSOURCE ||
+              (load(prompts, recipe, err) && open_one(prompts, recipe, err));
+    fl_recipe_unref(prompts->followed);
+    prompts->followed = fl_recipe_ref(*recipe);
+    return ok;
 }
 
 static size_t place_among_chosen(const ui_prompts *prompts, const char *name)
@@ -177,148 +192,58 @@ static size_t place_among_chosen(const ui_prompts *prompts, const char *name)
     return FL_NONE;
 }
 
-/* Not those that have since been deleted. */
-static size_t count_chosen(const ui_prompts *prompts)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < prompts->chosen.count; i++)
-        count += index_of(prompts, prompts->chosen.items[i]) != FL_NONE;
-    return count;
-}
-
 bool ui_prompts_is_chosen(const ui_prompts *prompts, const fl_recipe *recipe, const char *name)
 {
-    return count_chosen(prompts) > 0
+    return prompts->chosen.count > 0
                ? place_among_chosen(prompts, name) != FL_NONE
                : fl_str_is(fl_cstr(name), fl_recipe_get(recipe, FL_OPT(template, template)));
+}
+
+void ui_prompts_rename(ui_prompts *prompts, const char *name, const char *new_name)
+{
+    size_t at = place_among_chosen(prompts, name);
+    if (at == FL_NONE)
+        return;
+    free(prompts->chosen.items[at]);
+    prompts->chosen.items[at] =
+        new_name ? fl_strdup(new_name) : prompts->chosen.items[--prompts->chosen.count];
 }
 
 void ui_prompts_choose(ui_prompts *prompts, const fl_recipe *recipe, const char *name, bool chosen)
 {
     const char *open = fl_recipe_get(recipe, FL_OPT(template, template));
-    if (count_chosen(prompts) == 0 && open)
+    if (prompts->chosen.count == 0 && open)
         FL_PUSH(prompts->chosen, fl_strdup(open));
-    size_t at = place_among_chosen(prompts, name);
-    if (chosen && at == FL_NONE)
+    if (!chosen)
+        ui_prompts_rename(prompts, name, NULL);
+    else if (place_among_chosen(prompts, name) == FL_NONE)
         FL_PUSH(prompts->chosen, fl_strdup(name));
-    if (!chosen && at != FL_NONE) {
-        free(prompts->chosen.items[at]);
-        prompts->chosen.items[at] = prompts->chosen.items[--prompts->chosen.count];
-    }
-    if (count_chosen(prompts) == 1 && open && place_among_chosen(prompts, open) != FL_NONE)
+    if (prompts->chosen.count == 1 && open && place_among_chosen(prompts, open) != FL_NONE)
         forget_choice(prompts);
 }
 
-void ui_prompts_rename(ui_prompts *prompts, size_t index, const char *name)
+void ui_prompts_apply(const ui_prompts *prompts, bool keeps_all, fl_recipe **recipe)
 {
-    size_t at = place_among_chosen(prompts, name_at(prompts, index));
-    if (at != FL_NONE) {
-        free(prompts->chosen.items[at]);
-        prompts->chosen.items[at] = fl_strdup(name);
-    }
-    fl_prompt_file_set(prompts->file, index, "name", name);
-}
-
-/* The open template's text goes into a copy of the file, so that it can still be undone. */
-static void put_whole_file(const ui_prompts *prompts, fl_recipe **recipe)
-{
-    fl_buf text = {0};
-    fl_error impossible;
-    fl_prompt_file_write(prompts->file, &text);
-    ui_prompts copy = {.file = fl_prompt_file_parse(fl_buf_view(&text), "", &impossible)};
-    if (copy.file) {
-        ui_prompts_store(&copy, recipe);
-        text.len = 0;
-        fl_prompt_file_write(copy.file, &text);
-    }
-    ui_recipe_put(recipe, FL_OPT(template, templates_text), fl_buf_cstr(&text));
-    ui_prompts_free(&copy);
-    fl_buf_free(&text);
-}
-
-void ui_prompts_enclose(const ui_prompts *prompts, fl_recipe **recipe)
-{
-    if (prompts->file && (prompts->is_changed || prompts->is_copy) &&
-        fl_template_mode_of(*recipe) == FL_PROMPTSOURCE)
-        put_whole_file(prompts, recipe);
-}
-
-void ui_prompts_apply(const ui_prompts *prompts, fl_recipe **recipe)
-{
-    if (count_chosen(prompts) == 0 || fl_template_mode_of(*recipe) != FL_PROMPTSOURCE)
+    size_t open, chosen = 0;
+    fl_error ignored; /* the stage says it again */
+    fl_prompt_file *file = fl_recipe_get(*recipe, FL_OPT(template, templates_text))
+                               ? ui_prompts_file(*recipe, &open, &ignored)
+                               : NULL;
+    if (!file)
         return;
-    if (prompts->is_copy || !fl_recipe_get(*recipe, FL_OPT(template, templates)) ||
-        ui_prompts_are_unsaved(prompts, *recipe))
-        put_whole_file(prompts, recipe);
-    fl_recipe_unset(recipe, FL_OPT(template, template));
-    fl_recipe_unset(recipe, FL_OPT(template, template_text));
-    fl_recipe_unset(recipe, FL_OPT(template, choices));
-    for (size_t i = 0; i < fl_prompt_file_count(prompts->file); i++)
-        if (place_among_chosen(prompts, name_at(prompts, i)) != FL_NONE)
-            ui_recipe_put(recipe, FL_OPT(template, template), name_at(prompts, i));
-}
-
-bool ui_prompts_are_unsaved(const ui_prompts *prompts, const fl_recipe *recipe)
-{
-    size_t index = ui_prompts_index(prompts, recipe);
-    return prompts->is_changed || (fl_recipe_get(recipe, FL_OPT(template, template_text)) &&
-                                   (index == FL_NONE || differs(prompts, index, recipe, 0) ||
-                                    differs(prompts, index, recipe, 1)));
-}
-
-/* Copies our templates into another file. One whose name is taken there by a different template
- * gets another. */
-static bool move_into(ui_prompts *prompts, const char *path, fl_recipe **recipe, fl_error *err)
-{
-    static const char *const keys[] = {"jinja",         "answer_choices",    "reference",
-                                       "original_task", "choices_in_prompt", "metrics",
-                                       "languages"};
-    ui_prompts other = {.file = fl_prompt_file_load(path, err)};
-    if (!other.file)
-        return fl_advise(err, "choose another name");
-    for (size_t i = 0, open = ui_prompts_index(prompts, *recipe);
-         i < fl_prompt_file_count(prompts->file); i++) {
-        size_t index = index_of(&other, name_at(prompts, i));
-        bool is_there = index != FL_NONE;
-        for (size_t key = 0; is_there && key < FL_COUNT(keys); key++)
-            is_there = fl_str_is(fl_cstr(fl_prompt_file_get(prompts->file, i, keys[key])),
-                                 fl_prompt_file_get(other.file, index, keys[key]));
-        if (!is_there) {
-            char *name = unused_name(&other, name_at(prompts, i));
-            index = fl_prompt_file_count(other.file);
-            fl_prompt_file_add(other.file, name, FL_NONE);
-            for (size_t key = 0; key < FL_COUNT(keys); key++)
-                fl_prompt_file_set(other.file, index, keys[key],
-                                   fl_prompt_file_get(prompts->file, i, keys[key]));
-            ui_prompts_rename(prompts, i, name);
-            free(name);
-        }
-        if (i == open)
-            ui_prompts_open(&other, index, recipe);
+    for (size_t i = 0; i < fl_prompt_file_count(file); i++) {
+        const char *name = fl_prompt_file_get(file, i, "name");
+        if (place_among_chosen(prompts, name) == FL_NONE)
+            continue;
+        if (chosen++ == 0)
+            close_template(recipe);
+        ui_recipe_put(recipe, FL_OPT(template, template), name);
     }
-    fl_prompt_file_free(prompts->file);
-    prompts->file = other.file;
-    free(prompts->path);
-    prompts->path = NULL;
-    return true;
-}
-
-bool ui_prompts_save(ui_prompts *prompts, const char *path, fl_recipe **recipe, fl_error *err)
-{
-    ui_prompts_store(prompts, recipe);
-    bool is_ours = !prompts->is_copy && prompts->path && fl_path_same(path, prompts->path);
-    if (fl_path_exists(path) && !is_ours && !move_into(prompts, path, recipe, err))
-        return false;
-    fl_buf text = {0};
-    fl_prompt_file_write(prompts->file, &text);
-    bool ok = fl_file_write(path, fl_buf_view(&text), true, err);
-    fl_buf_free(&text);
-    if (ok) {
-        ui_recipe_put(recipe, FL_OPT(template, templates), path);
-        prompts->is_copy = false;
-        free(prompts->path);
-        prompts->path = fl_strdup(fl_recipe_get(*recipe, FL_OPT(template, templates)));
-    }
-    prompts->is_changed = !ok;
-    return ok;
+    bool is_needed = !fl_recipe_get(*recipe, FL_OPT(template, template_text)) ||
+                     (keeps_all && fl_prompt_file_count(file) > 1);
+    if (is_needed && !is_on_disk(prompts, ui_prompts_digest(file)))
+        hold(recipe, file);
+    else
+        fl_recipe_unset(recipe, FL_OPT(template, templates_text));
+    fl_prompt_file_free(file);
 }

@@ -1,42 +1,44 @@
-/* The promptsource file that is being edited. The open template's text is in the recipe, where
- * undo reaches it, and goes back into the file when another is opened or the file is saved. */
+/* The promptsource file that is being edited. It lives in the recipe, where undo and drafts reach
+ * it: the whole file as --templates-text, and the open template as --template, --template-text and
+ * --choices, which outrank the file's. */
 #ifndef UI_STATE_PROMPTS_H
 #define UI_STATE_PROMPTS_H
 
 #include "base/alloc.h"
+#include "io/sha256.h"
 #include "recipe/recipe.h"
 #include "template/dialects/prompt_file.h"
 
-/* Zero has no file. */
+/* What the recipe does not say. Zero has no file. */
 typedef struct {
-    fl_prompt_file *file;
     char *path;
-    bool is_changed;
-    bool is_copy;          /* it came from a recipe, and may not be what `path` holds */
+    fl_digest on_disk;     /* of that file, if the recipe's came from it; else "" */
     FL_VEC(char *) chosen; /* the names of those to export; none means the open one */
+    fl_recipe *followed;   /* the last recipe that was looked at, ... */
+    bool are_unsaved;      /* ... and whether the disk lacks some of its templates */
 } ui_prompts;
 
-/* Loads the file that the recipe holds or names, unless it is the one at hand, and leaves the
- * recipe with one template open. If it asks for several, they become the chosen ones. */
+/* Makes the recipe hold the file that it names, with one template open. If it asks for several,
+ * they become the chosen ones. A file that cannot be read fails once. */
 FL_MUST_USE bool ui_prompts_follow(ui_prompts *prompts, fl_recipe **recipe, fl_error *err);
-/* The reverse: makes the recipe ask for the chosen templates, and hold what the disk lacks. */
-void ui_prompts_apply(const ui_prompts *prompts, fl_recipe **recipe);
-/* Makes the recipe hold the whole file, if the disk lacks some of it. */
-void ui_prompts_enclose(const ui_prompts *prompts, fl_recipe **recipe);
+/* Makes the recipe ask for the chosen templates, and hold only what it needs and the disk lacks.
+ * With `keeps_all` it also holds the unsaved templates that it does not use. */
+void ui_prompts_apply(const ui_prompts *prompts, bool keeps_all, fl_recipe **recipe);
+/* Notes that the recipe's file is what `path` now holds. */
+void ui_prompts_mark_saved(ui_prompts *prompts, const char *path, const char *text);
+/* Whether the disk lacks something that is not in the open template's text. */
+bool ui_prompts_hide_edits(const ui_prompts *prompts, const fl_recipe *recipe);
+void ui_prompts_free(ui_prompts *prompts);
+
+/* The recipe's whole file, which the caller frees. `*open` is FL_NONE if no template is. */
+fl_prompt_file *ui_prompts_file(const fl_recipe *recipe, size_t *open, fl_error *err);
+/* The reverse. */
+void ui_prompts_put(fl_recipe **recipe, fl_prompt_file *file, size_t open);
+fl_digest ui_prompts_digest(fl_prompt_file *file);
+
 bool ui_prompts_is_chosen(const ui_prompts *prompts, const fl_recipe *recipe, const char *name);
 void ui_prompts_choose(ui_prompts *prompts, const fl_recipe *recipe, const char *name, bool chosen);
-void ui_prompts_rename(ui_prompts *prompts, size_t index, const char *name);
-/* The recipe's template in the file, or FL_NONE. */
-size_t ui_prompts_index(const ui_prompts *prompts, const fl_recipe *recipe);
-/* Puts the recipe's text into the file, making a file and a template for it if need be. */
-void ui_prompts_store(ui_prompts *prompts, fl_recipe **recipe);
-/* Makes that template the recipe's. */
-void ui_prompts_open(const ui_prompts *prompts, size_t index, fl_recipe **recipe);
-/* Whether the file on disk lacks something that is on the screen. */
-bool ui_prompts_are_unsaved(const ui_prompts *prompts, const fl_recipe *recipe);
-/* Adds to the templates of a file that exists, unless it is the one at hand. */
-FL_MUST_USE bool ui_prompts_save(ui_prompts *prompts, const char *path, fl_recipe **recipe,
-                                 fl_error *err);
-void ui_prompts_free(ui_prompts *prompts);
+/* For a template that is renamed, or with NULL deleted. */
+void ui_prompts_rename(ui_prompts *prompts, const char *name, const char *new_name);
 
 #endif

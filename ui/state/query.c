@@ -1,5 +1,6 @@
 #include "ui/state/query.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -26,15 +27,16 @@ void *ui_result_new(const ui_query_type *type)
     return result;
 }
 
-ui_result *ui_result_ref(const void *result)
+void *ui_result_ref(const void *result)
 {
     if (result)
         ((ui_result *)result)->references++;
-    return (ui_result *)result;
+    return (void *)result;
 }
 
-void ui_result_unref(ui_result *result)
+void ui_result_unref(const void *shared)
 {
+    ui_result *result = (ui_result *)shared;
     if (!result || --result->references > 0)
         return;
     if (result->type->release)
@@ -103,52 +105,75 @@ static void *work(void *argument)
     return NULL;
 }
 
-static ui_question copy_question(const ui_question *question)
+static const void *pointer_at(const void *args, const ui_arg *arg)
 {
-    ui_question copy = *question;
-    copy.recipe = fl_recipe_ref(question->recipe);
-    ui_result_ref(copy.input);
-    ui_result_ref(copy.second_input);
-    for (size_t i = 0; i < FL_COUNT(copy.texts); i++)
-        copy.texts[i] = question->texts[i] ? fl_strdup(question->texts[i]) : NULL;
-    return copy;
+    const void *pointer;
+    memcpy(&pointer, (const char *)args + arg->offset, sizeof pointer);
+    return pointer;
 }
 
-static void free_question(ui_question *question)
+static ui_question copy_question(const ui_query_type *type, const fl_recipe *recipe,
+                                 const void *args)
 {
+    char *copy = args ? fl_calloc(1, type->args_size) : NULL;
+    for (const ui_arg *arg = type->args; copy && arg->kind; arg++) {
+        memcpy(copy + arg->offset, (const char *)args + arg->offset, arg->size);
+        if (arg->kind == UI_RESULT_ARG)
+            ui_result_ref(pointer_at(args, arg));
+        if (arg->kind == UI_TEXT_ARG && pointer_at(args, arg)) {
+            char *text = fl_strdup(pointer_at(args, arg));
+            memcpy(copy + arg->offset, &text, sizeof text);
+        }
+    }
+    return (ui_question){fl_recipe_ref(recipe), copy};
+}
+
+static void free_question(const ui_query_type *type, ui_question *question)
+{
+    for (const ui_arg *arg = question->args ? type->args : NULL; arg && arg->kind; arg++) {
+        if (arg->kind == UI_RESULT_ARG)
+            ui_result_unref(pointer_at(question->args, arg));
+        if (arg->kind == UI_TEXT_ARG)
+            free((void *)pointer_at(question->args, arg));
+    }
     fl_recipe_unref(question->recipe);
-    ui_result_unref(question->input);
-    ui_result_unref(question->second_input);
-    for (size_t i = 0; i < FL_COUNT(question->texts); i++)
-        free((char *)question->texts[i]);
+    free(question->args);
     *question = (ui_question){0};
 }
 
-static bool same_question(const ui_question *a, const ui_question *b)
+static bool same_arg(const ui_arg *arg, const char *a, const char *b)
 {
-    bool same = a->recipe && a->input == b->input && a->second_input == b->second_input &&
-                memcmp(a->numbers, b->numbers, sizeof a->numbers) == 0;
-    for (size_t i = 0; same && i < FL_COUNT(a->texts); i++)
-        same = !a->texts[i] == !b->texts[i] && fl_str_is(fl_cstr(a->texts[i]), b->texts[i]);
-    return same && fl_recipe_equal(a->recipe, b->recipe);
+    if (arg->kind != UI_TEXT_ARG || !pointer_at(a, arg) || !pointer_at(b, arg))
+        return memcmp(a + arg->offset, b + arg->offset, arg->size) == 0;
+    return strcmp(pointer_at(a, arg), pointer_at(b, arg)) == 0;
 }
 
-const void *ui_want(ui_pool *pool, ui_query *query, const ui_query_type *type, ui_question question)
+static bool is_asked(const ui_query *query, const fl_recipe *recipe, const void *args)
+{
+    bool same = query->wanted.recipe;
+    for (const ui_arg *arg = query->type->args; same && args && arg->kind; arg++)
+        same = same_arg(arg, query->wanted.args, args);
+    return same && fl_recipe_equal(query->wanted.recipe, recipe);
+}
+
+const void *ui_want(ui_pool *pool, ui_query *query, const ui_query_type *type, fl_recipe *recipe,
+                    const void *args)
 {
     if (!query->pool) {
         query->pool = pool;
         query->type = type;
         FL_PUSH(pool->queries, query);
     }
+    assert(query->type == type && !args == !type->args);
     query->is_wanted = true;
-    if (!same_question(&query->wanted, &question)) {
-        ui_question copy = copy_question(&question);
-        free_question(&query->wanted);
+    if (!is_asked(query, recipe, args)) {
+        ui_question copy = copy_question(type, recipe, args);
+        free_question(type, &query->wanted);
         query->wanted = copy;
         query->is_fresh = false;
         query->is_pending = true;
     }
-    fl_recipe_unref(question.recipe);
+    fl_recipe_unref(recipe);
     return ui_answer(query);
 }
 
@@ -174,7 +199,7 @@ fl_progress ui_progress(const ui_query *query)
 
 void ui_query_drop(ui_query *query)
 {
-    free_question(&query->wanted);
+    free_question(query->type, &query->wanted);
     ui_result_unref(query->result);
     query->result = NULL;
     query->is_fresh = query->is_wanted = false;
@@ -188,7 +213,7 @@ static void finish(ui_query *query)
     for (size_t i = 0; (warning = fl_job_warning(query->run.job, i)); i++)
         ui_warnings_add(&query->pool->warnings, warning, query->run.question.recipe);
     fl_job_free(query->run.job);
-    free_question(&query->run.question);
+    free_question(query->type, &query->run.question);
     query->is_running = false;
 }
 
@@ -222,17 +247,18 @@ void ui_pool_forget(ui_pool *pool)
 static void start(ui_query *query)
 {
     bool is_quick = query->type->is_quick;
-    ui_question question = copy_question(&query->wanted);
+    ui_question question = copy_question(query->type, query->wanted.recipe, query->wanted.args);
     fl_job *job = fl_job_new(is_quick ? 1 : query->pool->threads);
     query->run = (ui_run){fl_pipeline_open(query->pool->cache, question.recipe, job, is_quick), job,
                           question, query};
     query->is_done = query->is_pending = false;
+    query->started_at = ui_now();
     fl_error err;
     if ((query->is_running = fl_thread_start(&query->thread, work, query, &err)))
         return;
     fl_pipeline_close(query->run.pipeline);
     fl_job_free(query->run.job);
-    free_question(&query->run.question);
+    free_question(query->type, &query->run.question);
     ui_result *result = ui_result_new(query->type);
     result->ok = false;
     result->error = err;
@@ -272,19 +298,32 @@ bool ui_pool_open(ui_pool *pool, unsigned threads, fl_error *err)
     return true;
 }
 
+bool ui_pool_is_idle(const ui_pool *pool)
+{
+    for (size_t i = 0; i < pool->queries.count; i++)
+        if (pool->queries.items[i]->is_running)
+            return false;
+    return true;
+}
+
+void ui_query_close(ui_query *query)
+{
+    ui_pool *pool = query->pool;
+    if (query->is_running)
+        finish(query);
+    ui_query_drop(query);
+    ui_result_unref(query->news);
+    for (size_t i = 0; pool && i < pool->queries.count; i++)
+        if (pool->queries.items[i] == query)
+            pool->queries.items[i] = pool->queries.items[--pool->queries.count];
+}
+
 void ui_pool_close(ui_pool *pool)
 {
     ui_pool_forget(pool);
     ui_pool_start(pool);
-    fl_input_stop_waiting();
-    for (size_t i = 0; i < pool->queries.count; i++) {
-        ui_query *query = pool->queries.items[i];
-        if (query->is_running)
-            finish(query);
-        free_question(&query->wanted);
-        ui_result_unref(query->news);
-        ui_result_unref(query->result);
-    }
+    while (pool->queries.count > 0)
+        ui_query_close(pool->queries.items[0]);
     fl_cache_free(pool->cache);
     ui_warnings_free(&pool->warnings);
     free(pool->queries.items);

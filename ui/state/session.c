@@ -4,11 +4,12 @@
 
 #include "inspect/search.h"
 #include "pipeline/catalog.h"
-#include "stage/tokenizer.h"
+
 #include "ui/state/recipes.h"
 
 /* A page starts at a multiple of this, so that most moves read nothing. */
 #define PAGE_STEP 16
+#define SLOW_TOKENIZER 0.05
 
 bool ui_session_open(ui_session *session, const fl_recipe *recipe, unsigned threads, fl_error *err)
 {
@@ -158,14 +159,11 @@ void ui_session_update(ui_session *session)
         choose_field(session, page);
     /* The first page comes first, and has the disk to itself. */
     if (session->page.result || session->index.pool)
-        ui_want(&session->pool, &session->index, &ui_index_query,
-                (ui_question){.recipe = fl_recipe_ref(session->rows_recipe)});
+        UI_WANT_PLAIN(session, &session->index, index, fl_recipe_ref(session->rows_recipe));
     const ui_index_result *index = (const ui_index_result *)session->index.result;
-    ui_want(&session->pool, &session->page, &ui_page_query,
-            (ui_question){fl_recipe_ref(session->rows_recipe), (ui_result *)session->shown_rows,
-                          .numbers = {session->top / PAGE_STEP * PAGE_STEP,
-                                      (height / PAGE_STEP + 2) * PAGE_STEP,
-                                      index ? index->revision : 0}});
+    UI_WANT(session, &session->page, page, fl_recipe_ref(session->rows_recipe), session->shown_rows,
+            .first = session->top / PAGE_STEP * PAGE_STEP,
+            .count = (height / PAGE_STEP + 2) * PAGE_STEP, .revision = index ? index->revision : 0);
 }
 
 const ui_tokenizer *ui_want_tokenizer(ui_session *session)
@@ -177,46 +175,23 @@ const ui_tokenizer *ui_want_tokenizer(ui_session *session)
         FL_OPT(tokenize, segmenter), FL_OPT(tokenize, segmenter_command)};
     for (size_t i = 0; i < FL_COUNT(options); i++)
         ui_recipe_put(&recipe, options[i], fl_recipe_get(ui_recipe(session), options[i]));
-    return ui_want(&session->pool, &session->tokenizer, &ui_tokenizer_query,
-                   (ui_question){.recipe = recipe});
+    const ui_tokenizer *loaded = UI_WANT_PLAIN(session, &session->tokenizer, tokenizer, recipe);
+    /* One that has to be downloaded is not worth a frame's wait. */
+    session->tokenizer.can_lag =
+        ui_now() - session->tokenizer.started_at > SLOW_TOKENIZER && session->tokenizer.is_running;
+    return loaded;
 }
 
 const void *ui_want_for_row(ui_session *session, ui_query *query, const ui_query_type *type,
-                            ui_question question)
+                            fl_recipe *recipe, void *args)
 {
     const ui_page *page = ui_answer(&session->page);
     if (!page || !ui_row_at(session, session->row)) {
-        fl_recipe_unref(question.recipe);
+        fl_recipe_unref(recipe);
         return NULL;
     }
-    question.input = (ui_result *)page;
-    question.numbers[0] = session->row - page->first;
-    return ui_want(&session->pool, query, type, question);
-}
-
-fl_recipe *ui_tokenizing_recipe(const ui_session *session, bool with_template, fl_phase last)
-{
-    fl_recipe *recipe = fl_recipe_through(ui_recipe(session), last);
-    fl_recipe_clear(&recipe, &fl_encode_stage.options);
-    if (!with_template)
-        fl_recipe_clear(&recipe, &fl_template_stage.options);
-    const ui_page *page = ui_latest(&session->page);
-    const fl_type *type = page ? fl_schema_at(page->schema, fl_buf_view(&session->field)) : NULL;
-    bool has_template = fl_template_mode_of(recipe) != FL_NO_TEMPLATE;
-    if (!has_template && fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE) {
-        fl_recipe_unset(&recipe, FL_OPT(common, field));
-        fl_recipe_unset(&recipe, FL_OPT(tokenize, causal));
-        fl_recipe_unset(&recipe, FL_OPT(tokenize, train_on));
-    }
-    fl_arena arena = {0};
-    ui_recipe_put(&recipe, FL_OPT(tokenize, tokenizer),
-                  fl_recipe_tokenizer_options(ui_recipe(session), &arena).place);
-    fl_arena_free(&arena);
-    if (!has_template && !fl_recipe_get(recipe, FL_OPT(common, field)) && type &&
-        (type->item ? type->item : type)->kind == FL_TYPE_STRING)
-        ui_recipe_put(&recipe, FL_OPT(common, field), session->field.data);
-
-    return recipe;
+    *(ui_row_args *)args = (ui_row_args){page, session->row - page->first};
+    return ui_want(&session->pool, query, type, recipe, args);
 }
 
 void ui_session_close(ui_session *session)
@@ -224,6 +199,7 @@ void ui_session_close(ui_session *session)
     ui_pool_close(&session->pool);
     ui_result_unref((ui_result *)session->shown_rows);
     ui_history_free(&session->history);
+    ui_prompts_free(&session->prompts);
     fl_recipe_unref(session->rows_recipe);
     fl_selection_free(&session->marks);
     fl_buf_free(&session->field);

@@ -4,14 +4,16 @@
 
 #include "ui/state/browsing.h"
 #include "ui/state/history.h"
+#include "ui/state/prompts.h"
 #include "ui/state/query.h"
 #include "ui/state/recipes.h"
 
 typedef struct {
     ui_pool pool;
     ui_history history;
+    ui_prompts prompts;
     ui_query index, page, tokenizer;
-    fl_recipe *rows_recipe; /* that the cursor, the marks and the lens belong to */
+    fl_recipe *rows_recipe; /* that the cursor, the marks and the shown rows belong to */
     ui_shown_rows *shown_rows;
     uint64_t row, top; /* the cursor, and the first row in sight */
     size_t height;
@@ -49,13 +51,17 @@ void ui_toggle_mark(ui_session *session, uint64_t position);
 bool ui_lacks_chat_template(const ui_session *session);
 /* The recipe's tokenizer, or NULL until it is loaded. */
 const ui_tokenizer *ui_want_tokenizer(ui_session *session);
-/* Asks a task about the row at hand: the question's input becomes the page, and its first number
- * the row's place there. Takes over the recipe. */
+/* ui_want, for arguments that start with ui_row_args, which it fills with the row at hand. */
 const void *ui_want_for_row(ui_session *session, ui_query *query, const ui_query_type *type,
-                            ui_question question);
-/* The recipe up to that phase, with all that tokenizing takes: the field at hand, unless it names
- * a field or has a template. */
-FL_RETURNS_NONNULL fl_recipe *ui_tokenizing_recipe(const ui_session *session, bool with_template,
-                                                   fl_phase last);
+                            fl_recipe *recipe, void *args);
+#define UI_WANT_FOR_ROW(session, query, name, recipe, ...)                                   \
+    ((const ui_##name##_result *)ui_want_for_row(session, query, &ui_##name##_query, recipe, \
+                                                 &(ui_##name##_args){__VA_ARGS__}))
+
+/* The recipe up to the end of that phase. A new reference. */
+static inline fl_recipe *ui_recipe_to(const ui_session *session, fl_phase last)
+{
+    return fl_recipe_through(ui_recipe(session), last);
+}
 
 #endif

@@ -18,6 +18,10 @@ static struct {
     [UI_WARN] = {166, .basic = RED},      [UI_BAD] = {196, .basic = RED},
     [UI_NUMBER] = {30, .basic = OWN},     [UI_KEYWORD] = {133, .basic = MAGENTA},
     [UI_STRING] = {64, .basic = OWN},     [UI_MARK] = {133, .basic = MAGENTA},
+    [UI_CLASS + 0] = {33, .basic = OWN},  [UI_CLASS + 1] = {166, .basic = OWN},
+    [UI_CLASS + 2] = {35, .basic = OWN},  [UI_CLASS + 3] = {170, .basic = OWN},
+    [UI_CLASS + 4] = {136, .basic = OWN}, [UI_CLASS + 5] = {37, .basic = OWN},
+    [UI_CLASS + 6] = {99, .basic = OWN},  [UI_CLASS + 7] = {161, .basic = OWN},
 };
 
 void ui_palette_choose(ui_style role, int colour)

@@ -1,13 +1,12 @@
 #include "ui/views/dry_run.h"
 
 #include "base/number.h"
-#include "ui/state/scans.h"
 #include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
 
-static const ui_dry_run_result *result_of(const ui_dry_run_view *view)
+static const ui_dry_run_result *result_of(const ui_query *query)
 {
-    return view->query.is_wanted ? ui_latest(&view->query) : NULL;
+    return query->is_wanted ? ui_latest(query) : NULL;
 }
 
 static ui_notice *notices_of(const fl_dry_run *dry_run, fl_arena *arena)
@@ -26,9 +25,9 @@ static ui_notice *notices_of(const fl_dry_run *dry_run, fl_arena *arena)
     return notices;
 }
 
-int ui_dry_run_height(const ui_dry_run_view *view, int width, int limit)
+int ui_dry_run_height(const ui_query *query, int width, int limit)
 {
-    const ui_dry_run_result *result = result_of(view);
+    const ui_dry_run_result *result = result_of(query);
     fl_arena arena = {0};
     int lines = result ? ui_notices_height(notices_of(&result->dry_run, &arena),
                                            result->dry_run.lines.count, width - 2, limit - 1)
@@ -37,23 +36,23 @@ int ui_dry_run_height(const ui_dry_run_view *view, int width, int limit)
     return 1 + lines;
 }
 
-ui_area ui_dry_run_frame(const ui_dry_run_view *view, ui_area pane, bool focused)
+ui_area ui_dry_run_frame(const ui_query *query, ui_area pane, bool focused)
 {
-    const ui_dry_run_result *result = result_of(view);
-    if (result && view->query.is_fresh && !result->base.is_partial)
+    const ui_dry_run_result *result = result_of(query);
+    if (result && query->is_fresh && !result->base.is_partial)
         return ui_frame(pane, focused, "on all %s rows", fl_grouped(result->dry_run.rows).text);
     return ui_frame(pane, focused,
-                    view->query.is_wanted && !ui_failure(&view->query) ? "checking all rows…"
-                                                                       : "all rows");
+                    query->is_wanted && !ui_failure(query) ? "checking all rows…" : "all rows");
 }
 
-void ui_dry_run_draw(ui_dry_run_view *view, ui_area area, bool focused, const char *passed)
+void ui_dry_run_draw(ui_notices *lines, const ui_query *query, ui_area area, bool focused,
+                     const char *passed)
 {
-    const ui_dry_run_result *result = result_of(view);
+    const ui_dry_run_result *result = result_of(query);
     if (!result) {
-        ui_notices_draw(&view->lines, NULL, 0, area, focused);
-        if (view->query.is_wanted)
-            ui_draw_absence(area, &view->query);
+        ui_notices_draw(lines, NULL, 0, area, focused);
+        if (query->is_wanted)
+            ui_draw_absence(area, query);
         return;
     }
     const fl_dry_run *dry_run = &result->dry_run;
@@ -67,9 +66,9 @@ void ui_dry_run_draw(ui_dry_run_view *view, ui_area area, bool focused, const ch
         ui_print(area, x, 0, UI_DIM, "; %.1f%% in the loss",
                  fl_percent(dry_run->trained, dry_run->labelled));
     fl_arena arena = {0};
-    ui_notices_draw(&view->lines, notices_of(dry_run, &arena), dry_run->lines.count,
+    ui_notices_draw(lines, notices_of(dry_run, &arena), dry_run->lines.count,
                     ui_inside(area, 0, 1, area.width, area.height), focused);
     fl_arena_free(&arena);
-    if (!view->query.is_fresh)
+    if (!query->is_fresh)
         ui_restyle(area, UI_DIM);
 }

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "ui/state/previews.h"
-#include "ui/state/scans.h"
 #include "ui/widgets/frame.h"
 #include "ui/widgets/pager.h"
 #include "ui/widgets/text.h"
@@ -18,13 +16,14 @@ static int draw_note(ui_area area, int y, const char *label, ui_style style, fl_
     return y + FL_MIN(most, lines);
 }
 
-static int draw_account(const ui_export_view *view, ui_area area, fl_buf *text)
+static int draw_account(const ui_export_view *view, const ui_export_state *state, ui_area area,
+                        fl_buf *text)
 {
-    const ui_balance_result *result = ui_answer(&view->balance);
+    const ui_balance_result *result = ui_answer(&state->balance);
     if (!result)
-        return ui_failure(&view->balance)
+        return ui_failure(&state->balance)
                    ? draw_note(area, 0, "Rows", UI_BAD,
-                               fl_cstr(ui_failure(&view->balance)->message), area.height)
+                               fl_cstr(ui_failure(&state->balance)->message), area.height)
                    : draw_note(area, 0, "Rows", UI_DIM, FL_STR("counting…"), 1);
     const fl_row_counts *counts = &result->report.counts;
     uint64_t left_out = fl_row_counts_left_out(counts), total = result->report.source_rows;
@@ -38,11 +37,11 @@ static int draw_account(const ui_export_view *view, ui_area area, fl_buf *text)
     return y;
 }
 
-static void draw_notes(const ui_export_view *view, ui_area area)
+static void draw_notes(const ui_export_view *view, const ui_export_state *state, ui_area area)
 {
     fl_buf text = {0};
-    if (view->is_exporting && view->job.is_running) {
-        fl_progress progress = ui_progress(&view->job);
+    if (state->is_exporting && state->job.is_running) {
+        fl_progress progress = ui_progress(&state->job);
         ui_print(area, 2, 0, UI_BOLD, "%s… %s rows; Esc cancels",
                  progress.activity ? progress.activity : "starting",
                  fl_grouped(progress.rows).text);
@@ -51,16 +50,18 @@ static void draw_notes(const ui_export_view *view, ui_area area)
         ui_pager_draw(&(ui_pager){0}, ui_inside(area, 2, 0, area.width - 3, area.height),
                       ui_rich_view(&view->outcome));
     } else {
-        const ui_output_result *first = ui_answer(&view->first_row);
-        int y = draw_account(view, area, &text);
+        const ui_output_result *first = ui_answer(&state->first_row);
+        int y = draw_account(view, state, area, &text);
         text.len = 0;
         if (first && first->row.value.kind == FL_NULL)
             fl_buf_text(&text, "none; every row is left out");
         else if (first)
             fl_json_write(&first->row.value, &text);
-        if (ui_failure(&view->first_row))
-            draw_note(area, y, "First row", UI_BAD, fl_cstr(ui_failure(&view->first_row)->message),
+        if (ui_failure(&state->first_row))
+            draw_note(area, y, "First row", UI_BAD, fl_cstr(ui_failure(&state->first_row)->message),
                       area.height);
+        else if (first && first->row.failure)
+            draw_note(area, y, "Will stop", UI_BAD, fl_cstr(first->row.failure), area.height);
         else
             draw_note(area, y, "First row", UI_DIM, fl_buf_view(&text), area.height);
     }
@@ -76,7 +77,7 @@ static void draw_report(ui_export_view *view, ui_area frame, ui_area area)
     ui_pager_note(&view->pager, frame, text);
 }
 
-void ui_export_draw(ui_export_view *view, ui_area area)
+void ui_export_draw(ui_export_view *view, const ui_export_state *state, ui_area area)
 {
     enum { NOTE_LINES = 7 };
     int height = (int)view->lines.count + NOTE_LINES + 3;
@@ -92,19 +93,16 @@ void ui_export_draw(ui_export_view *view, ui_area area)
     view->area = ui_take_top(
         &inner, FL_MIN((int)view->lines.count, FL_MAX(inner.height - 5, inner.height / 2)));
     ui_list_fit(&view->list, view->lines.count, view->area.height);
-    ui_form_draw(view->area, view->lines.items, &view->list, !view->is_exporting);
+    ui_form_draw(view->area, view->lines.items, &view->list, !state->is_exporting);
     ui_take_top(&inner, 1);
-    draw_notes(view, inner);
+    draw_notes(view, state, inner);
 }
 
 void ui_export_free(ui_export_view *view)
 {
     free(view->meanings.items);
     free(view->lines.items);
-    free(view->ticks.items);
-    free(view->path);
-    fl_intern_free(&view->toggled);
-    fl_recipe_unref(view->recipe);
+
     ui_rich_free(&view->outcome);
     fl_arena_free(&view->arena);
 }

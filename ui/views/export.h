@@ -3,9 +3,9 @@
 #define UI_VIEWS_EXPORT_H
 
 #include "base/alloc.h"
-#include "base/tables/intern.h"
+
 #include "recipe/recipe.h"
-#include "ui/state/query.h"
+#include "ui/state/screens/export.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/list.h"
 #include "ui/widgets/pager.h"
@@ -24,7 +24,8 @@ typedef enum {
 
 typedef struct {
     ui_export_line_kind kind;
-    const char *name; /* of a split, a stage's group, a template or an option */
+    const char *name; /* of a split, a stage's group or a template */
+    const fl_option *option;
 } ui_export_line;
 
 typedef struct {
@@ -32,12 +33,7 @@ typedef struct {
     ui_area area;
     FL_VEC(ui_export_line) meanings;
     FL_VEC(ui_form_line) lines;
-    fl_intern toggled;  /* names of splits and stages that have been ticked or unticked, ... */
-    FL_VEC(bool) ticks; /* ... and how each stands */
-    char *path;
-    fl_recipe *recipe; /* that would be exported */
-    ui_query balance, first_row, job;
-    bool is_exporting, replaces, has_no_split, keeps_place;
+    bool has_no_split, keeps_place;
     bool has_stages; /* which may leave out more rows than are counted */
     ui_rich outcome; /* of the last export */
     ui_pager pager;  /* of that */
@@ -45,7 +41,7 @@ typedef struct {
     fl_arena arena;
 } ui_export_view;
 
-void ui_export_draw(ui_export_view *view, ui_area area);
+void ui_export_draw(ui_export_view *view, const ui_export_state *state, ui_area area);
 void ui_export_free(ui_export_view *view);
 
 #endif

@@ -5,7 +5,6 @@
 
 #include "audit/describe.h"
 #include "base/number.h"
-#include "ui/state/scans.h"
 #include "ui/term/glyph.h"
 #include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
@@ -16,16 +15,16 @@ ui_list *ui_fields_list(ui_fields_view *view)
     return view->pane == UI_PROBLEMS_PANE ? &view->findings.list : &view->lists[view->pane];
 }
 
-const fl_field_summary *ui_fields_current(const ui_fields_view *view)
+const fl_field_summary *ui_fields_current(const ui_fields_view *view, const ui_fields_state *state)
 {
-    const ui_stats_result *stats = ui_latest(&view->stats);
+    const ui_stats_result *stats = ui_latest(&state->stats);
     size_t cursor = view->lists[UI_FIELDS_PANE].cursor;
     return stats && cursor < stats->fields.count ? &stats->fields.items[cursor] : NULL;
 }
 
-static fl_measure measure_of(const ui_fields_view *view, const fl_field_summary *field)
+static fl_measure measure_of(const ui_fields_state *state, const fl_field_summary *field)
 {
-    return field->lengths[view->measure].count ? view->measure : FL_CHARACTERS;
+    return field->lengths[state->measure].count ? state->measure : FL_CHARACTERS;
 }
 
 static bool shows_values(const ui_fields_view *view, const fl_field_summary *field)
@@ -35,11 +34,12 @@ static bool shows_values(const ui_fields_view *view, const fl_field_summary *fie
 }
 
 /* Each bar is twice as wide as the last, and one ends at the limit. */
-static void add_length_bars(ui_fields_view *view, const fl_field_summary *field)
+static void add_length_bars(ui_fields_view *view, const ui_fields_state *state,
+                            const fl_field_summary *field)
 {
-    fl_measure measure = measure_of(view, field);
+    fl_measure measure = measure_of(state, field);
     const fl_lengths *lengths = &field->lengths[measure];
-    uint64_t limit = measure == FL_TOKENS_LONG ? view->limit : 0, first = 1;
+    uint64_t limit = measure == FL_TOKENS_LONG ? state->limit : 0, first = 1;
     while (first << 8 < lengths->longest)
         first *= 2;
     for (uint64_t least = 0, end = first; lengths->count > 0 && least <= lengths->longest;) {
@@ -60,9 +60,9 @@ static void add_length_bars(ui_fields_view *view, const fl_field_summary *field)
     }
 }
 
-void ui_fields_prepare(ui_fields_view *view)
+void ui_fields_prepare(ui_fields_view *view, const ui_fields_state *state)
 {
-    const fl_field_summary *field = ui_fields_current(view);
+    const fl_field_summary *field = ui_fields_current(view, state);
     view->bars.count = 0;
     fl_arena_reset(&view->arena);
     if (!field)
@@ -89,7 +89,7 @@ void ui_fields_prepare(ui_fields_view *view)
                     false});
     }
     if (!by_value && !field->bar_count)
-        add_length_bars(view, field);
+        add_length_bars(view, state, field);
     if (field->nulls > 0)
         FL_PUSH(view->bars,
                 (ui_count_bar){"(null)", field->nulls, {field->path, .kind = FL_IS_NULL}, false});
@@ -129,21 +129,22 @@ static void draw_fields(ui_fields_view *view, const fl_summaries *fields, ui_are
     fl_buf_free(&text);
 }
 
-static void draw_percentiles(const ui_fields_view *view, const fl_field_summary *field,
+static void draw_percentiles(const ui_fields_state *state, const fl_field_summary *field,
                              ui_area area)
 {
-    const fl_lengths *lengths = &field->lengths[measure_of(view, field)];
+    const fl_lengths *lengths = &field->lengths[measure_of(state, field)];
     ui_print(area, 2, 0, UI_PLAIN,
              "p50 %" PRIu64 "  p95 %" PRIu64 "  p99 %" PRIu64 "  max %" PRIu64,
              fl_lengths_percentile(lengths, 50), fl_lengths_percentile(lengths, 95),
              fl_lengths_percentile(lengths, 99), lengths->longest);
     int x = ui_print(area, 2, 1, UI_PLAIN, "total %s", fl_grouped(lengths->total).text);
-    if (view->limit && measure_of(view, field) == FL_TOKENS_LONG)
-        ui_print(area, x, 1, UI_WARN, "; %" PRIu64 " cuts %s", view->limit,
-                 fl_grouped(fl_lengths_cut(lengths, view->limit)).text);
+    if (state->limit && measure_of(state, field) == FL_TOKENS_LONG)
+        ui_print(area, x, 1, UI_WARN, "; %" PRIu64 " cuts %s", state->limit,
+                 fl_grouped(fl_lengths_cut(lengths, state->limit)).text);
 }
 
-static void draw_bars(ui_fields_view *view, const fl_field_summary *field, ui_area pane)
+static void draw_bars(ui_fields_view *view, const ui_fields_state *state,
+                      const fl_field_summary *field, ui_area pane)
 {
     static const char *const titles[] = {"length in characters", "length in words",
                                          "length in tokens"};
@@ -152,10 +153,10 @@ static void draw_bars(ui_fields_view *view, const fl_field_summary *field, ui_ar
                             shows_values(view, field) ? "commonest values"
                             : !by_length              ? "values"
                             : field->type->item       ? "items"
-                                                      : titles[measure_of(view, field)]);
+                                                      : titles[measure_of(state, field)]);
     if (by_length && field->lengths[FL_CHARACTERS].count) {
         area.height = FL_MIN(area.height, (int)view->bars.count + 3);
-        draw_percentiles(view, field, ui_take_bottom(&area, 2));
+        draw_percentiles(state, field, ui_take_bottom(&area, 2));
     }
     ui_list *list = &view->lists[UI_BARS_PANE];
     uint64_t most = 1;
@@ -182,16 +183,16 @@ static void draw_bars(ui_fields_view *view, const fl_field_summary *field, ui_ar
     ui_list_more(list, area);
 }
 
-static void draw_problems(ui_fields_view *view, ui_area pane)
+static void draw_problems(ui_fields_view *view, const ui_fields_state *state, ui_area pane)
 {
-    const ui_check_result *check = view->problems.is_wanted ? ui_answer(&view->problems) : NULL;
+    const ui_check_result *check = state->problems.is_wanted ? ui_answer(&state->problems) : NULL;
     ui_area area = ui_frame(pane, view->pane == UI_PROBLEMS_PANE, "problems");
     size_t count = check ? check->findings.findings.count : 0;
-    if (!view->problems.is_wanted)
+    if (!state->problems.is_wanted)
         ui_put_wrapped(ui_inside(area, 1, 0, area.width - 2, area.height), 0, UI_DIM,
                        FL_STR("Texts are checked for repeats, blanks and conflicting labels."));
     else if (!check)
-        ui_draw_absence(area, &view->problems);
+        ui_draw_absence(area, &state->problems);
     else if (count == 0)
         ui_put(area, 2, 0, UI_GOOD, FL_STR("✓ none found"));
     ui_notice *notices = FL_ARENA_ARRAY(&view->arena, ui_notice, count);
@@ -202,24 +203,25 @@ static void draw_problems(ui_fields_view *view, ui_area pane)
     ui_notices_draw(&view->findings, notices, count, area, view->pane == UI_PROBLEMS_PANE);
 }
 
-void ui_fields_draw(ui_fields_view *view, ui_area area)
+void ui_fields_draw(ui_fields_view *view, const ui_fields_state *state, ui_area area)
 {
-    const ui_stats_result *stats = ui_latest(&view->stats);
+    const ui_stats_result *stats = ui_latest(&state->stats);
     if (!stats) {
-        ui_draw_absence(ui_frame(area, true, "fields"), &view->stats);
+        ui_draw_absence(ui_frame(area, true, "fields"), &state->stats);
         return;
     }
     int height = (int)FL_MIN(stats->fields.count + 3, (size_t)area.height / 2);
     draw_fields(view, &stats->fields,
                 ui_frame(ui_pane_top(&area, height), view->pane == UI_FIELDS_PANE, "fields"));
-    if (ui_fields_current(view))
-        draw_bars(view, ui_fields_current(view), ui_pane_left(&area, area.width / 2 - 2));
-    draw_problems(view, area);
+    if (ui_fields_current(view, state))
+        draw_bars(view, state, ui_fields_current(view, state),
+                  ui_pane_left(&area, area.width / 2 - 2));
+    draw_problems(view, state, area);
 }
 
 void ui_fields_free(ui_fields_view *view)
 {
-    ui_result_unref(view->asked);
+
     free(view->bars.items);
     fl_arena_free(&view->arena);
 }

@@ -3,7 +3,7 @@
 #define UI_VIEWS_FIELDS_H
 
 #include "inspect/stats.h"
-#include "ui/state/query.h"
+#include "ui/state/screens/fields.h"
 #include "ui/widgets/list.h"
 #include "ui/widgets/notices.h"
 
@@ -21,12 +21,9 @@ typedef struct {
     ui_list lists[UI_PROBLEMS_PANE]; /* of the panes before that one */
     ui_area areas[UI_PROBLEMS_PANE];
     ui_notices findings;
-    fl_measure measure;
+
     bool shows_values; /* even of a field that is no class */
-    ui_query stats, problems, probe;
-    ui_result *asked; /* the probe whose rows are being found, or NULL */
-    bool excludes;    /* they are to be left out, not shown */
-    uint64_t limit;   /* on tokens, or 0 */
+
     FL_VEC(ui_count_bar) bars;
     fl_arena arena;
 } ui_fields_view;
@@ -34,10 +31,10 @@ typedef struct {
 /* That of the pane which has the keys. */
 ui_list *ui_fields_list(ui_fields_view *view);
 /* NULL if there is none yet. */
-const fl_field_summary *ui_fields_current(const ui_fields_view *view);
-/* Makes the bars of the field under the cursor. They borrow from the survey. */
-void ui_fields_prepare(ui_fields_view *view);
-void ui_fields_draw(ui_fields_view *view, ui_area area);
+const fl_field_summary *ui_fields_current(const ui_fields_view *view, const ui_fields_state *state);
+/* Makes the bars of the field under the cursor. They borrow from the statistics. */
+void ui_fields_prepare(ui_fields_view *view, const ui_fields_state *state);
+void ui_fields_draw(ui_fields_view *view, const ui_fields_state *state, ui_area area);
 void ui_fields_free(ui_fields_view *view);
 
 #endif

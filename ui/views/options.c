@@ -1,19 +1,7 @@
 #include "ui/views/options.h"
 
-#include <stdlib.h>
-
 #include "pipeline/catalog.h"
 #include "ui/widgets/form.h"
-
-const fl_option *ui_option_named(const char *name)
-{
-    const fl_option_group *group;
-    fl_error impossible;
-    const fl_option *option = fl_catalog_find(fl_stage_catalog, fl_cstr(name), &group, &impossible);
-    if (!option)
-        abort();
-    return option;
-}
 
 void ui_option_value(const fl_recipe *recipe, const fl_option *option, fl_buf *out)
 {

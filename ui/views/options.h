@@ -21,7 +21,6 @@ typedef struct {
     ui_area area;
 } ui_option_form;
 
-FL_RETURNS_NONNULL const fl_option *ui_option_named(const char *name);
 /* Appends all of an option's values, with spaces between. */
 void ui_option_value(const fl_recipe *recipe, const fl_option *option, fl_buf *out);
 /* Appends the flag and the help of the line under the cursor. */

@@ -44,7 +44,7 @@ fl_str ui_rows_text(const ui_rows_view *view)
                : fl_buf_view(&view->outline.text);
 }
 
-static void draw_value(ui_rows_view *view, ui_area pane)
+static void draw_value(ui_rows_view *view, const ui_rows_state *state, ui_area pane)
 {
     enum { HIGHLIGHTED_BYTES = 1 << 16, COUNTED_BYTES = 1 << 20 };
     const ui_node *node = ui_tree_current(&view->tree);
@@ -61,7 +61,7 @@ static void draw_value(ui_rows_view *view, ui_area pane)
                              FL_STR_ARG(node ? node->path : FL_STR("")), size);
     inner = view->value_area = ui_inside(inner, 1, 0, inner.width - 2, inner.height);
     ui_pager_fit(&view->pager, text.text, inner);
-    fl_str sought = fl_cstr(view->sought);
+    fl_str sought = fl_cstr(state->sought);
     size_t at = view->reveals ? fl_smart_find(text.text, sought) : FL_NONE;
     if (at != FL_NONE)
         ui_pager_reveal(&view->pager, text.text, at);
@@ -90,12 +90,13 @@ static void describe_rows(const ui_session *session, fl_buf *out)
     fl_buf_text(out, out->len ? "" : " all rows, file order");
 }
 
-void ui_rows_draw(ui_rows_view *view, const ui_session *session, ui_area area)
+void ui_rows_draw(ui_rows_view *view, const ui_rows_state *state, const ui_session *session,
+                  ui_area area)
 {
     const fl_page_row *row = ui_row_at(session, session->row);
     view->table.area = view->tree_area = (ui_area){0};
     if (view->is_zoomed && row) {
-        draw_value(view, area);
+        draw_value(view, state, area);
         return;
     }
     fl_buf title = {0};
@@ -115,7 +116,7 @@ void ui_rows_draw(ui_rows_view *view, const ui_session *session, ui_area area)
                                        view->pane == UI_TREE_PANE, "%s", fl_buf_cstr(&title));
             ui_tree_draw(&view->tree, view->tree_area, view->pane == UI_TREE_PANE);
         }
-        draw_value(view, area);
+        draw_value(view, state, area);
     } else {
         ui_draw_absence(top, &session->page);
     }
@@ -127,5 +128,4 @@ void ui_rows_free(ui_rows_view *view)
     ui_table_free(&view->table);
     ui_tree_free(&view->tree);
     ui_rich_free(&view->outline);
-    free(view->sought);
 }

@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_ROWS_H
 #define UI_VIEWS_ROWS_H
 
-#include "ui/state/query.h"
+#include "ui/state/screens/rows.h"
 #include "ui/state/session.h"
 #include "ui/views/table.h"
 #include "ui/views/tree.h"
@@ -19,10 +19,8 @@ typedef struct {
     ui_area tree_area, value_area;
     ui_rich outline;
     uint64_t shown; /* a hash of the row and path that the pager is in */
-    char *sought;   /* or NULL */
-    bool reveals;   /* the pager is to go to it */
-    ui_query search;
-    bool is_searching, seeks_problem, seeks_backwards, includes_row;
+
+    bool reveals; /* the pager is to go to what is sought */
 } ui_rows_view;
 
 /* How many rows the table shows on a screen of this height. */
@@ -31,7 +29,8 @@ size_t ui_rows_height(int height);
 void ui_rows_prepare(ui_rows_view *view, const ui_session *session);
 /* What the pager holds. */
 fl_str ui_rows_text(const ui_rows_view *view);
-void ui_rows_draw(ui_rows_view *view, const ui_session *session, ui_area area);
+void ui_rows_draw(ui_rows_view *view, const ui_rows_state *state, const ui_session *session,
+                  ui_area area);
 void ui_rows_free(ui_rows_view *view);
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "pipeline/parts.h"
-#include "ui/state/scans.h"
 #include "ui/term/glyph.h"
 #include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
@@ -161,23 +160,24 @@ static void draw_findings(ui_splits_view *view, const ui_check_result *check, ui
              examples->is_in_folds ? "" : "x leave the matching train rows out   ");
 }
 
-static void draw_leaks(ui_splits_view *view, const ui_session *session, ui_area pane)
+static void draw_leaks(ui_splits_view *view, const ui_splits_state *state,
+                       const ui_session *session, ui_area pane)
 {
-    const ui_check_result *check = view->leaks.is_wanted ? ui_answer(&view->leaks) : NULL;
+    const ui_check_result *check = state->leaks.is_wanted ? ui_answer(&state->leaks) : NULL;
     ui_area area =
         ui_frame(pane, view->pane == UI_LEAKS_PANE, check ? "leakage, on `%s`" : "leakage",
                  check ? check->findings.field : "");
     view->findings.area = (ui_area){0};
-    if (ui_failure(&view->balance))
+    if (ui_failure(&state->balance))
         return;
-    if (!view->leaks.is_wanted)
+    if (!state->leaks.is_wanted)
         ui_put(
             area, 2, 0, UI_DIM,
-            fl_cstr(view->field || session->text_field
+            fl_cstr(state->field || session->text_field
                         ? "With a held-out split or folds, their texts are compared with train's."
                         : "Press f to choose the field whose texts must not leak."));
     else if (!check)
-        ui_draw_absence(area, &view->leaks);
+        ui_draw_absence(area, &state->leaks);
     else if (check->findings.findings.count == 0)
         ui_print(area, 2, 0, UI_GOOD, "✓ no held-out row repeats a train row%s",
                  check->has_folds ? ", in any fold" : "");
@@ -185,9 +185,10 @@ static void draw_leaks(ui_splits_view *view, const ui_session *session, ui_area 
         draw_findings(view, check, area);
 }
 
-void ui_splits_draw(ui_splits_view *view, const ui_session *session, ui_area area)
+void ui_splits_draw(ui_splits_view *view, const ui_splits_state *state, const ui_session *session,
+                    ui_area area)
 {
-    const ui_balance_result *result = ui_latest(&view->balance);
+    const ui_balance_result *result = ui_latest(&state->balance);
     ui_area top = ui_pane_top(&area, area.height - FL_MAX(area.height / 3, area.height / 2 - 3));
     ui_option_form_draw(&view->form, ui_recipe(session),
                         ui_frame(ui_pane_left(&top, FL_MAX(FORM_WIDTH, top.width / 4)),
@@ -197,8 +198,8 @@ void ui_splits_draw(ui_splits_view *view, const ui_session *session, ui_area are
     if (result)
         draw_balance(view, result, inner);
     else
-        ui_draw_absence(inner, &view->balance);
-    if (result && !view->balance.is_fresh)
+        ui_draw_absence(inner, &state->balance);
+    if (result && !state->balance.is_fresh)
         ui_restyle(inner, UI_DIM);
-    draw_leaks(view, session, area);
+    draw_leaks(view, state, session, area);
 }

@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_SPLITS_H
 #define UI_VIEWS_SPLITS_H
 
-#include "ui/state/query.h"
+#include "ui/state/screens/splits.h"
 #include "ui/state/session.h"
 #include "ui/views/options.h"
 #include "ui/widgets/notices.h"
@@ -14,11 +14,12 @@ typedef struct {
     ui_option_form form;
     ui_list lines;
     ui_notices findings;
-    char *field; /* whose texts are compared, if the user chose one */
+
     size_t pair;
-    ui_query lengths, balance, leaks;
+
 } ui_splits_view;
 
-void ui_splits_draw(ui_splits_view *view, const ui_session *session, ui_area area);
+void ui_splits_draw(ui_splits_view *view, const ui_splits_state *state, const ui_session *session,
+                    ui_area area);
 
 #endif

@@ -1,13 +1,13 @@
 #include "ui/views/steps.h"
 
 #include "base/number.h"
-#include "ui/state/scans.h"
 #include "ui/widgets/frame.h"
 #include "ui/widgets/text.h"
 
-void ui_steps_draw(ui_steps_view *view, const fl_recipe *recipe, ui_area area)
+void ui_steps_draw(ui_steps_view *view, const ui_query *counts, const fl_recipe *recipe,
+                   ui_area area)
 {
-    const ui_steps_result *result = ui_answer(&view->counts);
+    const ui_steps_result *result = ui_answer(counts);
     size_t count = fl_recipe_step_count(recipe), known = result ? result->counts.count : 0;
     ui_area inner =
                 ui_popup(ui_centred(area, FL_MIN(area.width - 2, 100), (int)FL_MIN(count, 100) + 7),

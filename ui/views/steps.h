@@ -2,15 +2,16 @@
 #ifndef UI_VIEWS_STEPS_H
 #define UI_VIEWS_STEPS_H
 
-#include "ui/state/query.h"
+#include "ui/state/counts.h"
 #include "ui/widgets/list.h"
 
 typedef struct {
     ui_list list;
     ui_area area;
-    ui_query counts;
+
 } ui_steps_view;
 
-void ui_steps_draw(ui_steps_view *view, const fl_recipe *recipe, ui_area area);
+void ui_steps_draw(ui_steps_view *view, const ui_query *counts, const fl_recipe *recipe,
+                   ui_area area);
 
 #endif

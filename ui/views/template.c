@@ -7,7 +7,6 @@
 #include "io/file.h"
 #include "stage/model/prompt_renderer.h"
 #include "template/lexer.h"
-#include "ui/state/previews.h"
 #include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
 #include "ui/widgets/pager.h"
@@ -195,7 +194,8 @@ static void describe_preview(const fl_prompt_preview *preview, const fl_token_ma
     }
 }
 
-static void draw_preview(ui_template_view *view, const ui_session *session, ui_area pane)
+static void draw_preview(ui_template_view *view, const ui_template_state *state,
+                         const ui_session *session, ui_area pane)
 {
     static const char
         advice[] =
@@ -204,10 +204,10 @@ static void draw_preview(ui_template_view *view, const ui_session *session, ui_a
             "chat template.",
         chat_advice[] =
             "These rows are chats. Press M and name the model whose chat template to use.";
-    const ui_prompt_result *good = (const ui_prompt_result *)view->last_good;
-    const ui_tokens_result *tokens = view->tokens.is_wanted ? ui_latest(&view->tokens) : NULL;
+    const ui_prompt_result *good = state->last_good;
+    const ui_tokens_result *tokens = state->tokens.is_wanted ? ui_latest(&state->tokens) : NULL;
     const fl_page_row *row = ui_row_at(session, session->row);
-    bool is_stale = good && ui_failure(&view->preview);
+    bool is_stale = good && ui_failure(&state->preview);
     ui_area area = ui_frame(pane, view->pane == UI_PREVIEW_PANE,
                             is_stale ? "last good preview" : "preview: row %" PRIu64,
                             row ? row->row.number : 0);
@@ -220,8 +220,8 @@ static void draw_preview(ui_template_view *view, const ui_session *session, ui_a
                     fl_cstr(ui_lacks_chat_template(session) ? chat_advice : advice));
     if (!ui_latest(&session->page))
         ui_draw_absence(area, &session->page);
-    else if (!good && view->preview.is_running)
-        ui_draw_absence(area, &view->preview);
+    else if (!good && state->preview.is_running)
+        ui_draw_absence(area, &state->preview);
     ui_pager_fit(&view->pager, fl_buf_view(&view->shown.text), area);
     if (ui_latest(&session->page))
         ui_pager_draw(&view->pager, area, ui_rich_view(&view->shown));
@@ -238,8 +238,10 @@ static void draw_note(ui_area *area, ui_style style, const char *mark, const cha
     ui_put_wrapped(ui_inside(note, 3, 0, note.width - 3, note.height), 0, style, fl_cstr(text));
 }
 
-static void draw_editor(ui_template_view *view, const fl_recipe *recipe, ui_area pane)
+static void draw_editor(ui_template_view *view, const ui_template_state *state,
+                        const ui_session *session, ui_area pane)
 {
+    const fl_recipe *recipe = ui_recipe(session);
     static const char *const modes[] = {"promptsource", "promptsource", "Jinja", "chat"};
     const char *file = fl_recipe_get(recipe, fl_template_mode_of(recipe) == FL_CHAT
                                                  ? FL_OPT(template, chat)
@@ -247,15 +249,15 @@ static void draw_editor(ui_template_view *view, const fl_recipe *recipe, ui_area
                                                  ? FL_OPT(template, jinja)
                                                  : FL_OPT(template, templates)),
                *name = fl_recipe_get(recipe, FL_OPT(template, template));
-    ui_area area = ui_frame(pane, view->pane == UI_EDITOR_PANE, "%.*s%s%s%s (%s)",
-                            FL_STR_ARG(fl_path_name(file ? file : "")), file && name ? ": " : "",
-                            name   ? name
-                            : file ? ""
-                                   : "template",
-                            ui_prompts_are_unsaved(&view->prompts, recipe) ? " *" : "",
-                            modes[fl_template_mode_of(recipe)]);
-    const fl_error *error = view->preview.is_wanted ? ui_failure(&view->preview) : NULL;
-    const ui_prompt_result *result = view->preview.is_wanted ? ui_latest(&view->preview) : NULL;
+    ui_area area =
+        ui_frame(pane, view->pane == UI_EDITOR_PANE, "%.*s%s%s%s (%s)",
+                 FL_STR_ARG(fl_path_name(file ? file : "")), file && name ? ": " : "",
+                 name   ? name
+                 : file ? ""
+                        : "template",
+                 session->prompts.are_unsaved ? " *" : "", modes[fl_template_mode_of(recipe)]);
+    const fl_error *error = state->preview.is_wanted ? ui_failure(&state->preview) : NULL;
+    const ui_prompt_result *result = state->preview.is_wanted ? ui_latest(&state->preview) : NULL;
     fl_arena arena = {0};
     if (error)
         draw_note(&area, UI_BAD, "!", error->message);
@@ -274,21 +276,21 @@ static void draw_editor(ui_template_view *view, const fl_recipe *recipe, ui_area
     fl_arena_free(&arena);
 }
 
-void ui_template_draw(ui_template_view *view, const ui_session *session, ui_area area)
+void ui_template_draw(ui_template_view *view, const ui_template_state *state,
+                      const ui_session *session, ui_area area)
 {
     ui_area top = ui_pane_top(&area, area.height - FL_MIN(area.height / 4, 7)),
             left = ui_pane_left(&top, top.width / 2);
     bool in_check = view->pane == UI_CHECK_PANE;
-    ui_dry_run_draw(&view->dry_run, ui_dry_run_frame(&view->dry_run, area, in_check), in_check,
-                    "rendered");
-    draw_preview(view, session, top);
-    draw_editor(view, ui_recipe(session), left);
+    ui_dry_run_draw(&view->check_lines, &state->dry_run,
+                    ui_dry_run_frame(&state->dry_run, area, in_check), in_check, "rendered");
+    draw_preview(view, state, session, top);
+    draw_editor(view, state, session, left);
 }
 
 void ui_template_free(ui_template_view *view)
 {
     ui_editor_free(&view->editor);
-    ui_prompts_free(&view->prompts);
-    ui_result_unref(view->last_good);
+
     ui_rich_free(&view->shown);
 }

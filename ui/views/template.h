@@ -3,8 +3,8 @@
 #define UI_VIEWS_TEMPLATE_H
 
 #include "template/template.h"
-#include "ui/state/prompts.h"
-#include "ui/state/query.h"
+
+#include "ui/state/screens/template.h"
 #include "ui/state/session.h"
 #include "ui/views/dry_run.h"
 #include "ui/widgets/editor.h"
@@ -18,17 +18,15 @@ typedef struct {
     bool is_editing;
     ui_editor editor;
     ui_area editor_area;
-    ui_prompts prompts;
-    ui_query preview, tokens, chat_names;
-    bool lists_chats;     /* once their names have come */
-    ui_result *last_good; /* a preview, kept while the text is incomplete */
+
     ui_rich shown;
     ui_pager pager;
-    ui_dry_run_view dry_run;
+    ui_notices check_lines;
 } ui_template_view;
 
 fl_dialect ui_template_dialect(const fl_recipe *recipe);
-void ui_template_draw(ui_template_view *view, const ui_session *session, ui_area area);
+void ui_template_draw(ui_template_view *view, const ui_template_state *state,
+                      const ui_session *session, ui_area area);
 void ui_template_free(ui_template_view *view);
 
 #endif

@@ -1,7 +1,5 @@
 #include "ui/views/tensors.h"
 
-#include "ui/state/previews.h"
-#include "ui/state/scans.h"
 #include "ui/views/absence.h"
 #include "ui/views/values.h"
 #include "ui/widgets/frame.h"
@@ -31,9 +29,9 @@ static void draw_shapes(const ui_tensors_view *view, const ui_output_result *res
     fl_buf_free(&text);
 }
 
-static void draw_padding(const ui_tensors_view *view, ui_area area)
+static void draw_padding(const ui_tensors_state *state, ui_area area)
 {
-    const ui_padding_result *padding = view->padding.is_wanted ? ui_answer(&view->padding) : NULL;
+    const ui_padding_result *padding = state->padding.is_wanted ? ui_answer(&state->padding) : NULL;
     if (!padding)
         return;
     const double shares[] = {padding->shares.as_is, padding->shares.sorted, padding->shares.packed};
@@ -56,6 +54,15 @@ static void draw_grid(ui_tensors_view *view, const fl_value *batch, const fl_val
 {
     const fl_value *mask = fl_map_get(batch, FL_STR("attention_mask")),
                    *labels = has_loss ? fl_map_get(batch, FL_STR("labels")) : NULL;
+    /* A packed sequence is drawn as a batch of one. */
+    const fl_value *ids = fl_map_get(batch, FL_STR("input_ids"));
+    fl_value lines[] = {fl_list(grid, 1), fl_list(mask, mask != NULL),
+                        fl_list(labels, labels != NULL)};
+    if (item_of(ids, 0) && ids->items->kind != FL_LIST) {
+        grid = &lines[0];
+        mask = &lines[1];
+        labels = &lines[2];
+    }
     fl_buf text = {0};
     size_t longest = 1;
     int width = 3;
@@ -107,27 +114,33 @@ static void draw_grid(ui_tensors_view *view, const fl_value *batch, const fl_val
     fl_buf_free(&text);
 }
 
-static void draw_batch(ui_tensors_view *view, const ui_session *session, ui_area side, ui_area pane)
+static void draw_batch(ui_tensors_view *view, const ui_tensors_state *state,
+                       const ui_session *session, ui_area side, ui_area pane)
 {
     const ui_output_result *result =
-        ui_answer(&session->tokenizer) ? ui_latest(&view->output) : NULL;
+        ui_answer(&session->tokenizer) ? ui_latest(&state->output) : NULL;
     ui_area about = ui_frame(side, false, "tensors");
 
     if (!result || result->row.value.kind != FL_MAP || result->row.value.len == 0) {
         ui_area area = ui_frame(pane, view->pane == UI_GRID_PANE, result ? "no rows" : "batch");
         if (!result)
-            ui_draw_absent_tokens(area, session, &view->output);
+            ui_draw_absent_tokens(area, session, &state->output);
         return;
     }
     const fl_member *tensor = &result->row.value.members[view->tensor % result->row.value.len];
-    draw_padding(view, ui_take_bottom(&about, 3));
+    if (result->row.failure) {
+        ui_area note = ui_frame(ui_pane_top(&pane, 4), false, "the export would stop");
+        ui_put_wrapped(ui_inside(note, 1, 0, note.width - 2, note.height), 0, UI_BAD,
+                       fl_cstr(result->row.failure));
+    }
+    draw_padding(state, ui_take_bottom(&about, 3));
     draw_shapes(view, result, about);
-    const ui_dry_run_result *all =
-        view->dry_run.query.is_wanted ? ui_latest(&view->dry_run.query) : NULL;
+    const ui_dry_run_result *all = state->dry_run.is_wanted ? ui_latest(&state->dry_run) : NULL;
     bool has_loss =
         all && all->dry_run.labelled > 0 && fl_map_get(&result->row.value, FL_STR("labels"));
     draw_grid(view, &result->row.value, &tensor->value, has_loss,
-              ui_frame(pane, view->pane == UI_GRID_PANE, "batch %" PRIu64 ": %.*s%s",
+              ui_frame(pane, view->pane == UI_GRID_PANE, "%s%sbatch %" PRIu64 ": %.*s%s",
+                       result->row.part ? result->row.part : "", result->row.part ? ", " : "",
                        result->row.index, FL_STR_ARG(tensor->key),
                        has_loss ? ", underlined in the loss" : ""));
 }
@@ -163,7 +176,8 @@ static void describe_encoding(const fl_encoded_column *column, const fl_encoded_
     }
 }
 
-static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder, ui_area area)
+static void draw_columns(ui_tensors_view *view, const ui_tensors_state *state,
+                         const fl_table_encoder *encoder, ui_area area)
 {
     static const char *const titles[] = {"column", "role", "fitted on train", "this row",
                                          "encoded"};
@@ -175,10 +189,10 @@ static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder,
                                                   area.width + 1};
     fl_buf texts[FL_COUNT(titles)] = {{0}};
     /* Only while it is wanted is it this encoder's. */
-    const ui_encoded_result *row = view->encoded.is_wanted ? ui_answer(&view->encoded) : NULL;
-    const fl_error *problem = view->encoded.is_wanted ? ui_failure(&view->encoded) : NULL;
+    const ui_encoded_result *row = state->encoded.is_wanted ? ui_answer(&state->encoded) : NULL;
+    const fl_error *problem = state->encoded.is_wanted ? ui_failure(&state->encoded) : NULL;
     if (problem)
-        ui_draw_absence(ui_take_bottom(&area, 2), &view->encoded);
+        ui_draw_absence(ui_take_bottom(&area, 2), &state->encoded);
     ui_area heading = ui_take_top(&area, 1);
     ui_list_fit(&view->list, encoder->columns.count, (view->list_area = area).height);
     for (size_t i = view->list.top; i < ui_list_end(&view->list); i++) {
@@ -207,30 +221,31 @@ static void draw_columns(ui_tensors_view *view, const fl_table_encoder *encoder,
         fl_buf_free(&texts[k]);
 }
 
-void ui_tensors_draw(ui_tensors_view *view, const ui_session *session, ui_area area)
+void ui_tensors_draw(ui_tensors_view *view, const ui_tensors_state *state,
+                     const ui_session *session, ui_area area)
 {
-    if (!view->is_table) {
+    if (!state->is_table) {
         ui_area top = ui_pane_top(&area, FL_MIN((area.height + 1) / 2, 16));
         ui_option_form_draw(&view->form, ui_recipe(session),
                             ui_frame(ui_pane_left(&top, FL_MAX(FORM_WIDTH, top.width / 4)),
                                      view->pane == UI_RECIPE_PANE, "recipe"),
                             view->pane == UI_RECIPE_PANE);
-        if (!view->dry_run.query.is_wanted) {
-            draw_batch(view, session, top, area);
+        if (!state->dry_run.is_wanted) {
+            draw_batch(view, state, session, top, area);
             return;
         }
-        bool in_dry_run = view->pane == UI_REVIEW_PANE;
-        int below = ui_dry_run_height(&view->dry_run, area.width,
+        bool in_dry_run = view->pane == UI_DRY_RUN_PANE;
+        int below = ui_dry_run_height(&state->dry_run, area.width,
                                       FL_MAX(in_dry_run ? area.height - 6 : area.height / 3, 2));
-        draw_batch(view, session, top, ui_pane_top(&area, area.height - below - 1));
-        ui_dry_run_draw(&view->dry_run, ui_dry_run_frame(&view->dry_run, area, in_dry_run),
-                        in_dry_run, "kept");
+        draw_batch(view, state, session, top, ui_pane_top(&area, area.height - below - 1));
+        ui_dry_run_draw(&view->check_lines, &state->dry_run,
+                        ui_dry_run_frame(&state->dry_run, area, in_dry_run), in_dry_run, "kept");
         return;
     }
-    const ui_encoder_result *result = ui_latest(&view->encoder);
+    const ui_encoder_result *result = ui_latest(&state->encoder);
     if (result)
-        draw_columns(view, &result->encoder,
+        draw_columns(view, state, &result->encoder,
                      ui_frame(area, true, "encoder: values float64 [%zu]", result->encoder.width));
     else
-        ui_draw_absence(ui_frame(area, true, "encoder"), &view->encoder);
+        ui_draw_absence(ui_frame(area, true, "encoder"), &state->encoder);
 }

@@ -6,8 +6,6 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "io/file.h"
-#include "ui/state/previews.h"
-#include "ui/state/scans.h"
 #include "ui/term/glyph.h"
 #include "ui/views/absence.h"
 #include "ui/widgets/frame.h"
@@ -126,9 +124,10 @@ static void draw_span_note(const fl_token_map *map, ui_area line)
         ui_print(line, x, 0, UI_DIM, " (%zu-%zu)", worst->first, worst->last);
 }
 
-static void draw_text(ui_tokens_view *view, const fl_token_map *map, ui_area area)
+static void draw_text(ui_tokens_view *view, const ui_tokens_state *state, const fl_token_map *map,
+                      ui_area area)
 {
-    const ui_tokens_result *rival = view->rival ? ui_latest(&view->rival_tokens) : NULL;
+    const ui_tokens_result *rival = state->rival ? ui_latest(&state->rival_tokens) : NULL;
     double fraction = (double)view->list.cursor / (double)FL_MAX(map->tokens.count, 1);
     if (map->spans.count > 0)
         draw_span_note(map, take_line(&area, "span", 1));
@@ -141,8 +140,8 @@ static void draw_text(ui_tokens_view *view, const fl_token_map *map, ui_area are
                          ? i
                          : centre;
         draw_strip(&rival->map, centre, false, take_line(&area, "compared", 1));
-    } else if (view->rival) {
-        ui_draw_absence(take_line(&area, "compared", 1), &view->rival_tokens);
+    } else if (state->rival) {
+        ui_draw_absence(take_line(&area, "compared", 1), &state->rival_tokens);
     }
     draw_strip(map, view->list.cursor, true, take_line(&area, "tokens", 2));
     if (map->morphemes.len > 0)
@@ -218,41 +217,43 @@ static void draw_figures(fl_str name, const ui_query *tokens, const ui_query *dr
         ui_print(line, x + 2, 0, UI_PLAIN, "%zu in this row", row->map.tokens.count);
 }
 
-static void draw_all_rows(ui_tokens_view *view, const ui_session *session, ui_area pane)
+static void draw_all_rows(ui_tokens_view *view, const ui_tokens_state *state,
+                          const ui_session *session, ui_area pane)
 {
     const ui_tokenizer *loaded = ui_answer(&session->tokenizer);
-    ui_area area = ui_dry_run_frame(&view->dry_run, pane, view->in_dry_run),
+    ui_area area = ui_dry_run_frame(&state->dry_run, pane, view->in_dry_run),
             own = ui_take_top(&area, 1);
     if (loaded) {
-        draw_figures(fl_path_name(loaded->name), &view->tokens, &view->dry_run.query, own);
+        draw_figures(fl_path_name(loaded->name), &state->tokens, &state->dry_run, own);
         ui_frame_note(pane, "%s", fl_tokenizer_about(loaded->tokenizer)->model);
     }
-    if (view->rival)
-        draw_figures(fl_path_name(view->rival), &view->rival_tokens, &view->rival_dry_run,
+    if (state->rival)
+        draw_figures(fl_path_name(state->rival), &state->rival_tokens, &state->rival_dry_run,
                      ui_take_top(&area, 1));
-    ui_dry_run_draw(&view->dry_run, area, view->in_dry_run, "tokenized");
+    ui_dry_run_draw(&view->check_lines, &state->dry_run, area, view->in_dry_run, "tokenized");
 }
 
-void ui_tokens_draw(ui_tokens_view *view, const ui_session *session, ui_area area)
+void ui_tokens_draw(ui_tokens_view *view, const ui_tokens_state *state, const ui_session *session,
+                    ui_area area)
 {
     const ui_tokens_result *result =
         ui_answer(&session->tokenizer) && ui_row_at(session, session->row)
-            ? ui_latest(&view->tokens)
+            ? ui_latest(&state->tokens)
             : NULL;
     const fl_page_row *row = ui_row_at(session, session->row);
     ui_area top = ui_pane_top(&area, FL_MIN(area.height * 2 / 5 + 1, 14));
     if (!view->in_dry_run) {
-        int below = (view->rival ? 2 : 1) +
-                    ui_dry_run_height(&view->dry_run, area.width, FL_MAX(area.height / 4, 2));
+        int below = (state->rival ? 2 : 1) +
+                    ui_dry_run_height(&state->dry_run, area.width, FL_MAX(area.height / 4, 2));
         ui_area table = ui_frame(ui_pane_top(&area, area.height - below - 1), true, "offsets in %s",
                                  unit_names[view->unit]);
         if (result)
             draw_table(view, &result->map, table);
     }
-    draw_all_rows(view, session, area);
+    draw_all_rows(view, state, session, area);
     if (!result) {
         ui_draw_absent_tokens(ui_frame(top, false, "row %" PRIu64, row ? row->row.number : 0),
-                              session, &view->tokens);
+                              session, &state->tokens);
         return;
     }
     const fl_token_map *map = &result->map;
@@ -265,7 +266,7 @@ void ui_tokens_draw(ui_tokens_view *view, const ui_session *session, ui_area are
     if (map->window_count > 1)
         snprintf(window, sizeof window, ", window %zu/%zu", map->window + 1, map->window_count);
     ui_list_fit(&view->list, map->tokens.count, view->list.height);
-    draw_text(view, map,
+    draw_text(view, state, map,
               ui_frame(top, false, "row %" PRIu64 ": %.*s%s%.*s, %zu tokens%s%s%s",
                        row ? row->row.number : 0, FL_STR_ARG(map->names[0]),
                        map->names[1].len ? " + " : "", FL_STR_ARG(map->names[1]), map->kept, loss,

@@ -2,6 +2,7 @@
 
 /* Its checks of arguments are macros with the functions' names. */
 #define CURL_DISABLE_TYPECHECK
+#include <assert.h>
 #include <curl/curl.h>
 #include <dlfcn.h>
 #include <errno.h>
@@ -140,6 +141,7 @@ static CURLcode exchange(transfer *t, const char *url)
         set(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
         set(curl, CURLOPT_XOAUTH2_BEARER, request->token);
     }
+    assert(fl_may_wait());
     CURLcode code = LOADED(t->http, curl_easy_perform)(curl);
     t->response->status = code == CURLE_OK ? status_of(t->http) : 0;
     free(range);

@@ -284,3 +284,45 @@ void fl_prompt_file_write(fl_prompt_file *file, fl_buf *out)
         fl_out_of_memory();
     yaml_emitter_delete(&emitter);
 }
+
+size_t fl_prompt_file_index(fl_prompt_file *file, const char *name)
+{
+    size_t index;
+    fl_error ignored;
+    return name && fl_prompt_file_find(file, name, &index, &ignored) ? index : FL_NONE;
+}
+
+char *fl_prompt_file_unused_name(fl_prompt_file *file, const char *stem)
+{
+    char *name = fl_strdup(stem);
+    for (size_t number = 2; fl_prompt_file_index(file, name) != FL_NONE; number++) {
+        free(name);
+        name = fl_format("%s %zu", stem, number);
+    }
+    return name;
+}
+
+size_t fl_prompt_file_merge(fl_prompt_file *file, fl_prompt_file *from, size_t index)
+{
+    static const char *const keys[] = {"jinja",         "answer_choices",    "reference",
+                                       "original_task", "choices_in_prompt", "metrics",
+                                       "languages"};
+    size_t followed = FL_NONE;
+    for (size_t i = 0; i < fl_prompt_file_count(from); i++) {
+        size_t place = fl_prompt_file_index(file, fl_prompt_file_get(from, i, "name"));
+        bool is_there = place != FL_NONE;
+        for (size_t key = 0; is_there && key < FL_COUNT(keys); key++)
+            is_there = fl_str_is(fl_cstr(fl_prompt_file_get(from, i, keys[key])),
+                                 fl_prompt_file_get(file, place, keys[key]));
+        if (!is_there) {
+            char *name = fl_prompt_file_unused_name(file, fl_prompt_file_get(from, i, "name"));
+            place = fl_prompt_file_count(file);
+            fl_prompt_file_add(file, name, FL_NONE);
+            for (size_t key = 0; key < FL_COUNT(keys); key++)
+                fl_prompt_file_set(file, place, keys[key], fl_prompt_file_get(from, i, keys[key]));
+            free(name);
+        }
+        followed = i == index ? place : followed;
+    }
+    return followed;
+}

@@ -19,6 +19,8 @@ void fl_prompt_file_write(fl_prompt_file *file, fl_buf *out);
 /* "dataset" or "subset"; NULL if it has none. */
 const char *fl_prompt_file_about(fl_prompt_file *file, const char *key);
 size_t fl_prompt_file_count(fl_prompt_file *file);
+/* FL_NONE if no template has that name, which may be NULL. */
+size_t fl_prompt_file_index(fl_prompt_file *file, const char *name);
 /* An unknown name fails with the nearest. */
 FL_MUST_USE bool fl_prompt_file_find(fl_prompt_file *file, const char *name, size_t *index,
                                      fl_error *err);
@@ -31,5 +33,10 @@ void fl_prompt_file_set(fl_prompt_file *file, size_t index, const char *key, con
 /* Adds a template last: a copy of `original`, or for FL_NONE an empty one. */
 void fl_prompt_file_add(fl_prompt_file *file, const char *name, size_t original);
 void fl_prompt_file_remove(fl_prompt_file *file, size_t index);
+/* `stem`, or that with a number, whichever no template has. The caller frees it. */
+FL_RETURNS_NONNULL char *fl_prompt_file_unused_name(fl_prompt_file *file, const char *stem);
+/* Adds the templates of `from` that `file` lacks. One whose name is taken by a different template
+ * gets another. Returns where template `index` of `from` now is, or FL_NONE. */
+size_t fl_prompt_file_merge(fl_prompt_file *file, fl_prompt_file *from, size_t index);
 
 #endif

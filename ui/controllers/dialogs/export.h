@@ -5,7 +5,7 @@
 #include "ui/controllers/app.h"
 
 void ui_export_open(ui_app *app);
-/* Forgets the ticks and the folder, for another source. */
-void ui_export_reset(ui_app *app);
+/* What the dialog would export, or NULL unless it is open. */
+const fl_recipe *ui_export_recipe(const ui_app *app);
 
 #endif

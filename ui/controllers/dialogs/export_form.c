@@ -4,32 +4,31 @@
 #include "formats/writer.h"
 #include "io/file.h"
 
-#include "ui/controllers/screens/tensors.h"
-#include "ui/state/previews.h"
-#include "ui/state/scans.h"
+#include "ui/state/defaults.h"
 
 enum { TEMPLATE, TOKENIZER, ENCODER, BATCH };
 
 static const struct {
     const fl_stage_type *type;
     const char *label;
-} stages[] = {[TEMPLATE] = {&fl_template_stage, "template"},
-              [TOKENIZER] = {&fl_tokenize_stage, "tokenizer"},
-              [ENCODER] = {&fl_encode_stage, "tabular encoder"},
-              [BATCH] = {&fl_batch_stage, "batches"}};
+    unsigned flag;
+} stages[] = {[TEMPLATE] = {&fl_template_stage, "template", UI_TEMPLATE},
+              [TOKENIZER] = {&fl_tokenize_stage, "tokenizer", UI_TOKENIZER},
+              [ENCODER] = {&fl_encode_stage, "tabular encoder", UI_ENCODER},
+              [BATCH] = {&fl_batch_stage, "batches", UI_BATCHES}};
 
-static bool is_ticked(const ui_export_view *view, const char *name, bool at_first)
+static bool is_ticked(const ui_export_state *state, const char *name, bool at_first)
 {
-    size_t at = fl_intern_find(&view->toggled, fl_cstr(name));
-    return at == FL_NONE ? at_first : view->ticks.items[at];
+    size_t at = fl_intern_find(&state->toggled, fl_cstr(name));
+    return at == FL_NONE ? at_first : state->ticks.items[at];
 }
 
-static void set_tick(ui_export_view *view, const char *name, bool ticked)
+static void set_tick(ui_export_state *state, const char *name, bool ticked)
 {
-    size_t at = fl_intern_add(&view->toggled, fl_cstr(name));
-    if (at == view->ticks.count)
-        FL_PUSH(view->ticks, ticked);
-    view->ticks.items[at] = ticked;
+    size_t at = fl_intern_add(&state->toggled, fl_cstr(name));
+    if (at == state->ticks.count)
+        FL_PUSH(state->ticks, ticked);
+    state->ticks.items[at] = ticked;
 }
 
 static bool passes_through(ui_app *app, size_t stage);
@@ -37,7 +36,7 @@ static bool passes_through(ui_app *app, size_t stage);
 /* Batches are of ids, as on screen 6, unless something else gives their numbers. */
 static bool needs_ids(ui_app *app)
 {
-    const ui_page *page = ui_latest(&app->session.page);
+    const ui_page *page = ui_latest(&app->session->page);
     return passes_through(app, BATCH) && !passes_through(app, ENCODER) &&
            !ui_option(app, FL_OPT(task, task)) && page &&
            !fl_field_with_role(page->schema, FL_TOKEN_IDS);
@@ -46,10 +45,11 @@ static bool needs_ids(ui_app *app)
 /* A stage's tick goes by a name that no split can have. */
 static bool passes_through(ui_app *app, size_t stage)
 {
-    return is_ticked(&app->export,
-                     fl_arena_format(&app->export.arena, "--%s", stages[stage].type->options.name),
-                     fl_recipe_has_stage(ui_recipe(&app->session), stages[stage].type) ||
-                         (stage == TOKENIZER && needs_ids(app)));
+    return is_ticked(
+        &ui_export_of(app)->state,
+        fl_arena_format(&ui_export_of(app)->view.arena, "--%s", stages[stage].type->options.name),
+        fl_recipe_has_stage(ui_recipe(app->session), stages[stage].type) ||
+            (stage == TOKENIZER && needs_ids(app)));
 }
 
 static bool replaces_rows(ui_app *app)
@@ -58,48 +58,30 @@ static bool replaces_rows(ui_app *app)
            passes_through(app, ENCODER);
 }
 
-/* The recipe with the stages that are ticked, as the screens have shown them. */
 static fl_recipe *through_stages(ui_app *app)
 {
-    fl_recipe *recipe = ui_recipe_to_run(app),
-              *shown =
-                  ui_tokenizing_recipe(&app->session, passes_through(app, TEMPLATE), FL_TOKENIZE);
-    bool has_task = ui_option(app, FL_OPT(task, task));
-    if (passes_through(app, TOKENIZER) && !has_task) {
-        ui_recipe_take_group(&recipe, shown, &fl_common_stage.options);
-        ui_recipe_take_group(&recipe, shown, &fl_tokenize_stage.options);
-    }
-    fl_recipe_unref(shown);
-    if (passes_through(app, BATCH)) {
-        shown = ui_batching_recipe(&app->session);
-        if (ui_option(app, FL_OPT(batch, pack)) && !ui_option(app, FL_OPT(batch, batch_size)))
-            fl_recipe_unset(&shown, FL_OPT(batch, batch_size));
-        ui_recipe_take_group(&recipe, shown, &fl_batch_stage.options);
-        fl_recipe_unref(shown);
-    }
-    if (passes_through(app, ENCODER) && !FL_HAS_STAGE(recipe, encode))
-        ui_recipe_put(&recipe, FL_OPT(encode, encode), "true");
+    unsigned ticked = 0;
     for (size_t i = 0; i < FL_COUNT(stages); i++)
-        if (!passes_through(app, i) && !(i == TOKENIZER && has_task))
-            fl_recipe_clear(&recipe, &stages[i].type->options);
-    if (!replaces_rows(app) && !has_task)
-        fl_recipe_clear(&recipe, &fl_common_stage.options);
+        ticked |= passes_through(app, i) ? stages[i].flag : 0;
+    fl_recipe *recipe = ui_recipe_through(app->session, ticked);
+    ui_prompts_apply(&app->session->prompts, false, &recipe);
     return recipe;
 }
 
-static void add_line(ui_export_view *view, ui_export_line_kind kind, const char *name,
-                     ui_form_line line)
+static void add_line(ui_export_view *view, ui_export_line meaning, ui_form_line line)
 {
     if (line.kind == UI_FORM_TICK && view->meanings.count > 0 &&
-        view->meanings.items[view->meanings.count - 1].kind == kind)
+        view->meanings.items[view->meanings.count - 1].kind == meaning.kind)
         line.label = "";
-    FL_PUSH(view->meanings, (ui_export_line){kind, name});
+    FL_PUSH(view->meanings, meaning);
     FL_PUSH(view->lines, line);
 }
 
 /* Returns what --only should say, or NULL if all are ticked. */
-static const char *list_splits(ui_export_view *view, const fl_balance *balance)
+static const char *list_splits(ui_app *app, const fl_balance *balance)
 {
+    ui_export_state *state = &ui_export_of(app)->state;
+    ui_export_view *view = &ui_export_of(app)->view;
     fl_buf only = {0};
     size_t folds = 0;
     bool all = true;
@@ -109,9 +91,9 @@ static const char *list_splits(ui_export_view *view, const fl_balance *balance)
         if (line ? line->fold >= 0 : folds == 0)
             continue;
         const char *name = fl_arena_str(&view->arena, fl_cstr(line ? line->name : "folds")).ptr;
-        bool ticked = is_ticked(view, name, true);
+        bool ticked = is_ticked(state, name, true);
         add_line(
-            view, UI_SPLIT_LINE, name,
+            view, (ui_export_line){UI_SPLIT_LINE, .name = name},
             (ui_form_line){
                 UI_FORM_TICK, "Splits", name,
                 line ? fl_arena_format(&view->arena, "%s rows", fl_grouped(line->rows).text)
@@ -127,11 +109,13 @@ static const char *list_splits(ui_export_view *view, const fl_balance *balance)
 
 static void list_stages(ui_app *app)
 {
-    const char *tokenizer = fl_recipe_get(app->export.recipe, FL_OPT(tokenize, tokenizer));
+    const char *tokenizer =
+        fl_recipe_get(ui_export_of(app)->state.recipe, FL_OPT(tokenize, tokenizer));
     for (size_t i = 0; i < FL_COUNT(stages); i++)
-        if (i != TEMPLATE || FL_HAS_STAGE(ui_recipe(&app->session), template))
+        if (i != TEMPLATE || FL_HAS_STAGE(ui_recipe(app->session), template))
             add_line(
-                &app->export, UI_THROUGH_LINE, stages[i].type->options.name,
+                &ui_export_of(app)->view,
+                (ui_export_line){UI_THROUGH_LINE, .name = stages[i].type->options.name},
                 (ui_form_line){UI_FORM_TICK, "Through", stages[i].label,
                                i == TOKENIZER && tokenizer ? fl_path_name(tokenizer).ptr : NULL,
                                passes_through(app, i), UI_PLAIN});
@@ -139,78 +123,83 @@ static void list_stages(ui_app *app)
 
 static void list_templates(ui_app *app)
 {
-    const ui_prompts *prompts = &app->template.prompts;
-    size_t count = prompts->file && fl_template_mode_of(app->export.recipe) == FL_PROMPTSOURCE
-                       ? fl_prompt_file_count(prompts->file)
-                       : 0;
+    ui_export_view *view = &ui_export_of(app)->view;
+    size_t open;
+    fl_error ignored; /* the first row shows it */
+    const fl_recipe *recipe = ui_recipe(app->session);
+    fl_prompt_file *file =
+        passes_through(app, TEMPLATE) ? ui_prompts_file(recipe, &open, &ignored) : NULL;
+    size_t count = file ? fl_prompt_file_count(file) : 0;
     for (size_t i = 0; count > 1 && i < count; i++) {
-        const char *name =
-            fl_arena_str(&app->export.arena, fl_cstr(fl_prompt_file_get(prompts->file, i, "name")))
-                .ptr;
-        add_line(&app->export, UI_TEMPLATE_LINE, name,
-                 (ui_form_line){UI_FORM_TICK, "Template", name,
-                                .ticked =
-                                    ui_prompts_is_chosen(prompts, ui_recipe(&app->session), name)});
+        const char *name = fl_arena_format(&view->arena, "%s", fl_prompt_file_get(file, i, "name"));
+        add_line(
+            view, (ui_export_line){UI_TEMPLATE_LINE, .name = name},
+            (ui_form_line){UI_FORM_TICK, "Template", name,
+                           .ticked = ui_prompts_is_chosen(&app->session->prompts, recipe, name)});
     }
+    fl_prompt_file_free(file);
 }
 
-static void add_option(ui_export_view *view, const fl_option *option, const char *label,
-                       const char *unset)
+static void add_option(ui_app *app, const fl_option *option, const char *label, const char *unset)
 {
-    const char *value = fl_recipe_get(view->recipe, option);
-    add_line(view, UI_OPTION_LINE, option->name,
+    ui_export_state *state = &ui_export_of(app)->state;
+    ui_export_view *view = &ui_export_of(app)->view;
+    const char *value = fl_recipe_get(state->recipe, option);
+    add_line(view, (ui_export_line){UI_OPTION_LINE, .option = option},
              (ui_form_line){UI_FORM_TEXT, label, value ? value : unset,
                             .style = value ? UI_PLAIN : UI_DIM});
 }
 
 static void list_options(ui_app *app)
 {
-    ui_export_view *view = &app->export;
-    const fl_writer_type *implied = fl_writer_for_path(view->path);
-    const char *to = fl_recipe_get(view->recipe, FL_OPT(output, to)),
-               *compress = fl_recipe_get(view->recipe, FL_OPT(output, compress));
+    ui_export_state *state = &ui_export_of(app)->state;
+    ui_export_view *view = &ui_export_of(app)->view;
+    const fl_writer_type *implied = fl_writer_for_path(state->path);
+    const char *to = fl_recipe_get(state->recipe, FL_OPT(output, to)),
+               *compress = fl_recipe_get(state->recipe, FL_OPT(output, compress));
     if (passes_through(app, TOKENIZER) && !ui_option(app, FL_OPT(task, task)))
-        add_option(view, FL_OPT(tokenize, emit), "Keys",
+        add_option(app, FL_OPT(tokenize, emit), "Keys",
                    "the usual: ids, tokens, offsets and masks");
     if ((view->has_stages = replaces_rows(app)))
-        add_option(view, FL_OPT(common, carry), "Carry", "no other fields");
-    add_line(view, UI_FORMAT_LINE, "to",
+        add_option(app, FL_OPT(common, carry), "Carry", "no other fields");
+    add_line(view, (ui_export_line){UI_FORMAT_LINE, .option = FL_OPT(output, to)},
              (ui_form_line){UI_FORM_CHOICE, "Format",
                             .value = to        ? to
                                      : implied ? implied->name
                                                : "jsonl"});
-    add_line(view, UI_COMPRESS_LINE, "compress",
+    add_line(view, (ui_export_line){UI_COMPRESS_LINE, .option = FL_OPT(output, compress)},
              (ui_form_line){UI_FORM_CHOICE, "Compress", .value = compress ? compress : "none"});
-    add_line(view, UI_PATH_LINE, NULL,
-             (ui_form_line){UI_FORM_TEXT, implied ? "File" : "Folder", view->path,
-                            .note = fl_path_exists(view->path) ? "exists"
-                                    : implied                  ? "new"
+    add_line(view, (ui_export_line){.kind = UI_PATH_LINE},
+             (ui_form_line){UI_FORM_TEXT, implied ? "File" : "Folder", state->path,
+                            .note = fl_path_exists(state->path) ? "exists"
+                                    : implied                   ? "new"
                                               : "new; with recipe, manifest and card"});
-    add_line(view, UI_BUTTON_LINE, NULL, (ui_form_line){UI_FORM_BUTTON, "", .value = "Export"});
+    add_line(view, (ui_export_line){.kind = UI_BUTTON_LINE},
+             (ui_form_line){UI_FORM_BUTTON, "", .value = "Export"});
 }
 
 void ui_export_fill(ui_app *app)
 {
-    ui_export_view *view = &app->export;
+    ui_export_state *state = &ui_export_of(app)->state;
+    ui_export_view *view = &ui_export_of(app)->view;
     /* The splits are listed once they are counted, so the cursor keeps its place from the end. */
     size_t below = view->lines.count - FL_MIN(view->list.cursor, view->lines.count),
            before = view->lines.count;
     const ui_balance_result *result =
-        UI_WANT(app, &view->balance, &ui_balance_query,
-                fl_recipe_through(ui_recipe(&app->session), FL_SPLIT));
+        UI_WANT(app->session, &state->balance, balance, ui_recipe_to(app->session, FL_SPLIT),
+                .lengths = NULL);
     view->lines.count = view->meanings.count = 0;
     fl_arena_reset(&view->arena);
-    fl_recipe_unref(view->recipe);
-    view->recipe = through_stages(app);
-    fl_recipe_clear(&view->recipe, &fl_output_stage.options);
-    UI_WANT(app, &view->first_row, &ui_output_query, fl_recipe_ref(view->recipe));
-    ui_recipe_take_group(&view->recipe, ui_recipe(&app->session), &fl_output_stage.options);
-    const char *only = result ? list_splits(view, &result->balance) : NULL;
+    fl_recipe_unref(state->recipe);
+    state->recipe = through_stages(app);
+    UI_WANT(app->session, &state->first_row, output, fl_recipe_ref(state->recipe), .index = 0);
+    ui_recipe_take_group(&state->recipe, ui_recipe(app->session), &fl_output_stage.options);
+    const char *only = result ? list_splits(app, &result->balance) : NULL;
     view->has_no_split = only && !*only;
-    ui_recipe_put(&view->recipe, FL_OPT(output, only), only);
-    ui_recipe_put(&view->recipe, FL_OPT(output, output), view->path);
-    ui_recipe_put(&view->recipe, FL_OPT(output, folder),
-                  fl_writer_for_path(view->path) ? NULL : "true");
+    ui_recipe_put(&state->recipe, FL_OPT(output, only), only);
+    ui_recipe_put(&state->recipe, FL_OPT(output, output), state->path);
+    ui_recipe_put(&state->recipe, FL_OPT(output, folder),
+                  fl_writer_for_path(state->path) ? NULL : "true");
     list_stages(app);
     list_templates(app);
     list_options(app);
@@ -222,13 +211,14 @@ void ui_export_fill(ui_app *app)
 
 void ui_export_tick(ui_app *app, size_t index, bool ticked)
 {
-    ui_export_view *view = &app->export;
+    ui_export_state *state = &ui_export_of(app)->state;
+    ui_export_view *view = &ui_export_of(app)->view;
     const ui_export_line *line = &view->meanings.items[index];
     if (line->kind == UI_TEMPLATE_LINE)
-        ui_prompts_choose(&app->template.prompts, ui_recipe(&app->session), line->name, ticked);
+        ui_prompts_choose(&app->session->prompts, ui_recipe(app->session), line->name, ticked);
     else
         set_tick(
-            view,
+            state,
             fl_arena_format(&view->arena, line->kind == UI_SPLIT_LINE ? "%s" : "--%s", line->name),
             ticked);
 }

@@ -1,42 +1,54 @@
 #include "ui/controllers/dialogs/help.h"
 
+#include "ui/views/help.h"
+
+typedef struct {
+    ui_help_view view;
+    const ui_screen *below; /* the dialog that it goes back to, or NULL */
+} dialog;
+
+static dialog *own(const ui_app *app)
+{
+    return ui_own(app, &ui_help_dialog);
+}
+
 static void add_line(ui_app *app, const char *keys, const char *text, const char *name)
 {
-    FL_PUSH(app->help.lines, (ui_help_line){keys, text, .name = name});
+    FL_PUSH(own(app)->view.lines, (ui_help_line){keys, text, .name = name});
 }
 
 /* False if the page cannot be shown now. */
 static bool start_page(ui_app *app, const char *title)
 {
-    if (app->dialog == &ui_help_dialog || app->export.is_exporting)
+    if (app->dialog == &ui_help_dialog)
         return false;
-    app->help.title = title;
-    app->help.lines.count = app->help.pager.top = 0;
+    own(app)->view.title = title;
+    own(app)->view.lines.count = own(app)->view.pager.top = 0;
     return true;
 }
 
 static void show_page(ui_app *app)
 {
-    app->below_help = app->dialog;
+    own(app)->below = app->dialog;
     app->dialog = &ui_help_dialog;
 }
 
 static void add_warnings(ui_app *app, const ui_warnings *warnings, bool that_hold)
 {
     for (size_t i = warnings->texts.keys.count; i-- > 0;)
-        if (ui_warning_holds(warnings, i, ui_recipe(&app->session)) == that_hold)
-            FL_PUSH(app->help.lines, (ui_help_line){.warning = warnings->texts.keys.items[i]});
+        if (ui_warning_holds(warnings, i, ui_recipe(app->session)) == that_hold)
+            FL_PUSH(own(app)->view.lines, (ui_help_line){.warning = warnings->texts.keys.items[i]});
 }
 
 void ui_help_open_warnings(ui_app *app)
 {
-    const ui_warnings *warnings = &app->session.pool.warnings;
+    const ui_warnings *warnings = &app->session->pool.warnings;
     size_t count = warnings->texts.keys.count;
     if (count == 0) {
         ui_say(app, UI_PLAIN, "there has been no warning");
     } else if (start_page(app, "Warnings, the latest first")) {
         add_warnings(app, warnings, true);
-        if (app->help.lines.count < count)
+        if (own(app)->view.lines.count < count)
             add_line(app, NULL, "From before the source was read this way", NULL);
         add_warnings(app, warnings, false);
         app->warnings_shown = count;
@@ -50,7 +62,7 @@ void ui_help_open(ui_app *app)
     const char *keys, *text;
     if (!start_page(app, "Keys"))
         return;
-    if (app->screen == &ui_template_screen && app->template.is_editing) {
+    if (ui_is_typing(app)) {
         add_line(app, NULL, "Editor", NULL);
         for (size_t i = 0; ui_editor_help(i, &keys, &text); i++)
             add_line(app, keys, text, NULL);
@@ -73,17 +85,17 @@ void ui_help_open(ui_app *app)
 
 static void draw(ui_app *app, ui_area area)
 {
-    ui_help_draw(&app->help, area);
+    ui_help_draw(&own(app)->view, area);
 }
 
 static void move(ui_app *app, ui_move where)
 {
-    ui_pager_move(&app->help.pager, fl_buf_view(&app->help.page.text), where);
+    ui_pager_move(&own(app)->view.pager, fl_buf_view(&own(app)->view.page.text), where);
 }
 
 static bool back(ui_app *app)
 {
-    app->dialog = app->below_help;
+    app->dialog = own(app)->below;
     return true;
 }
 
@@ -92,6 +104,17 @@ static void page_on(ui_app *app)
     move(app, UI_PAGE_DOWN);
 }
 
+static void free_dialog(void *self)
+{
+    ui_help_free(&((dialog *)self)->view);
+}
+
 static const ui_action actions[] = {{"Space", "more", "Read on", page_on, "more"}};
 
-const ui_screen ui_help_dialog = {"Help", UI_ACTIONS(actions), draw, .move = move, .back = back};
+const ui_screen ui_help_dialog = {"Help",
+                                  UI_ACTIONS(actions),
+                                  draw,
+                                  .move = move,
+                                  .back = back,
+                                  .size = sizeof(dialog),
+                                  .free = free_dialog};

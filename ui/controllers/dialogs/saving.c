@@ -1,165 +1,206 @@
 #include "ui/controllers/dialogs/saving.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-#include "io/file.h"
-#include "pipeline/files.h"
-#include "pipeline/save.h"
+#include "export/folder.h"
+#include "export/manifest.h"
 #include "recipe/recipe_file.h"
-#include "stage/model/prompt_renderer.h"
 #include "ui/controllers/asking.h"
-#include "ui/controllers/screens/template_files.h"
-#include "ui/state/draft.h"
-#include "ui/state/recipes.h"
+#include "ui/controllers/errand.h"
+#include "ui/state/writing.h"
 
 static bool has_unsaved_work(const ui_app *app)
 {
-    fl_recipe *now = ui_recipe_copy(app), *saved = fl_recipe_ref(app->session.history.saved);
+    fl_recipe *now = ui_recipe_copy(app), *saved = fl_recipe_ref(app->session->history.saved);
     /* Looking at another split is no work. */
     fl_recipe_clear(&now, &fl_source_stage.options);
     fl_recipe_clear(&saved, &fl_source_stage.options);
     bool differs = !fl_recipe_equal(now, saved);
     fl_recipe_unref(now);
     fl_recipe_unref(saved);
-    return differs || app->template.prompts.is_changed;
-}
-
-/* A new reference, or NULL if all is saved. */
-static fl_recipe *draft_now(const ui_app *app)
-{
-    fl_recipe *draft = has_unsaved_work(app) ? ui_recipe_copy(app) : NULL;
-    if (draft)
-        ui_prompts_enclose(&app->template.prompts, &draft);
-    return draft;
+    return differs;
 }
 
 bool ui_draft_is_due(const ui_app *app)
 {
-    fl_recipe *draft = draft_now(app);
-    bool is_due =
-        draft && app->drafted ? !fl_recipe_equal(draft, app->drafted) : draft != app->drafted;
-    fl_recipe_unref(draft);
-    return is_due;
+    if (!has_unsaved_work(app))
+        return app->draft.recipe;
+    return !app->draft.recipe || !fl_recipe_equal(ui_recipe(app->session), app->draft.recipe);
 }
 
 void ui_keep_draft(ui_app *app)
 {
     fl_error err;
-    if (!ui_draft_is_due(app))
-        return;
-    fl_recipe_unref(app->drafted);
-    app->drafted = draft_now(app);
-    if (!app->drafted)
-        ui_draft_remove(ui_recipe(&app->session));
-    else if (!ui_draft_save(app->drafted, &err))
-        ui_warnings_add(&app->session.pool.warnings, "no draft can be kept; check $XDG_STATE_HOME",
+    if (ui_draft_is_due(app) &&
+        !ui_draft_save(&app->draft, has_unsaved_work(app) ? ui_recipe(app->session) : NULL, &err))
+        ui_warnings_add(&app->session->pool.warnings, "no draft can be kept; check $XDG_STATE_HOME",
                         NULL);
 }
 
-static bool take_draft(ui_app *app, const char *choice, fl_error *err)
+static bool recover_draft(ui_app *app, ui_choice choice, fl_error *err)
 {
-    (void)err;
-    fl_recipe *draft = *choice == 'r' ? ui_draft_load(ui_recipe(&app->session)) : NULL;
-    if (!draft) {
-        ui_draft_remove(ui_recipe(&app->session));
-        return true;
-    }
-    /* The draft names the source as it is seen from the draft's own folder. */
-    fl_recipe_unset(&draft, FL_OPT(source, input));
-    for (size_t i = 0; fl_recipe_get_nth(ui_recipe(&app->session), FL_OPT(source, input), i); i++)
-        ui_recipe_put(&draft, FL_OPT(source, input),
-                      fl_recipe_get_nth(ui_recipe(&app->session), FL_OPT(source, input), i));
-    if (!fl_str_is(fl_cstr(fl_recipe_get(draft, FL_OPT(tokenize, segmenter_command))),
-                   ui_option(app, FL_OPT(tokenize, segmenter_command))))
-        ui_recipe_put(&draft, FL_OPT(tokenize, segmenter_command),
-                      ui_option(app, FL_OPT(tokenize, segmenter_command)));
+    fl_recipe *draft = ui_draft_recover(&app->draft, choice.text, ui_recipe(app->session), err);
+    if (!draft)
+        return false;
     app->screen = fl_template_mode_of(draft) == FL_NO_TEMPLATE ? app->screen : &ui_template_screen;
-    app->drafted = fl_recipe_ref(draft);
     ui_apply(app, draft);
-    ui_follow_templates(app);
-    app->template.prompts.is_changed |= app->template.prompts.is_copy;
     return true;
+}
+
+static bool discard_draft(ui_app *app, ui_choice choice, fl_error *err)
+{
+    if (unlink(choice.text) != 0)
+        return fl_fail_errno(err, "cannot remove %s", choice.text);
+    ui_offer_draft(app);
+    return true;
+}
+
+/* The flags that it adds to the source. */
+static const char *describe_draft(const char *path, fl_arena *arena)
+{
+    fl_error err;
+    fl_recipe *draft = fl_recipe_load(path, fl_stage_catalog, &err);
+    if (!draft)
+        return fl_arena_format(arena, "%s", err.message);
+    fl_buf text = {0};
+    const fl_section *section;
+    fl_recipe_clear(&draft, &fl_source_stage.options);
+    fl_recipe_unset(&draft, FL_OPT(template, templates_text));
+    for (size_t i = 0; (section = fl_recipe_section_at(draft, i)); i++)
+        fl_section_print(section, &text);
+    fl_recipe_unref(draft);
+    return fl_str_trim(fl_arena_take(arena, &text)).ptr;
 }
 
 void ui_offer_draft(ui_app *app)
 {
-    fl_recipe *draft = ui_draft_load(ui_recipe(&app->session));
-    if (draft) {
-        ui_menu(app, "Unsaved work on this source was found", false, take_draft);
-        ui_menu_add(app, "recover it", NULL, NULL);
-        ui_menu_add(app, "discard it", NULL, NULL);
+    fl_arena arena = {0};
+    fl_names drafts = {0};
+    ui_list_drafts(ui_recipe(app->session), &arena, &drafts);
+    if (drafts.count > 0)
+        ui_menu(app, "Unsaved work on this source was found", false, NULL);
+    for (size_t i = 0; i < drafts.count; i++) {
+        ui_menu_offer(app, (ui_menu_item){i ? "recover an older one" : "recover it",
+                                          describe_draft(drafts.items[i], &arena), drafts.items[i],
+                                          .reply = recover_draft});
+        ui_menu_offer(app, (ui_menu_item){i ? "discard that one" : "discard it", NULL,
+                                          drafts.items[i], .reply = discard_draft});
     }
-    fl_recipe_unref(draft);
+    if (drafts.count > 0)
+        ui_menu_action(app, "not now", "it is kept, and offered again", NULL);
+    fl_arena_free(&arena);
 }
 
-bool ui_guard_source(ui_app *app, const char *path, fl_error *err)
+static bool is_of_an_export(const char *path)
 {
-    fl_recipe *source = fl_recipe_through(ui_recipe(&app->session), FL_STEPS);
-    fl_pipeline *pipeline = fl_pipeline_open(app->session.pool.cache, source, NULL, true);
-    bool ok = fl_pipeline_guard(pipeline, path, false, err);
-    fl_pipeline_close(pipeline);
-    fl_recipe_unref(source);
-    return ok;
+    char *folder = fl_path_parent(path), *manifest = fl_path_join(folder, FL_MANIFEST_FILE);
+    bool is = fl_str_is(fl_path_name(path), FL_RECIPE_FILE) && fl_path_exists(manifest);
+    free(manifest);
+    free(folder);
+    return is;
 }
 
-static bool save_recipe(ui_app *app, const char *path, fl_error *err)
+void ui_set_recipe_path(ui_app *app, const char *path)
 {
-    bool is_ours = app->recipe_path && fl_path_same(path, app->recipe_path);
-    if (!is_ours && fl_path_exists(path))
-        return fl_fail(err, FL_BAD_INPUT, "%s exists; choose another name", path);
-    fl_recipe *recipe = ui_recipe_to_run(app);
-    fl_pipeline *pipeline = fl_pipeline_open(app->session.pool.cache, recipe, NULL, true);
-    bool ok = fl_pipeline_save(pipeline, path, is_ours, err);
-    fl_pipeline_close(pipeline);
-    fl_recipe_unref(recipe);
-    if (!ok)
-        return false;
+    char *copy = path && !is_of_an_export(path) ? fl_strdup(path) : NULL;
     free(app->recipe_path);
-    app->recipe_path = fl_strdup(path);
-    ui_history_mark_saved(&app->session.history);
-    ui_say(app, UI_GOOD, "saved %s; `fieldlens run` replays it", path);
-    app->quits = *ui_subject(app) == 'q' && !app->template.prompts.is_changed;
+    app->recipe_path = copy;
+}
+
+void ui_ask_again(ui_app *app, void (*ask)(ui_app *app), const char *path, const fl_error *why)
+{
+    if (ui_is_typing(app)) {
+        ui_say(app, UI_BAD, "%s", why->message);
+        return;
+    }
+    ask(app);
+    ui_editor_load(&app->asking.editor, fl_cstr(path));
+    app->asking.error = *why;
+}
+
+static void end_saving(ui_app *app, const ui_question *question, const void *answer)
+{
+    const ui_result *result = answer;
+    const char *path = ((const ui_save_recipe_args *)question->args)->path;
+    ui_history_end_saving(&app->session->history, result->ok);
+    if (result->ok) {
+        ui_set_recipe_path(app, path);
+        ui_say(app, UI_GOOD, "saved %s; `fieldlens run` replays it", path);
+    } else {
+        app->quits_when_saved = false;
+        ui_ask_again(app, ui_save_recipe, path, &result->error);
+    }
+    if (app->quits_when_saved)
+        ui_quit(app);
+}
+
+/* The context says whether to quit afterwards. */
+static bool take_path(ui_app *app, ui_choice choice, fl_error *err)
+{
+    if (app->session->history.saving)
+        return fl_fail(err, FL_BAD_USAGE, "the recipe is still being saved");
+    fl_recipe *recipe = ui_recipe_copy(app);
+    ui_prompts_apply(&app->session->prompts, true, &recipe);
+    ui_history_begin_saving(&app->session->history);
+    app->quits_when_saved = *(const bool *)choice.context;
+    UI_ERRAND(app, save_recipe, recipe, end_saving, choice.text,
+              .replaces = app->recipe_path && fl_path_same(choice.text, app->recipe_path));
     return true;
 }
 
-static void ask_recipe_path(ui_app *app, const char *then)
+static void ask_path(ui_app *app, const bool *quits)
 {
-    char *stem = ui_source_stem(ui_recipe(&app->session)),
+    char *stem = ui_source_stem(ui_recipe(app->session)),
          *usual = fl_format("%s" FL_RECIPE_EXTENSION, stem);
-    ui_ask(app, "Save the recipe as", then, app->recipe_path ? app->recipe_path : usual,
-           ui_complete_path, save_recipe);
+    ui_ask(app, "Save the recipe as", quits, app->recipe_path ? app->recipe_path : usual,
+           ui_complete_path, take_path);
     free(usual);
     free(stem);
 }
 
 void ui_save_recipe(ui_app *app)
 {
-    ask_recipe_path(app, NULL);
+    static const bool quits = false;
+    ask_path(app, &quits);
 }
 
-static bool take_farewell(ui_app *app, const char *choice, fl_error *err)
+static void save_and_quit(ui_app *app)
 {
-    (void)err;
-    if (*choice == 's')
-        ask_recipe_path(app, "quit");
-    if (*choice == 'd') {
-        ui_history_mark_saved(&app->session.history);
-        app->template.prompts.is_changed = false;
-    }
-    app->quits = *choice == 'd' || *choice == 'k';
-    return true;
+    static const bool quits = true;
+    ask_path(app, &quits);
+}
+
+static void quit_with_draft(ui_app *app)
+{
+    app->quits = true;
+}
+
+static void discard_and_quit(ui_app *app)
+{
+    ui_history_mark_saved(&app->session->history);
+    app->quits = true;
 }
 
 void ui_quit(ui_app *app)
 {
+    /* A second `q` does not wait for a slow save. */
+    app->quits_when_saved = app->session->history.saving && !app->quits_when_saved;
+    if (app->quits_when_saved) {
+        ui_say(app, UI_PLAIN, "quitting once the recipe is saved");
+        return;
+    }
     if ((app->quits = !has_unsaved_work(app)))
         return;
+    bool hides_edits = ui_prompts_hide_edits(&app->session->prompts, ui_recipe(app->session));
     ui_menu(app,
-            app->template.prompts.is_changed ? "The file of templates is not saved (W on screen 3)"
-                                             : "There is unsaved work",
-            false, take_farewell);
-    ui_menu_add(app, "quit, and keep a draft", "it is offered on the next start", "k");
-    ui_menu_add(app, "save the recipe and quit", NULL, "s");
-    ui_menu_add(app, "discard it and quit", NULL, "d");
-    ui_menu_add(app, "go back", NULL, "g");
+            hides_edits ? "The file of templates is not saved (W on screen 3)"
+                        : "There is unsaved work",
+            false, NULL);
+    ui_menu_action(app, "quit, and keep a draft", "it is offered on the next start",
+                   quit_with_draft);
+    ui_menu_action(app, "save the recipe and quit", hides_edits ? "it holds every template" : NULL,
+                   save_and_quit);
+    ui_menu_action(app, "discard it and quit", NULL, discard_and_quit);
+    ui_menu_action(app, "go back", NULL, NULL);
 }

@@ -9,12 +9,12 @@
 #include "pipeline/catalog.h"
 #include "recipe/recipe_file.h"
 #include "ui/controllers/asking.h"
-#include "ui/controllers/dialogs/export.h"
-#include "ui/controllers/dialogs/saving.h"
+
 #include "ui/state/recipes.h"
 
-static bool open_source(ui_app *app, const char *path, fl_error *err)
+static bool open_source(ui_app *app, ui_choice choice, fl_error *err)
 {
+    const char *path = choice.text;
     char *archive = fl_archive_holding(path);
     bool exists = archive || fl_path_exists(path);
     free(archive);
@@ -28,28 +28,14 @@ static bool open_source(ui_app *app, const char *path, fl_error *err)
     bool ok =
         recipe &&
         (is_recipe
-             ? !fl_recipe_get(recipe, FL_OPT(tokenize, segmenter_command)) ||
+             ? !fl_recipe_flagged(recipe, FL_RUNS_COMMAND) ||
                    fl_fail(
                        err, FL_BAD_INPUT,
                        "this recipe runs a command; start fieldlens on it with --allow-commands")
              : fl_recipe_set(&recipe, FL_OPT(source, input), path, err)) &&
         (fl_recipe_get(recipe, FL_OPT(source, input)) ||
          fl_fail(err, FL_BAD_INPUT, "this recipe names no source"));
-    if (ok) {
-        ui_keep_draft(app);
-        fl_recipe_unref(app->drafted);
-        app->drafted = NULL;
-        ui_prompts_free(&app->template.prompts);
-        ui_export_reset(app);
-        ui_history_start(&app->session.history, recipe);
-        app->session.field.len = 0;
-        free(app->splits.field);
-        app->splits.field = NULL;
-        app->screen = &ui_rows_screen;
-        free(app->recipe_path);
-        app->recipe_path = is_recipe ? fl_strdup(path) : NULL;
-        ui_offer_draft(app);
-    }
+    ok = ok && ui_app_reopen(app, recipe, is_recipe ? path : NULL, err);
     fl_recipe_unref(recipe);
     return ok;
 }
@@ -87,8 +73,18 @@ static void offer_file(ui_app *app, const fl_folder *folder, const char *path, c
     ui_menu_add(app, fl_folder_relative(folder, path), detail, path);
 }
 
-static void pick_file(ui_app *app, const fl_dataset *dataset)
+/* Also one that failed after its source was opened. */
+static const ui_page *last_page(const ui_app *app)
 {
+    const ui_page *page = (const ui_page *)app->session->page.result;
+    return page && page->dataset ? page : NULL;
+}
+
+static void pick_file(ui_app *app)
+{
+    if (!last_page(app))
+        return;
+    const fl_dataset *dataset = last_page(app)->dataset;
     const fl_folder *folder = fl_dataset_folder(dataset);
     const fl_names *others = fl_dataset_passed_over(dataset);
     ui_menu(app, "Open one file alone", false, open_source);
@@ -100,32 +96,21 @@ static void pick_file(ui_app *app, const fl_dataset *dataset)
                        folder->splits.items[i].name);
 }
 
-/* Also one that failed after its source was opened. */
-static const ui_page *last_page(const ui_app *app)
-{
-    const ui_page *page = (const ui_page *)app->session.page.result;
-    return page && page->dataset ? page : NULL;
-}
-
-/* The value is "s" for a split, "c" for a subset or "w" for a sheet, and then the name; or "f". */
-static bool take_split(ui_app *app, const char *value, fl_error *err)
+/* The context is the option: --split, --config or --sheet. */
+static bool take_split(ui_app *app, ui_choice choice, fl_error *err)
 {
     (void)err;
-    if (*value == 'f') {
-        if (last_page(app))
-            pick_file(app, last_page(app)->dataset);
-        return true;
-    }
     fl_recipe *recipe = ui_recipe_copy(app);
-    if (*value != 'w')
+    if (choice.context != FL_OPT(source, sheet))
         fl_recipe_unset(&recipe, FL_OPT(source, split));
-    ui_recipe_put(&recipe,
-                  *value == 's'   ? FL_OPT(source, split)
-                  : *value == 'c' ? FL_OPT(source, config)
-                                  : FL_OPT(source, sheet),
-                  value + 1);
+    ui_recipe_put(&recipe, choice.context, choice.text);
     ui_apply(app, recipe);
     return true;
+}
+
+static void offer(ui_app *app, const fl_option *option, const char *name, const char *detail)
+{
+    ui_menu_offer(app, (ui_menu_item){name, detail, .context = option});
 }
 
 static void offer_splits(ui_app *app, const fl_folder *folder, fl_arena *arena)
@@ -133,42 +118,40 @@ static void offer_splits(ui_app *app, const fl_folder *folder, fl_arena *arena)
     for (size_t i = 0; i < folder->splits.count; i++) {
         const fl_split_files *split = &folder->splits.items[i];
         const char *first = fl_folder_relative(folder, split->files.items[0]);
-        ui_menu_add(app, split->name,
-                    split->files.count == 1
-                        ? fl_arena_format(arena, "split: %s", first)
-                        : fl_arena_format(arena, "split: %s and %s more", first,
-                                          fl_grouped(split->files.count - 1).text),
-                    fl_arena_format(arena, "s%s", split->name));
+        offer(app, FL_OPT(source, split), split->name,
+              split->files.count == 1 ? fl_arena_format(arena, "split: %s", first)
+                                      : fl_arena_format(arena, "split: %s and %s more", first,
+                                                        fl_grouped(split->files.count - 1).text));
     }
     if (folder->splits.count > 1)
-        ui_menu_add(app, "all splits", "browse the first, and export them all", "s");
+        ui_menu_offer(app, (ui_menu_item){"all splits", "browse the first, and export them all", "",
+                                          .context = FL_OPT(source, split)});
 }
 
 static void offer_files(ui_app *app, const fl_dataset *dataset, fl_arena *arena)
 {
     size_t others = fl_dataset_passed_over(dataset)->count;
-    ui_menu_add(app, "files",
-                others ? fl_arena_format(arena, "those of each split, and %s passed over",
-                                         fl_grouped(others).text)
-                       : "those of each split",
-                "f");
+    ui_menu_action(app, "files",
+                   others ? fl_arena_format(arena, "those of each split, and %s passed over",
+                                            fl_grouped(others).text)
+                          : "those of each split",
+                   pick_file);
 }
 
-static void offer_subsets(ui_app *app, const fl_names *subsets, const char *chosen, fl_arena *arena)
+static void offer_subsets(ui_app *app, const fl_names *subsets, const char *chosen)
 {
     for (size_t i = 0; subsets->count > 1 && i < subsets->count; i++)
-        ui_menu_add(app, subsets->items[i], subsets->items[i] == chosen ? "subset (now)" : "subset",
-                    fl_arena_format(arena, "c%s", subsets->items[i]));
+        offer(app, FL_OPT(source, config), subsets->items[i],
+              subsets->items[i] == chosen ? "subset (now)" : "subset");
 }
 
-static void offer_sheets(ui_app *app, const fl_source *source, fl_arena *arena)
+static void offer_sheets(ui_app *app, const fl_source *source)
 {
     const char *chosen = ui_option(app, FL_OPT(source, sheet)), *name;
     for (size_t i = 0; (name = fl_source_sheet_name(source, i)); i++)
-        ui_menu_add(app, name,
-                    (chosen ? fl_str_is_nocase(fl_cstr(name), chosen) : i == 0) ? "sheet (now)"
-                                                                                : "sheet",
-                    fl_arena_format(arena, "w%s", name));
+        offer(app, FL_OPT(source, sheet), name,
+              (chosen ? fl_str_is_nocase(fl_cstr(name), chosen) : i == 0) ? "sheet (now)"
+                                                                          : "sheet");
 }
 
 void ui_pick_split(ui_app *app)
@@ -195,8 +178,8 @@ void ui_pick_split(ui_app *app)
         offer_splits(app, folder, &arena);
         offer_files(app, page->dataset, &arena);
     }
-    offer_subsets(app, &subsets, folder ? folder->config : NULL, &arena);
+    offer_subsets(app, &subsets, folder ? folder->config : NULL);
     if (has_sheets)
-        offer_sheets(app, page->source, &arena);
+        offer_sheets(app, page->source);
     fl_arena_free(&arena);
 }

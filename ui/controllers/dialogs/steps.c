@@ -1,32 +1,45 @@
 /* The panel of steps. */
+#include "ui/views/steps.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
 #include "ui/controllers/options.h"
-#include "ui/state/scans.h"
+
+typedef struct {
+    ui_query counts;
+    ui_steps_view view;
+} dialog;
+
+static dialog *own(const ui_app *app)
+{
+    return ui_own(app, &ui_steps_dialog);
+}
 
 static const fl_section *current(const ui_app *app)
 {
-    return fl_recipe_step(ui_recipe(&app->session), app->steps.list.cursor);
+    return fl_recipe_step(ui_recipe(app->session), own(app)->view.list.cursor);
 }
 
 static void update(ui_app *app)
 {
-    UI_WANT(app, &app->steps.counts, &ui_steps_query,
-            fl_recipe_through(ui_recipe(&app->session), FL_STEPS));
-    ui_list_fit(&app->steps.list, fl_recipe_step_count(ui_recipe(&app->session)),
-                app->steps.list.height);
+    UI_WANT_PLAIN(app->session, &own(app)->counts, steps, ui_recipe_to(app->session, FL_STEPS));
+    ui_list_fit(&own(app)->view.list, fl_recipe_step_count(ui_recipe(app->session)),
+                own(app)->view.list.height);
 }
 
 static void add(ui_app *app)
 {
-    ui_choose_option(app, "Add a step", NULL);
+    const fl_option_group *group;
+    ui_menu(app, "Add a step", false, NULL);
+    for (size_t i = 0; (group = fl_stage_catalog(i)); i++)
+        if (group->is_step)
+            ui_offer_options(app, group);
 }
 
-static bool take_value(ui_app *app, const char *value, fl_error *err)
+static bool take_value(ui_app *app, ui_choice choice, fl_error *err)
 {
     fl_recipe *recipe = ui_recipe_copy(app);
-    bool ok = fl_recipe_edit_step(&recipe, app->steps.list.cursor, value, err);
+    bool ok = fl_recipe_edit_step(&recipe, own(app)->view.list.cursor, choice.text, err);
     ui_apply(app, recipe);
     return ok;
 }
@@ -43,7 +56,7 @@ static void switch_off(ui_app *app)
 {
     fl_recipe *recipe = ui_recipe_copy(app);
     if (current(app))
-        fl_recipe_switch_step(&recipe, app->steps.list.cursor, !current(app)->off);
+        fl_recipe_switch_step(&recipe, own(app)->view.list.cursor, !current(app)->off);
     ui_apply(app, recipe);
 }
 
@@ -51,7 +64,7 @@ static void remove_step(ui_app *app)
 {
     fl_recipe *recipe = ui_recipe_copy(app);
     if (current(app))
-        fl_recipe_remove_step(&recipe, app->steps.list.cursor);
+        fl_recipe_remove_step(&recipe, own(app)->view.list.cursor);
     ui_apply(app, recipe);
 }
 
@@ -59,35 +72,35 @@ static void shift(ui_app *app, size_t to)
 {
     fl_recipe *recipe = ui_recipe_copy(app);
     if (current(app) && to < fl_recipe_step_count(recipe)) {
-        fl_recipe_move_step(&recipe, app->steps.list.cursor, to);
-        app->steps.list.cursor = to;
+        fl_recipe_move_step(&recipe, own(app)->view.list.cursor, to);
+        own(app)->view.list.cursor = to;
     }
     ui_apply(app, recipe);
 }
 
 static void shift_down(ui_app *app)
 {
-    shift(app, app->steps.list.cursor + 1);
+    shift(app, own(app)->view.list.cursor + 1);
 }
 
 static void shift_up(ui_app *app)
 {
-    shift(app, app->steps.list.cursor - 1);
+    shift(app, own(app)->view.list.cursor - 1);
 }
 
 static void move(ui_app *app, ui_move where)
 {
-    ui_list_move(&app->steps.list, where);
+    ui_list_move(&own(app)->view.list, where);
 }
 
 static bool handle(ui_app *app, const ui_event *event)
 {
-    return ui_list_click(&app->steps.list, app->steps.area, event);
+    return ui_list_click(&own(app)->view.list, own(app)->view.area, event);
 }
 
 static void draw(ui_app *app, ui_area area)
 {
-    ui_steps_draw(&app->steps, ui_recipe(&app->session), area);
+    ui_steps_draw(&own(app)->view, &own(app)->counts, ui_recipe(app->session), area);
 }
 
 static const ui_action actions[] = {
@@ -99,5 +112,5 @@ static const ui_action actions[] = {
     {"d Delete", "remove-step", "Remove it", remove_step, "remove"},
 };
 
-const ui_screen ui_steps_dialog = {"Steps", UI_ACTIONS(actions), draw, update,
-                                   move,    .handle = handle};
+const ui_screen ui_steps_dialog = {"Steps",          UI_ACTIONS(actions),   draw, update, move,
+                                   .handle = handle, .size = sizeof(dialog)};

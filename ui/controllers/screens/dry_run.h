@@ -6,8 +6,8 @@
 #include "ui/views/dry_run.h"
 
 /* Narrows every screen to the rows of the line under the cursor. False if there is none. */
-bool ui_dry_run_show(ui_app *app, const ui_dry_run_view *view);
+bool ui_dry_run_show(ui_app *app, const ui_notices *lines, const ui_query *query);
 /* Goes to the nearest row that any line has. */
-void ui_dry_run_step(ui_app *app, const ui_dry_run_view *view, bool forwards);
+void ui_dry_run_step(ui_app *app, const ui_query *query, bool forwards);
 
 #endif

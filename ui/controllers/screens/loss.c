@@ -4,14 +4,14 @@
 #include "ui/controllers/asking.h"
 #include "ui/controllers/options.h"
 
-static bool take_choice(ui_app *app, const char *choice, fl_error *err)
+static bool take_choice(ui_app *app, ui_choice choice, fl_error *err)
 {
-    return ui_set_option(app, FL_OPT(tokenize, train_on), choice, err);
+    return ui_set_option(app, FL_OPT(tokenize, train_on), choice.text, err);
 }
 
 void ui_choose_train_on(ui_app *app)
 {
-    const fl_recipe *recipe = ui_recipe(&app->session);
+    const fl_recipe *recipe = ui_recipe(app->session);
     bool is_chat = fl_template_mode_of(recipe) == FL_CHAT;
     if (!is_chat && !ui_option(app, FL_OPT(tokenize, causal)) &&
         !ui_option(app, FL_OPT(tokenize, train_on))) {

@@ -16,9 +16,10 @@ static const char *type_for(const char *setting, const char *field)
 }
 
 /* `setting` is "FIELD=TYPE", or "FIELD=" to take that field's type away. */
-static bool take_type(ui_app *app, const char *setting, fl_error *err)
+static bool take_type(ui_app *app, ui_choice choice, fl_error *err)
 {
-    const fl_recipe *old = ui_recipe(&app->session);
+    const char *setting = choice.text;
+    const fl_recipe *old = ui_recipe(app->session);
     const char *equals = strrchr(setting, '='), *other;
     char *field = fl_str_dup((fl_str){setting, (size_t)(equals - setting)});
     fl_recipe *recipe = ui_recipe_copy(app);
@@ -43,9 +44,9 @@ void ui_choose_type(ui_app *app)
                                            {"text", "each cell as it is written"},
                                            {"", "the type that every cell fits"}};
     /* The session's field outlasts a reading that failed, so a wrong type can be taken back. */
-    const char *field = fl_buf_cstr(&app->session.field), *present = "", *setting;
+    const char *field = fl_buf_cstr(&app->session->field), *present = "", *setting;
     for (size_t i = 0;
-         (setting = fl_recipe_get_nth(ui_recipe(&app->session), FL_OPT(source, type), i)); i++)
+         (setting = fl_recipe_get_nth(ui_recipe(app->session), FL_OPT(source, type), i)); i++)
         present = type_for(setting, field) ? type_for(setting, field) : present;
     if (!*field) {
         ui_edit_option(app, FL_OPT(source, type));
@@ -61,15 +62,10 @@ void ui_choose_type(ui_app *app)
     fl_arena_free(&arena);
 }
 
-void ui_take_as_null(ui_app *app)
+void ui_take_as_null(ui_app *app, const fl_probe *probe)
 {
-    ui_fields_view *view = &app->fields;
-    size_t cursor = view->lists[UI_BARS_PANE].cursor;
-    const fl_probe *probe = view->pane == UI_BARS_PANE && cursor < view->bars.count
-                                ? &view->bars.items[cursor].probe
-                                : NULL;
     fl_buf list = {0};
-    ui_option_value(ui_recipe(&app->session), FL_OPT(source, null), &list);
+    ui_option_value(ui_recipe(app->session), FL_OPT(source, null), &list);
     if (list.len > 0)
         fl_buf_char(&list, ',');
     if (!probe || probe->kind != FL_IS_VALUE) {
@@ -83,24 +79,22 @@ void ui_take_as_null(ui_app *app)
     fl_buf_free(&list);
 }
 
-static bool take_option(ui_app *app, const char *option, fl_error *err)
-{
-    (void)err;
-    if (strcmp(option, "type") == 0)
-        ui_choose_type(app);
-    else
-        ui_edit_option(app, ui_option_named(option));
-    return true;
-}
-
 void ui_choose_reading(ui_app *app)
 {
-    static const char *const options[] = {
-        "null",      "decimal",         "thousands",    "type",     "skip-rows", "trim",
-        "delimiter", "header-line",     "no-header",    "no-infer", "no-quotes", "encoding",
-        "sheet",     "json-key",        "orient",       "format",   "doc-field", "hash-lines",
-        "sample-by", "keep-linebreaks", "skip-bad-rows"};
-    ui_menu(app, "How the source is read", false, take_option);
-    for (size_t i = 0; i < FL_COUNT(options); i++)
-        ui_offer_option(app, ui_option_named(options[i]));
+#define OF(member) FL_OPT_ID(source, member)
+    static const fl_option_id options[] = {
+        OF(null),         OF(decimal),   OF(thousands),   OF(type),      OF(skip_rows),
+        OF(trim),         OF(delimiter), OF(header_line), OF(no_header), OF(no_infer),
+        OF(no_quotes),    OF(encoding),  OF(sheet),       OF(json_key),  OF(orient),
+        OF(format),       OF(doc_field), OF(hash_lines),  OF(sample_by), OF(keep_linebreaks),
+        OF(skip_bad_rows)};
+#undef OF
+    ui_menu(app, "How the source is read", false, NULL);
+    for (size_t i = 0; i < FL_COUNT(options); i++) {
+        const fl_option *option = fl_option_of(options[i]);
+        if (option == FL_OPT(source, type))
+            ui_menu_action(app, option->name, option->help, ui_choose_type);
+        else
+            ui_offer_option(app, option);
+    }
 }

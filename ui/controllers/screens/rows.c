@@ -1,64 +1,85 @@
 /* Screen 1. */
 #include <stdlib.h>
 
+#include "template/template.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
 #include "ui/controllers/options.h"
+#include "ui/controllers/screens/fields.h"
+#include "ui/views/rows.h"
 #include "value/json.h"
+
+typedef struct {
+    ui_rows_state state;
+    ui_rows_view view;
+} screen;
+
+static ui_rows_state *state_of(const ui_app *app)
+{
+    return &((screen *)ui_own(app, &ui_rows_screen))->state;
+}
+
+static ui_rows_view *view_of(const ui_app *app)
+{
+    return &((screen *)ui_own(app, &ui_rows_screen))->view;
+}
 
 static void finish_search(ui_app *app)
 {
-    ui_rows_view *view = &app->rows;
-    const ui_found *found = ui_answer(&view->search);
-    if (!found && !ui_failure(&view->search))
+    ui_rows_state *state = state_of(app);
+    ui_rows_view *view = view_of(app);
+    const ui_search_result *found = ui_answer(&state->search);
+    if (!found && !ui_failure(&state->search))
         return;
     if (!found) {
-        ui_say(app, UI_BAD, "%s", ui_failure(&view->search)->message);
+        ui_say(app, UI_BAD, "%s", ui_failure(&state->search)->message);
     } else if (found->position == UINT64_MAX) {
         ui_say(app, UI_WARN, "no %s %s this row",
-               view->seeks_problem ? "unreadable or empty row" : "match",
-               view->seeks_backwards ? "before" : "after");
+               state->seeks_problem ? "unreadable or empty row" : "match",
+               state->seeks_backwards ? "before" : "after");
     } else {
-        app->session.row = found->position;
-        view->reveals = !view->seeks_problem;
+        app->session->row = found->position;
+        view->reveals = !state->seeks_problem;
         if (*found->path)
-            ui_set_field(&app->session, fl_cstr(found->path));
+            ui_set_field(app->session, fl_cstr(found->path));
     }
-    view->is_searching = false;
-    ui_query_drop(&view->search);
+    state->is_searching = false;
+    ui_query_drop(&state->search);
 }
 
 static void update(ui_app *app)
 {
-    ui_rows_view *view = &app->rows;
-    const ui_page *page = ui_answer(&app->session.page);
-    app->session.page.can_lag = !view->is_searching && ui_page_fills_table(&app->session);
-    if (!view->is_searching || !page)
+    ui_rows_state *state = state_of(app);
+    const ui_page *page = ui_answer(&app->session->page);
+    app->session->height = ui_rows_height(app->canvas.height - 3);
+    app->session->page.can_lag = !state->is_searching && ui_page_fills_table(app->session);
+    if (!state->is_searching || !page)
         return;
     /* The row that is sought from stays the same until the answer comes. */
-    UI_WANT(app, &view->search, &ui_search_query, fl_recipe_ref(app->session.rows_recipe),
-            (ui_result *)page, {app->session.row - view->includes_row, view->seeks_backwards},
-            {view->seeks_problem ? NULL : view->sought, app->session.field.data});
+    UI_WANT(app->session, &state->search, search, fl_recipe_ref(app->session->rows_recipe), page,
+            state->seeks_problem ? NULL : state->sought, app->session->field.data,
+            .from = app->session->row - state->includes_row, .backwards = state->seeks_backwards);
     finish_search(app);
 }
 
 static void search(ui_app *app, bool for_problem, bool backwards, bool includes_row)
 {
-    app->rows.is_searching = for_problem || app->rows.sought;
-    app->rows.seeks_problem = for_problem;
-    app->rows.seeks_backwards = backwards;
-    app->rows.includes_row = includes_row;
-    app->session.follows_end = false;
-    if (!app->rows.is_searching)
+    state_of(app)->is_searching = for_problem || state_of(app)->sought;
+    state_of(app)->seeks_problem = for_problem;
+    state_of(app)->seeks_backwards = backwards;
+    state_of(app)->includes_row = includes_row;
+    app->session->follows_end = false;
+    if (!state_of(app)->is_searching)
         ui_say(app, UI_PLAIN, "press / to say what to find");
 }
 
-static bool take_sought(ui_app *app, const char *text, fl_error *err)
+static bool take_sought(ui_app *app, ui_choice choice, fl_error *err)
 {
+    const char *text = choice.text;
     (void)err;
-    free(app->rows.sought);
-    app->rows.sought = *text ? fl_strdup(text) : NULL;
+    free(state_of(app)->sought);
+    state_of(app)->sought = *text ? fl_strdup(text) : NULL;
     if (*text)
         search(app, false, false, true);
     return true;
@@ -89,8 +110,9 @@ static void previous_problem(ui_app *app)
     search(app, true, true, false);
 }
 
-static bool take_filter(ui_app *app, const char *expression, fl_error *err)
+static bool take_filter(ui_app *app, ui_choice choice, fl_error *err)
 {
+    const char *expression = choice.text;
     fl_template *compiled =
         *expression ? fl_template_compile(fl_cstr(expression), FL_JINJA_EXPRESSION, err) : NULL;
     bool ok = !*expression || (compiled && ui_set_option(app, FL_STEP_OPT(where), expression, err));
@@ -109,7 +131,7 @@ static void reset(ui_app *app)
     while (fl_recipe_step_count(recipe) > 0)
         fl_recipe_remove_step(&recipe, 0);
     ui_apply(app, recipe);
-    ui_set_shown_rows(&app->session, NULL);
+    ui_set_shown_rows(app->session, NULL);
 }
 
 /* A sort that was the last step gives way to this one. */
@@ -119,8 +141,8 @@ static void sort(ui_app *app, bool descending)
     size_t last = fl_recipe_step_count(recipe) - 1;
     if (fl_section_get(fl_recipe_step(recipe, last), FL_OPT(sort, sort)))
         fl_recipe_remove_step(&recipe, last);
-    ui_recipe_put(&recipe, FL_OPT(sort, sort), fl_buf_cstr(&app->session.field));
-    if (descending && app->session.field.len > 0)
+    ui_recipe_put(&recipe, FL_OPT(sort, sort), fl_buf_cstr(&app->session->field));
+    if (descending && app->session->field.len > 0)
         ui_recipe_put(&recipe, FL_OPT(sort, descending), "true");
     ui_apply(app, recipe);
 }
@@ -137,16 +159,16 @@ static void sort_down(ui_app *app)
 
 static void mark(ui_app *app)
 {
-    const fl_page_row *row = ui_row_at(&app->session, app->session.row);
+    const fl_page_row *row = ui_row_at(app->session, app->session->row);
     if (row)
-        ui_toggle_mark(&app->session, row->row.position);
-    ui_move_row(&app->session, row != NULL);
+        ui_toggle_mark(app->session, row->row.position);
+    ui_move_row(app->session, row != NULL);
 }
 
-/* The marked rows; else those of the lens; else the one at hand. */
+/* The marked rows; else those that are shown; else the one at hand. */
 static void keep_or_leave(ui_app *app, bool keeps)
 {
-    ui_session *session = &app->session;
+    ui_session *session = app->session;
     const fl_page_row *row = ui_row_at(session, session->row);
     if (session->marks.count == 0 && !session->shown_rows && row)
         ui_toggle_mark(session, row->row.position);
@@ -167,16 +189,16 @@ static void keep_only(ui_app *app)
 
 static void drop_field(ui_app *app)
 {
-    ui_put_option(app, FL_STEP_OPT(drop), fl_buf_cstr(&app->session.field));
+    ui_put_option(app, FL_STEP_OPT(drop), fl_buf_cstr(&app->session->field));
 }
 
 /* A list of structs takes two steps, which are undone as one. */
 static void unnest(ui_app *app)
 {
-    const ui_page *page = ui_latest(&app->session.page);
+    const ui_page *page = ui_latest(&app->session->page);
     if (!page)
         return;
-    fl_str name = fl_schema_root(page->schema, fl_buf_view(&app->session.field));
+    fl_str name = fl_schema_root(page->schema, fl_buf_view(&app->session->field));
     const fl_type *type = fl_schema_field(page->schema, name, 0);
     if (!type || (type->kind != FL_TYPE_LIST && type->kind != FL_TYPE_STRUCT)) {
         ui_say(app, UI_PLAIN, "move to a list or a struct to unnest it");
@@ -203,80 +225,78 @@ static void copy_value(ui_app *app, const fl_value *value, const char *what)
 
 static void copy_field(ui_app *app)
 {
-    const ui_node *node = ui_tree_current(&app->rows.tree);
+    const ui_node *node = ui_tree_current(&view_of(app)->tree);
     copy_value(app, node ? node->value : NULL, "the value");
 }
 
 static void copy_row(ui_app *app)
 {
-    const fl_page_row *row = ui_row_at(&app->session, app->session.row);
+    const fl_page_row *row = ui_row_at(app->session, app->session->row);
     copy_value(app, row ? &row->row.value : NULL, "the row");
 }
 
 static void next_pane(ui_app *app)
 {
-    app->rows.pane = (app->rows.pane + 1) % UI_ROWS_PANES;
-    app->rows.is_zoomed = false;
+    view_of(app)->pane = (view_of(app)->pane + 1) % UI_ROWS_PANES;
+    view_of(app)->is_zoomed = false;
 }
 
 static void zoom(ui_app *app)
 {
-    app->rows.is_zoomed = !app->rows.is_zoomed;
+    view_of(app)->is_zoomed = !view_of(app)->is_zoomed;
 }
 
 static void expand(ui_app *app)
 {
-    app->rows.tree.extra_depth = FL_MIN(app->rows.tree.extra_depth + 1, 8);
+    view_of(app)->tree.extra_depth = FL_MIN(view_of(app)->tree.extra_depth + 1, 8);
 }
 
 static void collapse(ui_app *app)
 {
-    const ui_page *page = ui_latest(&app->session.page);
-    app->rows.tree.extra_depth = FL_MAX(app->rows.tree.extra_depth - 1, -1);
+    const ui_page *page = ui_latest(&app->session->page);
+    view_of(app)->tree.extra_depth = FL_MAX(view_of(app)->tree.extra_depth - 1, -1);
     if (page)
-        ui_set_field(&app->session, fl_schema_root(page->schema, fl_buf_view(&app->session.field)));
+        ui_set_field(app->session, fl_schema_root(page->schema, fl_buf_view(&app->session->field)));
 }
 
 static void narrow(ui_app *app)
 {
-    ui_table_widen(&app->rows.table, -4);
+    ui_table_widen(&view_of(app)->table, -4);
 }
 
 static void widen(ui_app *app)
 {
-    ui_table_widen(&app->rows.table, 4);
+    ui_table_widen(&view_of(app)->table, 4);
 }
 
-static void show_values(ui_app *app)
+static void prepare(ui_app *app)
 {
-    app->screen = &ui_fields_screen;
-    app->fields.pane = UI_BARS_PANE;
-    app->fields.shows_values = true;
+    ui_rows_prepare(view_of(app), app->session);
 }
 
 static void move_column(ui_app *app, bool rightwards)
 {
-    const ui_page *page = ui_latest(&app->session.page);
-    size_t at = page
-                    ? fl_schema_find(page->schema,
-                                     fl_schema_root(page->schema, fl_buf_view(&app->session.field)))
-                    : 0;
+    const ui_page *page = ui_latest(&app->session->page);
+    size_t at =
+        page ? fl_schema_find(page->schema,
+                              fl_schema_root(page->schema, fl_buf_view(&app->session->field)))
+             : 0;
     at = at == FL_NONE ? 0 : rightwards ? at + 1 : at - 1;
     if (page && at < page->schema->field_count)
-        ui_set_field(&app->session, page->schema->fields[at].name);
+        ui_set_field(app->session, page->schema->fields[at].name);
 }
 
 /* Right goes into a list or object, and left out of it. */
 static void move_in_tree(ui_app *app, ui_move where)
 {
-    ui_tree *tree = &app->rows.tree;
+    ui_tree *tree = &view_of(app)->tree;
     const ui_node *node = ui_tree_current(tree);
     if (!node)
         return;
     if (where == UI_RIGHT && node->value && node->value->kind >= FL_LIST && node->value->len > 0) {
         fl_str first = node->value->kind == FL_LIST ? FL_STR("[0]") : node->value->members->key;
         ui_set_field(
-            &app->session,
+            app->session,
             fl_cstr(fl_arena_format(&tree->arena, "%.*s%s%.*s", FL_STR_ARG(node->path),
                                     node->value->kind == FL_LIST ? "" : ".", FL_STR_ARG(first))));
         return;
@@ -285,14 +305,15 @@ static void move_in_tree(ui_app *app, ui_move where)
            tree->nodes.items[tree->list.cursor].depth >= node->depth)
         tree->list.cursor--;
     ui_list_move(&tree->list, where);
-    ui_set_field(&app->session, ui_tree_current(tree)->path);
+    ui_set_field(app->session, ui_tree_current(tree)->path);
 }
 
 static void move(ui_app *app, ui_move where)
 {
-    ui_rows_view *view = &app->rows;
+    ui_rows_state *state = state_of(app);
+    ui_rows_view *view = view_of(app);
     bool is_sideways = where == UI_LEFT || where == UI_RIGHT;
-    view->is_searching = false;
+    state->is_searching = false;
     if (view->pane == UI_TREE_PANE && !view->is_zoomed)
         move_in_tree(app, where);
     else if (is_sideways)
@@ -300,28 +321,28 @@ static void move(ui_app *app, ui_move where)
     else if (view->pane == UI_VALUE_PANE || view->is_zoomed)
         ui_pager_move(&view->pager, ui_rows_text(view), where);
     else
-        ui_move_row(&app->session, ui_move_distance(where, (int)app->session.height));
+        ui_move_row(app->session, ui_move_distance(where, (int)app->session->height));
 }
 
 static bool handle(ui_app *app, const ui_event *event)
 {
-    ui_rows_view *view = &app->rows;
-    const ui_page *page = ui_latest(&app->session.page);
+    ui_rows_view *view = view_of(app);
+    const ui_page *page = ui_latest(&app->session->page);
     if (event->kind < UI_CLICK || !page || view->is_zoomed)
         return false;
     if (ui_area_holds(view->table.area, event->x, event->y)) {
         size_t column = ui_table_column_at(&view->table, event->x);
-        uint64_t row = app->session.top + (uint64_t)(event->y - view->table.area.y - 1);
+        uint64_t row = app->session->top + (uint64_t)(event->y - view->table.area.y - 1);
         view->pane = UI_TABLE_PANE;
         if (event->kind == UI_CLICK && column < page->schema->field_count)
-            ui_set_field(&app->session, page->schema->fields[column].name);
+            ui_set_field(app->session, page->schema->fields[column].name);
         if (event->kind == UI_CLICK && event->y > view->table.area.y &&
-            ui_row_at(&app->session, row))
-            ui_move_row(&app->session, (int64_t)(row - app->session.row));
+            ui_row_at(app->session, row))
+            ui_move_row(app->session, (int64_t)(row - app->session->row));
     } else if (ui_area_holds(view->tree_area, event->x, event->y)) {
         view->pane = UI_TREE_PANE;
         if (ui_list_click(&view->tree.list, view->tree_area, event) && ui_tree_current(&view->tree))
-            ui_set_field(&app->session, ui_tree_current(&view->tree)->path);
+            ui_set_field(app->session, ui_tree_current(&view->tree)->path);
     } else if (ui_area_holds(view->value_area, event->x, event->y)) {
         view->pane = UI_VALUE_PANE;
     }
@@ -330,32 +351,40 @@ static bool handle(ui_app *app, const ui_event *event)
 
 static bool back(ui_app *app)
 {
-    ui_rows_view *view = &app->rows;
-    bool was_in = view->is_searching || view->is_zoomed || view->pane != UI_TABLE_PANE;
+    ui_rows_state *state = state_of(app);
+    ui_rows_view *view = view_of(app);
+    bool was_in = state->is_searching || view->is_zoomed || view->pane != UI_TABLE_PANE;
     view->pane = view->is_zoomed ? view->pane : UI_TABLE_PANE;
-    view->is_searching = view->is_zoomed = false;
+    state->is_searching = view->is_zoomed = false;
     return was_in;
 }
 
 static void draw(ui_app *app, ui_area area)
 {
-    ui_rows_draw(&app->rows, &app->session, area);
+    ui_rows_draw(view_of(app), state_of(app), app->session, area);
 }
 
 static void status(ui_app *app, fl_buf *out)
 {
-    const ui_page *page = ui_latest(&app->session.page);
+    const ui_page *page = ui_latest(&app->session->page);
     const fl_type *type =
-        page ? fl_schema_at(page->schema, fl_buf_view(&app->session.field)) : NULL;
-    if (ui_failure(&app->session.page) || ui_failure(&app->session.index)) {
-        fl_buf_text(out, page ? ui_failure(&app->session.index)->message
+        page ? fl_schema_at(page->schema, fl_buf_view(&app->session->field)) : NULL;
+    if (ui_failure(&app->session->page) || ui_failure(&app->session->index)) {
+        fl_buf_text(out, page ? ui_failure(&app->session->index)->message
                               : "u undoes the last change; s lists the steps");
     } else if (type) {
-        fl_buf_printf(out, ".%s  %s", app->session.field.data, type->item ? "list of " : "");
+        fl_buf_printf(out, ".%s  %s", app->session->field.data, type->item ? "list of " : "");
         fl_type_dtype(type, out);
         fl_buf_text(
             out, fl_source_state(fl_stream_source(page->all)).schema_exact ? "" : " (provisional)");
     }
+}
+
+static void free_screen(void *own)
+{
+    screen *self = own;
+    free(self->state.sought);
+    ui_rows_free(&self->view);
 }
 
 static const ui_action actions[] = {
@@ -365,7 +394,7 @@ static const ui_action actions[] = {
     {"n", "find-next", "Find the next match", .run = find_next},
     {"N", "find-previous", "Find the match before", .run = find_previous},
     {"&", "filter", "Keep the rows for which an expression is true", filter, "filter"},
-    {"F", "values", "Show the field's commonest values", show_values, "values"},
+    {"F", "values", "Show the field's commonest values", ui_show_values, "values"},
     {"[", "sort", "Sort by the field", sort_up, "sort"},
     {"]", "sort-descending", "Sort by it, descending", .run = sort_down},
     {"m Space", "mark", "Mark the row, or unmark it", mark, "mark"},
@@ -387,5 +416,14 @@ static const ui_action actions[] = {
     {"Y", "copy-row", "Copy the row as JSON", .run = copy_row},
 };
 
-const ui_screen ui_rows_screen = {"Rows", UI_ACTIONS(actions), draw, update, move, handle,
-                                  back,   .status = status};
+const ui_screen ui_rows_screen = {"Rows",
+                                  UI_ACTIONS(actions),
+                                  draw,
+                                  update,
+                                  move,
+                                  handle,
+                                  back,
+                                  .status = status,
+                                  .size = sizeof(screen),
+                                  .free = free_screen,
+                                  .prepare = prepare};

@@ -2,11 +2,26 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "ui/controllers/app.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
 #include "ui/controllers/options.h"
-#include "ui/state/scans.h"
+#include "ui/state/defaults.h"
+#include "ui/views/splits.h"
+
+typedef struct {
+    ui_splits_state state;
+    ui_splits_view view;
+} screen;
+
+static ui_splits_state *state_of(const ui_app *app)
+{
+    return &((screen *)ui_own(app, &ui_splits_screen))->state;
+}
+
+static ui_splits_view *view_of(const ui_app *app)
+{
+    return &((screen *)ui_own(app, &ui_splits_screen))->view;
+}
 
 #define SIZES "5% 10% 15% 20% 25% 30% 40% 50%"
 
@@ -36,9 +51,9 @@ static const ui_option_line lines[] = {
 /* The field whose text is compared, or NULL. */
 static const char *leak_field(const ui_app *app)
 {
-    const char *const choices[] = {app->splits.field, ui_option(app, FL_OPT(split, drop_leaks)),
+    const char *const choices[] = {state_of(app)->field, ui_option(app, FL_OPT(split, drop_leaks)),
                                    ui_option(app, FL_OPT(split, group_duplicates)),
-                                   app->session.text_field};
+                                   app->session->text_field};
     size_t i = 0;
     while (!choices[i] && i + 1 < FL_COUNT(choices))
         i++;
@@ -47,29 +62,32 @@ static const char *leak_field(const ui_app *app)
 
 static void update(ui_app *app)
 {
-    ui_splits_view *view = &app->splits;
-    ui_session *session = &app->session;
+    ui_splits_state *state = state_of(app);
+    ui_splits_view *view = view_of(app);
+    ui_session *session = app->session;
     const ui_dry_run_result *lengths = NULL;
     view->form.lines = lines;
     view->form.count = FL_COUNT(lines);
     if (FL_HAS_STAGE(ui_recipe(session), tokenize) && ui_latest(&session->page) &&
         ui_want_tokenizer(session))
-        lengths = UI_WANT(app, &view->lengths, &ui_dry_run_query,
-                          ui_tokenizing_recipe(session, true, FL_TOKENIZE), .numbers = {true});
-    UI_WANT(app, &view->balance, &ui_balance_query, fl_recipe_through(ui_recipe(session), FL_SPLIT),
-            .input = lengths && !lengths->base.is_partial ? (ui_result *)lengths : NULL);
-    const ui_balance_result *result = ui_latest(&view->balance);
+        lengths =
+            UI_WANT(session, &state->lengths, dry_run,
+                    ui_recipe_through(session, UI_TEMPLATE | UI_TOKENIZER), .keeps_lengths = true);
+    UI_WANT(session, &state->balance, balance, ui_recipe_to(session, FL_SPLIT),
+            lengths && !lengths->base.is_partial ? lengths : NULL);
+    const ui_balance_result *result = ui_latest(&state->balance);
     /* The first two lines are all the rows and train. */
     if (result && result->balance.lines.count > 2 && leak_field(app))
-        UI_WANT(app, &view->leaks, &ui_check_query, fl_recipe_through(ui_recipe(session), FL_SPLIT),
-                NULL, {true}, {leak_field(app)});
+        UI_WANT(session, &state->leaks, check, ui_recipe_to(session, FL_SPLIT), leak_field(app),
+                .finds_leaks = true);
 }
 
-static bool take_field(ui_app *app, const char *fields, fl_error *err)
+static bool take_field(ui_app *app, ui_choice choice, fl_error *err)
 {
+    const char *fields = choice.text;
     (void)err;
-    free(app->splits.field);
-    app->splits.field = *fields ? fl_strdup(fields) : NULL;
+    free(state_of(app)->field);
+    state_of(app)->field = *fields ? fl_strdup(fields) : NULL;
     return true;
 }
 
@@ -98,8 +116,9 @@ static void join_duplicates(ui_app *app)
 
 static void enter(ui_app *app)
 {
-    ui_splits_view *view = &app->splits;
-    const ui_check_result *check = view->leaks.is_wanted ? ui_answer(&view->leaks) : NULL;
+    ui_splits_state *state = state_of(app);
+    ui_splits_view *view = view_of(app);
+    const ui_check_result *check = state->leaks.is_wanted ? ui_answer(&state->leaks) : NULL;
     size_t cursor = view->findings.list.cursor;
     if (view->pane == UI_FORM_PANE) {
         ui_edit_option(app, fl_option_of(lines[view->form.list.cursor].option));
@@ -109,7 +128,7 @@ static void enter(ui_app *app)
                    "these rows are in another split of the source; n steps through them here");
             return;
         }
-        ui_show_rows(&app->session, fl_selection_copy(&check->findings.findings.items[cursor].rows),
+        ui_show_rows(app->session, fl_selection_copy(&check->findings.findings.items[cursor].rows),
                      "held-out rows that leak");
         app->screen = &ui_rows_screen;
     }
@@ -117,22 +136,22 @@ static void enter(ui_app *app)
 
 static void clear(ui_app *app)
 {
-    ui_put_option(app, fl_option_of(lines[app->splits.form.list.cursor].option), NULL);
+    ui_put_option(app, fl_option_of(lines[view_of(app)->form.list.cursor].option), NULL);
 }
 
 static void next_pane(ui_app *app)
 {
-    app->splits.pane = (app->splits.pane + 1) % UI_SPLITS_PANES;
+    view_of(app)->pane = (view_of(app)->pane + 1) % UI_SPLITS_PANES;
 }
 
 static void next_pair(ui_app *app)
 {
-    app->splits.pair++;
+    view_of(app)->pair++;
 }
 
 static void move(ui_app *app, ui_move where)
 {
-    ui_splits_view *view = &app->splits;
+    ui_splits_view *view = view_of(app);
     if (view->pane == UI_FORM_PANE)
         ui_option_form_move(app, &view->form, where);
     else
@@ -146,7 +165,7 @@ static void next_value(ui_app *app)
 
 static bool handle(ui_app *app, const ui_event *event)
 {
-    ui_splits_view *view = &app->splits;
+    ui_splits_view *view = view_of(app);
     bool in_form = ui_list_click(&view->form.list, view->form.area, event),
          in_leaks = ui_notices_click(&view->findings, event);
     view->pane = in_form ? UI_FORM_PANE : in_leaks ? UI_LEAKS_PANE : view->pane;
@@ -155,19 +174,19 @@ static bool handle(ui_app *app, const ui_event *event)
 
 static bool back(ui_app *app)
 {
-    bool was_in = app->splits.pane != UI_FORM_PANE;
-    app->splits.pane = UI_FORM_PANE;
+    bool was_in = view_of(app)->pane != UI_FORM_PANE;
+    view_of(app)->pane = UI_FORM_PANE;
     return was_in;
 }
 
 static void draw(ui_app *app, ui_area area)
 {
-    ui_splits_draw(&app->splits, &app->session, area);
+    ui_splits_draw(view_of(app), state_of(app), app->session, area);
 }
 
 static void status(ui_app *app, fl_buf *out)
 {
-    const ui_balance_result *result = ui_answer(&app->splits.balance);
+    const ui_balance_result *result = ui_answer(&state_of(app)->balance);
 
     if (result && result->report.has_growth)
         fl_buf_printf(out, "%s new rows assigned, %s removed, %s moved",
@@ -175,7 +194,13 @@ static void status(ui_app *app, fl_buf *out)
                       fl_grouped(result->report.growth.removed).text,
                       fl_grouped(result->report.growth.moved).text);
     else
-        ui_option_form_describe(&app->splits.form, out);
+        ui_option_form_describe(&view_of(app)->form, out);
+}
+
+static void free_screen(void *own)
+{
+    screen *self = own;
+    free(self->state.field);
 }
 
 static const ui_action actions[] = {
@@ -190,5 +215,13 @@ static const ui_action actions[] = {
     {"J", "join-duplicates", "Keep duplicates together, and split again", .run = join_duplicates},
 };
 
-const ui_screen ui_splits_screen = {"Splits", UI_ACTIONS(actions), draw, update, move, handle,
-                                    back,     .status = status};
+const ui_screen ui_splits_screen = {"Splits",
+                                    UI_ACTIONS(actions),
+                                    draw,
+                                    update,
+                                    move,
+                                    handle,
+                                    back,
+                                    .status = status,
+                                    .size = sizeof(screen),
+                                    .free = free_screen};

@@ -4,23 +4,39 @@
 #include "stage/model/prompt_renderer.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
+#include "ui/controllers/errand.h"
 #include "ui/controllers/options.h"
 #include "ui/controllers/screens/dry_run.h"
 #include "ui/controllers/screens/loss.h"
 #include "ui/controllers/screens/template_files.h"
-#include "ui/state/previews.h"
-#include "ui/state/scans.h"
+#include "ui/state/defaults.h"
+#include "ui/views/template.h"
+
+typedef struct {
+    ui_template_state state;
+    ui_template_view view;
+} screen;
+
+static ui_template_state *state_of(const ui_app *app)
+{
+    return &((screen *)ui_own(app, &ui_template_screen))->state;
+}
+
+static ui_template_view *view_of(const ui_app *app)
+{
+    return &((screen *)ui_own(app, &ui_template_screen))->view;
+}
 
 static const fl_option *text_option(const ui_app *app)
 {
-    return fl_template_mode_of(ui_recipe(&app->session)) > FL_PROMPTSOURCE
+    return fl_template_mode_of(ui_recipe(app->session)) > FL_PROMPTSOURCE
                ? FL_OPT(template, jinja_text)
                : FL_OPT(template, template_text);
 }
 
 static void store_text(ui_app *app)
 {
-    ui_editor *editor = &app->template.editor;
+    ui_editor *editor = &view_of(app)->editor;
     fl_recipe *recipe = ui_recipe_copy(app);
     fl_error err;
     if (editor->text.len == 0 && !ui_option(app, FL_OPT(template, template)) &&
@@ -28,28 +44,29 @@ static void store_text(ui_app *app)
         fl_recipe_unset(&recipe, FL_OPT(template, template_text));
     else if (!fl_recipe_set(&recipe, text_option(app), fl_buf_cstr(&editor->text), &err))
         ui_say(app, UI_BAD, "%s", err.message);
-    ui_history_push(&app->session.history, recipe, editor);
+    ui_history_push(&app->session->history, recipe, editor);
 }
 
-void ui_template_replace(ui_app *app, fl_str text)
+static void replace_text(ui_app *app, fl_str text)
 {
     if (!fl_utf8_valid(text) || fl_str_find(text, (fl_str){"", 1}, 0) != FL_NONE) {
         ui_say(app, UI_BAD,
                "the editor saved something that is not UTF-8 text, so nothing changed");
         return;
     }
-    ui_editor_replace(&app->template.editor, 0, app->template.editor.text.len, text);
+    ui_editor_replace(&view_of(app)->editor, 0, view_of(app)->editor.text.len, text);
     store_text(app);
 }
 
 /* Undo, or another template, changes the recipe's text under the editor. */
 static void follow_text(ui_app *app)
 {
-    ui_template_view *view = &app->template;
+    ui_template_state *state = state_of(app);
+    ui_template_view *view = view_of(app);
     const ui_prompt_result *result =
-        view->preview.is_fresh ? (const ui_prompt_result *)view->preview.result : NULL;
+        state->preview.is_fresh ? (const ui_prompt_result *)state->preview.result : NULL;
     const char *own = ui_option(app, text_option(app));
-    bool is_in_file = !own && fl_template_mode_of(ui_recipe(&app->session)) > FL_PROMPTSOURCE;
+    bool is_in_file = !own && fl_template_mode_of(ui_recipe(app->session)) > FL_PROMPTSOURCE;
     if (is_in_file && !(result && result->preview.source.ptr))
         return;
     fl_str text = is_in_file ? result->preview.source : fl_cstr(own);
@@ -61,22 +78,18 @@ static void follow_text(ui_app *app)
         view->editor.caret = 0;
 }
 
-static bool take_chat_name(ui_app *app, const char *name, fl_error *err)
+static bool take_chat_name(ui_app *app, ui_choice choice, fl_error *err)
 {
-    return ui_set_option(app, FL_OPT(template, chat_template), name, err);
+    return ui_set_option(app, FL_OPT(template, chat_template), choice.text, err);
 }
 
-static void offer_chat_names(ui_app *app)
+static void offer_chat_names(ui_app *app, const ui_question *question, const void *answer)
 {
-    ui_template_view *view = &app->template;
-    const ui_chat_names_result *result =
-        UI_WANT(app, &view->chat_names, &ui_chat_names_query,
-                fl_recipe_through(ui_recipe(&app->session), FL_RENDER));
-    const fl_error *error = ui_failure(&view->chat_names);
-    view->lists_chats = !result && !error;
-    if (error)
-        ui_say(app, UI_BAD, "%s", error->message);
-    if (!result)
+    (void)question;
+    const ui_chat_names_result *result = answer;
+    if (!result->base.ok)
+        ui_say(app, UI_BAD, "%s", result->base.error.message);
+    if (!result->base.ok || ui_is_typing(app) || ui_layer(app, 0) != &ui_template_screen)
         return;
     ui_menu(app, "The model's chat templates", false, take_chat_name);
     ui_menu_add(app, "by the row",
@@ -87,68 +100,76 @@ static void offer_chat_names(ui_app *app)
 
 static void list_templates(ui_app *app)
 {
-    app->template.lists_chats = fl_template_mode_of(ui_recipe(&app->session)) == FL_CHAT;
-    if (!app->template.lists_chats)
+    if (fl_template_mode_of(ui_recipe(app->session)) == FL_CHAT)
+        ui_start_errand(app, &ui_chat_names_query, ui_recipe_to(app->session, FL_RENDER), NULL,
+                        offer_chat_names);
+    else
         ui_list_templates(app);
-}
-
-/* The loss mask depends on these options of the tokenizer. */
-static fl_recipe *preview_recipe(const ui_app *app)
-{
-    fl_recipe *recipe = fl_recipe_through(ui_recipe(&app->session), FL_RENDER);
-
-    return recipe;
 }
 
 static void update(ui_app *app)
 {
-    ui_template_view *view = &app->template;
-    ui_session *session = &app->session;
+    ui_template_state *state = state_of(app);
+    ui_template_view *view = view_of(app);
+    ui_session *session = app->session;
     view->editor.complete = ui_complete_template;
     view->editor.context = app;
-    const void *preview = NULL;
-    if (view->lists_chats)
-        offer_chat_names(app);
     bool has_template = fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE;
-    if (has_template)
-        preview = ui_want_for_row(session, &view->preview, &ui_prompt_query,
-                                  (ui_question){.recipe = preview_recipe(app)});
+    const ui_prompt_result *preview = has_template
+                                          ? UI_WANT_FOR_ROW(session, &state->preview, prompt,
+                                                            ui_recipe_to(session, FL_RENDER), {0})
+                                          : NULL;
     if (preview || !has_template) {
         ui_result_ref(preview);
-        ui_result_unref(view->last_good);
-        view->last_good = (ui_result *)preview;
+        ui_result_unref(state->last_good);
+        state->last_good = preview;
     }
     follow_text(app);
     if (!has_template)
         return;
     bool has_tokenizer = ui_want_tokenizer(session);
-    if (has_tokenizer && !ui_failure(&view->preview))
-        ui_want_for_row(session, &view->tokens, &ui_tokens_query,
-                        (ui_question){.recipe = ui_tokenizing_recipe(session, true, FL_TOKENIZE)});
-    if (has_tokenizer)
-        UI_WANT(app, &view->dry_run.query, &ui_dry_run_query,
-                ui_tokenizing_recipe(session, true, FL_TOKENIZE));
-    else if (ui_failure(&session->tokenizer))
-        UI_WANT(app, &view->dry_run.query, &ui_dry_run_query,
-                fl_recipe_through(ui_recipe(session), FL_RENDER));
+    unsigned stages = UI_TEMPLATE | (has_tokenizer ? UI_TOKENIZER : 0);
+    if (has_tokenizer && !ui_failure(&state->preview))
+        UI_WANT_FOR_ROW(session, &state->tokens, tokens, ui_recipe_through(session, stages),
+                        .window = 0);
+    if (has_tokenizer || ui_failure(&session->tokenizer))
+        UI_WANT(session, &state->dry_run, dry_run, ui_recipe_through(session, stages),
+                .keeps_lengths = false);
+}
+
+fl_str ui_template_text(const ui_app *app)
+{
+    return ui_editor_text(&view_of(app)->editor);
+}
+
+void ui_start_editing(ui_app *app)
+{
+    ui_template_view *view = view_of(app);
+    view->pane = UI_EDITOR_PANE;
+    view->is_editing = true;
+}
+
+static bool is_typing(const ui_app *app)
+{
+    return view_of(app)->is_editing;
 }
 
 static void stop_editing(ui_app *app)
 {
-    app->template.is_editing = false;
-    app->session.history.owner = NULL;
-    ui_completion_close(&app->template.editor.completion);
+    view_of(app)->is_editing = false;
+    app->session->history.owner = NULL;
+    ui_completion_close(&view_of(app)->editor.completion);
 }
 
 static bool handle(ui_app *app, const ui_event *event)
 {
-    ui_template_view *view = &app->template;
+    ui_template_view *view = view_of(app);
     uint64_t revision = view->editor.revision;
     if (ui_editor_click(&view->editor, view->editor_area, event)) {
         view->pane = UI_EDITOR_PANE;
         return view->is_editing = true;
     }
-    if (ui_notices_click(&view->dry_run.lines, event)) {
+    if (ui_notices_click(&view->check_lines, event)) {
         stop_editing(app);
         view->pane = UI_CHECK_PANE;
         return true;
@@ -164,23 +185,24 @@ static bool handle(ui_app *app, const ui_event *event)
 
 static void enter(ui_app *app)
 {
-    ui_template_view *view = &app->template;
+    ui_template_state *state = state_of(app);
+    ui_template_view *view = view_of(app);
     if (view->pane == UI_CHECK_PANE) {
-        view->pane = ui_dry_run_show(app, &view->dry_run) ? UI_EDITOR_PANE : view->pane;
+        view->pane =
+            ui_dry_run_show(app, &view->check_lines, &state->dry_run) ? UI_EDITOR_PANE : view->pane;
         return;
     }
-    view->pane = UI_EDITOR_PANE;
-    view->is_editing = true;
+    ui_start_editing(app);
 }
 
 static void next_pane(ui_app *app)
 {
-    app->template.pane = (app->template.pane + 1) % UI_TEMPLATE_PANES;
+    view_of(app)->pane = (view_of(app)->pane + 1) % UI_TEMPLATE_PANES;
 }
 
 static void edit_outside(ui_app *app)
 {
-    app->edits_outside = true;
+    ui_edit_outside(app, ui_template_text(app), ".jinja", replace_text);
 }
 
 static void edit_choices(ui_app *app)
@@ -190,60 +212,62 @@ static void edit_choices(ui_app *app)
 
 static void choose_option(ui_app *app)
 {
-    ui_choose_option(app, "Template options", "template fields");
+    ui_menu(app, "Template options", false, NULL);
+    ui_offer_options(app, &fl_common_stage.options);
+    ui_offer_options(app, &fl_template_stage.options);
 }
 
 static void next_problem(ui_app *app)
 {
-    ui_dry_run_step(app, &app->template.dry_run, true);
+    ui_dry_run_step(app, &state_of(app)->dry_run, true);
 }
 
 static void previous_problem(ui_app *app)
 {
-    ui_dry_run_step(app, &app->template.dry_run, false);
+    ui_dry_run_step(app, &state_of(app)->dry_run, false);
 }
 
 static void copy_preview(ui_app *app)
 {
-    const ui_prompt_result *result = (const ui_prompt_result *)app->template.last_good;
+    const ui_prompt_result *result = state_of(app)->last_good;
     ui_copy(app, result ? result->preview.made.result.input : FL_STR(""), "the prompt");
 }
 
 static void move(ui_app *app, ui_move where)
 {
-    ui_template_view *view = &app->template;
+    ui_template_view *view = view_of(app);
     if (view->pane == UI_PREVIEW_PANE)
         ui_pager_move(&view->pager, fl_buf_view(&view->shown.text), where);
     else if (view->pane == UI_CHECK_PANE)
-        ui_list_move(&view->dry_run.lines.list, where);
+        ui_list_move(&view->check_lines.list, where);
     else
-        ui_move_row(&app->session, ui_move_distance(where, (int)app->session.height));
+        ui_move_row(app->session, ui_move_distance(where, (int)app->session->height));
 }
 
 static bool back(ui_app *app)
 {
-    app->template.lists_chats = false;
-    bool was_in = app->template.is_editing || app->template.pane != UI_EDITOR_PANE;
+
+    bool was_in = view_of(app)->is_editing || view_of(app)->pane != UI_EDITOR_PANE;
     stop_editing(app);
-    app->template.pane = UI_EDITOR_PANE;
+    view_of(app)->pane = UI_EDITOR_PANE;
     return was_in;
 }
 
 static void draw(ui_app *app, ui_area area)
 {
-    ui_template_draw(&app->template, &app->session, area);
+    ui_template_draw(view_of(app), state_of(app), app->session, area);
 }
 
 static void status(ui_app *app, fl_buf *out)
 {
     size_t line, column;
-    const ui_tokenizer *loaded = ui_answer(&app->session.tokenizer);
-    ui_editor_position(&app->template.editor, &line, &column);
-    if (app->template.is_editing)
+    const ui_tokenizer *loaded = ui_answer(&app->session->tokenizer);
+    ui_editor_position(&view_of(app)->editor, &line, &column);
+    if (view_of(app)->is_editing)
         fl_buf_printf(out, "EDIT %zu:%zu  ", line, column);
-    if (app->session.shown_rows)
-        fl_buf_printf(out, "showing: %s", app->session.shown_rows->title);
-    else if (app->session.tokenizer.is_wanted && ui_failure(&app->session.tokenizer))
+    if (app->session->shown_rows)
+        fl_buf_printf(out, "showing: %s", app->session->shown_rows->title);
+    else if (app->session->tokenizer.is_wanted && ui_failure(&app->session->tokenizer))
         fl_buf_text(out, "! the tokenizer did not load; screen 4 says why");
     else
         fl_buf_printf(out, "$ marks a newline%s%s", loaded ? "; tokens by " : "",
@@ -252,18 +276,25 @@ static void status(ui_app *app, fl_buf *out)
 
 static const char *hints(const ui_app *app)
 {
-    return app->template.is_editing
+    return view_of(app)->is_editing
                ? "Tab complete  ^N/^P row  ^O $EDITOR  ^_ undo  Esc leave editor  F1 help"
                : NULL;
 }
 
 static const char *idle_actions(const ui_app *app)
 {
-    fl_template_mode mode = fl_template_mode_of(ui_recipe(&app->session));
+    fl_template_mode mode = fl_template_mode_of(ui_recipe(app->session));
     return mode == FL_NO_TEMPLATE    ? "pane choices save templates options problem train-on"
            : mode == FL_PROMPTSOURCE ? (ui_option(app, FL_OPT(tokenize, causal)) ? "" : "train-on")
            : mode == FL_CHAT         ? "choices templates new"
                                      : "choices templates new train-on";
+}
+
+static void free_screen(void *own)
+{
+    screen *self = own;
+    ui_result_unref(self->state.last_good);
+    ui_template_free(&self->view);
 }
 
 static const ui_action actions[] = {
@@ -289,5 +320,16 @@ static const ui_action actions[] = {
     {"y", "copy", "Copy the prompt", .run = copy_preview},
 };
 
-const ui_screen ui_template_screen = {
-    "Template", UI_ACTIONS(actions), draw, update, move, handle, back, status, hints, idle_actions};
+const ui_screen ui_template_screen = {"Template",
+                                      UI_ACTIONS(actions),
+                                      draw,
+                                      update,
+                                      move,
+                                      handle,
+                                      back,
+                                      status,
+                                      hints,
+                                      idle_actions,
+                                      .size = sizeof(screen),
+                                      .free = free_screen,
+                                      .is_typing = is_typing};

@@ -1,10 +1,11 @@
-/* Screen 3, as far as the event loop needs it. */
+/* Screen 3, as far as others need it. */
 #ifndef UI_CONTROLLERS_SCREENS_TEMPLATE_H
 #define UI_CONTROLLERS_SCREENS_TEMPLATE_H
 
 #include "ui/controllers/app.h"
 
-/* Replaces the template's text with what an outside editor made of it. */
-void ui_template_replace(ui_app *app, fl_str text);
+/* What the editor holds. */
+fl_str ui_template_text(const ui_app *app);
+void ui_start_editing(ui_app *app);
 
 #endif

@@ -1,63 +1,94 @@
 #include "ui/controllers/screens/template_files.h"
 
+#include <stdlib.h>
+
 #include "io/file.h"
-#include "io/output.h"
-#include "stage/model/prompt_renderer.h"
+
 #include "ui/controllers/asking.h"
 #include "ui/controllers/dialogs/saving.h"
-#include "ui/state/recipes.h"
+#include "ui/controllers/errand.h"
+#include "ui/controllers/screens/template.h"
+#include "ui/state/writing.h"
 
 void ui_follow_templates(ui_app *app)
 {
     fl_recipe *recipe = ui_recipe_copy(app);
     fl_error err;
-    if (!ui_prompts_follow(&app->template.prompts, &recipe, &err))
+    if (!ui_prompts_follow(&app->session->prompts, &recipe, &err))
         ui_say(app, UI_BAD, "%s", err.message);
-    if (recipe != ui_recipe(&app->session))
-        ui_history_amend(&app->session.history, recipe);
+    if (recipe != ui_recipe(app->session))
+        ui_history_amend(&app->session->history, recipe);
     else
         fl_recipe_unref(recipe);
 }
 
-/* The recipe, with its text put back into the file; NULL if its template is of another kind. */
-static fl_recipe *begin(ui_app *app)
+/* The recipe's file, taken out to be edited. */
+typedef struct {
+    fl_prompt_file *file;
+    size_t open;
+} editing;
+
+/* False after saying why there is no such file, or no open template where one is needed. */
+static bool begin(ui_app *app, bool needs_template, editing *out)
 {
-    if (fl_template_mode_of(ui_recipe(&app->session)) > FL_PROMPTSOURCE) {
+    fl_error err;
+    if (fl_template_mode_of(ui_recipe(app->session)) > FL_PROMPTSOURCE) {
         ui_say(app, UI_WARN, "this is for promptsource templates; f opens a file of them");
-        return NULL;
+        return false;
     }
-    fl_recipe *recipe = ui_recipe_copy(app);
-    ui_prompts_store(&app->template.prompts, &recipe);
-    return recipe;
+    if (!(out->file = ui_prompts_file(ui_recipe(app->session), &out->open, &err))) {
+        ui_say(app, UI_BAD, "%s", err.message);
+        return false;
+    }
+    if (!needs_template || out->open != FL_NONE)
+        return true;
+    ui_say(app, UI_WARN, "there is no template yet; press Enter and type one");
+    fl_prompt_file_free(out->file);
+    return false;
 }
 
-/* The open template's place in the file, or FL_NONE after saying why there is none. */
-static size_t require_template(ui_app *app)
+/* Puts it back, as one step of undo. */
+static void commit(ui_app *app, editing edited)
 {
-    fl_recipe *recipe = begin(app);
-    size_t index = recipe ? ui_prompts_index(&app->template.prompts, recipe) : FL_NONE;
-    if (recipe && index == FL_NONE)
-        ui_say(app, UI_WARN, "there is no template yet; press Enter and type one");
-    if (recipe)
-        ui_history_amend(&app->session.history, recipe);
-    return index;
+    fl_recipe *recipe = ui_recipe_copy(app);
+    if (fl_prompt_file_count(edited.file) > 0)
+        ui_prompts_put(&recipe, edited.file, edited.open);
+    else
+        fl_recipe_clear(&recipe, &fl_template_stage.options);
+    ui_apply(app, recipe);
+    fl_prompt_file_free(edited.file);
+}
+
+static const char *open_name(editing edited)
+{
+    return fl_prompt_file_get(edited.file, edited.open, "name");
+}
+
+/* Whether templates that are not in sight are in no file, and in no saved recipe. */
+static bool would_lose_edits(const ui_app *app)
+{
+    const fl_option *held = FL_OPT(template, templates_text);
+    return ui_prompts_hide_edits(&app->session->prompts, ui_recipe(app->session)) &&
+           !fl_str_is(fl_cstr(ui_option(app, held)),
+                      fl_recipe_get(app->session->history.saved, held));
 }
 
 static bool replace_template(ui_app *app, const fl_option *option, const char *place, fl_error *err)
 {
-    if (app->template.prompts.is_changed)
+    if (would_lose_edits(app))
         return fl_fail(err, FL_BAD_INPUT,
                        "the file at hand has unsaved changes; save it first, with W");
     fl_recipe *recipe = ui_recipe_copy(app);
     fl_recipe_clear(&recipe, &fl_template_stage.options);
     ui_recipe_put(&recipe, option, place);
-    ui_prompts_free(&app->template.prompts);
+    ui_prompts_free(&app->session->prompts);
     ui_apply(app, recipe);
     return true;
 }
 
-static bool take_file(ui_app *app, const char *path, fl_error *err)
+static bool take_file(ui_app *app, ui_choice choice, fl_error *err)
 {
+    const char *path = choice.text;
     bool is_yaml =
         fl_str_ends(fl_cstr(path), FL_STR(".yaml")) || fl_str_ends(fl_cstr(path), FL_STR(".yml"));
     return (!*path || fl_path_is_file(path) ||
@@ -72,9 +103,9 @@ void ui_open_templates(ui_app *app)
            take_file);
 }
 
-static bool take_chat(ui_app *app, const char *place, fl_error *err)
+static bool take_chat(ui_app *app, ui_choice choice, fl_error *err)
 {
-    return replace_template(app, FL_OPT(template, chat), place, err);
+    return replace_template(app, FL_OPT(template, chat), choice.text, err);
 }
 
 void ui_open_chat(ui_app *app)
@@ -86,168 +117,212 @@ void ui_open_chat(ui_app *app)
         "or its folder, tokenizer_config.json or chat template";
 }
 
-static bool take_template(ui_app *app, const char *name, fl_error *err)
+static bool take_template(ui_app *app, ui_choice choice, fl_error *err)
 {
-    fl_recipe *recipe = begin(app);
-    size_t index;
-    bool ok = recipe && fl_prompt_file_find(app->template.prompts.file, name, &index, err);
-    if (ok)
-        ui_prompts_open(&app->template.prompts, index, &recipe);
-    if (recipe)
-        ui_apply(app, recipe);
-    return ok || !recipe;
+    (void)err;
+    editing edited;
+    if (begin(app, false, &edited)) {
+        edited.open = fl_prompt_file_index(edited.file, choice.text);
+        commit(app, edited);
+    }
+    return true;
 }
 
 void ui_list_templates(ui_app *app)
 {
-    size_t open = require_template(app);
-    fl_prompt_file *file = app->template.prompts.file;
-    if (open == FL_NONE)
+    editing seen;
+    if (!begin(app, true, &seen))
         return;
     ui_menu(app, "Templates", false, take_template);
-    for (size_t i = 0; i < fl_prompt_file_count(file); i++)
-        ui_menu_add(app, fl_prompt_file_get(file, i, "name"), fl_prompt_file_get(file, i, "jinja"),
-                    NULL);
-    app->asking.list.cursor = open;
+    for (size_t i = 0; i < fl_prompt_file_count(seen.file); i++)
+        ui_menu_add(app, fl_prompt_file_get(seen.file, i, "name"),
+                    fl_prompt_file_get(seen.file, i, "jinja"), NULL);
+    app->asking.list.cursor = seen.open;
+    fl_prompt_file_free(seen.file);
 }
 
-/* The subject is "new", "copy" or "rename". */
-static bool take_name(ui_app *app, const char *name, fl_error *err)
+/* What a new name is for. */
+typedef struct {
+    const char *title;
+    bool needs_template, adds;
+} naming;
+
+static bool take_name(ui_app *app, ui_choice choice, fl_error *err)
 {
-    ui_prompts *prompts = &app->template.prompts;
-    fl_recipe *recipe = begin(app);
-    if (!recipe)
+    const naming *purpose = choice.context;
+    editing edited;
+    if (!begin(app, purpose->needs_template, &edited))
         return true;
-    size_t open = ui_prompts_index(prompts, recipe), index = fl_prompt_file_count(prompts->file),
-           other;
-    bool ok = *name && !fl_prompt_file_find(prompts->file, name, &other, err)
-                  ? true
-                  : fl_fail(err, FL_BAD_INPUT, "give a name that no template has yet");
-    if (ok && *ui_subject(app) == 'r' && open != FL_NONE)
-        ui_prompts_rename(prompts, index = open, name);
-    else if (ok)
-        fl_prompt_file_add(prompts->file, name, *ui_subject(app) == 'c' ? open : FL_NONE);
-    if (ok)
-        ui_prompts_open(prompts, index, &recipe);
-    prompts->is_changed |= ok;
-    if (ok && *ui_subject(app) == 'n') {
-        app->template.pane = UI_EDITOR_PANE;
-        app->template.is_editing = true;
+    if (!*choice.text || fl_prompt_file_index(edited.file, choice.text) != FL_NONE) {
+        fl_prompt_file_free(edited.file);
+        return fl_fail(err, FL_BAD_INPUT, "give a name that no template has yet");
     }
-    ui_apply(app, recipe);
-    return ok;
+    if (purpose->adds) {
+        fl_prompt_file_add(edited.file, choice.text,
+                           purpose->needs_template ? edited.open : FL_NONE);
+        edited.open = fl_prompt_file_count(edited.file) - 1;
+    } else {
+        ui_prompts_rename(&app->session->prompts, open_name(edited), choice.text);
+        fl_prompt_file_set(edited.file, edited.open, "name", choice.text);
+    }
+    commit(app, edited);
+    if (!purpose->needs_template)
+        ui_start_editing(app);
+    return true;
+}
+
+static void ask_name(ui_app *app, const naming *purpose)
+{
+    editing seen;
+    if (!begin(app, purpose->needs_template, &seen))
+        return;
+    ui_ask(app, purpose->title, purpose, purpose->needs_template ? open_name(seen) : NULL, NULL,
+           take_name);
+    fl_prompt_file_free(seen.file);
 }
 
 void ui_new_template(ui_app *app)
 {
-    ui_ask(app, "Name of the new template", "new", NULL, NULL, take_name);
+    static const naming purpose = {"Name of the new template", .adds = true};
+    ask_name(app, &purpose);
 }
 
 void ui_copy_template(ui_app *app)
 {
-    if (require_template(app) != FL_NONE)
-        ui_ask(app, "Name of the copy", "copy", ui_option(app, FL_OPT(template, template)), NULL,
-               take_name);
+    static const naming purpose = {"Name of the copy", .needs_template = true, .adds = true};
+    ask_name(app, &purpose);
 }
 
 void ui_rename_template(ui_app *app)
 {
-    if (require_template(app) != FL_NONE)
-        ui_ask(app, "New name", "rename", ui_option(app, FL_OPT(template, template)), NULL,
-               take_name);
+    static const naming purpose = {"New name", .needs_template = true};
+    ask_name(app, &purpose);
 }
 
 void ui_delete_template(ui_app *app)
 {
-    ui_prompts *prompts = &app->template.prompts;
-    size_t index = require_template(app);
-    if (index == FL_NONE)
+    editing edited;
+    if (!begin(app, true, &edited))
         return;
-    fl_recipe *recipe = ui_recipe_copy(app);
-    ui_say(app, UI_PLAIN, "deleted `%s`; u brings its text back, and W saves the file",
-           ui_option(app, FL_OPT(template, template)));
-    fl_prompt_file_remove(prompts->file, index);
-    prompts->is_changed = true;
-    if (fl_prompt_file_count(prompts->file) > 0)
-        ui_prompts_open(prompts, index - (index > 0), &recipe);
-    else
-        fl_recipe_clear(&recipe, &fl_template_stage.options);
-    ui_apply(app, recipe);
+    ui_say(app, UI_PLAIN, "deleted `%s`; u brings it back, and W saves the file",
+           open_name(edited));
+    ui_prompts_rename(&app->session->prompts, open_name(edited), NULL);
+    fl_prompt_file_remove(edited.file, edited.open);
+    edited.open -= edited.open > 0;
+    commit(app, edited);
 }
 
-static bool take_metadata(ui_app *app, const char *value, fl_error *err)
+typedef struct {
+    const char *key, *meaning;
+    bool is_flag, may_be_empty;
+} metadata;
+
+static bool take_metadata(ui_app *app, ui_choice choice, fl_error *err)
 {
-    const char *key = ui_subject(app);
-    size_t index = require_template(app);
-    if (*value && fl_str_word_index("original_task choices_in_prompt", fl_cstr(key)) != FL_NONE &&
-        strcmp(value, "true") != 0 && strcmp(value, "false") != 0)
+    const metadata *item = choice.context;
+    editing edited;
+    if (item->is_flag && *choice.text &&
+        fl_str_word_index("true false", fl_cstr(choice.text)) == FL_NONE)
         return fl_fail(err, FL_BAD_INPUT, "type true or false");
-    if (index != FL_NONE)
-        fl_prompt_file_set(app->template.prompts.file, index, key,
-                           *value || strcmp(key, "reference") == 0 ? value : NULL);
-    app->template.prompts.is_changed = true;
+    if (begin(app, true, &edited)) {
+        fl_prompt_file_set(edited.file, edited.open, item->key,
+                           *choice.text || item->may_be_empty ? choice.text : NULL);
+        commit(app, edited);
+    }
     return true;
 }
 
-static bool take_key(ui_app *app, const char *key, fl_error *err)
+/* The text is the key's present value. */
+static bool take_key(ui_app *app, ui_choice choice, fl_error *err)
 {
     (void)err;
-    size_t index = require_template(app);
-    if (index != FL_NONE)
-        ui_ask(app, key, key, fl_prompt_file_get(app->template.prompts.file, index, key), NULL,
-               take_metadata);
+    ui_ask(app, ((const metadata *)choice.context)->key, choice.context, choice.text, NULL,
+           take_metadata);
     return true;
 }
 
 void ui_edit_metadata(ui_app *app)
 {
-    static const struct {
-        const char *key, *meaning;
-    } items[] = {{"reference", "Where the prompt comes from"},
-                 {"original_task", "true if it asks the dataset's own task"},
-                 {"choices_in_prompt", "true if it lists the answer choices"},
-                 {"metrics", "How to score it, such as Accuracy, F1"},
-                 {"languages", "Of its text, such as en, ja"}};
-    size_t index = require_template(app);
-    if (index == FL_NONE)
+    static const metadata items[] = {
+        {"reference", "Where the prompt comes from", .may_be_empty = true},
+        {"original_task", "true if it asks the dataset's own task", .is_flag = true},
+        {"choices_in_prompt", "true if it lists the answer choices", .is_flag = true},
+        {"metrics", .meaning = "How to score it, such as Accuracy, F1"},
+        {"languages", .meaning = "Of its text, such as en, ja"}};
+    editing seen;
+    if (!begin(app, true, &seen))
         return;
     ui_menu(app, "Metadata", false, take_key);
-    for (size_t i = 0; i < FL_COUNT(items); i++) {
-        const char *value = fl_prompt_file_get(app->template.prompts.file, index, items[i].key);
-        ui_menu_add(app, items[i].key, value && *value ? value : items[i].meaning, NULL);
+    for (const metadata *item = items; item < items + FL_COUNT(items); item++) {
+        const char *value = fl_prompt_file_get(seen.file, seen.open, item->key);
+        ui_menu_offer(app, (ui_menu_item){item->key, value && *value ? value : item->meaning,
+                                          value ? value : "", .context = item});
     }
+    fl_prompt_file_free(seen.file);
 }
 
-static bool save_jinja(ui_app *app, const char *path, fl_error *err)
+static void mark_saved(ui_app *app, const fl_recipe *saved, const char *path)
 {
-    const char *own =
-        ui_option(app, ui_option(app, FL_OPT(template, chat)) ? FL_OPT(template, chat)
-                                                              : FL_OPT(template, jinja));
-    bool is_ours = own && fl_path_same(own, path) && !fl_str_ends(fl_cstr(path), FL_STR(".json"));
-    return (is_ours || !fl_path_exists(path) ||
-            fl_fail(err, FL_BAD_INPUT, "%s exists; choose another name", path)) &&
-           fl_file_write(path, ui_editor_text(&app->template.editor), is_ours, err);
+    ui_history_mark_group_saved(&app->session->history, saved, &fl_template_stage.options);
+    ui_say(app, UI_GOOD, "saved %s", path);
 }
 
-static bool take_save_path(ui_app *app, const char *path, fl_error *err)
+static void end_saving_text(ui_app *app, const ui_question *question, const void *answer)
 {
-    ui_history *history = &app->session.history;
-    fl_recipe *recipe = ui_recipe_copy(app);
-    bool ok = ui_guard_source(app, path, err) &&
-              (fl_template_mode_of(recipe) > FL_PROMPTSOURCE
-                   ? save_jinja(app, path, err)
-                   : ui_prompts_save(&app->template.prompts, path, &recipe, err));
-    ui_history_amend(history, recipe);
-    if (ok) {
-        ui_history_mark_group_saved(history, &fl_template_stage.options);
-        ui_say(app, UI_GOOD, "saved %s", path);
+    const ui_result *result = answer;
+    const char *path = ((const ui_save_text_args *)question->args)->path;
+    if (result->ok)
+        mark_saved(app, question->recipe, path);
+    else
+        ui_ask_again(app, ui_save_templates, path, &result->error);
+}
+
+static void end_saving_prompts(ui_app *app, const ui_question *question, const void *answer)
+{
+    const ui_save_prompts_result *result = answer;
+    const char *path = ((const ui_save_prompts_args *)question->args)->path;
+    if (!result->base.ok) {
+        ui_ask_again(app, ui_save_templates, path, &result->base.error);
+        return;
     }
-    return ok;
+    /* The recipe takes the file as it was written, unless it has been edited since. */
+    fl_recipe *recipe = fl_recipe_ref(question->recipe);
+    ui_recipe_put(&recipe, FL_OPT(template, templates), path);
+    ui_recipe_put(&recipe, FL_OPT(template, templates_text), result->text);
+    fl_recipe_unset(&recipe, FL_OPT(template, template));
+    ui_recipe_put(&recipe, FL_OPT(template, template), result->open);
+    if (fl_recipe_equal(question->recipe, ui_recipe(app->session))) {
+        ui_prompts_mark_saved(&app->session->prompts,
+                              fl_recipe_get(recipe, FL_OPT(template, templates)), result->text);
+        ui_history_amend(&app->session->history, fl_recipe_ref(recipe));
+    }
+    mark_saved(app, recipe, path);
+    fl_recipe_unref(recipe);
+}
+
+static bool take_save_path(ui_app *app, ui_choice choice, fl_error *err)
+{
+    (void)err;
+    fl_template_config config = FL_CONFIG(ui_recipe(app->session), template);
+    const ui_prompts *prompts = &app->session->prompts;
+    const char *path = choice.text, *own = config.chat ? config.chat : config.jinja;
+    if (fl_config_mode(&config) <= FL_PROMPTSOURCE) {
+        bool is_ours = prompts->path && fl_path_same(path, prompts->path);
+        UI_ERRAND(app, save_prompts, ui_recipe_copy(app), end_saving_prompts, path,
+                  .known = is_ours ? prompts->on_disk.hex : NULL);
+        return true;
+    }
+    char *text = fl_str_dup(ui_template_text(app));
+    UI_ERRAND(app, save_text, ui_recipe_copy(app), end_saving_text, path, text,
+              .replaces =
+                  own && fl_path_same(own, path) && !fl_str_ends(fl_cstr(path), FL_STR(".json")));
+    free(text);
+    return true;
 }
 
 void ui_save_templates(ui_app *app)
 {
-    bool is_yaml = fl_template_mode_of(ui_recipe(&app->session)) <= FL_PROMPTSOURCE;
+    bool is_yaml = fl_template_mode_of(ui_recipe(app->session)) <= FL_PROMPTSOURCE;
     const char *own =
         ui_option(app, is_yaml ? FL_OPT(template, templates) : FL_OPT(template, jinja));
     ui_ask(app, is_yaml ? "Save the templates as" : "Save the template as", NULL,

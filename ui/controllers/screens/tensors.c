@@ -1,19 +1,33 @@
-#include "ui/controllers/screens/tensors.h"
+/* Screen 6. */
 
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "ui/controllers/app.h"
 #include "ui/controllers/options.h"
 #include "ui/controllers/screens/dry_run.h"
 #include "ui/controllers/screens/loss.h"
-#include "ui/state/previews.h"
-#include "ui/state/scans.h"
+#include "ui/state/defaults.h"
+#include "ui/views/tensors.h"
 
-#define USUAL_BATCH "8"
+typedef struct {
+    ui_tensors_state state;
+    ui_tensors_view view;
+} screen;
+
+static ui_tensors_state *state_of(const ui_app *app)
+{
+    return &((screen *)ui_own(app, &ui_tensors_screen))->state;
+}
+
+static ui_tensors_view *view_of(const ui_app *app)
+{
+    return &((screen *)ui_own(app, &ui_tensors_screen))->view;
+}
+
+#define TEXT_STAGES (UI_TEMPLATE | UI_TOKENIZER | UI_BATCHES)
 
 static const ui_option_line lines[] = {
-    {FL_OPT_ID(batch, batch_size), "batch size", USUAL_BATCH, "1 2 4 8 16 32 64 128 4096"},
+    {FL_OPT_ID(batch, batch_size), "batch size", UI_USUAL_BATCH, "1 2 4 8 16 32 64 128 4096"},
     {FL_OPT_ID(batch, in_tokens), "in tokens", NULL, NULL},
     {FL_OPT_ID(batch, pad), "pad", "right", NULL},
     {FL_OPT_ID(batch, pad_id), "pad id", "its own", "0"},
@@ -26,46 +40,30 @@ static const ui_option_line lines[] = {
      "input_ids input_ids,labels input_ids,attention_mask,labels"},
 };
 
-fl_recipe *ui_batching_recipe(const ui_session *session)
-{
-    const fl_recipe *own = ui_recipe(session);
-    fl_recipe *recipe = FL_HAS_STAGE(own, task) ? fl_recipe_through(own, FL_BATCH)
-                                                : ui_tokenizing_recipe(session, true, FL_BATCH);
-    if (!fl_recipe_get(recipe, FL_OPT(batch, batch_size)))
-        ui_recipe_put(&recipe, FL_OPT(batch, batch_size), USUAL_BATCH);
-    if (!fl_recipe_get(recipe, FL_OPT(batch, pad)))
-        ui_recipe_put(&recipe, FL_OPT(batch, pad), "right");
-    return recipe;
-}
-
 static bool is_table(const ui_app *app)
 {
-    const fl_recipe *recipe = ui_recipe(&app->session);
-    if (app->tensors.chosen != UI_EITHER || FL_HAS_STAGE(recipe, encode))
-        return app->tensors.chosen != UI_AS_TEXT;
-    return !app->session.text_field && !FL_HAS_STAGE(recipe, template) &&
+    const fl_recipe *recipe = ui_recipe(app->session);
+    if (state_of(app)->chosen != UI_EITHER || FL_HAS_STAGE(recipe, encode))
+        return state_of(app)->chosen != UI_AS_TEXT;
+    return !app->session->text_field && !FL_HAS_STAGE(recipe, template) &&
            !FL_HAS_STAGE(recipe, tokenize) && !FL_HAS_STAGE(recipe, task);
 }
 
 static void want_encoding(ui_app *app)
 {
-    ui_tensors_view *view = &app->tensors;
-    fl_recipe *recipe = fl_recipe_through(ui_recipe(&app->session), FL_ENCODE);
-    fl_recipe_clear(&recipe, &fl_template_stage.options);
-    fl_recipe_clear(&recipe, &fl_tokenize_stage.options);
-    ui_recipe_put(&recipe, FL_OPT(encode, encode), "true");
-    UI_WANT(app, &view->encoder, &ui_encoder_query, fl_recipe_ref(recipe));
-    ui_result *fitted = (ui_result *)ui_latest(&view->encoder);
+    ui_tensors_state *state = state_of(app);
+    ui_session *session = app->session;
+    UI_WANT_PLAIN(session, &state->encoder, encoder, ui_recipe_through(session, UI_ENCODER));
+    const ui_encoder_result *fitted = ui_latest(&state->encoder);
     if (fitted)
-        ui_want_for_row(&app->session, &view->encoded, &ui_encoded_query,
-                        (ui_question){fl_recipe_ref(recipe), .second_input = fitted});
-    fl_recipe_unref(recipe);
+        UI_WANT_FOR_ROW(session, &state->encoded, encoded, ui_recipe_through(session, UI_ENCODER),
+                        .fitted = fitted);
 }
 
 /* The other options of batches leave out no row, so a change of them needs no new dry run. */
 static fl_recipe *packing_recipe(const ui_app *app)
 {
-    fl_recipe *recipe = ui_tokenizing_recipe(&app->session, true, FL_TOKENIZE);
+    fl_recipe *recipe = ui_recipe_through(app->session, UI_TEMPLATE | UI_TOKENIZER);
     if (ui_option(app, FL_OPT(batch, pack))) {
         ui_recipe_put(&recipe, FL_OPT(batch, pack), ui_option(app, FL_OPT(batch, pack)));
         ui_recipe_put(&recipe, FL_OPT(batch, too_long), ui_option(app, FL_OPT(batch, too_long)));
@@ -75,35 +73,36 @@ static fl_recipe *packing_recipe(const ui_app *app)
 
 static void update(ui_app *app)
 {
-    ui_tensors_view *view = &app->tensors;
-    ui_session *session = &app->session;
+    ui_tensors_state *state = state_of(app);
+    ui_tensors_view *view = view_of(app);
+    ui_session *session = app->session;
     const ui_page *page = ui_latest(&session->page);
     view->form.lines = lines;
     view->form.count = FL_COUNT(lines);
-    view->is_table = page && is_table(app);
-    if (view->is_table)
+    state->is_table = page && is_table(app);
+    if (state->is_table)
         want_encoding(app);
-    if (view->is_table || !page || !ui_want_tokenizer(session))
+    if (state->is_table || !page || !ui_want_tokenizer(session))
         return;
-    const ui_output_result *result = UI_WANT(app, &view->output, &ui_output_query,
-                                             ui_batching_recipe(session), .numbers = {view->batch});
-    view->batch = result ? result->row.index : view->batch;
+    const ui_output_result *result = UI_WANT(session, &state->output, output,
+                                             ui_recipe_through(session, TEXT_STAGES), state->batch);
+    state->batch = result ? result->row.index : state->batch;
     const ui_dry_run_result *lengths = ui_option(app, FL_OPT(task, task))
                                            ? NULL
-                                           : UI_WANT(app, &view->dry_run.query, &ui_dry_run_query,
-                                                     packing_recipe(app), .numbers = {true});
+                                           : UI_WANT(session, &state->dry_run, dry_run,
+                                                     packing_recipe(app), .keeps_lengths = true);
     if (lengths && !lengths->base.is_partial)
-        UI_WANT(app, &view->padding, &ui_padding_query, ui_batching_recipe(session),
-                .input = (ui_result *)lengths);
+        UI_WANT(session, &state->padding, padding, ui_recipe_through(session, TEXT_STAGES),
+                lengths);
 }
 
 /* NULL if there is none. */
 static const fl_encoded_column *current_column(const ui_app *app)
 {
     const ui_encoder_result *result =
-        app->tensors.is_table ? ui_latest(&app->tensors.encoder) : NULL;
-    return result && app->tensors.list.cursor < result->encoder.columns.count
-               ? &result->encoder.columns.items[app->tensors.list.cursor]
+        state_of(app)->is_table ? ui_latest(&state_of(app)->encoder) : NULL;
+    return result && view_of(app)->list.cursor < result->encoder.columns.count
+               ? &result->encoder.columns.items[view_of(app)->list.cursor]
                : NULL;
 }
 
@@ -124,17 +123,17 @@ static void list_column(fl_recipe **recipe, const fl_option *option, fl_str name
 /* On screen 4, since a batch has no row at hand. */
 static void show_rows(ui_app *app)
 {
-    if (ui_dry_run_show(app, &app->tensors.dry_run))
+    if (ui_dry_run_show(app, &view_of(app)->check_lines, &state_of(app)->dry_run))
         app->screen = &ui_tokens_screen;
 }
 
 static void enter(ui_app *app)
 {
     const fl_encoded_column *column = current_column(app);
-    if (!app->tensors.is_table && app->tensors.pane == UI_REVIEW_PANE)
+    if (!state_of(app)->is_table && view_of(app)->pane == UI_DRY_RUN_PANE)
         show_rows(app);
-    else if (!app->tensors.is_table)
-        ui_edit_option(app, fl_option_of(lines[app->tensors.form.list.cursor].option));
+    else if (!state_of(app)->is_table)
+        ui_edit_option(app, fl_option_of(lines[view_of(app)->form.list.cursor].option));
     if (!column)
         return;
     fl_recipe *recipe = ui_recipe_copy(app);
@@ -164,45 +163,46 @@ static void drop_column(ui_app *app)
 
 static void switch_kind(ui_app *app)
 {
-    app->tensors.chosen = app->tensors.is_table ? UI_AS_TEXT : UI_AS_TABLE;
+    state_of(app)->chosen = state_of(app)->is_table ? UI_AS_TEXT : UI_AS_TABLE;
 }
 
 static void next_pane(ui_app *app)
 {
-    ui_tensors_view *view = &app->tensors;
-    view->pane =
-        (view->pane + 1) % (view->dry_run.query.is_wanted ? UI_TENSORS_PANES : UI_REVIEW_PANE);
+    ui_tensors_state *state = state_of(app);
+    ui_tensors_view *view = view_of(app);
+    view->pane = (view->pane + 1) % (state->dry_run.is_wanted ? UI_TENSORS_PANES : UI_DRY_RUN_PANE);
 }
 
 static void next_batch(ui_app *app)
 {
-    if (app->tensors.is_table)
-        ui_move_row(&app->session, 1);
+    if (state_of(app)->is_table)
+        ui_move_row(app->session, 1);
     else
-        app->tensors.batch++;
+        state_of(app)->batch++;
 }
 
 static void previous_batch(ui_app *app)
 {
-    if (app->tensors.is_table)
-        ui_move_row(&app->session, -1);
+    if (state_of(app)->is_table)
+        ui_move_row(app->session, -1);
     else
-        app->tensors.batch -= app->tensors.batch > 0;
+        state_of(app)->batch -= state_of(app)->batch > 0;
 }
 
 static void next_tensor(ui_app *app)
 {
-    app->tensors.tensor++;
+    view_of(app)->tensor++;
 }
 
 static void move(ui_app *app, ui_move where)
 {
+    ui_tensors_state *state = state_of(app);
+    ui_tensors_view *view = view_of(app);
     enum { COLUMNS_A_KEY = 4 };
-    ui_tensors_view *view = &app->tensors;
-    if (!view->is_table && view->pane == UI_RECIPE_PANE)
+    if (!state->is_table && view->pane == UI_RECIPE_PANE)
         ui_option_form_move(app, &view->form, where);
-    else if (!view->is_table && view->pane == UI_REVIEW_PANE)
-        ui_list_move(&view->dry_run.lines.list, where);
+    else if (!state->is_table && view->pane == UI_DRY_RUN_PANE)
+        ui_list_move(&view->check_lines.list, where);
     else if (where == UI_LEFT || where == UI_RIGHT)
         view->left = where == UI_RIGHT ? view->left + COLUMNS_A_KEY
                                        : view->left - FL_MIN(view->left, COLUMNS_A_KEY);
@@ -212,48 +212,48 @@ static void move(ui_app *app, ui_move where)
 
 static bool handle(ui_app *app, const ui_event *event)
 {
-    ui_tensors_view *view = &app->tensors;
-    bool in_form = !view->is_table && ui_list_click(&view->form.list, view->form.area, event),
+    ui_tensors_state *state = state_of(app);
+    ui_tensors_view *view = view_of(app);
+    bool in_form = !state->is_table && ui_list_click(&view->form.list, view->form.area, event),
          in_list = ui_list_click(&view->list, view->list_area, event),
-         in_dry_run =
-             view->dry_run.query.is_wanted && ui_notices_click(&view->dry_run.lines, event);
+         in_dry_run = state->dry_run.is_wanted && ui_notices_click(&view->check_lines, event);
     view->pane = in_form      ? UI_RECIPE_PANE
                  : in_list    ? UI_GRID_PANE
-                 : in_dry_run ? UI_REVIEW_PANE
+                 : in_dry_run ? UI_DRY_RUN_PANE
                               : view->pane;
     return in_form || in_list || in_dry_run;
 }
 
 static void draw(ui_app *app, ui_area area)
 {
-    ui_tensors_draw(&app->tensors, &app->session, area);
+    ui_tensors_draw(view_of(app), state_of(app), app->session, area);
 }
 
 static void status(ui_app *app, fl_buf *out)
 {
-    const ui_tensors_view *view = &app->tensors;
-    const fl_recipe *recipe = ui_recipe(&app->session);
-    const ui_dry_run_result *all =
-        view->dry_run.query.is_wanted ? ui_answer(&view->dry_run.query) : NULL;
+    ui_tensors_state *state = state_of(app);
+    ui_tensors_view *view = view_of(app);
+    const fl_recipe *recipe = ui_recipe(app->session);
+    const ui_dry_run_result *all = state->dry_run.is_wanted ? ui_answer(&state->dry_run) : NULL;
     uint64_t longest = all ? all->dry_run.longest_example : 0;
     if (longest > fl_recipe_count(recipe, FL_OPT(batch, pack), longest) &&
         !ui_option(app, FL_OPT(batch, too_long)))
         fl_buf_printf(out, "! a row of %s tokens fits no sequence; set `if too long`",
                       fl_grouped(longest).text);
-    else if (!view->is_table)
+    else if (!state->is_table)
         ui_option_form_describe(&view->form, out);
 }
 
 static const char *hints(const ui_app *app)
 {
-    return app->tensors.is_table
+    return state_of(app)->is_table
                ? "Enter role  t target  x leave out  n/N row  m as text  w export  ? help"
                : NULL;
 }
 
 static const char *idle_actions(const ui_app *app)
 {
-    const ui_dry_run_result *all = ui_latest(&app->tensors.dry_run.query);
+    const ui_dry_run_result *all = ui_latest(&state_of(app)->dry_run);
     return all && all->dry_run.labelled > 0 ? "kind" : "train-on";
 }
 
@@ -270,6 +270,13 @@ static const ui_action actions[] = {
     {"m", "kind", "Treat the rows as text, or as a table", switch_kind, "as table"},
 };
 
-const ui_screen ui_tensors_screen = {
-    "Tensors",      UI_ACTIONS(actions),         draw, update, move, handle, .status = status,
-    .hints = hints, .idle_actions = idle_actions};
+const ui_screen ui_tensors_screen = {"Tensors",
+                                     UI_ACTIONS(actions),
+                                     draw,
+                                     update,
+                                     move,
+                                     handle,
+                                     .status = status,
+                                     .hints = hints,
+                                     .idle_actions = idle_actions,
+                                     .size = sizeof(screen)};

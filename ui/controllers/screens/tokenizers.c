@@ -23,9 +23,9 @@ void ui_choose_tokenizer(ui_app *app, const char *title, ui_reply *reply)
     free(models.items);
 }
 
-static bool take_tokenizer(ui_app *app, const char *place, fl_error *err)
+static bool take_tokenizer(ui_app *app, ui_choice choice, fl_error *err)
 {
-    return ui_set_option(app, FL_OPT(tokenize, tokenizer), place, err);
+    return ui_set_option(app, FL_OPT(tokenize, tokenizer), choice.text, err);
 }
 
 void ui_pick_tokenizer(ui_app *app)

@@ -1,64 +1,81 @@
 /* Screen 4. */
 #include <stdlib.h>
 
-#include "ui/controllers/app.h"
+#include "ui/controllers/asking.h"
 #include "ui/controllers/options.h"
 #include "ui/controllers/screens/dry_run.h"
 #include "ui/controllers/screens/loss.h"
 #include "ui/controllers/screens/tokenizers.h"
-#include "ui/state/previews.h"
-#include "ui/state/scans.h"
+#include "ui/state/defaults.h"
+#include "ui/views/tokens.h"
+
+typedef struct {
+    ui_tokens_state state;
+    ui_tokens_view view;
+} screen;
+
+static ui_tokens_state *state_of(const ui_app *app)
+{
+    return &((screen *)ui_own(app, &ui_tokens_screen))->state;
+}
+
+static ui_tokens_view *view_of(const ui_app *app)
+{
+    return &((screen *)ui_own(app, &ui_tokens_screen))->view;
+}
 
 static fl_recipe *subject(const ui_app *app)
 {
-    return ui_tokenizing_recipe(&app->session, !app->tokens.shows_field, FL_TOKENIZE);
+    return ui_recipe_through(app->session,
+                             UI_TOKENIZER | (state_of(app)->shows_field ? 0 : UI_TEMPLATE));
 }
 
 static fl_recipe *rival_subject(const ui_app *app)
 {
     fl_recipe *recipe = subject(app);
     fl_recipe_unset(&recipe, FL_OPT(tokenize, tokenizer_sha256));
-    ui_recipe_put(&recipe, FL_OPT(tokenize, tokenizer), app->tokens.rival);
+    ui_recipe_put(&recipe, FL_OPT(tokenize, tokenizer), state_of(app)->rival);
     return recipe;
 }
 
 static void update(ui_app *app)
 {
-    ui_tokens_view *view = &app->tokens;
-    ui_session *session = &app->session;
+    ui_tokens_state *state = state_of(app);
+    ui_tokens_view *view = view_of(app);
+    ui_session *session = app->session;
     if (view->row != session->row)
-        view->window = view->list.cursor = 0;
+        state->window = view->list.cursor = 0;
     view->row = session->row;
     if (!ui_want_tokenizer(session) || !ui_latest(&session->page))
         return;
     const ui_tokens_result *result =
-        ui_want_for_row(session, &view->tokens, &ui_tokens_query,
-                        (ui_question){subject(app), .numbers = {[1] = view->window}});
+        UI_WANT_FOR_ROW(session, &state->tokens, tokens, subject(app), .window = state->window);
     if (result) {
-        view->window = result->map.window;
+        state->window = result->map.window;
         ui_list_fit(&view->list, result->map.tokens.count, view->list.height);
     }
-    UI_WANT(app, &view->dry_run.query, &ui_dry_run_query, subject(app));
-    if (view->rival && (ui_want_for_row(session, &view->rival_tokens, &ui_tokens_query,
-                                        (ui_question){.recipe = rival_subject(app)}) ||
-                        ui_latest(&view->rival_tokens)))
-        UI_WANT(app, &view->rival_dry_run, &ui_dry_run_query, rival_subject(app));
+    UI_WANT(session, &state->dry_run, dry_run, subject(app), .keeps_lengths = false);
+    if (state->rival &&
+        (UI_WANT_FOR_ROW(session, &state->rival_tokens, tokens, rival_subject(app), .window = 0) ||
+         ui_latest(&state->rival_tokens)))
+        UI_WANT(session, &state->rival_dry_run, dry_run, rival_subject(app),
+                .keeps_lengths = false);
 }
 
 static void move(ui_app *app, ui_move where)
 {
-    ui_tokens_view *view = &app->tokens;
+    ui_tokens_view *view = view_of(app);
     if (view->in_dry_run)
-        ui_list_move(&view->dry_run.lines.list, where);
+        ui_list_move(&view->check_lines.list, where);
     else if (where == UI_UP || where == UI_DOWN)
-        ui_move_row(&app->session, where == UI_UP ? -1 : 1);
+        ui_move_row(app->session, where == UI_UP ? -1 : 1);
     else
         ui_list_move(&view->list, where == UI_LEFT ? UI_UP : where == UI_RIGHT ? UI_DOWN : where);
 }
 
 static bool handle(ui_app *app, const ui_event *event)
 {
-    ui_tokens_view *view = &app->tokens;
+    ui_tokens_view *view = view_of(app);
     bool is_wheel = event->kind == UI_WHEEL_UP || event->kind == UI_WHEEL_DOWN;
     if (is_wheel && !view->in_dry_run)
         ui_list_move(&view->list, event->kind == UI_WHEEL_UP ? UI_HALF_UP : UI_HALF_DOWN);
@@ -72,75 +89,79 @@ static void next_token(ui_app *app)
 
 static void next_pane(ui_app *app)
 {
-    app->tokens.in_dry_run = !app->tokens.in_dry_run;
+    view_of(app)->in_dry_run = !view_of(app)->in_dry_run;
 }
 
 static void show_rows(ui_app *app)
 {
-    app->tokens.in_dry_run = !app->tokens.in_dry_run || !ui_dry_run_show(app, &app->tokens.dry_run);
+    view_of(app)->in_dry_run =
+        !view_of(app)->in_dry_run ||
+        !ui_dry_run_show(app, &view_of(app)->check_lines, &state_of(app)->dry_run);
 }
 
 static void next_window(ui_app *app)
 {
-    app->tokens.window++;
+    state_of(app)->window++;
 }
 
 static void previous_window(ui_app *app)
 {
-    app->tokens.window -= app->tokens.window > 0;
+    state_of(app)->window -= state_of(app)->window > 0;
 }
 
 static void next_unit(ui_app *app)
 {
-    app->tokens.unit = (app->tokens.unit + 1) % FL_UNITS;
+    view_of(app)->unit = (view_of(app)->unit + 1) % FL_UNITS;
 }
 
 static void choose_field(ui_app *app)
 {
-    app->tokens.shows_field = true;
-    if (fl_template_mode_of(ui_recipe(&app->session)) == FL_NO_TEMPLATE)
+    state_of(app)->shows_field = true;
+    if (fl_template_mode_of(ui_recipe(app->session)) == FL_NO_TEMPLATE)
         ui_edit_option(app, FL_OPT(common, field));
 }
 
 static void switch_subject(ui_app *app)
 {
-    app->tokens.shows_field = !app->tokens.shows_field;
+    state_of(app)->shows_field = !state_of(app)->shows_field;
 }
 
 static void choose_option(ui_app *app)
 {
-    ui_choose_option(app, "Tokenizer options", "fields tokenizer");
+    ui_menu(app, "Tokenizer options", false, NULL);
+    ui_offer_options(app, &fl_common_stage.options);
+    ui_offer_options(app, &fl_tokenize_stage.options);
 }
 
-static bool take_rival(ui_app *app, const char *place, fl_error *err)
+static bool take_rival(ui_app *app, ui_choice choice, fl_error *err)
 {
     (void)err;
-    app->tokens.rival = fl_strdup(place);
+    state_of(app)->rival = fl_strdup(choice.text);
     return true;
 }
 
 static void compare(ui_app *app)
 {
-    if (!app->tokens.rival)
+    if (!state_of(app)->rival)
         ui_choose_tokenizer(app, "Compare with, or type a model's name or a path", take_rival);
-    free(app->tokens.rival);
-    app->tokens.rival = NULL;
-    ui_query_drop(&app->tokens.rival_tokens);
+    free(state_of(app)->rival);
+    state_of(app)->rival = NULL;
+    ui_query_drop(&state_of(app)->rival_tokens);
 }
 
 static void next_problem(ui_app *app)
 {
-    ui_dry_run_step(app, &app->tokens.dry_run, true);
+    ui_dry_run_step(app, &state_of(app)->dry_run, true);
 }
 
 static void previous_problem(ui_app *app)
 {
-    ui_dry_run_step(app, &app->tokens.dry_run, false);
+    ui_dry_run_step(app, &state_of(app)->dry_run, false);
 }
 
 static void copy_ids(ui_app *app)
 {
-    const ui_tokens_result *result = ui_answer(&app->tokens.tokens);
+    const ui_tokens_result *result = ui_answer(&state_of(app)->tokens);
     fl_buf text = {0};
     fl_buf_char(&text, '[');
     for (size_t i = 0; result && i < result->map.kept; i++)
@@ -152,34 +173,40 @@ static void copy_ids(ui_app *app)
 
 static bool back(ui_app *app)
 {
-    bool was_in = app->tokens.in_dry_run;
-    app->tokens.in_dry_run = false;
+    bool was_in = view_of(app)->in_dry_run;
+    view_of(app)->in_dry_run = false;
     return was_in;
 }
 
 static void draw(ui_app *app, ui_area area)
 {
-    ui_tokens_draw(&app->tokens, &app->session, area);
+    ui_tokens_draw(view_of(app), state_of(app), app->session, area);
 }
 
 static void status(ui_app *app, fl_buf *out)
 {
-    const ui_tokens_result *result = ui_answer(&app->tokens.tokens);
-    if (app->session.shown_rows) {
-        fl_buf_printf(out, "showing: %s", app->session.shown_rows->title);
-    } else if (result && app->tokens.list.cursor < result->map.tokens.count) {
-        const fl_mapped_token *token = &result->map.tokens.items[app->tokens.list.cursor];
+    const ui_tokens_result *result = ui_answer(&state_of(app)->tokens);
+    if (app->session->shown_rows) {
+        fl_buf_printf(out, "showing: %s", app->session->shown_rows->title);
+    } else if (result && view_of(app)->list.cursor < result->map.tokens.count) {
+        const fl_mapped_token *token = &result->map.tokens.items[view_of(app)->list.cursor];
         fl_buf_printf(
             out, "token %zu: code points %" PRIu32 "-%" PRIu32 ", bytes %" PRIu32 "-%" PRIu32,
-            app->tokens.list.cursor, token->starts[FL_IN_CODE_POINTS],
+            view_of(app)->list.cursor, token->starts[FL_IN_CODE_POINTS],
             token->ends[FL_IN_CODE_POINTS], token->starts[FL_IN_BYTES], token->ends[FL_IN_BYTES]);
     }
 }
 
 static const char *idle_actions(const ui_app *app)
 {
-    const ui_tokens_result *result = ui_latest(&app->tokens.tokens);
+    const ui_tokens_result *result = ui_latest(&state_of(app)->tokens);
     return result && result->map.has_loss ? "field" : "train-on";
+}
+
+static void free_screen(void *own)
+{
+    screen *self = own;
+    free(self->state.rival);
 }
 
 static const ui_action actions[] = {
@@ -204,6 +231,14 @@ static const ui_action actions[] = {
     {"y", "copy", "Copy the ids", .run = copy_ids},
 };
 
-const ui_screen ui_tokens_screen = {
-    "Tokens",         UI_ACTIONS(actions),         draw, update, move, handle, back,
-    .status = status, .idle_actions = idle_actions};
+const ui_screen ui_tokens_screen = {"Tokens",
+                                    UI_ACTIONS(actions),
+                                    draw,
+                                    update,
+                                    move,
+                                    handle,
+                                    back,
+                                    .status = status,
+                                    .idle_actions = idle_actions,
+                                    .size = sizeof(screen),
+                                    .free = free_screen};

@@ -1,0 +1,35 @@
+#include "ui/state/counts.h"
+
+static bool run_steps(const ui_run *run, void *result, fl_error *err)
+{
+    ui_steps_result *out = result;
+    for (size_t steps = 0; !out->failure && steps <= fl_recipe_step_count(run->question.recipe);
+         steps++) {
+        fl_stream *rows = fl_pipeline_steps(run->pipeline, steps, err);
+        uint64_t count;
+        if (rows && fl_stream_count(rows, run->job, &count, err))
+            FL_ARENA_PUSH(&out->base.arena, out->counts, count);
+        else
+            out->failure = fl_arena_format(&out->base.arena, "%s", err->message);
+    }
+    return true;
+}
+
+static bool run_balance(const ui_run *run, void *result, fl_error *err)
+{
+    ui_balance_result *out = result;
+    const ui_dry_run_result *lengths = ((const ui_balance_args *)run->question.args)->lengths;
+    const fl_parts *parts = fl_pipeline_parts(run->pipeline, true, err);
+    return parts && fl_export_account(parts, true, run->job, &out->report, err) &&
+           fl_balance_of(parts, lengths ? lengths->dry_run.lengths.items : NULL, run->job,
+                         &out->base.arena, &out->balance, err);
+}
+
+static void release_balance(void *result)
+{
+    fl_export_report_free(&((ui_balance_result *)result)->report);
+}
+
+const ui_query_type ui_steps_query = {sizeof(ui_steps_result), .run = run_steps};
+const ui_query_type ui_balance_query = {sizeof(ui_balance_result), run_balance, release_balance,
+                                        UI_ARGS(balance, UI_INPUT(balance, lengths))};

@@ -1,0 +1,59 @@
+#include "ui/state/defaults.h"
+
+#include "stage/tokenizer.h"
+
+static void add_tokenizer(const ui_session *session, fl_recipe **recipe)
+{
+    const ui_page *page = ui_latest(&session->page);
+    const fl_type *type = page ? fl_schema_at(page->schema, fl_buf_view(&session->field)) : NULL;
+    bool has_template = fl_template_mode_of(*recipe) != FL_NO_TEMPLATE;
+    /* These were set for the template's text. */
+    if (!has_template && fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE) {
+        fl_recipe_unset(recipe, FL_OPT(common, field));
+        fl_recipe_unset(recipe, FL_OPT(tokenize, causal));
+        fl_recipe_unset(recipe, FL_OPT(tokenize, train_on));
+    }
+    fl_arena arena = {0};
+    ui_recipe_put(recipe, FL_OPT(tokenize, tokenizer),
+                  fl_recipe_tokenizer_options(ui_recipe(session), &arena).place);
+    fl_arena_free(&arena);
+    if (!has_template && !fl_recipe_get(*recipe, FL_OPT(common, field)) && type &&
+        (type->item ? type->item : type)->kind == FL_TYPE_STRING)
+        ui_recipe_put(recipe, FL_OPT(common, field), session->field.data);
+}
+
+/* Packed sequences are written one a row, unless a size is asked for. */
+static void add_batches(fl_recipe **recipe)
+{
+    fl_batch_config config = FL_CONFIG(*recipe, batch);
+    bool has_size = fl_recipe_get(*recipe, FL_OPT(batch, batch_size)) ||
+                    fl_recipe_get(*recipe, FL_OPT(batch, pack));
+    if (!config.pad)
+        ui_recipe_put(recipe, FL_OPT(batch, pad), "right");
+    if (!has_size)
+        ui_recipe_put(recipe, FL_OPT(batch, batch_size), UI_USUAL_BATCH);
+}
+
+fl_recipe *ui_recipe_through(const ui_session *session, unsigned stages)
+{
+    fl_recipe *recipe = fl_recipe_ref(ui_recipe(session));
+    bool has_task = FL_HAS_STAGE(recipe, task); /* which tokenizes by itself */
+    fl_recipe_clear(&recipe, &fl_output_stage.options);
+    if (!(stages & UI_TEMPLATE))
+        fl_recipe_clear(&recipe, &fl_template_stage.options);
+    if (!has_task && stages & UI_TOKENIZER)
+        add_tokenizer(session, &recipe);
+    else if (!has_task)
+        fl_recipe_clear(&recipe, &fl_tokenize_stage.options);
+    if (!(stages & UI_ENCODER))
+        fl_recipe_clear(&recipe, &fl_encode_stage.options);
+    else if (!FL_HAS_STAGE(recipe, encode))
+        fl_recipe_set_flag(&recipe, FL_OPT(encode, encode));
+    if (stages & UI_BATCHES)
+        add_batches(&recipe);
+    else
+        fl_recipe_clear(&recipe, &fl_batch_stage.options);
+    if (!has_task && !(stages & (UI_TEMPLATE | UI_TOKENIZER | UI_ENCODER)))
+        fl_recipe_clear(&recipe, &fl_common_stage.options);
+    return recipe;
+}

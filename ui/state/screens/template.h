@@ -1,0 +1,13 @@
+/* What screen 3 asks for. */
+#ifndef UI_STATE_SCREENS_TEMPLATE_H
+#define UI_STATE_SCREENS_TEMPLATE_H
+
+#include "ui/state/dry_run.h"
+#include "ui/state/previews.h"
+
+typedef struct {
+    ui_query preview, tokens, dry_run;
+    const ui_prompt_result *last_good; /* kept while the text is incomplete */
+} ui_template_state;
+
+#endif

@@ -1,0 +1,15 @@
+/* What screen 6 asks for. */
+#ifndef UI_STATE_SCREENS_TENSORS_H
+#define UI_STATE_SCREENS_TENSORS_H
+
+#include "ui/state/dry_run.h"
+#include "ui/state/previews.h"
+
+typedef struct {
+    ui_query output, padding, dry_run, encoder, encoded;
+    enum { UI_EITHER, UI_AS_TEXT, UI_AS_TABLE } chosen;
+    bool is_table;
+    uint64_t batch;
+} ui_tensors_state;
+
+#endif

@@ -1,0 +1,16 @@
+/* What screen 4 asks for. */
+#ifndef UI_STATE_SCREENS_TOKENS_H
+#define UI_STATE_SCREENS_TOKENS_H
+
+#include "ui/state/dry_run.h"
+#include "ui/state/previews.h"
+
+typedef struct {
+    ui_query tokens, dry_run;
+    bool shows_field; /* though there is a template */
+    size_t window;
+    char *rival; /* the tokenizer to compare with, or NULL */
+    ui_query rival_tokens, rival_dry_run;
+} ui_tokens_state;
+
+#endif

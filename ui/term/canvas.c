@@ -197,7 +197,9 @@ void ui_restyle(ui_area area, ui_style style)
     for (int y = 0; y < area.height; y++) {
         for (int x = 0; x < area.width; x++) {
             ui_cell *cell = ui_cell_at(area, x, y);
-            cell->style = style & UI_ROLE_MASK ? style : cell->style | style;
+            ui_style kept =
+                style & UI_TINT_MASK ? cell->style & ~(ui_style)UI_TINT_MASK : cell->style;
+            cell->style = style & UI_ROLE_MASK ? style : kept | style;
         }
     }
 }

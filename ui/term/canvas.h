@@ -56,7 +56,8 @@ int ui_print_right(ui_area area, int end, int y, ui_style style, const char *for
 void ui_put_glyph(ui_area area, int x, int y, ui_style style, fl_str text, size_t at);
 
 void ui_clear(ui_area area);
-/* Gives what is already drawn this style; or, with a style that has no role, these attributes. */
+/* Gives what is already drawn this style; or, with a style that has no role, this tint and these
+ * attributes. */
 void ui_restyle(ui_area area, ui_style style);
 void ui_place_caret(ui_area area, int x, int y);
 

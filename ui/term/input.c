@@ -4,13 +4,15 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
+#include "ui/term/palette.h"
 
 #define ESCAPE 27
 /* How long a paste may pause before it is taken to have ended. */
 #define PASTE_PATIENCE_MS 2000
+#define ANSWER_PATIENCE_MS 200
 
 /* Above the codes that curses gives to terminfo's extended keys. */
-enum { PASTE_START = KEY_MAX + 1000, PASTE_END, FIRST_SEQUENCE };
+enum { PASTE_START = KEY_MAX + 1000, PASTE_END, BACKGROUND, FIRST_SEQUENCE };
 
 static const struct {
     int code;
@@ -46,6 +48,7 @@ void ui_input_start(void)
     mouseinterval(0);
     define_key("\033[200~", PASTE_START);
     define_key("\033[201~", PASTE_END);
+    define_key("\033]11;rgb", BACKGROUND);
     for (size_t i = 0; i < FL_COUNT(sequences); i++) {
         define_key(sequences[i].bytes, 0);
         define_key(sequences[i].bytes, FIRST_SEQUENCE + (int)i);
@@ -66,6 +69,24 @@ static void read_paste(ui_event *event, fl_buf *pasted)
     }
     timeout(0);
     *event = (ui_event){.kind = UI_PASTE, .text = fl_buf_view(pasted)};
+}
+
+/* The rest of the terminal's answer about its background, such as ":ffff/ffff/dddd". */
+static void read_background(void)
+{
+    char answer[32] = "";
+    timeout(ANSWER_PATIENCE_MS);
+    for (size_t count = 0; count + 1 < sizeof answer; count++) {
+        int next = getch();
+        if (next == ERR || next == '\a' || next == '\\')
+            break;
+        answer[count] = (char)next;
+    }
+    timeout(0);
+    /* Green is most of the brightness, and its first digit tells enough. */
+    const char *green = strchr(answer, '/');
+    if (green)
+        ui_palette_set_background(green[1] >= '8');
 }
 
 static bool read_mouse(ui_event *event)
@@ -122,6 +143,10 @@ bool ui_input_read(ui_event *event, fl_buf *pasted)
         if (is_function && code == PASTE_START) {
             read_paste(event, pasted);
             return true;
+        }
+        if (is_function && code == BACKGROUND) {
+            read_background();
+            continue;
         }
         if (code == ESCAPE && skip_unknown_sequence())
             continue;

@@ -21,13 +21,13 @@
 
 #define PASTE_ON "\033[?2004h"
 #define PASTE_OFF "\033[?2004l"
+#define ASK_BACKGROUND "\033]11;?\a"
 #define MOUSE_OFF "\033[?1006;1000l"
 
 static struct {
     FILE *file;
     int descriptor;
     SCREEN *screen;
-    bool colours;
     fl_buf pasted;
     /* For leaving where curses cannot be called. */
     struct termios shell_mode;
@@ -92,10 +92,12 @@ static void prepare_farewell(void)
 
 static void start_colours(void)
 {
-    tty.colours = fl_cstr(getenv("NO_COLOR")).len == 0 && has_colors() && start_color() == OK &&
-                  use_default_colors() == OK;
-    for (short role = 1; tty.colours && role < UI_ROLE_COUNT; role++)
-        init_pair(role, ui_palette_colour((ui_style)role, COLORS), -1);
+    bool is_on = fl_cstr(getenv("NO_COLOR")).len == 0 && has_colors() && start_color() == OK &&
+                 use_default_colors() == OK;
+    ui_palette_start(is_on ? COLORS : 0);
+    const char *paper = strrchr(fl_cstr(getenv("COLORFGBG")).ptr, ';');
+    if (paper)
+        ui_palette_set_background(strcmp(paper, ";7") == 0 || strcmp(paper, ";15") == 0);
 }
 
 static void enter(void)
@@ -135,6 +137,8 @@ bool ui_terminal_open(fl_error *err)
     ui_input_start();
     def_prog_mode();
     enter();
+    if (ui_has_tints())
+        send_bytes(ASK_BACKGROUND);
     return true;
 }
 
@@ -170,12 +174,15 @@ static void show_cell(const ui_cell *cell, int x, int y)
     for (size_t at = 0, count = 0; at < text.len && count < CCHARW_MAX; count++)
         wide[count] = (wchar_t)fl_utf8_next(text, &at);
 
-    ui_style style = cell->style, role = style & UI_ROLE_MASK;
-    bool is_faint = role == UI_DIM && (!tty.colours || ui_palette_colour(role, COLORS) < 0);
-    attr_t attributes = (style & UI_BOLD ? A_BOLD : 0) | (style & UI_UNDERLINE ? A_UNDERLINE : 0) |
-                        (style & UI_REVERSE ? A_REVERSE : 0) | (is_faint ? A_DIM : 0);
+    ui_look look = ui_palette_look(cell->style);
+    attr_t attributes = (look.attributes & UI_BOLD ? A_BOLD : 0) |
+                        (look.attributes & UI_UNDERLINE ? A_UNDERLINE : 0) |
+                        (look.attributes & UI_REVERSE ? A_REVERSE : 0) |
+                        (look.is_faint ? A_DIM : 0);
+    int pair = look.ink < 0 && look.paper < 0 ? 0 : alloc_pair(look.ink, look.paper);
+    pair = FL_MAX(pair, 0);
     cchar_t character;
-    setcchar(&character, wide, attributes, (short)(tty.colours ? role : 0), NULL);
+    setcchar(&character, wide, attributes, 0, &pair);
     mvadd_wch(y, x, &character);
 }
 

@@ -113,6 +113,8 @@ libscreens_a_SOURCES = \
 	ui/views/fields.h \
 	ui/views/help.c \
 	ui/views/help.h \
+	ui/views/labels.c \
+	ui/views/labels.h \
 	ui/views/options.c \
 	ui/views/options.h \
 	ui/views/rows.c \

@@ -1,0 +1,29 @@
+#include "ui/views/labels.h"
+
+enum { FIELDS = 256 };
+
+/* Which label has taken each of a field's colours, by hash. Only the screens' thread draws. */
+static uint64_t taken[FIELDS][UI_CLASSES];
+
+ui_style ui_label_style(fl_str field, fl_str label)
+{
+    uint64_t *colours = taken[fl_hash_bytes(field.ptr, field.len, 0) % FIELDS];
+    uint64_t hash = fl_hash_bytes(label.ptr, label.len, 0) | 1;
+    /* Starting from its hash, a label mostly has the same colour in the next run too. */
+    size_t first = (hash >> 1) % UI_CLASSES;
+    for (size_t i = 0; i < UI_CLASSES; i++) {
+        size_t colour = (first + 3 * i) % UI_CLASSES;
+        if (colours[colour] == 0 || colours[colour] == hash) {
+            colours[colour] = hash;
+            return ui_class_style(colour);
+        }
+    }
+    return ui_class_style(first);
+}
+
+ui_style ui_tag_style(fl_str tag)
+{
+    if (tag.len == 1 && tag.ptr[0] == 'O')
+        return UI_DIM;
+    return ui_label_style(FL_STR(""), tag.len > 2 && tag.ptr[1] == '-' ? fl_str_from(tag, 2) : tag);
+}

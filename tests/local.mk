@@ -3,6 +3,7 @@ LDADD = $(ENGINE_LIBS) $(CMOCKA_LIBS)
 UNIT_TESTS = \
 	tests/unit/test_csv \
 	tests/unit/test_duplicates \
+	tests/unit/test_options \
 	tests/unit/test_parallel \
 	tests/unit/test_placer \
 	tests/unit/test_scan \

@@ -29,18 +29,21 @@ static const fl_option general[] = {
 };
 
 static const fl_option reports[] = {
-    {"json", IN(json), .help = "Print JSON, one object a line"},
-    {"rows-only", IN(rows_only),
-     .help = "info: print just the count of rows, which finds no types"},
-    {"files", IN(files), .help = "info: list every file of each split, also in --json"},
-    {"words", IN(words), .help = "stats: also count each text's words"},
+    {"json", IN(json), .help = "Print JSON, one object a line", .yields_to = "rows-only"},
+    {"rows-only", IN(rows_only), .help = "info: print just the count of rows, which finds no types",
+     .commands = "info"},
+    {"files", IN(files), .help = "info: list every file of each split, also in --json",
+     .yields_to = "rows-only", .commands = "info"},
+    {"words", IN(words), .help = "stats: also count each text's words", .commands = "stats"},
     {"label", IN(label), FL_OPTION_TEXT, "FIELD",
-     .help = "check: the class, to find equal texts whose classes differ"},
+     .help = "check: the class, to find equal texts whose classes differ", .commands = "check"},
     {"against", IN(against), FL_OPTION_PATH, "SOURCE",
-     .help = "check: find rows that are also in this dataset", .flags = FL_REPEATS},
+     .help = "check: find rows that are also in this dataset", .flags = FL_REPEATS,
+     .commands = "check"},
     {"against-split", IN(against_split), FL_OPTION_TEXT, "NAME",
-     .help = "check: the split of that dataset", .needs = "against"},
-    {"strict", IN(strict), .help = "check: exit with status 1 if anything is found"},
+     .help = "check: the split of that dataset", .needs = "against", .commands = "check"},
+    {"strict", IN(strict), .help = "check: exit with status 1 if anything is found",
+     .commands = "check"},
 };
 
 static const fl_option planning[] = {{"shards", IN(shards), FL_OPTION_COUNT, "N",
@@ -203,6 +206,8 @@ static bool apply(typed_options typed, bool takes_recipe, fl_arguments *out, fl_
             drop_outdated(&out->recipe, &typed.items[i]);
     for (size_t i = 0; i < typed.count; i++) {
         const typed_option *next = &typed.items[i];
+        if (next->option)
+            FL_PUSH(out->typed, (fl_setting){next->option, next->value});
         out->is_edited |= i != file && !next->is_flag;
         if (i != file &&
             !fl_recipe_set(next->is_flag ? &out->flags : &out->recipe,
@@ -230,4 +235,5 @@ void fl_arguments_free(fl_arguments *arguments)
 {
     fl_recipe_unref(arguments->recipe);
     fl_recipe_unref(arguments->flags);
+    free(arguments->typed.items);
 }

@@ -2,6 +2,7 @@
 #ifndef FL_CLI_ARGUMENTS_H
 #define FL_CLI_ARGUMENTS_H
 
+#include "base/alloc.h"
 #include "recipe/recipe.h"
 
 /* The options that say how to run, not what to make. */
@@ -20,10 +21,11 @@ typedef struct {
 
 typedef struct {
     fl_recipe *recipe;
-    fl_recipe *flags;      /* of fl_flag_catalog */
-    fl_flags given;        /* those, from which it borrows */
-    const char *from_file; /* the operand that the recipe was loaded from, or NULL */
-    bool is_edited;        /* more than that went into the recipe */
+    fl_recipe *flags;         /* of fl_flag_catalog */
+    fl_flags given;           /* those, from which it borrows */
+    const char *from_file;    /* the operand that the recipe was loaded from, or NULL */
+    bool is_edited;           /* more than that went into the recipe */
+    FL_VEC(fl_setting) typed; /* in the order typed, without the operands */
 } fl_arguments;
 
 /* The groups of fl_flags. */

@@ -6,6 +6,7 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/idle.h"
 #include "io/file.h"
 #include "pipeline/files.h"
 #include "pipeline/save.h"
@@ -134,8 +135,7 @@ static bool run_command(const fl_command *command, const fl_arguments *arguments
                           arguments->from_file,
                           arguments->is_edited};
     fl_console_open(job, call.flags->quiet);
-    fl_warn_of_idle_options(arguments->recipe, job);
-    fl_warn_of_idle_options(arguments->flags, job);
+    fl_warn_of_idle_flags(command, arguments);
     bool ok = run_and_save(command, &call, err);
     int number = fl_console_close();
     fl_pipeline_close(call.pipeline);
@@ -164,10 +164,12 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
         (!arguments->from_file && !check_groups(command, arguments->recipe, err)))
         return false;
     unsigned threads = (unsigned)FL_MIN(arguments->given.threads, MOST_THREADS);
-    if (!command)
+    if (!command) {
+        fl_warn_of_idle_flags(NULL, arguments);
         return screens(arguments->recipe,
                        arguments->from_file ? arguments->from_file : arguments->given.save_recipe,
                        threads, err);
+    }
     return (arguments->from_file || check_split(arguments->recipe, err)) &&
            (!command->prepare || command->prepare(&arguments->recipe, err)) &&
            (arguments->from_file || read_similarity(command, &arguments->recipe, err)) &&

@@ -12,6 +12,8 @@ libfieldlens_a_SOURCES += \
 	src/cli/console.h \
 	src/cli/export.c \
 	src/cli/help.c \
+	src/cli/idle.c \
+	src/cli/idle.h \
 	src/cli/info.c \
 	src/cli/info_files.c \
 	src/cli/info_files.h \

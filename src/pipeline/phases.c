@@ -30,10 +30,15 @@ bool fl_recipe_varies(const fl_recipe *recipe)
     return holds_for_any(recipe, offsetof(fl_stage_type, varies));
 }
 
+bool fl_recipe_has_random_step(const fl_recipe *recipe)
+{
+    return holds_for_any(recipe, offsetof(fl_stage_type, is_random));
+}
+
 fl_recipe *fl_recipe_through(const fl_recipe *recipe, fl_phase last)
 {
     fl_recipe *kept = fl_recipe_ref(recipe);
-    bool is_random = last > FL_STEPS || holds_for_any(recipe, offsetof(fl_stage_type, is_random));
+    bool is_random = last > FL_STEPS || fl_recipe_has_random_step(recipe);
     const fl_section *section;
     for (size_t i = 0; last < FL_OUTPUT && (section = fl_recipe_section_at(recipe, i)); i++) {
         const fl_stage_type *type = fl_stage_of(section->group);
@@ -51,32 +56,43 @@ fl_recipe *fl_recipe_through(const fl_recipe *recipe, fl_phase last)
     return kept;
 }
 
-/* The first of these options that the recipe sets, or NULL. */
-static const fl_option *first_set(const fl_recipe *recipe, const char *names)
+const fl_option *fl_first_set(const fl_recipe *recipe, const char *names)
 {
     const fl_section *section;
-    for (size_t i = 0; (section = fl_recipe_section_at(recipe, i)); i++)
+    for (size_t i = 0; names && (section = fl_recipe_section_at(recipe, i)); i++)
         for (size_t k = 0; !section->off && k < section->count; k++)
             if (fl_str_word_index(names, fl_cstr(section->settings[k].option->name)) != FL_NONE)
                 return section->settings[k].option;
     return NULL;
 }
 
+const char *fl_why_idle(const fl_recipe *recipe, const fl_option *option, fl_arena *arena)
+{
+    const fl_option *stronger = fl_first_set(recipe, option->yields_to);
+    if (stronger)
+        return fl_arena_format(arena, "with --%s", stronger->name);
+    if (option->needs && !fl_first_set(recipe, option->needs))
+        return fl_arena_format(arena, "without --%.*s", (int)strcspn(option->needs, " "),
+                               option->needs);
+    return NULL;
+}
+
 void fl_warn_of_idle_options(const fl_recipe *recipe, fl_job *job)
 {
+    fl_arena arena = {0};
     const fl_section *section;
     for (size_t i = 0; (section = fl_recipe_section_at(recipe, i)); i++) {
         for (size_t k = 0; !section->off && k < section->count; k++) {
-            const fl_option *option = section->settings[k].option,
-                            *stronger =
-                                option->yields_to ? first_set(recipe, option->yields_to) : NULL;
-            if (stronger)
-                fl_job_warn(job, "--%s has no effect with --%s", option->name, stronger->name);
-            else if (option->needs && !first_set(recipe, option->needs))
-                fl_job_warn(job, "--%s has no effect without --%.*s", option->name,
-                            (int)strcspn(option->needs, " "), option->needs);
+            const fl_option *option = section->settings[k].option;
+            /* A recipe keeps a file's name beside its text, and templates that are not in use. */
+            bool is_kept = option->flags & FL_PINNED ||
+                           (option->yields_to && fl_stage_of(section->group)->phase == FL_RENDER);
+            const char *why = is_kept ? NULL : fl_why_idle(recipe, option, &arena);
+            if (why)
+                fl_job_warn(job, "--%s has no effect %s", option->name, why);
         }
     }
+    fl_arena_free(&arena);
 }
 
 static const char *command_for(const fl_recipe *recipe)

@@ -7,14 +7,21 @@
 bool fl_recipe_has_stage(const fl_recipe *recipe, const fl_stage_type *type);
 /* Whether a stage learns from the train rows, and so is bound again for each fold. */
 bool fl_recipe_learns(const fl_recipe *recipe);
+/* Whether a step depends on the seed. */
+bool fl_recipe_has_random_step(const fl_recipe *recipe);
 /* Whether it makes several exports, each into a folder of its own. */
 bool fl_recipe_varies(const fl_recipe *recipe);
 
 /* A new recipe with all that decides the rows after that phase, and nothing else. */
 FL_RETURNS_NONNULL fl_recipe *fl_recipe_through(const fl_recipe *recipe, fl_phase last);
 
-/* Warns of each option that has no effect, by its table's `needs` and `yields_to`. */
+/* The first of these options that the recipe sets, or NULL. `names` has spaces between. */
+const fl_option *fl_first_set(const fl_recipe *recipe, const char *names);
+/* The end of "--flag has no effect ...", if its `needs` or `yields_to` says so; else NULL. */
+const char *fl_why_idle(const fl_recipe *recipe, const fl_option *option, fl_arena *arena);
+/* For a recipe that was not typed, such as the screens'. */
 void fl_warn_of_idle_options(const fl_recipe *recipe, fl_job *job);
+
 /* Appends the command line that does what the recipe says. */
 void fl_recipe_command(const fl_recipe *recipe, fl_buf *out);
 

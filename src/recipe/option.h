@@ -91,6 +91,7 @@ struct fl_option {
     const char *outdates; /* a new value makes these stale, as it does a saved hash */
     const char *needs; /* it has no effect unless one of these is set; a warning names the first */
     const char *yields_to; /* it has no effect if one of these is set */
+    const char *commands;  /* the only ones that read it, where others take its group too */
 
     /* For an option that other stages read too; see FL_SHARED_FROM in stage/stage.h. */
     fl_config_member shared;

@@ -74,6 +74,8 @@ static fl_tokenizer *find_tokenizer(const fl_shared *shared, fl_cache *cache, fl
     if (tokenizer)
         give_warnings(shared->tokenizer_sha256, load.options.place, fl_tokenizer_about(tokenizer),
                       job);
+    if (tokenizer && shared->segmenter_command && !fl_tokenizer_about(tokenizer)->segmenter)
+        fl_job_warn(job, "--segmenter-command has no effect unless --segmenter names an analyser");
     fl_result_unref(result);
     fl_arena_free(&arena);
     return tokenizer;

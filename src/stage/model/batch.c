@@ -10,18 +10,18 @@ static const fl_option options[] = {
     {"batch-size", IN(batch_size), FL_OPTION_COUNT, "N",
      "Rows in a batch, which is one object of lists", .alias = "--batch_size"},
     {"in-tokens", IN(in_tokens), .help = "The size counts tokens, with the padding",
-     .alias = "--in_tokens"},
+     .alias = "--in_tokens", .needs = "batch-size"},
     {"pad", IN(pad), FL_OPTION_CHOICE, "left|right",
      .help = "Pad each batch's lists to its longest"},
     {"pad-id", IN(pad_id), FL_OPTION_INT, "N",
      .help = "The id to pad with (default: the tokenizer's pad token, else 0)",
-     FL_SHARED_FROM(FL_TOKENIZE, pad_id)},
+     FL_SHARED_FROM(FL_TOKENIZE, pad_id), .needs = "pad"},
     {"devices", IN(devices), FL_OPTION_COUNT, "N",
-     .help = "Refuse a batch size that N does not divide", .fallback = 1},
+     .help = "Refuse a batch size that N does not divide", .fallback = 1, .needs = "batch-size"},
     {"pack", IN(pack), FL_OPTION_COUNT, "N",
      .help = "Fill sequences of N tokens with whole examples"},
     {"too-long", IN(too_long), FL_OPTION_CHOICE, "error|drop|truncate",
-     .help = "What becomes of an example that no sequence can hold"},
+     .help = "What becomes of an example that no sequence can hold", .needs = "pack"},
 };
 
 typedef struct {
@@ -195,11 +195,24 @@ static bool bind_batching(const fl_batch_config *config, fl_padder padder, fl_bi
     static const fl_gather_ops gathering = {row_length, group_rows, .build = build_batch};
     const fl_field *ids = fl_field_with_role(binding->in, FL_TOKEN_IDS);
     batcher *batch = FL_ARENA_NEW(binding->arena, batcher);
+    if (config->in_tokens && !ids)
+        fl_job_warn(binding->job, "--in-tokens finds no `input_ids` to count, so all the rows make "
+                                  "one batch; add --tokenizer");
     padder.schema = binding->in;
     *batch = (batcher){config->batch_size.value, config->in_tokens, ids ? ids->name : FL_STR(""),
                        padder};
     binding->out = fl_batch_schema(binding->in, binding->arena);
     return fl_bind_gather(binding, &gathering, batch, err);
+}
+
+static bool may_have_lists(const fl_schema *schema)
+{
+    for (size_t i = 0; i < schema->field_count; i++) {
+        fl_type_kind kind = schema->fields[i].type->kind;
+        if (kind == FL_TYPE_LIST || kind == FL_TYPE_MIXED || kind == FL_TYPE_NULL)
+            return true;
+    }
+    return false;
 }
 
 static bool bind(const void *own, fl_binding *binding, fl_error *err)
@@ -214,6 +227,8 @@ static bool bind(const void *own, fl_binding *binding, fl_error *err)
                        "a batch size of %" PRIu64 " cannot be shared equally among %" PRIu64
                        " devices; choose a multiple",
                        size, config->devices);
+    if (config->pad && !may_have_lists(binding->in))
+        fl_job_warn(binding->job, "--pad has no effect, since no field is a list");
     fl_padder padder;
     return choose_padding(config, binding->in, &padder, err) &&
            (pack == 0 || bind_packing(config, padder, binding, err)) &&

@@ -19,7 +19,7 @@ static const fl_option options[] = {
      .help = "Scale these columns (default: by info.json, else the numbers)"},
     {"discrete", IN(discrete), FL_OPTION_TEXT, "A,B", .help = "Make these columns one-hot"},
     {"encoder", IN(encoder), FL_OPTION_PATH, "FILE", "Use this saved encoder, and fit none",
-     FL_READS | FL_PINNED, .outdates = "encoder-text"},
+     FL_READS | FL_PINNED, .outdates = "encoder-text", .yields_to = "encoder-text"},
     {"encoder-text", IN(encoder_text), FL_OPTION_TEXT, "JSON", .help = "A saved encoder in place"},
     {"decode", IN(decode), .help = "Turn encoded rows back into the encoder's columns"},
 };

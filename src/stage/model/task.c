@@ -19,7 +19,8 @@ static const fl_option options[] = {
     {"max-seq-len", IN(max_seq_len), FL_OPTION_COUNT, "N", "Cut each row to N tokens (default 128)",
      .alias = "--max_seq_len", .fallback = 128},
     {"do-lower-case", IN(do_lower_case), FL_OPTION_TEXT, "BOOL",
-     "Anything but true, t or 1 is the same as --cased", .alias = "--do_lower_case"},
+     "Anything but true, t or 1 is the same as --cased", .alias = "--do_lower_case",
+     .yields_to = "cased"},
 };
 
 enum { IDS, POSITIONS, SEGMENTS, MASK, LABELS, KEYS };

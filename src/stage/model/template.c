@@ -11,18 +11,23 @@
 
 static const fl_option options[] = {
     {"templates", IN(templates), FL_OPTION_PATH, "FILE", "A promptsource templates.yaml",
-     FL_READS | FL_PINNED, .outdates = "templates-text template-text choices"},
+     FL_READS | FL_PINNED, .outdates = "templates-text template-text choices",
+     .yields_to = "templates-text jinja-text"},
     {"template", IN(template), FL_OPTION_TEXT, "NAME",
      "A template in that file; each of several gets a folder",
-     .outdates = "template template-text choices", .flags = FL_REPEATS},
+     .outdates = "template template-text choices", .flags = FL_REPEATS,
+     .needs = "templates templates-text",
+     .yields_to = "all-templates chat chat-config jinja jinja-text"},
     {"all-templates", IN(all_templates), .help = "Every template in that file"},
     {"template-text", IN(template_text), FL_OPTION_TEXT, "TEXT",
-     .help = "A promptsource template in place: input ||| target"},
-    {"choices", IN(choices), FL_OPTION_TEXT, "TEXT", .help = "Its answer choices: a ||| b"},
+     .help = "A promptsource template in place: input ||| target",
+     .yields_to = "all-templates jinja-text"},
+    {"choices", IN(choices), FL_OPTION_TEXT, "TEXT", .help = "Its answer choices: a ||| b",
+     .yields_to = "chat chat-config jinja jinja-text"},
     {"templates-text", IN(templates_text), FL_OPTION_TEXT, "YAML",
-     .help = "The file of templates in place"},
+     .help = "The file of templates in place", .yields_to = "chat chat-config jinja jinja-text"},
     {"jinja", IN(jinja), FL_OPTION_PATH, "FILE", "A plain Jinja template", FL_READS | FL_PINNED,
-     .outdates = "jinja-text"},
+     .outdates = "jinja-text", .yields_to = "jinja-text"},
     {"jinja-text", IN(jinja_text), FL_OPTION_TEXT, "TEXT",
      .help = "A plain Jinja template in place; with --chat, the chat template"},
     {"chat", IN(chat), FL_OPTION_PLACE, "MODEL",
@@ -32,7 +37,7 @@ static const fl_option options[] = {
      .help = "The chat template and special tokens in place"},
     {"chat-template", IN(chat_template), FL_OPTION_TEXT, "NAME",
      "One of the model's named templates", .outdates = "chat-config jinja-text",
-     .needs = "chat chat-config"},
+     .needs = "chat chat-config", .yields_to = "chat-config"},
     {"chat-var", IN(chat_var), FL_OPTION_TEXT, "NAME=JSON",
      "A variable of the chat template, such as enable_thinking=false", FL_REPEATS,
      .needs = "chat chat-config"},
@@ -40,10 +45,11 @@ static const fl_option options[] = {
      .help = "End a chat with the opening of the assistant's turn", .needs = "chat chat-config",
      FL_SHARED_FROM(FL_TOKENIZE, generation_prompt)},
     {"now", IN(now), FL_OPTION_COUNT, "SECONDS",
-     .help = "The time that strftime_now prints, since 1970"},
+     .help = "The time that strftime_now prints, since 1970", .needs = "chat chat-config"},
     {"shots", IN(shots), FL_OPTION_COUNT, "N", .help = "Put N examples from train before each row"},
     {"drop-unlabelled", IN(drop_unlabelled),
-     .help = "Leave out rows whose class label is -1 or whose target is empty"},
+     .help = "Leave out rows whose class label is -1 or whose target is empty",
+     .yields_to = "chat chat-config"},
 };
 
 fl_template_mode fl_config_mode(const fl_template_config *config)
@@ -89,6 +95,10 @@ static bool add_variant(const fl_recipe *recipe, fl_prompt_file *file, const cha
                  fl_prompt_file_about(file, "subset"), name, &folder);
     fl_variant made = {fl_arena_take(arena, &folder).ptr, fl_recipe_ref(recipe)};
     fl_recipe_unset(&made.recipe, FL_OPT(template, template));
+    if (fl_recipe_get(recipe, FL_OPT(template, template_text))) {
+        fl_recipe_unset(&made.recipe, FL_OPT(template, template_text));
+        fl_recipe_unset(&made.recipe, FL_OPT(template, choices));
+    }
     bool ok = fl_recipe_set(&made.recipe, FL_OPT(template, template), name, err);
     for (const fl_variant *other = out->items; ok && other < out->items + out->count; other++)
         ok = strcmp(other->folder, made.folder) != 0 ||
@@ -135,7 +145,8 @@ static bool pin(const void *own, fl_binding *binding, fl_recipe **recipe, fl_err
     const fl_option *option = mode == FL_CHAT          ? FL_OPT(template, chat_config)
                               : mode == FL_PLAIN_JINJA ? FL_OPT(template, jinja_text)
                                                        : FL_OPT(template, templates_text);
-    if (mode == FL_NO_TEMPLATE || fl_recipe_get(*recipe, option) || config->template_text)
+    if (mode == FL_NO_TEMPLATE || fl_recipe_get(*recipe, option) ||
+        (config->template_text && !varies(config)))
         return true;
     if (mode == FL_PROMPTSOURCE && config->template.count > 0 && !varies(config))
         return pin_one_prompt(config, recipe, err);

@@ -101,6 +101,8 @@ fl_dataset *fl_open_source(const fl_source_config *config, const fl_task *task, 
     fl_dataset_options options = {paths, config->input.count, config->config,
                                   read_options(config, &arena)};
     if (task) {
+        if (options.path_count > 1)
+            fl_job_warn(job, "a task reads one folder, so %s has no effect", paths[1]);
         paths[0] = fl_path_in(&arena, paths[0], task->file);
         options.path_count = 1;
         options.read.format = "text";

@@ -1,5 +1,7 @@
 #include "ui/views/labels.h"
 
+#include "base/tables/hash.h"
+
 enum { FIELDS = 256 };
 
 /* Which label has taken each of a field's colours, by hash. Only the screens' thread draws. */

@@ -1,6 +1,7 @@
 # A unit test is tests/unit/test_NAME.c, and one line of UNIT_TESTS. It links without curses.
 LDADD = $(ENGINE_LIBS) $(CMOCKA_LIBS)
 UNIT_TESTS = \
+	tests/unit/test_arrays \
 	tests/unit/test_csv \
 	tests/unit/test_duplicates \
 	tests/unit/test_options \

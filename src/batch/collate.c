@@ -1,6 +1,7 @@
 #include "batch/collate.h"
 
 #include "base/tables/intern.h"
+#include "value/array.h"
 
 #define POSITIONS FL_STR("position_ids")
 #define LENGTHS FL_STR("seq_lengths")
@@ -8,11 +9,11 @@
 size_t fl_row_length(const fl_value *row, fl_str ids)
 {
     const fl_value *list = fl_map_get(row, ids);
-    if (list && list->kind == FL_LIST)
+    if (list && fl_is_list(list))
         return list->len;
     size_t longest = 0;
     for (size_t i = 0; i < row->len; i++)
-        if (row->members[i].value.kind == FL_LIST)
+        if (fl_is_list(&row->members[i].value))
             longest = FL_MAX(longest, row->members[i].value.len);
     return longest;
 }
@@ -48,8 +49,53 @@ static size_t longest_of(const fl_value *lists, size_t count)
 {
     size_t longest = 0;
     for (size_t i = 0; i < count; i++)
-        longest = lists[i].kind == FL_LIST ? FL_MAX(longest, lists[i].len) : longest;
+        longest = fl_is_list(&lists[i]) ? FL_MAX(longest, lists[i].len) : longest;
     return longest;
+}
+
+/* A list or an array that is being filled. */
+typedef struct {
+    fl_kind kind;
+    char *items;
+    size_t count;
+} list_maker;
+
+/* The lists' own kind, if they agree on one that holds the filler too. */
+static fl_kind joined_kind(const fl_value *lists, size_t count, const fl_value *filler)
+{
+    for (size_t i = 1; i < count; i++)
+        if (lists[i].kind != lists[0].kind)
+            return FL_LIST;
+    return fl_holds_item(lists[0].kind, filler) ? lists[0].kind : FL_LIST;
+}
+
+static list_maker start_list(fl_kind kind, size_t room, fl_arena *arena)
+{
+    return (list_maker){kind, fl_arena_array(arena, room, fl_item_width(kind)), 0};
+}
+
+static void fill_to(list_maker *maker, size_t end, fl_value filler)
+{
+    while (maker->count < end)
+        fl_set_item(maker->kind, maker->items, maker->count++, filler);
+}
+
+static void add_items(list_maker *maker, const fl_value *list, size_t from, size_t to)
+{
+    size_t width = fl_item_width(maker->kind);
+    if (list->kind != maker->kind) {
+        for (size_t i = from; i < to; i++)
+            fl_set_item(maker->kind, maker->items, maker->count++, fl_item(list, i));
+    } else if (from < to) {
+        memcpy(maker->items + maker->count * width, (const char *)list->numbers + from * width,
+               (to - from) * width);
+        maker->count += to - from;
+    }
+}
+
+static fl_value made_list(const list_maker *maker)
+{
+    return fl_array(maker->kind, maker->items, maker->count);
 }
 
 static void pad(const fl_padder *padder, fl_field_role field, fl_value *lists, size_t count,
@@ -60,13 +106,13 @@ static void pad(const fl_padder *padder, fl_field_role field, fl_value *lists, s
     /* A list of indices is not aligned with the tokens, so its first item stays first. */
     bool is_left = padder->is_left && field.role != FL_TOKEN_INDEX;
     for (size_t i = 0; i < count; i++) {
-        if (lists[i].kind != FL_LIST || lists[i].len == longest)
+        if (!fl_is_list(&lists[i]) || lists[i].len == longest)
             continue;
-        fl_value *items = FL_ARENA_ARRAY(arena, fl_value, longest);
-        size_t start = is_left ? longest - lists[i].len : 0;
-        for (size_t k = 0; k < longest; k++)
-            items[k] = k - start < lists[i].len ? lists[i].items[k - start] : filler;
-        lists[i] = fl_list(items, longest);
+        list_maker padded = start_list(joined_kind(&lists[i], 1, &filler), longest, arena);
+        fill_to(&padded, is_left ? longest - lists[i].len : 0, filler);
+        add_items(&padded, &lists[i], 0, lists[i].len);
+        fill_to(&padded, longest, filler);
+        lists[i] = made_list(&padded);
     }
 }
 
@@ -94,24 +140,29 @@ typedef struct {
     size_t count, start, total;
 } sequence;
 
-/* Without `lists`, each token gets its position in its example. */
 static fl_value join(const sequence *s, const fl_value *lists, fl_value filler, bool marks_loss,
                      fl_arena *arena)
 {
-    fl_value *items = FL_ARENA_ARRAY(arena, fl_value, s->total);
-    size_t at = 0;
-    while (at < s->start)
-        items[at++] = filler;
-    for (size_t row = 0; row < s->count; at += s->lengths[row++]) {
-        for (size_t k = 0; k < s->lengths[row]; k++)
-            items[at + k] = lists ? lists[row].items[k] : fl_uint(k);
-        /* Nothing before an example may predict its first token. */
-        if (marks_loss)
-            items[at] = filler;
+    list_maker joined = start_list(joined_kind(lists, s->count, &filler), s->total, arena);
+    fill_to(&joined, s->start, filler);
+    /* Nothing before an example may predict its first token. */
+    size_t masked = marks_loss ? 1 : 0;
+    for (size_t row = 0; row < s->count; row++) {
+        fill_to(&joined, joined.count + masked, filler);
+        add_items(&joined, &lists[row], masked, s->lengths[row]);
     }
-    while (at < s->total)
-        items[at++] = filler;
-    return fl_list(items, s->total);
+    fill_to(&joined, s->total, filler);
+    return made_list(&joined);
+}
+
+/* Each token's position in its example, and 0 for padding. */
+static fl_value positions_in(const sequence *s, fl_arena *arena)
+{
+    int64_t *positions = fl_arena_zero(arena, s->total, sizeof *positions);
+    for (size_t row = 0, at = s->start; row < s->count; at += s->lengths[row++])
+        for (uint32_t k = 0; k < s->lengths[row]; k++)
+            positions[at + k] = k;
+    return fl_array(FL_INT64_ARRAY, positions, s->total);
 }
 
 fl_value fl_make_sequence(const fl_padder *padder, const fl_packing *packing,
@@ -138,7 +189,7 @@ fl_value fl_make_sequence(const fl_padder *padder, const fl_packing *packing,
             values[i] = fl_shift_index(&values[i], at, arena);
     }
     fl_value row = fl_map(fields.items, fields.count);
-    row = fl_map_with(&row, POSITIONS, join(&s, NULL, fl_int(0), false, arena), arena);
+    row = fl_map_with(&row, POSITIONS, positions_in(&s, arena), arena);
     return fl_map_with(&row, LENGTHS, fl_list(listed, count), arena);
 }
 

@@ -1,5 +1,5 @@
 /* Makes one row of several: a padded batch, or a packed sequence. Results live in `arena`, and
- * borrow from the rows. */
+ * borrow from the rows. Both may hold arrays. */
 #ifndef FL_BATCH_COLLATE_H
 #define FL_BATCH_COLLATE_H
 

@@ -1,12 +1,17 @@
 #include "batch/filler.h"
 
-/* Of the first item that is not null. */
+#include "value/array.h"
+
+/* Of the first item that is not null. An array counts as a list. */
 static fl_kind kind_of_items(const fl_value *lists, size_t count)
 {
-    for (const fl_value *list = lists; list < lists + count; list++)
-        for (size_t i = 0; list->kind == FL_LIST && i < list->len; i++)
-            if (list->items[i].kind != FL_NULL)
-                return list->items[i].kind;
+    for (const fl_value *list = lists; list < lists + count; list++) {
+        for (size_t i = 0; fl_is_list(list) && i < list->len; i++) {
+            fl_value item = fl_item(list, i);
+            if (item.kind != FL_NULL)
+                return fl_is_list(&item) ? FL_LIST : item.kind;
+        }
+    }
     return FL_NULL;
 }
 
@@ -36,10 +41,12 @@ fl_value fl_shift_index(const fl_value *index, size_t distance, fl_arena *arena)
 {
     if (index->kind == FL_INT && index->integer >= 0)
         return fl_uint(index->natural + distance);
-    if (index->kind != FL_LIST || distance == 0)
+    if (!fl_is_list(index) || distance == 0)
         return *index;
     fl_value *items = FL_ARENA_ARRAY(arena, fl_value, index->len);
-    for (size_t i = 0; i < index->len; i++)
-        items[i] = fl_shift_index(&index->items[i], distance, arena);
+    for (size_t i = 0; i < index->len; i++) {
+        fl_value item = fl_item(index, i);
+        items[i] = fl_shift_index(&item, distance, arena);
+    }
     return fl_list(items, index->len);
 }

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "value/array.h"
+
 enum { IDS };
 
 static size_t place_of(const fl_packing *packing, fl_str name)
@@ -29,7 +31,7 @@ bool fl_packing_find_lists(fl_packing *packing, const fl_value *first, fl_error 
         fl_str name = first ? first->members[i].key : schema->fields[i].name;
         fl_field_role field = fl_role_of(schema, name);
         const fl_value *list = first ? &first->members[i].value : NULL;
-        bool agrees = list && first_ids && list->kind == FL_LIST && list->len == first_ids->len;
+        bool agrees = list && first_ids && fl_is_list(list) && list->len == first_ids->len;
         if (!fl_role_is_per_token(field.role) || (field.is_guess && !agrees) ||
             fl_packing_joins(packing, name))
             continue;
@@ -56,14 +58,14 @@ static bool find_lists(const fl_packing *packing, const fl_value *example, const
 {
     for (size_t i = 0; i < packing->list_count; i++)
         lists[i] = fl_map_near(example, packing->lists[i].name, i);
-    if (packing->list_count == 0 || !lists[IDS] || lists[IDS]->kind != FL_LIST)
+    if (packing->list_count == 0 || !lists[IDS] || !fl_is_list(lists[IDS]))
         return fl_fail(err, FL_BAD_INPUT,
                        "--pack needs a list in `%.*s`; leave such rows out with --where",
                        FL_STR_ARG(packing->lists[IDS].name));
     for (size_t i = 0; i < packing->list_count; i++) {
         if (!lists[i])
             return fail_in_some_rows(packing->lists[i].name, err);
-        if (lists[i]->kind != FL_LIST || lists[i]->len != lists[IDS]->len)
+        if (!fl_is_list(lists[i]) || lists[i]->len != lists[IDS]->len)
             return fl_fail(
                 err, FL_BAD_INPUT, "--pack needs `%.*s` to have an item for each token%s",
                 FL_STR_ARG(packing->lists[i].name),
@@ -83,9 +85,11 @@ static bool carries_loss(const fl_packing *packing, const fl_value *const *lists
 {
     for (size_t i = 0; i < packing->list_count; i++) {
         fl_role role = packing->lists[i].role;
-        const fl_value *item = role >= FL_LOSS ? &lists[i]->items[token] : NULL;
-        if (item && item->kind <= FL_DOUBLE &&
-            (item->kind == FL_NULL || fl_value_real(item) == (role == FL_LOSS ? FL_IGNORED : 0)))
+        if (role < FL_LOSS)
+            continue;
+        fl_value item = fl_item(lists[i], token);
+        if (item.kind <= FL_DOUBLE &&
+            (item.kind == FL_NULL || fl_value_real(&item) == (role == FL_LOSS ? FL_IGNORED : 0)))
             return false;
     }
     return true;

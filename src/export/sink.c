@@ -4,9 +4,10 @@
 
 #include "formats/features.h"
 
-/* Rows become bytes on every thread, and are appended in order. */
+/* Rows become bytes or columns on every thread, and are appended in order. */
 typedef struct {
     const fl_sink_format *format;
+    const fl_chunk_ops *chunks; /* NULL if the format takes bytes */
     fl_sink *sinks;
     void **writers; /* by sink */
     size_t count;
@@ -17,6 +18,7 @@ typedef struct {
     void *row_writer;
     struct {
         fl_buf bytes;
+        void *chunk;
         uint64_t rows;
         fl_inference *seen;
     } pending[];
@@ -26,9 +28,13 @@ static void *open_partial(void *context)
 {
     const sinking *s = context;
     partial *own = fl_calloc(1, sizeof *own + s->count * sizeof *own->pending);
-    own->row_writer = s->format->writer->open_row_writer(s->format->options);
-    for (size_t i = 0; i < s->count; i++)
+    if (!s->chunks)
+        own->row_writer = s->format->writer->open_row_writer(s->format->options);
+    for (size_t i = 0; i < s->count; i++) {
+        own->pending[i].chunk =
+            s->chunks ? s->chunks->open(s->writers[i], s->format->options) : NULL;
         own->pending[i].seen = s->sinks[i].seen ? fl_inference_new() : NULL;
+    }
     return own;
 }
 
@@ -60,6 +66,41 @@ static bool is_in_range(const fl_sink_range *range, const fl_row *row)
                                 (row->position < range->end || range->end == UINT64_MAX));
 }
 
+static bool has_row(const fl_sink *sink, const fl_row *row)
+{
+    return !sink->rows.bits || fl_selection_has(&sink->rows, row->position);
+}
+
+static bool add_to_chunks(void *context, void *local, const fl_row *row, fl_arena *arena,
+                          fl_error *err)
+{
+    (void)arena;
+    const sinking *s = context;
+    partial *own = local;
+    for (size_t i = 0; i < s->count && is_in_range(&s->format->range, row); i++) {
+        if (!has_row(&s->sinks[i], row))
+            continue;
+        if (!s->chunks->add_row(own->pending[i].chunk, &row->value, err))
+            return false;
+        own->pending[i].rows++;
+    }
+    return true;
+}
+
+static void cut_chunks(void *context, void *local)
+{
+    const sinking *s = context;
+    for (size_t i = 0; i < s->count; i++)
+        s->chunks->cut(s->writers[i], ((partial *)local)->pending[i].chunk);
+}
+
+static void compress_chunks(void *context, void *local)
+{
+    const sinking *s = context;
+    for (size_t i = 0; i < s->count; i++)
+        s->chunks->compress(((partial *)local)->pending[i].chunk);
+}
+
 static bool write_row(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
 {
     (void)arena;
@@ -69,10 +110,9 @@ static bool write_row(void *context, void *local, const fl_row *row, fl_arena *a
     if (!is_in_range(&s->format->range, row))
         return true;
     for (size_t i = 0; i < s->count; i++) {
-        const fl_selection *rows = &s->sinks[i].rows;
         fl_buf *out = &own->pending[i].bytes;
         size_t start = out->len;
-        if (rows->bits && !fl_selection_has(rows, row->position))
+        if (!has_row(&s->sinks[i], row))
             continue;
         if (written.ptr)
             fl_buf_str(out, written);
@@ -92,7 +132,9 @@ static bool append(void *context, void *local, bool *enough, fl_error *err)
     const sinking *s = context;
     partial *own = local;
     for (size_t i = 0; i < s->count; i++) {
-        if (!s->format->writer->append(s->writers[i], fl_buf_view(&own->pending[i].bytes), err))
+        if (!(s->chunks ? s->chunks->append(s->writers[i], own->pending[i].chunk, err)
+                        : s->format->writer->append(s->writers[i],
+                                                    fl_buf_view(&own->pending[i].bytes), err)))
             return false;
         if (s->sinks[i].seen)
             fl_inference_merge(s->sinks[i].seen, own->pending[i].seen);
@@ -109,6 +151,8 @@ static void close_partial(void *context, void *local)
     if (own->row_writer)
         s->format->writer->close_row_writer(own->row_writer);
     for (size_t i = 0; i < s->count; i++) {
+        if (s->chunks)
+            s->chunks->close(own->pending[i].chunk);
         fl_buf_free(&own->pending[i].bytes);
         fl_inference_free(own->pending[i].seen);
     }
@@ -120,8 +164,10 @@ bool fl_write_stream(fl_stream *stream, fl_sink *sinks, size_t count, const fl_s
 {
     const fl_writer_type *writer = format->writer;
     const fl_sink_range *range = &format->range;
-    sinking s = {format, sinks, fl_calloc(count, sizeof(void *)), count,
-                 format->samples && fl_type_has(format->options->schema, fl_type_has_floats)};
+    sinking s = {
+        format, writer->chunks,
+        sinks,  fl_calloc(count, sizeof(void *)),
+        count,  format->samples && fl_type_has(format->options->schema, fl_type_has_floats)};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = (s.writers[i] = writer->open(sinks[i].output, format->options, err));
@@ -130,9 +176,14 @@ bool fl_write_stream(fl_stream *stream, fl_sink *sinks, size_t count, const fl_s
                     &s,
                     format->is_last,
                     .open = open_partial,
-                    write_row,
+                    s.chunks ? add_to_chunks : write_row,
                     append,
-                    close_partial};
+                    close_partial,
+                    .takes_arrays = writer->takes_arrays};
+    if (s.chunks && s.chunks->cut) {
+        pass.take_turn = cut_chunks;
+        pass.resume = compress_chunks;
+    }
     ok = ok && (range->numbered ? fl_pass_run_range(stream, &pass, range->numbered, range->first,
                                                     range->end, job, err)
                                 : fl_pass_run(stream, &pass, job, err));

@@ -1,5 +1,5 @@
-/* What a file format provides to be written. Rows are encoded on every thread, and the encoded
- * bytes are appended to a file in order. */
+/* What a file format provides to be written. Every thread turns its chunk of rows into bytes, or
+ * into columns, and these are appended to a file in order. */
 #ifndef FL_FORMATS_WRITER_H
 #define FL_FORMATS_WRITER_H
 
@@ -29,12 +29,28 @@ typedef struct {
     bool has_card; /* which declares the types to whoever reads the folder */
 } fl_write_options;
 
+/* For a format that stores columns. A `chunk` is one thread's rows for one file, and `writer` is
+ * what the format's `open` gave. The file's bytes must not depend on where chunks end. */
+typedef struct {
+    void *(*open)(void *writer, const fl_write_options *options);
+    /* On any thread. After a failure the chunk is only closed. */
+    bool (*add_row)(void *chunk, const fl_value *row, fl_error *err);
+    /* Optional, as a pair. `cut` runs in order and finds where pages end; `compress` follows on any
+     * thread. Both may run beside the `append` of an earlier chunk. */
+    void (*cut)(void *writer, void *chunk);
+    void (*compress)(void *chunk);
+    /* In order. Leaves the chunk empty. */
+    bool (*append)(void *writer, void *chunk, fl_error *err);
+    void (*close)(void *chunk);
+} fl_chunk_ops;
+
 typedef struct {
     const char *name;            /* for --to; also the extension */
     const char *index_extension; /* of a split's own file, if its data is in siblings */
     bool needs_schema; /* a pass over the rows comes first, unless the source declares one */
     bool is_binary;
-    unsigned takes; /* the written forms that it needs no values beside: FL_AS_JSON */
+    bool takes_arrays; /* see value/array.h; any other format is given lists in their place */
+    unsigned takes;    /* the written forms that it needs no values beside: FL_AS_JSON */
 
     /* Optional. The types that the rows get in the file; `options` then have those. */
     const fl_schema *(*store)(const fl_schema *schema, fl_arena *arena);
@@ -53,6 +69,9 @@ typedef struct {
                                 fl_arena *arena);
     /* Optional. Appends the reader's options to a card's config, each line after its break. */
     void (*configure)(const fl_schema *declared, fl_buf *out);
+
+    /* A format has these, or else the three functions below and `append`. */
+    const fl_chunk_ops *chunks;
 
     /* A thread's encoder, which appends a row's bytes to `out`. */
     void *(*open_row_writer)(const fl_write_options *options);

@@ -118,8 +118,14 @@ static void *infer(void *context, fl_error *err)
     if (fl_schema_is_known(all->streams, all->count))
         return fl_keep_type(declared);
     fl_inference *seen = fl_inference_new();
-    fl_pass pass = {"finding types", FL_ALL_FIELDS,   seen,           .open = open_inference,
-                    observe,         join_inferences, close_inference};
+    fl_pass pass = {"finding types",
+                    FL_ALL_FIELDS,
+                    seen,
+                    .open = open_inference,
+                    observe,
+                    join_inferences,
+                    close_inference,
+                    .takes_arrays = true};
     bool ok = true;
     for (size_t i = 0; ok && i < all->count; i++)
         ok = fl_pass_run(all->streams[i], &pass, all->job, err);

@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "stream/held_rows.h"
 #include "stream/route.h"
+#include "value/array.h"
 
 /* What one chunk leaves to the next, at one gather. Only the thread whose turn it is uses it. */
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     fl_emitter output; /* first, so that its callback finds the rest */
     worker *owner;
     const fl_hop *hop;
+    bool (*give_lists)(fl_emitter *self, const fl_row *row, fl_error *err); /* if it expands */
     void *local;
     uint64_t position; /* in its input, for a pick or a gather */
     fl_chunk_result result;
@@ -173,6 +175,13 @@ static bool give_and_watch(fl_emitter *self, const fl_row *row, fl_error *err)
     return true;
 }
 
+static bool expand_and_give(fl_emitter *self, const fl_row *row, fl_error *err)
+{
+    fl_row expanded = *row;
+    expanded.value = fl_expand_arrays(&row->value, self->arena);
+    return ((link_state *)self)->give_lists(self, &expanded, err);
+}
+
 static void *open_worker(void *context)
 {
     execution *run = context;
@@ -191,6 +200,10 @@ static void *open_worker(void *context)
                                                            : give_to_link,
                          &w->arena, is_after_origin(at) ? &w->row_counts : &at->counts,
                          at->hop->json_is_enough, pass->trace ? pass->trace(w->partial) : NULL};
+        if (at->hop->expands_arrays) {
+            at->give_lists = at->output.emit;
+            at->output.emit = expand_and_give;
+        }
         const fl_stream *link = at->hop->link;
         if (link->kind == FL_LINK_MAP && link->op->map->open)
             at->local = link->op->map->open(link->op->state);
@@ -378,6 +391,26 @@ static bool build_groups(void *context, void *local, size_t turn, fl_error *err)
     return true;
 }
 
+/* Each gather has a turn, and the pass may have one after them. */
+static void take_turn(void *context, void *local, size_t turn)
+{
+    const execution *run = context;
+    if (turn < run->route.gathers.count)
+        group_rows(context, local, turn);
+    else
+        run->pass->take_turn(run->pass->context, ((worker *)local)->partial);
+}
+
+static bool resume(void *context, void *local, size_t turn, fl_error *err)
+{
+    const execution *run = context;
+    if (turn < run->route.gathers.count)
+        return build_groups(context, local, turn, err);
+    if (run->pass->resume)
+        run->pass->resume(run->pass->context, ((worker *)local)->partial);
+    return true;
+}
+
 static void record_chunk(link_state *at)
 {
     const worker *w = at->owner;
@@ -427,8 +460,8 @@ bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks, f
     fl_stream *base = route->hops.items[0].link;
     const fl_stream *pick =
         route->last_pick == FL_NONE ? NULL : route->hops.items[route->last_pick].link;
-    fl_parallel task = {&run,         open_worker,          work,       merge,
-                        close_worker, route->gathers.count, group_rows, build_groups};
+    size_t turns = route->gathers.count + (pass->take_turn != NULL);
+    fl_parallel task = {&run, open_worker, work, merge, close_worker, turns, take_turn, resume};
     bool ok =
         (base->kind != FL_LINK_REORDER || fl_reorder_store(base, route->chunks, pick, job, err)) &&
         fl_parallel_run(&task, job, err);

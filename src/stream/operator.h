@@ -79,10 +79,12 @@ typedef struct {
 } fl_gather_ops;
 
 enum {
-    FL_ONE_TO_ONE = 1,   /* a map that gives exactly one row for each, or stops the run */
-    FL_FILTER_ONLY = 2,  /* a map that passes rows on unchanged */
-    FL_REPLACES_ROW = 4, /* no field passes through unless it is in `reads` */
-    FL_FIXED_SCHEMA = 8, /* the output schema does not depend on the input's */
+    FL_ONE_TO_ONE = 1,    /* a map that gives exactly one row for each, or stops the run */
+    FL_FILTER_ONLY = 2,   /* a map that passes rows on unchanged */
+    FL_REPLACES_ROW = 4,  /* no field passes through unless it is in `reads` */
+    FL_FIXED_SCHEMA = 8,  /* the output schema does not depend on the input's */
+    FL_TAKES_ARRAYS = 16, /* see value/array.h; any other operator is given lists in their place */
+    FL_GIVES_ARRAYS = 32, /* it makes arrays of its own */
 };
 
 /* What an operator has learnt from the rows, as a file for an export to write beside them. */

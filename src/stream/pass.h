@@ -32,6 +32,13 @@ typedef struct {
      * that stream's rows, and goes on past those that fail. */
     const fl_stream *origin;
     void (*add_outcome)(void *partial, fl_row_outcome outcome);
+
+    bool takes_arrays; /* see value/array.h; any other pass is given lists in their place */
+    /* For slow work that depends on the chunks before. After a chunk's last `add`, `take_turn` runs
+     * in order and `resume` on any number of threads at once. Both may run beside the `merge` of an
+     * earlier chunk, and on a chunk that is never merged since the pass has stopped. */
+    void (*take_turn)(void *context, void *partial);
+    void (*resume)(void *context, void *partial);
 } fl_pass;
 
 /* A pass that reaches the end also counts the stream. */

@@ -36,6 +36,25 @@ static void find_fields(fl_route *route, fl_projection wanted, fl_arena *arena)
     route->wanted = wanted;
 }
 
+/* A link without an operator passes on whatever it is given. */
+static void find_arrays(fl_route *route, const fl_pass *pass)
+{
+    fl_hop *giver = NULL; /* the last link so far, if its rows may hold arrays */
+    for (fl_hop *hop = route->hops.items; hop < route->hops.items + route->hops.count; hop++) {
+        if (hop->link->kind != FL_LINK_MAP && hop->link->kind != FL_LINK_GATHER) {
+            giver = giver ? hop : NULL;
+            continue;
+        }
+        unsigned traits = hop->link->op->traits;
+        bool is_given_arrays = giver && (traits & FL_TAKES_ARRAYS);
+        if (giver)
+            giver->expands_arrays = !is_given_arrays;
+        giver = is_given_arrays || (traits & FL_GIVES_ARRAYS) ? hop : NULL;
+    }
+    if (giver)
+        giver->expands_arrays = pass->add && !pass->takes_arrays;
+}
+
 /* Goes back to the chunk where the first wanted group starts, gather by gather. Where the counts
  * do not reach that far, every gather starts from the first row. */
 static void find_first_chunk(fl_route *route)
@@ -77,6 +96,7 @@ fl_route fl_route_find(fl_stream *stream, const fl_pass *pass, fl_chunk_range as
     add_hops(&route, stream, pass->origin, arena);
     assert(!pass->origin || (route.origin != FL_NONE && route.gathers.count == 0));
     find_fields(&route, pass->reads, arena);
+    find_arrays(&route, pass);
     if (route.gathers.count > 0)
         find_first_chunk(&route);
     else if (route.last_pick != FL_NONE)

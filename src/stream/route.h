@@ -7,6 +7,7 @@
 typedef struct {
     fl_stream *link;
     bool json_is_enough;   /* for whoever takes its rows */
+    bool expands_arrays;   /* its rows may hold arrays, and the next link or the pass takes none */
     bool is_after_gather;  /* or is one; so it has rows in the chunk past the base's last */
     fl_gather_place start; /* of a gather: rows before this are in groups of earlier chunks */
 } fl_hop;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "value/array.h"
 #include "value/compare.h"
 #include "value/json.h"
 
@@ -112,19 +113,19 @@ static size_t find_category(const fl_encoded_column *column, const fl_member *ce
                : found;
 }
 
-static void set_one_hot(fl_value *values, size_t width, size_t hot)
+/* An array cannot hold a null, so the values become a list at the first that is missing. */
+static void set_value(fl_value *values, size_t index, fl_value value, fl_arena *arena)
 {
-    for (size_t i = 0; i < width; i++)
-        values[i] = fl_double(0);
-    if (hot != FL_NONE)
-        values[hot].real = 1;
+    if (value.kind == FL_NULL && fl_is_array(values))
+        *values = fl_expand_arrays(values, arena);
+    fl_set_item(values->kind, (void *)values->numbers, index, value);
 }
 
-bool fl_encode_table_row(const fl_table_encoder *encoder, const fl_value *row, fl_buf *scratch,
-                         fl_arena *arena, fl_encoded_row *out, fl_error *err)
+bool fl_encode_table_array(const fl_table_encoder *encoder, const fl_value *row, fl_buf *scratch,
+                           fl_arena *arena, fl_encoded_row *out, fl_error *err)
 {
-    fl_value *values = FL_ARENA_ARRAY(arena, fl_value, encoder->width);
-    *out = (fl_encoded_row){.values = fl_list(values, encoder->width)};
+    const double *zeros = fl_arena_zero(arena, encoder->width, sizeof *zeros);
+    *out = (fl_encoded_row){.values = fl_array(FL_DOUBLE_ARRAY, zeros, encoder->width)};
     for (const fl_encoded_column *column = encoder->columns.items;
          column < encoder->columns.items + encoder->columns.count; column++) {
         const fl_member *cell = fl_table_cell(row, column);
@@ -134,20 +135,29 @@ bool fl_encode_table_row(const fl_table_encoder *encoder, const fl_value *row, f
             if (found == FL_NONE)
                 FL_ARENA_PUSH(arena, out->unseen, column);
             out->label = column->is_target ? fl_int((int64_t)found) : out->label;
-            if (!column->is_target)
-                set_one_hot(values + column->start, column->width, found);
+            if (!column->is_target && found != FL_NONE)
+                set_value(&out->values, column->start + found, fl_double(1), arena);
         } else if (cell && !fl_cell_number(&cell->value, &number)) {
             return fl_fail_not_number(err, column, fl_cell_text(cell, scratch));
         } else if (column->is_target) {
             out->label = isnan(number) ? fl_null() : fl_double(number);
         } else {
-            values[column->start] =
-                isnan(number)
-                    ? fl_null()
-                    : fl_double((number - column->least) / (range > 0 ? range : 1) * 2 - 1);
+            set_value(&out->values, column->start,
+                      isnan(number)
+                          ? fl_null()
+                          : fl_double((number - column->least) / (range > 0 ? range : 1) * 2 - 1),
+                      arena);
         }
     }
     return true;
+}
+
+bool fl_encode_table_row(const fl_table_encoder *encoder, const fl_value *row, fl_buf *scratch,
+                         fl_arena *arena, fl_encoded_row *out, fl_error *err)
+{
+    bool ok = fl_encode_table_array(encoder, row, scratch, arena, out, err);
+    out->values = fl_expand_arrays(&out->values, arena);
+    return ok;
 }
 
 /* A block of zeros is an unseen category's, and is null. */

@@ -71,6 +71,10 @@ typedef struct {
 FL_MUST_USE bool fl_encode_table_row(const fl_table_encoder *encoder, const fl_value *row,
                                      fl_buf *scratch, fl_arena *arena, fl_encoded_row *out,
                                      fl_error *err);
+/* The same, but the values are an array unless one is missing. */
+FL_MUST_USE bool fl_encode_table_array(const fl_table_encoder *encoder, const fl_value *row,
+                                       fl_buf *scratch, fl_arena *arena, fl_encoded_row *out,
+                                       fl_error *err);
 /* From `values` and `labels`, or from a row of bare numbers. */
 FL_MUST_USE bool fl_decode_table_row(const fl_table_encoder *encoder, const fl_value *row,
                                      fl_arena *arena, fl_value *out, fl_error *err);

@@ -4,11 +4,14 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "value/array.h"
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 static int rank(const fl_value *value)
 {
+    if (fl_is_array(value))
+        return FL_LIST;
     return value->kind == FL_NULL ? FL_MAP + 1 : fl_is_number(value) ? FL_INT : (int)value->kind;
 }
 
@@ -48,7 +51,7 @@ int fl_value_compare(const fl_value *a, const fl_value *b)
 {
     if (rank(a) != rank(b))
         return ORDER(rank(a), rank(b));
-    switch (a->kind) {
+    switch (fl_is_array(a) ? FL_LIST : a->kind) {
     case FL_NULL:
         return 0;
     case FL_BOOL:
@@ -58,7 +61,8 @@ int fl_value_compare(const fl_value *a, const fl_value *b)
         return fl_str_compare(fl_value_str(a), fl_value_str(b));
     case FL_LIST:
         for (size_t i = 0; i < FL_MIN(a->len, b->len); i++) {
-            int order = fl_value_compare(&a->items[i], &b->items[i]);
+            fl_value x = fl_item(a, i), y = fl_item(b, i);
+            int order = fl_value_compare(&x, &y);
             if (order)
                 return order;
         }
@@ -102,7 +106,7 @@ static fl_value canonical(const fl_value *value)
 void fl_value_key(const fl_value *value, fl_buf *out)
 {
     fl_value plain = value ? canonical(value) : fl_null();
-    fl_buf_char(out, (char)plain.kind);
+    fl_buf_char(out, (char)(fl_is_array(&plain) ? FL_LIST : plain.kind));
     if (plain.kind == FL_BOOL)
         fl_buf_char(out, (char)plain.boolean);
     else if (plain.kind == FL_INT || plain.kind == FL_UINT || plain.kind == FL_DOUBLE)
@@ -114,6 +118,8 @@ void fl_value_key(const fl_value *value, fl_buf *out)
         fl_buf_str(out, fl_value_str(&plain));
     else if (plain.kind == FL_MAP)
         add_members(&plain, out);
-    for (size_t i = 0; plain.kind == FL_LIST && i < plain.len; i++)
-        fl_value_key(&plain.items[i], out);
+    for (size_t i = 0; fl_is_list(&plain) && i < plain.len; i++) {
+        fl_value item = fl_item(&plain, i);
+        fl_value_key(&item, out);
+    }
 }

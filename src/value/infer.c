@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "value/array.h"
 #include "value/infer_internal.h"
 
 #define NO_RANGE             \
@@ -53,10 +54,25 @@ void fl_inference_note_text(fl_inference *node, fl_str text)
         node->seen |= FAR_DATE;
 }
 
+static void observe_array(fl_inference *node, const fl_value *array)
+{
+    node->seen |= SEEN(FL_LIST);
+    node->values++;
+    widen(&node->lengths, array->len);
+    for (size_t i = 0; i < array->len; i++) {
+        fl_value item = fl_item(array, i);
+        fl_inference_observe(item_of(node), &item);
+    }
+}
+
 void fl_inference_observe(fl_inference *inference, const fl_value *row)
 {
     if (!inference)
         return;
+    if (fl_is_array(row)) {
+        observe_array(inference, row);
+        return;
+    }
     inference->seen |= SEEN(row->kind);
     inference->values++;
     inference->objects += row->kind == FL_MAP;

@@ -4,6 +4,7 @@
 #include "base/base64.h"
 #include "base/number.h"
 #include "base/scan.h"
+#include "value/array.h"
 #include "value/json.h"
 
 /* Text is escaped in pieces, so that the room kept for the worst case stays small. */
@@ -154,6 +155,17 @@ FL_INLINE void write_child(const fl_value *value, char after, fl_buf *out)
     out->len = (size_t)(to - out->data);
 }
 
+/* Inlined with a constant `kind`, so that each gets a loop of its own. */
+FL_INLINE void write_array(fl_kind kind, const fl_value *value, fl_buf *out)
+{
+    fl_value array = fl_array(kind, value->numbers, value->len);
+    fl_buf_add(out, "[]", array.len ? 1 : 2);
+    for (size_t i = 0; i < array.len; i++) {
+        fl_value item = fl_item(&array, i);
+        write_child(&item, i + 1 < array.len ? ',' : ']', out);
+    }
+}
+
 void fl_json_write(const fl_value *value, fl_buf *out)
 {
     switch (value->kind) {
@@ -192,6 +204,18 @@ void fl_json_write(const fl_value *value, fl_buf *out)
         fl_buf_add(out, "[]", value->len ? 1 : 2);
         for (size_t i = 0; i < value->len; i++)
             write_child(&value->items[i], i + 1 < value->len ? ',' : ']', out);
+        break;
+    case FL_INT8_ARRAY:
+        write_array(FL_INT8_ARRAY, value, out);
+        break;
+    case FL_INT32_ARRAY:
+        write_array(FL_INT32_ARRAY, value, out);
+        break;
+    case FL_INT64_ARRAY:
+        write_array(FL_INT64_ARRAY, value, out);
+        break;
+    case FL_DOUBLE_ARRAY:
+        write_array(FL_DOUBLE_ARRAY, value, out);
         break;
     case FL_MAP:
         fl_buf_add(out, "{}", value->len ? 1 : 2);

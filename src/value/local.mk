@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/value/array.c \
+	src/value/array.h \
 	src/value/compare.c \
 	src/value/compare.h \
 	src/value/dtype.c \

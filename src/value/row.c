@@ -1,6 +1,7 @@
 #include "value/row.h"
 
 #include "base/serial.h"
+#include "value/array.h"
 
 fl_row fl_row_copy(const fl_row *row, fl_arena *arena)
 {
@@ -40,7 +41,7 @@ static void pack_value(const fl_value *value, fl_buf *out)
         }
         break;
     default:
-        fl_save_text(out, fl_value_str(value));
+        fl_save_text(out, fl_is_array(value) ? fl_array_bytes(value) : fl_value_str(value));
     }
 }
 
@@ -77,6 +78,11 @@ static fl_value take_value(fl_str *packed, fl_arena *arena)
             members[i].value = take_value(packed, arena);
         }
         value.members = members;
+    } else if (fl_is_array(&value)) {
+        /* The saved numbers are not aligned. */
+        fl_str bytes = fl_take_piece(packed);
+        value.numbers = fl_arena_copy(arena, bytes.ptr, bytes.len);
+        value.len = (uint32_t)(bytes.len / fl_item_width(value.kind));
     } else if (value.kind != FL_NULL) {
         fl_str text = fl_take_piece(packed);
         value.text = text.ptr;

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "value/array.h"
 
 fl_value fl_text_or_bytes(fl_str bytes)
 {
@@ -36,7 +37,7 @@ const char *fl_kind_name(fl_kind kind)
     static const char *const names[] = {"null",       "a bool",   "an integer", "an integer",
                                         "an integer", "a float",  "text",       "binary data",
                                         "a list",     "an object"};
-    return names[kind];
+    return names[kind > FL_MAP ? FL_LIST : kind];
 }
 
 const fl_value *fl_map_get(const fl_value *map, fl_str key)
@@ -98,6 +99,8 @@ fl_value fl_value_copy(const fl_value *value, fl_arena *arena)
     fl_value copy = *value;
     if (value->kind == FL_TEXT || value->kind == FL_BYTES || value->kind == FL_BIGINT) {
         copy.text = fl_arena_str(arena, fl_value_str(value)).ptr;
+    } else if (fl_is_array(value)) {
+        copy.numbers = fl_arena_copy(arena, value->numbers, fl_array_bytes(value).len);
     } else if (value->kind == FL_LIST) {
         fl_value *items = FL_ARENA_ARRAY(arena, fl_value, value->len);
         for (size_t i = 0; i < value->len; i++)

@@ -24,6 +24,11 @@ typedef enum {
     FL_BYTES, /* in `text`; not valid UTF-8 */
     FL_LIST,
     FL_MAP, /* ordered, with distinct keys */
+    /* Only code that asks for arrays ever meets these; see array.h. */
+    FL_INT8_ARRAY,
+    FL_INT32_ARRAY,
+    FL_INT64_ARRAY,
+    FL_DOUBLE_ARRAY,
 } fl_kind;
 
 typedef struct fl_member fl_member;
@@ -39,6 +44,7 @@ typedef struct fl_value {
         const char *text;
         const struct fl_value *items;
         const fl_member *members;
+        const void *numbers; /* of an array; aligned, in this machine's byte order */
     };
 } fl_value;
 

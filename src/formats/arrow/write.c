@@ -8,7 +8,7 @@
 #include "formats/columnar/file_types.h"
 #include "formats/features.h"
 
-/* A batch ends with the row that takes its encoded rows to this size. */
+/* A batch ends with the row that takes its rows' sizes to this. */
 #define BATCH_BYTES ((size_t)4 << 20)
 
 typedef struct {
@@ -28,8 +28,9 @@ typedef struct {
 
 typedef struct {
     fl_column root;
+    FL_VEC(size_t) sizes; /* by row */
     atomic_uint *notes;
-} arrow_encoder;
+} arrow_chunk;
 
 /* Dictionaries are written out, as `datasets` would have to do on each loading. */
 static const fl_type *without_categories(const fl_type *type, fl_arena *arena)
@@ -44,24 +45,30 @@ static const fl_schema *store(const fl_schema *schema, fl_arena *arena)
     return without_categories(fl_features_storable(schema, arena), arena);
 }
 
-static void *open_row_writer(const fl_write_options *options)
+static void *open_chunk(void *writer, const fl_write_options *options)
 {
-    arrow_encoder *row_writer = FL_NEW(arrow_encoder);
-    fl_columns_init(&row_writer->root, options->schema);
-    row_writer->notes = options->notes;
-    return row_writer;
+    (void)writer;
+    arrow_chunk *chunk = FL_NEW(arrow_chunk);
+    fl_columns_init_wide(&chunk->root, options->schema);
+    chunk->notes = options->notes;
+    return chunk;
 }
 
-static bool write_row(void *self, const fl_row *row, fl_buf *out, fl_error *err)
+static bool add_row(void *self, const fl_value *row, fl_error *err)
 {
-    const arrow_encoder *row_writer = self;
-    return fl_columns_encode(&row_writer->root, &row->value, row_writer->notes, out, err);
+    arrow_chunk *chunk = self;
+    size_t size;
+    bool ok = fl_columns_add_row(&chunk->root, row, chunk->notes, &size, err);
+    FL_PUSH(chunk->sizes, size);
+    return ok;
 }
 
-static void close_row_writer(void *self)
+static void close_chunk(void *self)
 {
-    fl_columns_free(&((arrow_encoder *)self)->root);
-    free(self);
+    arrow_chunk *chunk = self;
+    fl_columns_free(&chunk->root);
+    free(chunk->sizes.items);
+    free(chunk);
 }
 
 static size_t padding_of(fl_str buffer)
@@ -163,16 +170,19 @@ static void *open_writer(fl_output *output, const fl_write_options *options, fl_
     return NULL;
 }
 
-static bool append(void *self, fl_str encoded, fl_error *err)
+static bool append(void *self, void *rows, fl_error *err)
 {
     arrow_writer *writer = self;
-    while (encoded.len > 0) {
-        size_t before = encoded.len;
-        fl_columns_add(&writer->root, &encoded);
-        writer->size += before - encoded.len;
+    arrow_chunk *chunk = rows;
+    for (size_t first = 0, end = 0; first < chunk->sizes.count; first = end) {
+        while (end < chunk->sizes.count && writer->size < BATCH_BYTES)
+            writer->size += chunk->sizes.items[end++];
+        fl_columns_append(&writer->root, &chunk->root, first, end);
         if (writer->size >= BATCH_BYTES && !write_batch(writer, err))
             return false;
     }
+    fl_columns_clear(&chunk->root);
+    chunk->sizes.count = 0;
     return true;
 }
 
@@ -183,19 +193,19 @@ static bool finish(void *self, fl_error *err)
            fl_output_write(writer->output, FL_STR("\xFF\xFF\xFF\xFF\0\0\0\0"), err);
 }
 
+static const fl_chunk_ops chunk_ops = {open_chunk, add_row, .append = append, close_chunk};
+
 const fl_writer_type fl_arrow_writer = {
     .name = "arrow",
     .needs_schema = true,
     .is_binary = true,
+    .takes_arrays = true,
     .store = store,
     .check_schema = fl_columnar_check_schema,
     .conclude = fl_columnar_conclude,
     .declare = fl_columnar_declare,
-    .open_row_writer = open_row_writer,
-    .write_row = write_row,
-    .close_row_writer = close_row_writer,
+    .chunks = &chunk_ops,
     .open = open_writer,
-    .append = append,
     .finish = finish,
     .close = close_writer,
 };

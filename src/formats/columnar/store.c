@@ -4,6 +4,7 @@
 
 #include "formats/columnar/bytes.h"
 #include "formats/columnar/scalars.h"
+#include "value/array.h"
 #include "value/json.h"
 
 size_t fl_stored_width(const fl_type *type)
@@ -41,18 +42,24 @@ bool fl_stored_varies(const fl_type *type)
             fl_stored_width(type) == 0);
 }
 
-static bool store_varying(const fl_type *type, const fl_value *value, fl_buf *out)
+bool fl_store_bytes(const fl_type *type, const fl_value *value, fl_buf *out)
 {
-    size_t start = out->len;
-    fl_buf_little(out, 0, 4);
     if (type->kind == FL_TYPE_MIXED)
         fl_json_write(value, out);
     else if (value->kind == FL_TEXT || value->kind == FL_BYTES)
         fl_buf_str(out, fl_value_str(value));
     else
         return false;
-    memcpy(out->data + start, &(uint32_t){htole32((uint32_t)(out->len - start - 4))}, 4);
     return true;
+}
+
+static bool store_varying(const fl_type *type, const fl_value *value, fl_buf *out)
+{
+    size_t start = out->len;
+    fl_buf_little(out, 0, 4);
+    bool ok = fl_store_bytes(type, value, out);
+    memcpy(out->data + start, &(uint32_t){htole32((uint32_t)(out->len - start - 4))}, 4);
+    return ok;
 }
 
 static bool store_uuid(fl_str text, fl_buf *out)
@@ -129,12 +136,39 @@ bool fl_store(const fl_type *type, const fl_value *value, fl_buf *out)
     }
 }
 
+bool fl_holds_whole_array(const fl_type *item, const fl_value *list)
+{
+    if (list->kind == FL_DOUBLE_ARRAY)
+        return item->kind == FL_TYPE_FLOAT && item->bits >= 32;
+    return fl_is_array(list) && item->kind == FL_TYPE_INT && !item->is_unsigned &&
+           item->bits >= 8 * fl_item_width(list->kind);
+}
+
+void fl_store_array(const fl_value *array, size_t width, fl_buf *out)
+{
+    if (BYTE_ORDER == LITTLE_ENDIAN && width == fl_item_width(array->kind)) {
+        fl_buf_str(out, fl_array_bytes(array));
+    } else if (array->kind == FL_DOUBLE_ARRAY) {
+        for (size_t i = 0; i < array->len; i++)
+            fl_buf_float(out, fl_item(array, i).real, width);
+    } else {
+        /* Each item is written as a whole word, whose spare bytes the next one covers. */
+        fl_value numbers = *array;
+        char *to = fl_buf_reserve(out, numbers.len * width + sizeof(uint64_t));
+        for (size_t i = 0; i < numbers.len; i++)
+            memcpy(to + i * width, &(uint64_t){htole64(fl_item(&numbers, i).natural)},
+                   sizeof(uint64_t));
+        out->len += numbers.len * width;
+    }
+}
+
 bool fl_list_fits(const fl_type *type, const fl_value *value)
 {
-    if (value->kind != FL_LIST || (type->length && value->len != type->length))
+    if (!fl_is_list(value) || (type->length && value->len != type->length))
         return false;
     for (size_t i = 0, count = fl_type_is(type, "map") ? value->len : 0; i < count; i++) {
-        const fl_value *key = fl_map_get(&value->items[i], FL_STR("key"));
+        fl_value entry = fl_item(value, i);
+        const fl_value *key = fl_map_get(&entry, FL_STR("key"));
         if (!key || key->kind == FL_NULL)
             return false;
     }

@@ -15,4 +15,11 @@ bool fl_store(const fl_type *type, const fl_value *value, fl_buf *out);
 bool fl_list_fits(const fl_type *type, const fl_value *value);
 void fl_fail_to_store(fl_str field, fl_error *err);
 
+/* fl_store for a type whose length varies, but without that length. */
+FL_MUST_USE bool fl_store_bytes(const fl_type *type, const fl_value *value, fl_buf *out);
+/* Whether it is an array, and of a kind whose every number the type holds. */
+bool fl_holds_whole_array(const fl_type *item, const fl_value *list);
+/* Appends the numbers, as integers or floats of `width` bytes each. */
+void fl_store_array(const fl_value *array, size_t width, fl_buf *out);
+
 #endif

@@ -46,6 +46,7 @@ static bool write_line(void *row_writer, const fl_row *row, fl_buf *out, fl_erro
 
 const fl_writer_type fl_jsonl_writer = {
     .name = "jsonl",
+    .takes_arrays = true,
     .takes = FL_AS_JSON | FL_AS_CELLS,
     .check_schema = check_schema,
     .declare = fl_json_lines_declare,
@@ -100,6 +101,7 @@ static bool finish_array(void *self, fl_error *err)
 
 const fl_writer_type fl_json_writer = {
     .name = "json",
+    .takes_arrays = true,
     .takes = FL_AS_JSON | FL_AS_CELLS,
     .check_schema = check_schema,
     .declare = fl_json_array_declare,

@@ -8,6 +8,8 @@ libfieldlens_a_SOURCES += \
 	src/formats/parquet/metadata.c \
 	src/formats/parquet/metadata.h \
 	src/formats/parquet/numbers.h \
+	src/formats/parquet/pager.c \
+	src/formats/parquet/pager.h \
 	src/formats/parquet/pages.c \
 	src/formats/parquet/pages.h \
 	src/formats/parquet/read.c \

@@ -1,8 +1,11 @@
 #include "formats/parquet/shred.h"
 
+#include <stdlib.h>
+
 #include "formats/columnar/bytes.h"
 #include "formats/columnar/store.h"
 #include "formats/parquet/thrift.h"
+#include "value/array.h"
 #include "value/lookup.h"
 
 static pq_leaf leaf_of(const fl_type *type)
@@ -151,6 +154,40 @@ void pq_layout_make(const fl_schema *schema, pq_layout *out)
     fl_buf_free(&maker.path);
 }
 
+void pq_entries_free(pq_entries *entries)
+{
+    fl_buf_free(&entries->repetitions);
+    fl_buf_free(&entries->definitions);
+    fl_buf_free(&entries->values);
+}
+
+pq_rows pq_rows_new(const fl_schema *schema, const pq_layout *layout)
+{
+    return (pq_rows){schema, layout,
+                     .leaves = fl_calloc(layout->leaves.count, sizeof(pq_leaf_rows))};
+}
+
+void pq_rows_clear(pq_rows *rows)
+{
+    for (size_t i = 0; i < rows->layout->leaves.count; i++) {
+        pq_leaf_rows *leaf = &rows->leaves[i];
+        leaf->entries.repetitions.len = leaf->entries.definitions.len = leaf->entries.values.len =
+            0;
+        leaf->row_sizes.len = leaf->entries_sized = leaf->bytes_sized = 0;
+    }
+    rows->sizes.count = 0;
+}
+
+void pq_rows_free(pq_rows *rows)
+{
+    for (size_t i = 0; i < rows->layout->leaves.count; i++) {
+        pq_entries_free(&rows->leaves[i].entries);
+        fl_buf_free(&rows->leaves[i].row_sizes);
+    }
+    free(rows->leaves);
+    free(rows->sizes.items);
+}
+
 /* As Arrow stores it, but a small integer takes 4 bytes, and a decimal is big-endian. */
 static bool put_value(const fl_type *type, const fl_value *value, fl_buf *out)
 {
@@ -168,8 +205,8 @@ static bool put_value(const fl_type *type, const fl_value *value, fl_buf *out)
 }
 
 typedef struct {
-    fl_buf *out;
-    size_t leaf;
+    pq_rows *rows;
+    size_t leaf; /* the next */
     bool lacks_key;
 } shredder;
 
@@ -185,6 +222,34 @@ static const fl_value *member_of(shredder *s, fl_lookup *members, fl_str name)
     return found;
 }
 
+/* Adds the items of a list that is not empty, and whose items are a leaf. */
+static bool shred_items(shredder *s, const fl_value *list, levels at)
+{
+    const pq_leaf *leaf = &s->rows->layout->leaves.items[s->leaf];
+    pq_entries *to = &s->rows->leaves[s->leaf++].entries;
+    size_t first = to->definitions.len;
+    fl_buf_repeat(&to->repetitions, (char)leaf->repetition, list->len);
+    to->repetitions.data[first] = (char)at.repetition;
+    fl_buf_repeat(&to->definitions, (char)leaf->definition, list->len);
+    if (fl_holds_whole_array(leaf->type, list)) {
+        fl_store_array(list, leaf->width, &to->values);
+        return true;
+    }
+    for (size_t i = 0; i < list->len; i++) {
+        fl_value item = fl_item(list, i);
+        if (item.kind == FL_NULL)
+            to->definitions.data[first + i] = (char)(leaf->definition - 1);
+        else if (!put_value(leaf->type, &item, &to->values))
+            return false;
+    }
+    return true;
+}
+
+static bool is_leaf(const fl_type *type)
+{
+    return !type->item && !type->field_count;
+}
+
 /* `value` is NULL below a null or an empty list. */
 static bool shred(shredder *s, const fl_type *type, const fl_value *value, levels at)
 {
@@ -192,16 +257,21 @@ static bool shred(shredder *s, const fl_type *type, const fl_value *value, level
     at.definition += value && !at.required;
     bool ok = !value || (type->item ? fl_list_fits(type, value)
                                     : !type->field_count || value->kind == FL_MAP);
-    if (!type->item && !type->field_count) {
-        fl_buf_varint(s->out, ++s->leaf);
-        fl_buf_little(s->out, at.repetition | at.definition << 8, 2);
-        return !value || put_value(type, value, s->out);
+    if (is_leaf(type)) {
+        pq_entries *to = &s->rows->leaves[s->leaf].entries;
+        if (s->rows->layout->leaves.items[s->leaf++].repetition)
+            fl_buf_char(&to->repetitions, (char)at.repetition);
+        fl_buf_char(&to->definitions, (char)at.definition);
+        return !value || put_value(type, value, &to->values);
     }
     if (type->item && (!value || value->len == 0))
         return ok && shred(s, type->item, NULL, at);
+    if (type->item && is_leaf(type->item))
+        return ok && shred_items(s, value, at);
     for (size_t i = 0, first = s->leaf; ok && type->item && i < value->len; i++) {
         s->leaf = first;
-        ok = shred(s, type->item, &value->items[i],
+        fl_value item = fl_item(value, i);
+        ok = shred(s, type->item, &item,
                    (levels){i ? at.lists + 1 : at.repetition, at.definition + 1, at.lists + 1,
                             fl_type_is(type, "map") ? 2 : 0});
     }
@@ -214,10 +284,26 @@ static bool shred(shredder *s, const fl_type *type, const fl_value *value, level
     return ok;
 }
 
-bool pq_shred(const fl_schema *schema, const fl_value *row, atomic_uint *notes, fl_buf *out,
-              fl_error *err)
+static void end_row(pq_rows *rows)
 {
-    shredder s = {.out = out};
+    size_t size = 0;
+    for (size_t i = 0; i < rows->layout->leaves.count; i++) {
+        pq_leaf_rows *leaf = &rows->leaves[i];
+        size_t entries = leaf->entries.definitions.len - leaf->entries_sized,
+               bytes = leaf->entries.values.len - leaf->bytes_sized;
+        fl_buf_varint(&leaf->row_sizes, entries);
+        fl_buf_varint(&leaf->row_sizes, bytes);
+        leaf->entries_sized += entries;
+        leaf->bytes_sized += bytes;
+        size += entries + bytes;
+    }
+    FL_PUSH(rows->sizes, size);
+}
+
+bool pq_shred(pq_rows *rows, const fl_value *row, atomic_uint *notes, fl_error *err)
+{
+    const fl_schema *schema = rows->schema;
+    shredder s = {.rows = rows};
     fl_lookup members = {.map = row};
     bool ok = true;
     for (size_t i = 0; ok && i < schema->field_count; i++) {
@@ -229,6 +315,6 @@ bool pq_shred(const fl_schema *schema, const fl_value *row, atomic_uint *notes, 
             notes[i] = 1;
     }
     fl_lookup_free(&members);
-    fl_buf_char(out, PQ_ROW_END);
+    end_row(rows);
     return ok;
 }

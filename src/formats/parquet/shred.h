@@ -1,4 +1,4 @@
-/* A schema as Parquet's leaves, and a row as their entries. All but a map's key are optional. */
+/* A schema as Parquet's leaves, and rows as their entries. All but a map's key are optional. */
 #ifndef FL_FORMATS_PARQUET_SHRED_H
 #define FL_FORMATS_PARQUET_SHRED_H
 
@@ -26,12 +26,35 @@ typedef struct {
 
 void pq_layout_make(const fl_schema *schema, pq_layout *out);
 
-/* An entry is its leaf's number from 1, a byte for each level, and perhaps a plain value, of which
- * a bool is a byte. A row's entries end with this in place of a leaf. */
-enum { PQ_ROW_END };
+/* A byte for each level, and plain values, of which a bool is a byte. A leaf outside any list has
+ * no repetition levels. */
+typedef struct {
+    fl_buf repetitions, definitions, values;
+} pq_entries;
 
-/* Sets bit 0 of `notes[field]` where a key was absent. */
-FL_MUST_USE bool pq_shred(const fl_schema *schema, const fl_value *row, atomic_uint *notes,
-                          fl_buf *out, fl_error *err);
+void pq_entries_free(pq_entries *entries);
+
+typedef struct {
+    pq_entries entries;
+    fl_buf row_sizes; /* two varints for each row: its entries, and its values' bytes */
+    size_t entries_sized, bytes_sized; /* their sums */
+} pq_leaf_rows;
+
+/* Some rows, leaf by leaf. */
+typedef struct {
+    const fl_schema *schema;
+    const pq_layout *layout;
+    pq_leaf_rows *leaves;
+    FL_VEC(size_t) sizes; /* by row: a byte for each entry, and the values */
+} pq_rows;
+
+/* Borrows both. */
+pq_rows pq_rows_new(const fl_schema *schema, const pq_layout *layout);
+/* Empties them, and keeps their memory. */
+void pq_rows_clear(pq_rows *rows);
+void pq_rows_free(pq_rows *rows);
+
+/* Adds a row. Sets bit 0 of `notes[field]` where a key was absent. */
+FL_MUST_USE bool pq_shred(pq_rows *rows, const fl_value *row, atomic_uint *notes, fl_error *err);
 
 #endif

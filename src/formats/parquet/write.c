@@ -1,38 +1,29 @@
 /* Writes Parquet: plain values in version 1 pages, compressed by snappy, with checksums, an offset
  * index and Hugging Face's features. Only Arrow's dictionary types get a dictionary page. */
-#include <snappy-c.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "base/buf.h"
-#include "base/serial.h"
 #include "formats/arrow/numbers.h"
 #include "formats/columnar/bytes.h"
 #include "formats/columnar/file_types.h"
 #include "formats/features.h"
 #include "formats/parquet/arrow_schema.h"
 #include "formats/parquet/metadata.h"
-#include "formats/parquet/shred.h"
+#include "formats/parquet/pager.h"
 #include "formats/writer.h"
 #include "formats/writing.h"
 #include "io/output.h"
 #include "value/schema.h"
 
-#define PAGE_BYTES ((size_t)256 << 10)
-#define GROUP_BYTES ((size_t)24 << 20)
-
 typedef struct {
     uint64_t offset, size, first_row;
 } page_place;
 
+/* A leaf's compressed pages in the open row group. */
 typedef struct {
-    fl_buf repetitions, definitions, values; /* of the open page; a byte a level */
-    uint64_t first_row;
-    fl_buf pages;
+    fl_buf pages, dictionary_page;
     FL_VEC(page_place) places;
     uint64_t entries, size;
-    fl_intern dictionary; /* of this row group; `values` then holds its numbers, 4 bytes each */
-    fl_buf dictionary_page;
 } column_writer;
 
 /* A ColumnChunk that lacks just the place of its index. */
@@ -45,13 +36,19 @@ typedef struct {
     fl_output *output;
     const fl_schema *schema;
     pq_layout layout;
+    pq_pager pager; /* for `cut`, which runs beside `append`; what follows is for that */
     column_writer *columns;
-    uint64_t rows, size; /* of the open row group */
     FL_VEC(pq_group) groups;
     FL_VEC(written_chunk) chunks;
-    fl_buf indexes, plain, packed;
-    bool has_long_dictionary; /* longer than its type's index can count */
+    fl_buf indexes;
 } parquet_writer;
+
+/* One thread's rows, and then the pages that they complete. */
+typedef struct {
+    pq_rows rows;
+    pq_cut_pages cut;
+    atomic_uint *notes;
+} parquet_chunk;
 
 /* Parquet has no seconds, no dates in milliseconds and no negative scale. */
 static const fl_type *parquet_type(const fl_type *type, fl_arena *arena)
@@ -72,27 +69,6 @@ static const fl_schema *store(const fl_schema *schema, fl_arena *arena)
     return parquet_type(fl_features_storable(schema, arena), arena);
 }
 
-static bool write_row(void *row_writer, const fl_row *row, fl_buf *out, fl_error *err)
-{
-    const fl_write_options *options = row_writer;
-    return options->schema->field_count > 0
-               ? pq_shred(options->schema, &row->value, options->notes, out, err)
-               : fl_fail(err, FL_BAD_INPUT, "Parquet cannot hold rows that have no fields");
-}
-
-static bool has_dictionary(const pq_leaf *leaf)
-{
-    return leaf->type->index_bits && leaf->physical == PQ_BYTE_ARRAY;
-}
-
-/* The known categories come first and in order, whether or not the rows have them. */
-static void start_dictionary(const pq_leaf *leaf, column_writer *column)
-{
-    fl_intern_clear(&column->dictionary);
-    for (fl_loader from = {.rest = leaf->type->categories}; from.rest.len > 0;)
-        fl_intern_add(&column->dictionary, fl_load_text(&from));
-}
-
 static void *open_writer(fl_output *output, const fl_write_options *options, fl_error *err)
 {
     if (!fl_output_write(output, FL_STR(PQ_MAGIC), err))
@@ -101,114 +77,45 @@ static void *open_writer(fl_output *output, const fl_write_options *options, fl_
     *writer = (parquet_writer){.output = output, .schema = options->schema};
     pq_layout_make(options->schema, &writer->layout);
     writer->columns = fl_calloc(writer->layout.leaves.count, sizeof *writer->columns);
-    for (size_t i = 0; i < writer->layout.leaves.count; i++)
-        start_dictionary(&writer->layout.leaves.items[i], &writer->columns[i]);
+    writer->pager = pq_pager_new(&writer->layout);
     return writer;
 }
 
-static void put_levels(const fl_buf *levels, fl_buf *out)
+static void *open_chunk(void *writer, const fl_write_options *options)
 {
-    size_t start = out->len;
-    fl_buf_little(out, 0, 4);
-    for (size_t at = 0, end; at < levels->len; at = end) {
-        for (end = at; end < levels->len && levels->data[end] == levels->data[at];)
-            end++;
-        fl_buf_varint(out, (end - at) << 1);
-        fl_buf_char(out, levels->data[at]);
-    }
-    memcpy(out->data + start, &(uint32_t){htole32((uint32_t)(out->len - start - 4))}, 4);
+    parquet_chunk *chunk = FL_NEW(parquet_chunk);
+    chunk->rows = pq_rows_new(options->schema, &((const parquet_writer *)writer)->layout);
+    chunk->notes = options->notes;
+    return chunk;
 }
 
-static void put_bits(const fl_buf *bools, fl_buf *out)
+static void close_chunk(void *self)
 {
-    for (size_t i = 0; i < bools->len; i++) {
-        if (i % 8 == 0)
-            fl_buf_char(out, 0);
-        out->data[out->len - 1] = (char)(out->data[out->len - 1] | bools->data[i] << i % 8);
-    }
+    parquet_chunk *chunk = self;
+    pq_rows_free(&chunk->rows);
+    pq_cut_pages_free(&chunk->cut);
+    free(chunk);
 }
 
-/* A byte that gives their width in bits, then runs of equal numbers. */
-static void put_dictionary_numbers(const column_writer *column, fl_buf *out)
+static bool add_row(void *self, const fl_value *row, fl_error *err)
 {
-    size_t count = column->dictionary.keys.count, width = count > 0x10000 ? 4
-                                                          : count > 0x100 ? 2
-                                                                          : 1;
-    const char *numbers = column->values.data;
-    fl_buf_char(out, (char)(8 * width));
-    for (size_t at = 0, end; at < column->values.len; at = end) {
-        for (end = at; end < column->values.len && memcmp(numbers + end, numbers + at, 4) == 0;)
-            end += 4;
-        fl_buf_varint(out, (end - at) / 4 << 1);
-        fl_buf_add(out, numbers + at, width);
-    }
+    parquet_chunk *chunk = self;
+    return chunk->rows.schema->field_count > 0
+               ? pq_shred(&chunk->rows, row, chunk->notes, err)
+               : fl_fail(err, FL_BAD_INPUT, "Parquet cannot hold rows that have no fields");
 }
 
-/* Appends a page whose content is `writer->plain`. Returns its size if it were not compressed. */
-static size_t put_page(parquet_writer *writer, int kind, size_t entries, int encoding, fl_buf *out)
+static void cut_pages(void *writer, void *self)
 {
-    fl_str plain = fl_buf_view(&writer->plain);
-    size_t stored = snappy_max_compressed_length(plain.len), start = out->len;
-    char *packed = fl_buf_reserve(&writer->packed, stored);
-    snappy_compress(plain.ptr, plain.len, packed, &stored);
-
-    pq_builder to = {.out = out};
-    pq_put_int(&to, PQ_PAGE_KIND, PQ_I32, kind);
-    pq_put_int(&to, PQ_PAGE_SIZE, PQ_I32, (int64_t)plain.len);
-    pq_put_int(&to, PQ_PAGE_STORED, PQ_I32, (int64_t)stored);
-    pq_put_int(&to, PQ_PAGE_CRC, PQ_I32, (int32_t)crc32_z(0, (const Bytef *)packed, stored));
-    pq_begin(&to, kind == PQ_DATA_PAGE ? PQ_PAGE_DATA : PQ_PAGE_DICTIONARY);
-    pq_put_int(&to, PQ_V1_VALUES, PQ_I32, (int64_t)entries);
-    pq_put_int(&to, PQ_V1_ENCODING, PQ_I32, encoding);
-    if (kind == PQ_DATA_PAGE) {
-        pq_put_int(&to, PQ_V1_DEFINITION, PQ_I32, PQ_RLE);
-        pq_put_int(&to, PQ_V1_REPETITION, PQ_I32, PQ_RLE);
-    }
-    pq_end(&to);
-    pq_end(&to);
-    size_t header = out->len - start;
-    fl_buf_add(out, packed, stored);
-    return header + plain.len;
+    parquet_chunk *chunk = self;
+    pq_pager_add(&((parquet_writer *)writer)->pager, &chunk->rows, &chunk->cut);
 }
 
-static void close_page(parquet_writer *writer, size_t index)
+static void compress_pages(void *self)
 {
-    column_writer *column = &writer->columns[index];
-    const pq_leaf *leaf = &writer->layout.leaves.items[index];
-    fl_buf *plain = &writer->plain;
-    if (column->definitions.len == 0)
-        return;
-    plain->len = 0;
-    if (leaf->repetition)
-        put_levels(&column->repetitions, plain);
-    put_levels(&column->definitions, plain);
-    if (leaf->physical == PQ_BOOLEAN)
-        put_bits(&column->values, plain);
-    else if (has_dictionary(leaf))
-        put_dictionary_numbers(column, plain);
-    else
-        fl_buf_str(plain, fl_buf_view(&column->values));
-    size_t start = column->pages.len;
-    column->size += put_page(writer, PQ_DATA_PAGE, column->definitions.len,
-                             has_dictionary(leaf) ? PQ_RLE_DICTIONARY : PQ_PLAIN, &column->pages);
-    FL_PUSH(column->places, (page_place){start, column->pages.len - start, column->first_row});
-    column->entries += column->definitions.len;
-    column->first_row = writer->rows;
-    column->repetitions.len = column->definitions.len = column->values.len = 0;
-}
-
-static void close_dictionary(parquet_writer *writer, const pq_leaf *leaf, column_writer *column)
-{
-    size_t count = column->dictionary.keys.count;
-    writer->plain.len = column->dictionary_page.len = 0;
-    for (size_t i = 0; i < count; i++) {
-        fl_buf_little(&writer->plain, column->dictionary.keys.items[i].len, 4);
-        fl_buf_str(&writer->plain, column->dictionary.keys.items[i]);
-    }
-    column->size += put_page(writer, PQ_DICTIONARY_PAGE, count, PQ_PLAIN, &column->dictionary_page);
-    int bits = leaf->type->index_bits < 0 ? -leaf->type->index_bits - 1 : leaf->type->index_bits;
-    writer->has_long_dictionary |= bits < 31 && count >> bits > 0;
-    start_dictionary(leaf, column);
+    parquet_chunk *chunk = self;
+    pq_rows_clear(&chunk->rows);
+    pq_compress_pages(chunk->rows.layout, &chunk->cut);
 }
 
 static void put_index(const column_writer *column, uint64_t offset, fl_buf *out)
@@ -235,10 +142,10 @@ static void record_chunk(parquet_writer *writer, const pq_leaf *leaf, const colu
     pq_put_int(&to, PQ_CHUNK_OFFSET, PQ_I64, 0);
     pq_begin(&to, PQ_CHUNK_COLUMN);
     pq_put_int(&to, PQ_COLUMN_TYPE, PQ_I32, leaf->physical);
-    pq_put_list(&to, PQ_COLUMN_ENCODINGS, PQ_I32, has_dictionary(leaf) ? 3 : 2);
+    pq_put_list(&to, PQ_COLUMN_ENCODINGS, PQ_I32, pq_has_dictionary(leaf) ? 3 : 2);
     pq_put_int(&to, 0, PQ_I32, PQ_PLAIN);
     pq_put_int(&to, 0, PQ_I32, PQ_RLE);
-    if (has_dictionary(leaf))
+    if (pq_has_dictionary(leaf))
         pq_put_int(&to, 0, PQ_I32, PQ_RLE_DICTIONARY);
     pq_put_list(&to, PQ_COLUMN_PATH, PQ_BINARY, leaf->depth);
     fl_buf_str(&bytes, leaf->path);
@@ -247,7 +154,7 @@ static void record_chunk(parquet_writer *writer, const pq_leaf *leaf, const colu
     pq_put_int(&to, PQ_COLUMN_SIZE, PQ_I64, (int64_t)column->size);
     pq_put_int(&to, PQ_COLUMN_STORED, PQ_I64, (int64_t)(offset - start + column->pages.len));
     pq_put_int(&to, PQ_COLUMN_DATA, PQ_I64, (int64_t)offset);
-    if (has_dictionary(leaf))
+    if (pq_has_dictionary(leaf))
         pq_put_int(&to, PQ_COLUMN_DICTIONARY, PQ_I64, (int64_t)start);
     pq_end(&to);
     put_index(column, offset, &writer->indexes);
@@ -255,60 +162,53 @@ static void record_chunk(parquet_writer *writer, const pq_leaf *leaf, const colu
                                             index_offset, writer->indexes.len - index_offset});
 }
 
-static bool close_group(parquet_writer *writer, fl_error *err)
+static bool write_group(parquet_writer *writer, uint64_t rows, fl_error *err)
 {
     uint64_t size = 0;
     for (size_t i = 0; i < writer->layout.leaves.count; i++) {
         column_writer *column = &writer->columns[i];
         const pq_leaf *leaf = &writer->layout.leaves.items[i];
-        close_page(writer, i);
-        if (has_dictionary(leaf))
-            close_dictionary(writer, leaf, column);
         record_chunk(writer, leaf, column);
         if (!fl_output_write(writer->output, fl_buf_view(&column->dictionary_page), err) ||
             !fl_output_write(writer->output, fl_buf_view(&column->pages), err))
             return false;
         size += column->size;
-        column->pages.len = column->places.count = column->entries = column->size =
-            column->first_row = 0;
+        column->pages.len = column->places.count = column->entries = column->size = 0;
+        column->dictionary_page.len = 0;
     }
-    FL_PUSH(writer->groups, (pq_group){.rows = writer->rows, .size = size});
-    writer->rows = writer->size = 0;
+    FL_PUSH(writer->groups, (pq_group){.rows = rows, .size = size});
     return true;
 }
 
-static bool append(void *self, fl_str encoded, fl_error *err)
+/* Empties `cut`. */
+static bool add_pages(parquet_writer *writer, pq_cut_pages *cut, fl_error *err)
 {
-    parquet_writer *writer = self;
-    for (uint64_t number; fl_str_take_varint(&encoded, &number);) {
-        if (number == PQ_ROW_END) {
-            writer->rows++;
-            for (size_t i = 0; i < writer->layout.leaves.count; i++)
-                if (writer->columns[i].values.len + writer->columns[i].definitions.len >=
-                    PAGE_BYTES)
-                    close_page(writer, i);
-            if (writer->size >= GROUP_BYTES && !close_group(writer, err))
+    const char *stored = cut->stored.data;
+    for (size_t i = 0; i < cut->pages.count; i++) {
+        const pq_cut_page *page = &cut->pages.items[i];
+        if (page->group_rows) {
+            if (!write_group(writer, page->group_rows, err))
                 return false;
             continue;
         }
-        column_writer *column = &writer->columns[number - 1];
-        const pq_leaf *leaf = &writer->layout.leaves.items[number - 1];
-        size_t len = (unsigned char)encoded.ptr[1] < leaf->definition ? 0
-                     : leaf->width                                    ? leaf->width
-                                   : 4 + fl_little_endian(encoded.ptr + 2, 4);
-        if (leaf->repetition)
-            fl_buf_char(&column->repetitions, encoded.ptr[0]);
-        fl_buf_char(&column->definitions, encoded.ptr[1]);
-        if (len > 0 && has_dictionary(leaf))
-            fl_buf_little(&column->values,
-                          fl_intern_add(&column->dictionary, (fl_str){encoded.ptr + 6, len - 4}),
-                          4);
-        else
-            fl_buf_add(&column->values, encoded.ptr + 2, len);
-        writer->size += 1 + len;
-        encoded = fl_str_from(encoded, 2 + len);
+        column_writer *column = &writer->columns[page->leaf];
+        if (!page->is_dictionary) {
+            FL_PUSH(column->places,
+                    (page_place){column->pages.len, page->stored_size, page->first_row});
+            column->entries += page->count;
+        }
+        fl_buf_add(page->is_dictionary ? &column->dictionary_page : &column->pages, stored,
+                   page->stored_size);
+        stored += page->stored_size;
+        column->size += page->plain_size;
     }
+    cut->pages.count = cut->stored.len = 0;
     return true;
+}
+
+static bool append(void *writer, void *chunk, fl_error *err)
+{
+    return add_pages(writer, &((parquet_chunk *)chunk)->cut, err);
 }
 
 static void put_groups(const parquet_writer *writer, uint64_t indexes_at, pq_builder *to)
@@ -358,7 +258,12 @@ static void put_metadata(const fl_schema *schema, pq_builder *to)
 static bool finish(void *self, fl_error *err)
 {
     parquet_writer *writer = self;
-    if (writer->rows > 0 && !close_group(writer, err))
+    pq_cut_pages last = {0};
+    pq_pager_end_group(&writer->pager, &last);
+    pq_compress_pages(&writer->layout, &last);
+    bool ok = add_pages(writer, &last, err);
+    pq_cut_pages_free(&last);
+    if (!ok)
         return false;
     uint64_t rows = 0;
     for (size_t i = 0; i < writer->groups.count; i++)
@@ -371,7 +276,7 @@ static bool finish(void *self, fl_error *err)
     fl_buf_str(tail, writer->layout.elements);
     pq_put_int(&to, PQ_FILE_ROWS, PQ_I64, (int64_t)rows);
     put_groups(writer, fl_output_position(writer->output), &to);
-    put_metadata(writer->has_long_dictionary
+    put_metadata(writer->pager.has_long_dictionary
                      ? with_wide_indexes(writer->schema, &writer->layout.arena)
                      : writer->schema,
                  &to);
@@ -388,37 +293,33 @@ static void close_writer(void *self)
     parquet_writer *writer = self;
     for (column_writer *column = writer->columns;
          column < writer->columns + writer->layout.leaves.count; column++) {
-        fl_buf_free(&column->repetitions);
-        fl_buf_free(&column->definitions);
-        fl_buf_free(&column->values);
         fl_buf_free(&column->pages);
         fl_buf_free(&column->dictionary_page);
-        fl_intern_free(&column->dictionary);
         free(column->places.items);
     }
     free(writer->columns);
     free(writer->groups.items);
     free(writer->chunks.items);
     fl_buf_free(&writer->indexes);
-    fl_buf_free(&writer->plain);
-    fl_buf_free(&writer->packed);
+    pq_pager_free(&writer->pager);
     fl_arena_free(&writer->layout.arena);
     free(writer);
 }
+
+static const fl_chunk_ops chunk_ops = {open_chunk,     add_row, cut_pages,
+                                       compress_pages, append,  close_chunk};
 
 const fl_writer_type fl_parquet_writer = {
     .name = "parquet",
     .needs_schema = true,
     .is_binary = true,
+    .takes_arrays = true,
     .store = store,
     .check_schema = fl_columnar_check_schema,
     .conclude = fl_columnar_conclude,
     .declare = fl_columnar_declare,
-    .open_row_writer = fl_plain_row_writer,
-    .write_row = write_row,
-    .close_row_writer = fl_plain_close,
+    .chunks = &chunk_ops,
     .open = open_writer,
-    .append = append,
     .finish = finish,
     .close = close_writer,
 };

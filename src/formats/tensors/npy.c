@@ -6,10 +6,12 @@
 
 #include "base/buf.h"
 #include "formats/columnar/bytes.h"
+#include "formats/columnar/store.h"
 #include "formats/writer.h"
 #include "formats/writing.h"
 #include "io/output.h"
 #include "io/spool.h"
+#include "value/array.h"
 #include "value/json.h"
 #include "value/lookup.h"
 
@@ -102,10 +104,16 @@ static inline bool put_scalar(array_type type, const fl_value *value, fl_buf *ou
     return is_null;
 }
 
-/* The quick way for a list of 64-bit numbers that are all of the array's own kind. */
-static bool put_words(array_type type, const fl_value *list, size_t len, fl_buf *out)
+/* The quick way for an array, or a list of 64-bit numbers, whose items are of the file's kind. */
+static bool put_numbers(array_type type, const fl_value *list, size_t len, fl_buf *out)
 {
     fl_kind kind = type.kind == 'f' ? FL_DOUBLE : FL_INT;
+    if (len > 0 && fl_is_array(list)) {
+        bool agrees = type.kind != 'b' && fl_item(list, 0).kind == kind;
+        if (agrees)
+            fl_store_array(list, type.width, out);
+        return agrees;
+    }
     if (type.width != sizeof(uint64_t))
         return false;
     char *to = fl_buf_reserve(out, len * sizeof(uint64_t));
@@ -126,15 +134,16 @@ static bool put_value(array_type type, const fl_value *value, fl_buf *out)
     if (type.depth > 0) {
         is_null = is_null || (type.depth == 1 && type.is_text
                                   ? value->kind != FL_TEXT && value->kind != FL_BYTES
-                                  : value->kind != FL_LIST);
+                                  : !fl_is_list(value));
         size_t len = is_null ? 0 : value->len;
         fl_buf_varint(out, len);
         if (--type.depth == 0 && type.is_text)
             fl_buf_add(out, is_null ? "" : value->text, len);
-        else if (type.depth > 0 || !put_words(type, value, len, out))
-            for (size_t i = 0; i < len; i++)
-                is_null |= type.depth ? put_value(type, &value->items[i], out)
-                                      : put_scalar(type, &value->items[i], out);
+        else if (type.depth > 0 || !put_numbers(type, value, len, out))
+            for (size_t i = 0; i < len; i++) {
+                fl_value item = fl_item(value, i);
+                is_null |= type.depth ? put_value(type, &item, out) : put_scalar(type, &item, out);
+            }
         return is_null;
     }
     return put_scalar(type, value, out);
@@ -319,6 +328,7 @@ const fl_writer_type fl_npy_writer = {
     .index_extension = "arrays.json",
     .needs_schema = true,
     .is_binary = true,
+    .takes_arrays = true,
     .check_schema = check_schema,
     .conclude = conclude,
     .open_row_writer = fl_plain_row_writer,

@@ -182,10 +182,11 @@ static bool bind_packing(const fl_batch_config *config, fl_padder padder, fl_bin
     if (!find_lists(binding, &pack->packing, err))
         return false;
     binding->reads = FL_ALL_FIELDS;
-    binding->traits = FL_FILTER_ONLY;
+    binding->traits = FL_FILTER_ONLY | FL_TAKES_ARRAYS;
     if (!fl_bind_map(binding, &admitting, pack, err))
         return false;
     binding->out = fl_sequence_schema(&pack->packing, binding->arena);
+    binding->traits = FL_TAKES_ARRAYS | FL_GIVES_ARRAYS;
     return fl_bind_gather(binding, &gathering, pack, err);
 }
 
@@ -202,6 +203,7 @@ static bool bind_batching(const fl_batch_config *config, fl_padder padder, fl_bi
     *batch = (batcher){config->batch_size.value, config->in_tokens, ids ? ids->name : FL_STR(""),
                        padder};
     binding->out = fl_batch_schema(binding->in, binding->arena);
+    binding->traits = FL_TAKES_ARRAYS | FL_GIVES_ARRAYS;
     return fl_bind_gather(binding, &gathering, batch, err);
 }
 

@@ -37,8 +37,8 @@ static bool convert(const void *state, void *scratch, const fl_row *row, fl_emit
     fl_encoded_row encoded = {0};
     fl_value own;
     if (!(stage->decodes ? fl_decode_table_row(stage->encoder, &row->value, out->arena, &own, err)
-                         : fl_encode_table_row(stage->encoder, &row->value, scratch, out->arena,
-                                               &encoded, err)))
+                         : fl_encode_table_array(stage->encoder, &row->value, scratch, out->arena,
+                                                 &encoded, err)))
         return false;
     for (size_t i = 0; i < encoded.unseen.count; i++)
         fl_count_row(
@@ -148,10 +148,12 @@ static bool bind(const void *own, fl_binding *binding, fl_error *err)
     const fl_schema *decoded = (stage->decodes = config->decode)
                                    ? fl_decoded_schema(stage->encoder, binding->arena)
                                    : NULL;
-    return (decoded ? fl_bind_carried(binding, decoded->fields, decoded->field_count,
-                                      &stage->carried, err)
-                    : bind_encoded_fields(binding, stage, err)) &&
-           fl_bind_map(binding, &ops, stage, err);
+    if (!(decoded ? fl_bind_carried(binding, decoded->fields, decoded->field_count, &stage->carried,
+                                    err)
+                  : bind_encoded_fields(binding, stage, err)))
+        return false;
+    binding->traits |= FL_GIVES_ARRAYS;
+    return fl_bind_map(binding, &ops, stage, err);
 }
 
 static bool pin(const void *own, fl_binding *binding, fl_recipe **recipe, fl_error *err)

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "base/number.h"
+#include "value/array.h"
 #include "value/json.h"
 
 static inline int64_t number_at(fl_token_list list, const fl_tokenized *row, size_t i)
@@ -31,25 +32,67 @@ static size_t length_of(fl_token_list list, const fl_tokenized *row)
     return list == FL_LABELS ? row->labels.count : row->window.count;
 }
 
+/* Inlined with a constant `list`, so that each gets a loop of its own. */
+FL_INLINE fl_value array_of(fl_token_list list, fl_kind kind, const fl_tokenized *row,
+                            fl_arena *arena)
+{
+    size_t count = length_of(list, row);
+    void *numbers = fl_arena_array(arena, count, fl_item_width(kind));
+    for (size_t i = 0; i < count; i++)
+        fl_set_item(kind, numbers, i, fl_int(number_at(list, row, i)));
+    return fl_array(kind, numbers, count);
+}
+
+/* A tokenizer's file may give any id and type id that 32 bits hold. */
+FL_INLINE fl_value narrow_array_of(fl_token_list list, fl_kind kind, int64_t most,
+                                   const fl_tokenized *row, fl_arena *arena)
+{
+    int64_t bits = 0;
+    for (size_t i = 0; i < row->window.count; i++)
+        bits |= number_at(list, row, i);
+    return (bits & ~most) == 0 ? array_of(list, kind, row, arena)
+                               : array_of(list, FL_INT64_ARRAY, row, arena);
+}
+
+static fl_value offsets_of(const fl_tokens *tokens, fl_arena *arena)
+{
+    fl_value *items = FL_ARENA_ARRAY(arena, fl_value, tokens->count);
+    int32_t *pair = FL_ARENA_ARRAY(arena, int32_t, 2 * tokens->count);
+    for (size_t i = 0; i < tokens->count; i++, pair += 2) {
+        /* No text is longer than FL_MAX_LENGTH. */
+        pair[0] = (int32_t)tokens->items[i].start;
+        pair[1] = (int32_t)tokens->items[i].end;
+        items[i] = fl_array(FL_INT32_ARRAY, pair, 2);
+    }
+    return fl_list(items, tokens->count);
+}
+
 fl_value fl_token_list_value(fl_token_list list, const fl_tokenizer *tokenizer,
                              const fl_tokenized *row, fl_arena *arena)
 {
-    size_t count = length_of(list, row);
-    fl_value *items = FL_ARENA_ARRAY(arena, fl_value, list == FL_OFFSETS ? 3 * count : count);
-    for (size_t i = 0; i < count; i++) {
-        if (list == FL_TOKENS) {
-            items[i] = fl_text(fl_token_text(tokenizer, &row->window.items[i]));
-        } else if (list == FL_OFFSETS) {
-            fl_value *pair = items + count + 2 * i;
-            pair[0] = fl_int(row->window.items[i].start);
-            pair[1] = fl_int(row->window.items[i].end);
-            items[i] = fl_list(pair, 2);
-        } else {
-            int64_t number = number_at(list, row, i);
-            items[i] = list == FL_WORD_IDS && number == FL_ADDED ? fl_null() : fl_int(number);
-        }
+    switch (list) {
+    case FL_INPUT_IDS:
+        return narrow_array_of(FL_INPUT_IDS, FL_INT32_ARRAY, INT32_MAX, row, arena);
+    case FL_TYPE_IDS:
+        return narrow_array_of(FL_TYPE_IDS, FL_INT8_ARRAY, INT8_MAX, row, arena);
+    case FL_LABELS:
+        return array_of(FL_LABELS, FL_INT64_ARRAY, row, arena);
+    case FL_OFFSETS:
+        return offsets_of(&row->window, arena);
+    case FL_TOKENS:
+    case FL_WORD_IDS:
+        break;
+    default:
+        return array_of(list, FL_INT8_ARRAY, row, arena);
     }
-    return fl_list(items, count);
+    fl_value *items = FL_ARENA_ARRAY(arena, fl_value, row->window.count);
+    for (size_t i = 0; i < row->window.count; i++) {
+        const fl_token *token = &row->window.items[i];
+        items[i] = list == FL_TOKENS         ? fl_text(fl_token_text(tokenizer, token))
+                   : token->word == FL_ADDED ? fl_null()
+                                             : fl_int(token->word);
+    }
+    return fl_list(items, row->window.count);
 }
 
 /* The ids of the largest vocabularies, and the offsets of most texts, are below this. */

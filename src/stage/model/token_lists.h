@@ -17,6 +17,7 @@ typedef enum {
     FL_TOKEN_LISTS,
 } fl_token_list;
 
+/* Lists of numbers that have no nulls are arrays. */
 fl_value fl_token_list_value(fl_token_list list, const fl_tokenizer *tokenizer,
                              const fl_tokenized *row, fl_arena *arena);
 /* The bytes that fl_json_write would give that value, several times sooner. */

@@ -268,6 +268,8 @@ bool fl_bind_token_rows(const void *own, fl_binding *binding, fl_error *err)
     for (size_t i = 0; i < stage->key_count; i++)
         fields[i] =
             (fl_field){fl_cstr(key_names[stage->keys[i]]), type_of(stage, stage->keys[i], binding)};
-    return fl_bind_carried(binding, fields, stage->key_count, &stage->carried, err) &&
-           fl_bind_map(binding, &ops, stage, err);
+    if (!fl_bind_carried(binding, fields, stage->key_count, &stage->carried, err))
+        return false;
+    binding->traits |= FL_GIVES_ARRAYS;
+    return fl_bind_map(binding, &ops, stage, err);
 }

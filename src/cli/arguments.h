@@ -8,6 +8,7 @@
 /* The options that say how to run, not what to make. */
 typedef struct {
     bool json, rows_only, files, words;
+    const char *crosstab;
     const char *label;
     fl_settings against;
     const char *against_split;

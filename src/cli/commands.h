@@ -36,6 +36,7 @@ void fl_summarize(const fl_invocation *call, const fl_export_report *report);
 
 bool fl_run_info(const fl_invocation *call, fl_error *err);
 bool fl_run_stats(const fl_invocation *call, fl_error *err);
+bool fl_run_crosstab(const fl_invocation *call, fl_error *err);
 bool fl_run_check(const fl_invocation *call, fl_error *err);
 bool fl_run_export(const fl_invocation *call, fl_error *err);
 bool fl_run_split(const fl_invocation *call, fl_error *err);

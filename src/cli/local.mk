@@ -10,6 +10,7 @@ libfieldlens_a_SOURCES += \
 	src/cli/commands.h \
 	src/cli/console.c \
 	src/cli/console.h \
+	src/cli/crosstab.c \
 	src/cli/export.c \
 	src/cli/help.c \
 	src/cli/idle.c \

@@ -106,6 +106,8 @@ static bool compute(const fl_invocation *call, fl_stream *rows, fl_statistics_op
 
 bool fl_run_stats(const fl_invocation *call, fl_error *err)
 {
+    if (call->flags->crosstab)
+        return fl_run_crosstab(call, err);
     fl_pipeline *pipeline = call->pipeline;
     fl_statistics_options options = {.counts_words = call->flags->words};
     fl_arena arena = {0};

@@ -7,9 +7,11 @@ UNIT_TESTS = \
 	tests/unit/test_options \
 	tests/unit/test_parallel \
 	tests/unit/test_placer \
+	tests/unit/test_previews \
 	tests/unit/test_scan \
 	tests/unit/test_split \
 	tests/unit/test_splitters \
+	tests/unit/test_stream \
 	tests/unit/test_trie \
 	tests/unit/test_values \
 	tests/unit/test_word_cache

@@ -262,13 +262,22 @@ static void add_field_of_other_split(fl_binding *binding, fl_str path)
     }
 }
 
+/* Whether to do without a pass that only finds types. What is then made must not serve an export,
+ * so it gets a key of its own. */
+static bool skips_exact_types(fl_binding *binding)
+{
+    if (binding->is_provisional)
+        fl_bind_text(binding, "provisional");
+    return binding->is_provisional;
+}
+
 /* Any path leads somewhere in a mixed type, so a misspelt one would pass as absent. */
 static bool check_path_in_rows(fl_binding *binding, fl_str path, fl_error *err)
 {
     fl_str root = fl_schema_root(binding->in, path);
     const fl_type *type = fl_schema_field(binding->in, root, 0);
     if (root.len == path.len || type->kind != FL_TYPE_MIXED || fl_type_is_json(type) ||
-        binding->is_provisional || !fl_stream_source(binding->input))
+        !fl_stream_source(binding->input) || skips_exact_types(binding))
         return true;
     fl_result *exact = fl_exact_schema(&binding->input, 1, binding->job, err);
     const fl_type *seen = exact ? fl_schema_field(fl_schema_in(exact), root, 0) : NULL;
@@ -282,7 +291,7 @@ const fl_type *fl_bind_exact_type(fl_binding *binding, fl_stream *rows, fl_str p
 {
     const fl_type *type = fl_require_field(fl_stream_schema(rows), path, err);
     fl_type_kind kind = type ? fl_type_element(type)->kind : FL_TYPE_STRING;
-    if (binding->is_provisional || (kind != FL_TYPE_MIXED && kind != FL_TYPE_NULL))
+    if ((kind != FL_TYPE_MIXED && kind != FL_TYPE_NULL) || skips_exact_types(binding))
         return type;
     fl_result *exact = fl_exact_schema(&rows, 1, binding->job, err);
     if (!exact)

@@ -21,9 +21,15 @@ static void *make_selection(void *context, fl_error *err)
 {
     const selecting *s = context;
     fl_selection *selection = FL_NEW(fl_selection);
-    if (s->select(s->config, s->binding, selection, err))
+    uint64_t rows;
+    if (!s->select(s->config, s->binding, selection, err)) {
+        free(selection);
+        return NULL;
+    }
+    /* A selector that found what it reads in the cache has not counted the rows. */
+    if (fl_stream_count_up_to(s->binding->input, selection->total, s->binding->job, &rows, err))
         return selection;
-    free(selection);
+    free_selection(selection);
     return NULL;
 }
 

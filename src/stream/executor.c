@@ -340,7 +340,8 @@ static void group_rows(void *context, void *local, size_t turn)
         FL_PUSH(left->held.lengths, at->arrived.lengths.items[i]);
     groups->pieces.count = groups->groups.count = groups->done = 0;
     groups->used = left->start.used;
-    op->gather->group(op->state, left->held.lengths.items, count, w->past_end, groups);
+    if (count > 0)
+        op->gather->group(op->state, left->held.lengths.items, count, w->past_end, groups);
     assert(groups->done <= count && (!w->past_end || groups->done == count));
     left->held.lengths.count = waited;
 

@@ -70,7 +70,7 @@ static inline void fl_end_group(fl_groups *out, size_t cause)
 typedef struct {
     uint32_t (*length)(const void *state, const fl_row *row);
     /* Adds the groups that no later row could change, or with `is_end` all. `out` comes with no
-     * groups, and with `used` saying how much of the first row is gone. */
+     * groups, and with `used` saying how much of the first row is gone. `count` is never 0. */
     void (*group)(const void *state, const uint32_t *lengths, size_t count, bool is_end,
                   fl_groups *out);
     fl_value (*build)(const void *state, const fl_piece *pieces, size_t count, fl_arena *arena);

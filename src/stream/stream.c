@@ -193,6 +193,7 @@ static fl_stream_index *index_picks(fl_stream *input, const fl_selection *select
 
 fl_stream *fl_stream_select(fl_stream *input, fl_selection *selection, const char *reason)
 {
+    assert(fl_index_read(input->index).rows >= selection->total);
     if (reason && input->kind == FL_LINK_REORDER)
         return compose(input, selection, reason);
     fl_stream *stream = new_link(selection->order ? FL_LINK_REORDER : FL_LINK_PICK, input,

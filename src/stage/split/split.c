@@ -103,7 +103,13 @@ static fl_result *divide(const void *own, fl_binding *binding, fl_stream *const 
     fl_key key = fl_key_join(fl_stream_key(binding->input), fl_bind_key(binding));
     for (size_t i = 0; i < division.other_count; i++)
         key = fl_key_join(key, fl_stream_key(others[i]));
-    return fl_cache_get(binding->cache, &type, key, make_partition, &division, err);
+    fl_result *partition = fl_cache_get(binding->cache, &type, key, make_partition, &division, err);
+    /* The cache may have kept the partition and dropped the counts, which its parts need. */
+    uint64_t rows;
+    if (!partition || fl_stream_count(binding->input, binding->job, &rows, err))
+        return partition;
+    fl_result_unref(partition);
+    return NULL;
 }
 
 const fl_stage_type fl_split_stage = {

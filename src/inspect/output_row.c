@@ -1,5 +1,6 @@
 #include "inspect/output_row.h"
 
+#include "pipeline/catalog.h"
 #include "pipeline/phases.h"
 #include "pipeline/save.h"
 
@@ -57,8 +58,18 @@ static bool read_part(fl_pipeline *pipeline, const fl_part *part, fl_arena *aren
     return ok;
 }
 
-bool fl_read_output_row(fl_pipeline *pipeline, uint64_t index, fl_arena *arena, fl_output_row *out,
-                        fl_error *err)
+/* Class ids depend on the exact types, and finding the classes reads every row anyway. */
+static bool numbers_classes(const fl_recipe *recipe)
+{
+    bool does = FL_CONFIG(recipe, tokenize).tags;
+    for (size_t i = 0; i < fl_recipe_step_count(recipe); i++)
+        does |= !fl_recipe_step(recipe, i)->off &&
+                fl_section_get(fl_recipe_step(recipe, i), FL_STEP_OPT(class_label));
+    return does;
+}
+
+static bool pin_and_read(fl_pipeline *pipeline, uint64_t index, fl_arena *arena, fl_output_row *out,
+                         fl_error *err)
 {
     /* Pinning may add a step, as it does to number tags. */
     fl_recipe *recipe = fl_pipeline_pin(pipeline, err);
@@ -72,5 +83,18 @@ bool fl_read_output_row(fl_pipeline *pipeline, uint64_t index, fl_arena *arena, 
     bool ok = part && read_part(pinned, part, arena, out, err);
     fl_pipeline_close(pinned);
     fl_recipe_unref(recipe);
+    return ok;
+}
+
+bool fl_read_output_row(fl_pipeline *pipeline, uint64_t index, fl_arena *arena, fl_output_row *out,
+                        fl_error *err)
+{
+    const fl_recipe *recipe = fl_pipeline_recipe(pipeline);
+    fl_pipeline *exact = numbers_classes(recipe)
+                             ? fl_pipeline_open(fl_pipeline_cache(pipeline), recipe,
+                                                fl_pipeline_job(pipeline), false)
+                             : NULL;
+    bool ok = pin_and_read(exact ? exact : pipeline, index, arena, out, err);
+    fl_pipeline_close(exact);
     return ok;
 }

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/utf8.h"
+#include "io/file.h"
 #include "stage/binder.h"
 #include "stream/exact_schema.h"
 
@@ -43,6 +44,9 @@ static fl_key add_setting(fl_key key, const fl_setting *setting)
 {
     const char *file = fl_setting_file(setting);
     key = fl_key_add_text(key, setting->option->name);
+    /* Whoever loads a model adds what it holds, so each machine may have its own copy. */
+    if (setting->option->kind == FL_OPTION_PLACE)
+        return fl_key_add(key, fl_path_name(setting->value));
     return file ? add_file(key, file) : fl_key_add_text(key, setting->value);
 }
 

@@ -51,6 +51,14 @@ static const char *keep_text(fl_tokenizer *tokenizer, fl_str text)
     return fl_arena_str(&tokenizer->arena, text).ptr;
 }
 
+static const char *const *keep_texts(fl_tokenizer *tokenizer, fl_names texts)
+{
+    const char **kept = FL_ARENA_ARRAY(&tokenizer->arena, const char *, texts.count);
+    for (size_t i = 0; i < texts.count; i++)
+        kept[i] = keep_text(tokenizer, fl_cstr(texts.items[i]));
+    return kept;
+}
+
 static void note_origin(fl_tokenizer *tokenizer, const char *place, tk_description *found)
 {
     fl_tokenizer_facts *facts = &tokenizer->facts;
@@ -63,10 +71,9 @@ static void note_origin(fl_tokenizer *tokenizer, const char *place, tk_descripti
         fl_sha256_add(&found->side_hash, fl_cstr(facts->file_sha256));
         facts->sha256 = keep_text(tokenizer, fl_cstr(fl_sha256_finish(&found->side_hash).hex));
     }
-    const char **warnings = FL_ARENA_ARRAY(&tokenizer->arena, const char *, found->warnings.count);
-    for (size_t i = 0; i < found->warnings.count; i++)
-        warnings[i] = keep_text(tokenizer, fl_cstr(found->warnings.items[i]));
-    facts->warnings = warnings;
+    facts->side_files = keep_texts(tokenizer, found->side_files);
+    facts->side_file_count = found->side_files.count;
+    facts->warnings = keep_texts(tokenizer, found->warnings);
     facts->warning_count = found->warnings.count;
 }
 

@@ -48,6 +48,8 @@ typedef struct {
     size_t max_length;                             /* the model's own limit, or 0 if unknown */
     const char *const *warnings; /* of what the model declares, and is not followed */
     size_t warning_count;
+    const char *const *side_files; /* the paths of a model's other files that were read */
+    size_t side_file_count;
 } fl_tokenizer_facts;
 
 const fl_tokenizer_facts *fl_tokenizer_about(const fl_tokenizer *tokenizer);

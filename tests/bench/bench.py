@@ -239,6 +239,21 @@ def threads(scale):
     )
 
 
+def shards(scale):
+    words = "--tokenizer", MODELS["WordPiece"], "--emit", "input_ids", "--pack", 2048
+    words += "--too-long", "truncate", "--save-recipe", "ours.fieldlens", "--force"
+    command(FIELDLENS, "batch", inputs.text_jsonl(100), *words, out=os.devnull)
+    clear("ours")
+    command(FIELDLENS, "plan", "ours.fieldlens", "--shards", 8, "-o", "ours")
+
+    def cost(shard):
+        clear(f"ours/shard-{shard:05}")
+        return command(FIELDLENS, "run", "ours", "--shard", shard).cpu
+
+    first, last = map(min, zip(*[(cost(0), cost(7)) for _ in range(5)]))
+    say("Last of 8 shards, packed", f"{last / first:.2f}x the first's CPU (goal at most 1.3x)")
+
+
 def seeking(scale):
     path = inputs.table_parquet(300)
     assert os.path.getsize(path) > 150 * inputs.MB
@@ -436,6 +451,7 @@ def tensors(scale):
 SCALED = [opening, counting, stats, converting, splitting, rendering, tokenizing, ids, pipeline]
 FIXED = [
     threads,
+    shards,
     browsing,
     seeking,
     extremes,

@@ -249,7 +249,8 @@ def check_format(fl, draw):
 
 
 # What the drawn rows may be too few for.
-REFUSALS = ["would be empty", "there are no rows to split", "too few"]
+REFUSALS = ["would be empty", "no rows to split", "too few", "smaller sizes", "fewer folds"]
+REFUSALS += ["other usable row"]
 
 
 @pytest.mark.parametrize("seed", range(*FIRST, END))
@@ -266,7 +267,9 @@ def test_a_pipeline_gives_the_same_rows_every_way(fl, seed):
     done = fl.run("split", *words, "--threads", 1, "-o", "whole", status=None)
     if done.returncode:
         assert any(refusal in done.stderr for refusal in REFUSALS), done.stderr
-        assert fl.run("split", *words, "-o", "whole", status=1).stderr == done.stderr
+        assert (
+            fl.run("split", *words, "--threads", 4, "-o", "whole", status=1).stderr == done.stderr
+        )
         assert not Path("whole").exists()
         return
     check_accounts(fl, check_steps(fl, before, splits, follows), batches)

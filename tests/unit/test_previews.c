@@ -301,6 +301,14 @@ TEST(an_export_takes_nothing_that_a_screen_made_before_the_types_were_known)
     check_export_of(flags);
 }
 
+TEST(a_batch_on_the_screen_has_the_ids_of_tags_that_a_step_made)
+{
+    fl_recipe *recipe = recipe_of("--set|w=text.split()|--set|t=text.upper().split()|--field|w|"
+                                  "--tags|t|--batch-size|2|" TOKENS);
+    check_output_rows(recipe, &(fl_random){1});
+    fl_recipe_unref(recipe);
+}
+
 static char folder[] = "/tmp/fieldlens-previews-XXXXXX";
 
 static int open_session(void **state)
@@ -328,6 +336,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_screens_show_what_an_export_writes),
         cmocka_unit_test(a_result_may_stay_in_the_cache_when_the_counts_behind_it_have_gone),
-        cmocka_unit_test(an_export_takes_nothing_that_a_screen_made_before_the_types_were_known)};
+        cmocka_unit_test(an_export_takes_nothing_that_a_screen_made_before_the_types_were_known),
+        cmocka_unit_test(a_batch_on_the_screen_has_the_ids_of_tags_that_a_step_made)};
     return cmocka_run_group_tests(tests, open_session, close_session);
 }

@@ -88,9 +88,11 @@ static bool list_files(const void *config, fl_binding *binding, fl_arena *arena,
 {
     (void)config;
     const fl_tokenizer *tokenizer = fl_bind_tokenizer(binding, err);
-    if (tokenizer && fl_tokenizer_about(tokenizer)->path)
-        FL_ARENA_PUSH(arena, *out,
-                      fl_arena_str(arena, fl_cstr(fl_tokenizer_about(tokenizer)->path)).ptr);
+    const fl_tokenizer_facts *facts = tokenizer ? fl_tokenizer_about(tokenizer) : NULL;
+    if (facts && facts->path)
+        FL_ARENA_PUSH(arena, *out, fl_arena_str(arena, fl_cstr(facts->path)).ptr);
+    for (size_t i = 0; facts && i < facts->side_file_count; i++)
+        FL_ARENA_PUSH(arena, *out, fl_arena_str(arena, fl_cstr(facts->side_files[i])).ptr);
     return tokenizer;
 }
 

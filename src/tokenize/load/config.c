@@ -67,6 +67,7 @@ static bool read_and_hash(tk_description *self, const char *path, fl_value *out,
     fl_str text;
     bool ok = read_object(path, &self->arena, &text, out, err);
     fl_sha256_add(&self->side_hash, text);
+    FL_ARENA_PUSH(&self->arena, self->side_files, path);
     return ok;
 }
 

@@ -64,6 +64,7 @@ struct tk_description {
     fl_value config, token_map, added_by_name;
     fl_str model_type, model_class; /* of config.json */
     fl_sha256 side_hash;            /* of those, and of merges.txt */
+    fl_names side_files;            /* the paths of those that count as a whole */
 
     const tk_class *class;
     bool is_guessed;   /* the model named no class, and has a vocab.txt */

@@ -57,6 +57,7 @@ static bool read_merges(tk_description *self, const char *path, fl_value *out, f
     bool ok = fl_file_read_text(path, &bytes, err);
     fl_str text = fl_arena_take(&self->values, &bytes);
     fl_sha256_add(&self->side_hash, text);
+    FL_ARENA_PUSH(&self->arena, self->side_files, path);
     fl_value *merges = FL_ARENA_ARRAY(&self->values, fl_value, count_lines(text));
     size_t count = 0, number = 1;
     for (fl_str line; ok && fl_str_next(&text, '\n', &line); number++) {

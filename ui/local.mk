@@ -32,6 +32,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/loop.h \
 	ui/controllers/options.c \
 	ui/controllers/options.h \
+	ui/controllers/screens/drilling.c \
+	ui/controllers/screens/drilling.h \
 	ui/controllers/screens/dry_run.c \
 	ui/controllers/screens/dry_run.h \
 	ui/controllers/screens/fields.c \
@@ -111,6 +113,10 @@ libscreens_a_SOURCES = \
 	ui/views/export.h \
 	ui/views/fields.c \
 	ui/views/fields.h \
+	ui/views/fields/crosstab.c \
+	ui/views/fields/crosstab.h \
+	ui/views/fields/problems.c \
+	ui/views/fields/problems.h \
 	ui/views/help.c \
 	ui/views/help.h \
 	ui/views/labels.c \

@@ -19,6 +19,40 @@ bool fl_summary_is_class(const fl_field_summary *field)
             (field->bar_count == 0 && field->distinct * 2 <= present));
 }
 
+/* Whether `path` is at or inside `own`, in which "[]" stands for any item. */
+static bool covers(const char *own, fl_str path)
+{
+    size_t at = 0;
+    for (; *own; own++) {
+        if (at == path.len || path.ptr[at++] != *own)
+            return false;
+        while (own[0] == '[' && own[1] == ']' && at < path.len && fl_is_digit(path.ptr[at]))
+            at++;
+    }
+    return at == path.len || path.ptr[at] == '.' || path.ptr[at] == '[';
+}
+
+size_t fl_summary_for_path(const fl_summaries *fields, fl_str path)
+{
+    size_t best = FL_NONE, longest = 0;
+    for (size_t i = 0; i < fields->count; i++) {
+        const char *own = fields->items[i].path;
+        if (covers(own, path) && (best == FL_NONE || strlen(own) > longest)) {
+            best = i;
+            longest = strlen(own);
+        }
+    }
+    return best;
+}
+
+void fl_summary_first_place(const fl_field_summary *field, fl_buf *out)
+{
+    for (const char *at = field->path; *at; at++) {
+        fl_buf_char(out, *at);
+        fl_buf_text(out, at[0] == '[' && at[1] == ']' ? "0" : "");
+    }
+}
+
 void fl_frequency_describe(const fl_field_summary *field, const fl_frequency *value, fl_buf *out)
 {
     fl_str label = fl_type_label(field->type, &value->value);

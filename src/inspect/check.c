@@ -56,7 +56,7 @@ static void add_finding(fl_findings *out, size_t kind, const fl_side *own, const
     FL_ARENA_PUSH(&out->arena, out->findings,
                   (fl_finding){kinds[kind][0], own->name, other == own ? NULL : other->name,
                                fl_stream_ref(own->stream), fl_stream_ref(other->stream), rows,
-                               matches});
+                               .matches = matches});
 }
 
 void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side *other,
@@ -87,6 +87,32 @@ static bool find_matches(checker *c, const fl_side *own, const fl_side *other, f
     return true;
 }
 
+/* The texts are in order of first appearance. `places` is room for a number for each text. */
+static fl_selection group_by_text(const checker *c, const fl_side *own, const fl_selection *rows,
+                                  uint32_t *places)
+{
+    enum { COUNTING, PLACING };
+    FL_VEC(uint32_t) texts = {0};
+    uint64_t *order = fl_calloc(rows->count, sizeof *order);
+    memset(places, 0, own->rows.total * sizeof *places);
+    for (int pass = COUNTING; pass <= PLACING; pass++) {
+        for (uint64_t state = 0, row; fl_selection_next(rows, &state, &row);) {
+            uint32_t text = fl_text_index_class(c->index, (uint32_t)(own->first + row));
+            if (pass == PLACING)
+                order[places[text]++] = row;
+            else if (places[text]++ == 0)
+                FL_PUSH(texts, text);
+        }
+        for (uint32_t i = 0, start = 0; pass == COUNTING && i < texts.count; i++) {
+            uint32_t count = places[texts.items[i]];
+            places[texts.items[i]] = start;
+            start += count;
+        }
+    }
+    free(texts.items);
+    return fl_selection_ordered(rows->total, order, rows->count);
+}
+
 static bool find_conflicts(checker *c, const fl_side *own, fl_error *err)
 {
 
@@ -111,6 +137,9 @@ static bool find_conflicts(checker *c, const fl_side *own, fl_error *err)
         }
     }
     add_finding(c->out, CONFLICT, own, own, rows, NULL);
+    if (rows.count > 0)
+        c->out->findings.items[c->out->findings.count - 1].grouped =
+            group_by_text(c, own, &rows, seen);
     free(seen);
     fl_categories_unref(labels);
     return true;
@@ -251,6 +280,7 @@ void fl_findings_free(fl_findings *findings)
         fl_stream_unref(findings->findings.items[i].stream);
         fl_stream_unref(findings->findings.items[i].other);
         fl_selection_free(&findings->findings.items[i].rows);
+        fl_selection_free(&findings->findings.items[i].grouped);
     }
     fl_arena_free(&findings->arena);
     *findings = (fl_findings){0};

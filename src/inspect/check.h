@@ -11,6 +11,7 @@ typedef struct {
     fl_stream *stream, *other;   /* of the rows, and of their matches */
     fl_selection rows;           /* positions in `stream` */
     const uint64_t *matches;     /* for each row, a position in `other`; or NULL */
+    fl_selection grouped; /* a conflict's rows again, those of one text together; else empty */
 } fl_finding;
 
 /* Zero is empty. */

@@ -123,10 +123,20 @@ static int commonest_first(const void *left, const void *right)
     return (a->number > b->number) - (a->number < b->number);
 }
 
+static bool is_mixed(const fl_value *values, size_t count)
+{
+    unsigned kinds = 0;
+    for (size_t i = 0; i < count; i++)
+        if (values[i].kind != FL_NULL)
+            kinds |= 1U << (fl_is_number(&values[i]) ? FL_INT : values[i].kind);
+    return __builtin_popcount(kinds) > 1;
+}
+
 /* Also gives the pairs their places in the margin. */
 static void make_margin(tally *whole, size_t side, fl_arena *arena, fl_margin *out)
 {
     out->count = whole->values[side].count;
+    out->is_mixed = is_mixed(whole->values[side].items, out->count);
     out->values = FL_ARENA_ARRAY(arena, fl_frequency, out->count);
     ranked *order = fl_calloc(out->count, sizeof *order);
     uint32_t *places = fl_calloc(out->count, sizeof *places);
@@ -211,12 +221,19 @@ uint64_t *fl_crosstab_grid(const fl_crosstab *table, size_t height, size_t width
     return grid;
 }
 
+fl_probe fl_margin_probe(const fl_margin *margin, size_t place)
+{
+    const fl_frequency *value = &margin->values[place];
+    return (fl_probe){margin->path, value->value.kind == FL_NULL ? FL_IS_NULL : FL_IS_VALUE, *value,
+                      .is_mixed = margin->is_mixed};
+}
+
 void fl_margin_describe(const fl_margin *margin, size_t place, fl_buf *out)
 {
     const fl_frequency *value = &margin->values[place];
     if (value->value.kind == FL_NULL)
         fl_buf_text(out, "(null)");
-    else if (margin->type->kind == FL_TYPE_MIXED)
+    else if (margin->is_mixed)
         fl_json_write(&value->value, out);
     else
         fl_frequency_describe(&(fl_field_summary){.type = margin->type}, value, out);

@@ -2,8 +2,7 @@
 #ifndef FL_INSPECT_CROSSTAB_H
 #define FL_INSPECT_CROSSTAB_H
 
-#include "audit/frequencies.h"
-#include "stream/stream.h"
+#include "inspect/stats.h"
 
 /* One field's values, the commonest first. What is absent is null. */
 typedef struct {
@@ -11,6 +10,7 @@ typedef struct {
     const fl_type *type;
     fl_frequency *values;
     size_t count;
+    bool is_mixed; /* they are of several kinds, apart from null */
 } fl_margin;
 
 typedef struct {
@@ -32,6 +32,8 @@ FL_MUST_USE bool fl_cross_fields(fl_stream *rows, const fl_str paths[2], fl_job 
 /* The counts of the first values of each margin, `height` lines of `width`. */
 FL_RETURNS_NONNULL uint64_t *fl_crosstab_grid(const fl_crosstab *table, size_t height, size_t width,
                                               fl_arena *arena);
+/* Asks for the rows of one value. It borrows from the margin. */
+fl_probe fl_margin_probe(const fl_margin *margin, size_t place);
 /* For people. A class label goes by its name. */
 void fl_margin_describe(const fl_margin *margin, size_t place, fl_buf *out);
 

@@ -3,6 +3,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/balance.h \
 	src/inspect/check.c \
 	src/inspect/check.h \
+	src/inspect/conditions.c \
+	src/inspect/conditions.h \
 	src/inspect/crosstab.c \
 	src/inspect/crosstab.h \
 	src/inspect/dry_run.c \

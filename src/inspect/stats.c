@@ -2,10 +2,7 @@
 
 #include <stdlib.h>
 
-#include "template/field_names.h"
-#include "template/template.h"
 #include "value/compare.h"
-#include "value/json.h"
 
 typedef struct {
     fl_statistics_options options;
@@ -15,8 +12,9 @@ typedef struct {
     bool is_guess, is_wrong; /* about `schema` */
     bool is_last;
     const fl_probe *probe;
+    const fl_selection *read; /* the positions of the rows that the pass reads, ascending */
+    uint64_t next;            /* in those */
     fl_selection *found;
-    uint64_t position;
 } stats_pass;
 
 typedef struct {
@@ -160,34 +158,42 @@ static bool take_matches(void *context, void *local, bool *enough, fl_error *err
     (void)enough, (void)err;
     stats_pass *s = context;
     fl_buf *matches = &((part *)local)->matches;
-    for (size_t i = 0; i < matches->len; i++, s->position++)
+    uint64_t position;
+    for (size_t i = 0; i < matches->len && fl_selection_next(s->read, &s->next, &position); i++)
         if (matches->data[i])
-            fl_selection_add(s->found, s->position);
+            fl_selection_add(s->found, position);
     matches->len = 0;
     return true;
 }
 
-bool fl_probe_rows(fl_stream *rows, const fl_probe *probe, fl_job *job, fl_selection *out,
-                   fl_error *err)
+static void put_in_order(fl_selection *found, const fl_selection *model)
 {
-    uint64_t count = 0;
-    bool ok = fl_stream_count(rows, job, &count, err);
-    *out = fl_selection_none(count);
-    stats_pass s = {{.tokenizer = probe->tokenizer}, .probe = probe, .found = out};
-    return ok && fl_pass_run(rows,
-                             &(fl_pass){"finding rows", FL_ALL_FIELDS, &s, .open = open_partial,
-                                        test_row, take_matches, close_partial},
-                             job, err);
+    uint64_t *order = fl_calloc(model->count, sizeof *order), count = 0;
+    for (uint64_t state = 0, row; fl_selection_next(model, &state, &row);)
+        if (fl_selection_has(found, row))
+            order[count++] = row;
+    fl_selection_free(found);
+    *found = fl_selection_ordered(model->total, order, count);
 }
 
-bool fl_probe_expression(const fl_probe *probe, fl_buf *out)
+bool fl_probe_rows(fl_stream *rows, const fl_selection *among, const fl_probe *probe, fl_job *job,
+                   fl_selection *out, fl_error *err)
 {
-    const fl_value *value = &probe->value.value;
-    if (strpbrk(probe->path, ".[") || probe->kind != FL_IS_VALUE || probe->value.is_cut ||
-        (value->kind != FL_TEXT && value->kind != FL_INT && value->kind != FL_BOOL))
-        return false;
-    fl_spell_field(FL_JINJA_EXPRESSION, fl_cstr(probe->path), out);
-    fl_buf_text(out, " == ");
-    fl_json_write(value, out);
-    return true;
+    uint64_t total = among ? among->total : 0;
+    fl_stream *read = among ? fl_stream_among(rows, among, job, err) : fl_stream_ref(rows);
+    bool ok = read && (among || fl_stream_count(rows, job, &total, err));
+    fl_selection positions = among ? fl_selection_none(total) : fl_selection_all(total);
+    if (among)
+        fl_selection_unite(&positions, among);
+    *out = fl_selection_none(total);
+    stats_pass s = {{.tokenizer = probe->tokenizer}, .probe = probe, &positions, .found = out};
+    ok = ok && fl_pass_run(read,
+                           &(fl_pass){"finding rows", FL_ALL_FIELDS, &s, .open = open_partial,
+                                      test_row, take_matches, close_partial},
+                           job, err);
+    if (among && among->order)
+        put_in_order(out, among);
+    fl_selection_free(&positions);
+    fl_stream_unref(read);
+    return ok;
 }

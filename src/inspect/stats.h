@@ -33,12 +33,12 @@ typedef struct {
     double least, most; /* both count */
     fl_measure measure;
     fl_tokenizer *tokenizer;
+    bool is_mixed; /* the values there are of several kinds */
 } fl_probe;
 
-/* Appends a --where expression that does the same, if a plain one can. */
-bool fl_probe_expression(const fl_probe *probe, fl_buf *out);
-/* Free the selection after a failure too. */
-FL_MUST_USE bool fl_probe_rows(fl_stream *rows, const fl_probe *probe, fl_job *job,
-                               fl_selection *out, fl_error *err);
+/* Those of `among`, in its order, or of all the rows if it is NULL. Free the selection after a
+ * failure too. */
+FL_MUST_USE bool fl_probe_rows(fl_stream *rows, const fl_selection *among, const fl_probe *probe,
+                               fl_job *job, fl_selection *out, fl_error *err);
 
 #endif

@@ -48,6 +48,8 @@ static bool extend_page(fl_stream *stream, paging *page, fl_job *job, fl_error *
         size_t got = 0;
         bool ok = fl_stream_page(stream->input, stream->selection.order[next], 1, job, page->arena,
                                  page->out + *page->got, &got, err);
+        if (got)
+            page->out[*page->got].row.position = stream->selection.order[next];
         *page->got += got;
         return ok;
     }

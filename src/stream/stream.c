@@ -210,6 +210,21 @@ fl_stream *fl_stream_select(fl_stream *input, fl_selection *selection, const cha
     return stream;
 }
 
+fl_stream *fl_stream_among(fl_stream *input, const fl_selection *selection, fl_job *job,
+                           fl_error *err)
+{
+    uint64_t total;
+    if (!fl_stream_count_up_to(input, selection->total, job, &total, err))
+        return NULL;
+    if (total < selection->total) {
+        fl_error_set(err, FL_BAD_INPUT, "the rows have changed since these were chosen");
+        return NULL;
+    }
+    fl_selection ascending = fl_selection_none(selection->total);
+    fl_selection_unite(&ascending, selection);
+    return fl_stream_select(input, &ascending, NULL);
+}
+
 fl_stream *fl_stream_ref(fl_stream *stream)
 {
     stream->references++;

@@ -25,6 +25,10 @@ fl_stream *fl_stream_apply(fl_stream *input, fl_operator *op, fl_error *err);
  * that keep their order get their `position` in `input`. */
 FL_RETURNS_NONNULL fl_stream *fl_stream_select(fl_stream *input, fl_selection *selection,
                                                const char *reason);
+/* The same for rows that are only to be read: in the order of `input`, each once. It counts as far
+ * as it must, and copies the selection. */
+fl_stream *fl_stream_among(fl_stream *input, const fl_selection *selection, fl_job *job,
+                           fl_error *err);
 /* The operators between `upstream` and `stream`, on other rows of the same schema. */
 fl_stream *fl_stream_rebase(fl_stream *stream, const fl_stream *upstream, fl_stream *rows,
                             fl_error *err);

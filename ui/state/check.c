@@ -30,7 +30,7 @@ static bool run_check(const ui_run *run, void *result, fl_error *err)
     const fl_parts *parts = fl_pipeline_parts(run->pipeline, finds_leaks, err);
     bool ok = parts &&
               fl_check(run->pipeline, parts,
-                       (fl_check_options){args->field, .finds_problems = !finds_leaks,
+                       (fl_check_options){args->field, args->label, .finds_problems = !finds_leaks,
                                           .finds_leaks = finds_leaks},
                        &out->findings, err) &&
               (!finds_leaks || fl_check_folds(run->pipeline, parts, &out->findings, err));
@@ -63,4 +63,4 @@ static void release_check(void *result)
 
 const ui_query_type ui_check_query = {
     sizeof(ui_check_result), run_check, release_check, .waits = true,
-    UI_ARGS(check, UI_ARG(check, field), UI_ARG(check, finds_leaks))};
+    UI_ARGS(check, UI_ARG(check, field), UI_ARG(check, finds_leaks), UI_ARG(check, label))};

@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
     const char *field;
-    bool finds_leaks; /* else problems */
+    bool finds_leaks;  /* else problems */
+    const char *label; /* NULL: the likeliest */
 } ui_check_args;
 
 typedef struct {

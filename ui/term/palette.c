@@ -1,5 +1,7 @@
 #include "ui/term/palette.h"
 
+#include "base/common.h"
+
 enum { OWN = -1, RED = 1, MAGENTA = 5, BASIC_COLOURS = 8, INDEXED_COLOURS = 256 };
 enum { CUBE = 16, GREYS = 232, BLACK = 16, TINT_COUNT = UI_TINT_CLASS / UI_TINT_ONE + UI_CLASSES };
 
@@ -93,6 +95,15 @@ static bool is_light(int colour)
         return colour > 243;
     int place = colour - CUBE;
     return 3 * (place / 36) + 6 * (place / 6 % 6) + place % 6 > 21;
+}
+
+ui_style ui_shade_style(double share)
+{
+    static const uint8_t dark[] = {234, 236, 17, 18, 19, 25, 26, 33},
+                         light[] = {255, 195, 189, 153, 117, 111, 75, 33};
+    size_t step = FL_MIN((size_t)(share * (double)FL_COUNT(dark)), FL_COUNT(dark) - 1);
+    uint8_t paper = palette.is_light ? light[step] : dark[step];
+    return ui_pixel_style(is_light(paper) ? BLACK : 255, paper);
 }
 
 ui_look ui_palette_look(ui_style style)

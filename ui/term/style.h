@@ -59,6 +59,9 @@ static inline ui_style ui_pixel_style(uint8_t ink, uint8_t paper)
     return UI_PIXELS | (ui_style)ink << 16 | (ui_style)paper << 24;
 }
 
+/* A background that deepens with a share from 0 to 1, and its ink. As ui_pixel_style. */
+ui_style ui_shade_style(double share);
+
 bool ui_has_colour(void);
 /* False under NO_COLOR and with fewer than 256 colours: views then draw brackets or bars. */
 bool ui_has_tints(void);

@@ -7,6 +7,8 @@
 #include "base/number.h"
 #include "ui/term/glyph.h"
 #include "ui/views/absence.h"
+#include "ui/views/fields/problems.h"
+#include "ui/views/labels.h"
 #include "ui/widgets/frame.h"
 #include "ui/widgets/text.h"
 
@@ -48,13 +50,13 @@ static void add_length_bars(ui_fields_view *view, const ui_fields_state *state,
         if (count > 0 || view->bars.count > 0)
             FL_PUSH(
                 view->bars,
-                (ui_count_bar){
-                    fl_arena_format(&view->arena,
-                                    least == most ? "%" PRIu64 : "%" PRIu64 "-%" PRIu64, least,
-                                    most),
-                    count,
-                    {field->path, FL_IS_LONG, .least = (double)least, (double)most, measure, NULL},
-                    limit && least > limit});
+                (ui_count_bar){fl_arena_format(&view->arena,
+                                               least == most ? "%" PRIu64 : "%" PRIu64 "-%" PRIu64,
+                                               least, most),
+                               count,
+                               {field->path, FL_IS_LONG, .least = (double)least, (double)most,
+                                .measure = measure},
+                               limit && least > limit});
         for (least = most + 1; end <= least;)
             end *= 2;
     }
@@ -73,7 +75,8 @@ void ui_fields_prepare(ui_fields_view *view, const ui_fields_state *state)
         fl_frequency_describe(field, &field->top[i], &label);
         FL_PUSH(view->bars, (ui_count_bar){fl_arena_take(&view->arena, &label).ptr,
                                            field->top[i].count,
-                                           {field->path, FL_IS_VALUE, .value = field->top[i]},
+                                           {field->path, FL_IS_VALUE, .value = field->top[i],
+                                            .is_mixed = field->type->kind == FL_TYPE_MIXED},
                                            false});
     }
     for (size_t i = 0; !by_value && i < field->bar_count; i++) {
@@ -93,6 +96,27 @@ void ui_fields_prepare(ui_fields_view *view, const ui_fields_state *state)
     if (field->nulls > 0)
         FL_PUSH(view->bars,
                 (ui_count_bar){"(null)", field->nulls, {field->path, .kind = FL_IS_NULL}, false});
+}
+
+/* The items of a list go by the colours of tags, which leave out their B- and I-. */
+static ui_style class_style(const fl_field_summary *field, fl_str label)
+{
+    fl_str path = fl_cstr(field->path);
+    return fl_str_ends(path, FL_STR("[]")) ? ui_tag_style(label) : ui_label_style(path, label);
+}
+
+static void draw_classes(const fl_field_summary *field, ui_area line)
+{
+    fl_buf label = {0};
+    int x = 0;
+    for (size_t i = 0; i < FL_MIN(field->top_count, UI_CLASSES) && x < line.width;
+         i++, label.len = 0) {
+        fl_frequency_describe(field, &field->top[i], &label);
+        x = ui_put(line, x, 0, class_style(field, fl_buf_view(&label)), fl_buf_view(&label));
+        x = 2 + ui_print(line, x, 0, UI_PLAIN, " (%.1f%%)",
+                         fl_percent(field->top[i].count, field->rows - field->nulls));
+    }
+    fl_buf_free(&label);
 }
 
 static void draw_fields(ui_fields_view *view, const fl_summaries *fields, ui_area area)
@@ -121,7 +145,10 @@ static void draw_fields(ui_fields_view *view, const fl_summaries *fields, ui_are
                        field->top_count ? fl_grouped(field->distinct).text : "");
         text.len = 0;
         fl_summary_describe(field, &text);
-        ui_put(area, x + 29, y, UI_PLAIN, fl_buf_view(&text));
+        if (fl_summary_is_class(field))
+            draw_classes(field, ui_inside(area, x + 29, y, area.width - x - 29, 1));
+        else
+            ui_put(area, x + 29, y, UI_PLAIN, fl_buf_view(&text));
         if (i == list->cursor)
             ui_draw_cursor(area, y, view->pane == UI_FIELDS_PANE);
     }
@@ -165,63 +192,61 @@ static void draw_bars(ui_fields_view *view, const ui_fields_state *state,
         most = FL_MAX(most, view->bars.items[i].count);
         labels = FL_MAX(labels, ui_text_width(fl_cstr(view->bars.items[i].label), area.width));
     }
-    labels = FL_MIN(labels, area.width / 2);
-    int counts = labels + 4 + (int)strlen(fl_grouped(most).text);
+    labels = FL_MIN(labels, area.width * 2 / 5);
+    int counts = labels + 4 + (int)strlen(fl_grouped(most).text), shares = counts + 7;
     view->areas[UI_BARS_PANE] = area;
     ui_list_fit(list, view->bars.count, area.height);
     for (size_t i = list->top; i < ui_list_end(list); i++) {
         const ui_count_bar *bar = &view->bars.items[i];
         int y = (int)(i - list->top);
         ui_put(area, 1, y, UI_WARN, fl_cstr(bar->is_over_limit ? "!" : ""));
-        ui_put(ui_inside(area, 2, y, labels, 1), 0, 0, UI_PLAIN, fl_cstr(bar->label));
+        ui_style style = bar->probe.kind == FL_IS_VALUE && fl_summary_is_class(field)
+                             ? class_style(field, fl_cstr(bar->label))
+                             : UI_PLAIN;
+        ui_put(ui_inside(area, 2, y, labels, 1), 0, 0, style, fl_cstr(bar->label));
         ui_print_right(area, counts, y, UI_NUMBER, "%s", fl_grouped(bar->count).text);
-        ui_bar(area, counts + 1, y, area.width - counts - 2, (double)bar->count / (double)most,
-               bar->is_over_limit ? UI_WARN : UI_ACCENT);
+        ui_print_right(area, shares, y, UI_DIM, "%.1f%%", fl_percent(bar->count, field->rows));
+        ui_bar(area, shares + 1, y, area.width - shares - 2, (double)bar->count / (double)most,
+               bar->is_over_limit              ? UI_WARN
+               : bar->probe.kind == FL_IS_NULL ? UI_DIM
+               : style != UI_PLAIN             ? style
+                                               : UI_ACCENT);
         if (i == list->cursor && view->pane == UI_BARS_PANE)
             ui_draw_cursor(ui_inside(area, 0, y, counts, 1), 0, true);
     }
     ui_list_more(list, area);
 }
 
-static void draw_problems(ui_fields_view *view, const ui_fields_state *state, ui_area pane)
-{
-    const ui_check_result *check = state->problems.is_wanted ? ui_answer(&state->problems) : NULL;
-    ui_area area = ui_frame(pane, view->pane == UI_PROBLEMS_PANE, "problems");
-    size_t count = check ? check->findings.findings.count : 0;
-    if (!state->problems.is_wanted)
-        ui_put_wrapped(ui_inside(area, 1, 0, area.width - 2, area.height), 0, UI_DIM,
-                       FL_STR("Texts are checked for repeats, blanks and conflicting labels."));
-    else if (!check)
-        ui_draw_absence(area, &state->problems);
-    else if (count == 0)
-        ui_put(area, 2, 0, UI_GOOD, FL_STR("✓ none found"));
-    ui_notice *notices = FL_ARENA_ARRAY(&view->arena, ui_notice, count);
-    for (size_t i = 0; i < count; i++) {
-        const fl_finding *found = &check->findings.findings.items[i];
-        notices[i] = (ui_notice){UI_WARN, found->rows.count, fl_finding_meaning(found)};
-    }
-    ui_notices_draw(&view->findings, notices, count, area, view->pane == UI_PROBLEMS_PANE);
-}
-
-void ui_fields_draw(ui_fields_view *view, const ui_fields_state *state, ui_area area)
+void ui_fields_draw(ui_fields_view *view, const ui_fields_state *state, const ui_session *session,
+                    ui_area area)
 {
     const ui_stats_result *stats = ui_latest(&state->stats);
+    int height =
+        stats ? (int)FL_MIN(stats->fields.count + 3, (size_t)area.height / 2) : area.height;
+    fl_buf trail = {0};
+    (void)session;
+    ui_area top = ui_frame(ui_pane_top(&area, height), !stats || view->pane == UI_FIELDS_PANE,
+                           "fields%s%s", trail.len ? " of " : "", fl_buf_cstr(&trail));
+    fl_buf_free(&trail);
     if (!stats) {
-        ui_draw_absence(ui_frame(area, true, "fields"), &state->stats);
+        ui_draw_absence(top, &state->stats);
         return;
     }
-    int height = (int)FL_MIN(stats->fields.count + 3, (size_t)area.height / 2);
-    draw_fields(view, &stats->fields,
-                ui_frame(ui_pane_top(&area, height), view->pane == UI_FIELDS_PANE, "fields"));
+    draw_fields(view, &stats->fields, top);
+    if (!state->stats.is_fresh)
+        ui_restyle(top, UI_DIM);
+    if (state->crosstab.is_wanted) {
+        ui_crosstab_draw(&view->crosstab, &state->crosstab, area, view->pane == UI_BARS_PANE);
+        return;
+    }
     if (ui_fields_current(view, state))
         draw_bars(view, state, ui_fields_current(view, state),
                   ui_pane_left(&area, area.width / 2 - 2));
-    draw_problems(view, state, area);
+    ui_problems_draw(&view->findings, state, area, view->pane == UI_PROBLEMS_PANE);
 }
 
 void ui_fields_free(ui_fields_view *view)
 {
-
     free(view->bars.items);
     fl_arena_free(&view->arena);
 }

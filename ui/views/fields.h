@@ -4,6 +4,8 @@
 
 #include "inspect/stats.h"
 #include "ui/state/screens/fields.h"
+#include "ui/state/session.h"
+#include "ui/views/fields/crosstab.h"
 #include "ui/widgets/list.h"
 #include "ui/widgets/notices.h"
 
@@ -21,6 +23,7 @@ typedef struct {
     ui_list lists[UI_PROBLEMS_PANE]; /* of the panes before that one */
     ui_area areas[UI_PROBLEMS_PANE];
     ui_notices findings;
+    ui_crosstab_view crosstab; /* in place of the bars and the problems, while there is one */
 
     bool shows_values; /* even of a field that is no class */
 
@@ -34,7 +37,8 @@ ui_list *ui_fields_list(ui_fields_view *view);
 const fl_field_summary *ui_fields_current(const ui_fields_view *view, const ui_fields_state *state);
 /* Makes the bars of the field under the cursor. They borrow from the statistics. */
 void ui_fields_prepare(ui_fields_view *view, const ui_fields_state *state);
-void ui_fields_draw(ui_fields_view *view, const ui_fields_state *state, ui_area area);
+void ui_fields_draw(ui_fields_view *view, const ui_fields_state *state, const ui_session *session,
+                    ui_area area);
 void ui_fields_free(ui_fields_view *view);
 
 #endif

@@ -1,69 +1,125 @@
 #include "ui/controllers/screens/fields.h"
 
+#include <stdlib.h>
+
 #include "audit/describe.h"
-#include "ui/controllers/options.h"
+#include "base/number.h"
+#include "ui/controllers/screens/drilling.h"
 #include "ui/controllers/screens/reading.h"
 #include "ui/views/fields.h"
+#include "ui/views/fields/problems.h"
+#include "value/roles.h"
 
 typedef struct {
     ui_fields_state state;
     ui_fields_view view;
+    /* The field under the cursor, such as `turns[].role`; and the session's when it last changed,
+     * which is a place in a row, such as `turns[0].role`. */
+    char *path, *followed;
+    bool has_led; /* the cursor has moved, and the session's field is to follow it */
 } screen;
+
+static screen *screen_of(const ui_app *app)
+{
+    return ui_own(app, &ui_fields_screen);
+}
 
 static ui_fields_state *state_of(const ui_app *app)
 {
-    return &((screen *)ui_own(app, &ui_fields_screen))->state;
+    return &screen_of(app)->state;
 }
 
 static ui_fields_view *view_of(const ui_app *app)
 {
-    return &((screen *)ui_own(app, &ui_fields_screen))->view;
+    return &screen_of(app)->view;
 }
 
-static void follow_field(ui_app *app, const ui_stats_result *stats)
+static const fl_field_summary *field_of(const ui_app *app)
 {
-    ui_list *list = &view_of(app)->lists[UI_FIELDS_PANE];
-    fl_str path = fl_buf_view(&app->session->field);
-    for (size_t i = 0, longest = 0; i < stats->fields.count; i++) {
-        fl_str own = fl_cstr(stats->fields.items[i].path);
-        if (own.len > longest && fl_str_starts(path, own)) {
-            longest = own.len;
-            list->cursor = i;
-        }
-    }
+    return ui_fields_current(view_of(app), state_of(app));
+}
+
+static void replace_text(char **text, const char *next)
+{
+    char *copy = next ? fl_strdup(next) : NULL;
+    free(*text);
+    *text = copy;
+}
+
+static void follow_field(ui_app *app)
+{
+    screen *self = screen_of(app);
+    const ui_stats_result *stats = ui_latest(&self->state.stats);
+    const char *shared = fl_buf_cstr(&app->session->field);
+    if (!self->has_led && !fl_str_is(fl_cstr(shared), self->followed))
+        replace_text(&self->path, shared);
+    replace_text(&self->followed, shared);
+    self->has_led = false;
+    if (!stats)
+        return;
+    ui_list *list = &self->view.lists[UI_FIELDS_PANE];
+    size_t found = fl_summary_for_path(&stats->fields, fl_cstr(self->path));
+    if (found != FL_NONE && found != list->cursor)
+        self->view.lists[UI_BARS_PANE] = (ui_list){0};
+    list->cursor = found == FL_NONE ? list->cursor : found;
     ui_list_fit(list, stats->fields.count, list->height);
 }
 
-static void take_rows(ui_app *app, const fl_selection *rows, const char *title)
+/* Call when the cursor may have moved to another field. */
+static void lead_field(ui_app *app)
 {
-    if (state_of(app)->excludes) {
-        ui_keep_rows(app, rows, false);
+    screen *self = screen_of(app);
+    const fl_field_summary *field = field_of(app);
+    if (!field || fl_str_is(fl_cstr(field->path), self->path))
         return;
-    }
-    ui_show_rows(app->session, fl_selection_copy(rows), title);
-    app->screen = &ui_rows_screen;
+    fl_buf place = {0};
+    fl_summary_first_place(field, &place);
+    ui_set_field(app->session, fl_buf_view(&place));
+    fl_buf_free(&place);
+    replace_text(&self->path, field->path);
+    self->has_led = true;
+    self->view.lists[UI_BARS_PANE] = self->view.crosstab.columns = (ui_list){0};
 }
 
-static void finish_probe(ui_app *app)
+static bool has_one_value_a_row(const fl_field_summary *field)
 {
-    ui_fields_state *state = state_of(app);
-    const ui_shown_rows *shown_rows = UI_WANT(app->session, &state->probe, probe,
-                                              ui_recipe_to(app->session, FL_STEPS), state->asked);
-    if (shown_rows)
-        take_rows(app, &shown_rows->rows, shown_rows->title);
-    else if (ui_failure(&state->probe))
-        ui_say(app, UI_BAD, "%s", ui_failure(&state->probe)->message);
-    else
-        return;
-    ui_query_drop(&state->probe);
-    ui_result_unref(state->asked);
-    state->asked = NULL;
+    return !strstr(field->path, "[]");
 }
 
-static void update(ui_app *app)
+static bool is_class_of_rows(const fl_field_summary *field)
+{
+    return has_one_value_a_row(field) && fl_summary_is_class(field);
+}
+
+/* Whether the field at hand and the counted one make a table that is worth reading. */
+static bool can_cross(const ui_app *app, bool needs_classes)
+{
+    enum { MOST_VALUES = 5000 };
+    const ui_stats_result *stats = ui_latest(&state_of(app)->stats);
+    const char *counted = state_of(app)->counted;
+    size_t first =
+        stats && counted ? fl_summary_for_path(&stats->fields, fl_cstr(counted)) : FL_NONE;
+    if (first == FL_NONE)
+        return false;
+    const fl_field_summary *fields[] = {&stats->fields.items[first], field_of(app)};
+    bool can = fields[1] && fields[0] != fields[1] && strcmp(fields[0]->path, counted) == 0;
+    for (size_t i = 0; can && i < FL_COUNT(fields); i++)
+        can = fields[i]->top_count > 0 && fields[i]->distinct <= MOST_VALUES &&
+              (needs_classes ? is_class_of_rows : has_one_value_a_row)(fields[i]);
+    return can;
+}
+
+/* The cross table that is shown, unless it is still being counted or is empty. */
+static const ui_crosstab_result *crosstab_of(const ui_app *app)
+{
+    const ui_query *query = &state_of(app)->crosstab;
+    const ui_crosstab_result *result = query->is_wanted ? ui_answer(query) : NULL;
+    return result && result->height > 0 ? result : NULL;
+}
+
+static void want_stats(ui_app *app)
 {
     ui_fields_state *state = state_of(app);
-    ui_fields_view *view = view_of(app);
     const fl_recipe *recipe = ui_recipe(app->session);
     const ui_tokenizer *loaded =
         state->measure == FL_TOKENS_LONG ? ui_want_tokenizer(app->session) : NULL;
@@ -76,67 +132,198 @@ static void update(ui_app *app)
     }
     if (loaded || state->measure != FL_TOKENS_LONG)
         UI_WANT(app->session, &state->stats, stats, ui_recipe_to(app->session, FL_STEPS),
-                state->measure, loaded);
-    const ui_stats_result *stats = ui_latest(&state->stats);
-    if (stats)
-        follow_field(app, stats);
-    ui_fields_prepare(view, state);
-    const fl_field_summary *field = ui_fields_current(view, state);
-    if (stats && field && !stats->base.is_partial && field->type->kind == FL_TYPE_STRING &&
-        !strstr(field->path, "[]") && !fl_summary_is_class(field))
-        UI_WANT(app->session, &state->problems, check, ui_recipe_to(app->session, FL_STEPS),
-                .field = field->path);
-    if (state->asked)
-        finish_probe(app);
+                state->measure, loaded, app->session->shown_rows);
 }
 
-static void act_on_rows(ui_app *app, bool excludes)
+/* The class whose conflicts are sought, where no field is known to be the rows' label: that under
+ * the cursor, or else the last. NULL leaves it to the check. */
+static const char *label_to_check(const ui_app *app, const ui_stats_result *stats)
+{
+    const ui_page *page = ui_latest(&app->session->page);
+    const char *label = NULL;
+    fl_arena arena = {0};
+    bool is_known = !page || fl_guess_label_field(page->schema, &arena);
+    fl_arena_free(&arena);
+    for (size_t i = 0; !is_known && i < stats->fields.count; i++) {
+        const fl_field_summary *field = &stats->fields.items[i];
+        if (!is_class_of_rows(field) || field->distinct < 2 || field->distinct == field->rows ||
+            fl_str_is(fl_cstr(field->path), app->session->text_field))
+            continue;
+        label = field->path;
+        is_known = field == field_of(app);
+    }
+    return label;
+}
+
+static void want_checks(ui_app *app, const ui_stats_result *stats, const fl_field_summary *field)
+{
+    ui_session *session = app->session;
+    ui_query *checks = state_of(app)->checks;
+    const char *text = session->text_field, *label = label_to_check(app, stats);
+    if (!fl_str_is(fl_cstr(field->path), text) && field->type->kind == FL_TYPE_STRING &&
+        has_one_value_a_row(field) && !fl_summary_is_class(field))
+        UI_WANT(session, &checks[UI_FIELD_CHECK], check, ui_recipe_to(session, FL_STEPS),
+                .field = field->path, .label = label);
+    if (text)
+        UI_WANT(session, &checks[UI_TEXT_CHECK], check, ui_recipe_to(session, FL_STEPS),
+                .field = text, .label = label);
+}
+
+static void update(ui_app *app)
 {
     ui_fields_state *state = state_of(app);
     ui_fields_view *view = view_of(app);
-    const ui_check_result *check = state->problems.is_wanted ? ui_answer(&state->problems) : NULL;
-    size_t cursor = ui_fields_list(view)->cursor;
-    fl_buf text = {0};
-    state->excludes = excludes;
-    if (view->pane == UI_FIELDS_PANE) {
-        view->pane = UI_BARS_PANE;
-    } else if (view->pane == UI_PROBLEMS_PANE && check && cursor < check->findings.findings.count) {
-        const fl_finding *found = &check->findings.findings.items[cursor];
-        fl_buf_printf(&text, "row%s that %s", fl_plural(found->rows.count),
-                      fl_finding_meaning(found));
-        take_rows(app, &found->rows, fl_buf_cstr(&text));
-    } else if (view->pane == UI_BARS_PANE && cursor < view->bars.count) {
-        fl_probe probe = view->bars.items[cursor].probe;
-        const ui_tokenizer *loaded = ((const ui_stats_args *)state->stats.wanted.args)->tokenizer;
-        probe.tokenizer = loaded ? loaded->tokenizer : NULL;
-        probe.measure = loaded || probe.measure != FL_TOKENS_LONG ? probe.measure : FL_CHARACTERS;
-        fl_buf_text(&text, "not ");
-        if (excludes && fl_probe_expression(&probe, &text)) {
-            ui_put_option(app, FL_STEP_OPT(where), fl_buf_cstr(&text));
-        } else {
-            ui_result_unref(state->asked);
-            state->asked =
-                ui_probe_new(probe, fl_arena_format(&view->arena, "%s%s: %s",
-                                                    probe.kind == FL_IS_LONG ? "length of " : "",
-                                                    probe.path, view->bars.items[cursor].label));
-        }
+    ui_drilling_update(app, &state->drilling);
+    if (app->screen != &ui_fields_screen)
+        return;
+    /* Leaving rows out has changed the recipe, to which the shown rows belong. */
+    ui_session_update(app->session);
+    want_stats(app);
+    follow_field(app);
+    ui_fields_prepare(view, state);
+    const ui_stats_result *stats = ui_latest(&state->stats);
+    const fl_field_summary *field = field_of(app);
+    if (state->crosses && can_cross(app, false)) {
+        UI_WANT(app->session, &state->crosstab, crosstab, ui_recipe_to(app->session, FL_STEPS),
+                state->counted, field->path, app->session->shown_rows);
+        view->pane = view->pane == UI_PROBLEMS_PANE ? UI_FIELDS_PANE : view->pane;
+    } else if (field && !stats->base.is_partial) {
+        want_checks(app, stats, field);
     }
-    fl_buf_free(&text);
+    if (crosstab_of(app))
+        ui_crosstab_fit(&view->crosstab, crosstab_of(app));
 }
 
+static void stop_counting(ui_app *app)
+{
+    replace_text(&state_of(app)->counted, NULL);
+    state_of(app)->crosses = false;
+}
+
+static bool act_on_problem(ui_app *app, ui_aim aim)
+{
+    const fl_finding *found = ui_problem_at(state_of(app), view_of(app)->findings.list.cursor);
+    if (found)
+        ui_take_rows(app, aim,
+                     found->grouped.count && aim != UI_TO_LEAVE_OUT ? &found->grouped
+                                                                    : &found->rows,
+                     fl_arena_format(&view_of(app)->arena, "row%s that %s",
+                                     fl_plural(found->rows.count), fl_finding_meaning(found)));
+    return found;
+}
+
+static bool act_on_bar(ui_app *app, ui_aim aim)
+{
+    ui_fields_state *state = state_of(app);
+    ui_fields_view *view = view_of(app);
+    size_t cursor = view->lists[UI_BARS_PANE].cursor;
+    if (cursor >= view->bars.count)
+        return false;
+    fl_probe probe = view->bars.items[cursor].probe;
+    const ui_tokenizer *loaded = ((const ui_stats_args *)state->stats.wanted.args)->tokenizer;
+    probe.tokenizer = loaded ? loaded->tokenizer : NULL;
+    probe.measure = loaded || probe.measure != FL_TOKENS_LONG ? probe.measure : FL_CHARACTERS;
+    ui_drill(app, &state->drilling, aim, &probe, 1,
+             fl_arena_format(&view->arena, "%s%s: %s", probe.kind == FL_IS_LONG ? "length of " : "",
+                             probe.path, view->bars.items[cursor].label));
+    return true;
+}
+
+static bool act_on_cell(ui_app *app, ui_aim aim)
+{
+    const ui_crosstab_view *view = &view_of(app)->crosstab;
+    const ui_crosstab_result *result = crosstab_of(app);
+    if (!result)
+        return false;
+    if (ui_crosstab_count(view, result) == 0) {
+        ui_say(app, UI_PLAIN, "no row has both values");
+        return false;
+    }
+    const fl_probe probes[] = {fl_margin_probe(&result->table.margins[0], view->lines.cursor),
+                               fl_margin_probe(&result->table.margins[1], view->columns.cursor)};
+    fl_buf title = {0};
+    ui_crosstab_name_cell(view, result, &title);
+    ui_drill(app, &state_of(app)->drilling, aim, probes, FL_COUNT(probes), fl_buf_cstr(&title));
+    fl_buf_free(&title);
+    return true;
+}
+
+/* Whether there were rows to act on. */
+static bool act_on_rows(ui_app *app, ui_aim aim)
+{
+    ui_fields_view *view = view_of(app);
+    if (view->pane == UI_FIELDS_PANE) {
+        view->pane = UI_BARS_PANE;
+        return false;
+    }
+    return view->pane == UI_PROBLEMS_PANE      ? act_on_problem(app, aim)
+           : state_of(app)->crosstab.is_wanted ? act_on_cell(app, aim)
+                                               : act_on_bar(app, aim);
+}
+
+/* A cross table stays, for a look at its next cell. */
 static void show_rows(ui_app *app)
 {
-    act_on_rows(app, false);
+    if (act_on_rows(app, UI_TO_SHOW) && !state_of(app)->crosses)
+        stop_counting(app);
 }
 
 static void leave_out(ui_app *app)
 {
-    act_on_rows(app, true);
+    act_on_rows(app, UI_TO_LEAVE_OUT);
+}
+
+/* Goes on to the next class that still divides the rows. */
+static void narrow(ui_app *app)
+{
+    ui_fields_state *state = state_of(app);
+    const ui_stats_result *stats = ui_latest(&state->stats);
+    if (!stats || !act_on_rows(app, UI_TO_NARROW))
+        return;
+    ui_list *list = &view_of(app)->lists[UI_FIELDS_PANE];
+    for (size_t i = 1; i < stats->fields.count; i++) {
+        size_t next = (list->cursor + i) % stats->fields.count;
+        const fl_field_summary *field = &stats->fields.items[next];
+        if (fl_summary_is_class(field) && field->distinct + (field->nulls > 0) > 1 &&
+            !(state->crosses && fl_str_is(fl_cstr(field->path), state->counted))) {
+            list->cursor = next;
+            break;
+        }
+    }
+    view_of(app)->pane = UI_BARS_PANE;
+    stop_counting(app);
+    lead_field(app);
+}
+
+bool ui_widen_rows(ui_app *app)
+{
+    return ui_drilling_back(app, &state_of(app)->drilling);
 }
 
 static void next_pane(ui_app *app)
 {
     view_of(app)->pane = (view_of(app)->pane + 1) % UI_FIELDS_PANES;
+}
+
+static void next_field(ui_app *app)
+{
+    ui_list_move(&view_of(app)->lists[UI_FIELDS_PANE], UI_DOWN);
+    lead_field(app);
+}
+
+static void previous_field(ui_app *app)
+{
+    ui_list_move(&view_of(app)->lists[UI_FIELDS_PANE], UI_UP);
+    lead_field(app);
+}
+
+static void next_problem(ui_app *app)
+{
+    ui_fields_view *view = view_of(app);
+    size_t next = view->findings.list.cursor + (view->pane == UI_PROBLEMS_PANE);
+    view->findings.list.cursor = ui_problem_at(state_of(app), next) ? next : 0;
+    view->pane = UI_PROBLEMS_PANE;
+    stop_counting(app);
 }
 
 static void next_measure(ui_app *app)
@@ -145,9 +332,39 @@ static void next_measure(ui_app *app)
     view_of(app)->shows_values = false;
 }
 
+static void next_share(ui_app *app)
+{
+    view_of(app)->crosstab.share = (view_of(app)->crosstab.share + 1) % UI_SHARES;
+}
+
+static void cross(ui_app *app)
+{
+    state_of(app)->crosses = true;
+    view_of(app)->pane = UI_BARS_PANE;
+    view_of(app)->crosstab.lines = view_of(app)->crosstab.columns = (ui_list){0};
+}
+
+static void count_field(ui_app *app)
+{
+    const fl_field_summary *field = field_of(app);
+    state_of(app)->crosses = false;
+    replace_text(&state_of(app)->counted, field ? field->path : screen_of(app)->path);
+}
+
 static void switch_values(ui_app *app)
 {
-    view_of(app)->shows_values = !view_of(app)->shows_values;
+    ui_fields_view *view = view_of(app);
+    const fl_field_summary *field = field_of(app);
+    bool was_crossed = state_of(app)->crosstab.is_wanted;
+    if (!was_crossed && can_cross(app, false)) {
+        cross(app);
+        return;
+    }
+    view->shows_values = was_crossed || !view->shows_values;
+    if (view->shows_values || (field && fl_summary_is_class(field)))
+        count_field(app);
+    else
+        stop_counting(app);
 }
 
 void ui_show_values(ui_app *app)
@@ -156,95 +373,136 @@ void ui_show_values(ui_app *app)
     app->screen = &ui_fields_screen;
     view->pane = UI_BARS_PANE;
     view->shows_values = true;
+    follow_field(app);
+    if (!state_of(app)->crosses && can_cross(app, true))
+        cross(app);
+    else
+        count_field(app);
 }
 
 static void take_as_null(ui_app *app)
 {
     ui_fields_view *view = view_of(app);
     size_t cursor = view->lists[UI_BARS_PANE].cursor;
-    ui_take_as_null(app, view->pane == UI_BARS_PANE && cursor < view->bars.count
+    ui_take_as_null(app, view->pane == UI_BARS_PANE && !state_of(app)->crosstab.is_wanted &&
+                                 cursor < view->bars.count
                              ? &view->bars.items[cursor].probe
                              : NULL);
-}
-
-static void note_field(ui_app *app)
-{
-    if (view_of(app)->pane == UI_FIELDS_PANE && ui_fields_current(view_of(app), state_of(app)))
-        ui_set_field(app->session, fl_cstr(ui_fields_current(view_of(app), state_of(app))->path));
 }
 
 static void move(ui_app *app, ui_move where)
 {
     ui_fields_view *view = view_of(app);
+    bool is_crossed = state_of(app)->crosstab.is_wanted;
+    if (is_crossed && view->pane == UI_BARS_PANE) {
+        ui_crosstab_move(&view->crosstab, where);
+        return;
+    }
     if (where == UI_LEFT || where == UI_RIGHT)
-        view->pane = where == UI_LEFT ? UI_BARS_PANE : UI_PROBLEMS_PANE;
+        view->pane = where == UI_LEFT || is_crossed ? UI_BARS_PANE : UI_PROBLEMS_PANE;
     ui_list_move(ui_fields_list(view), where);
-    note_field(app);
+    if (view->pane == UI_FIELDS_PANE)
+        lead_field(app);
 }
 
 static bool handle(ui_app *app, const ui_event *event)
 {
-    if (ui_notices_click(&view_of(app)->findings, event)) {
-        view_of(app)->pane = UI_PROBLEMS_PANE;
-        return true;
+    ui_fields_view *view = view_of(app);
+    bool is_crossed = state_of(app)->crosstab.is_wanted;
+    if (ui_list_click(&view->lists[UI_FIELDS_PANE], view->areas[UI_FIELDS_PANE], event)) {
+        view->pane = UI_FIELDS_PANE;
+        lead_field(app);
+    } else if (is_crossed
+                   ? ui_crosstab_click(&view->crosstab, event)
+                   : ui_list_click(&view->lists[UI_BARS_PANE], view->areas[UI_BARS_PANE], event)) {
+        view->pane = UI_BARS_PANE;
+    } else if (!is_crossed && ui_notices_click(&view->findings, event)) {
+        view->pane = UI_PROBLEMS_PANE;
+    } else {
+        return false;
     }
-    for (ui_fields_pane pane = 0; pane < UI_PROBLEMS_PANE; pane++) {
-        if (ui_list_click(&view_of(app)->lists[pane], view_of(app)->areas[pane], event)) {
-            view_of(app)->pane = pane;
-            note_field(app);
-            return true;
-        }
-    }
-    return false;
+    return true;
 }
 
 static bool back(ui_app *app)
 {
-    bool was_in = view_of(app)->pane != UI_FIELDS_PANE;
+    bool was_in = view_of(app)->pane != UI_FIELDS_PANE || state_of(app)->crosstab.is_wanted;
     view_of(app)->pane = UI_FIELDS_PANE;
+    if (state_of(app)->crosses)
+        stop_counting(app);
     return was_in;
 }
 
 static void draw(ui_app *app, ui_area area)
 {
-    ui_fields_draw(view_of(app), state_of(app), area);
+    ui_fields_draw(view_of(app), state_of(app), app->session, area);
 }
 
 static void status(ui_app *app, fl_buf *out)
 {
-    const ui_stats_result *stats = ui_answer(&state_of(app)->stats);
-    const fl_field_summary *field = ui_fields_current(view_of(app), state_of(app));
-    if (stats)
-        fl_buf_text(out, stats->base.is_partial ? "figures are of the rows read so far"
-                         : field && field->is_estimated
-                             ? "all rows; this field's distinct and commonest values are estimates"
-                             : "exact counts, of all rows");
+    const ui_fields_state *state = state_of(app);
+    const ui_stats_result *stats = ui_answer(&state->stats);
+    const ui_crosstab_result *crossed = crosstab_of(app);
+    const fl_field_summary *field = field_of(app);
+    const char *rows = app->session->shown_rows ? "the rows shown" : "all rows";
+    if (crossed) {
+        uint64_t count = ui_crosstab_count(&view_of(app)->crosstab, crossed);
+        fl_buf_printf(out, "%s row%s  ", fl_grouped(count).text, fl_plural(count));
+        ui_crosstab_name_cell(&view_of(app)->crosstab, crossed, out);
+    } else if (stats && stats->base.is_partial) {
+        fl_buf_text(out, "figures are of the rows read so far");
+    } else if (stats && field && field->is_estimated) {
+        fl_buf_printf(out, "%s; this field's distinct and commonest values are estimates", rows);
+    } else if (stats) {
+        fl_buf_printf(out, "exact counts, of %s", rows);
+        if (can_cross(app, false))
+            fl_buf_printf(out, "; F crosses with %s", state->counted);
+        else if (field && is_class_of_rows(field) &&
+                 fl_str_is(fl_cstr(field->path), state->counted))
+            fl_buf_text(out, "; F on another field crosses them");
+    }
 }
 
 static const char *idle_actions(const ui_app *app)
 {
     if (ui_failure(&state_of(app)->stats))
-        return "pane show-rows leave-out measure values";
-    return view_of(app)->pane == UI_FIELDS_PANE ? "leave-out null show-rows" : "type reading";
+        return "pane show-rows narrow next-field leave-out problem measure values share";
+    if (view_of(app)->pane == UI_FIELDS_PANE)
+        return "leave-out null show-rows narrow next-field share";
+    if (view_of(app)->pane == UI_PROBLEMS_PANE)
+        return "type reading null share next-field values measure";
+    return state_of(app)->crosstab.is_wanted ? "pane type reading null measure problem"
+                                             : "pane type reading share problem";
 }
 
 static void free_screen(void *own)
 {
     screen *self = own;
-    ui_result_unref(self->state.asked);
+    ui_drilling_free(&self->state.drilling);
     ui_fields_free(&self->view);
+    free(self->state.counted);
+    free(self->path);
+    free(self->followed);
 }
 
 static const ui_action actions[] = {
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
-    {"Enter", "show-rows", "Show the rows of a bar or a problem", show_rows, "show rows"},
+    {"Enter", "show-rows", "Show the rows of a bar, a cell or a problem; Esc goes back", show_rows,
+     "rows"},
+    {"Space", "narrow", "Narrow to those rows, and go on to the next class", narrow, "narrow"},
+    {"J", "next-field", "Go to the next field, from any pane", next_field, "field"},
+    {"K", "previous-field", "Go to the field before", .run = previous_field},
+    {"%", "share", "In a cross table, give shares of lines, of columns or of all", next_share,
+     "share"},
     {"x", "leave-out", "Leave those rows out", leave_out, "leave out"},
+    {"F", "values", "Show the commonest values or the histogram; on a second field, cross the two",
+     switch_values, "values"},
+    {"e", "problem", "Go to the next problem", next_problem, "problem"},
     {"t", "type", "Choose the type that the column is read as", ui_choose_type, "type"},
     {"n", "null", "Read the bar's value as null, or list such cells", take_as_null, "null"},
     {"a", "reading", "Set how the source is read: decimal mark, rows to skip, trimming and more",
      ui_choose_reading, "reading"},
     {"c", "measure", "Count lengths in characters, words or tokens", next_measure, "unit"},
-    {"F", "values", "Show the commonest values, or the histogram", switch_values, "values"},
 };
 
 const ui_screen ui_fields_screen = {"Fields",

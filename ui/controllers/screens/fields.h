@@ -6,5 +6,7 @@
 
 /* Goes there, to the commonest values of the field at hand. */
 void ui_show_values(ui_app *app);
+/* Takes back the last narrowing to a value. False if there is none. */
+bool ui_widen_rows(ui_app *app);
 
 #endif

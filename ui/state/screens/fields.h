@@ -5,12 +5,26 @@
 #include "ui/state/check.h"
 #include "ui/state/stats.h"
 
+/* What is to become of the rows behind a figure. */
+typedef enum { UI_TO_SHOW, UI_TO_NARROW, UI_TO_LEAVE_OUT } ui_aim;
+
 typedef struct {
-    ui_query stats, problems, probe;
-    fl_measure measure;
+    ui_query probe;
     ui_probe *asked; /* whose rows are being found, or NULL */
-    bool excludes;   /* they are to be left out, not shown */
-    uint64_t limit;  /* on tokens, or 0 */
+    ui_aim aim;
+    fl_intern steps; /* the expressions that narrowing has added, which Esc takes off again */
+} ui_drilling;
+
+/* Problems are sought in the rows' text, and in the field at hand if that is another text. */
+enum { UI_FIELD_CHECK, UI_TEXT_CHECK, UI_CHECKS };
+
+typedef struct {
+    ui_query stats, crosstab, checks[UI_CHECKS];
+    fl_measure measure;
+    uint64_t limit; /* on tokens, or 0 */
+    char *counted;  /* the field that F was last pressed on, or NULL */
+    bool crosses;   /* that field with the one at hand */
+    ui_drilling drilling;
 } ui_fields_state;
 
 #endif

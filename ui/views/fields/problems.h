@@ -1,0 +1,12 @@
+/* Screen 2's pane of problems: what each check has found, as one list. */
+#ifndef UI_VIEWS_FIELDS_PROBLEMS_H
+#define UI_VIEWS_FIELDS_PROBLEMS_H
+
+#include "ui/state/screens/fields.h"
+#include "ui/widgets/notices.h"
+
+/* The finding on that line of the list, or NULL. It lasts until the next update. */
+const fl_finding *ui_problem_at(const ui_fields_state *state, size_t line);
+void ui_problems_draw(ui_notices *list, const ui_fields_state *state, ui_area pane, bool focused);
+
+#endif

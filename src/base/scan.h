@@ -15,6 +15,14 @@ static inline unsigned fl_portable_equal(const char *block, char c)
     return mask;
 }
 
+static inline unsigned fl_portable_same(const char *block, const char *other)
+{
+    unsigned mask = 0;
+    for (unsigned i = 0; i < FL_BLOCK; i++)
+        mask |= (unsigned)(block[i] == other[i]) << i;
+    return mask;
+}
+
 static inline unsigned fl_portable_any(const char *block, char a, char b, char c)
 {
     return fl_portable_equal(block, a) | fl_portable_equal(block, b) | fl_portable_equal(block, c);
@@ -58,6 +66,12 @@ static inline unsigned fl_block_equal(const char *block, char c)
 {
     __m128i bytes = _mm_loadu_si128((const void *)block);
     return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(c)));
+}
+
+static inline unsigned fl_block_same(const char *block, const char *other)
+{
+    return (unsigned)_mm_movemask_epi8(
+        _mm_cmpeq_epi8(_mm_loadu_si128((const void *)block), _mm_loadu_si128((const void *)other)));
 }
 
 static inline unsigned fl_block_any(const char *block, char a, char b, char c)
@@ -106,6 +120,7 @@ static inline unsigned fl_block_escaped(const char *block)
 #define fl_block_any fl_portable_any
 #define fl_block_letters fl_portable_letters
 #define fl_block_equal fl_portable_equal
+#define fl_block_same fl_portable_same
 #define fl_block_below fl_portable_below
 #endif
 

@@ -2,6 +2,7 @@
 #ifndef FL_VALUE_INFER_INTERNAL_H
 #define FL_VALUE_INFER_INTERNAL_H
 
+#include "base/scan.h"
 #include "base/tables/intern.h"
 #include "value/infer.h"
 
@@ -32,6 +33,9 @@ struct fl_inference {
     FL_VEC(fl_inference *) fields; /* by key */
     uint64_t values, objects;      /* how many; nulls are values */
     uint64_t last_object;          /* of the parent, to tell a key that is repeated */
+    /* The JSON that last came between the value before and this one, such as `, "id": `. */
+    char lead[2 * FL_BLOCK];
+    unsigned lead_len; /* 0 if there is none, or it is too long */
 };
 
 /* NULL once there are too many. */

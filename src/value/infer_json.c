@@ -5,12 +5,14 @@
 #include "value/json.h"
 
 /* Each of these takes the start of a value, and returns its end. */
-static const char *observe(fl_inference *node, const char *at, const char *end);
+FL_INLINE const char *observe(fl_inference *node, const char *at, const char *end);
 
 /* Also passes the commas and colons. */
 static inline const char *skip_space(const char *at)
 {
-    while (*at <= ' ' || *at == ',' || *at == ':')
+    static const bool passes[256] = {
+        [' '] = 1, ['\t'] = 1, ['\n'] = 1, ['\r'] = 1, [','] = 1, [':'] = 1};
+    while (passes[(unsigned char)*at])
         at++;
     return at;
 }
@@ -32,7 +34,7 @@ static fl_value parse(const char *at, const char *end, fl_arena *arena)
                : fl_null();
 }
 
-static const char *observe_number(fl_inference *node, const char *at, const char *end)
+static inline const char *observe_number(fl_inference *node, const char *at, const char *end)
 {
     const char *start = at, *digits = at += *at == '-';
     uint64_t number = 0;
@@ -61,23 +63,52 @@ static fl_inference *field_of_escaped(fl_inference *node, const char *at, const 
     return field;
 }
 
+/* Steps from the end of one value to the next, and gives its field; NULL at the object's end. */
+static fl_inference *read_key(fl_inference *node, const char **at, const char *end, size_t guess)
+{
+    const char *key = skip_space(*at);
+    if (*key == '}') {
+        *at = key;
+        return NULL;
+    }
+    bool has_escapes = false;
+    const char *after = skip_text(key, end, &has_escapes), *value = skip_space(after);
+    fl_inference *field = has_escapes
+                              ? field_of_escaped(node, key, after)
+                              : field_of(node, (fl_str){key + 1, (size_t)(after - key - 2)}, guess);
+    /* Past the limit the type is mixed, and what the fields have seen does not matter. */
+    field = field ? field : node->fields.items[MAX_KEYS];
+    field->lead_len = value - *at < (ptrdiff_t)sizeof field->lead ? (unsigned)(value - *at) : 0;
+    memcpy(field->lead, *at, field->lead_len);
+    *at = value;
+    return field;
+}
+
+static inline bool starts_with_lead(const fl_inference *field, const char *at, const char *end)
+{
+    unsigned len = field->lead_len;
+    if (len == 0 || end - at <= len)
+        return false;
+    bool is_same = len <= FL_BLOCK && end - at >= FL_BLOCK
+                       ? (unsigned)__builtin_ctz(~fl_block_same(at, field->lead)) >= len
+                       : memcmp(at, field->lead, len) == 0;
+    return is_same && at[len] > ' ';
+}
+
 static const char *observe_object(fl_inference *node, const char *at, const char *end)
 {
     size_t count = 0;
+    uint64_t object = ++node->objects;
     node->seen |= SEEN(FL_MAP);
-    node->objects++;
-    for (at = skip_space(at + 1); *at != '}'; at = skip_space(at)) {
-        bool has_escapes = false;
-        const char *key = at;
-        at = skip_text(at, end, &has_escapes);
-        fl_inference *field =
-            has_escapes ? field_of_escaped(node, key, at)
-                        : field_of(node, (fl_str){key + 1, (size_t)(at - key - 2)}, count);
-        /* Past the limit the type is mixed, and what the fields have seen does not matter. */
-        field = field ? field : node->fields.items[MAX_KEYS];
-        count += field->last_object != node->objects;
-        field->last_object = node->objects;
-        at = observe(field, skip_space(at), end);
+    for (at++; *at != '}';) {
+        fl_inference *field = count < node->fields.count ? node->fields.items[count] : NULL;
+        if (field && starts_with_lead(field, at, end))
+            at += field->lead_len;
+        else if (!(field = read_key(node, &at, end, count)))
+            break;
+        count += field->last_object != object;
+        field->last_object = object;
+        at = observe(field, at, end);
     }
     widen(&node->key_counts, (int64_t)count);
     return at + 1;
@@ -87,13 +118,14 @@ static const char *observe_list(fl_inference *node, const char *at, const char *
 {
     int64_t count = 0;
     node->seen |= SEEN(FL_LIST);
-    for (at = skip_space(at + 1); *at != ']'; at = skip_space(at), count++)
-        at = observe(item_of(node), at, end);
+    at = skip_space(at + 1);
+    for (fl_inference *item = *at == ']' ? NULL : item_of(node); *at != ']'; count++)
+        at = skip_space(observe(item, at, end));
     widen(&node->lengths, count);
     return at + 1;
 }
 
-static inline const char *observe(fl_inference *node, const char *at, const char *end)
+FL_INLINE const char *observe(fl_inference *node, const char *at, const char *end)
 {
     bool has_escapes;
     const char *after;

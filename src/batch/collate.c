@@ -32,7 +32,7 @@ static member_list transpose(const fl_value *rows, size_t count, fl_arena *arena
             size_t field = i < fields.count && fl_str_eq(fields.items[i].key, member->key)
                                ? i
                                : fl_intern_add(&names, member->key);
-            if (field == fields.count)
+            if (field >= fields.count)
                 FL_ARENA_PUSH(
                     arena, fields,
                     (fl_member){member->key,

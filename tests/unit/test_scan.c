@@ -22,7 +22,7 @@ TEST(vector_scans_agree_with_their_portable_twins)
         assert_int_equal(fl_block_escaped(block), fl_portable_escaped(block));
         char other[FL_BLOCK];
         for (size_t i = 0; i < FL_BLOCK; i++)
-            other[i] = fl_random_below(&random, 2) ? block[i] : sought;
+            other[i] = (char)(fl_random_below(&random, 2) ? block[i] : sought);
         assert_int_equal(fl_block_same(block, other), fl_portable_same(block, other));
     }
 }

@@ -75,6 +75,8 @@ libscreens_a_SOURCES = \
 	ui/state/query.h \
 	ui/state/recipes.c \
 	ui/state/recipes.h \
+	ui/state/rival.c \
+	ui/state/rival.h \
 	ui/state/screens/export.h \
 	ui/state/screens/fields.h \
 	ui/state/screens/rows.h \
@@ -86,6 +88,8 @@ libscreens_a_SOURCES = \
 	ui/state/session.h \
 	ui/state/stats.c \
 	ui/state/stats.h \
+	ui/state/token_text.c \
+	ui/state/token_text.h \
 	ui/state/warnings.c \
 	ui/state/warnings.h \
 	ui/state/writing.c \
@@ -123,6 +127,8 @@ libscreens_a_SOURCES = \
 	ui/views/labels.h \
 	ui/views/options.c \
 	ui/views/options.h \
+	ui/views/preview.c \
+	ui/views/preview.h \
 	ui/views/rows.c \
 	ui/views/rows.h \
 	ui/views/splits.c \
@@ -137,6 +143,12 @@ libscreens_a_SOURCES = \
 	ui/views/tensors.h \
 	ui/views/tokens.c \
 	ui/views/tokens.h \
+	ui/views/tokens/grid.c \
+	ui/views/tokens/grid.h \
+	ui/views/tokens/table.c \
+	ui/views/tokens/table.h \
+	ui/views/tokens/text.c \
+	ui/views/tokens/text.h \
 	ui/views/tree.c \
 	ui/views/tree.h \
 	ui/views/values.c \

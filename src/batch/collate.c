@@ -3,7 +3,6 @@
 #include "base/tables/intern.h"
 #include "value/array.h"
 
-#define POSITIONS FL_STR("position_ids")
 #define LENGTHS FL_STR("seq_lengths")
 
 size_t fl_row_length(const fl_value *row, fl_str ids)
@@ -189,7 +188,7 @@ fl_value fl_make_sequence(const fl_padder *padder, const fl_packing *packing,
             values[i] = fl_shift_index(&values[i], at, arena);
     }
     fl_value row = fl_map(fields.items, fields.count);
-    row = fl_map_with(&row, POSITIONS, positions_in(&s, arena), arena);
+    row = fl_map_with(&row, FL_POSITIONS, positions_in(&s, arena), arena);
     return fl_map_with(&row, LENGTHS, fl_list(listed, count), arena);
 }
 
@@ -212,6 +211,6 @@ const fl_schema *fl_sequence_schema(const fl_packing *packing, fl_arena *arena)
     }
     const fl_type *numbers = fl_type_list(&fl_type_int64, arena);
     const fl_schema *schema = fl_type_struct(fields, examples->field_count, arena);
-    return fl_schema_with(fl_schema_with(schema, POSITIONS, numbers, arena), LENGTHS, numbers,
+    return fl_schema_with(fl_schema_with(schema, FL_POSITIONS, numbers, arena), LENGTHS, numbers,
                           arena);
 }

@@ -6,6 +6,9 @@
 #include "batch/filler.h"
 #include "batch/packing.h"
 
+/* The field of a packed sequence that has each token's place in its example. */
+#define FL_POSITIONS FL_STR("position_ids")
+
 /* The length of the row's ids, or else of its longest list. `ids` may be empty. */
 size_t fl_row_length(const fl_value *row, fl_str ids);
 

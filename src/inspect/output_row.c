@@ -1,8 +1,10 @@
 #include "inspect/output_row.h"
 
+#include "batch/collate.h"
 #include "pipeline/catalog.h"
 #include "pipeline/phases.h"
 #include "pipeline/save.h"
+#include "value/roles.h"
 
 /* A recipe that fails on so many first rows is not tried on all the rest. */
 #define MOST_FAILURES 1024
@@ -58,6 +60,34 @@ static bool read_part(fl_pipeline *pipeline, const fl_part *part, fl_arena *aren
     return ok;
 }
 
+/* In a batch, each field's type is a list of what it was in a row. */
+static const fl_value *member_with_role(const fl_output_row *row, fl_role role)
+{
+    for (size_t i = 0; i < row->schema->field_count; i++) {
+        const fl_field *field = &row->schema->fields[i];
+        if (field->type->role == role || (field->type->item && field->type->item->role == role))
+            return fl_map_get(&row->value, field->name);
+    }
+    return NULL;
+}
+
+static void find_roles(const fl_recipe *recipe, const fl_part *part, fl_arena *arena,
+                       fl_output_row *out)
+{
+    out->ids = member_with_role(out, FL_TOKEN_IDS);
+    out->padding_mask = member_with_role(out, FL_PADDING_MASK);
+    out->labels = member_with_role(out, FL_LOSS);
+    if (fl_recipe_get(recipe, FL_OPT(batch, pack)))
+        out->positions = fl_map_get(&out->value, FL_POSITIONS);
+    const char *tags = fl_recipe_get(recipe, FL_OPT(tokenize, tags));
+    fl_stream *rows = fl_part_stream(part);
+    const fl_field *class = fl_field_given_role(fl_stream_schema(rows), FL_CLASS);
+    out->class_field = class ? fl_arena_str(arena, class->name).ptr : NULL;
+    const fl_type *type = tags ? fl_schema_at(fl_stream_schema(rows), fl_cstr(tags)) : NULL;
+    out->tags = type ? fl_type_copy(fl_type_element(type), arena) : NULL;
+    fl_stream_unref(rows);
+}
+
 /* Class ids depend on the exact types, and finding the classes reads every row anyway. */
 static bool numbers_classes(const fl_recipe *recipe)
 {
@@ -81,6 +111,8 @@ static bool pin_and_read(fl_pipeline *pipeline, uint64_t index, fl_arena *arena,
                                                    : NULL,
                            .index = FL_MIN(index, UINT64_MAX - 1)};
     bool ok = part && read_part(pinned, part, arena, out, err);
+    if (ok && out->value.kind == FL_MAP)
+        find_roles(recipe, part, arena, out);
     fl_pipeline_close(pinned);
     fl_recipe_unref(recipe);
     return ok;

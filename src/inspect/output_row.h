@@ -10,6 +10,10 @@ typedef struct {
     uint64_t index;
     fl_value value; /* null if the part has no rows */
     const fl_schema *schema;
+    /* The members of `value` with those roles, or NULL. Only packing gives `positions`. */
+    const fl_value *ids, *padding_mask, *labels, *positions;
+    const fl_type *tags;     /* of the labels, if they are --tags */
+    const char *class_field; /* from which a row's class came, or NULL */
     /* If not NULL, the export stops with this message. The row is then the one that it would write
      * under --skip-bad-rows. */
     const char *failure;

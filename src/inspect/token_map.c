@@ -7,6 +7,7 @@
 typedef struct {
     FL_VEC(uint32_t) offsets[FL_UNITS];
     FL_VEC(uint32_t) words;
+    fl_str text;
 } ruler;
 
 static fl_str measure(const fl_value *value, fl_arena *arena, ruler *out)
@@ -20,7 +21,7 @@ static fl_str measure(const fl_value *value, fl_arena *arena, ruler *out)
             FL_ARENA_PUSH(arena, out->words, (uint32_t)points);
         points += fl_utf8_length(word) + 1;
     }
-    fl_str text = fl_arena_take(arena, &joined);
+    fl_str text = out->text = fl_arena_take(arena, &joined);
     for (size_t at = 0, units = 0;; units += 1 + (size_t)(fl_utf8_next(text, &at) > 0xFFFF)) {
         FL_ARENA_PUSH(arena, out->offsets[FL_IN_BYTES], (uint32_t)at);
         FL_ARENA_PUSH(arena, out->offsets[FL_IN_UTF16], (uint32_t)units);
@@ -41,6 +42,10 @@ static fl_mapped_token place(const fl_tokenizer *tokenizer, const fl_token *toke
 {
     fl_mapped_token placed = {*token, fl_arena_str(arena, fl_token_text(tokenizer, token)),
                               .label = FL_IGNORED};
+    placed.is_unknown =
+        token->id == fl_tokenizer_about(tokenizer)->unknown_id && token->sequence != FL_ADDED;
+    placed.is_special =
+        token->sequence == FL_ADDED || fl_tokenizer_is_special(tokenizer, token->id);
     if (token->sequence == FL_ADDED)
         return placed;
     const ruler *r = &rulers[token->sequence];
@@ -51,6 +56,9 @@ static fl_mapped_token place(const fl_tokenizer *tokenizer, const fl_token *toke
     }
     placed.from = offset_at(r, FL_IN_BYTES, base + token->start);
     placed.to = offset_at(r, FL_IN_BYTES, base + token->end);
+    /* Some models' unknown token is also their end token, which a template writes out. */
+    placed.is_unknown &=
+        !fl_str_eq(placed.text, fl_str_slice(r->text, placed.from, FL_MAX(placed.from, placed.to)));
     return placed;
 }
 
@@ -76,12 +84,17 @@ static void map_tokens(const fl_tokenizing *tokenizing, const fl_tokenized *row,
                        const ruler *rulers, fl_arena *arena, fl_token_map *out)
 {
     bool by_token = out->label_title && row->labels.count == row->window.count;
+    /* Room for the cut ones too, since an arena keeps all that a growing list has left. */
+    out->tokens.capacity = fl_tokenized_length(tokenizing, row) + 1;
+    out->tokens.items = FL_ARENA_ARRAY(arena, fl_mapped_token, out->tokens.capacity);
     for (size_t i = 0; i < row->window.count; i++) {
         FL_ARENA_PUSH(arena, out->tokens,
                       place(tokenizing->tokenizer, &row->window.items[i], rulers, arena));
         out->tokens.items[i].label = by_token ? row->labels.items[i] : FL_IGNORED;
         out->tokens.items[i].tag =
             tokenizing->tags.len ? tag_of(tokenizing, row, i, arena) : FL_STR("");
+        if (out->tokens.items[i].tag.len > out->longest_tag.len)
+            out->longest_tag = out->tokens.items[i].tag;
         out->trained += out->tokens.items[i].is_trained =
             out->has_loss && out->tokens.items[i].label != FL_IGNORED;
     }
@@ -97,6 +110,7 @@ static void map_cut(const fl_tokenizing *tokenizing, const fl_tokenized *row, co
     fl_window_starts(&row->windows, out->window, starts);
     for (size_t side = 0; side < 2; side++) {
         bool cuts_start = firsts[side] > 0;
+        out->cuts_start |= cuts_start;
         size_t from = cuts_start ? 0 : starts[side] + row->windows.kept[side],
                to = cuts_start ? starts[side] : row->tokens[side].count;
         for (size_t i = from; i < to; i++) {
@@ -111,6 +125,36 @@ static void map_cut(const fl_tokenizing *tokenizing, const fl_tokenized *row, co
     }
 }
 
+/* The first token in [low, high) that ends after this byte of that sequence. Added tokens count as
+ * the token before them. */
+static size_t search(const fl_token_map *map, size_t low, size_t high, int32_t sequence, size_t at)
+{
+    const fl_mapped_token *tokens = map->tokens.items;
+    for (size_t first = low; low < high;) {
+        size_t middle = low + (high - low) / 2, real = middle;
+        while (real > first && tokens[real].token.sequence == FL_ADDED)
+            real--;
+        int32_t own = tokens[real].token.sequence;
+        if (own < sequence || (own == sequence && tokens[real].to <= at))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void mark_tokens(fl_token_map *map, size_t low, size_t high, const fl_mapped_span *span)
+{
+    int32_t sequence = (int32_t)map->marked_sequence;
+    for (size_t i = search(map, low, high, sequence, span->from); i < high; i++) {
+        fl_mapped_token *token = &map->tokens.items[i];
+        if (token->token.sequence != sequence || token->from >= span->to)
+            return;
+        token->is_marked = true;
+        token->fit = FL_MAX(token->fit, span->fit);
+    }
+}
+
 static void map_spans(const fl_tokenizing *tokenizing, const fl_tokenized *row, const ruler *rulers,
                       fl_arena *arena, fl_token_map *out)
 {
@@ -119,8 +163,8 @@ static void map_spans(const fl_tokenizing *tokenizing, const fl_tokenized *row, 
         fl_mapped_span span = {offset_at(r, FL_IN_BYTES, row->marks.items[i].start),
                                .to = offset_at(r, FL_IN_BYTES, row->marks.items[i].end)};
         span.fit = fl_tokenized_span(row, i, &span.first, &span.last);
-        for (size_t k = span.first; span.fit <= FL_INSIDE_TOKEN && k <= span.last; k++)
-            out->tokens.items[k].is_marked = true;
+        mark_tokens(out, 0, out->kept, &span);
+        mark_tokens(out, out->kept, out->tokens.count, &span);
         FL_ARENA_PUSH(arena, out->spans, span);
     }
 }
@@ -203,4 +247,34 @@ bool fl_map_tokens(fl_pipeline *pipeline, fl_stream *rows, const fl_row *row, si
     fl_row_counts_free(&counts);
     fl_encoding_trace_free(&m.encoding);
     return ok;
+}
+
+size_t fl_matching_token(const fl_token_map *map, size_t index, const fl_token_map *other)
+{
+    size_t count = other->tokens.count;
+    if (index >= map->tokens.count || count == 0)
+        return 0;
+    const fl_mapped_token *token = &map->tokens.items[index];
+    int32_t sequence = token->token.sequence;
+    if (sequence != FL_ADDED && fl_str_eq(map->texts[sequence], other->texts[sequence])) {
+        size_t kept = search(other, 0, other->kept, sequence, token->from),
+               cut = search(other, other->kept, count, sequence, token->from);
+        if (cut < count && other->tokens.items[cut].token.sequence == sequence &&
+            other->tokens.items[cut].from <= token->from)
+            return cut;
+        return FL_MIN(kept, count - 1);
+    }
+    return index * (count - 1) / FL_MAX(map->tokens.count - 1, 1);
+}
+
+size_t fl_next_landmark(const fl_token_map *map, size_t index, bool forwards)
+{
+    size_t step = forwards ? 1 : SIZE_MAX;
+    for (size_t i = index + step; i < map->tokens.count; i += step) {
+        const fl_mapped_token *token = &map->tokens.items[i], *before = token - (i > 0);
+        if (token->is_unknown || token->is_trained != before->is_trained ||
+            token->is_cut != before->is_cut || token->is_marked != before->is_marked)
+            return i;
+    }
+    return FL_NONE;
 }

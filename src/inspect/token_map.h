@@ -17,7 +17,8 @@ typedef struct {
     fl_str tag;     /* the label's name, if it has one */
     bool is_cut;    /* it lies past the window */
     bool is_marked; /* by a span */
-    bool is_trained;
+    bool is_trained, is_special, is_unknown;
+    fl_fit fit; /* of the worst span that marks it */
 } fl_mapped_token;
 
 typedef struct {
@@ -34,9 +35,11 @@ typedef struct {
     struct {
         size_t from, to;
     } cuts[2]; /* the bytes of each text that its cut tokens cover */
+    bool cuts_start;
     FL_VEC(fl_mapped_span) spans;
     size_t marked_sequence;
-    const char *label_title;            /* "tag", "loss", or NULL */
+    const char *label_title; /* "tag", "loss", or NULL */
+    fl_str longest_tag;
     size_t input_tokens, target_tokens; /* before any cut */
     bool has_loss;                      /* the labels are the ids that a causal model trains on */
     size_t trained;
@@ -46,5 +49,11 @@ typedef struct {
 /* After the recipe's template, if it has one. A window past the last is the last. */
 FL_MUST_USE bool fl_map_tokens(fl_pipeline *pipeline, fl_stream *rows, const fl_row *row,
                                size_t window, fl_arena *arena, fl_token_map *out, fl_error *err);
+/* The token of `other` that covers the start of this one, if both have the same text. Else the one
+ * that is as far into the row. */
+size_t fl_matching_token(const fl_token_map *map, size_t index, const fl_token_map *other);
+/* The nearest token after `index`, or before it, that is unknown, or at which the loss, the cut or
+ * a span begins or has ended. FL_NONE if there is none. */
+size_t fl_next_landmark(const fl_token_map *map, size_t index, bool forwards);
 
 #endif

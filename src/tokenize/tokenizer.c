@@ -227,6 +227,14 @@ fl_str fl_tokenizer_spelling(const fl_tokenizer *tokenizer, uint32_t id)
                                                  : FL_STR("");
 }
 
+bool fl_tokenizer_is_special(const fl_tokenizer *tokenizer, uint32_t id)
+{
+    /* Runs of spaces are added tokens too, and so are SentencePiece's bytes. */
+    fl_str spelling = fl_str_trim(fl_tokenizer_spelling(tokenizer, id));
+    return spelling.len > 0 && tk_vocabulary_id(&tokenizer->added_ids, spelling) == id &&
+           !fl_str_starts(spelling, FL_STR("<0x"));
+}
+
 size_t fl_tokenizer_special_count(const fl_tokenizer *tokenizer, bool pair)
 {
     size_t count = 0;

@@ -57,6 +57,8 @@ const fl_tokenizer_facts *fl_tokenizer_about(const fl_tokenizer *tokenizer);
 uint32_t fl_tokenizer_id(const fl_tokenizer *tokenizer, fl_str token);
 /* Empty for an id that no token has. */
 fl_str fl_tokenizer_spelling(const fl_tokenizer *tokenizer, uint32_t id);
+/* Whether the token is one that marks something, such as a turn's end, and is no piece of text. */
+bool fl_tokenizer_is_special(const fl_tokenizer *tokenizer, uint32_t id);
 /* How many special tokens the post-processor puts around one text, or around a pair. */
 size_t fl_tokenizer_special_count(const fl_tokenizer *tokenizer, bool pair);
 /* How many of those follow the last text. `*last` is the id of the last one, or FL_NO_TOKEN. */

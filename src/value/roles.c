@@ -21,7 +21,7 @@ static const struct {
     {NAME("assistant_masks"), FL_LOSS_MASK, &zero},
     {NAME("completion_mask"), FL_LOSS_MASK, &zero},
     {NAME("loss_mask"), FL_LOSS_MASK, &zero},
-    {NAME("attention_mask"), FL_PER_TOKEN, &zero},
+    {NAME("attention_mask"), FL_PADDING_MASK, &zero},
     {NAME("special_tokens_mask"), FL_PER_TOKEN, &one},
     {NAME("token_type_ids"), FL_PER_TOKEN, &zero},
     {NAME("tokens"), FL_PER_TOKEN, NULL},

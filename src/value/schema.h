@@ -56,8 +56,9 @@ typedef enum {
     /* These have an item for each token. */
     FL_TOKEN_IDS,
     FL_PER_TOKEN,
-    FL_LOSS,      /* labels, of which FL_IGNORED carries no loss */
-    FL_LOSS_MASK, /* 0 carries no loss */
+    FL_PADDING_MASK, /* 0 is padding */
+    FL_LOSS,         /* labels, of which FL_IGNORED carries no loss */
+    FL_LOSS_MASK,    /* 0 carries no loss */
 } fl_role;
 
 typedef struct fl_type fl_type;

@@ -30,11 +30,12 @@ static bool bind_key(ui_app *app, const char *key, const char *name, fl_error *e
 
 static bool set_colour(const char *role, const char *colour, fl_error *err)
 {
-    static const char roles[] = "plain dim accent good warn bad number keyword string mark class1 "
-                                "class2 class3 class4 class5 class6 class7 class8",
-                      tints[] =
-                          "even odd match cell tint1 tint2 tint3 tint4 tint5 tint6 tint7 tint8",
-                      colours[] = "default black red green yellow blue magenta cyan white";
+    static const char roles
+        [] = "plain dim accent good warn bad number keyword string mark class1 "
+             "class2 class3 class4 class5 class6 class7 class8",
+   tints[] =
+        "even odd match cell loss-even loss-odd tint1 tint2 tint3 tint4 tint5 tint6 tint7 tint8",
+   colours[] = "default black red green yellow blue magenta cyan white";
     size_t place = fl_str_word_index(roles, fl_cstr(role)),
            tint = fl_str_word_index(tints, fl_cstr(role)),
            named = fl_str_word_index(colours, fl_cstr(colour));

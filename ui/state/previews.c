@@ -34,8 +34,11 @@ static bool run_tokens(const ui_run *run, void *result, fl_error *err)
     const ui_tokens_args *args = run->question.args;
     fl_stream *rows;
     const fl_row *row = asked_row(run, &rows, err);
-    return row &&
-           fl_map_tokens(run->pipeline, rows, row, args->window, &out->base.arena, &out->map, err);
+    bool ok = row && fl_map_tokens(run->pipeline, rows, row, args->window, &out->base.arena,
+                                   &out->map, err);
+    if (ok && args->makes_text)
+        out->text = ui_token_text_make(&out->map, args->form, &out->base.arena);
+    return ok;
 }
 
 static bool run_output(const ui_run *run, void *result, fl_error *err)
@@ -82,9 +85,9 @@ static bool run_encoded(const ui_run *run, void *result, fl_error *err)
 const ui_query_type ui_prompt_query = {sizeof(ui_prompt_result), run_prompt, .is_quick = true,
                                        UI_ARGS(prompt, UI_ROW_ARGS(prompt))};
 const ui_query_type ui_chat_names_query = {sizeof(ui_chat_names_result), .run = run_chat_names};
-const ui_query_type ui_tokens_query = {
-    sizeof(ui_tokens_result), run_tokens, .is_quick = true,
-    UI_ARGS(tokens, UI_ROW_ARGS(tokens), UI_ARG(tokens, window))};
+const ui_query_type ui_tokens_query = {sizeof(ui_tokens_result), run_tokens, .is_quick = true,
+                                       UI_ARGS(tokens, UI_ROW_ARGS(tokens), UI_ARG(tokens, window),
+                                               UI_ARG(tokens, makes_text), UI_ARG(tokens, form))};
 const ui_query_type ui_output_query = {sizeof(ui_output_result), run_output, .is_quick = true,
                                        UI_ARGS(output, UI_ARG(output, index))};
 const ui_query_type ui_encoder_query = {sizeof(ui_encoder_result), run_encoder,

@@ -8,6 +8,7 @@
 #include "io/file.h"
 #include "tabular/encoder.h"
 #include "ui/state/browsing.h"
+#include "ui/state/token_text.h"
 
 typedef struct {
     ui_row_args row;
@@ -27,10 +28,13 @@ typedef struct {
 typedef struct {
     ui_row_args row;
     size_t window;
+    bool makes_text;
+    unsigned form; /* of that text */
 } ui_tokens_args;
 typedef struct {
     ui_result base;
     fl_token_map map;
+    ui_token_text text;
 } ui_tokens_result;
 
 typedef struct {

@@ -30,7 +30,8 @@ static const struct {
 } tints[TINT_COUNT] = {
     {OWN, OWN, 0},           {235, 255, 0},
     {238, 252, 0},           {220, 220, UI_BOLD | UI_UNDERLINE},
-    {25, 117, UI_REVERSE},   {24, 153, UI_UNDERLINE},
+    {25, 117, UI_REVERSE},   {22, 194, UI_UNDERLINE},
+    {28, 151, UI_UNDERLINE}, {24, 153, UI_UNDERLINE},
     {94, 223, UI_UNDERLINE}, {22, 157, UI_UNDERLINE},
     {90, 225, UI_UNDERLINE}, {58, 229, UI_UNDERLINE},
     {23, 159, UI_UNDERLINE}, {55, 183, UI_UNDERLINE},

@@ -35,9 +35,11 @@ enum {
     UI_TINT_ONE = 1 << 11,
     UI_TINT_EVEN = 1 * UI_TINT_ONE, /* these two alternate; without tints they are nothing */
     UI_TINT_ODD = 2 * UI_TINT_ONE,
-    UI_TINT_MATCH = 3 * UI_TINT_ONE, /* without tints, bold and underlined */
-    UI_TINT_CELL = 4 * UI_TINT_ONE,  /* the cursor's; without tints, it flips UI_REVERSE */
-    UI_TINT_CLASS = 5 * UI_TINT_ONE, /* the first of UI_CLASSES; without tints, underlined */
+    UI_TINT_MATCH = 3 * UI_TINT_ONE,     /* without tints, bold and underlined */
+    UI_TINT_CELL = 4 * UI_TINT_ONE,      /* the cursor's; without tints, it flips UI_REVERSE */
+    UI_TINT_LOSS_EVEN = 5 * UI_TINT_ONE, /* what a model trains on; without tints, underlined */
+    UI_TINT_LOSS_ODD = 6 * UI_TINT_ONE,
+    UI_TINT_CLASS = 7 * UI_TINT_ONE, /* the first of UI_CLASSES; without tints, underlined */
     UI_TINT_MASK = 31 * UI_TINT_ONE,
 };
 

@@ -3,13 +3,11 @@
 #define UI_VIEWS_TEMPLATE_H
 
 #include "template/template.h"
-
 #include "ui/state/screens/template.h"
 #include "ui/state/session.h"
 #include "ui/views/dry_run.h"
+#include "ui/views/preview.h"
 #include "ui/widgets/editor.h"
-#include "ui/widgets/pager.h"
-#include "ui/widgets/text.h"
 
 typedef enum { UI_EDITOR_PANE, UI_PREVIEW_PANE, UI_CHECK_PANE, UI_TEMPLATE_PANES } ui_template_pane;
 
@@ -19,8 +17,7 @@ typedef struct {
     ui_editor editor;
     ui_area editor_area;
 
-    ui_rich shown;
-    ui_pager pager;
+    ui_preview_pane previews[2]; /* the second is the rival's */
     ui_notices check_lines;
 } ui_template_view;
 

@@ -1,6 +1,8 @@
 #include "ui/views/tensors.h"
 
 #include "ui/views/absence.h"
+#include "ui/views/labels.h"
+#include "ui/views/tokens/grid.h"
 #include "ui/views/values.h"
 #include "ui/widgets/frame.h"
 
@@ -40,78 +42,9 @@ static void draw_padding(const ui_tensors_state *state, ui_area area)
     ui_print(area, 1, 2, UI_PLAIN, "packed in %" PRIu64, padding->pack);
     for (int y = 0; y < 3; y++) {
         ui_print_right(area, 26, y, UI_NUMBER, "%.1f%%", shares[y]);
-        ui_bar(area, 27, y, FL_MIN(area.width - 28, 40), shares[y] / 100, UI_ACCENT);
+        ui_bar(area, 27, y, FL_MIN(area.width - 28, 40), shares[y] / 100,
+               shares[y] < 25 ? UI_GOOD : UI_WARN);
     }
-}
-
-static const fl_value *item_of(const fl_value *list, size_t index)
-{
-    return list && list->kind == FL_LIST && index < list->len ? &list->items[index] : NULL;
-}
-
-static void draw_grid(ui_tensors_view *view, const fl_value *batch, const fl_value *grid,
-                      bool has_loss, ui_area area)
-{
-    const fl_value *mask = fl_map_get(batch, FL_STR("attention_mask")),
-                   *labels = has_loss ? fl_map_get(batch, FL_STR("labels")) : NULL;
-    /* A packed sequence is drawn as a batch of one. */
-    const fl_value *ids = fl_map_get(batch, FL_STR("input_ids"));
-    fl_value lines[] = {fl_list(grid, 1), fl_list(mask, mask != NULL),
-                        fl_list(labels, labels != NULL)};
-    if (item_of(ids, 0) && ids->items->kind != FL_LIST) {
-        grid = &lines[0];
-        mask = &lines[1];
-        labels = &lines[2];
-    }
-    fl_buf text = {0};
-    size_t longest = 1;
-    int width = 3;
-    ui_area heading = ui_take_top(&area, 1);
-    ui_list_fit(&view->list, grid->kind == FL_LIST ? grid->len : 0,
-                (view->list_area = area).height);
-    for (size_t r = view->list.top; r < ui_list_end(&view->list); r++) {
-        const fl_value *row = &grid->items[r];
-        longest = FL_MAX(longest, row->kind == FL_LIST ? row->len : 1);
-        for (size_t i = 0; i < (row->kind == FL_LIST ? FL_MIN(row->len, 4096) : 1);
-             i++, text.len = 0) {
-            ui_value_brief(row->kind == FL_LIST ? &row->items[i] : row, NULL, 64, &text);
-            width = FL_MAX(width, FL_MIN(ui_text_width(fl_buf_view(&text), 16), 12));
-        }
-    }
-    view->left = FL_MIN(
-        view->left, longest - FL_MIN(longest, (size_t)FL_MAX((area.width - 6) / (width + 1), 1)));
-    size_t end = FL_MIN(longest, view->left + (size_t)FL_MAX((area.width - 6) / (width + 1), 0));
-    ui_put(heading, 4, 0, UI_ACCENT, fl_cstr(view->left > 0 ? "‹" : ""));
-    ui_put(heading, heading.width - 1, 0, UI_ACCENT, fl_cstr(end < longest ? "›" : ""));
-    ui_list_more(&view->list, area);
-    for (size_t i = view->left, x = 6; i < end; i++, x += (size_t)width + 1) {
-        ui_print_right(heading, (int)x + width, 0, UI_DIM, "%zu", i);
-        for (size_t r = view->list.top; r < ui_list_end(&view->list); r++, text.len = 0) {
-            const fl_value *cell = grid->items[r].kind == FL_LIST ? item_of(&grid->items[r], i)
-                                                                  : &grid->items[r],
-                           *real = item_of(item_of(mask, r), i),
-                           *label = grid->items[r].kind == FL_LIST && item_of(labels, r) &&
-                                            item_of(labels, r)->len == grid->items[r].len
-                                        ? item_of(item_of(labels, r), i)
-                                        : NULL;
-            bool is_padding = cell && ((real && real->integer == 0) ||
-                                       (cell->kind == FL_INT && cell->integer == FL_IGNORED));
-            if (cell)
-                ui_value_brief(cell, NULL, 64, &text);
-            ui_area place = ui_inside(area, (int)x, (int)(r - view->list.top), width, 1);
-            ui_put(place, FL_MAX(width - ui_text_width(fl_buf_view(&text), width), 0), 0,
-                   is_padding                              ? UI_DIM
-                   : label && label->integer != FL_IGNORED ? UI_GOOD | UI_UNDERLINE
-                                                           : UI_BOLD,
-                   fl_buf_view(&text));
-        }
-    }
-    for (size_t r = view->list.top; r < ui_list_end(&view->list); r++) {
-        ui_print_right(area, 5, (int)(r - view->list.top), UI_DIM, "%zu", r);
-        if (view->pane == UI_GRID_PANE && r == view->list.cursor)
-            ui_put(area, 0, (int)(r - view->list.top), UI_ACCENT, FL_STR(">"));
-    }
-    fl_buf_free(&text);
 }
 
 static void draw_batch(ui_tensors_view *view, const ui_tensors_state *state,
@@ -120,7 +53,6 @@ static void draw_batch(ui_tensors_view *view, const ui_tensors_state *state,
     const ui_output_result *result =
         ui_answer(&session->tokenizer) ? ui_latest(&state->output) : NULL;
     ui_area about = ui_frame(side, false, "tensors");
-
     if (!result || result->row.value.kind != FL_MAP || result->row.value.len == 0) {
         ui_area area = ui_frame(pane, view->pane == UI_GRID_PANE, result ? "no rows" : "batch");
         if (!result)
@@ -136,13 +68,18 @@ static void draw_batch(ui_tensors_view *view, const ui_tensors_state *state,
     draw_padding(state, ui_take_bottom(&about, 3));
     draw_shapes(view, result, about);
     const ui_dry_run_result *all = state->dry_run.is_wanted ? ui_latest(&state->dry_run) : NULL;
-    bool has_loss =
-        all && all->dry_run.labelled > 0 && fl_map_get(&result->row.value, FL_STR("labels"));
-    draw_grid(view, &result->row.value, &tensor->value, has_loss,
-              ui_frame(pane, view->pane == UI_GRID_PANE, "%s%sbatch %" PRIu64 ": %.*s%s",
-                       result->row.part ? result->row.part : "", result->row.part ? ", " : "",
-                       result->row.index, FL_STR_ARG(tensor->key),
-                       has_loss ? ", underlined in the loss" : ""));
+    const ui_tokenizer *loaded = ui_answer(&session->tokenizer);
+    /* A task may have a vocabulary of its own. */
+    ui_grid grid = {&result->row, tensor,
+                    all && all->dry_run.labelled > 0 && result->row.labels && !result->row.tags,
+                    FL_HAS_STAGE(ui_recipe(session), task) ? NULL : loaded->tokenizer,
+                    view->is_spelt};
+    view->list_area = ui_grid_draw(
+        &grid, &view->list, &view->left, view->pane == UI_GRID_PANE,
+        ui_frame(pane, view->pane == UI_GRID_PANE, "%s%sbatch %" PRIu64 ": %.*s%s",
+                 result->row.part ? result->row.part : "", result->row.part ? ", " : "",
+                 result->row.index, FL_STR_ARG(tensor->key),
+                 grid.has_loss ? ", underlined in the loss" : ""));
 }
 
 static void describe_fit(const fl_encoded_column *column, fl_buf *out)
@@ -206,12 +143,19 @@ static void draw_columns(ui_tensors_view *view, const ui_tensors_state *state,
             ui_value_brief(fl_map_get(&row->row, column->name), NULL, 400, &texts[3]);
             describe_encoding(column, &row->encoded, area.width - edges[4], &texts[4]);
         }
+        ui_style value = column->role == FL_CONTINUOUS ? UI_NUMBER
+                         : column->is_target && row
+                             ? ui_label_style(column->name, fl_buf_view(&texts[3]))
+                             : UI_STRING,
+                 styles[] = {column->is_target ? UI_BOLD : UI_PLAIN,
+                             column->is_target ? UI_ACCENT | UI_BOLD : value, UI_DIM, value,
+                             UI_PLAIN};
         for (size_t k = 0; k < FL_COUNT(titles); texts[k++].len = 0) {
             ui_put(ui_inside(heading, edges[k], 0, edges[k + 1] - edges[k] - 1, 1), 0, 0, UI_BOLD,
                    fl_cstr(titles[k]));
             ui_put(ui_inside(area, edges[k], (int)(i - view->list.top), edges[k + 1] - edges[k] - 1,
                              1),
-                   0, 0, k == 4 ? UI_NUMBER : UI_PLAIN, fl_buf_view(&texts[k]));
+                   0, 0, styles[k], fl_buf_view(&texts[k]));
         }
         if (i == view->list.cursor)
             ui_draw_cursor(area, (int)(i - view->list.top), true);

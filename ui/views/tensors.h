@@ -8,12 +8,12 @@
 #include "ui/views/options.h"
 
 typedef struct {
-
     enum { UI_RECIPE_PANE, UI_GRID_PANE, UI_DRY_RUN_PANE, UI_TENSORS_PANES } pane;
     ui_option_form form;
 
     size_t tensor, left;
-    ui_list list; /* of the batch's rows, or of the table's columns */
+    bool is_spelt; /* ids and classes are shown as tokens and names */
+    ui_list list;  /* of the batch's rows, or of the table's columns */
     ui_area list_area;
 
     ui_notices check_lines;

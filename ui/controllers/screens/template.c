@@ -107,6 +107,34 @@ static void list_templates(ui_app *app)
         ui_list_templates(app);
 }
 
+ui_rival *ui_rival_template(const ui_app *app)
+{
+    ui_rival_follow(&state_of(app)->rival, ui_recipe(app->session));
+    return &state_of(app)->rival;
+}
+
+static fl_recipe *as_rival(const ui_app *app, fl_recipe *recipe)
+{
+    ui_rival_apply(&state_of(app)->rival, ui_recipe(app->session), &recipe);
+    return recipe;
+}
+
+static void want_rival(ui_app *app, unsigned stages)
+{
+    ui_template_state *state = state_of(app);
+    ui_session *session = app->session;
+    UI_WANT_FOR_ROW(session, &state->rival_preview, prompt,
+                    as_rival(app, ui_recipe_to(session, FL_RENDER)), {0});
+    if (!ui_latest(&state->rival_preview))
+        return;
+    if (stages & UI_TOKENIZER)
+        UI_WANT_FOR_ROW(session, &state->rival_tokens, tokens,
+                        as_rival(app, ui_recipe_through(session, stages)), .window = 0);
+    if (state->dry_run.is_wanted)
+        UI_WANT(session, &state->rival_dry_run, dry_run,
+                as_rival(app, ui_recipe_through(session, stages)), .keeps_lengths = false);
+}
+
 static void update(ui_app *app)
 {
     ui_template_state *state = state_of(app);
@@ -125,6 +153,8 @@ static void update(ui_app *app)
         state->last_good = preview;
     }
     follow_text(app);
+    if (!ui_rival_template(app)->name)
+        ui_query_drop(&state->rival_preview);
     if (!has_template)
         return;
     bool has_tokenizer = ui_want_tokenizer(session);
@@ -135,6 +165,8 @@ static void update(ui_app *app)
     if (has_tokenizer || ui_failure(&session->tokenizer))
         UI_WANT(session, &state->dry_run, dry_run, ui_recipe_through(session, stages),
                 .keeps_lengths = false);
+    if (state->rival.name)
+        want_rival(app, stages);
 }
 
 fl_str ui_template_text(const ui_app *app)
@@ -236,17 +268,16 @@ static void copy_preview(ui_app *app)
 static void move(ui_app *app, ui_move where)
 {
     ui_template_view *view = view_of(app);
-    if (view->pane == UI_PREVIEW_PANE)
-        ui_pager_move(&view->pager, fl_buf_view(&view->shown.text), where);
-    else if (view->pane == UI_CHECK_PANE)
+    for (size_t i = 0; view->pane == UI_PREVIEW_PANE && i < FL_COUNT(view->previews); i++)
+        ui_pager_move(&view->previews[i].pager, fl_buf_view(&view->previews[i].shown.text), where);
+    if (view->pane == UI_CHECK_PANE)
         ui_list_move(&view->check_lines.list, where);
-    else
+    else if (view->pane == UI_EDITOR_PANE)
         ui_move_row(app->session, ui_move_distance(where, (int)app->session->height));
 }
 
 static bool back(ui_app *app)
 {
-
     bool was_in = view_of(app)->is_editing || view_of(app)->pane != UI_EDITOR_PANE;
     stop_editing(app);
     view_of(app)->pane = UI_EDITOR_PANE;
@@ -284,7 +315,7 @@ static const char *hints(const ui_app *app)
 static const char *idle_actions(const ui_app *app)
 {
     fl_template_mode mode = fl_template_mode_of(ui_recipe(app->session));
-    return mode == FL_NO_TEMPLATE    ? "pane choices save templates options problem train-on"
+    return mode == FL_NO_TEMPLATE    ? "pane choices save templates options problem train-on versus"
            : mode == FL_PROMPTSOURCE ? (ui_option(app, FL_OPT(tokenize, causal)) ? "" : "train-on")
            : mode == FL_CHAT         ? "choices templates new"
                                      : "choices templates new train-on";
@@ -294,18 +325,18 @@ static void free_screen(void *own)
 {
     screen *self = own;
     ui_result_unref(self->state.last_good);
+    ui_rival_free(&self->state.rival);
     ui_template_free(&self->view);
 }
 
 static const ui_action actions[] = {
     {"Enter i", "edit", "Edit the template; on a line of the check, show its rows", enter, "edit"},
-
     {"c", "choices", "Edit the answer choices: a ||| b", edit_choices, "choices"},
-
     {"t", "templates", "List the file's or the model's templates", list_templates, "list"},
     UI_TRAIN_ON_ACTION,
     {"n", "new", "Add a template to the file", ui_new_template, "new"},
     {"W", "save", "Save the file of templates", ui_save_templates, "save"},
+    UI_COMPARE_TEMPLATES_ACTION,
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
     {"d", "duplicate", "Add a copy of this one", .run = ui_copy_template},
     {"r", "rename", "Rename it", .run = ui_rename_template},

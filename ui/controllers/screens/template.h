@@ -3,9 +3,13 @@
 #define UI_CONTROLLERS_SCREENS_TEMPLATE_H
 
 #include "ui/controllers/app.h"
+#include "ui/state/rival.h"
 
 /* What the editor holds. */
 fl_str ui_template_text(const ui_app *app);
 void ui_start_editing(ui_app *app);
+
+/* The template that is compared with the recipe's. Its name is NULL if there is none. */
+FL_RETURNS_NONNULL ui_rival *ui_rival_template(const ui_app *app);
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "io/file.h"
-
 #include "ui/controllers/asking.h"
 #include "ui/controllers/dialogs/saving.h"
 #include "ui/controllers/errand.h"
@@ -86,15 +85,19 @@ static bool replace_template(ui_app *app, const fl_option *option, const char *p
     return true;
 }
 
+static const fl_option *option_for_file(const char *path)
+{
+    bool is_yaml =
+        fl_str_ends(fl_cstr(path), FL_STR(".yaml")) || fl_str_ends(fl_cstr(path), FL_STR(".yml"));
+    return is_yaml ? FL_OPT(template, templates) : FL_OPT(template, jinja);
+}
+
 static bool take_file(ui_app *app, ui_choice choice, fl_error *err)
 {
     const char *path = choice.text;
-    bool is_yaml =
-        fl_str_ends(fl_cstr(path), FL_STR(".yaml")) || fl_str_ends(fl_cstr(path), FL_STR(".yml"));
     return (!*path || fl_path_is_file(path) ||
             fl_fail(err, FL_BAD_INPUT, "there is no file `%s`", path)) &&
-           replace_template(app, is_yaml ? FL_OPT(template, templates) : FL_OPT(template, jinja),
-                            path, err);
+           replace_template(app, option_for_file(path), path, err);
 }
 
 void ui_open_templates(ui_app *app)
@@ -139,6 +142,57 @@ void ui_list_templates(ui_app *app)
                     fl_prompt_file_get(seen.file, i, "jinja"), NULL);
     app->asking.list.cursor = seen.open;
     fl_prompt_file_free(seen.file);
+}
+
+static bool take_rival_place(ui_app *app, ui_choice choice, fl_error *err)
+{
+    const fl_recipe *recipe = ui_recipe(app->session);
+    bool is_chat = fl_template_mode_of(recipe) == FL_CHAT;
+    if (!is_chat && !fl_path_is_file(choice.text))
+        return fl_fail(err, FL_BAD_INPUT, "there is no template or file `%s`", choice.text);
+    ui_rival_from_place(ui_rival_template(app), recipe,
+                        is_chat ? FL_OPT(template, chat) : option_for_file(choice.text),
+                        choice.text);
+    return true;
+}
+
+static bool take_rival_name(ui_app *app, ui_choice choice, fl_error *err)
+{
+    (void)err;
+    ui_rival_from_file(ui_rival_template(app), ui_recipe(app->session), choice.text);
+    return true;
+}
+
+static void freeze_rival(ui_app *app)
+{
+    ui_rival_freeze(ui_rival_template(app), ui_recipe(app->session));
+}
+
+void ui_compare_templates(ui_app *app)
+{
+    fl_template_mode mode = fl_template_mode_of(ui_recipe(app->session));
+    if (mode == FL_NO_TEMPLATE) {
+        ui_say(app, UI_WARN, "there is no template to compare yet; write one on screen 3");
+        return;
+    }
+    if (ui_rival_template(app)->name) {
+        ui_rival_free(ui_rival_template(app));
+        return;
+    }
+    ui_menu(app,
+            mode == FL_CHAT ? "Compare with, or type a model's name or a path"
+                            : "Compare with, or type a path",
+            true, take_rival_place);
+    editing seen;
+    if (mode == FL_PROMPTSOURCE && begin(app, false, &seen)) {
+        for (size_t i = 0; i < fl_prompt_file_count(seen.file); i++)
+            if (i != seen.open)
+                ui_menu_offer(app, (ui_menu_item){fl_prompt_file_get(seen.file, i, "name"),
+                                                  fl_prompt_file_get(seen.file, i, "jinja"),
+                                                  .reply = take_rival_name});
+        fl_prompt_file_free(seen.file);
+    }
+    ui_menu_action(app, "this one as it is now", "to see what your edits change", freeze_rival);
 }
 
 /* What a new name is for. */

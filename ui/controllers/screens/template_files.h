@@ -15,5 +15,11 @@ void ui_rename_template(ui_app *app);
 void ui_delete_template(ui_app *app);
 void ui_edit_metadata(ui_app *app);
 void ui_save_templates(ui_app *app);
+void ui_compare_templates(ui_app *app);
+#define UI_COMPARE_TEMPLATES_ACTION                                                           \
+    {                                                                                         \
+        "v", "versus", "Set another template beside this one, or stop", ui_compare_templates, \
+            "versus"                                                                          \
+    }
 
 #endif

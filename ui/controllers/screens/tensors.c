@@ -1,5 +1,4 @@
 /* Screen 6. */
-
 #include <stdlib.h>
 
 #include "base/number.h"
@@ -194,6 +193,11 @@ static void next_tensor(ui_app *app)
     view_of(app)->tensor++;
 }
 
+static void switch_spelling(ui_app *app)
+{
+    view_of(app)->is_spelt = !view_of(app)->is_spelt;
+}
+
 static void move(ui_app *app, ui_move where)
 {
     ui_tensors_state *state = state_of(app);
@@ -261,6 +265,8 @@ static const ui_action actions[] = {
     {"n }", "next-batch", "Show the next batch, or a table's next row", next_batch, "batch"},
     {"N {", "previous-batch", "Show the one before", .run = previous_batch},
     {"v", "tensor", "Show the next tensor", next_tensor, "tensor"},
+    {"b", "spelling", "Show ids and classes as tokens and names, or as numbers",
+     .run = switch_spelling},
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
     {"Enter Space", "edit", "Type the line's value or show its rows; switch a column's role", enter,
      "type"},

@@ -5,6 +5,8 @@
 #include "ui/controllers/options.h"
 #include "ui/controllers/screens/dry_run.h"
 #include "ui/controllers/screens/loss.h"
+#include "ui/controllers/screens/template.h"
+#include "ui/controllers/screens/template_files.h"
 #include "ui/controllers/screens/tokenizers.h"
 #include "ui/state/defaults.h"
 #include "ui/views/tokens.h"
@@ -33,8 +35,12 @@ static fl_recipe *subject(const ui_app *app)
 static fl_recipe *rival_subject(const ui_app *app)
 {
     fl_recipe *recipe = subject(app);
-    fl_recipe_unset(&recipe, FL_OPT(tokenize, tokenizer_sha256));
-    ui_recipe_put(&recipe, FL_OPT(tokenize, tokenizer), state_of(app)->rival);
+    if (state_of(app)->rival_template)
+        ui_rival_apply(ui_rival_template(app), ui_recipe(app->session), &recipe);
+    if (state_of(app)->rival) {
+        fl_recipe_unset(&recipe, FL_OPT(tokenize, tokenizer_sha256));
+        ui_recipe_put(&recipe, FL_OPT(tokenize, tokenizer), state_of(app)->rival);
+    }
     return recipe;
 }
 
@@ -46,17 +52,23 @@ static void update(ui_app *app)
     if (view->row != session->row)
         state->window = view->list.cursor = 0;
     view->row = session->row;
+    state->rival_template = state->shows_field ? NULL : ui_rival_template(app)->name;
+    if (!state->rival && !state->rival_template)
+        ui_query_drop(&state->rival_tokens);
     if (!ui_want_tokenizer(session) || !ui_latest(&session->page))
         return;
+    unsigned form = (ui_has_tints() ? 0 : UI_WITH_BARS) | (state->is_spelt ? UI_SPELT : 0);
     const ui_tokens_result *result =
-        UI_WANT_FOR_ROW(session, &state->tokens, tokens, subject(app), .window = state->window);
+        UI_WANT_FOR_ROW(session, &state->tokens, tokens, subject(app), .window = state->window,
+                        .makes_text = true, .form = form);
     if (result) {
         state->window = result->map.window;
         ui_list_fit(&view->list, result->map.tokens.count, view->list.height);
     }
     UI_WANT(session, &state->dry_run, dry_run, subject(app), .keeps_lengths = false);
-    if (state->rival &&
-        (UI_WANT_FOR_ROW(session, &state->rival_tokens, tokens, rival_subject(app), .window = 0) ||
+    if ((state->rival || state->rival_template) &&
+        (UI_WANT_FOR_ROW(session, &state->rival_tokens, tokens, rival_subject(app),
+                         .window = state->window, .makes_text = true, .form = form) ||
          ui_latest(&state->rival_tokens)))
         UI_WANT(session, &state->rival_dry_run, dry_run, rival_subject(app),
                 .keeps_lengths = false);
@@ -73,13 +85,73 @@ static void move(ui_app *app, ui_move where)
         ui_list_move(&view->list, where == UI_LEFT ? UI_UP : where == UI_RIGHT ? UI_DOWN : where);
 }
 
+static void move_line(ui_app *app, bool downwards)
+{
+    ui_tokens_view *view = view_of(app);
+    const ui_tokens_result *result = ui_latest(&state_of(app)->tokens);
+    if (result)
+        view->list.cursor =
+            ui_token_on_next_line(&view->text, &result->text, view->list.cursor, downwards);
+}
+
+static void next_line(ui_app *app)
+{
+    move_line(app, true);
+}
+
+static void previous_line(ui_app *app)
+{
+    move_line(app, false);
+}
+
+static void move_to_landmark(ui_app *app, bool forwards)
+{
+    const ui_tokens_result *result = ui_latest(&state_of(app)->tokens);
+    size_t found =
+        result ? fl_next_landmark(&result->map, view_of(app)->list.cursor, forwards) : FL_NONE;
+    if (found == FL_NONE)
+        ui_say(app, UI_PLAIN, "no loss, cut, span or unknown token starts or ends %s this one",
+               forwards ? "after" : "before");
+    else
+        view_of(app)->list.cursor = found;
+}
+
+static void next_landmark(ui_app *app)
+{
+    move_to_landmark(app, true);
+}
+
+static void previous_landmark(ui_app *app)
+{
+    move_to_landmark(app, false);
+}
+
 static bool handle(ui_app *app, const ui_event *event)
 {
     ui_tokens_view *view = view_of(app);
+    const ui_tokens_result *result = ui_latest(&state_of(app)->tokens);
     bool is_wheel = event->kind == UI_WHEEL_UP || event->kind == UI_WHEEL_DOWN;
-    if (is_wheel && !view->in_dry_run)
+    if (view->in_dry_run || !(is_wheel || event->kind == UI_CLICK))
+        return false;
+    size_t under =
+        result ? ui_token_under(&view->text, &result->text, event->x, event->y) : FL_NONE;
+    if (is_wheel && ui_area_holds(view->text.area, event->x, event->y))
+        move_line(app, event->kind == UI_WHEEL_DOWN);
+    else if (is_wheel)
         ui_list_move(&view->list, event->kind == UI_WHEEL_UP ? UI_HALF_UP : UI_HALF_DOWN);
-    return !view->in_dry_run && (is_wheel || ui_list_click(&view->list, view->table_area, event));
+    else if (under != FL_NONE)
+        view->list.cursor = under;
+    return is_wheel || under != FL_NONE || ui_list_click(&view->list, view->table_area, event);
+}
+
+static void zoom(ui_app *app)
+{
+    view_of(app)->is_zoomed = !view_of(app)->is_zoomed;
+}
+
+static void switch_spelling(ui_app *app)
+{
+    state_of(app)->is_spelt = !state_of(app)->is_spelt;
 }
 
 static void next_token(ui_app *app)
@@ -173,8 +245,10 @@ static void copy_ids(ui_app *app)
 
 static bool back(ui_app *app)
 {
-    bool was_in = view_of(app)->in_dry_run;
-    view_of(app)->in_dry_run = false;
+    ui_tokens_view *view = view_of(app);
+    bool was_in = view->in_dry_run || view->is_zoomed;
+    view->is_zoomed &= view->in_dry_run;
+    view->in_dry_run = false;
     return was_in;
 }
 
@@ -200,7 +274,9 @@ static void status(ui_app *app, fl_buf *out)
 static const char *idle_actions(const ui_app *app)
 {
     const ui_tokens_result *result = ui_latest(&state_of(app)->tokens);
-    return result && result->map.has_loss ? "field" : "train-on";
+    return result && result->map.has_loss                                   ? "field"
+           : fl_template_mode_of(ui_recipe(app->session)) == FL_NO_TEMPLATE ? "train-on versus"
+                                                                            : "train-on";
 }
 
 static void free_screen(void *own)
@@ -212,6 +288,15 @@ static void free_screen(void *own)
 static const ui_action actions[] = {
     {"l Right", "next-token", "Go to the next token; h goes back, and j and k change the row",
      next_token, "token"},
+    {"J", "next-line", "Go down a line of the text", next_line, "line"},
+    {"K", "previous-line", "Go up a line", .run = previous_line},
+    {"n", "next-landmark",
+     "Go to where the loss, the cut or a span starts or ends, or to an unknown token",
+     .run = next_landmark},
+    {"N", "previous-landmark", "Go to the one before", .run = previous_landmark},
+    {"Z", "zoom", "Give the text the whole screen, or no longer", .run = zoom},
+    {"b", "spelling", "Show the tokens as the vocabulary spells them, or as the row does",
+     .run = switch_spelling},
     {"T", "tokenizer", "Choose the tokenizer", ui_pick_tokenizer, "tokenizer"},
     {"L", "limit", "Set the limit on tokens", ui_set_limit, "limit"},
     UI_TRAIN_ON_ACTION,
@@ -226,6 +311,7 @@ static const ui_action actions[] = {
     {"}", "next-window", "Show the next window of a stride", .run = next_window},
     {"{", "previous-window", "Show the one before", .run = previous_window},
     {"c", "compare", "Compare with another tokenizer, or stop", compare, "compare"},
+    UI_COMPARE_TEMPLATES_ACTION,
     {"Tab", "pane", "Show the check of all rows in full", next_pane, "all rows"},
     {"Enter", "show-rows", "Show the rows of a line there", .run = show_rows},
     {"y", "copy", "Copy the ids", .run = copy_ids},

@@ -4,10 +4,13 @@
 
 #include "ui/state/dry_run.h"
 #include "ui/state/previews.h"
+#include "ui/state/rival.h"
 
 typedef struct {
     ui_query preview, tokens, dry_run;
     const ui_prompt_result *last_good; /* kept while the text is incomplete */
+    ui_rival rival;
+    ui_query rival_preview, rival_tokens, rival_dry_run;
 } ui_template_state;
 
 #endif

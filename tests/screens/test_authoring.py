@@ -109,7 +109,9 @@ def test_the_file_of_templates_is_edited_and_saved(fl, term):
 
 
 def test_the_cut_and_the_windows_are_shown(fl, term):
-    term.start(fl.reviews).keys("4 L").type("8").keys("Enter").see("8 tokens,", "more cut", "×cut×")
+    term.start(fl.reviews).keys("4 L").type("8").keys("Enter").see(
+        "8 tokens,", "more cut", "tokens are cut"
+    )
     term.keys(":").type("--stride 2").keys("Enter }").see("window 2/")
 
 
@@ -152,7 +154,8 @@ def test_two_tokenizers_are_compared(fl, term):
         "vocab"
     ).keys("Enter")
     term.see(
-        "compared │[CLS]│sold│42│##0kg│[UNK]",
+        "row 0, builtin:",
+        "vocab.txt: 6 tokens",
         "0.400 tokens a char 16.67% unknown 6 in this row",
         "0.00% unknown",
     )

@@ -22,7 +22,7 @@ def chats(fl):
 
 
 def is_underlined(term, word):
-    return re.search(r"\x1b\[4m\x1b\[[\d;]+m" + word, term.text("-e"))
+    return re.search(r"\x1b\[4m(\x1b\[[\d;]+m)*" + word, term.text("-e"))
 
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 50)])

@@ -1,5 +1,6 @@
 #include "ui/state/draft.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -45,6 +46,18 @@ static void take_option(fl_recipe **to, const fl_recipe *from, const fl_option *
         ui_recipe_put(to, option, fl_recipe_get_nth(from, option, i));
 }
 
+/* With the process's id, so that no other window takes the name while it is free. */
+static char *unused_path(const fl_recipe *recipe)
+{
+    char *stem = ui_state_path("drafts", recipe), *path = NULL;
+    for (size_t number = 1; stem && (!path || fl_path_exists(path)); number++) {
+        free(path);
+        path = fl_format("%s-%ld-%zu" FL_RECIPE_EXTENSION, stem, (long)getpid(), number);
+    }
+    free(stem);
+    return path;
+}
+
 fl_recipe *ui_draft_recover(ui_draft *draft, const char *path, const fl_recipe *opened,
                             fl_error *err)
 {
@@ -55,20 +68,11 @@ fl_recipe *ui_draft_recover(ui_draft *draft, const char *path, const fl_recipe *
     take_option(&recipe, opened, FL_OPT(source, input));
     take_option(&recipe, opened, FL_OPT(tokenize, segmenter_command));
     ui_draft_free(draft);
-    *draft = (ui_draft){fl_strdup(path), fl_recipe_ref(recipe)};
+    /* The window that wrote it may still be open, and must not share a file with this one. */
+    *draft = (ui_draft){.path = unused_path(opened)};
+    if (draft->path && rename(path, draft->path) == 0)
+        draft->recipe = fl_recipe_ref(recipe);
     return recipe;
-}
-
-static char *unused_path(const fl_recipe *recipe)
-{
-    char *stem = ui_state_path("drafts", recipe),
-         *path = stem ? fl_format("%s" FL_RECIPE_EXTENSION, stem) : NULL;
-    for (size_t number = 2; path && fl_path_exists(path); number++) {
-        free(path);
-        path = fl_format("%s-%zu" FL_RECIPE_EXTENSION, stem, number);
-    }
-    free(stem);
-    return path;
 }
 
 bool ui_draft_save(ui_draft *draft, const fl_recipe *recipe, fl_error *err)
@@ -82,7 +86,7 @@ bool ui_draft_save(ui_draft *draft, const fl_recipe *recipe, fl_error *err)
     fl_recipe_unref(draft->recipe);
     draft->recipe = fl_recipe_ref(recipe);
     if (!draft->path && !(draft->path = unused_path(recipe)))
-        return true;
+        return fl_fail(err, FL_SYSTEM, "neither $XDG_STATE_HOME nor $HOME is set");
     char *folder = fl_path_parent(draft->path);
     fl_buf text = {0};
     bool ok = fl_folder_make(folder, err);

@@ -2,18 +2,22 @@
 
 #include <stdlib.h>
 
+#include "io/file.h"
 #include "ui/state/recipes.h"
 
 static void forget_choice(ui_prompts *prompts)
 {
     while (prompts->chosen.count > 0)
         free(prompts->chosen.items[--prompts->chosen.count]);
+    while (prompts->absent.count > 0)
+        free(prompts->absent.items[--prompts->absent.count]);
 }
 
 void ui_prompts_free(ui_prompts *prompts)
 {
     forget_choice(prompts);
     free(prompts->chosen.items);
+    free(prompts->absent.items);
     free(prompts->path);
     fl_recipe_unref(prompts->followed);
     *prompts = (ui_prompts){0};
@@ -120,7 +124,9 @@ static bool load(ui_prompts *prompts, fl_recipe **recipe, fl_error *err)
     bool is_known = fl_str_is(fl_cstr(config.templates), prompts->path);
     if (is_known && (config.templates_text || !*prompts->on_disk.hex))
         return true;
-    if (!is_known)
+    /* A draft spells the same file's path in another way. */
+    if (!is_known &&
+        !(prompts->path && config.templates && fl_path_same(prompts->path, config.templates)))
         forget_choice(prompts);
     set_path(prompts, config.templates);
     fl_prompt_file *file = config.templates ? fl_prompt_file_load(config.templates, err) : NULL;
@@ -135,6 +141,38 @@ static bool load(ui_prompts *prompts, fl_recipe **recipe, fl_error *err)
     fl_prompt_file_free(held);
     fl_prompt_file_free(file);
     return true;
+}
+
+static size_t place_among_chosen(const ui_prompts *prompts, const char *name)
+{
+    for (size_t i = 0; i < prompts->chosen.count; i++)
+        if (strcmp(prompts->chosen.items[i], name) == 0)
+            return i;
+    return FL_NONE;
+}
+
+static char *take_name(ui_template_names *names, size_t index)
+{
+    char *name = names->items[index];
+    names->items[index] = names->items[--names->count];
+    return name;
+}
+
+static void sort_choice(ui_prompts *prompts, fl_prompt_file *file)
+{
+    while (prompts->chosen.count > 0) {
+        char *name = take_name(&prompts->chosen, 0);
+        FL_PUSH(prompts->absent, name);
+    }
+    for (size_t i = prompts->absent.count; i-- > 0;) {
+        if (fl_prompt_file_index(file, prompts->absent.items[i]) == FL_NONE)
+            continue;
+        char *name = take_name(&prompts->absent, i);
+        if (place_among_chosen(prompts, name) == FL_NONE)
+            FL_PUSH(prompts->chosen, name);
+        else
+            free(name);
+    }
 }
 
 /* Returns the template to open. */
@@ -162,6 +200,7 @@ static bool open_one(ui_prompts *prompts, fl_recipe **recipe, fl_error *err)
     prompts->are_unsaved =
         fl_prompt_file_count(file) > 0 && !is_on_disk(prompts, ui_prompts_digest(file));
     open = take_choice(prompts, &config, file, open);
+    sort_choice(prompts, file);
     if (open != FL_NONE &&
         (!config.template_text || config.all_templates || config.template.count > 1)) {
         if (config.choices)
@@ -184,14 +223,6 @@ bool ui_prompts_follow(ui_prompts *prompts, fl_recipe **recipe, fl_error *err)
     return ok;
 }
 
-static size_t place_among_chosen(const ui_prompts *prompts, const char *name)
-{
-    for (size_t i = 0; i < prompts->chosen.count; i++)
-        if (strcmp(prompts->chosen.items[i], name) == 0)
-            return i;
-    return FL_NONE;
-}
-
 bool ui_prompts_is_chosen(const ui_prompts *prompts, const fl_recipe *recipe, const char *name)
 {
     return prompts->chosen.count > 0
@@ -201,12 +232,8 @@ bool ui_prompts_is_chosen(const ui_prompts *prompts, const fl_recipe *recipe, co
 
 void ui_prompts_rename(ui_prompts *prompts, const char *name, const char *new_name)
 {
-    size_t at = place_among_chosen(prompts, name);
-    if (at == FL_NONE)
-        return;
-    free(prompts->chosen.items[at]);
-    prompts->chosen.items[at] =
-        new_name ? fl_strdup(new_name) : prompts->chosen.items[--prompts->chosen.count];
+    if (place_among_chosen(prompts, name) != FL_NONE)
+        FL_PUSH(prompts->absent, fl_strdup(new_name));
 }
 
 void ui_prompts_choose(ui_prompts *prompts, const fl_recipe *recipe, const char *name, bool chosen)
@@ -214,9 +241,10 @@ void ui_prompts_choose(ui_prompts *prompts, const fl_recipe *recipe, const char 
     const char *open = fl_recipe_get(recipe, FL_OPT(template, template));
     if (prompts->chosen.count == 0 && open)
         FL_PUSH(prompts->chosen, fl_strdup(open));
-    if (!chosen)
-        ui_prompts_rename(prompts, name, NULL);
-    else if (place_among_chosen(prompts, name) == FL_NONE)
+    size_t at = place_among_chosen(prompts, name);
+    if (!chosen && at != FL_NONE)
+        free(take_name(&prompts->chosen, at));
+    else if (chosen && at == FL_NONE)
         FL_PUSH(prompts->chosen, fl_strdup(name));
     if (prompts->chosen.count == 1 && open && place_among_chosen(prompts, open) != FL_NONE)
         forget_choice(prompts);
@@ -239,8 +267,9 @@ void ui_prompts_apply(const ui_prompts *prompts, bool keeps_all, fl_recipe **rec
             close_template(recipe);
         ui_recipe_put(recipe, FL_OPT(template, template), name);
     }
-    bool is_needed = !fl_recipe_get(*recipe, FL_OPT(template, template_text)) ||
-                     (keeps_all && fl_prompt_file_count(file) > 1);
+    bool is_needed =
+        !fl_recipe_get(*recipe, FL_OPT(template, template_text)) ||
+        (keeps_all && (fl_prompt_file_count(file) > 1 || ui_prompts_hide_edits(prompts, *recipe)));
     if (is_needed && !is_on_disk(prompts, ui_prompts_digest(file)))
         hold(recipe, file);
     else

@@ -9,13 +9,16 @@
 #include "recipe/recipe.h"
 #include "template/dialects/prompt_file.h"
 
+typedef FL_VEC(char *) ui_template_names;
+
 /* What the recipe does not say. Zero has no file. */
 typedef struct {
     char *path;
-    fl_digest on_disk;     /* of that file, if the recipe's came from it; else "" */
-    FL_VEC(char *) chosen; /* the names of those to export; none means the open one */
-    fl_recipe *followed;   /* the last recipe that was looked at, ... */
-    bool are_unsaved;      /* ... and whether the disk lacks some of its templates */
+    fl_digest on_disk;        /* of that file, if the recipe's came from it; else "" */
+    ui_template_names chosen; /* those to export; none means the open one */
+    ui_template_names absent; /* chosen, and not in the file until an undo or a redo */
+    fl_recipe *followed;      /* the last recipe that was looked at, ... */
+    bool are_unsaved;         /* ... and whether the disk lacks some of its templates */
 } ui_prompts;
 
 /* Makes the recipe hold the file that it names, with one template open. If it asks for several,
@@ -38,7 +41,7 @@ fl_digest ui_prompts_digest(fl_prompt_file *file);
 
 bool ui_prompts_is_chosen(const ui_prompts *prompts, const fl_recipe *recipe, const char *name);
 void ui_prompts_choose(ui_prompts *prompts, const fl_recipe *recipe, const char *name, bool chosen);
-/* For a template that is renamed, or with NULL deleted. */
+/* Keeps a template chosen under its new name. */
 void ui_prompts_rename(ui_prompts *prompts, const char *name, const char *new_name);
 
 #endif

@@ -11,6 +11,8 @@
 
 #define PARTIAL_EVERY 0.15
 #define TYPING_PAUSE 0.15
+/* A quick query that has run for so long waits for something, such as a download. */
+#define NO_LONGER_QUICK 0.5
 #define BACKGROUND_NICENESS 10
 
 double ui_now(void)
@@ -282,8 +284,10 @@ const ui_query *ui_pool_busy(const ui_pool *pool, bool quick)
     const ui_query *found = NULL;
     for (size_t i = 0; i < pool->queries.count; i++) {
         const ui_query *query = pool->queries.items[i];
-        if (query->is_running && query->is_wanted &&
-            (!quick || (query->type->is_quick && !query->can_lag)) && !ui_progress(found).activity)
+        bool is_quick = query->type->is_quick && !query->can_lag &&
+                        ui_now() - query->started_at < NO_LONGER_QUICK;
+        if (query->is_running && query->is_wanted && (!quick || is_quick) &&
+            !ui_progress(found).activity)
             found = query;
     }
     return found;

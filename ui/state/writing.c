@@ -74,6 +74,7 @@ static bool run_save_prompts(const ui_run *run, void *result, fl_error *err)
     if (theirs && !fl_str_is(fl_cstr(ui_prompts_digest(theirs).hex), args->known)) {
         open = fl_prompt_file_merge(theirs, ours, open);
         saved = theirs;
+        out->was_merged = true;
     }
     if (ok) {
         fl_buf text = {0};

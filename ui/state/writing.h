@@ -37,6 +37,7 @@ typedef struct {
     ui_result base;
     const char *text; /* of the file */
     const char *open; /* the name that the open template has there, or NULL */
+    bool was_merged;
 } ui_save_prompts_result;
 
 extern const ui_query_type ui_export_query, ui_save_recipe_query, ui_save_text_query,

@@ -12,7 +12,7 @@ enum { CUBE = 16, GREYS = 232, BLACK = 16, TINT_COUNT = UI_TINT_CLASS / UI_TINT_
 static const struct {
     short indexed, basic, on_dark, on_light;
 } roles[UI_ROLE_COUNT] = {
-    [UI_PLAIN] = {OWN, OWN, 255, BLACK},  [UI_DIM] = {OWN, OWN, 246, 242},
+    [UI_PLAIN] = {OWN, OWN, 255, BLACK},  [UI_DIM] = {OWN, OWN, 248, 240},
     [UI_ACCENT] = {32, MAGENTA, 117, 25}, [UI_GOOD] = {28, OWN, 114, 22},
     [UI_WARN] = {166, RED, 215, 130},     [UI_BAD] = {196, RED, 210, 160},
     [UI_NUMBER] = {30, OWN, 80, 23},      [UI_KEYWORD] = {133, MAGENTA, 183, 90},

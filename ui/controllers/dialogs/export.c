@@ -1,4 +1,5 @@
 #include "ui/controllers/dialogs/export.h"
+#include "ui/controllers/dialogs/saving.h"
 
 #include <stdlib.h>
 
@@ -25,7 +26,7 @@ static void describe_outcome(ui_app *app, const ui_export_result *result)
         fl_buf_shell_word(&out->text,
                           fl_cstr(fl_path_in(&view->arena, state->path, FL_RECIPE_FILE)));
         fl_buf_text(&out->text, " -o DIR\n");
-        ui_history_mark_saved(&app->session->history);
+        ui_note_exported(app, state->recipe);
     }
     for (size_t i = 0; i < report->counts.lines.count; i++) {
         fl_buf_text(&out->text, i ? "" : "\n");

@@ -8,6 +8,7 @@
 #include "recipe/recipe_file.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/errand.h"
+#include "ui/controllers/screens/template_files.h"
 #include "ui/state/writing.h"
 
 static bool has_unsaved_work(const ui_app *app)
@@ -108,6 +109,20 @@ void ui_set_recipe_path(ui_app *app, const char *path)
     app->recipe_path = copy;
 }
 
+void ui_note_exported(ui_app *app, const fl_recipe *exported)
+{
+    ui_history *history = &app->session->history;
+    fl_recipe *before = fl_recipe_ref(history->saved);
+    ui_history_mark_saved(history);
+    bool holds_templates =
+        fl_template_mode_of(exported) != FL_NO_TEMPLATE &&
+        (fl_recipe_get(exported, FL_OPT(template, templates_text)) ||
+         !ui_prompts_hide_edits(&app->session->prompts, ui_recipe(app->session)));
+    if (!holds_templates)
+        ui_history_mark_group_saved(history, before, &fl_template_stage.options);
+    fl_recipe_unref(before);
+}
+
 void ui_ask_again(ui_app *app, void (*ask)(ui_app *app), const char *path, const fl_error *why)
 {
     if (ui_is_typing(app)) {
@@ -144,6 +159,8 @@ static bool take_path(ui_app *app, ui_choice choice, fl_error *err)
     ui_prompts_apply(&app->session->prompts, true, &recipe);
     ui_history_begin_saving(&app->session->history);
     app->quits_when_saved = *(const bool *)choice.context;
+    /* A recipe records its tokenizer's hash, so this may have to wait for a download. */
+    ui_say(app, UI_PLAIN, "saving %s…", choice.text);
     UI_ERRAND(app, save_recipe, recipe, end_saving, choice.text,
               .replaces = app->recipe_path && fl_path_same(choice.text, app->recipe_path));
     return true;
@@ -171,9 +188,12 @@ static void save_and_quit(ui_app *app)
     ask_path(app, &quits);
 }
 
+/* It is written anew, since another window may have taken or discarded it. */
 static void quit_with_draft(ui_app *app)
 {
-    app->quits = true;
+    fl_error err;
+    if (!(app->quits = ui_draft_save(&app->draft, ui_recipe(app->session), &err)))
+        ui_say(app, UI_BAD, "no draft can be kept: %s", err.message);
 }
 
 static void discard_and_quit(ui_app *app)
@@ -193,14 +213,15 @@ void ui_quit(ui_app *app)
     if ((app->quits = !has_unsaved_work(app)))
         return;
     bool hides_edits = ui_prompts_hide_edits(&app->session->prompts, ui_recipe(app->session));
-    ui_menu(app,
-            hides_edits ? "The file of templates is not saved (W on screen 3)"
-                        : "There is unsaved work",
+    ui_menu(app, hides_edits ? "The file of templates is not saved" : "There is unsaved work",
             false, NULL);
     ui_menu_action(app, "quit, and keep a draft", "it is offered on the next start",
                    quit_with_draft);
     ui_menu_action(app, "save the recipe and quit", hides_edits ? "it holds every template" : NULL,
                    save_and_quit);
+    if (hides_edits || (app->session->prompts.path && app->session->prompts.are_unsaved))
+        ui_menu_action(app, "save the templates and quit", "all of them, to their file",
+                       ui_save_templates_and_quit);
     ui_menu_action(app, "discard it and quit", NULL, discard_and_quit);
     ui_menu_action(app, "go back", NULL, NULL);
 }

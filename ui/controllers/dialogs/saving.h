@@ -9,6 +9,8 @@ void ui_save_recipe(ui_app *app);
 void ui_set_recipe_path(ui_app *app, const char *path);
 /* For an errand that could not write `path`: asks for a name again, and shows why. */
 void ui_ask_again(ui_app *app, void (*ask)(ui_app *app), const char *path, const fl_error *why);
+/* Counts as saved what the recipe of an exported folder holds. */
+void ui_note_exported(ui_app *app, const fl_recipe *exported);
 /* Asks first if there is unsaved work. */
 void ui_quit(ui_app *app);
 void ui_offer_draft(ui_app *app);

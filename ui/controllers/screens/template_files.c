@@ -260,7 +260,6 @@ void ui_delete_template(ui_app *app)
         return;
     ui_say(app, UI_PLAIN, "deleted `%s`; u brings it back, and W saves the file",
            open_name(edited));
-    ui_prompts_rename(&app->session->prompts, open_name(edited), NULL);
     fl_prompt_file_remove(edited.file, edited.open);
     edited.open -= edited.open > 0;
     commit(app, edited);
@@ -345,15 +344,30 @@ static void end_saving_prompts(ui_app *app, const ui_question *question, const v
     ui_recipe_put(&recipe, FL_OPT(template, templates_text), result->text);
     fl_recipe_unset(&recipe, FL_OPT(template, template));
     ui_recipe_put(&recipe, FL_OPT(template, template), result->open);
-    if (fl_recipe_equal(question->recipe, ui_recipe(app->session))) {
-        ui_prompts_mark_saved(&app->session->prompts,
-                              fl_recipe_get(recipe, FL_OPT(template, templates)), result->text);
+    ui_prompts *prompts = &app->session->prompts;
+    const char *spelt = fl_recipe_get(recipe, FL_OPT(template, templates));
+    bool is_current = fl_recipe_equal(question->recipe, ui_recipe(app->session));
+    if (is_current || (!result->was_merged && fl_str_is(fl_cstr(spelt), prompts->path)))
+        ui_prompts_mark_saved(prompts, spelt, result->text);
+    /* What was merged is a step of its own, so that undo does not drop it unseen. */
+    if (is_current && result->was_merged)
+        ui_apply(app, fl_recipe_ref(recipe));
+    else if (is_current)
         ui_history_amend(&app->session->history, fl_recipe_ref(recipe));
-    }
     mark_saved(app, recipe, path);
+    if (result->was_merged)
+        ui_say(app, UI_GOOD, "saved %s, beside the templates that it had", path);
     fl_recipe_unref(recipe);
 }
 
+static void end_saving_and_quit(ui_app *app, const ui_question *question, const void *answer)
+{
+    end_saving_prompts(app, question, answer);
+    if (((const ui_result *)answer)->ok && !ui_is_typing(app))
+        ui_quit(app);
+}
+
+/* The context says whether to quit afterwards. */
 static bool take_save_path(ui_app *app, ui_choice choice, fl_error *err)
 {
     (void)err;
@@ -362,7 +376,8 @@ static bool take_save_path(ui_app *app, ui_choice choice, fl_error *err)
     const char *path = choice.text, *own = config.chat ? config.chat : config.jinja;
     if (fl_config_mode(&config) <= FL_PROMPTSOURCE) {
         bool is_ours = prompts->path && fl_path_same(path, prompts->path);
-        UI_ERRAND(app, save_prompts, ui_recipe_copy(app), end_saving_prompts, path,
+        UI_ERRAND(app, save_prompts, ui_recipe_copy(app),
+                  *(const bool *)choice.context ? end_saving_and_quit : end_saving_prompts, path,
                   .known = is_ours ? prompts->on_disk.hex : NULL);
         return true;
     }
@@ -374,14 +389,26 @@ static bool take_save_path(ui_app *app, ui_choice choice, fl_error *err)
     return true;
 }
 
-void ui_save_templates(ui_app *app)
+static void ask_save_path(ui_app *app, const bool *quits)
 {
     bool is_yaml = fl_template_mode_of(ui_recipe(app->session)) <= FL_PROMPTSOURCE;
     const char *own =
         ui_option(app, is_yaml ? FL_OPT(template, templates) : FL_OPT(template, jinja));
-    ui_ask(app, is_yaml ? "Save the templates as" : "Save the template as", NULL,
+    ui_ask(app, is_yaml ? "Save the templates as" : "Save the template as", quits,
            own       ? own
            : is_yaml ? "templates.yaml"
                      : "chat_template.jinja",
            ui_complete_path, take_save_path);
+}
+
+void ui_save_templates(ui_app *app)
+{
+    static const bool quits = false;
+    ask_save_path(app, &quits);
+}
+
+void ui_save_templates_and_quit(ui_app *app)
+{
+    static const bool quits = true;
+    ask_save_path(app, &quits);
 }

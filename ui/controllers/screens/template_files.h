@@ -15,6 +15,8 @@ void ui_rename_template(ui_app *app);
 void ui_delete_template(ui_app *app);
 void ui_edit_metadata(ui_app *app);
 void ui_save_templates(ui_app *app);
+/* For promptsource templates. It asks again if other work is unsaved. */
+void ui_save_templates_and_quit(ui_app *app);
 void ui_compare_templates(ui_app *app);
 #define UI_COMPARE_TEMPLATES_ACTION                                                           \
     {                                                                                         \

@@ -1,9 +1,32 @@
+import collections
+import http.server
 import os
+import re
 import shlex
 import subprocess
+import threading
 import time
 
 import pytest
+
+Cell = collections.namedtuple("Cell", "text ink paper bold underlined reversed")
+
+
+def restyle(cell, codes):
+    """The cell after one escape sequence. The terminal's own colours are None."""
+    numbers = iter(int(code or 0) for code in codes.split(";"))
+    flags = {1: "bold", 4: "underlined", 7: "reversed"}
+    for number in numbers:
+        layer = {3: "ink", 4: "paper"}.get(number // 10)
+        if number == 0:
+            cell = Cell("", None, None, False, False, False)
+        elif number in flags:
+            cell = cell._replace(**{flags[number]: True})
+        elif layer and number % 10 == 8:
+            cell = cell._replace(**{layer: [next(numbers), next(numbers)][1]})
+        elif layer:
+            cell = cell._replace(**{layer: None if number % 10 == 9 else number % 10})
+    return cell
 
 
 class Terminal:
@@ -51,6 +74,20 @@ class Terminal:
     def text(self, *flags):
         return self.tmux("capture-pane", "-p", "-t", self.session, *flags)
 
+    def cells(self):
+        cells, style = [], restyle(None, "0")
+        for codes, character in re.findall(r"\x1b\[([\d;]*)m|(.)", self.text("-e"), re.DOTALL):
+            if character:
+                cells.append(style._replace(text=character))
+            else:
+                style = restyle(style, codes)
+        return cells
+
+    def look(self, text, at=0):
+        """The cell of a character of the text, where that is first shown."""
+        cells = self.cells()
+        return cells["".join(cell.text for cell in cells).index(text) + at]
+
     def see(self, *parts, without=()):
         """Waits until the screen shows these, however many spaces stand between their words."""
         for _ in range(int(os.environ.get("SCREEN_PATIENCE", "30")) * 40):
@@ -82,3 +119,40 @@ def term(fl, tmp_path_factory):
     last = terminal.text("-S", "-200")
     terminal.tmux("kill-server")
     assert "Sanitizer" not in last and "runtime error" not in last, last
+
+
+class HaltingHub(http.server.BaseHTTPRequestHandler):
+    """Sends half of its one file, and the rest when it is told."""
+
+    def do_GET(self):
+        body = b"[PAD]\n[UNK]\n[CLS]\n[SEP]\n" + b"".join(b"w%06d\n" % n for n in range(9997))
+        exists = self.path.endswith(self.server.halts)
+        self.send_response(200 if exists else 404)
+        self.send_header("X-Repo-Commit", "c" * 40)
+        self.send_header(*(("ETag", '"tag"') if exists else ("X-Error-Code", "EntryNotFound")))
+        self.send_header("Content-Length", len(body) * exists)
+        self.end_headers()
+        if exists and self.command == "GET":
+            self.wfile.write(body[: len(body) // 2])
+            self.server.goes_on.wait()
+            self.wfile.write(body[len(body) // 2 :])
+
+    do_HEAD = do_GET
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub():
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), HaltingHub)
+    server.goes_on, server.halts = threading.Event(), "vocab.txt"
+    others = [name for name in os.environ if re.match("HF_|HUGGING|.*_proxy$", name, re.IGNORECASE)]
+    server.environment = "env {} HF_HOME=home HF_ENDPOINT=http://127.0.0.1:{}".format(
+        " ".join(f"-u {name}" for name in others), server.server_port
+    )
+    threading.Thread(target=server.serve_forever, args=[0.01]).start()
+    yield server
+    server.goes_on.set()
+    server.shutdown()
+    server.server_close()

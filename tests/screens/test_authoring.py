@@ -63,7 +63,7 @@ def test_a_chat_shows_its_loss_mask(fl, term):
     term.start("a.jsonl", "--chat", fl.data / "chat.jinja", size=(200, 50)).keys("3").see(
         "count towards the loss", "for message in"
     )
-    assert re.search(r"\x1b\[4m\x1b\[[\d;]+marrived", term.text("-e"))
+    assert term.look("arrived").underlined
     term.keys("4").see("loss", 'yes "arrived"', '- "tent"')
 
 

@@ -1,7 +1,6 @@
 """What carries loss and what is left out, on screens 3, 4 and 6."""
 
 import json
-import re
 
 import pytest
 
@@ -21,16 +20,12 @@ def chats(fl):
     return fl.write("a.jsonl", rows), "--chat", fl.data / "chat.jinja"
 
 
-def is_underlined(term, word):
-    return re.search(r"\x1b\[4m(\x1b\[[\d;]+m)*" + word, term.text("-e"))
-
-
 @pytest.mark.parametrize("size", [(80, 24), (200, 50)])
 def test_the_turns_to_train_on_are_chosen_on_each_screen(term, chats, size):
     term.start(*chats, size=size).keys("3").see("4, underlined", "leaves out a turn's reasoning")
-    assert is_underlined(term, "arrived")
+    assert term.look("arrived").underlined
     term.keys("A").see("Train on").keys("Down Enter").see("2, underlined")
-    assert not is_underlined(term, "arrived")
+    assert not term.look("arrived").underlined
     term.keys("4").see("24 tokens, 2 in the loss").keys("A Down Enter").see("24 in the loss")
     term.keys("6").see("underlined in the loss", "100.0% in the loss", "3 kept")
     term.keys("A Up Up Enter").see("2 kept", "dropped: no token of the chat")
@@ -48,7 +43,7 @@ def test_a_model_that_cuts_the_start_keeps_the_last_answer(fl, term, chats):
     fl.write("model/tokenizer_config.json", json.dumps(settings))
     term.start(*chats, "--tokenizer", "model", "--max-length", 10, size=(200, 50)).keys("3")
     term.see("2, underlined", "CUT FROM THE START 10 tokens")
-    assert is_underlined(term, "good") and not is_underlined(term, "arrived")
+    assert term.look("good[SEP]").underlined and not term.look("arrived").underlined
     term.keys("4").see("10 tokens, 2 in the loss, 10 more cut")
 
 

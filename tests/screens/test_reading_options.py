@@ -1,10 +1,8 @@
 """Nothing is cut off, hard to see or silent."""
 
-import http.server
 import os
 import re
 import subprocess
-import threading
 
 import pytest
 
@@ -51,15 +49,15 @@ def sheet(fl):
 
 def test_a_long_name_gives_way_in_a_title(term, sheet):
     term.start(sheet).see("…: 255 characters").keys("2").see("…: length in characters")
-    term.keys("4").see("│ Free Text… Printer 0 jams")
+    term.keys("4").see("row 0: Free Text", "Printer")
 
 
 def test_text_that_is_cut_says_so(fl, term, sheet):
     term.start(fl.write("long.txt", "word " * 999)).keys("w").see('First row {"text":"word')
     assert re.search(r"… ?│\n└", term.text())
     for width in range(60, 66):
-        term.start(sheet, size=(width, 24)).keys("4").see("│[CLS]│")
-        assert re.search(r"│\[CLS\]│.*…│\n", term.text())
+        term.start(sheet, size=(width, 24)).keys("4").see("normalized printer")
+        assert re.search(r"normalized printer.*…│\n", term.text())
 
 
 def test_a_menu_gives_a_cut_description_in_full(fl, term):
@@ -104,7 +102,7 @@ def test_a_tokenizer_in_this_folder_has_a_name(fl, term):
 
 
 def colours(term, *words, before):
-    """Those on the screens that have the most."""
+    """Those on the terminal's own background, on the screens that have the most."""
     seen = set()
     term.start(*words, before=before).see("/600")
     for key, text in (
@@ -114,8 +112,7 @@ def colours(term, *words, before):
         ("1", "file order"),
     ):
         shown = term.keys(key).see(text).text("-e")
-        seen |= {int(n) for n in re.findall(r"\x1b\[38;5;(\d+)m", shown)}
-        seen |= {int(n) for n in re.findall(r"\x1b\[3([0-7])m", shown)}
+        seen |= {cell.ink for cell in term.cells() if cell.paper is None} - {None}
         seen |= {8 + int(n) for n in re.findall(r"\x1b\[9([0-7])m", shown)}
     return seen
 
@@ -150,43 +147,6 @@ def test_a_colour_that_the_terminal_lacks_gives_way(fl, term):
 def test_a_key_that_no_terminal_sends_is_refused(fl, term):
     fl.write("../config/fieldlens/config", "bind ^F find\nbind ctrl-g find\n")
     term.start(fl.reviews, size=(200, 24), sees="ended 1").see("line 2: no key is called `ctrl-g`")
-
-
-class HaltingHub(http.server.BaseHTTPRequestHandler):
-    """Sends half of a vocab.txt, and the rest when it is told."""
-
-    def do_GET(self):
-        body = b"[PAD]\n[UNK]\n[CLS]\n[SEP]\n" + b"".join(b"w%06d\n" % n for n in range(9997))
-        exists = self.path.endswith("vocab.txt")
-        self.send_response(200 if exists else 404)
-        self.send_header("X-Repo-Commit", "c" * 40)
-        self.send_header(*(("ETag", '"tag"') if exists else ("X-Error-Code", "EntryNotFound")))
-        self.send_header("Content-Length", len(body) * exists)
-        self.end_headers()
-        if exists and self.command == "GET":
-            self.wfile.write(body[: len(body) // 2])
-            self.server.goes_on.wait()
-            self.wfile.write(body[len(body) // 2 :])
-
-    do_HEAD = do_GET
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def hub():
-    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), HaltingHub)
-    server.goes_on = threading.Event()
-    others = [name for name in os.environ if re.match("HF_|HUGGING|.*_proxy$", name, re.IGNORECASE)]
-    server.environment = "env {} HF_HOME=home HF_ENDPOINT=http://127.0.0.1:{}".format(
-        " ".join(f"-u {name}" for name in others), server.server_port
-    )
-    threading.Thread(target=server.serve_forever, args=[0.01]).start()
-    yield server
-    server.goes_on.set()
-    server.shutdown()
-    server.server_close()
 
 
 def test_a_download_shows_its_progress_on_the_screens(fl, term, hub):

@@ -159,7 +159,8 @@ size_t ui_token_on_next_line(const ui_token_pane *pane, const ui_token_text *tex
             return cursor;
         line = ui_wrap(text->text, pager.top, pager.width);
         size_t token = token_at_column(text, line, column);
-        if (line.end > line.start && (downwards ? token > cursor : token < cursor))
+        if (text->places[token].start < line.next && text->places[token].end > line.start &&
+            (downwards ? token > cursor : token < cursor))
             return token;
     }
     return downwards ? FL_MIN(cursor + 1, text->count - 1) : cursor - (cursor > 0);

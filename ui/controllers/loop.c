@@ -67,6 +67,8 @@ static int run(ui_app *app)
         ui_terminal_size(&width, &height);
         ui_app_resize(app, width, height);
         ui_app_update(app, patience, false);
+        if (app->quits) /* once something is saved */
+            break;
         ui_app_draw(app);
         ui_terminal_show(&app->canvas);
         if (ui_now() - last_key >= DRAFT_AFTER)

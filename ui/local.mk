@@ -45,6 +45,7 @@ libscreens_a_SOURCES = \
 	ui/controllers/screens/reading.h \
 	ui/controllers/screens/rows.c \
 	ui/controllers/screens/splits.c \
+	ui/controllers/screens/splits.h \
 	ui/controllers/screens/template.c \
 	ui/controllers/screens/template.h \
 	ui/controllers/screens/template_files.c \
@@ -133,6 +134,10 @@ libscreens_a_SOURCES = \
 	ui/views/rows.h \
 	ui/views/splits.c \
 	ui/views/splits.h \
+	ui/views/splits/balance.c \
+	ui/views/splits/balance.h \
+	ui/views/splits/leaks.c \
+	ui/views/splits/leaks.h \
 	ui/views/steps.c \
 	ui/views/steps.h \
 	ui/views/table.c \

@@ -11,7 +11,8 @@ typedef struct {
     int fold; /* the line is that fold's validation rows; -1 for a split */
     uint64_t rows;
     uint64_t groups; /* 0 if unknown */
-    bool is_own;     /* a split of the source's own, of which only the rows are counted */
+    bool is_own;     /* another split of the source's own, whose groups and tokens are unknown */
+    bool has_labels;
     uint64_t labels[FL_BALANCE_LABELS];
     uint64_t tokens;
 } fl_balance_line;
@@ -20,6 +21,7 @@ typedef struct {
  * first line, and in each split and fold. It lives in one arena. */
 typedef struct {
     FL_VEC(fl_balance_line) lines;
+    const char *field; /* of the labels, if there are any */
     const char *labels[FL_BALANCE_LABELS];
     size_t label_count;
 } fl_balance;
@@ -28,5 +30,8 @@ typedef struct {
  * stream, may be NULL. */
 FL_MUST_USE bool fl_balance_of(const fl_parts *parts, const uint32_t *tokens, fl_job *job,
                                fl_arena *arena, fl_balance *out, fl_error *err);
+/* The positions in the first stream of a split or fold that the recipe makes, ascending. */
+FL_MUST_USE bool fl_balance_line_rows(const fl_parts *parts, const char *name, int fold,
+                                      fl_selection *out, fl_error *err);
 
 #endif

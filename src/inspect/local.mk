@@ -11,6 +11,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/dry_run.h \
 	src/inspect/fold_leaks.c \
 	src/inspect/fold_leaks.h \
+	src/inspect/leak_table.c \
+	src/inspect/leak_table.h \
 	src/inspect/one_row.c \
 	src/inspect/one_row.h \
 	src/inspect/output_row.c \

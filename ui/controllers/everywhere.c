@@ -8,6 +8,7 @@
 #include "ui/controllers/dialogs/saving.h"
 #include "ui/controllers/dialogs/sources.h"
 #include "ui/controllers/screens/fields.h"
+#include "ui/controllers/screens/splits.h"
 #include "ui/controllers/screens/template_files.h"
 #include "ui/controllers/screens/tokenizers.h"
 
@@ -77,7 +78,7 @@ static bool step_back(ui_app *app)
     if (!app->dialog && app->session->shown_rows)
         ui_set_shown_rows(app->session, NULL);
     app->dialog = NULL;
-    return was_open || ui_widen_rows(app);
+    return was_open || ui_widen_rows(app) || ui_leave_own_split(app);
 }
 
 static void back(ui_app *app)

@@ -35,6 +35,8 @@ static bool run_check(const ui_run *run, void *result, fl_error *err)
                        &out->findings, err) &&
               (!finds_leaks || fl_check_folds(run->pipeline, parts, &out->findings, err));
     out->has_folds = ok && parts->partition && parts->partition->folds > 0;
+    if (ok && finds_leaks)
+        out->leaks = fl_tabulate_leaks(parts, &out->findings, &out->base.arena);
     out->examples =
         fl_arena_zero(&out->base.arena, out->findings.findings.count, sizeof *out->examples);
     for (size_t i = 0; ok && i < out->findings.findings.count; i++) {

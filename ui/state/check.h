@@ -3,6 +3,7 @@
 #define UI_STATE_CHECK_H
 
 #include "inspect/check.h"
+#include "inspect/leak_table.h"
 #include "ui/state/query.h"
 
 /* The most pairs that are kept to be shown, of each finding. */
@@ -30,6 +31,7 @@ typedef struct {
     fl_findings findings;
     ui_examples *examples; /* by finding */
     bool has_folds;
+    fl_leak_table leaks; /* if they were sought */
 } ui_check_result;
 
 extern const ui_query_type ui_check_query;

@@ -4,6 +4,7 @@
 
 #include "export/export.h"
 #include "inspect/balance.h"
+#include "ui/state/browsing.h"
 #include "ui/state/dry_run.h"
 
 /* The rows that each step leaves, after those of the source. */
@@ -20,9 +21,18 @@ typedef struct {
 typedef struct {
     ui_result base;
     fl_balance balance;
+    bool is_divided;         /* by the recipe */
     fl_export_report report; /* what is left out before any template */
 } ui_balance_result;
 
-extern const ui_query_type ui_steps_query, ui_balance_query;
+/* The rows of one line of the balance. */
+typedef struct {
+    const char *name;
+    int fold;
+} ui_part_args;
+
+typedef ui_shown_rows ui_part_result;
+
+extern const ui_query_type ui_steps_query, ui_balance_query, ui_part_query;
 
 #endif

@@ -5,20 +5,26 @@
 #include "ui/state/screens/splits.h"
 #include "ui/state/session.h"
 #include "ui/views/options.h"
-#include "ui/widgets/notices.h"
+#include "ui/views/splits/balance.h"
+#include "ui/views/splits/leaks.h"
 
-typedef enum { UI_FORM_PANE, UI_BALANCE_PANE, UI_LEAKS_PANE, UI_SPLITS_PANES } ui_splits_pane;
+typedef enum {
+    UI_FORM_PANE,
+    UI_BALANCE_PANE,
+    UI_LEAKS_PANE,
+    UI_CELLS_PANE, /* only while something leaks, as is the next */
+    UI_PAIRS_PANE, /* in place of all the others */
+} ui_splits_pane;
 
 typedef struct {
     ui_splits_pane pane;
     ui_option_form form;
-    ui_list lines;
-    ui_notices findings;
-
-    size_t pair;
-
+    ui_balance_view balance;
+    ui_leaks_view leaks;
 } ui_splits_view;
 
+/* The check of the present split, if it has found leaks; else NULL. */
+const ui_check_result *ui_found_leaks(const ui_splits_state *state);
 void ui_splits_draw(ui_splits_view *view, const ui_splits_state *state, const ui_session *session,
                     ui_area area);
 

@@ -1,4 +1,5 @@
-/* Screen 5. */
+#include "ui/controllers/screens/splits.h"
+
 #include <stdlib.h>
 
 #include "base/number.h"
@@ -60,6 +61,29 @@ static const char *leak_field(const ui_app *app)
     return choices[i];
 }
 
+static void show_rows(ui_app *app, fl_selection rows, const char *title)
+{
+    ui_show_rows(app->session, rows, title);
+    app->screen = &ui_rows_screen;
+}
+
+static void await_part(ui_app *app)
+{
+    ui_splits_state *state = state_of(app);
+    const ui_shown_rows *found =
+        UI_WANT(app->session, &state->part, part, ui_recipe_to(app->session, FL_SPLIT),
+                state->awaited, state->awaited_fold);
+    if (found)
+        show_rows(app, fl_selection_copy(&found->rows), found->title);
+    else if (ui_failure(&state->part))
+        ui_say(app, UI_BAD, "%s", ui_failure(&state->part)->message);
+    else
+        return;
+    ui_query_drop(&state->part);
+    free(state->awaited);
+    state->awaited = NULL;
+}
+
 static void update(ui_app *app)
 {
     ui_splits_state *state = state_of(app);
@@ -80,6 +104,10 @@ static void update(ui_app *app)
     if (result && result->balance.lines.count > 2 && leak_field(app))
         UI_WANT(session, &state->leaks, check, ui_recipe_to(session, FL_SPLIT), leak_field(app),
                 .finds_leaks = true);
+    if (view->pane > UI_LEAKS_PANE && !ui_found_leaks(state))
+        view->pane = UI_LEAKS_PANE;
+    if (state->awaited)
+        await_part(app);
 }
 
 static bool take_field(ui_app *app, ui_choice choice, fl_error *err)
@@ -114,23 +142,97 @@ static void join_duplicates(ui_app *app)
     mend(app, FL_OPT(split, group_duplicates));
 }
 
-static void enter(ui_app *app)
+/* Chooses it as S does, until Esc. */
+static void browse_own_split(ui_app *app, const char *name)
+{
+    fl_recipe *recipe = ui_recipe_copy(app);
+    ui_recipe_put(&recipe, FL_OPT(source, split), name);
+    ui_apply(app, recipe);
+    ui_session_update(app->session);
+    free(state_of(app)->own_split);
+    state_of(app)->own_split = fl_strdup(name);
+    app->screen = &ui_rows_screen;
+    ui_say(app, UI_PLAIN, "the recipe reads %s alone; Esc goes back", name);
+}
+
+bool ui_leave_own_split(ui_app *app)
+{
+    const char *name = state_of(app)->own_split;
+    const fl_recipe *saved = app->session->history.saved;
+    if (!name || !fl_str_is(fl_cstr(name), ui_option(app, FL_OPT(source, split))) ||
+        (saved && fl_str_is(fl_cstr(name), fl_recipe_get(saved, FL_OPT(source, split)))))
+        return false;
+    fl_recipe *recipe = ui_recipe_copy(app);
+    fl_recipe_unset(&recipe, FL_OPT(source, split));
+    ui_apply(app, recipe);
+    free(state_of(app)->own_split);
+    state_of(app)->own_split = NULL;
+    return true;
+}
+
+static void browse_line(ui_app *app)
 {
     ui_splits_state *state = state_of(app);
+    const ui_balance_result *result = ui_latest(&state->balance);
+    size_t cursor = view_of(app)->balance.lines.cursor;
+    if (!result || cursor >= result->balance.lines.count)
+        return;
+    const fl_balance_line *line = &result->balance.lines.items[cursor];
+    free(state->awaited);
+    state->awaited = NULL;
+    if (line->is_own) {
+        browse_own_split(app, line->name);
+    } else if (cursor == 0 || !result->is_divided) {
+        ui_set_shown_rows(app->session, NULL);
+        app->screen = &ui_rows_screen;
+    } else {
+        state->awaited = fl_strdup(line->name);
+        state->awaited_fold = line->fold;
+    }
+}
+
+static void browse_finding(ui_app *app, const ui_check_result *check, size_t index,
+                           fl_selection rows, const char *title)
+{
+    if (!check->examples[index].is_browsed)
+        browse_own_split(app, check->findings.findings.items[index].split);
+    show_rows(app, rows, title);
+}
+
+static void browse_pairs(ui_app *app, const ui_check_result *check, const fl_leak_cell *cell)
+{
+    const fl_finding *found = &check->findings.findings.items[cell->first];
+    char *title = fl_format(found->stream == found->other ? "%s rows, each below its match in %s"
+                                                          : "%s rows that are also in %s",
+                            found->split, found->against);
+    browse_finding(app, check, cell->first, fl_leak_cell_rows(&check->findings, cell), title);
+    free(title);
+}
+
+static void enter(ui_app *app)
+{
     ui_splits_view *view = view_of(app);
-    const ui_check_result *check = state->leaks.is_wanted ? ui_answer(&state->leaks) : NULL;
-    size_t cursor = view->findings.list.cursor;
+    const ui_check_result *check = ui_found_leaks(state_of(app));
+    const fl_leak_cell *cell = check ? ui_leaks_cell(&view->leaks, check) : NULL;
+    size_t cursor = view->leaks.findings.list.cursor;
     if (view->pane == UI_FORM_PANE) {
         ui_edit_option(app, fl_option_of(lines[view->form.list.cursor].option));
-    } else if (view->pane == UI_LEAKS_PANE && check && cursor < check->findings.findings.count) {
-        if (!check->examples[cursor].is_browsed) {
-            ui_say(app, UI_PLAIN,
-                   "these rows are in another split of the source; n steps through them here");
-            return;
-        }
-        ui_show_rows(app->session, fl_selection_copy(&check->findings.findings.items[cursor].rows),
-                     "held-out rows that leak");
-        app->screen = &ui_rows_screen;
+    } else if (view->pane == UI_BALANCE_PANE) {
+        browse_line(app);
+    } else if (!check) {
+        return;
+    } else if (view->pane == UI_LEAKS_PANE) {
+        if (cursor < check->findings.findings.count)
+            browse_finding(app, check, cursor,
+                           fl_selection_copy(&check->findings.findings.items[cursor].rows),
+                           "held-out rows that leak");
+    } else if (cell->rows == 0) {
+        ui_say(app, UI_PLAIN, "nothing leaks between these two");
+    } else if (view->pane == UI_CELLS_PANE) {
+        view->pane = UI_PAIRS_PANE;
+        view->leaks.pairs = (ui_list){0};
+    } else {
+        browse_pairs(app, check, cell);
     }
 }
 
@@ -139,23 +241,46 @@ static void clear(ui_app *app)
     ui_put_option(app, fl_option_of(lines[view_of(app)->form.list.cursor].option), NULL);
 }
 
+/* The list of findings and the table keep to the same two splits. */
+static void align_leaks(ui_app *app)
+{
+    ui_splits_view *view = view_of(app);
+    const ui_check_result *check = ui_found_leaks(state_of(app));
+    if (check && view->pane == UI_LEAKS_PANE)
+        ui_leaks_follow_finding(&view->leaks, check);
+    else if (check && view->pane == UI_CELLS_PANE && ui_leaks_cell(&view->leaks, check)->rows > 0)
+        view->leaks.findings.list.cursor = ui_leaks_cell(&view->leaks, check)->first;
+}
+
 static void next_pane(ui_app *app)
 {
-    view_of(app)->pane = (view_of(app)->pane + 1) % UI_SPLITS_PANES;
+    ui_splits_view *view = view_of(app);
+    ui_splits_pane last = ui_found_leaks(state_of(app)) ? UI_CELLS_PANE : UI_LEAKS_PANE;
+    align_leaks(app);
+    view->pane = view->pane < last ? view->pane + 1 : UI_FORM_PANE;
 }
 
 static void next_pair(ui_app *app)
 {
-    view_of(app)->pair++;
+    view_of(app)->leaks.pair++;
+    if (view_of(app)->pane == UI_PAIRS_PANE)
+        ui_list_move(&view_of(app)->leaks.pairs, UI_DOWN);
 }
 
 static void move(ui_app *app, ui_move where)
 {
     ui_splits_view *view = view_of(app);
+    ui_list *const lists[] = {[UI_BALANCE_PANE] = &view->balance.lines,
+                              [UI_LEAKS_PANE] = &view->leaks.findings.list,
+                              [UI_CELLS_PANE] = &view->leaks.lines,
+                              [UI_PAIRS_PANE] = &view->leaks.pairs};
     if (view->pane == UI_FORM_PANE)
         ui_option_form_move(app, &view->form, where);
+    else if (view->pane == UI_CELLS_PANE && (where == UI_LEFT || where == UI_RIGHT))
+        ui_list_move(&view->leaks.columns, where == UI_LEFT ? UI_UP : UI_DOWN);
     else
-        ui_list_move(view->pane == UI_LEAKS_PANE ? &view->findings.list : &view->lines, where);
+        ui_list_move(lists[view->pane], where);
+    align_leaks(app);
 }
 
 static void next_value(ui_app *app)
@@ -166,17 +291,25 @@ static void next_value(ui_app *app)
 static bool handle(ui_app *app, const ui_event *event)
 {
     ui_splits_view *view = view_of(app);
-    bool in_form = ui_list_click(&view->form.list, view->form.area, event),
-         in_leaks = ui_notices_click(&view->findings, event);
-    view->pane = in_form ? UI_FORM_PANE : in_leaks ? UI_LEAKS_PANE : view->pane;
-    return in_form || in_leaks;
+    if (ui_list_click(&view->form.list, view->form.area, event))
+        view->pane = UI_FORM_PANE;
+    else if (ui_balance_click(&view->balance, event))
+        view->pane = UI_BALANCE_PANE;
+    else if (ui_notices_click(&view->leaks.findings, event))
+        view->pane = UI_LEAKS_PANE;
+    else if (ui_leaks_click(&view->leaks, event))
+        view->pane = UI_CELLS_PANE;
+    else
+        return false;
+    align_leaks(app);
+    return true;
 }
 
 static bool back(ui_app *app)
 {
-    bool was_in = view_of(app)->pane != UI_FORM_PANE;
-    view_of(app)->pane = UI_FORM_PANE;
-    return was_in;
+    ui_splits_pane was = view_of(app)->pane;
+    view_of(app)->pane = was == UI_PAIRS_PANE ? UI_CELLS_PANE : UI_FORM_PANE;
+    return was != UI_FORM_PANE;
 }
 
 static void draw(ui_app *app, ui_area area)
@@ -187,26 +320,38 @@ static void draw(ui_app *app, ui_area area)
 static void status(ui_app *app, fl_buf *out)
 {
     const ui_balance_result *result = ui_answer(&state_of(app)->balance);
-
     if (result && result->report.has_growth)
         fl_buf_printf(out, "%s new rows assigned, %s removed, %s moved",
                       fl_grouped(result->report.growth.added).text,
                       fl_grouped(result->report.growth.removed).text,
                       fl_grouped(result->report.growth.moved).text);
-    else
+    else if (view_of(app)->pane == UI_FORM_PANE)
         ui_option_form_describe(&view_of(app)->form, out);
+}
+
+static const char *hints(const ui_app *app)
+{
+    static const char *const by_pane[] = {
+        [UI_BALANCE_PANE] = "Enter browse its rows  Tab pane  Esc back  w export  ? help",
+        [UI_LEAKS_PANE] = "Enter show rows  n next pair  f field  Tab pane  w export  ? help",
+        [UI_CELLS_PANE] = "Enter read the pairs  f field  Tab pane  Esc back  w export  ? help",
+        [UI_PAIRS_PANE] = "Enter show as rows  x drop leaks  J keep together  Esc back  ? help"};
+    return by_pane[view_of(app)->pane];
 }
 
 static void free_screen(void *own)
 {
     screen *self = own;
     free(self->state.field);
+    free(self->state.awaited);
+    free(self->state.own_split);
 }
 
 static const ui_action actions[] = {
     {"l Right Space", "next-value", "Choose the line's next value; h goes back", next_value,
      "change"},
-    {"Enter", "edit", "Type the line's value; on a leak, show its rows", enter, "type"},
+    {"Enter", "edit",
+     "Type the line's value; browse a split, a fold or a leak; open a cell's pairs", enter, "type"},
     {"d Delete Backspace", "clear", "Clear the line", clear, "clear"},
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
     {"f", "field", "Choose the field whose texts are compared", choose_field, "field"},
@@ -223,5 +368,6 @@ const ui_screen ui_splits_screen = {"Splits",
                                     handle,
                                     back,
                                     .status = status,
+                                    .hints = hints,
                                     .size = sizeof(screen),
                                     .free = free_screen};

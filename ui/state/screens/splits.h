@@ -8,6 +8,10 @@
 typedef struct {
     ui_query lengths, balance, leaks;
     char *field; /* whose texts are compared, if the user chose one */
+    ui_query part;
+    char *awaited; /* the line of the balance whose rows are being found, or NULL */
+    int awaited_fold;
+    char *own_split; /* the source's split that is being browsed, or NULL */
 } ui_splits_state;
 
 #endif

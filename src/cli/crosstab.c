@@ -43,8 +43,10 @@ static void write_count(uint64_t count, int width, fl_buf *out)
     fl_buf_printf(out, "  %*s", width, fl_grouped(count).text);
 }
 
-static bool print_table(const fl_crosstab *table, fl_arena *arena, fl_error *err)
+static bool print_table(fl_crosstab *table, fl_arena *arena, fl_error *err)
 {
+    fl_crosstab_order_numbers(table, 0, MOST_LINES);
+    fl_crosstab_order_numbers(table, 1, MOST_COLUMNS);
     const fl_margin *down = &table->margins[0], *across = &table->margins[1];
     size_t height = FL_MIN(down->count, MOST_LINES), width = FL_MIN(across->count, MOST_COLUMNS);
     const uint64_t *grid = fl_crosstab_grid(table, height, width, arena);

@@ -4,6 +4,8 @@
 
 #include "audit/describe.h"
 #include "base/tables/numbering.h"
+#include "base/utf8.h"
+#include "split/categories.h"
 #include "stage/fields.h"
 #include "stream/pass.h"
 #include "value/compare.h"
@@ -210,6 +212,31 @@ bool fl_cross_fields(fl_stream *rows, const fl_str paths[2], fl_job *job, fl_are
     return ok;
 }
 
+void fl_crosstab_order_numbers(fl_crosstab *table, size_t side, size_t most)
+{
+    fl_margin *margin = &table->margins[side];
+    if (margin->count == 0 || margin->count > most || margin->is_mixed)
+        return;
+    fl_value *values = fl_calloc(margin->count, sizeof *values);
+    bool has_numbers = false;
+    for (size_t i = 0; i < margin->count; i++) {
+        values[i] = margin->values[i].value;
+        has_numbers |= fl_is_number(&values[i]);
+    }
+    if (has_numbers) {
+        uint32_t *places = fl_calloc(margin->count, sizeof *places);
+        fl_rank_values(values, (uint32_t)margin->count, places);
+        for (size_t i = 0; i < margin->count; i++)
+            margin->values[places[i]] = (fl_frequency){.value = values[i]};
+        for (fl_value_pair *pair = table->pairs; pair < table->pairs + table->pair_count; pair++) {
+            pair->places[side] = places[pair->places[side]];
+            margin->values[pair->places[side]].count += pair->count;
+        }
+        free(places);
+    }
+    free(values);
+}
+
 uint64_t *fl_crosstab_grid(const fl_crosstab *table, size_t height, size_t width, fl_arena *arena)
 {
     uint64_t *grid = fl_arena_zero(arena, height * width, sizeof *grid);
@@ -230,11 +257,13 @@ fl_probe fl_margin_probe(const fl_margin *margin, size_t place)
 
 void fl_margin_describe(const fl_margin *margin, size_t place, fl_buf *out)
 {
-    const fl_frequency *value = &margin->values[place];
-    if (value->value.kind == FL_NULL)
+    fl_frequency shown = margin->values[place];
+    if (shown.value.kind == FL_TEXT)
+        shown.value.len = (uint32_t)fl_utf8_offset(fl_value_str(&shown.value), FL_KEPT_TEXT);
+    if (shown.value.kind == FL_NULL)
         fl_buf_text(out, "(null)");
     else if (margin->is_mixed)
-        fl_json_write(&value->value, out);
+        fl_json_write(&shown.value, out);
     else
-        fl_frequency_describe(&(fl_field_summary){.type = margin->type}, value, out);
+        fl_frequency_describe(&(fl_field_summary){.type = margin->type}, &shown, out);
 }

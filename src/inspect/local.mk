@@ -3,8 +3,6 @@ libfieldlens_a_SOURCES += \
 	src/inspect/balance.h \
 	src/inspect/check.c \
 	src/inspect/check.h \
-	src/inspect/conditions.c \
-	src/inspect/conditions.h \
 	src/inspect/crosstab.c \
 	src/inspect/crosstab.h \
 	src/inspect/dry_run.c \
@@ -19,6 +17,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/output_row.h \
 	src/inspect/preview.c \
 	src/inspect/preview.h \
+	src/inspect/probe_expression.c \
+	src/inspect/probe_expression.h \
 	src/inspect/search.c \
 	src/inspect/search.h \
 	src/inspect/stats.c \

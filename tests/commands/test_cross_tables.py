@@ -19,6 +19,12 @@ def test_a_large_table_says_that_it_is_cut_and_escapes_stay_text(fl):
     assert "commonest of 100 by 20 values" in table and "\x1b" not in table
 
 
+def test_numbers_are_tabled_in_their_order(fl):
+    fl.write("a.jsonl", [{"a": "x", "b": b} for b in (10, 10, 10, None, None, 2.5)])
+    table = fl.run("stats", "a.jsonl", "--crosstab", "a,b").stdout.decode()
+    assert " ".join(table.split()) == r"a \ b 2.5 10 (null) all x 1 3 2 6 all 1 3 2 6"
+
+
 def test_no_rows_give_no_pairs(fl):
     assert (
         fl.rows("stats", fl.reviews, "--where", "false", "--crosstab", "lang,label", "--json") == []

@@ -28,7 +28,7 @@ def test_labels_are_one_bar_beside_their_figures(fl, term, size):
 
 def test_many_folds_round_their_figures_until_they_have_the_keys(fl, term):
     term.start(fl.reviews, "--folds", 5, "--stratify", "label").keys("5")
-    term.see("fold 4 120 20.0% 63% 27% 10% █").keys("Tab").see("63.0% 27.0% 10.0% █")
+    term.see("fold 0 120 20.0% 63% 27% 10% ▇").keys("Tab").see("63.0% 27.0% 10.0% ▇")
 
 
 def test_a_split_and_a_fold_are_browsed(fl, term):
@@ -40,7 +40,7 @@ def test_a_split_and_a_fold_are_browsed(fl, term):
 
 
 def test_the_sources_own_splits_have_bars_and_are_browsed(term, folder):
-    term.start(folder).keys("5").see("test 4 own 75.0% 25.0% █", "validation 2 own 100.0% 0.0%")
+    term.start(folder).keys("5").see("test 4 own 75.0% 25.0%", "validation 2 own 100.0% 0.0%")
     term.keys("Tab G Enter").see("set test", "seven").keys("q").see("set train", "three")
     term.keys("q").see("ended 0")
 

@@ -16,7 +16,7 @@ def test_from_a_file_to_splits_that_replay(fl, term, size):
     term.keys("5 Enter").type("20%").keys("Enter j j Enter 5 Enter j Enter").type("label").keys(
         "Enter"
     )
-    term.see("test 120 20.0% 63.3%", "fold 4 96")
+    term.see("test 120 20.0% 63", "fold 4 96")
     term.keys("w").see("5 pairs").keys("g j j Space Enter").see("Wrote reviews-v1")
     files = fl.files("reviews-v1")
     assert set(files) == {

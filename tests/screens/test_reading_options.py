@@ -66,7 +66,7 @@ def test_a_menu_gives_a_cut_description_in_full(fl, term):
 
 def test_labels_take_the_room_that_there_is(term, sheet):
     term.start(sheet, "--stratify", "Priority Level", "--test-size", 0.2).keys("5")
-    term.see("share █very high █普通")
+    term.see("share ▇very high ▇普通")
 
 
 def test_a_reason_for_leaving_rows_out_wraps(fl, term):

@@ -41,6 +41,8 @@ static bool run_crosstab(const ui_run *run, void *result, fl_error *err)
     fl_stream *rows = open_shown(run, args->shown_rows, err);
     bool ok = rows && fl_cross_fields(rows, (fl_str[]){fl_cstr(args->down), fl_cstr(args->across)},
                                       run->job, &out->base.arena, &out->table, err);
+    for (size_t side = 0; ok && side < 2; side++)
+        fl_crosstab_order_numbers(&out->table, side, MOST_CROSSED);
     out->height = FL_MIN(out->table.margins[0].count, MOST_CROSSED);
     out->width = FL_MIN(out->table.margins[1].count, MOST_CROSSED);
     out->grid = fl_crosstab_grid(&out->table, out->height, out->width, &out->base.arena);

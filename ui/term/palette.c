@@ -18,8 +18,8 @@ static const struct {
     [UI_NUMBER] = {30, OWN, 80, 23},      [UI_KEYWORD] = {133, MAGENTA, 183, 90},
     [UI_STRING] = {64, OWN, 150, 58},     [UI_MARK] = {133, MAGENTA, 183, 90},
     [UI_CLASS + 0] = {33, OWN, 111, 26},  [UI_CLASS + 1] = {166, OWN, 215, 130},
-    [UI_CLASS + 2] = {35, OWN, 114, 22},  [UI_CLASS + 3] = {170, OWN, 219, 127},
-    [UI_CLASS + 4] = {136, OWN, 186, 94}, [UI_CLASS + 5] = {37, OWN, 80, 23},
+    [UI_CLASS + 2] = {28, OWN, 114, 22},  [UI_CLASS + 3] = {164, OWN, 219, 127},
+    [UI_CLASS + 4] = {100, OWN, 186, 94}, [UI_CLASS + 5] = {30, OWN, 80, 23},
     [UI_CLASS + 6] = {99, OWN, 147, 56},  [UI_CLASS + 7] = {161, OWN, 211, 125},
 };
 

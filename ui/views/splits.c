@@ -12,15 +12,22 @@ const ui_check_result *ui_found_leaks(const ui_splits_state *state)
     return check && check->findings.findings.count > 0 ? check : NULL;
 }
 
-/* The table is at the right of the list, and the example below both. */
+/* The table is at the right of the list. The example is below both, unless the table is long. */
 static void draw_found_leaks(ui_splits_view *view, const ui_check_result *check, ui_area pane)
 {
-    ui_area lists = ui_pane_top(&pane, pane.height - EXAMPLE_HEIGHT - 1);
-    int table_width = FL_MIN(ui_leak_table_width(check), lists.width / 2);
-    ui_area list = ui_frame(ui_pane_left(&lists, lists.width + 1 - table_width),
-                            view->pane == UI_LEAKS_PANE, "leakage, on `%s`", check->findings.field),
-            table = ui_frame(lists, view->pane == UI_CELLS_PANE, "rows also in"),
-            example = ui_frame(pane, false, "%s", "");
+    int list_height = pane.height - EXAMPLE_HEIGHT - 1,
+        list_width = pane.width + 1 - FL_MIN(ui_leak_table_width(check), pane.width / 2);
+    ui_area table = pane;
+    if ((int)check->leaks.lines.count + 3 > list_height)
+        pane.width = list_width;
+    else
+        table.height = list_height;
+    ui_area list = ui_pane_left(&table, list_width);
+    list.height = list_height;
+    ui_pane_top(&pane, list_height);
+    list = ui_frame(list, view->pane == UI_LEAKS_PANE, "leakage, on `%s`", check->findings.field);
+    table = ui_frame(table, view->pane == UI_CELLS_PANE, "rows also in");
+    ui_area example = ui_frame(pane, false, "%s", "");
     ui_leaks_draw_findings(&view->leaks, check, list, view->pane == UI_LEAKS_PANE);
     ui_leaks_draw_table(&view->leaks, check, table, view->pane == UI_CELLS_PANE);
     ui_leaks_draw_example(&view->leaks, check, example);

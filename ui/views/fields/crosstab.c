@@ -115,7 +115,10 @@ static void draw_table(ui_crosstab_view *view, const ui_crosstab_result *result,
 {
     const fl_margin *down = &result->table.margins[0], *across = &result->table.margins[1];
     int total_width = (int)strlen(fl_grouped(result->table.rows).text) + SHARE_WIDTH + 3;
-    view->cell_width = FL_MAX((int)strlen(fl_grouped(across->values->count).text) + SHARE_WIDTH + 4,
+    uint64_t most = 0;
+    for (size_t x = 0; x < result->width; x++)
+        most = FL_MAX(most, across->values[x].count);
+    view->cell_width = FL_MAX((int)strlen(fl_grouped(most).text) + SHARE_WIDTH + 4,
                               widest_name(across, result->width, WIDEST_CELL) + 2);
     ui_area whole = area,
             names = ui_take_left(&area,

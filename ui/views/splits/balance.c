@@ -1,5 +1,7 @@
 #include "ui/views/splits/balance.h"
 
+#include <limits.h>
+
 #include "base/number.h"
 #include "ui/views/labels.h"
 #include "ui/widgets/frame.h"
@@ -43,9 +45,10 @@ static columns place_columns(const fl_balance *balance, int width, int height)
     at.share = at.rows + 7;
     at.groups = at.share + (all->groups ? column_width(all->groups, 6) : 0);
     int tokens = all->tokens ? 1 + column_width(all->tokens, 6) : 0, room = width - at.groups;
-    bool is_tight = balance->label_count > 0 &&
-                    NARROWEST_LABEL * (int)balance->label_count + tokens + LEAST_BAR + 2 > room;
-    at.has_bar_below = is_tight && 2 * balance->lines.count <= (size_t)FL_MAX(height, 0);
+    int beside_bar = room - tokens - LEAST_BAR - 2, labels = (int)balance->label_count;
+    bool is_tight = labels > 0 && NARROWEST_LABEL * labels > beside_bar;
+    at.has_bar_below = labels > 0 && label_width(balance, INT_MAX) * labels > beside_bar &&
+                       2 * balance->lines.count <= (size_t)FL_MAX(height, 0);
     room -= at.has_bar_below || balance->label_count == 0 ? 0 : LEAST_BAR + 2;
     at.label_width =
         is_tight && !at.has_bar_below ? ROUNDED_LABEL : label_width(balance, room - tokens);
@@ -66,9 +69,9 @@ bool ui_balance_fits(const fl_balance *balance, int width)
 static fl_str pattern_of(size_t label)
 {
     static const char *const patterns[] = {"█", "░", "▓", "▒"};
-    return fl_cstr(patterns[!ui_has_tints()      ? label % FL_COUNT(patterns)
-                            : label < UI_CLASSES ? 0
-                                                 : 3]);
+    if (ui_has_tints())
+        return fl_cstr(label < UI_CLASSES ? "▇" : "▒");
+    return fl_cstr(patterns[label % FL_COUNT(patterns)]);
 }
 
 static ui_style style_of(const fl_balance *balance, size_t label)

@@ -151,7 +151,9 @@ void ui_leaks_draw_example(const ui_leaks_view *view, const ui_check_result *che
     draw_pair(&check->findings.findings.items[cursor],
               &examples->pairs.items[view->pair % examples->pairs.count], area);
     ui_print(area, 3, 2, UI_ACCENT, "%sJ keep duplicates together",
-             examples->is_in_folds ? "" : "x leave the matching train rows out   ");
+             examples->is_in_folds ? ""
+             : area.width < 70     ? "x drop the train rows   "
+                                   : "x leave the matching train rows out   ");
 }
 
 void ui_leaks_draw_pairs(ui_leaks_view *view, const ui_check_result *check, ui_area pane)

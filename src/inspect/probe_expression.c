@@ -1,4 +1,4 @@
-#include "inspect/conditions.h"
+#include "inspect/probe_expression.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Writes what a probe asks as an expression for --where, so that a recipe can hold it. */
-#ifndef FL_INSPECT_CONDITIONS_H
-#define FL_INSPECT_CONDITIONS_H
+#ifndef FL_INSPECT_PROBE_EXPRESSION_H
+#define FL_INSPECT_PROBE_EXPRESSION_H
 
 #include "inspect/stats.h"
 

@@ -7,6 +7,7 @@ import gzip
 import json
 import os
 import random
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -55,7 +56,7 @@ def make_source(fl, draw):
         fl.write("data/README.md", f"---\nconfigs:\n- config_name: a\n  data_files: {card}\n---\n")
         return ["data"], [rows[:-10], rows[-10:]]
     cuts = [0, *sorted(draw.sample(range(1, len(rows)), draw.randrange(2, 9))), len(rows)]
-    names = [fl.write(f"{a:03}.jsonl", rows[a:b]) for a, b in zip(cuts, cuts[1:])]
+    names = [fl.write(f"{a:03}.jsonl", rows[a:b]) for a, b in pairwise(cuts)]
     if kind == "parquet":
         fl.run("split", *names, "--size", "b=10", "--no-shuffle", "--to", "parquet", "-o", "made")
         return ["made/train.parquet", "made/b.parquet", "--split", "train"], [rows]

@@ -164,6 +164,33 @@ static fl_value positions_in(const sequence *s, fl_arena *arena)
     return fl_array(FL_INT64_ARRAY, positions, s->total);
 }
 
+/* Whether the example's span of that number starts or ends at `length` or later. */
+static bool is_span_cut(const fl_schema *schema, const fl_value *example, size_t span,
+                        uint32_t length)
+{
+    for (const fl_member *at = example->members; at < example->members + example->len; at++) {
+        if (fl_role_of(schema, at->key).role != FL_TOKEN_INDEX)
+            continue;
+        fl_value index =
+            fl_is_list(&at->value) && span < at->value.len ? fl_item(&at->value, span) : at->value;
+        if (index.kind == FL_INT && index.integer >= length)
+            return true;
+    }
+    return false;
+}
+
+/* A span that the cut has reached points at the first token, as one outside a window does. */
+static fl_value without_cut_spans(const fl_schema *schema, const fl_value *example,
+                                  const fl_value *indices, uint32_t length, fl_arena *arena)
+{
+    if (!fl_is_list(indices))
+        return is_span_cut(schema, example, 0, length) ? fl_int(0) : *indices;
+    fl_value *items = FL_ARENA_ARRAY(arena, fl_value, indices->len);
+    for (size_t i = 0; i < indices->len; i++)
+        items[i] = is_span_cut(schema, example, i, length) ? fl_int(0) : fl_item(indices, i);
+    return fl_list(items, indices->len);
+}
+
 fl_value fl_make_sequence(const fl_padder *padder, const fl_packing *packing,
                           const fl_value *examples, const uint32_t *lengths, size_t count,
                           fl_arena *arena)
@@ -184,8 +211,12 @@ fl_value fl_make_sequence(const fl_padder *padder, const fl_packing *packing,
             member->value = join(&s, values, fl_filler(padder, field, values, count),
                                  field.role >= FL_LOSS, arena);
         for (size_t i = 0, at = s.start; field.role == FL_TOKEN_INDEX && i < count;
-             at += lengths[i++])
+             at += lengths[i++]) {
+            if (fl_row_length(&examples[i], packing->lists[0].name) > lengths[i])
+                values[i] =
+                    without_cut_spans(packing->schema, &examples[i], &values[i], lengths[i], arena);
             values[i] = fl_shift_index(&values[i], at, arena);
+        }
     }
     fl_value row = fl_map(fields.items, fields.count);
     row = fl_map_with(&row, FL_POSITIONS, positions_in(&s, arena), arena);

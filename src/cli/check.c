@@ -8,6 +8,7 @@
 #include "cli/console.h"
 #include "inspect/check.h"
 #include "inspect/fold_leaks.h"
+#include "pipeline/files.h"
 
 #include "stream/pass.h"
 #include "value/json.h"
@@ -86,6 +87,8 @@ static fl_stream *open_other(const fl_invocation *call, const char *path, fl_err
     bool ok = fl_recipe_set(&recipe, FL_OPT(source, input), path, err) &&
               (!split || fl_recipe_set(&recipe, FL_OPT(source, split), split, err));
     fl_pipeline *pipeline = fl_pipeline_open_beside(call->pipeline, recipe);
+    const char *saved = call->flags->save_recipe;
+    ok = ok && (!saved || fl_pipeline_guard(pipeline, saved, false, err));
     fl_stream *rows = ok ? fl_pipeline_steps(pipeline, FL_ALL_STEPS, err) : NULL;
     rows = rows ? fl_stream_ref(rows) : NULL;
     fl_pipeline_close(pipeline);

@@ -128,6 +128,8 @@ static const char *of_carry(const situation *s)
 static const char *of_tokenizer(const situation *s, const fl_option *option)
 {
     const fl_tokenize_config *config = &s->tokenize;
+    if (option == FL_OPT(tokenize, max_length) && config->max_length.value == 0)
+        return "when it is 0";
     if (option == FL_OPT(tokenize, add_eos) && config->causal && !is_chat(s))
         return "with --causal, which adds the end token itself";
     if (option == FL_OPT(tokenize, truncate) && config->max_length.is_set && !config->pair)

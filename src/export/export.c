@@ -36,6 +36,9 @@ static bool choose_format(fl_exporter *e, fl_error *err)
         return false;
     if (!(e->writer = implied ? implied : fl_writer_named(to ? to : "jsonl", err)))
         return false;
+    if (e->config.assignments && !to && strcmp(e->writer->name, "jsonl") != 0)
+        fl_job_warn(e->job, "--assignments writes JSON Lines, though the file is named as %s",
+                    e->writer->name);
     if (e->writer->index_extension && !e->is_folder)
         return fl_fail(err, FL_BAD_USAGE,
                        "%s is a file for each field; name their folder with --to %s -o DIR",

@@ -29,7 +29,7 @@ void fl_carry_too(fl_binding *binding, const fl_field *field, fl_field_list *car
         paths[i] = carried->paths[i];
     paths[carried->count] = field->name;
     *carried = (fl_field_list){paths, carried->count + 1};
-    fl_bind_optional(binding, field->name);
+    fl_bind_optional(binding, fl_schema_root(binding->in, field->name));
     binding->out = fl_schema_with(binding->out, field->name, field->type, binding->arena);
 }
 

@@ -37,6 +37,26 @@ bool fl_require_fields(const fl_schema *schema, const char *list, fl_arena *aren
     return true;
 }
 
+fl_field fl_latest_class(const fl_schema *schema, fl_arena *arena)
+{
+    fl_field latest = {0};
+    for (size_t i = 0; i < schema->field_count; i++) {
+        fl_field found = schema->fields[i];
+        if (found.type->kind == FL_TYPE_STRUCT) {
+            fl_field inner = fl_latest_class(found.type, arena);
+            if (inner.type)
+                found =
+                    (fl_field){fl_cstr(fl_arena_format(arena, "%.*s.%.*s", FL_STR_ARG(found.name),
+                                                       FL_STR_ARG(inner.name))),
+                               inner.type};
+        }
+        if (found.type->role == FL_CLASS &&
+            (!latest.type || found.type->role_rank > latest.type->role_rank))
+            latest = found;
+    }
+    return latest;
+}
+
 void fl_fields_key(const fl_field_list *fields, const fl_value *row, fl_buf *out)
 {
     for (size_t i = 0; i < fields->count; i++)

@@ -18,6 +18,10 @@ const fl_type *fl_require_field(const fl_schema *schema, fl_str path, fl_error *
 FL_MUST_USE bool fl_require_fields(const fl_schema *schema, const char *list, fl_arena *arena,
                                    fl_field_list *out, fl_projection *reads, fl_error *err);
 
+/* The field that the latest --class-label made, named by its path. It has no type if there is
+ * none. */
+fl_field fl_latest_class(const fl_schema *schema, fl_arena *arena);
+
 /* Appends bytes that are the same exactly when the fields are equal in two rows. */
 void fl_fields_key(const fl_field_list *fields, const fl_value *row, fl_buf *out);
 /* One field's value, or a list of several. What is absent is null. */

@@ -1,5 +1,5 @@
 /* What a stage provides. A stage turns its options into operators on a stream, and alone reads
- * those options. A new stage is one file and one line of pipeline/catalog.c, which gives it its
+ * those options. A new stage is one file and one line of pipeline/catalog.h, which gives it its
  * flags, its --help and its place in recipes. */
 #ifndef FL_STAGE_STAGE_H
 #define FL_STAGE_STAGE_H

@@ -28,6 +28,16 @@ def test_span_positions_follow_the_padding(fl, side, windows):
         assert pointed.count("good") >= 3
 
 
+def test_a_span_that_packing_cuts_points_at_its_examples_start(fl):
+    spans = [{"start": 0, "end": 4}, {"start": 5, "end": 14}, {"start": 15, "end": 19}]
+    words = fl.write("a.jsonl", [{"text": "good tent good tent", "e": spans}]), *TOKENIZER
+    (row,) = fl.rows("batch", *words, "--spans", "e", "--pack", 3, "--too-long", "truncate")
+    assert row["start_positions"] == row["end_positions"] == [[1, 0, 0]]
+    rows = [{"input_ids": [5, 6, 7], "start_positions": 1, "end_positions": end} for end in (1, 2)]
+    packed = fl.rows("batch", fl.write("b.jsonl", rows), "--pack", 2, "--too-long", "truncate")
+    assert [row["start_positions"] + row["end_positions"] for row in packed] == [[1, 1], [0, 0]]
+
+
 @pytest.mark.parametrize("name", ["loss_mask", "assistant_masks", "completion_mask"])
 def test_packing_joins_every_list_with_an_item_for_each_token(fl, name):
     rows = [{"input_ids": [5, 6], name: [0, 1]}, {"input_ids": [7, 8, 9], name: [0, 1, 1]}]
@@ -48,6 +58,14 @@ def test_a_class_label_becomes_labels_under_any_name(fl, steps):
     rows = [{"text": "a", "label": "pos", "topic": 7}, {"text": "b", "label": "neg", "topic": 8}]
     words = fl.write("a.jsonl", rows), "--class-label", "label", *steps.split(), *TOKENIZER
     assert [row["labels"] for row in fl.rows("tokenize", *words)] == [1, 0]
+
+
+@pytest.mark.parametrize("template", [(), ("--jinja-text", "{{ text }}")])
+@pytest.mark.parametrize("order, labels", [(("top", "m.y"), [1, 0]), (("m.y", "top"), [0, 1])])
+def test_the_latest_class_label_becomes_labels_at_any_depth(fl, template, order, labels):
+    rows = [{"text": "a", "top": "a", "m": {"y": "b"}}, {"text": "b", "top": "b", "m": {"y": "a"}}]
+    words = fl.write("a.jsonl", rows), "--class-label", order[0], "--class-label", order[1]
+    assert [row["labels"] for row in fl.rows("tokenize", *words, *template, *TOKENIZER)] == labels
 
 
 @pytest.mark.parametrize("name", ["entities", "answer_entities", "unanswered"])
@@ -133,3 +151,5 @@ def test_check_compares_with_each_of_several_datasets(fl):
         ("leak-exact", "b.jsonl", [1]),
         ("leak-exact", "c.csv", [0]),
     ]
+    words = "check", "a.jsonl", "--against", others[0], "--save-recipe", others[0], "--force"
+    fl.refuses(*words, saying="never written")

@@ -50,6 +50,7 @@ IDLE = [
     (f"tokenize {PROMPT} --causal", "--add-eos", "with --causal"),
     (TOKENIZE, "--truncate first", "without --max-length"),
     (f"{TOKENIZE} --max-length 9", "--truncate longest", "without --pair"),
+    (TOKENIZE, "--max-length 0", "is 0"),
     (TOKENIZE, "--align all", "without --tags"),
     (TOKENIZE, "--segmenter-command cat", "--segmenter"),
     ("tokenize answers.jsonl --field context --emit input_ids", "--spans answers", "--emit"),
@@ -141,3 +142,7 @@ def test_all_templates_outrank_one_in_place(fl):
 
 def test_a_size_in_tokens_needs_ids(fl):
     assert "input_ids" in fl.run("batch", "reviews.csv", "--batch-size", 2, "--in-tokens").stderr
+
+
+def test_assignments_under_the_name_of_another_format_are_told_of(fl):
+    assert "JSON Lines" in fl.run(*SPLIT.split(), "--assignments", "-o", "places.csv").stderr

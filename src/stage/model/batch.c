@@ -190,23 +190,6 @@ static bool bind_packing(const fl_batch_config *config, fl_padder padder, fl_bin
     return fl_bind_gather(binding, &gathering, pack, err);
 }
 
-static bool bind_batching(const fl_batch_config *config, fl_padder padder, fl_binding *binding,
-                          fl_error *err)
-{
-    static const fl_gather_ops gathering = {row_length, group_rows, .build = build_batch};
-    const fl_field *ids = fl_field_with_role(binding->in, FL_TOKEN_IDS);
-    batcher *batch = FL_ARENA_NEW(binding->arena, batcher);
-    if (config->in_tokens && !ids)
-        fl_job_warn(binding->job, "--in-tokens finds no `input_ids` to count, so all the rows make "
-                                  "one batch; add --tokenizer");
-    padder.schema = binding->in;
-    *batch = (batcher){config->batch_size.value, config->in_tokens, ids ? ids->name : FL_STR(""),
-                       padder};
-    binding->out = fl_batch_schema(binding->in, binding->arena);
-    binding->traits = FL_TAKES_ARRAYS | FL_GIVES_ARRAYS;
-    return fl_bind_gather(binding, &gathering, batch, err);
-}
-
 static bool may_have_lists(const fl_schema *schema)
 {
     for (size_t i = 0; i < schema->field_count; i++) {
@@ -215,6 +198,23 @@ static bool may_have_lists(const fl_schema *schema)
             return true;
     }
     return false;
+}
+
+static bool bind_batching(const fl_batch_config *config, fl_padder padder, fl_binding *binding,
+                          fl_error *err)
+{
+    static const fl_gather_ops gathering = {row_length, group_rows, .build = build_batch};
+    const fl_field *ids = fl_field_with_role(binding->in, FL_TOKEN_IDS);
+    batcher *batch = FL_ARENA_NEW(binding->arena, batcher);
+    if (config->in_tokens && !may_have_lists(binding->in))
+        fl_job_warn(binding->job, "--in-tokens finds no `input_ids` to count, so all the rows make "
+                                  "one batch; add --tokenizer");
+    padder.schema = binding->in;
+    *batch = (batcher){config->batch_size.value, config->in_tokens, ids ? ids->name : FL_STR(""),
+                       padder};
+    binding->out = fl_batch_schema(binding->in, binding->arena);
+    binding->traits = FL_TAKES_ARRAYS | FL_GIVES_ARRAYS;
+    return fl_bind_gather(binding, &gathering, batch, err);
 }
 
 static bool bind(const void *own, fl_binding *binding, fl_error *err)

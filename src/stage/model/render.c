@@ -201,8 +201,8 @@ bool fl_bind_render(const void *own, fl_binding *binding, fl_error *err)
     if (!fl_bind_carried(binding, stage->fields, stage->field_count, &stage->carried, err))
         return false;
     /* A plain template gives no labels of its own, so the tokenizer takes the row's class. */
-    const fl_field *class = fl_field_given_role(binding->in, FL_CLASS);
-    if (class && is_tokenized && prompts->mode == FL_PLAIN_JINJA)
-        fl_carry_too(binding, class, &stage->carried);
+    fl_field class = fl_latest_class(binding->in, arena);
+    if (class.type && is_tokenized && prompts->mode == FL_PLAIN_JINJA)
+        fl_carry_too(binding, &class, &stage->carried);
     return fl_bind_map(binding, &ops, stage, err);
 }

@@ -254,9 +254,9 @@ bool fl_bind_token_rows(const void *own, fl_binding *binding, fl_error *err)
     if (!fl_tokenizer_about(stage->tokenizing.tokenizer)->path && !config->tokenizer)
         fl_job_warn(binding->job, "these ids are the built-in vocabulary's, and fit no model; name "
                                   "yours with --tokenizer");
-    const fl_field *class = fl_field_given_role(binding->in, FL_CLASS);
-    if (class && !fl_tokenizing_has_labels(&stage->tokenizing))
-        fl_bind_optional(binding, stage->class_field = class->name);
+    fl_field class = fl_latest_class(binding->in, binding->arena);
+    if (class.type && !fl_tokenizing_has_labels(&stage->tokenizing))
+        fl_bind_optional(binding, fl_schema_root(binding->in, stage->class_field = class.name));
     if (!choose_keys(stage, config->emit, fl_bind_has_phase(binding, FL_BATCH), err))
         return false;
     stage->cut_note =

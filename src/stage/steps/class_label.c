@@ -119,10 +119,10 @@ static bool bind(const void *config, fl_binding *binding, fl_error *err)
                               : fl_bind_class_names(binding, step->path, err)))
         return false;
     /* A tokenizer writes the latest class label as `labels`. */
-    const fl_field *earlier = fl_field_given_role(binding->in, FL_CLASS);
+    const fl_type *earlier = fl_latest_class(binding->in, binding->arena).type;
     fl_type *made = fl_type_with_role(label_type(type, step->names, binding->arena), FL_CLASS, NULL,
                                       binding->arena);
-    made->role_rank = earlier ? earlier->type->role_rank + 1 : 0;
+    made->role_rank = earlier ? earlier->role_rank + 1 : 0;
     binding->out = fl_schema_replace(binding->in, step->path, made, binding->arena);
     binding->traits = fl_one_to_one_unless_skipping(binding);
     return fl_bind_map(binding, &ops, step, err);

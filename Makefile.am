@@ -37,6 +37,7 @@ include src/recipe/local.mk
 include src/audit/local.mk
 include src/batch/local.mk
 include src/tabular/local.mk
+include src/patch/local.mk
 include src/stream/local.mk
 include src/stage/local.mk
 include src/pipeline/local.mk

@@ -71,14 +71,14 @@ fl_staging *fl_folder_begin(const char *path, bool force, fl_error *err)
                : fl_staging_open(path, true, force, err);
 }
 
-static bool describe(const char *into, const char *path, fl_dataset *dataset, const cJSON *labels,
+static bool describe(const char *into, const char *path, fl_pipeline *pipeline, const cJSON *labels,
                      const fl_export_report *report, fl_job *job, fl_error *err)
 {
     fl_arena arena = {0};
     fl_buf card = {0}, manifest = {0};
     fl_card_write(report, job, &arena, &card);
-    fl_manifest_write(dataset, path, labels, report, &manifest);
-    bool ok = fl_file_write(fl_path_in(&arena, into, CARD_FILE), fl_buf_view(&card), true, err) &&
+    bool ok = fl_manifest_write(pipeline, path, labels, report, &manifest, err) &&
+              fl_file_write(fl_path_in(&arena, into, CARD_FILE), fl_buf_view(&card), true, err) &&
               fl_file_write(fl_path_in(&arena, into, FL_MANIFEST_FILE), fl_buf_view(&manifest),
                             false, err);
     fl_buf_free(&card);
@@ -88,10 +88,10 @@ static bool describe(const char *into, const char *path, fl_dataset *dataset, co
 }
 
 /* The shards have given the card's warnings. */
-bool fl_folder_describe(const char *into, const char *path, fl_dataset *dataset,
+bool fl_folder_describe(const char *into, const char *path, fl_pipeline *pipeline,
                         const cJSON *labels, const fl_export_report *report, fl_error *err)
 {
-    return describe(into, path, dataset, labels, report, NULL, err);
+    return describe(into, path, pipeline, labels, report, NULL, err);
 }
 
 bool fl_folder_finish(fl_staging *staging, const char *path, fl_pipeline *pipeline,
@@ -115,7 +115,7 @@ bool fl_folder_finish(fl_staging *staging, const char *path, fl_pipeline *pipeli
     fl_recipe_write(recipe, path, &text);
     char *recipe_path = fl_path_join(fl_staging_path(staging), FL_RECIPE_FILE);
     bool ok = fl_file_write(recipe_path, fl_buf_view(&text), false, err) &&
-              describe(fl_staging_path(staging), path, dataset, labels, report, job, err);
+              describe(fl_staging_path(staging), path, pipeline, labels, report, job, err);
     free(recipe_path);
     cJSON_Delete(labels);
     fl_buf_free(&text);

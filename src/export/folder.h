@@ -13,7 +13,7 @@ FL_MUST_USE bool fl_folder_finish(fl_staging *staging, const char *path, fl_pipe
                                   fl_error *err);
 /* Writes the card and then the manifest into `into`, for a folder that will be at `path`. `labels`
  * may be NULL. */
-FL_MUST_USE bool fl_folder_describe(const char *into, const char *path, fl_dataset *dataset,
+FL_MUST_USE bool fl_folder_describe(const char *into, const char *path, fl_pipeline *pipeline,
                                     const cJSON *labels, const fl_export_report *report,
                                     fl_error *err);
 

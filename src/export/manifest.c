@@ -7,6 +7,7 @@
 
 #include "formats/features.h"
 #include "io/file.h"
+#include "pipeline/catalog.h"
 
 static cJSON *add_object(cJSON *array)
 {
@@ -112,13 +113,35 @@ static void add_features(cJSON *folders, const fl_export_report *report)
     }
 }
 
-void fl_manifest_write(fl_dataset *dataset, const char *folder, const cJSON *labels,
-                       const fl_export_report *report, fl_buf *out)
+static bool add_patch(cJSON *manifest, fl_pipeline *pipeline, const char *folder, fl_error *err)
 {
+    const char *path = FL_CONFIG(fl_pipeline_recipe(pipeline), patch).patch;
+    fl_result *read = path ? fl_read_patch(path, fl_pipeline_cache(pipeline), err) : NULL;
+    if (!read)
+        return !path;
+    const fl_patch *patch = read->value;
+    cJSON *entry = cJSON_AddObjectToObject(manifest, "patch");
+    char *relative = fl_path_relative(path, folder);
+    cJSON_AddStringToObject(entry, "path", relative);
+    fl_document_add_count(entry, "edits", patch->lines.count);
+    cJSON_AddStringToObject(entry, "sha256", patch->sha256.hex);
+    free(relative);
+    fl_result_unref(read);
+    return true;
+}
+
+bool fl_manifest_write(fl_pipeline *pipeline, const char *folder, const cJSON *labels,
+                       const fl_export_report *report, fl_buf *out, fl_error *err)
+{
+    size_t chosen;
+    fl_dataset *dataset = fl_pipeline_dataset(pipeline, &chosen, err);
+    if (!dataset)
+        return false;
     cJSON *manifest = cJSON_CreateObject();
     cJSON_AddNumberToObject(manifest, "version", FL_MANIFEST_VERSION);
     cJSON_AddStringToObject(manifest, "fieldlens", PACKAGE_VERSION);
     cJSON_AddItemToObject(manifest, "inputs", fl_describe_inputs(dataset, folder));
+    bool ok = add_patch(manifest, pipeline, folder, err);
     fl_document_add_count(manifest, "source_rows", report->source_rows);
     cJSON *files = cJSON_AddArrayToObject(manifest, "files");
     for (const fl_export_file *file = report->files.items;
@@ -148,6 +171,7 @@ void fl_manifest_write(fl_dataset *dataset, const char *folder, const cJSON *lab
         add_features(cJSON_AddObjectToObject(manifest, "features"), report);
     fl_document_write(manifest, out);
     cJSON_Delete(manifest);
+    return ok;
 }
 
 static uint64_t count_in(const cJSON *object, const char *key)

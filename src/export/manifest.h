@@ -12,8 +12,8 @@ FL_RETURNS_NONNULL cJSON *fl_describe_inputs(fl_dataset *dataset, const char *fo
 cJSON *fl_describe_labels(const fl_schema *schema);
 
 /* Appends the manifest of an export that will be at `folder`. `labels` may be NULL. */
-void fl_manifest_write(fl_dataset *dataset, const char *folder, const cJSON *labels,
-                       const fl_export_report *report, fl_buf *out);
+FL_MUST_USE bool fl_manifest_write(fl_pipeline *pipeline, const char *folder, const cJSON *labels,
+                                   const fl_export_report *report, fl_buf *out, fl_error *err);
 /* Adds what a folder's manifest says to the report. Sets `*labels` if that is NULL. */
 FL_MUST_USE bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labels,
                                   fl_error *err);

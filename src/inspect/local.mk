@@ -25,3 +25,5 @@ libfieldlens_a_SOURCES += \
 	src/inspect/stats.h \
 	src/inspect/token_map.c \
 	src/inspect/token_map.h
+
+include src/inspect/editing/local.mk

@@ -10,6 +10,7 @@
 #include "stage/model/task.h"
 #include "stage/model/template.h"
 #include "stage/model/tokenize.h"
+#include "stage/source/patch.h"
 #include "stage/source/source.h"
 #include "stage/split/split.h"
 #include "stage/steps/sort.h"
@@ -17,6 +18,7 @@
 /* clang-format off */
 #define FL_EACH_STAGE(X) \
     X(source) \
+    X(patch) \
     X(seed) \
     X(where) \
     X(set) \

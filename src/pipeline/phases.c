@@ -95,6 +95,15 @@ void fl_warn_of_idle_options(const fl_recipe *recipe, fl_job *job)
     fl_arena_free(&arena);
 }
 
+fl_recipe *fl_recipe_of_all_rows(const fl_recipe *recipe)
+{
+    fl_recipe *kept = fl_recipe_through(recipe, FL_STEPS);
+    for (size_t i = fl_recipe_step_count(kept); i-- > 0;)
+        if (!fl_stage_of(fl_recipe_step(kept, i)->group)->move_values)
+            fl_recipe_remove_step(&kept, i);
+    return kept;
+}
+
 static const char *command_for(const fl_recipe *recipe)
 {
     static const struct {

@@ -15,6 +15,9 @@ bool fl_recipe_varies(const fl_recipe *recipe);
 /* A new recipe with all that decides the rows after that phase, and nothing else. */
 FL_RETURNS_NONNULL fl_recipe *fl_recipe_through(const fl_recipe *recipe, fl_phase last);
 
+/* A new recipe for the rows after the steps, without the steps that only choose among them. */
+FL_RETURNS_NONNULL fl_recipe *fl_recipe_of_all_rows(const fl_recipe *recipe);
+
 /* The first of these options that the recipe sets, or NULL. `names` has spaces between. */
 const fl_option *fl_first_set(const fl_recipe *recipe, const char *names);
 /* The end of "--flag has no effect ...", if its `needs` or `yields_to` says so; else NULL. */

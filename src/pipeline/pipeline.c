@@ -26,6 +26,11 @@ static fl_stream *give_split_rows(fl_binder *self, size_t split, size_t steps, f
     return fl_pipeline_split_rows((fl_pipeline *)self, split, steps, err);
 }
 
+static fl_stream *give_source_rows(fl_binder *self, size_t split, fl_error *err)
+{
+    return fl_pipeline_source((fl_pipeline *)self, split, err);
+}
+
 static fl_stream *give_train_rows(fl_binder *self, int fold, fl_error *err)
 {
     fl_pipeline *pipeline = (fl_pipeline *)self;
@@ -47,9 +52,9 @@ fl_pipeline *fl_pipeline_open(fl_cache *cache, const fl_recipe *recipe, fl_job *
                               bool is_provisional)
 {
     fl_pipeline *pipeline = FL_NEW(fl_pipeline);
-    pipeline->binder =
-        (fl_binder){cache,           fl_recipe_ref(recipe), job, is_provisional, give_dataset,
-                    give_split_rows, give_train_rows};
+    pipeline->binder = (fl_binder){cache,           fl_recipe_ref(recipe), job,
+                                   is_provisional,  give_dataset,          give_split_rows,
+                                   give_train_rows, give_source_rows};
     return pipeline;
 }
 
@@ -157,7 +162,7 @@ static bool needs_all_rows(const fl_recipe *recipe)
     return false;
 }
 
-static fl_stream *bind_source(fl_pipeline *pipeline, size_t split, fl_error *err)
+fl_stream *fl_pipeline_source(fl_pipeline *pipeline, size_t split, fl_error *err)
 {
     fl_binder *binder = &pipeline->binder;
     fl_stage_place place = place_of_only(binder->recipe, FL_SOURCE);
@@ -167,6 +172,24 @@ static fl_stream *bind_source(fl_pipeline *pipeline, size_t split, fl_error *err
     fl_stream *rows = bind_stage(pipeline, place, err);
     binder->is_provisional = is_provisional;
     return rows;
+}
+
+/* Applies the stages of those phases, but for the one that opens the source. Takes over `stream`,
+ * which may be NULL, and returns a new reference. */
+static fl_stream *apply(fl_pipeline *pipeline, fl_stream *stream, fl_stage_place place,
+                        fl_phase first, fl_phase last, fl_error *err)
+{
+    const fl_recipe *recipe = pipeline->binder.recipe;
+    for (size_t i = 0; stream && (place.section = fl_recipe_section_at(recipe, i)); i++) {
+        place.type = fl_stage_of(place.section->group);
+        if (place.type->phase < first || place.type->phase > last || place.type->open ||
+            !fl_section_is_wanted(recipe, place.section))
+            continue;
+        place.input = stream;
+        stream = bind_stage(pipeline, place, err);
+        fl_stream_unref(place.input);
+    }
+    return stream;
 }
 
 fl_stream *fl_pipeline_split_rows(fl_pipeline *pipeline, size_t split, size_t steps, fl_error *err)
@@ -181,7 +204,9 @@ fl_stream *fl_pipeline_split_rows(fl_pipeline *pipeline, size_t split, size_t st
     }
     fl_stream **after = pipeline->streams + split * width;
     steps = FL_MIN(steps, width - 1);
-    if (!after[0] && !(after[0] = bind_source(pipeline, split, err)))
+    if (!after[0] && !(after[0] = apply(pipeline, fl_pipeline_source(pipeline, split, err),
+                                        (fl_stage_place){.split = split, .fold = -1}, FL_SOURCE,
+                                        FL_SOURCE, err)))
         return NULL;
     for (size_t i = 0; i < steps; i++) {
         if (after[i + 1])
@@ -254,17 +279,23 @@ fl_stream *fl_pipeline_apply(fl_pipeline *pipeline, fl_stream *rows, int fold, f
                              fl_phase last, fl_error *err)
 {
     assert(first > FL_SPLIT);
-    const fl_recipe *recipe = pipeline->binder.recipe;
+    return apply(pipeline, fl_stream_ref(rows), (fl_stage_place){.fold = fold}, first, last, err);
+}
+
+fl_stream *fl_pipeline_move_values(fl_pipeline *pipeline, fl_stream *rows, fl_error *err)
+{
+    const fl_section *step;
     fl_stream *stream = fl_stream_ref(rows);
-    const fl_section *section;
-    for (size_t i = 0; stream && (section = fl_recipe_section_at(recipe, i)); i++) {
-        const fl_stage_type *type = fl_stage_of(section->group);
-        if (type->phase < first || type->phase > last || !fl_section_is_wanted(recipe, section))
+    for (size_t i = 0; stream && (step = fl_recipe_step(pipeline->binder.recipe, i)); i++) {
+        const fl_stage_type *type = fl_stage_of(step->group);
+        if (step->off || !type->move_values)
             continue;
-        fl_stream *next =
-            bind_stage(pipeline, (fl_stage_place){type, section, stream, .fold = fold}, err);
+        const void *config;
+        fl_binding *binding = fl_binding_open(
+            &pipeline->binder, (fl_stage_place){type, step, stream, pipeline->chosen, -1}, &config);
         fl_stream_unref(stream);
-        stream = next;
+        stream = type->move_values(config, binding, err) ? fl_stream_ref(binding->input) : NULL;
+        fl_binding_close(binding);
     }
     return stream;
 }

@@ -45,7 +45,12 @@ fl_stream *fl_pipeline_steps(fl_pipeline *pipeline, size_t steps, fl_error *err)
  * out. */
 const fl_parts *fl_pipeline_parts(fl_pipeline *pipeline, bool all_splits, fl_error *err);
 
-/* These two return a new reference. */
+/* These return a new reference. */
+
+/* A split as its files have it, before any patch. */
+fl_stream *fl_pipeline_source(fl_pipeline *pipeline, size_t split, fl_error *err);
+/* Any rows of the source's shape, after each step's `move_values`. */
+fl_stream *fl_pipeline_move_values(fl_pipeline *pipeline, fl_stream *rows, fl_error *err);
 
 /* A part's rows after every stage up to that phase. */
 fl_stream *fl_pipeline_rows(fl_pipeline *pipeline, const fl_part *part, fl_phase last,

@@ -29,6 +29,7 @@ enum {
     FL_RUNS_COMMAND = 64, /* so a recipe's file may set it only with --allow-commands */
     FL_IS_OPERAND = 128,  /* a command's operands set it */
     FL_SEEDS = 256,       /* it matters only to what is random */
+    FL_EDITED = 512,      /* the screens write that file while they read it */
 };
 
 typedef struct fl_option fl_option;

@@ -54,7 +54,7 @@ bool fl_shards_merge(fl_pipeline *pipeline, const char *folder, fl_export_report
                      fl_error *err)
 {
     fl_plan p;
-    size_t chosen;
+
     cJSON *labels = NULL;
     bool ok = fl_plan_open(folder, pipeline, &p, err), was_merged = fl_plan_is_merged(&p);
     ok = ok && (was_merged || check_all_done(&p, err));
@@ -64,9 +64,7 @@ bool fl_shards_merge(fl_pipeline *pipeline, const char *folder, fl_export_report
              move_files(&p, fl_plan_shard_folder(&p, i), report->files.items + before,
                         report->files.items + report->files.count, err);
     }
-    ok = ok && (was_merged ||
-                fl_folder_describe(folder, folder, fl_pipeline_dataset(pipeline, &chosen, err),
-                                   labels, report, err));
+    ok = ok && (was_merged || fl_folder_describe(folder, folder, pipeline, labels, report, err));
     for (uint64_t i = 0; ok && i < p.shards; i++)
         fl_folder_remove(fl_plan_shard_folder(&p, i));
     if (ok) {

@@ -16,8 +16,9 @@ struct fl_binder {
     fl_dataset *(*dataset)(fl_binder *self, size_t *chosen, fl_error *err);
     /* After so many steps. The binder keeps the stream. */
     fl_stream *(*split_rows)(fl_binder *self, size_t split, size_t steps, fl_error *err);
-    /* Returns a new reference. */
+    /* These two return a new reference. */
     fl_stream *(*train_rows)(fl_binder *self, int fold, fl_error *err);
+    fl_stream *(*source_rows)(fl_binder *self, size_t split, fl_error *err);
 };
 
 /* Where a stage is bound. */

@@ -1,6 +1,5 @@
 #include <assert.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/utf8.h"
 #include "io/file.h"
@@ -26,28 +25,17 @@ static bound *bound_of(const fl_binding *binding)
     return (bound *)binding;
 }
 
-/* A shard may know a file by another path, so its stamp stands for it. */
-static fl_key add_file(fl_key key, const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return fl_key_add_text(key, path);
-    key = fl_key_add_number(key, status.st_ino);
-    if (S_ISDIR(status.st_mode))
-        return key;
-    key = fl_key_add_number(key, (uint64_t)status.st_size);
-    key = fl_key_add_number(key, (uint64_t)status.st_mtim.tv_sec);
-    return fl_key_add_number(key, (uint64_t)status.st_mtim.tv_nsec);
-}
-
-static fl_key add_setting(fl_key key, const fl_setting *setting)
+static fl_key add_setting(fl_key key, const fl_setting *setting, fl_cache *cache)
 {
     const char *file = fl_setting_file(setting);
     key = fl_key_add_text(key, setting->option->name);
     /* Whoever loads a model adds what it holds, so each machine may have its own copy. */
     if (setting->option->kind == FL_OPTION_PLACE)
         return fl_key_add(key, fl_path_name(setting->value));
-    return file ? add_file(key, file) : fl_key_add_text(key, setting->value);
+    if (!file)
+        return fl_key_add_text(key, setting->value);
+    return fl_key_join(key, setting->option->flags & FL_EDITED ? fl_cache_stamp(cache, file)
+                                                               : fl_stamp_key(file));
 }
 
 static const char *label_of(const fl_section *step, fl_arena *arena)
@@ -101,7 +89,7 @@ fl_binding *fl_binding_open(fl_binder *binder, fl_stage_place place, const void 
     if (group->is_step)
         b->shown.label = label_of(place.section, &owner->arena);
     for (size_t i = 0; place.section && i < place.section->count; i++)
-        b->key = add_setting(b->key, &place.section->settings[i]);
+        b->key = add_setting(b->key, &place.section->settings[i], binder->cache);
     if (place.input)
         (void)!fl_bind_stream(&b->shown, fl_stream_ref(place.input));
     *config =
@@ -176,7 +164,7 @@ const fl_shared *fl_bind_shared(fl_binding *binding, size_t offset)
                 continue;
             /* A screen's query is given only the options that its phases may read. */
             assert(option->shared_from <= (int)b->place.type->phase);
-            b->key = add_setting(b->key, setting);
+            b->key = add_setting(b->key, setting, binding->cache);
         }
     }
     return &b->shared;
@@ -202,7 +190,7 @@ bool fl_bind_has_phase(fl_binding *binding, fl_phase phase)
 
 void fl_bind_file(fl_binding *binding, const char *path)
 {
-    bound_of(binding)->key = add_file(bound_of(binding)->key, path);
+    bound_of(binding)->key = fl_key_join(bound_of(binding)->key, fl_stamp_key(path));
 }
 
 void fl_bind_text(fl_binding *binding, const char *text)
@@ -222,6 +210,15 @@ fl_stream *fl_bind_split(fl_binding *binding, size_t split, fl_error *err)
     fl_stream *rows = b->binder->split_rows(b->binder, split, b->steps, err);
     if (rows)
         b->key = fl_key_join(b->key, fl_stream_key(rows));
+    return rows;
+}
+
+fl_stream *fl_bind_source(fl_binding *binding, size_t split, fl_error *err)
+{
+    fl_binder *binder = bound_of(binding)->binder;
+    fl_stream *rows = binder->source_rows(binder, split, err);
+    if (rows)
+        fl_bind_own(binding, release_stream, rows);
     return rows;
 }
 

@@ -64,6 +64,8 @@ fl_dataset *fl_bind_dataset(fl_binding *binding, size_t *chosen, fl_error *err);
 /* A split of the source as this step would get it, or after all the steps for any other stage. It
  * lives as long as the binding. */
 fl_stream *fl_bind_split(fl_binding *binding, size_t split, fl_error *err);
+/* A split as its files have it, before any patch. It lives as long as the binding. */
+fl_stream *fl_bind_source(fl_binding *binding, size_t split, fl_error *err);
 /* The rows that may be learnt from, with no held-out row among them, as they were before the
  * template. It lives as long as the binding. */
 fl_stream *fl_bind_train(fl_binding *binding, fl_error *err);

@@ -24,6 +24,11 @@ struct fl_stage_type {
     /* Applies maps, selections and gathers to the binding's input. */
     bool (*bind)(const void *config, fl_binding *binding, fl_error *err);
 
+    /* For a step that changes rows, and does not just choose among them: binds it so that it moves
+     * values as it would, puts null where it would compute one, and changes none. An edit on the
+     * screens finds its place in the source that way. */
+    bool (*move_values)(const void *config, fl_binding *binding, fl_error *err);
+
     /* Whether the recipe asks for the stage, given that one of its options is set. */
     bool (*is_wanted)(const void *config, const fl_shared *shared);
     /* Whether a step's result depends on the seed. */

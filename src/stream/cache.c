@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/alloc.h"
 #include "base/job.h"
@@ -13,10 +14,15 @@ typedef struct {
     fl_result *result;
 } entry;
 
+typedef struct {
+    fl_key path, stamp;
+} seen_file;
+
 struct fl_cache {
-    pthread_mutex_t lock;   /* over `entries` */
+    pthread_mutex_t lock;   /* over `entries` and `files` */
     pthread_mutex_t making; /* held while a result that `is_made_once` is made */
     FL_VEC(entry) entries;  /* the most recently used last */
+    FL_VEC(seen_file) files;
     _Atomic uint64_t next_number;
     bool is_saving;
 
@@ -55,6 +61,7 @@ void fl_cache_free(fl_cache *cache)
         }
     }
     free(cache->entries.items);
+    free(cache->files.items);
     fl_buf_free(&cache->loaded);
     fl_key_set_free(&cache->loaded_keys);
     free(cache->loaded_results.items);
@@ -200,4 +207,41 @@ bool fl_cache_load(fl_cache *cache, fl_buf *saved, fl_error *err)
             FL_PUSH(cache->loaded_results, bytes);
     }
     return check_loaded(&from, err);
+}
+
+fl_key fl_stamp_key(const char *path)
+{
+    fl_key key = {0};
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return fl_key_add_text(key, path);
+    key = fl_key_add_number(key, status.st_ino);
+    if (S_ISDIR(status.st_mode))
+        return key;
+    key = fl_key_add_number(key, (uint64_t)status.st_size);
+    key = fl_key_add_number(key, (uint64_t)status.st_mtim.tv_sec);
+    return fl_key_add_number(key, (uint64_t)status.st_mtim.tv_nsec);
+}
+
+fl_key fl_cache_stamp(fl_cache *cache, const char *path)
+{
+    seen_file now = {fl_key_of(fl_cstr(path)), fl_stamp_key(path)};
+    if (!cache)
+        return now.stamp;
+    pthread_mutex_lock(&cache->lock);
+    size_t i = 0;
+    while (i < cache->files.count && !fl_key_equal(cache->files.items[i].path, now.path))
+        i++;
+    if (i == cache->files.count)
+        FL_PUSH(cache->files, now);
+    fl_key stamp = cache->files.items[i].stamp;
+    pthread_mutex_unlock(&cache->lock);
+    return stamp;
+}
+
+void fl_cache_forget_stamps(fl_cache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    cache->files.count = 0;
+    pthread_mutex_unlock(&cache->lock);
 }

@@ -53,6 +53,13 @@ void fl_result_unref(fl_result *result);
  * know the same file by another path. */
 uint64_t fl_cache_next_number(fl_cache *cache);
 
+/* Stands for a file as it is now. A shard may know it by another path, so that is no part of it. */
+fl_key fl_stamp_key(const char *path);
+/* The same as it was when the cache was first asked, so that what was made from the file is still
+ * found while it is being edited; and a way to look at every file anew. */
+fl_key fl_cache_stamp(fl_cache *cache, const char *path);
+void fl_cache_forget_stamps(fl_cache *cache);
+
 /* These three are for one thread. */
 
 /* From now on, keeps every result that can be saved. */

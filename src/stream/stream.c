@@ -16,6 +16,7 @@ static fl_stream *new_link(fl_link_kind kind, fl_stream *input, fl_key key)
         link->key = fl_key_join(input->key, key);
         link->cache = input->cache;
         link->source = input->source;
+        link->source_key = input->source_key;
         link->schema = input->schema;
         link->schema_is_exact = input->schema_is_exact;
         link->skips_bad_rows = input->skips_bad_rows;
@@ -59,9 +60,18 @@ static fl_stream *with_cached_index(fl_stream *link, fl_error *err)
     return link;
 }
 
+/* Rows read otherwise once the types are decided, and have another schema once that is exact. */
+static fl_key key_of_state(fl_key key, fl_source *source)
+{
+    fl_source_status state = fl_source_state(source);
+    return fl_key_add_number(key,
+                             !state.has_types ? 2 + (uint64_t)state.revision : state.schema_exact);
+}
+
 fl_stream *fl_stream_of_source(fl_cache *cache, fl_source *source, fl_key key, fl_error *err)
 {
-    fl_stream *stream = new_link(FL_LINK_SOURCE, NULL, key);
+    fl_stream *stream = new_link(FL_LINK_SOURCE, NULL, key_of_state(key, source));
+    stream->source_key = key;
     stream->cache = cache;
     stream->source = source;
     stream->schema_is_exact = fl_source_state(source).schema_exact;
@@ -276,6 +286,11 @@ fl_source *fl_stream_source(const fl_stream *stream)
 fl_key fl_stream_key(const fl_stream *stream)
 {
     return stream->key;
+}
+
+fl_key fl_stream_source_key(const fl_stream *stream)
+{
+    return stream->source_key;
 }
 
 const fl_fitted *fl_stream_fitted(const fl_stream *stream)

@@ -12,7 +12,7 @@
 
 typedef struct fl_stream fl_stream;
 
-/* `key` tells the source, in its present state, from every other in the cache. This and those
+/* `key` tells the source from every other in the cache. This and those
  * below that take an error fail only if what a plan saved of the stream is damaged. */
 fl_stream *fl_stream_of_source(fl_cache *cache, fl_source *source, fl_key key, fl_error *err);
 /* Rows in memory, so many a chunk. It borrows them and their schema. */
@@ -51,6 +51,9 @@ fl_cache *fl_stream_cache(const fl_stream *stream);
 fl_source *fl_stream_source(const fl_stream *stream);
 /* Streams with the same key have the same rows, in any process that runs the same plan. */
 fl_key fl_stream_key(const fl_stream *stream);
+/* The key that its source was given. Once types are decided, the source's rows depend on no more.
+ */
+fl_key fl_stream_source_key(const fl_stream *stream);
 /* What the latest operator that fitted something has fitted, or NULL. */
 const fl_fitted *fl_stream_fitted(const fl_stream *stream);
 /* The input of the first gather, or else the stream itself. Borrowed. */

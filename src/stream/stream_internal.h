@@ -31,7 +31,7 @@ typedef struct {
 
 struct fl_stream {
     atomic_uint references;
-    fl_key key;
+    fl_key key, source_key;
     fl_link_kind kind;
     fl_stream *input;
     fl_cache *cache; /* NULL for rows in memory, as is `source` */

@@ -17,6 +17,24 @@ typedef struct {
     uint64_t position; /* among the rows that the last selection chose from */
 } fl_row;
 
+/* What a row is known by, whatever steps choose or order the rows of its split. */
+typedef struct {
+    uint64_t number, item;
+} fl_row_id;
+
+static inline fl_row_id fl_id_of(const fl_row *row)
+{
+    return (fl_row_id){row->number, row->item};
+}
+
+/* For qsort and bsearch. */
+static inline int fl_compare_row_ids(const void *first, const void *second)
+{
+    const fl_row_id *a = first, *b = second;
+    return a->number != b->number ? (a->number > b->number) - (a->number < b->number)
+                                  : (a->item > b->item) - (a->item < b->item);
+}
+
 /* `row` with other contents. */
 static inline fl_row fl_row_with(const fl_row *row, fl_value value)
 {

@@ -10,12 +10,13 @@ static bool is_named(const char *path, const char *names)
     return fl_str_word_index(names, fl_path_name(path)) != FL_NONE;
 }
 
-/* Excel's lock on an open workbook starts with `~$`. */
+/* Excel's lock on an open workbook starts with `~$`, and a review's edits are no rows. */
 bool fl_names_reserved(const char *path)
 {
     return is_named(path, "config.json dataset_info.json dataset_infos.json dataset_dict.json "
                           "dummy_data.zip") ||
-           fl_str_starts(fl_path_name(path), FL_STR("~$"));
+           fl_str_starts(fl_path_name(path), FL_STR("~$")) ||
+           fl_str_ends(fl_path_name(path), FL_STR(".patch.jsonl"));
 }
 
 bool fl_names_data(const char *path)

@@ -123,14 +123,6 @@ static void *load_source(void *source, fl_loader *from, fl_error *err)
     return fl_source_load(source, from, err) ? source : NULL;
 }
 
-/* Rows read otherwise once the types are decided, and have another schema once that is exact. */
-static fl_key key_of_state(fl_key key, fl_source *source)
-{
-    fl_source_status state = fl_source_state(source);
-    return fl_key_add_number(key,
-                             !state.has_types ? 2 + (uint64_t)state.revision : state.schema_exact);
-}
-
 static bool bind(const void *config, fl_binding *binding, fl_error *err)
 {
     /* The source is in the cache so that a plan saves its index and its types. */
@@ -145,8 +137,7 @@ static bool bind(const void *config, fl_binding *binding, fl_error *err)
     const fl_task *task = task_of(binding);
     return fl_bind_result(binding, &type, key, give_source, source, err) &&
            (binding->is_provisional || fl_source_decide_types(source, binding->job, err)) &&
-           fl_bind_stream(binding, fl_stream_of_source(binding->cache, source,
-                                                       key_of_state(key, source), err)) &&
+           fl_bind_stream(binding, fl_stream_of_source(binding->cache, source, key, err)) &&
            (!task || fl_bind_task_lines(binding, task, err));
 }
 

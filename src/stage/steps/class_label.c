@@ -128,8 +128,16 @@ static bool bind(const void *config, fl_binding *binding, fl_error *err)
     return fl_bind_map(binding, &ops, step, err);
 }
 
+/* An id stands where its name stood. */
+static bool move_nothing(const void *config, fl_binding *binding, fl_error *err)
+{
+    (void)config, (void)binding, (void)err;
+    return true;
+}
+
 const fl_stage_type fl_class_label_stage = {
     FL_STEP("class-label", FL_OPTION_TEXT, "FIELD[=A,B]",
             .help = "Turn names into class ids, in this order or else sorted"),
     .bind = bind,
+    .move_values = move_nothing,
 };

@@ -169,20 +169,34 @@ static bool bind_set(const void *own, fl_binding *binding, fl_error *err)
     return fl_bind_map(binding, &ops, step, err);
 }
 
+static bool blank(const void *field, void *local, const fl_row *row, fl_emitter *out, fl_error *err)
+{
+    (void)local;
+    fl_row changed =
+        fl_row_with(row, fl_map_with(&row->value, fl_cstr(field), fl_null(), out->arena));
+    return fl_emit(out, &changed, err);
+}
+
+static bool bind_blank(const void *own, fl_binding *binding, fl_error *err)
+{
+    static const fl_map_ops ops = {.map = blank};
+    const char *typed = ((const fl_step_config *)own)->value;
+    fl_str field = fl_arena_str(binding->arena, fl_str_trim((fl_str){typed, strcspn(typed, "=")}));
+    binding->out = fl_schema_with(binding->in, field, &fl_type_mixed, binding->arena);
+    return fl_bind_map(binding, &ops, (void *)field.ptr, err);
+}
+
 const fl_stage_type fl_where_stage = {
     FL_STEP("where", FL_OPTION_TEXT, "EXPR",
             .help = "Keep the rows for which a Jinja expression is true"),
     .bind = bind_where,
-
     .is_random = is_random,
-
 };
 
 const fl_stage_type fl_set_stage = {
     FL_STEP("set", FL_OPTION_TEXT, "FIELD=EXPR",
             .help = "Replace a field in place, or add it last"),
     .bind = bind_set,
-
+    .move_values = bind_blank,
     .is_random = is_random,
-
 };

@@ -188,4 +188,4 @@ static bool bind(const void *config, fl_binding *binding, fl_error *err)
 const fl_stage_type fl_flatten_stage = {
     FL_STEP("flatten", FL_OPTION_TEXT, "FIELD",
             .help = "Put a struct's members in its place, as FIELD.member"),
-    .bind = bind};
+    .bind = bind, .move_values = bind};

@@ -214,11 +214,13 @@ static bool bind_explode(const void *config, fl_binding *binding, fl_error *err)
 
 const fl_stage_type fl_fields_stage = {
     FL_STEP("fields", FL_OPTION_TEXT, "A,B", .help = "Keep these fields, in this order"),
-    .bind = bind_fields};
+    .bind = bind_fields, .move_values = bind_fields};
 const fl_stage_type fl_drop_stage = {
-    FL_STEP("drop", FL_OPTION_TEXT, "A,B", .help = "Remove these fields"), .bind = bind_drop};
+    FL_STEP("drop", FL_OPTION_TEXT, "A,B", .help = "Remove these fields"), .bind = bind_drop,
+    .move_values = bind_drop};
 const fl_stage_type fl_rename_stage = {
-    FL_STEP("rename", FL_OPTION_TEXT, "OLD=NEW", .help = "Rename a field"), .bind = bind_rename};
+    FL_STEP("rename", FL_OPTION_TEXT, "OLD=NEW", .help = "Rename a field"), .bind = bind_rename,
+    .move_values = bind_rename};
 const fl_stage_type fl_explode_stage = {
     FL_STEP("explode", FL_OPTION_TEXT, "FIELD", .help = "Give one row for each item of a list"),
-    .bind = bind_explode};
+    .bind = bind_explode, .move_values = bind_explode};

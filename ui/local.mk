@@ -25,9 +25,19 @@ libscreens_a_SOURCES = \
 	ui/controllers/dialogs/sources.c \
 	ui/controllers/dialogs/sources.h \
 	ui/controllers/dialogs/steps.c \
+	ui/controllers/editing/choosing.c \
+	ui/controllers/editing/choosing.h \
+	ui/controllers/editing/patch.c \
+	ui/controllers/editing/patch.h \
+	ui/controllers/editing/patch_lines.c \
+	ui/controllers/editing/review.c \
+	ui/controllers/editing/review.h \
+	ui/controllers/editing/values.c \
+	ui/controllers/editing/values.h \
 	ui/controllers/errand.c \
 	ui/controllers/errand.h \
 	ui/controllers/everywhere.c \
+	ui/controllers/held_keys.h \
 	ui/controllers/loop.c \
 	ui/controllers/loop.h \
 	ui/controllers/options.c \
@@ -66,6 +76,14 @@ libscreens_a_SOURCES = \
 	ui/state/draft.h \
 	ui/state/dry_run.c \
 	ui/state/dry_run.h \
+	ui/state/editing/edit_queries.c \
+	ui/state/editing/edit_queries.h \
+	ui/state/editing/marks.c \
+	ui/state/editing/marks.h \
+	ui/state/editing/recent.c \
+	ui/state/editing/recent.h \
+	ui/state/editing/review_file.c \
+	ui/state/editing/review_file.h \
 	ui/state/history.c \
 	ui/state/history.h \
 	ui/state/previews.c \
@@ -80,6 +98,7 @@ libscreens_a_SOURCES = \
 	ui/state/rival.h \
 	ui/state/screens/export.h \
 	ui/state/screens/fields.h \
+	ui/state/screens/review.h \
 	ui/state/screens/rows.h \
 	ui/state/screens/splits.h \
 	ui/state/screens/template.h \
@@ -114,6 +133,8 @@ libscreens_a_SOURCES = \
 	ui/views/absence.h \
 	ui/views/dry_run.c \
 	ui/views/dry_run.h \
+	ui/views/edits.c \
+	ui/views/edits.h \
 	ui/views/export.c \
 	ui/views/export.h \
 	ui/views/fields.c \
@@ -130,6 +151,8 @@ libscreens_a_SOURCES = \
 	ui/views/options.h \
 	ui/views/preview.c \
 	ui/views/preview.h \
+	ui/views/review.c \
+	ui/views/review.h \
 	ui/views/rows.c \
 	ui/views/rows.h \
 	ui/views/splits.c \

@@ -8,6 +8,7 @@
 #include "ui/controllers/bars.h"
 #include "ui/controllers/dialogs/saving.h"
 #include "ui/controllers/dialogs/sources.h"
+#include "ui/controllers/editing/patch.h"
 #include "ui/controllers/errand.h"
 #include "ui/controllers/screens/template_files.h"
 
@@ -15,7 +16,7 @@
 #define DIALOG(name) &ui_##name##_dialog,
 
 static const ui_screen *const screens[] = {UI_EACH_SCREEN(SCREEN)};
-static const ui_screen *const tables[] = {&ui_everywhere, &ui_moves,
+static const ui_screen *const tables[] = {&ui_everywhere, &ui_moves, &ui_editing,
                                           UI_EACH_DIALOG(DIALOG) UI_EACH_SCREEN(SCREEN)};
 
 const ui_screen *ui_screen_at(size_t index)
@@ -183,9 +184,41 @@ bool ui_app_reopen(ui_app *app, const fl_recipe *recipe, const char *recipe_path
     return open_session(app, recipe, recipe_path, app->session->pool.threads, err);
 }
 
+static bool holds_keys(const ui_app *app)
+{
+    const ui_screen *top = ui_layer(app, 0);
+    return ui_errands_hold_keys(app) ||
+           (!ui_is_asking(app) && top->holds_keys && top->holds_keys(app));
+}
+
+/* After a wait that can be noticed, Esc gives up. True if the event has been dealt with. */
+static bool hold_key(ui_app *app, const ui_event *event)
+{
+    const double noticed = 0.5;
+    if (!holds_keys(app))
+        return false;
+    if (!ui_is_key(event, "Esc ^C") || app->held.since == 0 ||
+        ui_now() - app->held.since < noticed) {
+        ui_hold_key(&app->held, *event);
+        return true;
+    }
+    app->held.next = app->held.events.count;
+    return ui_cancel_holding_errands(app);
+}
+
+bool ui_app_next_held(ui_app *app, ui_event *event)
+{
+    if (!ui_has_held_keys(&app->held) || holds_keys(app))
+        return false;
+    *event = app->held.events.items[app->held.next++];
+    return true;
+}
+
 void ui_app_handle(ui_app *app, const ui_event *event)
 {
     const ui_screen *top = ui_layer(app, 0);
+    if (hold_key(app, event))
+        return;
     app->message.len = 0;
     if (ui_is_asking(app)) {
         ui_asking_handle(app, event);
@@ -208,6 +241,11 @@ void ui_app_handle(ui_app *app, const ui_event *event)
         action->run(app);
 }
 
+static bool is_screen_hidden(const ui_app *app)
+{
+    return app->dialog && app->dialog->hides_screen;
+}
+
 static void update_once(ui_app *app)
 {
     close_retired(app, false);
@@ -215,10 +253,15 @@ static void update_once(ui_app *app)
     ui_pool_collect(pool);
     ui_finish_errands(app);
     ui_pool_forget(pool);
+    if (ui_layer(app, 0) != app->last_layer && !ui_layer(app, 0)->keeps_rows)
+        ui_leave_edits(app);
+    app->last_layer = ui_layer(app, 0);
     ui_session_update(app->session);
     if (ui_option(app, FL_OPT(source, input))) {
         ui_follow_templates(app);
-        app->screen->update(app);
+        ui_offer_edits(app);
+        if (!is_screen_hidden(app))
+            app->screen->update(app);
         if (app->dialog && app->dialog->update)
             app->dialog->update(app);
         /* The screen may have moved the cursor or changed the recipe. */
@@ -226,6 +269,7 @@ static void update_once(ui_app *app)
     }
     ui_want_errands(app);
     ui_pool_start(pool);
+    app->held.since = !holds_keys(app) ? 0 : app->held.since > 0 ? app->held.since : ui_now();
     while (app->warnings_shown < pool->warnings.texts.keys.count && app->message.len == 0) {
         size_t next = app->warnings_shown++;
         fl_str text = pool->warnings.texts.keys.items[next];
@@ -242,7 +286,7 @@ void ui_app_update(ui_app *app, double patience, bool for_all)
     for (double end = ui_now() + patience, left;
          ui_pool_busy(pool, !for_all) && (left = end - ui_now()) > 0; update_once(app))
         poll(&(struct pollfd){pool->wake[0], POLLIN, 0}, 1, (int)(left * 1000) + 1);
-    if (ui_option(app, FL_OPT(source, input)) && app->screen->prepare)
+    if (ui_option(app, FL_OPT(source, input)) && app->screen->prepare && !is_screen_hidden(app))
         app->screen->prepare(app);
 }
 
@@ -256,7 +300,7 @@ void ui_app_draw(ui_app *app)
     ui_area area = ui_canvas_reset(&app->canvas, app->canvas.width, app->canvas.height);
     ui_draw_tabs(app, ui_take_top(&area, 1));
     ui_area hints = ui_take_bottom(&area, 1), status = ui_take_bottom(&area, 1);
-    if (ui_option(app, FL_OPT(source, input)))
+    if (ui_option(app, FL_OPT(source, input)) && !is_screen_hidden(app))
         app->screen->draw(app, area);
     if (app->dialog || ui_is_asking(app))
         app->canvas.caret_x = app->canvas.caret_y = -1;
@@ -280,6 +324,7 @@ void ui_app_close(ui_app *app)
     fl_buf_free(&app->clipboard);
     fl_buf_free(&app->outside.text);
     fl_arena_free(&app->arena);
+    fl_arena_free(&app->held.arena);
     free(app->retired.items);
     free(app->errands.items);
     free(app->recipe_path);

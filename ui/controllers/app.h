@@ -4,6 +4,7 @@
 #define UI_CONTROLLERS_APP_H
 
 #include "base/error.h"
+#include "ui/controllers/held_keys.h"
 #include "ui/controllers/screens/list.h"
 #include "ui/state/draft.h"
 #include "ui/state/session.h"
@@ -48,6 +49,10 @@ typedef struct {
     void (*prepare)(ui_app *app);
     /* Whether keys are being typed as text, so that none needs the answer to the one before. */
     bool (*is_typing)(const ui_app *app);
+    /* Whether it still lacks what the next key acts on, so that keys wait their turn. */
+    bool (*holds_keys)(const ui_app *app);
+    bool keeps_rows;   /* in their places while they are edited; any other reads the patch anew */
+    bool hides_screen; /* a dialog that fills the terminal */
 } ui_screen;
 
 #define UI_ACTIONS(table) .actions = (table), .action_count = FL_COUNT(table)
@@ -77,6 +82,7 @@ typedef struct {
     const char *title;
     const char *help; /* a string literal, or NULL */
     bool is_menu, takes_any_text;
+    bool is_long; /* a text of many lines */
     ui_editor editor;
     FL_VEC(ui_menu_item) items, matches;
     ui_list list;
@@ -111,6 +117,8 @@ struct ui_app {
     FL_VEC(ui_errand *) errands;
     ui_canvas canvas;
     const ui_screen *screen, *dialog; /* the second may be NULL */
+    const ui_screen *last_layer;      /* as of the last update */
+    ui_held_keys held;
     ui_asking asking;
 
     FL_VEC(ui_binding) bindings; /* the user's own */
@@ -132,7 +140,7 @@ struct ui_app {
 #define UI_DECLARE_DIALOG(name) extern const ui_screen ui_##name##_dialog;
 UI_EACH_SCREEN(UI_DECLARE_SCREEN)
 UI_EACH_DIALOG(UI_DECLARE_DIALOG)
-extern const ui_screen ui_everywhere, ui_moves;
+extern const ui_screen ui_everywhere, ui_moves, ui_editing;
 
 /* In the order of their numbers; NULL past the last. */
 const ui_screen *ui_screen_at(size_t index);
@@ -146,6 +154,8 @@ FL_MUST_USE bool ui_app_open(ui_app *app, const fl_recipe *recipe, const char *r
 FL_MUST_USE bool ui_app_reopen(ui_app *app, const fl_recipe *recipe, const char *recipe_path,
                                fl_error *err);
 void ui_app_handle(ui_app *app, const ui_event *event);
+/* Gives a key that was typed while an edit was being written, once its turn has come. */
+bool ui_app_next_held(ui_app *app, ui_event *event);
 /* Takes in the queries' news and gives them their work. It waits up to `patience` seconds for the
  * quick ones, or with `for_all` for every one. */
 void ui_app_update(ui_app *app, double patience, bool for_all);

@@ -1,5 +1,6 @@
 #include "ui/controllers/asking.h"
 
+#include "base/utf8.h"
 #include "inspect/search.h"
 #include "ui/controllers/completers.h"
 #include "ui/widgets/frame.h"
@@ -26,6 +27,15 @@ void ui_ask(ui_app *app, const char *title, const void *context, const char *ini
     ui_editor_load(&next.editor, fl_cstr(initial));
     ui_asking_close(&app->asking);
     app->asking = next;
+}
+
+void ui_ask_long(ui_app *app, const char *title, fl_str initial, const char *extension,
+                 ui_reply *reply)
+{
+    ui_ask(app, title, extension, NULL, NULL, reply);
+    app->asking.is_long = true;
+    app->asking.editor.one_line = false;
+    ui_editor_load(&app->asking.editor, initial);
 }
 
 void ui_menu(ui_app *app, const char *title, bool takes_any_text, ui_reply *reply)
@@ -102,6 +112,17 @@ static void take_offer(ui_editor *editor)
     ui_editor_accept(editor);
 }
 
+static void take_outside_text(ui_app *app, fl_str edited)
+{
+    if (!fl_utf8_valid(edited) || fl_str_find(edited, (fl_str){"", 1}, 0) != FL_NONE) {
+        ui_say(app, UI_BAD,
+               "the editor saved something that is not UTF-8 text, so nothing changed");
+        return;
+    }
+    ui_editor_replace(&app->asking.editor, 0, app->asking.editor.text.len, edited);
+    answer(app);
+}
+
 void ui_asking_handle(ui_app *app, const ui_event *event)
 {
     ui_asking *asking = &app->asking;
@@ -117,6 +138,11 @@ void ui_asking_handle(ui_app *app, const ui_event *event)
         ui_asking_close(asking);
         app->quits = !ui_option(app, FL_OPT(source, input));
         return;
+    } else if (asking->is_long && ui_is_key(event, "^N")) {
+        ui_editor_replace(&asking->editor, asking->editor.caret, asking->editor.caret,
+                          FL_STR("\n"));
+    } else if (asking->is_long && ui_is_key(event, "^O")) {
+        ui_edit_outside(app, ui_editor_text(&asking->editor), asking->context, take_outside_text);
     } else if (asking->is_menu && !completes &&
                (is_up || ui_is_key(event, "Down ^N") || event->kind == UI_WHEEL_DOWN)) {
         ui_list_move(&asking->list, is_up ? UI_UP : UI_DOWN);
@@ -177,6 +203,15 @@ void ui_asking_draw(ui_asking *asking, ui_area line, ui_area body)
 {
     if (asking->is_menu)
         line = draw_menu(asking, line, body);
+    else if (asking->is_long)
+        line = ui_popup(
+            ui_centred(body, FL_MIN(body.width - 2, 110),
+                       FL_MIN(body.height,
+                              FL_MAX(ui_wrapped_height(ui_editor_text(&asking->editor),
+                                                       FL_MIN(body.width, 110) - 10, body.height) +
+                                         4,
+                                     8))),
+            asking->title);
     else
         ui_take_left(&line, ui_print(ui_inside(line, 0, 0, line.width * 2 / 3, 1), 1, 0,
                                      UI_ACCENT | UI_BOLD, "%s: ", asking->title));

@@ -7,6 +7,9 @@
 /* `context` is for the reply. It, `initial` and `complete` may be NULL. */
 void ui_ask(ui_app *app, const char *title, const void *context, const char *initial,
             ui_completer *complete, ui_reply *reply);
+/* The same for a text of many lines, which $EDITOR gets with that extension. */
+void ui_ask_long(ui_app *app, const char *title, fl_str initial, const char *extension,
+                 ui_reply *reply);
 /* Opens an empty list. With `takes_any_text`, what is typed counts if it matches nothing. `reply`
  * may be NULL if every item has its own. */
 void ui_menu(ui_app *app, const char *title, bool takes_any_text, ui_reply *reply);

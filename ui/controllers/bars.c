@@ -52,6 +52,10 @@ static int draw_position(const ui_session *session, ui_area line)
     if (session->marks.count > 0)
         x = ui_print_right(line, x - 2, 0, UI_WARN, "%s marked",
                            fl_grouped(session->marks.count).text);
+    const ui_page *page = ui_latest(&session->page);
+    if (page && page->patch_lines > 0)
+        x = ui_print_right(line, x - 2, 0, UI_KEYWORD, "%s edit%s",
+                           fl_grouped(page->patch_lines).text, fl_plural(page->patch_lines));
     size_t warnings = ui_warnings_count(&session->pool.warnings, ui_recipe(session));
     if (warnings > 0)
         x = ui_print_right(line, x - 2, 0, UI_WARN, "!%zu", warnings);
@@ -64,7 +68,7 @@ static int draw_position(const ui_session *session, ui_area line)
 void ui_draw_status(ui_app *app, ui_area line, ui_area body)
 {
 
-    if (ui_is_asking(app) && !app->asking.is_menu)
+    if (ui_is_asking(app) && !app->asking.is_menu && !app->asking.is_long)
         return;
     int end =
         ui_option(app, FL_OPT(source, input)) ? draw_position(app->session, line) : line.width;
@@ -133,11 +137,12 @@ static int draw_action_hints(const ui_app *app, const ui_screen *table, ui_area 
 void ui_draw_hints(const ui_app *app, ui_area line)
 {
     const ui_screen *top = ui_layer(app, 0);
-    const char *other = !ui_is_asking(app) ? (top->hints ? top->hints(app) : NULL)
-                        : app->asking.is_menu
-                            ? "Up/Down move  Enter choose  Esc cancel  letters narrow the list"
-                        : app->asking.editor.complete ? "Enter accept  Tab complete  Esc cancel"
-                                                      : "Enter accept  Esc cancel";
+    const char *other =
+        !ui_is_asking(app)    ? (top->hints ? top->hints(app) : NULL)
+        : app->asking.is_menu ? "Up/Down move  Enter choose  Esc cancel  letters narrow the list"
+        : app->asking.is_long ? "Enter accept  ^N new line  ^O $EDITOR  ^_ undo  Esc cancel"
+        : app->asking.editor.complete ? "Enter accept  Tab complete  Esc cancel"
+                                      : "Enter accept  Esc cancel";
     if (other) {
         draw_spelt_hints(line, fl_cstr(other));
     } else if (app->dialog) {

@@ -5,6 +5,7 @@
 struct ui_errand {
     ui_query query;
     ui_errand_end *end;
+    bool holds_keys;
 };
 
 void ui_start_errand(ui_app *app, const ui_query_type *type, fl_recipe *recipe, const void *args,
@@ -12,8 +13,30 @@ void ui_start_errand(ui_app *app, const ui_query_type *type, fl_recipe *recipe, 
 {
     ui_errand *errand = FL_NEW(ui_errand);
     errand->end = end;
+    errand->query.is_errand = true;
     ui_want(&app->session->pool, &errand->query, type, recipe, args);
     FL_PUSH(app->errands, errand);
+}
+
+void ui_hold_keys(ui_app *app)
+{
+    app->errands.items[app->errands.count - 1]->holds_keys = true;
+}
+
+bool ui_errands_hold_keys(const ui_app *app)
+{
+    for (size_t i = 0; i < app->errands.count; i++)
+        if (app->errands.items[i]->holds_keys)
+            return true;
+    return false;
+}
+
+bool ui_cancel_holding_errands(ui_app *app)
+{
+    for (size_t i = 0; i < app->errands.count; i++)
+        if (app->errands.items[i]->holds_keys && app->errands.items[i]->query.is_running)
+            fl_job_cancel(app->errands.items[i]->query.run.job);
+    return ui_errands_hold_keys(app);
 }
 
 void ui_finish_errands(ui_app *app)

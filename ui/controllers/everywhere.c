@@ -7,6 +7,8 @@
 #include "ui/controllers/dialogs/help.h"
 #include "ui/controllers/dialogs/saving.h"
 #include "ui/controllers/dialogs/sources.h"
+#include "ui/controllers/editing/patch.h"
+#include "ui/controllers/editing/review.h"
 #include "ui/controllers/screens/fields.h"
 #include "ui/controllers/screens/splits.h"
 #include "ui/controllers/screens/template_files.h"
@@ -75,8 +77,10 @@ static bool step_back(ui_app *app)
     if (top->back && top->back(app))
         return true;
     bool was_open = app->dialog || app->session->shown_rows;
-    if (!app->dialog && app->session->shown_rows)
+    if (!app->dialog && app->session->shown_rows) {
         ui_set_shown_rows(app->session, NULL);
+        ui_read_patch_anew(app->session);
+    }
     app->dialog = NULL;
     return was_open || ui_widen_rows(app) || ui_leave_own_split(app);
 }
@@ -94,14 +98,12 @@ static void back_or_quit(ui_app *app)
 
 static void undo(ui_app *app)
 {
-    ui_say(app, UI_PLAIN,
-           ui_history_step(&app->session->history, false) ? "undone" : "nothing to undo");
+    ui_step_history(app, false);
 }
 
 static void redo(ui_app *app)
 {
-    ui_say(app, UI_PLAIN,
-           ui_history_step(&app->session->history, true) ? "redone" : "nothing to redo");
+    ui_step_history(app, true);
 }
 
 static void show_steps(ui_app *app)
@@ -167,6 +169,7 @@ static void suspend(ui_app *app)
 static void repaint(ui_app *app)
 {
     app->repaints = true;
+    ui_read_patch_anew(app->session);
 }
 
 #define SHOWING(key, name, help) {key, #name, help, .run = show_##name},
@@ -177,11 +180,13 @@ static const ui_action actions[] = {
     /* clang-format on */
     {"w", "export", "Export", ui_export_open, "export"},
     {"s", "steps", "List and edit the steps", .run = show_steps},
+    {"P", "patch", "List the patch's edits, and remove some", .run = ui_open_patch},
+    {"V", "review", "Review the rows shown, or a sample, one key a row", .run = ui_offer_review},
     {"S", "split", "Choose the source's split, subset or sheet", .run = ui_pick_split},
     {"T", "tokenizer", "Choose the tokenizer", .run = ui_pick_tokenizer},
     {"M", "chat", "Use a model's chat template", .run = ui_open_chat},
     {"L", "limit", "Set the limit on tokens", .run = ui_set_limit},
-    {"u", "undo", "Undo the last change to the recipe", .run = undo},
+    {"u", "undo", "Undo the last edit, or change to the recipe", .run = undo},
     {"^R", "redo", "Redo it", .run = redo},
     {"C", "copy-command", "Copy the recipe as a command", .run = copy_command},
     {"R", "save-recipe", "Save the recipe", .run = ui_save_recipe},
@@ -193,7 +198,7 @@ static const ui_action actions[] = {
     {"q", "quit", "Go back, then quit", back_or_quit, "quit"},
     {"^C", "interrupt", "Go back, then quit", .run = back_or_quit},
     {"^Z", "suspend", "Suspend", .run = suspend},
-    {"^L", "repaint", "Repaint the screen", .run = repaint},
+    {"^L", "repaint", "Repaint the screen, and read the patch anew", .run = repaint},
 };
 
 const ui_screen ui_everywhere = {"Everywhere", UI_ACTIONS(actions)};

@@ -74,20 +74,20 @@ static int run(ui_app *app)
         if (ui_now() - last_key >= DRAFT_AFTER)
             ui_keep_draft(app);
         ending = ui_terminal_wait(app->session->pool.wake[0],
-                                  ui_pool_busy(&app->session->pool, false) || ui_draft_is_due(app)
+                                  app->held.since == 0 && ui_has_held_keys(&app->held) ? 0
+                                  : ui_pool_busy(&app->session->pool, false) || ui_draft_is_due(app)
                                       ? PROGRESS_EVERY_MS
                                       : -1);
         patience = 0;
-        for (ui_event event; !ending && !app->quits && ui_terminal_read(&event);
-             patience = PATIENCE) {
-            /* Keys typed ahead see what the ones before them did, though it is not shown. */
-            if (patience > 0) {
-                ui_app_update(app, ui_is_typing(app) ? 0 : PATIENCE / 3, false);
-                ui_app_draw(app);
-            }
+        for (ui_event event;
+             !ending && !app->quits && (ui_app_next_held(app, &event) || ui_terminal_read(&event));
+             patience = PATIENCE * 2 / 3) {
             ui_app_handle(app, &event);
             serve_requests(app);
             last_key = ui_now();
+            /* A key typed ahead sees what the one before it did, though that is not shown. */
+            ui_app_update(app, ui_is_typing(app) ? 0 : PATIENCE / 3, false);
+            ui_app_draw(app);
         }
     }
     ui_keep_draft(app);

@@ -118,13 +118,3 @@ void ui_option_form_move(ui_app *app, ui_option_form *form, ui_move move)
     else
         ui_list_move(&form->list, move);
 }
-
-void ui_keep_rows(ui_app *app, const fl_selection *rows, bool keeps)
-{
-    fl_buf list = {0};
-    fl_selection_print(rows, &list);
-    ui_say(app, UI_PLAIN, "%s %s row%s; u undoes, and the source is unchanged",
-           keeps ? "kept" : "left out", fl_grouped(rows->count).text, fl_plural(rows->count));
-    ui_put_option(app, keeps ? FL_STEP_OPT(rows) : FL_STEP_OPT(exclude_rows), fl_buf_cstr(&list));
-    fl_buf_free(&list);
-}

@@ -19,7 +19,5 @@ void ui_offer_options(ui_app *app, const fl_option_group *group);
 /* Sets the value after or before the present one, among `presets` and no value. */
 void ui_cycle_option(ui_app *app, const fl_option *option, const char *presets, bool forwards);
 void ui_option_form_move(ui_app *app, ui_option_form *form, ui_move move);
-/* Adds --rows or --exclude-rows. */
-void ui_keep_rows(ui_app *app, const fl_selection *rows, bool keeps);
 
 #endif

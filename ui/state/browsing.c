@@ -1,11 +1,14 @@
 #include "ui/state/browsing.h"
 
+#include <stdlib.h>
+
 #include "inspect/search.h"
 #include "stage/tokenizer.h"
 
 void ui_shown_rows_release(void *shown_rows)
 {
     fl_selection_free(&((ui_shown_rows *)shown_rows)->rows);
+    free(((ui_shown_rows *)shown_rows)->ids.items);
 }
 
 ui_shown_rows *ui_shown_rows_new(fl_selection rows, const char *title)
@@ -15,6 +18,24 @@ ui_shown_rows *ui_shown_rows_new(fl_selection rows, const char *title)
     shown_rows->rows = rows;
     shown_rows->title = fl_arena_str(&shown_rows->base.arena, fl_cstr(title)).ptr;
     return shown_rows;
+}
+
+ui_shown_rows *ui_rows_with_ids(const fl_row_id *ids, size_t count)
+{
+    ui_shown_rows *rows = ui_shown_rows_new((fl_selection){0}, "");
+    for (size_t i = 0; i < count; i++)
+        FL_PUSH(rows->ids, ids[i]);
+    return rows;
+}
+
+bool ui_read_ids(const ui_run *run, const ui_shown_rows *rows, fl_row_ids *out, fl_error *err)
+{
+    for (size_t i = 0; rows && i < rows->ids.count; i++)
+        FL_PUSH(*out, rows->ids.items[i]);
+    if (rows && rows->ids.count > 0)
+        return true;
+    fl_stream *all = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err);
+    return all && fl_read_row_ids(all, rows ? &rows->rows : NULL, run->job, out, err);
 }
 
 /* Publishes the source's revision each time that the rows may read differently. */
@@ -37,17 +58,11 @@ static bool run_index(const ui_run *run, void *result, fl_error *err)
     return ok && fl_dataset_find_unlisted(dataset, job, err);
 }
 
-static bool run_page(const ui_run *run, void *result, fl_error *err)
+static bool read_by_position(const ui_run *run, ui_page *page, fl_error *err)
 {
-    ui_page *page = result;
     const ui_page_args *args = run->question.args;
     const ui_shown_rows *shown_rows = args->shown_rows;
     uint64_t wanted = args->count, total;
-    if (!(page->dataset = fl_pipeline_dataset(run->pipeline, &page->split, err)) ||
-        !(page->source = fl_dataset_source(page->dataset, page->split, run->job, err)) ||
-        !(page->all = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err)))
-        return false;
-    page->all = fl_stream_ref(page->all);
     if (shown_rows &&
         !fl_stream_count_up_to(page->all, shown_rows->rows.total, run->job, &total, err))
         return false;
@@ -56,16 +71,53 @@ static bool run_page(const ui_run *run, void *result, fl_error *err)
     fl_selection chosen = shown_rows ? fl_selection_copy(&shown_rows->rows) : (fl_selection){0};
     page->shown =
         shown_rows ? fl_stream_select(page->all, &chosen, NULL) : fl_stream_ref(page->all);
-    page->schema = fl_stream_schema(page->all);
-    page->first = args->first;
-    page->rows = FL_ARENA_ARRAY(&page->base.arena, fl_page_row, wanted);
     if (!fl_stream_page(page->shown, page->first, wanted, run->job, &page->base.arena, page->rows,
                         &page->count, err))
         return false;
     for (size_t i = 0; !shown_rows && i < page->count; i++)
         page->rows[i].row.position = page->first + i;
-    page->reaches_end = page->count < wanted;
     return true;
+}
+
+static bool read_by_id(fl_patched_source *source, const ui_page_args *args, ui_page *page,
+                       fl_error *err)
+{
+    const fl_row_ids *ids = &args->shown_rows->ids;
+    page->shown = fl_stream_ref(page->all);
+    for (; page->count < args->count && args->first + page->count < ids->count; page->count++)
+        if (!fl_job_check(fl_pipeline_job(source->pipeline), err) ||
+            !fl_patched_row(source, ids->items[args->first + page->count], &page->base.arena,
+                            &page->rows[page->count], err))
+            return false;
+    return true;
+}
+
+static bool run_page(const ui_run *run, void *result, fl_error *err)
+{
+    ui_page *page = result;
+    const ui_page_args *args = run->question.args;
+    fl_arena *arena = &page->base.arena;
+    if (!(page->dataset = fl_pipeline_dataset(run->pipeline, &page->split, err)) ||
+        !(page->source = fl_dataset_source(page->dataset, page->split, run->job, err)) ||
+        !(page->all = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err)))
+        return false;
+    page->all = fl_stream_ref(page->all);
+    page->schema = fl_stream_schema(page->all);
+    page->first = args->first;
+    page->rows = FL_ARENA_ARRAY(arena, fl_page_row, args->count);
+    fl_patched_source source;
+    bool ok =
+        fl_patched_open(&source, run->pipeline, err) &&
+        (args->shown_rows && args->shown_rows->ids.count > 0 ? read_by_id(&source, args, page, err)
+                                                             : read_by_position(run, page, err));
+    page->reaches_end = page->count < args->count;
+    page->patch_lines = source.line_count;
+    page->id_field = source.id_field ? fl_arena_format(arena, "%s", source.id_field) : NULL;
+    page->edits = FL_ARENA_ARRAY(arena, fl_row_edits, page->count);
+    for (size_t i = 0; i < page->count; i++)
+        page->edits[i] = fl_patched_edits(&source, page->rows[i].row.number, arena);
+    fl_patched_close(&source);
+    return ok;
 }
 
 static void release_page(void *page)

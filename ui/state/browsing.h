@@ -3,6 +3,8 @@
 #define UI_STATE_BROWSING_H
 
 #include "dataset/dataset.h"
+#include "inspect/editing/patched.h"
+#include "inspect/editing/row_ids.h"
 #include "stream/stream.h"
 #include "tokenize/tokenizer.h"
 #include "ui/state/query.h"
@@ -17,6 +19,8 @@ typedef struct {
     ui_result base;
     fl_selection rows; /* positions after the steps */
     const char *title;
+    fl_row_ids ids; /* in place of those, for a review or an edit, if it has any */
+    bool are_marked;
 } ui_shown_rows;
 
 typedef struct {
@@ -32,9 +36,12 @@ typedef struct {
     fl_stream *all, *shown;  /* after the steps; and those of them that are shown */
     const fl_schema *schema;
     uint64_t first;
-    fl_page_row *rows; /* each with its `position` in `all` */
+    fl_page_row *rows;   /* each with its `position` in `all` */
+    fl_row_edits *edits; /* of each */
     size_t count;
     bool reaches_end;
+    size_t patch_lines;
+    const char *id_field; /* that the patch goes by, or NULL */
 } ui_page, ui_page_result;
 
 /* The first member, `row`, of the arguments of a query about one row. */
@@ -68,6 +75,11 @@ extern const ui_query_type ui_index_query, ui_page_query, ui_tokenizer_query, ui
 
 /* Takes over the selection. Returns a new reference. */
 FL_RETURNS_NONNULL ui_shown_rows *ui_shown_rows_new(fl_selection rows, const char *title);
+/* Copies the ids. Returns a new reference. */
+FL_RETURNS_NONNULL ui_shown_rows *ui_rows_with_ids(const fl_row_id *ids, size_t count);
+/* Appends the ids of those rows in their order, or of all for NULL. */
+FL_MUST_USE bool ui_read_ids(const ui_run *run, const ui_shown_rows *rows, fl_row_ids *out,
+                             fl_error *err);
 void ui_shown_rows_release(void *shown_rows);
 
 #endif

@@ -4,17 +4,26 @@
 
 #include "ui/state/recipes.h"
 
+static void forget_from(ui_history *history, size_t first)
+{
+    while (history->moments.count > first) {
+        ui_moment *last = &history->moments.items[--history->moments.count];
+        fl_recipe_unref(last->recipe);
+        ui_result_unref(last->edit);
+    }
+}
+
 void ui_history_start(ui_history *history, const fl_recipe *recipe)
 {
     fl_recipe *first = fl_recipe_ref(recipe);
     ui_history_free(history);
-    FL_PUSH(history->recipes, first);
+    FL_PUSH(history->moments, (ui_moment){first, NULL});
     ui_history_mark_saved(history);
 }
 
 const fl_recipe *ui_history_recipe(const ui_history *history)
 {
-    return history->recipes.items[history->current];
+    return history->moments.items[history->current].recipe;
 }
 
 void ui_history_push(ui_history *history, fl_recipe *recipe, const void *owner)
@@ -24,17 +33,37 @@ void ui_history_push(ui_history *history, fl_recipe *recipe, const void *owner)
         return;
     }
     history->current += !owner || owner != history->owner;
-    while (history->recipes.count > history->current)
-        fl_recipe_unref(history->recipes.items[--history->recipes.count]);
-    FL_PUSH(history->recipes, recipe);
+    forget_from(history, history->current);
+    FL_PUSH(history->moments, (ui_moment){recipe, NULL});
     history->owner = owner;
+}
+
+void ui_history_push_edit(ui_history *history, const ui_edit_result *edit)
+{
+    ui_moment next = {fl_recipe_ref(ui_history_recipe(history)), ui_result_ref(edit)};
+    forget_from(history, ++history->current);
+    FL_PUSH(history->moments, next);
+    history->owner = NULL;
+}
+
+const ui_edit_result *ui_history_edit_ahead(const ui_history *history, bool forwards)
+{
+    size_t at = history->current + forwards;
+    return at < history->moments.count ? history->moments.items[at].edit : NULL;
+}
+
+void ui_history_put(ui_history *history, const fl_option *option, const char *value)
+{
+    for (size_t i = 0; i < history->moments.count; i++)
+        ui_recipe_put(&history->moments.items[i].recipe, option, value);
+    ui_recipe_put(&history->saved, option, value);
 }
 
 bool ui_history_step(ui_history *history, bool forwards)
 {
     size_t next = forwards ? history->current + 1 : history->current - 1;
     history->owner = NULL;
-    history->current = next < history->recipes.count ? next : history->current;
+    history->current = next < history->moments.count ? next : history->current;
     return history->current == next;
 }
 
@@ -59,8 +88,8 @@ void ui_history_end_saving(ui_history *history, bool ok)
 void ui_history_amend(ui_history *history, fl_recipe *recipe)
 {
     bool was_saved = fl_recipe_equal(history->saved, ui_history_recipe(history));
-    fl_recipe_unref(history->recipes.items[history->current]);
-    history->recipes.items[history->current] = recipe;
+    fl_recipe_unref(history->moments.items[history->current].recipe);
+    history->moments.items[history->current].recipe = recipe;
     if (was_saved)
         ui_history_mark_saved(history);
 }
@@ -73,9 +102,8 @@ void ui_history_mark_group_saved(ui_history *history, const fl_recipe *saved,
 
 void ui_history_free(ui_history *history)
 {
-    for (size_t i = 0; i < history->recipes.count; i++)
-        fl_recipe_unref(history->recipes.items[i]);
-    free(history->recipes.items);
+    forget_from(history, 0);
+    free(history->moments.items);
     fl_recipe_unref(history->saved);
     fl_recipe_unref(history->saving);
     *history = (ui_history){0};

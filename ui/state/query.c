@@ -246,6 +246,16 @@ void ui_pool_forget(ui_pool *pool)
         pool->queries.items[i]->is_wanted = pool->queries.items[i]->can_lag = false;
 }
 
+void ui_pool_renew(ui_pool *pool)
+{
+    fl_cache_forget_stamps(pool->cache);
+    for (size_t i = 0; i < pool->queries.count; i++) {
+        ui_query *query = pool->queries.items[i];
+        query->is_fresh &= query->is_errand;
+        query->is_pending |= !query->is_errand;
+    }
+}
+
 static void start(ui_query *query)
 {
     bool is_quick = query->type->is_quick;

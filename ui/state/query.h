@@ -84,7 +84,8 @@ struct ui_query {
     ui_result *result; /* the latest, perhaps of an earlier question */
     ui_question wanted;
     bool is_wanted, is_fresh, is_running, is_pending;
-    bool can_lag; /* its latest result serves, so this frame does not wait for the next */
+    bool is_errand; /* it acts, so it must run just once */
+    bool can_lag;   /* its latest result serves, so this frame does not wait for the next */
     ui_run run;
     pthread_t thread;
     ui_result *_Atomic news;
@@ -100,6 +101,8 @@ void ui_pool_collect(ui_pool *pool);
  * longer is cancelled. */
 void ui_pool_forget(ui_pool *pool);
 void ui_pool_start(ui_pool *pool);
+/* Has every question but an errand's answered again, since a file has changed. */
+void ui_pool_renew(ui_pool *pool);
 /* A running query: with `quick` one of those, else the first that reports progress. Or NULL. */
 const ui_query *ui_pool_busy(const ui_pool *pool, bool quick);
 /* Whether no thread runs, so that closing it waits for nothing. */

@@ -22,7 +22,9 @@ bool ui_session_open(ui_session *session, const fl_recipe *recipe, unsigned thre
 uint64_t ui_row_count(const ui_session *session, bool *complete)
 {
     const ui_page *page = ui_latest(&session->page);
-    *complete = false;
+    *complete = session->shown_rows && session->shown_rows->ids.count > 0;
+    if (*complete)
+        return session->shown_rows->ids.count;
     uint64_t known = page ? fl_stream_known_rows(page->shown, complete) : 0;
     *complete &= session->page.is_fresh || !session->follows_end;
     return page && page->count ? FL_MAX(known, page->first + page->count) : known;
@@ -76,32 +78,78 @@ void ui_show_rows(ui_session *session, fl_selection rows, const char *title)
     ui_result_unref(&shown_rows->base);
 }
 
-void ui_toggle_mark(ui_session *session, uint64_t position)
+const fl_row_edits *ui_edits_at(const ui_session *session, uint64_t row)
 {
-    fl_selection *marks = &session->marks;
-    if (position >= marks->total) {
-        fl_selection wider = fl_selection_none(2 * position + 1);
-        for (uint64_t state = 0, row; marks->bits && fl_selection_next(marks, &state, &row);)
-            fl_selection_add(&wider, row);
-        fl_selection_free(marks);
-        *marks = wider;
-    }
-    (fl_selection_has(marks, position) ? fl_selection_remove : fl_selection_add)(marks, position);
+    const ui_page *page = ui_latest(&session->page);
+    return page && row - page->first < page->count ? &page->edits[row - page->first] : NULL;
+}
+
+static bool shows_ids(const ui_session *session)
+{
+    return session->shown_rows && session->shown_rows->ids.count > 0;
+}
+
+void ui_read_patch_anew(ui_session *session)
+{
+    const char *path = fl_recipe_get(ui_recipe(session), FL_OPT(patch, patch));
+    if (!path || (session->recent.edits.count == 0 &&
+                  fl_key_equal(fl_cache_stamp(session->pool.cache, path), fl_stamp_key(path))))
+        return;
+    const fl_page_row *row = ui_row_at(session, session->row);
+    uint64_t gone = row && !shows_ids(session)
+                        ? ui_recent_left_out_before(&session->recent, fl_id_of(&row->row))
+                        : 0;
+    /* Positions change, and a review has none. */
+    if (session->shown_rows && !shows_ids(session))
+        ui_set_shown_rows(session, NULL);
+    session->row -= FL_MIN(gone, session->row);
+    ui_recent_clear(&session->recent);
+    ui_pool_renew(&session->pool);
+}
+
+void ui_adopt_patch(ui_session *session, const char *path)
+{
+    ui_history_put(&session->history, FL_OPT(patch, patch), path);
+    ui_recipe_put(&session->rows_recipe, FL_OPT(patch, patch), path);
+    free(session->new_patch);
+    session->new_patch = NULL;
+}
+
+/* A patch that does not exist is made at the first edit, and until then no query may name it. */
+static void set_new_patch_aside(ui_session *session)
+{
+    const char *path = fl_recipe_get(ui_recipe(session), FL_OPT(patch, patch));
+    if (!path ||
+        (session->rows_recipe &&
+         fl_str_is(fl_cstr(path), fl_recipe_get(session->rows_recipe, FL_OPT(patch, patch)))) ||
+        fl_path_exists(path))
+        return;
+    free(session->new_patch);
+    session->new_patch = fl_strdup(path);
+    fl_recipe *recipe = fl_recipe_ref(ui_recipe(session));
+    fl_recipe_unset(&recipe, FL_OPT(patch, patch));
+    ui_history_amend(&session->history, recipe);
+}
+
+static bool has_same_source(const fl_recipe *a, const fl_recipe *b)
+{
+    fl_recipe *other = fl_recipe_ref(a);
+    ui_recipe_take_group(&other, b, &fl_source_stage.options);
+    bool same = fl_recipe_equal(a, other);
+    fl_recipe_unref(other);
+    return same;
 }
 
 static void follow_recipe(ui_session *session)
 {
+    set_new_patch_aside(session);
     fl_recipe *rows = fl_recipe_through(ui_recipe(session), FL_STEPS);
     if (session->rows_recipe && !fl_recipe_equal(rows, session->rows_recipe)) {
-        const fl_section *last = fl_recipe_step(rows, fl_recipe_step_count(rows) - 1);
-        uint64_t row =
-            last && !session->shown_rows && fl_section_get(last, FL_STEP_OPT(exclude_rows))
-                ? session->row
-                : 0;
         ui_set_shown_rows(session, NULL);
-        fl_selection_free(&session->marks);
-        session->marks = (fl_selection){0};
-        session->row = row;
+        ui_read_patch_anew(session);
+        if (!has_same_source(rows, session->rows_recipe))
+            ui_marks_free(&session->marks);
+        session->row = 0;
         session->has_guessed = false;
     }
     fl_recipe_unref(session->rows_recipe);
@@ -147,6 +195,7 @@ void ui_session_update(ui_session *session)
     if (!fl_recipe_get(ui_recipe(session), FL_OPT(source, input)))
         return;
     follow_recipe(session);
+    ui_recent_apply(&session->recent, &session->page);
     const ui_page *page = ui_latest(&session->page);
     bool complete;
     uint64_t count = ui_row_count(session, &complete), height = FL_MAX(session->height, 1);
@@ -161,8 +210,14 @@ void ui_session_update(ui_session *session)
     if (session->page.result || session->index.pool)
         UI_WANT_PLAIN(session, &session->index, index, fl_recipe_ref(session->rows_recipe));
     const ui_index_result *index = (const ui_index_result *)session->index.result;
-    UI_WANT(session, &session->page, page, fl_recipe_ref(session->rows_recipe), session->shown_rows,
-            .first = session->top / PAGE_STEP * PAGE_STEP,
+    session->wants_identities |=
+        session->new_patch || fl_recipe_get(session->rows_recipe, FL_OPT(patch, patch));
+    if (page && session->wants_identities)
+        UI_WANT_PLAIN(session, &session->identities, identities, ui_recipe_to(session, FL_SOURCE));
+    UI_WANT(session, &session->page, page,
+            shows_ids(session) ? fl_recipe_of_all_rows(session->rows_recipe)
+                               : fl_recipe_ref(session->rows_recipe),
+            session->shown_rows, .first = session->top / PAGE_STEP * PAGE_STEP,
             .count = (height / PAGE_STEP + 2) * PAGE_STEP, .revision = index ? index->revision : 0);
 }
 
@@ -201,7 +256,9 @@ void ui_session_close(ui_session *session)
     ui_history_free(&session->history);
     ui_prompts_free(&session->prompts);
     fl_recipe_unref(session->rows_recipe);
-    fl_selection_free(&session->marks);
+    ui_marks_free(&session->marks);
+    ui_recent_clear(&session->recent);
+    free(session->new_patch);
     fl_buf_free(&session->field);
     free(session->text_field);
 }

@@ -3,6 +3,8 @@
 #define UI_STATE_SESSION_H
 
 #include "ui/state/browsing.h"
+#include "ui/state/editing/marks.h"
+#include "ui/state/editing/recent.h"
 #include "ui/state/history.h"
 #include "ui/state/prompts.h"
 #include "ui/state/query.h"
@@ -13,7 +15,7 @@ typedef struct {
     ui_history history;
     ui_prompts prompts;
     ui_query index, page, tokenizer;
-    fl_recipe *rows_recipe; /* that the cursor, the marks and the shown rows belong to */
+    fl_recipe *rows_recipe; /* that the cursor and the shown rows belong to */
     ui_shown_rows *shown_rows;
     uint64_t row, top; /* the cursor, and the first row in sight */
     size_t height;
@@ -21,7 +23,12 @@ typedef struct {
     fl_buf field;     /* a path */
     char *text_field; /* the likeliest, or NULL */
     bool has_guessed; /* that, since the rows last changed */
-    fl_selection marks;
+    ui_marks marks;
+
+    ui_recent recent;
+    char *new_patch;       /* --patch, while there is no such file; or NULL */
+    bool wants_identities; /* an edit is likely */
+    ui_query identities;
 } ui_session;
 
 FL_MUST_USE bool ui_session_open(ui_session *session, const fl_recipe *recipe, unsigned threads,
@@ -46,7 +53,12 @@ void ui_set_field(ui_session *session, fl_str path);
 void ui_set_shown_rows(ui_session *session, const ui_shown_rows *shown_rows);
 /* Takes over the selection. */
 void ui_show_rows(ui_session *session, fl_selection rows, const char *title);
-void ui_toggle_mark(ui_session *session, uint64_t position);
+/* What has been done to the row at a place in the table; NULL if the page lacks it. */
+const fl_row_edits *ui_edits_at(const ui_session *session, uint64_t row);
+/* Reads the rows anew if the patch has changed, and then shows them all. */
+void ui_read_patch_anew(ui_session *session);
+/* Makes a file that has just been made the recipe's patch. The rows stay as they are shown. */
+void ui_adopt_patch(ui_session *session, const char *path);
 /* Whether the rows' text is a chat's turns, for which there is no template yet. */
 bool ui_lacks_chat_template(const ui_session *session);
 /* The recipe's tokenizer, or NULL until it is loaded. */

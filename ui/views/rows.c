@@ -7,6 +7,7 @@
 #include "base/utf8.h"
 #include "inspect/search.h"
 #include "ui/views/absence.h"
+#include "ui/views/edits.h"
 #include "ui/views/values.h"
 #include "ui/widgets/frame.h"
 
@@ -44,7 +45,8 @@ fl_str ui_rows_text(const ui_rows_view *view)
                : fl_buf_view(&view->outline.text);
 }
 
-static void draw_value(ui_rows_view *view, const ui_rows_state *state, ui_area pane)
+static void draw_value(ui_rows_view *view, const ui_rows_state *state, const ui_session *session,
+                       ui_area pane)
 {
     enum { HIGHLIGHTED_BYTES = 1 << 16, COUNTED_BYTES = 1 << 20 };
     const ui_node *node = ui_tree_current(&view->tree);
@@ -60,6 +62,7 @@ static void draw_value(ui_rows_view *view, const ui_rows_state *state, ui_area p
     ui_area inner = ui_frame(pane, view->pane == UI_VALUE_PANE, "%.*s%s",
                              FL_STR_ARG(node ? node->path : FL_STR("")), size);
     inner = view->value_area = ui_inside(inner, 1, 0, inner.width - 2, inner.height);
+    ui_draw_row_edits(session, node ? node->path : FL_STR(""), &inner);
     ui_pager_fit(&view->pager, text.text, inner);
     fl_str sought = fl_cstr(state->sought);
     size_t at = view->reveals ? fl_smart_find(text.text, sought) : FL_NONE;
@@ -96,7 +99,7 @@ void ui_rows_draw(ui_rows_view *view, const ui_rows_state *state, const ui_sessi
     const fl_page_row *row = ui_row_at(session, session->row);
     view->table.area = view->tree_area = (ui_area){0};
     if (view->is_zoomed && row) {
-        draw_value(view, state, area);
+        draw_value(view, state, session, area);
         return;
     }
     fl_buf title = {0};
@@ -116,7 +119,7 @@ void ui_rows_draw(ui_rows_view *view, const ui_rows_state *state, const ui_sessi
                                        view->pane == UI_TREE_PANE, "%s", fl_buf_cstr(&title));
             ui_tree_draw(&view->tree, view->tree_area, view->pane == UI_TREE_PANE);
         }
-        draw_value(view, state, area);
+        draw_value(view, state, session, area);
     } else {
         ui_draw_absence(top, &session->page);
     }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "ui/views/edits.h"
 #include "ui/views/values.h"
 #include "ui/widgets/list.h"
 
@@ -83,10 +84,8 @@ static void place_columns(drawing *d, int start)
 
 static void draw_row(drawing *d, const fl_page_row *row, ui_area line, int start)
 {
-    ui_put(line, 1, 0, row->problem ? UI_BAD | UI_BOLD : UI_WARN | UI_BOLD,
-           fl_cstr(row->problem                                              ? "!"
-                   : fl_selection_has(&d->session->marks, row->row.position) ? "*"
-                                                                             : ""));
+    uint64_t place = d->session->top + (uint64_t)(line.y - d->table->area.y - 1);
+    ui_draw_row_mark(d->session, place, line, 1, 0);
     ui_print_right(line, start - GAP, 0, UI_DIM, "%" PRIu64, row->row.number);
     if (row->problem) {
         ui_put(line, start, 0, UI_BAD, fl_cstr(row->problem));
@@ -96,10 +95,13 @@ static void draw_row(drawing *d, const fl_page_row *row, ui_area line, int start
         ui_area cell = ui_inside(line, start, 0, d->table->edges.items[i] - start, 1);
         ui_style style = cell_text(d, row, d->table->left + i);
         bool is_number = style == UI_NUMBER && !d->schema->fields[d->table->left + i].type->labels;
-        ui_put(cell,
-               is_number ? FL_MAX(cell.width - ui_text_width(fl_buf_view(&d->text), cell.width), 0)
-                         : 0,
-               0, style, fl_buf_view(&d->text));
+        ui_put(
+            cell,
+            is_number ? FL_MAX(cell.width - ui_text_width(fl_buf_view(&d->text), cell.width), 0)
+                      : 0,
+            0,
+            ui_edited_style(d->session, place, d->schema->fields[d->table->left + i].name, style),
+            fl_buf_view(&d->text));
     }
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     fl_repeats repeats;
     fl_arena arena; /* of the row at hand */
     fl_buf *out;
+    bool is_of_many; /* so nobody has seen that each has the path */
 } writing;
 
 /* --class-label names the source's numbers by their digits, and a patch gives the numbers. */
@@ -56,6 +57,9 @@ static bool write_changes(writing *w, fl_made_rows rows, fl_patch_line line, fl_
         const fl_value *old = fl_value_at(&rows.source->value, paths[i]);
         if (!value_for_source(w, change, type, &value, err))
             return false;
+        fl_value tried = rows.source->value;
+        if (w->is_of_many && !fl_value_put(&tried, paths[i], value, &w->arena, err))
+            return fl_context(err, "row %" PRIu64, rows.source->number);
         FL_ARENA_PUSH(&w->arena, set, (fl_member){paths[i], value, NULL});
         /* An image is too long for a line, and its bytes would not read back as they were. */
         if (!type || !fl_type_holds(type, FL_TYPE_BINARY))
@@ -98,11 +102,15 @@ static bool write_row(writing *w, const fl_row_id *ids, size_t count, fl_error *
     if (!fl_patched_read(&w->source, ids->number, &w->arena, &row, err) ||
         !fl_identify_row(&w->repeats, &w->source, &row, &w->arena, &line, err))
         return false;
-    if (w->edit->kind != FL_WRITE_NOTE)
+    if (w->edit->kind == FL_LEAVE_OUT || w->edit->kind == FL_CHANGE_VALUES)
         return (w->edit->kind == FL_LEAVE_OUT ? write_drops : write_changes)(
             w, (fl_made_rows){&row, ids, count}, line, err);
     fl_value note = w->edit->note.len ? fl_text(w->edit->note) : fl_null();
-    line.note = &note;
+    if (w->edit->kind == FL_BRING_BACK && ids->item != 0)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "u brings an item back, and so does removing its line with P");
+    line.note = w->edit->kind == FL_WRITE_NOTE ? &note : NULL;
+    line.drop = w->edit->kind == FL_BRING_BACK ? FL_NO : FL_UNSAID;
     fl_patch_line_write(&line, w->out);
     return true;
 }
@@ -111,7 +119,7 @@ bool fl_edit_write(const fl_edit *edit, fl_pipeline *pipeline, const fl_row_ids 
                    fl_error *err)
 {
     enum { ROWS_A_REPORT = 4096 };
-    writing w = {edit, .out = out};
+    writing w = {edit, .out = out, .is_of_many = ids->count > 1};
     fl_job *job = fl_pipeline_job(pipeline);
     fl_stream *shown = fl_patched_open(&w.source, pipeline, err)
                            ? fl_pipeline_steps(pipeline, FL_ALL_STEPS, err)
@@ -135,7 +143,8 @@ bool fl_edit_write(const fl_edit *edit, fl_pipeline *pipeline, const fl_row_ids 
 void fl_edit_show(const fl_edit *edit, const fl_schema *schema, fl_row *row, fl_row_edits *done,
                   fl_arena *arena)
 {
-    done->is_left_out |= edit->kind == FL_LEAVE_OUT;
+    done->is_left_out =
+        edit->kind == FL_LEAVE_OUT || (done->is_left_out && edit->kind != FL_BRING_BACK);
     done->note = edit->kind == FL_WRITE_NOTE ? fl_arena_str(arena, edit->note) : done->note;
     for (const fl_change *change = edit->changes; change < edit->changes + edit->change_count;
          change++) {

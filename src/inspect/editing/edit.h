@@ -12,7 +12,7 @@ typedef struct {
 } fl_change;
 
 typedef struct {
-    enum { FL_CHANGE_VALUES, FL_LEAVE_OUT, FL_WRITE_NOTE } kind;
+    enum { FL_CHANGE_VALUES, FL_LEAVE_OUT, FL_BRING_BACK, FL_WRITE_NOTE } kind;
     const fl_change *changes;
     size_t change_count;
     fl_str note; /* empty takes a note away */

@@ -117,4 +117,5 @@ const ui_screen ui_help_dialog = {"Help",
                                   .move = move,
                                   .back = back,
                                   .size = sizeof(dialog),
-                                  .free = free_dialog};
+                                  .free = free_dialog,
+                                  .keeps_rows = true};

@@ -14,8 +14,9 @@
 static bool has_unsaved_work(const ui_app *app)
 {
     fl_recipe *now = ui_recipe_copy(app), *saved = fl_recipe_ref(app->session->history.saved);
-    /* Looking at another split is no work. */
+    /* Looking at another split is no work, and a patch keeps its own. */
     fl_recipe_clear(&now, &fl_source_stage.options);
+    ui_recipe_take_group(&now, saved, &fl_patch_stage.options);
     fl_recipe_clear(&saved, &fl_source_stage.options);
     bool differs = !fl_recipe_equal(now, saved);
     fl_recipe_unref(now);

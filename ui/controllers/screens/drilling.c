@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "inspect/probe_expression.h"
+#include "ui/controllers/editing/choosing.h"
 #include "ui/controllers/options.h"
 
 void ui_take_rows(ui_app *app, ui_aim aim, const fl_selection *rows, const char *title)

@@ -14,6 +14,8 @@
 #define UI_EACH_DIALOG(X) \
     X(steps) \
     X(export) \
+    X(review) \
+    X(patch) \
     X(help)
 /* clang-format on */
 

@@ -5,6 +5,7 @@
 #include "ui/controllers/app.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
+#include "ui/controllers/editing/choosing.h"
 #include "ui/controllers/options.h"
 #include "ui/controllers/screens/fields.h"
 #include "ui/views/rows.h"
@@ -155,36 +156,6 @@ static void sort_up(ui_app *app)
 static void sort_down(ui_app *app)
 {
     sort(app, true);
-}
-
-static void mark(ui_app *app)
-{
-    const fl_page_row *row = ui_row_at(app->session, app->session->row);
-    if (row)
-        ui_toggle_mark(app->session, row->row.position);
-    ui_move_row(app->session, row != NULL);
-}
-
-/* The marked rows; else those that are shown; else the one at hand. */
-static void keep_or_leave(ui_app *app, bool keeps)
-{
-    ui_session *session = app->session;
-    const fl_page_row *row = ui_row_at(session, session->row);
-    if (session->marks.count == 0 && !session->shown_rows && row)
-        ui_toggle_mark(session, row->row.position);
-    if (session->marks.count > 0 || session->shown_rows)
-        ui_keep_rows(app, session->marks.count ? &session->marks : &session->shown_rows->rows,
-                     keeps);
-}
-
-static void leave_out(ui_app *app)
-{
-    keep_or_leave(app, false);
-}
-
-static void keep_only(ui_app *app)
-{
-    keep_or_leave(app, true);
 }
 
 static void drop_field(ui_app *app)
@@ -390,6 +361,7 @@ static void free_screen(void *own)
 static const ui_action actions[] = {
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
     {"Enter z", "zoom", "Read the whole value, wrapped, on the full screen", zoom, "zoom"},
+    UI_EDITING_ACTIONS,
     {"/", "find", "Find text in any field", find, "find"},
     {"n", "find-next", "Find the next match", .run = find_next},
     {"N", "find-previous", "Find the match before", .run = find_previous},
@@ -397,10 +369,6 @@ static const ui_action actions[] = {
     {"F", "values", "Show the field's commonest values", ui_show_values, "values"},
     {"[", "sort", "Sort by the field", sort_up, "sort"},
     {"]", "sort-descending", "Sort by it, descending", .run = sort_down},
-    {"m Space", "mark", "Mark the row, or unmark it", mark, "mark"},
-    {"x", "leave-out", "Leave out the marked rows, those being shown, or this one", leave_out,
-     "leave out"},
-    {"X", "keep-only", "Keep only those", .run = keep_only},
     {"-", "drop-field", "Leave the field out", .run = drop_field},
     {"U", "unnest", "Give a row for each item of the list, and a field for each member",
      .run = unnest},
@@ -424,6 +392,7 @@ const ui_screen ui_rows_screen = {"Rows",
                                   handle,
                                   back,
                                   .status = status,
+                                  .keeps_rows = true,
                                   .size = sizeof(screen),
                                   .free = free_screen,
                                   .prepare = prepare};

@@ -51,10 +51,9 @@ def test_find_filter_sort_and_go(fl, term):
 
 
 def test_marked_rows_are_left_out_or_kept(fl, term):
-    term.start(fl.reviews).see("/600").keys("m j m").see("2 marked").keys("x").see(
-        "--exclude-rows 0,2", "/598"
-    )
-    term.keys("u g m m X").see("--rows 0-1", "/2 ")
+    term.start(fl.reviews).see("/600").keys("m j m").see("2 marked").keys("x Enter")
+    term.see("× 0 00000", "× 2 00002", "2 edits", without=["marked"]).keys("C-l").see("/598")
+    term.keys("u").see("/600").keys("g m m X").see("--rows 0-1", "/2 ")
 
 
 def test_a_bad_row_is_shown_in_place(fl, term):

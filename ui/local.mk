@@ -42,18 +42,23 @@ libscreens_a_SOURCES = \
 	ui/controllers/loop.h \
 	ui/controllers/options.c \
 	ui/controllers/options.h \
+	ui/controllers/screens/columns.c \
+	ui/controllers/screens/columns.h \
 	ui/controllers/screens/drilling.c \
 	ui/controllers/screens/drilling.h \
 	ui/controllers/screens/dry_run.c \
 	ui/controllers/screens/dry_run.h \
 	ui/controllers/screens/fields.c \
 	ui/controllers/screens/fields.h \
+	ui/controllers/screens/finding.c \
+	ui/controllers/screens/finding.h \
 	ui/controllers/screens/list.h \
 	ui/controllers/screens/loss.c \
 	ui/controllers/screens/loss.h \
 	ui/controllers/screens/reading.c \
 	ui/controllers/screens/reading.h \
 	ui/controllers/screens/rows.c \
+	ui/controllers/screens/rows.h \
 	ui/controllers/screens/splits.c \
 	ui/controllers/screens/splits.h \
 	ui/controllers/screens/template.c \
@@ -84,6 +89,8 @@ libscreens_a_SOURCES = \
 	ui/state/editing/recent.h \
 	ui/state/editing/review_file.c \
 	ui/state/editing/review_file.h \
+	ui/state/finding.c \
+	ui/state/finding.h \
 	ui/state/history.c \
 	ui/state/history.h \
 	ui/state/previews.c \
@@ -131,6 +138,8 @@ libscreens_a_SOURCES = \
 	ui/term/terminal.h \
 	ui/views/absence.c \
 	ui/views/absence.h \
+	ui/views/columns.c \
+	ui/views/columns.h \
 	ui/views/dry_run.c \
 	ui/views/dry_run.h \
 	ui/views/edits.c \
@@ -147,6 +156,8 @@ libscreens_a_SOURCES = \
 	ui/views/help.h \
 	ui/views/labels.c \
 	ui/views/labels.h \
+	ui/views/matches.c \
+	ui/views/matches.h \
 	ui/views/options.c \
 	ui/views/options.h \
 	ui/views/preview.c \
@@ -177,6 +188,8 @@ libscreens_a_SOURCES = \
 	ui/views/tokens/table.h \
 	ui/views/tokens/text.c \
 	ui/views/tokens/text.h \
+	ui/views/trail.c \
+	ui/views/trail.h \
 	ui/views/tree.c \
 	ui/views/tree.h \
 	ui/views/values.c \

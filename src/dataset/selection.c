@@ -112,6 +112,25 @@ uint64_t fl_selection_count_in(const fl_selection *selection, uint64_t start, ui
     return count;
 }
 
+uint64_t fl_selection_before(const fl_selection *selection, uint64_t end)
+{
+    for (end = FL_MIN(end, selection->total); end > 0; end = (end - 1) / 64 * 64) {
+        uint64_t word = selection->bits[(end - 1) / 64] << (63 - (end - 1) % 64);
+        if (word)
+            return end - 1 - (uint64_t)__builtin_clzll(word);
+    }
+    return UINT64_MAX;
+}
+
+fl_selection fl_selection_among(const fl_selection *selection, const fl_selection *places)
+{
+    uint64_t *order = fl_calloc(places->count, sizeof *order), count = 0, position;
+    for (uint64_t state = 0, place = 0; fl_selection_next(selection, &state, &position); place++)
+        if (fl_selection_has(places, place))
+            order[count++] = position;
+    return fl_selection_ordered(selection->total, order, count);
+}
+
 bool fl_selection_next(const fl_selection *selection, uint64_t *state, uint64_t *position)
 {
     if (selection->order) {

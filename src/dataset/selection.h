@@ -42,6 +42,12 @@ bool fl_selection_covers(const fl_selection *selection, const fl_selection *othe
 /* How many are chosen in [start, end). */
 uint64_t fl_selection_count_in(const fl_selection *selection, uint64_t start, uint64_t end);
 
+/* The last that is chosen before `end`, or UINT64_MAX. */
+uint64_t fl_selection_before(const fl_selection *selection, uint64_t end);
+
+/* Those of either kind of selection whose places in its order are among `places`, which ascend. */
+fl_selection fl_selection_among(const fl_selection *selection, const fl_selection *places);
+
 /* Steps through either kind in its order. `*state` starts at 0; false at the end. */
 bool fl_selection_next(const fl_selection *selection, uint64_t *state, uint64_t *position);
 

@@ -3,6 +3,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/balance.h \
 	src/inspect/check.c \
 	src/inspect/check.h \
+	src/inspect/condition.c \
+	src/inspect/condition.h \
 	src/inspect/crosstab.c \
 	src/inspect/crosstab.h \
 	src/inspect/dry_run.c \
@@ -15,6 +17,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/one_row.h \
 	src/inspect/output_row.c \
 	src/inspect/output_row.h \
+	src/inspect/pattern.c \
+	src/inspect/pattern.h \
 	src/inspect/preview.c \
 	src/inspect/preview.h \
 	src/inspect/probe_expression.c \
@@ -23,6 +27,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/search.h \
 	src/inspect/stats.c \
 	src/inspect/stats.h \
+	src/inspect/steps.c \
+	src/inspect/steps.h \
 	src/inspect/token_map.c \
 	src/inspect/token_map.h
 

@@ -1,12 +1,10 @@
 #include "inspect/search.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
-#include "base/number.h"
-#include "base/scan.h"
 #include "base/unicode.h"
 #include "stream/pass.h"
+#include "template/field_names.h"
 #include "value/json.h"
 #include "value/roles.h"
 
@@ -14,63 +12,30 @@
 #define LARGEST_PAGE 4096
 #define PAGE_BYTES ((size_t)8 << 20)
 
-size_t fl_smart_find(fl_str text, fl_str needle)
+static const fl_value *scope_of(const fl_row *row, const char *field)
 {
-    for (size_t i = 0; i < needle.len; i++)
-        if (needle.ptr[i] >= 'A' && needle.ptr[i] <= 'Z')
-            return fl_str_find(text, needle, 0);
-    if (needle.len == 0 || text.len < needle.len)
-        return FL_NONE;
-    char first = needle.ptr[0], capital = (char)(fl_is_letter(first) ? first & ~0x20 : first);
-    for (const char *at = text.ptr, *end = at + text.len - needle.len + 1;
-         (at = fl_scan_for(at, end, first, capital, first)) < end; at++)
-        if (strncasecmp(at, needle.ptr, needle.len) == 0)
-            return (size_t)(at - text.ptr);
-    return FL_NONE;
+    return field ? fl_map_get(&row->value, fl_cstr(field)) : &row->value;
 }
 
-static bool holds(const fl_value *value, fl_str needle, fl_buf *path)
+static bool is_match(const fl_page_row *row, const char *field, fl_pattern *pattern, fl_buf *path)
 {
-    size_t before = path->len;
-    if (value->kind == FL_TEXT)
-        return fl_smart_find(fl_value_str(value), needle) != FL_NONE;
-    if (value->kind < FL_TEXT) {
-        fl_value_print(value, path);
-        bool found = value->kind != FL_NULL &&
-                     fl_smart_find(fl_str_from(fl_buf_view(path), before), needle) != FL_NONE;
-        path->len = before;
-        return found;
+    if (pattern) {
+        path->len = 0;
+        fl_buf_text(path, field ? field : "");
+        return fl_pattern_find_within(pattern, scope_of(&row->row, field), path);
     }
-    for (size_t i = 0; value->kind >= FL_LIST && i < value->len; i++, path->len = before) {
-        if (value->kind == FL_LIST) {
-            fl_buf_char(path, '[');
-            fl_buf_uint(path, i);
-            fl_buf_char(path, ']');
-        } else {
-            fl_buf_repeat(path, '.', before > 0);
-            fl_buf_str(path, value->members[i].key);
-        }
-        if (holds(value->kind == FL_LIST ? &value->items[i] : &value->members[i].value, needle,
-                  path))
-            return true;
-    }
-    return false;
-}
-
-static bool is_match(const fl_page_row *row, const fl_search *search, fl_buf *path)
-{
-    if (search->text)
-        return holds(&row->row.value, fl_cstr(search->text), path);
-    const fl_value *value = fl_value_at(&row->row.value, fl_cstr(search->field));
+    const fl_value *value = fl_value_at(&row->row.value, fl_cstr(field));
     return row->problem ||
-           (search->field && (!value || value->kind == FL_NULL ||
-                              (value->kind == FL_TEXT && fl_strip(fl_value_str(value)).len == 0)));
+           (field && (!value || value->kind == FL_NULL ||
+                      (value->kind == FL_TEXT && fl_strip(fl_value_str(value)).len == 0)));
 }
 
-bool fl_search_rows(fl_stream *rows, const fl_search *search, fl_job *job, uint64_t *position,
-                    fl_buf *path, fl_error *err)
+/* By pages, which go on past a row that cannot be read. With `all`, it adds every match to that. */
+static bool search_pages(fl_stream *rows, const fl_search *search, fl_job *job, uint64_t *position,
+                         fl_buf *path, fl_selection *all, fl_error *err)
 {
     fl_page_row *page = fl_calloc(LARGEST_PAGE, sizeof *page);
+    fl_pattern *pattern = search->sought.text ? fl_pattern_new(search->sought) : NULL;
     fl_arena arena = {0};
     bool ok = true;
     *position = UINT64_MAX;
@@ -79,19 +44,127 @@ bool fl_search_rows(fl_stream *rows, const fl_search *search, fl_job *job, uint6
          fl_arena_reset(&arena)) {
         size = search->backwards ? FL_MIN(size, edge) : size;
         uint64_t first = search->backwards ? edge - size : edge;
-        ok = fl_job_check(job, err) &&
-             fl_stream_page(rows, first, size, job, &arena, page, &got, err);
+        ok = fl_stream_page(rows, first, size, job, &arena, page, &got, err);
         for (size_t i = 0; ok && i < got && *position == UINT64_MAX; i++) {
             size_t at = search->backwards ? got - 1 - i : i;
-            *position = is_match(&page[at], search, path) ? first + at : UINT64_MAX;
+            if (!is_match(&page[at], search->field, pattern, path))
+                ok = fl_job_check(job, err) && (!pattern || fl_pattern_check(pattern, err));
+            else if (!all)
+                *position = first + at;
+            else if (first + at < all->total)
+                fl_selection_add(all, first + at);
         }
+        ok = ok && fl_job_check(job, err);
         edge = search->backwards ? first : first + got;
         size = arena.reserved < PAGE_BYTES ? FL_MIN(2 * size, LARGEST_PAGE) : size;
         fl_job_report(job, "searching", -1, edge);
     }
+    fl_pattern_free(pattern);
     fl_arena_free(&arena);
     free(page);
     return ok;
+}
+
+bool fl_search_rows(fl_stream *rows, const fl_search *search, fl_job *job, uint64_t *position,
+                    fl_buf *path, fl_error *err)
+{
+    return search_pages(rows, search, job, position, path, NULL, err);
+}
+
+typedef struct {
+    const fl_search *search;
+    const fl_match_listener *listener;
+    fl_job *job;
+    fl_selection *found;
+    uint64_t position;
+} matching;
+
+typedef struct {
+    fl_pattern *pattern;
+    fl_buf matches; /* a byte a row */
+} matching_part;
+
+static void *open_part(void *context)
+{
+    matching_part *part = FL_NEW(matching_part);
+    part->pattern = fl_pattern_new(((matching *)context)->search->sought);
+    return part;
+}
+
+static bool test_row(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
+{
+    (void)arena;
+    const matching *m = context;
+    matching_part *part = local;
+    bool found = fl_pattern_find_within(part->pattern, scope_of(row, m->search->field), NULL);
+    fl_buf_char(&part->matches, (char)found);
+    return fl_pattern_check(part->pattern, err) && fl_job_check(m->job, err);
+}
+
+static bool take_matches(void *context, void *local, bool *enough, fl_error *err)
+{
+    (void)enough, (void)err;
+    matching *m = context;
+    fl_buf *matches = &((matching_part *)local)->matches;
+    for (size_t i = 0; i < matches->len; i++, m->position++)
+        if (matches->data[i] && m->position < m->found->total)
+            fl_selection_add(m->found, m->position);
+    matches->len = 0;
+    m->listener->tell(m->listener->context, m->found->count);
+    return true;
+}
+
+static void close_part(void *context, void *local)
+{
+    (void)context;
+    matching_part *part = local;
+    fl_pattern_free(part->pattern);
+    fl_buf_free(&part->matches);
+    free(part);
+}
+
+bool fl_matching_rows(fl_stream *rows, const fl_search *search, const fl_match_listener *listener,
+                      fl_job *job, fl_selection *out, fl_error *err)
+{
+    uint64_t count = 0, none;
+    bool ok = fl_stream_count(rows, job, &count, err);
+    *out = fl_selection_none(count);
+    matching m = {search, listener, job, .found = out};
+    fl_str field = fl_cstr(search->field);
+    fl_projection reads = {&field, search->field != NULL, .all = !search->field};
+    if (!ok || fl_pass_run(rows,
+                           &(fl_pass){"searching", reads, &m, .open = open_part, test_row,
+                                      take_matches, close_part},
+                           job, err))
+        return ok;
+    if (err->status != FL_BAD_ROW)
+        return false;
+    fl_buf path = {0};
+    ok = search_pages(rows, &(fl_search){search->sought, search->field, .from = m.position - 1},
+                      job, &none, &path, out, err);
+    fl_buf_free(&path);
+    return ok;
+}
+
+void fl_search_expression(const fl_search *search, const fl_schema *schema, fl_buf *out)
+{
+    fl_buf regex = {0};
+    fl_sought_regex(search->sought, &regex);
+    if (search->field) {
+        fl_spell_field(FL_JINJA_EXPRESSION, fl_cstr(search->field), out);
+    } else if (!fl_schema_field(schema, FL_STR(FL_WHOLE_ROW), 0)) {
+        fl_buf_text(out, FL_WHOLE_ROW);
+    } else {
+        for (size_t i = 0; i < schema->field_count; i++) {
+            fl_buf_text(out, i ? ", " : "[");
+            fl_spell_field(FL_JINJA_EXPRESSION, schema->fields[i].name, out);
+        }
+        fl_buf_char(out, ']');
+    }
+    fl_buf_text(out, " is search_within(");
+    fl_json_write_text(fl_buf_view(&regex), out);
+    fl_buf_char(out, ')');
+    fl_buf_free(&regex);
 }
 
 /* Chinese, Japanese and Thai have no spaces, so a few of their three-byte letters count as one. */

@@ -103,7 +103,7 @@ def test_bars_and_problems_open_their_rows(fl, term):
     term.keys("Tab G k Enter").see("showing length of text: 2048-4095", "1/1 ", "2,549 characters")
     term.keys("Escape 2 Tab").see("3 have no text").keys("x Enter").see("/597")
     term.keys("Escape k k k").see("label: commonest values").keys("Tab g x").see("/220")
-    term.keys("1").see("--where 'not label == \"pos\"'")
+    term.keys("1").see("label is not pos")
     term.keys("2 Escape G c c L").type("64").keys("Enter").see("length in tokens", "64 cuts")
 
 

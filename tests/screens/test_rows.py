@@ -42,7 +42,7 @@ def test_find_filter_sort_and_go(fl, term):
     )
     term.keys(":").type("42").keys("Enter").see("row 42 (line")
     term.keys("&").type("stars ==").keys("Enter").see("expected").type(" 1").keys("Enter").see(
-        "--where 'stars == 1'", without=["/600"]
+        "stars = 1", without=["/600"]
     )
     term.keys("u").see("/600").keys("h ]").see("--sort date --descending").keys("r G").see(
         "600/600"

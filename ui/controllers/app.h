@@ -80,7 +80,9 @@ typedef struct {
     ui_reply *reply;
     const void *context;
     const char *title;
-    const char *help; /* a string literal, or NULL */
+    const char *help;            /* a string literal, or NULL */
+    const char *hints;           /* the same, in place of the usual ones */
+    void (*on_tab)(ui_app *app); /* optional */
     bool is_menu, takes_any_text;
     bool is_long; /* a text of many lines */
     ui_editor editor;

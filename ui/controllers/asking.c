@@ -1,7 +1,7 @@
 #include "ui/controllers/asking.h"
 
 #include "base/utf8.h"
-#include "inspect/search.h"
+#include "inspect/pattern.h"
 #include "ui/controllers/completers.h"
 #include "ui/widgets/frame.h"
 
@@ -143,6 +143,8 @@ void ui_asking_handle(ui_app *app, const ui_event *event)
                           FL_STR("\n"));
     } else if (asking->is_long && ui_is_key(event, "^O")) {
         ui_edit_outside(app, ui_editor_text(&asking->editor), asking->context, take_outside_text);
+    } else if (asking->on_tab && ui_is_key(event, "Tab")) {
+        asking->on_tab(app);
     } else if (asking->is_menu && !completes &&
                (is_up || ui_is_key(event, "Down ^N") || event->kind == UI_WHEEL_DOWN)) {
         ui_list_move(&asking->list, is_up ? UI_UP : UI_DOWN);

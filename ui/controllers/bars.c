@@ -46,9 +46,13 @@ static int draw_position(const ui_session *session, ui_area line)
     bool complete;
     uint64_t count = ui_row_count(session, &complete);
     fl_progress progress = ui_progress(ui_pool_busy(&session->pool, false));
-    int x = ui_print_right(line, line.width - 1, 0, UI_PLAIN, "%s/%s%s",
+    int x = line.width + 1;
+    if (!ui_failure(&session->page))
+        x = ui_print_right(line, x - 2, 0, UI_PLAIN, "%s/%s%s",
                            fl_grouped(FL_MIN(session->row + 1, count)).text, fl_grouped(count).text,
                            complete ? "" : "+");
+    if (ui_failure(&session->page) || ui_failure(&session->index))
+        x = ui_print_right(line, x - 2, 0, UI_BAD | UI_BOLD, "! failed");
     if (session->marks.count > 0)
         x = ui_print_right(line, x - 2, 0, UI_WARN, "%s marked",
                            fl_grouped(session->marks.count).text);
@@ -139,6 +143,7 @@ void ui_draw_hints(const ui_app *app, ui_area line)
     const ui_screen *top = ui_layer(app, 0);
     const char *other =
         !ui_is_asking(app)    ? (top->hints ? top->hints(app) : NULL)
+        : app->asking.hints   ? app->asking.hints
         : app->asking.is_menu ? "Up/Down move  Enter choose  Esc cancel  letters narrow the list"
         : app->asking.is_long ? "Enter accept  ^N new line  ^O $EDITOR  ^_ undo  Esc cancel"
         : app->asking.editor.complete ? "Enter accept  Tab complete  Esc cancel"

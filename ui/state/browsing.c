@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "inspect/search.h"
+#include "inspect/steps.h"
 #include "stage/tokenizer.h"
 
 void ui_shown_rows_release(void *shown_rows)
@@ -38,6 +38,22 @@ bool ui_read_ids(const ui_run *run, const ui_shown_rows *rows, fl_row_ids *out, 
     return all && fl_read_row_ids(all, rows ? &rows->rows : NULL, run->job, out, err);
 }
 
+fl_stream *ui_shown_stream(fl_stream *all, const ui_shown_rows *shown_rows, fl_job *job,
+                           fl_error *err)
+{
+    uint64_t total;
+    if (!shown_rows)
+        return fl_stream_ref(all);
+    if (!fl_stream_count_up_to(all, shown_rows->rows.total, job, &total, err))
+        return NULL;
+    if (total < shown_rows->rows.total) {
+        fl_error_set(err, FL_BAD_INPUT, "those rows are gone; Esc shows all rows");
+        return NULL;
+    }
+    fl_selection chosen = fl_selection_copy(&shown_rows->rows);
+    return fl_stream_select(all, &chosen, NULL);
+}
+
 /* Publishes the source's revision each time that the rows may read differently. */
 static bool run_index(const ui_run *run, void *result, fl_error *err)
 {
@@ -52,9 +68,11 @@ static bool run_index(const ui_run *run, void *result, fl_error *err)
     early->revision = ((ui_index_result *)result)->revision = fl_source_state(source).revision;
     early->base.is_partial = true;
     ui_publish(run, early);
-    uint64_t count;
-    fl_stream *rows = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err);
-    bool ok = rows && fl_stream_count(rows, job, &count, err);
+    ui_index_result *out = result;
+    fl_buf note = {0};
+    bool ok = fl_try_steps(run->pipeline, FL_ALL_STEPS, &(uint64_t){0}, &note, err);
+    out->note = fl_arena_take(&out->base.arena, &note).ptr;
+    out->has_failing_step = !ok && fl_recipe_step_count(run->question.recipe) > 0;
     return ok && fl_dataset_find_unlisted(dataset, job, err);
 }
 
@@ -62,15 +80,9 @@ static bool read_by_position(const ui_run *run, ui_page *page, fl_error *err)
 {
     const ui_page_args *args = run->question.args;
     const ui_shown_rows *shown_rows = args->shown_rows;
-    uint64_t wanted = args->count, total;
-    if (shown_rows &&
-        !fl_stream_count_up_to(page->all, shown_rows->rows.total, run->job, &total, err))
+    uint64_t wanted = args->count;
+    if (!(page->shown = ui_shown_stream(page->all, shown_rows, run->job, err)))
         return false;
-    if (shown_rows && total < shown_rows->rows.total)
-        return fl_fail(err, FL_BAD_INPUT, "those rows are gone; Esc shows all rows");
-    fl_selection chosen = shown_rows ? fl_selection_copy(&shown_rows->rows) : (fl_selection){0};
-    page->shown =
-        shown_rows ? fl_stream_select(page->all, &chosen, NULL) : fl_stream_ref(page->all);
     if (!fl_stream_page(page->shown, page->first, wanted, run->job, &page->base.arena, page->rows,
                         &page->count, err))
         return false;
@@ -97,6 +109,8 @@ static bool run_page(const ui_run *run, void *result, fl_error *err)
     ui_page *page = result;
     const ui_page_args *args = run->question.args;
     fl_arena *arena = &page->base.arena;
+    if (args->failure)
+        return fl_fail(err, FL_BAD_INPUT, "%s", args->failure);
     if (!(page->dataset = fl_pipeline_dataset(run->pipeline, &page->split, err)) ||
         !(page->source = fl_dataset_source(page->dataset, page->split, run->job, err)) ||
         !(page->all = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err)))
@@ -144,25 +158,10 @@ static void release_tokenizer(void *result)
     fl_tokenizer_unref(((ui_tokenizer *)result)->tokenizer);
 }
 
-static bool run_search(const ui_run *run, void *result, fl_error *err)
-{
-    ui_search_result *found = result;
-    const ui_search_args *args = run->question.args;
-    fl_buf path = {0};
-    bool ok = fl_search_rows(args->page->shown,
-                             &(fl_search){args->text, args->field, args->from, args->backwards},
-                             run->job, &found->position, &path, err);
-    found->path = fl_arena_take(&found->base.arena, &path).ptr;
-    return ok;
-}
-
 const ui_query_type ui_index_query = {sizeof(ui_index_result), .run = run_index};
 const ui_query_type ui_page_query = {sizeof(ui_page), run_page, release_page, .is_quick = true,
                                      UI_ARGS(page, UI_INPUT(page, shown_rows), UI_ARG(page, first),
-                                             UI_ARG(page, count), UI_ARG(page, revision))};
+                                             UI_ARG(page, count), UI_ARG(page, revision),
+                                             UI_ARG(page, failure))};
 const ui_query_type ui_tokenizer_query = {sizeof(ui_tokenizer), run_tokenizer, release_tokenizer,
                                           .is_quick = true};
-const ui_query_type ui_search_query = {sizeof(ui_search_result), run_search, .is_quick = true,
-                                       UI_ARGS(search, UI_INPUT(search, page), UI_ARG(search, text),
-                                               UI_ARG(search, field), UI_ARG(search, from),
-                                               UI_ARG(search, backwards))};

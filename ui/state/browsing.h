@@ -1,4 +1,4 @@
-/* The queries that every screen leans on: the index, a page of rows, the tokenizer and a search. */
+/* The queries that every screen leans on: the index, a page of rows and the tokenizer. */
 #ifndef UI_STATE_BROWSING_H
 #define UI_STATE_BROWSING_H
 
@@ -12,6 +12,8 @@
 typedef struct {
     ui_result base;
     unsigned revision; /* of the source */
+    const char *note;  /* what the steps noted of some rows; NULL or empty for nothing */
+    bool has_failing_step;
 } ui_index_result;
 
 /* Some of the rows, shown in place of all. It is no part of the recipe. */
@@ -26,7 +28,8 @@ typedef struct {
 typedef struct {
     const ui_shown_rows *shown_rows; /* NULL for all */
     uint64_t first, count;
-    unsigned revision; /* of the source */
+    unsigned revision;   /* of the source */
+    const char *failure; /* of a step on some later row, which fails the page too; or NULL */
 } ui_page_args;
 typedef struct {
     ui_result base;
@@ -58,20 +61,7 @@ typedef struct {
     const char *name;
 } ui_tokenizer, ui_tokenizer_result;
 
-typedef struct {
-    const ui_page *page;
-    const char *text; /* NULL for a row that is unreadable, or empty in the field */
-    const char *field;
-    uint64_t from;
-    bool backwards;
-} ui_search_args;
-typedef struct {
-    ui_result base;
-    uint64_t position;
-    const char *path;
-} ui_search_result;
-
-extern const ui_query_type ui_index_query, ui_page_query, ui_tokenizer_query, ui_search_query;
+extern const ui_query_type ui_index_query, ui_page_query, ui_tokenizer_query;
 
 /* Takes over the selection. Returns a new reference. */
 FL_RETURNS_NONNULL ui_shown_rows *ui_shown_rows_new(fl_selection rows, const char *title);
@@ -80,6 +70,9 @@ FL_RETURNS_NONNULL ui_shown_rows *ui_rows_with_ids(const fl_row_id *ids, size_t 
 /* Appends the ids of those rows in their order, or of all for NULL. */
 FL_MUST_USE bool ui_read_ids(const ui_run *run, const ui_shown_rows *rows, fl_row_ids *out,
                              fl_error *err);
+/* For a query's thread. `shown_rows` may be NULL. Returns a new reference. */
+fl_stream *ui_shown_stream(fl_stream *all, const ui_shown_rows *shown_rows, fl_job *job,
+                           fl_error *err);
 void ui_shown_rows_release(void *shown_rows);
 
 #endif

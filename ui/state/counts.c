@@ -1,13 +1,14 @@
 #include "ui/state/counts.h"
 
+#include "inspect/steps.h"
+
 static bool run_steps(const ui_run *run, void *result, fl_error *err)
 {
     ui_steps_result *out = result;
     for (size_t steps = 0; !out->failure && steps <= fl_recipe_step_count(run->question.recipe);
          steps++) {
-        fl_stream *rows = fl_pipeline_steps(run->pipeline, steps, err);
         uint64_t count;
-        if (rows && fl_stream_count(rows, run->job, &count, err))
+        if (fl_try_steps(run->pipeline, steps, &count, NULL, err))
             FL_ARENA_PUSH(&out->base.arena, out->counts, count);
         else
             out->failure = fl_arena_format(&out->base.arena, "%s", err->message);
@@ -18,7 +19,10 @@ static bool run_steps(const ui_run *run, void *result, fl_error *err)
 static bool run_balance(const ui_run *run, void *result, fl_error *err)
 {
     ui_balance_result *out = result;
-    const ui_dry_run_result *lengths = ((const ui_balance_args *)run->question.args)->lengths;
+    const ui_balance_args *args = run->question.args;
+    const ui_dry_run_result *lengths = args->lengths;
+    if (args->failure)
+        return fl_fail(err, FL_BAD_INPUT, "%s", args->failure);
     const fl_parts *parts = fl_pipeline_parts(run->pipeline, true, err);
     out->is_divided = parts && parts->partition;
     return parts && fl_export_account(parts, true, run->job, &out->report, err) &&
@@ -41,7 +45,8 @@ static bool run_part(const ui_run *run, void *result, fl_error *err)
 }
 
 const ui_query_type ui_steps_query = {sizeof(ui_steps_result), .run = run_steps};
-const ui_query_type ui_balance_query = {sizeof(ui_balance_result), run_balance, release_balance,
-                                        UI_ARGS(balance, UI_INPUT(balance, lengths))};
+const ui_query_type ui_balance_query = {
+    sizeof(ui_balance_result), run_balance, release_balance,
+    UI_ARGS(balance, UI_INPUT(balance, lengths), UI_ARG(balance, failure))};
 const ui_query_type ui_part_query = {sizeof(ui_shown_rows), run_part, ui_shown_rows_release,
                                      UI_ARGS(part, UI_ARG(part, name), UI_ARG(part, fold))};

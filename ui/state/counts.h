@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     const ui_dry_run_result *lengths; /* to count tokens too; or NULL */
+    const char *failure;              /* see ui_step_failure */
 } ui_balance_args;
 
 typedef struct {

@@ -43,6 +43,14 @@ bool ui_page_fills_table(const ui_session *session)
            (page->reaches_end || ui_row_at(session, session->top + session->height - 1));
 }
 
+const char *ui_step_failure(const ui_session *session)
+{
+    const fl_error *failure = ui_failure(&session->index);
+    return failure && ((const ui_index_result *)session->index.result)->has_failing_step
+               ? failure->message
+               : NULL;
+}
+
 void ui_move_row(ui_session *session, int64_t distance)
 {
     session->follows_end = distance == INT64_MAX;
@@ -218,7 +226,8 @@ void ui_session_update(ui_session *session)
             shows_ids(session) ? fl_recipe_of_all_rows(session->rows_recipe)
                                : fl_recipe_ref(session->rows_recipe),
             session->shown_rows, .first = session->top / PAGE_STEP * PAGE_STEP,
-            .count = (height / PAGE_STEP + 2) * PAGE_STEP, .revision = index ? index->revision : 0);
+            .count = (height / PAGE_STEP + 2) * PAGE_STEP, .revision = index ? index->revision : 0,
+            .failure = ui_step_failure(session));
 }
 
 const ui_tokenizer *ui_want_tokenizer(ui_session *session)

@@ -44,9 +44,19 @@ static inline const fl_recipe *ui_recipe(const ui_session *session)
 
 /* The row at a place in the table, or NULL if the page lacks it. */
 const fl_page_row *ui_row_at(const ui_session *session, uint64_t row);
+/* What the screens call a row: its number in the source. The rows that were made from one source
+ * row would share that, so they go by their positions, as the counter and `:` do. */
+static inline uint64_t ui_row_number(const fl_page_row *row)
+{
+    return row->row.item ? row->row.position : row->row.number;
+}
+
 /* Whether the page has every row that is in sight. */
 bool ui_page_fills_table(const ui_session *session);
 uint64_t ui_row_count(const ui_session *session, bool *complete);
+/* Why a step fails on some row, in sight or not; or NULL. What would not meet that row takes this
+ * as an argument, and fails with it. */
+const char *ui_step_failure(const ui_session *session);
 void ui_move_row(ui_session *session, int64_t distance);
 void ui_set_field(ui_session *session, fl_str path);
 /* Takes a reference. NULL shows all rows again, from the row at hand. */

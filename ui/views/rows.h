@@ -12,7 +12,7 @@ typedef enum { UI_TABLE_PANE, UI_TREE_PANE, UI_VALUE_PANE, UI_ROWS_PANES } ui_ro
 
 typedef struct {
     ui_rows_pane pane;
-    bool is_zoomed;
+    bool is_zoomed, is_all_table;
     ui_table table;
     ui_tree tree;
     ui_pager pager;
@@ -24,7 +24,7 @@ typedef struct {
 } ui_rows_view;
 
 /* How many rows the table shows on a screen of this height. */
-size_t ui_rows_height(int height);
+size_t ui_rows_height(const ui_rows_view *view, int height);
 /* Builds the tree and the outline for the row at hand. Both borrow from the page. */
 void ui_rows_prepare(ui_rows_view *view, const ui_session *session);
 /* What the pager holds. */

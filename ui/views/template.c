@@ -108,7 +108,7 @@ static void draw_preview(ui_template_view *view, const ui_template_state *state,
                  : fl_arena_format(&arena, "%s: row %" PRIu64,
                                    state->rival.name ? ui_template_name(ui_recipe(session), &arena)
                                                      : "preview",
-                                   row ? row->row.number : 0));
+                                   row ? ui_row_number(row) : 0));
     fl_arena_free(&arena);
     if (!ui_latest(&session->page))
         ui_draw_absence(area, &session->page);

@@ -145,7 +145,7 @@ static void draw_texts(ui_tokens_view *view, side own, side rival, const ui_sess
     const fl_page_row *row = ui_row_at(session, session->row);
     fl_arena arena = {0};
     const char *title = fl_arena_format(&arena, rival.name ? "row %" PRIu64 ", %s" : "row %" PRIu64,
-                                        row ? row->row.number : 0, own.name);
+                                        row ? ui_row_number(row) : 0, own.name);
     ui_area area = frame_text(rival.name ? ui_pane_left(&pane, pane.width / 2) : pane, title,
                               !rival.name, own.result);
     fl_arena_free(&arena);

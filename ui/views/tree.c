@@ -24,6 +24,7 @@ static void add_node(ui_tree *tree, ui_node node, fl_str goal)
     if (on_way)
         tree->list.cursor = tree->nodes.count;
     tree->columns += node.depth == 0;
+    node.column = node.depth == 0 ? node.name : node.column;
     FL_PUSH(tree->nodes, node);
     if (!node.is_open)
         return;
@@ -47,7 +48,7 @@ static void add_node(ui_tree *tree, ui_node node, fl_str goal)
                       is_item ? &value->items[i] : &value->members[i].value,
                       is_item ? (node.type ? node.type->item : NULL)
                               : fl_schema_field(node.type, name, i),
-                      .depth = node.depth + 1},
+                      .depth = node.depth + 1, .column = node.column},
             goal);
     }
 }
@@ -78,7 +79,7 @@ const ui_node *ui_tree_current(const ui_tree *tree)
     return tree->list.cursor < tree->nodes.count ? &tree->nodes.items[tree->list.cursor] : NULL;
 }
 
-void ui_tree_draw(ui_tree *tree, ui_area area, bool focused)
+void ui_tree_draw(ui_tree *tree, ui_lighting lighting, ui_area area, bool focused)
 {
     ui_list *list = &tree->list;
     fl_buf text = {0};
@@ -103,7 +104,8 @@ void ui_tree_draw(ui_tree *tree, ui_area area, bool focused)
         ui_style style =
             node->is_open ? UI_DIM
                           : ui_value_brief(node->value, node->type, 4 * (size_t)area.width, &text);
-        ui_put(area, names + 8, y, style, fl_buf_view(&text));
+        ui_put_lit(ui_inside(area, 0, y, area.width, 1), names + 8, style, fl_buf_view(&text),
+                   node->is_open ? NULL : node->value, ui_pattern_in(lighting, node->column));
         if (i == list->cursor)
             ui_draw_cursor(area, y, focused);
     }

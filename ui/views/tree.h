@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/str.h"
+#include "ui/views/matches.h"
 #include "ui/widgets/list.h"
 #include "value/schema.h"
 #include "value/value.h"
@@ -14,6 +15,7 @@ typedef struct {
     const fl_type *type;   /* may be NULL */
     int depth;
     bool is_open;
+    fl_str column; /* the name of the node of depth 0 that it is in */
 } ui_node;
 
 /* Zero has the lists and objects at the top open. */
@@ -30,7 +32,7 @@ typedef struct {
 void ui_tree_build(ui_tree *tree, const fl_schema *schema, const fl_value *row, fl_str path);
 /* NULL if there is none. */
 const ui_node *ui_tree_current(const ui_tree *tree);
-void ui_tree_draw(ui_tree *tree, ui_area area, bool focused);
+void ui_tree_draw(ui_tree *tree, ui_lighting lighting, ui_area area, bool focused);
 void ui_tree_free(ui_tree *tree);
 
 #endif

@@ -58,19 +58,6 @@ static j_regexes *new_regexes(void)
     return regexes;
 }
 
-static bool compile(const char *source, regex_t **out, fl_error *err)
-{
-    OnigErrorInfo details;
-    OnigUChar message[ONIG_MAX_ERROR_MESSAGE_LEN];
-    const OnigUChar *first = (const OnigUChar *)source;
-    int code = onig_new(out, first, first + strlen(source), ONIG_OPTION_NONE, ONIG_ENCODING_UTF8,
-                        ONIG_SYNTAX_ONIGURUMA, &details);
-    if (code == ONIG_NORMAL)
-        return true;
-    onig_error_code_to_str(message, code, &details);
-    return fl_fail(err, FL_BAD_INPUT, "%s", message);
-}
-
 /* It lasts until the next call. */
 static compiled *compiled_for(j_machine *m, j_value pattern)
 {
@@ -88,7 +75,7 @@ static compiled *compiled_for(j_machine *m, j_value pattern)
     compiled made = {0};
     fl_error err;
     if (!j_pattern_translate(source, &made.pattern, &err) ||
-        !compile(fl_buf_cstr(&made.pattern.source), &made.anywhere, &err)) {
+        !fl_compile_regex(fl_buf_cstr(&made.pattern.source), &made.anywhere, &err)) {
         free_compiled(&made);
         j_fail(m, "the pattern `%.*s` is not valid: %s", (int)fl_utf8_offset(source, 200),
                source.ptr, err.message);
@@ -107,8 +94,7 @@ static bool search(j_machine *m, regex_t *regex, fl_str text, size_t from, bool 
                             : onig_search_with_param(regex, first, last, first + from, last,
                                                      all->match, ONIG_OPTION_NONE, all->limits);
     if (found < ONIG_MISMATCH)
-        j_fail(m, "the pattern tries too many ways to match this text; avoid a repeat inside a "
-                  "repeat, as in (a+)+");
+        j_fail(m, FL_TOO_MANY_WAYS);
     j_spend(m, 1);
     return found >= 0;
 }
@@ -135,7 +121,7 @@ static bool next_match(j_machine *m, scan *s)
 {
     fl_error err;
     if (s->was_empty && !s->regex->advancing &&
-        !compile(
+        !fl_compile_regex(
             fl_arena_format(&m->arena, "(?:%s)(?!\\G)", fl_buf_cstr(&s->regex->pattern.source)),
             &s->regex->advancing, &err))
         j_fail(m, "%s", err.message);
@@ -173,6 +159,30 @@ static j_value matches(j_machine *m, const j_invocation *call)
     const compiled *regex = compiled_for(m, call->a[0]);
     return j_bool(!is_missing(call->self) &&
                   search(m, regex->anywhere, subject_of(m, call->self), 0, call->variant));
+}
+
+/* Numbers and truth values are read as JSON writes them. */
+static bool matches_within(j_machine *m, regex_t *regex, j_value value)
+{
+    if (value.kind == J_BOOL)
+        return search(m, regex, fl_cstr(value.integer ? "true" : "false"), 0, false);
+    if (value.kind >= J_INT && value.kind <= J_STR)
+        return search(m, regex, j_text(value.kind == J_STR ? value : j_stringify(m, value)), 0,
+                      false);
+    if (value.kind < J_LIST || value.kind > J_DICT)
+        return false;
+    j_enter(m);
+    j_list items = j_items(m, value.kind == J_DICT ? j_view(m, value, J_VALUES) : value);
+    bool found = false;
+    for (size_t i = 0; !found && i < items.count; i++)
+        found = matches_within(m, regex, items.items[i]);
+    m->depth--;
+    return found;
+}
+
+static j_value search_within(j_machine *m, const j_invocation *call)
+{
+    return j_bool(matches_within(m, compiled_for(m, call->a[0])->anywhere, call->self));
 }
 
 static j_value find_all(j_machine *m, const j_invocation *call)
@@ -266,6 +276,7 @@ static j_value replace_all(j_machine *m, const j_invocation *call)
 
 const j_builtin j_regex_tests[] = {
     {"search", matches, "pattern", .required = 1},
+    {"search_within", search_within, "pattern", .required = 1},
     {"match", matches, "pattern", 1, .variant = true},
     {0},
 };

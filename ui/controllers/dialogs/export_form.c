@@ -187,7 +187,7 @@ void ui_export_fill(ui_app *app)
            before = view->lines.count;
     const ui_balance_result *result =
         UI_WANT(app->session, &state->balance, balance, ui_recipe_to(app->session, FL_SPLIT),
-                .lengths = NULL);
+                .failure = ui_step_failure(app->session));
     view->lines.count = view->meanings.count = 0;
     fl_arena_reset(&view->arena);
     fl_recipe_unref(state->recipe);

@@ -1,14 +1,16 @@
 /* Screen 1. */
+#include "ui/controllers/screens/rows.h"
+
 #include <stdlib.h>
 
 #include "template/template.h"
-#include "ui/controllers/app.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
 #include "ui/controllers/editing/choosing.h"
 #include "ui/controllers/options.h"
+#include "ui/controllers/screens/columns.h"
 #include "ui/controllers/screens/fields.h"
-#include "ui/views/rows.h"
+#include "ui/controllers/screens/finding.h"
 #include "value/json.h"
 
 typedef struct {
@@ -16,99 +18,27 @@ typedef struct {
     ui_rows_view view;
 } screen;
 
-static ui_rows_state *state_of(const ui_app *app)
+ui_rows_state *ui_rows_state_of(const ui_app *app)
 {
     return &((screen *)ui_own(app, &ui_rows_screen))->state;
 }
 
-static ui_rows_view *view_of(const ui_app *app)
+ui_rows_view *ui_rows_view_of(const ui_app *app)
 {
     return &((screen *)ui_own(app, &ui_rows_screen))->view;
 }
 
-static void finish_search(ui_app *app)
+static ui_rows_view *view_of(const ui_app *app)
 {
-    ui_rows_state *state = state_of(app);
-    ui_rows_view *view = view_of(app);
-    const ui_search_result *found = ui_answer(&state->search);
-    if (!found && !ui_failure(&state->search))
-        return;
-    if (!found) {
-        ui_say(app, UI_BAD, "%s", ui_failure(&state->search)->message);
-    } else if (found->position == UINT64_MAX) {
-        ui_say(app, UI_WARN, "no %s %s this row",
-               state->seeks_problem ? "unreadable or empty row" : "match",
-               state->seeks_backwards ? "before" : "after");
-    } else {
-        app->session->row = found->position;
-        view->reveals = !state->seeks_problem;
-        if (*found->path)
-            ui_set_field(app->session, fl_cstr(found->path));
-    }
-    state->is_searching = false;
-    ui_query_drop(&state->search);
+    return ui_rows_view_of(app);
 }
 
 static void update(ui_app *app)
 {
-    ui_rows_state *state = state_of(app);
-    const ui_page *page = ui_answer(&app->session->page);
-    app->session->height = ui_rows_height(app->canvas.height - 3);
-    app->session->page.can_lag = !state->is_searching && ui_page_fills_table(app->session);
-    if (!state->is_searching || !page)
-        return;
-    /* The row that is sought from stays the same until the answer comes. */
-    UI_WANT(app->session, &state->search, search, fl_recipe_ref(app->session->rows_recipe), page,
-            state->seeks_problem ? NULL : state->sought, app->session->field.data,
-            .from = app->session->row - state->includes_row, .backwards = state->seeks_backwards);
-    finish_search(app);
-}
-
-static void search(ui_app *app, bool for_problem, bool backwards, bool includes_row)
-{
-    state_of(app)->is_searching = for_problem || state_of(app)->sought;
-    state_of(app)->seeks_problem = for_problem;
-    state_of(app)->seeks_backwards = backwards;
-    state_of(app)->includes_row = includes_row;
-    app->session->follows_end = false;
-    if (!state_of(app)->is_searching)
-        ui_say(app, UI_PLAIN, "press / to say what to find");
-}
-
-static bool take_sought(ui_app *app, ui_choice choice, fl_error *err)
-{
-    const char *text = choice.text;
-    (void)err;
-    free(state_of(app)->sought);
-    state_of(app)->sought = *text ? fl_strdup(text) : NULL;
-    if (*text)
-        search(app, false, false, true);
-    return true;
-}
-
-static void find(ui_app *app)
-{
-    ui_ask(app, "Find", NULL, NULL, NULL, take_sought);
-}
-
-static void find_next(ui_app *app)
-{
-    search(app, false, false, false);
-}
-
-static void find_previous(ui_app *app)
-{
-    search(app, false, true, false);
-}
-
-static void next_problem(ui_app *app)
-{
-    search(app, true, false, false);
-}
-
-static void previous_problem(ui_app *app)
-{
-    search(app, true, true, false);
+    app->session->height = ui_rows_height(view_of(app), app->canvas.height - 3);
+    app->session->page.can_lag =
+        !ui_rows_state_of(app)->is_searching && ui_page_fills_table(app->session);
+    ui_update_finding(app);
 }
 
 static bool take_filter(ui_app *app, ui_choice choice, fl_error *err)
@@ -209,7 +139,15 @@ static void copy_row(ui_app *app)
 static void next_pane(ui_app *app)
 {
     view_of(app)->pane = (view_of(app)->pane + 1) % UI_ROWS_PANES;
-    view_of(app)->is_zoomed = false;
+    view_of(app)->is_zoomed = view_of(app)->is_all_table = false;
+}
+
+static void fill_screen(ui_app *app)
+{
+    ui_rows_view *view = view_of(app);
+    view->is_all_table = !view->is_all_table || view->is_zoomed;
+    view->is_zoomed = false;
+    view->pane = UI_TABLE_PANE;
 }
 
 static void zoom(ui_app *app)
@@ -230,31 +168,9 @@ static void collapse(ui_app *app)
         ui_set_field(app->session, fl_schema_root(page->schema, fl_buf_view(&app->session->field)));
 }
 
-static void narrow(ui_app *app)
-{
-    ui_table_widen(&view_of(app)->table, -4);
-}
-
-static void widen(ui_app *app)
-{
-    ui_table_widen(&view_of(app)->table, 4);
-}
-
 static void prepare(ui_app *app)
 {
     ui_rows_prepare(view_of(app), app->session);
-}
-
-static void move_column(ui_app *app, bool rightwards)
-{
-    const ui_page *page = ui_latest(&app->session->page);
-    size_t at =
-        page ? fl_schema_find(page->schema,
-                              fl_schema_root(page->schema, fl_buf_view(&app->session->field)))
-             : 0;
-    at = at == FL_NONE ? 0 : rightwards ? at + 1 : at - 1;
-    if (page && at < page->schema->field_count)
-        ui_set_field(app->session, page->schema->fields[at].name);
 }
 
 /* Right goes into a list or object, and left out of it. */
@@ -281,14 +197,13 @@ static void move_in_tree(ui_app *app, ui_move where)
 
 static void move(ui_app *app, ui_move where)
 {
-    ui_rows_state *state = state_of(app);
     ui_rows_view *view = view_of(app);
     bool is_sideways = where == UI_LEFT || where == UI_RIGHT;
-    state->is_searching = false;
+    ui_stop_finding(app);
     if (view->pane == UI_TREE_PANE && !view->is_zoomed)
         move_in_tree(app, where);
     else if (is_sideways)
-        move_column(app, where == UI_RIGHT);
+        ui_move_column(app, where == UI_RIGHT);
     else if (view->pane == UI_VALUE_PANE || view->is_zoomed)
         ui_pager_move(&view->pager, ui_rows_text(view), where);
     else
@@ -322,17 +237,19 @@ static bool handle(ui_app *app, const ui_event *event)
 
 static bool back(ui_app *app)
 {
-    ui_rows_state *state = state_of(app);
     ui_rows_view *view = view_of(app);
-    bool was_in = state->is_searching || view->is_zoomed || view->pane != UI_TABLE_PANE;
+    bool was_in = ui_stop_finding(app) || view->is_zoomed || view->pane != UI_TABLE_PANE;
     view->pane = view->is_zoomed ? view->pane : UI_TABLE_PANE;
-    state->is_searching = view->is_zoomed = false;
-    return was_in;
+    view->is_zoomed = false;
+    if (was_in || app->session->shown_rows)
+        return was_in;
+    ui_unlight_matches(app);
+    return false;
 }
 
 static void draw(ui_app *app, ui_area area)
 {
-    ui_rows_draw(view_of(app), state_of(app), app->session, area);
+    ui_rows_draw(view_of(app), ui_rows_state_of(app), app->session, area);
 }
 
 static void status(ui_app *app, fl_buf *out)
@@ -340,9 +257,15 @@ static void status(ui_app *app, fl_buf *out)
     const ui_page *page = ui_latest(&app->session->page);
     const fl_type *type =
         page ? fl_schema_at(page->schema, fl_buf_view(&app->session->field)) : NULL;
-    if (ui_failure(&app->session->page) || ui_failure(&app->session->index)) {
-        fl_buf_text(out, page ? ui_failure(&app->session->index)->message
-                              : "u undoes the last change; s lists the steps");
+    const ui_index_result *index = ui_answer(&app->session->index);
+    if (ui_failure(&app->session->page)) {
+        fl_buf_text(out, "u undoes the last change; s lists the steps");
+    } else if (ui_failure(&app->session->index)) {
+        fl_buf_printf(out, "! %s", ui_failure(&app->session->index)->message);
+    } else if (ui_rows_state_of(app)->pattern) {
+        ui_describe_matches(app, out);
+    } else if (index && fl_cstr(index->note).len > 0) {
+        fl_buf_printf(out, "! %s", index->note);
     } else if (type) {
         fl_buf_printf(out, ".%s  %s", app->session->field.data, type->item ? "list of " : "");
         fl_type_dtype(type, out);
@@ -351,35 +274,52 @@ static void status(ui_app *app, fl_buf *out)
     }
 }
 
+static const char *idle_actions(const ui_app *app)
+{
+    bool hides = view_of(app)->table.columns.hidden > 0;
+    if (ui_rows_state_of(app)->pattern)
+        return "pane zoom values table unhide";
+    return hides ? "find-next show-matches keep-matches pane"
+                 : "find-next show-matches keep-matches unhide";
+}
+
 static void free_screen(void *own)
 {
     screen *self = own;
-    free(self->state.sought);
+    ui_free_finding(&self->state);
     ui_rows_free(&self->view);
 }
 
 static const ui_action actions[] = {
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
     {"Enter z", "zoom", "Read the whole value, wrapped, on the full screen", zoom, "zoom"},
+    {"+", "unhide", "Show the hidden columns again", ui_unhide_columns, "unhide"},
+    {"/", "find", "Find text or a pattern in any field", ui_find, "find"},
+    {"\\", "find-in-field", "Find it in this field", .run = ui_find_in_field},
+    {"n", "find-next", "Find the next match", ui_find_next, "next"},
+    {"N", "find-previous", "Find the match before", .run = ui_find_previous},
+    {"*", "show-matches", "Show only the rows that match, for now", ui_show_matches, "show them"},
+    {"=", "keep-matches", "Keep the rows that match, as a step", ui_keep_matches, "keep them"},
     UI_EDITING_ACTIONS,
-    {"/", "find", "Find text in any field", find, "find"},
-    {"n", "find-next", "Find the next match", .run = find_next},
-    {"N", "find-previous", "Find the match before", .run = find_previous},
     {"&", "filter", "Keep the rows for which an expression is true", filter, "filter"},
     {"F", "values", "Show the field's commonest values", ui_show_values, "values"},
+    {"Z", "table", "Give the table the whole screen, or take it back", fill_screen, "table"},
+    {"|", "column", "Go to a column by part of its name", ui_go_to_column, "column"},
+    {"f", "freeze", "Keep the column in sight at the left, or free it", .run = ui_freeze_column},
+    {"H", "hide", "Hide the column, from view alone", .run = ui_hide_column},
     {"[", "sort", "Sort by the field", sort_up, "sort"},
     {"]", "sort-descending", "Sort by it, descending", .run = sort_down},
     {"-", "drop-field", "Leave the field out", .run = drop_field},
     {"U", "unnest", "Give a row for each item of the list, and a field for each member",
      .run = unnest},
     {"r", "reset", "Remove every step", .run = reset},
-    {"e", "problem", "Go to the next row that is unreadable, or empty in this field", next_problem,
-     "problem"},
-    {"E", "previous-problem", "Go to the one before", .run = previous_problem},
+    {"e", "problem", "Go to the next row that is unreadable, or empty in this field",
+     ui_next_problem, "problem"},
+    {"E", "previous-problem", "Go to the one before", .run = ui_previous_problem},
     {"(", "expand", "Open one more level of the field tree", .run = expand},
     {")", "collapse", "Close one", .run = collapse},
-    {"<", "narrow", "Make the column narrower", .run = narrow},
-    {">", "widen", "Make it wider", .run = widen},
+    {"<", "narrow", "Make the column narrower", .run = ui_narrow_column},
+    {">", "widen", "Make it wider", .run = ui_widen_column},
     {"y", "copy", "Copy the value", copy_field, "copy"},
     {"Y", "copy-row", "Copy the row as JSON", .run = copy_row},
 };
@@ -393,6 +333,7 @@ const ui_screen ui_rows_screen = {"Rows",
                                   back,
                                   .status = status,
                                   .keeps_rows = true,
+                                  .idle_actions = idle_actions,
                                   .size = sizeof(screen),
                                   .free = free_screen,
                                   .prepare = prepare};

@@ -98,7 +98,7 @@ static void update(ui_app *app)
             UI_WANT(session, &state->lengths, dry_run,
                     ui_recipe_through(session, UI_TEMPLATE | UI_TOKENIZER), .keeps_lengths = true);
     UI_WANT(session, &state->balance, balance, ui_recipe_to(session, FL_SPLIT),
-            lengths && !lengths->base.is_partial ? lengths : NULL);
+            lengths && !lengths->base.is_partial ? lengths : NULL, ui_step_failure(session));
     const ui_balance_result *result = ui_latest(&state->balance);
     /* The first two lines are all the rows and train. */
     if (result && result->balance.lines.count > 2 && leak_field(app))

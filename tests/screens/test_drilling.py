@@ -23,7 +23,9 @@ def replayed(fl, term):
 
 def test_enter_narrows_by_a_step_and_escape_goes_back(fl, term):
     term.start(fl.reviews).see("/600").keys("h h h h F").see("> en 511").keys("j Enter")
-    term.see("[1 Rows]", "/89 ").keys("l F").see("> pos 56 62.9%").keys("j Enter").see("/20 ")
+    term.see("[1 Rows]", "/89 ").keys("l F").see("> pos 56 62.9%").keys("j Enter").see(
+        "lang = ja › label = neg", "/20 "
+    )
     assert {(row["lang"], row["label"]) for row in replayed(fl, term)} == {("ja", "neg")}
     term.keys("u").see("/89 ").keys("C-r").see("/20 ").keys("] q").see("/89 ")
     term.keys("q").see("/600")
@@ -31,9 +33,19 @@ def test_enter_narrows_by_a_step_and_escape_goes_back(fl, term):
 
 def test_space_goes_from_class_to_class_and_outlasts_a_crash(fl, term):
     term.start(fl.reviews).see("/600").keys("h h h h F").see("> en 511").keys("Space")
-    term.see("> pos 322 63.0%", "/511").keys("Space").see("stars: commonest values", "/322")
+    term.see("fields › lang = en", "> pos 322 63.0%", "/511").keys("Space").see(
+        "stars: commonest values", "/322"
+    )
     os.kill(term.pid(), signal.SIGHUP)
     term.see("ended").start(fl.reviews).see("recover it").keys("Enter").see("/322")
+
+
+def test_the_rows_of_a_value_are_left_out_or_kept_as_shown_rows_are(fl, term):
+    fl.write("a.jsonl", [{"kind": kind} for kind in "aaabb"])
+    term.start("a.jsonl").see("/5 ").keys("F").see("> a 3").keys("Enter").see("/3 ").keys("X")
+    term.see("kept these rows").keys("Escape u").see("undone", "/5 ").keys("F").see("> a 3")
+    term.keys("Enter").see("/3 ").keys("x").see("patch").keys("Enter").see("3 rows")
+    term.keys("Escape").see("/2 ")
 
 
 def test_escape_leaves_a_typed_filter_alone(fl, term):
@@ -71,7 +83,7 @@ def test_shown_rows_are_what_is_counted(fl, term):
     term.see("/9 ").keys("h h h F").see("of the rows shown", "label: commonest")
     count = int(re.search(r"> \w+ +(\d+)", term.text().split("commonest")[1])[1])
     assert count < 9
-    term.keys("Enter").see("[1 Rows]", "exactly › ", f"/{count} ").keys("q").see("/600")
+    term.keys("Enter").see("[1 Rows]", "› label = ", f"/{count} ").keys("q").see("/600")
 
 
 @pytest.mark.parametrize("before", ["", "NO_COLOR=1"])
@@ -79,9 +91,9 @@ def test_a_cross_table_opens_its_cells(fl, term, before):
     term.start(fl.reviews, before=before).see("/600").keys("h h h h F").see("> en 511")
     term.keys("J F").see("lang × label: shares of each line", "322 63%", "all 378 63%")
     assert ("▓" in term.text()) == bool(before)
-    term.keys("%").see("each column", "322 85%").keys("j l").see("20 rows lang: ja › label: neg")
-    term.keys("Enter").see("[1 Rows]", "/20 ").keys("u 2").see("20 rows lang: ja").keys("x")
-    term.see("/580", "0 rows lang: ja").keys("Enter").see("no row has both")
+    term.keys("%").see("each column", "322 85%").keys("j l").see("20 rows lang = ja › label = neg")
+    term.keys("Enter").see("[1 Rows]", "/20 ").keys("u 2").see("20 rows lang = ja").keys("x")
+    term.see("/580", "0 rows lang = ja").keys("Enter").see("no row has both")
     term.keys("J").see("lang × stars").keys("F").see("stars: commonest")
 
 
@@ -93,12 +105,12 @@ def test_a_second_field_is_crossed_from_the_rows_too(fl, term):
 def test_a_wide_cross_table_scrolls_and_takes_clicks(fl, term):
     fl.write("a.jsonl", [{"a": f"a{n % 30}", "b": f"b{n // 30}"} for n in range(900)])
     term.start("a.jsonl").keys("2").see("exact counts").keys("F j F").see("a × b", "b0 b1", "›")
-    term.keys("G " + "l " * 40).see("‹", "a: a29 › b: b29").keys("g " + "h " * 40).see(
-        "a: a0 › b: b0"
+    term.keys("G " + "l " * 40).see("‹", "a = a29 › b = b29").keys("g " + "h " * 40).see(
+        "a = a0 › b = b0"
     )
     lines = term.text().splitlines()
     y = next(n for n, line in enumerate(lines) if line.startswith("│  a2 "))
-    term.mouse(0, lines[y - 3].index("b3") + 1, y + 1).see("a: a2 › b: b3")
+    term.mouse(0, lines[y - 3].index("b3") + 1, y + 1).see("a = a2 › b = b3")
 
 
 @pytest.mark.parametrize("label, keys", [("label", ""), ("label", "g"), ("mood", "")])

@@ -9,6 +9,7 @@
 #include "ui/views/absence.h"
 #include "ui/views/fields/problems.h"
 #include "ui/views/labels.h"
+#include "ui/views/trail.h"
 #include "ui/widgets/frame.h"
 #include "ui/widgets/text.h"
 
@@ -224,9 +225,10 @@ void ui_fields_draw(ui_fields_view *view, const ui_fields_state *state, const ui
     int height =
         stats ? (int)FL_MIN(stats->fields.count + 3, (size_t)area.height / 2) : area.height;
     fl_buf trail = {0};
-    (void)session;
+    ui_describe_trail(session, &trail);
+    ui_shorten_trail(&trail, area.width - 16);
     ui_area top = ui_frame(ui_pane_top(&area, height), !stats || view->pane == UI_FIELDS_PANE,
-                           "fields%s%s", trail.len ? " of " : "", fl_buf_cstr(&trail));
+                           "fields%s%s", trail.len ? " › " : "", fl_buf_cstr(&trail));
     fl_buf_free(&trail);
     if (!stats) {
         ui_draw_absence(top, &state->stats);

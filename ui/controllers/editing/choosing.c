@@ -4,6 +4,7 @@
 #include "ui/controllers/editing/patch.h"
 #include "ui/controllers/errand.h"
 #include "ui/controllers/options.h"
+#include "ui/controllers/screens/fields.h"
 
 void ui_mark_row(ui_app *app)
 {
@@ -31,7 +32,7 @@ void ui_leave_out_row(ui_app *app)
 
 void ui_leave_out(ui_app *app)
 {
-    if (app->session->marks.count > 0 || app->session->shown_rows)
+    if (app->session->marks.count > 0 || app->session->shown_rows || ui_is_narrowed(app))
         ui_edit_chosen_rows(app, &(fl_edit){.kind = FL_LEAVE_OUT});
     else
         ui_leave_out_row(app);
@@ -69,6 +70,10 @@ void ui_keep_only(ui_app *app)
 {
     ui_session *session = app->session;
     const fl_page_row *row = ui_row_at(session, session->row);
+    if (session->marks.count == 0 && !session->shown_rows && ui_is_narrowed(app)) {
+        ui_keep_narrowed(app);
+        return;
+    }
     if (session->marks.count == 0 && !session->shown_rows && row)
         ui_toggle_mark(&session->marks, &row->row);
     if (session->marks.count == 0 && !session->shown_rows)

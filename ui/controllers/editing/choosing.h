@@ -11,7 +11,7 @@ void ui_mark_row(ui_app *app);
 void ui_edit_chosen_rows(ui_app *app, const fl_edit *edit);
 /* The row at hand, which comes back if it was left out. */
 void ui_leave_out_row(ui_app *app);
-/* These two are for the marked rows; else those of ui_show_rows; else the one at hand. */
+/* These two are for the marked rows; else those that a figure has opened; else the one at hand. */
 void ui_leave_out(ui_app *app);
 void ui_keep_only(ui_app *app);
 

@@ -106,20 +106,18 @@ void ui_drilling_update(ui_app *app, ui_drilling *drilling)
 }
 
 /* A step that has been saved stays, and so does one that later steps, other than sorts, rest on. */
-bool ui_drilling_back(ui_app *app, const ui_drilling *drilling)
+size_t ui_drilling_step(const ui_app *app, const ui_drilling *drilling)
 {
     const fl_recipe *recipe = ui_recipe(app->session);
     size_t at = fl_recipe_step_count(recipe) - 1;
     while (fl_section_get(fl_recipe_step(recipe, at), FL_OPT(sort, sort)))
         at--;
     const char *expression = fl_section_get(fl_recipe_step(recipe, at), FL_STEP_OPT(where));
-    if (!expression || fl_intern_find(&drilling->steps, fl_cstr(expression)) == FL_NONE ||
-        has_filter(app->session->history.saved, expression))
-        return false;
-    fl_recipe *wider = ui_recipe_copy(app);
-    fl_recipe_remove_step(&wider, at);
-    ui_apply(app, wider);
-    return true;
+    return expression && !fl_recipe_step(recipe, at)->off &&
+                   fl_intern_find(&drilling->steps, fl_cstr(expression)) != FL_NONE &&
+                   !has_filter(app->session->history.saved, expression)
+               ? at
+               : FL_NONE;
 }
 
 void ui_drilling_free(ui_drilling *drilling)

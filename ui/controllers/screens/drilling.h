@@ -12,8 +12,8 @@ void ui_drill(ui_app *app, ui_drilling *drilling, ui_aim aim, const fl_probe *co
 /* For rows that are known, by their positions among all. */
 void ui_take_rows(ui_app *app, ui_aim aim, const fl_selection *rows, const char *title);
 void ui_drilling_update(ui_app *app, ui_drilling *drilling);
-/* Takes off the last step that narrowing added. False if there is none. */
-bool ui_drilling_back(ui_app *app, const ui_drilling *drilling);
+/* The last step that narrowing added, if Esc may take it off; else FL_NONE. */
+size_t ui_drilling_step(const ui_app *app, const ui_drilling *drilling);
 void ui_drilling_free(ui_drilling *drilling);
 
 #endif

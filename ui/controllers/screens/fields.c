@@ -224,8 +224,10 @@ static bool act_on_bar(ui_app *app, ui_aim aim)
     probe.tokenizer = loaded ? loaded->tokenizer : NULL;
     probe.measure = loaded || probe.measure != FL_TOKENS_LONG ? probe.measure : FL_CHARACTERS;
     ui_drill(app, &state->drilling, aim, &probe, 1,
-             fl_arena_format(&view->arena, "%s%s: %s", probe.kind == FL_IS_LONG ? "length of " : "",
-                             probe.path, view->bars.items[cursor].label));
+             fl_arena_format(&view->arena, "%s%s%s %s",
+                             probe.kind == FL_IS_LONG ? "length of " : "", probe.path,
+                             probe.kind == FL_IS_VALUE ? " =" : ":",
+                             view->bars.items[cursor].label));
     return true;
 }
 
@@ -295,9 +297,25 @@ static void narrow(ui_app *app)
     lead_field(app);
 }
 
+bool ui_is_narrowed(const ui_app *app)
+{
+    return ui_drilling_step(app, &state_of(app)->drilling) != FL_NONE;
+}
+
 bool ui_widen_rows(ui_app *app)
 {
-    return ui_drilling_back(app, &state_of(app)->drilling);
+    if (!ui_is_narrowed(app))
+        return false;
+    fl_recipe *recipe = ui_recipe_copy(app);
+    fl_recipe_remove_step(&recipe, ui_drilling_step(app, &state_of(app)->drilling));
+    ui_apply(app, recipe);
+    return true;
+}
+
+void ui_keep_narrowed(ui_app *app)
+{
+    fl_intern_clear(&state_of(app)->drilling.steps);
+    ui_say(app, UI_PLAIN, "kept these rows; s lists the steps");
 }
 
 static void next_pane(ui_app *app)

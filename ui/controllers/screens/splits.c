@@ -147,12 +147,12 @@ static void browse_own_split(ui_app *app, const char *name)
 {
     fl_recipe *recipe = ui_recipe_copy(app);
     ui_recipe_put(&recipe, FL_OPT(source, split), name);
-    ui_apply(app, recipe);
-    ui_session_update(app->session);
     free(state_of(app)->own_split);
     state_of(app)->own_split = fl_strdup(name);
-    app->screen = &ui_rows_screen;
     ui_say(app, UI_PLAIN, "the recipe reads %s alone; Esc goes back", name);
+    ui_apply(app, recipe);
+    ui_session_update(app->session);
+    app->screen = &ui_rows_screen;
 }
 
 bool ui_leave_own_split(ui_app *app)

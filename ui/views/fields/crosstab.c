@@ -35,7 +35,7 @@ void ui_crosstab_name_cell(const ui_crosstab_view *view, const ui_crosstab_resul
 {
     for (size_t side = 0; side < 2; side++) {
         const fl_margin *margin = &result->table.margins[side];
-        fl_buf_printf(out, "%s%s: ", side ? " › " : "", margin->path);
+        fl_buf_printf(out, "%s%s = ", side ? " › " : "", margin->path);
         fl_margin_describe(margin, side ? view->columns.cursor : view->lines.cursor, out);
     }
 }

@@ -20,7 +20,7 @@ void ui_crosstab_fit(ui_crosstab_view *view, const ui_crosstab_result *result);
 void ui_crosstab_move(ui_crosstab_view *view, ui_move move);
 /* Moves to the cell under a click; false if the event is no such click. */
 bool ui_crosstab_click(ui_crosstab_view *view, const ui_event *event);
-/* The cursor's cell, as "lang: ja › label: neg". The table is not empty. */
+/* The cursor's cell, as "lang = ja › label = neg". The table is not empty. */
 void ui_crosstab_name_cell(const ui_crosstab_view *view, const ui_crosstab_result *result,
                            fl_buf *out);
 uint64_t ui_crosstab_count(const ui_crosstab_view *view, const ui_crosstab_result *result);

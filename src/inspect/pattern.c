@@ -15,6 +15,7 @@
 #define MOST_RETRIES 20000000 /* in one text, beside those for each of its bytes */
 #define HURRIED_RETRIES 20000
 #define RETRIES_A_BYTE 8
+#define TEXT_IS_FASTER 16
 #define MOST_CHOICES (1 << 25)
 #define COST_OF_A_VALUE 8 /* in bytes, when hurried */
 
@@ -257,7 +258,7 @@ const fl_value *fl_pattern_find_within(fl_pattern *pattern, const fl_value *valu
 void fl_pattern_hurry(fl_pattern *pattern, size_t bytes)
 {
     pattern->is_hurried = true;
-    pattern->allowance = bytes;
+    pattern->allowance = pattern->regex ? bytes : TEXT_IS_FASTER * bytes;
 }
 
 bool fl_pattern_check(fl_pattern *pattern, fl_error *err)

@@ -43,7 +43,8 @@ bool fl_pattern_find(fl_pattern *pattern, fl_str text, size_t from, fl_hit *out)
  * way to it, unless it is NULL. */
 const fl_value *fl_pattern_find_within(fl_pattern *pattern, const fl_value *value, fl_buf *path);
 
-/* For a thread that must not wait: it reads only so many more bytes, and soon gives up. */
+/* For a thread that must not wait: it reads only so many more bytes (16 times as many for plain
+ * text), and soon gives up. */
 void fl_pattern_hurry(fl_pattern *pattern, size_t bytes);
 /* Fails if it has given up since the last call. Until then it finds nothing. */
 bool fl_pattern_check(fl_pattern *pattern, fl_error *err);

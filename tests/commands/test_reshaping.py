@@ -58,6 +58,14 @@ def test_a_filter_counts_its_comparisons_with_null(fl):
     fl.refuses("export", "a.jsonl", "--set", "big=n > 2", saying="test `is not none` first")
 
 
+def test_a_search_within_reads_values_and_no_keys(fl):
+    fl.write("a.jsonl", [{"m": [{"key": "deep", "n": 1.5, "ok": True, "no": None}]}])
+    found = ["^deep$", "1.5", "true"]
+    for pattern in *found, "key", "null|None":
+        rows = fl.rows("export", "a.jsonl", "--where", f"row is search_within('{pattern}')")
+        assert len(rows) == (pattern in found)
+
+
 def test_null_matches_no_pattern(fl):
     fl.write("a.jsonl", [{"t": None}])
     all_three = "t=[t is search(''), t | regex_replace('', 'x'), t | regex_findall('')]"

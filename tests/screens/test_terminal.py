@@ -67,6 +67,6 @@ def test_help_lists_the_keys_and_the_configuration_adds_some(fl, term):
     fl.write("../config/fieldlens/config", "# mine\nbind f find\ncolour accent red\n")
     term.start(fl.reviews).see("f find")
     assert "\x1b[31m" in term.text("-e")
-    term.keys("?").see("Find text in any field :find").keys("q f").see("Find:")
+    term.keys("?").see("Find text or a pattern in any field :find").keys("q f").see("Find:")
     fl.write("../config/fieldlens/config", "bind f fnd\n")
     term.start(fl.reviews, sees="ended 1").see("line 1", "`find`")

@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "value/json.h"
 
-enum { BYTES_OF_A_CELL = 1 << 12, BYTES_OF_A_PANE = 1 << 16, BYTES_TO_REVEAL = 1 << 20 };
+enum { BYTES_OF_A_CELL = 1 << 12, BYTES_OF_A_PANE = 1 << 15, BYTES_TO_REVEAL = 1 << 18 };
 
 /* The next that is not empty. */
 static bool next_match(fl_pattern *pattern, fl_str text, size_t from, fl_hit *match)

@@ -18,6 +18,7 @@ typedef struct {
     const fl_schema *schema;
     ui_lighting lighting;
     int room, rows;
+    const char *label_field; /* or NULL */
     fl_buf text;
 } drawing;
 
@@ -67,10 +68,12 @@ static void add_slot(drawing *d, size_t place, int width)
 {
     size_t field = d->table->columns.order.items[place];
     const fl_field *own = &d->schema->fields[field];
-    FL_PUSH(d->table->slots,
-            (ui_slot){field, .width = width,
-                      .is_class =
-                          own->type->labels || fl_role_of(d->schema, own->name).role == FL_CLASS});
+    bool may_be_class =
+        fl_role_of(d->schema, own->name).role == FL_CLASS || fl_str_is(own->name, d->label_field);
+    /* A `target` may as well be a sentence. */
+    bool is_class =
+        own->type->labels || (may_be_class && d->table->widths.items[field] <= USUAL_WIDEST);
+    FL_PUSH(d->table->slots, (ui_slot){field, .width = width, .is_class = is_class});
 }
 
 /* Frozen columns get two thirds of the room at most, and those that do not fit scroll. Returns the
@@ -243,6 +246,8 @@ void ui_table_draw(ui_table *table, const ui_session *session, ui_lighting light
                  lighting,
                  FL_MAX(area.width - start, 1),
                  .rows = area.height - 1};
+    fl_arena arena = {0};
+    d.label_field = fl_guess_label_field(page->schema, &arena);
     table->area = area;
     table->slots.count = 0;
     place_columns(&d, start);
@@ -258,6 +263,7 @@ void ui_table_draw(ui_table *table, const ui_session *session, ui_lighting light
     if (page->count == 0 && page->first == 0)
         ui_put(area, 2, 1, UI_DIM, FL_STR("no rows"));
     fl_buf_free(&d.text);
+    fl_arena_free(&arena);
 }
 
 void ui_table_note(const ui_table *table, fl_buf *out)

@@ -7,6 +7,8 @@
 #include "ui/controllers/asking.h"
 #include "ui/controllers/options.h"
 
+#define SLOW_SEARCH 0.03 /* after which no frame waits for it */
+
 static fl_sought sought_of(const ui_rows_state *state)
 {
     return (fl_sought){state->sought, state->is_regex};
@@ -162,6 +164,8 @@ static void update_search(ui_app *app, const ui_page *page)
             state->seeks_problem ? NULL : state->sought, state->is_regex,
             state->seeks_problem ? app->session->field.data : state->field,
             .from = search_start(app), .backwards = state->seeks_backwards);
+    state->search.can_lag =
+        state->search.is_running && ui_now() - state->search.started_at > SLOW_SEARCH;
     finish_search(app);
 }
 
@@ -226,6 +230,9 @@ static bool take_sought(ui_app *app, ui_choice choice, fl_error *err)
     (void)err;
     ui_stop_finding(app);
     ui_free_finding(state);
+    /* So that the latest edits are searched too. That would end a choice of rows. */
+    if (!app->session->shown_rows)
+        ui_read_patch_anew(app->session);
     state->sought = *choice.text ? fl_strdup(choice.text) : NULL;
     state->field = choice.context ? current_column(app) : NULL;
     state->is_regex = kind == FL_LIKELY_REGEX;
@@ -240,7 +247,7 @@ static void switch_scope(ui_app *app);
 static void ask(ui_app *app, bool in_field, const char *typed)
 {
     char *column = in_field ? current_column(app) : NULL,
-         *title = fl_format("Find in %s", column ? column : "all fields");
+         *title = fl_format("Find%s%s", column ? " in " : "", column ? column : "");
     ui_ask(app, title, column ? app : NULL, typed, NULL, take_sought);
     app->asking.on_tab = switch_scope;
     app->asking.hints = column ? "Enter find the text or pattern  Tab all fields  Esc cancel"

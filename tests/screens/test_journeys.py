@@ -99,7 +99,8 @@ def test_a_cancelled_or_failed_export_leaves_nothing(fl, term):
 
 
 def test_bars_and_problems_open_their_rows(fl, term):
-    term.start(fl.reviews).keys("2").see("exact counts", "3 have no text", "2048-4095 1")
+    fl.write("reviews.csv", fl.reviews.read_bytes())
+    term.start("reviews.csv").keys("2").see("exact counts", "3 have no text", "2048-4095 1")
     term.keys("Tab G k Enter").see("showing length of text: 2048-4095", "1/1 ", "2,549 characters")
     term.keys("Escape 2 Tab").see("3 have no text").keys("x Enter").see("/597")
     term.keys("Escape k k k").see("label: commonest values").keys("Tab g x").see("/220")

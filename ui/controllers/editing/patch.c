@@ -217,23 +217,27 @@ static bool take_patch(ui_app *app, ui_choice choice, fl_error *err)
     return true;
 }
 
-void ui_offer_edits(ui_app *app)
+static void offer_patch(ui_app *app)
 {
-    ui_editing_state *state = ui_editing_of(app);
-    if (state->has_offered || ui_is_asking(app))
-        return;
-    state->has_offered = true;
     char *usual = usual_path(ui_recipe(app->session));
     if (app->session->new_patch) {
         ui_say(app, UI_PLAIN, "%s is made at the first edit", app->session->new_patch);
     } else if (!ui_option(app, FL_OPT(patch, patch)) && fl_path_is_file(usual)) {
         ui_menu(app, "Edits of this source were found", false, NULL);
         ui_menu_offer(app, (ui_menu_item){"apply them", usual, usual, .reply = take_patch});
-        ui_menu_action(app, "not now", "the rows are shown, and exported, as the source has them",
-                       NULL);
+        ui_menu_action(app, "not now", "the rows are shown, and exported, as the source has them", NULL);
     }
     free(usual);
-    ui_mention_old_review(app);
+}
+
+/* Each waits for the question before it. */
+void ui_offer_edits(ui_app *app)
+{
+    ui_editing_state *state = ui_editing_of(app);
+    if (!state->has_offered_patch && (state->has_offered_patch = !ui_is_asking(app)))
+        offer_patch(app);
+    if (!state->has_offered_review && (state->has_offered_review = !ui_is_asking(app)))
+        ui_mention_old_review(app);
 }
 
 void ui_leave_edits(ui_app *app)

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
+#include "ui/controllers/dialogs/saving.h"
 #include "ui/controllers/editing/choosing.h"
 #include "ui/controllers/editing/patch.h"
 #include "ui/controllers/errand.h"
@@ -30,6 +31,7 @@ static void begin(ui_app *app, const ui_shown_rows *rows, uint64_t place)
     state->has_chosen_label &= state->label != NULL;
     app->screen = &ui_rows_screen;
     app->dialog = &ui_review_dialog;
+ui_keep_draft(app);
 }
 
 static void begin_new(ui_app *app, const ui_question *question, const void *answer)

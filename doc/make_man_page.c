@@ -94,8 +94,10 @@ int main(void)
          "The roles are dim, accent, good, warn, bad, number, keyword, string and mark.\n"
          ".TP\n$XDG_STATE_HOME/fieldlens\nDrafts of unsaved work.\n"
          ".SH ENVIRONMENT\n"
-         "NO_COLOR and EDITOR as usual. HF_HOME, HF_HUB_CACHE, HF_ENDPOINT, HF_TOKEN and\n"
-         "HF_HUB_OFFLINE as in huggingface_hub.\n"
+         "NO_COLOR, COLORFGBG, VISUAL, EDITOR, TMPDIR, XDG_CONFIG_HOME and XDG_STATE_HOME as "
+         "usual.\n"
+         "HF_HOME, HF_ENDPOINT, HF_TOKEN, HF_HUB_OFFLINE and the others of downloads.md as in\n"
+         "huggingface_hub.\n"
          ".SH EXIT STATUS\n0 when done, 1 for bad input or a failure, 2 for wrong usage.\n"
          ".SH SEE ALSO\nThe manual, which is installed in share/doc/fieldlens.");
     return fflush(stdout) != 0;

@@ -448,6 +448,36 @@ def tensors(scale):
         report(f"encode, to {to}", "5x", mine, theirs)
 
 
+def editing(scale):
+    rows, edits = 10_000_000, 100_000
+    source = inputs.labelled_csv(rows)
+    with open("ours.patch.jsonl", "w") as patch:
+        for n in range(rows // edits // 2, rows, rows // edits):
+            change = {"drop": True} if n % 300 == 50 else {"set": {"label": "neu"}}
+            print(json.dumps({"id": n, **change}), file=patch)
+    with Screen(FIELDLENS, source, "--patch", "ours.patch.jsonl") as screen:
+        opening = screen.wait("edits")
+        time.sleep(8)  # for the passes in the background
+        screen.press(":5000000\r", "5,000,001")
+        # Each waits for words that the key before it has taken off the status line.
+        keys = {"move": [], "leave out": [], "undo": [], "review": []}
+        for _ in range(50):
+            keys["leave out"].append(screen.press("x", "left out"))
+            keys["undo"].append(screen.press("u", "undone"))
+            keys["move"].append(screen.press("j", ">"))
+        screen.press("V", "sample")
+        screen.press("sample\r\x15999\r", "review 1 of")
+        for _ in range(50):
+            keys["review"].append(screen.press("2", "edited"))
+            screen.press(" ", "ours.patch")
+        memory = screen.megabytes()
+    times = ", ".join(
+        f"{key} {statistics.median(each) * 1000:.1f} ms (slowest {max(each) * 1000:.1f})"
+        for key, each in keys.items()
+    )
+    say("Keys with 100,000 edits", f"{times} (goal 16); opens in {opening:.1f} s, {memory:.0f} MB")
+
+
 SCALED = [opening, counting, stats, converting, splitting, rendering, tokenizing, ids, pipeline]
 FIXED = [
     threads,
@@ -456,6 +486,7 @@ FIXED = [
     seeking,
     extremes,
     typing,
+    editing,
     loading,
     unbroken,
     duplicates,

@@ -125,6 +125,14 @@ def keys_csv(file, rows):
 
 
 @made
+def labelled_csv(file, rows):
+    file.write("id,label,text\n")
+    for n in range(rows):
+        label = "neg" if n % 4 == 0 else "neu" if n == 1 else "pos"
+        file.write(f"{n},{label},Review {n} says what it thinks of the thing.\n")
+
+
+@made
 def numbers_csv(file, rows):
     rng = random.Random(1)
     file.write("a,b,c,d,e,f\n")

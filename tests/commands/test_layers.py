@@ -1,43 +1,83 @@
-"""Holds the includes to the table of layers in doc/architecture.md."""
+"""Holds the code to the layers of doc/architecture.md."""
 
+import graphlib
 import re
+from collections import Counter
+from pathlib import Path
+
+MIDDLE = "stream", "stage", "pipeline", "inspect", "export", "shard"
 
 
 def layers(root):
     table = re.findall(
         r"^\| (`(?:src|ui)/.*?) \|.*\|(.*)\|$",
-        (root / "doc/architecture.md").read_text(),
+        (root / "doc/architecture.md").read_text().partition("## How rows flow")[0],
         re.MULTILINE,
     )
     below = {}
     for folders, named in table:
-        allowed = {
-            folder
-            for folder in below
-            for name in re.findall(r"\w+", named)
-            if folder.endswith("/" + name)
-        }
+        allowed = [
+            min((folder for folder in below if folder.endswith("/" + name)), key=len)
+            for name in re.findall(r"[\w/]+", named)
+        ]
         for folder in re.findall("`(.*?)`", folders):
             below[folder] = {folder}.union(*(below[each] for each in allowed))
     return below
 
 
-def layer_of(parts):
-    is_exception = parts[1] in ("stream", "stage", "inspect", "export", "shard")
-    return "src/pipeline" if is_exception else "/".join(parts[:2])
+def sources(root):
+    """Each file's text, by its path from the root."""
+    paths = [*root.glob("src/**/*.[ch]"), *root.glob("ui/**/*.[ch]")]
+    assert len(paths) > 100
+    return {path.relative_to(root): path.read_text() for path in paths}
+
+
+def includes(text):
+    names = re.findall(r'#include "(.*)"', text)
+    return [Path(name if name.startswith("ui/") else "src/" + name) for name in names]
 
 
 def test_includes_follow_the_table(fl):
     allowed = layers(fl.root)
-    files = [*fl.root.glob("src/**/*.[ch]"), *fl.root.glob("ui/**/*.[ch]")]
-    assert len(files) > 100
-    for path in files:
-        folder = layer_of(path.relative_to(fl.root).parts)
-        text = path.read_text()
-        for name in re.findall(r'#include "(.*)"', text):
-            other = layer_of((name if name.startswith("ui/") else "src/" + name).split("/"))
-            assert other in allowed[folder], f"{path} includes {name}"
-        assert folder == "ui/term" or "curses.h" not in text
+
+    def layer_of(path):
+        return next(str(each) for each in [path, *path.parents] if str(each) in allowed)
+
+    for path, text in sources(fl.root).items():
+        for name in includes(text):
+            assert layer_of(name) in allowed[layer_of(path)], f"{path} includes {name}"
+        assert layer_of(path) == "ui/term" or "curses.h" not in text
+
+
+def test_no_modules_include_each_other_in_a_circle(fl):
+    graph = graphlib.TopologicalSorter()
+    for path, text in sources(fl.root).items():
+        module = path.with_suffix("")
+        if path.parts[1] in MIDDLE:
+            graph.add(module, *{name.with_suffix("") for name in includes(text)} - {module})
+    graph.prepare()  # raises CycleError, which names them
+    assert graph.is_active()
+
+
+def test_one_file_runs_operators(fl):
+    calls = re.compile(r"->(map|gather)->\w+\(")
+    running = [str(path) for path, text in sources(fl.root).items() if calls.search(text)]
+    assert running == ["src/stream/executor.c"]
+
+
+def test_only_the_catalog_names_a_stage(fl):
+    for path, text in sources(fl.root).items():
+        if path.parts[1] == "pipeline" and path.stem != "catalog":
+            named = re.findall(
+                r"&fl_(\w+)_stage\b|FL_(?:STEP_)?OPT\((\w+)|FL_CONFIG\(\w+, (\w+)", text
+            )
+            assert {"".join(name) for name in named} <= {"output"}, path
+            assert Path("src/pipeline/catalog.h") not in includes(text), path
+
+
+def test_no_folder_is_crowded(fl):
+    folders = Counter(path.parent for path in sources(fl.root))
+    assert folders.most_common(1)[0][1] <= 36, folders.most_common(3)
 
 
 def test_sources_are_reached_through_a_store(fl):

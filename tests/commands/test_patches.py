@@ -114,7 +114,9 @@ def test_a_patch_remembers_its_id_field(fl):
 def test_an_id_must_be_unique_in_all_splits_unless_the_line_names_one(fl):
     fl.write("d/train.jsonl", ROWS[:3])
     fl.write("d/test.jsonl", ROWS[2:])
-    fl.write("d/train.patch.jsonl", [{"id": 5, "drop": True}, {"split": "train", "id": 2, "drop": True}])
+    fl.write(
+        "d/train.patch.jsonl", [{"id": 5, "drop": True}, {"split": "train", "id": 2, "drop": True}]
+    )
     fl.run("export", "d", "--patch", "d/train.patch.jsonl", "-o", "out/")
     assert [row["id"] for row in fl.read("out/train.jsonl")] == [0, 1]
     assert [row["id"] for row in fl.read("out/test.jsonl")] == [2, 3, 4]

@@ -57,7 +57,9 @@ def test_conflicts_are_relabelled_and_the_edits_follow_their_rows(fl, term):
     grown = rows + [{**row, "id": f"9{row['id']}"} for row in rows[:100]]
     random.Random(0).shuffle(grown)
     write_table("reviews.csv", grown)
-    term.start("reviews.csv").see("Edits of this source were found").keys("Enter").see("edits 1/700")
+    term.start("reviews.csv").see("Edits of this source were found").keys("Enter").see(
+        "edits 1/700"
+    )
     term.keys("w").see("700 in the source").keys("Enter").see("Wrote reviews-v1")
     wanted = [(row["id"], "neu" if row["id"] in conflicts else row["label"]) for row in grown]
     assert [(row["id"], row["label"]) for row in fl.read("reviews-v1/train.jsonl")] == wanted
@@ -77,7 +79,9 @@ def test_a_sample_of_a_drill_down_is_reviewed_killed_and_resumed(fl, term):
     term.keys("Enter").see("a review stopped at 4 of 6").keys("V").see("resume at 4 of 6")
     term.keys("Enter").see("review 4 of 6", "# unsure", "×")
     assert term.text().splitlines()[1] == before
-    term.keys("Space 2 Space").see("reviewed 6 rows", "4 edits").keys("V").see("Review", without=["resume"])
+    term.keys("Space 2 Space").see("reviewed 6 rows", "4 edits").keys("V").see(
+        "Review", without=["resume"]
+    )
 
     edits = lines(fl, "reviews.patch.jsonl")
     source = {row["id"]: row for row in table("reviews.csv")}
@@ -127,7 +131,9 @@ def test_a_chats_turn_is_edited(fl, term):
 
 
 def test_all_the_rows_shown_are_relabelled_at_once(fl, term):
-    start(fl, term, ROWS, "--where", "n < 3").see("/3 ").keys("h h I").see("label of all 3 rows shown")
+    start(fl, term, ROWS, "--where", "n < 3").see("/3 ").keys("h h I").see(
+        "label of all 3 rows shown"
+    )
     term.type("another").keys("Enter C-u").type("c").keys("Enter").see("edited 3 rows")
     assert "".join(row["label"] for row in exported(fl)) == "cccbabab"
     term.keys("u").see("undone")
@@ -157,7 +163,9 @@ def test_an_item_of_an_exploded_list_is_edited_and_left_out(fl, term):
 @pytest.mark.parametrize("more", [{}, {"id": 7}])
 def test_rows_that_no_id_tells_apart_go_by_digest_and_copy(fl, term, more):
     rows = [{**more, "text": text} for text in ("same", "other", "same", "same", "last")]
-    start(fl, term, rows).keys("j j i").type("another").keys("Enter").see("^N new line").type("!").keys("Enter k x").see("2 edits")
+    start(fl, term, rows).keys("j j i").type("another").keys("Enter").see("^N new line").type(
+        "!"
+    ).keys("Enter k x").see("2 edits")
     assert [edit.get("copy") for edit in lines(fl)] == [1, None]
     assert [row["text"] for row in exported(fl)] == ["same", "same!", "same", "last"]
 
@@ -204,4 +212,7 @@ def test_a_folders_edits_name_their_split_and_lie_beside_it(fl, term):
     term.start("d/", "--split", "test").see("1/8").keys("x").see("in: d.patch.jsonl").keys("Enter")
     term.see("1 edit").keys("C").see("--patch d.patch.jsonl")
     assert lines(fl, "d.patch.jsonl") == [{"split": "test", "id": "r0", "drop": True}]
-    assert json.loads(fl.run("export", "d", "--patch", "d.patch.jsonl").stdout.splitlines()[0]) == ROWS[0]
+    assert (
+        json.loads(fl.run("export", "d", "--patch", "d.patch.jsonl").stdout.splitlines()[0])
+        == ROWS[0]
+    )

@@ -225,7 +225,8 @@ static void offer_patch(ui_app *app)
     } else if (!ui_option(app, FL_OPT(patch, patch)) && fl_path_is_file(usual)) {
         ui_menu(app, "Edits of this source were found", false, NULL);
         ui_menu_offer(app, (ui_menu_item){"apply them", usual, usual, .reply = take_patch});
-        ui_menu_action(app, "not now", "the rows are shown, and exported, as the source has them", NULL);
+        ui_menu_action(app, "not now", "the rows are shown, and exported, as the source has them",
+                       NULL);
     }
     free(usual);
 }

@@ -6,7 +6,7 @@
 
 /* What editing keeps between a key and its answer. */
 typedef struct {
-    const ui_intent *waiting; /* for the patch's name; or NULL */
+    const ui_intent *waiting;                   /* for the patch's name; or NULL */
     bool has_offered_patch, has_offered_review; /* that an earlier start left */
     /* The value that is being asked for. */
     char *path;

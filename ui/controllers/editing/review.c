@@ -31,7 +31,7 @@ static void begin(ui_app *app, const ui_shown_rows *rows, uint64_t place)
     state->has_chosen_label &= state->label != NULL;
     app->screen = &ui_rows_screen;
     app->dialog = &ui_review_dialog;
-ui_keep_draft(app);
+    ui_keep_draft(app);
 }
 
 static void begin_new(ui_app *app, const ui_question *question, const void *answer)

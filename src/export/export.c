@@ -172,18 +172,3 @@ bool fl_export(fl_pipeline *pipeline, fl_export_options options, fl_export_repor
     fl_recipe_unref(pinned);
     return ok;
 }
-
-const fl_schema *fl_export_features_of(const fl_export_report *report, const char *template_folder)
-{
-    for (size_t i = 0; i < report->features.count; i++)
-        if (fl_str_eq(fl_cstr(report->features.items[i].template_folder), fl_cstr(template_folder)))
-            return report->features.items[i].features;
-    return NULL;
-}
-
-void fl_export_report_free(fl_export_report *report)
-{
-    fl_row_counts_free(&report->counts);
-    fl_arena_free(&report->arena);
-    *report = (fl_export_report){0};
-}

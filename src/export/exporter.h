@@ -2,7 +2,7 @@
 #ifndef FL_EXPORT_EXPORTER_H
 #define FL_EXPORT_EXPORTER_H
 
-#include "export/export.h"
+#include "export/report.h"
 #include "export/sink.h"
 #include "io/staging.h"
 #include "pipeline/output.h"

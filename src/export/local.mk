@@ -1,5 +1,4 @@
 libfieldlens_a_SOURCES += \
-	src/export/accounting.c \
 	src/export/card.c \
 	src/export/card.h \
 	src/export/export.c \
@@ -11,6 +10,8 @@ libfieldlens_a_SOURCES += \
 	src/export/folder.h \
 	src/export/manifest.c \
 	src/export/manifest.h \
+	src/export/report.c \
+	src/export/report.h \
 	src/export/row_counts.c \
 	src/export/row_counts.h \
 	src/export/sink.c \

@@ -2,7 +2,7 @@
 #ifndef FL_EXPORT_MANIFEST_H
 #define FL_EXPORT_MANIFEST_H
 
-#include "export/export.h"
+#include "export/report.h"
 #include "io/document.h"
 #include "recipe/export_files.h"
 

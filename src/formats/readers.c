@@ -4,23 +4,25 @@
 #include "formats/reader.h"
 #include "io/file.h"
 
-extern const fl_reader_type fl_csv_reader, fl_tsv_reader, fl_jsonl_reader, fl_json_reader,
-    fl_text_reader, fl_conll_reader, fl_conllu_reader, fl_parquet_reader, fl_arrow_reader,
-    fl_xlsx_reader;
+/* Each is fl_NAME_reader. */
+/* clang-format off */
+#define EACH_READER(X) \
+    X(csv) \
+    X(tsv) \
+    X(jsonl) \
+    X(json) \
+    X(text) \
+    X(conll) \
+    X(conllu) \
+    X(parquet) \
+    X(arrow) \
+    X(xlsx)
+/* clang-format on */
 
-static const fl_reader_type *const readers[] = {
-    &fl_csv_reader,
-    &fl_tsv_reader,
-    &fl_jsonl_reader,
-    &fl_json_reader,
-    &fl_text_reader,
-    &fl_conll_reader,
-    &fl_conllu_reader,
-    &fl_parquet_reader,
-    &fl_arrow_reader,
-    &fl_xlsx_reader,
-    NULL,
-};
+#define DECLARE(name) extern const fl_reader_type fl_##name##_reader;
+#define ENTRY(name) &fl_##name##_reader,
+EACH_READER(DECLARE)
+static const fl_reader_type *const readers[] = {EACH_READER(ENTRY) NULL};
 
 static bool is_among(fl_str word, const char *words)
 {

@@ -6,13 +6,24 @@
 #include "formats/writer.h"
 #include "io/file.h"
 
-extern const fl_writer_type fl_jsonl_writer, fl_json_writer, fl_csv_writer, fl_tsv_writer,
-    fl_conll_writer, fl_parquet_writer, fl_arrow_writer, fl_npy_writer, fl_paddle_writer;
+/* Each is fl_NAME_writer. The first is the default. */
+/* clang-format off */
+#define EACH_WRITER(X) \
+    X(jsonl) \
+    X(json) \
+    X(csv) \
+    X(tsv) \
+    X(parquet) \
+    X(arrow) \
+    X(conll) \
+    X(npy) \
+    X(paddle)
+/* clang-format on */
 
-static const fl_writer_type *const writers[] = {
-    &fl_jsonl_writer, &fl_json_writer,  &fl_csv_writer, &fl_tsv_writer,    &fl_parquet_writer,
-    &fl_arrow_writer, &fl_conll_writer, &fl_npy_writer, &fl_paddle_writer, NULL,
-};
+#define DECLARE(name) extern const fl_writer_type fl_##name##_writer;
+#define ENTRY(name) &fl_##name##_writer,
+EACH_WRITER(DECLARE)
+static const fl_writer_type *const writers[] = {EACH_WRITER(ENTRY) NULL};
 
 static const fl_writer_type *find_writer(fl_str word)
 {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "stage/keys.h"
-#include "stage/split/split.h"
+#include "stage/split/split_config.h"
 
 typedef struct {
     const fl_partition *partition;

@@ -6,13 +6,13 @@
 #include "pipeline/phases.h"
 #include "stage/common.h"
 #include "stage/model/batch.h"
-#include "stage/model/encode.h"
+#include "stage/model/encode_config.h"
 #include "stage/model/task.h"
-#include "stage/model/template.h"
-#include "stage/model/tokenize.h"
+#include "stage/model/template_config.h"
+#include "stage/model/tokenize_config.h"
 #include "stage/source/patch.h"
-#include "stage/source/source.h"
-#include "stage/split/split.h"
+#include "stage/source/source_config.h"
+#include "stage/split/split_config.h"
 #include "stage/steps/sort.h"
 
 /* clang-format off */

@@ -1,6 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/stage/binder.c \
 	src/stage/binder.h \
-	src/stage/binding.c \
 	src/stage/binding.h \
 	src/stage/carry.c \
 	src/stage/carry.h \

@@ -1,5 +1,5 @@
 /* Counts a stream's rows, and those that it left out. */
-#include "stream/stream_internal.h"
+#include "stream/executor.h"
 
 uint64_t fl_stream_known_rows(fl_stream *stream, bool *complete)
 {

@@ -6,6 +6,7 @@
 #include <assert.h>
 
 #include "base/parallel.h"
+#include "stream/executor.h"
 #include "stream/held_rows.h"
 #include "stream/route.h"
 #include "value/array.h"

@@ -5,6 +5,7 @@ libfieldlens_a_SOURCES += \
 	src/stream/exact_schema.c \
 	src/stream/exact_schema.h \
 	src/stream/executor.c \
+	src/stream/executor.h \
 	src/stream/held_rows.h \
 	src/stream/index.c \
 	src/stream/index.h \
@@ -13,6 +14,7 @@ libfieldlens_a_SOURCES += \
 	src/stream/page.c \
 	src/stream/pass.c \
 	src/stream/pass.h \
+	src/stream/pass_type.h \
 	src/stream/reorder.c \
 	src/stream/route.c \
 	src/stream/route.h \

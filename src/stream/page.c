@@ -1,5 +1,5 @@
 /* Reads a few rows from anywhere in a stream, for the screens. */
-#include "stream/stream_internal.h"
+#include "stream/executor.h"
 
 typedef struct {
     uint64_t position, first; /* of the next row, and of the page */

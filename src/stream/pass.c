@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
-#include "stream/stream_internal.h"
+#include "stream/executor.h"
+#include "stream/pass.h"
 
 static bool run_and_explain(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks,
                             fl_job *job, fl_error *err)

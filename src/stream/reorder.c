@@ -1,6 +1,7 @@
 /* A sort or shuffle holds row numbers in memory, and the rows themselves in a spool. */
 #include <stdlib.h>
 
+#include "stream/pass.h"
 #include "stream/stream_internal.h"
 #include "value/json.h"
 

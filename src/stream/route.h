@@ -2,6 +2,7 @@
 #ifndef FL_STREAM_ROUTE_H
 #define FL_STREAM_ROUTE_H
 
+#include "stream/pass_type.h"
 #include "stream/stream_internal.h"
 
 typedef struct {

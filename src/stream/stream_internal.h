@@ -8,7 +8,7 @@
 
 #include "io/spool.h"
 #include "stream/index.h"
-#include "stream/pass.h"
+#include "stream/stream.h"
 
 typedef enum {
     /* The bases. */
@@ -91,10 +91,6 @@ static inline bool fl_pick_skips(const fl_stream *pick, size_t chunk)
 typedef struct {
     size_t first, end;
 } fl_chunk_range;
-
-/* The pass sees the rows of just these chunks. */
-FL_MUST_USE bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks,
-                            fl_job *job, fl_error *err);
 
 /* Spools those of a reordering's chunks that a later `pick`, which may be NULL, takes from. */
 FL_MUST_USE bool fl_reorder_store(fl_stream *stream, fl_chunk_range chunks, const fl_stream *pick,

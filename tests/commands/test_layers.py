@@ -37,6 +37,10 @@ def includes(text):
     return [Path(name if name.startswith("ui/") else "src/" + name) for name in names]
 
 
+def module_of(path):
+    return str(path.with_suffix("")).removesuffix("_internal")
+
+
 def test_includes_follow_the_table(fl):
     allowed = layers(fl.root)
 
@@ -52,9 +56,8 @@ def test_includes_follow_the_table(fl):
 def test_no_modules_include_each_other_in_a_circle(fl):
     graph = graphlib.TopologicalSorter()
     for path, text in sources(fl.root).items():
-        module = path.with_suffix("")
         if path.parts[1] in MIDDLE:
-            graph.add(module, *{name.with_suffix("") for name in includes(text)} - {module})
+            graph.add(module_of(path), *set(map(module_of, includes(text))) - {module_of(path)})
     graph.prepare()  # raises CycleError, which names them
     assert graph.is_active()
 

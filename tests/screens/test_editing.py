@@ -51,7 +51,7 @@ def test_conflicts_are_relabelled_and_the_edits_follow_their_rows(fl, term):
     term.see(f"1/{len(conflicts)} ").keys("V Enter").see(f"review 1 of {len(conflicts)}")
     term.see("the same text", "2 neu").keys("2").see("Keep the edits in: reviews.patch.jsonl")
     term.keys("Enter" + " 2" * (len(conflicts) - 1)).see(f"reviewed {len(conflicts)} rows")
-    term.keys("2").see("3 have no text", without=["share their text"]).keys("q").see("ended 0")
+    term.keys("2").see("3 have no text", without=["share their text"]).keys("1 q").see("ended 0")
     assert Path("reviews.csv").read_bytes() == source
 
     grown = rows + [{**row, "id": f"9{row['id']}"} for row in rows[:100]]

@@ -101,6 +101,9 @@ static bool read_by_id(fl_patched_source *source, const ui_page_args *args, ui_p
             !fl_patched_row(source, ids->items[args->first + page->count], &page->base.arena,
                             &page->rows[page->count], err))
             return false;
+    /* Only roughly; it is where the cursor goes afterwards. */
+    for (size_t i = 0; i < page->count; i++)
+        page->rows[i].row.position = page->rows[i].row.number;
     return true;
 }
 

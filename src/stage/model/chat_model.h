@@ -2,7 +2,7 @@
 #ifndef FL_STAGE_MODEL_CHAT_MODEL_H
 #define FL_STAGE_MODEL_CHAT_MODEL_H
 
-#include "stage/model/template.h"
+#include "stage/model/template_config.h"
 
 /* Appends what fl_chat_compile takes: the recipe's own copy, or else what --chat names. `tokenizer`
  * may be NULL. */

@@ -1,4 +1,4 @@
-#include "stage/model/encode.h"
+#include "stage/model/encode_config.h"
 
 #include <stdlib.h>
 

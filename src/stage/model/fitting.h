@@ -2,7 +2,7 @@
 #ifndef FL_STAGE_MODEL_FITTING_H
 #define FL_STAGE_MODEL_FITTING_H
 
-#include "stage/model/encode.h"
+#include "stage/model/encode_config.h"
 #include "tabular/encoder.h"
 
 /* The encoder lives as long as the stage's operators. */

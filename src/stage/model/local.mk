@@ -4,7 +4,7 @@ libfieldlens_a_SOURCES += \
 	src/stage/model/chat_model.c \
 	src/stage/model/chat_model.h \
 	src/stage/model/encode.c \
-	src/stage/model/encode.h \
+	src/stage/model/encode_config.h \
 	src/stage/model/fitting.c \
 	src/stage/model/fitting.h \
 	src/stage/model/prompt_renderer.c \
@@ -14,13 +14,14 @@ libfieldlens_a_SOURCES += \
 	src/stage/model/task.c \
 	src/stage/model/task.h \
 	src/stage/model/template.c \
-	src/stage/model/template.h \
+	src/stage/model/template_config.c \
+	src/stage/model/template_config.h \
 	src/stage/model/token_lists.c \
 	src/stage/model/token_lists.h \
 	src/stage/model/token_rows.c \
 	src/stage/model/token_rows.h \
 	src/stage/model/tokenize.c \
-	src/stage/model/tokenize.h \
+	src/stage/model/tokenize_config.h \
 	src/stage/model/tokenized.c \
 	src/stage/model/tokenized.h \
 	src/stage/model/trace.h

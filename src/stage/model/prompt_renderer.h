@@ -2,7 +2,7 @@
 #ifndef FL_STAGE_MODEL_PROMPT_RENDERER_H
 #define FL_STAGE_MODEL_PROMPT_RENDERER_H
 
-#include "stage/model/template.h"
+#include "stage/model/template_config.h"
 #include "template/dialects/chat.h"
 
 #include "template/dialects/promptsource.h"

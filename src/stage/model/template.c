@@ -1,4 +1,4 @@
-#include "stage/model/template.h"
+#include "stage/model/template_config.h"
 
 #include <time.h>
 
@@ -51,26 +51,6 @@ static const fl_option options[] = {
      .help = "Leave out rows whose class label is -1 or whose target is empty",
      .yields_to = "chat chat-config"},
 };
-
-fl_template_mode fl_config_mode(const fl_template_config *config)
-{
-    if (config->chat || config->chat_config)
-        return FL_CHAT;
-    if (config->jinja || config->jinja_text)
-        return FL_PLAIN_JINJA;
-    return config->templates || config->templates_text || config->template_text ? FL_PROMPTSOURCE
-                                                                                : FL_NO_TEMPLATE;
-}
-
-fl_prompt_file *fl_config_prompt_file(const fl_template_config *config, fl_error *err)
-{
-    if (config->templates_text)
-        return fl_prompt_file_parse(fl_cstr(config->templates_text), "--templates-text", err);
-    if (config->templates)
-        return fl_prompt_file_load(config->templates, err);
-    fl_error_set(err, FL_BAD_USAGE, "name the file of templates with --templates");
-    return NULL;
-}
 
 static bool learns(const void *config)
 {

@@ -2,7 +2,7 @@
 #ifndef FL_STAGE_MODEL_TOKEN_ROWS_H
 #define FL_STAGE_MODEL_TOKEN_ROWS_H
 
-#include "stage/model/tokenize.h"
+#include "stage/model/tokenize_config.h"
 
 FL_MUST_USE bool fl_bind_token_rows(const void *config, fl_binding *binding, fl_error *err);
 

@@ -1,4 +1,4 @@
-#include "stage/model/tokenize.h"
+#include "stage/model/tokenize_config.h"
 
 #include "stage/model/token_rows.h"
 #include "stage/steps/class_label.h"

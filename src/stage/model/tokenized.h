@@ -2,8 +2,8 @@
 #ifndef FL_STAGE_MODEL_TOKENIZED_H
 #define FL_STAGE_MODEL_TOKENIZED_H
 
-#include "stage/model/template.h"
-#include "stage/model/tokenize.h"
+#include "stage/model/template_config.h"
+#include "stage/model/tokenize_config.h"
 #include "tokenize/placer.h"
 #include "tokenize/windows.h"
 

@@ -6,6 +6,6 @@ libfieldlens_a_SOURCES += \
 	src/stage/source/patch.c \
 	src/stage/source/patch.h \
 	src/stage/source/source.c \
-	src/stage/source/source.h \
+	src/stage/source/source_config.h \
 	src/stage/source/task_lines.c \
 	src/stage/source/task_lines.h

@@ -3,7 +3,7 @@
 #define FL_STAGE_SOURCE_OPENING_H
 
 #include "batch/tasks.h"
-#include "stage/source/source.h"
+#include "stage/source/source_config.h"
 
 /* `task` is NULL unless the source is a BERT task's folder. */
 fl_dataset *fl_open_source(const fl_source_config *config, const fl_task *task, fl_job *job,

@@ -1,4 +1,4 @@
-#include "stage/source/source.h"
+#include "stage/source/source_config.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define FL_STAGE_SPLIT_DIVIDING_H
 
 #include "stage/split/partition.h"
-#include "stage/split/split.h"
+#include "stage/split/split_config.h"
 
 typedef struct {
     const fl_split_config *config;

@@ -7,4 +7,4 @@ libfieldlens_a_SOURCES += \
 	src/stage/split/partition.h \
 	src/stage/split/saved_partition.c \
 	src/stage/split/split.c \
-	src/stage/split/split.h
+	src/stage/split/split_config.h

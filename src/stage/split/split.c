@@ -1,4 +1,4 @@
-#include "stage/split/split.h"
+#include "stage/split/split_config.h"
 
 #include "recipe/export_files.h"
 #include "stage/split/dividing.h"

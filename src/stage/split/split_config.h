@@ -1,7 +1,7 @@
 /* The split, which stands between the steps and the template, so that rows are assigned before
  * anything multiplies them. */
-#ifndef FL_STAGE_SPLIT_SPLIT_H
-#define FL_STAGE_SPLIT_SPLIT_H
+#ifndef FL_STAGE_SPLIT_SPLIT_CONFIG_H
+#define FL_STAGE_SPLIT_SPLIT_CONFIG_H
 
 #include "stage/stage.h"
 

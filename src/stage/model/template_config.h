@@ -1,6 +1,6 @@
 /* The template stage's options. */
-#ifndef FL_STAGE_MODEL_TEMPLATE_H
-#define FL_STAGE_MODEL_TEMPLATE_H
+#ifndef FL_STAGE_MODEL_TEMPLATE_CONFIG_H
+#define FL_STAGE_MODEL_TEMPLATE_CONFIG_H
 
 #include "stage/stage.h"
 #include "template/dialects/prompt_file.h"

@@ -1,6 +1,6 @@
 /* The stage that encodes a table, or decodes one. What it fits is in its stream's fl_fitted. */
-#ifndef FL_STAGE_MODEL_ENCODE_H
-#define FL_STAGE_MODEL_ENCODE_H
+#ifndef FL_STAGE_MODEL_ENCODE_CONFIG_H
+#define FL_STAGE_MODEL_ENCODE_CONFIG_H
 
 #include "stage/stage.h"
 

@@ -1,6 +1,6 @@
 /* The tokenizer stage's options. */
-#ifndef FL_STAGE_MODEL_TOKENIZE_H
-#define FL_STAGE_MODEL_TOKENIZE_H
+#ifndef FL_STAGE_MODEL_TOKENIZE_CONFIG_H
+#define FL_STAGE_MODEL_TOKENIZE_CONFIG_H
 
 #include "stage/stage.h"
 

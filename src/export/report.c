@@ -1,5 +1,6 @@
-/* Accounts for every source row that an export does not write. */
-#include "export/export.h"
+#include "export/report.h"
+
+#include <stdlib.h>
 
 static bool count_unwritten(const fl_parts *parts, fl_job *job, uint64_t *count, fl_error *err)
 {
@@ -47,4 +48,19 @@ bool fl_export_account(const fl_parts *parts, bool reads_all, fl_job *job, fl_ex
     fl_row_counts_free(&report->counts);
     report->counts = counts;
     return ok;
+}
+
+const fl_schema *fl_export_features_of(const fl_export_report *report, const char *template_folder)
+{
+    for (size_t i = 0; i < report->features.count; i++)
+        if (fl_str_eq(fl_cstr(report->features.items[i].template_folder), fl_cstr(template_folder)))
+            return report->features.items[i].features;
+    return NULL;
+}
+
+void fl_export_report_free(fl_export_report *report)
+{
+    fl_row_counts_free(&report->counts);
+    fl_arena_free(&report->arena);
+    *report = (fl_export_report){0};
 }

@@ -1,6 +1,6 @@
 /* The source: what is read, and how. */
-#ifndef FL_STAGE_SOURCE_SOURCE_H
-#define FL_STAGE_SOURCE_SOURCE_H
+#ifndef FL_STAGE_SOURCE_SOURCE_CONFIG_H
+#define FL_STAGE_SOURCE_SOURCE_CONFIG_H
 
 #include "stage/stage.h"
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-*FIRST, END = map(int, os.environ.get("FIELDLENS_PIPELINES", "40").split("-"))
+*FIRST, END = map(int, os.environ.get("FIELDLENS_PIPELINES", "100").split("-"))
 WORDS = ["tent", "lamp", "arrived", "early", "broken", "the", "box", "café", "面白い", "unboxed"]
 VOCABULARY = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "un", "##box", "##ed", *WORDS[:7]]
 CHAT = "{% for m in messages %}{{ m.role }}: {{ m.content }} [SEP] {% endfor %}"
@@ -250,7 +250,7 @@ def check_format(fl, draw):
 
 
 # What the drawn rows may be too few for.
-REFUSALS = ["would be empty", "no rows to split", "too few", "smaller sizes", "fewer folds"]
+REFUSALS = ["would be empty", "no rows to split", "too few", "smaller sizes", "ask for fewer"]
 REFUSALS += ["other usable row"]
 
 

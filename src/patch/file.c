@@ -12,6 +12,9 @@
 #include "io/output.h"
 #include "value/json.h"
 
+/* No larger file can be read whole. */
+#define LARGEST_PATCH ((size_t)1 << 30)
+
 /* Returns a descriptor that holds the lock until it is closed, or -1. */
 static int open_locked(const char *path, bool writes, fl_error *err)
 {
@@ -152,6 +155,11 @@ bool fl_patch_append(const char *path, fl_str lines, fl_error *err)
     if (descriptor < 0)
         return false;
     off_t size = lseek(descriptor, 0, SEEK_END);
+    if ((size_t)size + lines.len >= LARGEST_PATCH) {
+        close(descriptor);
+        return fl_fail(err, FL_BAD_INPUT,
+                       "%s would pass 1 GiB; export the rows, and go on from the export", path);
+    }
     bool ok = ((size == 0 || ends_with(descriptor, size, FL_STR("\n")) ||
                 fl_write_all(descriptor, FL_STR("\n"))) &&
                fl_write_all(descriptor, lines) && fdatasync(descriptor) == 0) ||

@@ -169,7 +169,8 @@ static void suspend(ui_app *app)
 static void repaint(ui_app *app)
 {
     app->repaints = true;
-    ui_read_patch_anew(app->session);
+    if (ui_layer(app, 0)->keeps_rows)
+        ui_read_patch_anew(app->session);
 }
 
 #define SHOWING(key, name, help) {key, #name, help, .run = show_##name},

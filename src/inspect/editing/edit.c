@@ -118,7 +118,11 @@ static bool write_row(writing *w, const fl_row_id *ids, size_t count, fl_error *
 bool fl_edit_write(const fl_edit *edit, fl_pipeline *pipeline, const fl_row_ids *ids, fl_buf *out,
                    fl_error *err)
 {
-    enum { ROWS_A_REPORT = 4096 };
+    enum { ROWS_A_REPORT = 4096, MOST_ROWS = 1000000 };
+    if (ids->count > MOST_ROWS)
+        return fl_fail(
+            err, FL_BAD_INPUT,
+            "one edit is for 1,000,000 rows at most; for more, add a --set or --where step");
     writing w = {edit, .out = out, .is_of_many = ids->count > 1};
     fl_job *job = fl_pipeline_job(pipeline);
     fl_stream *shown = fl_patched_open(&w.source, pipeline, err)

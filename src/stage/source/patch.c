@@ -158,9 +158,41 @@ static void read_edited_fields(fl_edits edits, fl_binding *binding)
     }
 }
 
-static bool bind(const void *own, fl_binding *binding, fl_error *err)
+typedef struct {
+    const fl_patch_config *config;
+    fl_binding *binding;
+    const fl_matches *matches;
+} applying;
+
+static void *make_stream(void *context, fl_error *err)
 {
     static const fl_map_ops ops = {.map = apply};
+    const applying *asked = context;
+    fl_binding *binding = asked->binding;
+    patching *step = FL_ARENA_NEW(binding->arena, patching);
+    *step =
+        (patching){asked->config->patch, asked->matches->of_splits[binding->split], binding->in};
+    bool changes = changes_values(step->edits), drops = false;
+    for (size_t i = 0; i < step->edits.count; i++)
+        drops |= step->edits.items[i].line->drop == FL_YES;
+    read_edited_fields(step->edits, binding);
+    binding->out = fl_edited_schema(step->edits, binding->in, binding->arena);
+    /* Not one to one even without drops, since only then are the edited rows counted. */
+    binding->traits = changes ? 0 : FL_FILTER_ONLY;
+    return (!changes && !drops) || fl_bind_map(binding, &ops, step, err)
+               ? fl_stream_ref(binding->input)
+               : NULL;
+}
+
+static void free_stream(void *stream)
+{
+    fl_stream_unref(stream);
+}
+
+/* The stream is cached, since making it looks at every edit and the screens bind at every key. */
+static bool bind(const void *own, fl_binding *binding, fl_error *err)
+{
+    static const fl_result_type type = {"patched stream", 4, .free = free_stream};
     const fl_patch_config *config = own;
     if (FL_SHARED(binding, is_task))
         return fl_fail(
@@ -170,20 +202,14 @@ static bool bind(const void *own, fl_binding *binding, fl_error *err)
     if (!held)
         return false;
     fl_bind_own(binding, release_matches, held);
-    const fl_matches *matches = held->value;
-    patching *step = FL_ARENA_NEW(binding->arena, patching);
-    *step = (patching){config->patch, matches->of_splits[binding->split], binding->in};
-    bool changes = changes_values(step->edits), drops = false;
-    for (size_t i = 0; i < step->edits.count; i++)
-        drops |= step->edits.items[i].line->drop == FL_YES;
-    if (!changes && !drops)
-        return true;
-    fl_bind_text(binding, ((const fl_patch *)matches->patch->value)->sha256.hex);
-    read_edited_fields(step->edits, binding);
-    binding->out = fl_edited_schema(step->edits, binding->in, binding->arena);
-    /* Not one to one even without drops, since only then are the edited rows counted. */
-    binding->traits = changes ? 0 : FL_FILTER_ONLY;
-    return fl_bind_map(binding, &ops, step, err);
+    applying asked = {config, binding, held->value};
+    fl_bind_text(binding, ((const fl_patch *)asked.matches->patch->value)->sha256.hex);
+    fl_result *made = fl_cache_get(binding->cache, &type,
+                                   fl_key_join(fl_stream_key(binding->input), fl_bind_key(binding)),
+                                   make_stream, &asked, err);
+    bool ok = made && fl_bind_stream(binding, fl_stream_ref(made->value));
+    fl_result_unref(made);
+    return ok;
 }
 
 static bool is_wanted(const void *config, const fl_shared *shared)

@@ -15,6 +15,7 @@
 #include "ui/controllers/app.h"
 #include "ui/term/canvas.h"
 #include "ui/term/event.h"
+#include "ui/term/palette.h"
 
 enum { USUAL_SEEDS = 12, EVENTS = 700 };
 
@@ -66,6 +67,7 @@ static void storm(uint64_t seed, const char *sample)
     ui_app *app = FL_NEW(ui_app);
     fl_buf screen = {0};
     fl_error err;
+    ui_palette_start(seed % 3 ? 256 : 0);
     ui_recipe_put(&recipe, FL_OPT(source, input), sample);
     assert_true(ui_app_open(app, recipe, NULL, 2, &err));
     for (int i = 0; i < EVENTS; i++, screen.len = 0) {

@@ -60,7 +60,9 @@ static ui_spans colour(fl_str text, fl_dialect dialect, const fl_error *error, f
             FL_MIN(lexeme->kind == FL_LEX_ERROR ? text.len : lexeme->offset + lexeme->text.len,
                    text.len),
             style_of(lexeme)};
-        tint = lexeme->kind == FL_LEX_PRINT && ui_has_tints() ? UI_SUBSTITUTED : tint;
+        tint = lexeme->kind == FL_LEX_PRINT && ui_has_tints() && dialect != FL_JINJA_CHAT
+                   ? UI_SUBSTITUTED
+                   : tint;
         span.style |= tint;
         if (tint && lexeme->kind != FL_LEX_PRINT_END && lexeme + 1 < lexemes.items + lexemes.count)
             span.end = FL_MIN(FL_MAX(span.end, lexeme[1].offset), text.len);

@@ -8,7 +8,8 @@
 #include "ui/widgets/frame.h"
 
 #define LABEL_WIDTH 12
-#define WIDE 150 /* columns, from which two tables or a table and a text fit side by side */
+#define LEAST_TABLE 5 /* lines, with its heading and a border */
+#define WIDE 150      /* columns, from which two tables or a table and a text fit side by side */
 
 static const char *const unit_names[] = {"code points", "UTF-8 bytes", "UTF-16 units"};
 
@@ -206,9 +207,10 @@ void ui_tokens_draw(ui_tokens_view *view, const ui_tokens_state *state, const ui
                     ui_dry_run_height(&state->dry_run, area.width, FL_MAX(area.height / 4, 2)),
             half = area.height / 2 + 1;
         ui_area table = ui_pane_top(&area, view->in_dry_run ? half : area.height - below - 1);
-        text = view->in_dry_run                   ? table
-               : area.width >= WIDE && !has_rival ? ui_pane_left(&table, table.width * 3 / 5)
-                                                  : ui_pane_top(&table, half);
+        text = view->in_dry_run ? table
+               : area.width >= WIDE && !has_rival
+                   ? ui_pane_left(&table, table.width * 3 / 5)
+                   : ui_pane_top(&table, FL_MIN(half, table.height - LEAST_TABLE));
         if (!view->in_dry_run)
             draw_tables(view, own, rival, table);
         draw_all_rows(view, own, rival, loaded, area);

@@ -114,7 +114,7 @@ static ui_style style_of(const ui_grid *grid, size_t line, size_t index, size_t 
         return ink | UI_UNDERLINE | (is_odd ? UI_TINT_LOSS_ODD : UI_TINT_LOSS_EVEN);
     if (!beside(grid, batch->ids, line, index) && !real)
         return ink;
-    return ink | (ui_has_tints()  ? (is_odd ? UI_TINT_EVEN : UI_TINT_ODD)
+    return ink | (ui_has_tints()  ? (is_odd ? UI_TINT_ODD : UI_TINT_EVEN)
                   : ink == UI_DIM ? 0
                                   : UI_BOLD);
 }
@@ -193,7 +193,7 @@ ui_area ui_grid_draw(const ui_grid *grid, ui_list *lines, size_t *left, bool foc
     for (size_t line = lines->top; line < ui_list_end(lines); line++) {
         int y = (int)(line - lines->top);
         draw_line(grid, line, *left, end, width, ui_inside(area, 0, y, area.width, 1));
-        ui_print_right(area, MARGIN - 1, y, UI_DIM, "%zu", line);
+        ui_print_right(area, MARGIN - 2, y, UI_DIM, "%zu", line);
         if (focused && line == lines->cursor)
             ui_put(area, 0, y, UI_ACCENT, FL_STR(">"));
     }

@@ -1,7 +1,6 @@
 """Screens 3 and 4."""
 
 import os
-import re
 import shutil
 import signal
 

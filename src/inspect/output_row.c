@@ -68,7 +68,8 @@ static const fl_value *member_with_role(const fl_output_row *row, fl_role role)
         if (field->type->role == role || (field->type->item && field->type->item->role == role))
             return fl_map_get(&row->value, field->name);
     }
-    return NULL;
+    const fl_field *named = fl_field_with_role(row->schema, role);
+    return named ? fl_map_get(&row->value, named->name) : NULL;
 }
 
 static void find_roles(const fl_recipe *recipe, const fl_part *part, fl_arena *arena,

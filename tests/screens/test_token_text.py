@@ -25,8 +25,8 @@ def test_tokens_alternate_on_tints_that_suit_the_terminal(
     fl, term, vocabulary, background, is_light
 ):
     rows = fl.write("a.txt", "sold 420kg zzz")
-    term.start(rows, *vocabulary, before=f"{COLOURS} COLORFGBG='{background}'").keys("4 G")
-    term.see("[CLS]sold 420kg zzz[SEP]", "token 5:")
+    term.start(rows, *vocabulary, before=f"{COLOURS} COLORFGBG='{background}'").keys("4")
+    term.see("[CLS]sold 420kg zzz[SEP]").keys("G").see("token 5:")
     sold, number, unit, unknown = (term.look("sold 420kg zzz", at) for at in (0, 5, 7, 11))
     assert sold.paper == unit.paper != number.paper == unknown.paper
     assert term.look("[CLS]").bold and not sold.bold and unknown.ink in (160, 210)
@@ -183,3 +183,14 @@ def test_the_bytes_of_one_character_each_have_a_place(fl, term):
     fl.write("tokenizer.json", json.dumps({"model": model, "pre_tokenizer": cutter}))
     term.start(fl.write("a.txt", "aéa"), "--tokenizer", "tokenizer.json", before=NO_COLOUR)
     term.keys("4").see("a│é│·│a│")
+
+
+@pytest.mark.parametrize("flags", [[], ["--batch-size", 2]])
+def test_rows_that_have_ids_are_batched_as_they_are(fl, term, flags):
+    rows = [
+        {"input_ids": [71, 72], "attention_mask": [1, 1], "labels": [-100, 72]},
+        {"input_ids": [73], "attention_mask": [1], "labels": [73]},
+    ]
+    term.start(fl.write("a.jsonl", rows), *flags, before=COLOURS).keys("6").see("0 71 72", "1 73 0")
+    assert term.look("72").underlined and not term.look("71").underlined
+    assert term.look("71").paper and not term.look("73   0", 5).paper

@@ -102,7 +102,7 @@ ui_style ui_shade_style(double share)
 {
     static const uint8_t dark[] = {234, 236, 17, 18, 19, 25, 26, 33},
                          light[] = {255, 195, 189, 153, 117, 111, 75, 33};
-    size_t step = FL_MIN((size_t)(share * (double)FL_COUNT(dark)), FL_COUNT(dark) - 1);
+    size_t steps = FL_COUNT(dark), step = FL_MIN((size_t)(share * (double)steps), steps - 1);
     uint8_t paper = palette.is_light ? light[step] : dark[step];
     return ui_pixel_style(is_light(paper) ? BLACK : 255, paper);
 }

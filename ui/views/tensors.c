@@ -51,11 +51,13 @@ static void draw_batch(ui_tensors_view *view, const ui_tensors_state *state,
                        const ui_session *session, ui_area side, ui_area pane)
 {
     const ui_output_result *result =
-        ui_answer(&session->tokenizer) ? ui_latest(&state->output) : NULL;
+        state->is_tokenized || ui_answer(&session->tokenizer) ? ui_latest(&state->output) : NULL;
     ui_area about = ui_frame(side, false, "tensors");
     if (!result || result->row.value.kind != FL_MAP || result->row.value.len == 0) {
         ui_area area = ui_frame(pane, view->pane == UI_GRID_PANE, result ? "no rows" : "batch");
-        if (!result)
+        if (!result && state->is_tokenized)
+            ui_draw_absence(area, &state->output);
+        else if (!result)
             ui_draw_absent_tokens(area, session, &state->output);
         return;
     }
@@ -69,11 +71,14 @@ static void draw_batch(ui_tensors_view *view, const ui_tensors_state *state,
     draw_shapes(view, result, about);
     const ui_dry_run_result *all = state->dry_run.is_wanted ? ui_latest(&state->dry_run) : NULL;
     const ui_tokenizer *loaded = ui_answer(&session->tokenizer);
-    /* A task may have a vocabulary of its own. */
-    ui_grid grid = {&result->row, tensor,
-                    all && all->dry_run.labelled > 0 && result->row.labels && !result->row.tags,
-                    FL_HAS_STAGE(ui_recipe(session), task) ? NULL : loaded->tokenizer,
-                    view->is_spelt};
+    /* Neither a task's vocabulary nor the source's need be this tokenizer's. */
+    bool knows_ids = !state->is_tokenized && !FL_HAS_STAGE(ui_recipe(session), task),
+         has_loss = state->is_tokenized || (all && all->dry_run.labelled > 0);
+    const fl_value *labels = result->row.labels;
+    bool labels_tokens = labels && labels->kind == FL_LIST && labels->len > 0 &&
+                         (labels->items->kind == FL_LIST || result->row.positions);
+    ui_grid grid = {&result->row, tensor, has_loss && labels_tokens && !result->row.tags,
+                    knows_ids ? loaded->tokenizer : NULL, view->is_spelt};
     view->list_area = ui_grid_draw(
         &grid, &view->list, &view->left, view->pane == UI_GRID_PANE,
         ui_frame(pane, view->pane == UI_GRID_PANE, "%s%sbatch %" PRIu64 ": %.*s%s",

@@ -7,6 +7,7 @@
 #include "ui/controllers/screens/loss.h"
 #include "ui/state/defaults.h"
 #include "ui/views/tensors.h"
+#include "value/roles.h"
 
 typedef struct {
     ui_tensors_state state;
@@ -39,13 +40,24 @@ static const ui_option_line lines[] = {
      "input_ids input_ids,labels input_ids,attention_mask,labels"},
 };
 
+static bool is_tokenized(const ui_app *app, const ui_page *page)
+{
+    const fl_recipe *recipe = ui_recipe(app->session);
+    return !FL_HAS_STAGE(recipe, template) && !FL_HAS_STAGE(recipe, tokenize) &&
+           !FL_HAS_STAGE(recipe, task) &&
+           (fl_field_with_role(page->schema, FL_TOKEN_IDS) ||
+            (FL_HAS_STAGE(recipe, batch) && !app->session->text_field &&
+             state_of(app)->chosen == UI_EITHER));
+}
+
 static bool is_table(const ui_app *app)
 {
     const fl_recipe *recipe = ui_recipe(app->session);
     if (state_of(app)->chosen != UI_EITHER || FL_HAS_STAGE(recipe, encode))
         return state_of(app)->chosen != UI_AS_TEXT;
-    return !app->session->text_field && !FL_HAS_STAGE(recipe, template) &&
-           !FL_HAS_STAGE(recipe, tokenize) && !FL_HAS_STAGE(recipe, task);
+    return !state_of(app)->is_tokenized && !app->session->text_field &&
+           !FL_HAS_STAGE(recipe, template) && !FL_HAS_STAGE(recipe, tokenize) &&
+           !FL_HAS_STAGE(recipe, task);
 }
 
 static void want_encoding(ui_app *app)
@@ -78,15 +90,17 @@ static void update(ui_app *app)
     const ui_page *page = ui_latest(&session->page);
     view->form.lines = lines;
     view->form.count = FL_COUNT(lines);
+    state->is_tokenized = page && is_tokenized(app, page);
     state->is_table = page && is_table(app);
     if (state->is_table)
         want_encoding(app);
-    if (state->is_table || !page || !ui_want_tokenizer(session))
+    if (state->is_table || !page || !(state->is_tokenized || ui_want_tokenizer(session)))
         return;
-    const ui_output_result *result = UI_WANT(session, &state->output, output,
-                                             ui_recipe_through(session, TEXT_STAGES), state->batch);
+    const ui_output_result *result = UI_WANT(
+        session, &state->output, output,
+        ui_recipe_through(session, state->is_tokenized ? UI_BATCHES : TEXT_STAGES), state->batch);
     state->batch = result ? result->row.index : state->batch;
-    const ui_dry_run_result *lengths = ui_option(app, FL_OPT(task, task))
+    const ui_dry_run_result *lengths = state->is_tokenized || ui_option(app, FL_OPT(task, task))
                                            ? NULL
                                            : UI_WANT(session, &state->dry_run, dry_run,
                                                      packing_recipe(app), .keeps_lengths = true);

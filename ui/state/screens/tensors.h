@@ -9,6 +9,7 @@ typedef struct {
     ui_query output, padding, dry_run, encoder, encoded;
     enum { UI_EITHER, UI_AS_TEXT, UI_AS_TABLE } chosen;
     bool is_table;
+    bool is_tokenized; /* in the source, so the rows are batched as they are */
     uint64_t batch;
 } ui_tensors_state;
 

@@ -12,7 +12,7 @@
 #define STACK_SIZE ((size_t)16 << 20)
 
 typedef struct {
-    const fl_parallel *task;
+    const fl_parallel *pieces;
     fl_job *job;
     pthread_mutex_t lock;
     pthread_cond_t turned;
@@ -45,7 +45,7 @@ static void end_turn(crew *team, size_t turn, bool ends_work)
 /* Does the next piece. False once there is nothing more to do. */
 static bool do_piece(crew *team, void *local)
 {
-    const fl_parallel *task = team->task;
+    const fl_parallel *pieces = team->pieces;
     pthread_mutex_lock(&team->lock);
     size_t index = team->next++;
     bool over = team->over;
@@ -56,61 +56,61 @@ static bool do_piece(crew *team, void *local)
     fl_error err;
     bool ended = false;
     bool ok =
-        fl_job_check(team->job, &err) && task->work(task->context, local, index, &ended, &err);
+        fl_job_check(team->job, &err) && pieces->work(pieces->context, local, index, &ended, &err);
 
     /* A piece that has failed still passes its turns on, since its error waits for the merge. */
-    for (size_t turn = 0; turn < task->turn_count; turn++) {
+    for (size_t turn = 0; turn < pieces->turn_count; turn++) {
         if (!wait_for_turn(team, turn, index))
             return false;
         if (ok && !ended)
-            task->take_turn(task->context, local, turn);
+            pieces->take_turn(pieces->context, local, turn);
         end_turn(team, turn, false);
-        ok = ok && (ended || task->resume(task->context, local, turn, &err));
+        ok = ok && (ended || pieces->resume(pieces->context, local, turn, &err));
     }
 
-    if (!wait_for_turn(team, task->turn_count, index))
+    if (!wait_for_turn(team, pieces->turn_count, index))
         return false;
-    if (ok && !ended && task->merge)
-        ok = task->merge(task->context, local, index, &ended, &err);
+    if (ok && !ended && pieces->merge)
+        ok = pieces->merge(pieces->context, local, index, &ended, &err);
     if (!(team->ok = ok))
         *team->err = err;
-    end_turn(team, task->turn_count, !ok || ended);
+    end_turn(team, pieces->turn_count, !ok || ended);
     return ok && !ended;
 }
 
-static void *open_local(const fl_parallel *task)
+static void *open_local(const fl_parallel *pieces)
 {
-    return task->open ? task->open(task->context) : NULL;
+    return pieces->open ? pieces->open(pieces->context) : NULL;
 }
 
 static void finish(crew *team, void *local)
 {
     while (do_piece(team, local))
         continue;
-    if (team->task->close)
-        team->task->close(team->task->context, local);
+    if (team->pieces->close)
+        team->pieces->close(team->pieces->context, local);
 }
 
 static void *assist(void *argument)
 {
     crew *team = argument;
-    finish(team, open_local(team->task));
+    finish(team, open_local(team->pieces));
     return NULL;
 }
 
-bool fl_parallel_run(const fl_parallel *task, fl_job *job, fl_error *err)
+bool fl_parallel_run(const fl_parallel *pieces, fl_job *job, fl_error *err)
 {
     assert(fl_may_wait());
-    crew team = {task,
+    crew team = {pieces,
                  job,
                  PTHREAD_MUTEX_INITIALIZER,
                  PTHREAD_COND_INITIALIZER,
-                 .whose = fl_calloc(task->turn_count + 1, sizeof(size_t)),
+                 .whose = fl_calloc(pieces->turn_count + 1, sizeof(size_t)),
                  .err = err};
     pthread_t *threads = fl_calloc(fl_job_threads(job), sizeof *threads);
     size_t started = 0;
     fl_error refused; /* fewer threads give the same result */
-    void *local = open_local(task);
+    void *local = open_local(pieces);
     /* Work that ends with its first piece starts no thread. */
     if (do_piece(&team, local))
         while (started + 1 < fl_job_threads(job) &&

@@ -25,7 +25,7 @@ typedef struct {
 
 /* Runs pieces 0, 1, ... on the job's threads, of which the caller's is one. Of several failures
  * the earliest piece's is reported, so the outcome does not depend on the threads. */
-FL_MUST_USE bool fl_parallel_run(const fl_parallel *task, fl_job *job, fl_error *err);
+FL_MUST_USE bool fl_parallel_run(const fl_parallel *pieces, fl_job *job, fl_error *err);
 
 /* Starts a thread that takes no signals and has the stack that our depth limits assume. */
 FL_MUST_USE bool fl_thread_start(pthread_t *thread, void *(*run)(void *), void *argument,

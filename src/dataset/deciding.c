@@ -116,7 +116,7 @@ bool fl_source_decide_types(fl_source *source, fl_job *job, fl_error *err)
     return ok;
 }
 
-static bool survey(fl_source *source, fl_job *job, fl_error *err)
+static bool infer_schema(fl_source *source, fl_job *job, fl_error *err)
 {
     if (fl_source_stated_schema(source, 1) && !fl_source_index(source, job, err))
         return false;
@@ -140,7 +140,7 @@ bool fl_source_infer_schema(fl_source *source, fl_job *job, fl_error *err)
 {
     if (!fl_source_decide_types(source, job, err) || !fl_job_lock(job, &source->passing, err))
         return false;
-    bool ok = source->exact || survey(source, job, err);
+    bool ok = source->exact || infer_schema(source, job, err);
     pthread_mutex_unlock(&source->passing);
     return ok;
 }

@@ -19,15 +19,16 @@ typedef struct {
     FL_VEC(fl_value_pair) pairs;
     fl_arena arena;
     fl_buf key;
-} tally;
+} pair_counts;
 
 typedef struct {
     const fl_str *paths;
-    tally whole;
+    pair_counts whole;
     fl_arena *arena; /* for the whole's values */
 } crossing;
 
-static uint32_t place_of(tally *t, size_t side, fl_str key, const fl_value *value, fl_arena *arena)
+static uint32_t place_of(pair_counts *t, size_t side, fl_str key, const fl_value *value,
+                         fl_arena *arena)
 {
     size_t place = fl_intern_add(&t->keys[side], key);
     if (place == t->values[side].count)
@@ -35,7 +36,7 @@ static uint32_t place_of(tally *t, size_t side, fl_str key, const fl_value *valu
     return (uint32_t)place;
 }
 
-static void add_pair(tally *t, fl_value_pair pair)
+static void add_pair(pair_counts *t, fl_value_pair pair)
 {
     size_t number =
         fl_numbering_add(&t->numbers, fl_hash_mix((uint64_t)pair.places[0] << 32 | pair.places[1]));
@@ -45,7 +46,7 @@ static void add_pair(tally *t, fl_value_pair pair)
         t->pairs.items[number].count += pair.count;
 }
 
-static void free_tally(tally *t)
+static void free_counts(pair_counts *t)
 {
     for (size_t side = 0; side < 2; side++) {
         fl_intern_free(&t->keys[side]);
@@ -60,28 +61,29 @@ static void free_tally(tally *t)
 static void *open_part(void *context)
 {
     (void)context;
-    return FL_NEW(tally);
+    return FL_NEW(pair_counts);
 }
 
-static void close_part(void *context, void *part)
+static void close_part(void *context, void *partial)
 {
     (void)context;
-    free_tally(part);
-    free(part);
+    free_counts(partial);
+    free(partial);
 }
 
 static bool add_row(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
 {
     (void)arena, (void)err;
-    tally *part = local;
+    pair_counts *partial = local;
     fl_value_pair pair = {.count = 1};
     for (size_t side = 0; side < 2; side++) {
         const fl_value *value = fl_value_at(&row->value, ((crossing *)context)->paths[side]);
-        part->key.len = 0;
-        fl_value_key(value, &part->key);
-        pair.places[side] = place_of(part, side, fl_buf_view(&part->key), value, &part->arena);
+        partial->key.len = 0;
+        fl_value_key(value, &partial->key);
+        pair.places[side] =
+            place_of(partial, side, fl_buf_view(&partial->key), value, &partial->arena);
     }
-    add_pair(part, pair);
+    add_pair(partial, pair);
     return true;
 }
 
@@ -89,26 +91,26 @@ static bool merge(void *context, void *local, bool *enough, fl_error *err)
 {
     (void)enough;
     crossing *c = context;
-    tally *part = local;
-    if (c->whole.pairs.count + part->pairs.count >= UINT32_MAX)
+    pair_counts *partial = local;
+    if (c->whole.pairs.count + partial->pairs.count >= UINT32_MAX)
         return fl_fail(err, FL_BAD_INPUT, "a cross table holds at most 4 billion distinct pairs");
     uint32_t *places[2];
     for (size_t side = 0; side < 2; side++) {
-        places[side] = FL_ARENA_ARRAY(&part->arena, uint32_t, part->values[side].count);
-        for (size_t i = 0; i < part->values[side].count; i++)
-            places[side][i] = place_of(&c->whole, side, part->keys[side].keys.items[i],
-                                       &part->values[side].items[i], c->arena);
-        fl_intern_clear(&part->keys[side]);
-        part->values[side].count = 0;
+        places[side] = FL_ARENA_ARRAY(&partial->arena, uint32_t, partial->values[side].count);
+        for (size_t i = 0; i < partial->values[side].count; i++)
+            places[side][i] = place_of(&c->whole, side, partial->keys[side].keys.items[i],
+                                       &partial->values[side].items[i], c->arena);
+        fl_intern_clear(&partial->keys[side]);
+        partial->values[side].count = 0;
     }
-    for (size_t i = 0; i < part->pairs.count; i++) {
-        fl_value_pair pair = part->pairs.items[i];
+    for (size_t i = 0; i < partial->pairs.count; i++) {
+        fl_value_pair pair = partial->pairs.items[i];
         add_pair(&c->whole, (fl_value_pair){{places[0][pair.places[0]], places[1][pair.places[1]]},
                                             pair.count});
     }
-    fl_numbering_clear(&part->numbers);
-    part->pairs.count = 0;
-    fl_arena_reset(&part->arena);
+    fl_numbering_clear(&partial->numbers);
+    partial->pairs.count = 0;
+    fl_arena_reset(&partial->arena);
     return true;
 }
 
@@ -135,7 +137,7 @@ static bool is_mixed(const fl_value *values, size_t count)
 }
 
 /* Also gives the pairs their places in the margin. */
-static void make_margin(tally *whole, size_t side, fl_arena *arena, fl_margin *out)
+static void make_margin(pair_counts *whole, size_t side, fl_arena *arena, fl_margin *out)
 {
     out->count = whole->values[side].count;
     out->is_mixed = is_mixed(whole->values[side].items, out->count);
@@ -158,7 +160,7 @@ static void make_margin(tally *whole, size_t side, fl_arena *arena, fl_margin *o
     free(places);
 }
 
-static void list_pairs(const tally *whole, fl_arena *arena, fl_crosstab *out)
+static void list_pairs(const pair_counts *whole, fl_arena *arena, fl_crosstab *out)
 {
     out->pair_count = whole->pairs.count;
     out->pairs = FL_ARENA_ARRAY(arena, fl_value_pair, out->pair_count);
@@ -208,7 +210,7 @@ bool fl_cross_fields(fl_stream *rows, const fl_str paths[2], fl_job *job, fl_are
         make_margin(&c.whole, 1, arena, &out->margins[1]);
         list_pairs(&c.whole, arena, out);
     }
-    free_tally(&c.whole);
+    free_counts(&c.whole);
     return ok;
 }
 

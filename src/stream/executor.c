@@ -463,10 +463,10 @@ bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks, f
     const fl_stream *pick =
         route->last_pick == FL_NONE ? NULL : route->hops.items[route->last_pick].link;
     size_t turns = route->gathers.count + (pass->take_turn != NULL);
-    fl_parallel task = {&run, open_worker, work, merge, close_worker, turns, take_turn, resume};
+    fl_parallel pieces = {&run, open_worker, work, merge, close_worker, turns, take_turn, resume};
     bool ok =
         (base->kind != FL_LINK_REORDER || fl_reorder_store(base, route->chunks, pick, job, err)) &&
-        fl_parallel_run(&task, job, err);
+        fl_parallel_run(&pieces, job, err);
     for (size_t i = 0; i < route->gathers.count; i++)
         fl_held_rows_free(&run.leftovers[i].held);
     fl_arena_free(&arena);

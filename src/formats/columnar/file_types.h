@@ -21,7 +21,7 @@ const fl_schema *fl_file_features(const fl_schema *stored, const fl_schema *decl
 FL_MUST_USE bool fl_parse_json_within(const fl_type *type, fl_value *value, fl_arena *arena,
                                       fl_error *err);
 
-/* For both writers' `review`, `conclude` and `declare`. */
+/* For both writers' `check_schema`, `conclude` and `declare`. */
 FL_MUST_USE bool fl_columnar_check_schema(const fl_write_options *options, fl_error *err);
 void fl_columnar_conclude(const fl_write_options *options);
 const fl_schema *fl_columnar_declare(const fl_write_options *options, const fl_schema *seen,

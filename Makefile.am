@@ -13,7 +13,7 @@ ARFLAGS = cr
 # The engine links without curses.
 ENGINE_LIBS = libfieldlens.a -lcsv $(CJSON_LIBS) $(UTF8PROC_LIBS) $(YAML_LIBS) $(ZLIB_LIBS) \
 	$(ZSTD_LIBS) $(SNAPPY_LIBS) $(LZ4_LIBS) $(BROTLI_LIBS) $(XXHASH_LIBS) \
-	-lbz2 $(LZMA_LIBS) $(ZIP_LIBS) $(EXPAT_LIBS) $(CRYPTO_LIBS) $(ONIG_LIBS) -ldl -lm
+	-lbz2 $(LZMA_LIBS) $(ZIP_LIBS) $(EXPAT_LIBS) $(CRYPTO_LIBS) $(ONIG_LIBS) -ljpeg -lpng -ldl -lm
 
 noinst_LIBRARIES = libfieldlens.a
 libfieldlens_a_SOURCES =
@@ -32,6 +32,7 @@ include src/formats/local.mk
 include src/dataset/local.mk
 include src/template/local.mk
 include src/tokenize/local.mk
+include src/example/local.mk
 include src/split/local.mk
 include src/recipe/local.mk
 include src/audit/local.mk

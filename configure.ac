@@ -35,6 +35,8 @@ FL_NEED([CURL], [libcurl], [libcurl4-openssl-dev])
 FL_NEED([ONIG], [oniguruma], [libonig-dev])
 AC_CHECK_HEADER([csv.h], [], [missing="$missing libcsv-dev"])
 AC_CHECK_HEADER([bzlib.h], [], [missing="$missing libbz2-dev"])
+AC_CHECK_HEADER([jpeglib.h], [], [missing="$missing libjpeg-dev"])
+AC_CHECK_HEADER([png.h], [], [missing="$missing libpng-dev"])
 
 AS_IF([test -n "$missing"],
       [AC_MSG_ERROR([these packages are missing (Debian's names):$missing

@@ -27,6 +27,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/dialogs/steps.c \
 	ui/controllers/editing/choosing.c \
 	ui/controllers/editing/choosing.h \
+	ui/controllers/editing/mending.c \
+	ui/controllers/editing/mending.h \
 	ui/controllers/editing/patch.c \
 	ui/controllers/editing/patch.h \
 	ui/controllers/editing/patch_lines.c \
@@ -89,10 +91,14 @@ libscreens_a_SOURCES = \
 	ui/state/editing/recent.h \
 	ui/state/editing/review_file.c \
 	ui/state/editing/review_file.h \
+	ui/state/examples.c \
+	ui/state/examples.h \
 	ui/state/finding.c \
 	ui/state/finding.h \
 	ui/state/history.c \
 	ui/state/history.h \
+	ui/state/picture.c \
+	ui/state/picture.h \
 	ui/state/previews.c \
 	ui/state/previews.h \
 	ui/state/prompts.c \
@@ -105,6 +111,8 @@ libscreens_a_SOURCES = \
 	ui/state/rival.h \
 	ui/state/screens/export.h \
 	ui/state/screens/fields.h \
+	ui/state/screens/mending.c \
+	ui/state/screens/mending.h \
 	ui/state/screens/review.h \
 	ui/state/screens/rows.h \
 	ui/state/screens/splits.h \
@@ -138,12 +146,21 @@ libscreens_a_SOURCES = \
 	ui/term/terminal.h \
 	ui/views/absence.c \
 	ui/views/absence.h \
+	ui/views/cells.c \
+	ui/views/cells.h \
 	ui/views/columns.c \
 	ui/views/columns.h \
 	ui/views/dry_run.c \
 	ui/views/dry_run.h \
 	ui/views/edits.c \
 	ui/views/edits.h \
+	ui/views/examples/chat.c \
+	ui/views/examples/drawing.c \
+	ui/views/examples/drawing.h \
+	ui/views/examples/media.c \
+	ui/views/examples/pair.c \
+	ui/views/examples/spans.c \
+	ui/views/examples/tags.c \
 	ui/views/export.c \
 	ui/views/export.h \
 	ui/views/fields.c \
@@ -154,10 +171,14 @@ libscreens_a_SOURCES = \
 	ui/views/fields/problems.h \
 	ui/views/help.c \
 	ui/views/help.h \
+	ui/views/inspector.c \
+	ui/views/inspector.h \
 	ui/views/labels.c \
 	ui/views/labels.h \
 	ui/views/matches.c \
 	ui/views/matches.h \
+	ui/views/mending.c \
+	ui/views/mending.h \
 	ui/views/options.c \
 	ui/views/options.h \
 	ui/views/preview.c \

@@ -34,7 +34,7 @@ static void write_finding(const fl_invocation *call, const fl_findings *all,
                                                        : NULL;
     if (json) {
         fl_buf_printf(out, "{\"kind\":\"%s\"", found->kind);
-        write_name("field", all->field, out);
+        write_name("field", found->labels ? found->labels : all->field, out);
         write_name("split", found->split, out);
         write_name("against", against, out);
         fl_buf_printf(out, ",\"count\":%" PRIu64 ",\"rows\":[", found->rows.count);
@@ -101,7 +101,8 @@ bool fl_run_check(const fl_invocation *call, fl_error *err)
     fl_settings paths = call->flags->against;
     fl_against *others = fl_calloc(paths.count, sizeof *others);
     fl_check_options options = {
-        FL_CONFIG(call->recipe, common).field, call->flags->label, true, true, others, paths.count};
+        FL_CONFIG(call->recipe, common).field, call->flags->label, true, true, others,
+        .against_count = paths.count};
     bool ok = true;
     for (size_t i = 0; ok && i < paths.count; i++) {
         others[i] = (fl_against){paths.count > 1 ? paths.items[i].value : NULL,

@@ -4,6 +4,7 @@
 
 #include "audit/duplicates.h"
 #include "inspect/dry_run.h"
+#include "inspect/misfits.h"
 #include "inspect/search.h"
 #include "pipeline/catalog.h"
 #include "stage/keys.h"
@@ -24,8 +25,12 @@ static const char *const kinds[][3] = {
     {"leak-normalized", "differ only in case and spaces from a row",
      "differs only in case and spaces from a row"},
     {"leak-near", "nearly match a row", "nearly matches a row"},
+    {"tags-length", "lack one tag for each word", "lacks one tag for each word"},
+    {"tags-sequence", "have I-X after neither B-X nor I-X", "has I-X after neither B-X nor I-X"},
+    {"span-misplaced", "have a span that is not at its offset",
+     "has a span that is not at its offset"},
 };
-enum { EMPTY, DUPLICATE, CONFLICT = 4, TOO_LONG, LEAK };
+enum { EMPTY, DUPLICATE, CONFLICT = 4, TOO_LONG, LEAK, FLAW = LEAK + 3 };
 
 typedef struct {
     fl_pipeline *pipeline;
@@ -57,6 +62,15 @@ static void add_finding(fl_findings *out, size_t kind, const fl_side *own, const
                   (fl_finding){kinds[kind][0], own->name, other == own ? NULL : other->name,
                                fl_stream_ref(own->stream), fl_stream_ref(other->stream), rows,
                                .matches = matches});
+}
+
+void fl_findings_add_flaw(fl_findings *out, fl_flaw flaw, const fl_side *own, fl_str labels,
+                          fl_selection rows)
+{
+    size_t before = out->findings.count;
+    add_finding(out, FLAW + flaw, own, own, rows, NULL);
+    if (out->findings.count > before)
+        out->findings.items[before].labels = fl_arena_str(&out->arena, labels).ptr;
 }
 
 void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side *other,
@@ -148,7 +162,10 @@ static bool find_conflicts(checker *c, const fl_side *own, fl_error *err)
 static bool find_long_rows(checker *c, const fl_side *own, fl_error *err)
 {
     const fl_recipe *recipe = fl_pipeline_recipe(c->pipeline);
-    if (!FL_HAS_STAGE(recipe, tokenize))
+    fl_tokenize_config config = FL_CONFIG(recipe, tokenize);
+    /* Naming the labels asks for no tokenizer. */
+    if (!FL_HAS_STAGE(recipe, tokenize) || ((config.tags || config.spans) && !config.tokenize &&
+                                            !config.tokenizer && !config.max_length.is_set))
         return true;
     fl_tokenizer *tokenizer =
         fl_recipe_tokenizer(recipe, fl_pipeline_cache(c->pipeline), c->job, err);
@@ -178,6 +195,7 @@ static bool find_problems(checker *c, const fl_side *own, fl_error *err)
             fl_selection_add(&empty, row - own->first);
     add_finding(c->out, EMPTY, own, own, empty, NULL);
     return find_matches(c, own, own, err) && find_conflicts(c, own, err) &&
+           fl_check_labels(c->pipeline, own, c->options.guesses_tags, c->out, err) &&
            find_long_rows(c, own, err);
 }
 

@@ -1,8 +1,10 @@
-/* Finds empty and repeated texts, conflicting labels, long rows, and leaks between splits. */
+/* Finds empty and repeated texts, conflicting and ill-fitting labels, long rows, and leaks between
+ * splits. */
 #ifndef FL_INSPECT_CHECK_H
 #define FL_INSPECT_CHECK_H
 
 #include "audit/duplicates.h"
+#include "example/flaws.h"
 #include "pipeline/pipeline.h"
 
 typedef struct {
@@ -12,6 +14,7 @@ typedef struct {
     fl_selection rows;           /* positions in `stream` */
     const uint64_t *matches;     /* for each row, a position in `other`; or NULL */
     fl_selection grouped; /* a conflict's rows again, those of one text together; else empty */
+    const char *labels;   /* the field of the tags or spans that are at fault; or NULL */
 } fl_finding;
 
 /* Zero is empty. */
@@ -32,6 +35,7 @@ typedef struct {
     bool finds_problems, finds_leaks;
     const fl_against *against;
     size_t against_count;
+    bool guesses_tags; /* where the recipe names none */
 } fl_check_options;
 
 /* Checks each split of the parts, and each against those before it. Free the findings after a
@@ -51,6 +55,10 @@ typedef struct {
  * leaks. `matches` is by row of the index. */
 void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side *other,
                              const fl_match *matches);
+
+/* Takes over the rows. */
+void fl_findings_add_flaw(fl_findings *out, fl_flaw flaw, const fl_side *own, fl_str labels,
+                          fl_selection rows);
 
 /* For people: "repeat an earlier row exactly", or "repeats" for one row. */
 const char *fl_finding_meaning(const fl_finding *finding);

@@ -13,6 +13,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/fold_leaks.h \
 	src/inspect/leak_table.c \
 	src/inspect/leak_table.h \
+	src/inspect/misfits.c \
+	src/inspect/misfits.h \
 	src/inspect/one_row.c \
 	src/inspect/one_row.h \
 	src/inspect/output_row.c \
@@ -29,6 +31,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/stats.h \
 	src/inspect/steps.c \
 	src/inspect/steps.h \
+	src/inspect/tag_names.c \
+	src/inspect/tag_names.h \
 	src/inspect/token_map.c \
 	src/inspect/token_map.h
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/unicode.h"
+#include "example/flaws.h"
 #include "stream/pass.h"
 #include "template/field_names.h"
 #include "value/json.h"
@@ -17,7 +18,8 @@ static const fl_value *scope_of(const fl_row *row, const char *field)
     return field ? fl_map_get(&row->value, fl_cstr(field)) : &row->value;
 }
 
-static bool is_match(const fl_page_row *row, const char *field, fl_pattern *pattern, fl_buf *path)
+static bool is_match(const fl_schema *schema, const fl_page_row *row, const char *field,
+                     fl_pattern *pattern, fl_buf *path)
 {
     if (pattern) {
         path->len = 0;
@@ -25,7 +27,8 @@ static bool is_match(const fl_page_row *row, const char *field, fl_pattern *patt
         return fl_pattern_find_within(pattern, scope_of(&row->row, field), path);
     }
     const fl_value *value = fl_value_at(&row->row.value, fl_cstr(field));
-    return row->problem ||
+    fl_buf_str(path, fl_flawed_field(schema, &row->row.value));
+    return row->problem || path->len > 0 ||
            (field && (!value || value->kind == FL_NULL ||
                       (value->kind == FL_TEXT && fl_strip(fl_value_str(value)).len == 0)));
 }
@@ -47,7 +50,7 @@ static bool search_pages(fl_stream *rows, const fl_search *search, fl_job *job, 
         ok = fl_stream_page(rows, first, size, job, &arena, page, &got, err);
         for (size_t i = 0; ok && i < got && *position == UINT64_MAX; i++) {
             size_t at = search->backwards ? got - 1 - i : i;
-            if (!is_match(&page[at], search->field, pattern, path))
+            if (!is_match(fl_stream_schema(rows), &page[at], search->field, pattern, path))
                 ok = fl_job_check(job, err) && (!pattern || fl_pattern_check(pattern, err));
             else if (!all)
                 *position = first + at;

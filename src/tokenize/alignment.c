@@ -41,9 +41,18 @@ static bool is_offset(const fl_value *value)
     return value && value->kind == FL_INT && value->natural < UINT32_MAX / 2;
 }
 
-static bool add_mark(const fl_value *start, const fl_value *end, const fl_value *said,
-                     stepped_text *text, fl_marks *out, fl_error *err)
+/* It fills one of the two lists. */
+typedef struct {
+    stepped_text text;
+    fl_marks *marks;
+    fl_given_spans *given;
+    bool is_answer;
+} span_reader;
+
+static bool add_span(span_reader *reader, fl_given_span span, fl_error *err)
 {
+    stepped_text *text = &reader->text;
+    const fl_value *start = span.start, *end = span.end, *said = span.said;
     bool has_text = said && said->kind == FL_TEXT;
     if (!is_offset(start) || !(end ? is_offset(end) && end->natural >= start->natural : has_text))
         return fl_fail(
@@ -53,13 +62,21 @@ static bool add_mark(const fl_value *start, const fl_value *end, const fl_value 
         (uint32_t)start->natural,
         (uint32_t)(end ? end->natural : start->natural + fl_utf8_length(fl_value_str(said))),
         false};
+    if (has_text || reader->given) {
+        span.first_byte = byte_of(text, mark.start);
+        span.end_byte = byte_of(text, mark.end);
+    }
     if (has_text)
-        mark.misplaced =
-            !fl_str_eq(fl_str_slice(text->text, byte_of(text, mark.start), byte_of(text, mark.end)),
-                       fl_value_str(said));
+        mark.misplaced = !fl_str_eq(fl_str_slice(text->text, span.first_byte, span.end_byte),
+                                    fl_value_str(said));
     else
         mark.misplaced = mark.end > mark.start && byte_of(text, mark.end - 1) == text->text.len;
-    FL_PUSH(*out, mark);
+    span.mark = mark;
+    span.said = has_text ? said : NULL;
+    if (reader->given)
+        FL_PUSH(*reader->given, span);
+    else
+        FL_PUSH(*reader->marks, mark);
     return true;
 }
 
@@ -68,21 +85,30 @@ static const fl_value *item_of(const fl_value *list, size_t index)
     return list && list->kind == FL_LIST ? (index < list->len ? &list->items[index] : NULL) : list;
 }
 
-static bool read_marks(const fl_value *spans, stepped_text *text, fl_marks *out, bool *is_answer,
-                       fl_error *err)
+static bool read_spans(span_reader *reader, const fl_value *spans, fl_error *err)
 {
     if (!spans || spans->kind == FL_NULL)
         return true;
     if (spans->kind == FL_LIST && spans->len >= 2 && spans->items[0].kind == FL_INT)
-        return add_mark(&spans->items[0], &spans->items[1], NULL, text, out, err);
+        return add_span(reader,
+                        (fl_given_span){.start = &spans->items[0],
+                                        &spans->items[1],
+                                        .label = item_of(spans, 2)},
+                        err);
     for (size_t i = 0; spans->kind == FL_LIST; i++)
-        if (i == spans->len || !read_marks(&spans->items[i], text, out, is_answer, err))
+        if (i == spans->len || !read_spans(reader, &spans->items[i], err))
             return i == spans->len;
-    const fl_value *start = member(spans, "answer_start start start_offset begin"),
-                   *end = member(spans, "end end_offset"), *said = member(spans, "text");
-    *is_answer |= member(spans, "answer_start") != NULL;
+    const fl_value *start = member(spans, FL_SPAN_STARTS), *end = member(spans, FL_SPAN_ENDS),
+                   *said = member(spans, "text"),
+                   *label = reader->given ? member(spans, FL_SPAN_LABELS) : NULL;
+    reader->is_answer |= member(spans, "answer_start") != NULL;
     for (size_t i = 0; i < (start && start->kind == FL_LIST ? start->len : 1); i++)
-        if (!add_mark(item_of(start, i), item_of(end, i), item_of(said, i), text, out, err))
+        if (!add_span(reader,
+                      (fl_given_span){.start = item_of(start, i),
+                                      item_of(end, i),
+                                      item_of(said, i),
+                                      item_of(label, i)},
+                      err))
             return false;
     return true;
 }
@@ -90,9 +116,18 @@ static bool read_marks(const fl_value *spans, stepped_text *text, fl_marks *out,
 bool fl_read_marks(const fl_value *spans, fl_str text, fl_marks *out, bool *is_answer,
                    fl_error *err)
 {
-    stepped_text stepped = {.text = text};
-    bool ok = read_marks(spans, &stepped, out, is_answer, err);
-    free(stepped.steps.items);
+    span_reader reader = {{.text = text}, .marks = out};
+    bool ok = read_spans(&reader, spans, err);
+    *is_answer |= reader.is_answer;
+    free(reader.text.steps.items);
+    return ok;
+}
+
+bool fl_read_given_spans(const fl_value *spans, fl_str text, fl_given_spans *out, fl_error *err)
+{
+    span_reader reader = {{.text = text}, .given = out};
+    bool ok = read_spans(&reader, spans, err);
+    free(reader.text.steps.items);
     return ok;
 }
 

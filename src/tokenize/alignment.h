@@ -5,6 +5,11 @@
 #include "tokenize/encoder.h"
 #include "value/roles.h"
 
+/* The keys of a span. */
+#define FL_SPAN_STARTS "answer_start start start_offset begin"
+#define FL_SPAN_ENDS "end end_offset"
+#define FL_SPAN_LABELS "label type entity tag"
+
 /* Code points of a text. */
 typedef struct {
     uint32_t start, end;
@@ -17,6 +22,19 @@ typedef FL_VEC(fl_mark) fl_marks;
  * with `start` and `end`, or lists that begin with the two. `*is_answer` tells which it was. */
 FL_MUST_USE bool fl_read_marks(const fl_value *spans, fl_str text, fl_marks *out, bool *is_answer,
                                fl_error *err);
+
+/* A span with the values that give it. */
+typedef struct {
+    fl_mark mark;
+    size_t first_byte, end_byte;
+    const fl_value *start, *end, *said, *label; /* all but the first may be NULL */
+} fl_given_span;
+
+typedef FL_VEC(fl_given_span) fl_given_spans;
+
+/* As fl_read_marks. */
+FL_MUST_USE bool fl_read_given_spans(const fl_value *spans, fl_str text, fl_given_spans *out,
+                                     fl_error *err);
 
 /* From the best to the worst. */
 typedef enum { FL_FITS, FL_INSIDE_TOKEN, FL_CUT_OFF, FL_MISPLACED } fl_fit;

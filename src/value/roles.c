@@ -5,6 +5,8 @@ static const fl_value zero = {FL_INT, .integer = 0}, one = {FL_INT, .integer = 1
                       zeros[2] = {{.kind = FL_INT}, {.kind = FL_INT}},
                       origin = {FL_LIST, 2, .items = zeros};
 
+#define CLASS_NAMES "label class target category"
+
 #define NAME(text)               \
     {                            \
         (text), sizeof(text) - 1 \
@@ -149,8 +151,14 @@ const char *fl_guess_text_field(const fl_schema *schema, fl_arena *arena)
 
 const char *fl_guess_label_field(const fl_schema *schema, fl_arena *arena)
 {
-    const fl_field *field = usual_field(schema, "label class target category");
+    const fl_field *field = usual_field(schema, CLASS_NAMES);
     for (size_t i = 0; !field && i < schema->field_count; i++)
         field = schema->fields[i].type->labels ? &schema->fields[i] : NULL;
     return field ? fl_arena_str(arena, field->name).ptr : NULL;
+}
+
+bool fl_is_class_field(fl_str name, const fl_type *type)
+{
+    return (type && (type->labels || type->role == FL_CLASS)) ||
+           fl_str_word_index(CLASS_NAMES, name) != FL_NONE;
 }

@@ -1,5 +1,5 @@
 /* What each field of a row is for. A field from a file has no role of its own, and gets one from
- * its name: roles.c is the one place where a name means anything. */
+ * its name. Only here and in example/example.c does a name mean anything. */
 #ifndef FL_VALUE_ROLES_H
 #define FL_VALUE_ROLES_H
 
@@ -46,5 +46,7 @@ bool fl_holds_answer(fl_str path, const fl_type *type);
 /* The field that most likely holds a row's text, or its class; NULL if none does. */
 const char *fl_guess_text_field(const fl_schema *schema, fl_arena *arena);
 const char *fl_guess_label_field(const fl_schema *schema, fl_arena *arena);
+/* Whether the field's values are likely to be classes. `type` may be NULL. */
+bool fl_is_class_field(fl_str name, const fl_type *type);
 
 #endif

@@ -31,7 +31,7 @@ static bool run_check(const ui_run *run, void *result, fl_error *err)
     bool ok = parts &&
               fl_check(run->pipeline, parts,
                        (fl_check_options){args->field, args->label, .finds_problems = !finds_leaks,
-                                          .finds_leaks = finds_leaks},
+                                          .finds_leaks = finds_leaks, .guesses_tags = true},
                        &out->findings, err) &&
               (!finds_leaks || fl_check_folds(run->pipeline, parts, &out->findings, err));
     out->has_folds = ok && parts->partition && parts->partition->folds > 0;

@@ -14,7 +14,7 @@ typedef struct {
     ui_pool pool;
     ui_history history;
     ui_prompts prompts;
-    ui_query index, page, tokenizer;
+    ui_query index, page, tokenizer, picture;
     fl_recipe *rows_recipe; /* that the cursor and the shown rows belong to */
     ui_shown_rows *shown_rows;
     uint64_t row, top; /* the cursor, and the first row in sight */

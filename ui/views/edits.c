@@ -1,6 +1,7 @@
 #include "ui/views/edits.h"
 
 #include "base/number.h"
+#include "example/flaws.h"
 #include "ui/views/absence.h"
 #include "ui/views/values.h"
 #include "ui/widgets/frame.h"
@@ -14,6 +15,10 @@ void ui_draw_row_mark(const ui_session *session, uint64_t row, ui_area area, int
         ui_put(area, x, y, UI_BAD | UI_BOLD, fl_cstr(shown->problem ? "!" : "×"));
     else if (ui_is_marked(&session->marks, &shown->row))
         ui_put(area, x, y, UI_WARN | UI_BOLD, FL_STR("*"));
+    else if (fl_flawed_field(((const ui_page *)ui_latest(&session->page))->schema,
+                             &shown->row.value)
+                 .len)
+        ui_put(area, x, y, UI_BAD | UI_BOLD, FL_STR("!"));
     else
         ui_put(area, x, y, UI_KEYWORD | UI_BOLD,
                fl_cstr(done->values.count ? "~"

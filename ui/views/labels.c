@@ -29,3 +29,8 @@ ui_style ui_tag_style(fl_str tag)
         return UI_DIM;
     return ui_label_style(FL_STR(""), tag.len > 2 && tag.ptr[1] == '-' ? fl_str_from(tag, 2) : tag);
 }
+
+ui_style ui_label_tint(ui_style style)
+{
+    return style >= UI_CLASS ? ui_class_tint(style - UI_CLASS) : UI_TINT_ODD;
+}

@@ -10,4 +10,7 @@ ui_style ui_label_style(fl_str field, fl_str label);
 /* That of a tag's kind of entity, so B-ORG is as I-ORG and ORG. The tag O is dim. */
 ui_style ui_tag_style(fl_str tag);
 
+/* The background in the hue of a label's style. */
+ui_style ui_label_tint(ui_style style);
+
 #endif

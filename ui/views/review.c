@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "ui/views/absence.h"
+#include "ui/views/cells.h"
 #include "ui/views/edits.h"
 #include "ui/views/labels.h"
 #include "ui/views/values.h"
@@ -72,27 +73,31 @@ static void draw_labels(const ui_review_state *state, const ui_session *session,
     ui_rich_free(&line);
 }
 
-/* The text comes first, and then the other fields. */
-static void describe_row(const ui_review_state *state, const ui_session *session,
-                         const fl_page_row *row, ui_rich *out)
+/* The example or else the text comes first, and then the other fields. */
+static void lay_out_row(ui_inspector *view, const ui_review_state *state, const ui_subject *subject,
+                        ui_area area)
 {
-    const fl_schema *schema = ((const ui_page *)ui_latest(&session->page))->schema;
-    fl_str first = fl_cstr(session->text_field);
-    ui_rich_clear(out);
-    if (row->problem)
-        ui_rich_add(out, UI_BAD, fl_cstr(row->problem));
-    if (fl_map_get(&row->row.value, first)) {
-        ui_value_outline(fl_map_get(&row->row.value, first), fl_schema_field(schema, first, 0),
-                         out);
-        fl_buf_char(&out->text, '\n');
-    }
-    for (size_t i = 0; i < row->row.value.len; i++) {
-        const fl_member *member = &row->row.value.members[i];
-        if (fl_str_eq(member->key, first) || fl_str_is(member->key, state->label))
+    const fl_example *example = ui_inspector_example(view, subject);
+    const fl_value *row = &subject->row->row.value,
+                   *text = example ? NULL : fl_map_get(row, subject->path);
+    ui_rich *out = &view->drawing.body;
+    ui_drawing_clear(&view->drawing);
+    if (example)
+        ui_inspector_lay_out(view, subject, area);
+    if (subject->row->problem)
+        ui_rich_add(out, UI_BAD, fl_cstr(subject->row->problem));
+    if (text)
+        ui_value_outline(text, fl_schema_field(subject->schema, subject->path, 0), out);
+    if (out->text.len > 0)
+        fl_buf_text(&out->text, out->text.data[out->text.len - 1] == '\n' ? "\n" : "\n\n");
+    for (size_t i = 0; i < row->len; i++) {
+        const fl_member *member = &row->members[i];
+        if (&member->value == text || (example && fl_example_has(example, member->key)) ||
+            fl_str_is(member->key, state->label))
             continue;
         ui_rich_print(out, UI_DIM, member->value.kind >= FL_LIST ? "%.*s\n" : "%-12.*s ",
                       FL_STR_ARG(member->key));
-        ui_value_outline(&member->value, fl_schema_field(schema, member->key, i), out);
+        ui_value_outline(&member->value, fl_schema_field(subject->schema, member->key, i), out);
     }
 }
 
@@ -132,8 +137,10 @@ static void draw_neighbour(const ui_review_state *state, const ui_session *sessi
     if (row != own && value && own_value && fl_value_compare(value, own_value) == 0)
         x = ui_put(line, x, 0, UI_WARN, FL_STR("the same text: "));
     text.len = 0;
-    ui_style style =
-        ui_value_brief(value, fl_schema_at(page->schema, path), 4 * (size_t)line.width, &text);
+    size_t column = fl_schema_find(page->schema, path), limit = 4 * (size_t)line.width;
+    ui_style style = column == FL_NONE
+                         ? ui_value_brief(value, NULL, limit, &text)
+                         : ui_cell_brief(page->schema, &row->row.value, column, limit, &text);
     ui_put(line, x, 0, ui_edited_style(session, place, path, style), fl_buf_view(&text));
     if (row == own)
         ui_draw_cursor(line, 0, false);
@@ -150,7 +157,7 @@ static void draw_neighbours(const ui_review_state *state, const ui_session *sess
         draw_neighbour(state, session, first + (uint64_t)y, ui_inside(area, 0, y, area.width, 1));
 }
 
-void ui_review_draw(ui_review_view *view, const ui_review_state *state, const ui_session *session,
+void ui_review_draw(ui_inspector *view, const ui_review_state *state, const ui_session *session,
                     ui_area area)
 {
     const fl_page_row *row = ui_row_at(session, session->row);
@@ -172,9 +179,13 @@ void ui_review_draw(ui_review_view *view, const ui_review_state *state, const ui
     if (state->label)
         draw_labels(state, session, &inner);
     ui_draw_row_edits(session, FL_STR(""), &inner);
-    describe_row(state, session, row, &view->text);
-    ui_pager_fit(&view->pager, fl_buf_view(&view->text.text), inner);
-    size_t shown = ui_pager_draw(&view->pager, inner, ui_rich_view(&view->text));
+    ui_subject subject = ui_subject_at_hand(session);
+    subject.path = fl_cstr(session->text_field);
+    view->is_whole_row = true;
+    lay_out_row(view, state, &subject, inner);
+    ui_text text = ui_inspector_place(view, &subject, inner);
+    inner = view->area;
+    size_t shown = ui_pager_draw(&view->pager, inner, text);
     ui_frame_more(ui_inside(ui_whole(inner), inner.x, inner.y, inner.width + 1, inner.height),
-                  view->pager.top > 0, shown < view->text.text.len);
+                  view->pager.top > 0, shown < text.text.len);
 }

@@ -4,16 +4,11 @@
 
 #include "ui/state/screens/review.h"
 #include "ui/state/session.h"
-#include "ui/widgets/pager.h"
-
-typedef struct {
-    ui_rich text;
-    ui_pager pager;
-} ui_review_view;
+#include "ui/views/inspector.h"
 
 /* Which of the choices the row at hand has, or FL_NONE. */
 size_t ui_review_label_index(const ui_review_state *state, const ui_session *session);
-void ui_review_draw(ui_review_view *view, const ui_review_state *state, const ui_session *session,
+void ui_review_draw(ui_inspector *view, const ui_review_state *state, const ui_session *session,
                     ui_area area);
 
 #endif

@@ -1,18 +1,14 @@
 #include "ui/views/rows.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "base/number.h"
-#include "base/utf8.h"
 #include "ui/views/absence.h"
-#include "ui/views/edits.h"
 #include "ui/views/matches.h"
 #include "ui/views/trail.h"
-#include "ui/views/values.h"
 #include "ui/widgets/frame.h"
 
 #define TREE_NEEDS 60
+#define TREE_AND_PAIR_NEED 180
 
 size_t ui_rows_height(const ui_rows_view *view, int height)
 {
@@ -25,54 +21,32 @@ void ui_rows_prepare(ui_rows_view *view, const ui_session *session)
     const fl_page_row *row = ui_row_at(session, session->row);
     ui_table_prepare(&view->table, session);
     view->tree.nodes.count = 0;
-    ui_rich_clear(&view->outline);
-    if (!row)
-        return;
-    ui_tree_build(&view->tree, page->schema, &row->row.value, fl_buf_view(&session->field));
-    const ui_node *node = ui_tree_current(&view->tree);
-    if (row->problem)
-        ui_rich_add(&view->outline, UI_BAD, fl_cstr(row->problem));
-    else if (node && (!node->value || node->value->kind != FL_TEXT || node->value->len == 0))
-        ui_value_outline(node->value, node->type, &view->outline);
-    uint64_t shown = fl_hash_bytes(session->field.data, session->field.len, session->row);
-    view->pager.top = shown == view->shown ? view->pager.top : 0;
-    view->shown = shown;
+    if (row)
+        ui_tree_build(&view->tree, page->schema, &row->row.value, fl_buf_view(&session->field));
 }
 
-fl_str ui_rows_text(const ui_rows_view *view)
+/* A pair's two sides need the room. */
+static bool has_tree(const ui_rows_view *view, const ui_session *session, int width)
 {
-    const ui_node *node = ui_tree_current(&view->tree);
-    return node && view->outline.text.len == 0 && node->value && node->value->kind == FL_TEXT
-               ? fl_value_str(node->value)
-               : fl_buf_view(&view->outline.text);
+    ui_subject subject = ui_subject_at_hand(session);
+    const fl_example *example = ui_inspector_example(&view->inspector, &subject);
+    return view->pane == UI_TREE_PANE ||
+           width >= (example && example->kind == FL_PAIR_EXAMPLE ? TREE_AND_PAIR_NEED : TREE_NEEDS);
 }
 
 static void draw_value(ui_rows_view *view, fl_pattern *pattern, const ui_session *session,
                        ui_area pane)
 {
-    enum { COUNTED_BYTES = 1 << 20 };
-    const ui_node *node = ui_tree_current(&view->tree);
-    ui_text text = ui_rich_view(&view->outline);
-    bool is_text = text.text.len == 0;
-    text.text = ui_rows_text(view);
-    bool in_bytes = text.text.len > COUNTED_BYTES;
-    size_t count = in_bytes ? text.text.len : fl_utf8_length(text.text);
-    char size[64] = "";
-    if (is_text && node)
-        snprintf(size, sizeof size, ": %s %s%s", fl_grouped(count).text,
-                 in_bytes ? "byte" : "character", fl_plural(count));
-    ui_area inner = ui_frame(pane, view->pane == UI_VALUE_PANE, "%.*s%s",
-                             FL_STR_ARG(node ? node->path : FL_STR("")), size);
-    inner = view->value_area = ui_inside(inner, 1, 0, inner.width - 2, inner.height);
-    ui_draw_row_edits(session, node ? node->path : FL_STR(""), &inner);
-    ui_pager_fit(&view->pager, text.text, inner);
+    ui_pager *pager = &view->inspector.pager;
+    ui_text text = ui_inspector_frame(&view->inspector, session, pane, view->pane == UI_VALUE_PANE);
+    view->value_area = pane;
     size_t at = view->reveals ? ui_first_match(pattern, text.text) : FL_NONE;
     if (at != FL_NONE)
-        ui_pager_reveal(&view->pager, text.text, at);
-    view->reveals &= node == NULL;
+        ui_pager_reveal(pager, text.text, at);
+    view->reveals &= !ui_tree_current(&view->tree);
     ui_spans found = {0};
-    ui_pager_draw(&view->pager, inner, ui_light_matches(pattern, text, view->pager.top, &found));
-    ui_pager_note(&view->pager, pane, text.text);
+    ui_pager_draw(pager, view->inspector.area, ui_light_matches(pattern, text, pager->top, &found));
+    ui_pager_note(pager, pane, text.text);
     free(found.items);
 }
 
@@ -111,7 +85,7 @@ static void draw_inspector(ui_rows_view *view, const ui_rows_state *state,
     fl_buf title = {0};
     if (row)
         describe_row(row, &title);
-    if (area.width >= TREE_NEEDS || view->pane == UI_TREE_PANE) {
+    if (has_tree(view, session, area.width)) {
         view->tree_area = ui_frame(ui_pane_left(&area, FL_MIN(area.width * 9 / 20, 90)),
                                    view->pane == UI_TREE_PANE, "%s", fl_buf_cstr(&title));
         ui_tree_draw(&view->tree, (ui_lighting){state->pattern, state->field}, view->tree_area,
@@ -163,5 +137,5 @@ void ui_rows_free(ui_rows_view *view)
 {
     ui_table_free(&view->table);
     ui_tree_free(&view->tree);
-    ui_rich_free(&view->outline);
+    ui_inspector_free(&view->inspector);
 }

@@ -4,9 +4,9 @@
 
 #include "ui/state/screens/rows.h"
 #include "ui/state/session.h"
+#include "ui/views/inspector.h"
 #include "ui/views/table.h"
 #include "ui/views/tree.h"
-#include "ui/widgets/pager.h"
 
 typedef enum { UI_TABLE_PANE, UI_TREE_PANE, UI_VALUE_PANE, UI_ROWS_PANES } ui_rows_pane;
 
@@ -15,20 +15,16 @@ typedef struct {
     bool is_zoomed, is_all_table;
     ui_table table;
     ui_tree tree;
-    ui_pager pager;
+    ui_inspector inspector;
     ui_area tree_area, value_area;
-    ui_rich outline;
-    uint64_t shown; /* a hash of the row and path that the pager is in */
 
     bool reveals; /* the pager is to go to what is sought */
 } ui_rows_view;
 
 /* How many rows the table shows on a screen of this height. */
 size_t ui_rows_height(const ui_rows_view *view, int height);
-/* Builds the tree and the outline for the row at hand. Both borrow from the page. */
+/* Builds the tree for the row at hand, which borrows from the page. */
 void ui_rows_prepare(ui_rows_view *view, const ui_session *session);
-/* What the pager holds. */
-fl_str ui_rows_text(const ui_rows_view *view);
 void ui_rows_draw(ui_rows_view *view, const ui_rows_state *state, const ui_session *session,
                   ui_area area);
 void ui_rows_free(ui_rows_view *view);

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "ui/views/cells.h"
 #include "ui/views/edits.h"
 #include "ui/views/labels.h"
 #include "ui/views/matches.h"
-#include "ui/views/values.h"
 #include "value/roles.h"
 
 enum { GAP = 2, NARROWEST = 3, USUAL_WIDEST = 28 };
@@ -29,10 +29,10 @@ static const fl_value *cell_value(const drawing *d, const fl_page_row *row, size
 
 static ui_style cell_text(drawing *d, const fl_page_row *row, size_t column)
 {
-    const fl_field *field = &d->schema->fields[column];
-    const fl_value *value = cell_value(d, row, column);
     d->text.len = 0;
-    return value ? ui_value_brief(value, field->type, 4 * (size_t)d->room + 8, &d->text) : UI_PLAIN;
+    return cell_value(d, row, column) ? ui_cell_brief(d->schema, &row->row.value, column,
+                                                      4 * (size_t)d->room + 8, &d->text)
+                                      : UI_PLAIN;
 }
 
 static int chosen_width(const drawing *d, size_t field)

@@ -101,9 +101,9 @@ void ui_tree_draw(ui_tree *tree, ui_lighting lighting, ui_area area, bool focuse
             fl_buf_printf(&text, "%s %s%s", fl_grouped(node->value->len).text,
                           node->value->kind == FL_LIST ? "item" : "field",
                           fl_plural(node->value->len));
-        ui_style style =
-            node->is_open ? UI_DIM
-                          : ui_value_brief(node->value, node->type, 4 * (size_t)area.width, &text);
+        ui_style style = node->is_open ? UI_DIM
+                                       : ui_field_brief(node->name, node->value, node->type,
+                                                        4 * (size_t)area.width, &text);
         ui_put_lit(ui_inside(area, 0, y, area.width, 1), names + 8, style, fl_buf_view(&text),
                    node->is_open ? NULL : node->value, ui_pattern_in(lighting, node->column));
         if (i == list->cursor)

@@ -1,28 +1,31 @@
 #include "ui/views/values.h"
 
 #include "base/number.h"
-#include "base/unicode.h"
+
 #include "base/utf8.h"
+#include "ui/views/labels.h"
 #include "value/json.h"
+#include "value/roles.h"
 
 /* An outline stops here. The field tree still leads to every part. */
 #define LONGEST_OUTLINE ((size_t)256 << 10)
 
-static const char *file_kind(fl_str bytes)
+/* A longer text is no class. */
+#define LONGEST_LABEL 48
+
+void ui_describe_media(const fl_media *media, fl_buf *out)
 {
-    static const struct {
-        size_t at;
-        const char *sign, *name;
-    } signs[] = {{1, "PNG", "PNG image"},  {0, "\xFF\xD8\xFF", "JPEG image"},
-                 {0, "GIF8", "GIF image"}, {8, "WEBP", "WebP image"},
-                 {8, "WAVE", "WAV audio"}, {0, "fLaC", "FLAC audio"},
-                 {0, "OggS", "Ogg audio"}, {0, "ID3", "MP3 audio"},
-                 {4, "ftyp", "MP4 media"}, {0, "%PDF", "PDF"}};
-    for (size_t i = 0; i < FL_COUNT(signs); i++)
-        if (bytes.len > signs[i].at &&
-            fl_str_starts(fl_str_from(bytes, signs[i].at), fl_cstr(signs[i].sign)))
-            return signs[i].name;
-    return "binary";
+    fl_buf_text(out, media->format);
+    if (media->width)
+        fl_buf_printf(out, ", %u×%u", media->width, media->height);
+    if (media->rate)
+        fl_buf_printf(out, ", %.2f s, %g kHz", media->seconds, media->rate / 1000.0);
+    if (media->channels > 2)
+        fl_buf_printf(out, ", %u channels", media->channels);
+    else if (media->channels)
+        fl_buf_text(out, media->channels == 1 ? ", mono" : ", stereo");
+    if (media->bytes.len)
+        fl_buf_printf(out, ", %s bytes", fl_grouped(media->bytes.len).text);
 }
 
 static void brief_container(const fl_value *value, const fl_type *type, size_t limit, fl_buf *out)
@@ -48,9 +51,11 @@ ui_style ui_value_brief(const fl_value *value, const fl_type *type, size_t limit
         fl_buf_text(out, !value ? "(absent)" : value->kind == FL_NULL ? "null" : "\"\"");
         return UI_DIM;
     }
-    if (value->kind == FL_BYTES) {
-        fl_buf_printf(out, "<%s, %s bytes>", file_kind(fl_value_str(value)),
-                      fl_grouped(value->len).text);
+    if (value->kind == FL_BYTES || fl_media_kind_of(value) >= FL_IMAGE) {
+        fl_media media = fl_media_of(value);
+        fl_buf_char(out, '<');
+        ui_describe_media(&media, out);
+        fl_buf_char(out, '>');
         return UI_MARK;
     }
     if (value->kind == FL_TEXT || value->kind == FL_BIGINT) {
@@ -64,6 +69,18 @@ ui_style ui_value_brief(const fl_value *value, const fl_type *type, size_t limit
             fl_buf_printf(out, " %.*s", FL_STR_ARG(fl_type_label(type, value)));
     }
     return fl_is_number(value) ? UI_NUMBER : value->kind == FL_BOOL ? UI_KEYWORD : UI_PLAIN;
+}
+
+ui_style ui_field_brief(fl_str name, const fl_value *value, const fl_type *type, size_t limit,
+                        fl_buf *out)
+{
+    size_t start = out->len;
+    ui_style style = ui_value_brief(value, type, limit, out);
+    if (style == UI_DIM || value->kind == FL_DOUBLE || value->kind > FL_TEXT ||
+        out->len - start > LONGEST_LABEL || !fl_is_class_field(name, type))
+        return style;
+    fl_str label = fl_type_label(type, value);
+    return ui_label_style(name, label.ptr ? label : fl_str_from(fl_buf_view(out), start));
 }
 
 const char *ui_value_kind(const fl_value *value)
@@ -84,21 +101,6 @@ static void outline_part(fl_str name, const fl_value *value, const fl_type *type
     outline(value, type, indent + 2, out);
 }
 
-static void outline_turn(const fl_value *turn, const fl_value *role, ui_rich *out)
-{
-    fl_buf title = {0};
-    fl_buf_recase(&title, fl_value_str(role), FL_UPPER);
-    ui_rich_print(out, UI_ACCENT | UI_BOLD, "%s\n", fl_buf_cstr(&title));
-    fl_buf_free(&title);
-    for (const fl_member *member = turn->members; member < turn->members + turn->len; member++) {
-        if (member->value.kind == FL_TEXT &&
-            fl_str_word_index("content value", member->key) != FL_NONE)
-            outline(&member->value, NULL, 0, out);
-        else if (&member->value != role)
-            outline_part(member->key, &member->value, NULL, 0, out);
-    }
-}
-
 static void outline(const fl_value *value, const fl_type *type, int indent, ui_rich *out)
 {
     if (!value || value->kind < FL_LIST || value->len == 0) {
@@ -111,12 +113,8 @@ static void outline(const fl_value *value, const fl_type *type, int indent, ui_r
     }
     for (size_t i = 0; i < value->len && out->text.len < LONGEST_OUTLINE; i++) {
         char number[FL_NUMBER_SIZE];
-        const fl_value *item = value->kind == FL_LIST ? &value->items[i] : NULL,
-                       *role = fl_map_get(item, FL_STR("role"));
-        role = role ? role : fl_map_get(item, FL_STR("from"));
-        if (item && role && role->kind == FL_TEXT)
-            outline_turn(item, role, out);
-        else if (item)
+        const fl_value *item = value->kind == FL_LIST ? &value->items[i] : NULL;
+        if (item)
             outline_part((fl_str){number, fl_print_uint(i, number)}, item, type ? type->item : NULL,
                          indent, out);
         else

@@ -66,7 +66,7 @@ ui_line ui_wrap(fl_str text, size_t start, int width)
     return (ui_line){start, text.len, text.len};
 }
 
-static size_t first_span_after(ui_text text, size_t offset)
+size_t ui_first_span_after(ui_text text, size_t offset)
 {
     size_t low = 0, high = text.span_count;
     while (low < high) {
@@ -81,7 +81,7 @@ static size_t first_span_after(ui_text text, size_t offset)
 
 int ui_put_styled(ui_area area, int x, int y, ui_text text, size_t start, size_t end)
 {
-    size_t span = first_span_after(text, start);
+    size_t span = ui_first_span_after(text, start);
     for (size_t at = start; at < end && x < area.width;) {
         while (span < text.span_count && text.spans[span].end <= at)
             span++;

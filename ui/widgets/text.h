@@ -33,6 +33,9 @@ ui_text ui_rich_view(const ui_rich *rich);
 void ui_rich_clear(ui_rich *rich);
 void ui_rich_free(ui_rich *rich);
 
+/* The index of the first span that ends after the offset. */
+size_t ui_first_span_after(ui_text text, size_t offset);
+
 /* One line of the screen. */
 typedef struct {
     size_t start, end; /* without the newline */

@@ -175,7 +175,7 @@ void ui_step_history(ui_app *app, bool forwards)
     if (made) {
         UI_ERRAND(app, redo, ui_recipe_copy(app), end_redo, made, forwards);
         ui_hold_keys(app);
-    } else if (app->dialog != &ui_review_dialog &&
+    } else if (app->dialog != &ui_review_dialog && app->dialog != &ui_mending_dialog &&
                ui_history_step(&app->session->history, forwards)) {
         ui_say(app, UI_PLAIN, forwards ? "redone" : "undone");
     } else {

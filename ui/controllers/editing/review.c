@@ -7,6 +7,7 @@
 #include "ui/controllers/completers.h"
 #include "ui/controllers/dialogs/saving.h"
 #include "ui/controllers/editing/choosing.h"
+#include "ui/controllers/editing/mending.h"
 #include "ui/controllers/editing/patch.h"
 #include "ui/controllers/errand.h"
 #include "ui/views/review.h"
@@ -14,7 +15,7 @@
 
 typedef struct {
     ui_review_state state;
-    ui_review_view view;
+    ui_inspector view;
 } dialog;
 
 static dialog *own(const ui_app *app)
@@ -274,11 +275,11 @@ static void choose_field(ui_app *app)
 
 static void move(ui_app *app, ui_move where)
 {
-    ui_review_view *view = &own(app)->view;
+    ui_inspector *view = &own(app)->view;
     if (where == UI_LEFT || where == UI_RIGHT)
         ui_move_row(app->session, where == UI_LEFT ? -1 : 1);
     else
-        ui_pager_move(&view->pager, fl_buf_view(&view->text.text), where);
+        ui_pager_move(&view->pager, fl_buf_view(&view->drawing.body.text), where);
 }
 
 static void draw(ui_app *app, ui_area area)
@@ -297,6 +298,9 @@ static const char *hints(const ui_app *app)
 {
     const ui_review_state *state = &own(app)->state;
     const ui_choices_result *choices = state->label ? ui_latest(&state->choices) : NULL;
+    ui_subject subject = ui_subject_at_hand(app->session);
+    if (!(choices && choices->list.len > 0) && fl_example_is_labelled(subject.examples.items))
+        return "Space keep  t mend  x leave out  i edit  # note  h back  u undo  Esc end";
     return choices && choices->list.len > 0
                ? "1-9 label  Space keep  x leave out  i edit  # note  h back  u undo  Esc end"
                : "Space keep  x leave out  i edit  # note  f label field  h back  u undo  Esc end";
@@ -307,7 +311,7 @@ static void free_dialog(void *self)
     dialog *d = self;
     free(d->state.label);
     ui_result_unref(d->state.old);
-    ui_rich_free(&d->view.text);
+    ui_inspector_free(&d->view);
 }
 
 static const ui_action actions[] = {
@@ -316,6 +320,7 @@ static const ui_action actions[] = {
      .run = edit_label},
     {"x", "leave-out", "Leave the row out, and go on; or bring it back", .run = ui_leave_out_row},
     {"i", "edit-value", "Edit any of its values", .run = edit},
+    {"t", "mend", "Mend its tags or spans, by selecting words", .run = ui_open_mending},
     {"#", "note", "Write a note on it", .run = ui_edit_note},
     {"Backspace", "previous", "Go back a row; so does h, and j and k scroll", .run = previous},
     {"f", "field", "Choose the field that the digits set", .run = choose_field},

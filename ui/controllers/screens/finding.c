@@ -149,7 +149,7 @@ static void finish_search(ui_app *app)
         say_none_match(app);
     } else {
         ui_say(app, UI_WARN, "no %s %s this row",
-               state->seeks_problem ? "unreadable or empty row" : "match",
+               state->seeks_problem ? "broken, unreadable or empty row" : "match",
                state->seeks_backwards ? "before" : "after");
     }
     state->is_searching = false;

@@ -15,6 +15,7 @@
     X(steps) \
     X(export) \
     X(review) \
+    X(mending) \
     X(patch) \
     X(help)
 /* clang-format on */

@@ -7,6 +7,7 @@
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
 #include "ui/controllers/editing/choosing.h"
+#include "ui/controllers/editing/mending.h"
 #include "ui/controllers/options.h"
 #include "ui/controllers/screens/columns.h"
 #include "ui/controllers/screens/fields.h"
@@ -155,6 +156,16 @@ static void zoom(ui_app *app)
     view_of(app)->is_zoomed = !view_of(app)->is_zoomed;
 }
 
+static void next_drawing(ui_app *app)
+{
+    ui_subject subject = ui_subject_at_hand(app->session);
+    if (subject.examples.count == 0)
+        ui_say(app, UI_PLAIN,
+               "this row is no chat, pair, tagged text, question, image or recording");
+    else
+        ui_set_field(app->session, ui_inspector_turn(&view_of(app)->inspector, &subject));
+}
+
 static void expand(ui_app *app)
 {
     view_of(app)->tree.extra_depth = FL_MIN(view_of(app)->tree.extra_depth + 1, 8);
@@ -195,6 +206,13 @@ static void move_in_tree(ui_app *app, ui_move where)
     ui_set_field(app->session, ui_tree_current(tree)->path);
 }
 
+static void scroll_value(ui_app *app, ui_move where)
+{
+    ui_inspector *inspector = &view_of(app)->inspector;
+    ui_subject subject = ui_subject_at_hand(app->session);
+    ui_pager_move(&inspector->pager, ui_inspector_text(inspector, &subject), where);
+}
+
 static void move(ui_app *app, ui_move where)
 {
     ui_rows_view *view = view_of(app);
@@ -205,7 +223,7 @@ static void move(ui_app *app, ui_move where)
     else if (is_sideways)
         ui_move_column(app, where == UI_RIGHT);
     else if (view->pane == UI_VALUE_PANE || view->is_zoomed)
-        ui_pager_move(&view->pager, ui_rows_text(view), where);
+        scroll_value(app, where);
     else
         ui_move_row(app->session, ui_move_distance(where, (int)app->session->height));
 }
@@ -313,9 +331,12 @@ static const ui_action actions[] = {
     {"U", "unnest", "Give a row for each item of the list, and a field for each member",
      .run = unnest},
     {"r", "reset", "Remove every step", .run = reset},
-    {"e", "problem", "Go to the next row that is unreadable, or empty in this field",
+    {"e", "problem",
+     "Go to the next row that is unreadable, has broken tags or spans, or is empty in this field",
      ui_next_problem, "problem"},
     {"E", "previous-problem", "Go to the one before", .run = ui_previous_problem},
+    {"v", "view", "Draw the row in another way, or show the value as it is", .run = next_drawing},
+    {"t", "mend", "Mend its tags or spans, by selecting words", .run = ui_open_mending},
     {"(", "expand", "Open one more level of the field tree", .run = expand},
     {")", "collapse", "Close one", .run = collapse},
     {"<", "narrow", "Make the column narrower", .run = ui_narrow_column},

@@ -1,0 +1,137 @@
+#include "inspect/misfits.h"
+
+#include "inspect/search.h"
+#include "pipeline/catalog.h"
+#include "stage/fields.h"
+#include "stream/pass.h"
+
+typedef struct {
+    const fl_side *side;
+    fl_examples examples;
+    fl_selection rows[FL_COUNT((fl_examples){0}.items)][FL_FLAWS];
+    uint64_t position;
+} reading;
+
+fl_named_fields fl_recipe_named_fields(const fl_recipe *recipe)
+{
+    fl_tokenize_config config = FL_CONFIG(recipe, tokenize);
+    return (fl_named_fields){FL_CONFIG(recipe, common).field, config.pair, config.tags,
+                             config.spans};
+}
+
+static bool add_flaws(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
+{
+    (void)arena;
+    (void)err;
+    const fl_examples *examples = &((const reading *)context)->examples;
+    for (size_t i = 0; i < examples->count; i++)
+        fl_buf_char(out, (char)fl_example_flaws(&examples->items[i], &row->value));
+    return true;
+}
+
+static bool take_flaws(void *context, fl_str bytes, fl_error *err)
+{
+    (void)err;
+    reading *read = context;
+    for (size_t at = 0; at < bytes.len; read->position++)
+        for (size_t i = 0; i < read->examples.count; i++, at++)
+            for (fl_flaw flaw = 0; bytes.ptr[at] && flaw < FL_FLAWS; flaw++)
+                if (bytes.ptr[at] >> flaw & 1 && read->position < read->side->total &&
+                    fl_selection_has(&read->side->rows, read->side->first + read->position))
+                    fl_selection_add(&read->rows[i][flaw], read->position);
+    return true;
+}
+
+static bool has_labels(const fl_examples *examples, fl_str labels)
+{
+    for (size_t i = 0; i < examples->count; i++)
+        if (fl_str_eq(examples->items[i].labels, labels))
+            return true;
+    return false;
+}
+
+static bool is_wanted(const fl_example *example, const fl_named_fields *named,
+                      fl_field_list checked, bool guesses_tags)
+{
+    bool is_checked = false;
+    for (size_t i = 0; i < checked.count; i++)
+        is_checked |= fl_example_has(example, checked.paths[i]);
+    if (example->kind == FL_TAG_EXAMPLE)
+        return fl_str_is(example->labels, named->tags) || (is_checked && guesses_tags);
+    return (example->kind == FL_ANSWER_EXAMPLE || example->kind == FL_SPAN_EXAMPLE) &&
+           (is_checked || fl_str_is(example->labels, named->spans));
+}
+
+/* Labels that are named are never passed over in silence. */
+static bool check_named(const fl_schema *schema, const fl_examples *examples, const char *path,
+                        bool are_tags, fl_job *job, fl_error *err)
+{
+    const fl_type *type = path ? fl_require_field(schema, fl_cstr(path), err) : NULL;
+    if (!type)
+        return !path;
+    const fl_example *example = fl_example_at(examples, fl_cstr(path));
+    const fl_type *body = example ? fl_require_field(schema, example->body, err) : &fl_type_null;
+    if (!body)
+        return false;
+    if (!are_tags)
+        return (example && !body->item) ||
+               fl_fail(err, FL_BAD_USAGE, "--spans needs a --field that is text");
+    if (!example || body->kind == FL_TYPE_STRING)
+        return fl_fail(err, FL_BAD_USAGE, "--tags needs a --field that is a list of words");
+    if (!type->item && type->kind != FL_TYPE_MIXED)
+        return fl_fail(err, FL_BAD_USAGE, "--tags needs `%s` to be a list", path);
+    if (fl_type_element(type)->kind == FL_TYPE_INT && !fl_type_element(type)->labels)
+        fl_job_warn(job,
+                    "the tags in `%s` are numbers without names, so only their count is checked",
+                    path);
+    return true;
+}
+
+static bool choose_examples(fl_pipeline *pipeline, fl_stream *stream, const char *field,
+                            bool guesses_tags, fl_arena *arena, fl_examples *out, fl_error *err)
+{
+    const fl_schema *schema = fl_stream_schema(stream);
+    fl_named_fields named = fl_recipe_named_fields(fl_pipeline_recipe(pipeline));
+    fl_field_list checked = fl_field_list_of(schema, field, arena);
+    fl_page_row rows[FL_ROWS_FOR_A_GUESS];
+    fl_job *job = fl_pipeline_job(pipeline);
+    size_t count;
+    if (!fl_stream_page(stream, 0, FL_COUNT(rows), job, arena, rows, &count, err))
+        return false;
+    for (size_t row = 0; row < count; row++) {
+        fl_examples found = fl_examples_in(schema, &rows[row].row.value, &named);
+        for (size_t i = 0; i < found.count && out->count < FL_COUNT(out->items); i++)
+            if (is_wanted(&found.items[i], &named, checked, guesses_tags) &&
+                !has_labels(out, found.items[i].labels))
+                out->items[out->count++] = found.items[i];
+    }
+    return count == 0 || (check_named(schema, out, named.tags, true, job, err) &&
+                          check_named(schema, out, named.spans, false, job, err));
+}
+
+bool fl_check_labels(fl_pipeline *pipeline, const fl_side *side, bool guesses_tags,
+                     fl_findings *out, fl_error *err)
+{
+    fl_arena arena = {0};
+    reading read = {.side = side};
+    bool ok = choose_examples(pipeline, side->stream, out->field, guesses_tags, &arena,
+                              &read.examples, err);
+    fl_str names[2 * FL_COUNT(read.rows)];
+    for (size_t i = 0; i < read.examples.count; i++) {
+        names[2 * i] = fl_schema_root(fl_stream_schema(side->stream), read.examples.items[i].body);
+        names[2 * i + 1] =
+            fl_schema_root(fl_stream_schema(side->stream), read.examples.items[i].labels);
+        for (fl_flaw flaw = 0; flaw < FL_FLAWS; flaw++)
+            read.rows[i][flaw] = fl_selection_none(side->total);
+    }
+    fl_byte_pass pass = {
+        "checking labels", {.names = names, 2 * read.examples.count}, &read, add_flaws, take_flaws};
+    ok = ok && (read.examples.count == 0 ||
+                fl_byte_pass_run(side->stream, &pass, fl_pipeline_job(pipeline), err));
+    for (size_t i = 0; i < read.examples.count; i++)
+        for (fl_flaw flaw = 0; flaw < FL_FLAWS; flaw++)
+            fl_findings_add_flaw(out, flaw, side, read.examples.items[i].labels,
+                                 read.rows[i][flaw]);
+    fl_arena_free(&arena);
+    return ok;
+}

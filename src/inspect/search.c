@@ -190,6 +190,10 @@ const char *fl_find_text_field(const fl_schema *schema, const fl_page_row *rows,
     enum { FEWEST_GAPS = 4 };
     const char *named = fl_guess_text_field(schema, arena);
     const fl_field *best = NULL;
+    fl_examples examples =
+        count > 0 ? fl_examples_in(schema, &rows->row.value, NULL) : (fl_examples){0};
+    if (fl_example_is_labelled(examples.items) && !fl_example_has(examples.items, fl_cstr(named)))
+        return fl_arena_str(arena, examples.items->body).ptr;
     count = FL_MIN(count, FL_ROWS_FOR_A_GUESS);
     for (size_t i = 0, most = FEWEST_GAPS * count; !named && i < schema->field_count; i++) {
         size_t gaps = 0;

@@ -9,6 +9,33 @@
 #include "tokenize/alignment.h"
 #include "ui/views/values.h"
 
+static void brief_content(const fl_value *turn, size_t limit, fl_buf *out)
+{
+    const fl_value *content = fl_map_get(turn, FL_STR("content")),
+                   *calls = fl_message_get(turn, "tool_calls", FL_LIST);
+    content = content ? content : fl_map_get(turn, FL_STR("value"));
+    for (size_t i = 0; content && content->kind == FL_LIST && i < content->len; i++)
+        if (fl_message_get(&content->items[i], "text", FL_TEXT))
+            content = fl_message_get(&content->items[i], "text", FL_TEXT);
+    if (!fl_holds_something(content) && fl_holds_something(calls))
+        fl_buf_printf(out, "call %.*s",
+                      FL_STR_ARG(fl_message_text(fl_function_of(calls->items), "name")));
+    else
+        ui_value_brief(content, NULL, limit, out);
+}
+
+bool ui_turn_brief(const fl_value *value, size_t limit, fl_buf *out)
+{
+    fl_value alone = fl_list(value, value != NULL);
+    if (!fl_is_chat(&alone))
+        return false;
+    fl_str role = fl_message_text(value, "role");
+    fl_buf_str(out, role.len ? role : fl_message_text(value, "from"));
+    fl_buf_text(out, ": ");
+    brief_content(value, limit, out);
+    return true;
+}
+
 /* The opening question tells chats apart, and the last answer a pair's sides. */
 static void brief_chat(const fl_value *turns, bool by_last, size_t limit, fl_buf *out)
 {
@@ -16,13 +43,8 @@ static void brief_chat(const fl_value *turns, bool by_last, size_t limit, fl_buf
     if (!by_last && turns->len > 1 &&
         (fl_is_turn_of(turn, "system") || fl_str_is(fl_message_text(turn, "from"), "system")))
         turn++;
-    const fl_value *content = fl_map_get(turn, FL_STR("content"));
-    content = content ? content : fl_map_get(turn, FL_STR("value"));
-    for (size_t i = 0; content && content->kind == FL_LIST && i < content->len; i++)
-        if (fl_message_get(&content->items[i], "text", FL_TEXT))
-            content = fl_message_get(&content->items[i], "text", FL_TEXT);
     fl_buf_printf(out, "%s turn%s: ", fl_grouped(turns->len).text, fl_plural(turns->len));
-    ui_value_brief(content, NULL, limit, out);
+    brief_content(turn, limit, out);
 }
 
 static void brief_words(const fl_value *words, size_t limit, fl_buf *out)

@@ -9,4 +9,7 @@
 ui_style ui_cell_brief(const fl_schema *schema, const fl_value *row, size_t column, size_t limit,
                        fl_buf *out);
 
+/* "user: The hinge…". False, with nothing added, for NULL or any value but a turn of a chat. */
+bool ui_turn_brief(const fl_value *value, size_t limit, fl_buf *out);
+
 #endif

@@ -188,8 +188,11 @@ ui_text ui_inspector_frame(ui_inspector *inspector, const ui_session *session, u
     ui_area area = ui_inside(pane, 2, 1, pane.width - 4, pane.height - 2);
     ui_draw_row_edits(session, example ? FL_STR("") : subject.path, &area);
     ui_inspector_lay_out(inspector, &subject, area);
-    ui_frame(pane, focused, "%s%s%s", example ? fl_example_name(example->kind) : "",
-             example && drawing->title.len ? ": " : "", fl_buf_cstr(&drawing->title));
+    /* A file's format names its kind. */
+    const char *kind =
+        example && example->kind < FL_IMAGE_EXAMPLE ? fl_example_name(example->kind) : "";
+    ui_frame(pane, focused, "%s%s%s", kind, *kind && drawing->title.len ? ": " : "",
+             fl_buf_cstr(&drawing->title));
     if (drawing->fault_count > 0)
         ui_print(pane, 2, pane.height - 1, UI_BAD, " %s fault%s%s ",
                  fl_grouped(drawing->fault_count).text, fl_plural(drawing->fault_count),

@@ -11,16 +11,14 @@ ui_style ui_label_style(fl_str field, fl_str label)
 {
     uint64_t *colours = taken[fl_hash_bytes(field.ptr, field.len, 0) % FIELDS];
     uint64_t hash = fl_hash_bytes(label.ptr, label.len, 0) | 1;
-    /* Starting from its hash, a label mostly has the same colour in the next run too. */
-    size_t first = (hash >> 1) % UI_CLASSES;
+    /* In the palette's order, since its first colours are the furthest apart. */
     for (size_t i = 0; i < UI_CLASSES; i++) {
-        size_t colour = (first + 3 * i) % UI_CLASSES;
-        if (colours[colour] == 0 || colours[colour] == hash) {
-            colours[colour] = hash;
-            return ui_class_style(colour);
+        if (colours[i] == 0 || colours[i] == hash) {
+            colours[i] = hash;
+            return ui_class_style(i);
         }
     }
-    return ui_class_style(first);
+    return ui_class_style(hash >> 1);
 }
 
 ui_style ui_tag_style(fl_str tag)

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "ui/term/glyph.h"
+#include "ui/views/cells.h"
 #include "ui/views/values.h"
 
 /* Of a long list, the tree has this many items around the cursor. */
@@ -102,8 +103,10 @@ void ui_tree_draw(ui_tree *tree, ui_lighting lighting, ui_area area, bool focuse
                           node->value->kind == FL_LIST ? "item" : "field",
                           fl_plural(node->value->len));
         ui_style style = node->is_open ? UI_DIM
-                                       : ui_field_brief(node->name, node->value, node->type,
-                                                        4 * (size_t)area.width, &text);
+                         : ui_turn_brief(node->value, 4 * (size_t)area.width, &text)
+                             ? UI_PLAIN
+                             : ui_field_brief(node->name, node->value, node->type,
+                                              4 * (size_t)area.width, &text);
         ui_put_lit(ui_inside(area, 0, y, area.width, 1), names + 8, style, fl_buf_view(&text),
                    node->is_open ? NULL : node->value, ui_pattern_in(lighting, node->column));
         if (i == list->cursor)

@@ -203,6 +203,8 @@ static void stop_counting(ui_app *app)
 static bool act_on_problem(ui_app *app, ui_aim aim)
 {
     const fl_finding *found = ui_problem_at(state_of(app), view_of(app)->findings.list.cursor);
+    if (found && found->labels)
+        ui_set_field(app->session, fl_cstr(found->labels));
     if (found)
         ui_take_rows(app, aim,
                      found->grouped.count && aim != UI_TO_LEAVE_OUT ? &found->grouped

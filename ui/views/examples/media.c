@@ -79,7 +79,7 @@ void ui_lay_out_media(ui_drawing *drawing)
     add_field(drawing, example->prompt, &words);
     const ui_picture *picture = drawing->picture;
     if (media.kind == FL_AUDIO) {
-        fl_buf_str(&drawing->title, example->body);
+        fl_buf_text(&drawing->title, media.format);
         ui_describe_media(&media, &drawing->body.text);
         ui_rich_add(&drawing->body, UI_PLAIN, FL_STR("\n"));
     } else {

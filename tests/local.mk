@@ -4,6 +4,7 @@ UNIT_TESTS = \
 	tests/unit/test_arrays \
 	tests/unit/test_csv \
 	tests/unit/test_duplicates \
+	tests/unit/test_examples \
 	tests/unit/test_options \
 	tests/unit/test_parallel \
 	tests/unit/test_placer \

@@ -91,14 +91,14 @@ libscreens_a_SOURCES = \
 	ui/state/editing/recent.h \
 	ui/state/editing/review_file.c \
 	ui/state/editing/review_file.h \
-	ui/state/examples.c \
-	ui/state/examples.h \
+	ui/state/examples/picture.c \
+	ui/state/examples/picture.h \
+	ui/state/examples/subject.c \
+	ui/state/examples/subject.h \
 	ui/state/finding.c \
 	ui/state/finding.h \
 	ui/state/history.c \
 	ui/state/history.h \
-	ui/state/picture.c \
-	ui/state/picture.h \
 	ui/state/previews.c \
 	ui/state/previews.h \
 	ui/state/prompts.c \
@@ -146,18 +146,22 @@ libscreens_a_SOURCES = \
 	ui/term/terminal.h \
 	ui/views/absence.c \
 	ui/views/absence.h \
-	ui/views/cells.c \
-	ui/views/cells.h \
 	ui/views/columns.c \
 	ui/views/columns.h \
 	ui/views/dry_run.c \
 	ui/views/dry_run.h \
 	ui/views/edits.c \
 	ui/views/edits.h \
+	ui/views/examples/cells.c \
+	ui/views/examples/cells.h \
 	ui/views/examples/chat.c \
 	ui/views/examples/drawing.c \
 	ui/views/examples/drawing.h \
+	ui/views/examples/inspector.c \
+	ui/views/examples/inspector.h \
 	ui/views/examples/media.c \
+	ui/views/examples/mending.c \
+	ui/views/examples/mending.h \
 	ui/views/examples/pair.c \
 	ui/views/examples/spans.c \
 	ui/views/examples/tags.c \
@@ -171,14 +175,10 @@ libscreens_a_SOURCES = \
 	ui/views/fields/problems.h \
 	ui/views/help.c \
 	ui/views/help.h \
-	ui/views/inspector.c \
-	ui/views/inspector.h \
 	ui/views/labels.c \
 	ui/views/labels.h \
 	ui/views/matches.c \
 	ui/views/matches.h \
-	ui/views/mending.c \
-	ui/views/mending.h \
 	ui/views/options.c \
 	ui/views/options.h \
 	ui/views/preview.c \

@@ -22,8 +22,10 @@ typedef struct {
     const fl_type *classes;      /* of the tags; may be NULL */
 } fl_example;
 
+#define FL_MOST_EXAMPLES 8
+
 typedef struct {
-    fl_example items[8];
+    fl_example items[FL_MOST_EXAMPLES];
     size_t count;
 } fl_examples;
 

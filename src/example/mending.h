@@ -1,11 +1,11 @@
 /* The changes that mend a row's tags and spans. They live in the arena, and borrow from the row. */
-#ifndef FL_SRC_EXAMPLE_MENDING_H
-#define FL_SRC_EXAMPLE_MENDING_H
+#ifndef FL_EXAMPLE_MENDING_H
+#define FL_EXAMPLE_MENDING_H
 
 #include "example/example.h"
 #include "example/words.h"
-#include "inspect/editing/edit.h"
 #include "tokenize/alignment.h"
+#include "value/row.h"
 
 typedef FL_VEC(fl_change) fl_changes;
 

@@ -1,7 +1,7 @@
 /* Choosing some words of an example to label. A stretch counts words where there are tags, and else
  * bytes of the text. */
-#ifndef FL_SRC_EXAMPLE_PICKING_H
-#define FL_SRC_EXAMPLE_PICKING_H
+#ifndef FL_EXAMPLE_PICKING_H
+#define FL_EXAMPLE_PICKING_H
 
 #include "example/mending.h"
 

@@ -1,6 +1,6 @@
 /* Where the text of a misplaced span really is. */
-#ifndef FL_SRC_EXAMPLE_SPANS_H
-#define FL_SRC_EXAMPLE_SPANS_H
+#ifndef FL_EXAMPLE_SPANS_H
+#define FL_EXAMPLE_SPANS_H
 
 #include "tokenize/alignment.h"
 

@@ -64,15 +64,6 @@ static void add_finding(fl_findings *out, size_t kind, const fl_side *own, const
                                .matches = matches});
 }
 
-void fl_findings_add_flaw(fl_findings *out, fl_flaw flaw, const fl_side *own, fl_str labels,
-                          fl_selection rows)
-{
-    size_t before = out->findings.count;
-    add_finding(out, FLAW + flaw, own, own, rows, NULL);
-    if (out->findings.count > before)
-        out->findings.items[before].labels = fl_arena_str(&out->arena, labels).ptr;
-}
-
 void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side *other,
                              const fl_match *matches)
 {
@@ -159,6 +150,31 @@ static bool find_conflicts(checker *c, const fl_side *own, fl_error *err)
     return true;
 }
 
+static void add_misfits(checker *c, const fl_side *own, fl_flaw flaw, fl_str labels,
+                        const fl_selection *all)
+{
+    fl_selection rows = fl_selection_none(own->total);
+    for (uint64_t state = 0, row; fl_selection_next(all, &state, &row);)
+        if (fl_selection_has(&own->rows, own->first + row))
+            fl_selection_add(&rows, row);
+    size_t before = c->out->findings.count;
+    add_finding(c->out, FLAW + flaw, own, own, rows, NULL);
+    if (c->out->findings.count > before)
+        c->out->findings.items[before].labels = fl_arena_str(&c->out->arena, labels).ptr;
+}
+
+static bool find_misfits(checker *c, const fl_side *own, fl_error *err)
+{
+    fl_misfits found = {0};
+    bool ok = fl_find_misfits(c->pipeline, own->stream, own->total, c->out->field,
+                              c->options.guesses_tags, &found, err);
+    for (size_t i = 0; ok && i < found.examples.count; i++)
+        for (fl_flaw flaw = 0; flaw < FL_FLAWS; flaw++)
+            add_misfits(c, own, flaw, found.examples.items[i].labels, &found.rows[i][flaw]);
+    fl_misfits_free(&found);
+    return ok;
+}
+
 static bool find_long_rows(checker *c, const fl_side *own, fl_error *err)
 {
     const fl_recipe *recipe = fl_pipeline_recipe(c->pipeline);
@@ -195,8 +211,7 @@ static bool find_problems(checker *c, const fl_side *own, fl_error *err)
             fl_selection_add(&empty, row - own->first);
     add_finding(c->out, EMPTY, own, own, empty, NULL);
     return find_matches(c, own, own, err) && find_conflicts(c, own, err) &&
-           fl_check_labels(c->pipeline, own, c->options.guesses_tags, c->out, err) &&
-           find_long_rows(c, own, err);
+           find_misfits(c, own, err) && find_long_rows(c, own, err);
 }
 
 static bool index_texts(checker *c, const fl_parts *parts, uint64_t *starts, fl_error *err)

@@ -4,7 +4,6 @@
 #define FL_INSPECT_CHECK_H
 
 #include "audit/duplicates.h"
-#include "example/flaws.h"
 #include "pipeline/pipeline.h"
 
 typedef struct {
@@ -55,10 +54,6 @@ typedef struct {
  * leaks. `matches` is by row of the index. */
 void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side *other,
                              const fl_match *matches);
-
-/* Takes over the rows. */
-void fl_findings_add_flaw(fl_findings *out, fl_flaw flaw, const fl_side *own, fl_str labels,
-                          fl_selection rows);
 
 /* For people: "repeat an earlier row exactly", or "repeats" for one row. */
 const char *fl_finding_meaning(const fl_finding *finding);

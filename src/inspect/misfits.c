@@ -6,9 +6,7 @@
 #include "stream/pass.h"
 
 typedef struct {
-    const fl_side *side;
-    fl_examples examples;
-    fl_selection rows[FL_COUNT((fl_examples){0}.items)][FL_FLAWS];
+    fl_misfits *out;
     uint64_t position;
 } reading;
 
@@ -23,7 +21,7 @@ static bool add_flaws(void *context, const fl_row *row, fl_arena *arena, fl_buf 
 {
     (void)arena;
     (void)err;
-    const fl_examples *examples = &((const reading *)context)->examples;
+    const fl_examples *examples = &((const reading *)context)->out->examples;
     for (size_t i = 0; i < examples->count; i++)
         fl_buf_char(out, (char)fl_example_flaws(&examples->items[i], &row->value));
     return true;
@@ -33,12 +31,13 @@ static bool take_flaws(void *context, fl_str bytes, fl_error *err)
 {
     (void)err;
     reading *read = context;
+    fl_misfits *out = read->out;
     for (size_t at = 0; at < bytes.len; read->position++)
-        for (size_t i = 0; i < read->examples.count; i++, at++)
-            for (fl_flaw flaw = 0; bytes.ptr[at] && flaw < FL_FLAWS; flaw++)
-                if (bytes.ptr[at] >> flaw & 1 && read->position < read->side->total &&
-                    fl_selection_has(&read->side->rows, read->side->first + read->position))
-                    fl_selection_add(&read->rows[i][flaw], read->position);
+        for (size_t i = 0; i < out->examples.count; i++, at++)
+            for (fl_flaw flaw = 0; flaw < FL_FLAWS; flaw++)
+                if ((unsigned char)bytes.ptr[at] >> flaw & 1 &&
+                    read->position < out->rows[i][flaw].total)
+                    fl_selection_add(&out->rows[i][flaw], read->position);
     return true;
 }
 
@@ -109,29 +108,31 @@ static bool choose_examples(fl_pipeline *pipeline, fl_stream *stream, const char
                           check_named(schema, out, named.spans, false, job, err));
 }
 
-bool fl_check_labels(fl_pipeline *pipeline, const fl_side *side, bool guesses_tags,
-                     fl_findings *out, fl_error *err)
+bool fl_find_misfits(fl_pipeline *pipeline, fl_stream *stream, uint64_t total, const char *field,
+                     bool guesses_tags, fl_misfits *out, fl_error *err)
 {
-    fl_arena arena = {0};
-    reading read = {.side = side};
-    bool ok = choose_examples(pipeline, side->stream, out->field, guesses_tags, &arena,
-                              &read.examples, err);
-    fl_str names[2 * FL_COUNT(read.rows)];
-    for (size_t i = 0; i < read.examples.count; i++) {
-        names[2 * i] = fl_schema_root(fl_stream_schema(side->stream), read.examples.items[i].body);
-        names[2 * i + 1] =
-            fl_schema_root(fl_stream_schema(side->stream), read.examples.items[i].labels);
+    if (!choose_examples(pipeline, stream, field, guesses_tags, &out->arena, &out->examples, err))
+        return false;
+    fl_str names[2 * FL_MOST_EXAMPLES];
+    for (size_t i = 0; i < out->examples.count; i++) {
+        names[2 * i] = fl_schema_root(fl_stream_schema(stream), out->examples.items[i].body);
+        names[2 * i + 1] = fl_schema_root(fl_stream_schema(stream), out->examples.items[i].labels);
         for (fl_flaw flaw = 0; flaw < FL_FLAWS; flaw++)
-            read.rows[i][flaw] = fl_selection_none(side->total);
+            out->rows[i][flaw] = fl_selection_none(total);
     }
-    fl_byte_pass pass = {
-        "checking labels", {.names = names, 2 * read.examples.count}, &read, add_flaws, take_flaws};
-    ok = ok && (read.examples.count == 0 ||
-                fl_byte_pass_run(side->stream, &pass, fl_pipeline_job(pipeline), err));
-    for (size_t i = 0; i < read.examples.count; i++)
+    fl_byte_pass pass = {"checking labels",
+                         {.names = names, 2 * out->examples.count},
+                         &(reading){.out = out},
+                         add_flaws,
+                         take_flaws};
+    return out->examples.count == 0 ||
+           fl_byte_pass_run(stream, &pass, fl_pipeline_job(pipeline), err);
+}
+
+void fl_misfits_free(fl_misfits *misfits)
+{
+    for (size_t i = 0; i < misfits->examples.count; i++)
         for (fl_flaw flaw = 0; flaw < FL_FLAWS; flaw++)
-            fl_findings_add_flaw(out, flaw, side, read.examples.items[i].labels,
-                                 read.rows[i][flaw]);
-    fl_arena_free(&arena);
-    return ok;
+            fl_selection_free(&misfits->rows[i][flaw]);
+    fl_arena_free(&misfits->arena);
 }

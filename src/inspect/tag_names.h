@@ -1,6 +1,6 @@
 /* The tags that a dataset uses. */
-#ifndef FL_SRC_INSPECT_TAG_NAMES_H
-#define FL_SRC_INSPECT_TAG_NAMES_H
+#ifndef FL_INSPECT_TAG_NAMES_H
+#define FL_INSPECT_TAG_NAMES_H
 
 #include "example/example.h"
 #include "stream/stream.h"

@@ -35,6 +35,12 @@ static inline int fl_compare_row_ids(const void *first, const void *second)
                                   : (a->item > b->item) - (a->item < b->item);
 }
 
+/* A new value for one of a row's paths. */
+typedef struct {
+    fl_str path;
+    fl_value value;
+} fl_change;
+
 /* `row` with other contents. */
 static inline fl_row fl_row_with(const fl_row *row, fl_value value)
 {

@@ -19,14 +19,14 @@ def mend(term, fl, row, keys, *others):
 def test_the_story_of_a_broken_tag_and_a_broken_answer(term, fl):
     sentences = ["B-ORG I-ORG O O O B-LOC I-LOC", "B-ORG I-ORG O O O O I-LOC", "O O O O O O O"]
     blocks = ["".join(f"{w}\t{t}\n" for w, t in zip(WORDS, s.split())) for s in sentences]
-    source = "# word\tner\n" + "\n".join(blocks)
+    source = "# word\tner\n" + "\n".join("news\n" + block for block in blocks)
     term.start(fl.write("names.conll", source), before="NO_COLOR=1")
     term.keys("2").see("1 has I-X after neither")
     term.keys("e j Enter").see('! I-LOC after O, at word 6 "Lisbon"')
     term.keys("t").see("mend ner, row 1", "1 LOC 2 ORG")
     term.keys("h L").see("words 5 to 6")
     term.keys("1").see("names.patch.jsonl").keys("Enter")
-    term.see("from [New Lisbon LOC]", "ner[5] was O", without=["I-LOC after"])
+    term.see("from [New Lisbon LOC]", "ner.5 was O", without=["I-LOC after"])
     term.keys("Escape w").see("Export", "3 rows").keys("Enter").see("wrote")
     (exported,) = [p for p in Path().rglob("*.conll") if p.name != "names.conll" or p.parts[1:]]
     assert [" ".join(r["ner"]) for r in fl.rows("export", exported, "--to", "jsonl")] == [
@@ -66,7 +66,7 @@ def test_class_ids_are_mended_by_name(term, fl):
     fl.write("r.jsonl", [{"tokens": WORDS[:2], "ner": t} for t in (["O", "I-A"], ["B-A", "O"])])
     fl.run("export", "r.jsonl", "--class-label", "ner", "-o", "r.parquet")
     term.start("r.parquet", "--patch", "p.jsonl").keys("t").see("mend ner")
-    term.keys("f").see("ner[1] was")
+    term.keys("f").see("ner.1 was")
     first, second = (r["ner"] for r in fl.rows("export", "r.parquet", "--patch", "p.jsonl"))
     assert first == second[::-1]
 
@@ -102,4 +102,4 @@ def test_mending_goes_back_to_the_review(term, fl):
     fl.write("r.jsonl", [{"tokens": WORDS[:2], "ner": ["O", "I-A"]}] * 2)
     term.start("r.jsonl", "--patch", "p.jsonl").keys("V").see("the rows shown")
     term.keys("Enter").see("review 1 of 2", "I-A after O")
-    term.keys("t f Escape").see("review 1 of 2", "ner[1] was I-A", without=["I-A after O"])
+    term.keys("t f Escape").see("review 1 of 2", "ner.1 was I-A", without=["I-A after O"])

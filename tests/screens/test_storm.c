@@ -46,7 +46,7 @@ static const char *const pastes[] = {"{{ text }} ||| {{ label }}",
 static ui_event draw_event(fl_random *random, const ui_canvas *canvas)
 {
     static const char letters[] =
-        "Z|H+*=\\jjjkkhlllgG123456wsSTLuC:?/nN&F[]mxX-reE()<>yYctdDfMoapv{}KbZJizK%FF225";
+        "tttvLZ|H+*=\\jjjkkhlllgG123456wsSTLuC:?/nN&F[]mxX-reE()<>yYctdDfMoapv{}KbZJizK%FF225";
     uint64_t kind = fl_random_below(random, 20);
     if (kind < 2)
         return (ui_event){UI_PASTE,

@@ -11,6 +11,7 @@
 #include "ui/controllers/editing/patch.h"
 #include "ui/controllers/errand.h"
 #include "ui/controllers/screens/template_files.h"
+#include "ui/state/examples/subject.h"
 
 #define SCREEN(key, name, help) &ui_##name##_screen,
 #define DIALOG(name) &ui_##name##_dialog,
@@ -266,6 +267,7 @@ static void update_once(ui_app *app)
             app->dialog->update(app);
         /* The screen may have moved the cursor or changed the recipe. */
         ui_session_update(app->session);
+        ui_want_picture(app->session);
     }
     ui_want_errands(app);
     ui_pool_start(pool);

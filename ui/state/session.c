@@ -5,7 +5,6 @@
 #include "inspect/search.h"
 #include "pipeline/catalog.h"
 
-#include "ui/state/examples.h"
 #include "ui/state/recipes.h"
 
 /* A page starts at a multiple of this, so that most moves read nothing. */
@@ -229,7 +228,6 @@ void ui_session_update(ui_session *session)
             session->shown_rows, .first = session->top / PAGE_STEP * PAGE_STEP,
             .count = (height / PAGE_STEP + 2) * PAGE_STEP, .revision = index ? index->revision : 0,
             .failure = ui_step_failure(session));
-    ui_want_picture(session);
 }
 
 const ui_tokenizer *ui_want_tokenizer(ui_session *session)

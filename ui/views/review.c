@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "ui/views/absence.h"
-#include "ui/views/cells.h"
 #include "ui/views/edits.h"
+#include "ui/views/examples/cells.h"
 #include "ui/views/labels.h"
 #include "ui/views/values.h"
 #include "ui/widgets/frame.h"

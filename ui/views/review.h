@@ -4,7 +4,7 @@
 
 #include "ui/state/screens/review.h"
 #include "ui/state/session.h"
-#include "ui/views/inspector.h"
+#include "ui/views/examples/inspector.h"
 
 /* Which of the choices the row at hand has, or FL_NONE. */
 size_t ui_review_label_index(const ui_review_state *state, const ui_session *session);

@@ -4,7 +4,7 @@
 
 #include "ui/state/screens/rows.h"
 #include "ui/state/session.h"
-#include "ui/views/inspector.h"
+#include "ui/views/examples/inspector.h"
 #include "ui/views/table.h"
 #include "ui/views/tree.h"
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "ui/views/cells.h"
 #include "ui/views/edits.h"
+#include "ui/views/examples/cells.h"
 #include "ui/views/labels.h"
 #include "ui/views/matches.h"
 #include "value/roles.h"

@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "ui/term/glyph.h"
-#include "ui/views/cells.h"
+#include "ui/views/examples/cells.h"
 #include "ui/views/values.h"
 
 /* Of a long list, the tree has this many items around the cursor. */

@@ -5,12 +5,7 @@
 #include "inspect/editing/patched.h"
 #include "inspect/editing/row_ids.h"
 
-/* The path is as the steps show the row. A class may be given by its name. */
-typedef struct {
-    fl_str path;
-    fl_value value;
-} fl_change;
-
+/* Paths are as the steps show the row. A class may be given by its name. */
 typedef struct {
     enum { FL_CHANGE_VALUES, FL_LEAVE_OUT, FL_BRING_BACK, FL_WRITE_NOTE } kind;
     const fl_change *changes;

@@ -6,7 +6,7 @@
 #include "example/picking.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/editing/patch.h"
-#include "ui/views/mending.h"
+#include "ui/views/examples/mending.h"
 
 typedef struct {
     ui_mending_state state;

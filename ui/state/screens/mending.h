@@ -4,7 +4,7 @@
 
 #include "example/mending.h"
 #include "inspect/tag_names.h"
-#include "ui/state/examples.h"
+#include "ui/state/examples/subject.h"
 
 typedef struct {
     const char *path;

@@ -4,7 +4,7 @@
 
 #include "example/example.h"
 #include "example/words.h"
-#include "ui/state/picture.h"
+#include "ui/state/examples/picture.h"
 #include "ui/widgets/text.h"
 
 /* A drawing stops here. The field tree still leads to every part. */

@@ -1,4 +1,4 @@
-#include "ui/views/cells.h"
+#include "ui/views/examples/cells.h"
 
 #include <stdlib.h>
 

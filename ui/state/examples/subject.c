@@ -1,4 +1,4 @@
-#include "ui/state/examples.h"
+#include "ui/state/examples/subject.h"
 
 #include <stdlib.h>
 

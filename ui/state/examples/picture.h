@@ -1,6 +1,6 @@
 /* The query that decodes a row's image. */
-#ifndef UI_STATE_PICTURE_H
-#define UI_STATE_PICTURE_H
+#ifndef UI_STATE_EXAMPLES_PICTURE_H
+#define UI_STATE_EXAMPLES_PICTURE_H
 
 #include "example/media.h"
 #include "ui/state/browsing.h"

@@ -1,4 +1,4 @@
-#include "ui/views/mending.h"
+#include "ui/views/examples/mending.h"
 
 #include "ui/views/edits.h"
 #include "ui/views/labels.h"

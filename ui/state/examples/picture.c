@@ -1,4 +1,4 @@
-#include "ui/state/picture.h"
+#include "ui/state/examples/picture.h"
 
 #include "base/tables/hash.h"
 #include "example/example.h"

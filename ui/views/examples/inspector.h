@@ -1,8 +1,8 @@
 /* The pane in which a row is read: as the example that it is, or else the whole of one value. */
-#ifndef UI_VIEWS_INSPECTOR_H
-#define UI_VIEWS_INSPECTOR_H
+#ifndef UI_VIEWS_EXAMPLES_INSPECTOR_H
+#define UI_VIEWS_EXAMPLES_INSPECTOR_H
 
-#include "ui/state/examples.h"
+#include "ui/state/examples/subject.h"
 #include "ui/views/examples/drawing.h"
 #include "ui/widgets/pager.h"
 

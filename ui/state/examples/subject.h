@@ -1,9 +1,9 @@
 /* What the row at hand is an example of. */
-#ifndef UI_STATE_EXAMPLES_H
-#define UI_STATE_EXAMPLES_H
+#ifndef UI_STATE_EXAMPLES_SUBJECT_H
+#define UI_STATE_EXAMPLES_SUBJECT_H
 
 #include "example/example.h"
-#include "ui/state/picture.h"
+#include "ui/state/examples/picture.h"
 #include "ui/state/session.h"
 
 /* A row as it is to be drawn. It borrows from the session's results. */

@@ -1,6 +1,6 @@
 /* A table's cells, which sum up a row's example. */
-#ifndef UI_VIEWS_CELLS_H
-#define UI_VIEWS_CELLS_H
+#ifndef UI_VIEWS_EXAMPLES_CELLS_H
+#define UI_VIEWS_EXAMPLES_CELLS_H
 
 #include "ui/term/style.h"
 #include "value/schema.h"

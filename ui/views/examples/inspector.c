@@ -1,4 +1,4 @@
-#include "ui/views/inspector.h"
+#include "ui/views/examples/inspector.h"
 
 #include "base/number.h"
 #include "base/tables/hash.h"

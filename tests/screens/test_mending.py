@@ -27,24 +27,19 @@ def test_the_story_of_a_broken_tag_and_a_broken_answer(term, fl):
     term.keys("h L").see("words 5 to 6")
     term.keys("1").see("names.patch.jsonl").keys("Enter")
     term.see("from [New Lisbon LOC]", "ner.5 was O", without=["I-LOC after"])
-    term.keys("Escape w").see("Export", "3 rows").keys("Enter").see("wrote")
-    (exported,) = [p for p in Path().rglob("*.conll") if p.name != "names.conll" or p.parts[1:]]
-    assert [" ".join(r["ner"]) for r in fl.rows("export", exported, "--to", "jsonl")] == [
-        sentences[0],
-        sentences[0],
-        sentences[2],
-    ]
+    term.keys("Escape w").see("Export", "3 rows").keys("Enter").see("Wrote")
+    mended = [" ".join(row["ner"]) for row in fl.read("names-v1/train.jsonl")]
+    assert mended == [sentences[0], sentences[0], sentences[2]]
     assert Path("names.conll").read_text() == source
 
     rows = fl.read(fl.data / "answers.jsonl")
-    term.start(fl.write("qa/answers.jsonl", rows), before="NO_COLOR=1")
+    term.start(fl.write("answers.jsonl", rows), before="NO_COLOR=1")
     term.keys("e").see('is "18 ", not "818"')
     term.keys("t f").see("answers.patch.jsonl").keys("Enter")
     term.see("sold [818] bags", without=["the text at"])
-    before = set(Path().rglob("*.jsonl"))
-    term.keys("Escape w").see("Export", "20 rows").keys("Enter").see("wrote")
+    term.keys("Escape w").see("Export", "20 rows").keys("Enter").see("Wrote")
     rows[7]["answers"]["answer_start"] = [14]
-    assert rows in [fl.read(path) for path in set(Path().rglob("*.jsonl")) - before]
+    assert fl.read("answers-v1/train.jsonl") == rows
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,7 @@ static bool is_light(int colour)
 
 ui_style ui_shade_style(double share)
 {
-    static const uint8_t dark[] = {234, 236, 17, 18, 19, 25, 26, 33},
+    static const uint8_t dark[] = {233, 17, 18, 19, 20, 26, 27, 33},
                          light[] = {255, 195, 189, 153, 117, 111, 75, 33};
     size_t steps = FL_COUNT(dark), step = FL_MIN((size_t)(share * (double)steps), steps - 1);
     uint8_t paper = palette.is_light ? light[step] : dark[step];

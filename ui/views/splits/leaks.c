@@ -1,5 +1,7 @@
 #include "ui/views/splits/leaks.h"
 
+#include <stdio.h>
+
 #include "base/number.h"
 #include "base/utf8.h"
 #include "ui/widgets/frame.h"
@@ -131,11 +133,11 @@ static void draw_pair(const fl_finding *found, const ui_pair *pair, ui_area area
                        ? 0
                        : fl_utf8_valid_prefix((fl_str){pair->texts[0].ptr, same - lead});
     same = fl_utf8_valid_prefix((fl_str){pair->texts[0].ptr, same});
-    int column = 0;
+    int column = 0, digits = snprintf(NULL, 0, "%" PRIu64, found->rows.total);
     for (int side = 0; side < 2; side++)
         column = FL_MAX(column, ui_print(ui_inside(area, 0, side, area.width / 2, 1), 3, 0, UI_DIM,
-                                         "%s row %" PRIu64, side ? found->against : found->split,
-                                         pair->numbers[side]) +
+                                         "%s row %-*" PRIu64, side ? found->against : found->split,
+                                         digits, pair->numbers[side]) +
                                     2);
     for (int side = 0; side < 2; side++) {
         int x = ui_put(area, column, side, UI_DIM, fl_cstr(start ? "…" : ""));

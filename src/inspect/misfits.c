@@ -52,11 +52,11 @@ static bool has_labels(const fl_examples *examples, fl_str labels)
 static bool is_wanted(const fl_example *example, const fl_named_fields *named,
                       fl_field_list checked, bool guesses_tags)
 {
-    bool is_checked = false;
+    bool is_checked = guesses_tags;
     for (size_t i = 0; i < checked.count; i++)
         is_checked |= fl_example_has(example, checked.paths[i]);
     if (example->kind == FL_TAG_EXAMPLE)
-        return fl_str_is(example->labels, named->tags) || (is_checked && guesses_tags);
+        return fl_str_is(example->labels, named->tags) || guesses_tags;
     return (example->kind == FL_ANSWER_EXAMPLE || example->kind == FL_SPAN_EXAMPLE) &&
            (is_checked || fl_str_is(example->labels, named->spans));
 }

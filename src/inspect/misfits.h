@@ -17,8 +17,8 @@ typedef struct {
 fl_named_fields fl_recipe_named_fields(const fl_recipe *recipe);
 
 /* Checks the labels that the recipe names, and the spans that the first rows have on `field`. With
- * `guesses_tags` the same goes for tags. The stream has `total` rows. Free the result after a
- * failure too. */
+ * `guesses_tags` it checks all their tags and spans, on any field. The stream has `total` rows.
+ * Free the result after a failure too. */
 FL_MUST_USE bool fl_find_misfits(fl_pipeline *pipeline, fl_stream *stream, uint64_t total,
                                  const char *field, bool guesses_tags, fl_misfits *out,
                                  fl_error *err);

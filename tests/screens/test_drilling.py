@@ -124,3 +124,34 @@ def test_conflicts_are_found_from_any_field_and_open_grouped(fl, term, label, ke
     term.see("/5 ", "r6")
     assert re.findall(r"\d +(r\d) ", term.text()) == ["r0", "r5", "r1", "r3", "r6"]
     term.keys("j q").see("6/27")
+
+
+@pytest.mark.parametrize("others", [{}, {"text": "Lisbon"}])
+def test_broken_tags_are_listed_once_from_any_field(fl, term, others):
+    rows = [
+        {"id": f"r{n}", "words": [f"w{n}"], "ner": ["I-LOC" if n == 7 else "B-LOC"], **others}
+        for n in range(20)
+    ]
+    term.start(fl.write("a.jsonl", rows), size=(160, 40)).keys("2").see("exact counts")
+    for key, field in ("G", "text" if others else "ner[]"), ("g", "id"):
+        term.keys(key).see(
+            f"> {field} ", "1 has I-X after neither B-X nor I-X (ner)", without=["…"]
+        )
+        assert term.text().count("has I-X") == 1
+    term.keys("e G Enter").see("r7", "1/1 ")
+
+
+def test_tags_are_checked_where_no_field_is_text(fl, term):
+    fl.write("a.jsonl", [{"words": ["a"], "ner": ["B-X"]}, {"words": ["b"], "ner": ["I-X"]}])
+    term.start("a.jsonl", size=(160, 40)).keys("2").see("problems in words", "1 has I-X")
+
+
+def test_a_misplaced_answer_is_listed(fl, term):
+    answers = [{"text": ["tea"], "answer_start": [start]} for start in (4, 1)]
+    fl.write(
+        "a.jsonl",
+        [{"question": f"Q{n}?", "context": "Hot tea", "answers": a} for n, a in enumerate(answers)],
+    )
+    term.start("a.jsonl", size=(160, 40)).keys("2").see(
+        "1 has a span that is not at its offset (answers)"
+    )

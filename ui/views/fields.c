@@ -5,6 +5,7 @@
 
 #include "audit/describe.h"
 #include "base/number.h"
+#include "example/tags.h"
 #include "ui/term/glyph.h"
 #include "ui/views/absence.h"
 #include "ui/views/fields/problems.h"
@@ -99,11 +100,14 @@ void ui_fields_prepare(ui_fields_view *view, const ui_fields_state *state)
                 (ui_count_bar){"(null)", field->nulls, {field->path, .kind = FL_IS_NULL}, false});
 }
 
-/* The items of a list go by the colours of tags, which leave out their B- and I-. */
+/* Tags go by their kind of entity. Among many other classes, colours would mean nothing. */
 static ui_style class_style(const fl_field_summary *field, fl_str label)
 {
+    enum { MOST_COLOURED = 20 };
     fl_str path = fl_cstr(field->path);
-    return fl_str_ends(path, FL_STR("[]")) ? ui_tag_style(label) : ui_label_style(path, label);
+    if (fl_str_ends(path, FL_STR("[]")) && fl_tag_named(label).place != FL_BARE_TAG)
+        return ui_tag_style(label);
+    return field->distinct <= MOST_COLOURED ? ui_label_style(path, label) : UI_PLAIN;
 }
 
 static void draw_classes(const fl_field_summary *field, ui_area line)

@@ -4,6 +4,7 @@
 
 #include "audit/describe.h"
 #include "base/number.h"
+#include "example/example.h"
 #include "ui/controllers/screens/drilling.h"
 #include "ui/controllers/screens/reading.h"
 #include "ui/views/fields.h"
@@ -155,11 +156,24 @@ static const char *label_to_check(const ui_app *app, const ui_stats_result *stat
     return label;
 }
 
+/* The rows' text, or else the words that their tags are on; or NULL. It lasts for this update. */
+static const char *text_to_check(const ui_app *app)
+{
+    const ui_page *page = ui_latest(&app->session->page);
+    if (app->session->text_field || !page || page->count == 0)
+        return app->session->text_field;
+    fl_examples examples = fl_examples_in(page->schema, &page->rows->row.value, NULL);
+    for (size_t i = 0; i < examples.count; i++)
+        if (fl_example_is_labelled(&examples.items[i]))
+            return fl_arena_str(&view_of(app)->arena, examples.items[i].body).ptr;
+    return NULL;
+}
+
 static void want_checks(ui_app *app, const ui_stats_result *stats, const fl_field_summary *field)
 {
     ui_session *session = app->session;
     ui_query *checks = state_of(app)->checks;
-    const char *text = session->text_field, *label = label_to_check(app, stats);
+    const char *text = text_to_check(app), *label = label_to_check(app, stats);
     if (!fl_str_is(fl_cstr(field->path), text) && field->type->kind == FL_TYPE_STRING &&
         has_one_value_a_row(field) && !fl_summary_is_class(field))
         UI_WANT(session, &checks[UI_FIELD_CHECK], check, ui_recipe_to(session, FL_STEPS),

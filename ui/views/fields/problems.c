@@ -10,13 +10,19 @@ static const fl_findings *findings_of(const ui_query *query)
     return check ? &check->findings : NULL;
 }
 
+/* Every check finds the same faults in tags and spans. Those of the last are listed. */
+static bool is_listed(const ui_fields_state *state, size_t check, const fl_finding *finding)
+{
+    return !finding->labels || check == UI_TEXT_CHECK || !state->checks[UI_TEXT_CHECK].is_wanted;
+}
+
 const fl_finding *ui_problem_at(const ui_fields_state *state, size_t line)
 {
     for (size_t i = 0; i < UI_CHECKS; i++) {
         const fl_findings *found = findings_of(&state->checks[i]);
-        if (found && line < found->findings.count)
-            return &found->findings.items[line];
-        line -= found ? found->findings.count : 0;
+        for (size_t k = 0; found && k < found->findings.count; k++)
+            if (is_listed(state, i, &found->findings.items[k]) && line-- == 0)
+                return &found->findings.items[k];
     }
     return NULL;
 }
@@ -49,13 +55,18 @@ void ui_problems_draw(ui_notices *list, const ui_fields_state *state, ui_area pa
         awaited = !found && state->checks[i].is_wanted ? &state->checks[i] : awaited;
         for (size_t k = 0; found && k < found->findings.count; k++) {
             const fl_finding *finding = &found->findings.items[k];
+            if (!is_listed(state, i, finding))
+                continue;
             const char *text = fl_finding_meaning(finding),
                        *label = ((const ui_check_args *)state->checks[i].wanted.args)->label;
             if (label && finding->grouped.count > 0)
                 text = fl_arena_format(&arena, "%s, by %s", text, label);
-            if (wanted > 1)
-                text = fl_arena_format(&arena, "%s (%s)", text, found->field);
-            FL_ARENA_PUSH(&arena, notices, (ui_notice){UI_WARN, finding->rows.count, text});
+            if (finding->labels || wanted > 1)
+                text = fl_arena_format(&arena, "%s (%s)", text,
+                                       finding->labels ? finding->labels : found->field);
+            FL_ARENA_PUSH(
+                &arena, notices,
+                (ui_notice){finding->labels ? UI_BAD : UI_WARN, finding->rows.count, text});
         }
     }
     write_title(state, &title);

@@ -51,7 +51,8 @@ def test_find_filter_sort_and_go(fl, term):
 
 
 def test_marked_rows_are_left_out_or_kept(fl, term):
-    term.start(fl.reviews).see("/600").keys("m j m").see("2 marked").keys("x Enter")
+    fl.write("reviews.csv", fl.reviews.read_bytes())
+    term.start("reviews.csv").see("/600").keys("m j m").see("2 marked").keys("x Enter")
     term.see("× 0 00000", "× 2 00002", "2 edits", without=["marked"]).keys("C-l").see("/598")
     term.keys("u").see("/600").keys("g m m X").see("--rows 0-1", "/2 ")
 

@@ -316,7 +316,7 @@ void ui_describe_matches(const ui_app *app, fl_buf *out)
         fl_buf_printf(out, "! %s", ui_failure(&state->matches)->message);
         return;
     }
-    if (counted(state) && fl_selection_has(&matches->places, row))
+    if (matches && counted(state) && fl_selection_has(&matches->places, row))
         fl_buf_printf(out, "%s of ",
                       fl_grouped(fl_selection_count_in(&matches->places, 0, row + 1)).text);
     fl_buf_printf(out, "%s%s row%s with ", fl_grouped(count).text, counted(state) ? "" : "+",

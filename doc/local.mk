@@ -1,5 +1,5 @@
 dist_doc_DATA = README.md $(srcdir)/doc/*.md
-EXTRA_DIST += doc/make_pictures.py
+EXTRA_DIST += doc/make_pictures.py doc/screens.png
 
 # The man page and the completions are made from the program's own tables.
 noinst_PROGRAMS += doc/make_man_page doc/make_completions

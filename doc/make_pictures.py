@@ -29,6 +29,14 @@ PATIENCE = 30  # seconds
 Colour = tuple[int, int, int]
 Size = tuple[int, int]
 
+# The README's picture: for each part, the arguments and the keys.
+SCENES = [
+    ("reviews.csv", "/ type:cracked Enter 'see:25 rows'"),
+    ("answers.jsonl", "e 'see:t mends'"),
+    ("chats.jsonl --chat chat.jinja --tokenizer builtin --max-length 96", "4 j see:loss"),
+    ("reviews.csv --test-size 0.2 --folds 3 --stratify label", "5 see:leak"),
+]
+
 
 @dataclass(frozen=True)
 class Theme:
@@ -221,6 +229,15 @@ def tiled(pictures: list[Image.Image], across: int) -> Image.Image:
     return sheet
 
 
+def make_front_picture(program: str, output: str) -> None:
+    os.chdir(TOP / "data")
+    parts = [
+        photograph([program, *words.split()], keys, (80, 24), THEMES["dark"])
+        for words, keys in SCENES
+    ]
+    tiled(parts, 2).quantize(128, Image.Quantize.FASTOCTREE).save(output, optimize=True)
+
+
 def read_size(text: str) -> Size:
     columns, lines = text.split("x")
     return int(columns), int(lines)
@@ -239,6 +256,9 @@ def main() -> None:
     )
     parser.add_argument("words", nargs="*", help="the program's arguments, after --")
     options = parser.parse_args()
+    if not options.words:
+        make_front_picture(os.path.abspath(options.program), os.path.abspath(options.output))
+        return
     themes = [THEMES[options.theme]] if options.theme else list(THEMES.values())
     command = [str(options.program), *options.words]
     pictures = [photograph(command, options.keys, options.size, theme) for theme in themes]

@@ -74,18 +74,31 @@ static void count_scans(j_common_ptr jpeg)
     }
 }
 
+/* In place. Adobe's files, which are the usual ones, hold each ink inverted. */
+static void mix_inks(uint8_t *pixels, size_t count, bool are_inverted)
+{
+    for (size_t i = 0; i < count; i++) {
+        unsigned flip = are_inverted ? 0 : 255, white = pixels[4 * i + 3] ^ flip;
+        for (size_t k = 0; k < 3; k++)
+            pixels[3 * i + k] = (uint8_t)((pixels[4 * i + k] ^ flip) * white / 255);
+    }
+}
+
 /* The library shrinks by up to 8 as it decodes, which saves most of the work. */
 static void read_pixels(struct jpeg_decompress_struct *jpeg, uint32_t side, fl_arena *arena,
                         fl_picture *out)
 {
-    jpeg->out_color_space = JCS_RGB;
+    bool has_inks = jpeg->num_components == 4;
+    jpeg->out_color_space = has_inks ? JCS_CMYK : JCS_RGB;
     jpeg->scale_denom = FL_MAX(1, FL_MIN(8, FL_MAX(out->width, out->height) / side));
     jpeg_start_decompress(jpeg);
-    size_t line_size = 3 * (size_t)jpeg->output_width;
+    size_t line_size = (size_t)jpeg->output_components * jpeg->output_width;
     uint8_t *pixels = fl_arena_array(arena, jpeg->output_height, line_size);
     *out = (fl_picture){jpeg->output_width, jpeg->output_height, pixels};
     while (jpeg->output_scanline < jpeg->output_height)
         jpeg_read_scanlines(jpeg, &(JSAMPROW){pixels + jpeg->output_scanline * line_size}, 1);
+    if (has_inks)
+        mix_inks(pixels, (size_t)out->width * out->height, jpeg->saw_Adobe_marker);
 }
 
 /* Without an arena it reads only the size. Destroy `reader->jpeg` afterwards. */

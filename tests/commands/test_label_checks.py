@@ -41,7 +41,7 @@ def test_numbers_without_names_are_only_counted(fl):
 
 
 def test_rows_keep_their_numbers_through_steps_and_splits(fl):
-    words = "--field w --tags gold.t --shuffle --test-size 0.5 --json".split()
+    words = ["--field", "w", "--tags", "gold.t", "--shuffle", "--test-size", "0.5", "--json"]
     lines = fl.rows("check", tagged(fl), *words)
     for kind, rows in BROKEN.items():
         assert sorted(row for f in lines if f["kind"] == kind for row in f["rows"]) == rows

@@ -3,7 +3,7 @@
 import json
 
 PLAIN = "NO_COLOR=1"
-WORDS = "Brightwater Works recalled the charger from Lisbon .".split()
+WORDS = ["Brightwater", "Works", "recalled", "the", "charger", "from", "Lisbon", "."]
 
 
 def test_a_chat_shows_calls_reasoning_and_weights(term, fl):
@@ -108,3 +108,27 @@ def test_a_pair_lights_the_words_that_differ(term, fl):
 def test_a_review_draws_the_example_and_the_other_fields(term, fl):
     term.start(fl.data / "answers.jsonl", before=PLAIN).keys("V").see("the rows shown")
     term.keys("Enter").see("review 1 of 20", "Q How much", "sold [148] bags", "id q0", "t mend")
+
+
+def test_rows_of_odd_shapes_are_drawn_and_mended_without_harm(term, fl):
+    odd = [None, [], {}, [None], 3, "x", [[1]], [{"answer_start": 1}], ["I-A", 2, None, "\x1b"]]
+    turn = {"role": "user", "content": "Hi"}
+    answer = {"text": "é", "answer_start": 0}
+    rows = [
+        row
+        for value in odd
+        for row in (
+            {"tokens": ["a", value], "ner": value},
+            {"context": "éa", "answers": [answer, value], "question": value},
+            {"messages": [turn, {"role": "x", "content": value, "tool_calls": value}, value]},
+            {"chosen": [turn, value], "rejected": "", "prompt": value},
+        )
+    ]
+    term.start(fl.write("odd.jsonl", rows), "--patch", "p.jsonl")
+    for number in range(len(rows)):
+        field = next(iter(rows[number]))
+        term.type(f"|{field}").keys("Enter").see(f" {number + 1}/{len(rows)}", f".{field}")
+        term.keys("j")
+    term.keys("g t").see("mend ner")
+    for number in range(0, len(rows), 4):
+        term.keys("f L 1 x n n n n").see(f"row {min(number + 4, len(rows) - 1)} ")

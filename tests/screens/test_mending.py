@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-WORDS = "Brightwater Works recalled it from New Lisbon".split()
+WORDS = ["Brightwater", "Works", "recalled", "it", "from", "New", "Lisbon"]
 CONTEXT = "In Zürich the café sold 878kg, and in Bern 878 bags."
 
 

@@ -10,6 +10,9 @@
 /* A drawing stops here. The field tree still leads to every part. */
 #define UI_LONGEST_DRAWING ((size_t)128 << 10)
 
+/* Selected words have no hue, since each hue is some entity's. */
+#define UI_SELECTED (UI_REVERSE | UI_BOLD)
+
 /* The classes whose hues mean good and bad. */
 enum { UI_GREEN_CLASS = 2, UI_RED_CLASS = 7 };
 

@@ -72,7 +72,7 @@ static void add_text(ui_drawing *drawing, ui_style style, fl_str text, size_t st
     size_t from = FL_MAX(start, FL_MIN(end, drawing->selection.start)),
            to = FL_MAX(from, FL_MIN(end, drawing->selection.end));
     ui_rich_add(&drawing->body, style, fl_str_slice(text, start, from));
-    ui_rich_add(&drawing->body, UI_ACCENT | UI_REVERSE | UI_BOLD, fl_str_slice(text, from, to));
+    ui_rich_add(&drawing->body, UI_SELECTED, fl_str_slice(text, from, to));
     if (to > from)
         drawing->focus = drawing->body.text.len - 1;
     ui_rich_add(&drawing->body, style, fl_str_slice(text, to, end));

@@ -42,8 +42,7 @@ static void add_word(sentence *s, size_t index, fl_tag before, fl_tag tag)
          is_entity = tag.entity.len > 0,
          is_selected = index >= drawing->selection.start && index < drawing->selection.end;
     ui_style ink = ui_tag_style(tag.name),
-             tint = is_entity && ui_has_tints() ? ui_label_tint(ink) : UI_PLAIN,
-             lit = UI_ACCENT | UI_REVERSE | UI_BOLD;
+             tint = is_entity && ui_has_tints() ? ui_label_tint(ink) : UI_PLAIN, lit = UI_SELECTED;
     if (index > 0)
         ui_rich_add(body,
                     is_selected && index > drawing->selection.start ? lit

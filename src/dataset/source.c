@@ -187,6 +187,17 @@ const char *fl_source_sheet_name(const fl_source *source, size_t index)
     return first->type->sheet_name ? first->type->sheet_name(first->reader, index) : NULL;
 }
 
+const char *fl_source_sheet(const fl_source *source)
+{
+    const char *typed = source->files.options->sheet, *name, *alike = NULL;
+    for (size_t i = 0; (name = fl_source_sheet_name(source, i)); i++) {
+        if (!typed || strcmp(name, typed) == 0)
+            return name;
+        alike = !alike && fl_str_is_nocase(fl_str_trim(fl_cstr(name)), typed) ? name : alike;
+    }
+    return alike;
+}
+
 bool fl_source_skips_bad_rows(const fl_source *source)
 {
     return source->files.options->skip_bad_rows;

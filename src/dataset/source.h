@@ -45,6 +45,8 @@ bool fl_source_stores_types(const fl_source *source);
 bool fl_source_skips_bad_rows(const fl_source *source);
 /* The sheets of the first file, if it is a workbook; NULL past the last. */
 const char *fl_source_sheet_name(const fl_source *source, size_t index);
+/* The one of those that is read, or NULL. */
+const char *fl_source_sheet(const fl_source *source);
 
 /* Never blocks. */
 fl_source_status fl_source_state(fl_source *source);

@@ -148,7 +148,7 @@ static void close_partial(void *context, void *local)
 {
     const sinking *s = context;
     partial *own = local;
-    if (own->row_writer)
+    if (own->row_writer && s->format->writer->close_row_writer)
         s->format->writer->close_row_writer(own->row_writer);
     for (size_t i = 0; i < s->count; i++) {
         if (s->chunks)

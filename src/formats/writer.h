@@ -76,7 +76,7 @@ typedef struct {
     /* A thread's encoder, which appends a row's bytes to `out`. */
     void *(*open_row_writer)(const fl_write_options *options);
     bool (*write_row)(void *row_writer, const fl_row *row, fl_buf *out, fl_error *err);
-    void (*close_row_writer)(void *row_writer);
+    void (*close_row_writer)(void *row_writer); /* optional */
 
     /* One file. `append` takes whole encoded rows, and the file's bytes must not depend on how
      * they were grouped. The caller commits `output` after `finish`. */

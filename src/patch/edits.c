@@ -84,6 +84,11 @@ static bool change_classes(fl_value *value, const fl_type *type, class_change *c
 
 static bool to_id(fl_value *value, const fl_type *type, fl_error *err)
 {
+    /* -1 is what `datasets` has for no class. */
+    if (value->kind == FL_INT &&
+        (value->integer < -1 || value->integer >= (int64_t)type->label_count))
+        return fl_fail(err, FL_BAD_INPUT, "there is no class %" PRId64 "; the ids go from 0 to %zu",
+                       value->integer, type->label_count - 1);
     if (value->kind != FL_TEXT)
         return true;
     fl_suggestion suggestion = {.typed = fl_value_str(value)};
@@ -117,6 +122,15 @@ fl_value fl_classes_as_names(fl_value value, const fl_type *type, fl_arena *aren
     return value;
 }
 
+bool fl_put_edit(fl_value *row, const fl_schema *schema, fl_str path, fl_value value,
+                 fl_arena *arena, fl_error *err)
+{
+    if (row->kind != FL_MAP || fl_value_at(row, path) || fl_schema_find(schema, path) == FL_NONE)
+        return fl_value_put(row, path, value, arena, err);
+    *row = fl_map_with(row, path, value, arena);
+    return true;
+}
+
 bool fl_edits_set(fl_edits edits, const fl_schema *schema, fl_value *row, fl_arena *arena,
                   fl_error *err)
 {
@@ -126,10 +140,35 @@ bool fl_edits_set(fl_edits edits, const fl_schema *schema, fl_value *row, fl_are
             fl_str path = line->set.members[k].key;
             fl_value value = line->set.members[k].value;
             if (!fl_classes_as_ids(&value, fl_schema_at(schema, path), arena, err) ||
-                !fl_value_put(row, path, value, arena, err))
+                !fl_put_edit(row, schema, path, value, arena, err))
                 return fl_context(err, "line %" PRIu64, line->number);
         }
     }
+    return true;
+}
+
+static bool replaces(fl_str set, fl_str removed)
+{
+    fl_buf a = {0}, b = {0};
+    fl_path_dotted(set, &a);
+    fl_path_dotted(removed, &b);
+    size_t last = b.len;
+    while (last > 0 && b.data[last - 1] != '.')
+        last--;
+    /* An item that is left out stays out while it is edited, as a row does. */
+    bool is_item = last > 0 && fl_path_index(fl_str_from(fl_buf_view(&b), last), &(int64_t){0}),
+         does = a.len + is_item <= b.len && fl_paths_meet(fl_buf_view(&a), fl_buf_view(&b));
+    fl_buf_free(&a);
+    fl_buf_free(&b);
+    return does;
+}
+
+bool fl_removal_stands(fl_edits edits, size_t index, fl_str path)
+{
+    for (size_t i = index + 1; i < edits.count; i++)
+        for (size_t k = 0; k < edits.items[i].line->set.len; k++)
+            if (replaces(edits.items[i].line->set.members[k].key, path))
+                return false;
     return true;
 }
 
@@ -141,6 +180,8 @@ bool fl_edits_remove(fl_edits edits, fl_value *row, fl_arena *arena, fl_error *e
         for (size_t k = 0; k < line->remove.len; k++) {
             fl_str path = fl_value_str(&line->remove.items[k]);
             fl_value tried = *row;
+            if (!fl_removal_stands(edits, i, path))
+                continue;
             if (!fl_value_at(row, path) && !fl_value_remove(&tried, &path, 1, arena, err))
                 return fl_context(err, "line %" PRIu64, line->number);
             FL_ARENA_PUSH(arena, paths, path);

@@ -28,8 +28,15 @@ bool fl_edits_drop(fl_edits edits);
 fl_str fl_edits_note(fl_edits edits);
 FL_MUST_USE bool fl_edits_set(fl_edits edits, const fl_schema *schema, fl_value *row,
                               fl_arena *arena, fl_error *err);
+/* Whether a path that the line at `index` removes is still to go: no later line sets what holds it,
+ * nor that very field. */
+bool fl_removal_stands(fl_edits edits, size_t index, fl_str path);
 /* Comes after all sets, so that every line's positions are the source's. */
 FL_MUST_USE bool fl_edits_remove(fl_edits edits, fl_value *row, fl_arena *arena, fl_error *err);
+
+/* As fl_value_put, but a row that lacks a field of the schema gains it, whatever its name holds. */
+FL_MUST_USE bool fl_put_edit(fl_value *row, const fl_schema *schema, fl_str path, fl_value value,
+                             fl_arena *arena, fl_error *err);
 
 /* Whether the source's row has all that the line says it had. If not, the error says what differs.
  */

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
 #include "io/descriptor.h"
 #include "io/file.h"
 #include "io/output.h"
@@ -79,20 +80,40 @@ static bool read_line(fl_patch *patch, fl_str text, uint64_t number, fl_error *e
     return true;
 }
 
-fl_patch *fl_patch_load(const char *path, fl_error *err)
+/* Passes over `known`, if the file starts with those lines; else empties it. */
+static fl_patch *load(const char *path, fl_str *known, fl_error *err)
 {
     fl_patch *patch = FL_NEW(fl_patch);
     patch->path = fl_arena_str(&patch->arena, fl_cstr(path)).ptr;
     bool ok = fl_patch_read(path, &patch->text, err);
-    fl_str rest = fl_buf_view(&patch->text), text;
-    patch->sha256 = fl_sha256_of(rest);
-    for (uint64_t number = 1; ok && fl_str_next(&rest, '\n', &text); number++)
+    fl_str whole = fl_buf_view(&patch->text), text;
+    known->len = fl_str_starts(whole, *known) ? known->len : 0;
+    fl_str rest = fl_str_from(whole, known->len);
+    for (uint64_t number = fl_line_at(whole, known->len); ok && fl_str_next(&rest, '\n', &text);
+         number++)
         ok = fl_str_trim(text).len == 0 || read_line(patch, text, number, err) ||
              fl_context(err, "%s: line %" PRIu64, path, number);
     if (ok)
         return patch;
     fl_patch_free(patch);
     return NULL;
+}
+
+fl_patch *fl_patch_load(const char *path, fl_error *err)
+{
+    fl_str nothing = FL_STR("");
+    fl_patch *patch = load(path, &nothing, err);
+    if (patch)
+        patch->sha256 = fl_sha256_of(fl_buf_view(&patch->text));
+    return patch;
+}
+
+fl_patch *fl_patch_load_since(const fl_patch *known, bool *is_whole, fl_error *err)
+{
+    fl_str text = fl_buf_view(&known->text);
+    fl_patch *patch = load(known->path, &text, err);
+    *is_whole = text.len == 0;
+    return patch;
 }
 
 void fl_patch_free(fl_patch *patch)
@@ -170,45 +191,63 @@ bool fl_patch_append(const char *path, fl_str lines, fl_error *err)
     return ok;
 }
 
-/* The last place where whole lines of `text` are `lines`, or FL_NONE. */
-static size_t find_lines(fl_str text, fl_str lines)
+/* Where whole lines of `text` are `lines`: at `likely`, or else the last place, or FL_NONE. */
+static size_t find_lines(fl_str text, fl_str lines, size_t likely)
 {
     size_t last = FL_NONE;
-    for (size_t at = 0; (at = fl_str_find(text, lines, at)) != FL_NONE; at++)
+    for (size_t at = 0; (at = fl_str_find(text, lines, at)) != FL_NONE; at++) {
         last = at == 0 || text.ptr[at - 1] == '\n' ? at : last;
+        if (last == at && at == likely)
+            break;
+    }
     return last;
 }
 
-static bool rewrite_without(const char *path, fl_str lines, fl_error *err)
+static bool rewrite(const char *path, fl_str lines, size_t at, bool adds, fl_error *err)
 {
-    fl_buf text = {0};
+    fl_buf old = {0}, text = {0};
     char *target = realpath(path, NULL); /* a link stays a link */
-    bool ok = (target || fl_fail_errno(err, "%s", path)) && fl_file_read_text(path, &text, err);
-    if (ok && !fl_str_ends(fl_buf_view(&text), FL_STR("\n")))
-        fl_buf_char(&text, '\n');
-    size_t at = ok ? find_lines(fl_buf_view(&text), lines) : FL_NONE;
+    bool ok = (target || fl_fail_errno(err, "%s", path)) && fl_file_read_text(path, &old, err);
+    if (old.len > 0 && !fl_str_ends(fl_buf_view(&old), FL_STR("\n")))
+        fl_buf_char(&old, '\n');
+    at = adds ? FL_MIN(at, old.len) : find_lines(fl_buf_view(&old), lines, at);
     ok = ok && (at != FL_NONE || fl_fail(err, FL_BAD_INPUT, "%s no longer has that edit", path));
+    while (ok && at > 0 && old.data[at - 1] != '\n')
+        at--;
     if (ok) {
-        memmove(text.data + at, text.data + at + lines.len, text.len - at - lines.len);
-        text.len -= lines.len;
+        fl_buf_str(&text, fl_str_slice(fl_buf_view(&old), 0, at));
+        fl_buf_str(&text, adds ? lines : FL_STR(""));
+        fl_buf_str(&text, fl_str_from(fl_buf_view(&old), adds ? at : at + lines.len));
         ok = fl_file_write(target, fl_buf_view(&text), true, err);
     }
+    fl_buf_free(&old);
     fl_buf_free(&text);
     free(target);
     return ok;
 }
 
-bool fl_patch_take_back(const char *path, fl_str lines, fl_error *err)
+bool fl_patch_take_back(const char *path, fl_str lines, size_t at, fl_error *err)
 {
     int descriptor = open_to_write(path, err);
     if (descriptor < 0)
         return false;
     off_t size = lseek(descriptor, 0, SEEK_END), kept = size - (off_t)lines.len;
-    bool ok = ends_with(descriptor, size, lines) &&
-                      (kept == 0 || ends_with(descriptor, kept, FL_STR("\n")))
-                  ? (ftruncate(descriptor, kept) == 0 && fdatasync(descriptor) == 0) ||
-                        fl_fail_errno(err, "cannot write %s", path)
-                  : rewrite_without(path, lines, err);
+    bool are_last = at == FL_NONE && ends_with(descriptor, size, lines) &&
+                    (kept == 0 || ends_with(descriptor, kept, FL_STR("\n"))),
+         ok = are_last ? (ftruncate(descriptor, kept) == 0 && fdatasync(descriptor) == 0) ||
+                             fl_fail_errno(err, "cannot write %s", path)
+                       : rewrite(path, lines, at, false, err);
     close(descriptor);
+    return ok;
+}
+
+bool fl_patch_put_back(const char *path, fl_str lines, size_t at, fl_error *err)
+{
+    if (at == FL_NONE)
+        return fl_patch_append(path, lines, err);
+    int descriptor = open_to_write(path, err);
+    bool ok = descriptor >= 0 && rewrite(path, lines, at, true, err);
+    if (descriptor >= 0)
+        close(descriptor);
     return ok;
 }

@@ -26,8 +26,8 @@ static bool is_list_of_texts(const fl_value *value)
 
 static bool read_member(const fl_member *member, fl_patch_line *out, fl_error *err)
 {
-    enum { ID, DIGEST, COPY, SPLIT, SET, WAS, REMOVE, DROP, NOTE };
-    static const char keys[] = "id digest copy split set was remove drop note";
+    enum { ID, DIGEST, COPY, SPLIT, SET, WAS, REMOVE, DROP, NOTE, SUBSET };
+    static const char keys[] = "id digest copy split set was remove drop note subset";
     const fl_value *value = &member->value;
     size_t key = fl_str_word_index(keys, member->key);
     switch (key) {
@@ -36,7 +36,10 @@ static bool read_member(const fl_member *member, fl_patch_line *out, fl_error *e
         return require(member, value->kind != FL_NULL, "the row's id", err);
     case DIGEST:
     case SPLIT:
-        *(key == DIGEST ? &out->digest : &out->split) =
+    case SUBSET:
+        *(key == DIGEST  ? &out->digest
+          : key == SPLIT ? &out->split
+                         : &out->subset) =
             value->kind == FL_TEXT ? fl_value_str(value) : FL_STR("");
         return require(member, value->kind == FL_TEXT, "text", err);
     case COPY:
@@ -108,6 +111,7 @@ void fl_patch_line_write(const fl_patch_line *line, fl_buf *out)
         bool is_there;
         fl_value value;
     } all[] = {
+        {"subset", line->subset.len > 0, fl_text(line->subset)},
         {"split", line->split.len > 0, fl_text(line->split)},
         {line->id ? "id" : "digest", true, line->id ? *line->id : fl_text(line->digest)},
         {"copy", line->has_copy, fl_uint(line->copy)},

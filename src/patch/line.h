@@ -13,8 +13,8 @@ typedef enum { FL_UNSAID, FL_YES, FL_NO } fl_verdict;
 typedef struct {
     uint64_t number; /* in its file, from 1 */
     /* Which row. */
-    fl_str split;       /* empty for any */
-    const fl_value *id; /* NULL if it goes by `digest` */
+    fl_str subset, split; /* empty for any */
+    const fl_value *id;   /* NULL if it goes by `digest` */
     fl_str digest;
     bool has_copy;
     uint64_t copy; /* among the rows with that digest, from 0 */

@@ -176,3 +176,35 @@ def test_threads_shards_and_the_manifest(fl):
         assert fl.rows("export", "plan", "--split", split) == fl.read(f"whole/{split}.jsonl")
     fl.write("p", lines[1:])
     fl.refuses("run", "later", "--shard", 0, saying="stale")
+
+
+@pytest.mark.parametrize("turns", [[], [{"text": "x"}, {"text": "y"}]])
+def test_a_later_set_wins_over_a_removal_inside_it(fl, turns):
+    lines = [
+        {"id": 0, "remove": ["turns[1]", "label"]},
+        {"id": 0, "set": {"turns": turns, "label": "back"}},
+        {"id": 1, "remove": ["turns.0"]},
+        {"id": 1, "set": {"turns.0": {"text": "still out"}}},
+    ]
+    first, second = patched(fl, lines)[:2]
+    assert first == {"id": 0, "label": "back", "turns": turns}
+    assert second["turns"] == [{"text": "a1"}]
+
+
+def test_the_lines_of_equal_rows_may_alternate(fl):
+    row = {"tags": ["a"]}
+    sets = [(0, {"tags": ["a", "b"]}), (1, {"tags": []}), (0, {"tags.1": "c"})]
+    lines = [{"digest": digest(row), "copy": copy, "set": values} for copy, values in sets]
+    assert patched(fl, lines, rows=[row, row]) == [{"tags": ["a", "c"]}, {"tags": []}]
+
+
+def test_a_row_gains_a_field_with_a_dot_in_its_name(fl):
+    rows = [{"id": 1, "a.b": 1}, {"id": 2}]
+    assert patched(fl, [{"id": 2, "set": {"a.b": 2}}], rows=rows)[1] == {"id": 2, "a.b": 2}
+
+
+def test_a_class_id_must_have_a_name(fl):
+    fl.write("d/README.md", CLASSES)
+    fl.write("d/train.jsonl", [{"id": 1, "label": 0}])
+    fl.write("p", [{"id": 1, "set": {"label": 2}}])
+    fl.refuses("export", "d", "--patch", "p", saying="p: line 1: there is no class 2")

@@ -268,6 +268,12 @@ for text in [
 for text in ["\ufeffa\r\n\r\nb\rc\n\n\n", "a,b\n1,2\n", '[{"a":1}]']:
     seed("txt", text)
 for text in [
+    '{"version":1,"id_field":"k"}\n{"id":1,"set":{"m[0].t":2,"a.b":[]},"was":{"m.1.-1":2.0}}\n',
+    '{"digest":"0a","copy":1,"split":"s","subset":"u","remove":["m.1.0","c"],"note":null}\n',
+    '{"id":{"k":1},"remove":["m.2"],"drop":true}\n{"id":"1","set":{"m":[]}}\n',
+]:
+    seed("patch", text)
+for text in [
     r"(?i)(?P<word>\w+)\b(?=,)|[^\W\d]{2,3}?$" + "\0" + r"\g<word>\1\n",
     r"(?x) (a)? (?(1)b|\s) (?<!\d) [\x41-\u00e9\]] # note",
     r"(?ms)^(?>a*+)(.)\1(?P<n>\101|\Z)(?P=n)(?-i:ß)(?#c)" + "\0" + r"\0\g<0>",

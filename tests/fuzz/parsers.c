@@ -16,6 +16,7 @@
 #include "io/decoder.h"
 #include "io/file.h"
 #include "io/staging.h"
+#include "patch/edits.h"
 #include "pipeline/catalog.h"
 #include "recipe/recipe.h"
 #include "recipe/recipe_file.h"
@@ -316,6 +317,42 @@ static void run_shard(fl_str bytes)
     fl_cache_free(cache);
 }
 
+/* A line that is written again must read as a line. */
+static void rewrite_line(const fl_patch_line *line)
+{
+    fl_buf text = {0};
+    fl_value value;
+    fl_patch_line_write(line, &text);
+    if (!fl_json_parse(fl_arena_take(&arena, &text), &arena, &value, NULL, &err) ||
+        !fl_patch_line_read(&value, &(fl_patch_line){0}, &err))
+        abort();
+}
+
+/* Applies every line to one row, whichever it names. */
+static void apply_patch(fl_str bytes)
+{
+    static const char sample[] = "{\"id\":1,\"a.b\":null,\"m\":[{\"t\":\"x\"},[1,2],{}],\"c\":0}";
+    const fl_schema *schema = fl_type_struct(&(fl_field){FL_STR("m"), &fl_type_mixed}, 1, &arena);
+    fl_patch *patch = fl_patch_load(as_file(bytes), &err);
+    fl_value row;
+    FL_VEC(fl_placed_line) placed = {0};
+    if (!fl_json_parse(fl_cstr(sample), &arena, &row, NULL, &err))
+        abort();
+    for (size_t i = 0; patch && i < patch->lines.count; i++) {
+        rewrite_line(&patch->lines.items[i]);
+        if (fl_check_was(&patch->lines.items[i], schema, &row, &arena, &err))
+            FL_ARENA_PUSH(&arena, placed, (fl_placed_line){0, &patch->lines.items[i]});
+    }
+    fl_edits edits = {placed.items, placed.count};
+    fl_buf digest = {0};
+    fl_edited_schema(edits, schema, &arena);
+    if (fl_edits_set(edits, schema, &row, &arena, &err) &&
+        fl_edits_remove(edits, &row, &arena, &err))
+        fl_write_digest(&row, &digest);
+    fl_buf_free(&digest);
+    fl_patch_free(patch);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const struct {
@@ -330,6 +367,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {"passes", run_shard},
         {"xlsx", read_workbook},
         {"card", read_card},
+        {"patch", apply_patch},
         {"codecs", unpack_both_ways},
     };
     void (*run)(fl_str bytes) = read_rows; /* any other target is a format's extension */

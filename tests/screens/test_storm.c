@@ -19,10 +19,11 @@
 
 enum { USUAL_SEEDS = 12, EVENTS = 700 };
 
-static const char *const keys[] = {
-    "Enter", "Enter", "Enter", "Esc",  "Esc",   "Tab",   "Tab",  "Space", "Backspace", "Delete",
-    "Up",    "Down",  "Down",  "Left", "Right", "Right", "Home", "End",   "PgUp",      "PgDn",
-    "^N",    "^P",    "^R",    "^_",   "^W",    "^K",    "^Y",   "^D",    "F1",        "é"};
+static const char *const keys[] = {"Enter", "Enter",     "Enter",  "Esc", "Esc",  "Tab",  "Tab",
+                                   "Space", "Backspace", "Delete", "Up",  "Down", "Down", "Left",
+                                   "Right", "Right",     "Home",   "End", "PgUp", "PgDn", "^N",
+                                   "^P",    "^R",        "^_",     "^W",  "^K",   "^Y",   "^D",
+                                   "F1",    "^L",        "é"};
 static const char *const pastes[] = {"{{ text }} ||| {{ label }}",
                                      "{% for m in messages %}{{ m.role }}",
                                      "label",
@@ -45,8 +46,8 @@ static const char *const pastes[] = {"{{ text }} ||| {{ label }}",
 
 static ui_event draw_event(fl_random *random, const ui_canvas *canvas)
 {
-    static const char letters[] =
-        "tttvLZ|H+*=\\jjjkkhlllgG123456wsSTLuC:?/nN&F[]mxX-reE()<>yYctdDfMoapv{}KbZJizK%FF225";
+    static const char letters[] = "iiII##VVPxxmdtttvLZ|H+*=\\jjjkkhlllgG123456wsSTLuC:?/"
+                                  "nN&F[]mxX-reE()<>yYctdDfMoapv{}KbZJizK%FF225";
     uint64_t kind = fl_random_below(random, 20);
     if (kind < 2)
         return (ui_event){UI_PASTE,
@@ -69,6 +70,9 @@ static void storm(uint64_t seed, const char *sample)
     fl_error err;
     ui_palette_start(seed % 3 ? 256 : 0);
     ui_recipe_put(&recipe, FL_OPT(source, input), sample);
+    /* Half of the storms edit without being asked where. */
+    char *patch = seed / 4 % 2 ? fl_format("%" PRIu64 ".patch.jsonl", seed) : NULL;
+    ui_recipe_put(&recipe, FL_OPT(patch, patch), patch);
     assert_true(ui_app_open(app, recipe, NULL, 2, &err));
     for (int i = 0; i < EVENTS; i++, screen.len = 0) {
         bool is_tiny = fl_random_below(&random, 3) == 0;
@@ -80,10 +84,13 @@ static void storm(uint64_t seed, const char *sample)
         ui_canvas_print(&app->canvas, &screen);
         assert_true(fl_utf8_valid(fl_buf_view(&screen)));
         assert_null(strchr(fl_buf_cstr(&screen), '\033'));
-        ui_event event = draw_event(&random, &app->canvas);
+        ui_event event;
+        if (!ui_app_next_held(app, &event))
+            event = draw_event(&random, &app->canvas);
         ui_app_handle(app, &event);
     }
     ui_app_close(app);
+    free(patch);
     fl_recipe_unref(recipe);
     fl_buf_free(&screen);
     free(app);

@@ -188,7 +188,7 @@ bool ui_app_reopen(ui_app *app, const fl_recipe *recipe, const char *recipe_path
 static bool holds_keys(const ui_app *app)
 {
     const ui_screen *top = ui_layer(app, 0);
-    return ui_errands_hold_keys(app) ||
+    return ui_errands_hold_keys(app) || ui_editing_of(app)->postponed ||
            (!ui_is_asking(app) && top->holds_keys && top->holds_keys(app));
 }
 
@@ -204,7 +204,9 @@ static bool hold_key(ui_app *app, const ui_event *event)
         return true;
     }
     app->held.next = app->held.events.count;
-    return ui_cancel_holding_errands(app);
+    bool was_postponed = ui_editing_of(app)->postponed;
+    ui_editing_of(app)->postponed = NULL;
+    return ui_cancel_holding_errands(app) || was_postponed;
 }
 
 bool ui_app_next_held(ui_app *app, ui_event *event)
@@ -267,6 +269,8 @@ static void update_once(ui_app *app)
             app->dialog->update(app);
         /* The screen may have moved the cursor or changed the recipe. */
         ui_session_update(app->session);
+        if (ui_run_postponed(app))
+            ui_session_update(app->session);
         ui_want_picture(app->session);
     }
     ui_want_errands(app);

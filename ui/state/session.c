@@ -36,6 +36,19 @@ const fl_page_row *ui_row_at(const ui_session *session, uint64_t row)
     return page && row - page->first < page->count ? &page->rows[row - page->first] : NULL;
 }
 
+bool ui_row_is_settled(const ui_session *session)
+{
+    bool complete;
+    ui_row_count(session, &complete);
+    if (ui_failure(&session->page))
+        return true;
+    if (session->follows_end && !complete &&
+        (!session->index.is_fresh || session->index.is_running))
+        return false;
+    return session->page.is_fresh ||
+           (!session->is_page_outdated && ui_row_at(session, session->row));
+}
+
 bool ui_page_fills_table(const ui_session *session)
 {
     const ui_page *page = ui_latest(&session->page);
@@ -113,6 +126,7 @@ void ui_read_patch_anew(ui_session *session)
     session->row -= FL_MIN(gone, session->row);
     ui_recent_clear(&session->recent);
     ui_pool_renew(&session->pool);
+    session->is_page_outdated = true;
 }
 
 void ui_adopt_patch(ui_session *session, const char *path)
@@ -159,6 +173,7 @@ static void follow_recipe(ui_session *session)
             ui_marks_free(&session->marks);
         session->row = 0;
         session->has_guessed = false;
+        session->is_page_outdated = true;
     }
     fl_recipe_unref(session->rows_recipe);
     session->rows_recipe = rows;
@@ -228,6 +243,7 @@ void ui_session_update(ui_session *session)
             session->shown_rows, .first = session->top / PAGE_STEP * PAGE_STEP,
             .count = (height / PAGE_STEP + 2) * PAGE_STEP, .revision = index ? index->revision : 0,
             .failure = ui_step_failure(session));
+    session->is_page_outdated &= !session->page.is_fresh;
 }
 
 const ui_tokenizer *ui_want_tokenizer(ui_session *session)

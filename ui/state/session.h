@@ -20,9 +20,10 @@ typedef struct {
     uint64_t row, top; /* the cursor, and the first row in sight */
     size_t height;
     bool follows_end;
-    fl_buf field;     /* a path */
-    char *text_field; /* the likeliest, or NULL */
-    bool has_guessed; /* that, since the rows last changed */
+    bool is_page_outdated; /* by another recipe or patch */
+    fl_buf field;          /* a path */
+    char *text_field;      /* the likeliest, or NULL */
+    bool has_guessed;      /* that, since the rows last changed */
     ui_marks marks;
 
     ui_recent recent;
@@ -51,6 +52,8 @@ static inline uint64_t ui_row_number(const fl_page_row *row)
     return row->row.item ? row->row.position : row->row.number;
 }
 
+/* Whether ui_row_at gives the row that the cursor is on, or never will: no other is on its way. */
+bool ui_row_is_settled(const ui_session *session);
 /* Whether the page has every row that is in sight. */
 bool ui_page_fills_table(const ui_session *session);
 uint64_t ui_row_count(const ui_session *session, bool *complete);

@@ -1,7 +1,9 @@
 #include "inspect/editing/edit.h"
 
 #include "inspect/editing/identity.h"
+#include "inspect/editing/latest.h"
 #include "inspect/editing/origins.h"
+#include "pipeline/catalog.h"
 #include "value/json.h"
 #include "value/paths.h"
 
@@ -22,7 +24,7 @@ typedef struct {
     fl_repeats repeats;
     fl_arena arena; /* of the row at hand */
     fl_buf *out;
-    bool is_of_many; /* so nobody has seen that each has the path */
+    fl_latest_lines latest;
 } writing;
 
 /* --class-label names the source's numbers by their digits, and a patch gives the numbers. */
@@ -38,6 +40,34 @@ static bool value_for_source(writing *w, const fl_change *change, const fl_type 
     return fl_classes_as_ids(&checked, type, &w->arena, err);
 }
 
+/* A field's own name may have brackets. */
+static fl_str dotted(writing *w, fl_str path)
+{
+    fl_str root = fl_schema_root(w->shown, path);
+    size_t kept = fl_schema_find(w->shown, root) == FL_NONE ? 0 : root.len;
+    fl_buf text = {0};
+    fl_buf_str(&text, fl_str_slice(path, 0, kept));
+    fl_path_dotted(fl_str_from(path, kept), &text);
+    return fl_arena_take(&w->arena, &text);
+}
+
+/* A path into a field must lead somewhere after all the lines that the file has by now. */
+static bool try_line(writing *w, const fl_row *row, const fl_patch_line *line, fl_error *err)
+{
+    const fl_schema *schema = fl_stream_schema(w->source.rows);
+    bool is_nested = false;
+    for (size_t i = 0; i < line->set.len; i++)
+        is_nested |= fl_schema_find(schema, line->set.members[i].key) == FL_NONE;
+    fl_value tried;
+    if (is_nested && !fl_latest_row(&w->latest, &w->source, row, line, &w->arena, &tried, err))
+        return false;
+    for (size_t i = 0; is_nested && i < line->set.len; i++)
+        if (!fl_put_edit(&tried, schema, line->set.members[i].key, line->set.members[i].value,
+                         &w->arena, err))
+            return fl_context(err, "row %" PRIu64, row->number);
+    return true;
+}
+
 static bool write_changes(writing *w, fl_made_rows rows, fl_patch_line line, fl_error *err)
 {
     size_t count = w->edit->change_count;
@@ -46,8 +76,8 @@ static bool write_changes(writing *w, fl_made_rows rows, fl_patch_line line, fl_
     FL_VEC(fl_member) set = {0}, was = {0};
     for (size_t i = 0; i < count * rows.count; i++) {
         const fl_change *change = &w->edit->changes[i / rows.count];
-        if (i % rows.count == 0 &&
-            !fl_find_value_origins(&w->source, rows, change->path, &w->arena, paths + i, err))
+        if (i % rows.count == 0 && !fl_find_value_origins(&w->source, rows, dotted(w, change->path),
+                                                          &w->arena, paths + i, err))
             return false;
         /* The rows of one --explode share all their other fields. */
         fl_value done = fl_map(set.items, set.count), value;
@@ -57,9 +87,6 @@ static bool write_changes(writing *w, fl_made_rows rows, fl_patch_line line, fl_
         const fl_value *old = fl_value_at(&rows.source->value, paths[i]);
         if (!value_for_source(w, change, type, &value, err))
             return false;
-        fl_value tried = rows.source->value;
-        if (w->is_of_many && !fl_value_put(&tried, paths[i], value, &w->arena, err))
-            return fl_context(err, "row %" PRIu64, rows.source->number);
         FL_ARENA_PUSH(&w->arena, set, (fl_member){paths[i], value, NULL});
         /* An image is too long for a line, and its bytes would not read back as they were. */
         if (!type || !fl_type_holds(type, FL_TYPE_BINARY))
@@ -71,7 +98,7 @@ static bool write_changes(writing *w, fl_made_rows rows, fl_patch_line line, fl_
     line.set = fl_map(set.items, set.count);
     line.was = was.count ? fl_map(was.items, was.count) : fl_null();
     fl_patch_line_write(&line, w->out);
-    return true;
+    return try_line(w, rows.source, &line, err);
 }
 
 static bool write_drops(writing *w, fl_made_rows rows, fl_patch_line line, fl_error *err)
@@ -115,6 +142,20 @@ static bool write_row(writing *w, const fl_row_id *ids, size_t count, fl_error *
     return true;
 }
 
+/* The patch comes first, so with a row more or less such a step would choose other rows. */
+static bool require_no_positions(const fl_recipe *recipe, fl_error *err)
+{
+    const fl_section *step;
+    for (size_t i = 0; (step = fl_recipe_step(recipe, i)); i++)
+        if (!step->off && (step->group == &fl_rows_stage.options ||
+                           step->group == &fl_exclude_rows_stage.options))
+            return fl_fail(err, FL_BAD_INPUT,
+                           "--%s goes by position, and would then choose other rows; remove that "
+                           "step first, or mark the rows to keep and press X",
+                           step->group->name);
+    return true;
+}
+
 bool fl_edit_write(const fl_edit *edit, fl_pipeline *pipeline, const fl_row_ids *ids, fl_buf *out,
                    fl_error *err)
 {
@@ -123,7 +164,10 @@ bool fl_edit_write(const fl_edit *edit, fl_pipeline *pipeline, const fl_row_ids 
         return fl_fail(
             err, FL_BAD_INPUT,
             "one edit is for 1,000,000 rows at most; for more, add a --set or --where step");
-    writing w = {edit, .out = out, .is_of_many = ids->count > 1};
+    if ((edit->kind == FL_LEAVE_OUT || edit->kind == FL_BRING_BACK) &&
+        !require_no_positions(fl_pipeline_recipe(pipeline), err))
+        return false;
+    writing w = {edit, .out = out};
     fl_job *job = fl_pipeline_job(pipeline);
     fl_stream *shown = fl_patched_open(&w.source, pipeline, err)
                            ? fl_pipeline_steps(pipeline, FL_ALL_STEPS, err)
@@ -138,6 +182,7 @@ bool fl_edit_write(const fl_edit *edit, fl_pipeline *pipeline, const fl_row_ids 
             fl_job_report(job, "editing", (double)end / (double)ids->count, end);
         ok = fl_job_check(job, err) && write_row(&w, ids->items + first, end - first, err);
     }
+    fl_latest_lines_free(&w.latest);
     fl_repeats_free(&w.repeats);
     fl_patched_close(&w.source);
     fl_arena_free(&w.arena);
@@ -159,7 +204,8 @@ void fl_edit_show(const fl_edit *edit, const fl_schema *schema, fl_row *row, fl_
         fl_error ignored; /* a new class keeps its name, and the patch has the rest */
         (void)!fl_classes_as_ids(&value, type, arena, &ignored);
         *row = fl_row_with(row, row->value);
-        if (fl_value_put(&row->value, fl_arena_str(arena, change->path), value, arena, &ignored))
+        if (fl_put_edit(&row->value, schema, fl_arena_str(arena, change->path), value, arena,
+                        &ignored))
             fl_row_edits_add(done, change->path, &was, arena);
     }
 }

@@ -117,6 +117,7 @@ bool fl_identify_row(fl_repeats *repeats, const fl_patched_source *source, const
     const fl_value *id =
         source->id_field ? fl_value_at(&row->value, fl_cstr(source->id_field)) : NULL;
     const repeat_index *index;
+    line->subset = fl_cstr(source->subset);
     line->split = fl_cstr(source->split);
     if (id && id->kind != FL_NULL) {
         if (!(index = index_by(repeats, source, source->id_field, err)))

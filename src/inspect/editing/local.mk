@@ -5,6 +5,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/editing/edit.h \
 	src/inspect/editing/identity.c \
 	src/inspect/editing/identity.h \
+	src/inspect/editing/latest.c \
+	src/inspect/editing/latest.h \
 	src/inspect/editing/origins.c \
 	src/inspect/editing/origins.h \
 	src/inspect/editing/patched.c \

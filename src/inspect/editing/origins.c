@@ -79,11 +79,13 @@ static bool send_shadow(fl_patched_source *source, tracing *t, shadow_reader *re
     fl_row row = fl_row_with(t->rows.source, t->rows.source->value);
     if (!patched || !fl_edits_set(edits, fl_stream_schema(source->rows), &row.value, t->arena, err))
         return false;
-    for (size_t i = 0; i < edits.count; i++)
-        for (size_t k = 0; k < edits.items[i].line->remove.len; k++)
-            FL_ARENA_PUSH(
-                t->arena, t->removed,
-                fl_value_at(&row.value, fl_value_str(&edits.items[i].line->remove.items[k])));
+    for (size_t i = 0; i < edits.count; i++) {
+        for (size_t k = 0; k < edits.items[i].line->remove.len; k++) {
+            fl_str path = fl_value_str(&edits.items[i].line->remove.items[k]);
+            if (fl_removal_stands(edits, i, path))
+                FL_ARENA_PUSH(t->arena, t->removed, fl_value_at(&row.value, path));
+        }
+    }
     row.value = shadow_of(t, &row.value, fl_stream_schema(patched), FL_STR(""));
     fl_stream *one = fl_stream_of_rows(fl_stream_schema(patched), &row, 1, 1),
               *made = fl_pipeline_move_values(source->pipeline, one, err);
@@ -142,9 +144,7 @@ static bool has_origins_in_place(const fl_patched_source *source, uint64_t numbe
 bool fl_find_value_origins(fl_patched_source *source, fl_made_rows rows, fl_str path,
                            fl_arena *arena, fl_str *out, fl_error *err)
 {
-    fl_buf dotted = {0};
-    fl_path_dotted(path, &dotted);
-    tracing t = {rows, arena, out, .path = fl_arena_take(arena, &dotted)};
+    tracing t = {rows, arena, out, .path = path};
     bool is_in_place = has_origins_in_place(source, rows.source->number);
     for (size_t i = 0; i < rows.count; i++)
         out[i] = is_in_place ? t.path : (fl_str){0};

@@ -12,7 +12,8 @@ typedef struct {
     size_t count;
 } fl_made_rows;
 
-/* For each, the source's dotted path of what it has at `path`. Fails if a step computes that. */
+/* For each, the source's dotted path of what it has at `path`, which is dotted too. Fails if a step
+ * computes that. */
 FL_MUST_USE bool fl_find_value_origins(fl_patched_source *source, fl_made_rows rows, fl_str path,
                                        fl_arena *arena, fl_str *out, fl_error *err);
 /* For each, the path of the list's item that makes it and no other; empty if that is the whole row.

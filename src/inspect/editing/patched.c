@@ -21,11 +21,15 @@ bool fl_patched_open(fl_patched_source *source, fl_pipeline *pipeline, fl_error 
         return false;
     source->split =
         fl_dataset_split_count(dataset) > 1 ? fl_dataset_split_name(dataset, chosen) : NULL;
-    source->cursor = fl_cursor_open(fl_stream_source(source->rows), FL_ALL_FIELDS);
+    fl_source *files = fl_stream_source(source->rows);
+    if (fl_dataset_config_name(dataset, 1) || fl_source_sheet_name(files, 1))
+        source->subset = fl_subset_name(dataset, files);
+    source->cursor = fl_cursor_open(files, FL_ALL_FIELDS);
     const fl_matches *matches = source->matches ? source->matches->value : NULL;
     const fl_patch *patch = matches ? matches->patch->value : &(const fl_patch){0};
     const char *id = fl_id_field(&FL_CONFIG(fl_pipeline_recipe(pipeline), patch), patch);
     source->edits = matches ? matches->of_splits[chosen] : (fl_edits){0};
+    source->patch = matches ? patch : NULL;
     source->line_count = patch->lines.count;
     source->id_field = fl_schema_at(fl_stream_schema(source->rows), fl_cstr(id)) ? id : NULL;
     return source->id_field || strcmp(id, FL_USUAL_ID) == 0 ||

@@ -8,11 +8,12 @@
 /* One thread uses it. */
 typedef struct {
     fl_pipeline *pipeline;
-    const char *split;    /* its name, if the source has several; else NULL */
-    const char *id_field; /* NULL if the rows have none */
-    fl_stream *rows;      /* as the files have them */
+    const char *subset, *split; /* their names, if the source has several; else NULL */
+    const char *id_field;       /* NULL if the rows have none */
+    fl_stream *rows;            /* as the files have them */
     fl_edits edits;
-    size_t line_count; /* in the whole patch */
+    const fl_patch *patch; /* NULL if the recipe has none */
+    size_t line_count;     /* in the whole patch */
     fl_result *matches;
     fl_cursor *cursor;
 } fl_patched_source;

@@ -34,6 +34,11 @@ static bool may_mean(const fl_patch_line *line, const char *split)
     return line->split.len == 0 || fl_str_is(line->split, split);
 }
 
+static bool is_of_other_subset(const fl_patch_line *line, const fl_matching *asked)
+{
+    return line->subset.len > 0 && asked->subset && !fl_str_is(line->subset, asked->subset);
+}
+
 bool fl_patch_may_mean(const fl_patch *patch, const char *split)
 {
     for (size_t i = 0; i < patch->lines.count; i++)
@@ -46,16 +51,24 @@ static void list_identities(matcher *m)
 {
     fl_buf key = {0};
     m->identities = fl_calloc(m->patch->lines.count, sizeof *m->identities);
+    /* By copy, so that each row's lines are tried one after the other. */
+    fl_placed_line *order = fl_calloc(m->patch->lines.count, sizeof *order);
+    for (size_t i = 0; i < m->patch->lines.count; i++)
+        order[i] = (fl_placed_line){m->patch->lines.items[i].copy, &m->patch->lines.items[i]};
+    fl_sort_edits(order, m->patch->lines.count);
     for (size_t i = 0; i < m->patch->lines.count; i++, key.len = 0) {
-        const fl_patch_line *line = &m->patch->lines.items[i];
+        const fl_patch_line *line = order[i].line;
+        if (is_of_other_subset(line, m->asked))
+            continue;
         if (line->id)
             fl_write_canonical(line->id, &key);
         else
             fl_buf_printf(&key, "#%.*s", FL_STR_ARG(line->digest));
         *(line->id ? &m->has_ids : &m->has_digests) = true;
         identity *named = &m->identities[fl_intern_add(&m->keys, fl_buf_view(&key))];
-        FL_PUSH(named->lines, i);
+        FL_PUSH(named->lines, (size_t)(line - m->patch->lines.items));
     }
+    free(order);
     fl_buf_free(&key);
 }
 
@@ -208,7 +221,8 @@ static bool judge_lines(const matcher *m, fl_matches *out, fl_error *err)
         if (found->rows == 1 && !found->objection)
             continue;
         out->of_lines[i].split = FL_NONE;
-        out->first_stale = out->first_stale ? out->first_stale : explain_stale(m, i);
+        if (!out->first_stale && !is_of_other_subset(&m->patch->lines.items[i], m->asked))
+            out->first_stale = explain_stale(m, i);
     }
     return true;
 }
@@ -236,11 +250,11 @@ static void free_matches(void *value)
     free(matches);
 }
 
-static void place_lines(fl_matches *matches, size_t split_count)
+static void place_lines(fl_matches *matches, const fl_matching *asked)
 {
     const fl_patch *patch = matches->patch->value;
     fl_placed_line *end = matches->placed;
-    for (size_t split = 0; split < split_count; split++) {
+    for (size_t split = 0; split < asked->split_count; split++) {
         fl_placed_line *first = end;
         for (size_t i = 0; i < patch->lines.count; i++)
             if (matches->of_lines[i].split == split)
@@ -248,7 +262,10 @@ static void place_lines(fl_matches *matches, size_t split_count)
         fl_sort_edits(first, (size_t)(end - first));
         matches->of_splits[split] = (fl_edits){first, (size_t)(end - first)};
     }
-    matches->stale = patch->lines.count - (size_t)(end - matches->placed);
+    for (size_t i = 0; i < patch->lines.count; i++)
+        matches->of_other_subsets += is_of_other_subset(&patch->lines.items[i], asked);
+    matches->stale =
+        patch->lines.count - matches->of_other_subsets - (size_t)(end - matches->placed);
 }
 
 /* A patch by ids needs the field, in any one split. */
@@ -293,7 +310,7 @@ void *fl_make_matches(void *matching, fl_error *err)
         free_matches(matches);
         return NULL;
     }
-    place_lines(matches, asked->split_count);
+    place_lines(matches, asked);
     return matches;
 }
 
@@ -318,7 +335,7 @@ static void *load_matches(void *matching, fl_loader *from, fl_error *err)
         matches->of_lines[i].row = fl_load_number(from, UINT64_MAX);
     }
     matches->first_stale = fl_str_dup(fl_load_text(from));
-    place_lines(matches, asked->split_count);
+    place_lines(matches, asked);
     return matches;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     fl_result *patch; /* holds the lines */
     fl_match *of_lines;
-    size_t stale;
+    size_t stale, of_other_subsets;
     char *first_stale; /* the message about it, or NULL */
     fl_edits *of_splits;
     fl_placed_line *placed; /* which those point into */
@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     fl_result *patch;
     const char *id_field;
+    const char *subset; /* see fl_subset_name */
     const fl_patched_split *splits;
     size_t split_count;
     fl_job *job;

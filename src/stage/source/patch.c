@@ -36,6 +36,12 @@ const char *fl_id_field(const fl_patch_config *config, const fl_patch *patch)
     return config->id ? config->id : patch->id_field ? patch->id_field : FL_USUAL_ID;
 }
 
+const char *fl_subset_name(const fl_dataset *dataset, const fl_source *source)
+{
+    const char *sheet = source ? fl_source_sheet(source) : NULL;
+    return sheet ? sheet : fl_dataset_config(dataset);
+}
+
 static fl_result *find_matches(fl_result *read, const char *id_field, fl_binding *binding,
                                fl_error *err)
 {
@@ -47,6 +53,7 @@ static fl_result *find_matches(fl_result *read, const char *id_field, fl_binding
     size_t count = fl_dataset_split_count(dataset);
     fl_patched_split *splits = fl_arena_zero(binding->arena, count, sizeof *splits);
     fl_key key = fl_key_add_text(fl_key_of(fl_cstr(patch->sha256.hex)), id_field);
+    const fl_source *source = NULL;
     for (size_t i = 0; i < count; i++) {
         splits[i].name = fl_dataset_split_name(dataset, i);
         if (!fl_patch_may_mean(patch, splits[i].name))
@@ -54,16 +61,23 @@ static fl_result *find_matches(fl_result *read, const char *id_field, fl_binding
         if (!(splits[i].rows = fl_bind_source(binding, i, err)))
             return NULL;
         key = fl_key_join(key, fl_stream_source_key(splits[i].rows));
+        source = fl_stream_source(splits[i].rows);
     }
+    const char *subset = fl_subset_name(dataset, source);
+    key = fl_key_add_text(key, subset);
     return fl_cache_get(binding->cache, &fl_matches_result, fl_key_add_number(key, count),
                         fl_make_matches,
-                        &(fl_matching){read, id_field, splits, count, binding->job}, err);
+                        &(fl_matching){read, id_field, subset, splits, count, binding->job}, err);
 }
 
 static bool accept_stale(const fl_patch_config *config, const fl_matches *matches, fl_job *job,
                          fl_error *err)
 {
     size_t lines = ((const fl_patch *)matches->patch->value)->lines.count;
+    if (matches->of_other_subsets > 0)
+        fl_job_warn(job, "%s: passed over the lines of other subsets or sheets: %s of %s",
+                    config->patch, fl_grouped(matches->of_other_subsets).text,
+                    fl_grouped(lines).text);
     if (matches->stale == 0)
         return true;
     if (config->skip_stale) {

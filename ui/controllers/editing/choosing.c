@@ -8,6 +8,8 @@
 
 void ui_mark_row(ui_app *app)
 {
+    if (ui_postpone(app, ui_mark_row))
+        return;
     const fl_page_row *row = ui_row_at(app->session, app->session->row);
     if (row)
         ui_toggle_mark(&app->session->marks, &row->row);
@@ -32,6 +34,8 @@ void ui_leave_out_row(ui_app *app)
 
 void ui_leave_out(ui_app *app)
 {
+    if (ui_postpone(app, ui_leave_out))
+        return;
     if (app->session->marks.count > 0 || app->session->shown_rows || ui_is_narrowed(app))
         ui_edit_chosen_rows(app, &(fl_edit){.kind = FL_LEAVE_OUT});
     else
@@ -68,6 +72,8 @@ static void keep_found(ui_app *app, const ui_question *question, const void *ans
 
 void ui_keep_only(ui_app *app)
 {
+    if (ui_postpone(app, ui_keep_only))
+        return;
     ui_session *session = app->session;
     const fl_page_row *row = ui_row_at(session, session->row);
     if (session->marks.count == 0 && !session->shown_rows && ui_is_narrowed(app)) {

@@ -37,6 +37,8 @@ static fl_example_kind kind_of(const ui_app *app)
 
 void ui_open_mending(ui_app *app)
 {
+    if (ui_postpone(app, ui_open_mending))
+        return;
     ui_subject subject = ui_subject_at_hand(app->session);
     const fl_example *example = fl_example_at(&subject.examples, subject.path);
     for (size_t i = 0; i < subject.examples.count && !fl_example_is_labelled(example); i++)

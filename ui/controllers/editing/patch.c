@@ -26,6 +26,23 @@ static char *usual_path(const fl_recipe *recipe)
     return usual;
 }
 
+bool ui_postpone(ui_app *app, void (*action)(ui_app *app))
+{
+    bool waits = ui_option(app, FL_OPT(source, input)) && !ui_row_is_settled(app->session);
+    ui_editing_of(app)->postponed = waits ? action : NULL;
+    return waits;
+}
+
+bool ui_run_postponed(ui_app *app)
+{
+    void (*action)(ui_app * app) = ui_editing_of(app)->postponed;
+    if (!action || !ui_row_is_settled(app->session))
+        return false;
+    ui_editing_of(app)->postponed = NULL;
+    action(app);
+    return true;
+}
+
 static void say_done(ui_app *app, const ui_edit_result *made)
 {
     static const char *const verbs[] = {[FL_CHANGE_VALUES] = "edited",
@@ -193,9 +210,9 @@ static void end_removal(ui_app *app, const ui_question *question, const void *an
            result->ok ? "removed the line; u undoes" : result->error.message);
 }
 
-void ui_remove_patch_line(ui_app *app, fl_str line)
+void ui_remove_patch_line(ui_app *app, fl_str line, size_t at)
 {
-    const ui_edit_result *removal = ui_removal_new(ui_option(app, FL_OPT(patch, patch)), line);
+    const ui_edit_result *removal = ui_removal_new(ui_option(app, FL_OPT(patch, patch)), line, at);
     UI_ERRAND(app, redo, ui_recipe_copy(app), end_removal, removal, .forwards = true);
     ui_hold_keys(app);
     ui_result_unref(removal);

@@ -42,7 +42,9 @@ static void remove_line(ui_app *app)
     const ui_patch_lines_result *result = ui_answer(&own(app)->lines);
     size_t cursor = own(app)->view.list.cursor;
     if (result && cursor < result->lines.count)
-        ui_remove_patch_line(app, result->lines.items[cursor]);
+        ui_remove_patch_line(
+            app, result->lines.items[cursor],
+            (size_t)(result->lines.items[cursor].ptr - result->lines.items[0].ptr));
 }
 
 static void skip_stale(ui_app *app)

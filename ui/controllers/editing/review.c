@@ -213,8 +213,7 @@ static bool holds_keys(const ui_app *app)
 {
     const ui_session *session = app->session;
     const ui_review_state *state = &own(app)->state;
-    return (!ui_row_at(session, session->row) && !session->page.is_fresh) ||
-           (state->label && !state->choices.result);
+    return !ui_row_is_settled(session) || (state->label && !state->choices.result);
 }
 
 static void choose_label(ui_app *app, size_t index)

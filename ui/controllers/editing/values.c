@@ -205,11 +205,15 @@ void ui_edit_value(ui_app *app, fl_str path)
 
 void ui_edit_field(ui_app *app)
 {
+    if (ui_postpone(app, ui_edit_field))
+        return;
     ask_value(app, fl_buf_view(&app->session->field), false);
 }
 
 void ui_edit_field_of_all(ui_app *app)
 {
+    if (ui_postpone(app, ui_edit_field_of_all))
+        return;
     ask_value(app, fl_buf_view(&app->session->field), true);
 }
 
@@ -224,6 +228,8 @@ static bool take_note(ui_app *app, ui_choice choice, fl_error *err)
 
 void ui_edit_note(ui_app *app)
 {
+    if (ui_postpone(app, ui_edit_note))
+        return;
     const fl_row_edits *done = ui_edits_at(app->session, app->session->row);
     if (done)
         ui_ask(app, "Note", NULL, done->note.ptr, NULL, take_note);

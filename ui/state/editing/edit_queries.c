@@ -63,12 +63,13 @@ static void release_edit(void *result)
     free(((ui_edit_result *)result)->ids.items);
 }
 
-ui_edit_result *ui_removal_new(const char *path, fl_str line)
+ui_edit_result *ui_removal_new(const char *path, fl_str line, size_t at)
 {
     ui_edit_result *removal = ui_result_new(&ui_edit_query);
     removal->path = fl_arena_format(&removal->base.arena, "%s", path);
     removal->lines = fl_cstr(fl_arena_format(&removal->base.arena, "%.*s\n", FL_STR_ARG(line)));
     removal->were_removed = true;
+    removal->removed_at = at;
     return removal;
 }
 
@@ -76,8 +77,9 @@ static bool run_redo(const ui_run *run, void *result, fl_error *err)
 {
     (void)result;
     const ui_redo_args *args = run->question.args;
-    return (args->forwards != args->made->were_removed ? fl_patch_append : fl_patch_take_back)(
-        args->made->path, args->made->lines, err);
+    return (args->forwards != args->made->were_removed ? fl_patch_put_back : fl_patch_take_back)(
+        args->made->path, args->made->lines,
+        args->made->were_removed ? args->made->removed_at : FL_NONE, err);
 }
 
 static bool run_choices(const ui_run *run, void *result, fl_error *err)

@@ -32,11 +32,12 @@ typedef struct {
     fl_str lines;
     size_t line_count;
     bool were_removed;
-    bool found_more; /* the file had edits that the rows shown lack */
+    size_t removed_at; /* an offset, so that undo keeps the order of the lines */
+    bool found_more;   /* the file had edits that the rows shown lack */
 } ui_edit_result;
 
 /* For a line that is to be taken out. Returns a new reference. */
-FL_RETURNS_NONNULL ui_edit_result *ui_removal_new(const char *path, fl_str line);
+FL_RETURNS_NONNULL ui_edit_result *ui_removal_new(const char *path, fl_str line, size_t at);
 
 /* Does an edit again, or undoes it. */
 typedef struct {

@@ -42,14 +42,17 @@ static scheme scheme_of(const fl_value *known)
         fl_tag tag = fl_tag_at(known, NULL, i);
         has_bare |= tag.place == FL_BARE_TAG;
         has_places |= tag.place >= FL_BEGINS;
-        found.letters[tag.place] = tag.place >= FL_BEGINS ? tag.name.ptr[0] : '\0';
+        if (tag.place >= FL_BEGINS)
+            found.letters[tag.place] = tag.name.ptr[0];
     }
     if (has_bare && !has_places)
         return found;
     found.letters[FL_BEGINS] = 'B';
     found.letters[FL_CONTINUES] = 'I';
-    found.letters[FL_ENDS] = found.letters[FL_ENDS] ? found.letters[FL_ENDS] : (char)'I';
-    found.letters[FL_ALONE] = found.letters[FL_ALONE] ? found.letters[FL_ALONE] : (char)'B';
+    if (!found.letters[FL_ENDS])
+        found.letters[FL_ENDS] = 'I';
+    if (!found.letters[FL_ALONE])
+        found.letters[FL_ALONE] = 'B';
     return found;
 }
 

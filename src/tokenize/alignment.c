@@ -75,7 +75,7 @@ static bool add_span(span_reader *reader, fl_given_span span, fl_error *err)
     span.said = has_text ? said : NULL;
     if (reader->given)
         FL_PUSH(*reader->given, span);
-    else
+    else if (reader->marks)
         FL_PUSH(*reader->marks, mark);
     return true;
 }

@@ -37,10 +37,10 @@ static void add_picture(ui_drawing *drawing, fl_picture picture, int lines)
     uint32_t across = (uint32_t)FL_MAX(drawing->width, 1), down = 2 * (uint32_t)FL_MAX(lines, 1),
              width = FL_MAX(1, FL_MIN(across, picture.width * down / picture.height));
     /* A small image grows by whole pixels. */
-    width -= width > picture.width ? width % picture.width : 0;
-    picture = fl_resize_picture(picture, width,
-                                FL_MAX(1, FL_MIN(down, picture.height * width / picture.width)),
-                                &drawing->arena);
+    width -= width > picture.width ? width % FL_MAX(picture.width, 1) : 0;
+    picture = fl_resize_picture(
+        picture, width, FL_MAX(1, FL_MIN(down, picture.height * width / FL_MAX(picture.width, 1))),
+        &drawing->arena);
     bool has_blocks = ui_has_tints() && MB_CUR_MAX > 1;
     for (size_t y = 0; y < picture.height; y += 2) {
         const uint8_t *upper = picture.pixels + 3 * y * width,

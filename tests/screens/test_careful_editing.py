@@ -141,6 +141,35 @@ def test_a_path_that_another_window_took_away_is_not_written(fl, term):
     assert fl.read(PATCH) == lines
 
 
+@pytest.mark.parametrize("source", ["d/train.jsonl", "d"])
+def test_no_edit_or_mark_passes_to_a_source_that_has_changed(fl, term, source):
+    fl.write("d/train.jsonl", numbered(5))
+    term.start(source, "--patch", PATCH).see("1/5").keys("x m").see("1 edit", "1 marked")
+    fl.write("d/train.jsonl", numbered(5)[::-1])
+    term.keys("x").see("the source has changed")
+    assert fl.read(PATCH)[1:] == [{"id": 0, "drop": True}]
+
+
+def test_an_edit_outlasts_a_path_that_is_no_patch(fl, term):
+    fl.write("other.txt", "no patch\n")
+    term.start(fl.write("a.jsonl", numbered(3))).see("1/3").type("iz\r").see("Keep the edits in")
+    term.type("\x15other.txt\r").see("other.txt: line 1").type(f"\x15{PATCH}\r").see("1 edit")
+    assert exported(fl)[0]["text"] == "text 0z"
+    assert Path("other.txt").read_text() == "no patch\n"
+
+
+def test_a_review_of_items_resumes_without_passing_one_over(fl, term):
+    start(fl, term, [{"id": 1, "q": ["one", "two", "three"]}], "--explode", "q").keys("V Enter x")
+    term.see("review 2 of 3").keys("Escape").see("V resumes").keys("V Enter")
+    term.see("review 1 of 3", "│ two")
+
+
+def test_a_number_typed_before_the_types_are_decided_takes_the_fields_type(fl, term):
+    fl.write("a.csv", "id,n\n" + "".join(f"r{n},{n}\n" for n in range(400_000)) + "last,x\n")
+    term.start("a.csv", "--patch", PATCH).see("1/").type("li\x159\r").see("1 edit")
+    assert fl.read(PATCH)[1]["set"] == {"n": "9"}
+
+
 def test_a_new_patch_goes_by_the_id_that_is_asked_for(fl, term):
     start(fl, term, numbered(3), "--id", "text", "--skip-stale").keys("x").see("1 edit")
     assert [row["id"] for row in exported(fl)] == [1, 2]

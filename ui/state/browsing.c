@@ -128,6 +128,7 @@ static bool run_page(const ui_run *run, void *result, fl_error *err)
         (args->shown_rows && args->shown_rows->ids.count > 0 ? read_by_id(&source, args, page, err)
                                                              : read_by_position(run, page, err));
     page->reaches_end = page->count < args->count;
+    page->stamp = ok ? fl_patched_stamp(&source) : (fl_key){0};
     page->patch_lines = source.line_count;
     page->id_field = source.id_field ? fl_arena_format(arena, "%s", source.id_field) : NULL;
     page->edits = FL_ARENA_ARRAY(arena, fl_row_edits, page->count);

@@ -44,6 +44,7 @@ typedef struct {
     size_t count;
     bool reaches_end;
     size_t patch_lines;
+    fl_key stamp;         /* see fl_patched_stamp */
     const char *id_field; /* that the patch goes by, or NULL */
 } ui_page, ui_page_result;
 

@@ -169,14 +169,23 @@ static void follow_recipe(ui_session *session)
     if (session->rows_recipe && !fl_recipe_equal(rows, session->rows_recipe)) {
         ui_set_shown_rows(session, NULL);
         ui_read_patch_anew(session);
-        if (!has_same_source(rows, session->rows_recipe))
+        if (!has_same_source(rows, session->rows_recipe)) {
             ui_marks_free(&session->marks);
+            session->stamp = (fl_key){0};
+        }
         session->row = 0;
         session->has_guessed = false;
         session->is_page_outdated = true;
     }
     fl_recipe_unref(session->rows_recipe);
     session->rows_recipe = rows;
+}
+
+static void keep_first_stamp(ui_session *session)
+{
+    const ui_page *page = ui_answer(&session->page);
+    if (page && fl_key_equal(session->stamp, (fl_key){0}))
+        session->stamp = page->stamp;
 }
 
 /* Once, so that scrolling does not change it. */
@@ -217,6 +226,7 @@ void ui_session_update(ui_session *session)
 {
     if (!fl_recipe_get(ui_recipe(session), FL_OPT(source, input)))
         return;
+    keep_first_stamp(session);
     follow_recipe(session);
     ui_recent_apply(&session->recent, &session->page);
     const ui_page *page = ui_latest(&session->page);

@@ -25,6 +25,7 @@ typedef struct {
     char *text_field;      /* the likeliest, or NULL */
     bool has_guessed;      /* that, since the rows last changed */
     ui_marks marks;
+    fl_key stamp; /* of the source's files when their first rows were read; or zero */
 
     ui_recent recent;
     char *new_patch;       /* --patch, while there is no such file; or NULL */

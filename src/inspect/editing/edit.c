@@ -33,6 +33,12 @@ static bool value_for_source(writing *w, const fl_change *change, const fl_type 
 {
     const fl_type *shown = fl_schema_at(w->shown, change->path);
     fl_value checked = *out = fl_classes_as_names(change->value, shown, &w->arena);
+    /* It was typed while the first rows made the field look like numbers. */
+    if (type && type->kind == FL_TYPE_STRING && (out->kind == FL_BOOL || fl_is_number(out))) {
+        fl_buf text = {0};
+        fl_json_write(out, &text);
+        checked = *out = fl_text(fl_arena_take(&w->arena, &text));
+    }
     bool is_number =
         type && !type->labels && type->kind >= FL_TYPE_BOOL && type->kind <= FL_TYPE_FLOAT;
     if (is_number && shown && shown->labels && out->kind == FL_TEXT)

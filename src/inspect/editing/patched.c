@@ -1,5 +1,6 @@
 #include "inspect/editing/patched.h"
 
+#include "io/file.h"
 #include "pipeline/catalog.h"
 #include "stage/source/matching.h"
 #include "value/paths.h"
@@ -15,7 +16,7 @@ bool fl_patched_open(fl_patched_source *source, fl_pipeline *pipeline, fl_error 
 {
     size_t chosen;
     const fl_dataset *dataset = fl_pipeline_dataset(pipeline, &chosen, err);
-    *source = (fl_patched_source){.pipeline = pipeline};
+    *source = (fl_patched_source){pipeline, .dataset = dataset};
     if (!dataset || !(source->rows = fl_pipeline_source(pipeline, chosen, err)) ||
         !fl_pipeline_visit(pipeline, take_matches, source, err))
         return false;
@@ -35,6 +36,15 @@ bool fl_patched_open(fl_patched_source *source, fl_pipeline *pipeline, fl_error 
     return source->id_field || strcmp(id, FL_USUAL_ID) == 0 ||
            fl_require_field(fl_stream_schema(source->rows), fl_cstr(id), err) ||
            fl_context(err, "--id");
+}
+
+fl_key fl_patched_stamp(const fl_patched_source *source)
+{
+    fl_key stamp = {0};
+    const char *file;
+    for (size_t i = 0; (file = fl_dataset_file(source->dataset, i)); i++)
+        stamp = fl_path_is_file(file) ? fl_key_join(stamp, fl_stamp_key(file)) : stamp;
+    return stamp;
 }
 
 bool fl_patched_read(fl_patched_source *source, uint64_t number, fl_arena *arena, fl_row *out,

@@ -8,6 +8,7 @@
 /* One thread uses it. */
 typedef struct {
     fl_pipeline *pipeline;
+    const fl_dataset *dataset;
     const char *subset, *split; /* their names, if the source has several; else NULL */
     const char *id_field;       /* NULL if the rows have none */
     fl_stream *rows;            /* as the files have them */
@@ -20,6 +21,9 @@ typedef struct {
 
 /* Close it after a failure too. */
 FL_MUST_USE bool fl_patched_open(fl_patched_source *source, fl_pipeline *pipeline, fl_error *err);
+/* Of the files as they are now, or zero for a pipe. While it is the same, rows keep their numbers.
+ */
+fl_key fl_patched_stamp(const fl_patched_source *source);
 /* The row as the files have it. It lasts until the next read, and as long as the arena. */
 FL_MUST_USE bool fl_patched_read(fl_patched_source *source, uint64_t number, fl_arena *arena,
                                  fl_row *out, fl_error *err);

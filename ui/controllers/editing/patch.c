@@ -61,7 +61,7 @@ static void end_edit(ui_app *app, const ui_question *question, const void *answe
     const ui_edit_args *args = question->args;
     ui_session *session = app->session;
     bool is_first = !ui_option(app, FL_OPT(patch, patch));
-    if (!made->base.ok && is_first && made->base.error.status == FL_SYSTEM) {
+    if (!made->base.ok && is_first && (made->is_path_bad || made->base.error.status == FL_SYSTEM)) {
         ui_editing_of(app)->waiting = ui_result_ref(args->intent);
         ask_path(app, args->path);
         app->asking.error = made->base.error;
@@ -112,7 +112,7 @@ void ui_edit_rows(ui_app *app, const fl_edit *edit, const ui_shown_rows *rows, b
 {
     ui_editing_state *state = ui_editing_of(app);
     const char *path = ui_option(app, FL_OPT(patch, patch));
-    const ui_intent *intent = ui_intent_new(edit, rows, moves_on);
+    const ui_intent *intent = ui_intent_new(edit, rows, app->session->stamp, moves_on);
     ui_result_unref(state->waiting);
     state->waiting = NULL;
     app->session->wants_identities = true;

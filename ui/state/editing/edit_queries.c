@@ -12,12 +12,14 @@ static void release_intent(void *intent)
     ui_result_unref(((ui_intent *)intent)->rows);
 }
 
-ui_intent *ui_intent_new(const fl_edit *edit, const ui_shown_rows *rows, bool moves_on)
+ui_intent *ui_intent_new(const fl_edit *edit, const ui_shown_rows *rows, fl_key stamp,
+                         bool moves_on)
 {
     static const ui_query_type type = {sizeof(ui_intent), .release = release_intent};
     ui_intent *intent = ui_result_new(&type);
     intent->edit = fl_edit_copy(edit, &intent->base.arena);
     intent->rows = ui_result_ref(rows);
+    intent->stamp = stamp;
     intent->moves_on = moves_on;
     return intent;
 }
@@ -33,10 +35,26 @@ static bool write_lines(const ui_run *run, ui_edit_result *out, fl_error *err)
                                fl_recipe_set(&recipe, FL_OPT(patch, patch), out->path, err));
     fl_pipeline *patched = fl_pipeline_open_beside(run->pipeline, recipe);
     fl_buf lines = {0};
-    ok = ok && fl_edit_write(&out->edit, patched, &out->ids, &lines, err);
+    fl_result *read =
+        ok && !config.patch ? fl_read_patch(out->path, fl_pipeline_cache(patched), err) : NULL;
+    out->is_path_bad = !config.patch && !read;
+    fl_result_unref(read);
+    ok = !out->is_path_bad && fl_edit_write(&out->edit, patched, &out->ids, &lines, err);
     out->lines = fl_arena_take(&out->base.arena, &lines);
     fl_pipeline_close(patched);
     fl_recipe_unref(recipe);
+    return ok;
+}
+
+/* An edit finds its row by number, and another file would give that number to another row. */
+static bool require_same_files(const ui_run *run, fl_key seen, fl_error *err)
+{
+    fl_patched_source source;
+    bool ok = fl_patched_open(&source, run->pipeline, err) &&
+              (fl_key_equal(seen, (fl_key){0}) || fl_key_equal(seen, fl_patched_stamp(&source)) ||
+               fl_fail(err, FL_BAD_INPUT,
+                       "the source has changed since it was opened; O opens it again"));
+    fl_patched_close(&source);
     return ok;
 }
 
@@ -46,7 +64,8 @@ static bool run_edit(const ui_run *run, void *result, fl_error *err)
     const ui_edit_args *args = run->question.args;
     out->edit = fl_edit_copy(&args->intent->edit, &out->base.arena);
     out->path = fl_arena_format(&out->base.arena, "%s", args->path);
-    if (!ui_read_ids(run, args->intent->rows, &out->ids, err))
+    if (!require_same_files(run, args->intent->stamp, err) ||
+        !ui_read_ids(run, args->intent->rows, &out->ids, err))
         return false;
     fl_sort_row_ids(&out->ids);
     if (out->ids.count == 0)

@@ -10,12 +10,13 @@ typedef struct {
     ui_result base;
     fl_edit edit;
     const ui_shown_rows *rows; /* NULL for all */
-    bool moves_on;             /* to the next row, once it is made */
+    fl_key stamp;  /* of the files that those were chosen from; zero if none are shown */
+    bool moves_on; /* to the next row, once it is made */
 } ui_intent;
 
 /* Copies the edit, and takes a reference to the rows. Returns a new reference. */
 FL_RETURNS_NONNULL ui_intent *ui_intent_new(const fl_edit *edit, const ui_shown_rows *rows,
-                                            bool moves_on);
+                                            fl_key stamp, bool moves_on);
 
 /* The recipe is that of the rows as they are shown, and need not have the patch yet. */
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     size_t line_count;
     bool were_removed;
     size_t removed_at; /* an offset, so that undo keeps the order of the lines */
+    bool is_path_bad;  /* it failed since the patch cannot be kept there */
     bool found_more;   /* the file had edits that the rows shown lack */
 } ui_edit_result;
 

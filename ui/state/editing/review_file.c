@@ -96,6 +96,22 @@ static bool run_new_review(const ui_run *run, void *result, fl_error *err)
     return true;
 }
 
+/* The items after one that is left out move up, so such a row's items are gone through again. */
+static void start_row_again(const ui_run *run, ui_old_review_result *review)
+{
+    const fl_row_id *ids = review->rows.ids.items;
+    fl_patched_source source;
+    fl_error ignored; /* the rows will show it */
+    fl_edits edits = fl_patched_open(&source, run->pipeline, &ignored)
+                         ? fl_edits_of_row(source.edits, ids[review->place].number)
+                         : (fl_edits){0};
+    for (size_t i = 0; i < edits.count; i++)
+        while (edits.items[i].line->remove.len > 0 && review->place > 0 &&
+               ids[review->place - 1].number == ids[review->place].number)
+            review->place--;
+    fl_patched_close(&source);
+}
+
 static bool run_old_review(const ui_run *run, void *result, fl_error *err)
 {
     ui_old_review_result *out = result;
@@ -117,6 +133,8 @@ static bool run_old_review(const ui_run *run, void *result, fl_error *err)
         if (from.failed || out->is_outdated || !out->rows.title ||
             out->place >= out->rows.ids.count)
             out->rows.ids.count = 0;
+        else if (out->rows.ids.items[out->place].item != 0)
+            start_row_again(run, out);
     }
     fl_buf_free(&saved);
     free(path);

@@ -36,4 +36,4 @@ AM_TESTS_ENVIRONMENT = export FIELDLENS='$(abs_builddir)/fieldlens' PYTEST='$(PY
 
 EXTRA_DIST += tests/run-suite tests/run-slurm tests/requirements.txt tests/unit/unit.h \
 	tests/bench/run tests/fuzz/run tests/commands/all.suite tests/screens/all.suite \
-	tests/compare.py tests/conftest.py tests/workbooks.py $(srcdir)/tests/*/*.py tests/released
+	$(srcdir)/tests/*.py $(srcdir)/tests/*/*.py $(srcdir)/tests/*/*/*.py tests/released

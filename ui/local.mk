@@ -71,18 +71,10 @@ libscreens_a_SOURCES = \
 	ui/controllers/screens/tokenizers.c \
 	ui/controllers/screens/tokenizers.h \
 	ui/controllers/screens/tokens.c \
-	ui/state/browsing.c \
-	ui/state/browsing.h \
-	ui/state/check.c \
-	ui/state/check.h \
-	ui/state/counts.c \
-	ui/state/counts.h \
 	ui/state/defaults.c \
 	ui/state/defaults.h \
 	ui/state/draft.c \
 	ui/state/draft.h \
-	ui/state/dry_run.c \
-	ui/state/dry_run.h \
 	ui/state/editing/edit_queries.c \
 	ui/state/editing/edit_queries.h \
 	ui/state/editing/marks.c \
@@ -95,14 +87,26 @@ libscreens_a_SOURCES = \
 	ui/state/examples/picture.h \
 	ui/state/examples/subject.c \
 	ui/state/examples/subject.h \
-	ui/state/finding.c \
-	ui/state/finding.h \
 	ui/state/history.c \
 	ui/state/history.h \
-	ui/state/previews.c \
-	ui/state/previews.h \
 	ui/state/prompts.c \
 	ui/state/prompts.h \
+	ui/state/queries/browsing.c \
+	ui/state/queries/browsing.h \
+	ui/state/queries/check.c \
+	ui/state/queries/check.h \
+	ui/state/queries/counts.c \
+	ui/state/queries/counts.h \
+	ui/state/queries/dry_run.c \
+	ui/state/queries/dry_run.h \
+	ui/state/queries/finding.c \
+	ui/state/queries/finding.h \
+	ui/state/queries/previews.c \
+	ui/state/queries/previews.h \
+	ui/state/queries/stats.c \
+	ui/state/queries/stats.h \
+	ui/state/queries/writing.c \
+	ui/state/queries/writing.h \
 	ui/state/query.c \
 	ui/state/query.h \
 	ui/state/recipes.c \
@@ -121,14 +125,10 @@ libscreens_a_SOURCES = \
 	ui/state/screens/tokens.h \
 	ui/state/session.c \
 	ui/state/session.h \
-	ui/state/stats.c \
-	ui/state/stats.h \
 	ui/state/token_text.c \
 	ui/state/token_text.h \
 	ui/state/warnings.c \
 	ui/state/warnings.h \
-	ui/state/writing.c \
-	ui/state/writing.h \
 	ui/state/xdg.c \
 	ui/state/xdg.h \
 	ui/term/canvas.c \
@@ -146,8 +146,12 @@ libscreens_a_SOURCES = \
 	ui/term/terminal.h \
 	ui/views/absence.c \
 	ui/views/absence.h \
-	ui/views/columns.c \
-	ui/views/columns.h \
+	ui/views/dialogs/export.c \
+	ui/views/dialogs/export.h \
+	ui/views/dialogs/help.c \
+	ui/views/dialogs/help.h \
+	ui/views/dialogs/steps.c \
+	ui/views/dialogs/steps.h \
 	ui/views/dry_run.c \
 	ui/views/dry_run.h \
 	ui/views/edits.c \
@@ -165,40 +169,40 @@ libscreens_a_SOURCES = \
 	ui/views/examples/pair.c \
 	ui/views/examples/spans.c \
 	ui/views/examples/tags.c \
-	ui/views/export.c \
-	ui/views/export.h \
 	ui/views/fields.c \
 	ui/views/fields.h \
 	ui/views/fields/crosstab.c \
 	ui/views/fields/crosstab.h \
 	ui/views/fields/problems.c \
 	ui/views/fields/problems.h \
-	ui/views/help.c \
-	ui/views/help.h \
 	ui/views/labels.c \
 	ui/views/labels.h \
-	ui/views/matches.c \
-	ui/views/matches.h \
 	ui/views/options.c \
 	ui/views/options.h \
-	ui/views/preview.c \
-	ui/views/preview.h \
 	ui/views/review.c \
 	ui/views/review.h \
 	ui/views/rows.c \
 	ui/views/rows.h \
+	ui/views/rows/columns.c \
+	ui/views/rows/columns.h \
+	ui/views/rows/matches.c \
+	ui/views/rows/matches.h \
+	ui/views/rows/table.c \
+	ui/views/rows/table.h \
+	ui/views/rows/trail.c \
+	ui/views/rows/trail.h \
+	ui/views/rows/tree.c \
+	ui/views/rows/tree.h \
 	ui/views/splits.c \
 	ui/views/splits.h \
 	ui/views/splits/balance.c \
 	ui/views/splits/balance.h \
 	ui/views/splits/leaks.c \
 	ui/views/splits/leaks.h \
-	ui/views/steps.c \
-	ui/views/steps.h \
-	ui/views/table.c \
-	ui/views/table.h \
 	ui/views/template.c \
 	ui/views/template.h \
+	ui/views/template/preview.c \
+	ui/views/template/preview.h \
 	ui/views/tensors.c \
 	ui/views/tensors.h \
 	ui/views/tokens.c \
@@ -209,10 +213,6 @@ libscreens_a_SOURCES = \
 	ui/views/tokens/table.h \
 	ui/views/tokens/text.c \
 	ui/views/tokens/text.h \
-	ui/views/trail.c \
-	ui/views/trail.h \
-	ui/views/tree.c \
-	ui/views/tree.h \
 	ui/views/values.c \
 	ui/views/values.h \
 	ui/widgets/completion.c \

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "audit/duplicates.h"
-#include "inspect/dry_run.h"
 #include "inspect/misfits.h"
+#include "inspect/previews/dry_run.h"
 #include "inspect/search.h"
 #include "pipeline/catalog.h"
 #include "stage/keys.h"

@@ -7,22 +7,14 @@ libfieldlens_a_SOURCES += \
 	src/inspect/condition.h \
 	src/inspect/crosstab.c \
 	src/inspect/crosstab.h \
-	src/inspect/dry_run.c \
-	src/inspect/dry_run.h \
 	src/inspect/fold_leaks.c \
 	src/inspect/fold_leaks.h \
 	src/inspect/leak_table.c \
 	src/inspect/leak_table.h \
 	src/inspect/misfits.c \
 	src/inspect/misfits.h \
-	src/inspect/one_row.c \
-	src/inspect/one_row.h \
-	src/inspect/output_row.c \
-	src/inspect/output_row.h \
 	src/inspect/pattern.c \
 	src/inspect/pattern.h \
-	src/inspect/preview.c \
-	src/inspect/preview.h \
 	src/inspect/probe_expression.c \
 	src/inspect/probe_expression.h \
 	src/inspect/search.c \
@@ -32,8 +24,7 @@ libfieldlens_a_SOURCES += \
 	src/inspect/steps.c \
 	src/inspect/steps.h \
 	src/inspect/tag_names.c \
-	src/inspect/tag_names.h \
-	src/inspect/token_map.c \
-	src/inspect/token_map.h
+	src/inspect/tag_names.h
 
 include src/inspect/editing/local.mk
+include src/inspect/previews/local.mk

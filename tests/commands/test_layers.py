@@ -79,8 +79,9 @@ def test_only_the_catalog_names_a_stage(fl):
 
 
 def test_no_folder_is_crowded(fl):
-    folders = Counter(path.parent for path in sources(fl.root))
-    assert folders.most_common(1)[0][1] <= 36, folders.most_common(3)
+    paths = [*sources(fl.root), *fl.root.glob("tests/**/*.py"), *fl.root.glob("tests/**/*.[ch]")]
+    folders = Counter(path.parent for path in paths)
+    assert folders.most_common(1)[0][1] <= 34, folders.most_common(3)
 
 
 def test_sources_are_reached_through_a_store(fl):

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "export/export.h"
-#include "inspect/output_row.h"
-#include "inspect/preview.h"
-#include "inspect/token_map.h"
+#include "inspect/previews/output_row.h"
+#include "inspect/previews/preview.h"
+#include "inspect/previews/token_map.h"
 #include "io/file.h"
 #include "io/output.h"
 #include "pipeline/catalog.h"

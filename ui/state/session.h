@@ -2,11 +2,11 @@
 #ifndef UI_STATE_SESSION_H
 #define UI_STATE_SESSION_H
 
-#include "ui/state/browsing.h"
 #include "ui/state/editing/marks.h"
 #include "ui/state/editing/recent.h"
 #include "ui/state/history.h"
 #include "ui/state/prompts.h"
+#include "ui/state/queries/browsing.h"
 #include "ui/state/query.h"
 #include "ui/state/recipes.h"
 

@@ -3,7 +3,7 @@
 #ifndef UI_STATE_TOKEN_TEXT_H
 #define UI_STATE_TOKEN_TEXT_H
 
-#include "inspect/token_map.h"
+#include "inspect/previews/token_map.h"
 
 #define UI_TOKEN_BAR "│"
 

@@ -3,7 +3,7 @@
 #ifndef UI_VIEWS_DRY_RUN_H
 #define UI_VIEWS_DRY_RUN_H
 
-#include "ui/state/dry_run.h"
+#include "ui/state/queries/dry_run.h"
 #include "ui/widgets/notices.h"
 
 /* The lines that it needs inside a pane of this width, counting no further than `limit`. */

@@ -10,7 +10,7 @@
 #include "ui/views/absence.h"
 #include "ui/views/fields/problems.h"
 #include "ui/views/labels.h"
-#include "ui/views/trail.h"
+#include "ui/views/rows/trail.h"
 #include "ui/widgets/frame.h"
 #include "ui/widgets/text.h"
 

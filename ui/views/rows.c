@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "ui/views/absence.h"
-#include "ui/views/matches.h"
-#include "ui/views/trail.h"
+#include "ui/views/rows/matches.h"
+#include "ui/views/rows/trail.h"
 #include "ui/widgets/frame.h"
 
 #define TREE_NEEDS 60

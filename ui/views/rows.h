@@ -5,8 +5,8 @@
 #include "ui/state/screens/rows.h"
 #include "ui/state/session.h"
 #include "ui/views/examples/inspector.h"
-#include "ui/views/table.h"
-#include "ui/views/tree.h"
+#include "ui/views/rows/table.h"
+#include "ui/views/rows/tree.h"
 
 typedef enum { UI_TABLE_PANE, UI_TREE_PANE, UI_VALUE_PANE, UI_ROWS_PANES } ui_rows_pane;
 

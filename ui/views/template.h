@@ -6,7 +6,7 @@
 #include "ui/state/screens/template.h"
 #include "ui/state/session.h"
 #include "ui/views/dry_run.h"
-#include "ui/views/preview.h"
+#include "ui/views/template/preview.h"
 #include "ui/widgets/editor.h"
 
 typedef enum { UI_EDITOR_PANE, UI_PREVIEW_PANE, UI_CHECK_PANE, UI_TEMPLATE_PANES } ui_template_pane;

@@ -3,7 +3,7 @@
 #define UI_CONTROLLERS_DIALOGS_EXPORT_FORM_H
 
 #include "ui/controllers/app.h"
-#include "ui/views/export.h"
+#include "ui/views/dialogs/export.h"
 
 typedef struct {
     ui_export_state state;

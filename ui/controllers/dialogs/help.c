@@ -1,6 +1,6 @@
 #include "ui/controllers/dialogs/help.h"
 
-#include "ui/views/help.h"
+#include "ui/views/dialogs/help.h"
 
 typedef struct {
     ui_help_view view;

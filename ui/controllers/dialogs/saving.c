@@ -9,7 +9,7 @@
 #include "ui/controllers/asking.h"
 #include "ui/controllers/errand.h"
 #include "ui/controllers/screens/template_files.h"
-#include "ui/state/writing.h"
+#include "ui/state/queries/writing.h"
 
 static bool has_unsaved_work(const ui_app *app)
 {

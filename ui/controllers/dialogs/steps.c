@@ -1,5 +1,5 @@
 /* The panel of steps. */
-#include "ui/views/steps.h"
+#include "ui/views/dialogs/steps.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"

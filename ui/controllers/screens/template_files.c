@@ -7,7 +7,7 @@
 #include "ui/controllers/dialogs/saving.h"
 #include "ui/controllers/errand.h"
 #include "ui/controllers/screens/template.h"
-#include "ui/state/writing.h"
+#include "ui/state/queries/writing.h"
 
 void ui_follow_templates(ui_app *app)
 {

@@ -3,7 +3,7 @@
 #define UI_STATE_EDITING_EDIT_QUERIES_H
 
 #include "inspect/editing/edit.h"
-#include "ui/state/browsing.h"
+#include "ui/state/queries/browsing.h"
 
 /* An edit and the rows that it is for. It is made on the screen's thread. */
 typedef struct {

@@ -3,7 +3,7 @@
 #define UI_STATE_EDITING_MARKS_H
 
 #include "base/tables/intern.h"
-#include "ui/state/browsing.h"
+#include "ui/state/queries/browsing.h"
 
 /* Zero has none. */
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef UI_STATE_EDITING_REVIEW_FILE_H
 #define UI_STATE_EDITING_REVIEW_FILE_H
 
-#include "ui/state/browsing.h"
+#include "ui/state/queries/browsing.h"
 
 #define UI_LONGEST_REVIEW 100000
 

@@ -3,7 +3,7 @@
 #define UI_STATE_EXAMPLES_PICTURE_H
 
 #include "example/media.h"
-#include "ui/state/browsing.h"
+#include "ui/state/queries/browsing.h"
 
 typedef struct {
     ui_row_args row;

@@ -3,9 +3,9 @@
 #define UI_STATE_SCREENS_EXPORT_H
 
 #include "base/tables/intern.h"
-#include "ui/state/counts.h"
-#include "ui/state/previews.h"
-#include "ui/state/writing.h"
+#include "ui/state/queries/counts.h"
+#include "ui/state/queries/previews.h"
+#include "ui/state/queries/writing.h"
 
 typedef struct {
     ui_query balance, first_row, job;

@@ -2,8 +2,8 @@
 #ifndef UI_STATE_SCREENS_FIELDS_H
 #define UI_STATE_SCREENS_FIELDS_H
 
-#include "ui/state/check.h"
-#include "ui/state/stats.h"
+#include "ui/state/queries/check.h"
+#include "ui/state/queries/stats.h"
 
 /* What is to become of the rows behind a figure. */
 typedef enum { UI_TO_SHOW, UI_TO_NARROW, UI_TO_LEAVE_OUT } ui_aim;

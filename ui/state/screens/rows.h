@@ -3,7 +3,7 @@
 #define UI_STATE_SCREENS_ROWS_H
 
 #include "inspect/pattern.h"
-#include "ui/state/finding.h"
+#include "ui/state/queries/finding.h"
 
 typedef struct {
     char *sought; /* or NULL */

@@ -2,8 +2,8 @@
 #ifndef UI_STATE_SCREENS_SPLITS_H
 #define UI_STATE_SCREENS_SPLITS_H
 
-#include "ui/state/check.h"
-#include "ui/state/counts.h"
+#include "ui/state/queries/check.h"
+#include "ui/state/queries/counts.h"
 
 typedef struct {
     ui_query lengths, balance, leaks;

@@ -2,8 +2,8 @@
 #ifndef UI_STATE_SCREENS_TEMPLATE_H
 #define UI_STATE_SCREENS_TEMPLATE_H
 
-#include "ui/state/dry_run.h"
-#include "ui/state/previews.h"
+#include "ui/state/queries/dry_run.h"
+#include "ui/state/queries/previews.h"
 #include "ui/state/rival.h"
 
 typedef struct {

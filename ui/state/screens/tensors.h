@@ -2,8 +2,8 @@
 #ifndef UI_STATE_SCREENS_TENSORS_H
 #define UI_STATE_SCREENS_TENSORS_H
 
-#include "ui/state/dry_run.h"
-#include "ui/state/previews.h"
+#include "ui/state/queries/dry_run.h"
+#include "ui/state/queries/previews.h"
 
 typedef struct {
     ui_query output, padding, dry_run, encoder, encoded;

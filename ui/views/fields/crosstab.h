@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_FIELDS_CROSSTAB_H
 #define UI_VIEWS_FIELDS_CROSSTAB_H
 
-#include "ui/state/stats.h"
+#include "ui/state/queries/stats.h"
 #include "ui/widgets/list.h"
 
 typedef enum { UI_OF_LINE, UI_OF_COLUMN, UI_OF_ALL, UI_SHARES } ui_share;

@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_SPLITS_BALANCE_H
 #define UI_VIEWS_SPLITS_BALANCE_H
 
-#include "ui/state/counts.h"
+#include "ui/state/queries/counts.h"
 #include "ui/widgets/list.h"
 
 /* Zero is at the start. */

@@ -3,7 +3,7 @@
 #ifndef UI_VIEWS_SPLITS_LEAKS_H
 #define UI_VIEWS_SPLITS_LEAKS_H
 
-#include "ui/state/check.h"
+#include "ui/state/queries/check.h"
 #include "ui/widgets/notices.h"
 
 /* Zero is at the start. */

@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_TOKENS_GRID_H
 #define UI_VIEWS_TOKENS_GRID_H
 
-#include "inspect/output_row.h"
+#include "inspect/previews/output_row.h"
 #include "tokenize/tokenizer.h"
 #include "ui/widgets/list.h"
 

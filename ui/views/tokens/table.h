@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_TOKENS_TABLE_H
 #define UI_VIEWS_TOKENS_TABLE_H
 
-#include "inspect/token_map.h"
+#include "inspect/previews/token_map.h"
 #include "ui/widgets/list.h"
 
 /* Returns the area of its lines, below the heading. */

@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_TOKENS_TEXT_H
 #define UI_VIEWS_TOKENS_TEXT_H
 
-#include "ui/state/previews.h"
+#include "ui/state/queries/previews.h"
 #include "ui/widgets/pager.h"
 
 /* Zero is at the start. */

@@ -1,0 +1,11 @@
+libfieldlens_a_SOURCES += \
+	src/inspect/previews/dry_run.c \
+	src/inspect/previews/dry_run.h \
+	src/inspect/previews/one_row.c \
+	src/inspect/previews/one_row.h \
+	src/inspect/previews/output_row.c \
+	src/inspect/previews/output_row.h \
+	src/inspect/previews/preview.c \
+	src/inspect/previews/preview.h \
+	src/inspect/previews/token_map.c \
+	src/inspect/previews/token_map.h

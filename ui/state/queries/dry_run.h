@@ -1,0 +1,31 @@
+/* The queries that run every row through the template and the tokenizer. */
+#ifndef UI_STATE_QUERIES_DRY_RUN_H
+#define UI_STATE_QUERIES_DRY_RUN_H
+
+#include "batch/padding.h"
+#include "inspect/previews/dry_run.h"
+#include "ui/state/query.h"
+
+typedef struct {
+    bool keeps_lengths; /* of each row */
+} ui_dry_run_args;
+
+typedef struct {
+    ui_result base;
+    fl_dry_run dry_run;
+} ui_dry_run_result;
+
+/* The recipe has the options of the batches. */
+typedef struct {
+    const ui_dry_run_result *lengths;
+} ui_padding_args;
+
+typedef struct {
+    ui_result base;
+    fl_padding shares;
+    uint64_t pack;
+} ui_padding_result;
+
+extern const ui_query_type ui_dry_run_query, ui_padding_query;
+
+#endif

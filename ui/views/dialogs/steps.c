@@ -1,0 +1,43 @@
+#include "ui/views/dialogs/steps.h"
+
+#include "base/number.h"
+#include "ui/widgets/frame.h"
+#include "ui/widgets/text.h"
+
+void ui_steps_draw(ui_steps_view *view, const ui_query *counts, const fl_recipe *recipe,
+                   ui_area area)
+{
+    const ui_steps_result *result = ui_answer(counts);
+    size_t count = fl_recipe_step_count(recipe), known = result ? result->counts.count : 0;
+    ui_area inner =
+                ui_popup(ui_centred(area, FL_MIN(area.width - 2, 100), (int)FL_MIN(count, 100) + 7),
+                         "Steps"),
+            source = ui_take_top(&inner, 1), note = ui_take_bottom(&inner, 3);
+    ui_put(source, 6, 0, UI_DIM, FL_STR("the source"));
+    ui_print_right(source, source.width - 1, 0, UI_NUMBER, "%s rows",
+                   known ? fl_grouped(result->counts.items[0]).text : "…");
+    ui_list_fit(&view->list, count, (view->area = inner).height);
+    fl_buf text = {0};
+    for (size_t i = view->list.top; i < ui_list_end(&view->list); i++, text.len = 0) {
+        const fl_section *step = fl_recipe_step(recipe, i);
+        int y = (int)(i - view->list.top);
+        bool fails = result && result->failure && i + 1 == known;
+        int end = ui_print_right(inner, inner.width - 1, y, fails ? UI_BAD : UI_NUMBER,
+                                 i + 1 < known ? "%s rows" : "%s",
+                                 i + 1 < known ? fl_grouped(result->counts.items[i + 1]).text
+                                 : fails       ? "! fails"
+                                               : "…");
+        fl_section_print(step, &text);
+        ui_print(ui_inside(inner, 0, y, end - 1, 1), 2, 0, step->off ? UI_DIM : UI_PLAIN, "[%c]%s",
+                 step->off ? ' ' : 'x', fl_buf_cstr(&text));
+        if (i == view->list.cursor)
+            ui_draw_cursor(inner, y, true);
+    }
+    bool has_failed = result && result->failure;
+    ui_put_wrapped(ui_inside(note, 2, 0, note.width - 3, note.height), 0,
+                   has_failed ? UI_BAD : UI_DIM,
+                   fl_cstr(has_failed ? result->failure
+                           : count    ? ""
+                                      : "No steps yet. Press a to add one."));
+    fl_buf_free(&text);
+}

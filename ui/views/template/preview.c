@@ -1,0 +1,166 @@
+#include "ui/views/template/preview.h"
+
+#include "base/number.h"
+#include "base/utf8.h"
+
+#define LONGEST_PREVIEW ((size_t)256 << 10)
+#define IN_LOSS (UI_TINT_LOSS_EVEN | UI_UNDERLINE)
+
+/* A style for some of a text's bytes. */
+typedef struct {
+    fl_spans spans;
+    ui_style style;
+    size_t next;
+} layer;
+
+/* Offsets must rise from call to call. */
+static ui_style style_at(layer *marks, size_t at)
+{
+    while (marks->next < marks->spans.count && marks->spans.items[marks->next].end <= at)
+        marks->next++;
+    return marks->next < marks->spans.count && marks->spans.items[marks->next].start <= at
+               ? marks->style
+               : 0;
+}
+
+typedef struct {
+    size_t at; /* where the text starts, in the layers' terms */
+    ui_style plain;
+    layer tints, inks;
+} marking;
+
+/* Also marks each newline, and the spaces at the end of a line. */
+static void add_marked(ui_rich *out, fl_str text, marking marks)
+{
+    size_t spaces_end = 0;
+    bool trails = false;
+    text.len = fl_utf8_valid_prefix((fl_str){text.ptr, FL_MIN(text.len, LONGEST_PREVIEW)});
+    for (size_t i = 0, next = 0; i < text.len; i = next) {
+        fl_utf8_next(text, &next);
+        ui_style tint = style_at(&marks.tints, marks.at + i),
+                 ink = style_at(&marks.inks, marks.at + i);
+        if (text.ptr[i] == ' ' && i >= spaces_end) {
+            for (spaces_end = i; spaces_end < text.len && text.ptr[spaces_end] == ' ';)
+                spaces_end++;
+            trails = spaces_end == text.len || text.ptr[spaces_end] == '\n';
+        }
+        if (text.ptr[i] == '\n' || (text.ptr[i] == ' ' && trails))
+            ui_rich_add(out, UI_MARK | tint, fl_cstr(text.ptr[i] == '\n' ? "$\n" : "·"));
+        else
+            ui_rich_add(out, (ink ? ink : marks.plain) | tint, fl_str_slice(text, i, next));
+    }
+}
+
+static void add_warning(ui_rich *out, const char *opening, const char *text)
+{
+    ui_rich_print(out, UI_WARN, "%s! %s%s.", out->text.len ? "\n" : "", opening, text);
+}
+
+static void add_heading(ui_rich *out, const char *title, bool is_counted, size_t tokens)
+{
+    ui_rich_print(out, UI_ACCENT | UI_BOLD, "%s%s", out->text.len ? "\n\n" : "", title);
+    ui_rich_print(out, UI_DIM, is_counted ? "  %zu token%s\n" : "\n", tokens, fl_plural(tokens));
+}
+
+/* The bytes of the tokens that carry loss, and of the special ones, as far as a preview goes. */
+static void find_tokens(const fl_token_map *map, marking *out, fl_arena *arena)
+{
+    fl_spans *trained = &out->tints.spans;
+    bool continues = false;
+    *trained = (fl_spans){0};
+    for (const fl_mapped_token *token = map->tokens.items;
+         token < map->tokens.items + map->kept && token->from < out->at + LONGEST_PREVIEW;
+         token++) {
+        fl_span span = {(uint32_t)token->from, (uint32_t)token->to};
+        if (token->token.sequence == FL_ADDED)
+            continue;
+        if (token->is_special && !token->is_unknown)
+            FL_ARENA_PUSH(arena, out->inks.spans, span);
+        if (token->is_trained && !continues)
+            FL_ARENA_PUSH(arena, *trained, span);
+        if ((continues = token->is_trained))
+            trained->items[trained->count - 1].end = span.end;
+    }
+}
+
+static void describe_chat(const fl_rendered *made, const fl_token_map *map, ui_rich *out)
+{
+    fl_str text = made->result.input;
+    fl_arena arena = {0};
+    /* The tokens may still be those of another row. */
+    map = map && map->has_loss && fl_str_eq(map->texts[0], text) ? map : NULL;
+    if (map && map->is_left_out && map->window_count == 1)
+        add_warning(out, "This row is left out: ", "no token of it counts towards the loss");
+    for (size_t i = 0; i < made->remarks.count; i++)
+        add_warning(out, "", made->remarks.items[i]);
+    add_heading(out, "TEXT", map, map ? map->kept : 0);
+    ui_rich_print(out, UI_DIM,
+                  map ? "%zu, underlined, count towards the loss\n"
+                      : "What is underlined counts towards the loss\n",
+                  map ? map->trained : 0);
+    bool is_cut = map && map->kept < map->tokens.count, cuts_start = is_cut && map->cuts_start;
+    size_t from = cuts_start ? map->cuts->to : 0,
+           to = is_cut && !cuts_start ? map->cuts->from : text.len;
+    marking marks = {from, .tints = {made->trained, IN_LOSS, 0},
+                     .inks.style = UI_KEYWORD | UI_BOLD};
+    if (map)
+        find_tokens(map, &marks, &arena);
+    add_marked(out, fl_str_slice(text, from, to), marks);
+    if (is_cut) {
+        add_heading(out,
+                    map->window_count > 1 ? "IN LATER WINDOWS"
+                    : cuts_start          ? "CUT FROM THE START"
+                                          : "CUT",
+                    true, map->tokens.count - map->kept);
+        add_marked(out, fl_str_slice(text, map->cuts->from, map->cuts->to),
+                   (marking){.plain = UI_WARN});
+    }
+    fl_arena_free(&arena);
+}
+
+static void describe_preview(const fl_prompt_preview *preview, const fl_token_map *map,
+                             ui_rich *out)
+{
+    const fl_rendered *made = &preview->made;
+    const fl_prompted *result = &made->result;
+    if (preview->mode == FL_CHAT) {
+        describe_chat(made, map, out);
+        return;
+    }
+    layer substituted = {result->rendering.substitutions, UI_SUBSTITUTED, 0},
+          trained = {{&(fl_span){0, UINT32_MAX}, 1, 1}, IN_LOSS, 0};
+    if (result->dropped)
+        add_warning(out, "This row is left out: ", result->dropped);
+    add_heading(out, preview->mode == FL_PROMPTSOURCE ? "INPUT" : "TEXT", map,
+                map ? map->input_tokens : 0);
+    if (map && map->has_loss && map->trained == map->kept)
+        ui_rich_print(out, UI_DIM, "These count towards the loss\n");
+    add_marked(out, (fl_str){result->input.ptr, made->shots_len}, (marking){.plain = UI_DIM});
+    add_marked(out, fl_str_from(result->input, made->shots_len),
+               (marking){result->input_at, .tints = substituted});
+    if (preview->mode != FL_PROMPTSOURCE)
+        return;
+    add_heading(out, "TARGET", map, map ? map->target_tokens : 0);
+    if (map && map->has_loss)
+        ui_rich_print(out, UI_DIM, "These and the end token count towards the loss\n");
+    add_marked(out, result->target,
+               (marking){result->target_at, .tints = map && map->has_loss ? trained : substituted});
+    if (result->choices.len > 0)
+        add_heading(out, "CHOICES", false, 0);
+    for (size_t i = 0; i < result->choices.len; i++) {
+        fl_str choice = fl_value_str(&result->choices.items[i]);
+        bool is_target = fl_str_eq(choice, result->target);
+        ui_rich_print(out, is_target ? UI_GOOD | UI_BOLD : UI_PLAIN, "%s%.*s  ",
+                      is_target ? "*" : "", FL_STR_ARG(choice));
+    }
+}
+
+void ui_preview_draw(ui_preview_pane *pane, const fl_prompt_preview *preview,
+                     const fl_token_map *map, ui_area area, ui_area frame)
+{
+    ui_rich_clear(&pane->shown);
+    describe_preview(preview, map, &pane->shown);
+    ui_pager_fit(&pane->pager, fl_buf_view(&pane->shown.text), area);
+    ui_pager_draw(&pane->pager, area, ui_rich_view(&pane->shown));
+    ui_pager_note(&pane->pager, frame, fl_buf_view(&pane->shown.text));
+}

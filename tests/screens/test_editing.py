@@ -160,6 +160,12 @@ def test_an_item_of_an_exploded_list_is_edited_and_left_out(fl, term):
     assert exported(fl)[0]["qas"] == [{"text": "question 1"}, {"text": "question 2?"}]
 
 
+def test_a_mark_does_not_move_to_another_item(fl, term):
+    rows = [{"id": 1, "word": ["ant", "bee", "cat"]}, {"id": 2, "word": ["dog"]}]
+    start(fl, term, rows, "--explode", "word").see("/4 ").keys("x m j m").see("2 marked")
+    term.keys("C-l").see("/3 ", "1 marked", "* 2 2 dog")
+
+
 @pytest.mark.parametrize("more", [{}, {"id": 7}])
 def test_rows_that_no_id_tells_apart_go_by_digest_and_copy(fl, term, more):
     rows = [{**more, "text": text} for text in ("same", "other", "same", "same", "last")]

@@ -110,6 +110,17 @@ static bool shows_ids(const ui_session *session)
     return session->shown_rows && session->shown_rows->ids.count > 0;
 }
 
+/* An item is known by its place in its list, which changes when one before it is removed. */
+static void unmark_shifted_items(ui_session *session)
+{
+    for (size_t i = 0; session->marks.count > 0 && i < session->recent.edits.count; i++) {
+        const ui_edit_result *made = session->recent.edits.items[i];
+        for (size_t k = 0; made->edit.kind == FL_LEAVE_OUT && k < made->ids.count; k++)
+            if (made->ids.items[k].item != 0)
+                ui_unmark_items(&session->marks, made->ids.items[k].number);
+    }
+}
+
 void ui_read_patch_anew(ui_session *session)
 {
     const char *path = fl_recipe_get(ui_recipe(session), FL_OPT(patch, patch));
@@ -124,6 +135,7 @@ void ui_read_patch_anew(ui_session *session)
     if (session->shown_rows && !shows_ids(session))
         ui_set_shown_rows(session, NULL);
     session->row -= FL_MIN(gone, session->row);
+    unmark_shifted_items(session);
     ui_recent_clear(&session->recent);
     ui_pool_renew(&session->pool);
     session->is_page_outdated = true;

@@ -67,9 +67,10 @@ static void draw_labels(const ui_review_state *state, const ui_session *session,
     ui_rich line = {0};
     ui_pager pager = {0};
     describe_labels(state, session, &line);
-    ui_area foot = ui_take_bottom(area, ui_wrapped_height(fl_buf_view(&line.text), area->width, 3));
-    ui_pager_fit(&pager, fl_buf_view(&line.text), foot);
-    ui_pager_draw(&pager, foot, ui_rich_view(&line));
+    ui_area lines = ui_take_top(area, ui_wrapped_height(fl_buf_view(&line.text), area->width, 3));
+    ui_take_top(area, 1);
+    ui_pager_fit(&pager, fl_buf_view(&line.text), lines);
+    ui_pager_draw(&pager, lines, ui_rich_view(&line));
     ui_rich_free(&line);
 }
 

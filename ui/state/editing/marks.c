@@ -19,15 +19,30 @@ void ui_toggle_mark(ui_marks *marks, const fl_row *row)
     marks->count = marks->are_on.items[at] ? marks->count + 1 : marks->count - 1;
 }
 
+static fl_row_id id_at(const ui_marks *marks, size_t index)
+{
+    fl_row_id id;
+    memcpy(&id, marks->ids.keys.items[index].ptr, sizeof id);
+    return id;
+}
+
+void ui_unmark_items(ui_marks *marks, uint64_t number)
+{
+    for (size_t i = 0; marks->count > 0 && i < marks->are_on.count; i++) {
+        if (marks->are_on.items[i] && id_at(marks, i).number == number &&
+            id_at(marks, i).item != 0) {
+            marks->are_on.items[i] = false;
+            marks->count--;
+        }
+    }
+}
+
 ui_shown_rows *ui_marked_rows(const ui_marks *marks)
 {
     ui_shown_rows *rows = ui_rows_with_ids(NULL, 0);
-    for (size_t i = 0; i < marks->are_on.count; i++) {
-        fl_row_id id;
-        memcpy(&id, marks->ids.keys.items[i].ptr, sizeof id);
+    for (size_t i = 0; i < marks->are_on.count; i++)
         if (marks->are_on.items[i])
-            FL_PUSH(rows->ids, id);
-    }
+            FL_PUSH(rows->ids, id_at(marks, i));
     fl_sort_row_ids(&rows->ids);
     rows->are_marked = true;
     return rows;

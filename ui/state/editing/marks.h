@@ -14,6 +14,8 @@ typedef struct {
 
 bool ui_is_marked(const ui_marks *marks, const fl_row *row);
 void ui_toggle_mark(ui_marks *marks, const fl_row *row);
+/* Unmarks all that --explode made of that row of the source. */
+void ui_unmark_items(ui_marks *marks, uint64_t number);
 /* In the source's order. Returns a new reference. */
 FL_RETURNS_NONNULL ui_shown_rows *ui_marked_rows(const ui_marks *marks);
 /* Leaves none. */

@@ -77,8 +77,9 @@ static void pass_over_unmatched(fl_folder *folder, const fl_names *files, fl_spl
 {
     static const char *const reasons[] = {
         [FL_BY_SHARD_NAME] = "only files named data/SPLIT-00000-of-00001 make the splits here",
-        [FL_BY_FOLDER_NAME] = "in no folder named for a split (train, validation, test)",
-        [FL_BY_FILE_NAME] = "not named for a split (train, validation, test)",
+        [FL_BY_FOLDER_NAME] =
+            "in no folder named for a split (train, validation, test, in lower case)",
+        [FL_BY_FILE_NAME] = "not named for a split (train, validation, test, in lower case)",
         [FL_ALL_TRAIN] = NULL};
     fl_intern matched = {0};
     for (size_t i = 0; i < folder->splits.count; i++)

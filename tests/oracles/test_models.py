@@ -330,9 +330,14 @@ def test_near_ties_and_long_words_are_cut_as_the_originals_cut_them(fl):
     ] + ["a word " * 5000 + "-" * 40]
     fl.write("a.jsonl", [{"text": text} for text in texts])
     for model in MODELS[1], MODELS[3]:
-        assert [
-            row["input_ids"] for row in fl.rows("tokenize", "a.jsonl", "--tokenizer", model)
-        ] == [each.ids for each in Tokenizer.from_pretrained(model).encode_batch(texts)]
+        # AutoTokenizer reads the scores again in Python, whose last bits decide other ties.
+        file = hf_hub_download(model, "tokenizer.json")
+        for name, expected in (
+            (file, [each.ids for each in Tokenizer.from_file(file).encode_batch(texts)]),
+            (model, AutoTokenizer.from_pretrained(model)(texts)["input_ids"]),
+        ):
+            rows = fl.rows("tokenize", "a.jsonl", "--tokenizer", name)
+            assert [row["input_ids"] for row in rows] == expected
     path = hf_hub_download(MODELS[3], "spiece.model")
     assert [
         row["input_ids"] for row in fl.rows("tokenize", "a.jsonl", "--tokenizer", path)

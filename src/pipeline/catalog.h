@@ -27,6 +27,7 @@
     X(rename) \
     X(explode) \
     X(flatten) \
+    X(to_messages) \
     X(class_label) \
     X(rows) \
     X(exclude_rows) \

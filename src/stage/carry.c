@@ -33,6 +33,15 @@ void fl_carry_too(fl_binding *binding, const fl_field *field, fl_field_list *car
     binding->out = fl_schema_with(binding->out, field->name, field->type, binding->arena);
 }
 
+void fl_carry_verdict(fl_binding *binding, fl_field_list *carried)
+{
+    size_t at = fl_schema_find(binding->in, FL_STR("label"));
+    if (at == FL_NONE)
+        return;
+    fl_carry_too(binding, &binding->in->fields[at], carried);
+    binding->traits &= ~(unsigned)FL_FIXED_SCHEMA;
+}
+
 size_t fl_add_carried(const fl_field_list *carried, const fl_value *row, fl_member *members,
                       size_t count)
 {

@@ -9,6 +9,8 @@ FL_MUST_USE bool fl_bind_carried(fl_binding *binding, const fl_field *own, size_
                                  fl_field_list *out, fl_error *err);
 /* After that: carries one more field or path, unless the output has its name already. */
 void fl_carry_too(fl_binding *binding, const fl_field *field, fl_field_list *carried);
+/* The same for the `label` that says whether a completion is good, if the rows have one. */
+void fl_carry_verdict(fl_binding *binding, fl_field_list *carried);
 /* Appends the carried fields that the row has, and returns the new count. */
 size_t fl_add_carried(const fl_field_list *carried, const fl_value *row, fl_member *members,
                       size_t count);

@@ -1,5 +1,7 @@
 #include "value/roles.h"
 
+#include "value/array.h"
+
 static const fl_value zero = {FL_INT, .integer = 0}, one = {FL_INT, .integer = 1},
                       ignored = {FL_INT, .integer = FL_IGNORED}, null = {.kind = FL_NULL},
                       zeros[2] = {{.kind = FL_INT}, {.kind = FL_INT}},
@@ -19,6 +21,9 @@ static const struct {
 } usual[] = {
     {NAME("input_ids"), FL_TOKEN_IDS, NULL},
     {NAME("labels"), FL_LOSS, &ignored},
+    {NAME("prompt_ids"), FL_PROMPT_IDS, NULL},
+    {NAME("chosen_ids"), FL_ANSWER_IDS, NULL},
+    {NAME("rejected_ids"), FL_ANSWER_IDS, NULL},
     {NAME("assistant_mask"), FL_LOSS_MASK, &zero},
     {NAME("assistant_masks"), FL_LOSS_MASK, &zero},
     {NAME("completion_mask"), FL_LOSS_MASK, &zero},
@@ -77,6 +82,30 @@ const fl_field *fl_field_with_role(const fl_schema *schema, fl_role role)
         if (role_of(schema->fields[i].name, schema->fields[i].type).role == role)
             found = &schema->fields[i];
     return found;
+}
+
+fl_id_fields fl_find_id_fields(const fl_schema *schema)
+{
+    const fl_field *ids = fl_field_with_role(schema, FL_TOKEN_IDS);
+    if (ids)
+        return (fl_id_fields){.ids = ids};
+    fl_id_fields found = {.ids = fl_field_with_role(schema, FL_PROMPT_IDS)};
+    for (size_t i = 0; found.ids && found.answer_count < 2 && i < schema->field_count; i++)
+        if (role_of(schema->fields[i].name, schema->fields[i].type).role == FL_ANSWER_IDS)
+            found.answers[found.answer_count++] = &schema->fields[i];
+    return found;
+}
+
+static size_t length_at(const fl_value *row, const fl_field *field)
+{
+    const fl_value *list = field ? fl_map_get(row, field->name) : NULL;
+    return list && fl_is_list(list) ? list->len : 0;
+}
+
+size_t fl_count_ids(const fl_id_fields *fields, const fl_value *row)
+{
+    size_t first = length_at(row, fields->answers[0]), second = length_at(row, fields->answers[1]);
+    return length_at(row, fields->ids) + FL_MAX(first, second);
 }
 
 fl_type *fl_type_with_role(const fl_type *type, fl_role role, const fl_value *pad, fl_arena *arena)

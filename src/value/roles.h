@@ -29,6 +29,17 @@ const fl_field *fl_field_given_role(const fl_schema *schema, fl_role role);
 /* The same, or else one whose name gives it the role. */
 const fl_field *fl_field_with_role(const fl_schema *schema, fl_role role);
 
+/* The fields that hold a row's ids. They borrow from the schema. */
+typedef struct {
+    const fl_field *ids; /* all of them, or a preference's prompt; NULL if it has neither */
+    const fl_field *answers[2];
+    size_t answer_count;
+} fl_id_fields;
+
+fl_id_fields fl_find_id_fields(const fl_schema *schema);
+/* A preference is as long as its prompt and its longer answer. */
+size_t fl_count_ids(const fl_id_fields *fields, const fl_value *row);
+
 /* A copy of the type with that role. It borrows `pad`, which may be NULL. */
 FL_RETURNS_NONNULL fl_type *fl_type_with_role(const fl_type *type, fl_role role,
                                               const fl_value *pad, fl_arena *arena);

@@ -51,7 +51,13 @@ typedef enum {
     FL_INPUT_TEXT,  /* what a template gives the tokenizer */
     FL_TARGET_TEXT, /* and what the model is to answer */
     FL_LOSS_SPANS,  /* the code points of a chat that carry loss: starts and ends in turn */
+    /* Of a pair, whose FL_INPUT_TEXT is its prompt and first answer together: */
+    FL_PROMPT_TEXT,   /* the prompt alone */
+    FL_REJECTED_TEXT, /* the prompt and the second answer */
+    FL_END_TEXT,      /* the end token that plain answers gain; null for messages */
     FL_CLASS,
+    FL_PROMPT_IDS,  /* of a preference; each of its two ... */
+    FL_ANSWER_IDS,  /* ... answers goes on from there */
     FL_TOKEN_INDEX, /* a place among the row's tokens, or a list of such */
     /* These have an item for each token. */
     FL_TOKEN_IDS,

@@ -45,7 +45,8 @@ static bool count_tokens(fl_trace *self, const fl_tokenizing *tokenizing, fl_tok
 static void count_window(fl_trace *self, const fl_tokenizing *tokenizing, const fl_tokenized *row)
 {
     partial *own = (partial *)self;
-    own->chunk.longest_example = FL_MAX(own->chunk.longest_example, row->window.count);
+    own->chunk.longest_example =
+        FL_MAX(own->chunk.longest_example, fl_window_length(tokenizing, row));
     if (fl_tokenizing_has_loss(tokenizing)) {
         own->row.labelled += row->labels.count;
         own->row.trained += fl_tokenized_trained(row);

@@ -44,6 +44,9 @@ static void keep_output(fl_rendered *made, fl_arena *arena)
     result->choices = fl_value_copy(&result->choices, arena);
     result->rendering =
         (fl_rendering){.substitutions = copy_spans(result->rendering.substitutions, arena)};
+    made->pair.prompt = fl_arena_str(arena, made->pair.prompt);
+    for (size_t i = 0; i < made->pair.count; i++)
+        made->pair.wholes[i] = fl_arena_str(arena, made->pair.wholes[i]);
     made->trained = copy_spans(made->trained, arena);
     const char **remarks = FL_ARENA_ARRAY(arena, const char *, made->remarks.count);
     for (size_t i = 0; i < made->remarks.count; i++)

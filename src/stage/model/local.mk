@@ -7,6 +7,8 @@ libfieldlens_a_SOURCES += \
 	src/stage/model/encode_config.h \
 	src/stage/model/fitting.c \
 	src/stage/model/fitting.h \
+	src/stage/model/pair_tokens.c \
+	src/stage/model/pair_tokens.h \
 	src/stage/model/prompt_renderer.c \
 	src/stage/model/prompt_renderer.h \
 	src/stage/model/render.c \

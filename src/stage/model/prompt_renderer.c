@@ -88,6 +88,18 @@ typedef struct {
     bool skips_bad_rows;
 } shooting;
 
+static bool read_example(const fl_prompt_renderer *prompts, const fl_value *row, fl_arena *arena,
+                         fl_conversation *out, fl_error *err)
+{
+    fl_pair pair;
+    if (prompts->form == FL_CHAT_ROWS)
+        return fl_conversation_read(row, prompts->messages_field, arena, out, err);
+    if (!fl_pair_read(row, prompts->form, arena, &pair, err))
+        return false;
+    *out = fl_pair_conversation(&pair, 0, arena);
+    return true;
+}
+
 static bool add_shot(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
 {
     const fl_prompt_renderer *prompts = ((shooting *)context)->prompts;
@@ -95,7 +107,7 @@ static bool add_shot(void *context, const fl_row *row, fl_arena *arena, fl_buf *
     fl_rendered made = {0};
     fl_conversation example;
     bool ok = prompts->chat
-                  ? fl_conversation_read(&row->value, prompts->messages_field, arena, &example, err)
+                  ? read_example(prompts, &row->value, arena, &example, err)
                   : fl_render_prompt(prompts, renderer, row, NULL, false, arena, &made, err);
     if (ok && !made.result.dropped && !fl_str_is(made.result.target, FL_NO_LABEL)) {
         fl_buf text = {0};
@@ -159,6 +171,13 @@ static void bind_chat_options(fl_binding *binding, fl_prompt_renderer *out)
                         : FL_TRAIN_ASSISTANT;
     out->adds_end = FL_SHARED(binding, add_eos);
     out->messages_field = FL_SHARED(binding, field);
+    out->form = fl_form_of(binding->in, out->messages_field);
+    /* The tokenizer then keeps the prompt out of the loss, and tool turns after it stay in. */
+    if (out->form == FL_COMPLETION_ROWS && !train_on)
+        out->train_on = FL_TRAIN_ALL;
+    if (out->form != FL_CHAT_ROWS && out->generation_prompt)
+        fl_job_warn(binding->job, "--generation-prompt has no effect on pairs, whose prompt has it "
+                                  "already; for the prompts alone, add --field prompt");
 }
 
 bool fl_prompt_renderer_bind(const fl_template_config *config, fl_binding *binding,
@@ -237,6 +256,33 @@ static size_t add_turns(fl_value *messages, const fl_shot **shots, size_t count,
     return end;
 }
 
+static bool apply_to_pair(const fl_prompt_renderer *prompts, fl_renderer *renderer,
+                          const fl_render_input *input, const fl_shot **shots, fl_chat_input *chat,
+                          fl_arena *arena, fl_pair_texts *texts, fl_chatted *made, fl_error *err)
+{
+    fl_pair pair;
+    if (!fl_pair_read(input->row, prompts->form, arena, &pair, err))
+        return false;
+    if (shots && pair.is_plain)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "--shots needs lists of messages, and this pair is plain text");
+    if (shots)
+        chat->examples_end = add_turns(&pair.prompt.messages, shots, prompts->shot_count, arena);
+    return fl_chat_apply_pair(renderer, prompts->chat, &pair, chat, input, arena, texts, made, err);
+}
+
+static bool apply_to_chat(const fl_prompt_renderer *prompts, fl_renderer *renderer,
+                          const fl_render_input *input, const fl_shot **shots, fl_chat_input *chat,
+                          fl_arena *arena, fl_chatted *made, fl_error *err)
+{
+    if (!fl_conversation_read(input->row, prompts->messages_field, arena, &chat->conversation, err))
+        return false;
+    if (shots)
+        chat->examples_end =
+            add_turns(&chat->conversation.messages, shots, prompts->shot_count, arena);
+    return fl_chat_apply(renderer, prompts->chat, chat, input, arena, made, err);
+}
+
 static bool apply_chat(const fl_prompt_renderer *prompts, fl_renderer *renderer,
                        const fl_render_input *input, const fl_shot **shots, fl_arena *arena,
                        fl_rendered *out, fl_error *err)
@@ -246,12 +292,9 @@ static bool apply_chat(const fl_prompt_renderer *prompts, fl_renderer *renderer,
                           .wants_mask = prompts->wants_mask,
                           .train_on = prompts->train_on};
     fl_chatted made;
-    if (!fl_conversation_read(input->row, prompts->messages_field, arena, &chat.conversation, err))
-        return false;
-    if (shots)
-        chat.examples_end =
-            add_turns(&chat.conversation.messages, shots, prompts->shot_count, arena);
-    if (!fl_chat_apply(renderer, prompts->chat, &chat, input, arena, &made, err))
+    if (prompts->form == FL_CHAT_ROWS
+            ? !apply_to_chat(prompts, renderer, input, shots, &chat, arena, &made, err)
+            : !apply_to_pair(prompts, renderer, input, shots, &chat, arena, &out->pair, &made, err))
         return false;
     out->result.rendering.text = made.text;
     out->remarks = made.remarks;

@@ -3,8 +3,7 @@
 #define FL_STAGE_MODEL_PROMPT_RENDERER_H
 
 #include "stage/model/template_config.h"
-#include "template/dialects/chat.h"
-
+#include "template/dialects/pair_texts.h"
 #include "template/dialects/promptsource.h"
 
 /* A rendered row of train, to stand before others. */
@@ -19,6 +18,7 @@ typedef struct {
     const char *name; /* for messages */
     fl_prompt prompt; /* plain Jinja has just the body */
     fl_chat *chat;
+    fl_row_form form;
     const char *messages_field;
     const fl_schema *schema; /* NULL for a chat, whose variables are no fields */
     bool reads_whole_row, generation_prompt, adds_end, wants_mask;
@@ -42,6 +42,7 @@ typedef struct {
     fl_prompted result;
     fl_spans trained;   /* bytes of a chat */
     fl_remarks remarks; /* on a chat */
+    fl_pair_texts pair; /* its `count` is 0 unless the row is a pair */
     size_t shots_len;   /* the bytes of examples before the rendering */
 } fl_rendered;
 

@@ -19,7 +19,7 @@ typedef struct {
     fl_field_list carried;
     FL_VEC(fl_str) class_labels; /* the fields of that kind that the template reads */
     bool drops_unlabelled;
-    fl_field fields[3];
+    fl_field fields[4];
     size_t field_count;
 } template_stage;
 
@@ -85,10 +85,33 @@ static fl_value in_code_points(fl_spans spans, fl_str text, fl_arena *arena)
     return fl_list(edges, 2 * spans.count);
 }
 
+static fl_value pair_value(const template_stage *stage, size_t field, const fl_rendered *made,
+                           fl_arena *arena)
+{
+    const fl_pair_texts *pair = &made->pair;
+    switch (stage->fields[field].type->role) {
+    case FL_INPUT_TEXT:
+        return fl_text(pair->wholes[0]);
+    case FL_REJECTED_TEXT:
+        return fl_text(pair->wholes[1]);
+    case FL_PROMPT_TEXT:
+        return fl_text(pair->prompt);
+    case FL_END_TEXT:
+        return pair->is_plain ? fl_text(fl_chat_end_token(stage->prompts.chat)) : fl_null();
+    case FL_LOSS_SPANS:
+        return in_code_points(made->trained, pair->wholes[0], arena);
+    default:
+        return fl_text(field == 0 ? fl_str_slice(pair->prompt, 0, pair->shared)
+                                  : fl_str_from(pair->wholes[field - 1], pair->shared));
+    }
+}
+
 /* Of one of the stage's own fields. */
 static fl_value value_of(const template_stage *stage, size_t field, const fl_rendered *made,
                          fl_arena *arena)
 {
+    if (made->pair.count > 0)
+        return pair_value(stage, field, made, arena);
     if (field == 0)
         return fl_text(made->result.input);
     if (stage->prompts.wants_mask)
@@ -174,6 +197,23 @@ static void add_field(template_stage *stage, const char *name, const fl_type *ty
         (fl_field){fl_cstr(name), fl_type_with_role(type, role, NULL, arena)};
 }
 
+/* The ids do not come from the pieces that `render` writes, so a tokenizer is given whole texts. */
+static void add_pair_fields(template_stage *stage, fl_arena *arena)
+{
+    fl_row_form form = stage->prompts.form;
+    if (!stage->prompts.wants_mask) {
+        add_field(stage, "prompt", &fl_type_string, FL_NO_ROLE, arena);
+        for (size_t i = 0; i < 2 && fl_answer_field(form, i); i++)
+            add_field(stage, fl_answer_field(form, i), &fl_type_string, FL_NO_ROLE, arena);
+        return;
+    }
+    add_field(stage, "prompt_and_answer", &fl_type_string, FL_INPUT_TEXT, arena);
+    add_field(stage, "prompt_alone", &fl_type_string, FL_PROMPT_TEXT, arena);
+    add_field(stage, "end_token", &fl_type_string, FL_END_TEXT, arena);
+    if (form == FL_PREFERENCE_ROWS)
+        add_field(stage, "prompt_and_rejected", &fl_type_string, FL_REJECTED_TEXT, arena);
+}
+
 bool fl_bind_render(const void *own, fl_binding *binding, fl_error *err)
 {
     static const fl_map_ops ops = {open_renderer, render, close_renderer};
@@ -190,16 +230,21 @@ bool fl_bind_render(const void *own, fl_binding *binding, fl_error *err)
     stage->drops_unlabelled = config->drop_unlabelled;
     find_class_labels(binding, stage);
     find_hints(binding, stage);
-    add_field(stage, is_prompt ? "inputs" : "text", &fl_type_string, FL_INPUT_TEXT, arena);
+    if (prompts->form == FL_CHAT_ROWS)
+        add_field(stage, is_prompt ? "inputs" : "text", &fl_type_string, FL_INPUT_TEXT, arena);
+    else
+        add_pair_fields(stage, arena);
     if (is_prompt)
         add_field(stage, "targets", &fl_type_string, FL_TARGET_TEXT, arena);
     if (prompts->prompt.choices)
         add_field(stage, "answer_choices", fl_type_list(&fl_type_string, arena), FL_NO_ROLE, arena);
-    if (prompts->wants_mask)
+    if (prompts->wants_mask && prompts->form != FL_PREFERENCE_ROWS)
         add_field(stage, "assistant_spans", fl_type_list(&fl_type_int64, arena), FL_LOSS_SPANS,
                   arena);
     if (!fl_bind_carried(binding, stage->fields, stage->field_count, &stage->carried, err))
         return false;
+    if (prompts->form == FL_COMPLETION_ROWS)
+        fl_carry_verdict(binding, &stage->carried);
     /* A plain template gives no labels of its own, so the tokenizer takes the row's class. */
     fl_field class = fl_latest_class(binding->in, arena);
     if (class.type && is_tokenized && prompts->mode == FL_PLAIN_JINJA)

@@ -19,6 +19,7 @@ static inline int64_t number_at(fl_token_list list, const fl_tokenized *row, siz
     case FL_SPECIAL_MASK:
         return row->window.items[i].sequence == FL_ADDED;
     case FL_ASSISTANT_MASK:
+    case FL_COMPLETION_MASK:
         return row->labels.items[i] != FL_IGNORED;
     case FL_LABELS:
         return row->labels.items[i];

@@ -13,6 +13,7 @@ typedef enum {
     FL_ATTENTION_MASK,
     FL_SPECIAL_MASK,
     FL_ASSISTANT_MASK,
+    FL_COMPLETION_MASK,
     FL_LABELS,
     FL_TOKEN_LISTS,
 } fl_token_list;

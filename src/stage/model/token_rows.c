@@ -4,12 +4,23 @@
 
 #include "base/suggest.h"
 #include "stage/carry.h"
+#include "stage/model/pair_tokens.h"
 #include "stage/model/token_lists.h"
 #include "stage/model/trace.h"
 #include "value/json.h"
 
 /* The keys, after the lists of tokens. */
-enum { START = FL_TOKEN_LISTS, END, ROW, WINDOW, CLASS, KEY_COUNT };
+enum {
+    START = FL_TOKEN_LISTS,
+    END,
+    ROW,
+    WINDOW,
+    CLASS,
+    /* Of a preference: the prompt's and each answer's. */
+    PART_IDS,
+    PART_MASKS = PART_IDS + 3,
+    KEY_COUNT = PART_MASKS + 3
+};
 
 static const char *const key_names[KEY_COUNT] = {"input_ids",
                                                  "tokens",
@@ -19,12 +30,19 @@ static const char *const key_names[KEY_COUNT] = {"input_ids",
                                                  "attention_mask",
                                                  "special_tokens_mask",
                                                  "assistant_mask",
+                                                 "completion_mask",
                                                  "labels",
                                                  "start_positions",
                                                  "end_positions",
                                                  "row",
                                                  "window",
-                                                 "labels"};
+                                                 "labels",
+                                                 "prompt_ids",
+                                                 "chosen_ids",
+                                                 "rejected_ids",
+                                                 "prompt_attention_mask",
+                                                 "chosen_attention_mask",
+                                                 "rejected_attention_mask"};
 
 typedef struct {
     fl_tokenizing tokenizing;
@@ -44,7 +62,11 @@ typedef struct {
 static bool offers(const tokenize_stage *stage, int key)
 {
     const fl_tokenizing *tokenizing = &stage->tokenizing;
-    return key == FL_ASSISTANT_MASK     ? tokenizing->mode == FL_CHAT
+    if (tokenizing->form == FL_PREFERENCE_ROWS || key >= PART_IDS)
+        return tokenizing->form == FL_PREFERENCE_ROWS && (key >= PART_IDS || key == ROW);
+    return key == FL_ASSISTANT_MASK
+               ? tokenizing->mode == FL_CHAT && tokenizing->form == FL_CHAT_ROWS
+           : key == FL_COMPLETION_MASK  ? tokenizing->form == FL_COMPLETION_ROWS
            : key == FL_LABELS           ? fl_tokenizing_has_labels(tokenizing)
            : key == START || key == END ? tokenizing->spans.len > 0
                                         : key != CLASS || stage->class_field.len > 0;
@@ -53,7 +75,7 @@ static bool offers(const tokenize_stage *stage, int key)
 static bool choose_keys(tokenize_stage *stage, const char *emit, bool is_batched, fl_error *err)
 {
     for (int key = 0; !emit && key < KEY_COUNT; key++)
-        if (offers(stage, key) && (key != FL_ATTENTION_MASK || is_batched) &&
+        if (offers(stage, key) && ((key != FL_ATTENTION_MASK && key < PART_MASKS) || is_batched) &&
             key != FL_SPECIAL_MASK && key != ROW && key != WINDOW)
             stage->keys[stage->key_count++] = key;
     unsigned chosen = 0;
@@ -95,6 +117,10 @@ static fl_value value_of(const tokenize_stage *stage, int key, worker *w, const 
 {
     if (key < FL_TOKEN_LISTS)
         return fl_token_list_value((fl_token_list)key, stage->tokenizing.tokenizer, &w->row, arena);
+    if (key >= PART_MASKS)
+        return fl_pair_part_mask(&w->row, (size_t)(key - PART_MASKS), arena);
+    if (key >= PART_IDS)
+        return fl_pair_part_ids(&w->row, (size_t)(key - PART_IDS), arena);
     if (key == CLASS)
         return fl_fields_value(&(fl_field_list){&stage->class_field, 1}, &row->value, arena);
     return key <= END ? positions(w, key == END) : fl_uint(key == ROW ? row->number : window);
@@ -141,11 +167,12 @@ static void count_losses(const tokenize_stage *stage, const fl_tokenized *tokeni
     bool is_cut = window->max_length && !window->slides &&
                   fl_tokenized_length(&stage->tokenizing, tokenized) > window->max_length;
     if (given == 0)
-        fl_count_row(counts, FL_LEFT_OUT,
-                     is_cut && tokenized->marks.count > 0
-                         ? stage->cut_loss_note
-                         : "no token of the chat counts towards the loss",
-                     row->number);
+        fl_count_row(
+            counts, FL_LEFT_OUT,
+            is_cut && (tokenized->marks.count > 0 || stage->tokenizing.form == FL_PREFERENCE_ROWS)
+                ? stage->cut_loss_note
+                : "no token of the chat counts towards the loss",
+            row->number);
     else if (is_cut)
         fl_count_row(counts, FL_NOTED, stage->cut_note, row->number);
     else if (given < tokenized->windows.count)
@@ -188,12 +215,17 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
     if (tokenizing->spans.len && tokenized->marks.count > 0)
         fl_count_row(out->counts, FL_NOTED, fl_fit_name(worst_fit(tokenized)), row->number);
     count_losses(stage, tokenized, given, row, out->counts);
+    if (tokenizing->form != FL_CHAT_ROWS && given > 0 && !tokenized->pair.is_prefix)
+        fl_count_row(out->counts, FL_NOTED, FL_NOT_A_PREFIX, row->number);
     if (tokenized->window.count > 1 && tokenized->window.items[0].sequence == FL_ADDED &&
         tokenized->window.items[1].sequence == 0 &&
         tokenized->window.items[1].id == tokenized->window.items[0].id)
-        fl_count_row(out->counts, FL_NOTED,
-                     "the start token is doubled, since the text holds one; add --no-special",
-                     row->number);
+        fl_count_row(
+            out->counts, FL_NOTED,
+            tokenizing->form != FL_CHAT_ROWS
+                ? "the start token is doubled, since the prompt holds one; take it out with --set"
+                : "the start token is doubled, since the text holds one; add --no-special",
+            row->number);
     return true;
 }
 
@@ -225,11 +257,24 @@ static const fl_value *pad_token(const tokenize_stage *stage, bool is_spelt, fl_
     return fl_arena_copy(binding->arena, &pad, sizeof pad);
 }
 
+static const fl_type *part_type(const tokenize_stage *stage, int key, fl_binding *binding)
+{
+    fl_arena *arena = binding->arena;
+    fl_field_role usual = fl_usual_role(fl_cstr(key_names[key]));
+    bool is_mask = key >= PART_MASKS;
+    const fl_type *item =
+        fl_type_new((fl_type){.kind = FL_TYPE_INT, .bits = is_mask ? 8 : 32}, arena);
+    return fl_type_with_role(fl_type_list(item, arena), usual.role,
+                             is_mask ? usual.pad : pad_token(stage, false, binding), arena);
+}
+
 static const fl_type *type_of(const tokenize_stage *stage, int key, fl_binding *binding)
 {
     fl_arena *arena = binding->arena;
     if (key == CLASS)
         return fl_schema_at(binding->in, stage->class_field);
+    if (key >= PART_IDS)
+        return part_type(stage, key, binding);
     if (key > END)
         return &fl_type_int64;
     fl_field_role usual = fl_usual_role(fl_cstr(key_names[key]));
@@ -270,6 +315,8 @@ bool fl_bind_token_rows(const void *own, fl_binding *binding, fl_error *err)
             (fl_field){fl_cstr(key_names[stage->keys[i]]), type_of(stage, stage->keys[i], binding)};
     if (!fl_bind_carried(binding, fields, stage->key_count, &stage->carried, err))
         return false;
+    if (stage->tokenizing.form == FL_COMPLETION_ROWS && !config->emit)
+        fl_carry_verdict(binding, &stage->carried);
     binding->traits |= FL_GIVES_ARRAYS;
     return fl_bind_map(binding, &ops, stage, err);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "stage/model/pair_tokens.h"
 #include "stage/tokenizer.h"
 
 static bool bind_optional_field(fl_binding *binding, const char *option, const char *path,
@@ -25,10 +26,16 @@ static void find_template(const fl_binding *binding, fl_tokenizing *out)
     out->fields[0] = name_given_role(binding, FL_INPUT_TEXT);
     out->target = name_given_role(binding, FL_TARGET_TEXT);
     out->loss_spans = name_given_role(binding, FL_LOSS_SPANS);
-    out->mode = out->target.len       ? FL_PROMPTSOURCE
-                : out->loss_spans.len ? FL_CHAT
-                : out->fields[0].len  ? FL_PLAIN_JINJA
-                                      : FL_NO_TEMPLATE;
+    out->prompt = name_given_role(binding, FL_PROMPT_TEXT);
+    out->rejected = name_given_role(binding, FL_REJECTED_TEXT);
+    out->end = name_given_role(binding, FL_END_TEXT);
+    out->form = out->rejected.len ? FL_PREFERENCE_ROWS
+                : out->prompt.len ? FL_COMPLETION_ROWS
+                                  : FL_CHAT_ROWS;
+    out->mode = out->target.len                          ? FL_PROMPTSOURCE
+                : out->loss_spans.len || out->prompt.len ? FL_CHAT
+                : out->fields[0].len                     ? FL_PLAIN_JINJA
+                                                         : FL_NO_TEMPLATE;
 }
 
 static void bind_tags(fl_binding *binding, fl_tokenizing *out)
@@ -107,7 +114,15 @@ bool fl_tokenizing_bind(const fl_tokenize_config *config, fl_binding *binding, f
         return fl_fail(err, FL_BAD_USAGE,
                        "--train-on needs --chat, or a promptsource template with --causal");
     out->trains_on_input = fl_str_is(FL_STR("all"), config->train_on);
-    out->drops_untrained = out->mode == FL_CHAT && !FL_SHARED(binding, generation_prompt);
+    out->drops_untrained = out->mode == FL_CHAT &&
+                           (!FL_SHARED(binding, generation_prompt) || out->form != FL_CHAT_ROWS);
+    if (out->form != FL_CHAT_ROWS && out->window.slides)
+        return fl_fail(err, FL_BAD_USAGE,
+                       "--stride would part an answer from its prompt; make chats of the rows with "
+                       "--to-messages");
+    if (out->form == FL_PREFERENCE_ROWS && config->train_on)
+        fl_job_warn(binding->job,
+                    "--train-on has no effect on `chosen` and `rejected`, which have no mask");
     return !(out->causal || out->adds_end) ||
            fl_tokenizer_about(out->tokenizer)->end_id != FL_NO_TOKEN ||
            fl_fail(err, FL_BAD_INPUT,
@@ -187,7 +202,7 @@ static bool read_labels(const fl_tokenizing *tokenizing, const fl_value *row, fl
                         fl_error *err)
 {
     const fl_value *edges =
-        tokenizing->mode == FL_CHAT ? fl_map_get(row, tokenizing->loss_spans) : NULL;
+        tokenizing->loss_spans.len ? fl_map_get(row, tokenizing->loss_spans) : NULL;
     for (size_t i = 0; edges && i + 1 < edges->len; i += 2)
         FL_PUSH(out->marks, (fl_mark){(uint32_t)edges->items[i].natural,
                                       (uint32_t)edges->items[i + 1].natural, false});
@@ -296,6 +311,9 @@ bool fl_tokenize_row(const fl_tokenizing *tokenizing, const fl_value *row, fl_en
     fl_text_encoder_trace(out->encoder, trace);
     out->marks.count = out->tokens[1].count = 0;
     out->is_answer = tokenizing->spans_are_answers;
+    if (tokenizing->form != FL_CHAT_ROWS)
+        return fl_tokenize_pair(tokenizing, row, out, err) &&
+               read_labels(tokenizing, row, out, err);
     if (!(tokenizing->causal ? encode_joined : encode_apart)(tokenizing, row, out, err) ||
         !read_labels(tokenizing, row, out, err))
         return false;
@@ -371,13 +389,14 @@ static void label_words(const fl_tokenizing *tokenizing, fl_tokenized *row, size
  * have no width. An added end token belongs to a last turn that carries loss. */
 static void label_chat(const fl_tokenizing *tokenizing, fl_tokenized *row)
 {
-    size_t mark = 0, points = tokenizing->trains_on_input || tokenizing->adds_end
+    bool takes_all = tokenizing->trains_on_input || tokenizing->form == FL_COMPLETION_ROWS;
+    size_t mark = 0, points = takes_all || tokenizing->adds_end
                                   ? fl_utf8_length(fl_value_str(row->values[0]))
                                   : 0;
     const fl_mark *marks = row->marks.items;
     size_t count = row->marks.count;
     bool trains = false, trains_to_end = count > 0 && marks[count - 1].end == points,
-         trains_all = tokenizing->trains_on_input && trains_to_end && marks[count - 1].start == 0;
+         trains_all = takes_all && trains_to_end && marks[count - 1].start == 0;
     for (const fl_token *token = row->window.items; token < row->window.items + row->window.count;
          token++) {
         while (mark < count && marks[mark].end <= token->start && token->end > token->start)
@@ -402,8 +421,15 @@ static void place_spans(const fl_tokenizing *tokenizing, fl_tokenized *row)
 
 void fl_tokenize_window(const fl_tokenizing *tokenizing, fl_tokenized *row, size_t index)
 {
-    fl_window_tokens(&row->windows, index, &row->window);
     row->labels.count = 0;
+    if (tokenizing->form != FL_CHAT_ROWS) {
+        fl_pair_window(row);
+        if (tokenizing->form == FL_COMPLETION_ROWS && !row->pair.is_plain)
+            label_chat(tokenizing, row);
+        fl_label_pair(tokenizing, row);
+        return;
+    }
+    fl_window_tokens(&row->windows, index, &row->window);
     if (tokenizing->adds_end && !tokenizing->causal)
         add_end(tokenizing, &row->window);
     if (tokenizing->mode == FL_PROMPTSOURCE)
@@ -442,7 +468,17 @@ fl_fit fl_tokenized_span(const fl_tokenized *row, size_t mark, size_t *first, si
 
 size_t fl_tokenized_length(const fl_tokenizing *tokenizing, const fl_tokenized *row)
 {
+    if (tokenizing->form != FL_CHAT_ROWS)
+        return FL_MAX(row->tokens[0].count, row->pair.cut + row->tokens[1].count);
     return plain_length(tokenizing, row) + appended_count(tokenizing, row);
+}
+
+size_t fl_window_length(const fl_tokenizing *tokenizing, const fl_tokenized *row)
+{
+    const size_t *kept = row->windows.kept;
+    return tokenizing->form == FL_PREFERENCE_ROWS && kept[1] > 0
+               ? FL_MAX(kept[0], row->pair.cut + kept[1])
+               : row->window.count;
 }
 
 void fl_tokenized_free(fl_tokenized *row)
@@ -450,8 +486,11 @@ void fl_tokenized_free(fl_tokenized *row)
     fl_text_encoder_free(row->encoder);
     fl_placer_free(row->placer);
     fl_buf_free(&row->joined);
-    void *arrays[] = {row->tokens[0].items, row->tokens[1].items, row->target.items,
-                      row->marks.items,     row->window.items,    row->labels.items};
+    fl_buf_free(&row->pair.texts[0]);
+    fl_buf_free(&row->pair.texts[1]);
+    void *arrays[] = {row->tokens[0].items,   row->tokens[1].items,   row->target.items,
+                      row->marks.items,       row->window.items,      row->labels.items,
+                      row->pair.prompt.items, row->pair.scratch.items};
     for (size_t i = 0; i < FL_COUNT(arrays); i++)
         free(arrays[i]);
 }

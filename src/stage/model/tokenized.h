@@ -4,6 +4,7 @@
 
 #include "stage/model/template_config.h"
 #include "stage/model/tokenize_config.h"
+#include "template/dialects/pairs.h"
 #include "tokenize/placer.h"
 #include "tokenize/windows.h"
 
@@ -14,6 +15,8 @@ typedef struct {
     fl_template_mode mode;         /* of the template that came before */
     fl_str fields[2], tags, spans; /* an unused one is empty */
     fl_str target, loss_spans;     /* the template's */
+    fl_row_form form;
+    fl_str prompt, rejected, end; /* the template's, for pairs */
     const fl_type *tag_type;
     const int64_t *continuing; /* by class, for --align all */
     bool aligns_all, causal, adds_end, spans_are_answers;
@@ -28,6 +31,19 @@ bool fl_tokenizing_has_labels(const fl_tokenizing *tokenizing);
 /* Whether the labels are the ids that a causal model trains on. */
 bool fl_tokenizing_has_loss(const fl_tokenizing *tokenizing);
 
+/* Of a prompt and its answers. The row's first tokens are those of the prompt and the first answer
+ * together; its second are the other answer's, from the cut. A window has the one after the other.
+ */
+typedef struct {
+    fl_tokens prompt; /* alone */
+    size_t cut;       /* where the answers start */
+    bool is_prefix;   /* all of `prompt` lies before the cut */
+    bool is_plain;
+    fl_tokens scratch;
+    fl_buf texts[2]; /* plain ones, with their end token */
+    fl_value values[2];
+} fl_pair_tokens;
+
 /* One thread's row at hand. It borrows from the row. Zero is empty. */
 typedef struct {
     fl_text_encoder *encoder;
@@ -35,6 +51,7 @@ typedef struct {
     fl_tokens tokens[2], target;
     fl_buf joined; /* the input and the target, under --causal */
     fl_value joined_value;
+    fl_pair_tokens pair;
     fl_windows windows;
     const fl_value *tags;
     fl_marks marks; /* the spans, or what a chat trains on */
@@ -59,6 +76,8 @@ bool fl_tokenized_is_untrained(const fl_tokenizing *tokenizing, const fl_tokeniz
 fl_fit fl_tokenized_span(const fl_tokenized *row, size_t mark, size_t *first, size_t *last);
 /* With the special tokens, and before any cut. */
 size_t fl_tokenized_length(const fl_tokenizing *tokenizing, const fl_tokenized *row);
+/* Of the current window. A preference is as long as its prompt and its longer answer. */
+size_t fl_window_length(const fl_tokenizing *tokenizing, const fl_tokenized *row);
 void fl_tokenized_free(fl_tokenized *row);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/suggest.h"
+#include "base/unicode.h"
 #include "io/document.h"
 #include "template/dialects/omissions.h"
 #include "value/json.h"
@@ -71,6 +72,11 @@ void fl_chat_free(fl_chat *chat)
 fl_str fl_chat_source(const fl_chat *chat)
 {
     return chat->templates[PLAIN].source;
+}
+
+fl_str fl_chat_end_token(const fl_chat *chat)
+{
+    return fl_message_text(&chat->variables, "eos_token");
 }
 
 static void warn_if_unread(const fl_chat *chat, fl_str name, fl_job *job)
@@ -225,4 +231,69 @@ bool fl_chat_apply(fl_renderer *renderer, const fl_chat *chat, const fl_chat_inp
     fl_mask_options options = {own->form, input->train_on, input->generation_prompt,
                                input->adds_end, input->examples_end};
     return fl_mask_loss(&transcriber, &whole, &options, &out->trained, &out->remarks, err);
+}
+
+/* It follows the last turn's content, to show where that ends in the text. The space shows whether
+ * the template strips the content. */
+#define END_MARK "CONTINUE_FINAL_MESSAGE_TAG"
+
+static fl_value with_end_mark(const fl_value *map, const char *key, fl_arena *arena)
+{
+    fl_buf text = {0};
+    fl_buf_str(&text, fl_message_text(map, key));
+    fl_buf_text(&text, END_MARK " ");
+    return fl_map_with(map, fl_cstr(key), fl_text(fl_arena_take(arena, &text)), arena);
+}
+
+static bool mark_end(fl_value *messages, fl_arena *arena, fl_error *err)
+{
+    fl_value *turns = fl_arena_copy(arena, messages->items, messages->len * sizeof *turns),
+             *last = &turns[messages->len - 1], parts = fl_message_list(last, "content");
+    messages->items = turns;
+    if (fl_message_get(last, "content", FL_TEXT)) {
+        *last = with_end_mark(last, "content", arena);
+        return true;
+    }
+    for (size_t i = parts.len; i-- > 0;) {
+        if (!fl_message_get(&parts.items[i], "text", FL_TEXT))
+            continue;
+        fl_value *items = fl_arena_copy(arena, parts.items, parts.len * sizeof *items);
+        items[i] = with_end_mark(&items[i], "text", arena);
+        *last = fl_map_with(last, FL_STR("content"), fl_list(items, parts.len), arena);
+        return true;
+    }
+    return fl_fail(err, FL_BAD_INPUT,
+                   "the prompt ends in an assistant's turn that has no text to go on from");
+}
+
+static bool cut_at_end_mark(fl_str *text, fl_error *err)
+{
+    size_t last = FL_NONE;
+    for (size_t at = 0; (at = fl_str_find(*text, FL_STR(END_MARK), at)) != FL_NONE; at++)
+        last = at;
+    if (last == FL_NONE)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the prompt ends in an assistant's turn whose text the template leaves out");
+    bool keeps_space = fl_str_starts(fl_str_from(*text, last), FL_STR(END_MARK " "));
+    text->len = last;
+    *text = keeps_space ? *text : fl_strip_end(*text);
+    return true;
+}
+
+bool fl_chat_open(fl_renderer *renderer, const fl_chat *chat, const fl_conversation *conversation,
+                  bool continues, const fl_render_input *settings, fl_arena *arena, fl_str *out,
+                  fl_error *err)
+{
+    fl_conversation opening = *conversation;
+    fl_transcriber transcriber = {renderer, template_for(chat, opening.tools)->template, *settings,
+                                  .arena = arena};
+    fl_transcript transcript;
+    transcriber.settings.wants_substitutions = false;
+    if (continues && !mark_end(&opening.messages, arena, err))
+        return false;
+    fl_transcriber_load(&transcriber, &opening, chat->variables);
+    if (!fl_transcribe(&transcriber, transcriber.count, !continues, &transcript, err))
+        return false;
+    *out = fl_arena_str(arena, transcript.rendering.text);
+    return !continues || cut_at_end_mark(out, err);
 }

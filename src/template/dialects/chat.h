@@ -13,6 +13,8 @@ fl_chat *fl_chat_compile(fl_str description, const char *source, fl_error *err);
 void fl_chat_free(fl_chat *chat);
 /* Of the default template. */
 fl_str fl_chat_source(const fl_chat *chat);
+/* Its `eos_token`; empty if it has none. */
+fl_str fl_chat_end_token(const fl_chat *chat);
 /* Takes NAME=JSON, or several with spaces between. They outrank the named tokens, and a row's
  * `chat_template_kwargs` outrank them. Warns of a name that no template reads. */
 FL_MUST_USE bool fl_chat_set_variables(fl_chat *chat, fl_str assignments, fl_job *job,
@@ -38,5 +40,12 @@ typedef struct {
 FL_MUST_USE bool fl_chat_apply(fl_renderer *renderer, const fl_chat *chat,
                                const fl_chat_input *input, const fl_render_input *settings,
                                fl_arena *arena, fl_chatted *out, fl_error *err);
+
+/* Only the text, with the generation prompt or else up to the end of the last turn's content, as
+ * `continue_final_message` gives it. It lives in the arena. */
+FL_MUST_USE bool fl_chat_open(fl_renderer *renderer, const fl_chat *chat,
+                              const fl_conversation *conversation, bool continues,
+                              const fl_render_input *settings, fl_arena *arena, fl_str *out,
+                              fl_error *err);
 
 #endif

@@ -7,6 +7,10 @@ libfieldlens_a_SOURCES += \
 	src/template/dialects/messages.h \
 	src/template/dialects/omissions.c \
 	src/template/dialects/omissions.h \
+	src/template/dialects/pair_texts.c \
+	src/template/dialects/pair_texts.h \
+	src/template/dialects/pairs.c \
+	src/template/dialects/pairs.h \
 	src/template/dialects/prompt_file.c \
 	src/template/dialects/prompt_file.h \
 	src/template/dialects/promptsource.c \

@@ -46,8 +46,7 @@ static const fl_value *present(const fl_value *map, const char *key)
     return value && value->kind != FL_NULL ? value : NULL;
 }
 
-/* Tables often hold lists and maps as JSON text: what such a text spells, else the value itself. */
-static fl_value unpacked(const fl_value *value, fl_arena *arena)
+fl_value fl_unpack(const fl_value *value, fl_arena *arena)
 {
     fl_value parsed;
     fl_error ignored;
@@ -71,7 +70,7 @@ static fl_value as_content(const fl_value *value, const char *spelling, fl_arena
     return fl_text(fl_arena_take(arena, &text));
 }
 
-static fl_value content_at(const fl_value *map, const char *key, fl_arena *arena)
+fl_value fl_content_at(const fl_value *map, const char *key, fl_arena *arena)
 {
     for (size_t i = 0; i < map->len; i++)
         if (fl_str_is(map->members[i].key, key))
@@ -111,7 +110,7 @@ static bool parse_call(fl_value *call, fl_arena *arena)
     const fl_value *function = fl_function_of(call), *text = present(function, "arguments");
     if (!text || text->kind != FL_TEXT)
         return false;
-    fl_value arguments = text->len ? unpacked(text, arena) : fl_map(NULL, 0);
+    fl_value arguments = text->len ? fl_unpack(text, arena) : fl_map(NULL, 0);
     if (arguments.kind != FL_MAP)
         return false;
     fl_value parsed = fl_map_with(function, FL_STR("arguments"), arguments, arena);
@@ -151,7 +150,7 @@ static fl_str sharegpt_role(fl_str from)
 
 static bool read_calls(const fl_value *value, fl_arena *arena, fl_value *out, fl_error *err)
 {
-    fl_value given = unpacked(value, arena),
+    fl_value given = fl_unpack(value, arena),
              calls = given.kind == FL_LIST ? given : fl_list(&given, 1);
     bool ok = calls.len > 0;
     for (size_t i = 0; i < calls.len; i++)
@@ -166,7 +165,7 @@ static bool read_calls(const fl_value *value, fl_arena *arena, fl_value *out, fl
 static bool read_sharegpt_turn(const fl_value *turn, fl_arena *arena, fl_value *out, fl_error *err)
 {
     fl_str from = fl_message_text(turn, "from");
-    fl_value content = content_at(turn, "value", arena), calls;
+    fl_value content = fl_content_at(turn, "value", arena), calls;
     if (content.kind == FL_NULL && !present(turn, "tool_calls"))
         return fl_fail(err, FL_BAD_INPUT, "it has `from` but no `value`");
     bool is_call = fl_str_is_nocase(from, "function_call");
@@ -198,9 +197,9 @@ static bool read_sharegpt(fl_value given, fl_arena *arena, value_list *turns, fl
 {
     for (size_t i = 0; i < given.len; i++) {
         fl_value turn = given.items[i];
-        if (is_sharegpt(&turn)
-                ? !read_sharegpt_turn(&given.items[i], arena, &turn, err)
-                : !present(&turn, "role") && !fl_fail(err, FL_BAD_INPUT, "it lacks `from`"))
+        if (is_sharegpt(&turn) ? !read_sharegpt_turn(&given.items[i], arena, &turn, err)
+                               : !present(&turn, "role") &&
+                                     !fl_fail(err, FL_BAD_INPUT, "it has no `role` or `from`"))
             return fl_context(err, "turn %zu", i);
         FL_ARENA_PUSH(arena, *turns, turn);
     }
@@ -212,7 +211,7 @@ static bool read_alpaca(const fl_value *row, fl_arena *arena, value_list *turns,
     static const char *const parts[] = {"instruction", "input"};
     fl_buf request = {0};
     for (size_t i = 0; i < FL_COUNT(parts); i++) {
-        fl_value part = content_at(row, parts[i], arena);
+        fl_value part = fl_content_at(row, parts[i], arena);
         if (!fl_holds_something(&part))
             continue;
         if (part.kind != FL_TEXT) {
@@ -227,7 +226,7 @@ static bool read_alpaca(const fl_value *row, fl_arena *arena, value_list *turns,
                   fl_message(FL_STR("user"), fl_text(fl_arena_take(arena, &request)), arena));
     if (present(row, "output"))
         FL_ARENA_PUSH(arena, *turns,
-                      fl_message(FL_STR("assistant"), content_at(row, "output", arena), arena));
+                      fl_message(FL_STR("assistant"), fl_content_at(row, "output", arena), arena));
     return true;
 }
 
@@ -236,7 +235,7 @@ static bool read_nested(const fl_value *row, const char *key, fl_kind kind, fl_a
                         fl_value *out, fl_error *err)
 {
     const fl_value *value = present(row, key);
-    *out = value ? unpacked(value, arena) : fl_null();
+    *out = value ? fl_unpack(value, arena) : fl_null();
     if (value && value->kind == FL_TEXT && !fl_holds_something(out))
         *out = fl_null();
     return out->kind == kind || out->kind == FL_NULL ||
@@ -272,7 +271,7 @@ static bool convert(const fl_value *row, fl_value given, fl_arena *arena, fl_con
     value_list own = {0}, turns = {0};
     if (!(given.len ? read_sharegpt(given, arena, &own, err) : read_alpaca(row, arena, &own, err)))
         return false;
-    fl_value system = content_at(row, "system", arena);
+    fl_value system = fl_content_at(row, "system", arena);
     size_t next = own.count > 0 && fl_is_turn_of(own.items, "system");
     if (next || fl_holds_something(&system))
         FL_ARENA_PUSH(arena, turns,
@@ -311,54 +310,94 @@ static void remark_on_fields(const fl_value *row, const char *names, const char 
                                       FL_STR_ARG(member->key)));
 }
 
+static bool check_turns(const fl_value *turns, const char *field, fl_error *err)
+{
+    if (turns->kind == FL_TEXT && fl_str_starts(fl_value_str(turns), FL_STR("[{")))
+        return fl_fail(err, FL_BAD_INPUT,
+                       "`%s` is text that is not JSON, as pandas writes a list to CSV; save the "
+                       "rows as JSON Lines or Parquet",
+                       field);
+    if (turns->kind != FL_LIST)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the row has no list of messages in `%s`; name the field with --field",
+                       field);
+    for (size_t i = 0; i < turns->len; i++)
+        if (turns->items[i].kind != FL_MAP)
+            return fl_fail(err, FL_BAD_INPUT, "turn %zu is %s, and has no `role` and `content`", i,
+                           fl_kind_name(turns->items[i].kind));
+    return turns->len > 0 ||
+           fl_fail(err, FL_BAD_INPUT, "`%s` has no turns; leave such rows out with --where", field);
+}
+
+static bool has_sharegpt(fl_value turns)
+{
+    for (size_t i = 0; i < turns.len; i++)
+        if (is_sharegpt(&turns.items[i]))
+            return true;
+    return false;
+}
+
+bool fl_turns_read(fl_value given, const char *field, fl_arena *arena, fl_value *out, fl_error *err)
+{
+    value_list turns = {0};
+    *out = given;
+    if (!check_turns(&given, field, err))
+        return false;
+    if (!has_sharegpt(given))
+        return true;
+    if (!read_sharegpt(given, arena, &turns, err))
+        return fl_context(err, "`%s`", field);
+    fl_conversation converted = {.messages = fl_list(turns.items, turns.count)};
+    fl_parse_arguments(&converted, arena);
+    *out = converted.messages;
+    return true;
+}
+
+const char *fl_turns_field(const fl_value *row)
+{
+    static const char *const usual[] = {"messages", "conversations", "conversation"};
+    for (size_t i = 0; i < FL_COUNT(usual); i++)
+        if (present(row, usual[i]))
+            return usual[i];
+    return NULL;
+}
+
+bool fl_is_alpaca(const fl_value *row)
+{
+    return present(row, "instruction") ||
+           (fl_map_get(row, FL_STR("instruction")) && present(row, "input"));
+}
+
+/* Pairs are read as such only where the first rows say so; see fl_form_of. */
 static bool refuse_pairs(const fl_value *row, bool has_turns, fl_error *err)
 {
-    bool is_preference = present(row, "chosen") && present(row, "rejected");
-    if (!is_preference && (has_turns || !present(row, "prompt") || !present(row, "completion")))
-        return true;
-    return fl_fail(err, FL_BAD_INPUT,
-                   "--chat does not take rows with %s; make one list of `messages` from them with "
-                   "--set",
-                   is_preference ? "`chosen` and `rejected`" : "`prompt` and `completion`");
+    if (present(row, "chosen") && present(row, "rejected"))
+        return fl_fail(err, FL_BAD_INPUT,
+                       "this row has `chosen` and `rejected`, where others are chats; keep one "
+                       "kind with --where, and leave out the other's fields with --drop");
+    return has_turns || !present(row, "prompt") || !present(row, "completion") ||
+           fl_fail(err, FL_BAD_INPUT,
+                   "this row has `prompt` and `completion`, where others are chats; make chats of "
+                   "all with --to-messages");
 }
 
 /* Leaves `*out` null for an Alpaca row. */
 static bool find_turns(const fl_value *row, const char **field, fl_arena *arena, fl_value *out,
                        fl_error *err)
 {
-    static const char *const usual[] = {"messages", "conversations", "conversation"};
-    bool is_named = *field,
-         is_alpaca =
-             !is_named && (present(row, "instruction") ||
-                           (fl_map_get(row, FL_STR("instruction")) && present(row, "input")));
-    const fl_value *found = is_named ? fl_value_at(row, fl_cstr(*field)) : NULL;
-    for (size_t i = 0; !is_named && !found && i < FL_COUNT(usual); i++)
-        if ((found = present(row, usual[i])))
-            *field = usual[i];
-    if (!is_named && *field != usual[0] && !refuse_pairs(row, found || is_alpaca, err))
+    bool is_named = *field;
+    *field = is_named ? *field : fl_turns_field(row);
+    const fl_value *found = *field ? fl_value_at(row, fl_cstr(*field)) : NULL;
+    bool is_alpaca = !*field && fl_is_alpaca(row);
+    if (!is_named && !fl_str_is(FL_STR("messages"), *field) &&
+        !refuse_pairs(row, found || is_alpaca, err))
         return false;
-    *out = found ? unpacked(found, arena) : fl_null();
-    if (!found && is_alpaca)
-        return true;
-    if (out->kind == FL_TEXT && fl_str_starts(fl_value_str(out), FL_STR("[{")))
-        return fl_fail(err, FL_BAD_INPUT,
-                       "`%s` is text that is not JSON, as pandas writes a list to CSV; save the "
-                       "rows as JSON Lines or Parquet",
-                       *field);
-    if (out->kind != FL_LIST)
-        return fl_fail(err, FL_BAD_INPUT,
-                       "the row has no list of messages in `%s`; name the field with --field",
-                       *field ? *field : usual[0]);
-    for (size_t i = 0; i < out->len; i++)
-        if (out->items[i].kind != FL_MAP)
-            return fl_fail(err, FL_BAD_INPUT, "turn %zu is %s, and has no `role` and `content`", i,
-                           fl_kind_name(out->items[i].kind));
-    return out->len > 0 || fl_fail(err, FL_BAD_INPUT,
-                                   "`%s` has no turns; leave such rows out with --where", *field);
+    *out = found ? fl_unpack(found, arena) : fl_null();
+    return is_alpaca || check_turns(out, *field ? *field : "messages", err);
 }
 
-bool fl_conversation_read(const fl_value *row, const char *field, fl_arena *arena,
-                          fl_conversation *out, fl_error *err)
+static bool read_conversation(const fl_value *row, const char *field, bool converts,
+                              fl_arena *arena, fl_conversation *out, fl_error *err)
 {
     *out = (fl_conversation){0};
     if (!find_turns(row, &field, arena, &out->messages, err) ||
@@ -370,13 +409,23 @@ bool fl_conversation_read(const fl_value *row, const char *field, fl_arena *aren
         !read_nested(present(variables, "documents") ? variables : row, "documents", FL_LIST, arena,
                      &out->documents, err))
         return false;
-    bool is_alpaca = out->messages.len == 0, converts = is_alpaca;
-    for (size_t i = 0; i < out->messages.len; i++)
-        converts |= is_sharegpt(&out->messages.items[i]);
+    converts |= out->messages.len == 0 || has_sharegpt(out->messages);
     if (converts && !convert(row, out->messages, arena, out, err))
         return false;
     remark_on_fields(row,
                      converts ? FL_UNUSED_CHAT_FIELDS : FL_UNUSED_CHAT_FIELDS " system history",
                      field, arena, out);
     return true;
+}
+
+bool fl_conversation_read(const fl_value *row, const char *field, fl_arena *arena,
+                          fl_conversation *out, fl_error *err)
+{
+    return read_conversation(row, field, false, arena, out, err);
+}
+
+bool fl_conversation_convert(const fl_value *row, const char *field, fl_arena *arena,
+                             fl_conversation *out, fl_error *err)
+{
+    return read_conversation(row, field, true, arena, out, err);
 }

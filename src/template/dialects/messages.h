@@ -26,6 +26,20 @@ typedef struct {
 FL_MUST_USE bool fl_conversation_read(const fl_value *row, const char *field, fl_arena *arena,
                                       fl_conversation *out, fl_error *err);
 
+/* The same, but every layout comes out in OpenAI's form, after the row's `system` and `history`. */
+FL_MUST_USE bool fl_conversation_convert(const fl_value *row, const char *field, fl_arena *arena,
+                                         fl_conversation *out, fl_error *err);
+/* The first of the usual fields of turns that the row has, or NULL. */
+const char *fl_turns_field(const fl_value *row);
+bool fl_is_alpaca(const fl_value *row);
+/* A list of turns alone, of which ShareGPT's are converted. `field` is for messages. */
+FL_MUST_USE bool fl_turns_read(fl_value given, const char *field, fl_arena *arena, fl_value *out,
+                               fl_error *err);
+/* The member as a turn's content: a number becomes the text that spelt it. Null if it is absent. */
+fl_value fl_content_at(const fl_value *map, const char *key, fl_arena *arena);
+/* Tables often hold lists and maps as JSON text: what such a text spells, else the value itself. */
+fl_value fl_unpack(const fl_value *value, fl_arena *arena);
+
 /* The fields that it turns into a conversation, and those that it only remarks on. */
 #define FL_CHAT_FIELDS                                                                   \
     "messages conversations conversation instruction input output system history tools " \

@@ -63,27 +63,38 @@ const fl_option_group *fl_flag_catalog(size_t index)
     return index < FL_COUNT(groups) ? &groups[index] : NULL;
 }
 
-static const fl_option *find_flag(fl_str typed, bool *is_flag, fl_error *err)
+/* Among the options that add to a step, or among all others. */
+static const fl_option *find_in(fl_catalog *catalog, unsigned modifies, fl_suggestion *suggestion,
+                                fl_arena *arena)
 {
-    fl_suggestion suggestion = {.typed = typed};
-    fl_arena arena = {0};
-    const fl_option *found = NULL;
+    fl_str typed = suggestion->typed;
     const fl_option_group *group;
-    for (int pass = 0; !found && pass < 2; pass++) {
-        *is_flag = pass;
-        for (size_t i = 0; !found && (group = (pass ? fl_flag_catalog : fl_stage_catalog)(i));
-             i++) {
-            for (const fl_option *option = group->options;
-                 !found && option < group->options + group->count; option++) {
-                fl_str spelling = fl_cstr(fl_arena_format(&arena, "--%s", option->name));
-                found =
-                    fl_str_eq(typed, spelling) || (option->alias && fl_str_is(typed, option->alias))
-                        ? option
-                        : NULL;
-                fl_suggest_offer(&suggestion, spelling);
-            }
+    for (size_t i = 0; (group = catalog(i)); i++) {
+        for (const fl_option *option = group->options; option < group->options + group->count;
+             option++) {
+            if ((option->flags & FL_MODIFIES) != modifies)
+                continue;
+            fl_str spelling = fl_cstr(fl_arena_format(arena, "--%s", option->name));
+            if (fl_str_eq(typed, spelling) || (option->alias && fl_str_is(typed, option->alias)))
+                return option;
+            fl_suggest_offer(suggestion, spelling);
         }
     }
+    return NULL;
+}
+
+/* An option that directly follows a step, and is in its table, is that step's. */
+static const fl_option *find_flag(fl_str typed, const fl_option *before, fl_error *err)
+{
+    const fl_option *found =
+        before && fl_str_starts(typed, FL_STR("--"))
+            ? fl_step_modifier(fl_catalog_group(fl_stage_catalog, before), fl_str_from(typed, 2))
+            : NULL;
+    fl_suggestion suggestion = {.typed = typed};
+    fl_arena arena = {0};
+    found = found ? found : find_in(fl_stage_catalog, 0, &suggestion, &arena);
+    found = found ? found : find_in(fl_flag_catalog, 0, &suggestion, &arena);
+    found = found ? found : find_in(fl_stage_catalog, FL_MODIFIES, &suggestion, &arena);
     if (!found && suggestion.best.ptr)
         fl_suggest_error(&suggestion, FL_BAD_USAGE, "option", err);
     else if (!found)
@@ -113,8 +124,9 @@ static bool read_words(int count, char *const *words, typed_options *out, fl_err
         if (!only_operands && word[0] == '-' && word[1]) {
             if (!(typed.option =
                       find_flag((fl_str){word, equals ? (size_t)(equals - word) : strlen(word)},
-                                &typed.is_flag, err)))
+                                out->count ? out->items[out->count - 1].option : NULL, err)))
                 return false;
+            typed.is_flag = fl_catalog_group(fl_flag_catalog, typed.option);
             if (typed.option->kind == FL_OPTION_FLAG ? equals != NULL : !equals && i + 1 == count)
                 return fl_fail(err, FL_BAD_USAGE, "--%s takes %s", typed.option->name,
                                equals ? "no value" : typed.option->value);
@@ -210,7 +222,7 @@ static bool apply(typed_options typed, bool takes_recipe, fl_arguments *out, fl_
     for (size_t i = 0; i < typed.count; i++) {
         const typed_option *next = &typed.items[i];
         if (next->option)
-            FL_PUSH(out->typed, (fl_setting){next->option, next->value});
+            FL_PUSH(out->typed, (fl_setting){next->option, .value = next->value});
         out->is_edited |= i != file && !next->is_flag;
         if (i != file &&
             !fl_recipe_set(next->is_flag ? &out->flags : &out->recipe,
@@ -218,6 +230,8 @@ static bool apply(typed_options typed, bool takes_recipe, fl_arguments *out, fl_
             return false;
     }
     read_flags(out);
+    if (out->given.allow_commands)
+        fl_recipe_allow_commands(&out->recipe);
     return !names_command || out->given.allow_commands ||
            fl_fail(err, FL_BAD_INPUT,
                    "%s would run the command `%s`; add --allow-commands if you trust it",

@@ -225,7 +225,10 @@ static const char *of_flag(const situation *s, const fl_option *option)
             return "with --shard";
         return !s->command || !writes ? on_command(s) : s->output.output ? NULL : "without -o";
     case offsetof(fl_flags, allow_commands):
-        return s->arguments->from_file ? NULL : "without a recipe's file";
+        return s->arguments->from_file || fl_recipe_input(s->recipe, 0) || !s->command ||
+                       runs(s, "diff") || given->against.count
+                   ? NULL
+                   : "without a recipe's file";
     default:
         return NULL;
     }
@@ -233,9 +236,8 @@ static const char *of_flag(const situation *s, const fl_option *option)
 
 static const char *why_idle(const situation *s, const fl_option *option)
 {
-    const fl_option_group *group;
-    fl_error is_flag;
-    bool is_of_stage = fl_catalog_find(fl_stage_catalog, fl_cstr(option->name), &group, &is_flag);
+    const fl_option_group *group = fl_catalog_group(fl_stage_catalog, option);
+    bool is_of_stage = group;
     /* A later edit on the screens may give it an effect. */
     if (is_of_stage && !s->command)
         return NULL;
@@ -245,11 +247,9 @@ static const char *why_idle(const situation *s, const fl_option *option)
 
 static bool takes_last_value(const fl_option *option)
 {
-    const fl_option_group *group;
-    fl_error is_flag;
+    const fl_option_group *group = fl_catalog_group(fl_stage_catalog, option);
     return !(option->flags & FL_REPEATS) && option->kind != FL_OPTION_FLAG &&
-           !(fl_catalog_find(fl_stage_catalog, fl_cstr(option->name), &group, &is_flag) &&
-             group->is_step);
+           !(group && group->is_step);
 }
 
 void fl_warn_of_idle_flags(const fl_command *command, const fl_arguments *arguments)

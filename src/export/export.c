@@ -162,9 +162,9 @@ bool fl_export(fl_pipeline *pipeline, fl_export_options options, fl_export_repor
     e.path = e.config.output && strcmp(e.config.output, "-") != 0 ? e.config.output : NULL;
     fl_variants variants = {0};
     size_t chosen;
-    bool ok = (e.dataset = fl_pipeline_dataset(e.pipeline, &chosen, err)) &&
-              choose_format(&e, err) && find_variants(&e, &variants, err) &&
-              claim_output(&e, pipeline, err) && write_all(&e, variants, err);
+    bool ok = fl_pipeline_dataset(e.pipeline, &chosen, err) && choose_format(&e, err) &&
+              find_variants(&e, &variants, err) && claim_output(&e, pipeline, err) &&
+              write_all(&e, variants, err);
     for (size_t i = 0; i < variants.count; i++)
         fl_recipe_unref(variants.items[i].recipe);
     fl_staging_close(e.staging);

@@ -17,7 +17,6 @@ typedef struct {
     bool reads_once; /* no source is read again after its rows are written */
     const fl_writer_type *writer;
     fl_compression compression;
-    fl_dataset *dataset;
     const fl_parts *parts;
     fl_staging *staging;
     const fl_schema *schema; /* of the rows as written */

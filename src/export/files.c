@@ -1,6 +1,7 @@
 #include "export/files.h"
 
 #include "io/file.h"
+#include "pipeline/inputs.h"
 
 fl_output *fl_export_open(fl_exporter *e, const char *inside, fl_compression compression,
                           fl_error *err)
@@ -19,7 +20,7 @@ fl_output *fl_export_open(fl_exporter *e, const char *inside, fl_compression com
 
 bool fl_export_commit(fl_exporter *e, fl_output *output, fl_export_file file, fl_error *err)
 {
-    if (!fl_job_check(e->job, err) || (!e->is_folder && !fl_dataset_unchanged(e->dataset, err)) ||
+    if (!fl_job_check(e->job, err) || (!e->is_folder && !fl_pipeline_unchanged(e->pipeline, err)) ||
         !fl_output_commit(output, err))
         return false;
     file.path = e->is_folder ? file.path

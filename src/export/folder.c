@@ -7,6 +7,7 @@
 #include "io/document.h"
 #include "io/file.h"
 #include "io/output.h"
+#include "pipeline/inputs.h"
 #include "pipeline/output.h"
 #include "pipeline/phases.h"
 
@@ -97,10 +98,8 @@ bool fl_folder_describe(const char *into, const char *path, fl_pipeline *pipelin
 bool fl_folder_finish(fl_staging *staging, const char *path, fl_pipeline *pipeline,
                       const fl_schema *schema, const fl_export_report *report, fl_error *err)
 {
-    size_t chosen;
     fl_stream *rows = fl_pipeline_steps(pipeline, FL_ALL_STEPS, err);
-    fl_dataset *dataset = rows ? fl_pipeline_dataset(pipeline, &chosen, err) : NULL;
-    if (!dataset)
+    if (!rows)
         return false;
     fl_job *job = fl_pipeline_job(pipeline);
     fl_recipe *recipe = fl_recipe_ref(fl_pipeline_recipe(pipeline));
@@ -120,6 +119,6 @@ bool fl_folder_finish(fl_staging *staging, const char *path, fl_pipeline *pipeli
     cJSON_Delete(labels);
     fl_buf_free(&text);
     fl_recipe_unref(recipe);
-    return ok && fl_job_check(job, err) && fl_dataset_unchanged(dataset, err) &&
+    return ok && fl_job_check(job, err) && fl_pipeline_unchanged(pipeline, err) &&
            fl_staging_publish(staging, err);
 }

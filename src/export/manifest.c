@@ -41,11 +41,12 @@ static void add_input(cJSON *inputs, const char *file, const char *folder)
     close(descriptor);
 }
 
-cJSON *fl_describe_inputs(fl_dataset *dataset, const char *folder)
+cJSON *fl_describe_inputs(const fl_read_files *files, const char *folder)
 {
     cJSON *inputs = cJSON_CreateArray();
-    for (size_t i = 0; fl_dataset_file(dataset, i); i++)
-        add_input(inputs, fl_dataset_file(dataset, i), folder);
+    for (const fl_read_file *file = files->items; file < files->items + files->count; file++)
+        if (fl_is_described(file))
+            add_input(inputs, file->path, folder);
     return inputs;
 }
 
@@ -133,15 +134,15 @@ static bool add_patch(cJSON *manifest, fl_pipeline *pipeline, const char *folder
 bool fl_manifest_write(fl_pipeline *pipeline, const char *folder, const cJSON *labels,
                        const fl_export_report *report, fl_buf *out, fl_error *err)
 {
-    size_t chosen;
-    fl_dataset *dataset = fl_pipeline_dataset(pipeline, &chosen, err);
-    if (!dataset)
-        return false;
+    fl_arena arena = {0};
+    fl_read_files read = {0};
+    bool ok = fl_pipeline_files(pipeline, &arena, &read, err);
     cJSON *manifest = cJSON_CreateObject();
-    cJSON_AddNumberToObject(manifest, "version", FL_MANIFEST_VERSION);
+    cJSON_AddNumberToObject(manifest, "version", fl_recipe_version(fl_pipeline_recipe(pipeline)));
     cJSON_AddStringToObject(manifest, "fieldlens", PACKAGE_VERSION);
-    cJSON_AddItemToObject(manifest, "inputs", fl_describe_inputs(dataset, folder));
-    bool ok = add_patch(manifest, pipeline, folder, err);
+    cJSON_AddItemToObject(manifest, "inputs", fl_describe_inputs(&read, folder));
+    fl_arena_free(&arena);
+    ok = ok && add_patch(manifest, pipeline, folder, err);
     fl_document_add_count(manifest, "source_rows", report->source_rows);
     cJSON *files = cJSON_AddArrayToObject(manifest, "files");
     for (const fl_export_file *file = report->files.items;

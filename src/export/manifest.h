@@ -4,10 +4,16 @@
 
 #include "export/report.h"
 #include "io/document.h"
+#include "pipeline/files.h"
 #include "recipe/export_files.h"
 
 /* An array with each input's path from `folder`, and what tells if it has changed. */
-FL_RETURNS_NONNULL cJSON *fl_describe_inputs(fl_dataset *dataset, const char *folder);
+FL_RETURNS_NONNULL cJSON *fl_describe_inputs(const fl_read_files *files, const char *folder);
+/* Those files are the data, and the patches of other inputs. */
+static inline bool fl_is_described(const fl_read_file *file)
+{
+    return file->is_data || (file->is_nested && file->flags & FL_EDITED);
+}
 /* An object with the names of each field's classes; NULL if no field has any. */
 cJSON *fl_describe_labels(const fl_schema *schema);
 

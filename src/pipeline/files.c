@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "pipeline/inputs.h"
+
 typedef struct {
     fl_arena *arena;
     fl_read_files *files;
@@ -16,6 +18,24 @@ static bool list_stage(const fl_stage_type *type, const void *config, fl_binding
         return false;
     for (size_t i = 0; i < names.count; i++)
         FL_ARENA_PUSH(list->arena, *list->files, (fl_read_file){.path = names.items[i]});
+    return true;
+}
+
+static bool list_inputs(fl_pipeline *pipeline, fl_arena *arena, fl_read_files *out, fl_error *err)
+{
+    fl_pipeline *input;
+    for (size_t i = 0; (input = fl_pipeline_input(pipeline, i)); i++) {
+        const fl_setting *setting = fl_recipe_input(fl_pipeline_recipe(pipeline), i);
+        if (setting && setting->nested)
+            FL_ARENA_PUSH(arena, *out, (fl_read_file){setting->value, .flags = FL_PINNED});
+        if (setting && !fl_check_commands(fl_pipeline_recipe(input), setting->name, err))
+            return false;
+        size_t first = out->count;
+        if (!fl_pipeline_files(input, arena, out, err))
+            return setting && setting->nested && fl_context(err, "%s", setting->name);
+        for (size_t k = first; k < out->count; k++)
+            out->items[k].is_nested = true;
+    }
     return true;
 }
 
@@ -36,8 +56,9 @@ bool fl_pipeline_files(fl_pipeline *pipeline, fl_arena *arena, fl_read_files *ou
         for (const fl_setting *setting = section->settings;
              setting < section->settings + section->count; setting++)
             if ((path = fl_setting_file(setting)) && !(setting->option->flags & FL_IS_OPERAND))
-                FL_ARENA_PUSH(arena, *out, (fl_read_file){path, false, setting->option->flags});
-    return fl_pipeline_visit(pipeline, list_stage, &(listing){arena, out}, err);
+                FL_ARENA_PUSH(arena, *out, (fl_read_file){path, .flags = setting->option->flags});
+    return fl_pipeline_visit(pipeline, list_stage, &(listing){arena, out}, err) &&
+           list_inputs(pipeline, arena, out, err);
 }
 
 /* Whether `path` is `file`, or a folder above it. */
@@ -60,7 +81,7 @@ bool fl_pipeline_guard(fl_pipeline *pipeline, const char *path, bool is_folder, 
          ok = fl_pipeline_files(pipeline, &arena, &files, err);
     for (size_t i = 0; ok && i < files.count; i++) {
         const char *file = files.items[i].path;
-        if ((files.items[i].is_data || !is_renewal) &&
+        if ((files.items[i].is_data || files.items[i].is_nested || !is_renewal) &&
             covers(path, files.items[i].is_data && strcmp(file, "-") == 0 ? "/dev/stdin" : file))
             ok = fl_fail(err, FL_BAD_INPUT,
                          "%s would replace the source %s, and sources are never written; choose "

@@ -3,6 +3,8 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/catalog.h \
 	src/pipeline/files.c \
 	src/pipeline/files.h \
+	src/pipeline/inputs.c \
+	src/pipeline/inputs.h \
 	src/pipeline/output.c \
 	src/pipeline/output.h \
 	src/pipeline/parts.c \
@@ -11,5 +13,6 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/phases.h \
 	src/pipeline/pipeline.c \
 	src/pipeline/pipeline.h \
+	src/pipeline/pipeline_internal.h \
 	src/pipeline/save.c \
 	src/pipeline/save.h

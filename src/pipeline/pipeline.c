@@ -3,18 +3,9 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "pipeline/inputs.h"
 #include "pipeline/output.h"
-#include "stage/binder.h"
-
-struct fl_pipeline {
-    fl_binder binder; /* first, so that its callbacks find the rest */
-    fl_dataset *dataset;
-    size_t chosen;
-    /* By split, and then by how many steps they follow; NULL until asked for. */
-    fl_stream **streams;
-    size_t stream_count;
-    fl_parts *parts[2]; /* by `all_splits` */
-};
+#include "pipeline/pipeline_internal.h"
 
 static fl_dataset *give_dataset(fl_binder *self, size_t *chosen, fl_error *err)
 {
@@ -29,6 +20,11 @@ static fl_stream *give_split_rows(fl_binder *self, size_t split, size_t steps, f
 static fl_stream *give_source_rows(fl_binder *self, size_t split, fl_error *err)
 {
     return fl_pipeline_source((fl_pipeline *)self, split, err);
+}
+
+static fl_stream *give_input_rows(fl_binder *self, const fl_setting *input, fl_error *err)
+{
+    return fl_pipeline_input_rows((fl_pipeline *)self, input, err);
 }
 
 static fl_stream *give_train_rows(fl_binder *self, int fold, fl_error *err)
@@ -54,7 +50,7 @@ fl_pipeline *fl_pipeline_open(fl_cache *cache, const fl_recipe *recipe, fl_job *
     fl_pipeline *pipeline = FL_NEW(fl_pipeline);
     pipeline->binder = (fl_binder){cache,           fl_recipe_ref(recipe), job,
                                    is_provisional,  give_dataset,          give_split_rows,
-                                   give_train_rows, give_source_rows};
+                                   give_train_rows, give_source_rows,      give_input_rows};
     return pipeline;
 }
 
@@ -74,6 +70,12 @@ static void forget_streams(fl_pipeline *pipeline)
         fl_stream_unref(pipeline->streams[i]);
         pipeline->streams[i] = NULL;
     }
+    for (size_t i = 0; i < pipeline->others.count; i++) {
+        fl_other *other = &pipeline->others.items[i];
+        fl_stream_unref(other->rows);
+        other->rows = NULL;
+        forget_streams(other->pipeline);
+    }
 }
 
 void fl_pipeline_close(fl_pipeline *pipeline)
@@ -81,6 +83,9 @@ void fl_pipeline_close(fl_pipeline *pipeline)
     if (!pipeline)
         return;
     forget_streams(pipeline);
+    for (size_t i = 0; i < pipeline->others.count; i++)
+        fl_pipeline_close(pipeline->others.items[i].pipeline);
+    free(pipeline->others.items);
     fl_recipe_unref((fl_recipe *)pipeline->binder.recipe);
     free(pipeline->streams);
     free(pipeline);
@@ -345,6 +350,11 @@ static bool find_more_fields(fl_pipeline *pipeline, fl_error *err)
         if (!fl_source_infer_schema(source, job, err))
             return false;
         has_learnt = true;
+    }
+    for (size_t i = 0; dataset && i < pipeline->others.count; i++) {
+        has_learnt |= find_more_fields(pipeline->others.items[i].pipeline, err);
+        if (err->status != FL_NO_FIELD)
+            return false;
     }
     return has_learnt;
 }

@@ -4,6 +4,7 @@
 
 #include "io/output.h"
 #include "pipeline/files.h"
+#include "pipeline/inputs.h"
 #include "recipe/recipe_file.h"
 
 static bool pin_stage(const fl_stage_type *type, const void *config, fl_binding *binding,
@@ -33,11 +34,41 @@ static bool pin_row_lists(const fl_recipe *recipe, fl_recipe **pinned, fl_error 
     return ok;
 }
 
+/* A dataset is known in keys by the order in which it was opened, and a shard opens them in the
+ * order of the list of files. */
+static bool open_in_order(fl_pipeline *pipeline, fl_error *err)
+{
+    fl_arena arena = {0};
+    bool ok = !fl_pipeline_input(pipeline, 0) ||
+              fl_pipeline_files(pipeline, &arena, &(fl_read_files){0}, err);
+    fl_arena_free(&arena);
+    return ok;
+}
+
+static bool pin_inputs(fl_pipeline *pipeline, fl_recipe **pinned, fl_error *err)
+{
+    const fl_setting *input;
+    for (size_t i = 0; (input = fl_recipe_input(fl_pipeline_recipe(pipeline), i)); i++) {
+        if (!input->nested)
+            continue;
+        fl_pipeline *inner = fl_pipeline_input(pipeline, i);
+        fl_recipe *nested = fl_check_commands(fl_pipeline_recipe(inner), input->name, err)
+                                ? fl_pipeline_pin(inner, err)
+                                : NULL;
+        if (!nested)
+            return false;
+        fl_recipe_replace_nested(pinned, i, nested);
+        fl_recipe_unref(nested);
+    }
+    return true;
+}
+
 fl_recipe *fl_pipeline_pin(fl_pipeline *pipeline, fl_error *err)
 {
     const fl_recipe *recipe = fl_pipeline_recipe(pipeline);
     fl_recipe *pinned = fl_recipe_ref(recipe);
-    if (fl_pipeline_visit(pipeline, pin_stage, &pinned, err) && pin_row_lists(recipe, &pinned, err))
+    if (open_in_order(pipeline, err) && pin_inputs(pipeline, &pinned, err) &&
+        fl_pipeline_visit(pipeline, pin_stage, &pinned, err) && pin_row_lists(recipe, &pinned, err))
         return pinned;
     fl_recipe_unref(pinned);
     return NULL;

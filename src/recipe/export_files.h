@@ -8,7 +8,7 @@
 /* Written with --key, and read by --keep. */
 #define FL_ASSIGNMENTS_FILE "assignments.jsonl"
 #define FL_MANIFEST_FILE "manifest.json"
-#define FL_MANIFEST_VERSION 1
+#define FL_MANIFEST_VERSION FL_RECIPE_VERSION
 
 /* Fails only if the folder has a manifest from a later release. */
 FL_MUST_USE bool fl_manifest_check_version(const char *folder, fl_error *err);

@@ -40,6 +40,7 @@ bool fl_option_check(const fl_option *option, fl_str value, fl_str *stored, fl_e
                        option->kind == FL_OPTION_INT ? "" : " from 0", FL_STR_ARG(value));
     case FL_OPTION_PATH:
     case FL_OPTION_PLACE:
+    case FL_OPTION_SOURCE:
         return value.len > 0 || fl_fail(err, FL_BAD_USAGE, "--%s needs a name", option->name);
     default:
         return true;
@@ -56,10 +57,20 @@ const fl_option *fl_option_of(fl_option_id id)
     return option;
 }
 
+const fl_option *fl_step_modifier(const fl_option_group *group, fl_str name)
+{
+    for (size_t i = 0; group && i < group->count; i++)
+        if (group->options[i].flags & FL_MODIFIES && fl_str_is(name, group->options[i].name))
+            return &group->options[i];
+    return NULL;
+}
+
 const char *fl_setting_file(const fl_setting *setting)
 {
     if (setting->option->kind == FL_OPTION_ROWS)
         return setting->value[0] == '@' ? setting->value + 1 : NULL;
+    if (setting->option->kind == FL_OPTION_SOURCE)
+        return NULL;
     return setting->option->flags & FL_READS ? setting->value : NULL;
 }
 

@@ -17,6 +17,7 @@ typedef enum {
     FL_OPTION_PATH,   /* saved relative to the recipe's file */
     FL_OPTION_PLACE,  /* a path if such a file exists, else a name such as a model's */
     FL_OPTION_ROWS,   /* a list of positions, or @FILE; a saved recipe holds the list itself */
+    FL_OPTION_SOURCE, /* another input: a dataset, or a recipe, which is read at once and kept */
 } fl_option_kind;
 
 enum {
@@ -33,10 +34,14 @@ enum {
 };
 
 typedef struct fl_option fl_option;
+typedef struct fl_recipe fl_recipe;
 
 typedef struct {
     const fl_option *option;
     const char *value;
+    /* For FL_OPTION_SOURCE alone. `value` is a path from here, wherever the recipe was saved. */
+    const char *name;        /* as it was typed */
+    const fl_recipe *nested; /* NULL for a dataset */
 } fl_setting;
 
 /* The C types that a config's member may have. The zero of each means that the option is not set.
@@ -79,7 +84,7 @@ typedef struct {
 /* clang-format on */
 
 struct fl_option {
-    const char *name;        /* the flag without its dashes; unique in the program */
+    const char *name;        /* the flag without its dashes; unique, unless FL_MODIFIES */
     fl_config_member member; /* of its group's config */
     fl_option_kind kind;
     const char *value; /* what --help calls the value: "FIELD", "left|right" */
@@ -120,6 +125,9 @@ typedef struct {
 } fl_option_id;
 
 FL_RETURNS_NONNULL const fl_option *fl_option_of(fl_option_id id);
+
+/* The option of that name which adds to a step of this group, or NULL. `group` may be NULL. */
+const fl_option *fl_step_modifier(const fl_option_group *group, fl_str name);
 
 /* Checks a value as it was typed. Returns its stored form, which borrows from `value` or from
  * the table, or fails with FL_BAD_USAGE. */

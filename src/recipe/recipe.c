@@ -8,11 +8,14 @@
 #include "base/arena.h"
 #include "base/number.h"
 #include "base/suggest.h"
+#include "recipe/recipe_file.h"
 
 struct fl_recipe {
     atomic_uint references;
     fl_catalog *catalog;
     FL_VEC(fl_section) sections;
+    FL_VEC(fl_recipe *) held; /* a reference to each recipe that a setting has had */
+    bool allows_commands;
     fl_arena arena;
 };
 
@@ -35,8 +38,18 @@ void fl_recipe_unref(fl_recipe *recipe)
 {
     if (!recipe || --recipe->references > 0)
         return;
+    for (size_t i = 0; i < recipe->held.count; i++)
+        fl_recipe_unref(recipe->held.items[i]);
     fl_arena_free(&recipe->arena);
     free(recipe);
+}
+
+static bool same_setting(const fl_setting *a, const fl_setting *b)
+{
+    return a->option == b->option && strcmp(a->value, b->value) == 0 &&
+           fl_str_eq(fl_cstr(a->name), fl_cstr(b->name)) &&
+           (a->nested == b->nested ||
+            (a->nested && b->nested && fl_recipe_equal(a->nested, b->nested)));
 }
 
 bool fl_recipe_equal(const fl_recipe *a, const fl_recipe *b)
@@ -46,8 +59,7 @@ bool fl_recipe_equal(const fl_recipe *a, const fl_recipe *b)
         const fl_section *x = &a->sections.items[i], *y = &b->sections.items[i];
         equal = x->group == y->group && x->off == y->off && x->count == y->count;
         for (size_t k = 0; equal && k < x->count; k++)
-            equal = x->settings[k].option == y->settings[k].option &&
-                    strcmp(x->settings[k].value, y->settings[k].value) == 0;
+            equal = same_setting(&x->settings[k], &y->settings[k]);
     }
     return equal;
 }
@@ -149,19 +161,79 @@ const fl_setting *fl_recipe_flagged(const fl_recipe *recipe, unsigned flags)
     return NULL;
 }
 
+const fl_setting *fl_recipe_input(const fl_recipe *recipe, size_t index)
+{
+    for (size_t i = 0; i < recipe->sections.count; i++) {
+        const fl_section *section = &recipe->sections.items[i];
+        for (size_t k = 0; !section->off && k < section->count; k++)
+            if (section->settings[k].option->kind == FL_OPTION_SOURCE && index-- == 0)
+                return &section->settings[k];
+    }
+    return NULL;
+}
+
+const fl_setting *fl_recipe_command_within(const fl_recipe *recipe)
+{
+    const fl_setting *command = fl_recipe_flagged(recipe, FL_RUNS_COMMAND), *input;
+    for (size_t i = 0; !command && (input = fl_recipe_input(recipe, i)); i++)
+        command = input->nested ? fl_recipe_command_within(input->nested) : NULL;
+    return command;
+}
+
+bool fl_recipe_allows_commands(const fl_recipe *recipe)
+{
+    return recipe->allows_commands;
+}
+
+static const fl_option *find_option(fl_catalog *catalog, fl_str name, unsigned modifies,
+                                    const fl_option_group **group)
+{
+    for (size_t i = 0; (*group = catalog(i)); i++)
+        for (size_t k = 0; k < (*group)->count; k++)
+            if (((*group)->options[k].flags & FL_MODIFIES) == modifies &&
+                fl_str_is(name, (*group)->options[k].name))
+                return &(*group)->options[k];
+    return NULL;
+}
+
+bool fl_step_shadows(fl_catalog *catalog, const fl_option_group *step)
+{
+    const fl_option_group *group;
+    for (size_t i = 0; i < step->count; i++)
+        if (step->options[i].flags & FL_MODIFIES &&
+            find_option(catalog, fl_cstr(step->options[i].name), 0, &group))
+            return true;
+    return false;
+}
+
 const fl_option *fl_catalog_find(fl_catalog *catalog, fl_str name, const fl_option_group **group,
                                  fl_error *err)
 {
+    const fl_option *found = find_option(catalog, name, 0, group);
+    if (found || (found = find_option(catalog, name, FL_MODIFIES, group)))
+        return found;
     fl_suggestion suggestion = {.typed = name};
-    for (size_t i = 0; (*group = catalog(i)); i++)
-        for (size_t k = 0; k < (*group)->count; k++)
-            if (fl_str_is(name, (*group)->options[k].name))
-                return &(*group)->options[k];
     for (size_t i = 0; catalog(i); i++)
         for (size_t k = 0; k < catalog(i)->count; k++)
             fl_suggest_offer(&suggestion, fl_cstr(catalog(i)->options[k].name));
     fl_suggest_error(&suggestion, FL_BAD_USAGE, "option", err);
     return NULL;
+}
+
+static const fl_recipe *hold(fl_recipe *recipe, const fl_recipe *nested)
+{
+    if (nested)
+        FL_ARENA_PUSH(&recipe->arena, recipe->held, fl_recipe_ref(nested));
+    return nested;
+}
+
+/* A setting that lives as long as the recipe. `value` stands for its own. */
+static fl_setting keep_setting(fl_recipe *recipe, const fl_setting *setting, fl_str value)
+{
+    return (fl_setting){setting->option, fl_arena_str(&recipe->arena, value).ptr,
+                        setting->name ? fl_arena_str(&recipe->arena, fl_cstr(setting->name)).ptr
+                                      : NULL,
+                        hold(recipe, setting->nested)};
 }
 
 /* Makes `*recipe` one that nobody else sees. The old one is kept in `*old` until the edit is
@@ -172,13 +244,13 @@ static fl_recipe *own(fl_recipe **recipe, fl_recipe **old)
     if ((*recipe)->references == 1)
         return *recipe;
     fl_recipe *copy = fl_recipe_new((*recipe)->catalog);
+    copy->allows_commands = (*recipe)->allows_commands;
     for (size_t i = 0; i < (*recipe)->sections.count; i++) {
         fl_section section = (*recipe)->sections.items[i];
         fl_setting *settings = FL_ARENA_ARRAY(&copy->arena, fl_setting, 2 * section.count);
         for (size_t k = 0; k < section.count; k++)
             settings[k] =
-                (fl_setting){section.settings[k].option,
-                             fl_arena_str(&copy->arena, fl_cstr(section.settings[k].value)).ptr};
+                keep_setting(copy, &section.settings[k], fl_cstr(section.settings[k].value));
         section.settings = settings;
         FL_ARENA_PUSH(&copy->arena, copy->sections, section);
     }
@@ -219,14 +291,15 @@ static void remove_section(fl_recipe *recipe, size_t at)
 }
 
 /* Settings stand in their table's order, so equal recipes are equal however they were typed. */
-static void put_setting(fl_recipe *recipe, fl_section *section, const fl_option *option,
+static void put_setting(fl_recipe *recipe, fl_section *section, const fl_setting *given,
                         fl_str value)
 {
+    const fl_option *option = given->option;
     fl_setting *settings = (fl_setting *)section->settings;
     size_t at = section->count;
     while (at > 0 && settings[at - 1].option > option)
         at--;
-    fl_setting setting = {option, fl_arena_str(&recipe->arena, value).ptr};
+    fl_setting setting = keep_setting(recipe, given, value);
     if (at > 0 && settings[at - 1].option == option && !(option->flags & FL_REPEATS)) {
         settings[at - 1] = setting;
         return;
@@ -241,23 +314,23 @@ static void put_setting(fl_recipe *recipe, fl_section *section, const fl_option 
     section->settings = settings;
 }
 
-static const fl_option_group *group_of(fl_catalog *catalog, const fl_option *option)
+const fl_option_group *fl_catalog_group(fl_catalog *catalog, const fl_option *option)
 {
     const fl_option_group *group;
-    size_t i = 0;
-    do {
-        group = catalog(i++);
-        assert(group);
-    } while ((uintptr_t)option - (uintptr_t)group->options >= group->count * sizeof *option);
+    for (size_t i = 0; (group = catalog(i)); i++)
+        if ((uintptr_t)option - (uintptr_t)group->options < group->count * sizeof *option)
+            break;
     return group;
 }
 
-bool fl_recipe_set(fl_recipe **recipe, const fl_option *option, const char *value, fl_error *err)
+bool fl_recipe_set_input(fl_recipe **recipe, const fl_setting *input, fl_error *err)
 {
-    const fl_option_group *group = group_of((*recipe)->catalog, option);
+    const fl_option *option = input->option;
+    const fl_option_group *group = fl_catalog_group((*recipe)->catalog, option);
+    assert(group);
     bool modifies = option->flags & FL_MODIFIES;
     fl_str stored;
-    if (!fl_option_check(option, fl_cstr(value), &stored, err))
+    if (!fl_option_check(option, fl_cstr(input->value), &stored, err))
         return false;
     size_t rank = rank_of((*recipe)->catalog, group), at = 0;
     while (at < (*recipe)->sections.count &&
@@ -272,9 +345,39 @@ bool fl_recipe_set(fl_recipe **recipe, const fl_option *option, const char *valu
     put_setting(owned,
                 joins ? &owned->sections.items[at - 1]
                       : insert_section(owned, at, (fl_section){.group = group}),
-                option, stored);
+                input, stored);
     fl_recipe_unref(old);
     return true;
+}
+
+/* Reads the recipe that a value names, if it does. The caller releases `out->nested`. */
+static bool read_setting(const fl_recipe *recipe, const fl_option *option, const char *value,
+                         fl_setting *out, fl_error *err)
+{
+    bool is_input = option->kind == FL_OPTION_SOURCE;
+    *out = (fl_setting){option, value, .name = is_input ? value : NULL};
+    return !is_input || !fl_names_recipe(value) ||
+           (out->nested = fl_recipe_of_input(value, recipe->catalog, err));
+}
+
+bool fl_recipe_set(fl_recipe **recipe, const fl_option *option, const char *value, fl_error *err)
+{
+    fl_setting setting;
+    bool ok = read_setting(*recipe, option, value, &setting, err) &&
+              fl_recipe_set_input(recipe, &setting, err);
+    fl_recipe_unref((fl_recipe *)setting.nested);
+    return ok;
+}
+
+void fl_recipe_replace_nested(fl_recipe **recipe, size_t index, const fl_recipe *nested)
+{
+    fl_recipe *owned = own_now(recipe);
+    ((fl_setting *)fl_recipe_input(owned, index))->nested = hold(owned, nested);
+}
+
+void fl_recipe_allow_commands(fl_recipe **recipe)
+{
+    own_now(recipe)->allows_commands = true;
 }
 
 void fl_recipe_set_flag(fl_recipe **recipe, const fl_option *option)
@@ -322,11 +425,14 @@ void fl_recipe_clear(fl_recipe **recipe, const fl_option_group *group)
 bool fl_recipe_edit_step(fl_recipe **recipe, size_t index, const char *value, fl_error *err)
 {
     const fl_option *option = fl_recipe_step(*recipe, index)->settings[0].option;
+    fl_setting setting;
     fl_str stored;
-    if (!fl_option_check(option, fl_cstr(value), &stored, err))
+    if (!fl_option_check(option, fl_cstr(value), &stored, err) ||
+        !read_setting(*recipe, option, value, &setting, err))
         return false;
     fl_recipe *old, *owned = own(recipe, &old);
-    put_setting(owned, &owned->sections.items[place_of_step(owned, index)], option, stored);
+    put_setting(owned, &owned->sections.items[place_of_step(owned, index)], &setting, stored);
+    fl_recipe_unref((fl_recipe *)setting.nested);
     fl_recipe_unref(old);
     return true;
 }
@@ -354,12 +460,11 @@ void fl_recipe_switch_step(fl_recipe **recipe, size_t index, bool off)
 
 bool fl_recipe_add_flags(fl_recipe **recipe, char *const *words, fl_error *err)
 {
-    for (; *words; words++) {
-        const char *name = *words + strspn(*words, "-"), *value = strchr(name, '=');
-        const fl_option_group *group;
-        const fl_option *option = fl_catalog_find(fl_recipe_catalog(*recipe),
-                                                  (fl_str){name, strcspn(name, "=")}, &group, err);
-        if (!option)
+    for (const fl_option_group *group = NULL; *words; words++) {
+        const char *word = *words + strspn(*words, "-"), *value = strchr(word, '=');
+        fl_str name = {word, strcspn(word, "=")};
+        const fl_option *option = fl_step_modifier(group, name);
+        if (!option && !(option = fl_catalog_find(fl_recipe_catalog(*recipe), name, &group, err)))
             return false;
         if (option->kind != FL_OPTION_FLAG && !(value = value ? value + 1 : *++words))
             return fl_fail(err, FL_BAD_USAGE, "--%s takes %s", option->name, option->value);

@@ -9,8 +9,6 @@
 #include "base/buf.h"
 #include "recipe/option.h"
 
-typedef struct fl_recipe fl_recipe;
-
 typedef struct {
     const fl_option_group *group;
     const fl_setting *settings;
@@ -21,9 +19,15 @@ typedef struct {
 /* Gives the option groups in pipeline order, and NULL past the last. */
 typedef const fl_option_group *fl_catalog(size_t index);
 
-/* An unknown name fails with FL_BAD_USAGE and the nearest. */
+/* An unknown name fails with FL_BAD_USAGE and the nearest. A step's modifier is found only if no
+ * other option has its name. */
 const fl_option *fl_catalog_find(fl_catalog *catalog, fl_str name, const fl_option_group **group,
                                  fl_error *err);
+
+/* NULL if the option is not in the catalog. */
+const fl_option_group *fl_catalog_group(fl_catalog *catalog, const fl_option *option);
+/* Whether a step has a modifier whose name another option has too. */
+bool fl_step_shadows(fl_catalog *catalog, const fl_option_group *step);
 
 FL_RETURNS_NONNULL fl_recipe *fl_recipe_new(fl_catalog *catalog);
 FL_RETURNS_NONNULL fl_recipe *fl_recipe_ref(const fl_recipe *recipe);
@@ -56,6 +60,13 @@ FL_RETURNS_NONNULL void *fl_recipe_config(const fl_recipe *recipe, const fl_opti
 /* The first setting whose option has one of these flags, or NULL. */
 const fl_setting *fl_recipe_flagged(const fl_recipe *recipe, unsigned flags);
 
+/* The settings of kind FL_OPTION_SOURCE in order, but for steps that are off; NULL past the last.
+ */
+const fl_setting *fl_recipe_input(const fl_recipe *recipe, size_t index);
+/* A setting that runs a command, in the recipe or in any that it holds; or NULL. */
+const fl_setting *fl_recipe_command_within(const fl_recipe *recipe);
+bool fl_recipe_allows_commands(const fl_recipe *recipe);
+
 /* Each edit replaces `*recipe`, to which the caller holds a reference, with an edited one.
  * Other references see no change, and a failed edit changes nothing. */
 
@@ -63,6 +74,12 @@ const fl_setting *fl_recipe_flagged(const fl_recipe *recipe, unsigned flags);
  * A flag's value is ignored. */
 FL_MUST_USE bool fl_recipe_set(fl_recipe **recipe, const fl_option *option, const char *value,
                                fl_error *err);
+/* The same for another input that has been read already. Takes a reference to its recipe. */
+FL_MUST_USE bool fl_recipe_set_input(fl_recipe **recipe, const fl_setting *input, fl_error *err);
+/* Replaces the recipe that fl_recipe_input(recipe, index) holds. */
+void fl_recipe_replace_nested(fl_recipe **recipe, size_t index, const fl_recipe *nested);
+/* Lets the recipes that it holds, now or later, run commands. No file stores this. */
+void fl_recipe_allow_commands(fl_recipe **recipe);
 /* Applies options as a command line has them. The words end with NULL. */
 FL_MUST_USE bool fl_recipe_add_flags(fl_recipe **recipe, char *const *words, fl_error *err);
 /* The same for a flag, which cannot fail. */
@@ -83,6 +100,8 @@ void fl_recipe_switch_step(fl_recipe **recipe, size_t index, bool off);
 
 /* Appends the section as flags that a POSIX shell reads back, each after a space. */
 void fl_section_print(const fl_section *section, fl_buf *out);
+/* The same with other inputs as they were typed, which is the same in every folder. */
+void fl_section_label(const fl_section *section, fl_buf *out);
 /* Appends one word for a POSIX shell, quoted if need be, with no raw control character. */
 void fl_buf_shell_word(fl_buf *out, fl_str word);
 

@@ -35,11 +35,12 @@ void fl_buf_shell_word(fl_buf *out, fl_str word)
     fl_buf_char(out, '\'');
 }
 
-void fl_section_print(const fl_section *section, fl_buf *out)
+static void print_section(const fl_section *section, bool as_typed, fl_buf *out)
 {
     for (size_t i = 0; i < section->count; i++) {
         const fl_option *option = section->settings[i].option;
-        const char *value = section->settings[i].value;
+        const char *name = section->settings[i].name,
+                   *value = as_typed && name ? name : section->settings[i].value;
         bool is_operand = option->flags & FL_IS_OPERAND && (value[0] != '-' || !value[1]);
         if (!is_operand)
             fl_buf_printf(out, option->alias && option->alias[1] != '-' ? " %s" : " --%s",
@@ -49,4 +50,14 @@ void fl_section_print(const fl_section *section, fl_buf *out)
             fl_buf_shell_word(out, fl_cstr(value));
         }
     }
+}
+
+void fl_section_print(const fl_section *section, fl_buf *out)
+{
+    print_section(section, false, out);
+}
+
+void fl_section_label(const fl_section *section, fl_buf *out)
+{
+    print_section(section, true, out);
 }

@@ -39,7 +39,7 @@ static bool plan_pinned(fl_pipeline *pipeline, const char *folder, uint64_t coun
     fl_buf texts[FILE_COUNT] = {{0}};
     cJSON *plan = cJSON_CreateObject();
     fl_recipe_write(recipe, folder, &texts[RECIPE]);
-    cJSON_AddNumberToObject(plan, "version", FL_PLAN_VERSION);
+    cJSON_AddNumberToObject(plan, "version", fl_recipe_version(recipe));
     fl_document_add_count(plan, "shards", count);
     cJSON_AddStringToObject(plan, "recipe_sha256", fl_sha256_of(fl_buf_view(&texts[RECIPE])).hex);
     bool ok =
@@ -51,7 +51,7 @@ static bool plan_pinned(fl_pipeline *pipeline, const char *folder, uint64_t coun
         cJSON_AddNumberToObject(plan, "cache_version", FL_CACHE_VERSION);
         cJSON_AddStringToObject(plan, "cache_sha256", fl_sha256_of(fl_buf_view(&texts[CACHE])).hex);
         fl_document_write(plan, &texts[PLAN]);
-        bool runs_command = fl_recipe_flagged(recipe, FL_RUNS_COMMAND);
+        bool runs_command = fl_recipe_command_within(recipe);
         fl_write_slurm_script(count, program, runs_command, &texts[SLURM]);
         fl_write_parallel_script(count, program, runs_command, &texts[PARALLEL]);
         ok = write_folder(folder, texts, err);

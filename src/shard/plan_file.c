@@ -18,13 +18,15 @@ static void add_stamp(cJSON *input, const char *hash, const struct stat *status)
 }
 
 /* What the manifest says of each data file, with a hash of that and of when it was last written. */
-static bool add_data(cJSON *document, fl_dataset *dataset, const char *folder, fl_error *err)
+static bool add_data(cJSON *document, const fl_read_files *files, const char *folder, fl_error *err)
 {
-    cJSON *inputs = fl_describe_inputs(dataset, folder);
+    cJSON *inputs = fl_describe_inputs(files, folder);
     size_t index = 0;
     cJSON_AddItemToObject(document, "inputs", inputs);
     for (cJSON *input = inputs->child; input; input = input->next) {
-        const char *path = fl_dataset_file(dataset, index++);
+        while (!fl_is_described(&files->items[index]))
+            index++;
+        const char *path = files->items[index++].path;
         struct stat status;
         if (!fl_document_text(input, "ends_sha256") || stat(path, &status) != 0)
             return fl_fail(err, FL_BAD_INPUT,
@@ -57,12 +59,10 @@ static bool add_other(cJSON *inputs, const char *path, const char *folder, fl_er
 
 bool fl_plan_add_inputs(cJSON *document, fl_pipeline *pipeline, const char *folder, fl_error *err)
 {
-    size_t chosen;
-    fl_dataset *dataset = fl_pipeline_dataset(pipeline, &chosen, err);
     fl_arena arena = {0};
     fl_read_files files = {0};
-    bool ok = dataset && add_data(document, dataset, folder, err) &&
-              fl_pipeline_files(pipeline, &arena, &files, err);
+    bool ok =
+        fl_pipeline_files(pipeline, &arena, &files, err) && add_data(document, &files, folder, err);
     cJSON *others = cJSON_AddArrayToObject(document, "other_inputs");
     for (size_t i = 0; ok && i < files.count; i++)
         ok = files.items[i].is_data || files.items[i].flags & FL_PINNED ||

@@ -5,8 +5,9 @@
 
 #include "export/export.h"
 #include "io/document.h"
+#include "recipe/recipe_file.h"
 
-#define FL_PLAN_VERSION 1
+#define FL_PLAN_VERSION FL_RECIPE_VERSION
 #define FL_PLAN_FILE "plan.json"
 #define FL_MAX_SHARDS 99999
 /* The saved cache; and what release 0.1 called it, whose form is not read. */

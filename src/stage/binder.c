@@ -29,6 +29,9 @@ static fl_key add_setting(fl_key key, const fl_setting *setting, fl_cache *cache
 {
     const char *file = fl_setting_file(setting);
     key = fl_key_add_text(key, setting->option->name);
+    /* Its rows add the rest, when the stage reaches for them. */
+    if (setting->option->kind == FL_OPTION_SOURCE)
+        return fl_key_add_text(key, setting->name);
     /* Whoever loads a model adds what it holds, so each machine may have its own copy. */
     if (setting->option->kind == FL_OPTION_PLACE)
         return fl_key_add(key, fl_path_name(setting->value));
@@ -41,7 +44,7 @@ static fl_key add_setting(fl_key key, const fl_setting *setting, fl_cache *cache
 static const char *label_of(const fl_section *step, fl_arena *arena)
 {
     fl_buf printed = {0};
-    fl_section_print(step, &printed);
+    fl_section_label(step, &printed);
     fl_str typed = fl_str_from(fl_buf_view(&printed), 1);
     size_t shown = fl_utf8_offset(typed, LONGEST_LABEL);
     const char *label =
@@ -133,10 +136,18 @@ fl_key fl_bind_typed_key(const fl_binding *binding, const fl_option *but)
 {
     const fl_section *section = bound_of(binding)->place.section;
     fl_key key = {0};
-    for (size_t i = 0; section && i < section->count; i++)
-        if (section->settings[i].option != but)
-            key = fl_key_add_text(fl_key_add_text(key, section->settings[i].option->name),
-                                  section->settings[i].value);
+    for (size_t i = 0; section && i < section->count; i++) {
+        const fl_setting *setting = &section->settings[i];
+        if (setting->option == but)
+            continue;
+        /* Two spellings of a path become one in a saved recipe, so they must be one here. */
+        char *path = setting->option->kind == FL_OPTION_PATH && strcmp(setting->value, "-") != 0
+                         ? fl_path_absolute(setting->value)
+                         : NULL;
+        key = fl_key_add_text(fl_key_add_text(key, setting->option->name),
+                              path ? path : setting->value);
+        free(path);
+    }
     return key;
 }
 
@@ -231,6 +242,17 @@ fl_stream *fl_bind_train(fl_binding *binding, fl_error *err)
         b->key = fl_key_join(b->key, fl_stream_key(b->train));
     }
     return b->train;
+}
+
+fl_stream *fl_bind_input(fl_binding *binding, const fl_setting *input, fl_error *err)
+{
+    bound *b = bound_of(binding);
+    fl_stream *rows = b->binder->input_rows(b->binder, input, err);
+    if (rows) {
+        fl_bind_own(binding, release_stream, fl_stream_ref(rows));
+        b->key = fl_key_join(b->key, fl_stream_key(rows));
+    }
+    return rows;
 }
 
 void fl_bind_optional(fl_binding *binding, fl_str name)

@@ -19,6 +19,8 @@ struct fl_binder {
     /* These two return a new reference. */
     fl_stream *(*train_rows)(fl_binder *self, int fold, fl_error *err);
     fl_stream *(*source_rows)(fl_binder *self, size_t split, fl_error *err);
+    /* The binder keeps the stream. */
+    fl_stream *(*input_rows)(fl_binder *self, const fl_setting *input, fl_error *err);
 };
 
 /* Where a stage is bound. */

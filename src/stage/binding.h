@@ -70,6 +70,10 @@ fl_stream *fl_bind_source(fl_binding *binding, size_t split, fl_error *err);
  * template. It lives as long as the binding. */
 fl_stream *fl_bind_train(fl_binding *binding, fl_error *err);
 
+/* The rows of another input, which a setting of kind FL_OPTION_SOURCE names: a dataset's default
+ * split, or a recipe's rows after all its stages. They live as long as the stage's operators. */
+fl_stream *fl_bind_input(fl_binding *binding, const fl_setting *input, fl_error *err);
+
 /* Results. */
 
 /* Releases `thing` when the stage's operators go, or after a failure. */

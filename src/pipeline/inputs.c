@@ -1,0 +1,115 @@
+#include "pipeline/inputs.h"
+
+#include <assert.h>
+
+#include "pipeline/output.h"
+#include "pipeline/phases.h"
+#include "pipeline/pipeline_internal.h"
+#include "recipe/recipe_file.h"
+
+/* An input is read whole, so even a screen waits for its types. */
+static void add_other(fl_pipeline *pipeline, const fl_setting *setting, const fl_recipe *recipe)
+{
+    const fl_binder *binder = &pipeline->binder;
+    fl_recipe *own = fl_recipe_ref(recipe);
+    if (fl_recipe_allows_commands(binder->recipe))
+        fl_recipe_allow_commands(&own);
+    FL_PUSH(pipeline->others, (fl_other){setting, .pipeline = fl_pipeline_open(
+                                                      binder->cache, own, binder->job, false)});
+    fl_recipe_unref(own);
+}
+
+static void add_own_inputs(fl_pipeline *pipeline)
+{
+    const fl_recipe *recipe = pipeline->binder.recipe;
+    const fl_setting *input;
+    while ((input = fl_recipe_input(recipe, pipeline->others.count))) {
+        fl_recipe *nested = input->nested
+                                ? fl_recipe_ref(input->nested)
+                                : fl_recipe_of_dataset(input->value, fl_recipe_catalog(recipe));
+        add_other(pipeline, input, nested);
+        fl_recipe_unref(nested);
+    }
+}
+
+fl_pipeline *fl_pipeline_input(fl_pipeline *pipeline, size_t index)
+{
+    add_own_inputs(pipeline);
+    return index < pipeline->others.count ? pipeline->others.items[index].pipeline : NULL;
+}
+
+bool fl_check_commands(const fl_recipe *recipe, const char *name, fl_error *err)
+{
+    const fl_setting *command = fl_recipe_command_within(recipe);
+    return !command || fl_recipe_allows_commands(recipe) ||
+           fl_fail(err, FL_BAD_INPUT,
+                   "%s would run the command `%s`; add --allow-commands if you trust it", name,
+                   command->value);
+}
+
+static bool make_rows(fl_pipeline *pipeline, void *out, fl_error *err)
+{
+    const fl_recipe *recipe = pipeline->binder.recipe;
+    const fl_parts *parts = fl_pipeline_parts(
+        pipeline, FL_CONFIG(recipe, output).only || fl_recipe_has_phase(recipe, FL_SPLIT), err);
+    return parts && (*(fl_stream **)out =
+                         fl_pipeline_rows(pipeline, fl_first_wanted_part(parts), FL_BATCH, err));
+}
+
+static void warn_of_splits(const fl_pipeline *pipeline, const char *name)
+{
+    const fl_recipe *recipe = pipeline->binder.recipe;
+    size_t count = fl_dataset_split_count(pipeline->dataset);
+    if (count > 1 && !fl_shared_of(recipe).split && !FL_CONFIG(recipe, output).only)
+        fl_job_warn(pipeline->binder.job,
+                    "%s has %zu splits, and `%s` is read; for another, name its file, or a recipe "
+                    "with --split",
+                    name, count, fl_dataset_split_name(pipeline->dataset, pipeline->chosen));
+}
+
+static fl_stream *rows_of(fl_other *other, const char *name, fl_error *err)
+{
+    const fl_recipe *recipe = other->pipeline->binder.recipe;
+    if (other->rows || !fl_check_commands(recipe, name, err))
+        return other->rows;
+    if (fl_recipe_varies(recipe)) {
+        fl_error_set(err, FL_BAD_INPUT, "%s has several templates; choose one with --template",
+                     name);
+        return NULL;
+    }
+    if (fl_pipeline_run(other->pipeline, make_rows, &other->rows, err))
+        warn_of_splits(other->pipeline, name);
+    else if (fl_names_recipe(name) && err->status != FL_CANCELLED)
+        fl_error_prepend(err, "%s", name);
+    return other->rows;
+}
+
+fl_stream *fl_pipeline_input_rows(fl_pipeline *pipeline, const fl_setting *input, fl_error *err)
+{
+    add_own_inputs(pipeline);
+    fl_other *other = pipeline->others.items;
+    while (other->setting != input) {
+        other++;
+        assert(other < pipeline->others.items + pipeline->others.count);
+    }
+    return rows_of(other, input->name, err);
+}
+
+fl_stream *fl_pipeline_other(fl_pipeline *pipeline, const fl_recipe *recipe, const char *name,
+                             fl_error *err)
+{
+    add_own_inputs(pipeline);
+    add_other(pipeline, NULL, recipe);
+    return rows_of(&pipeline->others.items[pipeline->others.count - 1], name, err);
+}
+
+bool fl_pipeline_unchanged(fl_pipeline *pipeline, fl_error *err)
+{
+    size_t chosen;
+    fl_dataset *dataset = fl_pipeline_dataset(pipeline, &chosen, err);
+    bool ok = dataset && fl_dataset_unchanged(dataset, err);
+    fl_pipeline *input;
+    for (size_t i = 0; ok && (input = fl_pipeline_input(pipeline, i)); i++)
+        ok = fl_pipeline_unchanged(input, err);
+    return ok;
+}

@@ -30,4 +30,5 @@ libfieldlens_a_SOURCES += \
 	src/io/zip.c \
 	src/io/zip.h
 
+include src/io/spill/local.mk
 include src/io/stores/local.mk

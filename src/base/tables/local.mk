@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/base/tables/budget.c \
+	src/base/tables/budget.h \
 	src/base/tables/hash.c \
 	src/base/tables/hash.h \
 	src/base/tables/intern.c \

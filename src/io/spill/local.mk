@@ -1,0 +1,5 @@
+libfieldlens_a_SOURCES += \
+	src/io/spill/hash_index.c \
+	src/io/spill/hash_index.h \
+	src/io/spill/sorter.c \
+	src/io/spill/sorter.h

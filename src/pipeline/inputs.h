@@ -7,11 +7,8 @@
 /* Those of fl_recipe_input in order, and then those that a command has opened; NULL past the last.
  * The pipeline owns them. */
 fl_pipeline *fl_pipeline_input(fl_pipeline *pipeline, size_t index);
-/* The rows of one of the recipe's own inputs, as fl_bind_input gives them. The pipeline keeps them.
- */
-fl_stream *fl_pipeline_input_rows(fl_pipeline *pipeline, const fl_setting *input, fl_error *err);
-/* The same for an input that no option of the recipe names. From now on its files count among the
- * pipeline's. `name` is for messages. */
+/* The rows of an input that no option names, as fl_bind_input would give them. The pipeline keeps
+ * them. From now on its files count among the pipeline's. `name` is for messages. */
 fl_stream *fl_pipeline_other(fl_pipeline *pipeline, const fl_recipe *recipe, const char *name,
                              fl_error *err);
 /* Fails if an input's recipe would run a command that was not allowed. */

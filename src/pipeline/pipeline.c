@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "pipeline/inputs.h"
 #include "pipeline/output.h"
 #include "pipeline/pipeline_internal.h"
 

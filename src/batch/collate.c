@@ -135,9 +135,14 @@ fl_value fl_make_batch(const fl_padder *padder, fl_str ids, const fl_value *rows
 
 /* Where the examples lie in a sequence. */
 typedef struct {
-    const uint32_t *lengths;
+    const fl_token_range *ranges;
     size_t count, start, total;
 } sequence;
+
+static uint32_t length_of(fl_token_range range)
+{
+    return range.to - range.from;
+}
 
 static fl_value join(const sequence *s, const fl_value *lists, fl_value filler, bool marks_loss,
                      fl_arena *arena)
@@ -148,7 +153,7 @@ static fl_value join(const sequence *s, const fl_value *lists, fl_value filler, 
     size_t masked = marks_loss ? 1 : 0;
     for (size_t row = 0; row < s->count; row++) {
         fill_to(&joined, joined.count + masked, filler);
-        add_items(&joined, &lists[row], masked, s->lengths[row]);
+        add_items(&joined, &lists[row], s->ranges[row].from + masked, s->ranges[row].to);
     }
     fill_to(&joined, s->total, filler);
     return made_list(&joined);
@@ -158,51 +163,60 @@ static fl_value join(const sequence *s, const fl_value *lists, fl_value filler, 
 static fl_value positions_in(const sequence *s, fl_arena *arena)
 {
     int64_t *positions = fl_arena_zero(arena, s->total, sizeof *positions);
-    for (size_t row = 0, at = s->start; row < s->count; at += s->lengths[row++])
-        for (uint32_t k = 0; k < s->lengths[row]; k++)
+    for (size_t row = 0, at = s->start; row < s->count; at += length_of(s->ranges[row++]))
+        for (uint32_t k = 0, length = length_of(s->ranges[row]); k < length; k++)
             positions[at + k] = k;
     return fl_array(FL_INT64_ARRAY, positions, s->total);
 }
 
-/* Whether the example's span of that number starts or ends at `length` or later. */
+/* Whether the example's span of that number starts or ends outside the range. */
 static bool is_span_cut(const fl_schema *schema, const fl_value *example, size_t span,
-                        uint32_t length)
+                        fl_token_range range)
 {
     for (const fl_member *at = example->members; at < example->members + example->len; at++) {
         if (fl_role_of(schema, at->key).role != FL_TOKEN_INDEX)
             continue;
         fl_value index =
             fl_is_list(&at->value) && span < at->value.len ? fl_item(&at->value, span) : at->value;
-        if (index.kind == FL_INT && index.integer >= length)
+        if (index.kind == FL_INT && index.integer >= 0 &&
+            (index.integer < range.from || index.integer >= range.to))
             return true;
     }
     return false;
 }
 
-/* A span that the cut has reached points at the first token, as one outside a window does. */
-static fl_value without_cut_spans(const fl_schema *schema, const fl_value *example,
-                                  const fl_value *indices, uint32_t length, fl_arena *arena)
+/* A span that a cut has reached points at the first token, as one outside a window does. */
+static fl_value index_in_range(fl_value index, bool is_cut, fl_token_range range)
+{
+    return is_cut                                       ? fl_int(0)
+           : index.kind == FL_INT && index.integer >= 0 ? fl_int(index.integer - range.from)
+                                                        : index;
+}
+
+static fl_value spans_in_range(const fl_schema *schema, const fl_value *example,
+                               const fl_value *indices, fl_token_range range, fl_arena *arena)
 {
     if (!fl_is_list(indices))
-        return is_span_cut(schema, example, 0, length) ? fl_int(0) : *indices;
+        return index_in_range(*indices, is_span_cut(schema, example, 0, range), range);
     fl_value *items = FL_ARENA_ARRAY(arena, fl_value, indices->len);
     for (size_t i = 0; i < indices->len; i++)
-        items[i] = is_span_cut(schema, example, i, length) ? fl_int(0) : fl_item(indices, i);
+        items[i] =
+            index_in_range(fl_item(indices, i), is_span_cut(schema, example, i, range), range);
     return fl_list(items, indices->len);
 }
 
 fl_value fl_make_sequence(const fl_padder *padder, const fl_packing *packing,
-                          const fl_value *examples, const uint32_t *lengths, size_t count,
+                          const fl_value *examples, const fl_token_range *ranges, size_t count,
                           fl_arena *arena)
 {
     fl_value *listed = FL_ARENA_ARRAY(arena, fl_value, count);
     size_t tokens = 0;
     for (size_t i = 0; i < count; i++) {
-        listed[i] = fl_uint(lengths[i]);
-        tokens += lengths[i];
+        listed[i] = fl_uint(length_of(ranges[i]));
+        tokens += length_of(ranges[i]);
     }
     size_t total = padder->pads ? packing->size : tokens;
-    sequence s = {lengths, count, padder->is_left ? total - tokens : 0, total};
+    sequence s = {ranges, count, padder->is_left ? total - tokens : 0, total};
     member_list fields = transpose(examples, count, arena);
     for (fl_member *member = fields.items; member < fields.items + fields.count; member++) {
         fl_field_role field = fl_role_of(packing->schema, member->key);
@@ -211,10 +225,10 @@ fl_value fl_make_sequence(const fl_padder *padder, const fl_packing *packing,
             member->value = join(&s, values, fl_filler(padder, field, values, count),
                                  field.role >= FL_LOSS, arena);
         for (size_t i = 0, at = s.start; field.role == FL_TOKEN_INDEX && i < count;
-             at += lengths[i++]) {
-            if (fl_row_length(&examples[i], packing->lists[0].name) > lengths[i])
+             at += length_of(ranges[i++])) {
+            if (fl_row_length(&examples[i], packing->lists[0].name) > length_of(ranges[i]))
                 values[i] =
-                    without_cut_spans(packing->schema, &examples[i], &values[i], lengths[i], arena);
+                    spans_in_range(packing->schema, &examples[i], &values[i], ranges[i], arena);
             values[i] = fl_shift_index(&values[i], at, arena);
         }
     }

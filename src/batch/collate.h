@@ -15,9 +15,10 @@ size_t fl_row_length(const fl_value *row, fl_str ids);
 /* Each field that any row has, as a list with an item for each row. */
 fl_value fl_make_batch(const fl_padder *padder, fl_str ids, const fl_value *rows, size_t count,
                        fl_arena *arena);
-/* Joins the first `lengths` tokens of admitted examples. */
+/* Joins a range of each example. A range that goes on from another sequence starts as an example
+ * does, at position 0. */
 fl_value fl_make_sequence(const fl_padder *padder, const fl_packing *packing,
-                          const fl_value *examples, const uint32_t *lengths, size_t count,
+                          const fl_value *examples, const fl_token_range *ranges, size_t count,
                           fl_arena *arena);
 
 const fl_schema *fl_batch_schema(const fl_schema *rows, fl_arena *arena);

@@ -1,6 +1,8 @@
 libfieldlens_a_SOURCES += \
 	src/batch/bert.c \
 	src/batch/bert.h \
+	src/batch/best_fit.c \
+	src/batch/best_fit.h \
 	src/batch/collate.c \
 	src/batch/collate.h \
 	src/batch/filler.c \

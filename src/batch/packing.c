@@ -23,6 +23,10 @@ bool fl_packing_find_lists(fl_packing *packing, const fl_value *first, fl_error 
 {
     const fl_schema *schema = packing->schema;
     const fl_field *ids = fl_field_with_role(schema, FL_TOKEN_IDS);
+    if (!ids && fl_find_id_fields(schema).answer_count > 0)
+        return fl_fail(err, FL_BAD_USAGE,
+                       "--pack cannot pack preference rows, whose two answers share a prompt; use "
+                       "--batch-size, with --max-length to cut them");
     if (!ids)
         return fl_fail(err, FL_BAD_USAGE, "--pack needs `input_ids`; add a --tokenizer");
     const fl_value *first_ids = fl_map_get(first, ids->name);
@@ -95,14 +99,20 @@ static bool carries_loss(const fl_packing *packing, const fl_value *const *lists
     return true;
 }
 
-/* FL_NONE if no token will carry loss. Once packed, an example's first does not. Ids that have no
- * labels or mask are all kept. */
-static size_t first_trained(const fl_packing *packing, const fl_value *const *lists)
+static bool marks_loss(const fl_packing *packing)
 {
-    bool is_marked = false;
     for (size_t i = 0; i < packing->list_count; i++)
-        is_marked |= packing->lists[i].role >= FL_LOSS;
-    for (size_t token = is_marked; token < lists[IDS]->len; token++)
+        if (packing->lists[i].role >= FL_LOSS)
+            return true;
+    return false;
+}
+
+/* FL_NONE if no token will carry loss. Once packed, a range's first does not. Ids that have no
+ * labels or mask are all kept. */
+static size_t first_trained(const fl_packing *packing, const fl_value *const *lists,
+                            fl_token_range range)
+{
+    for (size_t token = (size_t)range.from + marks_loss(packing); token < range.to; token++)
         if (carries_loss(packing, lists, token))
             return token;
     return FL_NONE;
@@ -114,31 +124,46 @@ bool fl_admit_example(const fl_packing *packing, const fl_value *example, fl_adm
     const fl_value *lists[FL_MOST_TOKEN_LISTS];
     if (!find_lists(packing, example, lists, err))
         return false;
-    size_t length = lists[IDS]->len, first = first_trained(packing, lists);
+    size_t length = lists[IDS]->len,
+           first = first_trained(packing, lists, (fl_token_range){0, lists[IDS]->len});
     if (first == FL_NONE)
-        *out = (fl_admission){0, "they have no label to train on, so they are not packed"};
-    else if (length <= packing->size)
-        *out = (fl_admission){length, NULL};
+        *out = (fl_admission){0, "they have no label to train on, so they are not packed", length};
+    else if (length <= packing->size || packing->wraps)
+        *out = (fl_admission){length, NULL, 0};
     else if (packing->too_long == FL_REFUSE_LONG)
         return fl_fail(err, FL_BAD_INPUT,
                        "its %zu tokens do not fit --pack %" PRIu64
                        "; add --too-long drop or --too-long truncate",
                        length, packing->size);
     else if (packing->too_long == FL_DROP_LONG)
-        *out = (fl_admission){0, "they are longer than a packed sequence"};
+        *out = (fl_admission){0, "they are longer than a packed sequence", length};
     else if (first >= packing->size)
-        *out = (fl_admission){0, "cut to fit a packed sequence, they have no label to train on"};
+        *out = (fl_admission){0, "cut to fit a packed sequence, they have no label to train on",
+                              length};
     else
-        *out = (fl_admission){packing->size, "cut to fit a packed sequence"};
+        *out =
+            (fl_admission){packing->size, "cut to fit a packed sequence", length - packing->size};
     return true;
+}
+
+static void get_lists(const fl_packing *packing, const fl_value *example, const fl_value **lists)
+{
+    for (size_t i = 0; i < packing->list_count; i++)
+        lists[i] = fl_map_near(example, packing->lists[i].name, i);
+}
+
+bool fl_range_is_trained(const fl_packing *packing, const fl_value *example, fl_token_range range)
+{
+    const fl_value *lists[FL_MOST_TOKEN_LISTS];
+    get_lists(packing, example, lists);
+    return first_trained(packing, lists, range) != FL_NONE;
 }
 
 size_t fl_trained_when_packed(const fl_packing *packing, const fl_value *example, size_t length)
 {
     const fl_value *lists[FL_MOST_TOKEN_LISTS];
     size_t count = 0;
-    for (size_t i = 0; i < packing->list_count; i++)
-        lists[i] = fl_map_get(example, packing->lists[i].name);
+    get_lists(packing, example, lists);
     for (size_t token = 1; token < length; token++)
         count += carries_loss(packing, lists, token);
     return count;

@@ -43,7 +43,8 @@ static bool prepare_batch(fl_recipe **recipe, fl_error *err)
 
 #define PHASE(phase) (1U << (phase))
 #define PREVIEWING (PHASE(FL_SPLIT) | PHASE(FL_RENDER) | PHASE(FL_TOKENIZE))
-#define WRITING (PREVIEWING | PHASE(FL_ENCODE) | PHASE(FL_BATCH) | PHASE(FL_OUTPUT))
+#define WRITING \
+    (PREVIEWING | PHASE(FL_ENCODE) | PHASE(FL_LIMIT) | PHASE(FL_BATCH) | PHASE(FL_OUTPUT))
 
 static const fl_command commands[] = {
     {"info", "SOURCE", "Print the rows, the splits, and each field's type", "reviews.csv", 0,

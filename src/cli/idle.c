@@ -141,6 +141,23 @@ static const char *of_tokenizer(const situation *s, const fl_option *option)
     return NULL;
 }
 
+static const char *of_batches(const situation *s, const fl_option *option)
+{
+    fl_batch_config config = FL_CONFIG(s->recipe, batch);
+    if (option == FL_OPT(batch, pack_window) && config.pack.is_set &&
+        config.pack_strategy != FL_BEST_FIT)
+        return "without --pack-strategy bfd";
+    if (option != FL_OPT(batch, too_long))
+        return NULL;
+    if (config.pack.is_set)
+        return config.pack_strategy == FL_WRAPPED
+                   ? "with --pack-strategy wrapped, which cuts no token off"
+                   : NULL;
+    if (s->tokenize.max_length.value == 0)
+        return "without --pack or --max-length";
+    return s->tokenize.stride.is_set ? "with --stride, which cuts no token off" : NULL;
+}
+
 /* `stats` counts each text's own tokens, and `check` measures whole rows. */
 static bool changes_counts(const situation *s, const fl_option *option)
 {
@@ -194,6 +211,8 @@ static const char *of_stage(const situation *s, const fl_stage_type *stage, cons
         return of_output(s, option);
     if (stage == &fl_tokenize_stage && (!without_rows(s) || changes_counts(s, option)))
         return of_tokenizer(s, option);
+    if (stage == &fl_batch_stage && !without_rows(s))
+        return of_batches(s, option);
     if (stage == &fl_template_stage && runs(s, "check"))
         return FL_HAS_STAGE(s->recipe, tokenize) ? NULL : "on check without --tokenizer";
     if (option == FL_OPT(template, templates) && has_any(s, "template-text") &&

@@ -73,6 +73,8 @@ static void add_counts(cJSON *manifest, const fl_row_counts *counts)
         cJSON *entry = add_object(lists[line->outcome]);
         cJSON_AddStringToObject(entry, "reason", line->reason);
         fl_document_add_count(entry, "rows", line->count);
+        if (line->tokens > 0)
+            fl_document_add_count(entry, "tokens", line->tokens);
         cJSON *examples = cJSON_AddArrayToObject(entry, "first_rows");
         for (size_t i = 0; i < line->example_count; i++)
             cJSON_AddItemToArray(examples, cJSON_CreateNumber((double)line->examples[i]));
@@ -195,12 +197,12 @@ static void read_counts(const cJSON *manifest, fl_row_counts *counts)
         cJSON_ArrayForEach(entry,
                            fl_document_get(manifest, outcome == FL_NOTED ? "noted" : "left_out"))
         {
-            const char *reason = fl_cstr(fl_document_text(entry, "reason")).ptr;
-            const cJSON *rows = fl_document_get(entry, "first_rows");
-            cJSON_ArrayForEach(row, rows)
-                fl_count_row(counts, outcome, reason, count_in(row, NULL));
-            fl_count_rows(counts, outcome, reason,
-                          count_in(entry, "rows") - (uint64_t)cJSON_GetArraySize(rows));
+            fl_row_count line = {outcome, fl_cstr(fl_document_text(entry, "reason")).ptr,
+                                 count_in(entry, "rows"), .tokens = count_in(entry, "tokens")};
+            cJSON_ArrayForEach(row, fl_document_get(entry, "first_rows")) if (line.example_count <
+                                                                              FL_EXAMPLE_ROWS)
+                line.examples[line.example_count++] = count_in(row, NULL);
+            fl_count_line(counts, &line);
         }
     }
     cJSON_ArrayForEach(entry, fl_document_get(manifest, "bad_rows"))

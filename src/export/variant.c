@@ -16,7 +16,7 @@ typedef struct {
     fl_exporter *e;
     fl_pipeline *pipeline;
     const char *folder; /* of its template, or NULL */
-    bool learns, gathers, is_sharded;
+    bool learns, gathers, has_budget, is_sharded;
 
     bool declares;          /* in a card */
     fl_operator *typed;     /* holds `exact` */
@@ -24,8 +24,9 @@ typedef struct {
     const fl_schema *written;
     fl_sibling_files siblings;
     fl_write_options options;
-    fl_inference *seen;   /* the rows as written, if the card needs them; else NULL */
-    fl_selection counted; /* the divided rows of the groups so far */
+    fl_inference *seen;        /* the rows as written, if the card needs them; else NULL */
+    fl_selection counted;      /* the divided rows of the groups so far */
+    fl_row_counts over_budget; /* of the group at hand */
 } writing;
 
 static bool adds_rows(const fl_write_group *group)
@@ -57,13 +58,13 @@ static bool infer_schema(writing *w, fl_stream *const *outputs, size_t count, fl
 static bool find_schema(writing *w, fl_error *err)
 {
     fl_arena arena = {0};
-    fl_write_groups groups =
-        fl_group_parts(w->e->parts, w->learns, w->is_sharded ? 1 : SIZE_MAX, &arena);
+    fl_write_groups groups = fl_group_parts(w->e->parts, w->learns,
+                                            w->is_sharded || w->has_budget ? 1 : SIZE_MAX, &arena);
     FL_VEC(fl_stream *) outputs = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < groups.count; i++)
         if (adds_rows(&groups.items[i]) &&
-            (ok = fl_write_group_open(&groups.items[i], w->pipeline, false, err)))
+            (ok = fl_write_group_open(&groups.items[i], w->pipeline, false, NULL, err)))
             FL_ARENA_PUSH(&arena, outputs, groups.items[i].output);
     ok = ok && (outputs.count == 0 || infer_schema(w, outputs.items, outputs.count, err));
     for (size_t i = 0; i < groups.count; i++)
@@ -162,6 +163,8 @@ static bool count_rows(writing *w, const fl_write_group *group, uint64_t first, 
 {
     fl_row_counts counts = {0};
     bool ok = fl_count_written(group, first, &w->counted, w->e->job, &counts, err);
+    fl_row_counts_merge(&counts, &w->over_budget);
+    fl_row_counts_clear(&w->over_budget);
     for (size_t i = 0; w->folder && i < counts.lines.count; i++)
         counts.lines.items[i].reason =
             fl_arena_format(&counts.arena, "%s: %s", w->folder, counts.lines.items[i].reason);
@@ -207,7 +210,10 @@ static bool write_share(writing *w, fl_write_group *group, fl_sink_format format
 static bool write_group(writing *w, fl_write_group *group, fl_error *err)
 {
     fl_exporter *e = w->e;
-    if (!fl_write_group_open(group, w->pipeline, w->is_sharded && w->gathers, err) ||
+    bool counts_whole =
+        adds_rows(group) && (!w->is_sharded || e->options.shard + 1 == e->options.shard_count);
+    if (!fl_write_group_open(group, w->pipeline, w->is_sharded && w->gathers,
+                             counts_whole ? &w->over_budget : NULL, err) ||
         !add_batches(w, group, err) ||
         (!w->written && !start_writing(w, fl_stream_schema(group->output), err)) ||
         (!e->options.rehearses && !write_fitted(w, group, err)))
@@ -257,16 +263,19 @@ bool fl_export_variant(fl_exporter *e, const fl_variant *variant, fl_error *err)
                  variant->folder,
                  fl_recipe_learns(variant->recipe),
                  fl_recipe_has_phase(variant->recipe, FL_BATCH),
+                 fl_recipe_has_phase(variant->recipe, FL_LIMIT),
                  e->options.shard_count > 0,
                  e->is_folder && e->writer->declare,
                  fl_operator_new("output"),
                  .counted = fl_selection_none(partition ? partition->rows : 0)};
-    /* A batch holds rows of one part, and a shard a run of one part. */
+    /* A batch holds rows of one part, and a budget or a shard a run of one part. */
     fl_write_groups groups = fl_group_parts(
-        e->parts, w.learns, w.gathers || w.is_sharded ? 1 : MOST_OPEN_FILES, &e->report->arena);
+        e->parts, w.learns, w.gathers || w.has_budget || w.is_sharded ? 1 : MOST_OPEN_FILES,
+        &e->report->arena);
     bool ok = groups.count == 0 || write_groups(&w, groups, err);
     fl_inference_free(w.seen);
     fl_selection_free(&w.counted);
+    fl_row_counts_free(&w.over_budget);
     fl_operator_unref(w.typed);
     fl_pipeline_close(w.pipeline);
     return ok;

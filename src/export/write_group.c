@@ -1,5 +1,7 @@
 #include "export/write_group.h"
 
+#include "pipeline/phases.h"
+
 static bool keeps_order(const fl_part *part)
 {
     return part->partition && fl_partition_keeps_order(part->partition, part->index);
@@ -47,8 +49,18 @@ static bool number_rows(fl_write_group *group, fl_job *job, fl_error *err)
     return true;
 }
 
+/* The budget has put the stages on a selection of the group's rows. */
+static void follow_budget(fl_write_group *group, fl_row_counts *over_budget)
+{
+    fl_stream *all = group->rows;
+    group->rows = fl_stream_ref(fl_stream_before_operators(group->output));
+    if (over_budget)
+        fl_stream_row_counts(group->rows, all, over_budget);
+    fl_stream_unref(all);
+}
+
 bool fl_write_group_open(fl_write_group *group, fl_pipeline *pipeline, bool is_numbered,
-                         fl_error *err)
+                         fl_row_counts *over_budget, fl_error *err)
 {
     const fl_part *first = group->parts[0];
     if (group->count == 1) {
@@ -57,9 +69,13 @@ bool fl_write_group_open(fl_write_group *group, fl_pipeline *pipeline, bool is_n
         fl_selection all = fl_write_group_rows(group);
         group->rows = fl_stream_select(first->stream, &all, NULL);
     }
-    return (!is_numbered || number_rows(group, fl_pipeline_job(pipeline), err)) &&
-           (group->output = fl_pipeline_apply(pipeline, group->rows, first->fold, FL_RENDER,
-                                              FL_BATCH - 1, err));
+    if ((is_numbered && !number_rows(group, fl_pipeline_job(pipeline), err)) ||
+        !(group->output =
+              fl_pipeline_apply(pipeline, group->rows, first->fold, FL_RENDER, FL_BATCH - 1, err)))
+        return false;
+    if (fl_recipe_has_phase(fl_pipeline_recipe(pipeline), FL_LIMIT))
+        follow_budget(group, over_budget);
+    return true;
 }
 
 void fl_write_group_close(fl_write_group *group)

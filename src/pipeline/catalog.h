@@ -5,7 +5,8 @@
 #include "pipeline/output.h"
 #include "pipeline/phases.h"
 #include "stage/common.h"
-#include "stage/model/batch.h"
+#include "stage/model/batches/batch.h"
+#include "stage/model/batches/budget.h"
 #include "stage/model/encode_config.h"
 #include "stage/model/task.h"
 #include "stage/model/template_config.h"
@@ -43,6 +44,7 @@
     X(tokenize) \
     X(task) \
     X(encode) \
+    X(budget) \
     X(batch) \
     X(output)
 /* clang-format on */

@@ -1,6 +1,7 @@
 #include "pipeline/phases.h"
 
 #include "pipeline/output.h"
+#include "template/template.h"
 
 bool fl_recipe_has_stage(const fl_recipe *recipe, const fl_stage_type *type)
 {
@@ -35,10 +36,21 @@ bool fl_recipe_has_random_step(const fl_recipe *recipe)
     return holds_for_any(recipe, offsetof(fl_stage_type, is_random));
 }
 
+bool fl_recipe_counts_tokens(const fl_recipe *recipe, fl_phase last)
+{
+    const fl_section *section;
+    for (size_t i = 0; (section = fl_recipe_section_at(recipe, i)); i++)
+        for (size_t k = 0; fl_stage_of(section->group)->phase <= last && k < section->count; k++)
+            if (fl_may_count_tokens(fl_cstr(section->settings[k].value)))
+                return true;
+    return false;
+}
+
 fl_recipe *fl_recipe_through(const fl_recipe *recipe, fl_phase last)
 {
     fl_recipe *kept = fl_recipe_ref(recipe);
-    bool is_random = last > FL_STEPS || fl_recipe_has_random_step(recipe);
+    bool is_random = last > FL_STEPS || fl_recipe_has_random_step(recipe),
+         counts_tokens = fl_recipe_counts_tokens(recipe, last);
     const fl_section *section;
     for (size_t i = 0; last < FL_OUTPUT && (section = fl_recipe_section_at(recipe, i)); i++) {
         const fl_stage_type *type = fl_stage_of(section->group);
@@ -48,6 +60,8 @@ fl_recipe *fl_recipe_through(const fl_recipe *recipe, fl_phase last)
             continue;
         for (size_t k = 0; k < section->count; k++) {
             const fl_option *option = section->settings[k].option;
+            if (counts_tokens && option->flags & FL_COUNTS_TOKENS)
+                continue;
             if (option->shared.type == FL_NO_MEMBER || option->shared_from > (int)last ||
                 (option->flags & FL_SEEDS && !is_random))
                 fl_recipe_unset(&kept, option);

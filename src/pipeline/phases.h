@@ -9,6 +9,8 @@ bool fl_recipe_has_stage(const fl_recipe *recipe, const fl_stage_type *type);
 bool fl_recipe_learns(const fl_recipe *recipe);
 /* Whether a step depends on the seed. */
 bool fl_recipe_has_random_step(const fl_recipe *recipe);
+/* Whether an expression or a template's text, up to that phase, may use `token_count`. */
+bool fl_recipe_counts_tokens(const fl_recipe *recipe, fl_phase last);
 /* Whether it makes several exports, each into a folder of its own. */
 bool fl_recipe_varies(const fl_recipe *recipe);
 

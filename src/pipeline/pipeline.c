@@ -216,7 +216,7 @@ fl_stream *fl_pipeline_split_rows(fl_pipeline *pipeline, size_t split, size_t st
         if (after[i + 1])
             continue;
         const fl_section *step = fl_recipe_step(recipe, i);
-        fl_stage_place place = {fl_stage_of(step->group), step, after[i], split, -1};
+        fl_stage_place place = {fl_stage_of(step->group), step, after[i], split, .fold = -1};
         if (!(after[i + 1] =
                   step->off ? fl_stream_ref(after[i]) : bind_stage(pipeline, place, err)))
             return NULL;
@@ -283,7 +283,8 @@ fl_stream *fl_pipeline_apply(fl_pipeline *pipeline, fl_stream *rows, int fold, f
                              fl_phase last, fl_error *err)
 {
     assert(first > FL_SPLIT);
-    return apply(pipeline, fl_stream_ref(rows), (fl_stage_place){.fold = fold}, first, last, err);
+    return apply(pipeline, fl_stream_ref(rows), (fl_stage_place){.fold = fold, .part = rows}, first,
+                 last, err);
 }
 
 fl_stream *fl_pipeline_move_values(fl_pipeline *pipeline, fl_stream *rows, fl_error *err)
@@ -296,7 +297,8 @@ fl_stream *fl_pipeline_move_values(fl_pipeline *pipeline, fl_stream *rows, fl_er
             continue;
         const void *config;
         fl_binding *binding = fl_binding_open(
-            &pipeline->binder, (fl_stage_place){type, step, stream, pipeline->chosen, -1}, &config);
+            &pipeline->binder, (fl_stage_place){type, step, stream, pipeline->chosen, .fold = -1},
+            &config);
         fl_stream_unref(stream);
         stream = type->move_values(config, binding, err) ? fl_stream_ref(binding->input) : NULL;
         fl_binding_close(binding);

@@ -21,16 +21,17 @@ typedef enum {
 } fl_option_kind;
 
 enum {
-    FL_REPEATS = 1,       /* each use adds a value; otherwise the last one wins */
-    FL_MODIFIES = 2,      /* in a step's group: adds to the step before it and starts none */
-    FL_READS = 4,         /* names a file that is read, which no output may replace */
-    FL_PINNED = 8,        /* a saved recipe holds that file's text, and reads it no more */
-    FL_RENEWED = 16,      /* that is an earlier export, which a new folder may replace */
-    FL_WRITES = 32,       /* names an output */
-    FL_RUNS_COMMAND = 64, /* so a recipe's file may set it only with --allow-commands */
-    FL_IS_OPERAND = 128,  /* a command's operands set it */
-    FL_SEEDS = 256,       /* it matters only to what is random */
-    FL_EDITED = 512,      /* the screens write that file while they read it */
+    FL_REPEATS = 1,          /* each use adds a value; otherwise the last one wins */
+    FL_MODIFIES = 2,         /* in a step's group: adds to the step before it and starts none */
+    FL_READS = 4,            /* names a file that is read, which no output may replace */
+    FL_PINNED = 8,           /* a saved recipe holds that file's text, and reads it no more */
+    FL_RENEWED = 16,         /* that is an earlier export, which a new folder may replace */
+    FL_WRITES = 32,          /* names an output */
+    FL_RUNS_COMMAND = 64,    /* so a recipe's file may set it only with --allow-commands */
+    FL_IS_OPERAND = 128,     /* a command's operands set it */
+    FL_SEEDS = 256,          /* it matters only to what is random */
+    FL_EDITED = 512,         /* the screens write that file while they read it */
+    FL_COUNTS_TOKENS = 1024, /* it chooses the tokenizer, which `token_count` uses in any phase */
 };
 
 typedef struct fl_option fl_option;

@@ -89,6 +89,7 @@ fl_binding *fl_binding_open(fl_binder *binder, fl_stage_place place, const void 
     for (const fl_section *step;
          (step = fl_recipe_step(binder->recipe, b->steps)) && step != place.section; b->steps++)
         b->same_kind += step->group == group && !step->off;
+    b->shown.part = place.part;
     if (group->is_step)
         b->shown.label = label_of(place.section, &owner->arena);
     for (size_t i = 0; place.section && i < place.section->count; i++)
@@ -179,6 +180,11 @@ const fl_shared *fl_bind_shared(fl_binding *binding, size_t offset)
         }
     }
     return &b->shared;
+}
+
+const fl_shared *fl_bind_ahead(const fl_binding *binding)
+{
+    return &bound_of(binding)->shared;
 }
 
 uint64_t fl_bind_seed(fl_binding *binding)

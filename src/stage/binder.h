@@ -29,7 +29,8 @@ typedef struct {
     const fl_section *section; /* NULL if none of its options is set */
     fl_stream *input;          /* NULL for the source, and where no rows are wanted */
     size_t split;
-    int fold; /* -1 outside the folds */
+    int fold;        /* -1 outside the folds */
+    fl_stream *part; /* as in fl_binding */
 } fl_stage_place;
 
 /* `*config` is the stage's, and lives as long as its operators. */

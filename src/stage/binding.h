@@ -21,6 +21,7 @@ typedef struct {
     /* The rows so far, and their schema. Each operator that the stage applies moves both on. */
     fl_stream *input;
     const fl_schema *in;
+    fl_stream *part; /* after the split: the rows of which the later stages have made `input` */
 
     /* The stage sets these for its next operator. */
     const fl_schema *out; /* NULL: as `in` */
@@ -49,6 +50,8 @@ const fl_type *fl_bind_exact_type(fl_binding *binding, fl_stream *rows, fl_str p
 /* One member of fl_shared. */
 #define FL_SHARED(binding, member) (fl_bind_shared(binding, offsetof(fl_shared, member))->member)
 const fl_shared *fl_bind_shared(fl_binding *binding, size_t offset);
+/* For an option of a later phase. It adds nothing to the key; see fl_bind_token_counter. */
+const fl_shared *fl_bind_ahead(const fl_binding *binding);
 /* From the recipe's seed. It depends on the stage's name and on how many of its kind run before
  * it, so adding a filter does not change a shuffle. */
 uint64_t fl_bind_seed(fl_binding *binding);

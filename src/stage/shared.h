@@ -11,6 +11,7 @@ typedef enum {
     FL_RENDER,
     FL_TOKENIZE,
     FL_ENCODE,
+    FL_LIMIT,
     FL_BATCH,
     FL_OUTPUT,
 } fl_phase;
@@ -29,6 +30,8 @@ typedef struct {
     const char *train_on;
     bool add_eos, generation_prompt;
     fl_integer pad_id;
+    const char *too_long;
+    fl_count pack, token_budget;
 } fl_shared;
 
 /* It borrows from the recipe. */

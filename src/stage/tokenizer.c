@@ -4,6 +4,7 @@
 
 #include "io/file.h"
 #include "io/stores/hub.h"
+#include "tokenize/encoder.h"
 #include "tokenize/model_config.h"
 
 /* A chat model's tokenizer stands beside its template, if it is there at all. */
@@ -102,4 +103,54 @@ fl_tokenizer *fl_bind_tokenizer(fl_binding *binding, fl_error *err)
         fl_bind_text(binding, fl_tokenizer_about(tokenizer)->sha256);
     }
     return tokenizer;
+}
+
+typedef struct {
+    fl_tokenizer *tokenizer;
+    fl_text_encoder *encoder;
+    fl_tokens tokens;
+} counting;
+
+static void *open_counting(const void *tokenizer)
+{
+    counting *c = FL_NEW(counting);
+    *c = (counting){fl_tokenizer_ref(tokenizer), .encoder = fl_text_encoder_new(tokenizer)};
+    return c;
+}
+
+static bool count_tokens(void *local, fl_str text, size_t *out, fl_error *err)
+{
+    counting *c = local;
+    c->tokens.count = 0;
+    fl_text_encoder_reset(c->encoder);
+    bool ok = fl_encode_text(c->encoder, text, &c->tokens, err);
+    *out = c->tokens.count;
+    return ok;
+}
+
+static void close_counting(void *local)
+{
+    counting *c = local;
+    fl_text_encoder_free(c->encoder);
+    fl_tokenizer_unref(c->tokenizer);
+    free(c->tokens.items);
+    free(c);
+}
+
+const fl_token_counter *fl_bind_token_counter(fl_binding *binding, fl_error *err)
+{
+    const fl_shared *shared = fl_bind_ahead(binding);
+    fl_tokenizer *tokenizer = find_tokenizer(shared, binding->cache, binding->job, err);
+    if (!tokenizer)
+        return NULL;
+    const fl_tokenizer_facts *facts = fl_tokenizer_about(tokenizer);
+    fl_bind_own(binding, unref_tokenizer, tokenizer);
+    fl_bind_text(binding, fl_arena_format(binding->arena, "%s %d %s %s", facts->sha256,
+                                          shared->cased, fl_cstr(shared->segmenter).ptr,
+                                          fl_cstr(shared->segmenter_command).ptr));
+    if (!facts->path && !shared->tokenizer)
+        fl_job_warn(binding->job, "token_count counts with the built-in vocabulary, which fits no "
+                                  "model; name yours with --tokenizer");
+    fl_token_counter counter = {tokenizer, open_counting, count_tokens, close_counting};
+    return fl_arena_copy(binding->arena, &counter, sizeof counter);
 }

@@ -4,10 +4,13 @@
 #define FL_STAGE_TOKENIZER_H
 
 #include "stage/binding.h"
+#include "template/template.h"
 #include "tokenize/tokenizer.h"
 
 /* It lives as long as the stage's operators. */
 fl_tokenizer *fl_bind_tokenizer(fl_binding *binding, fl_error *err);
+/* For `token_count`, in a stage of any phase. It lives as long as the stage's operators. */
+const fl_token_counter *fl_bind_token_counter(fl_binding *binding, fl_error *err);
 /* For code that is no stage. Returns a new reference. */
 fl_tokenizer *fl_recipe_tokenizer(const fl_recipe *recipe, fl_cache *cache, fl_job *job,
                                   fl_error *err);

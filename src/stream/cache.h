@@ -13,7 +13,7 @@
 
 /* A saved cache of another version is not read, so a release may change its form at will. Raise
  * this when a result's saved form, a key or the chunks of a file change. */
-#define FL_CACHE_VERSION 2
+#define FL_CACHE_VERSION 3
 
 typedef struct fl_cache fl_cache;
 

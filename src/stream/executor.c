@@ -117,7 +117,8 @@ static bool map_row(link_state *at, const fl_row *row, fl_error *err)
 /* Whether the groups of a gather are only counted. */
 static bool is_unread(const link_state *gather)
 {
-    return gather == gather->owner->last && !gather->owner->run->pass->add;
+    return gather == gather->owner->last && !gather->owner->run->pass->add &&
+           !gather->hop->link->op->gather->refuse;
 }
 
 static void hold_row(link_state *at, const fl_row *row)
@@ -376,19 +377,28 @@ static bool build_groups(void *context, void *local, size_t turn, fl_error *err)
     for (size_t i = 0, first = 0; i < at->groups.groups.count; i++) {
         fl_group group = at->groups.groups.items[i];
         fl_piece *pieces = at->groups.pieces.items + first;
+        size_t count = group.end - first;
+        uint64_t length = 0;
         assert(group.end > first);
-        for (size_t k = 0; k < group.end - first; k++) {
+        first = group.end;
+        for (size_t k = 0; k < count; k++) {
             pieces[k].row = held_row(at, pieces[k].index);
-            at->result.length += pieces[k].to - pieces[k].from;
+            length += pieces[k].to - pieces[k].from;
         }
+        const char *refusal =
+            op->gather->refuse ? op->gather->refuse(op->state, pieces, count) : NULL;
+        if (refusal) {
+            fl_count_lost(&at->counts, FL_LEFT_OUT, refusal, pieces->row->number, length);
+            continue;
+        }
+        at->result.length += length;
         fl_arena_reset(&w->arena);
         fl_row row = *pieces->row;
         row.position = group.cause < held ? held_row(at, group.cause)->position : UINT64_MAX;
         if (!is_unread(at))
-            row.value = op->gather->build(op->state, pieces, group.end - first, &w->arena);
+            row.value = op->gather->build(op->state, pieces, count, &w->arena);
         if (!fl_emit(&at->output, &row, err) || !fl_job_check(run->job, err))
             return false;
-        first = group.end;
     }
     return true;
 }

@@ -76,6 +76,8 @@ typedef struct {
     fl_value (*build)(const void *state, const fl_piece *pieces, size_t count, fl_arena *arena);
     /* Optional. Notes something of all the groups, whose pieces have `length` items in all. */
     void (*summarize)(const void *state, uint64_t groups, uint64_t length, fl_row_counts *out);
+    /* Optional. Why the group is left out, or NULL. Its items are counted as lost tokens. */
+    const char *(*refuse)(const void *state, const fl_piece *pieces, size_t count);
 } fl_gather_ops;
 
 enum {

@@ -34,9 +34,25 @@ static void add_example(fl_row_count *line, uint64_t row)
 void fl_count_row(fl_row_counts *counts, fl_outcome outcome, const char *reason,
                   uint64_t source_row)
 {
+    fl_count_lost(counts, outcome, reason, source_row, 0);
+}
+
+void fl_count_lost(fl_row_counts *counts, fl_outcome outcome, const char *reason,
+                   uint64_t source_row, uint64_t tokens)
+{
     fl_row_count *line = line_for(counts, outcome, reason);
     line->count++;
+    line->tokens += tokens;
     add_example(line, source_row);
+}
+
+void fl_count_line(fl_row_counts *counts, const fl_row_count *line)
+{
+    fl_row_count *to = line_for(counts, line->outcome, line->reason);
+    to->count += line->count;
+    to->tokens += line->tokens;
+    for (size_t i = 0; i < line->example_count; i++)
+        add_example(to, line->examples[i]);
 }
 
 void fl_count_rows(fl_row_counts *counts, fl_outcome outcome, const char *reason, uint64_t count)
@@ -100,17 +116,15 @@ void fl_row_count_describe(const fl_row_count *line, fl_buf *out)
                       line->examples[i]);
     if (line->example_count > 0)
         fl_buf_text(out, line->example_count > SHOWN ? ", ...)" : ")");
+    if (line->tokens > 0)
+        fl_buf_printf(out, "; %s %s lost", fl_grouped(line->tokens).text,
+                      line->tokens == 1 ? "token is" : "tokens are");
 }
 
 void fl_row_counts_merge(fl_row_counts *counts, const fl_row_counts *later)
 {
-    for (size_t i = 0; i < later->lines.count; i++) {
-        const fl_row_count *from = &later->lines.items[i];
-        fl_row_count *to = line_for(counts, from->outcome, from->reason);
-        to->count += from->count;
-        for (size_t k = 0; k < from->example_count; k++)
-            add_example(to, from->examples[k]);
-    }
+    for (size_t i = 0; i < later->lines.count; i++)
+        fl_count_line(counts, &later->lines.items[i]);
     for (size_t i = 0; i < later->problems.count; i++)
         fl_count_problem(counts, later->problems.items[i]);
 }
@@ -137,6 +151,7 @@ void fl_row_counts_save(const fl_row_counts *counts, fl_buf *out)
         fl_buf_varint(out, line->outcome);
         fl_save_text(out, fl_cstr(line->reason));
         fl_buf_varint(out, line->count);
+        fl_buf_varint(out, line->tokens);
         fl_buf_varint(out, line->example_count);
         for (size_t i = 0; i < line->example_count; i++)
             fl_buf_varint(out, line->examples[i]);
@@ -153,6 +168,7 @@ void fl_row_counts_load(fl_loader *from, fl_row_counts *out)
         fl_row_count line = {.outcome = (fl_outcome)fl_load_number(from, FL_NOTED)};
         line.reason = fl_arena_str(&out->arena, fl_load_text(from)).ptr;
         line.count = fl_load_number(from, UINT64_MAX);
+        line.tokens = fl_load_number(from, UINT64_MAX);
         for (size_t left = fl_load_number(from, FL_EXAMPLE_ROWS); left > 0; left--)
             add_example(&line, fl_load_number(from, UINT64_MAX));
         FL_ARENA_PUSH(&out->arena, out->lines, line);

@@ -18,6 +18,7 @@ typedef struct {
     uint64_t count;
     uint64_t examples[FL_EXAMPLE_ROWS]; /* the lowest source numbers, ascending */
     size_t example_count;
+    uint64_t tokens; /* that were lost with the rows, or cut from them; 0 if not known */
 } fl_row_count;
 
 /* Zero is empty. Lines keep the order of first appearance, and own their reasons. Examples and
@@ -30,6 +31,11 @@ typedef struct {
 
 void fl_count_row(fl_row_counts *counts, fl_outcome outcome, const char *reason,
                   uint64_t source_row);
+/* The same for a row of which so many tokens are lost. */
+void fl_count_lost(fl_row_counts *counts, fl_outcome outcome, const char *reason,
+                   uint64_t source_row, uint64_t tokens);
+/* Adds a whole line. */
+void fl_count_line(fl_row_counts *counts, const fl_row_count *line);
 /* For rows that are counted together and not named. */
 void fl_count_rows(fl_row_counts *counts, fl_outcome outcome, const char *reason, uint64_t count);
 void fl_count_problem(fl_row_counts *counts, const char *message);
@@ -43,7 +49,7 @@ static inline bool fl_row_count_is_of_step(const fl_row_count *line)
 }
 
 uint64_t fl_row_counts_left_out(const fl_row_counts *counts);
-/* Appends "left out 12 rows: <reason> (rows 3, 7, ...)". */
+/* Appends "left out 12 rows: <reason> (rows 3, 7, ...); 900 tokens are lost". */
 void fl_row_count_describe(const fl_row_count *line, fl_buf *out);
 void fl_row_counts_merge(fl_row_counts *counts, const fl_row_counts *later);
 void fl_row_counts_save(const fl_row_counts *counts, fl_buf *out);

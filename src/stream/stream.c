@@ -308,3 +308,10 @@ fl_stream *fl_stream_before_gathers(fl_stream *stream)
         found = stream->kind == FL_LINK_GATHER ? stream->input : found;
     return found;
 }
+
+fl_stream *fl_stream_before_operators(fl_stream *stream)
+{
+    while (stream->op)
+        stream = stream->input;
+    return stream;
+}

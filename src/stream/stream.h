@@ -58,6 +58,8 @@ fl_key fl_stream_source_key(const fl_stream *stream);
 const fl_fitted *fl_stream_fitted(const fl_stream *stream);
 /* The input of the first gather, or else the stream itself. Borrowed. */
 fl_stream *fl_stream_before_gathers(fl_stream *stream);
+/* The nearest stream that no operator made, such as a selection. Borrowed. */
+fl_stream *fl_stream_before_operators(fl_stream *stream);
 
 /* Never blocks: the rows counted so far, and whether that is all of them. */
 uint64_t fl_stream_known_rows(fl_stream *stream, bool *complete);

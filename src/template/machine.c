@@ -103,6 +103,8 @@ void fl_renderer_free(fl_renderer *renderer)
     fl_arena_free(&renderer->arena);
     fl_buf_free(&renderer->text);
     j_regexes_free(renderer->regexes);
+    if (renderer->counting)
+        renderer->counter.close(renderer->counting);
     free(renderer->result.substitutions.items);
     free(renderer->result.generations.items);
     free(renderer->result.turns.items);

@@ -65,7 +65,9 @@ struct j_machine {
     fl_rendering result;
     bool awaits_turn;   /* in a pass over numbers, which may yet name a chat's turn */
     j_regexes *regexes; /* or NULL */
-    bool is_filter;     /* an order with null is false, and no error */
+    fl_token_counter counter;
+    void *counting; /* its `local`, or NULL */
+    bool is_filter; /* an order with null is false, and no error */
     bool met_number_as_text, met_null_order;
     fl_error *err;
     jmp_buf escape;

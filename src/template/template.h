@@ -55,6 +55,18 @@ typedef struct {
 } fl_turn_start;
 typedef FL_VEC(fl_turn_start) fl_turn_starts;
 
+/* What the filter `token_count` counts with. A renderer keeps the `local` of its latest model. */
+typedef struct {
+    const void *model;
+    void *(*open)(const void *model);
+    bool (*count)(void *local, fl_str text, size_t *out, fl_error *err);
+    void (*close)(void *local);
+} fl_token_counter;
+
+/* Whether the source may use that filter, and not just a field of the same name. */
+bool fl_may_count_tokens(fl_str source);
+bool fl_template_may_count_tokens(const fl_template *template);
+
 typedef struct {
     const fl_value *row; /* a map of the variables */
     uint64_t seed;       /* for `choice` and `random` */
@@ -63,6 +75,7 @@ typedef struct {
     const fl_job *job;         /* cancels a long render; may be NULL */
     const fl_value *whole_row; /* what FL_WHOLE_ROW gives if no variable has that name; or NULL */
     const fl_schema *schema;   /* the fields that an error may suggest; NULL for the row's own */
+    const fl_token_counter *counter; /* or NULL */
 } fl_render_input;
 
 /* All of it lasts until the renderer's next use. */

@@ -146,21 +146,22 @@ TEST(batches_and_sequences_of_arrays_equal_those_of_lists)
         fl_packing packing = {(uint64_t)ROWS * LONGEST, .schema = schema,
                               .lists = {{.name = fl_cstr(key)}}, .list_count = 1};
         fl_value arrays[ROWS], lists[ROWS];
-        uint32_t lengths[ROWS];
+        fl_token_range ranges[ROWS];
         fl_kind usual = draw_kind(&random);
         for (size_t i = 0; i < ROWS; i++) {
-            lengths[i] = 1 + (uint32_t)fl_random_below(&random, LONGEST);
+            ranges[i].to = 1 + (uint32_t)fl_random_below(&random, LONGEST);
+            ranges[i].from = (uint32_t)fl_random_below(&random, ranges[i].to);
             twins made =
                 draw_numbers(&random, fl_random_below(&random, 8) ? usual : draw_kind(&random),
-                             lengths[i] + fl_random_below(&random, 2), &arena);
+                             ranges[i].to + fl_random_below(&random, 2), &arena);
             arrays[i] = row_of(key, fl_random_below(&random, 8) ? made.array : made.list, &arena);
             lists[i] = row_of(key, made.list, &arena);
         }
         assert_same(fl_json_write, fl_make_batch(&padder, fl_cstr(key), arrays, ROWS, &arena),
                     fl_make_batch(&padder, fl_cstr(key), lists, ROWS, &arena));
         assert_same(fl_json_write,
-                    fl_make_sequence(&padder, &packing, arrays, lengths, ROWS, &arena),
-                    fl_make_sequence(&padder, &packing, lists, lengths, ROWS, &arena));
+                    fl_make_sequence(&padder, &packing, arrays, ranges, ROWS, &arena),
+                    fl_make_sequence(&padder, &packing, lists, ranges, ROWS, &arena));
     }
     fl_arena_free(&arena);
 }

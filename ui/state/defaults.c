@@ -2,6 +2,14 @@
 
 #include "stage/tokenizer.h"
 
+static void name_tokenizer(const ui_session *session, fl_recipe **recipe)
+{
+    fl_arena arena = {0};
+    ui_recipe_put(recipe, FL_OPT(tokenize, tokenizer),
+                  fl_recipe_tokenizer_options(ui_recipe(session), &arena).place);
+    fl_arena_free(&arena);
+}
+
 static void add_tokenizer(const ui_session *session, fl_recipe **recipe)
 {
     const ui_page *page = ui_latest(&session->page);
@@ -13,13 +21,30 @@ static void add_tokenizer(const ui_session *session, fl_recipe **recipe)
         fl_recipe_unset(recipe, FL_OPT(tokenize, causal));
         fl_recipe_unset(recipe, FL_OPT(tokenize, train_on));
     }
-    fl_arena arena = {0};
-    ui_recipe_put(recipe, FL_OPT(tokenize, tokenizer),
-                  fl_recipe_tokenizer_options(ui_recipe(session), &arena).place);
-    fl_arena_free(&arena);
+    name_tokenizer(session, recipe);
+    fl_recipe_unset(recipe, FL_OPT(tokenize, no_ids));
     if (!has_template && !fl_recipe_get(*recipe, FL_OPT(common, field)) && type &&
         (type->item ? type->item : type)->kind == FL_TYPE_STRING)
         ui_recipe_put(recipe, FL_OPT(common, field), session->field.data);
+}
+
+/* It stays for `token_count`, which a template's file may use too. */
+static void remove_tokenizer(const ui_session *session, fl_recipe **recipe)
+{
+    const fl_recipe *whole = ui_recipe(session);
+    const fl_option_group *group = &fl_tokenize_stage.options;
+    bool has_file = fl_recipe_get(*recipe, FL_OPT(template, jinja)) ||
+                    fl_recipe_get(*recipe, FL_OPT(template, templates));
+    fl_recipe_clear(recipe, group);
+    if (!fl_recipe_counts_tokens(*recipe, FL_RENDER) &&
+        !(has_file && fl_recipe_get(whole, FL_OPT(tokenize, tokenizer))))
+        return;
+    for (const fl_option *option = group->options; option < group->options + group->count; option++)
+        if (option->flags & FL_COUNTS_TOKENS && fl_recipe_get(whole, option))
+            ui_recipe_put(recipe, option, fl_recipe_get(whole, option));
+    if (fl_recipe_get(whole, FL_OPT(template, chat)))
+        name_tokenizer(session, recipe);
+    fl_recipe_set_flag(recipe, FL_OPT(tokenize, no_ids));
 }
 
 /* Packed sequences are written one a row, unless a size is asked for. */
@@ -34,6 +59,18 @@ static void add_batches(fl_recipe **recipe)
         ui_recipe_put(recipe, FL_OPT(batch, batch_size), UI_USUAL_BATCH);
 }
 
+/* Without --pack, --too-long is the tokenizer's. */
+static void remove_batches(fl_recipe **recipe, bool has_tokenizer)
+{
+    fl_recipe *whole = fl_recipe_ref(*recipe);
+    fl_recipe_clear(recipe, &fl_batch_stage.options);
+    if (has_tokenizer && !fl_recipe_get(whole, FL_OPT(batch, pack)) &&
+        fl_recipe_get(whole, FL_OPT(tokenize, max_length)))
+        ui_recipe_put(recipe, FL_OPT(batch, too_long),
+                      fl_recipe_get(whole, FL_OPT(batch, too_long)));
+    fl_recipe_unref(whole);
+}
+
 fl_recipe *ui_recipe_through(const ui_session *session, unsigned stages)
 {
     fl_recipe *recipe = fl_recipe_ref(ui_recipe(session));
@@ -44,15 +81,17 @@ fl_recipe *ui_recipe_through(const ui_session *session, unsigned stages)
     if (!has_task && stages & UI_TOKENIZER)
         add_tokenizer(session, &recipe);
     else if (!has_task)
-        fl_recipe_clear(&recipe, &fl_tokenize_stage.options);
+        remove_tokenizer(session, &recipe);
     if (!(stages & UI_ENCODER))
         fl_recipe_clear(&recipe, &fl_encode_stage.options);
     else if (!FL_HAS_STAGE(recipe, encode))
         fl_recipe_set_flag(&recipe, FL_OPT(encode, encode));
+    if (!has_task && !(stages & (UI_TOKENIZER | UI_BATCHES)))
+        fl_recipe_clear(&recipe, &fl_budget_stage.options);
     if (stages & UI_BATCHES)
         add_batches(&recipe);
     else
-        fl_recipe_clear(&recipe, &fl_batch_stage.options);
+        remove_batches(&recipe, stages & UI_TOKENIZER);
     if (!has_task && !(stages & (UI_TEMPLATE | UI_TOKENIZER | UI_ENCODER)))
         fl_recipe_clear(&recipe, &fl_common_stage.options);
     return recipe;

@@ -149,19 +149,54 @@ static bool put_value(array_type type, const fl_value *value, fl_buf *out)
     return put_scalar(type, value, out);
 }
 
+/* Finds an integer that is too wide for the type's items, as a --pad-id may be. */
+static bool find_misfit(const fl_type *type, const fl_value *value, fl_value *out)
+{
+    if (!type->item) {
+        *out = *value;
+        return value->kind == FL_UINT ||
+               (value->kind == FL_INT && !fl_type_has_room(type, value->integer));
+    }
+    for (size_t i = 0;
+         fl_is_list(value) && !fl_holds_whole_array(type->item, value) && i < value->len; i++) {
+        fl_value item = fl_item(value, i);
+        if (find_misfit(type->item, &item, out))
+            return true;
+    }
+    return false;
+}
+
+static bool check_range(const fl_field *field, array_type type, const fl_value *value,
+                        fl_error *err)
+{
+    fl_value misfit;
+    if (!value || type.is_text || type.width == sizeof(uint64_t) ||
+        (type.kind != 'i' && type.kind != 'u') || !find_misfit(field->type, value, &misfit))
+        return true;
+    bool is_negative = misfit.kind == FL_INT && misfit.integer < 0;
+    return fl_fail(err, FL_BAD_INPUT,
+                   "field `%.*s` is %sint%zu, which cannot hold %s%" PRIu64
+                   "; if that is the --pad-id, choose a smaller one",
+                   FL_STR_ARG(field->name), type.kind == 'u' ? "u" : "", 8 * type.width,
+                   is_negative ? "-" : "", is_negative ? 0 - misfit.natural : misfit.natural);
+}
+
 static bool write_row(void *row_writer, const fl_row *row, fl_buf *out, fl_error *err)
 {
-    (void)err;
     const fl_write_options *options = row_writer;
     fl_lookup members = {.map = &row->value};
+    bool ok = true;
     fl_buf_char(out, '\n'); /* so that a row without fields still counts */
-    for (size_t i = 0; i < options->schema->field_count; i++)
-        if (put_value(array_type_of(options->schema->fields[i].type),
-                      fl_look_up(&members, options->schema->fields[i].name), out) &&
-            !options->notes[i])
+    for (size_t i = 0; ok && i < options->schema->field_count; i++) {
+        const fl_field *field = &options->schema->fields[i];
+        const fl_value *value = fl_look_up(&members, field->name);
+        array_type type = array_type_of(field->type);
+        ok = check_range(field, type, value, err);
+        if (put_value(type, value, out) && !options->notes[i])
             options->notes[i] = 1;
+    }
     fl_lookup_free(&members);
-    return true;
+    return ok;
 }
 
 static void *open_writer(fl_output *output, const fl_write_options *options, fl_error *err)

@@ -65,7 +65,8 @@ static void *open_partial(void *context)
 {
     (void)context;
     partial *own = FL_NEW(partial);
-    own->trace = (fl_trace){.tokenized = count_tokens, count_window, count_packed};
+    own->trace =
+        (fl_trace){.tokenized = count_tokens, .window = count_window, .packed = count_packed};
     return own;
 }
 
@@ -162,6 +163,7 @@ static bool make_brief(fl_recipe **recipe, bool packs, fl_error *err)
 {
     fl_recipe_unset(recipe, FL_OPT(common, carry));
     fl_recipe_unset(recipe, FL_OPT(batch, pad));
+    fl_recipe_unset(recipe, FL_OPT(budget, token_budget));
     return packs || !FL_HAS_STAGE(*recipe, tokenize) ||
            fl_recipe_set(recipe, FL_OPT(tokenize, emit), "row", err);
 }

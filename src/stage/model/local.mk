@@ -1,6 +1,4 @@
 libfieldlens_a_SOURCES += \
-	src/stage/model/batch.c \
-	src/stage/model/batch.h \
 	src/stage/model/chat_model.c \
 	src/stage/model/chat_model.h \
 	src/stage/model/encode.c \
@@ -27,3 +25,5 @@ libfieldlens_a_SOURCES += \
 	src/stage/model/tokenized.c \
 	src/stage/model/tokenized.h \
 	src/stage/model/trace.h
+
+include src/stage/model/batches/local.mk

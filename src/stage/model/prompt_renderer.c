@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "io/file.h"
 #include "stage/model/chat_model.h"
+#include "stage/tokenizer.h"
 #include "template/field_names.h"
 
 /* Examples are drawn from this many rows of train, so memory does not grow with it. */
@@ -180,6 +181,12 @@ static void bind_chat_options(fl_binding *binding, fl_prompt_renderer *out)
                                   "already; for the prompts alone, add --field prompt");
 }
 
+static bool may_count_tokens(const fl_prompt_renderer *prompts)
+{
+    return fl_template_may_count_tokens(prompts->prompt.body) ||
+           fl_template_may_count_tokens(prompts->prompt.choices);
+}
+
 bool fl_prompt_renderer_bind(const fl_template_config *config, fl_binding *binding,
                              fl_prompt_renderer *out, fl_error *err)
 {
@@ -201,6 +208,8 @@ bool fl_prompt_renderer_bind(const fl_template_config *config, fl_binding *bindi
     out->reads_whole_row = fl_template_reads_whole_row(out->prompt.body, binding->in) ||
                            fl_template_reads_whole_row(out->prompt.choices, binding->in);
     bind_names(binding, out);
+    if (may_count_tokens(out) && !(out->counter = fl_bind_token_counter(binding, err)))
+        return false;
     return config->shots == 0 || gather_shots(binding, out, config->shots, err);
 }
 
@@ -312,7 +321,8 @@ bool fl_render_prompt(const fl_prompt_renderer *prompts, fl_renderer *renderer, 
                              record_spans,
                              job,
                              prompts->reads_whole_row ? &row->value : NULL,
-                             prompts->schema};
+                             prompts->schema,
+                             .counter = prompts->counter};
     const fl_shot **shots = NULL;
     /* Copying this is quicker than the instruction that an initializer compiles to. */
     static const fl_rendered blank = {.result.target = {"", 0}};

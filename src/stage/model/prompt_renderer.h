@@ -23,6 +23,7 @@ typedef struct {
     const fl_schema *schema; /* NULL for a chat, whose variables are no fields */
     bool reads_whole_row, generation_prompt, adds_end, wants_mask;
     fl_train_on train_on;
+    const fl_token_counter *counter; /* NULL unless the template counts tokens */
     int64_t now;
     uint64_t seed;
 

@@ -15,6 +15,7 @@ enum {
     END,
     ROW,
     WINDOW,
+    LENGTH,
     CLASS,
     /* Of a preference: the prompt's and each answer's. */
     PART_IDS,
@@ -36,6 +37,7 @@ static const char *const key_names[KEY_COUNT] = {"input_ids",
                                                  "end_positions",
                                                  "row",
                                                  "window",
+                                                 "length",
                                                  "labels",
                                                  "prompt_ids",
                                                  "chosen_ids",
@@ -50,7 +52,7 @@ typedef struct {
     size_t key_count;
     fl_str class_field; /* of --class-label, to be written as `labels` */
     fl_field_list carried;
-    const char *cut_note, *cut_loss_note;
+    const char *cut_note, *cut_loss_note, *long_note;
 } tokenize_stage;
 
 typedef struct {
@@ -63,7 +65,8 @@ static bool offers(const tokenize_stage *stage, int key)
 {
     const fl_tokenizing *tokenizing = &stage->tokenizing;
     if (tokenizing->form == FL_PREFERENCE_ROWS || key >= PART_IDS)
-        return tokenizing->form == FL_PREFERENCE_ROWS && (key >= PART_IDS || key == ROW);
+        return tokenizing->form == FL_PREFERENCE_ROWS &&
+               (key >= PART_IDS || key == ROW || key == LENGTH);
     return key == FL_ASSISTANT_MASK
                ? tokenizing->mode == FL_CHAT && tokenizing->form == FL_CHAT_ROWS
            : key == FL_COMPLETION_MASK  ? tokenizing->form == FL_COMPLETION_ROWS
@@ -76,7 +79,7 @@ static bool choose_keys(tokenize_stage *stage, const char *emit, bool is_batched
 {
     for (int key = 0; !emit && key < KEY_COUNT; key++)
         if (offers(stage, key) && ((key != FL_ATTENTION_MASK && key < PART_MASKS) || is_batched) &&
-            key != FL_SPECIAL_MASK && key != ROW && key != WINDOW)
+            key != FL_SPECIAL_MASK && key != ROW && key != WINDOW && key != LENGTH)
             stage->keys[stage->key_count++] = key;
     unsigned chosen = 0;
     for (fl_str rest = fl_cstr(emit), name; emit && fl_str_next(&rest, ',', &name);) {
@@ -123,6 +126,8 @@ static fl_value value_of(const tokenize_stage *stage, int key, worker *w, const 
         return fl_pair_part_ids(&w->row, (size_t)(key - PART_IDS), arena);
     if (key == CLASS)
         return fl_fields_value(&(fl_field_list){&stage->class_field, 1}, &row->value, arena);
+    if (key == LENGTH)
+        return fl_uint(fl_window_length(&stage->tokenizing, &w->row));
     return key <= END ? positions(w, key == END) : fl_uint(key == ROW ? row->number : window);
 }
 
@@ -180,6 +185,20 @@ static void count_losses(const tokenize_stage *stage, const fl_tokenized *tokeni
                      "windows in which no token counts towards the loss are left out", row->number);
 }
 
+static bool leave_out_long(const tokenize_stage *stage, const fl_tokenized *tokenized,
+                           const fl_row *row, fl_emitter *out, fl_error *err)
+{
+    const fl_tokenizing *tokenizing = &stage->tokenizing;
+    size_t length = tokenizing->limit + fl_tokenized_excess(tokenizing, tokenized);
+    if (tokenizing->refuses_long)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "its %zu tokens do not fit --max-length %zu; raise that, or give --too-long "
+                       "drop or --too-long truncate",
+                       length, tokenizing->limit);
+    fl_count_lost(out->counts, FL_LEFT_OUT, stage->long_note, row->number, length);
+    return true;
+}
+
 /* Of the spans that are written, each in the window that suits it best. */
 static fl_fit worst_fit(const fl_tokenized *tokenized)
 {
@@ -201,6 +220,8 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
         return false;
     if (trace && trace->tokenized && !trace->tokenized(trace, tokenizing, tokenized))
         return true;
+    if (fl_tokenized_excess(tokenizing, tokenized) > 0)
+        return leave_out_long(stage, tokenized, row, out, err);
     size_t given = 0;
     for (size_t window = 0; window < tokenized->windows.count; window++) {
         fl_tokenize_window(tokenizing, tokenized, window);
@@ -209,7 +230,9 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
         given++;
         if (trace && trace->window)
             trace->window(trace, tokenizing, tokenized);
-        if (!emit_window(stage, w, row, window, out, err))
+        if (trace && trace->measured)
+            trace->measured(trace, fl_window_length(tokenizing, tokenized));
+        else if (!emit_window(stage, w, row, window, out, err))
             return false;
     }
     if (tokenizing->spans.len && tokenized->marks.count > 0)
@@ -309,6 +332,8 @@ bool fl_bind_token_rows(const void *own, fl_binding *binding, fl_error *err)
     stage->cut_loss_note = fl_arena_format(
         binding->arena, "cut to %zu tokens, they have none that counts towards the loss",
         stage->tokenizing.window.max_length);
+    stage->long_note =
+        fl_arena_format(binding->arena, "they are longer than %zu tokens", stage->tokenizing.limit);
     fl_field fields[KEY_COUNT];
     for (size_t i = 0; i < stage->key_count; i++)
         fields[i] =

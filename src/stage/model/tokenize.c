@@ -9,12 +9,13 @@
 static const fl_option options[] = {
     {"tokenize", IN(tokenize), .help = "Tokenize, even with no other option of this group"},
     {"tokenizer", IN(tokenizer), FL_OPTION_PLACE, "MODEL",
-     "A model's name or folder, tokenizer.json, vocab.txt, .model or `builtin`", FL_READS,
-     .outdates = "tokenizer-sha256", FL_SHARED_FROM(FL_RENDER, tokenizer)},
+     "A model's name or folder, tokenizer.json, vocab.txt, .model or `builtin`",
+     FL_READS | FL_COUNTS_TOKENS, .outdates = "tokenizer-sha256",
+     FL_SHARED_FROM(FL_RENDER, tokenizer)},
     {"tokenizer-sha256", IN(tokenizer_sha256), FL_OPTION_TEXT, "HASH",
      .help = "Warn if the tokenizer's file has another hash",
      FL_SHARED_FROM(FL_TOKENIZE, tokenizer_sha256)},
-    {"cased", IN(cased), .help = "A vocab.txt keeps case and accents",
+    {"cased", IN(cased), .help = "A vocab.txt keeps case and accents", .flags = FL_COUNTS_TOKENS,
      FL_SHARED_FROM(FL_TOKENIZE, cased)},
     {"pair", IN(pair), FL_OPTION_TEXT, "FIELD", .help = "The second text of a pair"},
     {"max-length", IN(max_length), FL_OPTION_COUNT, "N", .help = "Cut each row to N tokens"},
@@ -39,18 +40,23 @@ static const fl_option options[] = {
     {"spans", IN(spans), FL_OPTION_TEXT, "FIELD",
      .help = "Answers or entities, to give as token positions"},
     {"segmenter", IN(segmenter), FL_OPTION_CHOICE, "jumanpp|juman|mecab|none",
-     .help = "Cut Japanese at this analyser's morphemes", FL_SHARED_FROM(FL_TOKENIZE, segmenter)},
+     .help = "Cut Japanese at this analyser's morphemes", .flags = FL_COUNTS_TOKENS,
+     FL_SHARED_FROM(FL_TOKENIZE, segmenter)},
     {"segmenter-command", IN(segmenter_command), FL_OPTION_TEXT, "COMMAND",
-     .help = "How to run it; split into words, with no shell", .flags = FL_RUNS_COMMAND,
-     FL_SHARED_FROM(FL_TOKENIZE, segmenter_command)},
+     .help = "How to run it; split into words, with no shell",
+     .flags = FL_RUNS_COMMAND | FL_COUNTS_TOKENS, FL_SHARED_FROM(FL_TOKENIZE, segmenter_command)},
     {"emit", IN(emit), FL_OPTION_TEXT, "KEY,...",
-     .help = "The keys to write, such as input_ids,attention_mask"},
+     .help = "The keys to write, such as input_ids,attention_mask,length"},
+    {"no-ids", IN(no_ids),
+     .help = "Do not tokenize the rows: the tokenizer only serves token_count"},
 };
 
 /* A task takes --cased for its own tokenizer. */
 static bool is_wanted(const void *own, const fl_shared *shared)
 {
     const fl_tokenize_config *config = own;
+    if (config->no_ids)
+        return false;
     return !shared->is_task || config->tokenize || config->tokenizer || config->tokenizer_sha256 ||
            config->pair || config->max_length.is_set || config->truncate || config->stride.is_set ||
            config->no_special || config->add_eos || config->causal || config->train_on ||

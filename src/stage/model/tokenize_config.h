@@ -7,7 +7,7 @@
 typedef struct {
     bool tokenize;
     const char *tokenizer, *tokenizer_sha256;
-    bool cased;
+    bool cased, no_ids;
     const char *pair;
     fl_count max_length;
     enum { FL_LONGEST_TEXT = 1, FL_FIRST_TEXT, FL_SECOND_TEXT } truncate;

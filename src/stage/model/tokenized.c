@@ -78,6 +78,18 @@ static bool bind_fields(const fl_tokenize_config *config, fl_binding *binding, f
     return true;
 }
 
+/* With --pack, --too-long is about that. */
+static void bind_limit(fl_binding *binding, fl_tokenizing *out)
+{
+    const char *too_long =
+        out->window.max_length && !out->window.slides ? FL_SHARED(binding, too_long) : NULL;
+    if (!too_long || strcmp(too_long, "truncate") == 0 || FL_SHARED(binding, pack).is_set)
+        return;
+    out->limit = out->window.max_length;
+    out->refuses_long = strcmp(too_long, "error") == 0;
+    out->window.max_length = 0;
+}
+
 bool fl_tokenizing_bind(const fl_tokenize_config *config, fl_binding *binding, fl_tokenizing *out,
                         fl_error *err)
 {
@@ -92,6 +104,7 @@ bool fl_tokenizing_bind(const fl_tokenize_config *config, fl_binding *binding, f
     out->window = (fl_window_options){config->max_length.value, truncations[config->truncate],
                                       config->stride.is_set, config->stride.value,
                                       config->no_special || out->mode == FL_CHAT};
+    bind_limit(binding, out);
     if (!bind_fields(config, binding, out, err) ||
         !(out->tokenizer = fl_bind_tokenizer(binding, err)))
         return false;
@@ -479,6 +492,16 @@ size_t fl_window_length(const fl_tokenizing *tokenizing, const fl_tokenized *row
     return tokenizing->form == FL_PREFERENCE_ROWS && kept[1] > 0
                ? FL_MAX(kept[0], row->pair.cut + kept[1])
                : row->window.count;
+}
+
+size_t fl_tokenized_excess(const fl_tokenizing *tokenizing, const fl_tokenized *row)
+{
+    if (tokenizing->limit == 0)
+        return 0;
+    size_t length = fl_tokenized_length(tokenizing, row);
+    if (tokenizing->mode == FL_PROMPTSOURCE && !tokenizing->causal)
+        length = FL_MAX(length, row->target.count + tokenizing->specials);
+    return length - FL_MIN(length, tokenizing->limit);
 }
 
 void fl_tokenized_free(fl_tokenized *row)

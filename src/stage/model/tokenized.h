@@ -12,6 +12,9 @@
 typedef struct {
     fl_tokenizer *tokenizer;
     fl_window_options window;
+    /* Under --too-long drop or error, --max-length is here, and the window cuts nothing. */
+    size_t limit;
+    bool refuses_long;
     fl_template_mode mode;         /* of the template that came before */
     fl_str fields[2], tags, spans; /* an unused one is empty */
     fl_str target, loss_spans;     /* the template's */
@@ -78,6 +81,8 @@ fl_fit fl_tokenized_span(const fl_tokenized *row, size_t mark, size_t *first, si
 size_t fl_tokenized_length(const fl_tokenizing *tokenizing, const fl_tokenized *row);
 /* Of the current window. A preference is as long as its prompt and its longer answer. */
 size_t fl_window_length(const fl_tokenizing *tokenizing, const fl_tokenized *row);
+/* By how many tokens the row passes `limit`. A target that is tokenized alone must fit too. */
+size_t fl_tokenized_excess(const fl_tokenizing *tokenizing, const fl_tokenized *row);
 void fl_tokenized_free(fl_tokenized *row);
 
 #endif

@@ -21,6 +21,8 @@ struct fl_trace {
 
     /* For each example that --pack admits: its tokens, and those that carry loss. */
     void (*packed)(fl_trace *self, size_t tokens, size_t trained);
+    /* In place of each window, which is then not given: its number of ids. */
+    void (*measured)(fl_trace *self, size_t length);
 };
 
 #endif

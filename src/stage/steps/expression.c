@@ -1,5 +1,6 @@
 /* --where and --set. */
 #include "stage/stage.h"
+#include "stage/tokenizer.h"
 #include "template/field_names.h"
 #include "template/template.h"
 #include "value/roles.h"
@@ -10,6 +11,7 @@ typedef struct {
     const char *label;
     uint64_t seed;
     bool reads_whole_row;
+    const fl_token_counter *counter;
 } expression_step;
 
 /* After --flatten, `meta.score` is a field, and the expression reaches it through `meta`. */
@@ -63,6 +65,9 @@ static expression_step *bind_expression(const fl_step_config *config, fl_str sou
         return NULL;
     }
     fl_bind_own(binding, release_expression, step->expression);
+    if (fl_template_may_count_tokens(step->expression) &&
+        !(step->counter = fl_bind_token_counter(binding, err)))
+        return NULL;
     step->reads_whole_row = fl_template_reads_whole_row(step->expression, binding->in);
     binding->reads.all |= step->reads_whole_row;
     const fl_name_use *use;
@@ -75,7 +80,8 @@ static expression_step *bind_expression(const fl_step_config *config, fl_str sou
 static fl_render_input input_of(const expression_step *step, const fl_row *row)
 {
     return (fl_render_input){&row->value, fl_row_seed(step->seed, row),
-                             .whole_row = step->reads_whole_row ? &row->value : NULL};
+                             .whole_row = step->reads_whole_row ? &row->value : NULL,
+                             .counter = step->counter};
 }
 
 static void *open_renderer(const void *state)

@@ -3,8 +3,13 @@
 #include "base/number.h"
 #include "base/suggest.h"
 
-static const j_builtin *const filter_tables[] = {j_json_filters,   j_text_filters,  j_list_filters,
-                                                 j_number_filters, j_regex_filters, NULL};
+static const j_builtin *const filter_tables[] = {j_json_filters,
+                                                 j_text_filters,
+                                                 j_list_filters,
+                                                 j_number_filters,
+                                                 j_regex_filters,
+                                                 j_token_filters,
+                                                 NULL};
 
 static bool serves(const j_builtin *builtin, fl_dialect dialect)
 {

@@ -28,8 +28,8 @@ struct j_builtin {
 
 /* Each table ends with an entry that has no name. */
 extern const j_builtin j_text_filters[], j_list_filters[], j_number_filters[], j_json_filters[],
-    j_regex_filters[], j_tests[], j_regex_tests[], j_globals[], j_str_methods[], j_list_methods[],
-    j_tuple_methods[], j_dict_methods[], j_loop_methods[], j_cycler_methods[];
+    j_regex_filters[], j_token_filters[], j_tests[], j_regex_tests[], j_globals[], j_str_methods[],
+    j_list_methods[], j_tuple_methods[], j_dict_methods[], j_loop_methods[], j_cycler_methods[];
 
 /* Each gives NULL for an unknown name. */
 const j_builtin *j_filter_named(fl_dialect dialect, fl_str name, bool is_test, fl_error *err);

@@ -12,4 +12,5 @@ libfieldlens_a_SOURCES += \
 	src/template/builtins/str_methods.c \
 	src/template/builtins/tests.c \
 	src/template/builtins/text_filters.c \
-	src/template/builtins/tojson.c
+	src/template/builtins/tojson.c \
+	src/template/builtins/token_count.c

@@ -1,6 +1,6 @@
-/* Batches and packing, which gather rows in their order. */
-#ifndef FL_STAGE_MODEL_BATCH_H
-#define FL_STAGE_MODEL_BATCH_H
+/* Batches and packing. */
+#ifndef FL_STAGE_MODEL_BATCHES_BATCH_H
+#define FL_STAGE_MODEL_BATCHES_BATCH_H
 
 #include "batch/packing.h"
 #include "stage/stage.h"
@@ -12,6 +12,8 @@ typedef struct {
     fl_integer pad_id;
     uint64_t devices;
     fl_count pack;
+    fl_pack_strategy pack_strategy;
+    uint64_t pack_window;
     fl_too_long too_long;
 } fl_batch_config;
 

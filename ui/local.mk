@@ -14,6 +14,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/completers.h \
 	ui/controllers/config.c \
 	ui/controllers/config.h \
+	ui/controllers/dialogs/benchmarks.c \
+	ui/controllers/dialogs/benchmarks.h \
 	ui/controllers/dialogs/export.c \
 	ui/controllers/dialogs/export.h \
 	ui/controllers/dialogs/export_form.c \
@@ -101,6 +103,8 @@ libscreens_a_SOURCES = \
 	ui/state/queries/dry_run.h \
 	ui/state/queries/finding.c \
 	ui/state/queries/finding.h \
+	ui/state/queries/overlap.c \
+	ui/state/queries/overlap.h \
 	ui/state/queries/previews.c \
 	ui/state/queries/previews.h \
 	ui/state/queries/stats.c \
@@ -113,6 +117,7 @@ libscreens_a_SOURCES = \
 	ui/state/recipes.h \
 	ui/state/rival.c \
 	ui/state/rival.h \
+	ui/state/screens/benchmarks.h \
 	ui/state/screens/export.h \
 	ui/state/screens/fields.h \
 	ui/state/screens/mending.c \
@@ -197,6 +202,8 @@ libscreens_a_SOURCES = \
 	ui/views/splits.h \
 	ui/views/splits/balance.c \
 	ui/views/splits/balance.h \
+	ui/views/splits/benchmarks.c \
+	ui/views/splits/benchmarks.h \
 	ui/views/splits/leaks.c \
 	ui/views/splits/leaks.h \
 	ui/views/template.c \

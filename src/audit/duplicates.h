@@ -10,8 +10,9 @@
 #define FL_DEFAULT_SIMILARITY 0.8
 #define FL_NO_ROW UINT32_MAX
 
-/* From the loosest to the strictest. */
-typedef enum { FL_UNLIKE, FL_NEAR, FL_NORMALIZED, FL_EXACT } fl_likeness;
+/* From the loosest to the strictest. The second is the test of ngrams.h, which no search here
+ * makes. */
+typedef enum { FL_UNLIKE, FL_SHARES_WORDS, FL_NEAR, FL_NORMALIZED, FL_EXACT } fl_likeness;
 
 /* Of two texts from fl_normalize_text. */
 double fl_similarity(fl_str a, fl_str b);

@@ -9,9 +9,13 @@ libfieldlens_a_SOURCES += \
 	src/audit/lengths.h \
 	src/audit/minhash.c \
 	src/audit/minhash.h \
+	src/audit/ngrams.c \
+	src/audit/ngrams.h \
 	src/audit/parity.c \
 	src/audit/parity.h \
 	src/audit/paths.h \
 	src/audit/statistics.c \
 	src/audit/statistics.h \
-	src/audit/summaries.c
+	src/audit/summaries.c \
+	src/audit/words.c \
+	src/audit/words.h

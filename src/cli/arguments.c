@@ -41,10 +41,15 @@ static const fl_option reports[] = {
     {"label", IN(label), FL_OPTION_TEXT, "FIELD",
      .help = "check: the class, to find equal texts whose classes differ", .commands = "check"},
     {"against", IN(against), FL_OPTION_PATH, "SOURCE",
-     .help = "check: find rows that are also in this dataset", .flags = FL_REPEATS,
+     .help = "check: find rows that are also in this dataset or recipe", .flags = FL_REPEATS,
      .commands = "check"},
     {"against-split", IN(against_split), FL_OPTION_TEXT, "NAME",
      .help = "check: the split of that dataset", .needs = "against", .commands = "check"},
+    {"against-field", IN(against_field), FL_OPTION_TEXT, "A,B",
+     .help = "check: its texts; once for all, or once for each --against", .flags = FL_REPEATS,
+     .needs = "against", .commands = "check"},
+    {"ngram", IN(ngram), FL_OPTION_COUNT, "N",
+     .help = "check: also find rows that share N words in a row with it", .commands = "check"},
     {"strict", IN(strict), .help = "check: exit with status 1 if anything is found",
      .commands = "check"},
 };
@@ -138,6 +143,53 @@ static bool read_words(int count, char *const *words, typed_options *out, fl_err
         FL_PUSH(*out, typed);
     }
     return true;
+}
+
+/* The option of the step's table that has the name of a later one, unless the step was given it. */
+static const fl_option *unset_namesake(typed_options typed, size_t step, const fl_option *option)
+{
+    const fl_option *namesake =
+        option ? fl_step_modifier(fl_catalog_group(fl_stage_catalog, typed.items[step].option),
+                                  fl_cstr(option->name))
+               : NULL;
+    for (size_t i = step + 1;
+         i < typed.count && typed.items[i].option && typed.items[i].option->flags & FL_MODIFIES;
+         i++)
+        namesake = typed.items[i].option == namesake ? NULL : namesake;
+    return namesake;
+}
+
+static void insert_typed(typed_options *typed, size_t at, const fl_option *option,
+                         const char *value)
+{
+    FL_PUSH(*typed, (typed_option){0});
+    memmove(typed->items + at + 1, typed->items + at,
+            (typed->count - 1 - at) * sizeof *typed->items);
+    typed->items[at] = (typed_option){option, .value = value};
+}
+
+/* Options need not follow --decontaminate directly. It takes those of `check` that come before the
+ * next dataset is named, and shares --field, wherever that stands. */
+static void complete_step(typed_options *typed, size_t step)
+{
+    const char *field = NULL;
+    bool is_open = true;
+    for (size_t i = step + 1; i < typed->count; i++) {
+        typed_option later = typed->items[i];
+        const fl_option *namesake = unset_namesake(*typed, step, later.option);
+        is_open &= later.option != typed->items[step].option &&
+                   !(later.is_flag && later.option->member.offset == offsetof(fl_flags, against));
+        if (namesake && later.is_flag && is_open) {
+            memmove(typed->items + i, typed->items + i + 1, (--typed->count - i) * sizeof later);
+            insert_typed(typed, step + 1, namesake, later.value);
+        }
+    }
+    for (size_t i = 0; i < typed->count && !(field && i > step + 1 &&
+                                             typed->items[i - 1].option == FL_OPT(common, field));
+         i++)
+        field = typed->items[i].option == FL_OPT(common, field) ? typed->items[i].value : field;
+    if (field && unset_namesake(*typed, step, FL_OPT(common, field)))
+        insert_typed(typed, step + 1, FL_OPT(decontaminate, field), field);
 }
 
 /* What was typed replaces the file's own source, and whatever the file pinned for it. */
@@ -243,7 +295,11 @@ bool fl_arguments_read(int count, char *const *words, bool takes_recipe, fl_argu
 {
     typed_options typed = {0};
     *out = (fl_arguments){.flags = fl_recipe_new(fl_flag_catalog)};
-    bool ok = read_words(count, words, &typed, err) && apply(typed, takes_recipe, out, err);
+    bool ok = read_words(count, words, &typed, err);
+    for (size_t i = 0; ok && i < typed.count; i++)
+        if (typed.items[i].option == FL_OPT(decontaminate, other))
+            complete_step(&typed, i);
+    ok = ok && apply(typed, takes_recipe, out, err);
     free(typed.items);
     return ok;
 }

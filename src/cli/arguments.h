@@ -11,7 +11,9 @@ typedef struct {
     const char *crosstab;
     const char *label;
     fl_settings against;
+    fl_settings against_field;
     const char *against_split;
+    fl_count ngram;
     bool strict;
     uint64_t shards;
     fl_count shard;

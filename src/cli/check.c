@@ -9,6 +9,8 @@
 #include "inspect/check.h"
 #include "inspect/fold_leaks.h"
 #include "pipeline/files.h"
+#include "pipeline/inputs.h"
+#include "recipe/recipe_file.h"
 
 #include "stream/pass.h"
 #include "value/json.h"
@@ -27,11 +29,9 @@ static void write_finding(const fl_invocation *call, const fl_findings *all,
                           const fl_finding *found, const uint64_t *numbers, fl_buf *out)
 {
     bool json = call->flags->json;
-    const char *against = found->against || !fl_str_starts(fl_cstr(found->kind), FL_STR("leak")) ||
-                                  (json && !found->split)
-                              ? found->against
-                          : call->flags->against.count ? call->flags->against.items->value
-                                                       : NULL;
+    /* The one other dataset of a source without splits goes without saying. */
+    const char *against =
+        json && !found->split && call->flags->against.count == 1 ? NULL : found->against;
     if (json) {
         fl_buf_printf(out, "{\"kind\":\"%s\"", found->kind);
         write_name("field", found->labels ? found->labels : all->field, out);
@@ -79,37 +79,57 @@ static bool print_findings(const fl_invocation *call, const fl_findings *all, fl
     return ok;
 }
 
-/* Returns a new reference. */
-static fl_stream *open_other(const fl_invocation *call, const char *path, fl_error *err)
+/* The pipeline keeps the rows. */
+static bool open_other(const fl_invocation *call, size_t index, fl_text_side *out, fl_error *err)
 {
-    fl_recipe *recipe = fl_recipe_new(fl_stage_catalog);
-    const char *split = call->flags->against_split;
-    bool ok = fl_recipe_set(&recipe, FL_OPT(source, input), path, err) &&
-              (!split || fl_recipe_set(&recipe, FL_OPT(source, split), split, err));
-    fl_pipeline *pipeline = fl_pipeline_open_beside(call->pipeline, recipe);
-    const char *saved = call->flags->save_recipe;
-    ok = ok && (!saved || fl_pipeline_guard(pipeline, saved, false, err));
-    fl_stream *rows = ok ? fl_pipeline_steps(pipeline, FL_ALL_STEPS, err) : NULL;
-    rows = rows ? fl_stream_ref(rows) : NULL;
-    fl_pipeline_close(pipeline);
+    const char *path = call->flags->against.items[index].value, *split = call->flags->against_split;
+    fl_settings fields = call->flags->against_field;
+    *out = (fl_text_side){
+        .fields = fields.count ? fields.items[fields.count > 1 ? index : 0].value : NULL, path};
+    fl_recipe *recipe = fl_recipe_of_input(path, fl_stage_catalog, err);
+    if (recipe && (!split || fl_recipe_set(&recipe, FL_OPT(source, split), split, err)))
+        out->rows = fl_pipeline_other(call->pipeline, recipe, path, err);
     fl_recipe_unref(recipe);
-    return rows;
+    return out->rows;
+}
+
+static bool open_others(const fl_invocation *call, fl_text_side *out, fl_error *err)
+{
+    size_t count = call->flags->against.count, fields = call->flags->against_field.count;
+    if (count > 0 && fields > 1 && fields != count)
+        return fl_fail(err, FL_BAD_USAGE,
+                       "give --against-field once for all, or once for each --against");
+    for (size_t i = 0; i < count; i++)
+        if (!open_other(call, i, &out[i], err))
+            return false;
+    const char *saved = call->flags->save_recipe;
+    return !saved || fl_pipeline_guard(call->pipeline, saved, false, err);
+}
+
+static void warn_of_idle_ngram(const fl_invocation *call, const fl_parts *parts)
+{
+    size_t splits = 0;
+    for (size_t i = 0; i < parts->all.count; i++)
+        splits += parts->all.items[i].fold < 0;
+    if (splits < parts->all.count)
+        fl_say("warning: --ngram compares splits and other datasets, but not folds");
+    else if (splits == 1 && call->flags->against.count == 0)
+        fl_say("warning: --ngram has no effect without --against or a second split");
 }
 
 bool fl_run_check(const fl_invocation *call, fl_error *err)
 {
     fl_settings paths = call->flags->against;
-    fl_against *others = fl_calloc(paths.count, sizeof *others);
+    fl_text_side *others = fl_calloc(paths.count, sizeof *others);
     fl_check_options options = {
         FL_CONFIG(call->recipe, common).field, call->flags->label, true, true, others,
         .against_count = paths.count};
-    bool ok = true;
-    for (size_t i = 0; ok && i < paths.count; i++) {
-        others[i] = (fl_against){paths.count > 1 ? paths.items[i].value : NULL,
-                                 open_other(call, paths.items[i].value, err)};
-        ok = others[i].rows != NULL;
-    }
+    bool ok =
+        (!call->flags->ngram.is_set || fl_ngram_length(call->flags->ngram, &options.ngram, err)) &&
+        open_others(call, others, err);
     const fl_parts *parts = ok ? fl_pipeline_parts(call->pipeline, true, err) : NULL;
+    if (parts && options.ngram)
+        warn_of_idle_ngram(call, parts);
     fl_findings findings = {0};
     fl_export_report report = {0};
     ok = parts && fl_check(call->pipeline, parts, options, &findings, err) &&
@@ -120,8 +140,7 @@ bool fl_run_check(const fl_invocation *call, fl_error *err)
     fl_summarize(call, &report);
     fl_export_report_free(&report);
     fl_findings_free(&findings);
-    for (size_t i = 0; i < paths.count; i++)
-        fl_stream_unref(others[i].rows);
+
     free(others);
     return ok &&
            (count == 0 || !call->flags->strict ||

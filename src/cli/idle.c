@@ -102,9 +102,19 @@ static bool is_chat(const situation *s)
     return has_any(s, "chat chat-config");
 }
 
+static bool step_shares_field(const situation *s)
+{
+    const fl_section *step;
+    for (size_t i = 0; (step = fl_recipe_step(s->recipe, i)); i++)
+        if (fl_str_is(fl_cstr(fl_section_get(step, FL_OPT(decontaminate, field))),
+                      FL_CONFIG(s->recipe, common).field))
+            return true;
+    return false;
+}
+
 static const char *of_field(const situation *s)
 {
-    if (runs(s, "check"))
+    if (runs(s, "check") || step_shares_field(s))
         return NULL;
     if (without_rows(s) || is_chat(s))
         return without_rows(s);

@@ -6,6 +6,7 @@
 #include "inspect/misfits.h"
 #include "inspect/previews/dry_run.h"
 #include "inspect/search.h"
+#include "inspect/shared_words.h"
 #include "pipeline/catalog.h"
 #include "stage/keys.h"
 #include "stage/tokenizer.h"
@@ -25,12 +26,13 @@ static const char *const kinds[][3] = {
     {"leak-normalized", "differ only in case and spaces from a row",
      "differs only in case and spaces from a row"},
     {"leak-near", "nearly match a row", "nearly matches a row"},
+    {"leak-ngram", "share a run of words with a row", "shares a run of words with a row"},
     {"tags-length", "lack one tag for each word", "lacks one tag for each word"},
     {"tags-sequence", "have I-X after neither B-X nor I-X", "has I-X after neither B-X nor I-X"},
     {"span-misplaced", "have a span that is not at its offset",
      "has a span that is not at its offset"},
 };
-enum { EMPTY, DUPLICATE, CONFLICT = 4, TOO_LONG, LEAK, FLAW = LEAK + 3 };
+enum { EMPTY, DUPLICATE, CONFLICT = 4, TOO_LONG, LEAK, FLAW = LEAK + 4 };
 
 typedef struct {
     fl_pipeline *pipeline;
@@ -39,6 +41,7 @@ typedef struct {
     fl_text_index *index;
     double similarity;
     FL_VEC(fl_side) sides;
+    fl_text_side *others; /* those of the options, with their fields */
     fl_findings *out;
 } checker;
 
@@ -85,11 +88,13 @@ static bool find_matches(checker *c, const fl_side *own, const fl_side *other, f
 {
     fl_match *matches = fl_find_matches(c->index, &own->rows, &other->rows, own == other,
                                         c->similarity, c->job, err);
-    if (!matches)
-        return false;
-    fl_findings_add_matches(c->out, own, other, matches);
+    bool ok = matches && (own == other || c->options.ngram == 0 ||
+                          fl_match_shared_words(own, other, c->out->field, c->options.ngram, c->job,
+                                                matches, err));
+    if (ok)
+        fl_findings_add_matches(c->out, own, other, matches);
     free(matches);
-    return true;
+    return ok;
 }
 
 /* The texts are in order of first appearance. `places` is room for a number for each text. */
@@ -219,9 +224,13 @@ static bool index_texts(checker *c, const fl_parts *parts, uint64_t *starts, fl_
     size_t own = parts->streams.count, count = own + c->options.against_count;
     c->index = count > 1 ? fl_text_index_new() : NULL;
     for (size_t i = 0; i < count; i++) {
-        fl_stream *rows = i < own ? parts->streams.items[i] : c->options.against[i - own].rows;
-        if (count > 1 ? !fl_add_texts(rows, c->out->field, c->index, c->job, err)
-                      : !(c->index = fl_read_texts(rows, c->out->field, c->job, err)))
+        fl_text_side *side = i < own
+                                 ? &(fl_text_side){parts->streams.items[i], .fields = c->out->field}
+                                 : &c->others[i - own];
+        if (i >= own && !fl_choose_other_fields(side, c->out->field, c->job, &c->out->arena, err))
+            return false;
+        if (count > 1 ? !fl_add_texts(side->rows, side->fields, c->index, c->job, err)
+                      : !(c->index = fl_read_texts(side->rows, side->fields, c->job, err)))
             return i >= own && fl_context(err, "--against");
         starts[i + 1] = fl_text_index_rows(c->index);
     }
@@ -232,7 +241,7 @@ static void add_side(checker *c, const char *name, fl_stream *stream, const uint
                      const fl_selection *rows)
 {
     fl_side made = {name ? fl_arena_str(&c->out->arena, fl_cstr(name)).ptr : NULL, stream, range[0],
-                    range[1] - range[0], fl_selection_none(fl_text_index_rows(c->index))};
+                    range[1] - range[0], .rows = fl_selection_none(fl_text_index_rows(c->index))};
     for (uint64_t state = 0, row;
          rows ? fl_selection_next(rows, &state, &row) : (row = state++) < made.total;)
         fl_selection_add(&made.rows, made.first + row);
@@ -243,6 +252,9 @@ static bool check_sides(checker *c, const fl_parts *parts, fl_error *err)
 {
     uint64_t *starts = fl_arena_zero(
         &c->out->arena, parts->streams.count + c->options.against_count + 1, sizeof *starts);
+    c->others = FL_ARENA_ARRAY(&c->out->arena, fl_text_side, c->options.against_count);
+    for (size_t i = 0; i < c->options.against_count; i++)
+        c->others[i] = c->options.against[i];
     if (!index_texts(c, parts, starts, err))
         return false;
     for (size_t i = 0, stream = 0; i < parts->all.count; i++) {
@@ -257,9 +269,10 @@ static bool check_sides(checker *c, const fl_parts *parts, fl_error *err)
         fl_selection_free(&rows);
     }
     size_t own = c->sides.count;
-    for (size_t i = 0; i < c->options.against_count; i++)
-        add_side(c, c->options.against[i].name, c->options.against[i].rows,
-                 starts + parts->streams.count + i, NULL);
+    for (size_t i = 0; i < c->options.against_count; i++) {
+        add_side(c, c->others[i].name, c->others[i].rows, starts + parts->streams.count + i, NULL);
+        c->sides.items[own + i].fields = c->others[i].fields;
+    }
     bool ok = true;
     for (size_t i = 0; ok && i < own; i++) {
         ok = !c->options.finds_problems || find_problems(c, &c->sides.items[i], err);

@@ -4,7 +4,9 @@
 #define FL_INSPECT_CHECK_H
 
 #include "audit/duplicates.h"
+#include "inspect/check_side.h"
 #include "pipeline/pipeline.h"
+#include "stage/overlap.h"
 
 typedef struct {
     const char *kind;            /* as `check --json` names it */
@@ -23,32 +25,19 @@ typedef struct {
     fl_arena arena;
 } fl_findings;
 
-/* Another dataset's rows. */
-typedef struct {
-    const char *name; /* for its findings; may be NULL */
-    fl_stream *rows;
-} fl_against;
-
 typedef struct {
     const char *field, *label; /* NULL: the likeliest */
     bool finds_problems, finds_leaks;
-    const fl_against *against;
+    const fl_text_side *against; /* other datasets; NULL fields are chosen here */
     size_t against_count;
     bool guesses_tags; /* where the recipe names none */
+    size_t ngram;      /* 0 for no such test */
 } fl_check_options;
 
 /* Checks each split of the parts, and each against those before it. Free the findings after a
  * failure too. */
 FL_MUST_USE bool fl_check(fl_pipeline *pipeline, const fl_parts *parts, fl_check_options options,
                           fl_findings *out, fl_error *err);
-
-/* Some rows of a stream. All the streams' texts are in one index, one stream after another. */
-typedef struct {
-    const char *name; /* lives as long as the findings */
-    fl_stream *stream;
-    uint64_t first, total; /* of the stream, in the index */
-    fl_selection rows;     /* of the index */
-} fl_side;
 
 /* Adds a finding for each likeness that `own` has rows of: duplicates if `other` is `own`, and else
  * leaks. `matches` is by row of the index. */

@@ -14,6 +14,7 @@
 #include "stage/source/patch.h"
 #include "stage/source/source_config.h"
 #include "stage/split/split_config.h"
+#include "stage/steps/decontaminate.h"
 #include "stage/steps/sort.h"
 
 /* clang-format off */
@@ -38,6 +39,7 @@
     X(sort) \
     X(dedupe) \
     X(dedupe_near) \
+    X(decontaminate) \
     X(split) \
     X(common) \
     X(template) \

@@ -19,6 +19,17 @@ static void add_other(fl_pipeline *pipeline, const fl_setting *setting, const fl
     fl_recipe_unref(own);
 }
 
+/* The setting of the input's step that chooses its split, or NULL. */
+static const fl_setting *split_setting(const fl_recipe *recipe, const fl_setting *input)
+{
+    const fl_section *step;
+    for (size_t i = 0; (step = fl_recipe_step(recipe, i)); i++)
+        for (size_t k = 0; step->settings == input && k < step->count; k++)
+            if (step->settings[k].option->flags & FL_CHOOSES_SPLIT)
+                return &step->settings[k];
+    return NULL;
+}
+
 static void add_own_inputs(fl_pipeline *pipeline)
 {
     const fl_recipe *recipe = pipeline->binder.recipe;
@@ -27,6 +38,11 @@ static void add_own_inputs(fl_pipeline *pipeline)
         fl_recipe *nested = input->nested
                                 ? fl_recipe_ref(input->nested)
                                 : fl_recipe_of_dataset(input->value, fl_recipe_catalog(recipe));
+        const fl_setting *split = split_setting(recipe, input);
+        fl_error impossible;
+        if (split)
+            (void)!fl_recipe_add_flags(&nested, (char *[]){"--split", (char *)split->value, NULL},
+                                       &impossible);
         add_other(pipeline, input, nested);
         fl_recipe_unref(nested);
     }

@@ -34,7 +34,7 @@ fl_dataset *fl_pipeline_dataset(fl_pipeline *pipeline, size_t *chosen, fl_error 
 /* For work on one split, which the user did not choose, of several. */
 void fl_warn_of_other_splits(fl_pipeline *pipeline, const char *more_advice);
 
-/* The pipeline keeps what these three return. */
+/* The pipeline keeps what these four return. */
 
 #define FL_ALL_STEPS SIZE_MAX
 /* A split of the source after its first so many steps. */
@@ -44,6 +44,9 @@ fl_stream *fl_pipeline_steps(fl_pipeline *pipeline, size_t steps, fl_error *err)
 /* The splits and folds. Without `all_splits`, or with --split, the source's other splits are left
  * out. */
 const fl_parts *fl_pipeline_parts(fl_pipeline *pipeline, bool all_splits, fl_error *err);
+
+/* The rows of one of the recipe's other inputs, as fl_bind_input gives them. */
+fl_stream *fl_pipeline_input_rows(fl_pipeline *pipeline, const fl_setting *input, fl_error *err);
 
 /* These return a new reference. */
 

@@ -23,7 +23,4 @@ struct fl_pipeline {
     FL_VEC(fl_other) others; /* the recipe's own come first, in its order */
 };
 
-/* For fl_bind_input. The pipeline keeps the stream. */
-fl_stream *fl_pipeline_input_rows(fl_pipeline *pipeline, const fl_setting *input, fl_error *err);
-
 #endif

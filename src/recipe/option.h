@@ -32,6 +32,7 @@ enum {
     FL_SEEDS = 256,          /* it matters only to what is random */
     FL_EDITED = 512,         /* the screens write that file while they read it */
     FL_COUNTS_TOKENS = 1024, /* it chooses the tokenizer, which `token_count` uses in any phase */
+    FL_CHOOSES_SPLIT = 2048, /* of the other input that its step names */
 };
 
 typedef struct fl_option fl_option;

@@ -10,6 +10,8 @@ libfieldlens_a_SOURCES += \
 	src/stage/fields.h \
 	src/stage/keys.c \
 	src/stage/keys.h \
+	src/stage/overlap.c \
+	src/stage/overlap.h \
 	src/stage/selecting.c \
 	src/stage/shared.c \
 	src/stage/shared.h \

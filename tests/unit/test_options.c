@@ -10,7 +10,8 @@ static size_t count_named(fl_str name)
     for (size_t c = 0; c < FL_COUNT(catalogs); c++)
         for (size_t i = 0; (group = catalogs[c](i)); i++)
             for (size_t k = 0; k < group->count; k++)
-                count += fl_str_is(name, group->options[k].name);
+                count += !(group->options[k].flags & FL_MODIFIES) &&
+                         fl_str_is(name, group->options[k].name);
     return count;
 }
 
@@ -35,7 +36,8 @@ TEST(each_name_in_an_entry_is_that_of_one_option_or_command)
     for (size_t c = 0; c < FL_COUNT(catalogs); c++) {
         for (size_t i = 0; (group = catalogs[c](i)); i++) {
             for (const fl_option *at = group->options; at < group->options + group->count; at++) {
-                check_names(at, at->name, count_named);
+                if (!(at->flags & FL_MODIFIES))
+                    check_names(at, at->name, count_named);
                 check_names(at, at->outdates, count_named);
                 check_names(at, at->needs, count_named);
                 check_names(at, at->yields_to, count_named);

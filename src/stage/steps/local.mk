@@ -3,6 +3,8 @@ libfieldlens_a_SOURCES += \
 	src/stage/steps/class_label.h \
 	src/stage/steps/class_names.c \
 	src/stage/steps/class_names.h \
+	src/stage/steps/decontaminate.c \
+	src/stage/steps/decontaminate.h \
 	src/stage/steps/dedupe.c \
 	src/stage/steps/expression.c \
 	src/stage/steps/flatten.c \

@@ -40,7 +40,7 @@ static bool open_source(ui_app *app, ui_choice choice, fl_error *err)
     return ok;
 }
 
-static void add_datasets(ui_app *app, const char *folder, const char *detail)
+void ui_offer_datasets(ui_app *app, const char *folder, const char *detail)
 {
     fl_arena arena = {0};
     fl_names names = {0};
@@ -64,8 +64,9 @@ static void add_datasets(ui_app *app, const char *folder, const char *detail)
 void ui_pick_source(ui_app *app)
 {
     ui_menu(app, "Open a dataset, or type a path", true, open_source);
-    add_datasets(app, ".", NULL);
-    add_datasets(app, fl_path_is_folder(FL_DATA_DIR) ? FL_DATA_DIR : FL_SOURCE_DATA_DIR, "sample");
+    ui_offer_datasets(app, ".", NULL);
+    ui_offer_datasets(app, fl_path_is_folder(FL_DATA_DIR) ? FL_DATA_DIR : FL_SOURCE_DATA_DIR,
+                      "sample");
 }
 
 static void offer_file(ui_app *app, const fl_folder *folder, const char *path, const char *detail)

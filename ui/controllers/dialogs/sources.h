@@ -6,5 +6,8 @@
 
 void ui_pick_source(ui_app *app);
 void ui_pick_split(ui_app *app);
+/* Adds a folder's datasets and recipes to the open menu. With a `detail`, they keep the folder's
+ * path. */
+void ui_offer_datasets(ui_app *app, const char *folder, const char *detail);
 
 #endif

@@ -17,6 +17,7 @@
     X(review) \
     X(mending) \
     X(patch) \
+    X(benchmarks) \
     X(help)
 /* clang-format on */
 

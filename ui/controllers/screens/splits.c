@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
+#include "ui/controllers/dialogs/benchmarks.h"
 #include "ui/controllers/options.h"
 #include "ui/state/defaults.h"
 #include "ui/views/splits.h"
@@ -122,6 +123,11 @@ static bool take_field(ui_app *app, ui_choice choice, fl_error *err)
 static void choose_field(ui_app *app)
 {
     ui_ask(app, "Compare the texts of", NULL, NULL, ui_complete_field, take_field);
+}
+
+static void open_benchmarks(ui_app *app)
+{
+    ui_open_benchmarks(app, leak_field(app));
 }
 
 static void mend(ui_app *app, const fl_option *option)
@@ -355,6 +361,8 @@ static const ui_action actions[] = {
     {"d Delete Backspace", "clear", "Clear the line", clear, "clear"},
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
     {"f", "field", "Choose the field whose texts are compared", choose_field, "field"},
+    {"b", "benchmarks", "Find the rows that overlap a benchmark, and leave them out",
+     open_benchmarks, "benchmarks"},
     {"n", "next-pair", "Show the next leaking pair", next_pair, "next pair"},
     {"x", "drop-leaks", "Leave out the train rows that match a held-out row", .run = drop_leaks},
     {"J", "join-duplicates", "Keep duplicates together, and split again", .run = join_duplicates},

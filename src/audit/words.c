@@ -1,0 +1,167 @@
+/* Normalizing never reaches across an ASCII space, so each run between those goes its own way: most
+ * are a few letters and digits, which are hashed where they lie. */
+#include "audit/words.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <utf8proc.h>
+
+#include "base/scan.h"
+#include "base/tables/hash.h"
+#include "base/unicode.h"
+#include "base/utf8.h"
+
+enum { SHORT_WORD = 16, STRIDE = 4 * FL_BLOCK, PADDING = STRIDE + SHORT_WORD };
+
+/* What a character becomes: one of these, or else a single code point plus FIRST_CODE. */
+enum { UNKNOWN, NOTHING, SPACE, NEEDS_CONTEXT, FIRST_CODE };
+
+static bool is_punctuation(uint32_t code)
+{
+    utf8proc_category_t kind = utf8proc_category((int32_t)code);
+    return kind >= UTF8PROC_CATEGORY_PC && kind <= UTF8PROC_CATEGORY_PO;
+}
+
+/* Marks and Hangul's vowels and finals are all that NFKC joins to the character before. */
+static bool may_join(uint32_t code)
+{
+    utf8proc_category_t kind = utf8proc_category((int32_t)code);
+    return (kind >= UTF8PROC_CATEGORY_MN && kind <= UTF8PROC_CATEGORY_ME) ||
+           (code >= 0x1160 && code <= 0x11FF);
+}
+
+static uint32_t find_form(uint32_t code)
+{
+    if (fl_code_is_space(code))
+        return SPACE;
+    int32_t parts[1];
+    int boundary = 0;
+    utf8proc_ssize_t count = utf8proc_decompose_char(
+        (int32_t)code, parts, 1, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT, &boundary);
+    if (count < 1 || may_join(code) || may_join((uint32_t)parts[0]) || parts[0] == ' ')
+        return NEEDS_CONTEXT;
+    char bytes[4];
+    fl_buf normal = {0};
+    fl_normalize_text((fl_str){bytes, fl_utf8_encode(code, bytes)}, &normal);
+    size_t at = 0;
+    uint32_t first = fl_utf8_next(fl_buf_view(&normal), &at), form = at < normal.len ? NEEDS_CONTEXT
+                                                                     : is_punctuation(first)
+                                                                         ? NOTHING
+                                                                         : FIRST_CODE + first;
+    fl_buf_free(&normal);
+    return form;
+}
+
+/* Threads that find the same form at once store the same number. */
+static inline uint32_t form_of(uint32_t code)
+{
+    static _Atomic uint32_t forms[1 << 16];
+    if (code >= FL_COUNT(forms))
+        return NEEDS_CONTEXT;
+    uint32_t form = atomic_load_explicit(&forms[code], memory_order_relaxed);
+    if (FL_UNLIKELY(form == UNKNOWN))
+        atomic_store_explicit(&forms[code], form = find_form(code), memory_order_relaxed);
+    return form;
+}
+
+/* Reads SHORT_WORD bytes, whatever the length. `lower` is set in each byte. */
+static inline uint64_t hash_short(const char *word, size_t len, uint64_t lower)
+{
+    static const unsigned char kept[2 * SHORT_WORD] = {255, 255, 255, 255, 255, 255, 255, 255,
+                                                       255, 255, 255, 255, 255, 255, 255, 255};
+    uint64_t halves[2], masks[2];
+    memcpy(halves, word, sizeof halves);
+    memcpy(masks, kept + SHORT_WORD - len, sizeof masks);
+    return fl_hash_mix(fl_hash_mix(((halves[1] | lower) & masks[1]) + len * FL_GOLDEN_GAMMA) ^
+                       ((halves[0] | lower) & masks[0]));
+}
+
+static void end_word(fl_text_words *words)
+{
+    fl_buf *word = &words->word;
+    if (word->len == 0)
+        return;
+    memset(fl_buf_reserve(word, SHORT_WORD), 0, SHORT_WORD);
+    FL_PUSH(words->hashes, word->len <= SHORT_WORD ? hash_short(word->data, word->len, 0)
+                                                   : fl_bytes_hash(fl_buf_view(word)));
+    word->len = 0;
+}
+
+static void add_in_context(fl_str run, fl_text_words *words)
+{
+    words->normal.len = 0;
+    fl_normalize_text(run, &words->normal);
+    fl_str normal = fl_buf_view(&words->normal);
+    for (size_t at = 0, start = 0; at < normal.len; start = at) {
+        uint32_t code = fl_utf8_next(normal, &at);
+        if (code == ' ')
+            end_word(words);
+        else if (!is_punctuation(code))
+            fl_buf_str(&words->word, fl_str_slice(normal, start, at));
+    }
+}
+
+static void add_run(fl_str run, fl_text_words *words)
+{
+    size_t known = words->hashes.count;
+    for (size_t at = 0; at < run.len;) {
+        uint32_t form = form_of(fl_utf8_next(run, &at));
+        if (form >= FIRST_CODE + 0x80) {
+            fl_buf_code_point(&words->word, form - FIRST_CODE);
+        } else if (form >= FIRST_CODE) {
+            fl_buf_char(&words->word, (char)(form - FIRST_CODE));
+        } else if (form == SPACE) {
+            end_word(words);
+        } else if (form == NEEDS_CONTEXT) {
+            words->hashes.count = known;
+            words->word.len = 0;
+            add_in_context(run, words);
+            break;
+        }
+    }
+    end_word(words);
+}
+
+static inline void add_word(const char *run, size_t len, fl_text_words *words)
+{
+    size_t plain = (size_t)__builtin_ctz(~(fl_block_letters(run) | fl_block_digits(run)));
+    /* A digit already has the bit that lowers a letter. */
+    if (plain == len || (plain > 0 && plain + 1 == len && (unsigned char)run[plain] < 0x80 &&
+                         form_of((unsigned char)run[plain]) == NOTHING))
+        FL_PUSH(words->hashes, hash_short(run, plain, 0x2020202020202020U));
+    else
+        add_run((fl_str){run, len}, words);
+}
+
+static inline uint64_t find_spaces(const char *bytes)
+{
+    uint64_t spaces = 0;
+    for (unsigned i = 0; i < STRIDE; i += FL_BLOCK)
+        spaces |= (uint64_t)fl_block_any(bytes + i, ' ', '\n', '\t') << i;
+    return spaces;
+}
+
+void fl_hash_words(fl_str text, fl_text_words *words)
+{
+    words->padded.len = 0;
+    fl_buf_str(&words->padded, text);
+    memset(fl_buf_reserve(&words->padded, PADDING), ' ', PADDING);
+    const char *bytes = words->padded.data;
+    for (size_t base = 0, start = 0; base <= text.len; base += STRIDE) {
+        for (uint64_t spaces = find_spaces(bytes + base); spaces && start < text.len;
+             spaces &= spaces - 1) {
+            size_t end = base + (size_t)__builtin_ctzll(spaces);
+            if (end > start)
+                add_word(bytes + start, end - start, words);
+            start = end + 1;
+        }
+    }
+}
+
+void fl_text_words_free(fl_text_words *words)
+{
+    free(words->hashes.items);
+    fl_buf_free(&words->padded);
+    fl_buf_free(&words->normal);
+    fl_buf_free(&words->word);
+}

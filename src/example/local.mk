@@ -15,5 +15,7 @@ libfieldlens_a_SOURCES += \
 	src/example/spans.h \
 	src/example/tags.c \
 	src/example/tags.h \
+	src/example/weights.c \
+	src/example/weights.h \
 	src/example/words.c \
 	src/example/words.h

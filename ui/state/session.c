@@ -4,6 +4,7 @@
 
 #include "inspect/search.h"
 #include "pipeline/catalog.h"
+#include "template/dialects/pairs.h"
 
 #include "ui/state/recipes.h"
 
@@ -227,11 +228,13 @@ static void choose_field(ui_session *session, const ui_page *page)
 bool ui_lacks_chat_template(const ui_session *session)
 {
     const ui_page *page = ui_latest(&session->page);
-    const fl_type *type = page && session->text_field
-                              ? fl_schema_at(page->schema, fl_cstr(session->text_field))
-                              : NULL;
-    return type && type->item && type->item->kind == FL_TYPE_STRUCT &&
-           fl_template_mode_of(ui_recipe(session)) == FL_NO_TEMPLATE;
+    if (!page || fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE)
+        return false;
+    const char *answer = fl_answer_field(fl_form_of(page->schema, NULL), 0),
+               *field = answer ? answer : session->text_field;
+    const fl_type *type = field ? fl_schema_at(page->schema, fl_cstr(field)) : NULL;
+    return type && type->item &&
+           (type->item->kind == FL_TYPE_STRUCT || type->item->kind == FL_TYPE_MIXED);
 }
 
 void ui_session_update(ui_session *session)

@@ -61,8 +61,16 @@ ui_token_text ui_token_text_make(const fl_token_map *map, unsigned form, fl_aren
             end_line(&text);
             before = NULL;
         }
+        for (const fl_mapped_part *part = map->parts + 1; part < map->parts + map->part_count;
+             part++) {
+            if (part->first != i || part->kept == 0)
+                continue;
+            end_line(&text);
+            made.rules[made.rule_count++] = (ui_rule){text.len, i, part->kept, part->name};
+            fl_buf_char(&text, '\n');
+        }
         if (token->is_cut && !before) {
-            made.rules[made.rule_count++] = (ui_cut_rule){text.len, i, 0};
+            made.rules[made.rule_count++] = (ui_rule){text.len, i, 0, NULL};
             fl_buf_char(&text, '\n');
         }
         if (token->is_cut)

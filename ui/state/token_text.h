@@ -14,17 +14,18 @@ typedef struct {
     size_t trained_before; /* how many earlier tokens carry loss */
 } ui_token_place;
 
-/* An empty line, which stands before the cut tokens of one text. */
+/* An empty line, which stands before the cut tokens of one text, or before an answer of a pair. */
 typedef struct {
     size_t at, first, count;
-} ui_cut_rule;
+    const char *answer; /* its name; NULL for cut tokens */
+} ui_rule;
 
 /* It lives in one arena. */
 typedef struct {
     fl_str text; /* each of the row's newlines has a $ before it */
     ui_token_place *places;
     size_t count;
-    ui_cut_rule rules[2];
+    ui_rule rules[4];
     size_t rule_count;
 } ui_token_text;
 

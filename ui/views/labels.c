@@ -32,3 +32,10 @@ ui_style ui_label_tint(ui_style style)
 {
     return style >= UI_CLASS ? ui_class_tint(style - UI_CLASS) : UI_TINT_ODD;
 }
+
+ui_style ui_answer_style(const char *name)
+{
+    return UI_BOLD | (strcmp(name, "chosen") == 0     ? UI_GOOD
+                      : strcmp(name, "rejected") == 0 ? UI_BAD
+                                                      : UI_ACCENT);
+}

@@ -13,4 +13,7 @@ ui_style ui_tag_style(fl_str tag);
 /* The background in the hue of a label's style. */
 ui_style ui_label_tint(ui_style style);
 
+/* For the name of a pair's prompt or answer. */
+ui_style ui_answer_style(const char *name);
+
 #endif

@@ -2,12 +2,30 @@
 
 #include "pipeline/catalog.h"
 #include "ui/widgets/form.h"
+#include "ui/widgets/frame.h"
 
 void ui_option_value(const fl_recipe *recipe, const fl_option *option, fl_buf *out)
 {
     const char *separator = option == FL_OPT(source, null) ? "," : " ";
     for (size_t i = 0; fl_recipe_get_nth(recipe, option, i); i++)
         fl_buf_printf(out, "%s%s", i ? separator : "", fl_recipe_get_nth(recipe, option, i));
+}
+
+void ui_note_chat_settings(ui_area pane, const fl_recipe *recipe)
+{
+    const fl_option *options[] = {FL_OPT(template, chat_template), FL_OPT(template, chat_var),
+                                  FL_OPT(tokenize, train_on)};
+    static const char *const openings[] = {"template ", "", "train on "};
+    fl_buf note = {0};
+    for (size_t i = 0; fl_template_mode_of(recipe) == FL_CHAT && i < FL_COUNT(options); i++) {
+        if (!fl_recipe_get(recipe, options[i]))
+            continue;
+        fl_buf_printf(&note, "%s%s", note.len ? ", " : "", openings[i]);
+        ui_option_value(recipe, options[i], &note);
+    }
+    if (note.len > 0)
+        ui_frame_note(pane, "%s", fl_buf_cstr(&note));
+    fl_buf_free(&note);
 }
 
 void ui_option_form_describe(const ui_option_form *form, fl_buf *out)

@@ -23,6 +23,8 @@ typedef struct {
 
 /* Appends all of an option's values, with spaces between. */
 void ui_option_value(const fl_recipe *recipe, const fl_option *option, fl_buf *out);
+/* On the pane's lower border: the chat template's name and variables, and --train-on, if set. */
+void ui_note_chat_settings(ui_area pane, const fl_recipe *recipe);
 /* Appends the flag and the help of the line under the cursor. */
 void ui_option_form_describe(const ui_option_form *form, fl_buf *out);
 void ui_option_form_draw(ui_option_form *form, const fl_recipe *recipe, ui_area area, bool focused);

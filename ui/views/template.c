@@ -5,6 +5,7 @@
 #include "stage/model/prompt_renderer.h"
 #include "template/lexer.h"
 #include "ui/views/absence.h"
+#include "ui/views/options.h"
 #include "ui/widgets/frame.h"
 #include "ui/widgets/text.h"
 
@@ -162,6 +163,7 @@ static void draw_editor(ui_template_view *view, const ui_template_state *state,
                  : file ? ""
                         : "template",
                  session->prompts.are_unsaved ? " *" : "", modes[fl_template_mode_of(recipe)]);
+    ui_note_chat_settings(pane, recipe);
     const fl_error *error = state->preview.is_wanted ? ui_failure(&state->preview) : NULL;
     const ui_prompt_result *result = state->preview.is_wanted ? ui_latest(&state->preview) : NULL;
     fl_arena arena = {0};

@@ -84,7 +84,10 @@ static void draw_batch(ui_tensors_view *view, const ui_tensors_state *state,
         ui_frame(pane, view->pane == UI_GRID_PANE, "%s%sbatch %" PRIu64 ": %.*s%s",
                  result->row.part ? result->row.part : "", result->row.part ? ", " : "",
                  result->row.index, FL_STR_ARG(tensor->key),
-                 grid.has_loss ? ", underlined in the loss" : ""));
+                 ui_grid_shows_answers(&grid) ? ", then + chosen_ids and - rejected_ids"
+                 : grid.has_loss              ? ", underlined in the loss"
+                                              : ""));
+    ui_note_chat_settings(pane, ui_recipe(session));
 }
 
 static void describe_fit(const fl_encoded_column *column, fl_buf *out)

@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "io/file.h"
 #include "ui/views/absence.h"
+#include "ui/views/options.h"
 #include "ui/views/tokens/table.h"
 #include "ui/widgets/frame.h"
 
@@ -54,6 +55,8 @@ static void draw_text(ui_token_pane *pane, const ui_tokens_result *result, size_
     double fraction = (double)cursor / (double)FL_MAX(map->tokens.count, 1);
     if (map->spans.count > 0)
         draw_span_note(map, take_line(&area, "span"));
+    if (map->mismatch && area.height > 2)
+        ui_print(take_line(&area, "no prefix"), 0, 0, UI_WARN, "! %s", map->mismatch);
     if (map->morphemes.len > 0)
         draw_beside(take_line(&area, "morphemes"), map->morphemes, fraction);
     if (area.height > 2 && !fl_str_eq(map->normalized, map->texts[0]))
@@ -67,8 +70,15 @@ static void draw_text(ui_token_pane *pane, const ui_tokens_result *result, size_
 
 static void describe_counts(const fl_token_map *map, fl_buf *out)
 {
-    fl_buf_printf(out, "%s token%s", fl_grouped(map->kept).text, fl_plural(map->kept));
-    if (map->has_loss)
+    bool is_preference = map->part_count == 3;
+    for (size_t i = 0; is_preference && i < map->part_count; i++)
+        fl_buf_printf(out, "%s%s %s", i ? ", " : "", map->parts[i].name,
+                      fl_grouped(map->parts[i].kept).text);
+    if (is_preference)
+        fl_buf_text(out, map->is_left_out ? " tokens, so left out" : " tokens");
+    else
+        fl_buf_printf(out, "%s token%s", fl_grouped(map->kept).text, fl_plural(map->kept));
+    if (map->has_loss && !is_preference)
         fl_buf_printf(out, ", %s in the loss%s", fl_grouped(map->trained).text,
                       map->is_left_out ? ", so left out" : "");
     if (map->kept < map->tokens.count)
@@ -82,7 +92,7 @@ static ui_area frame_text(ui_area pane, const char *name, bool names_fields,
 {
     fl_buf title = {0};
     fl_buf_printf(&title, result ? "%s: " : "%s", name);
-    if (result && names_fields)
+    if (result && names_fields && result->map.part_count == 0)
         fl_buf_printf(&title, "%.*s%s%.*s, ", FL_STR_ARG(result->map.names[0]),
                       result->map.names[1].len ? " + " : "", FL_STR_ARG(result->map.names[1]));
     if (result)
@@ -147,8 +157,10 @@ static void draw_texts(ui_tokens_view *view, side own, side rival, const ui_sess
     fl_arena arena = {0};
     const char *title = fl_arena_format(&arena, rival.name ? "row %" PRIu64 ", %s" : "row %" PRIu64,
                                         row ? ui_row_number(row) : 0, own.name);
-    ui_area area = frame_text(rival.name ? ui_pane_left(&pane, pane.width / 2) : pane, title,
-                              !rival.name, own.result);
+    ui_area left = rival.name ? ui_pane_left(&pane, pane.width / 2) : pane,
+            area = frame_text(left, title, !rival.name, own.result);
+    if (own.result && own.result->map.has_loss)
+        ui_note_chat_settings(left, ui_recipe(session));
     fl_arena_free(&arena);
     if (own.result)
         draw_text(&view->text, own.result, view->list.cursor, UI_ACCENT | UI_REVERSE, area);

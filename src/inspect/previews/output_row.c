@@ -72,12 +72,24 @@ static const fl_value *member_with_role(const fl_output_row *row, fl_role role)
     return named ? fl_map_get(&row->value, named->name) : NULL;
 }
 
+static void find_parts(fl_output_row *out)
+{
+    static const char *const names[][2] = {{"prompt_ids", "prompt_attention_mask"},
+                                           {"chosen_ids", "chosen_attention_mask"},
+                                           {"rejected_ids", "rejected_attention_mask"}};
+    for (size_t i = 0; i < FL_COUNT(names); i++) {
+        out->parts[i] = fl_map_get(&out->value, fl_cstr(names[i][0]));
+        out->part_masks[i] = fl_map_get(&out->value, fl_cstr(names[i][1]));
+    }
+}
+
 static void find_roles(const fl_recipe *recipe, const fl_part *part, fl_arena *arena,
                        fl_output_row *out)
 {
     out->ids = member_with_role(out, FL_TOKEN_IDS);
     out->padding_mask = member_with_role(out, FL_PADDING_MASK);
     out->labels = member_with_role(out, FL_LOSS);
+    find_parts(out);
     if (fl_recipe_get(recipe, FL_OPT(batch, pack)))
         out->positions = fl_map_get(&out->value, FL_POSITIONS);
     const char *tags = fl_recipe_get(recipe, FL_OPT(tokenize, tags));

@@ -12,6 +12,8 @@ typedef struct {
     const fl_schema *schema;
     /* The members of `value` with those roles, or NULL. Only packing gives `positions`. */
     const fl_value *ids, *padding_mask, *labels, *positions;
+    /* Of a preference: its prompt's, chosen and rejected ids, and their padding masks or NULL. */
+    const fl_value *parts[3], *part_masks[3];
     const fl_type *tags;     /* of the labels, if they are --tags */
     const char *class_field; /* from which a row's class came, or NULL */
     /* If not NULL, the export stops with this message. The row is then the one that it would write

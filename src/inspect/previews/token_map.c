@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "inspect/previews/one_row.h"
+#include "stage/model/pair_tokens.h"
 
 /* Offsets in every unit, by code point; and for a list of words, each one's first code point. */
 typedef struct {
@@ -85,7 +86,7 @@ static void map_tokens(const fl_tokenizing *tokenizing, const fl_tokenized *row,
 {
     bool by_token = out->label_title && row->labels.count == row->window.count;
     /* Room for the cut ones too, since an arena keeps all that a growing list has left. */
-    out->tokens.capacity = fl_tokenized_length(tokenizing, row) + 1;
+    out->tokens.capacity = fl_tokenized_length(tokenizing, row) + row->tokens[1].count + 1;
     out->tokens.items = FL_ARENA_ARRAY(arena, fl_mapped_token, out->tokens.capacity);
     for (size_t i = 0; i < row->window.count; i++) {
         FL_ARENA_PUSH(arena, out->tokens,
@@ -115,6 +116,9 @@ static void map_cut(const fl_tokenizing *tokenizing, const fl_tokenized *row, co
                to = cuts_start ? starts[side] : row->tokens[side].count;
         for (size_t i = from; i < to; i++) {
             fl_token token = row->tokens[side].items[i];
+            /* Only a pair's closing tokens are ever cut. */
+            if (token.sequence == FL_ADDED)
+                token.start = token.end = (uint32_t)rulers[side].offsets[FL_IN_BYTES].count - 1;
             token.sequence = (int32_t)side;
             fl_mapped_token placed = place(tokenizing->tokenizer, &token, rulers, arena);
             placed.is_cut = true;
@@ -186,6 +190,63 @@ static fl_str cut_at_morphemes(fl_str text, const ruler *r, const fl_encoding_tr
     return fl_arena_take(arena, &cut);
 }
 
+/* The byte at which that token starts, or else the text's end. */
+static size_t byte_at(const fl_tokens *tokens, size_t index, const ruler *r)
+{
+    while (index < tokens->count && tokens->items[index].sequence == FL_ADDED)
+        index++;
+    return index < tokens->count ? offset_at(r, FL_IN_BYTES, tokens->items[index].start)
+                                 : r->text.len;
+}
+
+static void map_parts(const fl_tokenizing *tokenizing, const fl_tokenized *row, const ruler *rulers,
+                      fl_token_map *out)
+{
+    out->part_count = tokenizing->form == FL_PREFERENCE_ROWS ? 3 : 2;
+    for (size_t i = 0; i < out->part_count; i++) {
+        fl_span span = fl_pair_part(row, i);
+        size_t side = i == 2, start = i == 1 ? row->pair.cut : 0, kept = span.end - span.start,
+               end = i == 0 ? row->pair.cut : row->tokens[side].count;
+        const fl_tokens *tokens = &row->tokens[side];
+        out->parts[i] = (fl_mapped_part){i ? fl_answer_field(tokenizing->form, i - 1) : "prompt",
+                                         span.start,
+                                         kept,
+                                         end - start - kept,
+                                         side,
+                                         i == 1 ? out->parts[0].to : 0,
+                                         byte_at(tokens, start + kept, &rulers[side]),
+                                         byte_at(tokens, end, &rulers[side])};
+        out->names[side] = fl_cstr(out->parts[i].name);
+    }
+}
+
+static void spell_tokens(const fl_tokenizer *tokenizer, const fl_tokens *tokens, size_t from,
+                         fl_buf *out)
+{
+    enum { MOST = 4 };
+    for (size_t i = from; i < FL_MIN(tokens->count, from + MOST); i++)
+        fl_buf_printf(out, " `%.*s`", FL_STR_ARG(fl_token_text(tokenizer, &tokens->items[i])));
+    fl_buf_text(out, from >= tokens->count ? " nothing" : tokens->count - from > MOST ? "..." : "");
+}
+
+static const char *describe_mismatch(const fl_tokenizing *tokenizing, const fl_tokenized *row,
+                                     fl_arena *arena)
+{
+    const fl_pair_tokens *pair = &row->pair;
+    const fl_tokens *first = &row->tokens[0];
+    bool is_second =
+        pair->cut < first->count && first->items[pair->cut].id == pair->prompt.items[pair->cut].id;
+    size_t start = is_second ? 0 : pair->cut;
+    fl_tokens answer = row->tokens[is_second];
+    answer.count = FL_MIN(answer.count, start + 1);
+    fl_buf text = {0};
+    fl_buf_text(&text, "the prompt alone ends in");
+    spell_tokens(tokenizing->tokenizer, &pair->prompt, pair->cut, &text);
+    fl_buf_printf(&text, ", where `%s` has", fl_answer_field(tokenizing->form, is_second));
+    spell_tokens(tokenizing->tokenizer, &answer, start, &text);
+    return fl_arena_take(arena, &text).ptr;
+}
+
 typedef struct {
     fl_trace trace;
     fl_encoding_trace encoding;
@@ -221,6 +282,10 @@ static bool map_row(fl_trace *self, const fl_tokenizing *tokenizing, fl_tokenize
     out->input_tokens = tokenizing->causal
                             ? row->tokens[0].count + tokenizing->specials - tokenizing->closing
                             : out->tokens.count;
+    if (tokenizing->form != FL_CHAT_ROWS) {
+        map_parts(tokenizing, row, rulers, out);
+        out->mismatch = row->pair.is_prefix ? NULL : describe_mismatch(tokenizing, row, arena);
+    }
     out->is_left_out = fl_tokenized_is_untrained(tokenizing, row);
     m->is_mapped = true;
     return false;
@@ -273,7 +338,8 @@ size_t fl_next_landmark(const fl_token_map *map, size_t index, bool forwards)
     for (size_t i = index + step; i < map->tokens.count; i += step) {
         const fl_mapped_token *token = &map->tokens.items[i], *before = token - (i > 0);
         if (token->is_unknown || token->is_trained != before->is_trained ||
-            token->is_cut != before->is_cut || token->is_marked != before->is_marked)
+            token->is_cut != before->is_cut || token->is_marked != before->is_marked ||
+            (map->part_count == 3 && i == map->parts[2].first))
             return i;
     }
     return FL_NONE;

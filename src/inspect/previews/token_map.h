@@ -27,6 +27,14 @@ typedef struct {
     size_t first, last; /* tokens, unless it is cut off */
 } fl_mapped_span;
 
+/* A pair's prompt, or one of its answers. */
+typedef struct {
+    const char *name;
+    size_t first, kept, cut; /* tokens */
+    size_t sequence;
+    size_t from, cut_from, to; /* bytes of that text: of what is kept, and then of what is cut */
+} fl_mapped_part;
+
 typedef struct {
     fl_str names[2], texts[2];    /* a list of words is joined by spaces */
     fl_str normalized, morphemes; /* the second is empty without an analyser */
@@ -44,6 +52,9 @@ typedef struct {
     bool has_loss;                      /* the labels are the ids that a causal model trains on */
     size_t trained;
     bool is_left_out; /* for having nothing to train on */
+    fl_mapped_part parts[3];
+    size_t part_count;    /* 0 unless the row is a pair */
+    const char *mismatch; /* the tokens at which the prompt is no prefix of the whole; or NULL */
 } fl_token_map;
 
 /* After the recipe's template, if it has one. A window past the last is the last. */
@@ -52,8 +63,8 @@ FL_MUST_USE bool fl_map_tokens(fl_pipeline *pipeline, fl_stream *rows, const fl_
 /* The token of `other` that covers the start of this one, if both have the same text. Else the one
  * that is as far into the row. */
 size_t fl_matching_token(const fl_token_map *map, size_t index, const fl_token_map *other);
-/* The nearest token after `index`, or before it, that is unknown, or at which the loss, the cut or
- * a span begins or has ended. FL_NONE if there is none. */
+/* The nearest token after `index`, or before it, that is unknown, or at which the loss, the cut,
+ * an answer or a span begins or has ended. FL_NONE if there is none. */
 size_t fl_next_landmark(const fl_token_map *map, size_t index, bool forwards);
 
 #endif

@@ -1,6 +1,8 @@
 libfieldlens_a_SOURCES += \
 	src/stage/model/chat_model.c \
 	src/stage/model/chat_model.h \
+	src/stage/model/chat_variables.c \
+	src/stage/model/chat_variables.h \
 	src/stage/model/encode.c \
 	src/stage/model/encode_config.h \
 	src/stage/model/fitting.c \

@@ -16,6 +16,8 @@ typedef struct {
 
 enum { PLAIN, WITH_TOOLS, TEMPLATES };
 
+#define ROW_VARIABLES "messages add_generation_prompt tools documents"
+
 struct fl_chat {
     chat_template templates[TEMPLATES]; /* the second may be empty */
     fl_value variables;                 /* a map: the named tokens, and what the user has set */
@@ -109,29 +111,66 @@ static bool take_json(fl_str *rest, fl_arena *arena, fl_value *out)
     return ok;
 }
 
+bool fl_take_chat_variable(fl_str *rest, fl_arena *arena, fl_member *out, fl_str *json,
+                           fl_error *err)
+{
+    size_t equals = fl_str_find(*rest, FL_STR("="), 0);
+    fl_str name = out->key = fl_str_trim(fl_str_slice(*rest, 0, equals == FL_NONE ? 0 : equals));
+    if (name.len == 0)
+        return fl_fail(err, FL_BAD_USAGE, "--chat-var takes NAME=JSON, as enable_thinking=false");
+    if (fl_str_word_index(ROW_VARIABLES, name) != FL_NONE)
+        return fl_fail(err, FL_BAD_USAGE, "--chat-var cannot set `%.*s`; %s", FL_STR_ARG(name),
+                       name.ptr[0] == 'a' ? "use --generation-prompt"
+                                          : "it is the row's field, which --set can give");
+    *json = *rest = fl_str_from(*rest, equals + 1);
+    if (!take_json(rest, arena, &out->value))
+        return fl_fail(err, FL_BAD_USAGE,
+                       "--chat-var: the value of `%.*s` is not JSON; write true, false or null "
+                       "in lower case, and text in double quotes, as '%.*s=\"text\"'",
+                       FL_STR_ARG(name), FL_STR_ARG(name));
+    *json = fl_str_trim(fl_str_slice(*json, 0, json->len - rest->len));
+    return true;
+}
+
 bool fl_chat_set_variables(fl_chat *chat, fl_str assignments, fl_job *job, fl_error *err)
 {
-    for (fl_str rest = fl_arena_str(&chat->arena, assignments); rest.len > 0;) {
-        size_t equals = fl_str_find(rest, FL_STR("="), 0);
-        fl_str name = fl_str_trim(fl_str_slice(rest, 0, equals == FL_NONE ? 0 : equals));
-        fl_value value;
-        if (name.len == 0)
-            return fl_fail(err, FL_BAD_USAGE,
-                           "--chat-var takes NAME=JSON, as enable_thinking=false");
-        if (fl_str_word_index("messages add_generation_prompt tools documents", name) != FL_NONE)
-            return fl_fail(err, FL_BAD_USAGE, "--chat-var cannot set `%.*s`; %s", FL_STR_ARG(name),
-                           name.ptr[0] == 'a' ? "use --generation-prompt"
-                                              : "it is the row's field, which --set can give");
-        rest = fl_str_from(rest, equals + 1);
-        if (!take_json(&rest, &chat->arena, &value))
-            return fl_fail(err, FL_BAD_USAGE,
-                           "--chat-var: the value of `%.*s` is not JSON; write true, false or null "
-                           "in lower case, and text in double quotes, as '%.*s=\"text\"'",
-                           FL_STR_ARG(name), FL_STR_ARG(name));
-        set_variable(chat, name, value);
-        warn_if_unread(chat, name, job);
+    for (fl_str rest = fl_arena_str(&chat->arena, assignments), json; rest.len > 0;) {
+        fl_member variable;
+        if (!fl_take_chat_variable(&rest, &chat->arena, &variable, &json, err))
+            return false;
+        set_variable(chat, variable.key, variable.value);
+        warn_if_unread(chat, variable.key, job);
     }
     return true;
+}
+
+/* A template may give a variable a default, once it has asked whether it is set. */
+static bool takes_variable(const chat_template *own, fl_str name, fl_arena *arena)
+{
+    static const char *const tests[] = {"defined", "not defined", "undefined"};
+    bool takes = !fl_template_defines(own->template, name);
+    for (size_t i = 0; !takes && i < FL_COUNT(tests); i++)
+        takes =
+            fl_str_find(own->source,
+                        fl_cstr(fl_arena_format(arena, " %.*s is %s", FL_STR_ARG(name), tests[i])),
+                        0) != FL_NONE;
+    return takes;
+}
+
+void fl_chat_list_variables(const fl_chat *chat, fl_arena *arena, fl_names *out)
+{
+    const fl_name_use *use;
+    for (const chat_template *own = chat->templates; own < chat->templates + TEMPLATES; own++) {
+        for (size_t i = 0; own->template && (use = fl_template_name(own->template, i)); i++) {
+            bool is_known = fl_map_get(&chat->variables, use->name) ||
+                            fl_str_word_index(ROW_VARIABLES " strftime_now raise_exception",
+                                              use->name) != FL_NONE;
+            for (size_t k = 0; !is_known && k < out->count; k++)
+                is_known = fl_str_is(use->name, out->items[k]);
+            if (!is_known && takes_variable(own, use->name, arena))
+                FL_ARENA_PUSH(arena, *out, fl_arena_str(arena, use->name).ptr);
+        }
+    }
 }
 
 static const chat_template *template_for(const fl_chat *chat, fl_value tools)

@@ -2,6 +2,7 @@
 #ifndef FL_TEMPLATE_DIALECTS_CHAT_H
 #define FL_TEMPLATE_DIALECTS_CHAT_H
 
+#include "io/file.h"
 #include "template/dialects/loss_mask.h"
 
 typedef struct fl_chat fl_chat;
@@ -19,6 +20,11 @@ fl_str fl_chat_end_token(const fl_chat *chat);
  * `chat_template_kwargs` outrank them. Warns of a name that no template reads. */
 FL_MUST_USE bool fl_chat_set_variables(fl_chat *chat, fl_str assignments, fl_job *job,
                                        fl_error *err);
+/* Takes the next NAME=JSON off `*rest`. `*json` is the value as it was typed. */
+FL_MUST_USE bool fl_take_chat_variable(fl_str *rest, fl_arena *arena, fl_member *out, fl_str *json,
+                                       fl_error *err);
+/* Adds the variables that its templates read, and that neither a row nor the model gives. */
+void fl_chat_list_variables(const fl_chat *chat, fl_arena *arena, fl_names *out);
 /* Learns how its templates open and end a turn, which a mask needs. `job` may be NULL. */
 void fl_chat_prepare_masks(fl_chat *chat, const fl_job *job);
 

@@ -1,6 +1,5 @@
 #include "template/dialects/loss_mask.h"
 
-#include "base/number.h"
 #include "base/unicode.h"
 
 #define MARK_IT "{% generation %} in the template would make it certain"
@@ -372,13 +371,7 @@ static void remark_on_unmarked_ends(masker *m)
 
 static bool is_weightless(masker *m, size_t turn)
 {
-    const fl_value *given =
-        turn < m->chat->count ? fl_map_get(&m->chat->turns[turn], FL_STR("weight")) : NULL;
-    if (!given || !fl_holds_something(given))
-        return false;
-    double weight = given->kind <= FL_DOUBLE ? fl_value_real(given) : -1;
-    if (given->kind == FL_TEXT && !fl_parse_double(fl_value_str(given), &weight))
-        weight = -1;
+    double weight = turn < m->chat->count ? fl_turn_weight(&m->chat->turns[turn]) : 1;
     if (weight != 0 && weight != 1)
         remark(m, "a `weight` other than 0 counts as 1, since a label has no weight");
     return weight == 0;

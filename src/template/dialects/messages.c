@@ -1,5 +1,6 @@
 #include "template/dialects/messages.h"
 
+#include "base/number.h"
 #include "value/json.h"
 
 /* One row with very many odd keys or roles does not get a remark for each. */
@@ -25,6 +26,15 @@ const fl_value *fl_function_of(const fl_value *tool)
 bool fl_holds_something(const fl_value *value)
 {
     return value && value->kind != FL_NULL && (value->kind < FL_TEXT || value->len > 0);
+}
+
+double fl_turn_weight(const fl_value *turn)
+{
+    const fl_value *given = fl_map_get(turn, FL_STR("weight"));
+    if (!given || !fl_holds_something(given))
+        return 1;
+    double weight = given->kind <= FL_DOUBLE ? fl_value_real(given) : -1;
+    return given->kind == FL_TEXT && !fl_parse_double(fl_value_str(given), &weight) ? -1 : weight;
 }
 
 static fl_value pair(fl_str key, fl_value value, fl_str second_key, fl_value second,

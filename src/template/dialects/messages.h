@@ -55,6 +55,8 @@ void fl_wrap_tools(fl_conversation *conversation, fl_arena *arena);
 fl_value fl_message(fl_str role, fl_value content, fl_arena *arena);
 /* The map with the name of a tool or a call, which OpenAI's form keeps under `function`. */
 const fl_value *fl_function_of(const fl_value *tool);
+/* 1 if it has none, and -1 if it is no number. */
+double fl_turn_weight(const fl_value *turn);
 /* False for NULL, null, and an empty text, list or map. */
 bool fl_holds_something(const fl_value *value);
 

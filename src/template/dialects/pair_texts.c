@@ -29,11 +29,9 @@ static bool check_last_role(const fl_value *last, fl_error *err)
 
 static bool has_weightless_turn(const fl_value *turns)
 {
-    for (size_t i = 0; i < turns->len; i++) {
-        const fl_value *weight = fl_map_get(&turns->items[i], FL_STR("weight"));
-        if (weight && fl_is_number(weight) && fl_value_real(weight) == 0)
+    for (size_t i = 0; i < turns->len; i++)
+        if (fl_turn_weight(&turns->items[i]) == 0)
             return true;
-    }
     return false;
 }
 

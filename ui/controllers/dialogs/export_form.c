@@ -38,8 +38,7 @@ static bool needs_ids(ui_app *app)
 {
     const ui_page *page = ui_latest(&app->session->page);
     return passes_through(app, BATCH) && !passes_through(app, ENCODER) &&
-           !ui_option(app, FL_OPT(task, task)) && page &&
-           !fl_field_with_role(page->schema, FL_TOKEN_IDS);
+           !ui_option(app, FL_OPT(task, task)) && page && !fl_find_id_fields(page->schema).ids;
 }
 
 /* A stage's tick goes by a name that no split can have. */

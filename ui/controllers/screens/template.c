@@ -4,7 +4,6 @@
 #include "stage/model/prompt_renderer.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
-#include "ui/controllers/errand.h"
 #include "ui/controllers/options.h"
 #include "ui/controllers/screens/dry_run.h"
 #include "ui/controllers/screens/loss.h"
@@ -78,31 +77,10 @@ static void follow_text(ui_app *app)
         view->editor.caret = 0;
 }
 
-static bool take_chat_name(ui_app *app, ui_choice choice, fl_error *err)
-{
-    return ui_set_option(app, FL_OPT(template, chat_template), choice.text, err);
-}
-
-static void offer_chat_names(ui_app *app, const ui_question *question, const void *answer)
-{
-    (void)question;
-    const ui_chat_names_result *result = answer;
-    if (!result->base.ok)
-        ui_say(app, UI_BAD, "%s", result->base.error.message);
-    if (!result->base.ok || ui_is_typing(app) || ui_layer(app, 0) != &ui_template_screen)
-        return;
-    ui_menu(app, "The model's chat templates", false, take_chat_name);
-    ui_menu_add(app, "by the row",
-                "`tool_use`, if there is one, for a row with tools; else `default`", "");
-    for (size_t i = 0; i < result->names.count; i++)
-        ui_menu_add(app, result->names.items[i], NULL, NULL);
-}
-
 static void list_templates(ui_app *app)
 {
     if (fl_template_mode_of(ui_recipe(app->session)) == FL_CHAT)
-        ui_start_errand(app, &ui_chat_names_query, ui_recipe_to(app->session, FL_RENDER), NULL,
-                        offer_chat_names);
+        ui_choose_chat_template(app);
     else
         ui_list_templates(app);
 }
@@ -334,6 +312,7 @@ static const ui_action actions[] = {
     {"c", "choices", "Edit the answer choices: a ||| b", edit_choices, "choices"},
     {"t", "templates", "List the file's or the model's templates", list_templates, "list"},
     UI_TRAIN_ON_ACTION,
+    UI_CHAT_SETTINGS_ACTION,
     {"n", "new", "Add a template to the file", ui_new_template, "new"},
     {"W", "save", "Save the file of templates", ui_save_templates, "save"},
     UI_COMPARE_TEMPLATES_ACTION,

@@ -45,7 +45,7 @@ static bool is_tokenized(const ui_app *app, const ui_page *page)
     const fl_recipe *recipe = ui_recipe(app->session);
     return !FL_HAS_STAGE(recipe, template) && !FL_HAS_STAGE(recipe, tokenize) &&
            !FL_HAS_STAGE(recipe, task) &&
-           (fl_field_with_role(page->schema, FL_TOKEN_IDS) ||
+           (fl_find_id_fields(page->schema).ids ||
             (FL_HAS_STAGE(recipe, batch) && !app->session->text_field &&
              state_of(app)->chosen == UI_EITHER));
 }
@@ -285,6 +285,7 @@ static const ui_action actions[] = {
     {"Enter Space", "edit", "Type the line's value or show its rows; switch a column's role", enter,
      "type"},
     UI_TRAIN_ON_ACTION,
+    UI_CHAT_SETTINGS_ACTION,
     {"t", "target", "Make the column the target, or no longer", .run = switch_target},
     {"x", "drop-column", "Leave the column out", .run = drop_column},
     {"m", "kind", "Treat the rows as text, or as a table", switch_kind, "as table"},

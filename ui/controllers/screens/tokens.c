@@ -300,6 +300,7 @@ static const ui_action actions[] = {
     {"T", "tokenizer", "Choose the tokenizer", ui_pick_tokenizer, "tokenizer"},
     {"L", "limit", "Set the limit on tokens", ui_set_limit, "limit"},
     UI_TRAIN_ON_ACTION,
+    UI_CHAT_SETTINGS_ACTION,
     {"e", "problem", "Go to the next row that is cut, fails or has a misplaced span", next_problem,
      "problem"},
     {"E", "previous-problem", "Go to the one before", .run = previous_problem},

@@ -25,7 +25,10 @@ static bool run_prompt(const ui_run *run, void *result, fl_error *err)
 static bool run_chat_names(const ui_run *run, void *result, fl_error *err)
 {
     ui_chat_names_result *out = result;
-    return fl_recipe_chat_names(run->question.recipe, run->job, &out->base.arena, &out->names, err);
+    const fl_recipe *recipe = run->question.recipe;
+    return fl_recipe_chat_names(recipe, run->job, &out->base.arena, &out->names, err) &&
+           (fl_recipe_chat_variables(recipe, run->job, &out->base.arena, &out->variables, err) ||
+            out->names.count > 0);
 }
 
 static bool run_tokens(const ui_run *run, void *result, fl_error *err)

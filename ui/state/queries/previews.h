@@ -6,6 +6,7 @@
 #include "inspect/previews/preview.h"
 #include "inspect/previews/token_map.h"
 #include "io/file.h"
+#include "stage/model/chat_variables.h"
 #include "tabular/encoder.h"
 #include "ui/state/queries/browsing.h"
 #include "ui/state/token_text.h"
@@ -19,10 +20,11 @@ typedef struct {
     fl_prompt_preview preview;
 } ui_prompt_result;
 
-/* What --chat-template may choose. */
+/* What --chat-template may choose, and --chat-var may set. */
 typedef struct {
     ui_result base;
     fl_names names;
+    fl_chat_variables variables; /* none if no template can be chosen */
 } ui_chat_names_result;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "ui/views/labels.h"
 
 #define LONGEST_PREVIEW ((size_t)256 << 10)
 #define IN_LOSS (UI_TINT_LOSS_EVEN | UI_UNDERLINE)
@@ -118,13 +119,78 @@ static void describe_chat(const fl_rendered *made, const fl_token_map *map, ui_r
     fl_arena_free(&arena);
 }
 
+static void add_part_heading(ui_rich *out, const char *name)
+{
+    ui_rich_print(out, UI_PLAIN, "%s", out->text.len ? "\n" : "");
+    for (const char *letter = name; *letter; letter++)
+        ui_rich_print(out, ui_answer_style(name), "%c", *letter - 'a' + 'A');
+}
+
+static void add_part_text(ui_rich *out, fl_str text, marking marks)
+{
+    add_marked(out, text, marks);
+    ui_rich_print(out, UI_PLAIN, "%s", text.len && !fl_str_ends(text, FL_STR("\n")) ? "\n" : "");
+}
+
+static void describe_part(const fl_token_map *map, const fl_mapped_part *part, ui_rich *out)
+{
+    fl_arena arena = {0};
+    fl_str text = map->texts[part->sequence];
+    fl_token_map own = {.tokens.items = map->tokens.items + part->first, .kept = part->kept};
+    marking marks = {part->from, .tints.style = IN_LOSS, .inks.style = UI_KEYWORD | UI_BOLD};
+    size_t trained = 0, cut_from = FL_MAX(part->from, part->cut_from);
+    for (size_t i = 0; i < part->kept; i++)
+        trained += own.tokens.items[i].is_trained;
+    add_part_heading(out, part->name);
+    ui_rich_print(out, UI_DIM, "  %zu token%s", part->kept, fl_plural(part->kept));
+    if (trained > 0 || part != map->parts)
+        ui_rich_print(out, UI_DIM, ", %zu in the loss", trained);
+    ui_rich_print(out, UI_PLAIN, "\n");
+    find_tokens(&own, &marks, &arena);
+    add_part_text(out, fl_str_slice(text, part->from, cut_from), marks);
+    if (part->cut > 0) {
+        ui_rich_print(out, UI_WARN | UI_BOLD, "× %zu more cut\n", part->cut);
+        add_part_text(out, fl_str_slice(text, cut_from, FL_MAX(cut_from, part->to)),
+                      (marking){.plain = UI_WARN});
+    }
+    fl_arena_free(&arena);
+}
+
+/* Until its tokens are known, a pair is parted where its texts differ. */
+static void describe_pair(const fl_rendered *made, const fl_token_map *map, ui_rich *out)
+{
+    const fl_pair_texts *pair = &made->pair;
+    fl_row_form form = pair->count == 2 ? FL_PREFERENCE_ROWS : FL_COMPLETION_ROWS;
+    bool is_mapped =
+        map && map->part_count == pair->count + 1 && fl_str_starts(map->texts[0], pair->wholes[0]);
+    if (is_mapped && map->is_left_out)
+        add_warning(out, "This row is left out: ", "no token of it counts towards the loss");
+    if (is_mapped && map->mismatch)
+        add_warning(out, "No prefix: ", map->mismatch);
+    for (size_t i = 0; i < made->remarks.count; i++)
+        add_warning(out, "", made->remarks.items[i]);
+    ui_rich_print(out, UI_PLAIN, "%s", out->text.len ? "\n" : "");
+    for (size_t i = 0; i <= pair->count; i++) {
+        if (is_mapped) {
+            describe_part(map, &map->parts[i], out);
+            continue;
+        }
+        add_part_heading(out, i ? fl_answer_field(form, i - 1) : "prompt");
+        ui_rich_print(out, UI_PLAIN, "\n");
+        add_part_text(out,
+                      i ? fl_str_from(pair->wholes[i - 1], pair->shared)
+                        : fl_str_slice(pair->prompt, 0, pair->shared),
+                      (marking){0});
+    }
+}
+
 static void describe_preview(const fl_prompt_preview *preview, const fl_token_map *map,
                              ui_rich *out)
 {
     const fl_rendered *made = &preview->made;
     const fl_prompted *result = &made->result;
     if (preview->mode == FL_CHAT) {
-        describe_chat(made, map, out);
+        (made->pair.count > 0 ? describe_pair : describe_chat)(made, map, out);
         return;
     }
     layer substituted = {result->rendering.substitutions, UI_SUBSTITUTED, 0},

@@ -5,11 +5,34 @@
 #include "ui/widgets/frame.h"
 #include "value/roles.h"
 
-enum { MARGIN = 6, WIDEST = 12, MEASURED = 4096 /* cells of a line */ };
+enum { PARTS = 3, MARGIN = 6, WIDEST = 12, MEASURED = 4096 /* cells of a line */ };
 
 static const fl_value *item_of(const fl_value *list, size_t index)
 {
     return list && list->kind == FL_LIST && index < list->len ? &list->items[index] : NULL;
+}
+
+/* Which of a preference's three lists of ids is shown, or FL_NONE. */
+static size_t shown_part(const ui_grid *grid)
+{
+    for (size_t i = 0; i < PARTS; i++)
+        if (grid->batch->parts[i] == &grid->tensor->value)
+            return i;
+    return FL_NONE;
+}
+
+bool ui_grid_shows_answers(const ui_grid *grid)
+{
+    for (size_t i = 0; i < PARTS; i++)
+        if (!grid->batch->parts[i] || grid->batch->parts[i]->kind != FL_LIST ||
+            grid->batch->parts[i]->len != grid->tensor->value.len)
+            return false;
+    return shown_part(grid) == 0;
+}
+
+static size_t part_at(const ui_grid *grid, size_t line)
+{
+    return ui_grid_shows_answers(grid) ? line % PARTS : shown_part(grid);
 }
 
 /* A packed sequence is drawn as a batch of one. */
@@ -22,6 +45,9 @@ static bool is_sequence(const ui_grid *grid)
 
 static const fl_value *line_of(const ui_grid *grid, const fl_value *tensor, size_t line)
 {
+    if (ui_grid_shows_answers(grid))
+        return item_of(tensor == &grid->tensor->value ? grid->batch->parts[line % PARTS] : tensor,
+                       line / PARTS);
     return is_sequence(grid) ? tensor : item_of(tensor, line);
 }
 
@@ -48,7 +74,8 @@ static bool is_token(const ui_grid *grid, const fl_value *cell)
 {
     const fl_value *shown = &grid->tensor->value;
     return grid->tokenizer && cell->kind == FL_INT && cell->natural < FL_NO_TOKEN &&
-           (shown == grid->batch->ids || (shown == grid->batch->labels && !grid->batch->tags));
+           (shown == grid->batch->ids || shown_part(grid) != FL_NONE ||
+            (shown == grid->batch->labels && !grid->batch->tags));
 }
 
 /* The type whose classes the tensor holds, or NULL. */
@@ -102,15 +129,18 @@ static ui_style ink_of(const ui_grid *grid, const fl_value *cell, const fl_value
 static ui_style style_of(const ui_grid *grid, size_t line, size_t index, size_t example)
 {
     const fl_output_row *batch = grid->batch;
+    size_t part = part_at(grid, line);
     const fl_value *cell = cell_of(grid, line, index),
-                   *real = beside(grid, batch->padding_mask, line, index),
+                   *real =
+                       beside(grid, part == FL_NONE ? batch->padding_mask : batch->part_masks[part],
+                              line, index),
                    *label = beside(grid, batch->labels, line, index);
     bool is_odd = example % 2;
     if (real && real->integer == 0)
         return UI_DIM;
     ui_style ink =
         cell->kind == FL_INT && cell->integer == FL_IGNORED ? UI_DIM : ink_of(grid, cell, label);
-    if (grid->has_loss && label && label->integer != FL_IGNORED)
+    if ((grid->has_loss && label && label->integer != FL_IGNORED) || (part != FL_NONE && part > 0))
         return ink | UI_UNDERLINE | (is_odd ? UI_TINT_LOSS_ODD : UI_TINT_LOSS_EVEN);
     if (!beside(grid, batch->ids, line, index) && !real)
         return ink;
@@ -172,12 +202,13 @@ ui_area ui_grid_draw(const ui_grid *grid, ui_list *lines, size_t *left, bool foc
 {
     const fl_value *tensor = &grid->tensor->value;
     const fl_type *classes = classes_of(grid) ? classes_of(grid) : grid->batch->tags;
+    size_t per_row = ui_grid_shows_answers(grid) ? PARTS : 1;
     ui_area heading = ui_take_top(&area, 1);
     if (classes && classes->labels && area.height > 2)
         draw_legend(grid, classes, ui_take_bottom(&area, 1));
     ui_list_fit(lines,
                 is_sequence(grid)         ? 1
-                : tensor->kind == FL_LIST ? tensor->len
+                : tensor->kind == FL_LIST ? tensor->len * per_row
                                           : 0,
                 area.height);
     size_t longest;
@@ -193,7 +224,12 @@ ui_area ui_grid_draw(const ui_grid *grid, ui_list *lines, size_t *left, bool foc
     for (size_t line = lines->top; line < ui_list_end(lines); line++) {
         int y = (int)(line - lines->top);
         draw_line(grid, line, *left, end, width, ui_inside(area, 0, y, area.width, 1));
-        ui_print_right(area, MARGIN - 2, y, UI_DIM, "%zu", line);
+        if (line % per_row == 0)
+            ui_print_right(area, MARGIN - 2, y, UI_DIM, "%zu", line / per_row);
+        else
+            ui_put(area, MARGIN - 3, y,
+                   ui_answer_style(line % per_row == 1 ? "chosen" : "rejected"),
+                   fl_cstr(line % per_row == 1 ? "+" : "-"));
         if (focused && line == lines->cursor)
             ui_put(area, 0, y, UI_ACCENT, FL_STR(">"));
     }

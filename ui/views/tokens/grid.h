@@ -14,6 +14,8 @@ typedef struct {
     bool is_spelt;                 /* ids and classes are shown as tokens and names */
 } ui_grid;
 
+/* Under each of a preference's prompts come its two answers, a line each. */
+bool ui_grid_shows_answers(const ui_grid *grid);
 /* `*left` is the first column in sight, which it keeps in range. Returns the area of the lines. */
 ui_area ui_grid_draw(const ui_grid *grid, ui_list *lines, size_t *left, bool focused, ui_area area);
 

@@ -7,10 +7,14 @@
 
 static void draw_label(const fl_token_map *map, const fl_mapped_token *token, ui_area cell)
 {
+    const char *answer =
+        map->parts[token - map->tokens.items < (ptrdiff_t)map->parts[2].first ? 1 : 2].name;
     if (token->is_marked)
         ui_put(cell, 0, 0, ui_fit_style(token->fit), fl_cstr(token->fit ? "! span" : "span"));
     else if (token->is_cut)
         ui_put(cell, 0, 0, UI_WARN, FL_STR("cut"));
+    else if (map->part_count == 3 && token->is_trained)
+        ui_put(cell, 0, 0, ui_answer_style(answer), fl_cstr(answer));
     else if (token->tag.len > 0)
         ui_put(cell, 0, 0, ui_tag_style(token->tag), token->tag);
     else if (map->label_title && (token->label == FL_IGNORED || map->has_loss))
@@ -34,7 +38,9 @@ static columns lay_out(const fl_token_map *map, int width)
 {
     enum { LEAST_LABEL = 6, LEAST_SOURCE = 8 };
     bool has_labels = map->label_title || map->spans.count || map->kept < map->tokens.count;
-    int count = digits_of(map->tokens.count), label = ui_text_width(map->longest_tag, width);
+    int count = digits_of(map->tokens.count),
+        label = ui_text_width(map->part_count == 3 ? fl_cstr(map->parts[2].name) : map->longest_tag,
+                              width);
     columns at = {.id = FL_MAX(count + 1, 5)};
     at.token = at.id + 9;
     at.offsets = at.token + (width < 64 || width - label < 60 ? 10 : 18);

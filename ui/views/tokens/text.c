@@ -60,8 +60,21 @@ static void draw_line(const ui_tokens_result *result, ui_line line, size_t curso
     }
 }
 
-static void draw_rule(const fl_token_map *map, const ui_cut_rule *rule, ui_area line)
+static void draw_answer_rule(const ui_rule *rule, ui_area line)
 {
+    for (int x = 0; x < line.width; x++)
+        ui_put(line, x, 0, UI_DIM, FL_STR("╌"));
+    int x = ui_print(line, 2, 0, ui_answer_style(rule->answer), " %s ", rule->answer);
+    ui_print(line, x, 0, UI_DIM, "%s token%s ", fl_grouped(rule->count).text,
+             fl_plural(rule->count));
+}
+
+static void draw_rule(const fl_token_map *map, const ui_rule *rule, ui_area line)
+{
+    if (rule->answer) {
+        draw_answer_rule(rule, line);
+        return;
+    }
     fl_str name =
         map->names[1].len ? map->names[map->tokens.items[rule->first].token.sequence] : FL_STR("");
     for (int x = 0; x < line.width; x++)

@@ -13,6 +13,10 @@ static void draw_shapes(const ui_tensors_view *view, const ui_output_result *res
     fl_buf text = {0};
     size_t count = result->row.value.len, current = view->tensor % FL_MAX(count, 1),
            first = current - FL_MIN(current, (size_t)FL_MAX(area.height - 1, 0));
+    int column = 21;
+    for (size_t i = 0; i < count; i++)
+        column =
+            FL_MAX(column, ui_text_width(result->row.value.members[i].key, area.width / 2) + 2);
     for (size_t i = first; i < count; i++) {
         const fl_member *tensor = &result->row.value.members[i];
         const fl_type *type = fl_schema_field(result->row.schema, tensor->key, i);
@@ -25,7 +29,7 @@ static void draw_shapes(const ui_tensors_view *view, const ui_output_result *res
             fl_buf_printf(&text, level == &tensor->value ? "%" PRIu32 : ", %" PRIu32, level->len);
         ui_put(area, 1, (int)(i - first), i == current ? UI_ACCENT | UI_BOLD : UI_PLAIN,
                tensor->key);
-        ui_print(area, 21, (int)(i - first), UI_DIM, "%s]", fl_buf_cstr(&text));
+        ui_print(area, column, (int)(i - first), UI_DIM, "%s]", fl_buf_cstr(&text));
     }
     ui_frame_more(area, first > 0, first + (size_t)area.height < count);
     fl_buf_free(&text);

@@ -109,3 +109,25 @@ void ui_pager_note(const ui_pager *pager, ui_area pane, fl_str text)
     else if (pager->top > 0)
         ui_frame_note(pane, "end");
 }
+
+int ui_sections_height(ui_sections sections, fl_str text, size_t at, ui_area area)
+{
+    int share = area.height / (int)(sections.count + 1), height = 0;
+    for (size_t i = 0; share >= 2 && i < sections.count; i++) {
+        size_t from = sections.starts[i],
+               end = i + 1 < sections.count ? sections.starts[i + 1] : text.len;
+        for (int y = 0; sections.starts[i] > at && y < share && from < end; y++, height++)
+            from = ui_wrap(text, from, area.width).next;
+    }
+    return height;
+}
+
+size_t ui_sections_skip(ui_sections sections, fl_str text, size_t at, ui_area area, int y)
+{
+    for (size_t i = 0; i < sections.count; i++)
+        if (sections.starts[i] > at)
+            return area.height - y <= ui_sections_height(sections, text, at, area)
+                       ? sections.starts[i]
+                       : at;
+    return at;
+}

@@ -20,6 +20,15 @@ void ui_pager_reveal(ui_pager *pager, fl_str text, size_t offset);
 
 /* Returns the offset after what it showed. */
 size_t ui_pager_draw(const ui_pager *pager, ui_area area, ui_text text);
+/* Where the later sections of a text start, each of which keeps its first lines in sight. */
+typedef struct {
+    size_t starts[2], count;
+} ui_sections;
+
+/* The lines at the foot of `area` that the sections after offset `at` need. */
+int ui_sections_height(ui_sections sections, fl_str text, size_t at, ui_area area);
+/* What to draw on line `y`, where the text has reached `at`: that, or the next section's start. */
+size_t ui_sections_skip(ui_sections sections, fl_str text, size_t at, ui_area area, int y);
 /* Says on a pane's border how far down the text is, unless all of it is in sight. */
 void ui_pager_note(const ui_pager *pager, ui_area pane, fl_str text);
 

@@ -154,7 +154,11 @@ static bool takes_variable(const chat_template *own, fl_str name, fl_arena *aren
             fl_str_find(own->source,
                         fl_cstr(fl_arena_format(arena, " %.*s is %s", FL_STR_ARG(name), tests[i])),
                         0) != FL_NONE;
-    return takes;
+    /* A macro's parameter. */
+    return takes &&
+           (!fl_template_defines(own->template, name) ||
+            fl_str_find(own->source, fl_cstr(fl_arena_format(arena, "(%.*s,", FL_STR_ARG(name))),
+                        0) == FL_NONE);
 }
 
 void fl_chat_list_variables(const fl_chat *chat, fl_arena *arena, fl_names *out)

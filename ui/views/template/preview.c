@@ -121,7 +121,6 @@ static void describe_chat(const fl_rendered *made, const fl_token_map *map, ui_r
 
 static void add_part_heading(ui_rich *out, const char *name)
 {
-    ui_rich_print(out, UI_PLAIN, "%s", out->text.len ? "\n" : "");
     for (const char *letter = name; *letter; letter++)
         ui_rich_print(out, ui_answer_style(name), "%c", *letter - 'a' + 'A');
 }
@@ -157,8 +156,9 @@ static void describe_part(const fl_token_map *map, const fl_mapped_part *part, u
 }
 
 /* Until its tokens are known, a pair is parted where its texts differ. */
-static void describe_pair(const fl_rendered *made, const fl_token_map *map, ui_rich *out)
+static ui_sections describe_pair(const fl_rendered *made, const fl_token_map *map, ui_rich *out)
 {
+    ui_sections answers = {0};
     const fl_pair_texts *pair = &made->pair;
     fl_row_form form = pair->count == 2 ? FL_PREFERENCE_ROWS : FL_COMPLETION_ROWS;
     bool is_mapped =
@@ -171,6 +171,8 @@ static void describe_pair(const fl_rendered *made, const fl_token_map *map, ui_r
         add_warning(out, "", made->remarks.items[i]);
     ui_rich_print(out, UI_PLAIN, "%s", out->text.len ? "\n" : "");
     for (size_t i = 0; i <= pair->count; i++) {
+        if (i > 0)
+            answers.starts[answers.count++] = out->text.len;
         if (is_mapped) {
             describe_part(map, &map->parts[i], out);
             continue;
@@ -182,6 +184,7 @@ static void describe_pair(const fl_rendered *made, const fl_token_map *map, ui_r
                         : fl_str_slice(pair->prompt, 0, pair->shared),
                       (marking){0});
     }
+    return answers;
 }
 
 static void describe_preview(const fl_prompt_preview *preview, const fl_token_map *map,
@@ -190,7 +193,7 @@ static void describe_preview(const fl_prompt_preview *preview, const fl_token_ma
     const fl_rendered *made = &preview->made;
     const fl_prompted *result = &made->result;
     if (preview->mode == FL_CHAT) {
-        (made->pair.count > 0 ? describe_pair : describe_chat)(made, map, out);
+        describe_chat(made, map, out);
         return;
     }
     layer substituted = {result->rendering.substitutions, UI_SUBSTITUTED, 0},
@@ -221,12 +224,33 @@ static void describe_preview(const fl_prompt_preview *preview, const fl_token_ma
     }
 }
 
+/* Until it is scrolled, a long pair gives up lines so that each answer is in sight. */
+static void draw_openings(ui_sections answers, ui_text text, ui_area area)
+{
+    size_t at = 0;
+    for (int y = 0; y < area.height && at < text.text.len; y++) {
+        size_t next = ui_sections_skip(answers, text.text, at, area, y);
+        if (next != at)
+            ui_put(ui_whole(area), area.x - 1, area.y + y, UI_ACCENT, FL_STR("⋮"));
+        ui_line line = ui_wrap(text.text, next, area.width);
+        ui_put_styled(area, 0, y, text, line.start, line.end);
+        at = line.next;
+    }
+}
+
 void ui_preview_draw(ui_preview_pane *pane, const fl_prompt_preview *preview,
                      const fl_token_map *map, ui_area area, ui_area frame)
 {
     ui_rich_clear(&pane->shown);
-    describe_preview(preview, map, &pane->shown);
+    ui_sections answers = {0};
+    if (preview->made.pair.count > 0)
+        answers = describe_pair(&preview->made, map, &pane->shown);
+    else
+        describe_preview(preview, map, &pane->shown);
     ui_pager_fit(&pane->pager, fl_buf_view(&pane->shown.text), area);
-    ui_pager_draw(&pane->pager, area, ui_rich_view(&pane->shown));
+    if (answers.count > 0 && pane->pager.top == 0)
+        draw_openings(answers, ui_rich_view(&pane->shown), area);
+    else
+        ui_pager_draw(&pane->pager, area, ui_rich_view(&pane->shown));
     ui_pager_note(&pane->pager, frame, fl_buf_view(&pane->shown.text));
 }

@@ -97,15 +97,23 @@ void ui_token_pane_draw(ui_token_pane *pane, const ui_tokens_result *result, siz
     pane->shown = result;
     if (text->count == 0 || pane->area.width == 0)
         return;
+    ui_sections answers = {0};
+    for (size_t i = 0; i < text->rule_count; i++)
+        if (text->rules[i].answer && text->rules[i].first > cursor)
+            answers.starts[answers.count++] = text->rules[i].at;
+    ui_area whole = pane->area;
+    pane->area.height -= ui_sections_height(answers, text->text, 0, whole);
     ui_pager_fit(&pane->pager, text->text, pane->area);
     ui_pager_reveal(&pane->pager, text->text, text->places[cursor].start);
     size_t at = pane->pager.top;
     for (int y = 0; y < lines.height && at < text->text.len; y++) {
-        ui_line line = ui_wrap(text->text, at, pane->area.width);
+        size_t next = ui_sections_skip(answers, text->text, at, whole, y);
+        if (next != at)
+            ui_put(area, 0, y, UI_ACCENT, FL_STR("⋮"));
+        ui_line line = ui_wrap(text->text, at = next, whole.width);
         for (size_t i = 0; i < text->rule_count; i++)
             if (text->rules[i].at == at)
-                draw_rule(&result->map, &text->rules[i],
-                          ui_inside(pane->area, 0, y, area.width, 1));
+                draw_rule(&result->map, &text->rules[i], ui_inside(whole, 0, y, area.width, 1));
         draw_line(result, line, cursor, cursor_style, ui_inside(lines, 0, y, lines.width, 1));
         at = line.next;
     }

@@ -26,6 +26,7 @@ libfieldlens_a_SOURCES += \
 	src/stage/model/tokenize_config.h \
 	src/stage/model/tokenized.c \
 	src/stage/model/tokenized.h \
+	src/stage/model/tokenizing.h \
 	src/stage/model/trace.h
 
 include src/stage/model/batches/local.mk

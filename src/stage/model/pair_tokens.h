@@ -2,7 +2,7 @@
 #ifndef FL_SRC_STAGE_MODEL_PAIR_TOKENS_H
 #define FL_SRC_STAGE_MODEL_PAIR_TOKENS_H
 
-#include "stage/model/tokenized.h"
+#include "stage/model/tokenizing.h"
 #include "template/template.h"
 
 #define FL_NOT_A_PREFIX                                                                          \

@@ -87,7 +87,7 @@ def test_alpaca_in_a_csv_keeps_its_system_its_history_and_its_spelling(fl):
         ({"instruction": "q", "history": [["x"]]}, "item 0 of `history`"),
         ({"messages": [user()], "tools": "a hammer"}, "`tools` must be a list"),
         ({"messages": "[{'role': 'user'}]"}, "text that is not JSON"),
-        ({"prompt": "q", "completion": "a"}, "`prompt` and `completion`"),
+        ({"prompt": "q", "answer": "a"}, "no list of messages in `messages`"),
     ],
 )
 def test_a_row_that_is_no_chat_is_refused_with_its_cause(fl, row, saying):

@@ -13,6 +13,7 @@ libfieldlens_a_SOURCES += \
 	src/stage/overlap.c \
 	src/stage/overlap.h \
 	src/stage/selecting.c \
+	src/stage/selecting.h \
 	src/stage/shared.c \
 	src/stage/shared.h \
 	src/stage/stage.h \

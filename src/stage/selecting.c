@@ -1,8 +1,8 @@
 /* A step's selection is cached twice: by itself, so that a plan can save it, and as a stream, so
  * that the rows which a reordering has spooled are not spooled again. */
-#include <stdlib.h>
+#include "stage/selecting.h"
 
-#include "stage/binding.h"
+#include <stdlib.h>
 
 typedef struct {
     fl_binding *binding;
@@ -85,4 +85,42 @@ bool fl_bind_selection(fl_binding *binding, fl_selector *select, const void *con
     bool ok = result && fl_bind_stream(binding, fl_stream_ref(result->value));
     fl_result_unref(result);
     return ok;
+}
+
+typedef struct {
+    const fl_selection *kept;
+    const char *label;
+} naming;
+
+static bool filter(const void *state, void *local, const fl_row *row, fl_emitter *out,
+                   fl_error *err)
+{
+    (void)local;
+    const naming *step = state;
+    if (fl_selection_has(step->kept, row->position))
+        return fl_emit(out, row, err);
+    fl_count_row(out->counts, FL_LEFT_OUT, step->label, row->number);
+    return true;
+}
+
+bool fl_bind_naming_selection(fl_binding *binding, fl_selector *select, const void *config,
+                              fl_error *err)
+{
+    static const fl_result_type type = {"naming selection", 16, free_selection, save_selection,
+                                        .load = load_selection};
+    static const fl_map_ops ops = {.map = filter};
+    selecting s = {binding, select, config,
+                   fl_key_join(fl_stream_key(binding->input), fl_bind_key(binding))};
+    naming *step = FL_ARENA_NEW(binding->arena, naming);
+    *step =
+        (naming){fl_bind_result(binding, &type, s.key, make_selection, &s, err), binding->label};
+    uint64_t rows;
+    if (!step->kept || !fl_stream_count(binding->input, binding->job, &rows, err))
+        return false;
+    /* Choosing every row gives each its position. */
+    fl_selection all = fl_selection_all(rows);
+    if (!fl_bind_stream(binding, fl_stream_select(binding->input, &all, NULL)))
+        return false;
+    binding->traits = FL_FILTER_ONLY;
+    return fl_bind_map(binding, &ops, step, err);
 }

@@ -14,6 +14,7 @@ from pathlib import Path
 import inputs
 from huggingface_hub import hf_hub_download
 from measure import FIELDLENS, Screen, best, clear, command, ours, peer
+from overlap import decontaminating
 from peers import digest
 
 MODELS = {
@@ -478,7 +479,12 @@ def editing(scale):
     say("Keys with 100,000 edits", f"{times} (goal 16); opens in {opening:.1f} s, {memory:.0f} MB")
 
 
+def decontamination(scale):
+    report("--decontaminate", "30x", *decontaminating(scale))
+
+
 SCALED = [opening, counting, stats, converting, splitting, rendering, tokenizing, ids, pipeline]
+SCALED += [decontamination]
 FIXED = [
     threads,
     shards,

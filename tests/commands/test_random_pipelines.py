@@ -101,6 +101,7 @@ def draw_steps(draw, fewest):
         ),
         (["--where", "[0, 1, 1] | random"], None),
         (["--dedupe-near", "text"], None),
+        (["--decontaminate", "quiz.jsonl", "--field", "text", "--ngram", 3], None),
         (["--sample", n], None),
         (["--shuffle"], None),
     ]
@@ -258,6 +259,7 @@ REFUSALS += ["other usable row"]
 def test_a_pipeline_gives_the_same_rows_every_way(fl, seed):
     draw = random.Random(seed)
     source, splits = make_source(fl, draw)
+    fl.write("quiz.jsonl", [{"text": f"{a} {b} {a}"} for a in WORDS for b in WORDS[:2]])
     steps, follows = draw_steps(draw, len(splits[0]))
     model, packs = draw_model(fl, draw)
     batches = draw_batches(draw, "--tokenizer" in model or packs, packs)

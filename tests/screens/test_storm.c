@@ -42,12 +42,14 @@ static const char *const pastes[] = {"{{ text }} ||| {{ label }}",
                                      "--field context --spans answers",
                                      "--causal",
                                      "--folds 3",
+                                     "--decontaminate " FL_SOURCE_DATA_DIR "/chats.jsonl --ngram 3",
+                                     "--dedupe-near text",
                                      "--templates prompts.yaml --all-templates"};
 
 static ui_event draw_event(fl_random *random, const ui_canvas *canvas)
 {
     static const char letters[] = "iiII##VVPxxmdtttvLZ|H+*=\\jjjkkhlllgG123456wsSTLuC:?/"
-                                  "nN&F[]mxX-reE()<>yYctdDfMoapv{}KbZJizK%FF225";
+                                  "nN&F[]mxX-reE()<>yYctdDfMoapv{}KbZJizK%FF2255bb";
     uint64_t kind = fl_random_below(random, 20);
     if (kind < 2)
         return (ui_event){UI_PASTE,

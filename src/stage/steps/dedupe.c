@@ -3,6 +3,7 @@
 
 #include "base/tables/key_set.h"
 #include "stage/keys.h"
+#include "stage/selecting.h"
 #include "stage/stage.h"
 
 typedef struct {
@@ -95,7 +96,7 @@ static bool bind_near(const void *config, fl_binding *binding, fl_error *err)
 {
     comparing compare = {.fields = ((const fl_step_config *)config)->value};
     return fl_parse_similarity(FL_SHARED(binding, similarity), &compare.similarity, err) &&
-           fl_bind_selection(binding, select_unlike, &compare, err);
+           fl_bind_naming_selection(binding, select_unlike, &compare, err);
 }
 
 const fl_stage_type fl_dedupe_stage = {

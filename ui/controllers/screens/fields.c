@@ -5,6 +5,7 @@
 #include "audit/describe.h"
 #include "base/number.h"
 #include "example/example.h"
+#include "ui/controllers/options.h"
 #include "ui/controllers/screens/drilling.h"
 #include "ui/controllers/screens/reading.h"
 #include "ui/views/fields.h"
@@ -291,6 +292,34 @@ static void leave_out(ui_app *app)
     act_on_rows(app, UI_TO_LEAVE_OUT);
 }
 
+/* The fields whose repeated texts the cursor is on, or NULL. */
+static const char *repeated_fields(const ui_app *app)
+{
+    const ui_fields_state *state = state_of(app);
+    const fl_finding *found = ui_problem_at(state, view_of(app)->findings.list.cursor);
+    if (view_of(app)->pane != UI_PROBLEMS_PANE || !found ||
+        !fl_str_ends(fl_cstr(found->kind), FL_STR("duplicate")))
+        return NULL;
+    for (size_t i = 0; i < UI_CHECKS; i++) {
+        const ui_check_result *check = ui_answer(&state->checks[i]);
+        for (size_t k = 0; check && k < check->findings.findings.count; k++)
+            if (&check->findings.findings.items[k] == found)
+                return check->findings.field;
+    }
+    return NULL;
+}
+
+static void dedupe(ui_app *app)
+{
+    const char *fields = repeated_fields(app);
+    if (!fields) {
+        ui_edit_option(app, FL_STEP_OPT(dedupe_near));
+        return;
+    }
+    ui_say(app, UI_PLAIN, "--dedupe-near keeps the first of each set of like texts; u undoes it");
+    ui_put_option(app, FL_STEP_OPT(dedupe_near), fields);
+}
+
 /* Goes on to the next class that still divides the rows. */
 static void narrow(ui_app *app)
 {
@@ -502,13 +531,14 @@ static void status(ui_app *app, fl_buf *out)
 static const char *idle_actions(const ui_app *app)
 {
     if (ui_failure(&state_of(app)->stats))
-        return "pane show-rows narrow next-field leave-out problem measure values share";
+        return "dedupe pane show-rows narrow next-field leave-out problem measure values share";
     if (view_of(app)->pane == UI_FIELDS_PANE)
-        return "leave-out null show-rows narrow next-field share";
+        return "dedupe leave-out null show-rows narrow next-field share";
     if (view_of(app)->pane == UI_PROBLEMS_PANE)
-        return "type reading null share next-field values measure";
-    return state_of(app)->crosstab.is_wanted ? "pane type reading null measure problem"
-                                             : "pane type reading share problem";
+        return repeated_fields(app) ? "narrow type reading null share next-field values measure"
+                                    : "dedupe type reading null share next-field values measure";
+    return state_of(app)->crosstab.is_wanted ? "dedupe pane type reading null measure problem"
+                                             : "dedupe pane type reading share problem";
 }
 
 static void free_screen(void *own)
@@ -531,6 +561,7 @@ static const ui_action actions[] = {
     {"%", "share", "In a cross table, give shares of lines, of columns or of all", next_share,
      "share"},
     {"x", "leave-out", "Leave those rows out", leave_out, "leave out"},
+    {"d", "dedupe", "Keep the first of each set of equal or nearly equal texts", dedupe, "dedupe"},
     {"F", "values", "Show the commonest values or the histogram; on a second field, cross the two",
      switch_values, "values"},
     {"e", "problem", "Go to the next problem", next_problem, "problem"},

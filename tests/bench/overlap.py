@@ -1,0 +1,88 @@
+"""--decontaminate against lm-evaluation-harness's janitor in Python.
+
+The two rules agree where a text has ASCII alone, no symbol, no word of punctuation alone, and no
+question under 13 words. So the inputs are real English that is cut down to that."""
+
+import importlib.util
+import itertools
+import json
+import random
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+QUESTIONS = 5000
+
+
+def plain(text):
+    words = re.sub(r"[^ -~]|[$+<=>^`|~]", " ", text).split()
+    return " ".join(word for word in words if any(map(str.isalnum, word)))
+
+
+def write_inputs(megabytes):
+    import inputs
+
+    texts = [plain(passage) for passage in inputs.passages()]
+    random.Random(1).shuffle(texts)
+    long = (text.split() for text in texts[:QUESTIONS])
+    questions = [" ".join(words[:45]) for words in long if len(words) >= 13]
+
+    @inputs.made
+    def questions_jsonl(file):
+        file.writelines(json.dumps({"question": text}) + "\n" for text in questions)
+
+    @inputs.made
+    def contaminated_jsonl(file, megabytes):
+        draw = random.Random(2)
+        for n, text in enumerate(
+            inputs.take(itertools.cycle(texts[QUESTIONS:]), megabytes * inputs.MB)
+        ):
+            text += " " + draw.choice(questions).upper() if n % 100 == 0 else ""
+            print(json.dumps({"id": n, "text": text}), file=file)
+
+    return contaminated_jsonl(megabytes), questions_jsonl()
+
+
+def decontaminating(scale):
+    from measure import Cost, command, ours
+
+    train, questions = write_inputs(20 * scale)
+    if not Path("harness").exists():
+        install = "-m pip install --quiet --no-deps --target harness lm_eval==0.4.13"
+        subprocess.run([sys.executable, *install.split()], check=True)
+    flags = "--field", "text", "--against-field", "question", "-o", "ours.jsonl"
+    mine = ours("export", train, "--decontaminate", questions, *flags)
+    run = command(sys.executable, __file__, train, questions, out="peer")
+    theirs = Cost(
+        "janitor", megabytes=run.megabytes, **json.loads(Path("peer").read_text().splitlines()[-1])
+    )
+    kept = [
+        [json.loads(line)["id"] for line in open(name)] for name in ("ours.jsonl", "theirs.jsonl")
+    ]
+    assert kept[0] == kept[1] and 0 < len(kept[0]) < sum(1 for _ in open(train))
+    return mine, theirs
+
+
+def run_janitor(train, questions):
+    """Keeps the lines that the janitor hands back whole. Its package would import torch."""
+    spec = importlib.util.spec_from_file_location(
+        "janitor", "harness/lm_eval/decontamination/janitor.py"
+    )
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    cpu, wall = time.process_time(), time.perf_counter()
+    janitor = module.Janitor(minimum_slice_length=0)
+    for line in open(questions):
+        janitor.register_contaminant_python(json.loads(line)["question"])
+    with open("theirs.jsonl", "w") as out:
+        for line in open(train):
+            text = json.loads(line)["text"]
+            if janitor.clean_python(text) == [text]:
+                out.write(line)
+    print(json.dumps({"cpu": time.process_time() - cpu, "wall": time.perf_counter() - wall}))
+
+
+if __name__ == "__main__":
+    run_janitor(*sys.argv[1:])

@@ -1,0 +1,32 @@
+"""Screen 5's benchmarks, and leaving out near duplicates from screen 2."""
+
+import pytest
+
+QUESTION = "Ann has five red apples and gives two of them to Bo. How many are left?"
+
+
+@pytest.fixture
+def train(fl):
+    fl.write("quiz.jsonl", [{"ask": "What is it?", "tag": "a"}, {"ask": QUESTION, "tag": "b"}])
+    texts = ["plain", "filler " * 90 + QUESTION.upper() + " Thanks", "other", f"Hello. {QUESTION}"]
+    return fl.write("train.jsonl", [{"text": text} for text in texts])
+
+
+def test_pairs_are_lit_and_one_key_leaves_them_out(fl, term, train):
+    term.start(train, before="NO_COLOR=1", sees="plain").keys("5 b").see("Choose a benchmark")
+    term.type("quiz").keys("Enter").see("! fails", "--against-field").keys("F").see("ask")
+    term.keys("Enter").see(
+        "! 2 rows overlap (50.0%)", "row 1 shares 16 words", "row 1 of quiz.jsonl"
+    )
+    assert term.look("ANN HAS").underlined and term.look("Ann has").underlined
+    assert not term.look("filler ANN").underlined and not term.look("Thanks").underlined
+    term.keys("x").see("✓ 2 rows left out", "row 3 shares").keys("C").see("copied")
+    assert "--decontaminate quiz.jsonl --field text --against-field ask" in term.clipboard()
+    term.keys("1").see("other", "/2 ", without=["filler"]).keys("u").see("filler")
+    term.keys("5 b").see("2 rows overlap").keys("Enter j Enter").see("[1 Rows]", "Hello.", "2/2 ")
+
+
+def test_near_duplicates_are_left_out_from_their_problem(fl, term):
+    term.start(fl.write("a.jsonl", [{"text": text} for text in (QUESTION, QUESTION + "!", "b")]))
+    term.see("Ann").keys("2").see("nearly repeats").keys("e").see("d dedupe").keys("d")
+    term.see("none found").keys("s").see("--dedupe-near text 2 rows")

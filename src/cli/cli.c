@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/idle.h"
+#include "inspect/evaluation/task_source.h"
 #include "io/file.h"
 #include "pipeline/files.h"
 #include "pipeline/save.h"
@@ -128,17 +129,20 @@ static bool run_command(const fl_command *command, const fl_arguments *arguments
 {
     fl_cache *cache = fl_cache_new();
     fl_job *job = fl_job_new(threads);
-    fl_invocation call = {fl_pipeline_open(cache, arguments->recipe, job, false),
-                          arguments->recipe,
+    fl_recipe *recipe = fl_recipe_ref(arguments->recipe);
+    fl_console_open(job, arguments->given.quiet);
+    fl_warn_of_idle_flags(command, arguments);
+    bool ok = fl_choose_task_rows(cache, &recipe, job, err);
+    fl_invocation call = {fl_pipeline_open(cache, recipe, job, false),
+                          recipe,
                           job,
                           &arguments->given,
                           arguments->from_file,
                           arguments->is_edited};
-    fl_console_open(job, call.flags->quiet);
-    fl_warn_of_idle_flags(command, arguments);
-    bool ok = run_and_save(command, &call, err);
+    ok = ok && run_and_save(command, &call, err);
     int number = fl_console_close();
     fl_pipeline_close(call.pipeline);
+    fl_recipe_unref(recipe);
     fl_cache_free(cache);
     fl_job_free(job);
     if (!ok && number) {

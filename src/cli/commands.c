@@ -4,8 +4,8 @@ static bool prepare_render(fl_recipe **recipe, fl_error *err)
 {
     return FL_HAS_STAGE(*recipe, template) ||
            fl_fail(err, FL_BAD_USAGE,
-                   "name a template: --templates FILE --template NAME, --template-text, --jinja or "
-                   "--chat");
+                   "name a template: --templates FILE --template NAME, --template-text, --jinja, "
+                   "--chat or --eval-task");
 }
 
 static bool prepare_tokenize(fl_recipe **recipe, fl_error *err)

@@ -54,12 +54,19 @@ static bool infer_schema(writing *w, fl_stream *const *outputs, size_t count, fl
     return true;
 }
 
+/* A budget or a shard takes a run of one part, and a task draws its shots part by part. */
+static bool keeps_parts_apart(const writing *w)
+{
+    return w->has_budget || w->is_sharded ||
+           fl_recipe_follows_order(fl_pipeline_recipe(w->pipeline));
+}
+
 /* Every file has the types of all the parts' rows. */
 static bool find_schema(writing *w, fl_error *err)
 {
     fl_arena arena = {0};
-    fl_write_groups groups = fl_group_parts(w->e->parts, w->learns,
-                                            w->is_sharded || w->has_budget ? 1 : SIZE_MAX, &arena);
+    fl_write_groups groups =
+        fl_group_parts(w->e->parts, w->learns, keeps_parts_apart(w) ? 1 : SIZE_MAX, &arena);
     FL_VEC(fl_stream *) outputs = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < groups.count; i++)
@@ -268,10 +275,10 @@ bool fl_export_variant(fl_exporter *e, const fl_variant *variant, fl_error *err)
                  e->is_folder && e->writer->declare,
                  fl_operator_new("output"),
                  .counted = fl_selection_none(partition ? partition->rows : 0)};
-    /* A batch holds rows of one part, and a budget or a shard a run of one part. */
-    fl_write_groups groups = fl_group_parts(
-        e->parts, w.learns, w.gathers || w.has_budget || w.is_sharded ? 1 : MOST_OPEN_FILES,
-        &e->report->arena);
+    /* A batch holds rows of one part. */
+    fl_write_groups groups =
+        fl_group_parts(e->parts, w.learns, w.gathers || keeps_parts_apart(&w) ? 1 : MOST_OPEN_FILES,
+                       &e->report->arena);
     bool ok = groups.count == 0 || write_groups(&w, groups, err);
     fl_inference_free(w.seen);
     fl_selection_free(&w.counted);

@@ -32,4 +32,5 @@ libfieldlens_a_SOURCES += \
 	src/inspect/tag_names.h
 
 include src/inspect/editing/local.mk
+include src/inspect/evaluation/local.mk
 include src/inspect/previews/local.mk

@@ -26,6 +26,11 @@ bool fl_recipe_learns(const fl_recipe *recipe)
     return holds_for_any(recipe, offsetof(fl_stage_type, learns));
 }
 
+bool fl_recipe_follows_order(const fl_recipe *recipe)
+{
+    return holds_for_any(recipe, offsetof(fl_stage_type, follows_order));
+}
+
 bool fl_recipe_varies(const fl_recipe *recipe)
 {
     return holds_for_any(recipe, offsetof(fl_stage_type, varies));

@@ -7,6 +7,8 @@
 bool fl_recipe_has_stage(const fl_recipe *recipe, const fl_stage_type *type);
 /* Whether a stage learns from the train rows, and so is bound again for each fold. */
 bool fl_recipe_learns(const fl_recipe *recipe);
+/* Whether what a stage makes of a row depends on the rows before it. */
+bool fl_recipe_follows_order(const fl_recipe *recipe);
 /* Whether a step depends on the seed. */
 bool fl_recipe_has_random_step(const fl_recipe *recipe);
 /* Whether an expression or a template's text, up to that phase, may use `token_count`. */

@@ -26,6 +26,20 @@ static fl_stream *give_input_rows(fl_binder *self, const fl_setting *input, fl_e
     return fl_pipeline_input_rows((fl_pipeline *)self, input, err);
 }
 
+static fl_stream *give_whole_rows(fl_binder *self, size_t split, fl_error *err)
+{
+    fl_recipe *recipe = fl_recipe_ref(self->recipe);
+    for (size_t i = fl_recipe_step_count(recipe); i-- > 0;)
+        if (fl_stage_of(fl_recipe_step(recipe, i)->group)->only_limits)
+            fl_recipe_remove_step(&recipe, i);
+    fl_pipeline *whole = fl_pipeline_open_beside((fl_pipeline *)self, recipe);
+    fl_stream *rows = fl_pipeline_split_rows(whole, split, FL_ALL_STEPS, err);
+    rows = rows ? fl_stream_ref(rows) : NULL;
+    fl_pipeline_close(whole);
+    fl_recipe_unref(recipe);
+    return rows;
+}
+
 static fl_stream *give_train_rows(fl_binder *self, int fold, fl_error *err)
 {
     fl_pipeline *pipeline = (fl_pipeline *)self;
@@ -49,7 +63,8 @@ fl_pipeline *fl_pipeline_open(fl_cache *cache, const fl_recipe *recipe, fl_job *
     fl_pipeline *pipeline = FL_NEW(fl_pipeline);
     pipeline->binder = (fl_binder){cache,           fl_recipe_ref(recipe), job,
                                    is_provisional,  give_dataset,          give_split_rows,
-                                   give_train_rows, give_source_rows,      give_input_rows};
+                                   give_train_rows, give_source_rows,      give_input_rows,
+                                   give_whole_rows};
     return pipeline;
 }
 

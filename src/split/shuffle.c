@@ -40,6 +40,33 @@ static uint32_t twister_draw(fl_shuffler *shuffler)
     return word ^ (word >> 18);
 }
 
+/* Python has the same generator, and stirs the seed's words into a fixed start. */
+void fl_python_random_start(fl_shuffler *shuffler, uint64_t seed)
+{
+    const uint32_t key[] = {(uint32_t)seed, (uint32_t)(seed >> 32)}, key_len = key[1] ? 2 : 1;
+    uint32_t *words = shuffler->twister.words;
+    twister_start(shuffler, 19650218);
+    for (uint32_t round = 0, at = 1; round < 2 * FL_TWISTER_WORDS - 1; round++) {
+        uint32_t spread = words[at - 1] ^ (words[at - 1] >> 30), k = round % key_len;
+        words[at] = round < FL_TWISTER_WORDS ? (words[at] ^ (spread * 1664525U)) + key[k] + k
+                                             : (words[at] ^ (spread * 1566083941U)) - at;
+        if (++at == FL_TWISTER_WORDS) {
+            words[0] = words[at - 1];
+            at = 1;
+        }
+    }
+    words[0] = 0x80000000U;
+}
+
+uint32_t fl_python_below(fl_shuffler *shuffler, uint32_t bound)
+{
+    uint32_t drawn;
+    do
+        drawn = twister_draw(shuffler) >> __builtin_clz(bound);
+    while (drawn >= bound);
+    return drawn;
+}
+
 /* PCG64 seeded through a SeedSequence, which is numpy.random.default_rng. */
 
 static unsigned __int128 join_halves(uint64_t high, uint64_t low)

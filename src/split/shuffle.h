@@ -36,6 +36,10 @@ void fl_shuffle(fl_shuffler *shuffler, uint32_t *items, uint32_t count);
 /* Moves `wanted` items to the front: those that the library's choice(replace=False) takes. */
 void fl_shuffle_choose(fl_shuffler *shuffler, uint32_t *items, uint32_t count, uint32_t wanted);
 
+/* Python's random.Random(seed), and its draw of a number below `bound`, which is above 0. */
+void fl_python_random_start(fl_shuffler *shuffler, uint64_t seed);
+uint32_t fl_python_below(fl_shuffler *shuffler, uint32_t bound);
+
 /* 0 to count - 1 in shuffled order, on the heap; NULL on failure. A library's order comes from
  * the seed as the user typed it. */
 uint64_t *fl_permutation(fl_like like, uint64_t seed, uint64_t count, fl_error *err);

@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "io/file.h"
 #include "stage/binder.h"
+#include "stage/common.h"
 #include "stream/exact_schema.h"
 
 #define LONGEST_LABEL 80
@@ -197,6 +198,14 @@ uint64_t fl_bind_seed(fl_binding *binding)
     return seed;
 }
 
+uint64_t fl_bind_typed_seed(fl_binding *binding, uint64_t fallback)
+{
+    bound *b = bound_of(binding);
+    uint64_t seed = fl_recipe_count(b->binder->recipe, FL_OPT(seed, seed), fallback);
+    b->key = fl_key_add_number(b->key, seed);
+    return seed;
+}
+
 bool fl_bind_has_phase(fl_binding *binding, fl_phase phase)
 {
     bound *b = bound_of(binding);
@@ -227,6 +236,17 @@ fl_stream *fl_bind_split(fl_binding *binding, size_t split, fl_error *err)
     fl_stream *rows = b->binder->split_rows(b->binder, split, b->steps, err);
     if (rows)
         b->key = fl_key_join(b->key, fl_stream_key(rows));
+    return rows;
+}
+
+fl_stream *fl_bind_whole_split(fl_binding *binding, size_t split, fl_error *err)
+{
+    bound *b = bound_of(binding);
+    fl_stream *rows = b->binder->whole_rows(b->binder, split, err);
+    if (rows) {
+        fl_bind_own(binding, release_stream, rows);
+        b->key = fl_key_join(b->key, fl_stream_key(rows));
+    }
     return rows;
 }
 

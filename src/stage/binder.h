@@ -21,6 +21,8 @@ struct fl_binder {
     fl_stream *(*source_rows)(fl_binder *self, size_t split, fl_error *err);
     /* The binder keeps the stream. */
     fl_stream *(*input_rows)(fl_binder *self, const fl_setting *input, fl_error *err);
+    /* A new reference. */
+    fl_stream *(*whole_rows)(fl_binder *self, size_t split, fl_error *err);
 };
 
 /* Where a stage is bound. */

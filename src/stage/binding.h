@@ -55,6 +55,9 @@ const fl_shared *fl_bind_ahead(const fl_binding *binding);
 /* From the recipe's seed. It depends on the stage's name and on how many of its kind run before
  * it, so adding a filter does not change a shuffle. */
 uint64_t fl_bind_seed(fl_binding *binding);
+/* The seed itself, for a stage that must draw as another program does; `fallback` if none is set.
+ */
+uint64_t fl_bind_typed_seed(fl_binding *binding, uint64_t fallback);
 /* Whether the recipe has a stage in that phase. */
 bool fl_bind_has_phase(fl_binding *binding, fl_phase phase);
 /* For a file that the stage reads and no option names. */
@@ -67,6 +70,8 @@ fl_dataset *fl_bind_dataset(fl_binding *binding, size_t *chosen, fl_error *err);
 /* A split of the source as this step would get it, or after all the steps for any other stage. It
  * lives as long as the binding. */
 fl_stream *fl_bind_split(fl_binding *binding, size_t split, fl_error *err);
+/* The same after all the steps but those that only limit its rows, such as --head. */
+fl_stream *fl_bind_whole_split(fl_binding *binding, size_t split, fl_error *err);
 /* A split as its files have it, before any patch. It lives as long as the binding. */
 fl_stream *fl_bind_source(fl_binding *binding, size_t split, fl_error *err);
 /* The rows that may be learnt from, with no held-out row among them, as they were before the

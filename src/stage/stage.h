@@ -35,6 +35,9 @@ struct fl_stage_type {
     bool (*is_random)(const void *config);
     /* Whether it calls fl_bind_train, so that it must be bound again for each fold. */
     bool (*learns)(const void *config);
+    /* Whether a row's result depends on the rows before it, so that parts are not read together. */
+    bool (*follows_order)(const void *config);
+    bool only_limits;    /* a step that chooses or orders rows by their places or by chance */
     bool needs_all_rows; /* so a screen cannot show its rows before their types are decided */
 
     /* Edits a recipe that is about to be saved or exported, so that it replays the same whatever

@@ -40,6 +40,8 @@ static j_value own_attribute(j_machine *m, j_value object, fl_str name)
     if (method)
         return j_bind_method(m, method, object);
     const j_value *stored = object.kind == J_NAMESPACE ? j_find(m, object, j_str(name)) : NULL;
+    if (object.kind == J_MACRO && ((j_macro *)object.object)->lineage && fl_str_is(name, "super"))
+        return j_super_block(m, object.object);
     if (object.kind == J_CYCLER && fl_str_is(name, "current"))
         stored = &object.list->items[object.list->position];
     if (object.kind == J_TUPLE && object.flavour == J_GROUP &&

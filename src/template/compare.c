@@ -39,8 +39,11 @@ static bool spells(j_value text, j_value number)
 
 bool j_equal(j_machine *m, j_value a, j_value b)
 {
-    if (a.kind != b.kind)
+    if (a.kind != b.kind || a.kind == J_UNDEFINED) {
+        j_use_undefined(m, a);
+        j_use_undefined(m, b);
         m->met_number_as_text |= spells(a, b) || spells(b, a);
+    }
     if (a.kind != b.kind || j_is_number(a))
         return j_is_number(a) && j_is_number(b) && order_numbers(a, b) == 0;
     if (a.kind == J_STR || a.kind == J_BYTES) {

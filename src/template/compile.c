@@ -8,14 +8,18 @@
 
 fl_name_use j_locate(const fl_template *template, uint32_t offset)
 {
-    fl_name_use place = {.line = 1, .column = 1};
-    fl_str source = template->source;
+    size_t unit = template->units.count - 1;
+    while (template->units.items[unit]->start > offset)
+        unit--;
+    fl_name_use place = {.line = 1, .column = 1, .file = template->units.items[unit]->name};
+    fl_str source = template->units.items[unit]->source;
+    offset -= template->units.items[unit]->start;
     for (size_t at = 0; at < FL_MIN(offset, source.len); at++) {
         if (template->dialect == FL_JINJA_PROMPT &&
             fl_str_starts(fl_str_from(source, at), FL_STR(J_PROMPT_CUT "}}")))
             at += sizeof J_PROMPT_CUT - 2;
         else if (source.ptr[at] == '\n')
-            place = (fl_name_use){.line = place.line + 1, .column = 1};
+            place = (fl_name_use){.line = place.line + 1, .column = 1, .file = place.file};
         else
             place.column += !fl_utf8_continues(source.ptr[at]);
     }
@@ -29,8 +33,10 @@ void j_blame(const fl_template *template, uint32_t offset, fl_error *err)
         fl_error_prepend(err, "column %" PRIu32, place.column);
     else
         fl_error_prepend(err, "line %" PRIu32 ", column %" PRIu32, place.line, place.column);
-    err->line = place.line;
-    err->column = place.column;
+    if (place.file)
+        fl_error_prepend(err, "%s", place.file);
+    err->line = place.file ? 0 : place.line;
+    err->column = place.file ? 0 : place.column;
 }
 
 /* Jinja makes every line end LF, and drops one at the very end. */
@@ -46,8 +52,25 @@ static fl_str prepare_source(fl_str typed, fl_dialect dialect, fl_arena *arena)
         at +=
             (c == '\r' && next == '\n') || (c == '}' && next == '}' && dialect == FL_JINJA_PROMPT);
     }
-    source.len -= fl_str_ends(fl_buf_view(&source), FL_STR("\n"));
+    source.len -= dialect != FL_JINJA_TASK && fl_str_ends(fl_buf_view(&source), FL_STR("\n"));
     return fl_arena_take(arena, &source);
+}
+
+j_unit *j_add_unit(fl_template *template, const char *name, fl_str typed, fl_error *err)
+{
+    const j_unit *last =
+        template->units.count ? template->units.items[template->units.count - 1] : NULL;
+    size_t start = last ? last->start + last->source.len + 1 : 0;
+    if (start + typed.len > MOST_SOURCE || !fl_utf8_valid(typed)) {
+        fl_error_set(err, FL_BAD_INPUT, "a template must be UTF-8 text of at most 16 MiB%s",
+                     last ? ", with all that it includes" : "");
+        return NULL;
+    }
+    j_unit *unit = FL_ARENA_NEW(&template->arena, j_unit);
+    *unit = (j_unit){name, prepare_source(typed, template->dialect, &template->arena),
+                     (uint32_t)start, .is_being_parsed = true};
+    FL_ARENA_PUSH(&template->arena, template->units, unit);
+    return unit;
 }
 
 static bool parse(j_parser *p)
@@ -56,32 +79,35 @@ static bool parse(j_parser *p)
         return false;
     fl_template *template = p->template;
     j_start_parser(p);
-    template->root =
+    template->root = p->unit->root =
         template->dialect == FL_JINJA_EXPRESSION ? j_parse_expression(p) : j_parse_statements(p);
     if (p->token->kind != FL_LEX_END)
         j_expected(p, j_looks_at(p, "=") ? "`==` to compare" : "the end of the expression");
     return true;
 }
 
-fl_template *fl_template_compile(fl_str source, fl_dialect dialect, fl_error *err)
+static fl_template *compile(fl_str source, fl_dialect dialect, fl_includes *files, fl_error *err)
 {
-    if (source.len > MOST_SOURCE || !fl_utf8_valid(source)) {
-        fl_error_set(err, FL_BAD_INPUT, "a template must be UTF-8 text of at most 16 MiB");
-        return NULL;
-    }
     fl_template *template = FL_NEW(fl_template);
     template->dialect = dialect;
-    template->source = prepare_source(source, dialect, &template->arena);
+    j_unit *unit = j_add_unit(template, NULL, source, err);
+    if (!unit) {
+        fl_template_free(template);
+        return NULL;
+    }
+    template->source = unit->source;
     fl_str special = FL_STR("loop caller varargs kwargs"), name;
     while (fl_str_next(&special, ' ', &name)) {
         uint32_t index = j_intern_name(template, name);
         template->names.items[index].assigned = true;
     }
-    if (!parse(&(j_parser){.template = template, .err = err})) {
+    if (!parse(&(j_parser){template, files, unit, .err = err})) {
         fl_template_free(template);
         return NULL;
     }
     for (size_t i = 0; i < template->names.count; i++) {
+        template->names.items[i].is_scoped =
+            template->names.items[i].assigned || template->hides_row;
         if (!template->names.items[i].read)
             continue;
         /* Places are for people, who never look at this many. */
@@ -90,6 +116,16 @@ fl_template *fl_template_compile(fl_str source, fl_dialect dialect, fl_error *er
         FL_ARENA_PUSH(&template->arena, template->uses, use);
     }
     return template;
+}
+
+fl_template *fl_template_compile(fl_str source, fl_dialect dialect, fl_error *err)
+{
+    return compile(source, dialect, NULL, err);
+}
+
+fl_template *fl_template_compile_among(fl_str source, fl_includes *files, fl_error *err)
+{
+    return compile(source, FL_JINJA, files, err);
 }
 
 void fl_template_free(fl_template *template)

@@ -40,13 +40,24 @@ static __attribute__((noinline)) j_value import_variable(j_machine *m, const j_n
     return variable->kind != J_UNSET ? *variable : (j_value){.kind = J_UNDEFINED, .origin = node};
 }
 
+static __attribute__((noinline)) j_value without_context(j_machine *m, const j_node *node)
+{
+    const j_builtin *global = m->template->names.items[node->name].global;
+    bool is_field = fl_map_get(m->input->row, m->template->spellings.keys.items[node->name]);
+    return global ? j_bind_method(m, global, j_none())
+                  : (j_value){J_UNDEFINED, is_field ? J_OUT_OF_CONTEXT : 0, .origin = node};
+}
+
 static inline j_value look_up(j_machine *m, const j_node *node)
 {
     const j_name *name = &m->template->names.items[node->name];
-    for (const j_scope *scope = name->assigned ? m->scope : NULL; scope; scope = scope->parent)
+    for (const j_scope *scope = name->is_scoped ? m->scope : NULL; scope; scope = scope->parent) {
         for (const j_binding *binding = scope->bindings; binding; binding = binding->next)
             if (binding->name == node->name && binding->value.kind != J_UNSET)
                 return binding->value;
+        if (FL_UNLIKELY(scope->hides_row))
+            return without_context(m, node);
+    }
     return m->variables[node->name].kind != J_UNSET ? m->variables[node->name]
                                                     : import_variable(m, node);
 }
@@ -203,9 +214,9 @@ static __attribute__((noinline)) j_value eval_sum(j_machine *m, const j_node *no
 static j_value eval_on(j_machine *m, const j_node *node, j_value a)
 {
     if (node->kind == J_AND || node->kind == J_OR)
-        return j_truth(a) == (node->kind == J_OR) ? a : j_eval(m, node->b);
+        return j_holds(m, a) == (node->kind == J_OR) ? a : j_eval(m, node->b);
     if (node->kind == J_NOT)
-        return j_bool(!j_truth(a));
+        return j_bool(!j_holds(m, a));
     if (node->kind == J_CALL) {
         j_arguments args = j_eval_arguments(m, node);
         return j_call(m, a, &args);
@@ -239,9 +250,9 @@ static __attribute__((noinline)) j_value eval_compound(j_machine *m, const j_nod
     case J_COMPARE:
         return eval_comparison(m, node);
     case J_CONDITIONAL:
-        return j_truth(j_eval(m, node->b)) ? j_eval(m, node->a)
-               : node->c                   ? j_eval(m, node->c)
-                                           : (j_value){.kind = J_UNDEFINED, .origin = node};
+        return j_holds(m, j_eval(m, node->b)) ? j_eval(m, node->a)
+               : node->c                      ? j_eval(m, node->c)
+                                              : (j_value){.kind = J_UNDEFINED, .origin = node};
     case J_FILTER_BLOCK:
         return j_run_filter_block(m, node);
     default:

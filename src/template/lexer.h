@@ -33,5 +33,8 @@ typedef FL_VEC(fl_lexeme) fl_lexemes;
 fl_lexemes fl_lex(fl_str source, fl_dialect dialect, fl_arena *arena);
 /* The bytes of letters, digits and _ that the text starts with. */
 size_t j_name_length(fl_str text);
+/* Appends what the escape at `*at`, after a backslash, stands for in a Python string, and steps
+ * past it. False if it is malformed, or is \N{...}. */
+bool j_add_escape(fl_str text, size_t *at, fl_buf *out);
 
 #endif

@@ -48,6 +48,9 @@ void j_require_defined(j_machine *m, j_value value)
         j_fail(m, "this value is undefined: there is no such item");
     if (value.flavour == J_OF_NONE)
         j_fail(m, "`%.*s` is undefined, because the value before it is null", FL_STR_ARG(name));
+    if (value.flavour == J_OUT_OF_CONTEXT)
+        j_fail(m, "`%.*s` is undefined, because this file sees the row only `with context`",
+               FL_STR_ARG(name));
     if (value.origin->kind == J_NAME && m->input->schema)
         j_fail(m, "`%.*s` is undefined%s", FL_STR_ARG(name),
                fl_field_hint(m->template, m->input->schema, name, &m->arena));
@@ -58,6 +61,14 @@ void j_require_defined(j_machine *m, j_value value)
         j_fail(m, "`%.*s` is undefined; did you mean `%.*s`?", FL_STR_ARG(name),
                FL_STR_ARG(suggestion.best));
     j_fail(m, "`%.*s` is undefined", FL_STR_ARG(name));
+}
+
+void j_use_undefined(j_machine *m, j_value value)
+{
+    /* `a if b` without `else` is lenient even there. */
+    if (value.kind == J_UNDEFINED && m->template->dialect == FL_JINJA_TASK &&
+        !(value.origin && value.origin->kind == J_CONDITIONAL))
+        j_require_defined(m, value);
 }
 
 void j_need_room(j_machine *m, uint64_t count, uint64_t size)
@@ -121,6 +132,7 @@ static void start(j_machine *m, const fl_template *template, const fl_render_inp
     m->input = input;
     m->err = err;
     m->node = m->printed_undefined = NULL;
+    m->lineage = NULL;
     m->scope = FL_ARENA_NEW(&m->arena, j_scope);
     m->variables = fl_arena_zero(&m->arena, template->names.count, sizeof(j_value));
     m->random = (fl_random){input->seed};
@@ -138,7 +150,10 @@ bool fl_render(fl_renderer *renderer, const fl_template *template, const fl_rend
     start(m, template, input, err);
     if (setjmp(m->escape))
         return false;
-    j_run(m, template->root);
+    if (template->has_blocks || template->units.count > 1)
+        j_run_unit(m, template->units.items[0], m->scope);
+    else
+        j_run(m, template->root);
     j_need_room(m, 0, 0);
     *out = m->result;
     out->text = fl_buf_view(&m->text);

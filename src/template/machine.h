@@ -19,7 +19,15 @@ typedef struct j_binding {
 typedef struct j_scope {
     j_binding *bindings;
     struct j_scope *parent;
+    bool hides_row; /* the outermost one of a file that runs without context */
 } j_scope;
+
+/* One run of a unit, with those that it extends. */
+typedef struct {
+    FL_VEC(const j_unit *) units; /* the child first */
+    size_t running;
+    j_scope *scope; /* what a block sees */
+} j_lineage;
 
 typedef struct {
     const j_node *node;
@@ -33,6 +41,8 @@ typedef struct {
 typedef struct {
     const j_node *node;
     j_scope *scope;
+    j_lineage *lineage; /* for a block, as `super` and `self` give one; else NULL */
+    size_t unit;        /* the block's, in that */
 } j_macro;
 
 typedef struct {
@@ -52,6 +62,7 @@ struct j_machine {
     const j_node *node; /* to blame */
     const j_node *printed_undefined;
     j_scope *scope;
+    j_lineage *lineage;
     j_value *variables; /* the row's, by name; J_UNSET until first read */
     j_value block_text; /* the input of a block's filters */
     fl_random random;
@@ -76,6 +87,8 @@ struct j_machine {
 _Noreturn void j_fail(j_machine *m, const char *format, ...) FL_PRINTF(2, 3);
 /* Fails, naming the value's origin, if it is undefined. */
 void j_require_defined(j_machine *m, j_value value);
+/* What is done with an undefined value is an error in FL_JINJA_TASK alone. */
+void j_use_undefined(j_machine *m, j_value value);
 /* Fails if the run is cancelled or past a limit. */
 void j_check_limits(j_machine *m);
 /* Fails unless the text can grow by this much. */
@@ -85,6 +98,13 @@ static inline void j_spend(j_machine *m, size_t steps)
 {
     if (FL_UNLIKELY((m->until_check -= (int64_t)steps) < 0))
         j_check_limits(m);
+}
+
+static inline bool j_holds(j_machine *m, j_value condition)
+{
+    if (FL_UNLIKELY(condition.kind == J_UNDEFINED))
+        j_use_undefined(m, condition);
+    return j_truth(condition);
 }
 
 /* Bounds recursion; undo it with `m->depth--`. */
@@ -144,5 +164,15 @@ j_value j_recurse_loop(j_machine *m, const j_loop *loop, j_value items);
 /* A block's text, through its filters. */
 j_value j_run_filter_block(j_machine *m, const j_node *node);
 void j_run(j_machine *m, const j_node *statements);
+
+j_scope *j_new_scope(j_machine *m, j_scope *parent);
+void j_bind(j_machine *m, j_scope *scope, uint32_t name, j_value value);
+/* Runs a unit, and then those that it extends. Returns the scope in which the last has run. */
+j_scope *j_run_unit(j_machine *m, const j_unit *unit, j_scope *scope);
+/* For J_INCLUDE to J_UNLESS_EXTENDED. */
+void j_run_joining(j_machine *m, const j_node *node);
+j_value j_call_block(j_machine *m, const j_macro *block);
+/* The same block in the next template up, or undefined. */
+j_value j_super_block(j_machine *m, const j_macro *block);
 
 #endif

@@ -20,7 +20,7 @@ static j_node *constant(j_parser *p, j_value value)
 }
 
 /* Python's escapes; `*at` is after the backslash. False if it is malformed. */
-static bool add_escape(fl_str text, size_t *at, fl_buf *out)
+bool j_add_escape(fl_str text, size_t *at, fl_buf *out)
 {
     static const char letters[] = "abfnrtv\\'\"", meanings[] = "\a\b\f\n\r\t\v\\'\"";
     char c = text.ptr[*at];
@@ -57,7 +57,7 @@ static j_node *parse_strings(j_parser *p)
         for (size_t at = 0; ok && at < text.len;) {
             char c = text.ptr[at++];
             if (c == '\\')
-                ok = add_escape(text, &at, &value);
+                ok = j_add_escape(text, &at, &value);
             else
                 fl_buf_char(&value, c);
         }

@@ -11,15 +11,19 @@ static void end_tag(j_parser *p)
     j_advance(p);
 }
 
-/* The body of a tag with one end, and that end's word. It is a scope, which no `break` leaves. */
-static void parse_scope(j_parser *p, j_node *node, const char *end)
+void j_parse_scope(j_parser *p, j_node *node, const char *end)
 {
-    bool in_loop = p->in_loop, in_branch = p->in_branch;
+    bool in_loop = p->in_loop, in_branch = p->in_branch, is_nested = p->is_nested,
+         may_have_extended = p->may_have_extended;
     p->in_loop = in_loop && node->kind == J_WITH;
     p->in_branch = false;
+    p->is_nested = true;
+    p->may_have_extended &= node->kind == J_WITH || fl_str_is(j_text(node->constant), "filter");
     node->body = parse_body(p, node, end);
     p->in_loop = in_loop;
     p->in_branch = in_branch;
+    p->is_nested = is_nested;
+    p->may_have_extended = may_have_extended;
     j_advance(p);
 }
 
@@ -67,17 +71,18 @@ static void parse_if(j_parser *p, j_node *node)
 
 static void parse_for(j_parser *p, j_node *node)
 {
-    bool in_loop = p->in_loop;
+    bool in_loop = p->in_loop, is_nested = p->is_nested;
     node->a = parse_target(p);
     j_expect(p, "in");
     node->b = j_parse_tuple(p, false);
     node->c = j_accept(p, "if") ? j_parse_expression(p) : NULL;
     node->op = j_accept(p, "recursive");
-    p->in_loop = true;
+    p->in_loop = p->is_nested = true;
     node->body = parse_body(p, node, "endfor else");
     p->in_loop = in_loop;
     if (j_accept(p, "else"))
         node->otherwise = parse_body(p, node, "endfor");
+    p->is_nested = is_nested;
     j_advance(p);
 }
 
@@ -92,7 +97,7 @@ static void parse_set(j_parser *p, j_node *node)
     node->b->constant = node->constant;
     while (j_accept(p, "|"))
         node->b->a = j_parse_filter(p, node->b->a);
-    parse_scope(p, node->b, "endset");
+    j_parse_scope(p, node->b, "endset");
 }
 
 static void parse_filter_block(j_parser *p, j_node *node)
@@ -102,7 +107,7 @@ static void parse_filter_block(j_parser *p, j_node *node)
     do
         block->a = j_parse_filter(p, block->a);
     while (j_accept(p, "|"));
-    parse_scope(p, block, "endfilter");
+    j_parse_scope(p, block, "endfilter");
 }
 
 static void parse_with(j_parser *p, j_node *node)
@@ -115,7 +120,7 @@ static void parse_with(j_parser *p, j_node *node)
         setting->b = j_parse_expression(p);
         FL_ARENA_PUSH(&p->template->arena, node->args, setting);
     }
-    parse_scope(p, node, "endwith");
+    j_parse_scope(p, node, "endwith");
 }
 
 static void parse_parameters(j_parser *p, j_node *macro)
@@ -134,7 +139,7 @@ static void parse_macro_body(j_parser *p, j_node *macro, const char *end)
 {
     int outer_uses = p->special_uses;
     p->special_uses = 0;
-    parse_scope(p, macro, end);
+    j_parse_scope(p, macro, end);
     macro->op = p->special_uses;
     p->special_uses |= outer_uses;
 }
@@ -167,7 +172,7 @@ static void parse_print(j_parser *p, j_node *node)
 static void parse_generation(j_parser *p, j_node *node)
 {
     p->template->marks_generation = true;
-    parse_scope(p, node, "endgeneration");
+    j_parse_scope(p, node, "endgeneration");
 }
 
 static void parse_loop_control(j_parser *p, j_node *node)
@@ -193,6 +198,11 @@ static j_node *parse_tag(j_parser *p, const j_node *opener, const char *ends)
         {"macro", parse_macro, J_DEFINE, false},
         {"call", parse_call_block, J_CALL_BLOCK, false},
         {"print", parse_print, J_PRINT, false},
+        {"include", j_parse_include, J_INCLUDE, false},
+        {"import", j_parse_import, J_IMPORT, false},
+        {"from", j_parse_from, J_IMPORT, false},
+        {"extends", j_parse_extends, J_EXTENDS, false},
+        {"block", j_parse_block, J_BLOCK, false},
         {"generation", parse_generation, J_GENERATION, true},
         {"break", parse_loop_control, J_BREAK, true},
         {"continue", parse_loop_control, J_CONTINUE, true},
@@ -214,11 +224,8 @@ static j_node *parse_tag(j_parser *p, const j_node *opener, const char *ends)
     }
     if (p->token->kind != FL_LEX_NAME)
         j_expected(p, "the name of a tag, such as `if`");
-    if (fl_str_word_index("include import from extends block autoescape do trans debug", word) !=
-        FL_NONE)
-        j_syntax_error(p, p->token->offset,
-                       "`%.*s` is not supported: a template stands alone and reads only its row",
-                       FL_STR_ARG(word));
+    if (fl_str_word_index("autoescape do trans debug", word) != FL_NONE)
+        j_syntax_error(p, p->token->offset, "the tag `%.*s` is not supported", FL_STR_ARG(word));
     if (fl_str_starts(word, FL_STR("end")) || fl_str_starts(word, FL_STR("el"))) {
         if (opener)
             j_expected(p, fl_arena_format(
@@ -230,6 +237,17 @@ static j_node *parse_tag(j_parser *p, const j_node *opener, const char *ends)
     fl_error unknown;
     fl_suggest_error(&suggestion, FL_BAD_INPUT, "tag", &unknown);
     j_syntax_error(p, p->token->offset, "%s", unknown.message);
+}
+
+/* Once a template has extended another, it prints nothing but where that one has a block. */
+static j_node *unless_extended(j_parser *p, j_node *node)
+{
+    if (node->kind != J_DATA && !(node->kind == J_PRINT && node->a->kind != J_FILTER_BLOCK) &&
+        !(node->kind == J_BLOCK && !p->is_nested))
+        return node;
+    j_node *guard = j_new_node(p, J_UNLESS_EXTENDED, NULL);
+    guard->body = node;
+    return guard;
 }
 
 /* Ends the opener's tag, and reads statements up to one of the words in `ends`. */
@@ -261,7 +279,7 @@ static j_node *parse_body(j_parser *p, const j_node *opener, const char *ends)
             }
             node = parse_tag(p, opener, ends);
         }
-        *last = node;
+        *last = p->may_have_extended ? unless_extended(p, node) : node;
     }
     if (opener)
         j_syntax_error(p, opener->offset, "this `%.*s` is never closed; expected {%% %.*s %%}",

@@ -21,7 +21,8 @@ void j_expected(j_parser *p, const char *what)
     if (p->token->kind == FL_LEX_END)
         j_syntax_error(p, p->token->offset, "expected %s, but the text ends", what);
     /* The user never typed promptsource's cut. */
-    if (fl_str_starts(fl_str_from(p->template->source, p->token->offset - (p->token->offset > 0)),
+    if (p->template->dialect == FL_JINJA_PROMPT &&
+        fl_str_starts(fl_str_from(p->template->source, p->token->offset - (p->token->offset > 0)),
                       FL_STR(J_PROMPT_CUT "}}")))
         found = FL_STR("}}");
     j_syntax_error(p, p->token->offset, "expected %s, but found `%.*s`", what,
@@ -39,7 +40,10 @@ static void settle(j_parser *p)
 
 void j_start_parser(j_parser *p)
 {
-    p->token = fl_lex(p->template->source, p->template->dialect, &p->template->arena).items;
+    fl_lexemes tokens = fl_lex(p->unit->source, p->template->dialect, &p->template->arena);
+    for (size_t i = 0; i < tokens.count; i++)
+        tokens.items[i].offset += p->unit->start;
+    p->token = tokens.items;
     settle(p);
 }
 

@@ -10,6 +10,11 @@
 
 typedef struct {
     fl_template *template;
+    fl_includes *files; /* NULL if it may read none */
+    j_unit *unit;
+    size_t open_units;
+    bool may_have_extended; /* so that what it prints may be void */
+    bool is_nested;         /* in any tag but `if` */
     const fl_lexeme *token;
     size_t depth;
     bool in_branch, in_loop;
@@ -23,7 +28,7 @@ _Noreturn void j_syntax_error(j_parser *p, uint32_t offset, const char *format, 
     FL_PRINTF(3, 4);
 /* "expected <what>, but found <the current token>" */
 _Noreturn void j_expected(j_parser *p, const char *what);
-/* Goes to the first token of the template's source. */
+/* Goes to the first token of the unit. */
 void j_start_parser(j_parser *p);
 void j_advance(j_parser *p);
 /* These take an operator or a word. */
@@ -46,5 +51,14 @@ j_node *j_parse_tuple(j_parser *p, bool with_conditional);
 j_node *j_parse_filter(j_parser *p, j_node *input);
 /* The whole template. */
 j_node *j_parse_statements(j_parser *p);
+/* The body of a tag with one end, and that end's word. It is a scope, which no `break` leaves. */
+void j_parse_scope(j_parser *p, j_node *node, const char *end);
+
+/* The tags that join files, each after its word. */
+void j_parse_include(j_parser *p, j_node *node);
+void j_parse_import(j_parser *p, j_node *node);
+void j_parse_from(j_parser *p, j_node *node);
+void j_parse_extends(j_parser *p, j_node *node);
+void j_parse_block(j_parser *p, j_node *node);
 
 #endif

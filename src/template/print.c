@@ -96,7 +96,10 @@ void j_write_repr(j_machine *m, j_value value)
         write_items(m, value, "{", "}");
         break;
     case J_NAMESPACE:
-        write_items(m, value, "<Namespace {", "}>");
+        if (value.flavour == J_MODULE)
+            j_write(m, fl_cstr(value.list->label));
+        else
+            write_items(m, value, "<Namespace {", "}>");
         break;
     default:
         /* Python prints an address here, which is never what was meant. */
@@ -113,6 +116,8 @@ void j_write_str(j_machine *m, j_value value)
         j_write(m, j_text(value));
     else if (value.kind != J_UNDEFINED)
         j_write_repr(m, value);
+    else if (m->template->dialect == FL_JINJA_TASK)
+        j_use_undefined(m, value);
     else if (!m->printed_undefined && value.origin &&
              (value.origin->kind == J_NAME || value.origin->kind == J_ATTRIBUTE))
         m->printed_undefined = value.origin;

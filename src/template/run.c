@@ -6,14 +6,14 @@ typedef enum { GOES_ON, BREAKS, CONTINUES } flow;
 
 static flow run_body(j_machine *m, const j_node *node);
 
-static j_scope *new_scope(j_machine *m, j_scope *parent)
+j_scope *j_new_scope(j_machine *m, j_scope *parent)
 {
     j_scope *scope = FL_ARENA_ARRAY(&m->arena, j_scope, 1);
     *scope = (j_scope){.parent = parent};
     return scope;
 }
 
-static void bind(j_machine *m, j_scope *scope, uint32_t name, j_value value)
+void j_bind(j_machine *m, j_scope *scope, uint32_t name, j_value value)
 {
     j_binding *binding = scope->bindings;
     while (binding && binding->name != name)
@@ -58,7 +58,7 @@ static void start_pass(j_machine *m, j_value item, const char *outer_role)
 static void assign(j_machine *m, const j_node *target, j_value value)
 {
     if (target->kind == J_NAME) {
-        bind(m, m->scope, target->name, value);
+        j_bind(m, m->scope, target->name, value);
         if (m->awaits_turn && m->captures == 0 && role_of(m, value))
             start_turn(m, role_of(m, value));
         return;
@@ -100,7 +100,7 @@ static j_value capture(j_machine *m, j_scope *scope, const j_node *body)
 
 j_value j_run_filter_block(j_machine *m, const j_node *node)
 {
-    m->block_text = capture(m, new_scope(m, m->scope), node->body);
+    m->block_text = capture(m, j_new_scope(m, m->scope), node->body);
     return node->a ? j_eval(m, node->a) : m->block_text;
 }
 
@@ -109,12 +109,12 @@ size_t j_loop_reach(j_machine *m, const j_loop *running, size_t wanted)
     j_loop *loop = (j_loop *)running;
     j_scope *outer = m->scope;
     if (loop->untested.count > 0)
-        m->scope = new_scope(m, loop->scope);
+        m->scope = j_new_scope(m, loop->scope);
     while (loop->items.count < wanted && loop->untested.count > 0) {
         j_value item = *loop->untested.items++;
         loop->untested.count--;
         assign(m, loop->node->a, item);
-        if (j_truth(j_eval(m, loop->node->c)))
+        if (j_holds(m, j_eval(m, loop->node->c)))
             loop->items.items[loop->items.count++] = item;
     }
     m->scope = outer;
@@ -124,7 +124,7 @@ size_t j_loop_reach(j_machine *m, const j_loop *running, size_t wanted)
 static flow run_loop(j_machine *m, const j_node *node, j_scope *parent, j_value source,
                      size_t depth)
 {
-    j_scope *outer = m->scope, *scope = m->scope = new_scope(m, parent);
+    j_scope *outer = m->scope, *scope = m->scope = j_new_scope(m, parent);
     j_loop *loop = FL_ARENA_ARRAY(&m->arena, j_loop, 1);
     m->node = node->b;
     *loop = (j_loop){.node = node, .scope = parent, .items = j_items(m, source), .depth = depth};
@@ -138,7 +138,7 @@ static flow run_loop(j_machine *m, const j_node *node, j_scope *parent, j_value 
         /* What one pass sets ends with that pass. */
         for (j_binding *binding = scope->bindings; binding; binding = binding->next)
             binding->value.kind = J_UNSET;
-        bind(m, scope, J_NAME_LOOP, (j_value){.kind = J_LOOP, .object = loop});
+        j_bind(m, scope, J_NAME_LOOP, (j_value){.kind = J_LOOP, .object = loop});
         assign(m, node->a, loop->items.items[loop->index]);
         if (follows_turns)
             start_pass(m, loop->items.items[loop->index], outer_role);
@@ -152,7 +152,7 @@ static flow run_loop(j_machine *m, const j_node *node, j_scope *parent, j_value 
         start_turn(m, outer_role);
     m->scope = outer;
     return loop->index == 0 && loop->items.count == 0
-               ? run_in(m, new_scope(m, parent), node->otherwise)
+               ? run_in(m, j_new_scope(m, parent), node->otherwise)
                : GOES_ON;
 }
 
@@ -178,7 +178,7 @@ static j_value bind_keywords(j_machine *m, const j_node *macro, const j_argument
         while (i < macro->args.count && macro->args.items[i]->name != name)
             i++;
         if (i < macro->args.count || name == J_NAME_CALLER)
-            bind(m, m->scope, (uint32_t)name, pair[1]);
+            j_bind(m, m->scope, (uint32_t)name, pair[1]);
         else if (macro->op & J_USES_KWARGS)
             j_store(m, rest, pair[0], pair[1]);
         else
@@ -194,33 +194,33 @@ j_value j_call_macro(j_machine *m, const j_macro *macro, const j_arguments *args
     if (args->count > node->args.count && !(node->op & J_USES_VARARGS))
         j_fail(m, "the macro takes at most %zu argument%s", node->args.count,
                fl_plural(node->args.count));
-    j_scope *outer = m->scope, *scope = m->scope = new_scope(m, macro->scope);
+    j_scope *outer = m->scope, *scope = m->scope = j_new_scope(m, macro->scope);
     j_value keywords = bind_keywords(m, node, args), extra = j_collection(m, J_TUPLE, 0);
     for (size_t i = 0; i < FL_MAX(args->count, node->args.count); i++) {
         const j_node *parameter = i < node->args.count ? node->args.items[i] : NULL;
         if (!parameter)
             j_append(m, extra, args->values[i]);
         else if (i < args->count)
-            bind(m, scope, parameter->name, args->values[i]);
+            j_bind(m, scope, parameter->name, args->values[i]);
         else if (!args->keywords.kind ||
                  !j_find(m, args->keywords,
                          j_str(m->template->spellings.keys.items[parameter->name])))
-            bind(m, scope, parameter->name,
-                 parameter->a ? j_eval(m, parameter->a)
-                              : (j_value){.kind = J_UNDEFINED, .origin = parameter});
+            j_bind(m, scope, parameter->name,
+                   parameter->a ? j_eval(m, parameter->a)
+                                : (j_value){.kind = J_UNDEFINED, .origin = parameter});
     }
     if (node->op & J_USES_VARARGS)
-        bind(m, scope, J_NAME_VARARGS, extra);
+        j_bind(m, scope, J_NAME_VARARGS, extra);
     if (node->op & J_USES_KWARGS)
-        bind(m, scope, J_NAME_KWARGS, keywords);
+        j_bind(m, scope, J_NAME_KWARGS, keywords);
     m->scope = outer;
-    return capture(m, scope, node->body);
+    return macro->lineage ? j_call_block(m, macro) : capture(m, scope, node->body);
 }
 
 static j_value new_macro(j_machine *m, const j_node *node)
 {
     j_macro *macro = FL_ARENA_ARRAY(&m->arena, j_macro, 1);
-    *macro = (j_macro){node, m->scope};
+    *macro = (j_macro){node, .scope = m->scope};
     return (j_value){.kind = J_MACRO, .object = macro};
 }
 
@@ -235,9 +235,9 @@ static void run_call_block(j_machine *m, const j_node *node)
 
 static flow run_with(j_machine *m, const j_node *node)
 {
-    j_scope *scope = new_scope(m, m->scope);
+    j_scope *scope = j_new_scope(m, m->scope);
     for (size_t i = 0; i < node->args.count; i++)
-        bind(m, scope, node->args.items[i]->a->name, j_eval(m, node->args.items[i]->b));
+        j_bind(m, scope, node->args.items[i]->a->name, j_eval(m, node->args.items[i]->b));
     return run_in(m, scope, node->body);
 }
 
@@ -260,7 +260,7 @@ static flow run_statement(j_machine *m, const j_node *node)
             mark(m, &m->result.substitutions, start);
         break;
     case J_IF:
-        return run_body(m, j_truth(j_eval(m, node->a)) ? node->body : node->otherwise);
+        return run_body(m, j_holds(m, j_eval(m, node->a)) ? node->body : node->otherwise);
     case J_FOR:
         return run_loop(m, node, m->scope, j_eval(m, node->b), 0);
     case J_SET:
@@ -269,7 +269,7 @@ static flow run_statement(j_machine *m, const j_node *node)
     case J_WITH:
         return run_with(m, node);
     case J_DEFINE:
-        bind(m, m->scope, node->name, new_macro(m, node));
+        j_bind(m, m->scope, node->name, new_macro(m, node));
         break;
     case J_CALL_BLOCK:
         run_call_block(m, node);
@@ -277,11 +277,15 @@ static flow run_statement(j_machine *m, const j_node *node)
     case J_GENERATION:
         if (m->captures > 0)
             j_fail(m, "`generation` inside a macro or a `set` block cannot mark the output");
-        run_in(m, new_scope(m, m->scope), node->body);
+        run_in(m, j_new_scope(m, m->scope), node->body);
         mark(m, &m->result.generations, start);
         break;
+    case J_BREAK:
+        return BREAKS;
+    case J_CONTINUE:
+        return CONTINUES;
     default:
-        return node->kind == J_BREAK ? BREAKS : CONTINUES;
+        j_run_joining(m, node);
     }
     return GOES_ON;
 }

@@ -1,5 +1,6 @@
 /* Jinja, compiled once and rendered for each row. Values behave and print as Python's do. A
- * template can read its row and nothing else, and its steps, depth and output are bounded. */
+ * running template can read its row and nothing else, and its steps, depth and output are bounded.
+ */
 #ifndef FL_TEMPLATE_TEMPLATE_H
 #define FL_TEMPLATE_TEMPLATE_H
 
@@ -14,6 +15,7 @@ typedef enum {
     FL_JINJA_CHOICES, /* the extras alone */
     FL_JINJA_CHAT,    /* as transformers sets Jinja up */
     FL_JINJA_EXPRESSION,
+    FL_JINJA_TASK, /* as lm-evaluation-harness sets it up: an undefined value is an error */
 } fl_dialect;
 
 /* The name of the whole row, for fields whose own names are no identifiers: row["a b"]. */
@@ -21,15 +23,19 @@ typedef enum {
 
 /* Immutable, so threads may share it. */
 typedef struct fl_template fl_template;
+typedef struct fl_includes fl_includes;
 
 /* An error has the line and column, in the message too. */
 fl_template *fl_template_compile(fl_str source, fl_dialect dialect, fl_error *err);
+/* The same for plain Jinja that may include, import and extend the files of its folder. */
+fl_template *fl_template_compile_among(fl_str source, fl_includes *files, fl_error *err);
 /* Accepts NULL. */
 void fl_template_free(fl_template *template);
 
 typedef struct {
     fl_str name;
     uint32_t line, column;
+    const char *file; /* NULL for the template itself, else one that it includes */
 } fl_name_use;
 
 /* The names that may come from the row, each at its first use; NULL past the last. */

@@ -153,8 +153,10 @@ void j_update(j_machine *m, j_value dict, j_value other)
 
 j_list j_items(j_machine *m, j_value value)
 {
-    if (value.kind == J_UNDEFINED)
+    if (value.kind == J_UNDEFINED) {
+        j_use_undefined(m, value);
         return (j_list){0};
+    }
     if (value.kind == J_DICT)
         return *j_view(m, value, J_KEYS).list;
     if (value.kind == J_STR || value.kind == J_BYTES) {
@@ -194,8 +196,10 @@ size_t j_length(j_machine *m, j_value value)
         j_spend(m, value.len / 64);
         return fl_utf8_length(j_text(value));
     }
-    if (value.kind == J_UNDEFINED || value.kind == J_BYTES)
+    if (value.kind == J_UNDEFINED || value.kind == J_BYTES) {
+        j_use_undefined(m, value);
         return value.len;
+    }
     if (value.kind == J_LOOP)
         return j_loop_reach(m, value.object, SIZE_MAX);
     if (value.kind < J_LIST || value.kind > J_DICT || value.kind == J_GENERATOR)

@@ -37,11 +37,12 @@ typedef enum {
     J_FUNCTION,
 } j_kind;
 
-/* Flavours of a string, a tuple, a view and an undefined value. */
+/* Flavours of a string, a tuple, a view, an undefined value and a namespace. */
 enum { J_MARKUP = 1 };
 enum { J_GROUP = 1 };
 enum { J_KEYS, J_VALUES, J_ITEMS };
-enum { J_OF_NONE = 1 };
+enum { J_OF_NONE = 1, J_OUT_OF_CONTEXT };
+enum { J_MODULE = 1 };
 
 struct j_value {
     uint8_t kind;
@@ -61,7 +62,7 @@ struct j_list {
     j_value *items;
     size_t count, capacity;
     size_t position;   /* of a generator, cycler or joiner */
-    const char *label; /* how a range prints */
+    const char *label; /* how a range or a module prints */
 };
 
 typedef struct {

@@ -149,7 +149,8 @@ static void draw_editor(ui_template_view *view, const ui_template_state *state,
                         const ui_session *session, ui_area pane)
 {
     const fl_recipe *recipe = ui_recipe(session);
-    static const char *const modes[] = {"promptsource", "promptsource", "Jinja", "chat"};
+    static const char *const modes[] = {"promptsource", "promptsource", "Jinja", "chat",
+                                        "evaluation task"};
     const char *file = fl_recipe_get(recipe, fl_template_mode_of(recipe) == FL_CHAT
                                                  ? FL_OPT(template, chat)
                                              : fl_template_mode_of(recipe) == FL_PLAIN_JINJA

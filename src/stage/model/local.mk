@@ -18,6 +18,8 @@ libfieldlens_a_SOURCES += \
 	src/stage/model/template.c \
 	src/stage/model/template_config.c \
 	src/stage/model/template_config.h \
+	src/stage/model/template_files.c \
+	src/stage/model/template_files.h \
 	src/stage/model/token_lists.c \
 	src/stage/model/token_lists.h \
 	src/stage/model/token_rows.c \
@@ -30,3 +32,4 @@ libfieldlens_a_SOURCES += \
 	src/stage/model/trace.h
 
 include src/stage/model/batches/local.mk
+include src/stage/model/evaluation/local.mk

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "io/file.h"
+
 #include "stage/model/chat_model.h"
+#include "stage/model/template_files.h"
 #include "stage/tokenizer.h"
 #include "template/field_names.h"
 
@@ -44,26 +45,29 @@ static bool compile_prompt(const fl_template_config *config, fl_binding *binding
     return ok;
 }
 
-static bool compile_other(const fl_template_config *config, fl_binding *binding,
+static bool compile_jinja(const fl_template_config *config, fl_binding *binding,
                           fl_prompt_renderer *out, fl_error *err)
 {
-    const char *given = config->jinja_text,
-               *place = out->mode == FL_CHAT ? config->chat : config->jinja;
+    fl_template_files *files;
+    out->name = config->jinja ? config->jinja : "template";
+    if (!fl_bind_template_files(config, binding, &files, err))
+        return files->text && fail_to_compile(out, fl_cstr(files->text), FL_JINJA, err);
+    out->prompt.body = files->jinja;
+    files->jinja = NULL;
+    return true;
+}
+
+static bool compile_chat(const fl_template_config *config, fl_binding *binding,
+                         fl_prompt_renderer *out, fl_error *err)
+{
     fl_buf text = {0};
-    out->name = place ? place : "template";
-    bool ok = out->mode == FL_CHAT ? fl_describe_chat(config, FL_SHARED(binding, tokenizer),
-                                                      binding->job, &text, err)
-                                   : given || fl_file_read_text(place, &text, err);
-    fl_str source = given ? fl_cstr(given) : fl_buf_view(&text);
-    if (ok && out->mode == FL_CHAT)
-        ok = (out->chat = fl_chat_compile(fl_buf_view(&text), given, err)) ||
-             fl_context(err, "%s", out->name);
-    else if (ok)
-        ok = (out->prompt.body = fl_template_compile(source, FL_JINJA, err)) ||
-             fail_to_compile(out, source, FL_JINJA, err);
+    out->name = config->chat ? config->chat : "template";
+    bool ok = fl_describe_chat(config, FL_SHARED(binding, tokenizer), binding->job, &text, err) &&
+              ((out->chat = fl_chat_compile(fl_buf_view(&text), config->jinja_text, err)) ||
+               fl_context(err, "%s", out->name));
     fl_bind_text(binding, fl_buf_cstr(&text));
     fl_buf_free(&text);
-    for (size_t i = 0; ok && out->chat && i < config->chat_var.count; i++)
+    for (size_t i = 0; ok && i < config->chat_var.count; i++)
         ok = fl_chat_set_variables(out->chat, fl_cstr(config->chat_var.items[i].value),
                                    binding->job, err);
     return ok;
@@ -199,7 +203,9 @@ bool fl_prompt_renderer_bind(const fl_template_config *config, fl_binding *bindi
     bool is_prompt = config->templates || config->template_text;
     if (is_prompt + (config->jinja != NULL) + (out->mode == FL_CHAT) > 1)
         return fl_fail(err, FL_BAD_USAGE, "choose one of --templates, --jinja and --chat");
-    if (!(out->mode <= FL_PROMPTSOURCE ? compile_prompt : compile_other)(config, binding, out, err))
+    if (!(out->mode <= FL_PROMPTSOURCE ? compile_prompt
+          : out->mode == FL_CHAT       ? compile_chat
+                                       : compile_jinja)(config, binding, out, err))
         return false;
     if (out->chat)
         bind_chat_options(binding, out);
@@ -210,7 +216,7 @@ bool fl_prompt_renderer_bind(const fl_template_config *config, fl_binding *bindi
     bind_names(binding, out);
     if (may_count_tokens(out) && !(out->counter = fl_bind_token_counter(binding, err)))
         return false;
-    return config->shots == 0 || gather_shots(binding, out, config->shots, err);
+    return config->shots.value == 0 || gather_shots(binding, out, config->shots.value, err);
 }
 
 void fl_prompt_renderer_want_mask(fl_prompt_renderer *prompts, const fl_job *job)

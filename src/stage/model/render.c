@@ -149,14 +149,15 @@ static bool render(const void *state, void *renderer, const fl_row *row, fl_emit
     for (size_t i = 0; i < made.remarks.count; i++)
         fl_count_row(out->counts, FL_NOTED, made.remarks.items[i], row->number);
     if (result->rendering.undefined.name.len > 0)
-        fl_count_row(out->counts, FL_NOTED,
-                     fl_arena_format(out->arena,
-                                     "`%.*s` at line %" PRIu32
-                                     " of the template is undefined, and prints nothing%s",
-                                     FL_STR_ARG(result->rendering.undefined.name),
-                                     result->rendering.undefined.line,
-                                     hint_for(stage, result->rendering.undefined.name)),
-                     row->number);
+        fl_count_row(
+            out->counts, FL_NOTED,
+            fl_arena_format(
+                out->arena, "`%.*s` at line %" PRIu32 " of %s is undefined, and prints nothing%s",
+                FL_STR_ARG(result->rendering.undefined.name), result->rendering.undefined.line,
+                result->rendering.undefined.file ? result->rendering.undefined.file
+                                                 : "the template",
+                hint_for(stage, result->rendering.undefined.name)),
+            row->number);
 
     fl_member *members =
         FL_ARENA_ARRAY(out->arena, fl_member, stage->field_count + stage->carried.count);

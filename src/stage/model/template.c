@@ -4,7 +4,9 @@
 
 #include "base/number.h"
 #include "stage/model/chat_model.h"
+#include "stage/model/evaluation/requests.h"
 #include "stage/model/render.h"
+#include "stage/model/template_files.h"
 #include "template/dialects/promptsource.h"
 
 #define IN(member) FL_MEMBER(fl_template_config, member)
@@ -23,13 +25,20 @@ static const fl_option options[] = {
      .help = "A promptsource template in place: input ||| target",
      .yields_to = "all-templates jinja-text"},
     {"choices", IN(choices), FL_OPTION_TEXT, "TEXT", .help = "Its answer choices: a ||| b",
-     .yields_to = "chat chat-config jinja jinja-text"},
+     .yields_to = "chat chat-config jinja jinja-text eval-task eval-task-text"},
     {"templates-text", IN(templates_text), FL_OPTION_TEXT, "YAML",
      .help = "The file of templates in place", .yields_to = "chat chat-config jinja jinja-text"},
     {"jinja", IN(jinja), FL_OPTION_PATH, "FILE", "A plain Jinja template", FL_READS | FL_PINNED,
-     .outdates = "jinja-text", .yields_to = "jinja-text"},
+     .outdates = "jinja-text includes-text", .yields_to = "jinja-text"},
     {"jinja-text", IN(jinja_text), FL_OPTION_TEXT, "TEXT",
      .help = "A plain Jinja template in place; with --chat, the chat template"},
+    {"eval-task", IN(eval_task), FL_OPTION_PATH, "FILE",
+     "A task of lm-evaluation-harness, whose requests are made", FL_READS | FL_PINNED,
+     .outdates = "eval-task-text includes-text"},
+    {"eval-task-text", IN(eval_task_text), FL_OPTION_TEXT, "YAML", .help = "The task in place"},
+    {"includes-text", IN(includes_text), FL_OPTION_TEXT, "JSON",
+     .help = "The files that a task or a Jinja template includes, in place",
+     .needs = "jinja jinja-text eval-task eval-task-text", .yields_to = "chat chat-config"},
     {"chat", IN(chat), FL_OPTION_PLACE, "MODEL",
      "A model's name or folder, tokenizer_config.json or chat template",
      FL_READS | FL_COUNTS_TOKENS | FL_PINNED, .outdates = "chat-config jinja-text",
@@ -48,14 +57,42 @@ static const fl_option options[] = {
     {"now", IN(now), FL_OPTION_COUNT, "SECONDS",
      .help = "The time that strftime_now prints, since 1970", .needs = "chat chat-config"},
     {"shots", IN(shots), FL_OPTION_COUNT, "N", .help = "Put N examples from train before each row"},
+    {"shots-from", IN(shots_from), FL_OPTION_TEXT, "SPLIT",
+     .help = "Draw a task's examples from this split", .needs = "eval-task eval-task-text"},
     {"drop-unlabelled", IN(drop_unlabelled),
      .help = "Leave out rows whose class label is -1 or whose target is empty",
      .yields_to = "chat chat-config"},
 };
 
+static bool is_eval_task(const void *config)
+{
+    return fl_config_mode(config) == FL_EVAL_TASK;
+}
+
+static bool includes_files(const void *config)
+{
+    return is_eval_task(config) || fl_config_mode(config) == FL_PLAIN_JINJA;
+}
+
+static bool bind(const void *config, fl_binding *binding, fl_error *err)
+{
+    return is_eval_task(config) ? fl_bind_requests(config, binding, err)
+                                : fl_bind_render(config, binding, err);
+}
+
+/* A task's file may ask for shots. */
 static bool learns(const void *config)
 {
-    return ((const fl_template_config *)config)->shots > 0;
+    return ((const fl_template_config *)config)->shots.value > 0 || is_eval_task(config);
+}
+
+static bool list_files(const void *config, fl_binding *binding, fl_arena *arena, fl_names *out,
+                       fl_error *err)
+{
+    (void)binding, (void)err;
+    if (includes_files(config))
+        fl_list_template_files(config, arena, out);
+    return true;
 }
 
 static bool varies(const void *own)
@@ -123,20 +160,19 @@ static bool pin(const void *own, fl_binding *binding, fl_recipe **recipe, fl_err
 {
     const fl_template_config *config = own;
     fl_template_mode mode = fl_config_mode(config);
-    const fl_option *option = mode == FL_CHAT          ? FL_OPT(template, chat_config)
-                              : mode == FL_PLAIN_JINJA ? FL_OPT(template, jinja_text)
-                                                       : FL_OPT(template, templates_text);
+    if (includes_files(config))
+        return fl_pin_template_files(config, recipe, err);
+    const fl_option *option =
+        mode == FL_CHAT ? FL_OPT(template, chat_config) : FL_OPT(template, templates_text);
     if (mode == FL_NO_TEMPLATE || fl_recipe_get(*recipe, option) ||
         (config->template_text && !varies(config)))
         return true;
     if (mode == FL_PROMPTSOURCE && config->template.count > 0 && !varies(config))
         return pin_one_prompt(config, recipe, err);
     fl_buf text = {0};
-    bool ok =
-        mode == FL_CHAT
-            ? fl_describe_chat(config, FL_SHARED(binding, tokenizer), binding->job, &text, err)
-            : fl_file_read_text(mode == FL_PLAIN_JINJA ? config->jinja : config->templates, &text,
-                                err);
+    bool ok = mode == FL_CHAT ? fl_describe_chat(config, FL_SHARED(binding, tokenizer),
+                                                 binding->job, &text, err)
+                              : fl_file_read_text(config->templates, &text, err);
     ok = ok &&
          (strlen(fl_buf_cstr(&text)) == text.len ||
           fl_fail(err, FL_BAD_INPUT, "the template holds a NUL byte; save it as UTF-8")) &&
@@ -154,9 +190,11 @@ static bool pin(const void *own, fl_binding *binding, fl_recipe **recipe, fl_err
 const fl_stage_type fl_template_stage = {
     .options = {"template", "Template", FL_OPTIONS(options, fl_template_config)},
     .phase = FL_RENDER,
-    .bind = fl_bind_render,
+    .bind = bind,
     .learns = learns,
+    .follows_order = is_eval_task,
     .pin = pin,
+    .list_files = list_files,
     .varies = varies,
     .list_variants = list_variants,
 };

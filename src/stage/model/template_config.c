@@ -2,6 +2,8 @@
 
 fl_template_mode fl_config_mode(const fl_template_config *config)
 {
+    if (config->eval_task || config->eval_task_text)
+        return FL_EVAL_TASK;
     if (config->chat || config->chat_config)
         return FL_CHAT;
     if (config->jinja || config->jinja_text)

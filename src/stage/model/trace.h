@@ -3,6 +3,7 @@
 #ifndef FL_STAGE_MODEL_TRACE_H
 #define FL_STAGE_MODEL_TRACE_H
 
+#include "stage/model/evaluation/shots.h"
 #include "stage/model/prompt_renderer.h"
 #include "stage/model/tokenized.h"
 
@@ -23,6 +24,10 @@ struct fl_trace {
     void (*packed)(fl_trace *self, size_t tokens, size_t trained);
     /* In place of each window, which is then not given: its number of ids. */
     void (*measured)(fl_trace *self, size_t length);
+
+    /* In place of `rendered`, for an evaluation task. */
+    void (*requested)(fl_trace *self, const fl_asking *asking, const fl_task_shots *shots,
+                      const fl_request *request);
 };
 
 #endif

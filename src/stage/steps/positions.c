@@ -98,15 +98,16 @@ static bool always(const void *config)
 const fl_stage_type fl_rows_stage = {
     FL_STEP("rows", FL_OPTION_ROWS, "LIST",
             .help = "Keep these positions, in this order: 4,0,1-2 or @FILE"),
-    .bind = bind_rows, .needs_all_rows = true};
+    .bind = bind_rows, .only_limits = true, .needs_all_rows = true};
 const fl_stage_type fl_exclude_rows_stage = {
     FL_STEP("exclude-rows", FL_OPTION_ROWS, "LIST", .help = "Keep all but these positions"),
-    .bind = bind_exclude_rows, .needs_all_rows = true};
+    .bind = bind_exclude_rows, .only_limits = true, .needs_all_rows = true};
 const fl_stage_type fl_head_stage = {FL_COUNT_STEP("head", .help = "Keep the first N rows"),
-                                     .bind = bind_head, .needs_all_rows = true};
+                                     .bind = bind_head, .only_limits = true,
+                                     .needs_all_rows = true};
 const fl_stage_type fl_sample_stage = {
     FL_COUNT_STEP("sample", .help = "Keep N rows at random, in their order"), .bind = bind_sample,
-    .is_random = always, .needs_all_rows = true};
+    .is_random = always, .only_limits = true, .needs_all_rows = true};
 const fl_stage_type fl_shuffle_stage = {
     FL_STEP("shuffle", .help = "Put the rows in a random order"), .bind = bind_shuffle,
-    .is_random = always, .needs_all_rows = true};
+    .is_random = always, .only_limits = true, .needs_all_rows = true};

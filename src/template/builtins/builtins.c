@@ -3,13 +3,9 @@
 #include "base/number.h"
 #include "base/suggest.h"
 
-static const j_builtin *const filter_tables[] = {j_json_filters,
-                                                 j_text_filters,
-                                                 j_list_filters,
-                                                 j_number_filters,
-                                                 j_regex_filters,
-                                                 j_token_filters,
-                                                 NULL};
+static const j_builtin *const filter_tables[] = {j_json_filters,   j_text_filters,  j_list_filters,
+                                                 j_number_filters, j_regex_filters, j_html_filters,
+                                                 j_layout_filters, j_token_filters, NULL};
 
 static bool serves(const j_builtin *builtin, fl_dialect dialect)
 {
@@ -47,11 +43,7 @@ const j_builtin *j_filter_named(fl_dialect dialect, fl_str name, bool is_test, f
         for (const j_builtin *other = tables[i]; other->name; other++)
             if (serves(other, dialect))
                 fl_suggest_offer(&suggestion, fl_cstr(other->name));
-    if (!is_test && fl_str_word_index("urlize xmlattr pprint striptags filesizeformat wordwrap",
-                                      name) != FL_NONE)
-        fl_error_set(err, FL_BAD_INPUT, "Jinja's filter `%.*s` is not supported", FL_STR_ARG(name));
-    else
-        fl_suggest_error(&suggestion, FL_BAD_INPUT, is_test ? "test" : "filter", err);
+    fl_suggest_error(&suggestion, FL_BAD_INPUT, is_test ? "test" : "filter", err);
     return NULL;
 }
 

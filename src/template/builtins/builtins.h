@@ -28,8 +28,9 @@ struct j_builtin {
 
 /* Each table ends with an entry that has no name. */
 extern const j_builtin j_text_filters[], j_list_filters[], j_number_filters[], j_json_filters[],
-    j_regex_filters[], j_token_filters[], j_tests[], j_regex_tests[], j_globals[], j_str_methods[],
-    j_list_methods[], j_tuple_methods[], j_dict_methods[], j_loop_methods[], j_cycler_methods[];
+    j_regex_filters[], j_html_filters[], j_layout_filters[], j_token_filters[], j_tests[],
+    j_regex_tests[], j_globals[], j_str_methods[], j_list_methods[], j_tuple_methods[],
+    j_dict_methods[], j_loop_methods[], j_cycler_methods[];
 
 /* Each gives NULL for an unknown name. */
 const j_builtin *j_filter_named(fl_dialect dialect, fl_str name, bool is_test, fl_error *err);
@@ -56,6 +57,10 @@ int64_t j_as_int(j_machine *m, j_value value, int64_t fallback);
 enum { J_AS_FLOAT = -1 };
 /* As Python's int(text, base) or float(text). */
 bool j_parse_number(fl_str text, int base, fl_arena *arena, j_value *out);
+/* As Python's re.match. */
+bool j_matches(j_machine *m, const char *pattern, fl_str text);
+/* Appends what an HTML character reference such as "amp;" stands for; false if it is none. */
+bool j_add_entity(fl_str name, fl_buf *out);
 j_value j_recase(j_machine *m, fl_str text, fl_case to);
 
 #endif

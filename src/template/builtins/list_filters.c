@@ -203,7 +203,7 @@ static j_value apply_named(j_machine *m, const j_arguments *args, size_t at, boo
 
 static j_value map(j_machine *m, const j_invocation *call)
 {
-    j_list items = j_truth(call->self) ? j_items(m, call->self) : (j_list){0};
+    j_list items = j_holds(m, call->self) ? j_items(m, call->self) : (j_list){0};
     j_value mapped = j_collection(m, J_GENERATOR, items.count),
             attribute = keyword(m, call->all, "attribute");
     if (call->all->count == 0 && !attribute.kind)
@@ -220,14 +220,14 @@ enum { REJECTS = 1, BY_ATTRIBUTE = 2 };
 
 static j_value select_items(j_machine *m, const j_invocation *call)
 {
-    j_list items = j_truth(call->self) ? j_items(m, call->self) : (j_list){0};
+    j_list items = j_holds(m, call->self) ? j_items(m, call->self) : (j_list){0};
     j_value kept = j_collection(m, J_GENERATOR, items.count);
     size_t test_at = call->variant & BY_ATTRIBUTE ? 1 : 0;
     for (size_t i = 0; i < items.count; i++) {
         j_value tested =
             test_at ? pick(m, items.items[i], call->all->values[0], j_none()) : items.items[i];
-        if (j_truth(call->all->count > test_at ? apply_named(m, call->all, test_at, true, tested)
-                                               : tested) != (call->variant & REJECTS))
+        if (j_holds(m, call->all->count > test_at ? apply_named(m, call->all, test_at, true, tested)
+                                                  : tested) != (call->variant & REJECTS))
             j_append(m, kept, items.items[i]);
     }
     return kept;
@@ -275,7 +275,7 @@ static j_value choose(j_machine *m, const j_invocation *call)
 
 static j_value most_frequent(j_machine *m, const j_invocation *call)
 {
-    if (!j_truth(call->self))
+    if (!j_holds(m, call->self))
         return j_none();
     j_list items = j_items(m, call->self);
     j_value counts = j_collection(m, J_DICT, 0), commonest = j_collection(m, J_LIST, 0);

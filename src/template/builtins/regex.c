@@ -148,10 +148,17 @@ static bool is_missing(j_value value)
 
 static fl_str subject_of(j_machine *m, j_value value)
 {
+    j_use_undefined(m, value);
     if (value.kind != J_STR)
         j_fail(m, "a pattern needs text, but this is %s; `| string` makes text of it",
                j_type_name(value));
     return j_text(value);
+}
+
+bool j_matches(j_machine *m, const char *pattern, fl_str text)
+{
+    regex_t *regex = compiled_for(m, j_str(fl_cstr(pattern)))->anywhere;
+    return search(m, regex, text, 0, true);
 }
 
 static j_value matches(j_machine *m, const j_invocation *call)
@@ -259,7 +266,7 @@ static j_value replace_all(j_machine *m, const j_invocation *call)
     scan s = {.regex = compiled_for(m, call->a[0])};
     j_list parts = parse_replacement(m, &s.regex->pattern, j_as_text(m, call->a[1]));
     int64_t most = j_as_int(m, call->a[2], 0);
-    if (is_missing(call->self))
+    if (is_missing(call->self) && m->template->dialect != FL_JINJA_TASK)
         return call->self;
     s.text = subject_of(m, call->self);
     size_t start = m->text.len, copied = 0;

@@ -21,7 +21,10 @@ bool fl_may_count_tokens(fl_str source)
 
 bool fl_template_may_count_tokens(const fl_template *template)
 {
-    return template && fl_may_count_tokens(template->source);
+    for (size_t i = 0; template && i < template->units.count; i++)
+        if (fl_may_count_tokens(template->units.items[i]->source))
+            return true;
+    return false;
 }
 
 static j_value token_count(j_machine *m, const j_invocation *call)
@@ -46,6 +49,6 @@ static j_value token_count(j_machine *m, const j_invocation *call)
 }
 
 const j_builtin j_token_filters[] = {
-    {NAME, token_count, "", .required = 0},
+    {NAME, token_count, "", .dialects = (uint8_t) ~(1U << FL_JINJA_TASK)},
     {0},
 };

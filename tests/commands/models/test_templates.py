@@ -36,7 +36,7 @@ def test_a_filter_on_literals_acts_as_if_it_ran_for_each_row(fl):
     [
         ("a\n{{ x + }}", ["line 2", "column 8", "expected"]),
         ("{{ n // 0 }}", ["line 1 (row 0)", "zero"]),
-        ("{% include 'x' %}", ["include"]),
+        ("{% include 'x' %}", ["line 1", "no file `x`"]),
         ("{{ n | urlise }}", ["urlize"]),
         ("{{ 'a'.encode() }}", ["`encode` is not supported"]),
         ("{{ 'a\\t'.expandtabs(10**10) }}", ["limit"]),

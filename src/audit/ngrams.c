@@ -219,7 +219,7 @@ bool fl_ngram_index_find(fl_ngram_index *index, fl_str text, fl_ngram_scratch *s
 
 typedef struct {
     fl_ngram_scratch scratch;
-    fl_passages places; /* by word */
+    fl_shared_runs places; /* by word */
     fl_numbering ngrams;
 } placed_text;
 
@@ -231,7 +231,7 @@ static void place_words(fl_str text, placed_text *out)
             continue;
         fl_hash_words(fl_str_slice(text, start, end), &out->scratch.words);
         while (out->places.count < out->scratch.words.hashes.count)
-            FL_PUSH(out->places, (fl_passage){start, end});
+            FL_PUSH(out->places, (fl_shared_run){start, end});
         start = at;
     }
     sum_words(&out->scratch);
@@ -243,7 +243,7 @@ static uint64_t mixed_window(const placed_text *text, size_t start, size_t lengt
 }
 
 static size_t add_passages(const placed_text *text, const placed_text *other, size_t length,
-                           fl_arena *arena, fl_passages *out)
+                           fl_arena *arena, fl_shared_runs *out)
 {
     size_t words = 0;
     for (size_t i = 0, covered = 0; i + length <= text->places.count; i++) {
@@ -258,7 +258,7 @@ static size_t add_passages(const placed_text *text, const placed_text *other, si
     return words;
 }
 
-size_t fl_shared_passages(const fl_str texts[2], size_t n, fl_arena *arena, fl_passages out[2])
+size_t fl_shared_passages(const fl_str texts[2], size_t n, fl_arena *arena, fl_shared_runs out[2])
 {
     placed_text sides[2] = {0};
     place_words(texts[0], &sides[0]);

@@ -45,12 +45,12 @@ FL_MUST_USE bool fl_ngram_index_find(fl_ngram_index *index, fl_str text, fl_ngra
 
 typedef struct {
     size_t start, end; /* bytes */
-} fl_passage;
+} fl_shared_run;
 
-typedef FL_VEC(fl_passage) fl_passages;
+typedef FL_VEC(fl_shared_run) fl_shared_runs;
 
 /* Adds to `out`, in order and in `arena`, the passages of each text that make the first pass the
  * test against the second. Returns how many of the first's words they have. */
-size_t fl_shared_passages(const fl_str texts[2], size_t n, fl_arena *arena, fl_passages out[2]);
+size_t fl_shared_passages(const fl_str texts[2], size_t n, fl_arena *arena, fl_shared_runs out[2]);
 
 #endif

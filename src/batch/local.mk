@@ -7,6 +7,8 @@ libfieldlens_a_SOURCES += \
 	src/batch/collate.h \
 	src/batch/filler.c \
 	src/batch/filler.h \
+	src/batch/pack_meter.c \
+	src/batch/pack_meter.h \
 	src/batch/packing.c \
 	src/batch/packing.h \
 	src/batch/padding.c \

@@ -1,83 +1,14 @@
 /* `check`: problems and leakage. */
 #include <stdlib.h>
 
-#include "base/buf.h"
 #include "base/number.h"
-#include "base/utf8.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "inspect/check.h"
+#include "cli/findings.h"
 #include "inspect/fold_leaks.h"
 #include "pipeline/files.h"
 #include "pipeline/inputs.h"
 #include "recipe/recipe_file.h"
-
-#include "stream/pass.h"
-#include "value/json.h"
-
-#define SHOWN_ROWS 8
-
-static void write_name(const char *key, const char *name, fl_buf *out)
-{
-    if (!name)
-        return;
-    fl_buf_printf(out, ",\"%s\":", key);
-    fl_json_write_text(fl_cstr(name), out);
-}
-
-static void write_finding(const fl_invocation *call, const fl_findings *all,
-                          const fl_finding *found, const uint64_t *numbers, fl_buf *out)
-{
-    bool json = call->flags->json;
-    /* The one other dataset of a source without splits goes without saying. */
-    const char *against =
-        json && !found->split && call->flags->against.count == 1 ? NULL : found->against;
-    if (json) {
-        fl_buf_printf(out, "{\"kind\":\"%s\"", found->kind);
-        write_name("field", found->labels ? found->labels : all->field, out);
-        write_name("split", found->split, out);
-        write_name("against", against, out);
-        fl_buf_printf(out, ",\"count\":%" PRIu64 ",\"rows\":[", found->rows.count);
-    } else {
-        fl_buf_printf(out, "%-21s%9s ", found->kind, fl_grouped(found->rows.count).text);
-        fl_buf_printable(out, fl_cstr(found->split));
-        fl_buf_printf(out, "%srow%s %s%s", found->split ? " " : "", fl_plural(found->rows.count),
-                      fl_finding_meaning(found), against ? " of " : "");
-        fl_buf_printable(out, fl_cstr(against));
-        fl_buf_text(out, ": ");
-    }
-    for (uint64_t state = 0, row, shown = 0;
-         (json || shown < SHOWN_ROWS) && fl_selection_next(&found->rows, &state, &row);) {
-        fl_buf_text(out, !shown++ ? "" : json ? "," : ", ");
-        fl_buf_uint(out, numbers[row]);
-    }
-    fl_buf_text(out, json ? "]}\n" : found->rows.count > SHOWN_ROWS ? ", ...\n" : "\n");
-}
-
-static bool print_findings(const fl_invocation *call, const fl_findings *all, fl_error *err)
-{
-    fl_buf text = {0};
-    uint64_t *numbers = NULL;
-    bool ok = true;
-    for (const fl_finding *found = all->findings.items;
-         ok && found < all->findings.items + all->findings.count; found++) {
-        if (!numbers || found->stream != found[-1].stream) {
-            free(numbers);
-            numbers = fl_source_numbers(found->stream, call->job, err);
-        }
-        if ((ok = numbers))
-            write_finding(call, all, found, numbers, &text);
-    }
-    ok = ok && fl_print(&text, err);
-    if (all->findings.count == 0 && !call->flags->quiet)
-        fl_say("no problems found in `%s`", all->field);
-    else if (!fl_recipe_get(call->recipe, FL_OPT(common, field)) && !call->flags->json &&
-             !call->flags->quiet)
-        fl_say("checked `%s`; choose other fields with --field", all->field);
-    fl_buf_free(&text);
-    free(numbers);
-    return ok;
-}
 
 /* The pipeline keeps the rows. */
 static bool open_other(const fl_invocation *call, size_t index, fl_text_side *out, fl_error *err)
@@ -123,7 +54,7 @@ bool fl_run_check(const fl_invocation *call, fl_error *err)
     fl_text_side *others = fl_calloc(paths.count, sizeof *others);
     fl_check_options options = {
         FL_CONFIG(call->recipe, common).field, call->flags->label, true, true, others,
-        .against_count = paths.count};
+        .against_count = paths.count,          .knows_chats = true};
     bool ok =
         (!call->flags->ngram.is_set || fl_ngram_length(call->flags->ngram, &options.ngram, err)) &&
         open_others(call, others, err);
@@ -134,13 +65,12 @@ bool fl_run_check(const fl_invocation *call, fl_error *err)
     fl_export_report report = {0};
     ok = parts && fl_check(call->pipeline, parts, options, &findings, err) &&
          fl_check_folds(call->pipeline, parts, &findings, err) &&
-         print_findings(call, &findings, err) &&
+         fl_print_findings(call, &findings, err) &&
          fl_export_account(parts, false, call->job, &report, err);
     size_t count = findings.findings.count;
     fl_summarize(call, &report);
     fl_export_report_free(&report);
     fl_findings_free(&findings);
-
     free(others);
     return ok &&
            (count == 0 || !call->flags->strict ||

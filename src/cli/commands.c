@@ -51,8 +51,9 @@ static const fl_command commands[] = {
      "report", .run = fl_run_info},
     {"stats", "SOURCE", "Print statistics of each field", "reviews.csv --tokenizer builtin",
      PHASE(FL_TOKENIZE), "report", .run = fl_run_stats},
-    {"check", "SOURCE", "Find empty and repeated texts, and leakage",
-     "reviews.csv --field text --test-size 0.2", PREVIEWING, "report", .run = fl_run_check},
+    {"check", "SOURCE", "Find empty and repeated texts, faulty chats, and leakage",
+     "reviews.csv --field text --test-size 0.2", PREVIEWING | PHASE(FL_BATCH), "report",
+     .run = fl_run_check},
     {"export", "SOURCE", "Write the rows", "reviews.csv --where 'stars > 3' -o good.parquet",
      WRITING, .run = fl_run_export},
     {"render", "SOURCE", "Write the rows through a template",
@@ -94,5 +95,5 @@ bool fl_command_takes(const fl_command *command, const fl_option_group *group)
     fl_phase phase = fl_stage_of(group)->phase;
     unsigned phases = command ? command->phases : WRITING;
     /* A task's rows are ready for batches, so only a command that writes takes one. */
-    return phase <= FL_STEPS || phases & PHASE(group == &fl_task_stage.options ? FL_BATCH : phase);
+    return phase <= FL_STEPS || phases & PHASE(group == &fl_task_stage.options ? FL_OUTPUT : phase);
 }

@@ -173,9 +173,17 @@ static bool changes_counts(const situation *s, const fl_option *option)
 {
     const char *counted = "tokenize tokenizer tokenizer-sha256 cased segmenter segmenter-command",
                *unmeasured = "emit align truncate stride train-on";
+    if (runs(s, "check") && is_chat(s))
+        unmeasured = "emit align truncate";
     return runs(s, "stats") ? fl_str_word_index(counted, fl_cstr(option->name)) != FL_NONE
                             : runs(s, "check") &&
                                   fl_str_word_index(unmeasured, fl_cstr(option->name)) == FL_NONE;
+}
+
+static bool changes_packing(const fl_option *option)
+{
+    return fl_str_word_index("pack pack-strategy pack-window too-long", fl_cstr(option->name)) !=
+           FL_NONE;
 }
 
 static bool writes_cells(const situation *s)
@@ -221,10 +229,13 @@ static const char *of_stage(const situation *s, const fl_stage_type *stage, cons
         return of_output(s, option);
     if (stage == &fl_tokenize_stage && (!without_rows(s) || changes_counts(s, option)))
         return of_tokenizer(s, option);
+    if (stage == &fl_batch_stage && runs(s, "check") && changes_packing(option))
+        return is_chat(s) ? of_batches(s, option) : "on check without --chat";
     if (stage == &fl_batch_stage && !without_rows(s))
         return of_batches(s, option);
     if (stage == &fl_template_stage && runs(s, "check"))
-        return FL_HAS_STAGE(s->recipe, tokenize) ? NULL : "on check without --tokenizer";
+        return FL_HAS_STAGE(s->recipe, tokenize) || is_chat(s) ? NULL
+                                                               : "on check without --tokenizer";
     if (option == FL_OPT(template, templates) && has_any(s, "template-text") &&
         !fl_recipe_varies(s->recipe))
         return "with --template-text";

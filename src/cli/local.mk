@@ -12,6 +12,8 @@ libfieldlens_a_SOURCES += \
 	src/cli/console.h \
 	src/cli/crosstab.c \
 	src/cli/export.c \
+	src/cli/findings.c \
+	src/cli/findings.h \
 	src/cli/help.c \
 	src/cli/idle.c \
 	src/cli/idle.h \

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "audit/duplicates.h"
+#include "inspect/chats/chats.h"
 #include "inspect/misfits.h"
 #include "inspect/previews/dry_run.h"
 #include "inspect/search.h"
@@ -42,16 +43,9 @@ typedef struct {
     double similarity;
     FL_VEC(fl_side) sides;
     fl_text_side *others; /* those of the options, with their fields */
+    fl_chat_fields chats;
     fl_findings *out;
 } checker;
-
-const char *fl_finding_meaning(const fl_finding *finding)
-{
-    size_t i = 0;
-    while (i + 1 < FL_COUNT(kinds) && kinds[i][0] != finding->kind)
-        i++;
-    return kinds[i][finding->rows.count == 1 ? 2 : 1];
-}
 
 /* Takes over the rows. */
 static void add_finding(fl_findings *out, size_t kind, const fl_side *own, const fl_side *other,
@@ -64,7 +58,8 @@ static void add_finding(fl_findings *out, size_t kind, const fl_side *own, const
     FL_ARENA_PUSH(&out->arena, out->findings,
                   (fl_finding){kinds[kind][0], own->name, other == own ? NULL : other->name,
                                fl_stream_ref(own->stream), fl_stream_ref(other->stream), rows,
-                               .matches = matches});
+                               .matches = matches, .field = out->field,
+                               .meaning = kinds[kind][rows.count == 1 ? 2 : 1]});
 }
 
 void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side *other,
@@ -184,6 +179,8 @@ static bool find_long_rows(checker *c, const fl_side *own, fl_error *err)
 {
     const fl_recipe *recipe = fl_pipeline_recipe(c->pipeline);
     fl_tokenize_config config = FL_CONFIG(recipe, tokenize);
+    if (c->chats.fields && fl_template_mode_of(recipe) == FL_CHAT)
+        return true;
     /* Naming the labels asks for no tokenizer. */
     if (!FL_HAS_STAGE(recipe, tokenize) || ((config.tags || config.spans) && !config.tokenize &&
                                             !config.tokenizer && !config.max_length.is_set))
@@ -304,30 +301,72 @@ static const char *guess_field(fl_stream *stream, fl_job *job, fl_arena *arena, 
     return NULL;
 }
 
-bool fl_check(fl_pipeline *pipeline, const fl_parts *parts, fl_check_options options,
-              fl_findings *out, fl_error *err)
+static bool check_field(checker c, const fl_parts *parts, const char *field, fl_error *err)
 {
-    checker c = {pipeline, fl_pipeline_job(pipeline), options, .out = out};
-    out->field = options.field ? fl_arena_str(&out->arena, fl_cstr(options.field)).ptr
-                               : guess_field(parts->streams.items[0], c.job, &out->arena, err);
-    bool ok = out->field &&
-              fl_parse_similarity(FL_CONFIG(fl_pipeline_recipe(pipeline), split).similarity,
-                                  &c.similarity, err) &&
-              check_sides(&c, parts, err);
+    c.out->field = field;
+    bool ok = field && check_sides(&c, parts, err);
     for (size_t i = 0; i < c.sides.count; i++)
         fl_selection_free(&c.sides.items[i].rows);
     fl_text_index_unref(c.index);
     return ok;
 }
 
-void fl_findings_free(fl_findings *findings)
+static void offer_step(fl_findings *out, fl_finding *found, const char *step, const char *effect)
 {
-    for (size_t i = 0; i < findings->findings.count; i++) {
-        fl_stream_unref(findings->findings.items[i].stream);
-        fl_stream_unref(findings->findings.items[i].other);
-        fl_selection_free(&findings->findings.items[i].rows);
-        fl_selection_free(&findings->findings.items[i].grouped);
+    fl_buf flags = {0};
+    fl_buf_printf(&flags, "--%s ", step);
+    fl_buf_shell_word(&flags, fl_cstr(found->field));
+    fl_finding_offer(found, fl_arena_take(&out->arena, &flags).ptr, effect);
+}
+
+static void offer_mends(fl_findings *out)
+{
+    for (size_t i = 0; i < out->findings.count; i++) {
+        fl_finding *found = &out->findings.items[i];
+        if (found->matches && !found->against)
+            offer_step(out, found, found->kind == kinds[DUPLICATE][0] ? "dedupe" : "dedupe-near",
+                       FL_LEAVES_OUT);
+        else if (fl_str_is(FL_STR("train"), found->against) && found->kind != kinds[FLAW - 1][0])
+            offer_step(out, found, "drop-leaks", "leaves out their matches in train");
     }
-    fl_arena_free(&findings->arena);
-    *findings = (fl_findings){0};
+}
+
+/* A prompt may well have several answers, so only a whole row repeats another. But it leaks by its
+ * prompt alone, where that has a field of its own. */
+static bool check_chats(checker c, const fl_parts *parts, const char *named, fl_error *err)
+{
+    const char *whole = named && c.chats.layout.form == FL_CHAT_ROWS ? named : c.chats.fields,
+               *asked = named ? named
+                              : fl_guess_text_field(fl_stream_schema(parts->streams.items[0]),
+                                                    &c.out->arena);
+    if (!named && !fl_is_among("text prompt question instruction", fl_cstr(asked)))
+        asked = whole;
+    checker leaks = c;
+    bool compares = c.options.finds_leaks && (parts->all.count > 1 || c.options.against_count > 0),
+         is_apart = compares && strcmp(whole, asked) != 0;
+    leaks.options.finds_problems = false;
+    c.options.finds_leaks &= !is_apart;
+    c.options.against_count = is_apart ? 0 : c.options.against_count;
+    bool ok = fl_check_chats(c.pipeline, parts, c.chats, c.out, err) &&
+              check_field(c, parts, whole, err) &&
+              (!is_apart || check_field(leaks, parts, asked, err));
+    offer_mends(c.out);
+    return ok;
+}
+
+bool fl_check(fl_pipeline *pipeline, const fl_parts *parts, fl_check_options options,
+              fl_findings *out, fl_error *err)
+{
+    checker c = {pipeline, fl_pipeline_job(pipeline), options, .out = out};
+    fl_stream *rows = parts->streams.items[0];
+    const char *named =
+        options.field ? fl_arena_str(&out->arena, fl_cstr(options.field)).ptr : NULL;
+    if (!fl_parse_similarity(FL_CONFIG(fl_pipeline_recipe(pipeline), split).similarity,
+                             &c.similarity, err) ||
+        (options.knows_chats && !fl_find_chats(pipeline, rows, &out->arena, &c.chats, err)))
+        return false;
+    return c.chats.fields
+               ? check_chats(c, parts, named, err)
+               : check_field(c, parts, named ? named : guess_field(rows, c.job, &out->arena, err),
+                             err);
 }

@@ -5,25 +5,9 @@
 
 #include "audit/duplicates.h"
 #include "inspect/check_side.h"
+#include "inspect/findings.h"
 #include "pipeline/pipeline.h"
 #include "stage/overlap.h"
-
-typedef struct {
-    const char *kind;            /* as `check --json` names it */
-    const char *split, *against; /* NULL where there is just one, or none */
-    fl_stream *stream, *other;   /* of the rows, and of their matches */
-    fl_selection rows;           /* positions in `stream` */
-    const uint64_t *matches;     /* for each row, a position in `other`; or NULL */
-    fl_selection grouped; /* a conflict's rows again, those of one text together; else empty */
-    const char *labels;   /* the field of the tags or spans that are at fault; or NULL */
-} fl_finding;
-
-/* Zero is empty. */
-typedef struct {
-    const char *field;
-    FL_VEC(fl_finding) findings;
-    fl_arena arena;
-} fl_findings;
 
 typedef struct {
     const char *field, *label; /* NULL: the likeliest */
@@ -32,6 +16,7 @@ typedef struct {
     size_t against_count;
     bool guesses_tags; /* where the recipe names none */
     size_t ngram;      /* 0 for no such test */
+    bool knows_chats;  /* chats and pairs are checked as such too */
 } fl_check_options;
 
 /* Checks each split of the parts, and each against those before it. Free the findings after a
@@ -43,9 +28,5 @@ FL_MUST_USE bool fl_check(fl_pipeline *pipeline, const fl_parts *parts, fl_check
  * leaks. `matches` is by row of the index. */
 void fl_findings_add_matches(fl_findings *out, const fl_side *own, const fl_side *other,
                              const fl_match *matches);
-
-/* For people: "repeat an earlier row exactly", or "repeats" for one row. */
-const char *fl_finding_meaning(const fl_finding *finding);
-void fl_findings_free(fl_findings *findings);
 
 #endif

@@ -8,6 +8,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/condition.h \
 	src/inspect/crosstab.c \
 	src/inspect/crosstab.h \
+	src/inspect/findings.c \
+	src/inspect/findings.h \
 	src/inspect/fold_leaks.c \
 	src/inspect/fold_leaks.h \
 	src/inspect/leak_table.c \
@@ -31,6 +33,7 @@ libfieldlens_a_SOURCES += \
 	src/inspect/tag_names.c \
 	src/inspect/tag_names.h
 
+include src/inspect/chats/local.mk
 include src/inspect/editing/local.mk
 include src/inspect/evaluation/local.mk
 include src/inspect/previews/local.mk

@@ -109,7 +109,7 @@ static bool choose_texts(const fl_row_texts sides[2], size_t n, fl_job *job, fl_
     return ok;
 }
 
-static void keep_stretch(fl_str text, const fl_passages *shared, size_t side, fl_arena *arena,
+static void keep_stretch(fl_str text, const fl_shared_runs *shared, size_t side, fl_arena *arena,
                          fl_overlap_pair *out)
 {
     size_t start = shared->count ? shared->items[0].start : 0;
@@ -120,8 +120,8 @@ static void keep_stretch(fl_str text, const fl_passages *shared, size_t side, fl
     out->is_cut[side] = start > 0;
     for (size_t i = 0; i < shared->count && shared->items[i].start < end; i++)
         FL_ARENA_PUSH(arena, out->shared[side],
-                      (fl_passage){shared->items[i].start - start,
-                                   FL_MIN(shared->items[i].end, end) - start});
+                      (fl_shared_run){shared->items[i].start - start,
+                                      FL_MIN(shared->items[i].end, end) - start});
 }
 
 bool fl_read_overlap_pair(const fl_overlap *overlap, size_t index, fl_job *job, fl_arena *arena,
@@ -130,7 +130,7 @@ bool fl_read_overlap_pair(const fl_overlap *overlap, size_t index, fl_job *job, 
     fl_arena scratch = {0};
     fl_row_texts sides[2];
     fl_str texts[2] = {FL_STR(""), FL_STR("")};
-    fl_passages shared[2] = {0};
+    fl_shared_runs shared[2] = {0};
     *out = (fl_overlap_pair){0};
     bool ok = true;
     for (size_t side = 0; ok && side < 2; side++)

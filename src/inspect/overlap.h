@@ -31,7 +31,7 @@ typedef struct {
     uint64_t numbers[2]; /* in the sources */
     fl_str texts[2];
     bool is_cut[2]; /* at its start */
-    fl_passages shared[2];
+    fl_shared_runs shared[2];
     size_t words;
 } fl_overlap_pair;
 

@@ -30,6 +30,8 @@
     X(explode) \
     X(flatten) \
     X(to_messages) \
+    X(drop_faulty) \
+    X(drop_null_keys) \
     X(class_label) \
     X(rows) \
     X(exclude_rows) \

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t id;
     bool single_word, lstrip, rstrip;
     bool is_text; /* it is passed over, with any shorter token inside it: split_special_tokens */
+    bool is_special;
 } tk_added_token;
 
 /* Zero is empty. */

@@ -18,6 +18,8 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/pretokenizer.c \
 	src/tokenize/pretokenizer.h \
 	src/tokenize/scripts.c \
+	src/tokenize/specials.c \
+	src/tokenize/specials.h \
 	src/tokenize/splitters.c \
 	src/tokenize/splitters.h \
 	src/tokenize/text.c \

@@ -1,4 +1,5 @@
 libfieldlens_a_SOURCES += \
+	src/stage/steps/chat_mends.c \
 	src/stage/steps/class_label.c \
 	src/stage/steps/class_label.h \
 	src/stage/steps/class_names.c \

@@ -1,6 +1,8 @@
 libfieldlens_a_SOURCES += \
 	src/template/dialects/chat.c \
 	src/template/dialects/chat.h \
+	src/template/dialects/faults.c \
+	src/template/dialects/faults.h \
 	src/template/dialects/loss_mask.c \
 	src/template/dialects/loss_mask.h \
 	src/template/dialects/messages.c \

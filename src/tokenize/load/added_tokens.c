@@ -233,7 +233,8 @@ static void install(tk_description *self, fl_tokenizer *tokenizer)
         }
         tk_added_put(token->normalized ? &tokenizer->normalized_added : &tokenizer->raw_added,
                      (tk_added_token){content, token->id, token->single_word, token->lstrip,
-                                      token->rstrip, token->special && splits_special},
+                                      token->rstrip, token->special && splits_special,
+                                      token->special},
                      &tokenizer->arena);
     }
     tk_text_free(&original);

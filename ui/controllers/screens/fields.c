@@ -225,7 +225,7 @@ static bool act_on_problem(ui_app *app, ui_aim aim)
                      found->grouped.count && aim != UI_TO_LEAVE_OUT ? &found->grouped
                                                                     : &found->rows,
                      fl_arena_format(&view_of(app)->arena, "row%s that %s",
-                                     fl_plural(found->rows.count), fl_finding_meaning(found)));
+                                     fl_plural(found->rows.count), found->meaning));
     return found;
 }
 

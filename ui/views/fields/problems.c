@@ -57,7 +57,7 @@ void ui_problems_draw(ui_notices *list, const ui_fields_state *state, ui_area pa
             const fl_finding *finding = &found->findings.items[k];
             if (!is_listed(state, i, finding))
                 continue;
-            const char *text = fl_finding_meaning(finding),
+            const char *text = finding->meaning,
                        *label = ((const ui_check_args *)state->checks[i].wanted.args)->label;
             if (label && finding->grouped.count > 0)
                 text = fl_arena_format(&arena, "%s, by %s", text, label);

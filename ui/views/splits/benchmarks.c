@@ -59,7 +59,7 @@ static void draw_benchmark(const fl_section *step, const ui_query *query, ui_are
 }
 
 /* From the start if the first shared passage is then in sight; else from a few words before it. */
-static size_t first_shown(fl_str text, const fl_passages *shared, ui_area area)
+static size_t first_shown(fl_str text, const fl_shared_runs *shared, ui_area area)
 {
     size_t lead = (size_t)FL_MAX(area.width, 0) / 4;
     if (shared->count == 0 || shared->items[0].start <= lead ||
@@ -74,7 +74,7 @@ static size_t first_shown(fl_str text, const fl_passages *shared, ui_area area)
 
 static void draw_text(const fl_overlap_pair *pair, size_t side, ui_area area)
 {
-    const fl_passages *shared = &pair->shared[side];
+    const fl_shared_runs *shared = &pair->shared[side];
     fl_buf flat = {0};
     fl_buf_str(&flat, pair->texts[side]);
     for (size_t i = 0; i < flat.len; i++)

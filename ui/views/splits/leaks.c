@@ -115,8 +115,8 @@ void ui_leaks_draw_findings(ui_leaks_view *view, const ui_check_result *check, u
         const fl_finding *found = &check->findings.findings.items[i];
         notices[i] = (ui_notice){UI_WARN, found->rows.count,
                                  fl_arena_format(&arena, "%s row%s %s of %s", found->split,
-                                                 fl_plural(found->rows.count),
-                                                 fl_finding_meaning(found), found->against)};
+                                                 fl_plural(found->rows.count), found->meaning,
+                                                 found->against)};
     }
     ui_notices_draw(&view->findings, notices, count, area, focused);
     fl_arena_free(&arena);

@@ -1,6 +1,7 @@
 libfieldlens_a_SOURCES += \
 	src/stage/model/batches/batch.c \
 	src/stage/model/batches/batch.h \
+	src/stage/model/batches/batch_config.h \
 	src/stage/model/batches/budget.c \
 	src/stage/model/batches/budget.h \
 	src/stage/model/batches/gathering.h \

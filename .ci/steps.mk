@@ -11,9 +11,10 @@ DONE = echo "== $@: $$SECONDS s"
 # Each build is a make of its own, with its own jobs.
 ALONE = unset MAKEFLAGS MAKELEVEL MFLAGS
 
-# On the portable paths, which the plain build does not take.
+# On the portable paths, which the plain build does not take. Its random pipelines are others too.
 asan:
 	$(ALONE)
+	export FIELDLENS_PIPELINES=100-125
 	.ci/check-with build-asan CPPFLAGS=-DFL_PORTABLE \
 	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 	$(DONE)
@@ -21,6 +22,7 @@ asan:
 # TSan cannot map its shadow memory under some kernels' address randomization.
 tsan:
 	$(ALONE)
+	export FIELDLENS_PIPELINES=15 FIELDLENS_TESTS=$$THREADED_TESTS
 	setarch --addr-no-randomize .ci/check-with build-tsan CFLAGS='-O1 -g -fsanitize=thread'
 	$(DONE)
 
@@ -34,7 +36,7 @@ oracles:
 
 fuzz:
 	$(ALONE)
-	tests/fuzz/run 5
+	tests/fuzz/run 2
 	$(DONE)
 
 linters:

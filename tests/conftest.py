@@ -71,6 +71,13 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "hub: downloads models, into the user's own cache")
 
 
+def pytest_collection_modifyitems(items):
+    """FIELDLENS_TESTS names a file of the tests to run, as .ci/threads.c lists them."""
+    if path := os.environ.get("FIELDLENS_TESTS"):
+        listed = {line.rpartition(" (")[0] for line in Path(path).read_text().splitlines()}
+        items[:] = [item for item in items if item.nodeid in listed]
+
+
 @pytest.fixture
 def fl(request, tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()

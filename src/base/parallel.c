@@ -111,8 +111,9 @@ bool fl_parallel_run(const fl_parallel *pieces, fl_job *job, fl_error *err)
     size_t started = 0;
     fl_error refused; /* fewer threads give the same result */
     void *local = open_local(pieces);
-    /* Work that ends with its first piece starts no thread. */
-    if (do_piece(&team, local))
+    /* Work of one piece starts no thread. */
+    if (do_piece(&team, local) &&
+        (!pieces->seems_last || !pieces->seems_last(local) || do_piece(&team, local)))
         while (started + 1 < fl_job_threads(job) &&
                fl_thread_start(&threads[started], assist, &team, &refused))
             started++;

@@ -21,6 +21,9 @@ typedef struct {
     size_t turn_count;
     void (*take_turn)(void *context, void *local, size_t turn);
     bool (*resume)(void *context, void *local, size_t turn, fl_error *err);
+
+    /* Whether the piece just done is likely the last, so that threads would find no work. */
+    bool (*seems_last)(const void *local);
 } fl_parallel;
 
 /* Runs pieces 0, 1, ... on the job's threads, of which the caller's is one. Of several failures

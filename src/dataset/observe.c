@@ -76,9 +76,14 @@ static void close_worker(void *context, void *local)
     free(worker);
 }
 
+static bool seems_last(const void *local)
+{
+    return ((const pass_worker *)local)->cursor->at.fraction >= 1;
+}
+
 bool fl_source_observe(fl_source *source, fl_inference *seen, fl_job *job, fl_error *err)
 {
-    return fl_parallel_run(
-        &(fl_parallel){&(source_pass){source, job, seen}, open_worker, work, merge, .close = close_worker},
-        job, err);
+    source_pass pass = {source, job, seen};
+    fl_parallel pieces = {&pass, open_worker, work, merge, close_worker, .seems_last = seems_last};
+    return fl_parallel_run(&pieces, job, err);
 }

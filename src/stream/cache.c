@@ -125,6 +125,7 @@ static fl_result *store(fl_cache *cache, const fl_result_type *type, fl_key key,
     }
     pthread_mutex_unlock(&cache->lock);
     fl_result_unref(unneeded);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the caller's reference outlasts an eviction. */
     return result;
 }
 

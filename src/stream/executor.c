@@ -459,6 +459,11 @@ static bool merge(void *context, void *local, size_t index, bool *enough, fl_err
     return ok;
 }
 
+static bool seems_last(const void *local)
+{
+    return ((const worker *)local)->fraction >= 1;
+}
+
 bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks, fl_job *job,
                 fl_error *err)
 {
@@ -473,7 +478,8 @@ bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks, f
     const fl_stream *pick =
         route->last_pick == FL_NONE ? NULL : route->hops.items[route->last_pick].link;
     size_t turns = route->gathers.count + (pass->take_turn != NULL);
-    fl_parallel pieces = {&run, open_worker, work, merge, close_worker, turns, take_turn, resume};
+    fl_parallel pieces = {&run,  open_worker, work,   merge,     close_worker,
+                          turns, take_turn,   resume, seems_last};
     bool ok =
         (base->kind != FL_LINK_REORDER || fl_reorder_store(base, route->chunks, pick, job, err)) &&
         fl_parallel_run(&pieces, job, err);

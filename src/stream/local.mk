@@ -15,6 +15,7 @@ libfieldlens_a_SOURCES += \
 	src/stream/pass.c \
 	src/stream/pass.h \
 	src/stream/pass_type.h \
+	src/stream/rebase.c \
 	src/stream/reorder.c \
 	src/stream/route.c \
 	src/stream/route.h \

@@ -131,21 +131,6 @@ fl_stream *fl_stream_skip_bad_rows(fl_stream *input)
     return stream;
 }
 
-fl_stream *fl_stream_rebase(fl_stream *stream, const fl_stream *upstream, fl_stream *rows,
-                            fl_error *err)
-{
-    if (stream == upstream)
-        return fl_stream_ref(rows);
-    assert(stream->op);
-    fl_stream *input = fl_stream_rebase(stream->input, upstream, rows, err),
-              *link = !input ? NULL
-                      : stream->kind == FL_LINK_ALIAS
-                          ? fl_stream_retype(input, stream->schema, stream->op)
-                          : fl_stream_apply(input, stream->op, err);
-    fl_stream_unref(input);
-    return link;
-}
-
 static uint64_t count_unchosen(const fl_selection *selection)
 {
     fl_selection chosen = fl_selection_none(selection->total);

@@ -34,13 +34,40 @@ class Terminal:
 
     def __init__(self, fl, socket):
         self.fl, self.socket = fl, socket
-        self.tmux("new-session", "-d", "-s", "idle", "sleep 3600")
-        for name, value in ("escape-time", 0), ("set-clipboard", "on"), ("status", "off"):
-            self.tmux("set", "-g", name, value)
+        settings = "; set -g escape-time 0 ; set -g set-clipboard on ; set -g status off"
+        self.tmux("new-session", "-d", "-s", "idle", "sleep 3600", *settings.split())
+        self.client = subprocess.Popen(
+            self.command("-C", "attach", "-t", "idle"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        self.answer()
+
+    def command(self, *words):
+        return ["tmux", "-u", "-f", "/dev/null", "-S", str(self.socket), *map(str, words)]
 
     def tmux(self, *words, **options):
-        command = ["tmux", "-u", "-f", "/dev/null", "-S", str(self.socket), *map(str, words)]
+        command = self.command(*words)
         return subprocess.run(command, capture_output=True, text=True, check=True, **options).stdout
+
+    def ask(self, *words):
+        """Through tmux's control mode, since a process for each key or look is most of the cost."""
+        quoted = ('"' + "".join(f"\\{byte:03o}" for byte in word.encode()) + '"' for word in words)
+        self.client.stdin.write(" ".join(quoted).encode() + b"\n")
+        self.client.stdin.flush()
+        return self.answer()
+
+    def answer(self):
+        stamp = next(line for line in self.client.stdout if line.startswith(b"%begin "))[6:]
+        lines = []
+        while (line := next(self.client.stdout)) != b"%end" + stamp:
+            assert line != b"%error" + stamp, lines
+            lines.append(line)
+        return b"".join(lines).decode()
+
+    def close(self):
+        self.tmux("kill-server")
+        self.client.communicate()
 
     def start(self, *words, size=(80, 24), before="", sees=" Rows"):
         command = f"{before} {shlex.join(self.fl.command(*words))}; echo ended $?; exec sh"
@@ -51,13 +78,13 @@ class Terminal:
 
     def keys(self, names):
         for name in names.split():
-            self.tmux("send-keys", "-t", self.session, name)
+            self.ask("send-keys", "-t", self.session, name)
             # Else the terminal would take it with the next key for one Alt key.
             time.sleep(0.2 if name == "Escape" else 0)
         return self
 
     def type(self, text):
-        self.tmux("send-keys", "-t", self.session, "-l", "--", text)
+        self.ask("send-keys", "-t", self.session, "-l", "--", text)
         return self
 
     def paste(self, text):
@@ -72,7 +99,7 @@ class Terminal:
         return self.type("\x1b[M" + "".join(chr(32 + n) for n in (button, x, y)))
 
     def text(self, *flags):
-        return self.tmux("capture-pane", "-p", "-t", self.session, *flags)
+        return self.ask("capture-pane", "-p", "-t", self.session, *flags)
 
     def cells(self):
         cells, style = [], restyle(None, "0")
@@ -101,7 +128,7 @@ class Terminal:
         raise AssertionError(f"wanted {parts} without {without} on\n{self.text()}")
 
     def about(self, variable):
-        return self.tmux("display", "-p", "-t", self.session, f"#{{{variable}}}").strip()
+        return self.ask("display", "-p", "-t", self.session, f"#{{{variable}}}").strip()
 
     def pid(self):
         shell = self.about("pane_pid")
@@ -117,7 +144,7 @@ def term(fl, tmp_path_factory):
     terminal = Terminal(fl, tmp_path_factory.mktemp("t") / "s")
     yield terminal
     last = terminal.text("-S", "-200")
-    terminal.tmux("kill-server")
+    terminal.close()
     assert "Sanitizer" not in last and "runtime error" not in last, last
 
 

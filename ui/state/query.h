@@ -137,7 +137,7 @@ void ui_query_close(ui_query *query);
 FL_RETURNS_NONNULL void *ui_result_new(const ui_query_type *type);
 /* Both accept NULL. */
 void *ui_result_ref(const void *result);
-void ui_result_unref(const void *result);
+void ui_result_unref(const void *shared);
 /* For the query's thread: a new result to fill and publish, or NULL if one came too lately. */
 void *ui_partial(const ui_run *run);
 void ui_publish(const ui_run *run, void *result);

@@ -33,6 +33,8 @@ static inline uint32_t fl_key_set_add(fl_key_set *set, fl_key key)
 /* The number, or FL_NONE. */
 static inline size_t fl_key_set_find(const fl_key_set *set, fl_key key)
 {
+    if (!set->highs.items)
+        return FL_NONE;
     size_t number;
     while ((number = fl_numbering_find(&set->lows, key.low)) != FL_NONE &&
            set->highs.items[number] != key.high)

@@ -8,6 +8,7 @@
 #include "base/tables/key_set.h"
 #include "base/tables/sets.h"
 #include "base/unicode.h"
+#include "io/spill/hash_index.h"
 #include "io/spool.h"
 
 /* In one bucket, a text is held against no more than this many others. */
@@ -22,8 +23,15 @@ typedef struct {
     uint32_t exact, class; /* the class is FL_NO_ROW for an empty text */
 } indexed_row;
 
+/* A Bloom filter of the bands of the first classes. */
+typedef struct {
+    size_t classes, width; /* the width is 0 while any row may be a query */
+    uint64_t *words, mask; /* NULL until the later classes outnumber those */
+} sieve;
+
 struct fl_text_index {
     atomic_uint references;
+    sieve queries;
     fl_key_set exact, normalized;
     FL_VEC(indexed_row) rows;
     FL_VEC(text_class) classes;
@@ -60,6 +68,7 @@ void fl_text_index_unref(void *self)
     fl_spool_free(&index->texts);
     free(index->rows.items);
     free(index->classes.items);
+    free(index->queries.words);
     free(index);
 }
 
@@ -79,12 +88,62 @@ void fl_text_index_prepare(fl_str text, fl_buf *out)
     memcpy(out->data + start, &row, sizeof row);
 }
 
+static uint64_t band_key(const char *sketch, size_t start, size_t width)
+{
+    uint64_t key = 0;
+    memcpy(&key, sketch + start, width);
+    return fl_hash_mix(key);
+}
+
+static uint64_t placed_band_key(const char *sketch, size_t start, size_t width)
+{
+    return fl_hash_mix(band_key(sketch, start, width) + start);
+}
+
+void fl_text_index_close_queries(fl_text_index *index, double similarity)
+{
+    index->queries = (sieve){index->classes.count, .width = fl_band_width(similarity)};
+}
+
+static void fill_sieve(sieve *queries, const text_class *classes)
+{
+    /* With two bands a word at most, about one row in a hundred passes by chance. */
+    while (queries->mask < queries->classes * (FL_SKETCH_SIZE / queries->width) / 2)
+        queries->mask = 2 * queries->mask + 1;
+    queries->words = fl_calloc(queries->mask + 1, sizeof *queries->words);
+    for (size_t i = 0; i < queries->classes; i++) {
+        for (size_t start = 0; start + queries->width <= FL_SKETCH_SIZE; start += queries->width) {
+            uint64_t key = placed_band_key(classes[i].sketch, start, queries->width);
+            queries->words[key & queries->mask] |= fl_filter_bits(key);
+        }
+    }
+}
+
+static bool may_be_needed(fl_text_index *index, const char *sketch)
+{
+    sieve *queries = &index->queries;
+    if (queries->width == 0 || index->classes.count < 2 * queries->classes)
+        return true;
+    if (!queries->words)
+        fill_sieve(queries, index->classes.items);
+    for (size_t start = 0; start + queries->width <= FL_SKETCH_SIZE; start += queries->width) {
+        uint64_t key = placed_band_key(sketch, start, queries->width);
+        if ((~queries->words[key & queries->mask] & fl_filter_bits(key)) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool fl_text_index_add(fl_text_index *index, fl_str prepared, fl_error *err)
 {
     fl_buf texts = {0};
     for (prepared_row row; prepared.len > 0;
          prepared = fl_str_from(prepared, sizeof row + row.len)) {
         memcpy(&row, prepared.ptr, sizeof row);
+        if (!may_be_needed(index, row.sketch)) {
+            FL_PUSH(index->rows, (indexed_row){.class = FL_NO_ROW});
+            continue;
+        }
         uint32_t class = row.len ? fl_key_set_add(&index->normalized, row.normalized) : FL_NO_ROW;
         FL_PUSH(index->rows, (indexed_row){fl_key_set_add(&index->exact, row.exact), class});
         if (class != index->classes.count)
@@ -233,13 +292,6 @@ static bool try_bucket(search *s, uint32_t query, size_t bucket, fl_job *job, fl
     return fl_job_check(job, err);
 }
 
-static uint64_t band_key(const search *s, uint32_t class, size_t start, size_t width)
-{
-    uint64_t key = 0;
-    memcpy(&key, s->index->classes.items[class].sketch + start, width);
-    return fl_hash_mix(key);
-}
-
 static void fill_buckets(search *s, fl_numbering *buckets, size_t start, size_t width)
 {
     fl_numbering_clear(buckets);
@@ -247,7 +299,8 @@ static void fill_buckets(search *s, fl_numbering *buckets, size_t start, size_t 
         if (s->target_rows && s->target_rows[target] == FL_NO_ROW)
             continue;
         size_t known = buckets->hashes.count,
-               bucket = fl_numbering_add(buckets, band_key(s, target, start, width));
+               bucket = fl_numbering_add(
+                   buckets, band_key(s->index->classes.items[target].sketch, start, width));
         s->next[target] = bucket == known ? FL_NO_ROW : s->heads[bucket];
         s->heads[bucket] = target;
     }
@@ -269,7 +322,8 @@ static bool search_band(search *s, const fl_numbering *buckets, size_t start, si
     for (uint32_t query = 0; ok && query < s->index->classes.count; query++) {
         if (s->query_rows && (s->query_rows[query] == FL_NO_ROW || s->found[query] != FL_NO_ROW))
             continue;
-        size_t bucket = fl_numbering_find(buckets, band_key(s, query, start, width));
+        size_t bucket = fl_numbering_find(
+            buckets, band_key(s->index->classes.items[query].sketch, start, width));
         if (bucket == FL_NONE)
             continue;
         uint32_t second = s->next[s->heads[bucket]];

@@ -29,6 +29,9 @@ void fl_text_index_unref(void *self);
 void fl_text_index_prepare(fl_str text, fl_buf *out);
 /* Adds whole prepared rows. */
 FL_MUST_USE bool fl_text_index_add(fl_text_index *index, fl_str prepared, fl_error *err);
+/* The rows added from now on will only be searched for those so far, at this similarity. One that
+ * no such search would propose may then count as empty, and cost just its number. */
+void fl_text_index_close_queries(fl_text_index *index, double similarity);
 uint32_t fl_text_index_rows(const fl_text_index *index);
 /* A row of nothing but white space is like no other. */
 bool fl_text_index_is_empty(const fl_text_index *index, uint32_t row);

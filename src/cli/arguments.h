@@ -10,9 +10,7 @@ typedef struct {
     bool json, rows_only, files, words;
     const char *crosstab;
     const char *label;
-    fl_settings against;
-    fl_settings against_field;
-    const char *against_split;
+    fl_settings against, against_field, against_split;
     fl_count ngram;
     bool strict;
     uint64_t shards;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "cli/against.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/findings.h"
@@ -13,24 +14,20 @@
 /* The pipeline keeps the rows. */
 static bool open_other(const fl_invocation *call, size_t index, fl_text_side *out, fl_error *err)
 {
-    const char *path = call->flags->against.items[index].value, *split = call->flags->against_split;
-    fl_settings fields = call->flags->against_field;
-    *out = (fl_text_side){
-        .fields = fields.count ? fields.items[fields.count > 1 ? index : 0].value : NULL, path};
-    fl_recipe *recipe = fl_recipe_of_input(path, fl_stage_catalog, err);
-    if (recipe && (!split || fl_recipe_set(&recipe, FL_OPT(source, split), split, err)))
-        out->rows = fl_pipeline_other(call->pipeline, recipe, path, err);
+    fl_against other;
+    if (!fl_against_at(call->flags, index, &other, err))
+        return false;
+    *out = (fl_text_side){.fields = other.fields, other.path};
+    fl_recipe *recipe = fl_recipe_of_input(other.path, fl_stage_catalog, err);
+    if (recipe && (!other.split || fl_recipe_set(&recipe, FL_OPT(source, split), other.split, err)))
+        out->rows = fl_pipeline_other(call->pipeline, recipe, other.path, err);
     fl_recipe_unref(recipe);
-    return out->rows;
+    return out->rows || (other.split && fl_context(err, "--against %s", other.path));
 }
 
 static bool open_others(const fl_invocation *call, fl_text_side *out, fl_error *err)
 {
-    size_t count = call->flags->against.count, fields = call->flags->against_field.count;
-    if (count > 0 && fields > 1 && fields != count)
-        return fl_fail(err, FL_BAD_USAGE,
-                       "give --against-field once for all, or once for each --against");
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < call->flags->against.count; i++)
         if (!open_other(call, i, &out[i], err))
             return false;
     const char *saved = call->flags->save_recipe;

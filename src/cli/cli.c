@@ -3,7 +3,7 @@
 #include <signal.h>
 
 #include "base/suggest.h"
-#include "cli/arguments.h"
+#include "cli/against.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/idle.h"
@@ -32,11 +32,19 @@ static const fl_command *find_command(const char *word, fl_error *err)
 static bool check_groups(const fl_command *command, const fl_recipe *recipe, fl_error *err)
 {
     const fl_section *section;
-    for (size_t i = 0; (section = fl_recipe_section_at(recipe, i)); i++)
-        if (!fl_command_takes(command, section->group))
-            return fl_fail(err, FL_BAD_USAGE, "--%s does not apply to %s",
-                           section->settings[0].option->name,
-                           command ? command->name : "the screens");
+    for (size_t i = 0; (section = fl_recipe_section_at(recipe, i)); i++) {
+        for (size_t k = 0; k < section->count && !fl_command_takes(command, section->group); k++) {
+            const char *name = section->settings[k].option->name;
+            bool is_against = fl_is_against_flag(section->settings[k].option);
+            if (command || !is_against)
+                return fl_fail(
+                    err, FL_BAD_USAGE, "--%s does not apply to %s%s", name,
+                    command ? command->name : "the screens",
+                    is_against
+                        ? "; to leave out overlap, give --decontaminate OTHER and then its options"
+                        : "");
+        }
+    }
     return true;
 }
 
@@ -169,6 +177,8 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
         return false;
     unsigned threads = (unsigned)FL_MIN(arguments->given.threads, MOST_THREADS);
     if (!command) {
+        if (!fl_take_benchmarks(arguments, err))
+            return false;
         fl_warn_of_idle_flags(NULL, arguments);
         return screens(arguments->recipe,
                        arguments->from_file ? arguments->from_file : arguments->given.save_recipe,

@@ -3,6 +3,7 @@
  * gives the end of "--flag has no effect ...", or NULL if the flag may have one. */
 #include "cli/idle.h"
 
+#include "cli/against.h"
 #include "cli/console.h"
 #include "formats/writer.h"
 #include "pipeline/catalog.h"
@@ -248,6 +249,8 @@ static const char *of_flag(const situation *s, const fl_option *option)
 {
     const fl_flags *given = &s->arguments->given;
     bool writes = !runs(s, "info stats check plan merge") && !given->shard.is_set;
+    if (!s->command && fl_is_against_flag(option))
+        return given->against.count ? NULL : "without --against";
     if (option->commands && !runs(s, option->commands))
         return on_command(s);
     switch (option->member.offset) {

@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/cli/against.c \
+	src/cli/against.h \
 	src/cli/arguments.c \
 	src/cli/arguments.h \
 	src/cli/cells.c \

@@ -226,6 +226,8 @@ static bool index_texts(checker *c, const fl_parts *parts, uint64_t *starts, fl_
                                  : &c->others[i - own];
         if (i >= own && !fl_choose_other_fields(side, c->out->field, c->job, &c->out->arena, err))
             return false;
+        if (i == own)
+            fl_text_index_close_queries(c->index, c->similarity);
         if (count > 1 ? !fl_add_texts(side->rows, side->fields, c->index, c->job, err)
                       : !(c->index = fl_read_texts(side->rows, side->fields, c->job, err)))
             return i >= own && fl_context(err, "--against");

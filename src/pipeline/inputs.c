@@ -72,15 +72,26 @@ static bool make_rows(fl_pipeline *pipeline, void *out, fl_error *err)
                          fl_pipeline_rows(pipeline, fl_first_wanted_part(parts), FL_BATCH, err));
 }
 
-static void warn_of_splits(const fl_pipeline *pipeline, const char *name)
+/* Only `check` opens an input that no option names. */
+static bool has_split_option(const fl_other *other)
 {
+    const fl_option_group *group =
+        other->setting ? fl_catalog_group(fl_recipe_catalog(other->pipeline->binder.recipe),
+                                          other->setting->option)
+                       : NULL;
+    return !group || fl_step_modifier(group, FL_STR("against-split"));
+}
+
+static void warn_of_splits(const fl_other *other, const char *name)
+{
+    const fl_pipeline *pipeline = other->pipeline;
     const fl_recipe *recipe = pipeline->binder.recipe;
     size_t count = fl_dataset_split_count(pipeline->dataset);
     if (count > 1 && !fl_shared_of(recipe).split && !FL_CONFIG(recipe, output).only)
-        fl_job_warn(pipeline->binder.job,
-                    "%s has %zu splits, and `%s` is read; for another, name its file, or a recipe "
-                    "with --split",
-                    name, count, fl_dataset_split_name(pipeline->dataset, pipeline->chosen));
+        fl_job_warn(pipeline->binder.job, "%s has %zu splits, and `%s` is read; for another, %s",
+                    name, count, fl_dataset_split_name(pipeline->dataset, pipeline->chosen),
+                    has_split_option(other) ? "give --against-split"
+                                            : "name its file, or a recipe with --split");
 }
 
 static fl_stream *rows_of(fl_other *other, const char *name, fl_error *err)
@@ -94,7 +105,7 @@ static fl_stream *rows_of(fl_other *other, const char *name, fl_error *err)
         return NULL;
     }
     if (fl_pipeline_run(other->pipeline, make_rows, &other->rows, err))
-        warn_of_splits(other->pipeline, name);
+        warn_of_splits(other, name);
     else if (fl_names_recipe(name) && err->status != FL_CANCELLED)
         fl_error_prepend(err, "%s", name);
     return other->rows;

@@ -109,12 +109,23 @@ static bool ask_for_fields(const fl_schema *schema, const char *lead, fl_error *
     return false;
 }
 
+static void warn_of_no_text(const fl_text_side *own, const char *other_name, fl_job *job)
+{
+    const fl_type *type = fl_schema_field(fl_stream_schema(own->rows), fl_cstr(own->fields), 0);
+    if (type && !may_be_prose(type) && fl_type_element(type)->kind != FL_TYPE_NULL)
+        fl_job_warn(job,
+                    "`%s` holds no text, so nothing can match %s; --field chooses other fields",
+                    own->fields, other_name);
+}
+
 bool fl_choose_own_fields(fl_text_side *own, const char *other_name, fl_job *job, fl_arena *arena,
                           fl_error *err)
 {
     const fl_schema *schema = fl_stream_schema(own->rows);
-    if (own->fields)
+    if (own->fields) {
+        warn_of_no_text(own, other_name, job);
         return true;
+    }
     if (!(own->fields = likeliest_text(schema, arena)))
         return ask_for_fields(
             schema,

@@ -178,6 +178,32 @@ def test_splits_are_compared_and_chosen(fl, planted):
     assert line["rows"] == [60, 61]
 
 
+def test_each_benchmark_has_its_own_split(fl, planted):
+    fl.write("set/train.jsonl", [{"text": q} for q in planted[:3]])
+    fl.write("set/test.jsonl", [{"text": q} for q in planted[3:5]])
+    sides = "--against set --against-split test --against set --against-split train"
+    assert [line["rows"] for line in leaks(fl, "verbatim.jsonl", *sides.split())] == [
+        [3, 4],
+        [0, 1, 2],
+    ]
+    words = "check verbatim.jsonl --against set --against quiz.jsonl --against-split test"
+    fl.refuses(*words.split(), saying="--against quiz.jsonl: no split `test`")
+    for flag in "--against", "--decontaminate":
+        assert "give --against-split" in fl.run("check", "inside.jsonl", flag, "set").stderr
+
+
+@pytest.mark.parametrize("similarity", [0.5, 0.8])
+def test_a_large_other_side_gives_the_same_leaks_wherever_they_lie(fl, planted, similarity):
+    """Once it outnumbers the source, only the rows that could match are kept."""
+    draw = random.Random(2)
+    copies = planted[:5] + [q.upper() for q in planted[5:10]] + [q + "!" for q in planted[10:50]]
+    filler = [sentence(draw, 12) for _ in range(1500)]
+    for texts in copies + filler, filler + copies:
+        other = fl.write("large.jsonl", [{"text": text} for text in texts])
+        found = leaks(fl, "verbatim.jsonl", "--against", other, "--similarity", similarity)
+        assert [line["rows"] for line in found] == [[*range(5)], [*range(5, 10)], [*range(10, 50)]]
+
+
 def test_chats_and_lists_of_other_layouts(fl, planted):
     question = planted[20]
     half = len(question.split()) // 2
@@ -206,6 +232,8 @@ def test_what_cannot_match_is_said(fl, planted):
         "in 50 of 50 rows, `answer` has fewer than 5"
         in fl.run(*words, "quiz.jsonl", "--against-field", "answer").stderr
     )
+    assert "`n` holds no text" in fl.run(*words, "quiz.jsonl", "--field", "n").stderr
+    fl.refuses("export", "inside.jsonl", "--ngram", 5, saying="give --decontaminate", status=2)
     assert "has no rows" in fl.run(*words, fl.write("none.jsonl", "")).stderr
     assert "--ngram has no effect" in fl.run("check", "inside.jsonl", "--ngram", 5).stderr
     fl.refuses(*words, "quiz.jsonl", "--ngram", 0, saying="from 1 to 100", status=2)

@@ -26,6 +26,14 @@ def test_pairs_are_lit_and_one_key_leaves_them_out(fl, term, train):
     term.keys("5 b").see("2 rows overlap").keys("Enter j Enter").see("[1 Rows]", "Hello.", "2/2 ")
 
 
+def test_against_opens_on_the_pairs(fl, term, train):
+    fl.run("export", "quiz.jsonl", "--rename", "ask=text", "--save-recipe", "quiz.fieldlens")
+    term.start(train, "--against", "quiz.fieldlens", "--ngram", 9, sees="2 rows overlap")
+    term.see("shares 9 words in a row", "row 3 shares").keys("z").see("filler", without=["row 3"])
+    term.keys("Escape").see("row 3 shares").keys("q").see("overlap with 1 benchmark is kept")
+    term.keys("b X q").see("overlap with 1 benchmark is left out", "2 left out")
+
+
 def test_near_duplicates_are_left_out_from_their_problem(fl, term):
     term.start(fl.write("a.jsonl", [{"text": text} for text in (QUESTION, QUESTION + "!", "b")]))
     term.see("Ann").keys("2").see("nearly repeats").keys("e").see("d dedupe").keys("d")

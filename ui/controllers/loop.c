@@ -8,6 +8,7 @@
 #include "io/output.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/config.h"
+#include "ui/controllers/dialogs/benchmarks.h"
 #include "ui/controllers/dialogs/saving.h"
 
 #include "ui/term/terminal.h"
@@ -108,6 +109,7 @@ bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path, unsigned t
     bool is_open = ui_app_open(app, recipe, recipe_path, threads, err),
          ok = is_open && ui_config_load(app, err) && ui_terminal_open(err);
     if (ok) {
+        ui_show_waiting_benchmarks(app);
         ending = run(app);
         ui_terminal_close();
     }

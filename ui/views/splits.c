@@ -1,6 +1,7 @@
 #include "ui/views/splits.h"
 
 #include "ui/views/absence.h"
+#include "ui/views/splits/benchmarks.h"
 #include "ui/widgets/frame.h"
 
 enum { FORM_WIDTH = 32, EXAMPLE_HEIGHT = 3 };
@@ -97,4 +98,5 @@ void ui_splits_draw(ui_splits_view *view, const ui_splits_state *state, const ui
         draw_found_leaks(view, check, area);
     else
         draw_no_leaks(view, state, session, area);
+    ui_benchmarks_draw_note(ui_recipe(session), area);
 }

@@ -135,6 +135,17 @@ void ui_open_benchmarks(ui_app *app, const char *field)
         add(app);
 }
 
+void ui_show_waiting_benchmarks(ui_app *app)
+{
+    const fl_recipe *recipe = ui_recipe(app->session);
+    size_t count = fl_recipe_step_count(recipe);
+    const fl_section *last = count ? fl_recipe_step(recipe, count - 1) : NULL;
+    if (!last || !last->off || last->group != &fl_decontaminate_stage.options)
+        return;
+    app->screen = &ui_splits_screen;
+    ui_open_benchmarks(app, NULL);
+}
+
 static void switch_step(ui_app *app)
 {
     const fl_section *step = current_step(app);
@@ -261,6 +272,13 @@ static void next_pane(ui_app *app)
     own(app)->view.is_on_pairs ^= true;
 }
 
+static void zoom(ui_app *app)
+{
+    ui_benchmarks_view *view = &own(app)->view;
+    view->is_zoomed ^= true;
+    view->is_on_pairs |= view->is_zoomed;
+}
+
 static void next_pair(ui_app *app)
 {
     ui_list_move(&own(app)->view.pairs, UI_DOWN);
@@ -285,7 +303,7 @@ static bool handle(ui_app *app, const ui_event *event)
 static bool back(ui_app *app)
 {
     bool was_on_pairs = own(app)->view.is_on_pairs;
-    own(app)->view.is_on_pairs = false;
+    own(app)->view.is_on_pairs = own(app)->view.is_zoomed = false;
     return was_on_pairs;
 }
 
@@ -307,9 +325,10 @@ static void status(ui_app *app, fl_buf *out)
 static const char *hints(const ui_app *app)
 {
     const fl_section *step = current_step(app);
-    return !step       ? "a add a benchmark  Esc back  ? help"
-           : step->off ? "x leave out  Enter open  n next  a add  f/F fields  N words  ? help"
-                       : "x keep them  Enter open  n next  a add  f/F fields  N words  ? help";
+    return !step ? "a add a benchmark  Esc back  ? help"
+           : step->off
+               ? "x leave out  Enter open  n next  z zoom  a add  f/F fields  N words  ? help"
+               : "x keep them  Enter open  n next  z zoom  a add  f/F fields  N words  ? help";
 }
 
 static void free_dialog(void *self)
@@ -325,6 +344,7 @@ static const ui_action actions[] = {
      .run = switch_all_on},
     {"Enter", "open-pairs", "Go to its pairs; on a pair, show these rows", .run = enter},
     {"n", "next-pair", "Go to the next pair", .run = next_pair},
+    {"z Z", "zoom", "Give one pair the whole pane, or show several again", .run = zoom},
     {"Tab", "pane", "Go to the other pane", .run = next_pane},
     {"f", "field", "Choose the field whose texts are compared", .run = choose_field},
     {"F", "against-field", "Choose the benchmark's field", .run = choose_other_field},

@@ -135,7 +135,7 @@ static void draw_pairs(ui_benchmarks_view *view, const ui_benchmarks_state *stat
         return;
     }
     /* Each text has a heading and two lines at least, and the pairs share what is left over. */
-    int fit = FL_MAX(area.height / (area.width < WIDE ? 8 : 6), 1);
+    int fit = view->is_zoomed ? 1 : FL_MAX(area.height / (area.width < WIDE ? 8 : 6), 1);
     view->pair_height = FL_MAX(area.height / fit, 1);
     view->pairs_area = ui_inside(area, 0, 0, area.width, fit * view->pair_height);
     ui_list_fit(&view->pairs, overlap->matches.count, fit);
@@ -153,6 +153,22 @@ static void draw_pairs(ui_benchmarks_view *view, const ui_benchmarks_state *stat
         if (i == view->pairs.cursor)
             ui_draw_cursor(lines, 0, view->is_on_pairs);
     }
+}
+
+void ui_benchmarks_draw_note(const fl_recipe *recipe, ui_area pane)
+{
+    size_t count = 0, kept = 0;
+    const fl_section *step;
+    for (size_t i = 0; (step = fl_recipe_step(recipe, i)); i++) {
+        count += step->group == &fl_decontaminate_stage.options;
+        kept += step->group == &fl_decontaminate_stage.options && step->off;
+    }
+    if (count == 0)
+        ui_frame_note(pane, "b compares with a benchmark");
+    else if (kept > 0)
+        ui_frame_note(pane, "b: any overlap with %zu benchmark%s is kept", kept, fl_plural(kept));
+    else
+        ui_frame_note(pane, "b: overlap with %zu benchmark%s is left out", count, fl_plural(count));
 }
 
 void ui_benchmarks_draw(ui_benchmarks_view *view, const ui_benchmarks_state *state,

@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
 
 import pytest
+from hub import Hub
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -90,3 +92,14 @@ def fl(request, tmp_path, monkeypatch):
             monkeypatch.delenv(name, raising=False)
         monkeypatch.setenv("HF_HOME", str(tmp_path / "huggingface"))
     return Program()
+
+
+@pytest.fixture
+def hub(fl, tmp_path, monkeypatch):
+    for name in list(os.environ):
+        if re.match("HF_|HUGGING|TRANSFORMERS|.*_proxy$", name, re.IGNORECASE):
+            monkeypatch.delenv(name)
+    with Hub() as hub:
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "huggingface"))
+        yield hub

@@ -1,10 +1,8 @@
 import collections
-import http.server
 import os
 import re
 import shlex
 import subprocess
-import threading
 import time
 
 import pytest
@@ -140,7 +138,9 @@ class Terminal:
 
 
 @pytest.fixture
-def term(fl, tmp_path_factory):
+def term(request, fl, tmp_path_factory):
+    if "hub" in request.fixturenames:
+        request.getfixturevalue("hub")  # first, since tmux keeps the environment that it starts in
     terminal = Terminal(fl, tmp_path_factory.mktemp("t") / "s")
     yield terminal
     last = terminal.text("-S", "-200")
@@ -148,38 +148,11 @@ def term(fl, tmp_path_factory):
     assert "Sanitizer" not in last and "runtime error" not in last, last
 
 
-class HaltingHub(http.server.BaseHTTPRequestHandler):
-    """Sends half of its one file, and the rest when it is told."""
-
-    def do_GET(self):
-        body = b"[PAD]\n[UNK]\n[CLS]\n[SEP]\n" + b"".join(b"w%06d\n" % n for n in range(9997))
-        exists = self.path.endswith(self.server.halts)
-        self.send_response(200 if exists else 404)
-        self.send_header("X-Repo-Commit", "c" * 40)
-        self.send_header(*(("ETag", '"tag"') if exists else ("X-Error-Code", "EntryNotFound")))
-        self.send_header("Content-Length", len(body) * exists)
-        self.end_headers()
-        if exists and self.command == "GET":
-            self.wfile.write(body[: len(body) // 2])
-            self.server.goes_on.wait()
-            self.wfile.write(body[len(body) // 2 :])
-
-    do_HEAD = do_GET
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
-def hub():
-    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), HaltingHub)
-    server.goes_on, server.halts = threading.Event(), "vocab.txt"
-    others = [name for name in os.environ if re.match("HF_|HUGGING|.*_proxy$", name, re.IGNORECASE)]
-    server.environment = "env {} HF_HOME=home HF_ENDPOINT=http://127.0.0.1:{}".format(
-        " ".join(f"-u {name}" for name in others), server.server_port
-    )
-    threading.Thread(target=server.serve_forever, args=[0.01]).start()
-    yield server
-    server.goes_on.set()
-    server.shutdown()
-    server.server_close()
+def halting_hub(hub):
+    """Sends half of a model's one file, and the rest when `resumes` is set."""
+    body = b"[PAD]\n[UNK]\n[CLS]\n[SEP]\n" + b"".join(b"w%06d\n" % n for n in range(9997))
+    hub.add("org/model", {"vocab.txt": body}, "model")
+    hub.add("org/chat", {"tokenizer_config.json": body}, "model")
+    hub.stall(len(body) // 2, times=9)
+    return hub

@@ -125,9 +125,8 @@ def test_opening_a_source_again_shows_its_present_rows(fl, term, name):
 
 @pytest.mark.parametrize("flag", ["--tokenizer", "--chat"])
 @pytest.mark.parametrize("leaving", ["quit", "open"])
-def test_every_key_answers_during_a_download(fl, term, hub, flag, leaving):
-    hub.halts = "tokenizer_config.json" if flag == "--chat" else "vocab.txt"
-    term.start(fl.data / "chats.jsonl", flag, "org/model", before=hub.environment)
+def test_every_key_answers_during_a_download(fl, term, halting_hub, flag, leaving):
+    term.start(fl.data / "chats.jsonl", flag, "org/chat" if flag == "--chat" else "org/model")
     term.keys("4").see("downloading")
     for key, name in zip("123564", ["Rows", "Fields", "Template", "Splits", "Tensors", "Tokens"]):
         term.keys(key).see(f"[{key} {name}]")
@@ -141,4 +140,4 @@ def test_every_key_answers_during_a_download(fl, term, hub, flag, leaving):
         term.keys("q").see("quitting once the recipe is saved").keys("q")
         choose(term, "keep a draft")
     term.see("ended 0")
-    assert not hub.goes_on.is_set() and not Path("chats.fieldlens").exists()
+    assert not halting_hub.resumes.is_set() and not Path("chats.fieldlens").exists()

@@ -149,17 +149,17 @@ def test_a_key_that_no_terminal_sends_is_refused(fl, term):
     term.start(fl.reviews, size=(200, 24), sees="ended 1").see("line 2: no key is called `ctrl-g`")
 
 
-def test_a_download_shows_its_progress_on_the_screens(fl, term, hub):
-    term.start(fl.reviews, "--tokenizer", "org/model", before=hub.environment).keys("4")
+def test_a_download_shows_its_progress_on_the_screens(fl, term, halting_hub):
+    term.start(fl.reviews, "--tokenizer", "org/model").keys("4")
     term.see("downloading…", "█" * 20, "downloading 50%")
-    hub.goes_on.set()
+    halting_hub.resumes.set()
     term.see("[CLS]", without=["downloading"])
 
 
-def test_a_download_shows_its_progress_in_a_command(fl, term, hub):
+def test_a_download_shows_its_progress_in_a_command(fl, term, halting_hub):
     words = "tokenize", fl.write("a.txt", "w000001"), "--tokenizer", "org/model"
-    term.start(*words, before=hub.environment, sees="downloading [############............] 50%")
-    hub.goes_on.set()
+    term.start(*words, sees="downloading [############............] 50%")
+    halting_hub.resumes.set()
     term.see('"input_ids":[2,5,3]', "ended 0", without=["downloading"])
 
 

@@ -2,17 +2,15 @@
 
 import fcntl
 import hashlib
-import http.server
-import json
 import os
 import signal
 import subprocess
-import threading
 from pathlib import Path
-from urllib.parse import unquote
 
 import pytest
 from disks import without
+from hub import git_id
+from sites import Reply, carries_data
 
 OLD, NEW = "a" * 40, "b" * 40
 CACHED = Path("home/hub/models--org--model")
@@ -22,113 +20,16 @@ def vocabulary(*words):
     return "\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, ""]).encode()
 
 
-def git_id(body):
-    return hashlib.sha1(b"blob %d\0" % len(body) + body).hexdigest()
-
-
-class Handler(http.server.BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-
-    def do_GET(self):
-        hub = self.server.hub
-        asked = {"method": self.command, "path": self.path, "port": self.server.server_port}
-        hub.asked.append({**asked, "from": self.client_address, **self.headers})
-        status, headers, body = hub.answer(self.path, self.server is hub.storage)
-        sent = len(body)
-        if status == 200 and "Range" in self.headers and hub.has_ranges:
-            start = int(self.headers["Range"][6:-1])
-            headers["Content-Range"] = f"bytes {start}-{len(body) - 1}/{len(body)}"
-            status, body = 206, body[start:]
-        if status < 300 and self.command == "GET" and "/tree/" not in self.path:
-            body = hub.alter(body)
-            if hub.cuts:
-                sent, self.close_connection = hub.cuts.pop(), True
-        self.send_response(status)
-        for name, value in {**headers, "Content-Length": len(body)}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body[:sent])
-
-    do_HEAD = do_GET
-
-    def log_message(self, *_):
-        pass
-
-
-class Hub:
-    def __init__(self):
-        self.commits = {
-            OLD: {"vocab.txt": vocabulary("sold")},
-            NEW: {"vocab.txt": vocabulary("new", "sold")},
-        }
-        self.refs = {"main": OLD, "refs/pr/1": NEW}
-        self.asked, self.refusals, self.cuts = [], [], []
-        self.has_ranges, self.names_errors, self.redirects = True, True, False
-        self.alter = lambda body: body
-        self.front, self.storage = self.serve(), self.serve()
-
-    def serve(self):
-        server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        server.hub, server.handle_error = self, lambda *_: None
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        return server
-
-    def stop(self):
-        for server in self.front, self.storage:
-            server.shutdown()
-            server.server_close()
-
-    def answer(self, path, is_storage):
-        if self.refusals:
-            return *self.refusals.pop(0), b"no"
-        path, _, page = path.partition("?")
-        name, kind, revision, file = path.removeprefix("/api/models").split("/", 5)[2:]
-        if name == "renamed":
-            return 307, {"Location": path.replace("renamed", "model")}, b""
-        commit = self.refs.get(unquote(revision), revision)
-        if commit not in self.commits:
-            return 404, {"X-Error-Code": "RevisionNotFound"}, b""
-        files, file = self.commits[commit], unquote(file)
-        inside = [each for each in files if each.startswith(file + "/")]
-        if kind == "tree" and inside:
-            at = int(page or 0)
-            link = f'<http://127.0.0.1:{self.front.server_port}{path}?{at + 1}>; rel="next"'
-            listing = json.dumps([{"type": "file", "path": inside[at]}]).encode()
-            return 200, {"Link": link} if inside[at + 1 :] else {}, listing
-        if file not in files:
-            named = {"X-Repo-Commit": commit, "X-Error-Code": "EntryNotFound"}
-            return 404, named if self.names_errors else {}, b""
-        body = files[file]
-        if is_storage:
-            return 200, {"ETag": '"of-the-storage"'}, body
-        if self.redirects:
-            headers = {
-                "X-Repo-Commit": commit,
-                "X-Linked-Etag": f'"{hashlib.sha256(body).hexdigest()}"',
-                "X-Linked-Size": len(body),
-                "Location": f"http://127.0.0.1:{self.storage.server_port}{path}",
-            }
-            return 302, headers, b"moved"
-        return 200, {"X-Repo-Commit": commit, "ETag": f'W/"{git_id(body)}"'}, body
-
-    def take(self):
-        asked, self.asked = self.asked, []
-        return asked
-
-
-@pytest.fixture
-def hub(fl, monkeypatch):
-    hub = Hub()
-    for name in list(os.environ):
-        if name.upper().startswith(("HF_", "HUGGING", "TRANSFORMERS")) or "proxy" in name.lower():
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.front.server_port}/")
+@pytest.fixture(autouse=True)
+def model(fl, hub, monkeypatch):
+    model = hub.add("org/model", {"vocab.txt": vocabulary("sold")}, "model", commit=OLD)
+    model.commit({"vocab.txt": vocabulary("new", "sold")}, "refs/pr/1", NEW)
+    hub.renamed["org/renamed"] = "org/model"
+    monkeypatch.setenv("HF_ENDPOINT", hub.url + "/")
     monkeypatch.setenv("HF_HOME", "home")
     monkeypatch.setenv("HF_TOKEN", " secret\n")
     fl.write("a.txt", "sold")
-    yield hub
-    hub.stop()
+    return model
 
 
 def words(model="org/model"):
@@ -151,17 +52,17 @@ def test_a_model_goes_into_pythons_cache_over_one_connection(fl, hub):
     assert os.readlink(link) == f"../../blobs/{git_id(link.read_bytes())}"
     assert (CACHED / ".no_exist" / OLD / "tokenizer.json").read_bytes() == b""
     asked = hub.take()
-    assert len({request["from"] for request in asked}) == 1
-    assert {request["Authorization"] for request in asked} == {"Bearer secret"}
-    assert [OLD in request["path"] for request in asked] == [False] + [True] * (len(asked) - 1)
+    assert len({request.connection for request in asked}) == 1
+    assert {request.headers["Authorization"] for request in asked} == {"Bearer secret"}
+    assert [OLD in request.path for request in asked] == [False] + [True] * (len(asked) - 1)
     assert not any(b"secret" in content for content in fl.files(".").values())
 
 
-def test_a_branch_is_asked_for_once_a_run_and_a_commit_never(fl, hub):
+def test_a_branch_is_asked_for_once_a_run_and_a_commit_never(fl, hub, model):
     assert sold(fl) == 5
     hub.take()
-    assert sold(fl) == 5 and [request["method"] for request in hub.take()] == ["HEAD"]
-    hub.refs["main"] = NEW
+    assert sold(fl) == 5 and [request.method for request in hub.take()] == ["HEAD"]
+    model.refs["main"] = NEW
     assert sold(fl) == 6 and (CACHED / "refs/main").read_text() == NEW
     hub.take()
     assert sold(fl, f"org/model@{OLD}") == 5 and not hub.take()
@@ -169,33 +70,33 @@ def test_a_branch_is_asked_for_once_a_run_and_a_commit_never(fl, hub):
 
 def test_a_revision_with_slashes_and_a_renamed_model(fl, hub):
     assert sold(fl, "org/model@refs/pr/1") == 6
-    assert "/resolve/refs%2Fpr%2F1/" in hub.take()[0]["path"]
+    assert "/resolve/refs%2Fpr%2F1/" in hub.take()[0].path
     assert sold(fl, "org/renamed") == 5
     fl.refuses(*words("org/model@v9"), saying="no revision `v9`")
 
 
-def test_an_unchanged_file_is_not_fetched_for_a_new_commit(fl, hub):
-    hub.commits[NEW] = hub.commits[OLD]
+def test_an_unchanged_file_is_not_fetched_for_a_new_commit(fl, hub, model):
+    model.commits[NEW] = model.commits[OLD]
     sold(fl)
-    hub.refs["main"] = NEW
+    model.refs["main"] = NEW
     hub.take()
-    assert sold(fl) == 5 and {request["method"] for request in hub.take()} == {"HEAD"}
+    assert sold(fl) == 5 and {request.method for request in hub.take()} == {"HEAD"}
 
 
-def test_the_token_stays_with_the_hub(fl, hub):
-    hub.redirects = True
+def test_the_token_stays_with_the_hub(fl, hub, model):
+    model.commits[OLD]["vocab.txt"].is_large = True
     assert sold(fl) == 5
-    assert blobs() == [hashlib.sha256(hub.commits[OLD]["vocab.txt"]).hexdigest()]
-    assert {(request["port"], request.get("Authorization")) for request in hub.take()} == {
-        (hub.front.server_port, "Bearer secret"),
-        (hub.storage.server_port, None),
+    assert blobs() == [hashlib.sha256(vocabulary("sold")).hexdigest()]
+    assert {(request.port, request.headers.get("Authorization")) for request in hub.take()} == {
+        (hub.port, "Bearer secret"),
+        (hub.storage_port, None),
     }
 
 
-def test_a_bare_404_is_not_remembered(fl, hub):
+def test_a_bare_404_is_not_remembered(fl, hub, model):
     hub.names_errors = False
     assert sold(fl) == 5 and not (CACHED / ".no_exist").exists()
-    hub.commits[OLD]["tokenizer_config.json"] = b"{"
+    model.put(OLD, "tokenizer_config.json", b"{")
     fl.refuses(*words(), saying="tokenizer_config.json")
 
 
@@ -203,7 +104,7 @@ def test_a_bare_404_is_not_remembered(fl, hub):
 def test_the_cache_serves_at_once_when_the_hub_does_not(fl, hub, status):
     sold(fl)
     hub.take()
-    hub.refusals = [(status, {})] * 9
+    hub.refuse(status, times=9)
     if not status:
         hub.stop()
     done = fl.run(*words())
@@ -212,23 +113,21 @@ def test_the_cache_serves_at_once_when_the_hub_does_not(fl, hub, status):
 
 
 def test_limits_and_faults_are_waited_out(fl, hub):
-    hub.refusals = [
-        (503, {}),
-        (429, {"RateLimit": '"api";r=0;t=0', "Retry-After": "900"}),
-        (502, {"Retry-After": "0"}),
-    ]
+    hub.refuse(503)
+    hub.refuse(429, {"RateLimit": '"api";r=0;t=0', "Retry-After": "900"})
+    hub.refuse(502, {"Retry-After": "0"})
     said = fl.run(*words()).stderr
     assert all(f"(HTTP {status}); trying again in 1 s" in said for status in (503, 429, 502))
 
 
 def test_five_retries_are_the_most(fl, hub):
-    hub.refusals = [(500, {"Retry-After": "0"})] * 9
+    hub.refuse(500, {"Retry-After": "0"}, times=9)
     fl.refuses(*words(), saying=["org/model", "HTTP 500"])
     assert len(hub.take()) == 6 and list(fl.files(".")) == ["a.txt"]
 
 
 def test_a_wait_is_shown_and_can_be_cancelled(fl, hub):
-    hub.refusals = [(429, {"Retry-After": "299"})]
+    hub.refuse(429, {"Retry-After": "299"})
     with subprocess.Popen(fl.command(*words()), stderr=subprocess.PIPE) as child:
         assert b"trying again in 300 s" in child.stderr.readline()
         child.send_signal(signal.SIGINT)
@@ -237,9 +136,10 @@ def test_a_wait_is_shown_and_can_be_cancelled(fl, hub):
 
 @pytest.mark.parametrize("has_ranges", [True, False])
 def test_a_broken_download_goes_on_or_starts_again(fl, hub, has_ranges):
-    hub.cuts, hub.has_ranges = [9], has_ranges
+    hub.has_ranges = has_ranges
+    hub.cut(9)
     assert sold(fl) == 5
-    assert [request.get("Range") for request in hub.take() if request["method"] == "GET"] == [
+    assert [request.headers.get("Range") for request in hub.take() if request.method == "GET"] == [
         None,
         "bytes=9-",
     ]
@@ -249,8 +149,9 @@ def test_a_broken_download_goes_on_or_starts_again(fl, hub, has_ranges):
 @pytest.mark.parametrize(
     "alter, saying", [(bytes.upper, "hash"), (lambda body: body[1:], "the hub gave 36")]
 )
-def test_a_damaged_download_is_not_kept(fl, hub, redirects, alter, saying):
-    hub.redirects, hub.alter = redirects, alter
+def test_a_damaged_download_is_not_kept(fl, hub, model, redirects, alter, saying):
+    model.commits[OLD]["vocab.txt"].is_large = redirects
+    hub.fail(lambda reply: Reply(200, reply.headers, alter(reply.body)), carries_data)
     fl.refuses(*words(), saying=["vocab.txt", saying])
     assert not blobs() and not (CACHED / "refs").exists()
 
@@ -270,7 +171,7 @@ def test_a_damaged_download_is_not_kept(fl, hub, redirects, alter, saying):
     ],
 )
 def test_a_refusal_says_what_to_do(fl, hub, status, headers, saying):
-    hub.refusals = [(status, headers)]
+    hub.refuse(status, headers)
     fl.refuses(*words(), saying=["org/model", saying])
     assert len(hub.take()) == 1 and list(fl.files(".")) == ["a.txt"]
 
@@ -285,8 +186,8 @@ def test_offline_asks_nothing(fl, hub, variable):
     assert sold(fl, env=offline) == 5 and not hub.take()
 
 
-def test_a_cache_that_lacks_the_configuration_is_named(fl, hub):
-    hub.commits[OLD]["tokenizer_config.json"] = b'{"do_lower_case": false}'
+def test_a_cache_that_lacks_the_configuration_is_named(fl, hub, model):
+    model.put(OLD, "tokenizer_config.json", b'{"do_lower_case": false}')
     offline = {**os.environ, "HF_HUB_OFFLINE": "1"}
     sold(fl)
     assert "warning" not in fl.run(*words(), env=offline).stderr
@@ -302,11 +203,11 @@ def test_tokens_and_the_cache_follow_the_environment(fl, hub, monkeypatch):
     home = Path("me/x/x.$UNSET_NAME")
     fl.write(home / "token", "saved\n")
     sold(fl)
-    assert hub.take()[0]["Authorization"] == "Bearer saved"
+    assert hub.take()[0].headers["Authorization"] == "Bearer saved"
     assert (home / "hub/models--org--model").is_dir() and not Path("~").exists()
     monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "on")
     sold(fl)
-    assert "Authorization" not in hub.take()[0]
+    assert "Authorization" not in hub.take()[0].headers
 
 
 @pytest.mark.parametrize("is_asked", [False, True])
@@ -317,7 +218,7 @@ def test_without_links_the_file_itself_is_in_the_snapshot(fl, hub, is_asked):
 
 
 def test_a_download_waits_for_pythons_lock(fl, hub):
-    body = hub.commits[OLD]["vocab.txt"]
+    body = vocabulary("sold")
     path = fl.write(f"home/hub/.locks/{CACHED.name}/{git_id(body)}.lock", "")
     with open(path) as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -326,4 +227,4 @@ def test_a_download_waits_for_pythons_lock(fl, hub):
             child.wait(1)
         fl.write(CACHED / "blobs" / git_id(body), body)
     assert b"[2,5,3]" in child.communicate()[0]
-    assert {request["method"] for request in hub.take()} == {"HEAD"}
+    assert {request.method for request in hub.take()} == {"HEAD"}

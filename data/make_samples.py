@@ -152,6 +152,27 @@ def write_chats(rng: random.Random) -> None:
     write_lines("chats.jsonl", rows)
 
 
+def write_sharegpt(rng: random.Random) -> None:
+    chats = []
+    for _ in range(60):
+        turns = []
+        for _ in range(rng.choice([1, 1, 2, 3])):
+            reply = f"Thank you. Quote order {rng.randint(100, 999)}. {rng.choice(ASIDES)}."
+            turns += [("human", review_text(rng, "en", "neg")), ("gpt", reply)]
+        chats.append(turns)
+
+    # The planted problems: no answer, two questions together, a repeat and an overlong answer.
+    del chats[7][1:]
+    chats[19].insert(1, ("human", "Hello?"))
+    chats[33] = chats[2]
+    chats[41].append(("human", "What do others say?"))
+    chats[41].append(("gpt", " ".join(review_text(rng, "en", "pos") for _ in range(12))))
+    write_lines(
+        "sharegpt.jsonl",
+        [{"conversations": [{"from": who, "value": text} for who, text in c]} for c in chats],
+    )
+
+
 def write_answers(rng: random.Random) -> None:
     rows: list[dict[str, object]] = []
     for number in range(20):
@@ -183,5 +204,5 @@ def write_entities(rng: random.Random) -> None:
 
 
 if __name__ == "__main__":
-    for write in (write_reviews, write_chats, write_answers, write_entities):
+    for write in (write_reviews, write_chats, write_sharegpt, write_answers, write_entities):
         write(random.Random(1))

@@ -180,6 +180,8 @@ libscreens_a_SOURCES = \
 	ui/views/fields/crosstab.h \
 	ui/views/fields/problems.c \
 	ui/views/fields/problems.h \
+	ui/views/fields/training.c \
+	ui/views/fields/training.h \
 	ui/views/labels.c \
 	ui/views/labels.h \
 	ui/views/options.c \

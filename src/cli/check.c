@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/findings.h"
+#include "inspect/chats/chats.h"
 #include "inspect/fold_leaks.h"
 #include "pipeline/files.h"
 #include "pipeline/inputs.h"
@@ -51,7 +52,7 @@ bool fl_run_check(const fl_invocation *call, fl_error *err)
     fl_text_side *others = fl_calloc(paths.count, sizeof *others);
     fl_check_options options = {
         FL_CONFIG(call->recipe, common).field, call->flags->label, true, true, others,
-        .against_count = paths.count,          .knows_chats = true};
+        .against_count = paths.count};
     bool ok =
         (!call->flags->ngram.is_set || fl_ngram_length(call->flags->ngram, &options.ngram, err)) &&
         open_others(call, others, err);
@@ -60,7 +61,11 @@ bool fl_run_check(const fl_invocation *call, fl_error *err)
         warn_of_idle_ngram(call, parts);
     fl_findings findings = {0};
     fl_export_report report = {0};
-    ok = parts && fl_check(call->pipeline, parts, options, &findings, err) &&
+    ok = parts &&
+         fl_find_chats(call->pipeline, parts->streams.items[0], &findings.arena, &options.chats,
+                       err) &&
+         fl_check_chats(call->pipeline, parts, options.chats, &findings, err) &&
+         fl_check(call->pipeline, parts, options, &findings, err) &&
          fl_check_folds(call->pipeline, parts, &findings, err) &&
          fl_print_findings(call, &findings, err) &&
          fl_export_account(parts, false, call->job, &report, err);

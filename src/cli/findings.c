@@ -109,9 +109,13 @@ static void write_figures(const fl_findings *all, fl_buf *out)
             fl_buf_text(out, ":\n");
         }
         start_line(figure->name, figure->count, out);
-        fl_buf_printable(out, fl_cstr(figure->detail));
-        out->len -= !*figure->detail;
-        fl_buf_char(out, '\n');
+        if (*figure->detail) {
+            fl_buf_char(out, '(');
+            fl_buf_printable(out, fl_cstr(figure->detail));
+            fl_buf_text(out, ")\n");
+        } else {
+            out->data[out->len - 1] = '\n';
+        }
     }
 }
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "audit/duplicates.h"
-#include "inspect/chats/chats.h"
 #include "inspect/misfits.h"
 #include "inspect/previews/dry_run.h"
 #include "inspect/search.h"
@@ -43,7 +42,6 @@ typedef struct {
     double similarity;
     FL_VEC(fl_side) sides;
     fl_text_side *others; /* those of the options, with their fields */
-    fl_chat_fields chats;
     fl_findings *out;
 } checker;
 
@@ -179,7 +177,7 @@ static bool find_long_rows(checker *c, const fl_side *own, fl_error *err)
 {
     const fl_recipe *recipe = fl_pipeline_recipe(c->pipeline);
     fl_tokenize_config config = FL_CONFIG(recipe, tokenize);
-    if (c->chats.fields && fl_template_mode_of(recipe) == FL_CHAT)
+    if (c->options.chats.fields && fl_template_mode_of(recipe) == FL_CHAT)
         return true;
     /* Naming the labels asks for no tokenizer. */
     if (!FL_HAS_STAGE(recipe, tokenize) || ((config.tags || config.spans) && !config.tokenize &&
@@ -335,9 +333,10 @@ static void offer_mends(fl_findings *out)
 
 /* A prompt may well have several answers, so only a whole row repeats another. But it leaks by its
  * prompt alone, where that has a field of its own. */
-static bool check_chats(checker c, const fl_parts *parts, const char *named, fl_error *err)
+static bool compare_chats(checker c, const fl_parts *parts, const char *named, fl_error *err)
 {
-    const char *whole = named && c.chats.layout.form == FL_CHAT_ROWS ? named : c.chats.fields,
+    fl_chat_fields chats = c.options.chats;
+    const char *whole = named && chats.layout.form == FL_CHAT_ROWS ? named : chats.fields,
                *asked = named ? named
                               : fl_guess_text_field(fl_stream_schema(parts->streams.items[0]),
                                                     &c.out->arena);
@@ -349,9 +348,8 @@ static bool check_chats(checker c, const fl_parts *parts, const char *named, fl_
     leaks.options.finds_problems = false;
     c.options.finds_leaks &= !is_apart;
     c.options.against_count = is_apart ? 0 : c.options.against_count;
-    bool ok = fl_check_chats(c.pipeline, parts, c.chats, c.out, err) &&
-              check_field(c, parts, whole, err) &&
-              (!is_apart || check_field(leaks, parts, asked, err));
+    bool ok =
+        check_field(c, parts, whole, err) && (!is_apart || check_field(leaks, parts, asked, err));
     offer_mends(c.out);
     return ok;
 }
@@ -364,11 +362,10 @@ bool fl_check(fl_pipeline *pipeline, const fl_parts *parts, fl_check_options opt
     const char *named =
         options.field ? fl_arena_str(&out->arena, fl_cstr(options.field)).ptr : NULL;
     if (!fl_parse_similarity(FL_CONFIG(fl_pipeline_recipe(pipeline), split).similarity,
-                             &c.similarity, err) ||
-        (options.knows_chats && !fl_find_chats(pipeline, rows, &out->arena, &c.chats, err)))
+                             &c.similarity, err))
         return false;
-    return c.chats.fields
-               ? check_chats(c, parts, named, err)
+    return options.chats.fields
+               ? compare_chats(c, parts, named, err)
                : check_field(c, parts, named ? named : guess_field(rows, c.job, &out->arena, err),
                              err);
 }

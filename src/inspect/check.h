@@ -4,6 +4,7 @@
 #define FL_INSPECT_CHECK_H
 
 #include "audit/duplicates.h"
+#include "inspect/chats/layout.h"
 #include "inspect/check_side.h"
 #include "inspect/findings.h"
 #include "pipeline/pipeline.h"
@@ -14,9 +15,9 @@ typedef struct {
     bool finds_problems, finds_leaks;
     const fl_text_side *against; /* other datasets; NULL fields are chosen here */
     size_t against_count;
-    bool guesses_tags; /* where the recipe names none */
-    size_t ngram;      /* 0 for no such test */
-    bool knows_chats;  /* chats and pairs are checked as such too */
+    bool guesses_tags;    /* where the recipe names none */
+    size_t ngram;         /* 0 for no such test */
+    fl_chat_fields chats; /* where the rows are chats or pairs, they are compared as such */
 } fl_check_options;
 
 /* Checks each split of the parts, and each against those before it. Free the findings after a

@@ -9,7 +9,7 @@ typedef struct {
     const char *flags, *effect;
 } fl_mend;
 
-#define FL_LEAVES_OUT "leaves them out"
+#define FL_LEAVES_OUT "leaves such rows out"
 
 typedef struct {
     const char *kind;            /* as `check --json` names it; NULL for a note */
@@ -24,15 +24,19 @@ typedef struct {
      * "12 rows: ". */
     const char *meaning;
     const char *example; /* the first row, and what is wrong with it; or NULL */
-    fl_mend mends[2];    /* either will do; those that are unused have no flags */
+    bool is_of_chats;
+    fl_mend mends[2]; /* either will do; those that are unused have no flags */
 } fl_finding;
 
-/* Of one split's chats, as "tokens", 1200, "a row: p50 70". */
+/* Of one split's chats, as "tokens", 1200, "each row: p50 70". */
 typedef struct {
     const char *split, *name;
     uint64_t count;
     const char *detail;
 } fl_figure;
+
+#define FL_TOKENS_FIGURE "tokens"
+#define FL_LOSS_FIGURE "tokens in the loss"
 
 /* Zero is empty. */
 typedef struct {
@@ -40,6 +44,7 @@ typedef struct {
     FL_VEC(fl_finding) findings;
     FL_VEC(fl_finding) notes; /* on training; they fail no check */
     FL_VEC(fl_figure) figures;
+    bool has_model; /* whose tokenizer has counted the chats */
     fl_arena arena;
 } fl_findings;
 

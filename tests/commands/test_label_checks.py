@@ -54,10 +54,14 @@ def test_rows_keep_their_numbers_through_steps_and_splits(fl):
         ("--field tokens --tags id", "to be a list"),
         ("--field id --tags ner", "a list of words"),
         ("--field tokens --spans ner", "that is text"),
+        ("--field id --spans id", "--spans: `id` holds no spans"),
+        ("--field id --spans ner", "--spans: `ner` holds no spans"),
+        ("--field id --spans notes", "--spans: `notes` holds no spans"),
+        ("--field tokens --tags notes", "--tags: `notes` holds no tags"),
     ],
 )
 def test_fields_that_cannot_be_checked_are_refused(fl, words, saying):
-    fl.write("t.jsonl", [{"id": "a", "tokens": WORDS, "ner": TAGS[0].split()}])
+    fl.write("t.jsonl", [{"id": "a", "tokens": WORDS, "ner": TAGS[0].split(), "notes": [{"a": 1}]}])
     done = fl.run("check", "t.jsonl", *words.split(), status=2 if "nre" not in words else None)
     assert done.returncode and saying in done.stderr
 
@@ -78,3 +82,26 @@ def test_answers_are_checked_in_code_points(fl, answers):
 def test_named_spans_must_end_within_their_text(fl):
     fl.write("s.jsonl", [{"t": "Ana left", "s": [[0, end, "PER"]]} for end in (3, 8, 9)])
     assert found(fl, "s.jsonl", "--field", "t", "--spans", "s") == {"span-misplaced": [2]}
+
+
+@pytest.mark.parametrize(
+    "words, saying",
+    [
+        ("check --field t --spans none", "warning: --spans: `none` holds no spans"),
+        ("check --field w --tags none", "warning: --tags: `none` holds no tags"),
+        ("check --field w --tags w", "warning: the tags in `w` are none of O, B-X and I-X"),
+        ("tokenize --field t --spans none", "warning: --spans: `none` holds no spans"),
+        ("tokenize --field t --spans t", "--spans t: a span needs"),
+    ],
+)
+def test_a_field_without_labels_is_named(fl, words, saying):
+    fl.write("t.jsonl", [{"t": "Ana left", "w": ["Ana", "left"], "none": []}])
+    command, *flags = words.split()
+    assert saying in fl.run(command, "t.jsonl", *flags, status=None).stderr
+
+
+def test_spans_that_start_late_in_the_file_are_not_missed(fl):
+    rows = [{"t": f"Ana {n}", "s": [[0, 3]] * (n == 2999)} for n in range(3000)]
+    for command in "check", "tokenize":
+        done = fl.run(command, fl.write("s.jsonl", rows), "--field", "t", "--spans", "s")
+        assert "holds no" not in done.stderr

@@ -1,6 +1,5 @@
 /* The keys that every screen has. */
 #include "base/number.h"
-#include "io/child.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/dialogs/export.h"
@@ -9,6 +8,7 @@
 #include "ui/controllers/dialogs/sources.h"
 #include "ui/controllers/editing/patch.h"
 #include "ui/controllers/editing/review.h"
+#include "ui/controllers/options.h"
 #include "ui/controllers/screens/fields.h"
 #include "ui/controllers/screens/splits.h"
 #include "ui/controllers/screens/template_files.h"
@@ -140,15 +140,7 @@ static bool run_typed(ui_app *app, ui_choice choice, fl_error *err)
     if (text[0] != '-')
         return fl_fail(err, FL_BAD_USAGE,
                        "type an action's name, a row's number, or options such as --head 100");
-    fl_arena arena = {0};
-    fl_recipe *recipe = ui_recipe_copy(app);
-    bool ok = fl_recipe_add_flags(&recipe, fl_command_words(text, &arena), err);
-    if (ok)
-        ui_apply(app, recipe);
-    else
-        fl_recipe_unref(recipe);
-    fl_arena_free(&arena);
-    return ok;
+    return ui_add_flags(app, text, err);
 }
 
 static void ask_action(ui_app *app)

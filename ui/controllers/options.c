@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "io/child.h"
 #include "pipeline/catalog.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
@@ -34,6 +35,19 @@ void ui_put_option(ui_app *app, const fl_option *option, const char *value)
     fl_error err;
     if (!ui_set_option(app, option, value, &err))
         ui_say(app, UI_BAD, "%s", err.message);
+}
+
+bool ui_add_flags(ui_app *app, const char *flags, fl_error *err)
+{
+    fl_arena arena = {0};
+    fl_recipe *recipe = ui_recipe_copy(app);
+    bool ok = fl_recipe_add_flags(&recipe, fl_command_words(flags, &arena), err);
+    if (ok)
+        ui_apply(app, recipe);
+    else
+        fl_recipe_unref(recipe);
+    fl_arena_free(&arena);
+    return ok;
 }
 
 static bool take_value(ui_app *app, ui_choice choice, fl_error *err)

@@ -11,6 +11,8 @@ FL_MUST_USE bool ui_set_option(ui_app *app, const fl_option *option, const char 
                                fl_error *err);
 /* For a value that the option is known to take. */
 void ui_put_option(ui_app *app, const fl_option *option, const char *value);
+/* Takes options as a command line has them. */
+FL_MUST_USE bool ui_add_flags(ui_app *app, const char *flags, fl_error *err);
 /* Switches a flag, or asks for a value. */
 void ui_edit_option(ui_app *app, const fl_option *option);
 /* Adds the option to the open menu, with its value or else its help. */

@@ -245,10 +245,15 @@ void ui_fields_draw(ui_fields_view *view, const ui_fields_state *state, const ui
         ui_crosstab_draw(&view->crosstab, &state->crosstab, area, view->pane == UI_BARS_PANE);
         return;
     }
-    if (ui_fields_current(view, state))
-        draw_bars(view, state, ui_fields_current(view, state),
-                  ui_pane_left(&area, area.width / 2 - 2));
-    ui_problems_draw(&view->findings, state, area, view->pane == UI_PROBLEMS_PANE);
+    const fl_field_summary *field = ui_fields_current(view, state);
+    bool is_at_problems = view->pane == UI_PROBLEMS_PANE,
+         has_details = is_at_problems && ui_problems_have_details(state);
+    ui_area left = field ? ui_pane_left(&area, area.width / 2 - 2) : (ui_area){0};
+    if (field && !has_details)
+        draw_bars(view, state, field, left);
+    bool has_figures = ui_problems_draw(&view->findings, state, area, is_at_problems);
+    if (field && has_details)
+        ui_problems_draw_details(&view->findings, state, !has_figures, left);
 }
 
 void ui_fields_free(ui_fields_view *view)

@@ -171,10 +171,13 @@ static bool ask_for_tokens(fl_pipeline *pipeline, fl_recipe **recipe, fl_chat_se
 bool fl_check_chats(fl_pipeline *pipeline, const fl_parts *parts, fl_chat_fields chats,
                     fl_findings *out, fl_error *err)
 {
+    if (!chats.fields)
+        return true;
     fl_recipe *recipe = fl_recipe_ref(fl_pipeline_recipe(pipeline));
     fl_chat_setting setting = {chats, .renders = fl_template_mode_of(recipe) == FL_CHAT};
     fl_recipe_unset(&recipe, FL_OPT(common, carry));
     bool ok = !fl_counts_chat_tokens(recipe) || ask_for_tokens(pipeline, &recipe, &setting, err);
+    out->has_model = setting.tokenizer;
     fl_pipeline *brief = fl_pipeline_open_beside(pipeline, recipe);
     ok = ok && check_parts(brief, parts, &setting, out, err);
     fl_pipeline_close(brief);

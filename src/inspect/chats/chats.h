@@ -10,8 +10,8 @@
  * tokenizer but the one that the recipe names. */
 bool fl_counts_chat_tokens(const fl_recipe *recipe);
 
-/* Adds the findings, notes and figures of each split. `chats` must have fields, which live as long
- * as `out`. */
+/* Adds the findings, notes and figures of each split. `chats` must live as long as `out`; without
+ * fields it adds nothing. */
 FL_MUST_USE bool fl_check_chats(fl_pipeline *pipeline, const fl_parts *parts, fl_chat_fields chats,
                                 fl_findings *out, fl_error *err);
 

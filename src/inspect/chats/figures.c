@@ -50,17 +50,17 @@ static void report_tokens(const fl_chat_report *report)
 {
     const fl_tally *tally = report->tally;
     fl_buf text = {0};
-    fl_buf_printf(&text, "a row%s: p50 %" PRIu64 ", p95 %" PRIu64 ", max %" PRIu64,
+    fl_buf_printf(&text, "each row%s: p50 %" PRIu64 ", p95 %" PRIu64 ", max %" PRIu64,
                   tally->lost > 0 ? " before the limit" : "",
                   fl_lengths_percentile(&tally->lengths, 50),
                   fl_lengths_percentile(&tally->lengths, 95), tally->lengths.longest);
-    add_figure(report, "tokens", tally->tokens, &text);
+    add_figure(report, FL_TOKENS_FIGURE, tally->tokens, &text);
     if (tally->kept > 0)
-        fl_buf_printf(&text, "%.1f%%; a row: p5 %" PRIu64 ", p50 %" PRIu64 ", max %" PRIu64,
+        fl_buf_printf(&text, "%.1f%%; each row: p5 %" PRIu64 ", p50 %" PRIu64 ", max %" PRIu64,
                       fl_percent(tally->trained.total, tally->tokens),
                       fl_lengths_percentile(&tally->trained, 5),
                       fl_lengths_percentile(&tally->trained, 50), tally->trained.longest);
-    add_figure(report, "tokens in the loss", tally->trained.total, &text);
+    add_figure(report, FL_LOSS_FIGURE, tally->trained.total, &text);
     if (tally->lost == 0)
         return;
     fl_buf_printf(&text, "at the limit of %" PRIu64 "; %s of them in the loss",

@@ -56,13 +56,12 @@ static bool holds_pairs(const first_rows *first, fl_row_form form)
 
 static const char *usual_fields(const first_rows *first, bool is_certain)
 {
-    for (fl_str rest = FL_STR("messages conversations conversation"), name;
-         fl_str_next(&rest, ' ', &name);)
+    for (fl_str rest = FL_STR(FL_USUAL_TURNS), name; fl_str_next(&rest, ' ', &name);)
         if (holds_turns(first, name))
             return fl_arena_str(first->arena, name).ptr;
     if (fields_among(first, "instruction") && (is_certain || fields_among(first, "output")))
         return fields_among(first, "instruction input output");
-    return is_certain ? fields_among(first, "messages conversations conversation") : NULL;
+    return is_certain ? fields_among(first, FL_USUAL_TURNS) : NULL;
 }
 
 static const char *other_field(const first_rows *first)

@@ -189,7 +189,8 @@ static const char *describe_note(const fl_tally_line *line, fl_arena *arena)
 fl_finding fl_report_line(const fl_chat_report *report, const fl_tally_line *line)
 {
     fl_arena *arena = &report->out->arena;
-    fl_finding found = {.split = report->split, .field = report->setting->chats.fields};
+    fl_finding found = {
+        .split = report->split, .field = report->setting->chats.fields, .is_of_chats = true};
     if (line->topic < FL_TEMPLATE_ERROR) {
         found.kind = fl_fault_name((fl_fault_kind)line->topic);
         found.meaning = fl_fault_meaning((fl_fault_kind)line->topic, line->count);

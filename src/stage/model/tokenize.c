@@ -64,19 +64,32 @@ static bool is_wanted(const void *own, const fl_shared *shared)
            config->segmenter_command || config->emit;
 }
 
-/* Tags that are text need class ids, and the recipe should say so. */
-static bool number_tags(const char *tags, fl_binding *binding, fl_recipe **recipe, fl_error *err)
+/* Of the labels, over all rows. It stays NULL if the fault is one to tell when the stage is bound.
+ */
+static bool find_type(const char *path, fl_binding *binding, const fl_type **type, fl_error *err)
 {
     size_t chosen;
-    fl_error told_later; /* when the stage is bound */
-    fl_stream *rows = fl_bind_dataset(binding, &chosen, &told_later)
+    fl_error told_later;
+    fl_stream *rows = path && fl_bind_dataset(binding, &chosen, &told_later)
                           ? fl_bind_split(binding, chosen, &told_later)
                           : NULL;
-    if (!rows || !fl_schema_at(fl_stream_schema(rows), fl_cstr(tags)))
-        return true;
-    const fl_type *type = fl_bind_exact_type(binding, rows, fl_cstr(tags), err);
-    return type && (fl_type_element(type)->kind != FL_TYPE_STRING ||
-                    fl_recipe_set(recipe, FL_STEP_OPT(class_label), tags, err));
+    return !rows || !fl_schema_at(fl_stream_schema(rows), fl_cstr(path)) ||
+           (*type = fl_bind_exact_type(binding, rows, fl_cstr(path), err));
+}
+
+/* Tags that are text need class ids, and the recipe should say so. */
+static bool pin_labels(const fl_tokenize_config *config, fl_binding *binding, fl_recipe **recipe,
+                       fl_error *err)
+{
+    const fl_type *tags = NULL, *spans = NULL;
+    if (!find_type(config->tags, binding, &tags, err) ||
+        !find_type(config->spans, binding, &spans, err))
+        return false;
+    if (spans && fl_type_element(spans)->kind == FL_TYPE_NULL)
+        fl_job_warn(binding->job, "--spans: `%s` holds no spans; it is empty in every row",
+                    config->spans);
+    return !tags || fl_type_element(tags)->kind != FL_TYPE_STRING ||
+           fl_recipe_set(recipe, FL_STEP_OPT(class_label), config->tags, err);
 }
 
 static bool pin(const void *own, fl_binding *binding, fl_recipe **recipe, fl_error *err)
@@ -86,7 +99,7 @@ static bool pin(const void *own, fl_binding *binding, fl_recipe **recipe, fl_err
     return tokenizer &&
            fl_recipe_set(recipe, FL_OPT(tokenize, tokenizer_sha256),
                          fl_tokenizer_about(tokenizer)->sha256, err) &&
-           (!config->tags || number_tags(config->tags, binding, recipe, err));
+           pin_labels(config, binding, recipe, err);
 }
 
 static bool list_files(const void *config, fl_binding *binding, fl_arena *arena, fl_names *out,

@@ -205,7 +205,7 @@ static bool read_spans(const fl_tokenizing *tokenizing, const fl_value *row, fl_
         return fl_fail(err, FL_BAD_INPUT, "--spans needs text, not a list of words");
     if (!fl_read_marks(fl_value_at(row, tokenizing->spans), fl_value_str(out->values[side]),
                        &out->marks, &out->is_answer, err))
-        return false;
+        return fl_context(err, "--spans %.*s", FL_STR_ARG(tokenizing->spans));
     out->placer = out->placer ? out->placer : fl_placer_new();
     fl_placer_set_text(out->placer, &out->marks, &out->tokens[side]);
     return true;

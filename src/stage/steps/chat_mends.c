@@ -37,7 +37,7 @@ static bool add_kind(fl_str name, unsigned *kinds, fl_error *err)
 static bool has_usual_turns(const fl_schema *schema)
 {
     for (size_t i = 0; i < schema->field_count; i++)
-        if (fl_is_among("messages conversations conversation instruction", schema->fields[i].name))
+        if (fl_is_among(FL_USUAL_TURNS " instruction", schema->fields[i].name))
             return true;
     return schema->field_count == 0;
 }

@@ -4,6 +4,8 @@
 
 #include "template/dialects/pairs.h"
 
+#define FL_USUAL_TURNS "messages conversations conversation"
+
 typedef enum {
     FL_CHAT_MALFORMED,
     FL_UNKNOWN_ROLE,

@@ -48,11 +48,10 @@ static void begin_new(ui_app *app, const ui_question *question, const void *answ
         ui_say(app, UI_WARN, "a review takes %s rows at most", fl_grouped(UI_LONGEST_REVIEW).text);
 }
 
-static void start(ui_app *app, uint64_t sample, uint64_t first)
+/* NULL is all rows. */
+static void start_on(ui_app *app, const ui_shown_rows *rows, uint64_t sample, uint64_t first)
 {
     ui_session *session = app->session;
-    const ui_shown_rows *rows =
-        session->marks.count ? ui_marked_rows(&session->marks) : ui_result_ref(session->shown_rows);
     fl_buf title = {0};
     const fl_section *step;
     fl_buf_text(&title, sample ? "a sample of" : "");
@@ -67,7 +66,20 @@ static void start(ui_app *app, uint64_t sample, uint64_t first)
               fl_str_trim(fl_buf_view(&title)).ptr);
     ui_hold_keys(app);
     fl_buf_free(&title);
+}
+
+static void start(ui_app *app, uint64_t sample, uint64_t first)
+{
+    ui_session *session = app->session;
+    const ui_shown_rows *rows =
+        session->marks.count ? ui_marked_rows(&session->marks) : ui_result_ref(session->shown_rows);
+    start_on(app, rows, sample, first);
     ui_result_unref(rows);
+}
+
+void ui_review_shown_rows(ui_app *app)
+{
+    start_on(app, app->session->shown_rows, 0, 0);
 }
 
 static void review_all(ui_app *app)

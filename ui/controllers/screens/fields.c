@@ -5,6 +5,8 @@
 #include "audit/describe.h"
 #include "base/number.h"
 #include "example/example.h"
+#include "ui/controllers/asking.h"
+#include "ui/controllers/editing/review.h"
 #include "ui/controllers/options.h"
 #include "ui/controllers/screens/drilling.h"
 #include "ui/controllers/screens/reading.h"
@@ -170,18 +172,31 @@ static const char *text_to_check(const ui_app *app)
     return NULL;
 }
 
+/* Chats are checked as they would be trained on, but undivided, so that their rows can be shown. */
+static fl_recipe *recipe_of_chats(const ui_session *session)
+{
+    if (fl_template_mode_of(ui_recipe(session)) != FL_CHAT)
+        return ui_recipe_to(session, FL_STEPS);
+    fl_recipe *recipe = ui_recipe_to(session, FL_BATCH);
+    fl_recipe_clear(&recipe, &fl_split_stage.options);
+    fl_recipe_clear(&recipe, &fl_encode_stage.options);
+    return recipe;
+}
+
 static void want_checks(ui_app *app, const ui_stats_result *stats, const fl_field_summary *field)
 {
     ui_session *session = app->session;
     ui_query *checks = state_of(app)->checks;
     const char *text = text_to_check(app), *label = label_to_check(app, stats);
-    if (!fl_str_is(fl_cstr(field->path), text) && field->type->kind == FL_TYPE_STRING &&
-        has_one_value_a_row(field) && !fl_summary_is_class(field))
+    UI_WANT_PLAIN(session, &checks[UI_CHAT_CHECK], chat_check, recipe_of_chats(session));
+    const ui_check_result *checked =
+        UI_WANT(session, &checks[UI_TEXT_CHECK], check, ui_recipe_to(session, FL_STEPS),
+                .field = text, .label = label, .is_guess = true);
+    if (!fl_str_is(fl_cstr(field->path), checked ? checked->findings.field : text) &&
+        field->type->kind == FL_TYPE_STRING && has_one_value_a_row(field) &&
+        !fl_summary_is_class(field))
         UI_WANT(session, &checks[UI_FIELD_CHECK], check, ui_recipe_to(session, FL_STEPS),
                 .field = field->path, .label = label);
-    if (text)
-        UI_WANT(session, &checks[UI_TEXT_CHECK], check, ui_recipe_to(session, FL_STEPS),
-                .field = text, .label = label);
 }
 
 static void update(ui_app *app)
@@ -215,18 +230,33 @@ static void stop_counting(ui_app *app)
     state_of(app)->crosses = false;
 }
 
+/* The one under the cursor, if its pane has the keys; else NULL. */
+static const fl_finding *problem_of(const ui_app *app)
+{
+    const ui_fields_view *view = view_of(app);
+    return view->pane == UI_PROBLEMS_PANE ? ui_problem_at(state_of(app), view->findings.list.cursor)
+                                          : NULL;
+}
+
+static fl_str first_of(const char *fields)
+{
+    return (fl_str){fields, strcspn(fields, ",")};
+}
+
 static bool act_on_problem(ui_app *app, ui_aim aim)
 {
-    const fl_finding *found = ui_problem_at(state_of(app), view_of(app)->findings.list.cursor);
-    if (found && found->labels)
+    const fl_finding *found = problem_of(app);
+    if (!found)
+        return false;
+    if (found->labels)
         ui_set_field(app->session, fl_cstr(found->labels));
-    if (found)
-        ui_take_rows(app, aim,
-                     found->grouped.count && aim != UI_TO_LEAVE_OUT ? &found->grouped
-                                                                    : &found->rows,
-                     fl_arena_format(&view_of(app)->arena, "row%s that %s",
-                                     fl_plural(found->rows.count), found->meaning));
-    return found;
+    else if (found->is_of_chats)
+        ui_set_field(app->session, first_of(found->field));
+    ui_take_rows(app, aim,
+                 found->grouped.count && aim != UI_TO_LEAVE_OUT ? &found->grouped : &found->rows,
+                 fl_arena_format(&view_of(app)->arena, "row%s%s %s", fl_plural(found->rows.count),
+                                 found->kind ? " that" : ":", found->meaning));
+    return true;
 }
 
 static bool act_on_bar(ui_app *app, ui_aim aim)
@@ -295,18 +325,8 @@ static void leave_out(ui_app *app)
 /* The fields whose repeated texts the cursor is on, or NULL. */
 static const char *repeated_fields(const ui_app *app)
 {
-    const ui_fields_state *state = state_of(app);
-    const fl_finding *found = ui_problem_at(state, view_of(app)->findings.list.cursor);
-    if (view_of(app)->pane != UI_PROBLEMS_PANE || !found ||
-        !fl_str_ends(fl_cstr(found->kind), FL_STR("duplicate")))
-        return NULL;
-    for (size_t i = 0; i < UI_CHECKS; i++) {
-        const ui_check_result *check = ui_answer(&state->checks[i]);
-        for (size_t k = 0; check && k < check->findings.findings.count; k++)
-            if (&check->findings.findings.items[k] == found)
-                return check->findings.field;
-    }
-    return NULL;
+    const fl_finding *found = problem_of(app);
+    return found && found->matches ? found->field : NULL;
 }
 
 static void dedupe(ui_app *app)
@@ -318,6 +338,36 @@ static void dedupe(ui_app *app)
     }
     ui_say(app, UI_PLAIN, "--dedupe-near keeps the first of each set of like texts; u undoes it");
     ui_put_option(app, FL_STEP_OPT(dedupe_near), fields);
+}
+
+static bool take_mend(ui_app *app, ui_choice choice, fl_error *err)
+{
+    if (!ui_add_flags(app, choice.text, err))
+        return false;
+    ui_say(app, UI_PLAIN, "added %s; u undoes it", choice.text);
+    return true;
+}
+
+static void mend(ui_app *app)
+{
+    const fl_finding *found = problem_of(app);
+    if (!found || !found->mends->flags) {
+        ui_say(app, UI_PLAIN,
+               found ? "no option mends this; V reviews the rows, and x leaves them out"
+                     : "e goes to a problem, which m then mends");
+        return;
+    }
+    ui_menu(app, "Mend it with", false, take_mend);
+    for (size_t i = 0; i < FL_COUNT(found->mends) && found->mends[i].flags; i++)
+        ui_menu_add(app, found->mends[i].flags, found->mends[i].effect, NULL);
+}
+
+static void review(ui_app *app)
+{
+    if (act_on_problem(app, UI_TO_SHOW))
+        ui_review_shown_rows(app);
+    else
+        ui_offer_review(app);
 }
 
 /* Goes on to the next class that still divides the rows. */
@@ -528,17 +578,23 @@ static void status(ui_app *app, fl_buf *out)
     }
 }
 
+#define OF_PROBLEMS "mend review dedupe "
+#define OF_FIELDS "narrow type reading null share next-field values measure "
+
 static const char *idle_actions(const ui_app *app)
 {
+    const fl_finding *found = problem_of(app);
     if (ui_failure(&state_of(app)->stats))
-        return "dedupe pane show-rows narrow next-field leave-out problem measure values share";
+        return OF_PROBLEMS
+            "pane show-rows narrow next-field leave-out problem measure values share";
     if (view_of(app)->pane == UI_FIELDS_PANE)
-        return "dedupe leave-out null show-rows narrow next-field share";
+        return OF_PROBLEMS "leave-out null show-rows narrow next-field share";
     if (view_of(app)->pane == UI_PROBLEMS_PANE)
-        return repeated_fields(app) ? "narrow type reading null share next-field values measure"
-                                    : "dedupe type reading null share next-field values measure";
-    return state_of(app)->crosstab.is_wanted ? "dedupe pane type reading null measure problem"
-                                             : "dedupe pane type reading share problem";
+        return repeated_fields(app)           ? OF_FIELDS "mend"
+               : found && found->mends->flags ? OF_FIELDS "dedupe"
+                                              : OF_FIELDS "mend dedupe";
+    return state_of(app)->crosstab.is_wanted ? OF_PROBLEMS "pane type reading null measure problem"
+                                             : OF_PROBLEMS "pane type reading share problem";
 }
 
 static void free_screen(void *own)
@@ -561,6 +617,8 @@ static const ui_action actions[] = {
     {"%", "share", "In a cross table, give shares of lines, of columns or of all", next_share,
      "share"},
     {"x", "leave-out", "Leave those rows out", leave_out, "leave out"},
+    {"m", "mend", "Add the option that mends the problem", mend, "mend"},
+    {"V", "review", "Review the problem's rows, or else those shown", review, "review"},
     {"d", "dedupe", "Keep the first of each set of equal or nearly equal texts", dedupe, "dedupe"},
     {"F", "values", "Show the commonest values or the histogram; on a second field, cross the two",
      switch_values, "values"},

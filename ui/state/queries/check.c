@@ -1,6 +1,7 @@
 #include "ui/state/queries/check.h"
 
 #include "base/utf8.h"
+#include "inspect/chats/chats.h"
 #include "inspect/fold_leaks.h"
 
 static bool read_example(const ui_run *run, fl_stream *stream, uint64_t position,
@@ -22,17 +23,27 @@ static bool read_example(const ui_run *run, fl_stream *stream, uint64_t position
     return ok;
 }
 
+static bool find_chats(const ui_run *run, const fl_parts *parts, ui_check_result *out,
+                       fl_chat_fields *chats, fl_error *err)
+{
+    return fl_find_chats(run->pipeline, parts->streams.items[0], &out->findings.arena, chats, err);
+}
+
 static bool run_check(const ui_run *run, void *result, fl_error *err)
 {
     ui_check_result *out = result;
     const ui_check_args *args = run->question.args;
     bool finds_leaks = args->finds_leaks;
     const fl_parts *parts = fl_pipeline_parts(run->pipeline, finds_leaks, err);
-    bool ok = parts &&
-              fl_check(run->pipeline, parts,
-                       (fl_check_options){args->field, args->label, .finds_problems = !finds_leaks,
-                                          .finds_leaks = finds_leaks, .guesses_tags = true},
-                       &out->findings, err) &&
+    fl_check_options options = {args->field, args->label, .finds_problems = !finds_leaks,
+                                .finds_leaks = finds_leaks, .guesses_tags = true};
+    if (!parts || (args->is_guess && !find_chats(run, parts, out, &options.chats, err)))
+        return false;
+    if (options.chats.fields)
+        options.field = NULL;
+    else if (args->is_guess && !options.field)
+        return true;
+    bool ok = fl_check(run->pipeline, parts, options, &out->findings, err) &&
               (!finds_leaks || fl_check_folds(run->pipeline, parts, &out->findings, err));
     out->has_folds = ok && parts->partition && parts->partition->folds > 0;
     if (ok && finds_leaks)
@@ -65,4 +76,17 @@ static void release_check(void *result)
 
 const ui_query_type ui_check_query = {
     sizeof(ui_check_result), run_check, release_check, .waits = true,
-    UI_ARGS(check, UI_ARG(check, field), UI_ARG(check, finds_leaks), UI_ARG(check, label))};
+    UI_ARGS(check, UI_ARG(check, field), UI_ARG(check, finds_leaks), UI_ARG(check, label),
+            UI_ARG(check, is_guess))};
+
+static bool run_chat_check(const ui_run *run, void *result, fl_error *err)
+{
+    ui_check_result *out = result;
+    const fl_parts *parts = fl_pipeline_parts(run->pipeline, false, err);
+    fl_chat_fields chats;
+    return parts && find_chats(run, parts, out, &chats, err) &&
+           fl_check_chats(run->pipeline, parts, chats, &out->findings, err);
+}
+
+const ui_query_type ui_chat_check_query = {sizeof(ui_check_result), run_chat_check, release_check,
+                                           .waits = true};

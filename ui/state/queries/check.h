@@ -1,4 +1,4 @@
-/* The query that finds problems in a field, or leaks between parts. */
+/* The queries that find problems in a field or in chats, and leaks between parts. */
 #ifndef UI_STATE_QUERIES_CHECK_H
 #define UI_STATE_QUERIES_CHECK_H
 
@@ -24,6 +24,7 @@ typedef struct {
     const char *field;
     bool finds_leaks;  /* else problems */
     const char *label; /* NULL: the likeliest */
+    bool is_guess;     /* the field, which may be NULL, gives way to those of a chat or a pair */
 } ui_check_args;
 
 typedef struct {
@@ -35,5 +36,10 @@ typedef struct {
 } ui_check_result;
 
 extern const ui_query_type ui_check_query;
+
+/* The faults and figures of chats and pairs. Other rows have none. */
+typedef ui_check_result ui_chat_check_result;
+
+extern const ui_query_type ui_chat_check_query;
 
 #endif

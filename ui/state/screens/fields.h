@@ -15,8 +15,9 @@ typedef struct {
     fl_intern steps; /* the expressions that narrowing has added, which Esc takes off again */
 } ui_drilling;
 
-/* Problems are sought in the rows' text, and in the field at hand if that is another text. */
-enum { UI_FIELD_CHECK, UI_TEXT_CHECK, UI_CHECKS };
+/* Problems are sought in the shape of chats, in the rows' text, and in the field at hand if that is
+ * another text. */
+enum { UI_CHAT_CHECK, UI_FIELD_CHECK, UI_TEXT_CHECK, UI_CHECKS };
 
 typedef struct {
     ui_query stats, crosstab, checks[UI_CHECKS];

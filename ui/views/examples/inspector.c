@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/tables/hash.h"
 #include "base/utf8.h"
+#include "example/flaws.h"
 #include "ui/views/edits.h"
 #include "ui/views/values.h"
 #include "ui/widgets/frame.h"
@@ -97,6 +98,16 @@ static fl_stretch focused_word(const fl_example *example, const ui_subject *subj
                : (fl_stretch){0};
 }
 
+/* The drawings themselves say that a chat cannot be read, and that a pair's sides are equal. */
+static void add_chat_faults(ui_drawing *drawing)
+{
+    fl_examined_chat chat =
+        fl_examine_example(&drawing->example, drawing->schema, drawing->row, &drawing->arena);
+    for (size_t i = 0; chat.side_count > 0 && i < chat.faults.count; i++)
+        if (chat.faults.items[i].kind != FL_PAIR_IDENTICAL)
+            ui_add_fault(drawing, "%s", fl_fault_describe(&chat.faults.items[i], &drawing->arena));
+}
+
 static void lay_out_example(ui_inspector *inspector, const ui_subject *subject,
                             const fl_example *example, ui_area area)
 {
@@ -115,6 +126,7 @@ static void lay_out_example(ui_inspector *inspector, const ui_subject *subject,
     drawing->selection =
         inspector->selection.end ? inspector->selection : focused_word(example, subject);
     lay_out[example->kind](drawing);
+    add_chat_faults(drawing);
 }
 
 static void draw_lines(ui_area area, const ui_rich *lines)

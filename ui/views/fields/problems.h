@@ -7,6 +7,12 @@
 
 /* The finding on that line of the list, or NULL. It lasts until the next update. */
 const fl_finding *ui_problem_at(const ui_fields_state *state, size_t line);
-void ui_problems_draw(ui_notices *list, const ui_fields_state *state, ui_area pane, bool focused);
+/* Whether there was room for the figures of chats. */
+bool ui_problems_draw(ui_notices *list, const ui_fields_state *state, ui_area pane, bool focused);
+
+/* Chats have a pane for the problem under the cursor. */
+bool ui_problems_have_details(const ui_fields_state *state);
+void ui_problems_draw_details(const ui_notices *list, const ui_fields_state *state,
+                              bool with_figures, ui_area pane);
 
 #endif

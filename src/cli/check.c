@@ -69,6 +69,8 @@ bool fl_run_check(const fl_invocation *call, fl_error *err)
          fl_check_folds(call->pipeline, parts, &findings, err) &&
          fl_print_findings(call, &findings, err) &&
          fl_export_account(parts, false, call->job, &report, err);
+    if (ok && findings.has_model && FL_HAS_STAGE(call->recipe, budget))
+        fl_say("warning: the figures are of all rows, before --token-budget");
     size_t count = findings.findings.count;
     fl_summarize(call, &report);
     fl_export_report_free(&report);

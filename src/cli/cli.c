@@ -185,7 +185,7 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
                        threads, err);
     }
     return (arguments->from_file || check_split(arguments->recipe, err)) &&
-           (!command->prepare || command->prepare(&arguments->recipe, err)) &&
+           fl_prepare_recipe(command, &arguments->recipe, err) &&
            (arguments->from_file || read_similarity(command, &arguments->recipe, err)) &&
            run_command(command, arguments, threads, err);
 }

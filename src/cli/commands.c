@@ -41,6 +41,15 @@ static bool prepare_batch(fl_recipe **recipe, fl_error *err)
            fl_fail(err, FL_BAD_USAGE, "give --batch-size N or --pack N");
 }
 
+bool fl_prepare_recipe(const fl_command *command, fl_recipe **recipe, fl_error *err)
+{
+    /* These count ids, and a chat's model brings its tokenizer. */
+    bool needs_ids = fl_template_mode_of(*recipe) == FL_CHAT &&
+                     (fl_recipe_get(*recipe, FL_OPT(batch, pack)) || FL_HAS_STAGE(*recipe, budget));
+    return (!command->prepare || command->prepare(recipe, err)) &&
+           (!needs_ids || prepare_tokenize(recipe, err));
+}
+
 #define PHASE(phase) (1U << (phase))
 #define PREVIEWING (PHASE(FL_SPLIT) | PHASE(FL_RENDER) | PHASE(FL_TOKENIZE))
 #define WRITING \

@@ -29,6 +29,8 @@ typedef struct {
 const fl_command *fl_command_at(size_t index);
 /* `command` is NULL for the screens, which take every group of a recipe. */
 bool fl_command_takes(const fl_command *command, const fl_option_group *group);
+/* Adds the options that the command, or another option, implies. */
+FL_MUST_USE bool fl_prepare_recipe(const fl_command *command, fl_recipe **recipe, fl_error *err);
 void fl_write_help(const fl_command *command, fl_buf *out);
 
 /* Says what was left out, noted and written. */

@@ -17,14 +17,14 @@ def test_a_problem_is_explained_and_mended(fl, term, chats, size):
     term.keys("j j").see("row 41: it has 533 tokens").keys("m").see("Mend it with")
     term.keys("Down Enter").see("added --max-length 533", "5,803 tokens", without=["over the"])
     term.keys("u").see("the limit takes 277 tokens", "repeats an earlier row")
-    term.keys("G Enter").see("[1 Rows]", "row: left out", "! no turn is the assistant's")
+    term.keys("G Enter").see("[1 Rows]", "counts towards the loss", "! no turn is the assistant's")
 
 
 def test_a_problem_opens_its_rows_for_review(fl, term, chats):
     term.start(fl.write("a.jsonl", chats.read_bytes())).keys("2")
     term.see("M chooses a model", "1 has turns out of order")
     term.keys("e V").see("review 1 of 1, row 19", "! turn 1: the user speaks twice in a row")
-    term.keys("x").see(without=["review 1 of 1"]).keys("2")
+    term.keys("x").see("Keep the edits in").keys("Enter").see(without=["review 1 of 1"]).keys("2")
     term.see("59 rows", "no assistant's turn", without=["out of order"])
 
 

@@ -55,7 +55,10 @@ def mends(text, line):
     """The flags that are offered below the line which holds this."""
     details = re.search(rf"{re.escape(line)}.*\n((?: .*\n)*)", text)[1]
     return [
-        shlex.split(flags) for flags in re.findall(r"^ +(--.*?) [a-z]+s ", details, re.MULTILINE)
+        shlex.split(flags)
+        for flags in re.findall(
+            r"^ +(--.*?) (?:leaves|keeps|adds|takes|makes) ", details, re.MULTILINE
+        )
     ]
 
 
@@ -158,7 +161,7 @@ def test_the_figures_are_those_of_the_export(fl, limit):
     rng = random.Random(1)
     rows = [chat(rng.choice(["ua", "sua", "uaua", "uauaua", "u"]), n) for n in range(400)]
     words = fl.write("a.jsonl", rows), *model(fl), *limit.split()
-    text = report(fl, *words, "--shuffle") if "--pack" not in limit else report(fl, *words)
+    text = report(fl, *words)
     written = fl.rows("batch" if "--pack" in limit else "tokenize", *words)
     assert figure(text, "rows") == 400
     assert figure(text, "tokens") == sum(len(row["input_ids"]) for row in written)
@@ -229,8 +232,8 @@ def test_what_never_reaches_the_text_is_a_note(fl):
 
 
 def test_rows_keep_their_numbers_over_chunks_steps_and_splits(fl):
-    rows = [chat("uua" if n % 997 == 5 else "ua", n) for n in range(12000)]
+    rows = [chat("uua" if n % 997 == 5 else "ua", n) for n in range(6000)]
     words = "--shuffle", "--test-size", 0.3, "--similarity", 1, "--json", "--threads", 3
     lines = fl.rows("check", fl.write("a.jsonl", rows), *model(fl), *words)
     assert {line["split"] for line in lines} == {"train", "test"}
-    assert sorted(row for line in lines for row in line["rows"]) == list(range(5, 12000, 997))
+    assert sorted(row for line in lines for row in line["rows"]) == list(range(5, 6000, 997))

@@ -20,8 +20,9 @@ UNIT_TESTS = \
 check_PROGRAMS += $(UNIT_TESTS) tests/screens/test_storm
 tests_screens_test_storm_LDADD = libscreens.a $(LDADD) $(CURSES_LIBS)
 
-noinst_PROGRAMS += tests/oracles/save_again
+noinst_PROGRAMS += tests/oracles/save_again tests/oracles/load_tasks
 tests_oracles_save_again_LDADD = $(ENGINE_LIBS)
+tests_oracles_load_tasks_LDADD = $(ENGINE_LIBS)
 
 EXTRA_PROGRAMS = tests/fuzz/parsers
 tests_fuzz_parsers_LDADD = $(ENGINE_LIBS)

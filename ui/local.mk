@@ -56,6 +56,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/screens/fields.h \
 	ui/controllers/screens/finding.c \
 	ui/controllers/screens/finding.h \
+	ui/controllers/screens/included_files.c \
+	ui/controllers/screens/included_files.h \
 	ui/controllers/screens/list.h \
 	ui/controllers/screens/loss.c \
 	ui/controllers/screens/loss.h \
@@ -109,6 +111,8 @@ libscreens_a_SOURCES = \
 	ui/state/queries/previews.h \
 	ui/state/queries/stats.c \
 	ui/state/queries/stats.h \
+	ui/state/queries/template_files.c \
+	ui/state/queries/template_files.h \
 	ui/state/queries/writing.c \
 	ui/state/queries/writing.h \
 	ui/state/query.c \
@@ -126,6 +130,7 @@ libscreens_a_SOURCES = \
 	ui/state/screens/rows.h \
 	ui/state/screens/splits.h \
 	ui/state/screens/template.h \
+	ui/state/screens/template_files.h \
 	ui/state/screens/tensors.h \
 	ui/state/screens/tokens.h \
 	ui/state/session.c \
@@ -210,6 +215,8 @@ libscreens_a_SOURCES = \
 	ui/views/splits/leaks.h \
 	ui/views/template.c \
 	ui/views/template.h \
+	ui/views/template/colours.c \
+	ui/views/template/colours.h \
 	ui/views/template/preview.c \
 	ui/views/template/preview.h \
 	ui/views/tensors.c \

@@ -76,10 +76,11 @@ bool fl_includes_get(fl_includes *includes, const char *name, const char *path, 
             return false;
         fl_included *file = entry(includes, fl_cstr(name));
         file->text = text;
-        file->path = text ? copy(includes, fl_cstr(path)) : NULL;
+        file->was_read = text;
     }
     fl_included *file = entry(includes, fl_cstr(name));
     file->is_used = true;
+    file->path = path && !file->path ? copy(includes, fl_cstr(path)) : file->path;
     *out = *file;
     return true;
 }
@@ -135,6 +136,20 @@ bool fl_includes_get_inside(fl_includes *includes, fl_str name, fl_included *out
                        "`%.*s` %s; a template reads only the files in its own folder",
                        FL_STR_ARG(name), goes_up(name) ? "has `..`" : "leads out of the folder");
     return fl_includes_get(includes, plain, path, out, err);
+}
+
+const char *fl_included_path(fl_includes *includes, const fl_included *file)
+{
+    if (file->path || !includes->folder)
+        return file->path;
+    return file->name[0] == '/' ? file->name
+                                : fl_path_in(&includes->arena, includes->folder, file->name);
+}
+
+const char *fl_includes_text(const fl_includes *includes, const char *name)
+{
+    size_t index = fl_intern_find(&includes->names, fl_cstr(name));
+    return index < includes->files.count ? includes->files.items[index].text : NULL;
 }
 
 void fl_includes_put(fl_includes *includes, const char *name, const char *text)

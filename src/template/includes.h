@@ -10,10 +10,10 @@
 enum { FL_MOST_INCLUDES = 1000, FL_MOST_INCLUDE_DEPTH = 32 };
 
 typedef struct {
-    const char *name; /* from the folder of the first file */
-    const char *text; /* NULL if there is no such file */
-    const char *path; /* NULL unless the text came from the disk */
-    bool is_used;
+    const char *name;       /* from the folder of the first file */
+    const char *text;       /* NULL if there is no such file */
+    const char *path;       /* where it lies, if that is known */
+    bool is_used, was_read; /* the second, from the disk */
 } fl_included;
 
 typedef struct fl_includes {
@@ -36,6 +36,10 @@ FL_MUST_USE bool fl_includes_get(fl_includes *includes, const char *name, const 
 FL_MUST_USE bool fl_includes_get_inside(fl_includes *includes, fl_str name, fl_included *out,
                                         fl_error *err);
 
+/* Where a file lies on the disk, or would; NULL if the first file has no folder. */
+const char *fl_included_path(fl_includes *includes, const fl_included *file);
+/* The text that is held under that name, or NULL. */
+const char *fl_includes_text(const fl_includes *includes, const char *name);
 /* Holds a copy of the text under that name. */
 void fl_includes_put(fl_includes *includes, const char *name, const char *text);
 /* Appends the form that a recipe holds, or nothing if there is no file to hold. */

@@ -10,6 +10,7 @@
 #include "ui/controllers/dialogs/sources.h"
 #include "ui/controllers/editing/patch.h"
 #include "ui/controllers/errand.h"
+#include "ui/controllers/screens/included_files.h"
 #include "ui/controllers/screens/template_files.h"
 #include "ui/state/examples/subject.h"
 
@@ -87,6 +88,7 @@ fl_recipe *ui_recipe_to_run(const ui_app *app)
 {
     fl_recipe *recipe = ui_recipe_copy(app);
     ui_prompts_apply(&app->session->prompts, false, &recipe);
+    ui_drop_saved_texts(app, &recipe);
     return recipe;
 }
 
@@ -262,6 +264,7 @@ static void update_once(ui_app *app)
     ui_session_update(app->session);
     if (ui_option(app, FL_OPT(source, input))) {
         ui_follow_templates(app);
+        ui_follow_included_files(app);
         ui_offer_edits(app);
         if (!is_screen_hidden(app))
             app->screen->update(app);

@@ -1,6 +1,7 @@
 #include "ui/controllers/completers.h"
 
 #include "base/unicode.h"
+#include "template/evaluation/task_file.h"
 #include "template/field_names.h"
 #include "ui/controllers/app.h"
 #include "ui/views/template.h"
@@ -98,6 +99,28 @@ void ui_complete_template(void *context, fl_str before, ui_completion *out)
             return;
         }
     }
+}
+
+/* A key at the start of a line, a field as the whole value of a doc_to_ key, or else Jinja. */
+void ui_complete_task(void *context, fl_str before, ui_completion *out)
+{
+    size_t start = before.len, word = before.len;
+    while (start > 0 && before.ptr[start - 1] != '\n')
+        start--;
+    while (word > start && is_in_name(before.ptr[word - 1]))
+        word--;
+    fl_str lead = fl_str_trim(fl_str_slice(before, start, word)), typed = fl_str_from(before, word);
+    out->start = word;
+    if (word == start && typed.len > 0) {
+        for (fl_str rest = fl_cstr(fl_task_keys), key; fl_str_next(&rest, ' ', &key);)
+            if (fl_str_starts(key, typed))
+                ui_completion_offer(out, key, FL_STR("key"));
+    } else if (typed.len > 0 &&
+               fl_str_word_index("doc_to_text: doc_to_target: doc_to_choice:", lead) != FL_NONE) {
+        offer_fields(context, FL_STR(""), typed, NULL, out);
+    }
+    if (out->candidates.count == 0)
+        ui_complete_template(context, before, out);
 }
 
 ui_completer *ui_completer_for(const fl_option *option)

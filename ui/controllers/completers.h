@@ -11,6 +11,8 @@ ui_completer ui_complete_field;
 ui_completer ui_complete_expression;
 /* The same, inside a template's braces alone. */
 ui_completer ui_complete_template;
+/* The same in an evaluation task, and its keys. */
+ui_completer ui_complete_task;
 /* Whichever suits the option's value, or NULL. */
 ui_completer *ui_completer_for(const fl_option *option);
 

@@ -10,7 +10,8 @@
 const char *ui_template_name(const fl_recipe *recipe, fl_arena *arena)
 {
     const fl_option *const names[] = {FL_OPT(template, template), FL_OPT(template, chat),
-                                      FL_OPT(template, jinja), FL_OPT(template, templates)};
+                                      FL_OPT(template, jinja), FL_OPT(template, eval_task),
+                                      FL_OPT(template, templates)};
     for (size_t i = 0; i < FL_COUNT(names); i++) {
         const char *name = fl_recipe_get(recipe, names[i]);
         if (name)

@@ -17,9 +17,21 @@ static uint64_t hash_reading(const fl_recipe *recipe)
     return hash;
 }
 
+static uint64_t hash_with_task(const fl_recipe *recipe)
+{
+    const fl_option *const options[] = {FL_OPT(template, eval_task),
+                                        FL_OPT(template, eval_task_text),
+                                        FL_OPT(template, includes_text)};
+    uint64_t hash = hash_reading(recipe);
+    for (size_t i = 0;
+         recipe && fl_template_mode_of(recipe) == FL_EVAL_TASK && i < FL_COUNT(options); i++)
+        hash = fl_hash_combine(hash, fl_bytes_hash(fl_cstr(fl_recipe_get(recipe, options[i]))));
+    return hash;
+}
+
 void ui_warnings_add(ui_warnings *warnings, const char *text, const fl_recipe *recipe)
 {
-    uint64_t cause[] = {fl_intern_add(&warnings->texts, fl_cstr(text)), hash_reading(recipe)};
+    uint64_t cause[] = {fl_intern_add(&warnings->texts, fl_cstr(text)), hash_with_task(recipe)};
     fl_intern_add(&warnings->causes, (fl_str){(const char *)cause, sizeof cause});
 }
 
@@ -32,7 +44,8 @@ static bool has_cause(const ui_warnings *warnings, size_t index, uint64_t readin
 
 bool ui_warning_holds(const ui_warnings *warnings, size_t index, const fl_recipe *recipe)
 {
-    return has_cause(warnings, index, 0) || has_cause(warnings, index, hash_reading(recipe));
+    return has_cause(warnings, index, 0) || has_cause(warnings, index, hash_reading(recipe)) ||
+           has_cause(warnings, index, hash_with_task(recipe));
 }
 
 size_t ui_warnings_count(const ui_warnings *warnings, const fl_recipe *recipe)

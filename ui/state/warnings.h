@@ -1,5 +1,5 @@
 /* The warnings so far. One that came of reading the source is outdated while the source is read in
- * another way, as after the flag that it asks for. */
+ * another way, as after the flag that it asks for; so is one about a task that has been edited. */
 #ifndef UI_STATE_WARNINGS_H
 #define UI_STATE_WARNINGS_H
 

@@ -1,82 +1,21 @@
 #include "ui/views/template.h"
 
-#include "base/utf8.h"
 #include "io/file.h"
 #include "stage/model/prompt_renderer.h"
-#include "template/lexer.h"
+
 #include "ui/views/absence.h"
 #include "ui/views/options.h"
+#include "ui/views/template/colours.h"
 #include "ui/widgets/frame.h"
 #include "ui/widgets/text.h"
 
 fl_dialect ui_template_dialect(const fl_recipe *recipe)
 {
     fl_template_mode mode = fl_template_mode_of(recipe);
-    return mode == FL_CHAT ? FL_JINJA_CHAT : mode == FL_PLAIN_JINJA ? FL_JINJA : FL_JINJA_PROMPT;
-}
-
-static ui_style style_of(const fl_lexeme *lexeme)
-{
-    static const char keywords[] =
-        "if elif else endif for endfor in set endset not and or is macro endmacro call endcall "
-        "filter endfilter with endwith generation endgeneration true false none break continue";
-    switch (lexeme->kind) {
-    case FL_LEX_COMMENT:
-        return UI_DIM;
-    case FL_LEX_NAME:
-        return fl_str_word_index(keywords, lexeme->text) == FL_NONE ? UI_BOLD : UI_KEYWORD;
-    case FL_LEX_STRING:
-        return UI_STRING;
-    case FL_LEX_INTEGER:
-    case FL_LEX_FLOAT:
-        return UI_NUMBER;
-    default:
-        return lexeme->kind >= FL_LEX_PRINT && lexeme->kind <= FL_LEX_BLOCK_END ? UI_ACCENT
-                                                                                : UI_PLAIN;
-    }
-}
-
-/* FL_NONE if the error has no place in the text. */
-static size_t offset_of(const fl_error *error, fl_str text)
-{
-    size_t at = 0;
-    if (!error || error->line == 0 || strstr(error->message, "answer choices"))
-        return FL_NONE;
-    for (uint32_t line = 1; line < error->line && at < text.len; at++)
-        line += text.ptr[at] == '\n';
-    at += fl_utf8_offset(fl_str_from(text, at), error->column - (error->column > 0));
-    return at == text.len && at > 0 ? fl_utf8_previous(text, at) : at;
-}
-
-static ui_spans colour(fl_str text, fl_dialect dialect, const fl_error *error, fl_arena *arena)
-{
-    fl_lexemes lexemes = fl_lex(text, dialect, arena);
-    ui_spans spans = {0};
-    size_t fault = offset_of(error, text), end = 0;
-    ui_style tint = 0; /* inside {{ }}, that of what it prints in the preview */
-    for (const fl_lexeme *lexeme = lexemes.items; lexeme < lexemes.items + lexemes.count;
-         lexeme++) {
-        ui_span span = {
-            lexeme->offset,
-            FL_MIN(lexeme->kind == FL_LEX_ERROR ? text.len : lexeme->offset + lexeme->text.len,
-                   text.len),
-            style_of(lexeme)};
-        tint = lexeme->kind == FL_LEX_PRINT && ui_has_tints() && dialect != FL_JINJA_CHAT
-                   ? UI_SUBSTITUTED
-                   : tint;
-        span.style |= tint;
-        if (tint && lexeme->kind != FL_LEX_PRINT_END && lexeme + 1 < lexemes.items + lexemes.count)
-            span.end = FL_MIN(FL_MAX(span.end, lexeme[1].offset), text.len);
-        else
-            tint = 0;
-        if (fault >= span.start && fault < span.end)
-            span.style = UI_BAD | UI_UNDERLINE;
-        if (span.start >= end && span.end > span.start && span.style != UI_PLAIN) {
-            FL_ARENA_PUSH(arena, spans, span);
-            end = span.end;
-        }
-    }
-    return spans;
+    return mode == FL_CHAT          ? FL_JINJA_CHAT
+           : mode == FL_PLAIN_JINJA ? FL_JINJA
+           : mode == FL_EVAL_TASK   ? FL_JINJA_TASK
+                                    : FL_JINJA_PROMPT;
 }
 
 static ui_area frame_preview(ui_area pane, bool focused, const char *title)
@@ -97,7 +36,8 @@ static void draw_preview(ui_template_view *view, const ui_template_state *state,
     static const char
         advice[] =
             "Press Enter and type a template, in which ||| parts the input from the target:\n\n"
-            "{{ text }} Good? ||| {{ label }}\n\nf opens a file of templates.\nM takes a model's "
+            "{{ text }} Good? ||| {{ label }}\n\nf opens a file of templates, or an evaluation "
+            "task.\nM takes a model's "
             "chat template.",
         chat_advice[] =
             "These rows are chats. Press M and name the model whose chat template to use.";
@@ -145,31 +85,47 @@ static void draw_note(ui_area *area, ui_style style, const char *mark, const cha
     ui_put_wrapped(ui_inside(note, 3, 0, note.width - 3, note.height), 0, style, fl_cstr(text));
 }
 
+static ui_area frame_editor(const ui_template_state *state, const ui_session *session, ui_area pane,
+                            bool focused)
+{
+    static const char *const modes[] = {"promptsource", "promptsource", "Jinja", "chat", "task"};
+    const fl_recipe *recipe = ui_recipe(session);
+    fl_template_mode mode = fl_template_mode_of(recipe);
+    const fl_template_texts *texts = ui_template_texts(&state->files);
+    const fl_template_text *open = ui_open_file(&state->files);
+    const char *file = state->files.open
+                           ? state->files.open
+                           : fl_recipe_get(recipe, mode == FL_CHAT ? FL_OPT(template, chat)
+                                                   : fl_includes_files(mode)
+                                                       ? fl_template_path_option(mode)
+                                                       : FL_OPT(template, templates)),
+               *name = fl_recipe_get(recipe, FL_OPT(template, template));
+    char among[64] = "";
+    if (open && texts->count > 1)
+        snprintf(among, sizeof among, ", %td/%zu", open - texts->items + 1, texts->count);
+    return ui_frame(pane, focused, "%.*s%s%s%s (%s%s)", FL_STR_ARG(fl_path_name(file ? file : "")),
+                    file && name ? ": " : "",
+                    name   ? name
+                    : file ? ""
+                           : "template",
+                    session->prompts.are_unsaved || (open && open->path && open->is_unsaved) ? " *"
+                                                                                             : "",
+                    modes[mode], among);
+}
+
 static void draw_editor(ui_template_view *view, const ui_template_state *state,
                         const ui_session *session, ui_area pane)
 {
     const fl_recipe *recipe = ui_recipe(session);
-    static const char *const modes[] = {"promptsource", "promptsource", "Jinja", "chat",
-                                        "evaluation task"};
-    const char *file = fl_recipe_get(recipe, fl_template_mode_of(recipe) == FL_CHAT
-                                                 ? FL_OPT(template, chat)
-                                             : fl_template_mode_of(recipe) == FL_PLAIN_JINJA
-                                                 ? FL_OPT(template, jinja)
-                                                 : FL_OPT(template, templates)),
-               *name = fl_recipe_get(recipe, FL_OPT(template, template));
-    ui_area area =
-        ui_frame(pane, view->pane == UI_EDITOR_PANE, "%.*s%s%s%s (%s)",
-                 FL_STR_ARG(fl_path_name(file ? file : "")), file && name ? ": " : "",
-                 name   ? name
-                 : file ? ""
-                        : "template",
-                 session->prompts.are_unsaved ? " *" : "", modes[fl_template_mode_of(recipe)]);
+    ui_area area = frame_editor(state, session, pane, view->pane == UI_EDITOR_PANE);
     ui_note_chat_settings(pane, recipe);
     const fl_error *error = state->preview.is_wanted ? ui_failure(&state->preview) : NULL;
     const ui_prompt_result *result = state->preview.is_wanted ? ui_latest(&state->preview) : NULL;
     fl_arena arena = {0};
     if (error)
         draw_note(&area, UI_BAD, "!", error->message);
+    else if (state->files.task_rows.is_wanted && ui_failure(&state->files.task_rows))
+        draw_note(&area, UI_BAD, "!", ui_failure(&state->files.task_rows)->message);
     for (size_t i = 0; result && i < FL_MIN(result->preview.hints.count, 2); i++)
         draw_note(&area, UI_WARN, "!", result->preview.hints.items[i]);
     if (result && result->preview.lacks_choices)
@@ -179,7 +135,8 @@ static void draw_editor(ui_template_view *view, const ui_template_state *state,
                   fl_arena_format(&arena, "choices: %s",
                                   fl_recipe_get(recipe, FL_OPT(template, choices))));
     ui_spans colours =
-        colour(ui_editor_text(&view->editor), ui_template_dialect(recipe), error, &arena);
+        ui_colour_template(ui_editor_text(&view->editor), ui_template_dialect(recipe),
+                           state->files.open ? NULL : error, &arena);
     ui_editor_fit(&view->editor, view->editor_area = area);
     ui_editor_draw(&view->editor, area, &colours, view->is_editing);
     fl_arena_free(&arena);

@@ -30,8 +30,9 @@ static bool choose_split(const fl_eval_task *task, const fl_dataset *dataset, fl
     if (!name || fl_recipe_get(*recipe, FL_OPT(source, split)) ||
         fl_recipe_has_phase(*recipe, FL_SPLIT))
         return true;
-    if (fl_dataset_find_split(dataset, name, &split, err))
-        return fl_recipe_set(recipe, FL_OPT(source, split), name, err);
+    if (fl_find_task_split(dataset, name, &split, err))
+        return fl_recipe_set(recipe, FL_OPT(source, split), fl_dataset_split_name(dataset, split),
+                             err);
     fl_error_prepend(err, "%s: %s_split", task->file, task->test_split ? "test" : "validation");
     return fl_advise(err, "choose one with --split");
 }

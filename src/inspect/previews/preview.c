@@ -77,27 +77,39 @@ static void keep_rendering(fl_trace *self, const fl_prompt_renderer *prompts, co
     }
 }
 
+static void keep_request(fl_trace *self, const fl_asking *asking, const fl_task_shots *shots,
+                         const fl_request *request)
+{
+    previewing *p = (previewing *)self;
+    fl_request kept = *request;
+    kept.context = fl_value_copy(&kept.context, p->arena);
+    kept.continuations = fl_value_copy(&kept.continuations, p->arena);
+    kept.target = fl_value_copy(&kept.target, p->arena);
+    kept.substitutions = copy_spans(kept.substitutions, p->arena);
+    p->out->made.result.input = kept.text = fl_arena_str(p->arena, kept.text);
+    p->out->asked = (fl_request_preview){kept, asking->task->type, shots->count,
+                                         fl_arena_str(p->arena, fl_cstr(shots->pool_name)).ptr};
+}
+
 bool fl_preview_prompt(fl_pipeline *pipeline, fl_stream *rows, const fl_row *row, fl_arena *arena,
                        fl_prompt_preview *out, fl_error *err)
 {
     fl_recipe *recipe = fl_recipe_ref(fl_pipeline_recipe(pipeline));
     fl_template_config config = FL_CONFIG(fl_pipeline_recipe(pipeline), template);
-    fl_buf file = {0};
+
     *out = (fl_prompt_preview){.mode = fl_config_mode(&config)};
-    bool ok = out->mode != FL_PLAIN_JINJA || config.jinja_text ||
-              fl_file_read_text(config.jinja, &file, err);
-    out->source = fl_arena_take(arena, &file);
+
     /* A chat marks what carries loss only for a tokenizer. */
     fl_recipe_set_flag(&recipe, FL_OPT(tokenize, tokenize));
     fl_pipeline *masking = fl_pipeline_open_beside(pipeline, recipe);
-    previewing p = {{fl_pipeline_job(pipeline), true, .rendered = keep_rendering},
-                    fl_stream_schema(rows),
-                    arena,
-                    out};
-    ok = ok &&
-         (fl_recipe_has_phase(recipe, FL_RENDER) ||
-          fl_fail(err, FL_BAD_USAGE, "there is no template")) &&
-         fl_trace_row(masking, rows, row, FL_RENDER, &p.trace, NULL, err);
+    previewing p = {
+        {fl_pipeline_job(pipeline), true, .rendered = keep_rendering, .requested = keep_request},
+        fl_stream_schema(rows),
+        arena,
+        out};
+    bool ok = (fl_recipe_has_phase(recipe, FL_RENDER) ||
+               fl_fail(err, FL_BAD_USAGE, "there is no template")) &&
+              fl_trace_row(masking, rows, row, FL_RENDER, &p.trace, NULL, err);
     fl_pipeline_close(masking);
     fl_recipe_unref(recipe);
     return ok;

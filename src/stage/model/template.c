@@ -69,11 +69,6 @@ static bool is_eval_task(const void *config)
     return fl_config_mode(config) == FL_EVAL_TASK;
 }
 
-static bool includes_files(const void *config)
-{
-    return is_eval_task(config) || fl_config_mode(config) == FL_PLAIN_JINJA;
-}
-
 static bool bind(const void *config, fl_binding *binding, fl_error *err)
 {
     return is_eval_task(config) ? fl_bind_requests(config, binding, err)
@@ -90,7 +85,7 @@ static bool list_files(const void *config, fl_binding *binding, fl_arena *arena,
                        fl_error *err)
 {
     (void)binding, (void)err;
-    if (includes_files(config))
+    if (fl_includes_files(fl_config_mode(config)))
         fl_list_template_files(config, arena, out);
     return true;
 }
@@ -160,7 +155,7 @@ static bool pin(const void *own, fl_binding *binding, fl_recipe **recipe, fl_err
 {
     const fl_template_config *config = own;
     fl_template_mode mode = fl_config_mode(config);
-    if (includes_files(config))
+    if (fl_includes_files(mode))
         return fl_pin_template_files(config, recipe, err);
     const fl_option *option =
         mode == FL_CHAT ? FL_OPT(template, chat_config) : FL_OPT(template, templates_text);

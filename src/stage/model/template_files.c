@@ -63,7 +63,7 @@ void fl_list_template_files(const fl_template_config *config, fl_arena *arena, f
     fl_error told_later;
     (void)!fl_template_files_load(config, &files, &told_later);
     for (size_t i = 0; i < files.includes.files.count; i++)
-        if (files.includes.files.items[i].path)
+        if (files.includes.files.items[i].was_read)
             FL_ARENA_PUSH(arena, *out,
                           fl_arena_str(arena, fl_cstr(files.includes.files.items[i].path)).ptr);
     fl_template_files_free(&files);

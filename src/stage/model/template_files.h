@@ -26,6 +26,11 @@ FL_MUST_USE bool fl_pin_template_files(const fl_template_config *config, fl_reci
                                        fl_error *err);
 void fl_list_template_files(const fl_template_config *config, fl_arena *arena, fl_names *out);
 
+static inline bool fl_includes_files(fl_template_mode mode)
+{
+    return mode == FL_PLAIN_JINJA || mode == FL_EVAL_TASK;
+}
+
 /* The options that name the first file, and that hold its text. */
 static inline const fl_option *fl_template_path_option(fl_template_mode mode)
 {

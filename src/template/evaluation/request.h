@@ -24,7 +24,7 @@ typedef struct {
     fl_str text;            /* the context; of several, the right one */
     fl_span shots;          /* in that */
     fl_spans substitutions; /* of the row's own text in that, if the input wants them */
-    const char *remark;     /* or NULL */
+    const char *remark;     /* a string literal, or NULL */
     bool is_unlabelled;
 } fl_request;
 

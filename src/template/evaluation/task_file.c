@@ -5,17 +5,16 @@
 #include "base/suggest.h"
 #include "io/file.h"
 
-#define TASK_KEYS                                                                                 \
-    "task task_alias tag group task_list include class custom_dataset dataset_path dataset_name " \
-    "dataset_kwargs training_split validation_split test_split fewshot_split process_docs "       \
-    "doc_to_text doc_to_target doc_to_choice doc_to_image doc_to_audio unsafe_code "              \
-    "process_results "                                                                            \
-    "use_prompt description target_delimiter fewshot_delimiter fewshot_config num_fewshot "       \
-    "metric_list output_type generation_kwargs repeats filter_list should_decontaminate "         \
-    "doc_to_decontamination_query gen_prefix metadata"
-#define SHOT_KEYS                                                                                 \
-    "sampler split process_docs fewshot_indices samples doc_to_text doc_to_choice doc_to_target " \
-    "gen_prefix fewshot_delimiter target_delimiter"
+const char fl_task_keys[] =
+    "task task_alias tag group task_list include class custom_dataset dataset_path dataset_name "
+    "dataset_kwargs training_split validation_split test_split fewshot_split process_docs "
+    "doc_to_text doc_to_target doc_to_choice doc_to_image doc_to_audio unsafe_code process_results "
+    "use_prompt description target_delimiter fewshot_delimiter fewshot_config num_fewshot "
+    "metric_list output_type generation_kwargs repeats filter_list should_decontaminate "
+    "doc_to_decontamination_query gen_prefix metadata";
+static const char shot_keys[] =
+    "sampler split process_docs fewshot_indices samples doc_to_text doc_to_choice doc_to_target "
+    "gen_prefix fewshot_delimiter target_delimiter";
 
 typedef struct {
     fl_eval_task *task;
@@ -33,6 +32,10 @@ bool fl_blame_part(const fl_eval_task *task, const fl_task_part *part, fl_error 
         line = given->line + err->line;
     else if (line == given->line)
         column = given->column + (err->line == 1 ? err->column - 1 : 0);
+    fl_error inner = *err;
+    if (fl_str_starts(fl_cstr(inner.message), FL_STR("line ")))
+        fl_error_set(err, inner.status, "its %s", inner.message);
+    err->is_limit = inner.is_limit;
     fl_error_prepend(err, "%s: line %" PRIu32 "%s%s", given->file, line, part->key ? ": " : "",
                      part->key ? part->key : "");
     err->line = given->file == task->file ? line : 0;
@@ -271,7 +274,7 @@ static bool read_shots(const loader *l, const fl_yaml_value *file)
     if (fl_yaml_member(config, "gen_prefix"))
         task->shot.parts[FL_TASK_PREFIX] = (fl_task_part){0};
     size_t sampler;
-    bool ok = check_keys(l, config, SHOT_KEYS) && read_format(l, config, &task->shot) &&
+    bool ok = check_keys(l, config, shot_keys) && read_format(l, config, &task->shot) &&
               read_name(l, fl_yaml_member(config, "split") ? config : file,
                         fl_yaml_member(config, "split") ? "split" : "fewshot_split",
                         &task->fewshot_split) &&
@@ -331,7 +334,7 @@ static bool read_task(const loader *l, const fl_yaml_value *file)
         return REFUSE(l, name, "task", "this is a group of tasks; name the file of one of them");
     task->row =
         (fl_task_format){.target_delimiter = FL_STR(" "), .fewshot_delimiter = FL_STR("\n\n")};
-    if (!(check_no_python(l, file) && check_keys(l, file, TASK_KEYS) &&
+    if (!(check_no_python(l, file) && check_keys(l, file, fl_task_keys) &&
           read_choice(l, file, "output_type",
                       "generate_until multiple_choice loglikelihood loglikelihood_rolling",
                       &type) &&
@@ -362,4 +365,16 @@ void fl_eval_task_free(fl_eval_task *task)
         fl_template_free(task->templates.items[i]);
     fl_arena_free(&task->arena);
     *task = (fl_eval_task){0};
+}
+
+bool fl_looks_like_task(fl_str text)
+{
+    static const char *const starts[] = {"doc_to_", "include", "task", "dataset_path"};
+    for (fl_str line; fl_str_next(&text, '\n', &line);) {
+        line = fl_str_from(line, line.len > 0 && (line.ptr[0] == '"' || line.ptr[0] == '\''));
+        for (size_t i = 0; i < FL_COUNT(starts); i++)
+            if (fl_str_starts(line, fl_cstr(starts[i])))
+                return true;
+    }
+    return false;
 }

@@ -52,6 +52,11 @@ FL_MUST_USE bool fl_eval_task_load(fl_str text, fl_includes *includes, fl_eval_t
                                    fl_error *err);
 void fl_eval_task_free(fl_eval_task *task);
 
+/* All that a task file may have, with spaces between. */
+extern const char fl_task_keys[];
+/* Tells a task's YAML from promptsource's, even one that does not parse. */
+bool fl_looks_like_task(fl_str text);
+
 /* Puts the part's file, line and key before the message, and returns false. */
 bool fl_blame_part(const fl_eval_task *task, const fl_task_part *part, fl_error *err);
 

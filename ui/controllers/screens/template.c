@@ -6,6 +6,7 @@
 #include "ui/controllers/completers.h"
 #include "ui/controllers/options.h"
 #include "ui/controllers/screens/dry_run.h"
+#include "ui/controllers/screens/included_files.h"
 #include "ui/controllers/screens/loss.h"
 #include "ui/controllers/screens/template_files.h"
 #include "ui/state/defaults.h"
@@ -26,16 +27,28 @@ static ui_template_view *view_of(const ui_app *app)
     return &((screen *)ui_own(app, &ui_template_screen))->view;
 }
 
+ui_template_files *ui_files_at_hand(const ui_app *app)
+{
+    return &state_of(app)->files;
+}
+
+static fl_template_mode mode_of(const ui_app *app)
+{
+    return fl_template_mode_of(ui_recipe(app->session));
+}
+
 static const fl_option *text_option(const ui_app *app)
 {
-    return fl_template_mode_of(ui_recipe(app->session)) > FL_PROMPTSOURCE
-               ? FL_OPT(template, jinja_text)
-               : FL_OPT(template, template_text);
+    return mode_of(app) == FL_CHAT ? FL_OPT(template, jinja_text) : FL_OPT(template, template_text);
 }
 
 static void store_text(ui_app *app)
 {
     ui_editor *editor = &view_of(app)->editor;
+    if (fl_includes_files(mode_of(app))) {
+        ui_store_open_file(app, fl_buf_cstr(&editor->text), editor);
+        return;
+    }
     fl_recipe *recipe = ui_recipe_copy(app);
     fl_error err;
     if (editor->text.len == 0 && !ui_option(app, FL_OPT(template, template)) &&
@@ -57,32 +70,58 @@ static void replace_text(ui_app *app, fl_str text)
     store_text(app);
 }
 
+/* A long text is read from its start. */
+static void show_text(ui_editor *editor, fl_str text, bool is_long)
+{
+    if (fl_str_eq(text, ui_editor_text(editor)))
+        return;
+    ui_editor_load(editor, text);
+    if (is_long || fl_str_find(text, FL_STR("\n"), 0) != FL_NONE)
+        editor->caret = 0;
+}
+
 /* Undo, or another template, changes the recipe's text under the editor. */
 static void follow_text(ui_app *app)
 {
-    ui_template_state *state = state_of(app);
-    ui_template_view *view = view_of(app);
+    const ui_query *preview = &state_of(app)->preview;
     const ui_prompt_result *result =
-        state->preview.is_fresh ? (const ui_prompt_result *)state->preview.result : NULL;
-    const char *own = ui_option(app, text_option(app));
-    bool is_in_file = !own && fl_template_mode_of(ui_recipe(app->session)) > FL_PROMPTSOURCE;
-    if (is_in_file && !(result && result->preview.source.ptr))
-        return;
-    fl_str text = is_in_file ? result->preview.source : fl_cstr(own);
-    if (fl_str_eq(text, ui_editor_text(&view->editor)))
-        return;
-    ui_editor_load(&view->editor, text);
-    /* A long one is read from its start. */
-    if (is_in_file || fl_str_find(text, FL_STR("\n"), 0) != FL_NONE)
-        view->editor.caret = 0;
+        preview->is_fresh ? (const ui_prompt_result *)preview->result : NULL;
+    ui_editor *editor = &view_of(app)->editor;
+    fl_arena arena = {0};
+    const char *own = fl_includes_files(mode_of(app)) ? ui_open_file_text(app, &arena)
+                                                      : ui_option(app, text_option(app));
+    if (own || mode_of(app) <= FL_PROMPTSOURCE)
+        show_text(editor, fl_cstr(own),
+                  mode_of(app) == FL_PLAIN_JINJA && !ui_option(app, FL_OPT(template, jinja_text)));
+    else if (result && result->preview.source.ptr)
+        show_text(editor, result->preview.source, true);
+    fl_arena_free(&arena);
+}
+
+static bool holds_keys(const ui_app *app)
+{
+    fl_arena arena = {0};
+    bool lacks_text = state_of(app)->files.texts.is_wanted && !ui_open_file_text(app, &arena);
+    fl_arena_free(&arena);
+    return lacks_text;
 }
 
 static void list_templates(ui_app *app)
 {
-    if (fl_template_mode_of(ui_recipe(app->session)) == FL_CHAT)
+    if (mode_of(app) == FL_CHAT)
         ui_choose_chat_template(app);
+    else if (fl_includes_files(mode_of(app)))
+        ui_list_included_files(app);
     else
         ui_list_templates(app);
+}
+
+static void save(ui_app *app)
+{
+    if (fl_includes_files(mode_of(app)))
+        ui_save_open_file(app);
+    else
+        ui_save_templates(app);
 }
 
 ui_rival *ui_rival_template(const ui_app *app)
@@ -118,7 +157,7 @@ static void update(ui_app *app)
     ui_template_state *state = state_of(app);
     ui_template_view *view = view_of(app);
     ui_session *session = app->session;
-    view->editor.complete = ui_complete_template;
+    view->editor.complete = mode_of(app) == FL_EVAL_TASK ? ui_complete_task : ui_complete_template;
     view->editor.context = app;
     bool has_template = fl_template_mode_of(ui_recipe(session)) != FL_NO_TEMPLATE;
     const ui_prompt_result *preview = has_template
@@ -212,7 +251,8 @@ static void next_pane(ui_app *app)
 
 static void edit_outside(ui_app *app)
 {
-    ui_edit_outside(app, ui_template_text(app), ".jinja", replace_text);
+    ui_edit_outside(app, ui_template_text(app), mode_of(app) == FL_EVAL_TASK ? ".yaml" : ".jinja",
+                    replace_text);
 }
 
 static void edit_choices(ui_app *app)
@@ -292,11 +332,13 @@ static const char *hints(const ui_app *app)
 
 static const char *idle_actions(const ui_app *app)
 {
-    fl_template_mode mode = fl_template_mode_of(ui_recipe(app->session));
+    fl_template_mode mode = mode_of(app);
+    const fl_template_texts *texts = ui_template_texts(&state_of(app)->files);
     return mode == FL_NO_TEMPLATE    ? "pane choices save templates options problem train-on versus"
            : mode == FL_PROMPTSOURCE ? (ui_option(app, FL_OPT(tokenize, causal)) ? "" : "train-on")
            : mode == FL_CHAT         ? "choices templates new"
-                                     : "choices templates new train-on";
+           : texts && texts->count > 1 ? "choices new train-on"
+                                       : "choices templates new train-on";
 }
 
 static void free_screen(void *own)
@@ -304,24 +346,26 @@ static void free_screen(void *own)
     screen *self = own;
     ui_result_unref(self->state.last_good);
     ui_rival_free(&self->state.rival);
+    ui_template_files_free(&self->state.files);
     ui_template_free(&self->view);
 }
 
 static const ui_action actions[] = {
     {"Enter i", "edit", "Edit the template; on a line of the check, show its rows", enter, "edit"},
     {"c", "choices", "Edit the answer choices: a ||| b", edit_choices, "choices"},
-    {"t", "templates", "List the file's or the model's templates", list_templates, "list"},
+    {"t", "templates", "List the file's or the model's templates, or the included files",
+     list_templates, "list"},
     UI_TRAIN_ON_ACTION,
     UI_CHAT_SETTINGS_ACTION,
     {"n", "new", "Add a template to the file", ui_new_template, "new"},
-    {"W", "save", "Save the file of templates", ui_save_templates, "save"},
+    {"W", "save", "Save the file of templates", save, "save"},
     UI_COMPARE_TEMPLATES_ACTION,
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
     {"d", "duplicate", "Add a copy of this one", .run = ui_copy_template},
     {"r", "rename", "Rename it", .run = ui_rename_template},
     {"D", "delete", "Delete it", .run = ui_delete_template},
     {"m", "metadata", "Edit its metadata", .run = ui_edit_metadata},
-    {"f", "open-templates", "Open a promptsource or Jinja file", ui_open_templates, "file"},
+    {"f", "open-templates", "Open a promptsource, Jinja or task file", ui_open_templates, "file"},
     {"M", "chat", "Use a model's chat template", ui_open_chat, "chat"},
     {"o", "options", "Set other options, such as --shots", choose_option, "options"},
     {"^O", "editor", "Edit the template in $EDITOR", .run = edit_outside},
@@ -342,4 +386,5 @@ const ui_screen ui_template_screen = {"Template",
                                       idle_actions,
                                       .size = sizeof(screen),
                                       .free = free_screen,
-                                      .is_typing = is_typing};
+                                      .is_typing = is_typing,
+                                      .holds_keys = holds_keys};

@@ -4,10 +4,12 @@
 
 #include "ui/controllers/app.h"
 #include "ui/state/rival.h"
+#include "ui/state/screens/template_files.h"
 
 /* What the editor holds. */
 fl_str ui_template_text(const ui_app *app);
 void ui_start_editing(ui_app *app);
+FL_RETURNS_NONNULL ui_template_files *ui_files_at_hand(const ui_app *app);
 
 /* The template that is compared with the recipe's. Its name is NULL if there is none. */
 FL_RETURNS_NONNULL ui_rival *ui_rival_template(const ui_app *app);

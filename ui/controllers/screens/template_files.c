@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "inspect/previews/template_texts.h"
 #include "io/file.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/dialogs/saving.h"
@@ -85,25 +86,17 @@ static bool replace_template(ui_app *app, const fl_option *option, const char *p
     return true;
 }
 
-static const fl_option *option_for_file(const char *path)
-{
-    bool is_yaml =
-        fl_str_ends(fl_cstr(path), FL_STR(".yaml")) || fl_str_ends(fl_cstr(path), FL_STR(".yml"));
-    return is_yaml ? FL_OPT(template, templates) : FL_OPT(template, jinja);
-}
-
 static bool take_file(ui_app *app, ui_choice choice, fl_error *err)
 {
     const char *path = choice.text;
     return (!*path || fl_path_is_file(path) ||
             fl_fail(err, FL_BAD_INPUT, "there is no file `%s`", path)) &&
-           replace_template(app, option_for_file(path), path, err);
+           replace_template(app, fl_option_for_template_file(path), path, err);
 }
 
 void ui_open_templates(ui_app *app)
 {
-    ui_ask(app, "Open a promptsource .yaml or a Jinja file", NULL, NULL, ui_complete_path,
-           take_file);
+    ui_ask(app, "Open a promptsource, Jinja or task file", NULL, NULL, ui_complete_path, take_file);
 }
 
 static bool take_chat(ui_app *app, ui_choice choice, fl_error *err)
@@ -151,7 +144,7 @@ static bool take_rival_place(ui_app *app, ui_choice choice, fl_error *err)
     if (!is_chat && !fl_path_is_file(choice.text))
         return fl_fail(err, FL_BAD_INPUT, "there is no template or file `%s`", choice.text);
     ui_rival_from_place(ui_rival_template(app), recipe,
-                        is_chat ? FL_OPT(template, chat) : option_for_file(choice.text),
+                        is_chat ? FL_OPT(template, chat) : fl_option_for_template_file(choice.text),
                         choice.text);
     return true;
 }
@@ -373,7 +366,7 @@ static bool take_save_path(ui_app *app, ui_choice choice, fl_error *err)
     (void)err;
     fl_template_config config = FL_CONFIG(ui_recipe(app->session), template);
     const ui_prompts *prompts = &app->session->prompts;
-    const char *path = choice.text, *own = config.chat ? config.chat : config.jinja;
+    const char *path = choice.text, *own = config.chat;
     if (fl_config_mode(&config) <= FL_PROMPTSOURCE) {
         bool is_ours = prompts->path && fl_path_same(path, prompts->path);
         UI_ERRAND(app, save_prompts, ui_recipe_copy(app),
@@ -392,8 +385,7 @@ static bool take_save_path(ui_app *app, ui_choice choice, fl_error *err)
 static void ask_save_path(ui_app *app, const bool *quits)
 {
     bool is_yaml = fl_template_mode_of(ui_recipe(app->session)) <= FL_PROMPTSOURCE;
-    const char *own =
-        ui_option(app, is_yaml ? FL_OPT(template, templates) : FL_OPT(template, jinja));
+    const char *own = is_yaml ? ui_option(app, FL_OPT(template, templates)) : NULL;
     ui_ask(app, is_yaml ? "Save the templates as" : "Save the template as", quits,
            own       ? own
            : is_yaml ? "templates.yaml"

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/utf8.h"
 #include "io/output.h"
 #include "pipeline/catalog.h"
 #include "pipeline/files.h"
@@ -55,8 +56,19 @@ static bool run_save_text(const ui_run *run, void *result, fl_error *err)
 {
     (void)result;
     const ui_save_text_args *args = run->question.args;
-    return guard_rows(run, args->path, err) && check_new(args->path, args->replaces, err) &&
-           fl_file_write(args->path, fl_cstr(args->text), args->replaces, err);
+    fl_buf bytes = {0};
+    bool ok = guard_rows(run, args->path, err) && check_new(args->path, args->replaces, err) &&
+              (!fl_path_is_file(args->path) || fl_file_read(args->path, &bytes, err));
+    fl_str old = fl_without_bom(fl_buf_view(&bytes));
+    if (ok && args->known && old.len > 0 && !fl_str_is(old, args->text) &&
+        strcmp(fl_sha256_of(old).hex, args->known) != 0)
+        ok = fl_fail(err, FL_BAD_INPUT,
+                     "%s has changed since you began to edit it; choose another name", args->path);
+    bytes.len -= old.len; /* which leaves the byte order mark */
+    fl_buf_text(&bytes, args->text);
+    ok = ok && fl_file_write(args->path, fl_buf_view(&bytes), args->replaces, err);
+    fl_buf_free(&bytes);
+    return ok;
 }
 
 static bool run_save_prompts(const ui_run *run, void *result, fl_error *err)
@@ -95,10 +107,10 @@ const ui_query_type ui_export_query = {sizeof(ui_export_result), run_export, rel
 const ui_query_type ui_save_recipe_query = {
     sizeof(ui_result), run_save_recipe, .is_quick = true,
     UI_ARGS(save_recipe, UI_ARG(save_recipe, path), UI_ARG(save_recipe, replaces))};
-const ui_query_type ui_save_text_query = {sizeof(ui_result), run_save_text, .is_quick = true,
-                                          UI_ARGS(save_text, UI_ARG(save_text, path),
-                                                  UI_ARG(save_text, text),
-                                                  UI_ARG(save_text, replaces))};
+const ui_query_type ui_save_text_query = {
+    sizeof(ui_result), run_save_text, .is_quick = true,
+    UI_ARGS(save_text, UI_ARG(save_text, path), UI_ARG(save_text, text),
+            UI_ARG(save_text, replaces), UI_ARG(save_text, known))};
 const ui_query_type ui_save_prompts_query = {
     sizeof(ui_save_prompts_result), run_save_prompts, .is_quick = true,
     UI_ARGS(save_prompts, UI_ARG(save_prompts, path), UI_ARG(save_prompts, known))};

@@ -21,10 +21,11 @@ typedef struct {
     bool replaces;
 } ui_save_recipe_args;
 
-/* A Jinja or chat template. */
+/* A Jinja or chat template, or a task. */
 typedef struct {
     const char *path, *text;
     bool replaces;
+    const char *known; /* the digest that the text which it replaces must have, or NULL */
 } ui_save_text_args;
 
 /* The recipe's promptsource templates. They replace a file that still has the digest `known`, and

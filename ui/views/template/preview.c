@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "ui/views/labels.h"
+#include "value/json.h"
 
 #define LONGEST_PREVIEW ((size_t)256 << 10)
 #define IN_LOSS (UI_TINT_LOSS_EVEN | UI_UNDERLINE)
@@ -187,6 +188,87 @@ static ui_sections describe_pair(const fl_rendered *made, const fl_token_map *ma
     return answers;
 }
 
+/* A space at its start is part of what the model is asked for. */
+static void add_option(ui_rich *out, fl_str text, bool is_right)
+{
+    ui_style style = is_right ? UI_GOOD | UI_BOLD : UI_PLAIN;
+    ui_rich_print(out, style, is_right ? "* " : "  ");
+    for (; fl_str_starts(text, FL_STR(" ")); text = fl_str_from(text, 1))
+        ui_rich_print(out, UI_MARK, "·");
+    add_part_text(out, text, (marking){.plain = style});
+}
+
+static bool is_target(const fl_value *target, size_t index)
+{
+    for (size_t i = 0; target->kind == FL_LIST && i < target->len; i++)
+        if (target->items[i].kind == FL_INT && is_target(&target->items[i], index))
+            return true;
+    return target->kind == FL_INT && target->integer == (int64_t)index;
+}
+
+static void describe_answers(const fl_request_preview *asked, ui_rich *out)
+{
+    const fl_request *request = &asked->request;
+    const fl_value *shown =
+        asked->type == FL_GENERATE_UNTIL ? &request->target : &request->continuations;
+    bool has_choices = asked->type == FL_MULTIPLE_CHOICE && request->context.kind != FL_LIST;
+    size_t count = shown->kind != FL_LIST             ? 1
+                   : request->context.kind == FL_LIST ? FL_MIN(shown->len, 1)
+                                                      : shown->len;
+    ui_rich_print(out, UI_ACCENT | UI_BOLD, "%s%s\n",
+                  asked->type == FL_GENERATE_UNTIL ? "TARGET" : "CONTINUATION",
+                  count == 1 ? "" : "S");
+    for (size_t i = 0; i < count; i++) {
+        const fl_value *item = shown->kind == FL_LIST ? &shown->items[i] : shown;
+        fl_buf json = {0};
+        if (item->kind != FL_TEXT)
+            fl_json_write(item, &json);
+        add_option(out, json.len ? fl_buf_view(&json) : fl_value_str(item),
+                   has_choices && is_target(&request->target, i));
+        fl_buf_free(&json);
+    }
+}
+
+/* Returns where the row's own text starts, and its answers. */
+static ui_sections describe_request(const fl_request_preview *asked, const fl_token_map *map,
+                                    bool is_wide, ui_rich *out)
+{
+    const fl_request *request = &asked->request;
+    const fl_value *contexts = &request->context;
+    ui_sections later = {0};
+    if (request->is_unlabelled)
+        add_warning(out, "", "This row has no label");
+    if (request->remark)
+        add_warning(out, "", request->remark);
+    ui_rich_print(out, UI_ACCENT | UI_BOLD, "%sCONTEXT%s", out->text.len ? "\n" : "",
+                  contexts->kind == FL_LIST ? "S" : "");
+    if (map && asked->type != FL_LOGLIKELIHOOD_ROLLING)
+        ui_rich_print(out, UI_DIM, "  %zu token%s", map->input_tokens,
+                      fl_plural(map->input_tokens));
+    if (asked->shot_count > 0)
+        ui_rich_print(out, UI_DIM, "  %zu shot%s%s%s", asked->shot_count,
+                      fl_plural(asked->shot_count), is_wide ? " from " : "",
+                      is_wide ? asked->pool_name : "");
+    ui_rich_print(out, UI_PLAIN, "\n");
+    fl_str before = fl_str_slice(request->text, 0, FL_MIN(request->shots.end, request->text.len));
+    add_marked(
+        out, before,
+        (marking){
+            .inks = {{&(fl_span){request->shots.start, request->shots.end}, 1, 1}, UI_DIM, 0}});
+    if (contexts->kind == FL_LIST && before.len > 0 && !fl_str_ends(before, FL_STR("\n")))
+        ui_rich_print(out, UI_PLAIN, "\n");
+    later.starts[later.count++] = out->text.len;
+    for (size_t i = 0; contexts->kind == FL_LIST && i < contexts->len; i++)
+        add_option(out, fl_str_from(fl_value_str(&contexts->items[i]), before.len),
+                   is_target(&request->target, i));
+    if (contexts->kind != FL_LIST)
+        add_part_text(out, fl_str_from(request->text, before.len),
+                      (marking){before.len, .tints = {request->substitutions, UI_SUBSTITUTED, 0}});
+    later.starts[later.count++] = out->text.len;
+    describe_answers(asked, out);
+    return later;
+}
+
 static void describe_preview(const fl_prompt_preview *preview, const fl_token_map *map,
                              ui_rich *out)
 {
@@ -218,16 +300,15 @@ static void describe_preview(const fl_prompt_preview *preview, const fl_token_ma
         add_heading(out, "CHOICES", false, 0);
     for (size_t i = 0; i < result->choices.len; i++) {
         fl_str choice = fl_value_str(&result->choices.items[i]);
-        bool is_target = fl_str_eq(choice, result->target);
-        ui_rich_print(out, is_target ? UI_GOOD | UI_BOLD : UI_PLAIN, "%s%.*s  ",
-                      is_target ? "*" : "", FL_STR_ARG(choice));
+        bool is_right = fl_str_eq(choice, result->target);
+        ui_rich_print(out, is_right ? UI_GOOD | UI_BOLD : UI_PLAIN, "%s%.*s  ", is_right ? "*" : "",
+                      FL_STR_ARG(choice));
     }
 }
 
 /* Until it is scrolled, a long pair gives up lines so that each answer is in sight. */
-static void draw_openings(ui_sections answers, ui_text text, ui_area area)
+static void draw_openings(ui_sections answers, ui_text text, size_t at, ui_area area)
 {
-    size_t at = 0;
     for (int y = 0; y < area.height && at < text.text.len; y++) {
         size_t next = ui_sections_skip(answers, text.text, at, area, y);
         if (next != at)
@@ -238,18 +319,39 @@ static void draw_openings(ui_sections answers, ui_text text, ui_area area)
     }
 }
 
+/* Until it is scrolled, the shots give up their lines to the row's own text and its answers. */
+static void draw_request(ui_sections later, ui_text text, ui_area area)
+{
+    size_t own = later.starts[0], at = own;
+    int room = area.height;
+    for (; room > 1 && at < text.text.len; room--)
+        at = ui_wrap(text.text, at, area.width).next;
+    for (at = 0; room > 0 && at < own; room--) {
+        ui_line line = ui_wrap(text.text, at, area.width);
+        ui_put_styled(ui_take_top(&area, 1), 0, 0, text, line.start, line.end);
+        at = line.next;
+    }
+    if (at < own)
+        ui_put(ui_whole(area), area.x - 1, area.y, UI_ACCENT, FL_STR("⋮"));
+    draw_openings((ui_sections){{later.starts[1]}, 1}, text, FL_MAX(at, own), area);
+}
+
 void ui_preview_draw(ui_preview_pane *pane, const fl_prompt_preview *preview,
                      const fl_token_map *map, ui_area area, ui_area frame)
 {
     ui_rich_clear(&pane->shown);
     ui_sections answers = {0};
-    if (preview->made.pair.count > 0)
+    if (preview->mode == FL_EVAL_TASK)
+        answers = describe_request(&preview->asked, map, area.width >= 60, &pane->shown);
+    else if (preview->made.pair.count > 0)
         answers = describe_pair(&preview->made, map, &pane->shown);
     else
         describe_preview(preview, map, &pane->shown);
     ui_pager_fit(&pane->pager, fl_buf_view(&pane->shown.text), area);
-    if (answers.count > 0 && pane->pager.top == 0)
-        draw_openings(answers, ui_rich_view(&pane->shown), area);
+    if (preview->mode == FL_EVAL_TASK && pane->pager.top == 0)
+        draw_request(answers, ui_rich_view(&pane->shown), area);
+    else if (answers.count > 0 && pane->pager.top == 0)
+        draw_openings(answers, ui_rich_view(&pane->shown), 0, area);
     else
         ui_pager_draw(&pane->pager, area, ui_rich_view(&pane->shown));
     ui_pager_note(&pane->pager, frame, fl_buf_view(&pane->shown.text));

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "dataset/folder/split_names.h"
 #include "stage/model/evaluation/draws.h"
 #include "stage/model/evaluation/loaded_rows.h"
 #include "value/compare.h"
@@ -270,6 +271,34 @@ static bool is_same(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
+static bool has_word(fl_str path, fl_str word)
+{
+    for (size_t at = 0; (at = fl_str_find(path, word, at)) != FL_NONE; at++)
+        if ((at == 0 || !fl_is_letter(path.ptr[at - 1])) &&
+            (at + word.len == path.len || !fl_is_letter(path.ptr[at + word.len])))
+            return true;
+    return false;
+}
+
+bool fl_find_task_split(const fl_dataset *dataset, const char *name, size_t *split, fl_error *err)
+{
+    const fl_folder *folder = fl_dataset_folder(dataset);
+    const char *usual = fl_split_in_name(fl_cstr(name));
+    fl_error other;
+    if (fl_dataset_find_split(dataset, name, split, err))
+        return true;
+    if (!usual || !fl_dataset_find_split(dataset, usual, split, &other))
+        return false;
+    const fl_names *files = &folder->splits.items[*split].files;
+    size_t named = 0;
+    for (size_t i = 0; i < files->count; i++)
+        named += has_word(fl_cstr(fl_folder_relative(folder, files->items[i])), fl_cstr(name));
+    if (named > 0 && named < files->count)
+        fl_error_append(err, "its files are part of `%s`, unless a README.md lists the splits",
+                        usual);
+    return named == files->count;
+}
+
 /* Finds the rows of a split by the name that the task or --shots-from has for it. */
 static fl_stream *bind_pool(fl_binding *binding, const fl_eval_task *task, const char *name,
                             fl_error *err)
@@ -283,7 +312,7 @@ static fl_stream *bind_pool(fl_binding *binding, const fl_eval_task *task, const
     if (is_divided && is_same(name, "train"))
         return fl_bind_train(binding, err);
     bool is_file = fl_is_one_file(dataset),
-         is_found = name && !is_file && fl_dataset_find_split(dataset, name, &split, err);
+         is_found = name && !is_file && fl_find_task_split(dataset, name, &split, err);
     if (is_found || (is_asked && (is_file || !name) && !is_divided))
         return fl_bind_whole_split(binding, is_found ? split : chosen, err);
     if (is_divided && is_asked)

@@ -27,6 +27,10 @@ static inline bool fl_is_one_file(const fl_dataset *dataset)
     return fl_dataset_split_count(dataset) == 1 && !fl_dataset_folder(dataset)->root;
 }
 
+/* Finds a split by its name, or by that of all its files: a folder calls dev.jsonl `validation`. */
+FL_MUST_USE bool fl_find_task_split(const fl_dataset *dataset, const char *name, size_t *split,
+                                    fl_error *err);
+
 /* `schema` is that of all the binding's rows. */
 FL_MUST_USE bool fl_bind_task_shots(const fl_template_config *config, fl_binding *binding,
                                     const fl_eval_task *task, const fl_schema *schema,

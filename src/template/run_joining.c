@@ -85,10 +85,8 @@ static void run_block(j_machine *m, const j_macro *block)
     j_lineage *lineage = block->lineage;
     j_scope *scope = j_new_scope(m, block->scope), *outer = lineage->scope;
     size_t super = name_if_read(m, FL_STR("super"));
-    if (super != FL_NONE) {
-        j_value above = j_super_block(m, block);
-        j_bind(m, scope, (uint32_t)super, above.kind == J_MACRO ? above : (j_value){0});
-    }
+    if (super != FL_NONE)
+ j_bind(m, scope, (uint32_t)super, j_super_block(m, block));
     lineage->scope = block->scope;
     run_in(m, lineage, scope, block->node->body);
     lineage->scope = outer;

@@ -1,5 +1,7 @@
 #include "ui/views/template.h"
 
+#include <stdio.h>
+
 #include "io/file.h"
 #include "stage/model/prompt_renderer.h"
 

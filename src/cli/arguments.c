@@ -13,6 +13,8 @@
 static const fl_option general[] = {
     {"threads", IN(threads), FL_OPTION_COUNT, "N",
      .help = "How many threads to use (default: every core)"},
+    {"memory", IN(memory), FL_OPTION_TEXT, "SIZE",
+     .help = "Past this, another input's index goes to disk (default: a quarter of all)"},
     {"save-recipe", IN(save_recipe), FL_OPTION_PATH, "FILE",
      .help = "Also save the recipe, for `run`"},
     {"save-tokenizer", IN(save_tokenizer), FL_OPTION_PATH, "DIR",

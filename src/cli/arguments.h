@@ -16,6 +16,7 @@ typedef struct {
     uint64_t shards;
     fl_count shard;
     uint64_t threads;
+    const char *memory;
     const char *save_recipe, *save_tokenizer, *save_encoder;
     bool force, allow_commands, quiet, help, version;
 } fl_flags;

@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "base/suggest.h"
+#include "base/tables/budget.h"
 #include "cli/against.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -174,6 +175,8 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
         return fl_fail(err, FL_BAD_USAGE, "%s takes a %s", command->name, command->operands);
     if (!check_groups(command, arguments->flags, err) ||
         (!arguments->from_file && !check_groups(command, arguments->recipe, err)))
+        return false;
+    if (arguments->given.memory && !fl_set_memory_budget(arguments->given.memory, err))
         return false;
     unsigned threads = (unsigned)FL_MIN(arguments->given.threads, MOST_THREADS);
     if (!command) {

@@ -15,6 +15,7 @@
 #include "stage/source/source_config.h"
 #include "stage/split/split_config.h"
 #include "stage/steps/decontaminate.h"
+#include "stage/steps/join/join.h"
 #include "stage/steps/sort.h"
 
 /* clang-format off */
@@ -32,6 +33,7 @@
     X(to_messages) \
     X(drop_faulty) \
     X(drop_null_keys) \
+    X(join) \
     X(class_label) \
     X(rows) \
     X(exclude_rows) \

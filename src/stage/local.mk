@@ -8,6 +8,8 @@ libfieldlens_a_SOURCES += \
 	src/stage/common.h \
 	src/stage/fields.c \
 	src/stage/fields.h \
+	src/stage/key_types.c \
+	src/stage/key_types.h \
 	src/stage/keys.c \
 	src/stage/keys.h \
 	src/stage/overlap.c \

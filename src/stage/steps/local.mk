@@ -14,3 +14,5 @@ libfieldlens_a_SOURCES += \
 	src/stage/steps/reshape.c \
 	src/stage/steps/sort.c \
 	src/stage/steps/sort.h
+
+include src/stage/steps/join/local.mk

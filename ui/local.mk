@@ -16,12 +16,16 @@ libscreens_a_SOURCES = \
 	ui/controllers/config.h \
 	ui/controllers/dialogs/benchmarks.c \
 	ui/controllers/dialogs/benchmarks.h \
+	ui/controllers/dialogs/diff.c \
+	ui/controllers/dialogs/diff.h \
 	ui/controllers/dialogs/export.c \
 	ui/controllers/dialogs/export.h \
 	ui/controllers/dialogs/export_form.c \
 	ui/controllers/dialogs/export_form.h \
 	ui/controllers/dialogs/help.c \
 	ui/controllers/dialogs/help.h \
+	ui/controllers/dialogs/joining.c \
+	ui/controllers/dialogs/joining.h \
 	ui/controllers/dialogs/saving.c \
 	ui/controllers/dialogs/saving.h \
 	ui/controllers/dialogs/sources.c \
@@ -101,10 +105,14 @@ libscreens_a_SOURCES = \
 	ui/state/queries/check.h \
 	ui/state/queries/counts.c \
 	ui/state/queries/counts.h \
+	ui/state/queries/diff.c \
+	ui/state/queries/diff.h \
 	ui/state/queries/dry_run.c \
 	ui/state/queries/dry_run.h \
 	ui/state/queries/finding.c \
 	ui/state/queries/finding.h \
+	ui/state/queries/joining.c \
+	ui/state/queries/joining.h \
 	ui/state/queries/overlap.c \
 	ui/state/queries/overlap.h \
 	ui/state/queries/previews.c \
@@ -162,6 +170,10 @@ libscreens_a_SOURCES = \
 	ui/views/dialogs/help.h \
 	ui/views/dialogs/steps.c \
 	ui/views/dialogs/steps.h \
+	ui/views/diff/diff.c \
+	ui/views/diff/diff.h \
+	ui/views/diff/pair.c \
+	ui/views/diff/pair.h \
 	ui/views/dry_run.c \
 	ui/views/dry_run.h \
 	ui/views/edits.c \

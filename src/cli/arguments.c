@@ -41,7 +41,8 @@ static const fl_option reports[] = {
     {"crosstab", IN(crosstab), FL_OPTION_TEXT, "A,B",
      .help = "stats: count each pair of these two fields' values", .commands = "stats"},
     {"label", IN(label), FL_OPTION_TEXT, "FIELD",
-     .help = "check: the class, to find equal texts whose classes differ", .commands = "check"},
+     .help = "check: the class, to find equal texts whose classes differ; diff: to count",
+     .commands = "check diff"},
     {"against", IN(against), FL_OPTION_PATH, "SOURCE",
      .help = "check, screens: find rows that are also in this dataset or recipe",
      .flags = FL_REPEATS, .commands = "check"},
@@ -53,8 +54,8 @@ static const fl_option reports[] = {
      .needs = "against", .commands = "check"},
     {"ngram", IN(ngram), FL_OPTION_COUNT, "N",
      .help = "check: also find rows that share N words in a row with it", .commands = "check"},
-    {"strict", IN(strict), .help = "check: exit with status 1 if anything is found",
-     .commands = "check"},
+    {"strict", IN(strict), .help = "check, diff: exit with status 1 if anything is found",
+     .commands = "check diff"},
 };
 
 static const fl_option planning[] = {{"shards", IN(shards), FL_OPTION_COUNT, "N",
@@ -205,11 +206,11 @@ static void drop_outdated(fl_recipe **recipe, const typed_option *typed)
 }
 
 /* The index of the operand that names a recipe's file, or FL_NONE. */
-static size_t find_recipe(typed_options typed, bool takes_recipe)
+static size_t find_recipe(typed_options typed, fl_operands operands)
 {
-    for (size_t i = 0; i < typed.count; i++)
+    for (size_t i = 0; operands != FL_SEVERAL_INPUTS && i < typed.count; i++)
         if (!typed.items[i].option)
-            return takes_recipe ||
+            return operands == FL_ONE_RECIPE ||
                            fl_str_ends(fl_cstr(typed.items[i].value), FL_STR(FL_RECIPE_EXTENSION))
                        ? i
                        : FL_NONE;
@@ -261,9 +262,9 @@ static void read_flags(fl_arguments *out)
                              &out->given);
 }
 
-static bool apply(typed_options typed, bool takes_recipe, fl_arguments *out, fl_error *err)
+static bool apply(typed_options typed, fl_operands operands, fl_arguments *out, fl_error *err)
 {
-    size_t file = find_recipe(typed, takes_recipe);
+    size_t file = find_recipe(typed, operands);
     out->from_file = file == FL_NONE ? NULL : typed.items[file].value;
     if (!(out->recipe =
               out->from_file ? load_recipe(out->from_file, err) : fl_recipe_new(fl_stage_catalog)))
@@ -293,7 +294,7 @@ static bool apply(typed_options typed, bool takes_recipe, fl_arguments *out, fl_
                    out->from_file, untyped_command(typed, out->recipe));
 }
 
-bool fl_arguments_read(int count, char *const *words, bool takes_recipe, fl_arguments *out,
+bool fl_arguments_read(int count, char *const *words, fl_operands operands, fl_arguments *out,
                        fl_error *err)
 {
     typed_options typed = {0};
@@ -302,7 +303,7 @@ bool fl_arguments_read(int count, char *const *words, bool takes_recipe, fl_argu
     for (size_t i = 0; ok && i < typed.count; i++)
         if (typed.items[i].option == FL_OPT(decontaminate, other))
             complete_step(&typed, i);
-    ok = ok && apply(typed, takes_recipe, out, err);
+    ok = ok && apply(typed, operands, out, err);
     free(typed.items);
     return ok;
 }

@@ -33,9 +33,15 @@ typedef struct {
 /* The groups of fl_flags. */
 const fl_option_group *fl_flag_catalog(size_t index);
 
-/* With `takes_recipe` the first operand is a recipe whatever its name; else only by its
- * extension. Free the arguments after a failure too. */
-FL_MUST_USE bool fl_arguments_read(int count, char *const *words, bool takes_recipe,
+/* What a command's operands are. */
+typedef enum {
+    FL_SOURCE_FILES,   /* the source's; the first may be a recipe, by its extension */
+    FL_ONE_RECIPE,     /* the same, but the first is a recipe whatever its name */
+    FL_SEVERAL_INPUTS, /* datasets or recipes, which the command finds as the source's files */
+} fl_operands;
+
+/* Free the arguments after a failure too. */
+FL_MUST_USE bool fl_arguments_read(int count, char *const *words, fl_operands operands,
                                    fl_arguments *out, fl_error *err);
 void fl_arguments_free(fl_arguments *arguments);
 

@@ -1,12 +1,14 @@
 #include "cli/cli.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 #include "base/suggest.h"
 #include "base/tables/budget.h"
 #include "cli/against.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/diff.h"
 #include "cli/idle.h"
 #include "inspect/evaluation/task_source.h"
 #include "io/file.h"
@@ -161,6 +163,17 @@ static bool run_command(const fl_command *command, const fl_arguments *arguments
     return ok;
 }
 
+static bool show_diff(const fl_command *command, const fl_arguments *arguments, fl_screens *screens,
+                      unsigned threads, fl_error *err)
+{
+    fl_comparison asked;
+    fl_warn_of_idle_flags(command, arguments);
+    bool ok = fl_read_comparison(arguments->recipe, &arguments->given, &asked, err) &&
+              screens(asked.versions[FL_NEWER].recipe, NULL, &asked, threads, err);
+    fl_comparison_free(&asked);
+    return ok;
+}
+
 static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_screens *screens,
                      fl_error *err)
 {
@@ -171,7 +184,7 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
         fl_write_help(command, &text);
     if (text.len > 0)
         return fl_print(&text, err);
-    if (command && command->takes_recipe && !arguments->from_file)
+    if (command && command->reads == FL_ONE_RECIPE && !arguments->from_file)
         return fl_fail(err, FL_BAD_USAGE, "%s takes a %s", command->name, command->operands);
     if (!check_groups(command, arguments->flags, err) ||
         (!arguments->from_file && !check_groups(command, arguments->recipe, err)))
@@ -185,8 +198,11 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
         fl_warn_of_idle_flags(NULL, arguments);
         return screens(arguments->recipe,
                        arguments->from_file ? arguments->from_file : arguments->given.save_recipe,
-                       threads, err);
+                       NULL, threads, err);
     }
+    if (command->run == fl_run_diff && !arguments->given.json && !arguments->given.strict &&
+        isatty(STDOUT_FILENO))
+        return show_diff(command, arguments, screens, threads, err);
     return (arguments->from_file || check_split(arguments->recipe, err)) &&
            fl_prepare_recipe(command, &arguments->recipe, err) &&
            (arguments->from_file || read_similarity(command, &arguments->recipe, err)) &&
@@ -202,8 +218,8 @@ int fl_cli_main(int count, char *const *words, fl_screens *screens)
     const fl_command *command = count > 1 ? find_command(words[1], &err) : NULL;
     int skipped = command ? 2 : 1;
     bool ok = err.status == FL_OK &&
-              fl_arguments_read(count - skipped, words + skipped, command && command->takes_recipe,
-                                &arguments, &err) &&
+              fl_arguments_read(count - skipped, words + skipped,
+                                command ? command->reads : FL_SOURCE_FILES, &arguments, &err) &&
               dispatch(command, &arguments, screens, &err);
     fl_arguments_free(&arguments);
     if (ok || err.status == FL_CLOSED)

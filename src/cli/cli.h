@@ -2,11 +2,12 @@
 #ifndef FL_CLI_CLI_H
 #define FL_CLI_CLI_H
 
-#include "recipe/recipe.h"
+#include "inspect/diff/versions.h"
 
-/* Opens the screens on a recipe, which may have no source. `recipe_path` may be NULL. */
-typedef bool fl_screens(const fl_recipe *recipe, const char *recipe_path, unsigned threads,
-                        fl_error *err);
+/* Opens the screens on a recipe, which may have no source. `recipe_path` may be NULL. With a
+ * comparison they start on its differences, and the recipe is its newer side. */
+typedef bool fl_screens(const fl_recipe *recipe, const char *recipe_path,
+                        const fl_comparison *comparison, unsigned threads, fl_error *err);
 
 /* Returns the exit status. */
 int fl_cli_main(int count, char *const *words, fl_screens *screens);

@@ -63,6 +63,8 @@ static const fl_command commands[] = {
     {"check", "SOURCE", "Find empty and repeated texts, faulty chats, and leakage",
      "reviews.csv --field text --test-size 0.2", PREVIEWING | PHASE(FL_BATCH), "report",
      .run = fl_run_check},
+    {"diff", "OLD NEW", "Say which rows and fields differ",
+     "reviews.csv reviews-v2.parquet --id id", 0, "report", .run = fl_run_diff, FL_SEVERAL_INPUTS},
     {"export", "SOURCE", "Write the rows", "reviews.csv --where 'stars > 3' -o good.parquet",
      WRITING, .run = fl_run_export},
     {"render", "SOURCE", "Write the rows through a template",
@@ -83,11 +85,12 @@ static const fl_command commands[] = {
     {"decode", "SOURCE", "Turn such numbers back into the table",
      "encoded.jsonl --encoder fit.json", WRITING, NULL, prepare_decode, .run = fl_run_export},
     {"run", "RECIPE", "Replay a recipe", "reviews-v1/recipe.fieldlens -o reviews-v2", WRITING,
-     "shard", .run = fl_run_recipe, true},
+     "shard", .run = fl_run_recipe, FL_ONE_RECIPE},
     {"plan", "RECIPE", "Divide a recipe's work among processes or machines",
      "reviews-v1/recipe.fieldlens --shards 4 -o reviews-plan", WRITING, "plan", .run = fl_run_plan,
-     true},
-    {"merge", "DIR", "Gather a plan's finished shards", "reviews-plan", .run = fl_run_merge, true},
+     FL_ONE_RECIPE},
+    {"merge", "DIR", "Gather a plan's finished shards", "reviews-plan", .run = fl_run_merge,
+     FL_ONE_RECIPE},
 };
 
 const fl_command *fl_command_at(size_t index)

@@ -22,7 +22,7 @@ typedef struct {
     /* Optional. Adds what the command's name implies. */
     bool (*prepare)(fl_recipe **recipe, fl_error *err);
     bool (*run)(const fl_invocation *call, fl_error *err);
-    bool takes_recipe; /* as its first operand */
+    fl_operands reads;
 } fl_command;
 
 /* NULL past the last. */
@@ -40,6 +40,7 @@ bool fl_run_info(const fl_invocation *call, fl_error *err);
 bool fl_run_stats(const fl_invocation *call, fl_error *err);
 bool fl_run_crosstab(const fl_invocation *call, fl_error *err);
 bool fl_run_check(const fl_invocation *call, fl_error *err);
+bool fl_run_diff(const fl_invocation *call, fl_error *err);
 bool fl_run_export(const fl_invocation *call, fl_error *err);
 bool fl_run_split(const fl_invocation *call, fl_error *err);
 bool fl_run_recipe(const fl_invocation *call, fl_error *err);

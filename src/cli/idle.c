@@ -36,7 +36,7 @@ static bool has_any(const situation *s, const char *names)
 /* Why no row is written, if none is. */
 static const char *without_rows(const situation *s)
 {
-    if (runs(s, "info stats check merge"))
+    if (runs(s, "info stats check diff merge"))
         return on_command(s);
     if (s->output.assignments)
         return "with --assignments";
@@ -248,7 +248,7 @@ static const char *of_stage(const situation *s, const fl_stage_type *stage, cons
 static const char *of_flag(const situation *s, const fl_option *option)
 {
     const fl_flags *given = &s->arguments->given;
-    bool writes = !runs(s, "info stats check plan merge") && !given->shard.is_set;
+    bool writes = !runs(s, "info stats check diff plan merge") && !given->shard.is_set;
     if (!s->command && fl_is_against_flag(option))
         return given->against.count ? NULL : "without --against";
     if (option->commands && !runs(s, option->commands))
@@ -283,6 +283,8 @@ static const char *why_idle(const situation *s, const fl_option *option)
     bool is_of_stage = group;
     /* A later edit on the screens may give it an effect. */
     if (is_of_stage && !s->command)
+        return NULL;
+    if (option == FL_OPT(patch, id) && runs(s, "diff"))
         return NULL;
     const char *why = is_of_stage ? of_stage(s, fl_stage_of(group), option) : of_flag(s, option);
     return why ? why : fl_why_idle(is_of_stage ? s->recipe : s->arguments->flags, option, s->arena);

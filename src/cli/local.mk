@@ -13,6 +13,8 @@ libfieldlens_a_SOURCES += \
 	src/cli/console.c \
 	src/cli/console.h \
 	src/cli/crosstab.c \
+	src/cli/diff.c \
+	src/cli/diff.h \
 	src/cli/export.c \
 	src/cli/findings.c \
 	src/cli/findings.h \

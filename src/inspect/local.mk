@@ -12,6 +12,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/findings.h \
 	src/inspect/fold_leaks.c \
 	src/inspect/fold_leaks.h \
+	src/inspect/join_keys.c \
+	src/inspect/join_keys.h \
 	src/inspect/leak_table.c \
 	src/inspect/leak_table.h \
 	src/inspect/misfits.c \
@@ -34,6 +36,7 @@ libfieldlens_a_SOURCES += \
 	src/inspect/tag_names.h
 
 include src/inspect/chats/local.mk
+include src/inspect/diff/local.mk
 include src/inspect/editing/local.mk
 include src/inspect/evaluation/local.mk
 include src/inspect/previews/local.mk

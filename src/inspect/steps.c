@@ -35,10 +35,16 @@ static void add_note(fl_stream *rows, fl_stream *source, fl_buf *note)
     fl_row_counts counts = {0}, of_source = {0};
     fl_stream_row_counts(rows, NULL, &counts);
     fl_stream_row_counts(source, NULL, &of_source);
-    for (size_t i = 0; i < counts.lines.count && note->len == 0; i++) {
-        const fl_row_count *line = &counts.lines.items[i];
-        if (line->outcome == FL_NOTED && !has_reason(&of_source, line->reason))
-            fl_row_count_describe(line, note);
+    size_t count = 0;
+    for (size_t i = 0; i < counts.lines.count; i++)
+        if (counts.lines.items[i].outcome == FL_NOTED &&
+            !has_reason(&of_source, counts.lines.items[i].reason))
+            counts.lines.items[count++] = counts.lines.items[i];
+    /* Several share one line, so they name no rows. */
+    for (size_t i = 0; i < count; i++) {
+        counts.lines.items[i].example_count *= count == 1;
+        fl_buf_text(note, i ? "; " : "");
+        fl_row_count_describe(&counts.lines.items[i], note);
     }
     fl_row_counts_free(&counts);
     fl_row_counts_free(&of_source);

@@ -9,6 +9,7 @@
 #include "ui/controllers/app.h"
 #include "ui/controllers/config.h"
 #include "ui/controllers/dialogs/benchmarks.h"
+#include "ui/controllers/dialogs/diff.h"
 #include "ui/controllers/dialogs/saving.h"
 
 #include "ui/term/terminal.h"
@@ -95,8 +96,8 @@ static int run(ui_app *app)
     return ending;
 }
 
-bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path, unsigned threads,
-                    fl_error *err)
+bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path,
+                    const fl_comparison *comparison, unsigned threads, fl_error *err)
 {
     const char *source = fl_recipe_get(recipe, FL_OPT(source, input));
     if (source && strcmp(source, "-") == 0 && isatty(STDIN_FILENO))
@@ -110,6 +111,8 @@ bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path, unsigned t
          ok = is_open && ui_config_load(app, err) && ui_terminal_open(err);
     if (ok) {
         ui_show_waiting_benchmarks(app);
+        if (comparison)
+            ui_open_comparison(app, comparison);
         ending = run(app);
         ui_terminal_close();
     }

@@ -2,10 +2,10 @@
 #ifndef UI_CONTROLLERS_LOOP_H
 #define UI_CONTROLLERS_LOOP_H
 
-#include "recipe/recipe.h"
+#include "inspect/diff/versions.h"
 
 /* An fl_screens. */
-bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path, unsigned threads,
-                    fl_error *err);
+bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path,
+                    const fl_comparison *comparison, unsigned threads, fl_error *err);
 
 #endif

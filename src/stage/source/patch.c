@@ -9,7 +9,8 @@ static const fl_option options[] = {
     {"patch", IN(patch), FL_OPTION_PATH, "FILE",
      "Apply a review's edits to the source, before every step", .flags = FL_READS | FL_EDITED},
     {"id", IN(id), FL_OPTION_TEXT, "FIELD",
-     "The field that tells a patch's rows apart; by default `id`", .needs = "patch"},
+     "The field that tells rows apart, for diff or a patch (a patch's default: `id`)",
+     .needs = "patch"},
     {"skip-stale", IN(skip_stale),
      .help = "Count the patch's lines whose rows are gone or changed, and go on", .needs = "patch"},
 };

@@ -3,6 +3,7 @@
 #include "ui/controllers/app.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
+#include "ui/controllers/dialogs/joining.h"
 #include "ui/controllers/options.h"
 
 typedef struct {
@@ -32,7 +33,9 @@ static void add(ui_app *app)
     const fl_option_group *group;
     ui_menu(app, "Add a step", false, NULL);
     for (size_t i = 0; (group = fl_stage_catalog(i)); i++)
-        if (group->is_step)
+        if (group == &fl_join_stage.options)
+            ui_menu_action(app, group->name, group->options->help, ui_ask_join);
+        else if (group->is_step)
             ui_offer_options(app, group);
 }
 
@@ -47,7 +50,9 @@ static bool take_value(ui_app *app, ui_choice choice, fl_error *err)
 static void edit(ui_app *app)
 {
     const fl_setting *setting = current(app) ? current(app)->settings : NULL;
-    if (setting && setting->option->kind != FL_OPTION_FLAG)
+    if (setting && setting->option == FL_OPT(join, other))
+        ui_edit_join(app, own(app)->view.list.cursor);
+    else if (setting && setting->option->kind != FL_OPTION_FLAG)
         ui_ask(app, setting->option->name, NULL, setting->value, ui_completer_for(setting->option),
                take_value);
 }

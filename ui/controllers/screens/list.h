@@ -18,6 +18,7 @@
     X(mending) \
     X(patch) \
     X(benchmarks) \
+    X(diff) \
     X(help)
 /* clang-format on */
 

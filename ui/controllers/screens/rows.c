@@ -6,6 +6,8 @@
 #include "template/template.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
+#include "ui/controllers/dialogs/diff.h"
+#include "ui/controllers/dialogs/joining.h"
 #include "ui/controllers/editing/choosing.h"
 #include "ui/controllers/editing/mending.h"
 #include "ui/controllers/options.h"
@@ -330,6 +332,9 @@ static const ui_action actions[] = {
     {"-", "drop-field", "Leave the field out", .run = drop_field},
     {"U", "unnest", "Give a row for each item of the list, and a field for each member",
      .run = unnest},
+    {"J", "join", "Add the fields of another dataset, by a key", .run = ui_ask_join},
+    {"D", "diff", "Compare the rows with an older version, or with their source",
+     .run = ui_open_diff},
     {"r", "reset", "Remove every step", .run = reset},
     {"e", "problem",
      "Go to the next row that is unreadable, has broken tags or spans, or is empty in this field",

@@ -8,10 +8,12 @@ static bool run_steps(const ui_run *run, void *result, fl_error *err)
     for (size_t steps = 0; !out->failure && steps <= fl_recipe_step_count(run->question.recipe);
          steps++) {
         uint64_t count;
-        if (fl_try_steps(run->pipeline, steps, &count, NULL, err))
+        fl_buf note = {0};
+        if (fl_try_steps(run->pipeline, steps, &count, &note, err))
             FL_ARENA_PUSH(&out->base.arena, out->counts, count);
         else
             out->failure = fl_arena_format(&out->base.arena, "%s", err->message);
+        out->note = fl_arena_take(&out->base.arena, &note);
     }
     return true;
 }

@@ -12,6 +12,7 @@ typedef struct {
     ui_result base;
     FL_VEC(uint64_t) counts;
     const char *failure; /* of the step after the last count, or NULL */
+    fl_str note;         /* what the steps noted of some rows */
 } ui_steps_result;
 
 typedef struct {

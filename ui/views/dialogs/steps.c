@@ -34,10 +34,15 @@ void ui_steps_draw(ui_steps_view *view, const ui_query *counts, const fl_recipe 
             ui_draw_cursor(inner, y, true);
     }
     bool has_failed = result && result->failure;
+    text.len = 0;
+    if (result && result->note.len > 0)
+        fl_buf_printf(&text, "! %.*s", FL_STR_ARG(result->note));
     ui_put_wrapped(ui_inside(note, 2, 0, note.width - 3, note.height), 0,
-                   has_failed ? UI_BAD : UI_DIM,
+                   has_failed ? UI_BAD
+                   : count    ? UI_WARN
+                              : UI_DIM,
                    fl_cstr(has_failed ? result->failure
-                           : count    ? ""
+                           : count    ? fl_buf_cstr(&text)
                                       : "No steps yet. Press a to add one."));
     fl_buf_free(&text);
 }

@@ -61,6 +61,32 @@ void ui_add_part(ui_rich *out, ui_text text, size_t start, size_t end)
     ui_rich_add(out, UI_PLAIN, fl_str_slice(text.text, start, end));
 }
 
+void ui_add_lit(ui_rich *out, ui_text text, size_t start, size_t end, fl_stretches differences,
+                ui_style tint)
+{
+    size_t at = start;
+    for (const fl_stretch *each = differences.items; each < differences.items + differences.count;
+         each++) {
+        ui_add_part(out, text, at, start + each->start);
+        at = start + each->end;
+        ui_add_bracket(out, UI_BOLD, "[");
+        ui_rich_add(out, ui_has_tints() ? tint : UI_PLAIN,
+                    fl_str_slice(text.text, start + each->start, at));
+        ui_add_bracket(out, UI_BOLD, "]");
+    }
+    ui_add_part(out, text, at, end);
+}
+
+int ui_add_line(ui_rich *out, ui_text text, size_t *at, int width)
+{
+    if (*at >= text.text.len)
+        return 0;
+    ui_line line = ui_wrap(text.text, *at, width);
+    ui_add_part(out, text, line.start, line.end);
+    *at = line.next;
+    return ui_text_width(fl_str_slice(text.text, line.start, line.end), width);
+}
+
 fl_str ui_start_of(fl_str text, size_t limit)
 {
     while (limit > 0 && limit < text.len && fl_utf8_continues(text.ptr[limit]))

@@ -52,6 +52,11 @@ void ui_add_cut(ui_drawing *drawing);
 void ui_add_bracket(ui_rich *out, ui_style style, const char *bracket);
 /* Appends bytes [start, end) of styled text. */
 void ui_add_part(ui_rich *out, ui_text text, size_t start, size_t end);
+/* The same with some stretches, which count from `start`, on a tint. */
+void ui_add_lit(ui_rich *out, ui_text text, size_t start, size_t end, fl_stretches differences,
+                ui_style tint);
+/* Appends the wrapped line that starts at `*at`, and moves past it. Returns its columns. */
+int ui_add_line(ui_rich *out, ui_text text, size_t *at, int width);
 /* At most `limit` bytes of it, ending between characters. */
 fl_str ui_start_of(fl_str text, size_t limit);
 

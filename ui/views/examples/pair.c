@@ -48,33 +48,6 @@ static size_t common_paragraphs(const fl_str texts[2])
     return end;
 }
 
-static void light(ui_text text, size_t start, size_t end, fl_stretches differences, ui_style tint,
-                  ui_rich *out)
-{
-    size_t at = start;
-    for (const fl_stretch *each = differences.items; each < differences.items + differences.count;
-         each++) {
-        ui_add_part(out, text, at, start + each->start);
-        at = start + each->end;
-        ui_add_bracket(out, UI_BOLD, "[");
-        ui_rich_add(out, ui_has_tints() ? tint : UI_PLAIN,
-                    fl_str_slice(text.text, start + each->start, at));
-        ui_add_bracket(out, UI_BOLD, "]");
-    }
-    ui_add_part(out, text, at, end);
-}
-
-/* Returns the columns that it took. */
-static int add_line(ui_rich *out, ui_text text, size_t *at, int width)
-{
-    if (*at >= text.text.len)
-        return 0;
-    ui_line line = ui_wrap(text.text, *at, width);
-    ui_add_part(out, text, line.start, line.end);
-    *at = line.next;
-    return ui_text_width(fl_str_slice(text.text, line.start, line.end), width);
-}
-
 static void add_sides(ui_drawing *drawing, ui_text left, ui_text right)
 {
     ui_rich *body = &drawing->body;
@@ -86,9 +59,9 @@ static void add_sides(ui_drawing *drawing, ui_text left, ui_text right)
         return;
     }
     for (size_t on_left = 0, on_right = 0; on_left < left.text.len || on_right < right.text.len;) {
-        int used = add_line(body, left, &on_left, width);
+        int used = ui_add_line(body, left, &on_left, width);
         ui_rich_print(body, UI_DIM, "%*s │ ", FL_MAX(width - used, 0), "");
-        add_line(body, right, &on_right, width);
+        ui_add_line(body, right, &on_right, width);
         ui_rich_add(body, UI_PLAIN, FL_STR("\n"));
     }
 }
@@ -113,8 +86,8 @@ static void compare(ui_drawing *drawing, const ui_rich said[2], bool seeks_promp
         ui_rich_print(&lit[i], looks[i].style, "%s %.*s", looks[i].sign, FL_STR_ARG(names[i]));
         ui_rich_print(&lit[i], UI_DIM, "  %s character%s\n", fl_grouped(length).text,
                       fl_plural(length));
-        light(ui_rich_view(&said[i]), start, start + texts[i].len, differences[i],
-              ui_class_tint(looks[i].hue), &lit[i]);
+        ui_add_lit(&lit[i], ui_rich_view(&said[i]), start, start + texts[i].len, differences[i],
+                   ui_class_tint(looks[i].hue));
         is_cut |= start + texts[i].len < said[i].text.len;
     }
     add_sides(drawing, ui_rich_view(&lit[0]), ui_rich_view(&lit[1]));

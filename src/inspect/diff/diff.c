@@ -1,0 +1,199 @@
+#include "inspect/diff/diff.h"
+
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "inspect/diff/listing.h"
+#include "stage/key_types.h"
+#include "value/roles.h"
+
+static const char *guess_label(fl_stream *const streams[2], fl_arena *arena)
+{
+    const char *label = NULL;
+    for (size_t i = 2; !label && i-- > 0;)
+        label = streams[i] ? fl_guess_label_field(fl_stream_schema(streams[i]), arena) : NULL;
+    return label;
+}
+
+/* The commonest first, and then by name. */
+static int compare_labels(const void *first, const void *second)
+{
+    const fl_diff_label *a = first, *b = second;
+    uint64_t x = a->counts[FL_OLDER] + a->counts[FL_NEWER],
+             y = b->counts[FL_OLDER] + b->counts[FL_NEWER];
+    return x != y ? (x < y) - (x > y) : fl_str_compare(a->name, b->name);
+}
+
+static void gather_labels(const fl_diff_side sides[2], fl_diff *out)
+{
+    fl_intern names = {0};
+    for (size_t age = 0; age < 2; age++) {
+        const fl_label_counts *labels = &sides[age].labels;
+        for (size_t i = 0; i < labels->counts.count; i++) {
+            fl_str name = labels->names.keys.items[i];
+            size_t place = fl_intern_add(&names, name);
+            if (place == out->labels.count)
+                FL_ARENA_PUSH(&out->arena, out->labels,
+                              (fl_diff_label){.name = fl_arena_str(&out->arena, name)});
+            out->labels.items[place].counts[age] = labels->counts.items[i];
+        }
+    }
+    fl_intern_free(&names);
+    if (out->labels.count == 0 || out->labels.count > FL_MOST_LABELS) {
+        out->label = NULL;
+        out->labels.count = 0;
+        return;
+    }
+    qsort(out->labels.items, out->labels.count, sizeof *out->labels.items, compare_labels);
+}
+
+static fl_diff_field *field_named(fl_diff *out, fl_intern *names, fl_str name)
+{
+    size_t place = fl_intern_add(names, name);
+    if (place == out->fields.count)
+        FL_ARENA_PUSH(&out->arena, out->fields, (fl_diff_field){.name = name});
+    return &out->fields.items[place];
+}
+
+static void gather_fields(const fl_diff_side sides[2], const uint64_t *set_counts, fl_diff *out)
+{
+    fl_intern names = {0};
+    for (size_t age = 2; age-- > 0;) {
+        const fl_schema *schema = sides[age].schema;
+        for (size_t i = 0; schema && i < schema->field_count; i++)
+            field_named(out, &names, schema->fields[i].name)->types[age] = schema->fields[i].type;
+    }
+    for (size_t i = 0; i < out->field_sets.keys.count; i++)
+        for (fl_str set = out->field_sets.keys.items[i]; set.len > 0;)
+            field_named(out, &names, fl_take_piece(&set))->changed += set_counts[i];
+    fl_intern_free(&names);
+}
+
+static int compare_moves(const void *first, const void *second, void *context)
+{
+    const fl_label_move *moves = context;
+    uint16_t a = *(const uint16_t *)first, b = *(const uint16_t *)second;
+    return moves[a].count != moves[b].count ? (moves[a].count < moves[b].count ? 1 : -1) : a - b;
+}
+
+static void order_moves(fl_diff *out)
+{
+    out->move_order = FL_ARENA_ARRAY(&out->arena, uint16_t, out->moves.count + 1);
+    for (size_t i = 0; i < out->moves.count; i++)
+        out->move_order[i] = (uint16_t)i;
+    qsort_r(out->move_order, out->moves.count, sizeof *out->move_order, compare_moves,
+            out->moves.items);
+}
+
+static void warn_of_id_types(const fl_diff_side sides[2], fl_job *job)
+{
+    const fl_diff_side *old = &sides[FL_OLDER], *new = &sides[FL_NEWER];
+    for (size_t i = 0; old->schema && new->schema &&i < FL_MIN(old->id.count, new->id.count); i++) {
+        fl_str path = old->id.paths[i];
+        fl_warn_of_key_types((fl_key_field){old->name, path, fl_schema_at(old->schema, path)},
+                             (fl_key_field){new->name, path, fl_schema_at(new->schema, path)}, job);
+    }
+}
+
+bool fl_diff_rows(fl_stream *const streams[2], const fl_diff_options *options, fl_job *job,
+                  fl_diff *out, fl_error *err)
+{
+    fl_diff_side sides[2] = {0};
+    fl_buf set_counts = {0};
+    out->label = options->only_rows ? NULL
+                 : options->label   ? fl_arena_format(&out->arena, "%s", options->label)
+                                    : guess_label(streams, &out->arena);
+    bool ok = true;
+    for (size_t age = 0; ok && age < 2; age++) {
+        fl_diff_side *side = &sides[age];
+        *side = (fl_diff_side){options->names[age], streams[age], .label = fl_cstr(out->label),
+                               !options->only_rows};
+        out->streams[age] = streams[age] ? fl_stream_ref(streams[age]) : NULL;
+        if (options->id && streams[age])
+            side->id = fl_field_list_of(fl_stream_schema(streams[age]), options->id, &out->arena);
+        ok = fl_read_side(side, job, &out->arena, err);
+        out->rows[age] = side->rows;
+    }
+    if (ok) {
+        warn_of_id_types(sides, job);
+        gather_labels(sides, out);
+    }
+    ok = ok && fl_match_sides(sides, job, err) &&
+         fl_list_differences(sides, options, job, out, &set_counts, err);
+    if (ok) {
+        gather_fields(sides, (const void *)set_counts.data, out);
+        order_moves(out);
+    }
+    fl_buf_free(&set_counts);
+    fl_diff_side_free(&sides[FL_OLDER]);
+    fl_diff_side_free(&sides[FL_NEWER]);
+    return ok;
+}
+
+void fl_diff_free(fl_diff *diff)
+{
+    fl_stream_unref(diff->streams[FL_OLDER]);
+    fl_stream_unref(diff->streams[FL_NEWER]);
+    fl_spool_free(&diff->differences);
+    fl_intern_free(&diff->field_sets);
+    fl_arena_free(&diff->arena);
+}
+
+const char *fl_difference_name(unsigned kind)
+{
+    return kind == FL_REMOVED ? "removed" : kind == FL_ADDED ? "added" : "changed";
+}
+
+bool fl_read_differences(const fl_diff *diff, uint64_t first, size_t count, fl_difference *out,
+                         fl_error *err)
+{
+    return fl_spool_read((fl_spool *)&diff->differences, first * sizeof *out, (char *)out,
+                         count * sizeof *out, err);
+}
+
+static void add_classes(const fl_type *type, fl_buf *out)
+{
+    enum { SHOWN = 8 };
+    type = fl_type_element(type);
+    for (size_t i = 0; i < FL_MIN(type->label_count, SHOWN); i++)
+        fl_buf_printf(out, "%s%.*s", i ? "," : "", FL_STR_ARG(type->labels[i]));
+    fl_buf_text(out, type->label_count > SHOWN ? ",..." : "");
+}
+
+bool fl_describe_field_change(const fl_diff *diff, const fl_diff_field *field, fl_buf *out)
+{
+    const fl_type *old = field->types[FL_OLDER], *new = field->types[FL_NEWER];
+    if (diff->rows[FL_OLDER] == 0 || diff->rows[FL_NEWER] == 0 || (!old && !new))
+        return false;
+    if (!old || !new) {
+        fl_buf_text(out, new ? "added" : "removed");
+        return true;
+    }
+    bool has_other_classes = fl_classes_differ(old, new);
+    fl_buf types[2] = {0};
+    for (size_t age = 0; age < 2; age++)
+        (has_other_classes ? add_classes : fl_describe_type)(field->types[age], &types[age]);
+    bool differs = has_other_classes || !fl_str_eq(fl_buf_view(&types[0]), fl_buf_view(&types[1]));
+    if (differs)
+        fl_buf_printf(out, "%s%s, was %s", has_other_classes ? "classes " : "",
+                      fl_buf_cstr(&types[FL_NEWER]), fl_buf_cstr(&types[FL_OLDER]));
+    fl_buf_free(&types[0]);
+    fl_buf_free(&types[1]);
+    return differs;
+}
+
+bool fl_labels_moved(const fl_diff *diff)
+{
+    for (size_t i = 0; i < diff->labels.count; i++)
+        if (diff->labels.items[i].counts[FL_OLDER] != diff->labels.items[i].counts[FL_NEWER])
+            return true;
+    return false;
+}
+
+double fl_label_share(const fl_diff *diff, const fl_diff_label *label, fl_age age)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < diff->labels.count; i++)
+        total += diff->labels.items[i].counts[age];
+    return fl_percent(label->counts[age], total);
+}

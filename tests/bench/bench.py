@@ -13,6 +13,7 @@ from pathlib import Path
 
 import inputs
 from huggingface_hub import hf_hub_download
+from joins import comparing, joining
 from measure import FIELDLENS, Screen, best, clear, command, ours, peer
 from overlap import decontaminating
 from peers import digest
@@ -483,8 +484,18 @@ def decontamination(scale):
     report("--decontaminate", "30x", *decontaminating(scale))
 
 
+def join(scale):
+    for result in joining(10**6 * scale):
+        report(*result)
+
+
+def diff(scale):
+    for result in comparing(10**6 * scale):
+        report(*result)
+
+
 SCALED = [opening, counting, stats, converting, splitting, rendering, tokenizing, ids, pipeline]
-SCALED += [decontamination]
+SCALED += [decontamination, join, diff]
 FIXED = [
     threads,
     shards,

@@ -15,6 +15,7 @@ import pytest
 *FIRST, END = map(int, os.environ.get("FIELDLENS_PIPELINES", "100").split("-"))
 WORDS = ["tent", "lamp", "arrived", "early", "broken", "the", "box", "café", "面白い", "unboxed"]
 VOCABULARY = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "un", "##box", "##ed", *WORDS[:7]]
+SHOPS = [f"g{n}" for n in range(0, 12, 2)]
 CHAT = "{% for m in messages %}{{ m.role }}: {{ m.content }} [SEP] {% endfor %}"
 PROMPT = "{% if id % 11 %}Say {{ text }} ||| {{ group }}{% endif %}"
 
@@ -78,6 +79,9 @@ def firsts(rows, *fields):
 def draw_steps(draw, fewest):
     """Returns the flags, and a function for each step that Python can follow, else None."""
     k, n = draw.randrange(2, 6), draw.randrange(fewest // 2, fewest + 5)
+    how, keeps = [("left", lambda _: True), ("inner", bool), ("anti", lambda is_in: not is_in)][
+        k % 3
+    ]
     steps = [
         (["--where", f"id % {k} != 1"], lambda rows: [r for r in rows if r["id"] % k != 1]),
         (["--where", "not 12 < id < 33"], lambda rows: [r for r in rows if not 12 < r["id"] < 33]),
@@ -102,6 +106,10 @@ def draw_steps(draw, fewest):
         (["--where", "[0, 1, 1] | random"], None),
         (["--dedupe-near", "text"], None),
         (["--decontaminate", "quiz.jsonl", "--field", "text", "--ngram", 3], None),
+        (
+            ["--join", "shops.csv", "--on", "group=name", "--how", how, "--memory", "1kB"],
+            lambda rows: [r for r in rows if keeps(r["group"] in SHOPS)],
+        ),
         (["--sample", n], None),
         (["--shuffle"], None),
     ]
@@ -260,6 +268,7 @@ def test_a_pipeline_gives_the_same_rows_every_way(fl, seed):
     draw = random.Random(seed)
     source, splits = make_source(fl, draw)
     fl.write("quiz.jsonl", [{"text": f"{a} {b} {a}"} for a in WORDS for b in WORDS[:2]])
+    fl.write("shops.csv", "name,town\n" + "".join(f"{name},near {name}\n" for name in SHOPS))
     steps, follows = draw_steps(draw, len(splits[0]))
     model, packs = draw_model(fl, draw)
     batches = draw_batches(draw, "--tokenizer" in model or packs, packs)

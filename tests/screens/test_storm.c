@@ -43,6 +43,7 @@ static const char *const pastes[] = {"{{ text }} ||| {{ label }}",
                                      "--causal",
                                      "--folds 3",
                                      "--decontaminate " FL_SOURCE_DATA_DIR "/chats.jsonl --ngram 3",
+                                     "--join " FL_SOURCE_DATA_DIR "/reviews.csv --on id",
                                      "--dedupe-near text",
                                      "--templates prompts.yaml --all-templates"};
 

@@ -33,7 +33,7 @@ fl_recipe *fl_recipe_of_version(const char *path, const fl_recipe *typed, fl_err
     const fl_section *section;
     bool ok = recipe;
     for (size_t i = 0; ok && (section = fl_recipe_section_at(typed, i)); i++) {
-        if (fl_names_recipe(path) && !section->group->is_step)
+        if (section->off || (fl_names_recipe(path) && !section->group->is_step))
             continue;
         for (size_t k = 0; ok && k < section->count; k++)
             ok = is_of_comparison(section->settings[k].option, typed) ||

@@ -26,7 +26,9 @@ static fl_recipe *older_recipe(const ui_older_version *older, const fl_recipe *n
     if (older->recipe)
         return fl_recipe_ref(older->recipe);
     const char *path = older->names[FL_OLDER];
-    fl_recipe *reading = fl_recipe_through(newer, older->takes_steps ? FL_STEPS : FL_SOURCE);
+    fl_recipe *reading = fl_recipe_ref(newer);
+    while (!older->takes_steps && fl_recipe_step_count(reading) > 0)
+        fl_recipe_remove_step(&reading, 0);
     fl_recipe_clear(&reading, &fl_patch_stage.options);
     if (!path)
         return reading;

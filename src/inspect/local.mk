@@ -12,8 +12,6 @@ libfieldlens_a_SOURCES += \
 	src/inspect/findings.h \
 	src/inspect/fold_leaks.c \
 	src/inspect/fold_leaks.h \
-	src/inspect/join_keys.c \
-	src/inspect/join_keys.h \
 	src/inspect/leak_table.c \
 	src/inspect/leak_table.h \
 	src/inspect/misfits.c \

@@ -59,9 +59,6 @@ typedef struct {
     bool only_rows;        /* no labels are counted, and the types are those of the first rows */
 } fl_diff_options;
 
-/* Takes references to the streams. Free the diff after a failure too. */
-FL_MUST_USE bool fl_diff_rows(fl_stream *const streams[2], const fl_diff_options *options,
-                              fl_job *job, fl_diff *out, fl_error *err);
 void fl_diff_free(fl_diff *diff);
 
 static inline uint64_t fl_difference_count(const fl_diff *diff)

@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/inspect/diff/compare.c \
+	src/inspect/diff/compare.h \
 	src/inspect/diff/diff.c \
 	src/inspect/diff/diff.h \
 	src/inspect/diff/digest.c \

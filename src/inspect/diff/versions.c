@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "inspect/diff/compare.h"
 #include "inspect/diff/pairs.h"
 #include "io/file.h"
 #include "pipeline/catalog.h"

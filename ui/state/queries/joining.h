@@ -2,7 +2,7 @@
 #ifndef UI_STATE_QUERIES_JOINING_H
 #define UI_STATE_QUERIES_JOINING_H
 
-#include "inspect/join_keys.h"
+#include "inspect/previews/join_keys.h"
 #include "ui/state/query.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* The keys by which a join could be made. */
-#ifndef FL_INSPECT_JOIN_KEYS_H
-#define FL_INSPECT_JOIN_KEYS_H
+#ifndef FL_INSPECT_PREVIEWS_JOIN_KEYS_H
+#define FL_INSPECT_PREVIEWS_JOIN_KEYS_H
 
 #include "pipeline/pipeline.h"
 

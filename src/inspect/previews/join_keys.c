@@ -1,4 +1,4 @@
-#include "inspect/join_keys.h"
+#include "inspect/previews/join_keys.h"
 
 #include "stage/key_types.h"
 

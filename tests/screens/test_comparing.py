@@ -19,8 +19,8 @@ def test_diff_opens_old_beside_new(fl, term):
 def test_the_rows_are_compared_with_their_source(fl, term):
     term.start(fl.write("a.jsonl", OLD), "--set", "id=id | string").see("1/80")
     term.keys("D Enter").see("- removed 80", "+ added 80", "`id` is int64 in the source")
-    term.keys("i").type("text").keys("Enter").see("~ changed 80", "id 80")
-    term.keys("G").see("changed: 80 of 80", "row 79 of the source", '"')
+    term.keys("i").type("text").keys("Enter").see("~ changed 80", "id 0 (int) → 0 (str)")
+    term.keys("G").see("changed: 80 of 80", "row 79 of the source", '"79"')
     term.keys("i").type("label").keys("Enter").see('both have the id "pos"')
 
 

@@ -130,6 +130,13 @@ static int draw_change(const fl_diff *diff, const fl_diff_pair *pair, fl_str nam
     fl_buf old = {0}, new = {0};
     ui_style was = brief(diff, pair, FL_OLDER, name, &old),
              is = brief(diff, pair, FL_NEWER, name, &new);
+    const fl_value *before = fl_map_get(pair->rows[FL_OLDER], name),
+                   *after = fl_map_get(pair->rows[FL_NEWER], name);
+    if (before && after && fl_str_eq(fl_buf_view(&old), fl_buf_view(&new)) &&
+        before->kind != after->kind) {
+        fl_buf_printf(&old, " (%s)", ui_value_kind(before));
+        fl_buf_printf(&new, " (%s)", ui_value_kind(after));
+    }
     x = ui_put(line, x, 0, UI_DIM, name) + 1;
     size_t start = 0;
     if (old.len <= SHORT_VALUE)

@@ -17,6 +17,7 @@ from joins import comparing, joining
 from measure import FIELDLENS, Screen, best, clear, command, ours, peer
 from overlap import decontaminating
 from peers import digest
+from tuning import packed_chats
 
 MODELS = {
     "WordPiece": "google-bert/bert-base-uncased",
@@ -509,6 +510,7 @@ FIXED = [
     duplicates,
     stratifying,
     tensors,
+    packed_chats(report),
 ]
 
 parser = argparse.ArgumentParser()

@@ -163,11 +163,15 @@ def draw_batches(draw, is_tokenized, packs):
     if packs and draw.random() < 0.6:
         flags += ["--pack", draw.choice([12, 30, 200]), "--too-long"]
         flags += [draw.choice(["drop", "truncate"])]
+        if draw.random() < 0.5:
+            flags += ["--pack-strategy", "bfd", "--pack-window", draw.choice([1, 7, 1000])]
     if draw.random() < 0.45:
         in_tokens = is_tokenized and draw.random() < 0.3
         size = draw.choice([40, 300] if in_tokens else [1, 3, 8, 50])
         flags += ["--batch-size", size] + ["--in-tokens"] * in_tokens
-    if flags and is_tokenized:
+    if is_tokenized and draw.random() < 0.15:
+        flags += ["--token-budget", draw.choice([60, 400])]
+    if is_tokenized and ("--pack" in flags or "--batch-size" in flags):
         flags += draw.choice([[], ["--pad", "left"], ["--pad", "right"]])
     return flags
 

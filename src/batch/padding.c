@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/number.h"
+#include "batch/pack_meter.h"
 
 static double in_batches(const uint32_t *lengths, size_t count, fl_padding_options options,
                          uint64_t tokens)
@@ -21,17 +22,19 @@ static double in_batches(const uint32_t *lengths, size_t count, fl_padding_optio
     return fl_percent(cells - tokens, cells);
 }
 
-static double in_sequences(const uint32_t *lengths, size_t count, uint64_t pack)
+/* Only wrapping keeps the end of a row that is longer than a sequence. */
+static void in_sequences(const uint32_t *lengths, size_t count, fl_padding_options options,
+                         uint64_t tokens, fl_padding *out)
 {
-    uint64_t cells = 0, tokens = 0;
-    for (size_t i = 0, room = 0; i < count; i++) {
-        uint64_t length = FL_MIN(lengths[i], pack);
-        if (length > room)
-            cells += room = pack;
-        room -= length;
-        tokens += length;
-    }
-    return fl_percent(cells - tokens, cells);
+    fl_pack_meter cut = {options.pack, .window = options.window},
+                  whole = {options.pack, .tokens = tokens};
+    for (size_t i = 0; i < count; i++)
+        fl_pack_meter_add(&cut, FL_MIN(lengths[i], options.pack));
+    fl_pack_meter_finish(&cut);
+    fl_pack_meter_finish(&whole);
+    out->packed[FL_IN_ORDER] = fl_pack_meter_padding(&cut, FL_IN_ORDER);
+    out->packed[FL_BEST_FIT] = fl_pack_meter_padding(&cut, FL_BEST_FIT);
+    out->packed[FL_WRAPPED] = fl_pack_meter_padding(&whole, FL_WRAPPED);
 }
 
 static int ascending(const void *a, const void *b)
@@ -45,13 +48,15 @@ fl_padding fl_padding_shares(const uint32_t *lengths, size_t count, fl_padding_o
     uint32_t *kept = fl_calloc(count, sizeof *kept);
     size_t rows = 0;
     uint64_t tokens = 0;
-    for (size_t i = 0; i < count; i++)
-        if (lengths[i] > 0)
-            tokens += kept[rows++] =
-                (uint32_t)(options.max_length ? FL_MIN(lengths[i], options.max_length)
-                                              : lengths[i]);
-    fl_padding shares = {in_batches(kept, rows, options, tokens),
-                         .packed = in_sequences(kept, rows, options.pack)};
+    for (size_t i = 0; i < count; i++) {
+        uint64_t length = options.max_length ? FL_MIN(lengths[i], options.max_length) : lengths[i];
+        if (length > options.budget - tokens)
+            break;
+        if (length > 0)
+            tokens += kept[rows++] = (uint32_t)length;
+    }
+    fl_padding shares = {.as_is = in_batches(kept, rows, options, tokens)};
+    in_sequences(kept, rows, options, tokens, &shares);
     qsort(kept, rows, sizeof *kept, ascending);
     shares.sorted = in_batches(kept, rows, options, tokens);
     free(kept);

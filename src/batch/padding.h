@@ -2,18 +2,21 @@
 #ifndef FL_BATCH_PADDING_H
 #define FL_BATCH_PADDING_H
 
-#include "base/common.h"
+#include "batch/packing.h"
 
 typedef struct {
     uint64_t size; /* of a batch */
     bool in_tokens;
     uint64_t max_length; /* 0 for no limit */
-    uint64_t pack;       /* the length of a packed sequence; above 0 */
+    uint64_t budget;     /* the rows end before the first that passes it */
+    uint32_t pack;       /* the length of a packed sequence; above 0 */
+    uint32_t window;     /* of best fit */
 } fl_padding_options;
 
 /* Percentages. */
 typedef struct {
-    double as_is, sorted, packed;
+    double as_is, sorted;
+    double packed[FL_WRAPPED + 1]; /* by strategy */
 } fl_padding;
 
 /* A length of 0 is a row that is left out. */

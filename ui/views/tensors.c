@@ -1,12 +1,16 @@
 #include "ui/views/tensors.h"
 
+#include <stdio.h>
+
 #include "ui/views/absence.h"
 #include "ui/views/labels.h"
 #include "ui/views/tokens/grid.h"
 #include "ui/views/values.h"
 #include "ui/widgets/frame.h"
+#include "value/roles.h"
 
 #define FORM_WIDTH 30
+#define SHARE_WIDTH 23 /* a mark, a label and a percentage */
 
 static void draw_shapes(const ui_tensors_view *view, const ui_output_result *result, ui_area area)
 {
@@ -35,20 +39,37 @@ static void draw_shapes(const ui_tensors_view *view, const ui_output_result *res
     fl_buf_free(&text);
 }
 
-static void draw_padding(const ui_tensors_state *state, ui_area area)
+/* The share in use has a star. */
+static void draw_share(ui_area area, int y, const char *label, double share, bool is_used)
 {
+    ui_put(area, 0, y, UI_ACCENT | UI_BOLD, fl_cstr(is_used ? "*" : ""));
+    ui_put(area, 1, y, is_used ? UI_BOLD : UI_PLAIN, fl_cstr(label));
+    ui_print_right(area, SHARE_WIDTH, y, UI_NUMBER, "%.1f%%", share);
+    if (area.width > SHARE_WIDTH + 6)
+        ui_bar(area, SHARE_WIDTH + 1, y, FL_MIN(area.width - SHARE_WIDTH - 2, 40), share / 100,
+               share < 25 ? UI_GOOD : UI_WARN);
+}
+
+/* Takes its lines from the bottom of `area`: one column if the shapes leave room, else two. */
+static void draw_padding(const ui_tensors_state *state, const fl_value *batch, bool can_pack,
+                         ui_area *area)
+{
+    bool is_tall = area->height >= (int)batch->len + 5 || area->width < 2 * SHARE_WIDTH;
+    ui_area packed = ui_take_bottom(area, is_tall ? 5 : 3),
+            batched = is_tall ? ui_take_top(&packed, 2) : ui_take_left(&packed, packed.width / 2);
     const ui_padding_result *padding = state->padding.is_wanted ? ui_answer(&state->padding) : NULL;
     if (!padding)
         return;
-    const double shares[] = {padding->shares.as_is, padding->shares.sorted, padding->shares.packed};
-    ui_put(area, 1, 0, UI_PLAIN, FL_STR("padding as it is"));
-    ui_put(area, 1, 1, UI_PLAIN, FL_STR("sorted by length"));
-    ui_print(area, 1, 2, UI_PLAIN, "packed in %" PRIu64, padding->pack);
-    for (int y = 0; y < 3; y++) {
-        ui_print_right(area, 26, y, UI_NUMBER, "%.1f%%", shares[y]);
-        ui_bar(area, 27, y, FL_MIN(area.width - 28, 40), shares[y] / 100,
-               shares[y] < 25 ? UI_GOOD : UI_WARN);
-    }
+    char in_order[32];
+    snprintf(in_order, sizeof in_order, "packed in %" PRIu32, padding->pack);
+    const char *const labels[] = {
+        [FL_IN_ORDER] = in_order, [FL_BEST_FIT] = "  by best fit", [FL_WRAPPED] = "  wrapped"};
+    draw_share(batched, 0, padding->strategy ? "padding unpacked" : "padding as it is",
+               padding->shares.as_is, !padding->strategy);
+    draw_share(batched, 1, "sorted by length", padding->shares.sorted, false);
+    for (fl_pack_strategy each = FL_IN_ORDER; can_pack && each <= FL_WRAPPED; each++)
+        draw_share(packed, (int)each - FL_IN_ORDER, labels[each], padding->shares.packed[each],
+                   each == padding->strategy);
 }
 
 static void draw_batch(ui_tensors_view *view, const ui_tensors_state *state,
@@ -71,7 +92,8 @@ static void draw_batch(ui_tensors_view *view, const ui_tensors_state *state,
         ui_put_wrapped(ui_inside(note, 1, 0, note.width - 2, note.height), 0, UI_BAD,
                        fl_cstr(result->row.failure));
     }
-    draw_padding(state, ui_take_bottom(&about, 3));
+    draw_padding(state, &result->row.value, fl_find_id_fields(result->row.schema).answer_count == 0,
+                 &about);
     draw_shapes(view, result, about);
     const ui_dry_run_result *all = state->dry_run.is_wanted ? ui_latest(&state->dry_run) : NULL;
     const ui_tokenizer *loaded = ui_answer(&session->tokenizer);

@@ -1,4 +1,5 @@
 /* Screen 6. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/number.h"
@@ -9,9 +10,12 @@
 #include "ui/views/tensors.h"
 #include "value/roles.h"
 
+enum { FORM_LINES = 13 };
+
 typedef struct {
     ui_tensors_state state;
     ui_tensors_view view;
+    ui_option_line lines[FORM_LINES];
 } screen;
 
 static ui_tensors_state *state_of(const ui_app *app)
@@ -26,7 +30,7 @@ static ui_tensors_view *view_of(const ui_app *app)
 
 #define TEXT_STAGES (UI_TEMPLATE | UI_TOKENIZER | UI_BATCHES)
 
-static const ui_option_line lines[] = {
+static const ui_option_line lines[FORM_LINES] = {
     {FL_OPT_ID(batch, batch_size), "batch size", UI_USUAL_BATCH, "1 2 4 8 16 32 64 128 4096"},
     {FL_OPT_ID(batch, in_tokens), "in tokens", NULL, NULL},
     {FL_OPT_ID(batch, pad), "pad", "right", NULL},
@@ -34,6 +38,9 @@ static const ui_option_line lines[] = {
     {FL_OPT_ID(tokenize, max_length), "max length", "none", "32 64 128 256 512 1024 2048"},
     {FL_OPT_ID(batch, pack), "pack", "no", "128 256 512 1024 2048 4096"},
     {FL_OPT_ID(batch, too_long), "if too long", "error", "drop truncate"},
+    {FL_OPT_ID(batch, pack_strategy), "strategy", "order", "bfd wrapped"},
+    {FL_OPT_ID(batch, pack_window), "bfd window", "1000", "100 10000 100000"},
+    {FL_OPT_ID(budget, token_budget), "token budget", "none", "100000 1000000 10000000 100000000"},
     {FL_OPT_ID(tokenize, causal), "causal", NULL, NULL},
     {FL_OPT_ID(tokenize, train_on), "train on", "assistant", "last all"},
     {FL_OPT_ID(tokenize, emit), "keys", "the usual",
@@ -79,34 +86,65 @@ static fl_recipe *packing_recipe(const ui_app *app)
         ui_recipe_put(&recipe, FL_OPT(batch, pack), ui_option(app, FL_OPT(batch, pack)));
         ui_recipe_put(&recipe, FL_OPT(batch, too_long), ui_option(app, FL_OPT(batch, too_long)));
     }
+    if (ui_pack_strategy(ui_recipe(app->session)) == FL_WRAPPED)
+        ui_recipe_put(&recipe, FL_OPT(batch, pack_strategy), "wrapped");
     return recipe;
+}
+
+/* What stands for no value depends on the packing. */
+static void fill_form(ui_app *app)
+{
+    screen *own = ui_own(app, &ui_tensors_screen);
+    fl_pack_strategy strategy = ui_pack_strategy(ui_recipe(app->session));
+    for (size_t i = 0; i < FORM_LINES; i++) {
+        ui_option_line *line = &own->lines[i];
+        *line = lines[i];
+        const fl_option *option = fl_option_of(line->option);
+        if (option == FL_OPT(batch, batch_size) && strategy)
+            line->unset = "none";
+        else if (option == FL_OPT(batch, too_long) && !strategy)
+            *line = (ui_option_line){line->option, line->label, "truncate", "drop error"};
+        else if (option == FL_OPT(batch, too_long) && strategy == FL_WRAPPED)
+            line->unset = "wrap";
+    }
+    own->view.form.lines = own->lines;
+    own->view.form.count = FORM_LINES;
+}
+
+/* NULL until there are some, and for a task. */
+static const ui_dry_run_result *want_lengths(ui_app *app, const ui_page *page)
+{
+    ui_tensors_state *state = state_of(app);
+    ui_session *session = app->session;
+    if (state->is_tokenized)
+        return fl_find_id_fields(page->schema).ids
+                   ? UI_WANT_PLAIN(session, &state->id_lengths, id_lengths,
+                                   ui_recipe_through(session, 0))
+                   : NULL;
+    if (ui_option(app, FL_OPT(task, task)))
+        return NULL;
+    return UI_WANT(session, &state->dry_run, dry_run, packing_recipe(app), .keeps_lengths = true);
 }
 
 static void update(ui_app *app)
 {
     ui_tensors_state *state = state_of(app);
-    ui_tensors_view *view = view_of(app);
     ui_session *session = app->session;
     const ui_page *page = ui_latest(&session->page);
-    view->form.lines = lines;
-    view->form.count = FL_COUNT(lines);
+    fill_form(app);
     state->is_tokenized = page && is_tokenized(app, page);
     state->is_table = page && is_table(app);
     if (state->is_table)
         want_encoding(app);
     if (state->is_table || !page || !(state->is_tokenized || ui_want_tokenizer(session)))
         return;
-    const ui_output_result *result = UI_WANT(
-        session, &state->output, output,
-        ui_recipe_through(session, state->is_tokenized ? UI_BATCHES : TEXT_STAGES), state->batch);
+    unsigned stages = state->is_tokenized ? UI_BATCHES : TEXT_STAGES;
+    const ui_output_result *result =
+        UI_WANT(session, &state->output, output, ui_recipe_through(session, stages), state->batch);
     state->batch = result ? result->row.index : state->batch;
-    const ui_dry_run_result *lengths = state->is_tokenized || ui_option(app, FL_OPT(task, task))
-                                           ? NULL
-                                           : UI_WANT(session, &state->dry_run, dry_run,
-                                                     packing_recipe(app), .keeps_lengths = true);
+    const ui_dry_run_result *lengths = want_lengths(app, page);
     if (lengths && !lengths->base.is_partial)
-        UI_WANT(session, &state->padding, padding, ui_recipe_through(session, TEXT_STAGES),
-                lengths);
+        UI_WANT(session, &state->padding, padding, ui_recipe_through(session, stages), lengths);
 }
 
 /* NULL if there is none. */
@@ -177,6 +215,27 @@ static void drop_column(ui_app *app)
 static void switch_kind(ui_app *app)
 {
     state_of(app)->chosen = state_of(app)->is_table ? UI_AS_TEXT : UI_AS_TABLE;
+}
+
+/* Goes down the shares of padding: in order, by best fit, wrapped, and not packed again. */
+static void next_packing(ui_app *app)
+{
+    if (state_of(app)->is_table)
+        return;
+    fl_recipe *recipe = ui_recipe_copy(app);
+    fl_pack_strategy strategy = ui_pack_strategy(recipe);
+    char length[16];
+    snprintf(length, sizeof length, "%" PRIu32, ui_pack_length(recipe));
+    ui_recipe_put(&recipe, FL_OPT(batch, pack), strategy == FL_WRAPPED ? NULL : length);
+    ui_recipe_put(&recipe, FL_OPT(batch, pack_strategy),
+                  strategy == FL_IN_ORDER   ? "bfd"
+                  : strategy == FL_BEST_FIT ? "wrapped"
+                                            : NULL);
+    if (strategy == FL_BEST_FIT) {
+        fl_recipe_unset(&recipe, FL_OPT(batch, pack_window));
+        fl_recipe_unset(&recipe, FL_OPT(batch, too_long));
+    }
+    ui_apply(app, recipe);
 }
 
 static void next_pane(ui_app *app)
@@ -255,9 +314,12 @@ static void status(ui_app *app, fl_buf *out)
     const ui_dry_run_result *all = state->dry_run.is_wanted ? ui_answer(&state->dry_run) : NULL;
     uint64_t longest = all ? all->dry_run.longest_example : 0;
     if (longest > fl_recipe_count(recipe, FL_OPT(batch, pack), longest) &&
-        !ui_option(app, FL_OPT(batch, too_long)))
+        !ui_option(app, FL_OPT(batch, too_long)) && ui_pack_strategy(recipe) != FL_WRAPPED)
         fl_buf_printf(out, "! a row of %s tokens fits no sequence; set `if too long`",
                       fl_grouped(longest).text);
+    else if (!state->is_table && !ui_pack_strategy(recipe) &&
+             ui_option(app, FL_OPT(batch, pack_strategy)))
+        fl_buf_text(out, "! the strategy has no effect until `pack` is set");
     else if (!state->is_table)
         ui_option_form_describe(&view->form, out);
 }
@@ -279,6 +341,7 @@ static const ui_action actions[] = {
     {"n }", "next-batch", "Show the next batch, or a table's next row", next_batch, "batch"},
     {"N {", "previous-batch", "Show the one before", .run = previous_batch},
     {"v", "tensor", "Show the next tensor", next_tensor, "tensor"},
+    {"p", "packing", "Pack in order, by best fit, wrapped, or not at all", next_packing, "pack"},
     {"b", "spelling", "Show ids and classes as tokens and names, or as numbers",
      .run = switch_spelling},
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},

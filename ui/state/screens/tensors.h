@@ -6,7 +6,7 @@
 #include "ui/state/queries/previews.h"
 
 typedef struct {
-    ui_query output, padding, dry_run, encoder, encoded;
+    ui_query output, padding, dry_run, id_lengths, encoder, encoded;
     enum { UI_EITHER, UI_AS_TEXT, UI_AS_TABLE } chosen;
     bool is_table;
     bool is_tokenized; /* in the source, so the rows are batched as they are */

@@ -246,14 +246,11 @@ void ui_fields_draw(ui_fields_view *view, const ui_fields_state *state, const ui
         return;
     }
     const fl_field_summary *field = ui_fields_current(view, state);
-    bool is_at_problems = view->pane == UI_PROBLEMS_PANE,
-         has_details = is_at_problems && ui_problems_have_details(state);
+    bool focused = view->pane == UI_PROBLEMS_PANE;
     ui_area left = field ? ui_pane_left(&area, area.width / 2 - 2) : (ui_area){0};
-    if (field && !has_details)
+    bool has_figures = ui_problems_draw(&view->findings, state, area, focused);
+    if (field && !(focused && ui_problems_draw_details(&view->findings, state, !has_figures, left)))
         draw_bars(view, state, field, left);
-    bool has_figures = ui_problems_draw(&view->findings, state, area, is_at_problems);
-    if (field && has_details)
-        ui_problems_draw_details(&view->findings, state, !has_figures, left);
 }
 
 void ui_fields_free(ui_fields_view *view)

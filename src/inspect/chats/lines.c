@@ -2,8 +2,7 @@
 #include "base/number.h"
 #include "inspect/chats/report.h"
 #include "pipeline/catalog.h"
-
-#define NO_STOP ", so nothing there teaches the model to stop"
+#include "template/dialects/remarks.h"
 
 /* The name, and the meaning for several rows and for one. */
 static const char *const kinds[][3] = {
@@ -15,9 +14,9 @@ static const char *const kinds[][3] = {
 
 /* Each reads after "12 rows: ". */
 static const char *const notes[FL_TOPICS] = {
-    [FL_OPEN_LAST_TURN] = "the last turn has no end token" NO_STOP,
-    [FL_OPEN_EARLIER_TURN] = "an earlier turn has no end token" NO_STOP,
-    [FL_MASKED_END] = "a turn's end token is outside the loss" NO_STOP,
+    [FL_OPEN_LAST_TURN] = "the last turn has no end token, " FL_NO_STOP,
+    [FL_OPEN_EARLIER_TURN] = "an earlier turn has no end token, " FL_NO_STOP,
+    [FL_MASKED_END] = "a turn's end token is outside the loss, " FL_NO_STOP,
     [FL_NO_PREFIX] =
         "the prompt's tokens are no prefix of the whole's, so its end is never trained "
         "on as it will be asked",

@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "stage/model/pair_tokens.h"
+#include "template/dialects/remarks.h"
 
 fl_tally_line *fl_watch_topic(fl_chat_watcher *watcher, fl_topic topic)
 {
@@ -94,18 +95,17 @@ static bool is_told_better(const fl_chat_watcher *watcher, const fl_row_count *c
     unsigned faults = watcher->row.chat.kinds;
     if (count->outcome == FL_LEFT_OUT)
         return false;
-    return fl_str_starts(fl_cstr(reason), FL_STR("cut to ")) ||
-           strstr(reason, "teaches the model to stop") ||
-           strstr(reason, "as Arrow and Parquet add") ||
+    return fl_str_starts(fl_cstr(reason), FL_STR("cut to ")) || strstr(reason, FL_NO_STOP) ||
+           strstr(reason, FL_ADDED_BY_ARROW) ||
            (faults >> FL_UNKNOWN_ROLE & 1 &&
-            (strstr(reason, "is none of system") || strstr(reason, "has no `role`")));
+            (strstr(reason, FL_NO_KNOWN_ROLE) || strstr(reason, FL_NO_ROLE)));
 }
 
 static void add_count(fl_chat_watcher *watcher, const fl_row_count *count)
 {
     if (strcmp(count->reason, FL_NOT_A_PREFIX) == 0)
         fl_give_example(watcher, fl_watch_topic(watcher, FL_NO_PREFIX), watcher->row.cut);
-    else if (strstr(count->reason, "encodes a second time"))
+    else if (strcmp(count->reason, FL_ENCODED_AGAIN) == 0)
         fl_give_example(watcher, fl_watch_topic(watcher, FL_ENCODED_TWICE),
                         watcher->row.rendered_call);
     else if (!is_told_better(watcher, count))
@@ -152,7 +152,7 @@ static void add_failure(fl_chat_watcher *watcher, const fl_error *failure)
 {
     if (watcher->row.chat.side_count == 0 || is_over_limit(watcher))
         return;
-    watcher->tally.needs_objects |= strstr(failure->message, "needs an object") != NULL;
+    watcher->tally.needs_objects |= strstr(failure->message, FL_NEEDS_OBJECT) != NULL;
     fl_give_example(watcher, fl_watch_topic(watcher, FL_TEMPLATE_ERROR), failure->message);
 }
 

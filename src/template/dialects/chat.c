@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 #include "io/document.h"
 #include "template/dialects/omissions.h"
+#include "template/dialects/remarks.h"
 #include "value/json.h"
 
 typedef struct {
@@ -224,7 +225,7 @@ static bool explain_failure(fl_transcriber *transcriber, const fl_chat *chat,
     fl_transcriber_load(transcriber, &mended, chat->variables);
     return fl_transcribe(transcriber, transcriber->count, input->generation_prompt, &transcript,
                          &again) &&
-           fl_advise(err, "a call's `arguments` are JSON text, and this template needs an object");
+           fl_advise(err, FL_NEEDS_OBJECT);
 }
 
 static bool lists_function(fl_value tools, const fl_value *call)

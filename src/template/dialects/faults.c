@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "base/utf8.h"
+#include "template/dialects/remarks.h"
 #include "value/json.h"
 
 /* A longer role or function's name is cut in a message. */
@@ -171,8 +172,7 @@ static void examine_turn(examiner *e, const fl_conversation *chat, size_t turn, 
     const char *disorder = fault_of_order(past, turn, who, calls);
     if (who == UNKNOWN)
         add_fault(e, FL_UNKNOWN_ROLE, turn,
-                  role.len ? with_name(e, "the role ", role,
-                                       " is none of system, user, assistant and tool")
+                  role.len ? with_name(e, "the role ", role, " " FL_NO_KNOWN_ROLE)
                            : "it has no `role`");
     if (disorder)
         add_fault(e, FL_ROLE_ORDER, turn, disorder);
@@ -221,10 +221,10 @@ static void examine_plain(examiner *e, const fl_value *row, fl_row_form form)
 /* The reader refuses some rows for a fault that has a kind of its own. */
 static void add_refusal(examiner *e, const fl_error *err)
 {
-    fl_fault_kind kind = strstr(err->message, "`function_call` must") ? FL_BAD_TOOL_CALL
-                         : strstr(err->message, "` has no turns")     ? FL_NO_ASSISTANT
-                         : strstr(err->message, "but no `value`")     ? FL_EMPTY_TURN
-                                                                      : FL_CHAT_MALFORMED;
+    fl_fault_kind kind = strstr(err->message, FL_NO_CALL_IN_VALUE) ? FL_BAD_TOOL_CALL
+                         : strstr(err->message, "` " FL_NO_TURNS)  ? FL_NO_ASSISTANT
+                         : strstr(err->message, FL_NO_VALUE)       ? FL_EMPTY_TURN
+                                                                   : FL_CHAT_MALFORMED;
     add_fault(e, kind, FL_NONE, fl_arena_str(e->arena, fl_cstr(err->message)).ptr);
 }
 

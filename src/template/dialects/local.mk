@@ -17,5 +17,6 @@ libfieldlens_a_SOURCES += \
 	src/template/dialects/prompt_file.h \
 	src/template/dialects/promptsource.c \
 	src/template/dialects/promptsource.h \
+	src/template/dialects/remarks.h \
 	src/template/dialects/transcript.c \
 	src/template/dialects/transcript.h

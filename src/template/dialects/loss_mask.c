@@ -1,6 +1,7 @@
 #include "template/dialects/loss_mask.h"
 
 #include "base/unicode.h"
+#include "template/dialects/remarks.h"
 
 #define MARK_IT "{% generation %} in the template would make it certain"
 #define NO_END                                                                                \
@@ -364,8 +365,8 @@ static void remark_on_unmarked_ends(masker *m)
         size_t end = skip_marker(m->text, block.end);
         if (end > block.end && end <= m->whole->extents[block.turn].end &&
             last_marker(fl_strip_end(fl_str_slice(m->text, block.start, block.end))).len == 0)
-            remark(m, "the template's {% generation %} ends before the token that ends the turn, "
-                      "so nothing there teaches the model to stop");
+            remark(m, "the template's {% generation %} ends before the token that ends the "
+                      "turn, " FL_NO_STOP);
     }
 }
 

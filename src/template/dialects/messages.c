@@ -1,6 +1,7 @@
 #include "template/dialects/messages.h"
 
 #include "base/number.h"
+#include "template/dialects/remarks.h"
 #include "value/json.h"
 
 /* One row with very many odd keys or roles does not get a remark for each. */
@@ -167,8 +168,8 @@ static bool read_calls(const fl_value *value, fl_arena *arena, fl_value *out, fl
         ok &= fl_message_text(fl_function_of(&calls.items[i]), "name").len > 0;
     *out = all_wrapped(calls, arena);
     return ok || fl_fail(err, FL_BAD_INPUT,
-                         "a `function_call` must hold JSON for one call or a list of them, as "
-                         "{\"name\": ..., \"arguments\": {...}}");
+                         FL_NO_CALL_IN_VALUE ", as "
+                                             "{\"name\": ..., \"arguments\": {...}}");
 }
 
 /* Its other keys, such as `weight`, stay. */
@@ -177,7 +178,7 @@ static bool read_sharegpt_turn(const fl_value *turn, fl_arena *arena, fl_value *
     fl_str from = fl_message_text(turn, "from");
     fl_value content = fl_content_at(turn, "value", arena), calls;
     if (content.kind == FL_NULL && !present(turn, "tool_calls"))
-        return fl_fail(err, FL_BAD_INPUT, "it has `from` but no `value`");
+        return fl_fail(err, FL_BAD_INPUT, FL_NO_VALUE);
     bool is_call = fl_str_is_nocase(from, "function_call");
     if (is_call && !read_calls(&content, arena, &calls, err))
         return false;
@@ -336,7 +337,8 @@ static bool check_turns(const fl_value *turns, const char *field, fl_error *err)
             return fl_fail(err, FL_BAD_INPUT, "turn %zu is %s, and has no `role` and `content`", i,
                            fl_kind_name(turns->items[i].kind));
     return turns->len > 0 ||
-           fl_fail(err, FL_BAD_INPUT, "`%s` has no turns; leave such rows out with --where", field);
+           fl_fail(err, FL_BAD_INPUT, "`%s` " FL_NO_TURNS "; leave such rows out with --where",
+                   field);
 }
 
 static bool has_sharegpt(fl_value turns)

@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "base/utf8.h"
+#include "template/dialects/remarks.h"
 
 /* A longer role or key is cut in a remark. */
 #define LONGEST_NAME 40
@@ -168,13 +169,12 @@ static void inspect_arguments(inspector *in, size_t turn, const fl_value *argume
         fl_str given = fl_value_str(arguments), own = fl_turn_text(in->whole, turn);
         if (fl_str_find(own, given, 0) == FL_NONE &&
             fl_str_find(own, FL_STR("{\\\""), 0) != FL_NONE)
-            remark(in, "a call's `arguments` are JSON text, which the template encodes a second "
-                       "time; store them as an object");
+            remark(in, FL_ENCODED_AGAIN);
         else if (plainest(given, false).len > 0)
             seek(in, turn, given, ARGUMENTS);
     }
     if (has_null_member(arguments))
-        remark(in, "a call's `arguments` have null keys, as Arrow and Parquet add for other "
+        remark(in, "a call's `arguments` have null keys, " FL_ADDED_BY_ARROW " for other "
                    "calls' keys; the template is given them");
     if (arguments->kind == FL_MAP && arguments->members->value.kind != FL_NULL)
         seek(in, turn, arguments->members->key, ARGUMENTS);
@@ -265,10 +265,10 @@ static void inspect_turn(inspector *in, size_t turn)
     while (role < OTHER && !fl_str_is(name, roles[role]))
         role++;
     if (role == OTHER && name.len == 0)
-        remark(in, "a turn has no `role`");
+        remark(in, FL_NO_ROLE);
     else if (role == OTHER && (fl_str_word_index("developer ipython", name) == FL_NONE ||
                                !mentions(in->source, name)))
-        remark_on(in, "the role ", name, " is none of system, user, assistant and tool");
+        remark_on(in, "the role ", name, " " FL_NO_KNOWN_ROLE);
     seek(in, turn, fl_turn_answer(message, &reasoning), role);
     seek(in, turn, reasoning, REASONING);
     inspect_parts(in, turn, fl_message_list(message, "content"), role);
@@ -301,7 +301,7 @@ static void inspect_tools(inspector *in, fl_value tools)
         const fl_value *function = fl_function_of(&tools.items[i]);
         are_shown = shows(in, function, "name", &from);
         if (has_null_member(fl_value_at(function, FL_STR("parameters.properties"))))
-            remark(in, "a tool has null parameters, as Arrow and Parquet add for other tools' "
+            remark(in, "a tool has null parameters, " FL_ADDED_BY_ARROW " for other tools' "
                        "parameters; store `tools` as JSON text");
     }
     if (!are_shown)

@@ -354,7 +354,7 @@ static void mend(ui_app *app)
     if (!found || !found->mends->flags) {
         ui_say(app, UI_PLAIN,
                found ? "no option mends this; V reviews the rows, and x leaves them out"
-                     : "e goes to a problem, which m then mends");
+                     : "m mends the problem under the cursor; e goes to one, if there are any");
         return;
     }
     ui_menu(app, "Mend it with", false, take_mend);

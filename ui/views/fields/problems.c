@@ -126,15 +126,12 @@ bool ui_problems_draw(ui_notices *list, const ui_fields_state *state, ui_area pa
     return has_figures;
 }
 
-bool ui_problems_have_details(const ui_fields_state *state)
-{
-    return chats_of(state);
-}
-
-void ui_problems_draw_details(const ui_notices *list, const ui_fields_state *state,
+bool ui_problems_draw_details(const ui_notices *list, const ui_fields_state *state,
                               bool with_figures, ui_area pane)
 {
     const fl_finding *found = ui_problem_at(state, list->list.cursor);
+    if (!chats_of(state) || !(found || with_figures))
+        return false;
     ui_area area = with_margins(ui_frame(pane, false, "%s",
                                          !found        ? "for training"
                                          : found->kind ? found->kind
@@ -143,4 +140,5 @@ void ui_problems_draw_details(const ui_notices *list, const ui_fields_state *sta
     ui_take_top(&area, y + (y > 0));
     if (with_figures)
         ui_figures_draw(chats_of(state), area);
+    return true;
 }

@@ -9,10 +9,8 @@
 const fl_finding *ui_problem_at(const ui_fields_state *state, size_t line);
 /* Whether there was room for the figures of chats. */
 bool ui_problems_draw(ui_notices *list, const ui_fields_state *state, ui_area pane, bool focused);
-
-/* Chats have a pane for the problem under the cursor. */
-bool ui_problems_have_details(const ui_fields_state *state);
-void ui_problems_draw_details(const ui_notices *list, const ui_fields_state *state,
+/* For chats, a pane on the problem under the cursor. False if there is nothing to draw. */
+bool ui_problems_draw_details(const ui_notices *list, const ui_fields_state *state,
                               bool with_figures, ui_area pane);
 
 #endif

@@ -35,6 +35,6 @@ SUITE_LOG_COMPILER = $(SHELL) $(srcdir)/tests/run-suite
 AM_TESTS_ENVIRONMENT = export FIELDLENS='$(abs_builddir)/fieldlens' PYTEST='$(PYTEST)' \
 	FIELDLENS_SOURCE='$(abs_srcdir)' LC_ALL=C.UTF-8;
 
-EXTRA_DIST += tests/run-suite tests/run-slurm tests/requirements.txt tests/unit/unit.h \
-	tests/bench/run tests/fuzz/run tests/commands/all.suite tests/screens/all.suite \
+EXTRA_DIST += tests/run-suite tests/run-slurm $(srcdir)/tests/*.txt tests/unit/unit.h \
+	tests/trainer/run tests/bench/run tests/fuzz/run tests/commands/all.suite tests/screens/all.suite \
 	$(srcdir)/tests/*.py $(srcdir)/tests/*/*.py $(srcdir)/tests/*/*/*.py tests/released

@@ -19,6 +19,12 @@
 
 enum { USUAL_SEEDS = 12, EVENTS = 700 };
 
+#define PAIRS                                                                   \
+    "{\"prompt\": [{\"role\": \"user\", \"content\": \"tent?\"}], "             \
+    "\"chosen\": \"\\na\\nb\\ngood\", \"rejected\": \"a\\nb\\n茶🙂\\nc\"}\n" \
+    "{\"prompt\": \"so \", \"chosen\": \"\", \"rejected\": \"\\n\\n\\n\"}\n"    \
+    "{\"prompt\": null, \"chosen\": \"a\", \"rejected\": []}\n"
+
 static const char *const keys[] = {"Enter", "Enter",     "Enter",  "Esc", "Esc",  "Tab",  "Tab",
                                    "Space", "Backspace", "Delete", "Up",  "Down", "Down", "Left",
                                    "Right", "Right",     "Home",   "End", "PgUp", "PgDn", "^N",
@@ -51,7 +57,7 @@ static const char *const pastes[] = {"{{ text }} ||| {{ label }}",
 static ui_event draw_event(fl_random *random, const ui_canvas *canvas)
 {
     static const char letters[] = "iiII##VVPxxmdtttvLZ|H+*=\\jjjkkhlllgG123456wsSTLuC:?/"
-                                  "nN&F[]mxX-reE()<>yYctdDfMoapv{}KbZJizK%FF2255bb";
+                                  "nN&F[]mxX-reE()<>yYctdDfMoapv{}KbZJizK%FF225A5bb";
     uint64_t kind = fl_random_below(random, 20);
     if (kind < 2)
         return (ui_event){UI_PASTE,
@@ -74,6 +80,8 @@ static void storm(uint64_t seed, const char *sample)
     fl_error err;
     ui_palette_start(seed % 3 ? 256 : 0);
     ui_recipe_put(&recipe, FL_OPT(source, input), sample);
+    if (strcmp(sample, "pairs.jsonl") == 0)
+        ui_recipe_put(&recipe, FL_OPT(template, chat), "chat.jinja");
     /* Half of the storms edit without being asked where. */
     char *patch = seed / 4 % 2 ? fl_format("%" PRIu64 ".patch.jsonl", seed) : NULL;
     ui_recipe_put(&recipe, FL_OPT(patch, patch), patch);
@@ -126,6 +134,9 @@ TEST(no_storm_breaks_a_screen)
         seeds = USUAL_SEEDS;
     for (uint64_t seed = 0; seed < seeds; seed++)
         storm(seed, files[seed % 4]);
+    assert_true(fl_file_write("pairs.jsonl", FL_STR(PAIRS), false, &err));
+    for (uint64_t seed = 0; seed < seeds; seed += 6)
+        storm(seeds + seed, "pairs.jsonl");
     fl_staging_close(folder);
     fl_arena_free(&arena);
 }

@@ -9,6 +9,7 @@
  * screen widths of bytes back. It divides by every character's size, so even text keeps its
  * columns. */
 #define LOOK_BACK 240
+#define MOST_PASSED_LINES 500
 
 static size_t wrap_origin(const ui_pager *pager, fl_str text, size_t before)
 {
@@ -110,24 +111,72 @@ void ui_pager_note(const ui_pager *pager, ui_area pane, fl_str text)
         ui_frame_note(pane, "end");
 }
 
+/* It has only the mark of its newline, and perhaps a bar between tokens. */
+static bool is_blank(fl_str line)
+{
+    return fl_str_starts(line, FL_STR("$")) && ui_text_width(fl_str_trim(line), 3) < 3;
+}
+
+/* Moves each section's `skip_to` on by a line, if that is blank or both have it. */
+static bool pass_line(ui_sections *sections, fl_str text, int width)
+{
+    fl_str lines[2] = {{0}};
+    for (size_t i = 0; i < sections->count; i++) {
+        size_t at = sections->items[i].skip_to,
+               end = i + 1 < sections->count ? sections->items[i + 1].start : text.len,
+               next = at < end ? ui_wrap(text, at, width).next : end;
+        lines[i] = fl_str_slice(text, at, next < end ? next : at); /* a last line stays */
+    }
+    bool is_shared = lines[0].len > 0 && fl_str_eq(lines[0], lines[1]), passes = false;
+    for (size_t i = 0; i < sections->count; i++) {
+        if (is_shared || is_blank(lines[i])) {
+            sections->items[i].skip_to += lines[i].len;
+            passes = true;
+        }
+    }
+    return passes;
+}
+
+void ui_sections_pass_shared(ui_sections *sections, fl_str text, ui_area area)
+{
+    ui_pager from_top = {.width = area.width, .height = area.height};
+    if (sections->count == 0 || bottom(&from_top, text) >= text.len)
+        return;
+    ui_sections passed = *sections;
+    for (ui_section *one = passed.items; one < passed.items + passed.count; one++)
+        one->skip_from = one->skip_to = fl_str_find(text, FL_STR("\n"), one->start) + 1;
+    int lines = 0;
+    while (lines < MOST_PASSED_LINES && pass_line(&passed, text, area.width))
+        lines++;
+    if (lines + 1 >= area.height / (int)(passed.count + 1))
+        *sections = passed;
+}
+
+static size_t past_shared(const ui_section *section, size_t at)
+{
+    return at == section->skip_from ? section->skip_to : at;
+}
+
 int ui_sections_height(ui_sections sections, fl_str text, size_t at, ui_area area)
 {
     int share = area.height / (int)(sections.count + 1), height = 0;
     for (size_t i = 0; share >= 2 && i < sections.count; i++) {
-        size_t from = sections.starts[i],
-               end = i + 1 < sections.count ? sections.starts[i + 1] : text.len;
-        for (int y = 0; sections.starts[i] > at && y < share && from < end; y++, height++)
-            from = ui_wrap(text, from, area.width).next;
+        const ui_section *section = &sections.items[i];
+        size_t from = section->start, end = i + 1 < sections.count ? section[1].start : text.len;
+        for (int y = 0; section->start > at && y < share && from < end; y++, height++)
+            from = past_shared(section, ui_wrap(text, from, area.width).next);
     }
     return height;
 }
 
 size_t ui_sections_skip(ui_sections sections, fl_str text, size_t at, ui_area area, int y)
 {
-    for (size_t i = 0; i < sections.count; i++)
-        if (sections.starts[i] > at)
+    for (size_t i = 0; i < sections.count; i++) {
+        if (sections.items[i].start > at)
             return area.height - y <= ui_sections_height(sections, text, at, area)
-                       ? sections.starts[i]
+                       ? sections.items[i].start
                        : at;
+        at = past_shared(&sections.items[i], at);
+    }
     return at;
 }

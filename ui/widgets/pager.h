@@ -20,11 +20,21 @@ void ui_pager_reveal(ui_pager *pager, fl_str text, size_t offset);
 
 /* Returns the offset after what it showed. */
 size_t ui_pager_draw(const ui_pager *pager, ui_area area, ui_text text);
-/* Where the later sections of a text start, each of which keeps its first lines in sight. */
+
+/* One of a text's later parts, which keeps its heading and first lines in sight. */
 typedef struct {
-    size_t starts[2], count;
+    size_t start;
+    size_t skip_from, skip_to; /* lines after the heading that are passed over */
+} ui_section;
+
+typedef struct {
+    ui_section items[2];
+    size_t count;
 } ui_sections;
 
+/* Passes over the lines at the sections' starts that are blank or the same in both, if their share
+ * of `area` would show nothing else. A heading must end in a newline. */
+void ui_sections_pass_shared(ui_sections *sections, fl_str text, ui_area area);
 /* The lines at the foot of `area` that the sections after offset `at` need. */
 int ui_sections_height(ui_sections sections, fl_str text, size_t at, ui_area area);
 /* What to draw on line `y`, where the text has reached `at`: that, or the next section's start. */

@@ -169,8 +169,10 @@ static void count_losses(const tokenize_stage *stage, const fl_tokenized *tokeni
                          const fl_row *row, fl_row_counts *counts)
 {
     const fl_window_options *window = &stage->tokenizing.window;
-    bool is_cut = window->max_length && !window->slides &&
-                  fl_tokenized_length(&stage->tokenizing, tokenized) > window->max_length;
+    size_t length = window->max_length && !window->slides
+                        ? fl_tokenized_length(&stage->tokenizing, tokenized)
+                        : 0;
+    bool is_cut = length > window->max_length;
     if (given == 0)
         fl_count_row(
             counts, FL_LEFT_OUT,
@@ -179,7 +181,7 @@ static void count_losses(const tokenize_stage *stage, const fl_tokenized *tokeni
                 : "no token of the chat counts towards the loss",
             row->number);
     else if (is_cut)
-        fl_count_row(counts, FL_NOTED, stage->cut_note, row->number);
+        fl_count_lost(counts, FL_NOTED, stage->cut_note, row->number, length - window->max_length);
     else if (given < tokenized->windows.count)
         fl_count_row(counts, FL_NOTED,
                      "windows in which no token counts towards the loss are left out", row->number);

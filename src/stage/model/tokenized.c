@@ -130,9 +130,9 @@ bool fl_tokenizing_bind(const fl_tokenize_config *config, fl_binding *binding, f
     out->drops_untrained = out->mode == FL_CHAT &&
                            (!FL_SHARED(binding, generation_prompt) || out->form != FL_CHAT_ROWS);
     if (out->form != FL_CHAT_ROWS && out->window.slides)
-        return fl_fail(err, FL_BAD_USAGE,
-                       "--stride would part an answer from its prompt; make chats of the rows with "
-                       "--to-messages");
+        return fl_fail(err, FL_BAD_USAGE, "--stride would part an answer from its prompt; %s",
+                       out->form == FL_COMPLETION_ROWS ? "make chats of the rows with --to-messages"
+                                                       : "cut them with --max-length alone");
     if (out->form == FL_PREFERENCE_ROWS && config->train_on)
         fl_job_warn(binding->job,
                     "--train-on has no effect on `chosen` and `rejected`, which have no mask");

@@ -335,7 +335,8 @@ static bool check_turns(const fl_value *turns, const char *field, fl_error *err)
     for (size_t i = 0; i < turns->len; i++)
         if (turns->items[i].kind != FL_MAP)
             return fl_fail(err, FL_BAD_INPUT, "turn %zu is %s, and has no `role` and `content`", i,
-                           fl_kind_name(turns->items[i].kind));
+                           fl_kind_name(turns->items[i].kind)) ||
+                   fl_context(err, "`%s`", field);
     return turns->len > 0 ||
            fl_fail(err, FL_BAD_INPUT, "`%s` " FL_NO_TURNS "; leave such rows out with --where",
                    field);

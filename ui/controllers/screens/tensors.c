@@ -42,7 +42,7 @@ static const ui_option_line lines[FORM_LINES] = {
     {FL_OPT_ID(batch, pack_window), "bfd window", "1000", "100 10000 100000"},
     {FL_OPT_ID(budget, token_budget), "token budget", "none", "100000 1000000 10000000 100000000"},
     {FL_OPT_ID(tokenize, causal), "causal", NULL, NULL},
-    {FL_OPT_ID(tokenize, train_on), "train on", "assistant", "last all"},
+    {FL_OPT_ID(tokenize, train_on), "train on", "the answers", "last all"},
     {FL_OPT_ID(tokenize, emit), "keys", "the usual",
      "input_ids input_ids,labels input_ids,attention_mask,labels"},
 };

@@ -173,7 +173,7 @@ static ui_sections describe_pair(const fl_rendered *made, const fl_token_map *ma
     ui_rich_print(out, UI_PLAIN, "%s", out->text.len ? "\n" : "");
     for (size_t i = 0; i <= pair->count; i++) {
         if (i > 0)
-            answers.starts[answers.count++] = out->text.len;
+            answers.items[answers.count++].start = out->text.len;
         if (is_mapped) {
             describe_part(map, &map->parts[i], out);
             continue;
@@ -257,14 +257,14 @@ static ui_sections describe_request(const fl_request_preview *asked, const fl_to
             .inks = {{&(fl_span){request->shots.start, request->shots.end}, 1, 1}, UI_DIM, 0}});
     if (contexts->kind == FL_LIST && before.len > 0 && !fl_str_ends(before, FL_STR("\n")))
         ui_rich_print(out, UI_PLAIN, "\n");
-    later.starts[later.count++] = out->text.len;
+    later.items[later.count++].start = out->text.len;
     for (size_t i = 0; contexts->kind == FL_LIST && i < contexts->len; i++)
         add_option(out, fl_str_from(fl_value_str(&contexts->items[i]), before.len),
                    is_target(&request->target, i));
     if (contexts->kind != FL_LIST)
         add_part_text(out, fl_str_from(request->text, before.len),
                       (marking){before.len, .tints = {request->substitutions, UI_SUBSTITUTED, 0}});
-    later.starts[later.count++] = out->text.len;
+    later.items[later.count++].start = out->text.len;
     describe_answers(asked, out);
     return later;
 }
@@ -322,7 +322,7 @@ static void draw_openings(ui_sections answers, ui_text text, size_t at, ui_area 
 /* Until it is scrolled, the shots give up their lines to the row's own text and its answers. */
 static void draw_request(ui_sections later, ui_text text, ui_area area)
 {
-    size_t own = later.starts[0], at = own;
+    size_t own = later.items[0].start, at = own;
     int room = area.height;
     for (; room > 1 && at < text.text.len; room--)
         at = ui_wrap(text.text, at, area.width).next;
@@ -333,7 +333,7 @@ static void draw_request(ui_sections later, ui_text text, ui_area area)
     }
     if (at < own)
         ui_put(ui_whole(area), area.x - 1, area.y, UI_ACCENT, FL_STR("⋮"));
-    draw_openings((ui_sections){{later.starts[1]}, 1}, text, FL_MAX(at, own), area);
+    draw_openings((ui_sections){{later.items[1]}, 1}, text, FL_MAX(at, own), area);
 }
 
 void ui_preview_draw(ui_preview_pane *pane, const fl_prompt_preview *preview,
@@ -348,6 +348,8 @@ void ui_preview_draw(ui_preview_pane *pane, const fl_prompt_preview *preview,
     else
         describe_preview(preview, map, &pane->shown);
     ui_pager_fit(&pane->pager, fl_buf_view(&pane->shown.text), area);
+    if (preview->made.pair.count > 0)
+        ui_sections_pass_shared(&answers, fl_buf_view(&pane->shown.text), area);
     if (preview->mode == FL_EVAL_TASK && pane->pager.top == 0)
         draw_request(answers, ui_rich_view(&pane->shown), area);
     else if (answers.count > 0 && pane->pager.top == 0)

@@ -87,6 +87,19 @@ static void draw_rule(const fl_token_map *map, const ui_rule *rule, ui_area line
                                    : "cut");
 }
 
+static ui_sections answers_after(const ui_token_text *text, size_t cursor, ui_area area)
+{
+    ui_sections all = {0}, later = {0};
+    for (size_t i = 0; i < text->rule_count; i++)
+        if (text->rules[i].answer)
+            all.items[all.count++].start = text->rules[i].at;
+    ui_sections_pass_shared(&all, text->text, area);
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].start > text->places[cursor].start)
+            later.items[later.count++] = all.items[i];
+    return later;
+}
+
 void ui_token_pane_draw(ui_token_pane *pane, const ui_tokens_result *result, size_t cursor,
                         ui_style cursor_style, ui_area area)
 {
@@ -97,17 +110,14 @@ void ui_token_pane_draw(ui_token_pane *pane, const ui_tokens_result *result, siz
     pane->shown = result;
     if (text->count == 0 || pane->area.width == 0)
         return;
-    ui_sections answers = {0};
-    for (size_t i = 0; i < text->rule_count; i++)
-        if (text->rules[i].answer && text->rules[i].first > cursor)
-            answers.starts[answers.count++] = text->rules[i].at;
-    ui_area whole = pane->area;
-    pane->area.height -= ui_sections_height(answers, text->text, 0, whole);
-    ui_pager_fit(&pane->pager, text->text, pane->area);
+    ui_area whole = pane->area, scrolled = whole;
+    pane->answers = answers_after(text, cursor, whole);
+    scrolled.height -= ui_sections_height(pane->answers, text->text, 0, whole);
+    ui_pager_fit(&pane->pager, text->text, scrolled);
     ui_pager_reveal(&pane->pager, text->text, text->places[cursor].start);
     size_t at = pane->pager.top;
     for (int y = 0; y < lines.height && at < text->text.len; y++) {
-        size_t next = ui_sections_skip(answers, text->text, at, whole, y);
+        size_t next = ui_sections_skip(pane->answers, text->text, at, whole, y);
         if (next != at)
             ui_put(area, 0, y, UI_ACCENT, FL_STR("⋮"));
         ui_line line = ui_wrap(text->text, at = next, whole.width);
@@ -192,8 +202,9 @@ size_t ui_token_under(const ui_token_pane *pane, const ui_token_text *text, int 
     if (!ui_area_holds(pane->area, x, y))
         return FL_NONE;
     size_t at = pane->pager.top;
-    for (int above = y - pane->area.y; above > 0 && at < text->text.len; above--)
-        at = ui_wrap(text->text, at, pane->pager.width).next;
+    for (int line = 1; line <= y - pane->area.y && at < text->text.len; line++)
+        at = ui_sections_skip(pane->answers, text->text,
+                              ui_wrap(text->text, at, pane->pager.width).next, pane->area, line);
     return at < text->text.len
                ? token_at_column(text, ui_wrap(text->text, at, pane->pager.width), x - pane->area.x)
                : FL_NONE;

@@ -8,8 +8,9 @@
 /* Zero is at the start. */
 typedef struct {
     ui_pager pager;
-    ui_area area;      /* where it was last drawn */
-    const void *shown; /* the result that `pager` belongs to; only ever compared */
+    ui_area area;        /* where it was last drawn */
+    ui_sections answers; /* those of a pair that come after the cursor */
+    const void *shown;   /* the result that `pager` belongs to; only ever compared */
 } ui_token_pane;
 
 /* The ink of a token, without its tint. */

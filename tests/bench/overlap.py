@@ -45,6 +45,11 @@ def write_inputs(megabytes):
     return contaminated_jsonl(megabytes), questions_jsonl()
 
 
+def ids_of(name):
+    with open(name) as file:
+        return [json.loads(line)["id"] for line in file]
+
+
 def decontaminating(scale):
     from measure import Cost, command, ours
 
@@ -58,10 +63,8 @@ def decontaminating(scale):
     theirs = Cost(
         "janitor", megabytes=run.megabytes, **json.loads(Path("peer").read_text().splitlines()[-1])
     )
-    kept = [
-        [json.loads(line)["id"] for line in open(name)] for name in ("ours.jsonl", "theirs.jsonl")
-    ]
-    assert kept[0] == kept[1] and 0 < len(kept[0]) < sum(1 for _ in open(train))
+    kept = ids_of("ours.jsonl")
+    assert kept == ids_of("theirs.jsonl") and 0 < len(kept) < len(ids_of(train))
     return mine, theirs
 
 
@@ -74,10 +77,10 @@ def run_janitor(train, questions):
     spec.loader.exec_module(module)
     cpu, wall = time.process_time(), time.perf_counter()
     janitor = module.Janitor(minimum_slice_length=0)
-    for line in open(questions):
+    for line in Path(questions).read_text().splitlines():
         janitor.register_contaminant_python(json.loads(line)["question"])
-    with open("theirs.jsonl", "w") as out:
-        for line in open(train):
+    with open(train) as lines, open("theirs.jsonl", "w") as out:
+        for line in lines:
             text = json.loads(line)["text"]
             if janitor.clean_python(text) == [text]:
                 out.write(line)

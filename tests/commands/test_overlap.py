@@ -6,12 +6,13 @@ import unicodedata
 
 import pytest
 
-WORDS = (
+SPELLINGS = (
     "a an ox 7 42 cat Dog well-known it's $5 x+y snake_case sixteen-lettered1 abcdefghijklmnop "
     "abcdefghijklmnopq internationalization café cafe\u0301 cafe Straße STRASSE ﬁne fine ＡＢ ab "
     "İ ΟΔΟΣ οδοσ Привет 한글 \u1112\u1161\u11ab글 ㄱㅏ 가 ｶﾞ ガ 東京，大阪 हिंदी ½ ¨x ™ 🙂 𝐀 a\x00 "
     "=\u0338 ≠ — ... «a» ¿ ⑴"
-).split(" ")
+)
+WORDS = SPELLINGS.split(" ")
 GAPS = [" "] * 12 + ["  ", "\n", "\t", "\r\n", "\xa0", "\u3000", "\x1f", ", ", ". ", " - ", "-"]
 
 
@@ -50,8 +51,8 @@ def leaks(fl, *words):
     return [line for line in fl.rows("check", *words, "--json") if line["kind"].startswith("leak")]
 
 
-@pytest.mark.parametrize("n", [3, 8, 13])
-def test_random_texts_follow_the_rule(fl, n):
+@pytest.mark.parametrize("n, memory", [(3, "1GB"), (8, "1kB"), (13, "1GB")])
+def test_random_texts_follow_the_rule(fl, n, memory):
     draw = random.Random(n)
     by_form = {}
     for word in WORDS:
@@ -76,7 +77,7 @@ def test_random_texts_follow_the_rule(fl, n):
     fl.write("quiz.jsonl", [{"question": text} for text in others])
     expected = overlapping(rows, others, n)
     assert 50 < len(expected) < 530
-    flags = "--field", "messages", "--ngram", n
+    flags = "--field", "messages", "--ngram", n, "--memory", memory
     assert left_out(fl, "train.jsonl", "quiz.jsonl", *flags) == expected
     found = leaks(fl, "train.jsonl", "--against", "quiz.jsonl", *flags)
     assert sorted(row for line in found for row in line["rows"]) == expected

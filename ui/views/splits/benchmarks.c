@@ -135,7 +135,7 @@ static void draw_pairs(ui_benchmarks_view *view, const ui_benchmarks_state *stat
         return;
     }
     /* Each text has a heading and two lines at least, and the pairs share what is left over. */
-    int fit = view->is_zoomed ? 1 : FL_MAX(area.height / (area.width < WIDE ? 8 : 6), 1);
+    int fit = view->is_zoomed ? 1 : FL_MAX(area.height / (area.width < WIDE ? 8 : 7), 1);
     view->pair_height = FL_MAX(area.height / fit, 1);
     view->pairs_area = ui_inside(area, 0, 0, area.width, fit * view->pair_height);
     ui_list_fit(&view->pairs, overlap->matches.count, fit);

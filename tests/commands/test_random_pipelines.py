@@ -39,6 +39,10 @@ def make_row(draw, number):
         "input_ids": [len(word) for word in words],
         "loss_mask": [1] * len(words),
         "messages": turns[: 1 if number % 13 == 5 else 2],
+        "prompt": turns[:1],
+        "completion": turns[1:],
+        "chosen": turns[1:],
+        "rejected": [turns[1] | {"content": text}],
     }
 
 
@@ -89,6 +93,7 @@ def draw_steps(draw, fewest):
         (["--set", "fresh=id if id > 20 else none"], lambda rows: rows),
         (["--class-label", "label"], lambda rows: rows),
         (["--flatten", "meta"], lambda rows: rows),
+        (["--to-messages"], lambda rows: rows),
         (["--explode", "items"], lambda rows: [r for r in rows for _ in r["items"]]),
         (["--head", n], lambda rows: rows[:n]),
         (["--rows", "3,0,0,1-3"], lambda rows: [rows[i] for i in (3, 0, 0, 1, 2, 3)]),
@@ -146,6 +151,8 @@ def draw_model(fl, draw):
         (prompt + tokenizer + cut, False),
         (prompt + tokenizer + ["--causal"], True),
         (chat + tokenizer + cut, True),
+        (chat + tokenizer + cut + ["--field", "completion"], True),
+        (chat + draw.choice([[], tokenizer + cut]) + ["--field", "chosen"], False),
         (tokenizer + ["--field", "text"] + cut, True),
         (tokenizer + ["--field", "text", "--emit", "input_ids,window"] + windows, False),
         (tokenizer + ["--field", "words", "--tags", "tags"] + cut, True),

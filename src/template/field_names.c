@@ -48,7 +48,8 @@ void fl_spell_field(fl_dialect dialect, fl_str field, fl_buf *out)
 static const char *hint_for(fl_dialect dialect, fl_str field, bool is_row_hidden, fl_buf *out)
 {
     fl_buf_text(out, "did you mean `");
-    bool is_unreadable = is_row_hidden && !fl_is_bare_name(dialect, field);
+    bool is_unreadable =
+        (is_row_hidden || dialect == FL_JINJA_TASK) && !fl_is_bare_name(dialect, field);
     if (is_unreadable)
         fl_buf_str(out, field);
     else

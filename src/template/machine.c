@@ -44,6 +44,9 @@ void j_require_defined(j_machine *m, j_value value)
         return;
     fl_str name = name_of(m, value.origin);
     m->node = value.origin ? value.origin : m->node;
+    if (value.origin && value.origin->kind == J_BLOCK)
+        j_fail(m, "`super` is undefined: no file that this one extends has the block `%.*s`",
+               FL_STR_ARG(j_text(value.origin->constant)));
     if (name.len == 0)
         j_fail(m, "this value is undefined: there is no such item");
     if (value.flavour == J_OF_NONE)

@@ -52,7 +52,7 @@ j_value j_super_block(j_machine *m, const j_macro *block)
 {
     j_macro above =
         find_block(m, block->lineage, block->unit + 1, block->node->constant, block->scope);
-    return above.node ? callable(m, above) : j_undefined(m);
+    return above.node ? callable(m, above) : (j_value){.kind = J_UNDEFINED, .origin = block->node};
 }
 
 /* FL_NONE unless the template reads the name. */
@@ -86,7 +86,7 @@ static void run_block(j_machine *m, const j_macro *block)
     j_scope *scope = j_new_scope(m, block->scope), *outer = lineage->scope;
     size_t super = name_if_read(m, FL_STR("super"));
     if (super != FL_NONE)
- j_bind(m, scope, (uint32_t)super, j_super_block(m, block));
+        j_bind(m, scope, (uint32_t)super, j_super_block(m, block));
     lineage->scope = block->scope;
     run_in(m, lineage, scope, block->node->body);
     lineage->scope = outer;

@@ -18,6 +18,8 @@ VOCABULARY = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "un", "##box", "##ed
 SHOPS = [f"g{n}" for n in range(0, 12, 2)]
 CHAT = "{% for m in messages %}{{ m.role }}: {{ m.content }} [SEP] {% endfor %}"
 PROMPT = "{% if id % 11 %}Say {{ text }} ||| {{ group }}{% endif %}"
+TASK = "doc_to_text: 'Say {{ text }}'\ndoc_to_target: group\n"
+SHOT = ["--shots", 1, "--shots-from", "train"]
 
 
 def make_row(draw, number):
@@ -146,6 +148,7 @@ def draw_model(fl, draw):
         ([], False),
         (prompt, False),
         (chat, False),
+        (["--eval-task", fl.write("task.yaml", TASK), *draw.choice([[], SHOT])], False),
         (["--jinja-text", "{{ text }} {{ words | random }}"], False),
         (["--jinja-text", "{{ 6 // (id % 5) }}", "--skip-bad-rows", *tokenizer], True),
         (prompt + tokenizer + cut, False),

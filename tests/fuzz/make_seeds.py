@@ -288,6 +288,16 @@ for text in [
 ]:
     seed("jinja", text)
 for text in [
+    "include: [b]\ndoc_to_text: a\ngen_prefix: 'So:'\0doc_to_target: '{{ l }}'\nnum_fewshot: 0x2",
+    "output_type: multiple_choice\ndoc_to_text: n\ndoc_to_target: a\ndoc_to_choice: |\n  {{ l }}\n",
+    "<<: &x {doc_to_target: 1:30, doc_to_choice: {k: v}}\nfewshot_config: *x\ndoc_to_text: !!str a",
+    "[1, -2.5e3, ('\\x41\\N{BULLET}' r'b', None), {'k': True}, 0o7]",
+    "{% extends 'b' %}{% block x %}{{ super() }}{% endblock %}\0{% block x scoped %}{{ a }}{% endblock %}",
+    "{% from 'b' import m as k with context %}{% include ['b'] %}{{ k() }}\0{% macro m() %}{{ n }}{% endmacro %}",
+    "{{ a|urlize(9)|striptags|wordwrap(4) }}{{ {'k': l}|pprint }}{{ {'k': a}|xmlattr }}{{ n|filesizeformat }}",
+]:
+    seed("task", text)
+for text in [
     sample("prompts.yaml", 22),
     "4,0,1-2",
     "3 March 2024 10:00 pm +01:00",

@@ -24,6 +24,8 @@
 #include "tabular/encoder.h"
 #include "tabular/encoder_file.h"
 #include "template/dialects/prompt_file.h"
+#include "template/evaluation/literal.h"
+#include "template/evaluation/request.h"
 #include "template/template.h"
 #include "tokenize/encoder.h"
 #include "tokenize/tokenizer.h"
@@ -353,6 +355,53 @@ static void apply_patch(fl_str bytes)
     fl_patch_free(patch);
 }
 
+static void ask(const fl_eval_task *task, fl_asking asking)
+{
+    fl_request request;
+    asking.task = task;
+    if (fl_row_has_contexts(&asking, &asking.has_contexts, &err) &&
+        fl_make_request(&asking, &(fl_task_shot){*asking.input.row, 0}, 1, &request, &err) &&
+        !fl_utf8_valid(request.text))
+        abort();
+}
+
+/* The text is read as a task, as Jinja and as a literal. After a zero comes the file `b`. */
+static void include_files(fl_str bytes)
+{
+    const fl_field fields[] = {{FL_STR("a"), &fl_type_mixed},
+                               {FL_STR("n"), &fl_type_mixed},
+                               {FL_STR("l"), &fl_type_mixed}};
+    fl_value row, literal;
+    fl_str first = FL_STR("");
+    fl_includes includes;
+    if (!fl_utf8_valid(bytes) || !fl_includes_open(NULL, NULL, &includes, &err) ||
+        !fl_json_parse(FL_STR("{\"a\":\"<b>Tea</b> www.é.com\",\"n\":1,\"l\":[\"x\",\"y\"]}"),
+                       &arena, &row, NULL, &err))
+        return;
+    fl_str_next(&bytes, '\0', &first);
+    fl_includes_put(&includes, "b", fl_arena_str(&arena, bytes).ptr);
+    fl_parse_literal(first, &arena, &literal);
+    fl_job *job = fl_job_new(1);
+    fl_job_cancel(job);
+    fl_asking asking = {.renderer = fl_renderer_new(),
+                        {&row, .schema = fl_type_struct(fields, FL_COUNT(fields), &arena),
+                         .wants_substitutions = true, .job = job},
+                        &arena};
+    fl_eval_task task;
+    if (fl_eval_task_load(first, &includes, &task, &err))
+        ask(&task, asking);
+    fl_eval_task_free(&task);
+    fl_template *template = fl_template_compile_among(first, &includes, &err);
+    fl_rendering made;
+    if (template && fl_render(asking.renderer, template, &asking.input, &made, &err) &&
+        !fl_utf8_valid(made.text))
+        abort();
+    fl_template_free(template);
+    fl_renderer_free(asking.renderer);
+    fl_job_free(job);
+    fl_includes_free(&includes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const struct {
@@ -360,6 +409,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         void (*run)(fl_str bytes);
     } targets[] = {
         {"jinja", render},
+        {"task", include_files},
         {"regex", match},
         {"tokenizer.json", tokenize},
         {"model", tokenize},

@@ -48,6 +48,8 @@ static const char *const pastes[] = {"{{ text }} ||| {{ label }}",
                                      "--pack-strategy bfd --pack-window 7 --token-budget 900",
                                      "--field context --spans answers",
                                      "--causal",
+                                     "task.yaml",
+                                     "--eval-task task.yaml --shots 2",
                                      "--folds 3",
                                      "--decontaminate " FL_SOURCE_DATA_DIR "/chats.jsonl --ngram 3",
                                      "--join " FL_SOURCE_DATA_DIR "/reviews.csv --on id",
@@ -85,6 +87,7 @@ static void storm(uint64_t seed, const char *sample)
     /* Half of the storms edit without being asked where. */
     char *patch = seed / 4 % 2 ? fl_format("%" PRIu64 ".patch.jsonl", seed) : NULL;
     ui_recipe_put(&recipe, FL_OPT(patch, patch), patch);
+    ui_recipe_put(&recipe, FL_OPT(template, eval_task), seed % 12 == 8 ? "task.yaml" : NULL);
     assert_true(ui_app_open(app, recipe, NULL, 2, &err));
     for (int i = 0; i < EVENTS; i++, screen.len = 0) {
         bool is_tiny = fl_random_below(&random, 3) == 0;
@@ -111,7 +114,8 @@ static void storm(uint64_t seed, const char *sample)
 TEST(no_storm_breaks_a_screen)
 {
     static const char *const files[] = {"reviews.csv",    "chats.jsonl",  "answers.jsonl",
-                                        "entities.conll", "prompts.yaml", "chat.jinja"};
+                                        "entities.conll", "prompts.yaml", "chat.jinja",
+                                        "task.yaml"};
     fl_arena arena = {0};
     fl_error err;
     uint64_t seeds;

@@ -29,6 +29,9 @@ static void offer_fields(const ui_app *app, fl_str parent, fl_str typed, const f
          i++) {
         name.len = detail.len = 0;
         fl_str key = map->members[i].key;
+        /* The harness has no `row`. */
+        if (spelt_in && *spelt_in == FL_JINJA_TASK && !fl_is_bare_name(*spelt_in, key))
+            continue;
         if (spelt_in)
             fl_spell_field(*spelt_in, key, &name);
         else

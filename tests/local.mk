@@ -29,7 +29,7 @@ tests_fuzz_parsers_LDADD = $(ENGINE_LIBS)
 tests_fuzz_parsers_LDFLAGS = -fsanitize=fuzzer
 
 # Each .suite names a folder of tests for pytest.
-TESTS += $(check_PROGRAMS) tests/commands/all.suite tests/screens/all.suite
+TESTS += $(check_PROGRAMS) tests/commands/all.suite tests/screens/all.suite tests/remote/all.suite
 TEST_EXTENSIONS = .suite
 SUITE_LOG_COMPILER = $(SHELL) $(srcdir)/tests/run-suite
 AM_TESTS_ENVIRONMENT = export FIELDLENS='$(abs_builddir)/fieldlens' PYTEST='$(PYTEST)' \
@@ -37,4 +37,6 @@ AM_TESTS_ENVIRONMENT = export FIELDLENS='$(abs_builddir)/fieldlens' PYTEST='$(PY
 
 EXTRA_DIST += tests/run-suite tests/run-slurm $(srcdir)/tests/*.txt tests/unit/unit.h \
 	tests/trainer/run tests/bench/run tests/fuzz/run tests/commands/all.suite tests/screens/all.suite \
+EXTRA_DIST += tests/run-suite tests/run-slurm tests/requirements.txt tests/unit/unit.h \
+	tests/bench/run tests/fuzz/run $(srcdir)/tests/*/all.suite \
 	$(srcdir)/tests/*.py $(srcdir)/tests/*/*.py $(srcdir)/tests/*/*/*.py tests/released

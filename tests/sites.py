@@ -1,5 +1,6 @@
 """Web servers on loopback that log what they are asked, and fail as they are told."""
 
+import functools
 import hashlib
 import http.server
 import math
@@ -82,7 +83,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
             return
         self.send_response_only(reply.status)
         for name, value in {"Content-Length": len(reply.body), **reply.headers}.items():
-            self.send_header(name, value)
+            if value is not None:
+                self.send_header(name, value)
         self.end_headers()
         if self.command == "HEAD":
             return
@@ -202,7 +204,7 @@ class Web(Site):
 
     def __init__(self):
         self.files, self.redirects = {}, {}
-        self.tag = lambda body: f'"{hashlib.md5(body).hexdigest()}"'
+        self.tag = functools.cache(lambda body: f'"{hashlib.md5(body).hexdigest()}"')
         super().__init__()
 
     def put(self, path, body):

@@ -200,7 +200,7 @@ static void complete_step(typed_options *typed, size_t step)
 static void drop_outdated(fl_recipe **recipe, const typed_option *typed)
 {
     if (!typed->option || typed->option->flags & FL_IS_OPERAND)
-        fl_recipe_unset(recipe, FL_OPT(source, input));
+        fl_recipe_unset(recipe, typed->option ? typed->option : FL_OPT(source, input));
     else if (!typed->is_flag)
         fl_recipe_outdate(recipe, typed->option);
 }
@@ -262,6 +262,17 @@ static void read_flags(fl_arguments *out)
                              &out->given);
 }
 
+/* A --size that names no split is a mixture's. */
+static void find_size_of_mixture(typed_options typed, const fl_recipe *from_file)
+{
+    bool mixes = FL_HAS_STAGE(from_file, mix);
+    for (size_t i = 0; i < typed.count; i++)
+        mixes |= typed.items[i].option == FL_OPT(mix, mix);
+    for (size_t i = 0; mixes && i < typed.count; i++)
+        if (typed.items[i].option == FL_OPT(split, size) && !strchr(typed.items[i].value, '='))
+            typed.items[i].option = FL_OPT(mix, size);
+}
+
 static bool apply(typed_options typed, fl_operands operands, fl_arguments *out, fl_error *err)
 {
     size_t file = find_recipe(typed, operands);
@@ -269,6 +280,7 @@ static bool apply(typed_options typed, fl_operands operands, fl_arguments *out, 
     if (!(out->recipe =
               out->from_file ? load_recipe(out->from_file, err) : fl_recipe_new(fl_stage_catalog)))
         return false;
+    find_size_of_mixture(typed, out->recipe);
     bool names_command = untyped_command(typed, out->recipe);
     if (!add_paddles_defaults(typed, &out->recipe, err))
         return false;
@@ -303,6 +315,9 @@ bool fl_arguments_read(int count, char *const *words, fl_operands operands, fl_a
     for (size_t i = 0; ok && i < typed.count; i++)
         if (typed.items[i].option == FL_OPT(decontaminate, other))
             complete_step(&typed, i);
+    for (size_t i = 0; operands == FL_MIXED_INPUTS && i < typed.count; i++)
+        if (!typed.items[i].option)
+            typed.items[i].option = FL_OPT(mix, mix);
     ok = ok && apply(typed, operands, out, err);
     free(typed.items);
     return ok;

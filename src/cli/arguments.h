@@ -38,6 +38,7 @@ typedef enum {
     FL_SOURCE_FILES,   /* the source's; the first may be a recipe, by its extension */
     FL_ONE_RECIPE,     /* the same, but the first is a recipe whatever its name */
     FL_SEVERAL_INPUTS, /* datasets or recipes, which the command finds as the source's files */
+    FL_MIXED_INPUTS,   /* the same, as the sources of a mixture */
 } fl_operands;
 
 /* Free the arguments after a failure too. */

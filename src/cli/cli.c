@@ -129,7 +129,7 @@ static bool run_and_save(const fl_command *command, const fl_invocation *call, f
            (!flags->save_tokenizer ||
             fl_recipe_save_tokenizer(call->recipe, fl_pipeline_cache(call->pipeline),
                                      flags->save_tokenizer, flags->force, call->job, err)) &&
-           ((flags->save_tokenizer && !fl_recipe_get(call->recipe, FL_OPT(source, input))) ||
+           ((flags->save_tokenizer && !fl_recipe_source(call->recipe)) ||
             fl_pipeline_run(call->pipeline, run_once, &(running){command, call}, err)) &&
            (!flags->save_recipe ||
             fl_pipeline_save(call->pipeline, flags->save_recipe, flags->force, err));

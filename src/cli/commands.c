@@ -50,6 +50,12 @@ bool fl_prepare_recipe(const fl_command *command, fl_recipe **recipe, fl_error *
            (!needs_ids || prepare_tokenize(recipe, err));
 }
 
+static bool prepare_mix(fl_recipe **recipe, fl_error *err)
+{
+    return FL_HAS_STAGE(*recipe, mix) ||
+           fl_fail(err, FL_BAD_USAGE, "name the datasets or recipes to mix");
+}
+
 #define PHASE(phase) (1U << (phase))
 #define PREVIEWING (PHASE(FL_SPLIT) | PHASE(FL_RENDER) | PHASE(FL_TOKENIZE))
 #define WRITING \
@@ -84,6 +90,9 @@ static const fl_command commands[] = {
      prepare_encode, .run = fl_run_export},
     {"decode", "SOURCE", "Turn such numbers back into the table",
      "encoded.jsonl --encoder fit.json", WRITING, NULL, prepare_decode, .run = fl_run_export},
+    {"mix", "SOURCE...", "Draw rows from several datasets or recipes",
+     "reviews.csv answers.jsonl --weights 3,1 --size 200", WRITING, NULL, prepare_mix,
+     .run = fl_run_export, FL_MIXED_INPUTS},
     {"run", "RECIPE", "Replay a recipe", "reviews-v1/recipe.fieldlens -o reviews-v2", WRITING,
      "shard", .run = fl_run_recipe, FL_ONE_RECIPE},
     {"plan", "RECIPE", "Divide a recipe's work among processes or machines",

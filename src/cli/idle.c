@@ -64,8 +64,20 @@ static const char *of_seed(const situation *s)
                : "where nothing is random; --shuffle puts the rows in a random order";
 }
 
+static bool mixes_only_recipes(const situation *s)
+{
+    fl_settings sources = FL_CONFIG(s->recipe, mix).mix;
+    for (size_t i = 0; i < sources.count; i++)
+        if (!sources.items[i].nested)
+            return false;
+    return sources.count > 0;
+}
+
 static const char *of_source(const situation *s, const fl_option *option)
 {
+    if (fl_catalog_group(fl_stage_catalog, option) == &fl_source_stage.options &&
+        option != FL_OPT(source, skip_bad_rows) && mixes_only_recipes(s))
+        return "on the recipes of a mixture, which have their own";
     fl_source_config source = FL_CONFIG(s->recipe, source);
     if (option == FL_OPT(source, keep_linebreaks) && source.sample_by &&
         strcmp(source.sample_by, "line") != 0)
@@ -81,7 +93,8 @@ static const char *of_split(const situation *s, const fl_option *option)
         return runs(s, "check") || has_any(s, "dedupe-near drop-leaks group-duplicates")
                    ? NULL
                    : "without --dedupe-near, --drop-leaks or --group-duplicates";
-    if (option == FL_OPT(split, like) && has_any(s, "shuffle"))
+    if (option == FL_OPT(split, like) &&
+        (has_any(s, "shuffle") || (has_any(s, "mix") && strcmp(s->split.like, "datasets") == 0)))
         return NULL;
     if (runs(s, "stats"))
         return on_command(s);

@@ -80,7 +80,8 @@ static bool check_rows(const fl_parts *parts, fl_job *job, fl_error *err)
     /* Finding the types has read the first split, unless they were known. */
     size_t first_unread = !fl_schema_is_known(parts->streams.items, 1);
     for (size_t i = first_unread; i < parts->streams.count; i++)
-        if (!fl_source_stores_types(fl_stream_source(parts->streams.items[i])) &&
+        if (fl_stream_source(parts->streams.items[i]) &&
+            !fl_source_stores_types(fl_stream_source(parts->streams.items[i])) &&
             !fl_pass_run(parts->streams.items[i], &(fl_pass){.activity = "checking"}, job, err))
             return false;
     return true;

@@ -118,7 +118,8 @@ bool fl_run_stats(const fl_invocation *call, fl_error *err)
     bool tokenizes = FL_HAS_STAGE(call->recipe, tokenize);
     fl_dataset *dataset = fl_pipeline_dataset(pipeline, &split, err);
     /* A pipe cannot be opened twice, so this failure must not be passed over. */
-    if (!dataset || !fl_dataset_source(dataset, split, call->job, err))
+    if (!dataset ||
+        (fl_dataset_has_files(dataset) && !fl_dataset_source(dataset, split, call->job, err)))
         return false;
     bool is_done = !tokenizes && fl_stats_at_once(pipeline, options, &arena, &fields);
     fl_stream *rows = fl_pipeline_steps(pipeline, FL_ALL_STEPS, err);

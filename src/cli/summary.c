@@ -22,6 +22,14 @@ void fl_summarize(const fl_invocation *call, const fl_export_report *report)
             fl_say("%s", fl_buf_cstr(&line));
         fl_buf_free(&line);
     }
+    const fl_shares *mixture = &report->mixture;
+    for (size_t first = 0, count; !quiet && first < mixture->inputs.count; first += count) {
+        fl_share source = fl_sum_of_shares(mixture->inputs.items + first,
+                                           count = fl_inputs_of_source(mixture, first));
+        fl_say("drew %s row%s from %s, which has %s", fl_grouped(source.drawn).text,
+               fl_plural(source.drawn), mixture->inputs.items[first].name,
+               fl_grouped(source.available).text);
+    }
     uint64_t rendered = 0;
     for (size_t i = 0; i < report->files.count; i++)
         rendered += report->files.items[i].split && report->files.items[i].fold < 0

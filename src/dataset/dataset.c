@@ -71,7 +71,7 @@ static bool stamp_files(fl_dataset *dataset, fl_error *err)
     return true;
 }
 
-fl_dataset *fl_dataset_open(const fl_dataset_options *options, fl_job *job, fl_error *err)
+static fl_dataset *new_dataset(void)
 {
     fl_dataset *dataset = FL_NEW(fl_dataset);
     pthread_mutexattr_t recursive;
@@ -79,12 +79,28 @@ fl_dataset *fl_dataset_open(const fl_dataset_options *options, fl_job *job, fl_e
     pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
     pthread_mutex_init(&dataset->opening, &recursive);
     pthread_mutexattr_destroy(&recursive);
+    dataset->passed_over = &dataset->folder.passed_over;
+    return dataset;
+}
+
+fl_dataset *fl_dataset_without_files(const char *split)
+{
+    fl_dataset *dataset = new_dataset();
+    fl_arena *arena = &dataset->folder.arena;
+    FL_ARENA_PUSH(arena, dataset->folder.splits,
+                  (fl_split_files){.name = fl_arena_str(arena, fl_cstr(split)).ptr});
+    dataset->splits = fl_arena_zero(arena, 1, sizeof *dataset->splits);
+    return dataset;
+}
+
+fl_dataset *fl_dataset_open(const fl_dataset_options *options, fl_job *job, fl_error *err)
+{
+    fl_dataset *dataset = new_dataset();
     dataset->folder.read = fl_read_options_copy(&options->read, &dataset->folder.arena);
     if (!find_files(dataset, options, job, err) || !stamp_files(dataset, err)) {
         fl_dataset_close(dataset);
         return NULL;
     }
-    dataset->passed_over = &dataset->folder.passed_over;
     dataset->splits = fl_arena_zero(&dataset->folder.arena, dataset->folder.splits.count,
                                     sizeof *dataset->splits);
     return dataset;
@@ -149,6 +165,11 @@ static bool may_disagree(const fl_splits *splits)
 fl_source *fl_dataset_source(fl_dataset *dataset, size_t split, fl_job *job, fl_error *err)
 {
     const fl_splits *splits = &dataset->folder.splits;
+    if (!fl_dataset_has_files(dataset)) {
+        fl_error_set(err, FL_BAD_USAGE,
+                     "a mixture has no files of its own; do this in one of its sources");
+        return NULL;
+    }
     pthread_mutex_lock(&dataset->opening);
     fl_source *source = open_source(dataset, split, job, err);
     if (source && !dataset->splits[split].agrees && may_disagree(splits)) {

@@ -18,6 +18,8 @@ typedef struct {
 
 /* Copies the options. Notes on how the files were understood become the job's warnings. */
 fl_dataset *fl_dataset_open(const fl_dataset_options *options, fl_job *job, fl_error *err);
+/* Stands for rows that come from elsewhere, as a mixture's do. Its one split has no source. */
+FL_RETURNS_NONNULL fl_dataset *fl_dataset_without_files(const char *split);
 void fl_dataset_close(fl_dataset *dataset);
 
 /* At least one; plain files are one split named "train". */
@@ -44,6 +46,10 @@ const fl_names *fl_dataset_passed_over(const fl_dataset *dataset);
 void fl_dataset_compare_counts(fl_dataset *dataset, fl_job *job);
 /* The files on disk that hold every split's data, NULL past the last. */
 const char *fl_dataset_file(const fl_dataset *dataset, size_t index);
+static inline bool fl_dataset_has_files(const fl_dataset *dataset)
+{
+    return fl_dataset_file(dataset, 0);
+}
 /* Fails, naming the file, if one was cut, grown or replaced since it was opened. */
 FL_MUST_USE bool fl_dataset_unchanged(fl_dataset *dataset, fl_error *err);
 

@@ -14,6 +14,7 @@ libfieldlens_a_SOURCES += \
 	src/dataset/dataset.h \
 	src/dataset/deciding.c \
 	src/dataset/declared.h \
+	src/dataset/draws.h \
 	src/dataset/files.c \
 	src/dataset/files.h \
 	src/dataset/observe.c \

@@ -4,6 +4,7 @@
 #include "base/tables/intern.h"
 #include "base/unicode.h"
 #include "base/utf8.h"
+#include "export/mixture.h"
 #include "formats/features.h"
 #include "formats/writer.h"
 #include "recipe/export_files.h"
@@ -114,6 +115,7 @@ void fl_card_write(const fl_export_report *report, fl_job *job, fl_arena *arena,
         fl_buf_printable(out, fl_cstr(file->path));
         fl_buf_char(out, '\n');
     }
+    fl_mixture_to_card(&report->mixture, out);
     fl_buf_text(out, "\n`" FL_MANIFEST_FILE
                      "` has each file's SHA-256, and the rows that were left out, by reason.\nTo "
                      "make these files again, run this here:\n\n    fieldlens run " FL_RECIPE_FILE

@@ -50,33 +50,13 @@ static bool choose_format(fl_exporter *e, fl_error *err)
                    e->writer->name);
 }
 
-typedef struct {
-    fl_exporter *e;
-    fl_variants *variants;
-} varying;
-
-static bool list_variants(const fl_stage_type *type, const void *config, fl_binding *binding,
-                          void *context, fl_error *err)
-{
-    (void)binding;
-    const varying *list = context;
-    return !type->varies || !type->varies(config) ||
-           type->list_variants(config, fl_pipeline_recipe(list->e->pipeline),
-                               &list->e->report->arena, list->variants, err);
-}
-
 static bool find_variants(fl_exporter *e, fl_variants *out, fl_error *err)
 {
-    const fl_recipe *recipe = fl_pipeline_recipe(e->pipeline);
-    if (!fl_recipe_varies(recipe)) {
-        FL_ARENA_PUSH(&e->report->arena, *out, (fl_variant){NULL, fl_recipe_ref(recipe)});
-        return true;
-    }
-    if (!e->is_folder)
+    if (!e->is_folder && fl_recipe_varies(fl_pipeline_recipe(e->pipeline)))
         return fl_fail(
             err, FL_BAD_USAGE,
             "several templates are written to a folder each; name their parent with -o DIR");
-    return fl_pipeline_visit(e->pipeline, list_variants, &(varying){e, out}, err);
+    return fl_pipeline_variants(e->pipeline, &e->report->arena, out, err);
 }
 
 /* The keys in a folder; else the lines of --assignments. */
@@ -141,7 +121,10 @@ static bool write_all(fl_exporter *e, fl_variants variants, fl_error *err)
               write_places(e, err);
     for (size_t i = 0; ok && i < variants.count && !e->config.assignments; i++)
         ok = fl_export_variant(e, &variants.items[i], err);
-    return ok && (!is_first || fl_export_account(e->parts, e->is_folder, e->job, e->report, err)) &&
+    return ok &&
+           (!is_first || (fl_export_account(e->parts, e->is_folder, e->job, e->report, err) &&
+                          fl_find_shares(e->pipeline, e->is_folder ? FL_WITH_TOKENS : FL_AS_DRAWN,
+                                         &e->report->arena, &e->report->mixture, err))) &&
            (!e->staging ||
             fl_folder_finish(e->staging, e->path, e->pipeline, e->schema, e->report, err));
 }

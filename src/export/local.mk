@@ -10,6 +10,8 @@ libfieldlens_a_SOURCES += \
 	src/export/folder.h \
 	src/export/manifest.c \
 	src/export/manifest.h \
+	src/export/mixture.c \
+	src/export/mixture.h \
 	src/export/report.c \
 	src/export/report.h \
 	src/export/row_counts.c \

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "export/mixture.h"
 #include "formats/features.h"
 #include "io/file.h"
 #include "pipeline/catalog.h"
@@ -146,6 +147,7 @@ bool fl_manifest_write(fl_pipeline *pipeline, const char *folder, const cJSON *l
     fl_arena_free(&arena);
     ok = ok && add_patch(manifest, pipeline, folder, err);
     fl_document_add_count(manifest, "source_rows", report->source_rows);
+    fl_mixture_to_manifest(&report->mixture, report->is_shard, manifest);
     cJSON *files = cJSON_AddArrayToObject(manifest, "files");
     for (const fl_export_file *file = report->files.items;
          file < report->files.items + report->files.count; file++) {
@@ -246,6 +248,7 @@ bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labe
                                      count_in(growth, "removed_rows"),
                                      count_in(growth, "moved_rows")};
     read_counts(manifest, &report->counts);
+    fl_mixture_from_manifest(manifest, arena, &report->mixture);
     read_features(fl_document_get(manifest, "features"), report);
     *labels = *labels ? *labels : cJSON_DetachItemFromObjectCaseSensitive(manifest, "class_labels");
     cJSON_Delete(manifest);

@@ -36,7 +36,7 @@ bool fl_export_account(const fl_parts *parts, bool reads_all, fl_job *job, fl_ex
         fl_stream *stream = parts->streams.items[i];
         ok = !reads_all || fl_stream_account(stream, job, err);
         fl_stream_row_counts(stream, NULL, &counts);
-        report->source_rows += fl_source_state(fl_stream_source(stream)).rows;
+        report->source_rows += fl_stream_source_rows(stream);
     }
     if (parts->partition) {
         fl_row_counts_merge(&counts, &parts->partition->counts);

@@ -3,7 +3,7 @@
 #define FL_SRC_EXPORT_REPORT_H
 
 #include "io/sha256.h"
-#include "pipeline/pipeline.h"
+#include "pipeline/shares.h"
 
 typedef struct {
     bool force; /* may replace a file, or a folder that holds nothing but an earlier export */
@@ -34,6 +34,7 @@ typedef struct {
     bool is_shard;        /* so its manifest hands those to the merge */
     uint64_t source_rows; /* only for a folder */
     fl_row_counts counts;
+    fl_shares mixture;
     fl_str fitted; /* what a stage learnt from train, as its file has it */
     bool has_growth;
     fl_growth growth;

@@ -93,7 +93,8 @@ bool fl_stats_at_once(fl_pipeline *pipeline, fl_statistics_options options, fl_a
                       fl_summaries *out)
 {
     const fl_recipe *recipe = fl_pipeline_recipe(pipeline);
-    if (fl_recipe_step(recipe, 0) || fl_shared_of(recipe).is_task)
+    if (fl_recipe_step(recipe, 0) || fl_shared_of(recipe).is_task ||
+        fl_shared_of(recipe).mixed.count > 0)
         return false;
     fl_job *job = fl_pipeline_job(pipeline);
     fl_pipeline *provisional = fl_pipeline_open(fl_pipeline_cache(pipeline), recipe, job, true);

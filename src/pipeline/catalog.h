@@ -11,6 +11,7 @@
 #include "stage/model/task.h"
 #include "stage/model/template_config.h"
 #include "stage/model/tokenize_config.h"
+#include "stage/source/mix_config.h"
 #include "stage/source/patch.h"
 #include "stage/source/source_config.h"
 #include "stage/split/split_config.h"
@@ -21,6 +22,7 @@
 /* clang-format off */
 #define FL_EACH_STAGE(X) \
     X(source) \
+    X(mix) \
     X(patch) \
     X(seed) \
     X(where) \

@@ -30,6 +30,16 @@ static const fl_setting *split_setting(const fl_recipe *recipe, const fl_setting
     return NULL;
 }
 
+/* The source's options say how the datasets are read that stand in its place. */
+static void pass_on_options(const fl_recipe *recipe, fl_recipe **nested)
+{
+    const fl_section *source = fl_recipe_section(recipe, fl_recipe_catalog(recipe)(0));
+    fl_error impossible;
+    for (size_t i = 0; source && i < source->count; i++)
+        if (!(source->settings[i].option->flags & FL_IS_OPERAND))
+            (void)!fl_recipe_set_input(nested, &source->settings[i], &impossible);
+}
+
 static void add_own_inputs(fl_pipeline *pipeline)
 {
     const fl_recipe *recipe = pipeline->binder.recipe;
@@ -43,6 +53,8 @@ static void add_own_inputs(fl_pipeline *pipeline)
         if (split)
             (void)!fl_recipe_add_flags(&nested, (char *[]){"--split", (char *)split->value, NULL},
                                        &impossible);
+        if (!input->nested && input->option->flags & FL_IS_OPERAND)
+            pass_on_options(recipe, &nested);
         add_other(pipeline, input, nested);
         fl_recipe_unref(nested);
     }
@@ -63,13 +75,39 @@ bool fl_check_commands(const fl_recipe *recipe, const char *name, fl_error *err)
                    command->value);
 }
 
-static bool make_rows(fl_pipeline *pipeline, void *out, fl_error *err)
+static bool add_variant(fl_other *other, const fl_variant *variant, int fold, fl_error *err)
 {
+    fl_pipeline *own =
+        variant->folder ? fl_pipeline_open_beside(other->pipeline, variant->recipe) : NULL;
+    fl_stream *rows = fl_pipeline_apply(own ? own : other->pipeline, other->variants.before, fold,
+                                        FL_RENDER, FL_BATCH, err);
+    fl_pipeline_close(own);
+    if (rows)
+        FL_ARENA_PUSH(&other->arena, other->variants.all,
+                      (fl_input_variant){variant->folder, rows});
+    return rows;
+}
+
+static bool make_rows(fl_pipeline *pipeline, void *context, fl_error *err)
+{
+    fl_other *other = context;
     const fl_recipe *recipe = pipeline->binder.recipe;
     const fl_parts *parts = fl_pipeline_parts(
         pipeline, FL_CONFIG(recipe, output).only || fl_recipe_has_phase(recipe, FL_SPLIT), err);
-    return parts && (*(fl_stream **)out =
-                         fl_pipeline_rows(pipeline, fl_first_wanted_part(parts), FL_BATCH, err));
+    if (!parts)
+        return false;
+    const fl_part *part = fl_first_wanted_part(parts);
+    fl_variants variants = {0};
+    other->variants.before = fl_part_stream(part);
+    bool ok = fl_pipeline_variants(pipeline, &other->arena, &variants, err) &&
+              (variants.count > 0 || fl_fail(err, FL_BAD_INPUT, "its file has no templates"));
+    for (size_t i = 0; i < variants.count; i++) {
+        ok = ok && add_variant(other, &variants.items[i], part->fold, err);
+        fl_recipe_unref(variants.items[i].recipe);
+    }
+    if (!ok)
+        fl_forget_variants(other);
+    return ok;
 }
 
 /* Only `check` opens an input that no option names. */
@@ -94,24 +132,33 @@ static void warn_of_splits(const fl_other *other, const char *name)
                                             : "name its file, or a recipe with --split");
 }
 
+static const fl_input_variants *variants_of(fl_other *other, const char *name, fl_error *err)
+{
+    if (other->variants.before)
+        return &other->variants;
+    if (!fl_check_commands(other->pipeline->binder.recipe, name, err))
+        return NULL;
+    if (fl_pipeline_run(other->pipeline, make_rows, other, err)) {
+        warn_of_splits(other, name);
+        return &other->variants;
+    }
+    if (fl_names_recipe(name) && err->status != FL_CANCELLED)
+        fl_error_prepend(err, "%s", name);
+    return NULL;
+}
+
 static fl_stream *rows_of(fl_other *other, const char *name, fl_error *err)
 {
-    const fl_recipe *recipe = other->pipeline->binder.recipe;
-    if (other->rows || !fl_check_commands(recipe, name, err))
-        return other->rows;
-    if (fl_recipe_varies(recipe)) {
+    if (fl_recipe_varies(other->pipeline->binder.recipe)) {
         fl_error_set(err, FL_BAD_INPUT, "%s has several templates; choose one with --template",
                      name);
         return NULL;
     }
-    if (fl_pipeline_run(other->pipeline, make_rows, &other->rows, err))
-        warn_of_splits(other, name);
-    else if (fl_names_recipe(name) && err->status != FL_CANCELLED)
-        fl_error_prepend(err, "%s", name);
-    return other->rows;
+    const fl_input_variants *variants = variants_of(other, name, err);
+    return variants ? variants->all.items->rows : NULL;
 }
 
-fl_stream *fl_pipeline_input_rows(fl_pipeline *pipeline, const fl_setting *input, fl_error *err)
+static fl_other *find_other(fl_pipeline *pipeline, const fl_setting *input)
 {
     add_own_inputs(pipeline);
     fl_other *other = pipeline->others.items;
@@ -119,7 +166,18 @@ fl_stream *fl_pipeline_input_rows(fl_pipeline *pipeline, const fl_setting *input
         other++;
         assert(other < pipeline->others.items + pipeline->others.count);
     }
-    return rows_of(other, input->name, err);
+    return other;
+}
+
+fl_stream *fl_pipeline_input_rows(fl_pipeline *pipeline, const fl_setting *input, fl_error *err)
+{
+    return rows_of(find_other(pipeline, input), input->name, err);
+}
+
+const fl_input_variants *fl_pipeline_input_variants(fl_pipeline *pipeline, const fl_setting *input,
+                                                    fl_error *err)
+{
+    return variants_of(find_other(pipeline, input), input->name, err);
 }
 
 fl_stream *fl_pipeline_other(fl_pipeline *pipeline, const fl_recipe *recipe, const char *name,

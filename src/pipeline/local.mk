@@ -5,6 +5,8 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/files.h \
 	src/pipeline/inputs.c \
 	src/pipeline/inputs.h \
+	src/pipeline/lengths.c \
+	src/pipeline/lengths.h \
 	src/pipeline/output.c \
 	src/pipeline/output.h \
 	src/pipeline/parts.c \
@@ -15,4 +17,6 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/pipeline.h \
 	src/pipeline/pipeline_internal.h \
 	src/pipeline/save.c \
-	src/pipeline/save.h
+	src/pipeline/save.h \
+	src/pipeline/shares.c \
+	src/pipeline/shares.h

@@ -51,8 +51,21 @@ bool fl_recipe_counts_tokens(const fl_recipe *recipe, fl_phase last)
     return false;
 }
 
+bool fl_recipe_looks_ahead(const fl_recipe *recipe)
+{
+    fl_shared shared = fl_shared_of(recipe);
+    return shared.mixed.count > 0 && shared.token_budget.is_set;
+}
+
+const char *fl_recipe_source(const fl_recipe *recipe)
+{
+    const fl_setting *operand = fl_recipe_flagged(recipe, FL_IS_OPERAND);
+    return operand ? operand->value : NULL;
+}
+
 fl_recipe *fl_recipe_through(const fl_recipe *recipe, fl_phase last)
 {
+    bool looks_ahead = fl_recipe_looks_ahead(recipe);
     fl_recipe *kept = fl_recipe_ref(recipe);
     bool is_random = last > FL_STEPS || fl_recipe_has_random_step(recipe),
          counts_tokens = fl_recipe_counts_tokens(recipe, last);
@@ -61,7 +74,8 @@ fl_recipe *fl_recipe_through(const fl_recipe *recipe, fl_phase last)
         const fl_stage_type *type = fl_stage_of(section->group);
         /* A group that says something by being there at all stays whole. */
         if ((type->phase <= last && (type->bind || type->divide)) ||
-            section->group->shared.type != FL_NO_MEMBER)
+            section->group->shared.type != FL_NO_MEMBER ||
+            (looks_ahead && type->phase != FL_SPLIT && type->phase <= FL_TOKENIZE))
             continue;
         for (size_t k = 0; k < section->count; k++) {
             const fl_option *option = section->settings[k].option;
@@ -123,6 +137,21 @@ fl_recipe *fl_recipe_of_all_rows(const fl_recipe *recipe)
     return kept;
 }
 
+fl_recipe *fl_recipe_of_maps(const fl_recipe *recipe)
+{
+    fl_recipe *kept = fl_recipe_ref(recipe);
+    const fl_section *section;
+    for (size_t i = 0; (section = fl_recipe_section_at(recipe, i)); i++)
+        if (fl_stage_of(section->group)->divide)
+            fl_recipe_clear(&kept, section->group);
+    for (size_t i = fl_recipe_step_count(kept); i-- > 0;) {
+        const fl_stage_type *type = fl_stage_of(fl_recipe_step(kept, i)->group);
+        if (!type->move_values && !type->is_filter)
+            fl_recipe_remove_step(&kept, i);
+    }
+    return kept;
+}
+
 static const char *command_for(const fl_recipe *recipe)
 {
     static const struct {
@@ -144,8 +173,10 @@ void fl_recipe_command(const fl_recipe *recipe, fl_buf *out)
 {
     fl_recipe *shown = fl_recipe_ref(recipe);
     fl_output_config output = FL_CONFIG(recipe, output);
-    bool splits = fl_recipe_has_phase(recipe, FL_SPLIT) && !(output.only && !output.output);
-    fl_buf_printf(out, "fieldlens %s", splits ? "split" : command_for(recipe));
+    bool mixes = fl_shared_of(recipe).mixed.count > 0,
+         splits =
+             !mixes && fl_recipe_has_phase(recipe, FL_SPLIT) && !(output.only && !output.output);
+    fl_buf_printf(out, "fieldlens %s", mixes ? "mix" : splits ? "split" : command_for(recipe));
     if (splits)
         fl_recipe_unset(&shown, FL_OPT(output, folder));
     /* Such a step would take an option that came straight after it for its own. */

@@ -13,6 +13,10 @@ bool fl_recipe_follows_order(const fl_recipe *recipe);
 bool fl_recipe_has_random_step(const fl_recipe *recipe);
 /* Whether an expression or a template's text, up to that phase, may use `token_count`. */
 bool fl_recipe_counts_tokens(const fl_recipe *recipe, fl_phase last);
+/* Whether the source's rows depend on the tokens that the later stages make of them. */
+bool fl_recipe_looks_ahead(const fl_recipe *recipe);
+/* Its source, or a mixture's first; NULL if it has none. */
+const char *fl_recipe_source(const fl_recipe *recipe);
 /* Whether it makes several exports, each into a folder of its own. */
 bool fl_recipe_varies(const fl_recipe *recipe);
 
@@ -21,6 +25,9 @@ FL_RETURNS_NONNULL fl_recipe *fl_recipe_through(const fl_recipe *recipe, fl_phas
 
 /* A new recipe for the rows after the steps, without the steps that only choose among them. */
 FL_RETURNS_NONNULL fl_recipe *fl_recipe_of_all_rows(const fl_recipe *recipe);
+
+/* A new recipe of the stages up to the tokenizer that take each row by itself. */
+FL_RETURNS_NONNULL fl_recipe *fl_recipe_of_maps(const fl_recipe *recipe);
 
 /* The first of these options that the recipe sets, or NULL. `names` has spaces between. */
 const fl_option *fl_first_set(const fl_recipe *recipe, const char *names);

@@ -3,8 +3,11 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "pipeline/lengths.h"
 #include "pipeline/output.h"
+#include "pipeline/phases.h"
 #include "pipeline/pipeline_internal.h"
+#include "value/roles.h"
 
 static fl_dataset *give_dataset(fl_binder *self, size_t *chosen, fl_error *err)
 {
@@ -40,6 +43,34 @@ static fl_stream *give_whole_rows(fl_binder *self, size_t split, fl_error *err)
     return rows;
 }
 
+static const fl_input_variants *give_input_variants(fl_binder *self, const fl_setting *input,
+                                                    fl_error *err)
+{
+    return fl_pipeline_input_variants((fl_pipeline *)self, input, err);
+}
+
+static fl_result *give_lengths(fl_binder *self, fl_stream *rows, fl_key *key, fl_error *err)
+{
+    fl_recipe *recipe = fl_recipe_of_maps(self->recipe);
+    fl_pipeline *later = fl_pipeline_open(self->cache, recipe, self->job, false);
+    later->stand_in = rows;
+    fl_stream *stepped = fl_pipeline_steps(later, FL_ALL_STEPS, err),
+              *output = stepped ? fl_pipeline_apply(later, stepped, -1, FL_RENDER, FL_TOKENIZE, err)
+                                : NULL;
+    fl_result *lengths = NULL;
+    if (output && !fl_recipe_has_phase(recipe, FL_TOKENIZE) &&
+        !fl_find_id_fields(fl_stream_schema(output)).ids) {
+        fl_error_set(err, FL_BAD_USAGE, "--token-budget needs `input_ids`; add a --tokenizer");
+    } else if (output) {
+        *key = fl_stream_key(output);
+        lengths = fl_row_lengths(rows, output, self->job, err);
+    }
+    fl_stream_unref(output);
+    fl_pipeline_close(later);
+    fl_recipe_unref(recipe);
+    return lengths;
+}
+
 static fl_stream *give_train_rows(fl_binder *self, int fold, fl_error *err)
 {
     fl_pipeline *pipeline = (fl_pipeline *)self;
@@ -61,9 +92,17 @@ fl_pipeline *fl_pipeline_open(fl_cache *cache, const fl_recipe *recipe, fl_job *
                               bool is_provisional)
 {
     fl_pipeline *pipeline = FL_NEW(fl_pipeline);
-    pipeline->binder = (fl_binder){cache,           fl_recipe_ref(recipe), job,
-                                   is_provisional,  give_dataset,          give_split_rows,
-                                   give_train_rows, give_source_rows,      give_input_rows,
+    pipeline->binder = (fl_binder){cache,
+                                   fl_recipe_ref(recipe),
+                                   job,
+                                   is_provisional,
+                                   give_dataset,
+                                   give_split_rows,
+                                   give_train_rows,
+                                   give_source_rows,
+                                   give_input_rows,
+                                   give_input_variants,
+                                   give_lengths,
                                    give_whole_rows};
     return pipeline;
 }
@@ -86,8 +125,7 @@ static void forget_streams(fl_pipeline *pipeline)
     }
     for (size_t i = 0; i < pipeline->others.count; i++) {
         fl_other *other = &pipeline->others.items[i];
-        fl_stream_unref(other->rows);
-        other->rows = NULL;
+        fl_forget_variants(other);
         forget_streams(other->pipeline);
     }
 }
@@ -123,6 +161,13 @@ fl_job *fl_pipeline_job(const fl_pipeline *pipeline)
 /* The place of the one stage that opens the source, or of the one that divides it. */
 static fl_stage_place place_of_only(const fl_recipe *recipe, fl_phase phase)
 {
+    const fl_section *section;
+    fl_stage_place wanted = {.fold = -1};
+    for (size_t i = 0; phase == FL_SOURCE && (section = fl_recipe_section_at(recipe, i)); i++)
+        if (fl_stage_of(section->group)->open && fl_section_is_wanted(recipe, section))
+            wanted = (fl_stage_place){fl_stage_of(section->group), section, .fold = -1};
+    if (wanted.type)
+        return wanted;
     const fl_stage_type *type;
     size_t i = 0;
     do
@@ -183,6 +228,8 @@ static bool needs_all_rows(const fl_recipe *recipe)
 
 fl_stream *fl_pipeline_source(fl_pipeline *pipeline, size_t split, fl_error *err)
 {
+    if (pipeline->stand_in)
+        return fl_stream_ref(pipeline->stand_in);
     fl_binder *binder = &pipeline->binder;
     fl_stage_place place = place_of_only(binder->recipe, FL_SOURCE);
     bool is_provisional = binder->is_provisional;
@@ -348,6 +395,30 @@ bool fl_pipeline_visit(fl_pipeline *pipeline, fl_stage_use *use, void *context, 
     return ok;
 }
 
+typedef struct {
+    const fl_recipe *recipe;
+    fl_arena *arena;
+    fl_variants *out;
+} varying;
+
+static bool list_variants(const fl_stage_type *type, const void *config, fl_binding *binding,
+                          void *context, fl_error *err)
+{
+    (void)binding;
+    const varying *list = context;
+    return !type->varies || !type->varies(config) ||
+           type->list_variants(config, list->recipe, list->arena, list->out, err);
+}
+
+bool fl_pipeline_variants(fl_pipeline *pipeline, fl_arena *arena, fl_variants *out, fl_error *err)
+{
+    const fl_recipe *recipe = pipeline->binder.recipe;
+    if (fl_recipe_varies(recipe))
+        return fl_pipeline_visit(pipeline, list_variants, &(varying){recipe, arena, out}, err);
+    FL_ARENA_PUSH(arena, *out, (fl_variant){NULL, fl_recipe_ref(recipe)});
+    return true;
+}
+
 /* Reads every row of each split whose first rows may lack a field. False if there is none. */
 static bool find_more_fields(fl_pipeline *pipeline, fl_error *err)
 {
@@ -355,7 +426,9 @@ static bool find_more_fields(fl_pipeline *pipeline, fl_error *err)
     fl_job *job = pipeline->binder.job;
     fl_dataset *dataset = fl_pipeline_dataset(pipeline, &chosen, err);
     bool has_learnt = false;
-    for (size_t split = 0; dataset && split < fl_dataset_split_count(dataset); split++) {
+    for (size_t split = 0;
+         dataset && fl_dataset_has_files(dataset) && split < fl_dataset_split_count(dataset);
+         split++) {
         if (split != chosen && (pipeline->binder.is_provisional || has_chosen_split(pipeline)))
             continue;
         fl_source *source = fl_dataset_source(dataset, split, job, err);

@@ -48,6 +48,10 @@ const fl_parts *fl_pipeline_parts(fl_pipeline *pipeline, bool all_splits, fl_err
 /* The rows of one of the recipe's other inputs, as fl_bind_input gives them. */
 fl_stream *fl_pipeline_input_rows(fl_pipeline *pipeline, const fl_setting *input, fl_error *err);
 
+/* The same under each of its templates. */
+const fl_input_variants *fl_pipeline_input_variants(fl_pipeline *pipeline, const fl_setting *input,
+                                                    fl_error *err);
+
 /* These return a new reference. */
 
 /* A split as its files have it, before any patch. */
@@ -62,6 +66,11 @@ fl_stream *fl_pipeline_rows(fl_pipeline *pipeline, const fl_part *part, fl_phase
  * learn from that fold's train rows, or from all of train for -1. */
 fl_stream *fl_pipeline_apply(fl_pipeline *pipeline, fl_stream *rows, int fold, fl_phase first,
                              fl_phase last, fl_error *err);
+
+/* The recipes of the exports that it makes: one for each of several templates, else itself. The
+ * caller releases them, after a failure too. */
+FL_MUST_USE bool fl_pipeline_variants(fl_pipeline *pipeline, fl_arena *arena, fl_variants *out,
+                                      fl_error *err);
 
 /* Calls `use` for each stage that the recipe asks for, with a binding that has no input. */
 typedef bool fl_stage_use(const fl_stage_type *type, const void *config, fl_binding *binding,

@@ -13,6 +13,8 @@ libfieldlens_a_SOURCES += \
 	src/split/like.h \
 	src/split/like_folds.c \
 	src/split/like_splits.c \
+	src/split/mixing.c \
+	src/split/mixing.h \
 	src/split/shuffle.c \
 	src/split/shuffle.h \
 	src/split/sizes.c \

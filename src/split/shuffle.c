@@ -149,6 +149,18 @@ bool fl_shuffler_start(fl_shuffler *shuffler, fl_like like, uint64_t seed, fl_er
     return true;
 }
 
+double fl_shuffler_fraction(fl_shuffler *shuffler)
+{
+    uint64_t word;
+    if (shuffler->like == FL_LIKE_OURS) {
+        word = fl_random_next(&shuffler->ours);
+    } else {
+        word = pcg_draw(shuffler);
+        word |= (uint64_t)pcg_draw(shuffler) << 32;
+    }
+    return (double)(word >> 11) * 0x1p-53;
+}
+
 /* From 0 to `most`, which is above 0. */
 static uint32_t draw_masked(fl_shuffler *shuffler, uint32_t most)
 {

@@ -32,6 +32,8 @@ typedef struct {
 /* Fails for a seed that the library would refuse. */
 FL_MUST_USE bool fl_shuffler_start(fl_shuffler *shuffler, fl_like like, uint64_t seed,
                                    fl_error *err);
+/* From 0 up to 1, as default_rng's random() gives it. Not for scikit-learn's generator. */
+double fl_shuffler_fraction(fl_shuffler *shuffler);
 void fl_shuffle(fl_shuffler *shuffler, uint32_t *items, uint32_t count);
 /* Moves `wanted` items to the front: those that the library's choice(replace=False) takes. */
 void fl_shuffle_choose(fl_shuffler *shuffler, uint32_t *items, uint32_t count, uint32_t wanted);

@@ -281,6 +281,28 @@ fl_stream *fl_bind_input(fl_binding *binding, const fl_setting *input, fl_error 
     return rows;
 }
 
+const fl_input_variants *fl_bind_variants(fl_binding *binding, const fl_setting *input,
+                                          fl_error *err)
+{
+    bound *b = bound_of(binding);
+    const fl_input_variants *variants = b->binder->input_variants(b->binder, input, err);
+    for (size_t i = 0; variants && i < variants->all.count; i++)
+        b->key = fl_key_join(b->key, fl_stream_key(variants->all.items[i].rows));
+    return variants;
+}
+
+const fl_token_counts *fl_bind_lengths(fl_binding *binding, fl_stream *rows, fl_error *err)
+{
+    bound *b = bound_of(binding);
+    fl_key key;
+    fl_result *lengths = b->binder->lengths(b->binder, rows, &key, err);
+    if (!lengths)
+        return NULL;
+    fl_bind_own(binding, release_result, lengths);
+    b->key = fl_key_join(b->key, key);
+    return lengths->value;
+}
+
 void fl_bind_optional(fl_binding *binding, fl_str name)
 {
     name = fl_arena_str(binding->arena, name);
@@ -326,7 +348,7 @@ static bool check_path_in_rows(fl_binding *binding, fl_str path, fl_error *err)
     fl_str root = fl_schema_root(binding->in, path);
     const fl_type *type = fl_schema_field(binding->in, root, 0);
     if (root.len == path.len || type->kind != FL_TYPE_MIXED || fl_type_is_json(type) ||
-        !fl_stream_source(binding->input) || skips_exact_types(binding))
+        !fl_stream_cache(binding->input) || skips_exact_types(binding))
         return true;
     fl_result *exact = fl_exact_schema(&binding->input, 1, binding->job, err);
     const fl_type *seen = exact ? fl_schema_field(fl_schema_in(exact), root, 0) : NULL;

@@ -21,6 +21,10 @@ struct fl_binder {
     fl_stream *(*source_rows)(fl_binder *self, size_t split, fl_error *err);
     /* The binder keeps the stream. */
     fl_stream *(*input_rows)(fl_binder *self, const fl_setting *input, fl_error *err);
+    const fl_input_variants *(*input_variants)(fl_binder *self, const fl_setting *input,
+                                               fl_error *err);
+    /* A new reference to a result that holds fl_token_counts, and its key. */
+    fl_result *(*lengths)(fl_binder *self, fl_stream *rows, fl_key *key, fl_error *err);
     /* A new reference. */
     fl_stream *(*whole_rows)(fl_binder *self, size_t split, fl_error *err);
 };

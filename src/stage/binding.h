@@ -82,6 +82,31 @@ fl_stream *fl_bind_train(fl_binding *binding, fl_error *err);
  * split, or a recipe's rows after all its stages. They live as long as the stage's operators. */
 fl_stream *fl_bind_input(fl_binding *binding, const fl_setting *input, fl_error *err);
 
+/* The rows of an input under each of its templates. */
+typedef struct {
+    const char *name; /* NULL unless it has several */
+    fl_stream *rows;
+} fl_input_variant;
+
+typedef struct {
+    fl_stream *before; /* its rows before any template */
+    FL_VEC(fl_input_variant) all;
+} fl_input_variants;
+
+/* As fl_bind_input, for an input that may have several templates. It lives as long as the binding.
+ */
+const fl_input_variants *fl_bind_variants(fl_binding *binding, const fl_setting *input,
+                                          fl_error *err);
+
+typedef struct {
+    size_t count;
+    uint32_t items[];
+} fl_token_counts;
+
+/* For the source: the ids that each of these rows would have after the steps that go row by row,
+ * the template and the tokenizer. They live as long as the stage's operators. */
+const fl_token_counts *fl_bind_lengths(fl_binding *binding, fl_stream *rows, fl_error *err);
+
 /* Results. */
 
 /* Releases `thing` when the stage's operators go, or after a failure. */

@@ -3,7 +3,7 @@
 static const fl_option seed[] = {
     {"seed", FL_MEMBER(fl_seed_config, seed), FL_OPTION_COUNT, "N",
      "Decides every random choice (default 0)", FL_SEEDS, "--random_seed",
-     FL_SHARED_FROM(FL_STEPS, seed)},
+     FL_SHARED_FROM(FL_SOURCE, seed)},
 };
 
 static const fl_option fields[] = {

@@ -18,8 +18,9 @@ typedef enum {
 
 /* Each option stays in its own stage's table, which marks it with FL_SHARED_FROM. */
 typedef struct {
-    fl_settings inputs;
+    fl_settings inputs, mixed;
     const char *split;
+    bool skip_bad_rows;
     uint64_t seed;
     const char *like, *similarity;
     const char *field, *carry;

@@ -29,6 +29,8 @@ struct fl_stage_type {
      * screens finds its place in the source that way. */
     bool (*move_values)(const void *config, fl_binding *binding, fl_error *err);
 
+    bool is_filter; /* a step that keeps or leaves out each row by itself */
+
     /* Whether the recipe asks for the stage, given that one of its options is set. */
     bool (*is_wanted)(const void *config, const fl_shared *shared);
     /* Whether a step's result depends on the seed. */
@@ -51,8 +53,8 @@ struct fl_stage_type {
     bool (*list_variants)(const void *config, const fl_recipe *recipe, fl_arena *arena,
                           fl_variants *out, fl_error *err);
 
-    /* For the source alone. The cache owns the dataset; `*chosen` is the split that is read when
-     * only one is. */
+    /* For the source, and a stage that takes its place when it is wanted. The cache owns the
+     * dataset; `*chosen` is the split that is read when only one is. */
     fl_dataset *(*open)(const void *config, fl_binding *binding, size_t *chosen, fl_error *err);
     /* For the split alone, in place of `bind`. `others` are the source's own held-out splits.
      * Returns a new reference to a result that holds an fl_partition. */

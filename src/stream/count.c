@@ -71,6 +71,9 @@ bool fl_stream_account(fl_stream *stream, fl_job *job, fl_error *err)
 {
     uint64_t rows;
     fl_source *source = stream->source;
+    for (size_t i = 0; stream->mixing && i < stream->mixing->mixture.count; i++)
+        if (!fl_stream_account(stream->mixing->mixture.inputs[i].rows, job, err))
+            return false;
     for (; stream; stream = stream->input)
         if (!fl_stream_count(stream, job, &rows, err))
             return false;
@@ -78,11 +81,57 @@ bool fl_stream_account(fl_stream *stream, fl_job *job, fl_error *err)
     return !source || fl_source_index(source, job, err);
 }
 
+static bool is_first_of_source(const fl_mixture *mixture, size_t input)
+{
+    return input == 0 || mixture->inputs[input - 1].source != mixture->inputs[input].source;
+}
+
+uint64_t fl_stream_source_rows(const fl_stream *stream)
+{
+    const fl_mixture *mixture = fl_stream_mixture(stream);
+    uint64_t rows = stream->source ? fl_source_state(stream->source).rows : 0;
+    for (size_t i = 0; mixture && i < mixture->count; i++)
+        rows += is_first_of_source(mixture, i) ? fl_stream_source_rows(mixture->inputs[i].rows) : 0;
+    return rows;
+}
+
+/* Each reason gains the input whose rows it counts. */
+static void add_counts_of_input(fl_stream *rows, const fl_stream *upstream, const char *title,
+                                fl_row_counts *out)
+{
+    fl_row_counts own = {0};
+    fl_stream_row_counts(rows, upstream, &own);
+    for (size_t i = 0; i < own.lines.count; i++)
+        own.lines.items[i].reason =
+            fl_arena_format(&own.arena, "%s, in %s", own.lines.items[i].reason, title);
+    fl_row_counts_merge(out, &own);
+    fl_row_counts_free(&own);
+}
+
+static void add_counts_of_inputs(const fl_mixture *mixture, fl_row_counts *out)
+{
+    fl_arena arena = {0};
+    uint64_t undrawn = 0;
+    for (size_t i = 0; i < mixture->count; i++) {
+        const fl_mixed_input *input = &mixture->inputs[i];
+        if (is_first_of_source(mixture, i))
+            add_counts_of_input(input->before, NULL, input->name, out);
+        add_counts_of_input(input->rows, input->before, fl_input_title(input, &arena), out);
+        fl_count_rows(out, FL_NOTED, fl_arena_format(&arena, "they repeat rows of %s", input->name),
+                      fl_repeats_of(input));
+        undrawn += input->count - FL_MIN(input->count, input->drawn);
+    }
+    fl_count_rows(out, FL_LEFT_OUT, "--mix did not draw them", undrawn);
+    fl_arena_free(&arena);
+}
+
 void fl_stream_row_counts(fl_stream *stream, const fl_stream *upstream, fl_row_counts *out)
 {
     if (stream == upstream)
         return;
     fl_stream_row_counts(stream->input, upstream, out);
+    if (stream->kind == FL_LINK_MIX)
+        add_counts_of_inputs(&stream->mixing->mixture, out);
     if (fl_link_owns_index(stream))
         fl_index_row_counts(stream->index, out);
     fl_index_state before =

@@ -26,7 +26,7 @@ static void *load_type(void *context, fl_loader *from, fl_error *err)
     return kept;
 }
 
-const fl_result_type fl_type_result = {"type", 16, free_type, save_type, .load = load_type};
+const fl_result_type fl_type_result = {"type", 256, free_type, save_type, .load = load_type};
 
 fl_kept_type *fl_keep_type(const fl_type *type)
 {

@@ -8,7 +8,9 @@
 #include "base/parallel.h"
 #include "stream/executor.h"
 #include "stream/held_rows.h"
+#include "stream/mixed_rows.h"
 #include "stream/route.h"
+#include "stream/row_store.h"
 #include "value/array.h"
 
 /* What one chunk leaves to the next, at one gather. Only the thread whose turn it is uses it. */
@@ -48,7 +50,8 @@ struct worker {
     execution *run;
     link_state *links, *last;
     fl_cursor *cursor;
-    fl_buf stored;
+    fl_mix_reader *mixed;
+    fl_store_window stored;
     fl_arena arena;
     void *partial;
     fl_row_counts row_counts; /* of a dry run's row at hand */
@@ -72,10 +75,13 @@ static bool is_after_origin(const link_state *link)
 
 static void locate(const fl_stream *stream, const fl_row *row, fl_error *err)
 {
-    if (err->status != FL_BAD_INPUT || !stream->source)
+    if (err->status != FL_BAD_INPUT || !(stream->source || stream->mixing))
         return;
     fl_buf place = {0};
-    fl_source_locate(stream->source, row, &place);
+    if (stream->mixing)
+        fl_mix_locate(stream->mixing, row, &place);
+    else
+        fl_source_locate(stream->source, row, &place);
     fl_error_prepend(err, "%s", fl_buf_cstr(&place));
     fl_buf_free(&place);
 }
@@ -87,7 +93,8 @@ static bool skip_row(link_state *at, const fl_row *row, const char *reason, fl_e
     if (err->is_limit || !fl_link_owns_index(link))
         return false;
     if (!link->skips_bad_rows)
-        return link->source && fl_advise(err, "--skip-bad-rows would leave such rows out");
+        return (link->source || (link->mixing && !fl_link_is_base(link))) &&
+               fl_advise(err, "--skip-bad-rows would leave such rows out");
     fl_count_row(&at->counts, FL_LEFT_OUT, reason, row->number);
     fl_count_problem(&at->counts, err->message);
     return true;
@@ -211,6 +218,8 @@ static void *open_worker(void *context)
             at->local = link->op->map->open(link->op->state);
         if (link->kind == FL_LINK_SOURCE)
             w->cursor = fl_cursor_open(link->source, run->route.wanted);
+        if (link->kind == FL_LINK_MIX)
+            w->mixed = fl_mix_reader_open(link->mixing, run->route.wanted);
     }
     return w;
 }
@@ -232,7 +241,8 @@ static void close_worker(void *context, void *local)
         pass->close(pass->context, w->partial);
     fl_cursor_close(w->cursor);
     fl_row_counts_free(&w->row_counts);
-    fl_buf_free(&w->stored);
+    fl_mix_reader_close(w->mixed);
+    fl_buf_free(&w->stored.bytes);
     fl_arena_free(&w->arena);
     free(w->links);
     free(w);
@@ -285,9 +295,10 @@ static inline bool read_row(worker *w, uint64_t position, fl_error *err)
     fl_arena_reset(&w->arena);
     if (base->kind == FL_LINK_MEMORY)
         return fl_emit(&w->links->output, &base->rows[position], err);
-    if (w->cursor ? fl_cursor_read(w->cursor, position, &w->arena, &row, &found, err)
-                  : fl_reorder_read(base, position, &w->run->route.wanted, &w->stored, &w->arena,
-                                    &row, err))
+    if (w->cursor  ? fl_cursor_read(w->cursor, position, &w->arena, &row, &found, err)
+        : w->mixed ? fl_mix_read(w->mixed, position, &w->arena, &row, err)
+                   : fl_store_read(&base->store, base->selection.order[position],
+                                   &w->run->route.wanted, &w->stored, &w->arena, &row, err))
         return !found || fl_emit(&w->links->output, &row, err);
     return err->status == FL_BAD_ROW && skip_row(w->links, &row, "they cannot be read", err);
 }
@@ -480,9 +491,9 @@ bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks, f
     size_t turns = route->gathers.count + (pass->take_turn != NULL);
     fl_parallel pieces = {&run,  open_worker, work,   merge,     close_worker,
                           turns, take_turn,   resume, seems_last};
-    bool ok =
-        (base->kind != FL_LINK_REORDER || fl_reorder_store(base, route->chunks, pick, job, err)) &&
-        fl_parallel_run(&pieces, job, err);
+    bool ok = ((base->kind != FL_LINK_REORDER && base->kind != FL_LINK_MIX) ||
+               fl_store_chunks(base, route->chunks, pick, job, err)) &&
+              fl_parallel_run(&pieces, job, err);
     for (size_t i = 0; i < route->gathers.count; i++)
         fl_held_rows_free(&run.leftovers[i].held);
     fl_arena_free(&arena);

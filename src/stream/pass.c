@@ -9,6 +9,9 @@ static bool run_and_explain(fl_stream *stream, const fl_pass *pass, fl_chunk_ran
     bool ok = fl_execute(stream, pass, chunks, job, err);
     if (stream->source)
         fl_source_explain(stream->source, job);
+    for (size_t i = 0; stream->mixing && i < stream->mixing->mixture.count; i++)
+        if (stream->mixing->states[i].is_read_in_place)
+            fl_source_explain(stream->mixing->mixture.inputs[i].rows->source, job);
     return ok;
 }
 

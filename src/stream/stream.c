@@ -16,6 +16,7 @@ static fl_stream *new_link(fl_link_kind kind, fl_stream *input, fl_key key)
         link->key = fl_key_join(input->key, key);
         link->cache = input->cache;
         link->source = input->source;
+        link->mixing = input->mixing;
         link->source_key = input->source_key;
         link->schema = input->schema;
         link->schema_is_exact = input->schema_is_exact;
@@ -50,7 +51,7 @@ static void *load_index(void *context, fl_loader *from, fl_error *err)
 /* For a link that is counted by reading it: streams of one key read for each other. */
 static fl_stream *with_cached_index(fl_stream *link, fl_error *err)
 {
-    static const fl_result_type type = {"index", 128, free_index, save_index, .load = load_index};
+    static const fl_result_type type = {"index", 1024, free_index, save_index, .load = load_index};
     if (!(link->cached_index =
               fl_cache_get(link->cache, &type, link->key, make_index, NULL, err))) {
         fl_stream_unref(link);
@@ -91,17 +92,23 @@ static fl_stream_index *index_evenly(uint64_t count, uint64_t chunk_rows)
     return index;
 }
 
+fl_stream *fl_new_base(fl_link_kind kind, fl_key key, uint64_t rows, uint64_t chunk_rows)
+{
+    assert(chunk_rows > 0);
+    fl_stream *stream = new_link(kind, NULL, key);
+    stream->schema_is_exact = true;
+    stream->index = index_evenly(rows, chunk_rows);
+    return stream;
+}
+
 fl_stream *fl_stream_of_rows(const fl_schema *schema, const fl_row *rows, size_t count,
                              size_t chunk_rows)
 {
     static _Atomic uint64_t made;
-    assert(chunk_rows > 0);
-    fl_stream *stream =
-        new_link(FL_LINK_MEMORY, NULL, fl_key_add_number(fl_key_of(FL_STR("memory")), made++));
+    fl_stream *stream = fl_new_base(
+        FL_LINK_MEMORY, fl_key_add_number(fl_key_of(FL_STR("memory")), made++), count, chunk_rows);
     stream->schema = schema;
-    stream->schema_is_exact = true;
     stream->rows = rows;
-    stream->index = index_evenly(count, chunk_rows);
     return stream;
 }
 
@@ -226,6 +233,25 @@ fl_stream *fl_stream_ref(fl_stream *stream)
     return stream;
 }
 
+static void free_store(fl_row_store *store)
+{
+    fl_spool_free(&store->spool);
+    free(store->places);
+}
+
+static void free_mixing(fl_mixing *mixing)
+{
+    for (size_t i = 0; i < mixing->mixture.count; i++) {
+        fl_stream_unref(mixing->mixture.inputs[i].rows);
+        fl_stream_unref(mixing->mixture.inputs[i].before);
+        free_store(&mixing->states[i].store);
+    }
+    free(mixing->mixture.draws.items);
+    fl_intern_free(&mixing->names);
+    fl_arena_free(&mixing->arena);
+    free(mixing);
+}
+
 void fl_stream_unref(fl_stream *stream)
 {
     while (stream && --stream->references == 0) {
@@ -235,8 +261,9 @@ void fl_stream_unref(fl_stream *stream)
         fl_result_unref(stream->cached_index);
         fl_operator_unref(stream->op);
         fl_selection_free(&stream->selection);
-        fl_spool_free(&stream->spool);
-        free(stream->stored);
+        free_store(&stream->store);
+        if (stream->kind == FL_LINK_MIX)
+            free_mixing(stream->mixing);
         free(stream->reason);
         free(stream);
         stream = input;
@@ -266,6 +293,11 @@ fl_cache *fl_stream_cache(const fl_stream *stream)
 fl_source *fl_stream_source(const fl_stream *stream)
 {
     return stream->source;
+}
+
+const fl_mixture *fl_stream_mixture(const fl_stream *stream)
+{
+    return stream->mixing ? &stream->mixing->mixture : NULL;
 }
 
 fl_key fl_stream_key(const fl_stream *stream)

@@ -8,9 +8,8 @@
 #include "dataset/selection.h"
 #include "dataset/source.h"
 #include "stream/cache.h"
+#include "stream/mixture.h"
 #include "stream/operator.h"
-
-typedef struct fl_stream fl_stream;
 
 /* `key` tells the source from every other in the cache. This and those
  * below that take an error fail only if what a plan saved of the stream is damaged. */
@@ -46,9 +45,11 @@ const fl_schema *fl_stream_schema(const fl_stream *stream);
 /* Whether the schema was made from one that covers every row. It may still hold mixed types. */
 bool fl_stream_schema_is_exact(const fl_stream *stream);
 bool fl_stream_skips_bad_rows(const fl_stream *stream);
-/* Both are NULL for rows in memory. */
+/* Both are NULL for rows in memory, and the second for a mixture. */
 fl_cache *fl_stream_cache(const fl_stream *stream);
 fl_source *fl_stream_source(const fl_stream *stream);
+/* The one that its rows come from, or NULL. */
+const fl_mixture *fl_stream_mixture(const fl_stream *stream);
 /* Streams with the same key have the same rows, in any process that runs the same plan. */
 fl_key fl_stream_key(const fl_stream *stream);
 /* The key that its source was given. Once types are decided, the source's rows depend on no more.
@@ -73,6 +74,9 @@ FL_MUST_USE bool fl_stream_count_up_to(fl_stream *stream, uint64_t wanted, fl_jo
 void fl_stream_row_counts(fl_stream *stream, const fl_stream *upstream, fl_row_counts *out);
 /* Reads all that a step such as --head let it skip, so that those counts cover every source row. */
 FL_MUST_USE bool fl_stream_account(fl_stream *stream, fl_job *job, fl_error *err);
+
+/* The rows of its source, or of a mixture's sources, as far as they have been counted. */
+uint64_t fl_stream_source_rows(const fl_stream *stream);
 
 /* A row for a screen. A source row that cannot be read has no fields and says why. */
 typedef struct {

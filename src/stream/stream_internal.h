@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 
+#include "base/tables/intern.h"
 #include "io/spool.h"
 #include "stream/index.h"
 #include "stream/stream.h"
@@ -14,6 +15,7 @@ typedef enum {
     /* The bases. */
     FL_LINK_SOURCE,
     FL_LINK_MEMORY,
+    FL_LINK_MIX,
     FL_LINK_REORDER,
 
     FL_LINK_MAP,
@@ -29,13 +31,44 @@ typedef struct {
     uint64_t offset, size; /* no size until it is stored */
 } fl_stored_row;
 
+/* See row_store.h. Zero is empty. One thread stores at a time, and any may meanwhile read the rows
+ * stored before. */
+typedef struct {
+    fl_spool spool;
+    fl_stored_row *places; /* by position; NULL until some are stored */
+} fl_row_store;
+
+/* A thread's latest reading from one store. Zero is empty. */
+typedef struct {
+    fl_buf bytes;
+    uint64_t offset;
+    size_t ahead; /* how much to read at least, for rows that come in the order of storing */
+} fl_store_window;
+
+/* How the rows of one of a mixture's inputs are read. */
+typedef struct {
+    size_t *places;        /* of its fields, among the mixture's */
+    bool has_same_fields;  /* as the mixture, in order */
+    bool is_complete;      /* and each row has them all */
+    bool is_read_in_place; /* from its files; else from the store */
+    fl_row_store store;
+} fl_mixed_state;
+
+typedef struct {
+    fl_mixture mixture;
+    fl_mixed_state *states; /* by input */
+    fl_intern names;        /* of the fields */
+    fl_arena arena;
+} fl_mixing;
+
 struct fl_stream {
     atomic_uint references;
     fl_key key, source_key;
     fl_link_kind kind;
     fl_stream *input;
-    fl_cache *cache; /* NULL for rows in memory, as is `source` */
-    fl_source *source;
+    fl_cache *cache;   /* NULL for rows in memory, as is `source` */
+    fl_source *source; /* NULL for a mixture too */
+    fl_mixing *mixing; /* the base owns it */
     const fl_schema *schema;
     bool schema_is_exact, skips_bad_rows;
 
@@ -51,8 +84,7 @@ struct fl_stream {
 
     /* A reordering reads the rows that a pass needs, in their old order, into a spool. */
     pthread_mutex_t storing;
-    fl_spool spool;
-    fl_stored_row *stored; /* by input position; NULL until some are stored */
+    fl_row_store store;
     bool is_all_stored;
 };
 
@@ -92,11 +124,13 @@ typedef struct {
     size_t first, end;
 } fl_chunk_range;
 
-/* Spools those of a reordering's chunks that a later `pick`, which may be NULL, takes from. */
-FL_MUST_USE bool fl_reorder_store(fl_stream *stream, fl_chunk_range chunks, const fl_stream *pick,
-                                  fl_job *job, fl_error *err);
-/* The row at `position` of a stored reordering. It lives in `arena` and in `bytes`. */
-FL_MUST_USE bool fl_reorder_read(fl_stream *stream, uint64_t position, const fl_projection *wanted,
-                                 fl_buf *bytes, fl_arena *arena, fl_row *out, fl_error *err);
+/* A link without an input, whose rows are counted ahead and have an exact schema. */
+FL_RETURNS_NONNULL fl_stream *fl_new_base(fl_link_kind kind, fl_key key, uint64_t rows,
+                                          uint64_t chunk_rows);
+
+/* Spools the rows of those chunks of a reordering or a mixture that a later `pick`, which may be
+ * NULL, takes from. */
+FL_MUST_USE bool fl_store_chunks(fl_stream *stream, fl_chunk_range chunks, const fl_stream *pick,
+                                 fl_job *job, fl_error *err);
 
 #endif

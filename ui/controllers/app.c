@@ -165,7 +165,7 @@ static bool open_session(ui_app *app, const fl_recipe *recipe, const char *recip
     app->dialog = NULL;
     app->warnings_shown = 0;
     ui_set_recipe_path(app, recipe_path);
-    if (fl_recipe_get(recipe, FL_OPT(source, input)))
+    if (fl_recipe_source(recipe))
         ui_offer_draft(app);
     else
         ui_pick_source(app);
@@ -262,7 +262,7 @@ static void update_once(ui_app *app)
         ui_leave_edits(app);
     app->last_layer = ui_layer(app, 0);
     ui_session_update(app->session);
-    if (ui_option(app, FL_OPT(source, input))) {
+    if (fl_recipe_source(ui_recipe(app->session))) {
         ui_follow_templates(app);
         ui_follow_included_files(app);
         ui_offer_edits(app);
@@ -295,7 +295,7 @@ void ui_app_update(ui_app *app, double patience, bool for_all)
     for (double end = ui_now() + patience, left;
          ui_pool_busy(pool, !for_all) && (left = end - ui_now()) > 0; update_once(app))
         poll(&(struct pollfd){pool->wake[0], POLLIN, 0}, 1, (int)(left * 1000) + 1);
-    if (ui_option(app, FL_OPT(source, input)) && app->screen->prepare && !is_screen_hidden(app))
+    if (fl_recipe_source(ui_recipe(app->session)) && app->screen->prepare && !is_screen_hidden(app))
         app->screen->prepare(app);
 }
 
@@ -309,7 +309,7 @@ void ui_app_draw(ui_app *app)
     ui_area area = ui_canvas_reset(&app->canvas, app->canvas.width, app->canvas.height);
     ui_draw_tabs(app, ui_take_top(&area, 1));
     ui_area hints = ui_take_bottom(&area, 1), status = ui_take_bottom(&area, 1);
-    if (ui_option(app, FL_OPT(source, input)) && !is_screen_hidden(app))
+    if (fl_recipe_source(ui_recipe(app->session)) && !is_screen_hidden(app))
         app->screen->draw(app, area);
     if (app->dialog || ui_is_asking(app))
         app->canvas.caret_x = app->canvas.caret_y = -1;

@@ -136,7 +136,7 @@ void ui_asking_handle(ui_app *app, const ui_event *event)
         answer(app);
     } else if (ui_is_key(event, "Esc ^C")) {
         ui_asking_close(asking);
-        app->quits = !ui_option(app, FL_OPT(source, input));
+        app->quits = !fl_recipe_source(ui_recipe(app->session));
         return;
     } else if (asking->is_long && ui_is_key(event, "^N")) {
         ui_editor_replace(&asking->editor, asking->editor.caret, asking->editor.caret,

@@ -27,10 +27,13 @@ void ui_draw_tabs(const ui_app *app, ui_area line)
                  screen == app->screen ? UI_ACCENT | UI_BOLD : UI_PLAIN,
                  screen == app->screen ? "[%zu %s]" : " %zu %s", i + 1, screen->title);
     const ui_page *page = ui_latest(&app->session->page);
-    if (!ui_option(app, FL_OPT(source, input)))
+    if (!fl_recipe_source(ui_recipe(app->session)))
         return;
     fl_buf name = {0};
-    fl_buf_str(&name, fl_path_name(ui_option(app, FL_OPT(source, input))));
+    fl_buf_str(&name, fl_path_name(fl_recipe_source(ui_recipe(app->session))));
+    size_t mixed = FL_CONFIG(ui_recipe(app->session), mix).mix.count;
+    if (mixed > 1)
+        fl_buf_printf(&name, " +%zu", mixed - 1);
     if (page && fl_dataset_config_name(page->dataset, 1))
         fl_buf_printf(&name, " %s", fl_dataset_config(page->dataset));
     if (page && fl_dataset_split_count(page->dataset) > 1)
@@ -75,7 +78,7 @@ void ui_draw_status(ui_app *app, ui_area line, ui_area body)
     if (ui_is_asking(app) && !app->asking.is_menu && !app->asking.is_long)
         return;
     int end =
-        ui_option(app, FL_OPT(source, input)) ? draw_position(app->session, line) : line.width;
+        fl_recipe_source(ui_recipe(app->session)) ? draw_position(app->session, line) : line.width;
     ui_area left = ui_inside(line, 1, 0, end - 3, 1);
     fl_str message = fl_buf_view(&app->message);
     if (ui_text_width(message, left.width) > left.width) {
@@ -84,7 +87,7 @@ void ui_draw_status(ui_app *app, ui_area line, ui_area body)
     }
     fl_buf status = {0};
     const ui_screen *top = ui_layer(app, 0);
-    if (message.len == 0 && top->status && ui_option(app, FL_OPT(source, input)))
+    if (message.len == 0 && top->status && fl_recipe_source(ui_recipe(app->session)))
         top->status(app, &status);
     bool warns = fl_str_starts(fl_buf_view(&status), FL_STR("! "));
     ui_put(left, 0, 0,

@@ -99,7 +99,7 @@ static int run(ui_app *app)
 bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path,
                     const fl_comparison *comparison, unsigned threads, fl_error *err)
 {
-    const char *source = fl_recipe_get(recipe, FL_OPT(source, input));
+    const char *source = fl_recipe_source(recipe);
     if (source && strcmp(source, "-") == 0 && isatty(STDIN_FILENO))
         return fl_fail(err, FL_BAD_USAGE,
                        "`-` reads a pipe, and the keys come from the terminal; pipe the rows in");

@@ -74,25 +74,30 @@ static void remove_batches(fl_recipe **recipe, bool has_tokenizer)
 fl_recipe *ui_recipe_through(const ui_session *session, unsigned stages)
 {
     fl_recipe *recipe = fl_recipe_ref(ui_recipe(session));
-    bool has_task = FL_HAS_STAGE(recipe, task); /* which tokenizes by itself */
+    bool is_settled = FL_HAS_STAGE(recipe, task); /* the tokenizer; a task has its own */
     fl_recipe_clear(&recipe, &fl_output_stage.options);
+    /* With another template or tokenizer, it would have other rows. */
+    if (fl_recipe_looks_ahead(recipe)) {
+        is_settled = true;
+        stages |= UI_TEMPLATE | UI_TOKENIZER;
+    }
     if (!(stages & UI_TEMPLATE))
         fl_recipe_clear(&recipe, &fl_template_stage.options);
-    if (!has_task && stages & UI_TOKENIZER)
+    if (!is_settled && stages & UI_TOKENIZER)
         add_tokenizer(session, &recipe);
-    else if (!has_task)
+    else if (!is_settled)
         remove_tokenizer(session, &recipe);
     if (!(stages & UI_ENCODER))
         fl_recipe_clear(&recipe, &fl_encode_stage.options);
     else if (!FL_HAS_STAGE(recipe, encode))
         fl_recipe_set_flag(&recipe, FL_OPT(encode, encode));
-    if (!has_task && !(stages & (UI_TOKENIZER | UI_BATCHES)))
+    if (!is_settled && !(stages & (UI_TOKENIZER | UI_BATCHES)))
         fl_recipe_clear(&recipe, &fl_budget_stage.options);
     if (stages & UI_BATCHES)
         add_batches(&recipe);
     else
         remove_batches(&recipe, stages & UI_TOKENIZER);
-    if (!has_task && !(stages & (UI_TEMPLATE | UI_TOKENIZER | UI_ENCODER)))
+    if (!is_settled && !(stages & (UI_TEMPLATE | UI_TOKENIZER | UI_ENCODER)))
         fl_recipe_clear(&recipe, &fl_common_stage.options);
     return recipe;
 }

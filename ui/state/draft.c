@@ -65,7 +65,8 @@ fl_recipe *ui_draft_recover(ui_draft *draft, const char *path, const fl_recipe *
     if (!recipe)
         return NULL;
     /* The draft names the source as it is seen from the draft's own folder. */
-    take_option(&recipe, opened, FL_OPT(source, input));
+    if (!FL_HAS_STAGE(recipe, mix) && !FL_HAS_STAGE(opened, mix))
+        take_option(&recipe, opened, FL_OPT(source, input));
     take_option(&recipe, opened, FL_OPT(tokenize, segmenter_command));
     ui_draft_free(draft);
     /* The window that wrote it may still be open, and must not share a file with this one. */

@@ -20,7 +20,7 @@ void ui_recipe_take_group(fl_recipe **to, const fl_recipe *from, const fl_option
 
 char *ui_source_stem(const fl_recipe *recipe)
 {
-    fl_str name = fl_path_name(fl_recipe_get(recipe, FL_OPT(source, input))), stem = FL_STR("");
+    fl_str name = fl_path_name(fl_recipe_source(recipe)), stem = FL_STR("");
     fl_str_next(&name, '.', &stem);
     return fl_str_dup(stem.len && stem.ptr[0] != '-' ? stem : FL_STR("dataset"));
 }

@@ -170,7 +170,8 @@ static bool has_same_source(const fl_recipe *a, const fl_recipe *b)
 {
     fl_recipe *other = fl_recipe_ref(a);
     ui_recipe_take_group(&other, b, &fl_source_stage.options);
-    bool same = fl_recipe_equal(a, other);
+    /* Any change may give a mixture's rows other numbers. */
+    bool same = fl_recipe_equal(a, other) && !FL_HAS_STAGE(a, mix) && !FL_HAS_STAGE(b, mix);
     fl_recipe_unref(other);
     return same;
 }
@@ -239,7 +240,7 @@ bool ui_lacks_chat_template(const ui_session *session)
 
 void ui_session_update(ui_session *session)
 {
-    if (!fl_recipe_get(ui_recipe(session), FL_OPT(source, input)))
+    if (!fl_recipe_source(ui_recipe(session)))
         return;
     keep_first_stamp(session);
     follow_recipe(session);

@@ -16,7 +16,7 @@ char *ui_xdg_path(const char *variable, const char *fallback, const char *name)
 
 char *ui_state_path(const char *folder, const fl_recipe *recipe)
 {
-    const char *source = fl_recipe_get(recipe, FL_OPT(source, input));
+    const char *source = fl_recipe_source(recipe);
     if (!source)
         return NULL;
     char *absolute = fl_path_absolute(source),

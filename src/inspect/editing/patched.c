@@ -23,9 +23,9 @@ bool fl_patched_open(fl_patched_source *source, fl_pipeline *pipeline, fl_error 
     source->split =
         fl_dataset_split_count(dataset) > 1 ? fl_dataset_split_name(dataset, chosen) : NULL;
     fl_source *files = fl_stream_source(source->rows);
-    if (fl_dataset_config_name(dataset, 1) || fl_source_sheet_name(files, 1))
+    if (fl_dataset_config_name(dataset, 1) || (files && fl_source_sheet_name(files, 1)))
         source->subset = fl_subset_name(dataset, files);
-    source->cursor = fl_cursor_open(files, FL_ALL_FIELDS);
+    source->cursor = files ? fl_cursor_open(files, FL_ALL_FIELDS) : NULL;
     const fl_matches *matches = source->matches ? source->matches->value : NULL;
     const fl_patch *patch = matches ? matches->patch->value : &(const fl_patch){0};
     const char *id = fl_id_field(&FL_CONFIG(fl_pipeline_recipe(pipeline), patch), patch);
@@ -51,8 +51,17 @@ bool fl_patched_read(fl_patched_source *source, uint64_t number, fl_arena *arena
                      fl_error *err)
 {
     bool found;
-    return fl_cursor_read(source->cursor, number, arena, out, &found, err) &&
-           (found || fl_fail(err, FL_BAD_ROW, "the source has no row %" PRIu64, number));
+    fl_page_row mixed = {0};
+    size_t got = 0;
+    bool ok = source->cursor
+                  ? fl_cursor_read(source->cursor, number, arena, out, &found, err)
+                  : fl_stream_page(source->rows, number, 1, fl_pipeline_job(source->pipeline),
+                                   arena, &mixed, &got, err);
+    if (!source->cursor) {
+        *out = mixed.row;
+        found = got > 0;
+    }
+    return ok && (found || fl_fail(err, FL_BAD_ROW, "the source has no row %" PRIu64, number));
 }
 
 typedef struct {

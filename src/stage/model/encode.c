@@ -120,7 +120,9 @@ static bool bind_encoded_fields(fl_binding *binding, encode_stage *stage, fl_err
                              encoder->columns.items[i].place) &&
             !fl_bind_field(binding, encoder->columns.items[i].name, err))
             return fl_context(err, "the encoder does not fit the rows of %s",
-                              FL_SHARED(binding, inputs).items->value);
+                              FL_SHARED(binding, inputs).count
+                                  ? FL_SHARED(binding, inputs).items->value
+                                  : "the mixture");
     const fl_encoded_column *target = fl_encoder_target(encoder);
     fl_field fields[] = {{FL_STR("values"), fl_type_list(&fl_type_float64, binding->arena)},
                          {FL_STR("labels"), target && target->role == FL_DISCRETE

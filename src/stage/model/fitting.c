@@ -170,9 +170,10 @@ const fl_table_encoder *fl_bind_fitted_encoder(const fl_encode_config *config, f
                  .carried = FL_SHARED(binding, carry)};
     if (!f.train)
         return NULL;
+    fl_settings inputs = FL_SHARED(binding, inputs);
     const char *info =
-        fl_path_in(binding->arena, FL_SHARED(binding, inputs).items->value, "info.json");
-    if (fl_path_is_file(info))
+        inputs.count ? fl_path_in(binding->arena, inputs.items->value, "info.json") : NULL;
+    if (info && fl_path_is_file(info))
         fl_bind_file(binding, f.info = info);
     return fl_bind_result(binding, &type, fl_bind_key(binding), make_encoder, &f, err);
 }

@@ -1,6 +1,12 @@
 libfieldlens_a_SOURCES += \
 	src/stage/source/matching.c \
 	src/stage/source/matching.h \
+	src/stage/source/mix.c \
+	src/stage/source/mix_config.h \
+	src/stage/source/mix_schema.c \
+	src/stage/source/mix_schema.h \
+	src/stage/source/mix_weights.c \
+	src/stage/source/mix_weights.h \
 	src/stage/source/opening.c \
 	src/stage/source/opening.h \
 	src/stage/source/patch.c \

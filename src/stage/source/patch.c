@@ -51,6 +51,12 @@ static fl_result *find_matches(fl_result *read, const char *id_field, fl_binding
     const fl_dataset *dataset = fl_bind_dataset(binding, &chosen, err);
     if (!dataset)
         return NULL;
+    if (!fl_dataset_has_files(dataset)) {
+        fl_error_set(
+            err, FL_BAD_USAGE,
+            "a patch edits one source, and not a mixture; give it to that source's recipe");
+        return NULL;
+    }
     size_t count = fl_dataset_split_count(dataset);
     fl_patched_split *splits = fl_arena_zero(binding->arena, count, sizeof *splits);
     fl_key key = fl_key_add_text(fl_key_of(fl_cstr(patch->sha256.hex)), id_field);

@@ -47,7 +47,8 @@ static const fl_option options[] = {
      .help = "What a row of a text file is"},
     {"keep-linebreaks", IN(keep_linebreaks), .help = "A line of a text file keeps its end"},
     {"skip-bad-rows", IN(skip_bad_rows),
-     .help = "Count and list rows that cannot be read or rendered, and go on"},
+     .help = "Count and list rows that cannot be read or rendered, and go on",
+     FL_SHARED_FROM(FL_SOURCE, skip_bad_rows)},
 };
 
 /* A dataset, and the number that stands for it in its streams' keys. */

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "stage/keys.h"
 #include "stage/split/assignments.h"
+#include "stage/split/repeats.h"
 #include "value/twins.h"
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     fl_split_request request;
     fl_size sizes[FL_MAX_SPLITS];
     fl_selection train_rows;
-    fl_categories *times;
+    fl_categories *times, *repeats;
     fl_place *kept_splits, *kept_folds;
     double similarity;
     fl_arena scratch;
@@ -146,6 +147,27 @@ static bool group_duplicates(dividing *d, const char *fields, fl_error *err)
     return ok;
 }
 
+/* Where times or a list say where each row goes, the repeats are only looked at afterwards. */
+static bool group_repeats(dividing *d, fl_error *err)
+{
+    if (!fl_read_repeats(d->given.rows, d->given.job, &d->repeats, err))
+        return false;
+    const fl_categories *repeats = d->repeats;
+    if (!repeats || d->given.config->time ||
+        (d->given.config->train_rows && !d->given.config->folds.is_set))
+        return true;
+    replace_categories(&d->out->groups,
+                       fl_categories_link(d->out->groups, repeats->ids.items, repeats->distinct,
+                                          (uint32_t)repeats->ids.count));
+    if (d->request.like != FL_LIKE_OURS)
+        fl_job_warn(d->given.job,
+                    "the mixture has several rows from one source row, and the split keeps those "
+                    "together, so it is not --like %s",
+                    d->given.config->like);
+    d->request.like = FL_LIKE_OURS;
+    return true;
+}
+
 static bool read_fields(dividing *d, fl_error *err)
 {
     const fl_split_config *config = d->given.config;
@@ -162,12 +184,13 @@ static bool read_fields(dividing *d, fl_error *err)
                     "--time holds out the latest rows, so --stratify only shows the shares");
     bool ok = (!strata || read_strata(d, strata, err)) &&
               (!groups || (d->out->groups = read_categories(d, groups, d->request.like, err))) &&
-              (!time || read_times(d, time, err)) && (!texts || group_duplicates(d, texts, err));
+              (!time || read_times(d, time, err)) && (!texts || group_duplicates(d, texts, err)) &&
+              group_repeats(d, err);
     d->request.strata = d->out->strata;
     d->request.groups = d->out->groups;
     d->request.times = d->times;
     d->request.strata_name = strata;
-    d->request.groups_name = groups ? groups : texts;
+    d->request.groups_name = groups ? groups : texts ? texts : "the source row";
     return ok;
 }
 
@@ -228,7 +251,7 @@ static bool check_stated_rows(const fl_division *given, fl_error *err)
 {
     fl_source *source = fl_stream_source(given->rows);
     bool complete;
-    return !fl_source_stores_types(source) ||
+    return !source || !fl_source_stores_types(source) ||
            (fl_source_index(source, given->job, err) &&
             check_row_count(fl_stream_known_rows(given->rows, &complete), err));
 }
@@ -255,6 +278,23 @@ static void warn_of_parted_groups(const dividing *d)
     free(homes);
 }
 
+static void warn_of_parted_repeats(const dividing *d)
+{
+    fl_place *homes = fl_calloc(d->repeats->distinct, sizeof *homes); /* its split plus 1 */
+    uint64_t parted = 0;
+    for (uint32_t row = 0; row < d->out->rows; row++) {
+        fl_place *home = &homes[d->repeats->ids.items[row]], split = d->out->places.splits[row];
+        parted += split != FL_NOWHERE && *home && *home != split + 1;
+        *home = *home || split == FL_NOWHERE ? *home : (fl_place)(split + 1);
+    }
+    if (parted > 0)
+        fl_job_warn(d->given.job,
+                    "--%s parts %s row%s of the mixture from another of the same source row",
+                    d->given.config->time ? "time" : "train-rows", fl_grouped(parted).text,
+                    fl_plural(parted));
+    free(homes);
+}
+
 static bool assign(dividing *d, fl_error *err)
 {
     const fl_split_config *config = d->given.config;
@@ -277,6 +317,8 @@ static bool assign(dividing *d, fl_error *err)
     fl_count_rows(&out->counts, FL_LEFT_OUT, "the sizes leave them in no split", unplaced);
     if (d->kept_splits && out->groups)
         warn_of_parted_groups(d);
+    if (d->repeats && (config->time || config->train_rows))
+        warn_of_parted_repeats(d);
     return true;
 }
 
@@ -320,6 +362,7 @@ fl_partition *fl_divide(const fl_division *division, fl_error *err)
     bool ok = divide(&d, err);
     fl_selection_free(&d.train_rows);
     fl_categories_unref(d.times);
+    fl_categories_unref(d.repeats);
     free(d.kept_splits);
     free(d.kept_folds);
     fl_arena_free(&d.scratch);

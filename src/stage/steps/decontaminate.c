@@ -85,4 +85,5 @@ const fl_stage_type fl_decontaminate_stage = {
                 .is_step = true},
     .phase = FL_STEPS,
     .bind = bind,
+    .is_filter = true,
 };

@@ -196,6 +196,7 @@ const fl_stage_type fl_where_stage = {
     FL_STEP("where", FL_OPTION_TEXT, "EXPR",
             .help = "Keep the rows for which a Jinja expression is true"),
     .bind = bind_where,
+    .is_filter = true,
     .is_random = is_random,
 };
 

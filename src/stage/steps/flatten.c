@@ -171,7 +171,8 @@ static bool bind(const void *config, fl_binding *binding, fl_error *err)
         return fl_fail(err, FL_BAD_INPUT, "it is inside `%.*s`; flatten that first",
                        FL_STR_ARG(fl_schema_root(binding->in, step->field)));
     const fl_source *source = fl_stream_source(binding->input);
-    if (type->kind != FL_TYPE_STRUCT || (source && !fl_source_stores_types(source))) {
+    if (type->kind != FL_TYPE_STRUCT || (source && !fl_source_stores_types(source)) ||
+        fl_stream_mixture(binding->input)) {
         fl_key key = fl_key_join(fl_stream_key(binding->input), fl_bind_key(binding));
         const fl_kept_type *found = fl_bind_result(binding, &fl_type_result, key, find_members,
                                                    &(finding){binding, step, type}, err);

@@ -21,7 +21,7 @@ static bool open_source(ui_app *app, ui_choice choice, fl_error *err)
     if (!exists)
         return fl_fail(err, FL_BAD_INPUT, "there is no file or folder `%s`", path);
     bool is_recipe = fl_str_ends(fl_cstr(path), FL_STR(FL_RECIPE_EXTENSION)),
-         is_first = !ui_option(app, FL_OPT(source, input));
+         is_first = !fl_recipe_source(ui_recipe(app->session));
     fl_recipe *recipe = is_recipe  ? fl_recipe_load(path, fl_stage_catalog, err)
                         : is_first ? ui_recipe_copy(app)
                                    : fl_recipe_new(fl_stage_catalog);
@@ -33,8 +33,7 @@ static bool open_source(ui_app *app, ui_choice choice, fl_error *err)
                        err, FL_BAD_INPUT,
                        "this recipe runs a command; start fieldlens on it with --allow-commands")
              : fl_recipe_set(&recipe, FL_OPT(source, input), path, err)) &&
-        (fl_recipe_get(recipe, FL_OPT(source, input)) ||
-         fl_fail(err, FL_BAD_INPUT, "this recipe names no source"));
+        (fl_recipe_source(recipe) || fl_fail(err, FL_BAD_INPUT, "this recipe names no source"));
     ok = ok && ui_app_reopen(app, recipe, is_recipe ? path : NULL, err);
     fl_recipe_unref(recipe);
     return ok;
@@ -162,8 +161,8 @@ void ui_pick_split(ui_app *app)
     fl_arena arena = {0};
     /* A subset that cannot be opened must not hide the others. */
     fl_names subsets = folder ? folder->configs : (fl_names){0};
-    if (!folder && ui_option(app, FL_OPT(source, input)))
-        fl_folder_subsets(ui_option(app, FL_OPT(source, input)), &arena, &subsets);
+    if (!folder && fl_recipe_source(ui_recipe(app->session)))
+        fl_folder_subsets(fl_recipe_source(ui_recipe(app->session)), &arena, &subsets);
     bool is_folder = (folder && folder->root) || subsets.count > 1,
          has_sheets = page && page->source && fl_source_sheet_name(page->source, 1);
     if (is_folder || has_sheets)

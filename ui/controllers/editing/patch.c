@@ -10,7 +10,7 @@
 /* Beside the source, and named for it and its subset. The caller frees it. */
 static char *usual_path(const fl_recipe *recipe)
 {
-    const char *source = fl_recipe_get(recipe, FL_OPT(source, input)),
+    const char *source = fl_recipe_source(recipe),
                *subset = fl_recipe_get(recipe, FL_OPT(source, config));
     /* Inside a folder, other tools would take it for data. */
     char *whole = fl_path_name(source).ptr[0] == '.' ? realpath(source, NULL) : NULL;
@@ -28,7 +28,7 @@ static char *usual_path(const fl_recipe *recipe)
 
 bool ui_postpone(ui_app *app, void (*action)(ui_app *app))
 {
-    bool waits = ui_option(app, FL_OPT(source, input)) && !ui_row_is_settled(app->session);
+    bool waits = fl_recipe_source(ui_recipe(app->session)) && !ui_row_is_settled(app->session);
     ui_editing_of(app)->postponed = waits ? action : NULL;
     return waits;
 }
@@ -110,6 +110,11 @@ static void ask_path(ui_app *app, const char *path)
 
 void ui_edit_rows(ui_app *app, const fl_edit *edit, const ui_shown_rows *rows, bool moves_on)
 {
+    if (FL_HAS_STAGE(ui_recipe(app->session), mix)) {
+        ui_say(app, UI_WARN,
+               "a mixture's rows cannot be edited; open the source by itself, and mix its recipe");
+        return;
+    }
     ui_editing_state *state = ui_editing_of(app);
     const char *path = ui_option(app, FL_OPT(patch, patch));
     const ui_intent *intent = ui_intent_new(edit, rows, app->session->stamp, moves_on);

@@ -289,8 +289,9 @@ static void status(ui_app *app, fl_buf *out)
     } else if (type) {
         fl_buf_printf(out, ".%s  %s", app->session->field.data, type->item ? "list of " : "");
         fl_type_dtype(type, out);
-        fl_buf_text(
-            out, fl_source_state(fl_stream_source(page->all)).schema_exact ? "" : " (provisional)");
+        fl_buf_text(out, !page->source || fl_source_state(fl_stream_source(page->all)).schema_exact
+                             ? ""
+                             : " (provisional)");
     }
 }
 

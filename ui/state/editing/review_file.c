@@ -20,6 +20,9 @@ static bool key_of_source(const ui_run *run, fl_key *key, fl_error *err)
     size_t split;
     const fl_dataset *dataset = fl_pipeline_dataset(run->pipeline, &split, err);
     const fl_section *source = fl_recipe_section(run->question.recipe, &fl_source_stage.options);
+    if (dataset && !fl_dataset_has_files(dataset))
+        return fl_fail(err, FL_BAD_USAGE,
+                       "a review edits one source, and not a mixture; open that source by itself");
     *key = fl_key_add_number((fl_key){0}, split);
     for (size_t i = 0; dataset && fl_dataset_file(dataset, i); i++)
         *key = fl_key_join(*key, fl_stamp_key(fl_dataset_file(dataset, i)));

@@ -54,21 +54,32 @@ fl_stream *ui_shown_stream(fl_stream *all, const ui_shown_rows *shown_rows, fl_j
     return fl_stream_select(all, &chosen, NULL);
 }
 
+static bool index_source(const ui_run *run, fl_dataset *dataset, size_t split, unsigned *revision,
+                         fl_error *err)
+{
+    fl_source *source = fl_dataset_source(dataset, split, run->job, err);
+    if (!source || !fl_source_index(source, run->job, err) ||
+        !fl_source_infer_schema(source, run->job, err))
+        return false;
+    fl_dataset_compare_counts(dataset, run->job);
+    *revision = fl_source_state(source).revision;
+    return true;
+}
+
 /* Publishes the source's revision each time that the rows may read differently. */
 static bool run_index(const ui_run *run, void *result, fl_error *err)
 {
     fl_job *job = run->job;
     size_t split;
     fl_dataset *dataset = fl_pipeline_dataset(run->pipeline, &split, err);
-    fl_source *source = dataset ? fl_dataset_source(dataset, split, job, err) : NULL;
-    if (!source || !fl_source_index(source, job, err) || !fl_source_infer_schema(source, job, err))
+    ui_index_result *out = result;
+    if (!dataset ||
+        (fl_dataset_has_files(dataset) && !index_source(run, dataset, split, &out->revision, err)))
         return false;
-    fl_dataset_compare_counts(dataset, job);
     ui_index_result *early = ui_result_new(run->query->type);
-    early->revision = ((ui_index_result *)result)->revision = fl_source_state(source).revision;
+    early->revision = out->revision;
     early->base.is_partial = true;
     ui_publish(run, early);
-    ui_index_result *out = result;
     fl_buf note = {0};
     bool ok = fl_try_steps(run->pipeline, FL_ALL_STEPS, &(uint64_t){0}, &note, err);
     out->note = fl_arena_take(&out->base.arena, &note).ptr;
@@ -115,7 +126,8 @@ static bool run_page(const ui_run *run, void *result, fl_error *err)
     if (args->failure)
         return fl_fail(err, FL_BAD_INPUT, "%s", args->failure);
     if (!(page->dataset = fl_pipeline_dataset(run->pipeline, &page->split, err)) ||
-        !(page->source = fl_dataset_source(page->dataset, page->split, run->job, err)) ||
+        (fl_dataset_has_files(page->dataset) &&
+         !(page->source = fl_dataset_source(page->dataset, page->split, run->job, err))) ||
         !(page->all = fl_pipeline_steps(run->pipeline, FL_ALL_STEPS, err)))
         return false;
     page->all = fl_stream_ref(page->all);

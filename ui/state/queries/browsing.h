@@ -35,7 +35,7 @@ typedef struct {
     ui_result base;
     fl_dataset *dataset;
     size_t split;
-    const fl_source *source; /* of that split */
+    const fl_source *source; /* of that split; NULL for a mixture */
     fl_stream *all, *shown;  /* after the steps; and those of them that are shown */
     const fl_schema *schema;
     uint64_t first;

@@ -65,6 +65,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/screens/list.h \
 	ui/controllers/screens/loss.c \
 	ui/controllers/screens/loss.h \
+	ui/controllers/screens/mixture.c \
+	ui/controllers/screens/mixture.h \
 	ui/controllers/screens/reading.c \
 	ui/controllers/screens/reading.h \
 	ui/controllers/screens/rows.c \
@@ -113,6 +115,8 @@ libscreens_a_SOURCES = \
 	ui/state/queries/finding.h \
 	ui/state/queries/joining.c \
 	ui/state/queries/joining.h \
+	ui/state/queries/mixture.c \
+	ui/state/queries/mixture.h \
 	ui/state/queries/overlap.c \
 	ui/state/queries/overlap.h \
 	ui/state/queries/previews.c \
@@ -225,6 +229,8 @@ libscreens_a_SOURCES = \
 	ui/views/splits/benchmarks.h \
 	ui/views/splits/leaks.c \
 	ui/views/splits/leaks.h \
+	ui/views/splits/mixture.c \
+	ui/views/splits/mixture.h \
 	ui/views/template.c \
 	ui/views/template.h \
 	ui/views/template/colours.c \

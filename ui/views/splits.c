@@ -84,12 +84,18 @@ void ui_splits_draw(ui_splits_view *view, const ui_splits_state *state, const ui
                     ui_area area)
 {
     const ui_check_result *check = ui_found_leaks(state);
-    view->form.area = view->balance.area = view->leaks.findings.area = view->leaks.cells =
-        (ui_area){0};
+    view->form.area = view->mixture.area = view->balance.area = view->leaks.findings.area =
+        view->leaks.cells = (ui_area){0};
     if (check && view->pane == UI_PAIRS_PANE) {
         ui_leaks_draw_pairs(&view->leaks, check, area);
         return;
     }
+    bool is_mixing = view->pane == UI_MIXTURE_PANE;
+    int mixture = FL_MIN(ui_mixture_height(&view->mixture, state, session, is_mixing),
+                         is_mixing ? area.height * 2 / 3 : area.height / 3);
+    ui_area above = mixture > 0 ? ui_pane_top(&area, mixture) : (ui_area){0};
+    if (mixture > 0)
+        ui_mixture_draw(&view->mixture, state, session, above, is_mixing);
     /* The panes keep their places while a changed split is checked again. */
     int below = state->leaks.is_wanted ? FL_MAX(area.height / 2 - 1, 0)
                                        : FL_MAX(area.height / 3, area.height / 2 - 3);

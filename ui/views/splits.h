@@ -7,9 +7,11 @@
 #include "ui/views/options.h"
 #include "ui/views/splits/balance.h"
 #include "ui/views/splits/leaks.h"
+#include "ui/views/splits/mixture.h"
 
 typedef enum {
     UI_FORM_PANE,
+    UI_MIXTURE_PANE, /* only for a mixture */
     UI_BALANCE_PANE,
     UI_LEAKS_PANE,
     UI_CELLS_PANE, /* only while something leaks, as is the next */
@@ -19,6 +21,7 @@ typedef enum {
 typedef struct {
     ui_splits_pane pane;
     ui_option_form form;
+    ui_mixture_view mixture;
     ui_balance_view balance;
     ui_leaks_view leaks;
 } ui_splits_view;

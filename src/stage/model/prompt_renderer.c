@@ -158,6 +158,7 @@ static bool gather_shots(fl_binding *binding, fl_prompt_renderer *out, uint64_t 
         binding->job, err);
     fl_stream_unref(pool);
     out->shot_count = count;
+    out->mixture = fl_stream_mixture(train);
     out->shots_share_source = fl_stream_source(train) == fl_stream_source(binding->input);
     return ok;
 }
@@ -226,6 +227,13 @@ void fl_prompt_renderer_want_mask(fl_prompt_renderer *prompts, const fl_job *job
         fl_chat_prepare_masks(prompts->chat, job);
 }
 
+/* A mixture gives each repeat a number of its own. */
+static bool is_same_row(const fl_prompt_renderer *prompts, uint64_t a, uint64_t b)
+{
+    const fl_mixture *mixture = prompts->mixture;
+    return mixture ? mixture->draws.items[a] == mixture->draws.items[b] : a == b;
+}
+
 /* Distinct examples, none of them made from this row. */
 static const fl_shot **draw_shots(const fl_prompt_renderer *prompts, const fl_row *row,
                                   fl_arena *arena, fl_error *err)
@@ -237,8 +245,8 @@ static const fl_shot **draw_shots(const fl_prompt_renderer *prompts, const fl_ro
     fl_random random = {~fl_row_seed(prompts->seed, row)};
     for (size_t left = pool; count < prompts->shot_count && left > 0;) {
         size_t at = fl_random_below(&random, pool);
-        if (!tried[at] &&
-            !(prompts->shots_share_source && prompts->shots.items[at].number == row->number))
+        if (!tried[at] && !(prompts->shots_share_source &&
+                            is_same_row(prompts, prompts->shots.items[at].number, row->number)))
             drawn[count++] = &prompts->shots.items[at];
         left -= !tried[at];
         tried[at] = true;

@@ -28,7 +28,8 @@ typedef struct {
     uint64_t seed;
 
     size_t shot_count;
-    FL_VEC(fl_shot) shots; /* to draw from */
+    FL_VEC(fl_shot) shots;     /* to draw from */
+    const fl_mixture *mixture; /* of those rows, or NULL */
     bool shots_share_source;
 } fl_prompt_renderer;
 

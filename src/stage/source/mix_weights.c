@@ -9,17 +9,17 @@
 /* T0 counts a larger dataset as this many rows, over all its templates. */
 #define T0_MOST_ROWS 500000
 
-static bool parse_weight(fl_str text, double *out)
+bool fl_parse_weight(fl_str text, double *out)
 {
     return fl_parse_double(fl_str_trim(text), out) && *out >= 0 && *out < 1e300;
 }
 
-static bool read_weights(const fl_mix_config *config, double *weights, fl_error *err)
+bool fl_read_weights(const fl_mix_config *config, double *weights, fl_error *err)
 {
     size_t count = 0;
     double weight, sum = 0;
     for (fl_str list = fl_cstr(config->weights), word; fl_str_next(&list, ',', &word); count++) {
-        if (!parse_weight(word, &weight))
+        if (!fl_parse_weight(word, &weight))
             return fl_fail(err, FL_BAD_USAGE,
                            "--weights takes numbers from 0, such as 5,3,2, and not `%.*s`",
                            FL_STR_ARG(word));
@@ -36,7 +36,8 @@ static bool read_weights(const fl_mix_config *config, double *weights, fl_error 
 static bool read_temperature(const fl_mix_config *config, double *out, fl_error *err)
 {
     *out = 1;
-    return !config->temperature || (parse_weight(fl_cstr(config->temperature), out) && *out > 0) ||
+    return !config->temperature ||
+           (fl_parse_weight(fl_cstr(config->temperature), out) && *out > 0) ||
            fl_fail(err, FL_BAD_USAGE, "--temperature takes a number above 0, such as 2, not `%s`",
                    config->temperature);
 }
@@ -48,7 +49,7 @@ bool fl_check_weights(const fl_mix_config *config, fl_error *err)
     if (config->cap.is_set && config->cap.value == 0)
         return fl_fail(err, FL_BAD_USAGE, "--cap takes a count above 0");
     double *weights = fl_calloc(config->mix.count, sizeof *weights), temperature;
-    bool ok = (!config->weights || read_weights(config, weights, err)) &&
+    bool ok = (!config->weights || fl_read_weights(config, weights, err)) &&
               read_temperature(config, &temperature, err);
     free(weights);
     return ok;
@@ -122,7 +123,7 @@ bool fl_weigh_inputs(const fl_mix_config *config, bool takes_turns, fl_mixture *
                      fl_job *job, fl_error *err)
 {
     double *weights = fl_calloc(config->mix.count, sizeof *weights), temperature, sum = 0;
-    bool ok = config->weights ? read_weights(config, weights, err)
+    bool ok = config->weights ? fl_read_weights(config, weights, err)
                               : read_temperature(config, &temperature, err);
     if (ok && !config->weights)
         weigh_by_rows(config, mixture, temperature, weights);

@@ -5,6 +5,9 @@
 #include "stage/source/mix_config.h"
 #include "stream/mixture.h"
 
+bool fl_parse_weight(fl_str text, double *out);
+/* Reads --weights, which is set, into one number for each source. */
+FL_MUST_USE bool fl_read_weights(const fl_mix_config *config, double *weights, fl_error *err);
 /* Finds the mistakes that show without a row being read. */
 FL_MUST_USE bool fl_check_weights(const fl_mix_config *config, fl_error *err);
 /* Sets each input's weight; one without rows gets 0. With `takes_turns`, the others get 1. */

@@ -7,6 +7,7 @@
 #include "ui/controllers/completers.h"
 #include "ui/controllers/dialogs/benchmarks.h"
 #include "ui/controllers/options.h"
+#include "ui/controllers/screens/mixture.h"
 #include "ui/state/defaults.h"
 #include "ui/views/splits.h"
 
@@ -85,6 +86,29 @@ static void await_part(ui_app *app)
     state->awaited = NULL;
 }
 
+static bool mixes(const ui_app *app)
+{
+    return FL_HAS_STAGE(ui_recipe(app->session), mix);
+}
+
+static void update_mixture(ui_app *app)
+{
+    ui_splits_state *state = state_of(app);
+    ui_splits_view *view = view_of(app);
+    ui_session *session = app->session;
+    if (!mixes(app)) {
+        view->pane = view->pane == UI_MIXTURE_PANE ? UI_FORM_PANE : view->pane;
+        return;
+    }
+    ui_list_fit(&view->mixture.sources, FL_CONFIG(ui_recipe(session), mix).mix.count,
+                view->mixture.sources.height);
+    if (UI_WANT(session, &state->mixture, mixture, ui_recipe_to(session, FL_STEPS),
+                FL_AFTER_STEPS) &&
+        ui_latest(&session->page) && ui_want_tokenizer(session))
+        UI_WANT(session, &state->mixed_tokens, mixture,
+                ui_recipe_through(session, UI_TEMPLATE | UI_TOKENIZER), FL_WITH_TOKENS);
+}
+
 static void update(ui_app *app)
 {
     ui_splits_state *state = state_of(app);
@@ -93,6 +117,7 @@ static void update(ui_app *app)
     const ui_dry_run_result *lengths = NULL;
     view->form.lines = lines;
     view->form.count = FL_COUNT(lines);
+    update_mixture(app);
     if (FL_HAS_STAGE(ui_recipe(session), tokenize) && ui_latest(&session->page) &&
         ui_want_tokenizer(session))
         lengths =
@@ -223,6 +248,8 @@ static void enter(ui_app *app)
     size_t cursor = view->leaks.findings.list.cursor;
     if (view->pane == UI_FORM_PANE) {
         ui_edit_option(app, fl_option_of(lines[view->form.list.cursor].option));
+    } else if (view->pane == UI_MIXTURE_PANE) {
+        ui_ask_weight(app, view->mixture.sources.cursor, ui_latest(&state_of(app)->mixture));
     } else if (view->pane == UI_BALANCE_PANE) {
         browse_line(app);
     } else if (!check) {
@@ -242,9 +269,28 @@ static void enter(ui_app *app)
     }
 }
 
+static void go_to_mixture(ui_app *app)
+{
+    if (mixes(app) && view_of(app)->pane != UI_MIXTURE_PANE)
+        view_of(app)->pane = UI_MIXTURE_PANE;
+    else
+        ui_add_mixed_source(app);
+}
+
+static void choose_mixing(ui_app *app)
+{
+    if (mixes(app))
+        ui_offer_mixing(app);
+    else
+        ui_say(app, UI_PLAIN, "there is one source; m mixes in another");
+}
+
 static void clear(ui_app *app)
 {
-    ui_put_option(app, fl_option_of(lines[view_of(app)->form.list.cursor].option), NULL);
+    if (view_of(app)->pane == UI_MIXTURE_PANE)
+        ui_remove_mixed_source(app, view_of(app)->mixture.sources.cursor);
+    else
+        ui_put_option(app, fl_option_of(lines[view_of(app)->form.list.cursor].option), NULL);
 }
 
 /* The list of findings and the table keep to the same two splits. */
@@ -264,6 +310,8 @@ static void next_pane(ui_app *app)
     ui_splits_pane last = ui_found_leaks(state_of(app)) ? UI_CELLS_PANE : UI_LEAKS_PANE;
     align_leaks(app);
     view->pane = view->pane < last ? view->pane + 1 : UI_FORM_PANE;
+    if (view->pane == UI_MIXTURE_PANE && !mixes(app))
+        view->pane = UI_BALANCE_PANE;
 }
 
 static void next_pair(ui_app *app)
@@ -276,12 +324,16 @@ static void next_pair(ui_app *app)
 static void move(ui_app *app, ui_move where)
 {
     ui_splits_view *view = view_of(app);
-    ui_list *const lists[] = {[UI_BALANCE_PANE] = &view->balance.lines,
+    ui_list *const lists[] = {[UI_MIXTURE_PANE] = &view->mixture.sources,
+                              [UI_BALANCE_PANE] = &view->balance.lines,
                               [UI_LEAKS_PANE] = &view->leaks.findings.list,
                               [UI_CELLS_PANE] = &view->leaks.lines,
                               [UI_PAIRS_PANE] = &view->leaks.pairs};
     if (view->pane == UI_FORM_PANE)
         ui_option_form_move(app, &view->form, where);
+    else if (view->pane == UI_MIXTURE_PANE && (where == UI_LEFT || where == UI_RIGHT))
+        ui_nudge_weight(app, view->mixture.sources.cursor, ui_latest(&state_of(app)->mixture),
+                        where == UI_RIGHT);
     else if (view->pane == UI_CELLS_PANE && (where == UI_LEFT || where == UI_RIGHT))
         ui_list_move(&view->leaks.columns, where == UI_LEFT ? UI_UP : UI_DOWN);
     else
@@ -299,6 +351,8 @@ static bool handle(ui_app *app, const ui_event *event)
     ui_splits_view *view = view_of(app);
     if (ui_list_click(&view->form.list, view->form.area, event))
         view->pane = UI_FORM_PANE;
+    else if (ui_mixture_click(&view->mixture, event))
+        view->pane = UI_MIXTURE_PANE;
     else if (ui_balance_click(&view->balance, event))
         view->pane = UI_BALANCE_PANE;
     else if (ui_notices_click(&view->leaks.findings, event))
@@ -323,6 +377,16 @@ static void draw(ui_app *app, ui_area area)
     ui_splits_draw(view_of(app), state_of(app), app->session, area);
 }
 
+static void describe_tokens(const ui_app *app, fl_buf *out)
+{
+    const fl_error *failure = ui_failure(&state_of(app)->mixed_tokens);
+    const ui_tokenizer *tokenizer = ui_answer(&app->session->tokenizer);
+    if (failure)
+        fl_buf_printf(out, "no tokens are counted: %s", failure->message);
+    else if (tokenizer)
+        fl_buf_printf(out, "tokens are counted by %s, as on screen 4", tokenizer->name);
+}
+
 static void status(ui_app *app, fl_buf *out)
 {
     const ui_balance_result *result = ui_answer(&state_of(app)->balance);
@@ -333,11 +397,14 @@ static void status(ui_app *app, fl_buf *out)
                       fl_grouped(result->report.growth.moved).text);
     else if (view_of(app)->pane == UI_FORM_PANE)
         ui_option_form_describe(&view_of(app)->form, out);
+    else if (view_of(app)->pane == UI_MIXTURE_PANE)
+        describe_tokens(app, out);
 }
 
 static const char *hints(const ui_app *app)
 {
     static const char *const by_pane[] = {
+        [UI_MIXTURE_PANE] = "h/l weight  Enter type  m add  d remove  o size, rates  ? help",
         [UI_BALANCE_PANE] = "Enter browse its rows  Tab pane  Esc back  w export  ? help",
         [UI_LEAKS_PANE] = "Enter show rows  n next pair  f field  Tab pane  w export  ? help",
         [UI_CELLS_PANE] = "Enter read the pairs  f field  Tab pane  Esc back  w export  ? help",
@@ -358,8 +425,13 @@ static const ui_action actions[] = {
      "change"},
     {"Enter", "edit",
      "Type the line's value; browse a split, a fold or a leak; open a cell's pairs", enter, "type"},
-    {"d Delete Backspace", "clear", "Clear the line", clear, "clear"},
+    {"d Delete Backspace", "clear", "Clear the line; remove a source from the mixture", clear,
+     "clear"},
     {"Tab", "pane", "Go to the next pane", next_pane, "pane"},
+    {"m", "mix", "Go to the mixture; there, or without one, mix in another source", go_to_mixture,
+     "mix"},
+    {"o", "mixing", "Choose the mixture's size, budget, temperature, rates or cap",
+     .run = choose_mixing},
     {"f", "field", "Choose the field whose texts are compared", choose_field, "field"},
     {"b", "benchmarks", "Find the rows that overlap a benchmark, and leave them out",
      open_benchmarks, "benchmarks"},

@@ -150,7 +150,8 @@ static void draw_left_out(const fl_row_counts *counts, ui_area *area)
 {
     fl_buf text = {0};
     for (size_t i = FL_MIN(counts->lines.count, 3); i-- > 0; text.len = 0) {
-        fl_buf_printf(&text, "%s left out: %s", fl_grouped(counts->lines.items[i].count).text,
+        fl_buf_printf(&text, "%s %s: %s", fl_grouped(counts->lines.items[i].count).text,
+                      counts->lines.items[i].outcome == FL_LEFT_OUT ? "left out" : "noted",
                       counts->lines.items[i].reason);
         ui_area lines =
             ui_take_bottom(area, ui_wrapped_height(fl_buf_view(&text), area->width - 1, 2));

@@ -10,7 +10,7 @@
 static const fl_option options[] = {
     {"token-budget", FL_MEMBER(fl_budget_config, token_budget), FL_OPTION_COUNT, "N",
      .help = "Keep each split's rows, in order, up to the first that would pass N ids",
-     FL_SHARED_FROM(FL_SOURCE, token_budget)},
+     .outdates = "mix-size", FL_SHARED_FROM(FL_SOURCE, token_budget)},
 };
 
 typedef struct {

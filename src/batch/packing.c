@@ -28,7 +28,8 @@ bool fl_packing_find_lists(fl_packing *packing, const fl_value *first, fl_error 
                        "--pack cannot pack preference rows, whose two answers share a prompt; use "
                        "--batch-size, with --max-length to cut them");
     if (!ids)
-        return fl_fail(err, FL_BAD_USAGE, "--pack needs `input_ids`; add a --tokenizer");
+        return fl_fail(err, FL_BAD_USAGE,
+                       "--pack needs `input_ids`; add a --tokenizer, and name it in any --emit");
     const fl_value *first_ids = fl_map_get(first, ids->name);
     packing->lists[packing->list_count++] = (fl_joined_list){ids->name, FL_TOKEN_IDS};
     for (size_t i = 0; i < (first ? first->len : schema->field_count); i++) {

@@ -2,7 +2,10 @@
  *
  * A thread reads a chunk and hands each row from link to link, up to the first gather, which holds
  * the rows. In its turn the thread groups them, after those that the chunk before left over. It
- * then builds the groups and hands them on while other threads do the same. */
+ * then builds the groups and hands them on while other threads do the same.
+ *
+ * A gather that waits for many rows, as best fit does, gives them all to one thread. That borrows
+ * the buffers of a spare worker, or else every thread's would in time grow to that size. */
 #include <assert.h>
 
 #include "base/parallel.h"
@@ -12,6 +15,10 @@
 #include "stream/route.h"
 #include "stream/row_store.h"
 #include "value/array.h"
+
+#define LARGE_HOLDING ((size_t)1 << 20)
+
+typedef struct worker worker;
 
 /* What one chunk leaves to the next, at one gather. Only the thread whose turn it is uses it. */
 typedef struct {
@@ -26,9 +33,9 @@ typedef struct {
     size_t first_asked;   /* earlier chunks are read only to fill the gathers */
     leftovers *leftovers; /* by gather */
     uint64_t rows;        /* given so far */
+    pthread_mutex_t lock; /* of `spares` */
+    worker *spares;
 } execution;
-
-typedef struct worker worker;
 
 /* A thread's state for one link. */
 typedef struct {
@@ -54,6 +61,7 @@ struct worker {
     fl_store_window stored;
     fl_arena arena;
     void *partial;
+    worker *lender, *next_spare;
     fl_row_counts row_counts; /* of a dry run's row at hand */
     bool has_failed;          /* the error is complete, and on its way out through the links */
 
@@ -224,10 +232,60 @@ static void *open_worker(void *context)
     return w;
 }
 
+static void trade_rows(fl_held_rows *a, fl_held_rows *b)
+{
+    fl_held_rows kept = *a;
+    *a = *b;
+    *b = kept;
+    fl_held_rows_clear(a);
+}
+
+/* All that the groups of the first gather pass through. It is empty before that gather's turn, and
+ * after the merge. */
+static void trade_buffers(worker *w)
+{
+    const fl_route *route = &w->run->route;
+    void *partial = w->partial;
+    w->partial = w->lender->partial;
+    w->lender->partial = partial;
+    for (size_t i = 0; i < route->gathers.count; i++) {
+        link_state *own = &w->links[route->gathers.items[i]],
+                   *lent = &w->lender->links[route->gathers.items[i]];
+        trade_rows(&own->earlier, &lent->earlier);
+        if (i > 0)
+            trade_rows(&own->arrived, &lent->arrived);
+    }
+}
+
+static void borrow_buffers(worker *w)
+{
+    execution *run = w->run;
+    pthread_mutex_lock(&run->lock);
+    if ((w->lender = run->spares))
+        run->spares = w->lender->next_spare;
+    pthread_mutex_unlock(&run->lock);
+    w->lender = w->lender ? w->lender : open_worker(run);
+    trade_buffers(w);
+}
+
+static void return_buffers(worker *w)
+{
+    execution *run = w->run;
+    if (!w->lender)
+        return;
+    trade_buffers(w);
+    pthread_mutex_lock(&run->lock);
+    w->lender->next_spare = run->spares;
+    run->spares = w->lender;
+    pthread_mutex_unlock(&run->lock);
+    w->lender = NULL;
+}
+
 static void close_worker(void *context, void *local)
 {
     const fl_pass *pass = ((execution *)context)->pass;
     worker *w = local;
+    return_buffers(w);
     for (link_state *at = w->links; at <= w->last; at++) {
         if (at->local)
             at->hop->link->op->map->close(at->local);
@@ -362,6 +420,9 @@ static void group_rows(void *context, void *local, size_t turn)
     fl_held_rows_clear(&at->earlier);
     size_t first_left = waited;
     if (groups->groups.count > 0 || groups->done > 0) {
+        /* A trace has written to the thread's own partial already. */
+        if (turn == 0 && left->held.arena.reserved >= LARGE_HOLDING && !run->pass->trace)
+            borrow_buffers(w);
         fl_held_rows emptied = at->earlier;
         at->earlier = left->held;
         left->held = emptied;
@@ -467,6 +528,7 @@ static bool merge(void *context, void *local, size_t index, bool *enough, fl_err
     bool has_rows = !w->past_end || w->last->result.rows > 0,
          ok = !has_rows || !pass->merge || pass->merge(pass->context, w->partial, enough, err);
     *enough |= w->past_end;
+    return_buffers(w);
     return ok;
 }
 
@@ -480,7 +542,7 @@ bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks, f
 {
     fl_arena arena = {0};
     execution run = {pass, job, fl_route_find(stream, pass, chunks, &arena),
-                     .first_asked = chunks.first};
+                     .first_asked = chunks.first, .lock = PTHREAD_MUTEX_INITIALIZER};
     const fl_route *route = &run.route;
     run.leftovers = fl_arena_zero(&arena, route->gathers.count, sizeof *run.leftovers);
     for (size_t i = 0; i < route->gathers.count; i++)
@@ -496,6 +558,8 @@ bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks, f
               fl_parallel_run(&pieces, job, err);
     for (size_t i = 0; i < route->gathers.count; i++)
         fl_held_rows_free(&run.leftovers[i].held);
+    for (worker *spare; (spare = run.spares); close_worker(&run, spare))
+        run.spares = spare->next_spare;
     fl_arena_free(&arena);
     return ok;
 }

@@ -56,6 +56,8 @@ IDLE = [
     ("tokenize answers.jsonl --field context --emit input_ids", "--spans answers", "--emit"),
     (f"{TOKENIZE} --batch-size 2", "--pad-id 7", "without --pad"),
     (f"{TOKENIZE} --batch-size 2", "--too-long drop", "without --pack"),
+    (f"{TOKENIZE} --pack 900", "--pack-window 9", "without --pack-strategy bfd"),
+    (f"{TOKENIZE} --pack 9 --pack-strategy wrapped", "--too-long drop", "with --pack-strategy"),
     (f"{TOKENIZE} --pack 900", "--in-tokens", "without --batch-size"),
     (f"{TOKENIZE} --pack 900", "--devices 2", "without --batch-size"),
     ("batch reviews.csv --batch-size 2", "--pad left", "no field is a list"),

@@ -30,6 +30,8 @@ bool fl_template_may_count_tokens(const fl_template *template)
 static j_value token_count(j_machine *m, const j_invocation *call)
 {
     const fl_token_counter *counter = m->input->counter;
+    if (call->self.kind == J_NONE)
+        j_fail(m, "NoneType has no tokens to count; test `is not none` first");
     fl_str text = j_as_text(m, call->self);
     if (!counter)
         j_fail(m, NAME " has no tokenizer here; write it as `TEXT | " NAME

@@ -23,6 +23,7 @@ def numbered(lengths):
 def test_token_count_leaves_out_the_special_tokens(fl, texts):
     steps = "--where", "text | token_count < 4", "--set", "n=text | token_count"
     assert [row["n"] for row in fl.rows("export", *texts, "--no-ids", *steps)] == [1, 2, 1]
+    fl.refuses("export", *texts, "--where", "none | token_count", saying="`is not none`")
 
 
 def test_a_long_row_is_cut_dropped_or_refused(fl, texts):
@@ -98,6 +99,19 @@ def test_memory_does_not_grow_with_the_rows(fl, strategy):
         words = "batch", fl.write("a.jsonl", line * count), "--pack", 512, "--threads", 1
         peaks.append(peak_kilobytes(fl, *words, "--pack-strategy", strategy))
     assert peaks[1] < peaks[0] + 8_000
+
+
+def test_threads_share_the_buffers_of_a_large_window(fl):
+    rows = numbered(random.Random(1).choices(range(1, 400), k=100))
+    files = [fl.write(f"{n:02}.jsonl", rows[n:] + rows[:n]) for n in range(16)]
+    words = "batch", *files, "--pack", 512, "--pack-strategy", "bfd", "--pack-window", 500
+    words += "--batch-size", 3
+    assert fl.run(*words, "--threads", 4).stdout == fl.run(*words, "--threads", 1).stdout
+    if not fl.is_sanitized:
+        words = "batch", fl.write("a.jsonl", rows * 150), "--pack", 512, "--pack-strategy", "bfd"
+        words += "--pack-window", 3000
+        peaks = [peak_kilobytes(fl, *words, "--threads", threads) for threads in (1, 4)]
+        assert peaks[1] < 1.6 * peaks[0]
 
 
 def test_a_pad_id_must_fit_the_arrays_type(fl, texts):

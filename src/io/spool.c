@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "io/descriptor.h"
@@ -75,6 +76,27 @@ bool fl_spool_read(fl_spool *spool, uint64_t offset, char *bytes, size_t len, fl
         offset += (size_t)got;
     }
     return true;
+}
+
+/* The file has no name, so nobody can shrink it under the mapping. */
+const char *fl_spool_map(fl_spool *spool)
+{
+    uint64_t size = spool->size;
+    char *bytes = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    for (uint64_t at = 0; bytes != MAP_FAILED && at < size; at += BLOCK_SIZE) {
+        if (mmap(bytes + at, FL_MIN(BLOCK_SIZE, size - at), PROT_READ, MAP_SHARED | MAP_FIXED,
+                 store.descriptor, place_of(spool, at)) == MAP_FAILED) {
+            munmap(bytes, size);
+            return NULL;
+        }
+    }
+    return bytes == MAP_FAILED ? NULL : bytes;
+}
+
+void fl_spool_unmap(const fl_spool *spool, const char *bytes)
+{
+    if (bytes)
+        munmap((void *)bytes, spool->size);
 }
 
 static void give_back(fl_spool *spool, uint64_t block_count)

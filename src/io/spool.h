@@ -18,6 +18,11 @@ FL_MUST_USE bool fl_spool_append(fl_spool *spool, fl_str bytes, fl_error *err);
 /* The range must lie below `size`. */
 FL_MUST_USE bool fl_spool_read(fl_spool *spool, uint64_t offset, char *bytes, size_t len,
                                fl_error *err);
+/* All its bytes, to which none may be added or discarded until they are unmapped. NULL if it is
+ * empty or cannot be mapped. */
+const char *fl_spool_map(fl_spool *spool);
+/* Accepts NULL bytes. */
+void fl_spool_unmap(const fl_spool *spool, const char *bytes);
 /* Lets other bytes take the place of those before `offset`. */
 void fl_spool_discard(fl_spool *spool, uint64_t offset);
 /* The same for every byte. Nothing may be appended afterwards. */

@@ -16,6 +16,8 @@ libfieldlens_a_SOURCES += \
 	src/value/lookalike.h \
 	src/value/lookup.c \
 	src/value/lookup.h \
+	src/value/packed.c \
+	src/value/packed.h \
 	src/value/paths.c \
 	src/value/paths.h \
 	src/value/roles.c \

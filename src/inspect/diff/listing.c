@@ -25,7 +25,8 @@ typedef struct {
 
 typedef struct {
     fl_buf found; /* differences, each followed by its fields and its move */
-    fl_buf batch, contents, fields, move, scratch;
+    fl_keyed_batch batch;
+    fl_buf contents, fields, move, scratch;
     fl_keyed_search search;
 } partial;
 
@@ -39,9 +40,10 @@ static void close_partial(void *context, void *own)
 {
     (void)context;
     partial *p = own;
-    fl_buf *buffers[] = {&p->found, &p->batch, &p->contents, &p->fields, &p->move, &p->scratch};
+    fl_buf *buffers[] = {&p->found, &p->contents, &p->fields, &p->move, &p->scratch};
     for (size_t i = 0; i < FL_COUNT(buffers); i++)
         fl_buf_free(buffers[i]);
+    fl_keyed_batch_free(&p->batch);
     fl_keyed_search_free(&p->search);
     free(p);
 }
@@ -104,8 +106,8 @@ static bool compare_with_earlier(listing *l, partial *p, const fl_row *row, fl_a
 {
     fl_key id = fl_id_digest(l->side, &row->value, arena);
     fl_str earlier;
-    if (!fl_keyed_find(&l->earlier, bytes_of(&id), &p->search, err) ||
-        !fl_keyed_next(&l->earlier, &p->search, &earlier, err))
+    fl_keyed_find(&l->earlier, bytes_of(&id), &p->search);
+    if (!fl_keyed_next(&l->earlier, &p->search, &earlier, err))
         return false;
     if (!earlier.ptr)
         return fl_fail(err, FL_BAD_INPUT, "the rows have changed while they were compared");
@@ -192,7 +194,7 @@ static bool merge(void *context, void *own, bool *enough, fl_error *err)
     (void)enough;
     listing *l = context;
     partial *p = own;
-    bool ok = p->batch.len == 0 || fl_keyed_spool_add(&l->earlier, fl_buf_view(&p->batch), err);
+    bool ok = l->age == FL_NEWER || fl_keyed_spool_add(&l->earlier, &p->batch, err);
     for (fl_str rest = fl_buf_view(&p->found); ok && rest.len > 0;) {
         fl_difference found;
         memcpy(&found, rest.ptr, sizeof found);
@@ -202,7 +204,7 @@ static bool merge(void *context, void *own, bool *enough, fl_error *err)
         found.move = move.len > 0 ? count_move(l, move) : FL_NO_MOVE;
         ok = keep(l, found, err);
     }
-    p->found.len = p->batch.len = 0;
+    p->found.len = 0;
     return ok;
 }
 

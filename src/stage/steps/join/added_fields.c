@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "stage/steps/join/other_side.h"
 #include "stream/exact_schema.h"
 #include "value/roles.h"
 
@@ -179,7 +178,7 @@ const fl_added_fields *fl_bind_added_fields(fl_binding *binding, const fl_schema
 }
 
 fl_value fl_with_added_fields(const fl_added_fields *added, const fl_value *row,
-                              const fl_value *match, fl_arena *arena)
+                              const fl_other_side *side, fl_str match, fl_arena *arena)
 {
     fl_member *members = FL_ARENA_ARRAY(arena, fl_member, row->len + added->count),
               *theirs = members + row->len;
@@ -187,14 +186,14 @@ fl_value fl_with_added_fields(const fl_added_fields *added, const fl_value *row,
         members[i] = row->members[i];
     for (size_t i = 0; i < added->count; i++)
         theirs[i] = added->blanks[i];
-    for (size_t i = 0, place = 0; match && i < match->len; i++, place++) {
-        const fl_member *member = &match->members[i];
-        if (place >= added->count || !fl_str_eq(added->names.keys.items[place], member->key))
-            place = fl_intern_find(&added->names, member->key);
+    for (size_t place = 0; match.len > 0; place++) {
+        fl_member member = fl_take_other_field(side, &match, arena);
+        if (place >= added->count || !fl_str_eq(added->names.keys.items[place], member.key))
+            place = fl_intern_find(&added->names, member.key);
         if (place == FL_NONE)
             continue;
-        theirs[place].value = member->value;
-        theirs[place].spelling = member->spelling;
+        theirs[place].value = member.value;
+        theirs[place].spelling = member.spelling;
     }
     return fl_map(members, row->len + added->count);
 }

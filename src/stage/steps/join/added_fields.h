@@ -2,7 +2,7 @@
 #ifndef FL_STAGE_STEPS_JOIN_ADDED_FIELDS_H
 #define FL_STAGE_STEPS_JOIN_ADDED_FIELDS_H
 
-#include "stage/binding.h"
+#include "stage/steps/join/other_side.h"
 
 typedef struct {
     size_t count;
@@ -14,8 +14,8 @@ typedef struct {
  * result lives as long as the stage's operators. */
 const fl_added_fields *fl_bind_added_fields(fl_binding *binding, const fl_schema *other,
                                             const fl_field_list *key, fl_error *err);
-/* The row's members, and then those of `match`, which may be NULL. */
+/* The row's members, and then those of a record of the other side, which may be empty. */
 fl_value fl_with_added_fields(const fl_added_fields *added, const fl_value *row,
-                              const fl_value *match, fl_arena *arena);
+                              const fl_other_side *side, fl_str match, fl_arena *arena);
 
 #endif

@@ -5,6 +5,7 @@
 #include "stage/key_types.h"
 #include "stage/steps/join/added_fields.h"
 #include "stage/steps/join/other_side.h"
+#include "value/json.h"
 
 typedef struct {
     const fl_join_config *config;
@@ -17,7 +18,8 @@ typedef struct {
 } joining;
 
 typedef struct {
-    fl_buf key;
+    fl_buf key, json;
+    size_t own_json; /* the bytes of that for the row's own fields; 0 if it is not written */
     fl_keyed_search search;
     fl_arena arena; /* of one match */
 } searcher;
@@ -32,18 +34,26 @@ static void close_searcher(void *local)
 {
     searcher *s = local;
     fl_buf_free(&s->key);
+    fl_buf_free(&s->json);
     fl_keyed_search_free(&s->search);
     fl_arena_free(&s->arena);
     free(s);
 }
 
-static bool find_first(const joining *join, searcher *s, const fl_row *row, fl_str *match,
-                       fl_error *err)
+/* JSON that is wanted anyway is written while the match is on its way from memory. */
+static bool find_first(const joining *join, searcher *s, const fl_row *row, bool writes_json,
+                       fl_str *match, fl_error *err)
 {
+    bool has_key = fl_join_key(&join->key, &row->value, &s->key);
+    if (has_key)
+        fl_keyed_find(&join->other->rows, fl_buf_view(&s->key), &s->search);
+    s->json.len = s->own_json = 0;
+    if (writes_json && row->value.len > 0 && join->added->count > 0) {
+        fl_json_write(&row->value, &s->json);
+        s->own_json = s->json.len - 1;
+    }
     *match = (fl_str){0};
-    return !fl_join_key(&join->key, &row->value, &s->key) ||
-           (fl_keyed_find(&join->other->rows, fl_buf_view(&s->key), &s->search, err) &&
-            fl_keyed_next(&join->other->rows, &s->search, match, err));
+    return !has_key || fl_keyed_next(&join->other->rows, &s->search, match, err);
 }
 
 static void count_unmatched(const joining *join, const fl_row *row, fl_outcome outcome,
@@ -65,7 +75,7 @@ static bool choose(const void *state, void *local, const fl_row *row, fl_emitter
 {
     const joining *join = state;
     fl_str match;
-    if (!find_first(join, local, row, &match, err))
+    if (!find_first(join, local, row, false, &match, err))
         return false;
     if (!match.ptr == (join->config->how == FL_ANTI_JOIN))
         return fl_emit(out, row, err);
@@ -87,12 +97,22 @@ static bool check_names(const joining *join, const fl_value *row, fl_error *err)
     return true;
 }
 
-static bool emit_joined(const joining *join, const fl_row *row, const fl_value *match,
-                        uint64_t item, fl_arena *arena, fl_emitter *out, fl_error *err)
+static bool emit_joined(const joining *join, searcher *s, const fl_row *row, fl_str match,
+                        uint64_t item, fl_emitter *out, fl_error *err)
 {
-    fl_row joined = fl_row_with(row, fl_with_added_fields(join->added, &row->value, match, arena));
+    fl_row joined = fl_row_with(
+        row, fl_with_added_fields(join->added, &row->value, join->other, match, &s->arena));
     joined.item = item;
-    return fl_emit(out, &joined, err);
+    if (s->own_json > 0) {
+        fl_value added = fl_map(joined.value.members + row->value.len, join->added->count);
+        s->json.len = s->own_json;
+        fl_json_write(&added, &s->json);
+        s->json.data[s->own_json] = ',';
+        joined.json = fl_buf_view(&s->json);
+    }
+    bool ok = fl_emit(out, &joined, err);
+    fl_arena_reset(&s->arena);
+    return ok;
 }
 
 /* A row with one match is still its source's row, for edits and for what is random. */
@@ -103,24 +123,21 @@ static bool attach(const void *state, void *local, const fl_row *row, fl_emitter
     searcher *s = local;
     fl_str next;
     if ((join->checks_names && !check_names(join, &row->value, err)) ||
-        !find_first(join, s, row, &next, err))
+        !find_first(join, s, row, out->json_is_enough, &next, err))
         return false;
     if (!next.ptr) {
         bool is_kept = join->config->how != FL_INNER_JOIN;
         count_unmatched(join, row, is_kept ? FL_NOTED : FL_LEFT_OUT, out);
-        return !is_kept || emit_joined(join, row, NULL, row->item, out->arena, out, err);
+        return !is_kept || emit_joined(join, s, row, FL_STR(""), row->item, out, err);
     }
     for (uint64_t i = 0; next.ptr; i++) {
-        fl_arena_reset(&s->arena);
-        fl_str packed = fl_arena_str(&s->arena, next);
-        fl_value match = fl_take_value(&packed, &s->arena);
+        fl_str match = fl_arena_str(&s->arena, next);
         if (!fl_keyed_next(&join->other->rows, &s->search, &next, err))
             return false;
         if (i == 0 && next.ptr)
             fl_count_row(out->counts, FL_NOTED, join->repeated, row->number);
-        if (!emit_joined(join, row, &match,
-                         i == 0 && !next.ptr ? row->item : fl_hash_combine(row->item, i), &s->arena,
-                         out, err))
+        if (!emit_joined(join, s, row, match,
+                         i == 0 && !next.ptr ? row->item : fl_hash_combine(row->item, i), out, err))
             return false;
     }
     return true;
@@ -218,13 +235,12 @@ static bool bind(const void *config, fl_binding *binding, fl_error *err)
 static bool add_blanks(const void *state, void *local, const fl_row *row, fl_emitter *out,
                        fl_error *err)
 {
-    (void)local;
-    return emit_joined(state, row, NULL, row->item, out->arena, out, err);
+    return emit_joined(state, local, row, FL_STR(""), row->item, out, err);
 }
 
 static bool move_values(const void *config, fl_binding *binding, fl_error *err)
 {
-    static const fl_map_ops ops = {.map = add_blanks};
+    static const fl_map_ops ops = {open_searcher, add_blanks, close_searcher};
     if (!adds_fields(config))
         return true;
     joining *join = bind_sides(config, binding, err);

@@ -5,6 +5,7 @@
 #include "stream/exact_schema.h"
 #include "value/compare.h"
 #include "value/infer.h"
+#include "value/packed.h"
 
 typedef struct {
     fl_stream *rows;
@@ -16,7 +17,8 @@ typedef struct {
 } reading;
 
 typedef struct {
-    fl_buf batch, key, contents;
+    fl_keyed_batch batch;
+    fl_buf key, contents;
     fl_inference *seen;
     unsigned key_kinds;
 } partial;
@@ -30,6 +32,9 @@ bool fl_join_key(const fl_field_list *key, const fl_value *row, fl_buf *out)
             return false;
         fl_value_key(part, out);
     }
+    /* No key starts with another, so they differ without the high bytes of a small number too. */
+    while (out->len > 0 && out->data[out->len - 1] == '\0')
+        out->len--;
     return true;
 }
 
@@ -48,9 +53,33 @@ static void *open_partial(void *context)
     return p;
 }
 
+/* Each field starts with its place among the usual ones plus 1, or with 0 and its name. */
+static void save_fields(const reading *r, const fl_value *row, fl_buf *out)
+{
+    const fl_schema *usual = r->out->usual;
+    for (size_t i = 0; i < row->len; i++) {
+        const fl_member *member = &row->members[i];
+        if (fl_is_key_field(&r->key, member->key))
+            continue;
+        bool is_usual = i < usual->field_count && fl_str_eq(usual->fields[i].name, member->key);
+        fl_buf_varint(out, is_usual ? i + 1 : 0);
+        if (!is_usual)
+            fl_save_text(out, member->key);
+        fl_member_save(member, out);
+    }
+}
+
+fl_member fl_take_other_field(const fl_other_side *side, fl_str *record, fl_arena *arena)
+{
+    size_t place = fl_take_number(record);
+    fl_member member = {.key = place ? side->usual->fields[place - 1].name : fl_take_piece(record)};
+    fl_member_load(record, arena, &member);
+    return member;
+}
+
 static bool add_row(void *context, void *own, const fl_row *row, fl_arena *arena, fl_error *err)
 {
-    (void)err;
+    (void)arena, (void)err;
     const reading *r = context;
     partial *p = own;
     if (p->seen)
@@ -60,14 +89,8 @@ static bool add_row(void *context, void *own, const fl_row *row, fl_arena *arena
     if (r->key.count == 1)
         p->key_kinds |= fl_key_kind(fl_value_at(&row->value, r->key.paths[0]));
     p->contents.len = 0;
-    if (r->with_fields) {
-        fl_member *members = FL_ARENA_ARRAY(arena, fl_member, row->value.len);
-        size_t count = 0;
-        for (size_t i = 0; i < row->value.len; i++)
-            if (!fl_is_key_field(&r->key, row->value.members[i].key))
-                members[count++] = row->value.members[i];
-        fl_put_value(&p->contents, fl_map(members, count));
-    }
+    if (r->with_fields)
+        save_fields(r, &row->value, &p->contents);
     fl_keyed_put(&p->batch, fl_buf_view(&p->key), fl_buf_view(&p->contents));
     return true;
 }
@@ -77,19 +100,17 @@ static bool merge(void *context, void *own, bool *enough, fl_error *err)
     (void)enough;
     const reading *r = context;
     partial *p = own;
-    fl_str batch = fl_buf_view(&p->batch);
-    p->batch.len = 0;
     r->out->key_kinds |= p->key_kinds;
     if (p->seen)
         fl_inference_merge(r->seen, p->seen);
-    return fl_keyed_spool_add(&r->out->rows, batch, err);
+    return fl_keyed_spool_add(&r->out->rows, &p->batch, err);
 }
 
 static void close_partial(void *context, void *own)
 {
     (void)context;
     partial *p = own;
-    fl_buf_free(&p->batch);
+    fl_keyed_batch_free(&p->batch);
     fl_buf_free(&p->key);
     fl_buf_free(&p->contents);
     fl_inference_free(p->seen);
@@ -122,6 +143,7 @@ static void *read_side(void *context, fl_error *err)
     reading *r = context;
     fl_other_side *side = r->out = FL_NEW(fl_other_side);
     const fl_schema *declared = fl_stream_schema(r->rows);
+    side->usual = fl_type_copy(declared, &side->arena);
     fl_arena arena = {0};
     r->seen = fl_schema_is_known(&r->rows, 1) ? NULL : fl_inference_new();
     fl_pass pass = {

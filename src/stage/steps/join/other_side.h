@@ -6,7 +6,8 @@
 #include "stage/binding.h"
 
 typedef struct {
-    fl_keyed_spool rows;     /* as by fl_put_value, without their keys' fields */
+    fl_keyed_spool rows;     /* without their keys' fields */
+    const fl_schema *usual;  /* of the first rows */
     const fl_schema *schema; /* of every row; it has the keys' fields at least */
     unsigned key_kinds;      /* the fl_key_kind of each key that is one field */
     fl_arena arena;
@@ -15,6 +16,9 @@ typedef struct {
 /* Without `with_fields` its records are empty. It lives as long as the stage's operators. */
 fl_other_side *fl_bind_other_side(fl_binding *binding, fl_stream *rows, fl_field_list key,
                                   bool with_fields, fl_error *err);
+
+/* Takes a field off one of its records, from which the field borrows. */
+fl_member fl_take_other_field(const fl_other_side *side, fl_str *record, fl_arena *arena);
 
 /* Replaces `out` with the row's key. False if any part of it is null. */
 bool fl_join_key(const fl_field_list *key, const fl_value *row, fl_buf *out);

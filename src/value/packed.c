@@ -1,0 +1,83 @@
+#include "value/packed.h"
+
+#include "base/serial.h"
+#include "value/array.h"
+
+void fl_value_save(const fl_value *value, fl_buf *out)
+{
+    fl_buf_char(out, (char)value->kind);
+    switch (value->kind) {
+    case FL_NULL:
+        break;
+    case FL_BOOL:
+        fl_buf_char(out, (char)value->boolean);
+        break;
+    case FL_INT:
+    case FL_UINT:
+    case FL_DOUBLE:
+        fl_buf_varint(out, value->natural);
+        break;
+    case FL_LIST:
+        fl_buf_varint(out, value->len);
+        for (size_t i = 0; i < value->len; i++)
+            fl_value_save(&value->items[i], out);
+        break;
+    case FL_MAP:
+        fl_buf_varint(out, value->len);
+        for (size_t i = 0; i < value->len; i++) {
+            fl_save_text(out, value->members[i].key);
+            fl_member_save(&value->members[i], out);
+        }
+        break;
+    default:
+        fl_save_text(out, fl_is_array(value) ? fl_array_bytes(value) : fl_value_str(value));
+    }
+}
+
+fl_value fl_value_load(fl_str *packed, fl_arena *arena)
+{
+    fl_value value = {.kind = (fl_kind)fl_take_number(packed)};
+    if (value.kind == FL_BOOL) {
+        value.boolean = fl_take_number(packed);
+    } else if (value.kind == FL_INT || value.kind == FL_UINT || value.kind == FL_DOUBLE) {
+        value.natural = fl_take_number(packed);
+    } else if (value.kind == FL_LIST) {
+        value.len = (uint32_t)fl_take_number(packed);
+        fl_value *items = FL_ARENA_ARRAY(arena, fl_value, value.len);
+        for (size_t i = 0; i < value.len; i++)
+            items[i] = fl_value_load(packed, arena);
+        value.items = items;
+    } else if (value.kind == FL_MAP) {
+        value.len = (uint32_t)fl_take_number(packed);
+        fl_member *members = FL_ARENA_ARRAY(arena, fl_member, value.len);
+        for (size_t i = 0; i < value.len; i++) {
+            members[i].key = fl_take_piece(packed);
+            fl_member_load(packed, arena, &members[i]);
+        }
+        value.members = members;
+    } else if (fl_is_array(&value)) {
+        /* The saved numbers are not aligned. */
+        fl_str bytes = fl_take_piece(packed);
+        value.numbers = fl_arena_copy(arena, bytes.ptr, bytes.len);
+        value.len = (uint32_t)(bytes.len / fl_item_width(value.kind));
+    } else if (value.kind != FL_NULL) {
+        fl_str text = fl_take_piece(packed);
+        value.text = text.ptr;
+        value.len = (uint32_t)text.len;
+    }
+    return value;
+}
+
+void fl_member_save(const fl_member *member, fl_buf *out)
+{
+    const char *spelling = member->spelling;
+    fl_save_text(out, (fl_str){spelling, spelling ? strlen(spelling) + 1 : 0});
+    fl_value_save(&member->value, out);
+}
+
+void fl_member_load(fl_str *packed, fl_arena *arena, fl_member *out)
+{
+    fl_str spelling = fl_take_piece(packed);
+    out->spelling = spelling.len ? spelling.ptr : NULL;
+    out->value = fl_value_load(packed, arena);
+}

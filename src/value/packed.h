@@ -1,0 +1,15 @@
+/* The form of a value within fl_row_save's. It is trusted when read back, and never stored. */
+#ifndef FL_VALUE_PACKED_H
+#define FL_VALUE_PACKED_H
+
+#include "base/buf.h"
+#include "value/value.h"
+
+void fl_value_save(const fl_value *value, fl_buf *out);
+/* Takes one value off `*packed`. Its text borrows from that. */
+fl_value fl_value_load(fl_str *packed, fl_arena *arena);
+/* The same for a member's value and spelling, without its key. */
+void fl_member_save(const fl_member *member, fl_buf *out);
+void fl_member_load(fl_str *packed, fl_arena *arena, fl_member *out);
+
+#endif

@@ -68,3 +68,5 @@ def test_one_of_a_models_templates_is_chosen_from_a_list(fl, term, chats):
     term.start(chats[0], "--chat", "tokenizer_config.json", "--jinja-text", "edited")
     term.keys("3 t").see("The model's chat templates").type("brief").keys("Enter")
     term.see("made by {{ 'brief' }}")
+    term.keys("4 =").see("template = brief").keys("Enter").see("The model's chat templates")
+    term.type("long").keys("Enter").see("made by long", "template long")

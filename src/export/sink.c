@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/features.h"
+#include "formats/json/unparsed.h"
 
 /* Rows become bytes or columns on every thread, and are appended in order. */
 typedef struct {
@@ -180,6 +181,8 @@ bool fl_write_stream(fl_stream *stream, fl_sink *sinks, size_t count, const fl_s
                     append,
                     close_partial,
                     .takes_arrays = writer->takes_arrays};
+    if (writer->takes & FL_AS_JSON && !sinks->seen)
+        pass.reads.or_written |= FL_ONLY_COPIED;
     if (s.chunks && s.chunks->cut) {
         pass.take_turn = cut_chunks;
         pass.resume = compress_chunks;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "formats/json/unparsed.h"
 #include "stream/row_store.h"
 
 /* Of a spool, for each input on each thread. */
@@ -55,8 +56,13 @@ static bool read_in_place(fl_mix_reader *reader, uint64_t draw, const fl_project
     size_t input = fl_draw_input(draw);
     fl_cursor **cursor = &reader->inputs[input].cursor;
     bool found;
-    if (!*cursor)
-        *cursor = fl_cursor_open(reader->mixing->mixture.inputs[input].rows->source, *wanted);
+    if (!*cursor) {
+        fl_stream *rows = reader->mixing->mixture.inputs[input].rows;
+        fl_projection own = *wanted;
+        /* Finding its schema has read it whole, unless that was known. */
+        own.or_written |= own.or_written && !rows->schema_is_exact ? FL_WAS_PARSED : 0;
+        *cursor = fl_cursor_open(rows->source, own);
+    }
     return fl_cursor_read(*cursor, fl_draw_position(draw), arena, out, &found, err) &&
            (found || fl_fail(err, FL_BAD_INPUT, "%s has changed since its rows were counted",
                              reader->mixing->mixture.inputs[input].name));

@@ -8,8 +8,8 @@
  * of the rows are. The rest are spooled. */
 #define IN_PLACE_SHARE 16
 /* A chunk draws about so many chunks of its inputs, of which it reads the ends in vain. */
-#define CHUNKS_DRAWN 8
-#define MOST_CHUNK_ROWS 16384
+#define CHUNKS_DRAWN 4
+#define MOST_CHUNK_ROWS 4096
 
 static fl_mixed_input copy_input(const fl_mixed_input *input, fl_arena *arena)
 {

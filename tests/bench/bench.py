@@ -15,6 +15,7 @@ import inputs
 from huggingface_hub import hf_hub_download
 from joins import comparing, joining
 from measure import FIELDLENS, Screen, best, clear, command, ours, peer
+from mixing import mixing
 from overlap import decontaminating
 from peers import digest
 from tuning import packed_chats
@@ -485,6 +486,11 @@ def decontamination(scale):
     report("--decontaminate", "30x", *decontaminating(scale))
 
 
+def mix(scale):
+    for result in mixing(100 * scale):
+        report(*result)
+
+
 def join(scale):
     for result in joining(10**6 * scale):
         report(*result)
@@ -496,7 +502,7 @@ def diff(scale):
 
 
 SCALED = [opening, counting, stats, converting, splitting, rendering, tokenizing, ids, pipeline]
-SCALED += [decontamination, join, diff]
+SCALED += [decontamination, mix, join, diff]
 FIXED = [
     threads,
     shards,

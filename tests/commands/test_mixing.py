@@ -266,3 +266,15 @@ def test_shards_write_what_one_process_does(fl, abc, options):
         assert b"".join(piece.read_bytes() for piece in pieces) == path.read_bytes()
     for key in "mixture", "source_rows", "left_out", "noted":
         assert manifest("plan")[key] == manifest("whole")[key]
+
+
+def test_a_repeat_is_never_its_own_example(fl, abc):
+    words = "--size", 80, "--template-text", "{{ id }} ||| x", "--shots", 1
+    for row in fl.rows("mix", "c.jsonl", *words):
+        example, _, asked = row["inputs"].split()
+        assert example != asked
+
+
+def test_a_late_row_that_is_no_json_is_not_copied(fl):
+    fl.write("a.jsonl", '{"id": 1}\n' * 50_000 + '{"id": oops}\n')
+    fl.refuses("mix", "a.jsonl", "--like", "datasets", saying="line 50001")

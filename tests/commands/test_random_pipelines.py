@@ -48,9 +48,9 @@ def make_row(draw, number):
     }
 
 
-def make_source(fl, draw):
+def make_source(fl, draw, seed):
     """Returns its operands and the rows of each split. Every file starts a chunk."""
-    kind = draw.choice(["files", "files", "files", "damaged", "long", "parquet", "splits"])
+    kind = draw.choice(["files", "files", "files", "damaged", "long", "parquet", "splits", "mixed"])
     rows = [make_row(draw, n) for n in range(draw.choice([40, 60, 90, 300]))]
     if kind == "long":
         rows = [row | {"filler": "x" * (600_000 // len(rows))} for row in rows]
@@ -67,6 +67,11 @@ def make_source(fl, draw):
     if kind == "parquet":
         fl.run("split", *names, "--size", "b=10", "--no-shuffle", "--to", "parquet", "-o", "made")
         return ["made/train.parquet", "made/b.parquet", "--split", "train"], [rows]
+    if kind == "mixed":
+        fl.run("export", names[0], "--set", "id=id", "--save-recipe", "first.fieldlens")
+        words = [word for name in ["first.fieldlens", *names[1:]] for word in ("--mix", name)]
+        words += ["--size", len(rows)]
+        return words, [fl.rows("export", *words, "--seed", seed)]
     if kind == "damaged":
         for name in draw.sample(names, 2):
             fl.write(name, Path(name).read_text() + '{"id": oops}\n')
@@ -280,12 +285,15 @@ REFUSALS += ["other usable row"]
 @pytest.mark.parametrize("seed", range(*FIRST, END))
 def test_a_pipeline_gives_the_same_rows_every_way(fl, seed):
     draw = random.Random(seed)
-    source, splits = make_source(fl, draw)
+    source, splits = make_source(fl, draw, seed)
     fl.write("quiz.jsonl", [{"text": f"{a} {b} {a}"} for a in WORDS for b in WORDS[:2]])
     fl.write("shops.csv", "name,town\n" + "".join(f"{name},near {name}\n" for name in SHOPS))
     steps, follows = draw_steps(draw, len(splits[0]))
     model, packs = draw_model(fl, draw)
     batches = draw_batches(draw, "--tokenizer" in model or packs, packs)
+    if "--mix" in source and "--token-budget" in batches:  # it has a size
+        at = batches.index("--token-budget")
+        del batches[at : at + 2]
     before = [*source, *steps, "--seed", seed]
     words = [*before, *draw_split(draw), *model, *batches]
     print("split", *words)

@@ -54,12 +54,13 @@ static const char *const pastes[] = {"{{ text }} ||| {{ label }}",
                                      "--decontaminate " FL_SOURCE_DATA_DIR "/chats.jsonl --ngram 3",
                                      "--join " FL_SOURCE_DATA_DIR "/reviews.csv --on id",
                                      "--dedupe-near text",
+                                     "--temperature 2 --mix-size 90",
                                      "--templates prompts.yaml --all-templates"};
 
 static ui_event draw_event(fl_random *random, const ui_canvas *canvas)
 {
     static const char letters[] = "iiII##VVPxxmdtttvLZ|H+*=\\jjjkkhlllgG123456wsSTLuC:?/"
-                                  "nN&F[]mxX-reE()<>yYctdDfMoapv{}KbZJizK%FF225A5bb";
+                                  "nN&F[]mxX-reE()<>yYctdDfMoapv{}KbZJizK%FF225A5bb5mo";
     uint64_t kind = fl_random_below(random, 20);
     if (kind < 2)
         return (ui_event){UI_PASTE,
@@ -81,7 +82,10 @@ static void storm(uint64_t seed, const char *sample)
     fl_buf screen = {0};
     fl_error err;
     ui_palette_start(seed % 3 ? 256 : 0);
-    ui_recipe_put(&recipe, FL_OPT(source, input), sample);
+    bool mixes = seed % 12 == 1 || seed % 12 == 10;
+    ui_recipe_put(&recipe, mixes ? FL_OPT(mix, mix) : FL_OPT(source, input), sample);
+    if (mixes)
+        ui_recipe_put(&recipe, FL_OPT(mix, mix), "answers.jsonl");
     if (strcmp(sample, "pairs.jsonl") == 0)
         ui_recipe_put(&recipe, FL_OPT(template, chat), "chat.jinja");
     /* Half of the storms edit without being asked where. */

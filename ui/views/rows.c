@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "io/file.h"
 #include "ui/views/absence.h"
 #include "ui/views/rows/matches.h"
 #include "ui/views/rows/trail.h"
@@ -63,11 +64,16 @@ static ui_area frame_table(const ui_session *session, ui_area pane, bool focused
     return inner;
 }
 
-static void describe_row(const fl_page_row *row, fl_buf *out)
+/* `mixture` is NULL for a single source. */
+static void describe_row(const fl_page_row *row, const fl_mixture *mixture, fl_buf *out)
 {
     fl_buf_printf(out, "row %" PRIu64, ui_row_number(row));
     if (row->row.item)
         fl_buf_printf(out, ", from row %" PRIu64, row->row.number);
+    if (mixture && row->row.number < mixture->draws.count) {
+        size_t input = fl_draw_input(mixture->draws.items[row->row.number]);
+        fl_buf_printf(out, ", of %.*s", FL_STR_ARG(fl_path_name(mixture->inputs[input].name)));
+    }
     if (row->row.line)
         fl_buf_printf(out, " (line %" PRIu64 ")", row->row.line);
 }
@@ -84,7 +90,8 @@ static void draw_inspector(ui_rows_view *view, const ui_rows_state *state,
     const fl_page_row *row = ui_row_at(session, session->row);
     fl_buf title = {0};
     if (row)
-        describe_row(row, &title);
+        describe_row(row, fl_stream_mixture(((const ui_page *)ui_latest(&session->page))->all),
+                     &title);
     if (has_tree(view, session, area.width)) {
         view->tree_area = ui_frame(ui_pane_left(&area, FL_MIN(area.width * 9 / 20, 90)),
                                    view->pane == UI_TREE_PANE, "%s", fl_buf_cstr(&title));

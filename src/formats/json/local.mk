@@ -10,4 +10,5 @@ libfieldlens_a_SOURCES += \
 	src/formats/json/read.c \
 	src/formats/json/seek.c \
 	src/formats/json/seek.h \
+	src/formats/json/unparsed.h \
 	src/formats/json/write.c

@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "formats/json/advice.h"
 #include "formats/json/layout.h"
+#include "formats/json/unparsed.h"
 
 #define FRAME_CHUNK_ROWS 1024
 
@@ -139,6 +140,10 @@ static bool decode(void *decoder, const fl_chunk *chunk, uint32_t index, fl_aren
         is_row && (one_line || !walk->wanted->or_written) ? walk->wanted : &FL_ALL_FIELDS;
     /* Files that were joined with `cat` keep their byte order marks. */
     fl_str text = fl_without_bom(record->text);
+    if (is_row && one_line && fl_needs_no_parsing(wanted)) {
+        out->json = fl_str_trim(text);
+        return true;
+    }
     size_t fault = 0;
     if (!fl_json_parse_fields(text, wanted, arena, &out->value, &fault, err))
         return locate(reader, text, chunk->dialect, out->line, fault, err);

@@ -254,7 +254,8 @@ static bool bind(const void *config, fl_binding *binding, fl_error *err)
     m.seed = m.like == FL_LIKE_DATASETS ? FL_SHARED(binding, seed) : fl_bind_seed(binding);
     fl_key inputs;
     if (!check_size(&m, err) || !open_inputs(&m, &inputs, err) ||
-        !fl_unite_schemas(&m.mixture, binding->job, binding->arena, err) ||
+        !fl_unite_schemas(&m.mixture, fl_bind_ahead(binding)->tokenizer, binding->job,
+                          binding->arena, err) ||
         !fl_weigh_inputs(m.config, takes_turns(&m), &m.mixture, binding->job, err) ||
         (m.budget.is_set && !measure_inputs(&m, inputs, err)))
         return false;

@@ -106,7 +106,8 @@ static const fl_type *without_text_role(const fl_type *type, fl_arena *arena)
     return plain;
 }
 
-bool fl_unite_schemas(fl_mixture *mixture, fl_job *job, fl_arena *arena, fl_error *err)
+bool fl_unite_schemas(fl_mixture *mixture, bool tokenizes, fl_job *job, fl_arena *arena,
+                      fl_error *err)
 {
     fl_intern names = {0};
     FL_VEC(united_field) united = {0};
@@ -127,6 +128,13 @@ bool fl_unite_schemas(fl_mixture *mixture, fl_job *job, fl_arena *arena, fl_erro
         fields.items[i].type = united.items[i].holders == mixture->count
                                    ? united.items[i].type
                                    : without_text_role(united.items[i].type, arena);
+    for (size_t i = 0; tokenizes && i < united.count; i++)
+        if (united.items[i].type->role == FL_TARGET_TEXT &&
+            united.items[i].holders < mixture->count)
+            fl_job_warn(job,
+                        "only some sources have a template's `%.*s`, so the tokenizer makes no "
+                        "labels of it; give each a template, or tokenize each in its own recipe",
+                        FL_STR_ARG(fields.items[i].name));
     fl_str added = mixture->source_field;
     size_t taken = added.len ? fl_intern_find(&names, added) : FL_NONE;
     fl_intern_free(&names);

@@ -6,6 +6,7 @@
 
 /* Sets the mixture's schema, in `arena`: the inputs' fields in order of first appearance, and then
  * its `source_field`. Warns of a field that means different things in two inputs. */
-FL_MUST_USE bool fl_unite_schemas(fl_mixture *mixture, fl_job *job, fl_arena *arena, fl_error *err);
+FL_MUST_USE bool fl_unite_schemas(fl_mixture *mixture, bool tokenizes, fl_job *job, fl_arena *arena,
+                                  fl_error *err);
 
 #endif

@@ -145,16 +145,18 @@ static void draw_heading(const fl_balance *balance, columns at, ui_area heading)
         ui_put(heading, heading.width - 1, 0, UI_ACCENT, FL_STR("›"));
 }
 
-/* Takes its lines off the bottom of the area. */
-static void draw_left_out(const fl_row_counts *counts, ui_area *area)
+/* Takes its lines off the bottom of the area, and leaves at least `kept`. */
+static void draw_left_out(const fl_row_counts *counts, int kept, ui_area *area)
 {
     fl_buf text = {0};
     for (size_t i = FL_MIN(counts->lines.count, 3); i-- > 0; text.len = 0) {
         fl_buf_printf(&text, "%s %s: %s", fl_grouped(counts->lines.items[i].count).text,
                       counts->lines.items[i].outcome == FL_LEFT_OUT ? "left out" : "noted",
                       counts->lines.items[i].reason);
-        ui_area lines =
-            ui_take_bottom(area, ui_wrapped_height(fl_buf_view(&text), area->width - 1, 2));
+        int height = ui_wrapped_height(fl_buf_view(&text), area->width - 1, 2);
+        if (area->height - height < kept)
+            continue;
+        ui_area lines = ui_take_bottom(area, height);
         ui_put_wrapped(ui_inside(lines, 1, 0, lines.width, lines.height), 0, UI_DIM,
                        fl_buf_view(&text));
     }
@@ -175,7 +177,7 @@ void ui_balance_draw(ui_balance_view *view, const ui_balance_result *result, ui_
 {
     const fl_balance *balance = &result->balance;
     ui_area heading = ui_take_top(&area, 1);
-    draw_left_out(&result->report.counts, &area);
+    draw_left_out(&result->report.counts, (int)FL_MIN(balance->lines.count, 4), &area);
     columns at = place_columns(balance, area.width, area.height);
     draw_heading(balance, at, heading);
     view->area = area;

@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 
-def bytes_read(fl, *words):
-    script = '"$@" --quiet > /dev/null && grep rchar /proc/$$/io'
+def bytes_read(fl, *words, status=0):
+    script = f'"$@" --quiet > /dev/null; [ $? = {status} ] && grep rchar /proc/$$/io'
     command = ["sh", "-c", script, "sh", *fl.command(*words)]
     return int(subprocess.run(command, capture_output=True, check=True).stdout.split()[1])
 

@@ -1,5 +1,6 @@
 #include "audit/duplicates.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdatomic.h>
 
@@ -10,9 +11,6 @@
 #include "base/unicode.h"
 #include "io/spill/hash_index.h"
 #include "io/spool.h"
-
-/* In one bucket, a text is held against no more than this many others. */
-#define MOST_TRIES 200
 
 typedef struct {
     uint64_t end; /* of its text in the spool */
@@ -93,6 +91,20 @@ static uint64_t band_key(const char *sketch, size_t start, size_t width)
     uint64_t key = 0;
     memcpy(&key, sketch + start, width);
     return fl_hash_mix(key);
+}
+
+fl_str fl_take_prepared(fl_str *prepared, size_t width, fl_text_buckets *out)
+{
+    static_assert(FL_COUNT(out->buckets) == FL_SKETCH_SIZE, "a band may be one byte");
+    prepared_row row;
+    memcpy(&row, prepared->ptr, sizeof row);
+    out->key = row.normalized;
+    out->band_count = row.len ? FL_SKETCH_SIZE / width : 0;
+    for (size_t band = 0; band < out->band_count; band++)
+        out->buckets[band] = band_key(row.sketch, band * width, width);
+    fl_str bytes = {prepared->ptr, sizeof row + row.len};
+    *prepared = fl_str_from(*prepared, bytes.len);
+    return bytes;
 }
 
 static uint64_t placed_band_key(const char *sketch, size_t start, size_t width)
@@ -204,7 +216,7 @@ typedef struct {
     fl_buf texts[2];
     class_notes *notes; /* by class */
     fl_spool parities;
-    held_parity held[MOST_TRIES + 1]; /* by place in the bucket; the last is the query's */
+    held_parity held[FL_MOST_TRIES + 1]; /* by place in the bucket; the last is the query's */
 } search;
 
 static bool read_text(search *s, uint32_t class, fl_buf *out, fl_error *err)
@@ -272,7 +284,7 @@ static bool try_pair(search *s, uint32_t query, uint32_t target, size_t place, f
         return true;
     /* Maps pay only where sketches mislead, as when rows share a preamble. */
     if (s->notes[target].was_refused) {
-        held_parity *own = &s->held[MOST_TRIES], *other = &s->held[place];
+        held_parity *own = &s->held[FL_MOST_TRIES], *other = &s->held[place];
         if (!hold_parity(s, query, own, err) || !hold_parity(s, target, other, err))
             return false;
         if (fl_parity_refutes(&own->parity, &other->parity, s->similarity))
@@ -284,8 +296,8 @@ static bool try_pair(search *s, uint32_t query, uint32_t target, size_t place, f
 static bool try_bucket(search *s, uint32_t query, size_t bucket, fl_job *job, fl_error *err)
 {
     uint32_t target = s->heads[bucket];
-    for (size_t place = 0;
-         target != FL_NO_ROW && place < MOST_TRIES && (!s->found || s->found[query] == FL_NO_ROW);
+    for (size_t place = 0; target != FL_NO_ROW && place < FL_MOST_TRIES &&
+                           (!s->found || s->found[query] == FL_NO_ROW);
          place++, target = s->next[target])
         if (!try_pair(s, query, target, place, err))
             return false;
@@ -320,7 +332,8 @@ static bool search_band(search *s, const fl_numbering *buckets, size_t start, si
     FL_VEC(uint64_t) waiting = {0}; /* the bucket, above the query */
     bool ok = true;
     for (uint32_t query = 0; ok && query < s->index->classes.count; query++) {
-        if (s->query_rows && (s->query_rows[query] == FL_NO_ROW || s->found[query] != FL_NO_ROW))
+        if (s->query_rows &&
+            (s->query_rows[query] == FL_NO_ROW || (s->found && s->found[query] != FL_NO_ROW)))
             continue;
         size_t bucket = fl_numbering_find(
             buckets, band_key(s->index->classes.items[query].sketch, start, width));
@@ -417,15 +430,31 @@ fl_match *fl_find_matches(fl_text_index *index, const fl_selection *queries,
     return matches;
 }
 
-uint32_t *fl_link_duplicates(fl_text_index *index, double similarity, fl_job *job, fl_error *err)
+/* Without `query_rows`, every class is a query. */
+static uint32_t *link_classes(fl_text_index *index, const uint32_t *query_rows, double similarity,
+                              fl_job *job, fl_error *err)
 {
     uint32_t unused = (uint32_t)index->classes.count;
-    search s = {index, similarity, .parents = fl_sequence(unused)};
+    search s = {index, similarity, query_rows, .parents = fl_sequence(unused)};
     uint32_t *links = run_search(&s, job, err) ? fl_calloc(index->rows.count, sizeof *links) : NULL;
     for (uint32_t row = 0; links && row < index->rows.count; row++)
         links[row] = fl_text_index_is_empty(index, row)
                          ? unused++
                          : fl_sets_find(s.parents, index->rows.items[row].class);
     free(s.parents);
+    return links;
+}
+
+uint32_t *fl_link_duplicates(fl_text_index *index, double similarity, fl_job *job, fl_error *err)
+{
+    return link_classes(index, NULL, similarity, job, err);
+}
+
+uint32_t *fl_link_queries(fl_text_index *index, const fl_selection *queries, double similarity,
+                          fl_job *job, fl_error *err)
+{
+    uint32_t *asked = first_rows(index, queries, false),
+             *links = link_classes(index, asked, similarity, job, err);
+    free(asked);
     return links;
 }

@@ -5,10 +5,13 @@
 
 #include "base/buf.h"
 #include "base/job.h"
+#include "base/tables/key.h"
 #include "dataset/selection.h"
 
 #define FL_DEFAULT_SIMILARITY 0.8
 #define FL_NO_ROW UINT32_MAX
+/* In one bucket, a text is held against no more than this many others: the first ones. */
+#define FL_MOST_TRIES 200
 
 /* From the loosest to the strictest. The second is the test of ngrams.h, which no search here
  * makes. */
@@ -27,6 +30,16 @@ void fl_text_index_unref(void *self);
 
 /* The costly half of adding a row, for any thread: appends what fl_text_index_add takes. */
 void fl_text_index_prepare(fl_str text, fl_buf *out);
+/* What decides which texts a search holds one against: those of the same key, and for each band
+ * those of the same bucket. */
+typedef struct {
+    fl_key key;
+    size_t band_count;     /* 0 for an empty text */
+    uint64_t buckets[128]; /* well mixed, and equal only for equal bands */
+} fl_text_buckets;
+
+/* Takes the first row off `prepared`, and gives its bytes. `width` is of fl_band_width. */
+fl_str fl_take_prepared(fl_str *prepared, size_t width, fl_text_buckets *out);
 /* Adds whole prepared rows. */
 FL_MUST_USE bool fl_text_index_add(fl_text_index *index, fl_str prepared, fl_error *err);
 /* The rows added from now on will only be searched for those so far, at this similarity. One that
@@ -52,5 +65,8 @@ fl_match *fl_find_matches(fl_text_index *index, const fl_selection *queries,
                           fl_error *err);
 /* By row, a number below the count of rows that is shared along every chain of like texts. */
 uint32_t *fl_link_duplicates(fl_text_index *index, double similarity, fl_job *job, fl_error *err);
+/* The same, with only the likenesses that a search for each of `queries` finds. */
+uint32_t *fl_link_queries(fl_text_index *index, const fl_selection *queries, double similarity,
+                          fl_job *job, fl_error *err);
 
 #endif

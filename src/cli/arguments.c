@@ -59,7 +59,9 @@ static const fl_option reports[] = {
 };
 
 static const fl_option planning[] = {{"shards", IN(shards), FL_OPTION_COUNT, "N",
-                                      .help = "How many shards to plan"}},
+                                      .help = "How many shards to plan"},
+                                     {"rounds", IN(rounds),
+                                      .help = "The shards also make the passes over all rows"}},
                        sharding[] = {{"shard", IN(shard), FL_OPTION_COUNT, "K",
                                       .help = "Run this shard of a plan's folder, from 0"}};
 

@@ -14,6 +14,7 @@ typedef struct {
     fl_count ngram;
     bool strict;
     uint64_t shards;
+    bool rounds;
     fl_count shard;
     uint64_t threads;
     const char *memory;

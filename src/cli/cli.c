@@ -136,7 +136,7 @@ static bool run_and_save(const fl_command *command, const fl_invocation *call, f
 }
 
 static bool run_command(const fl_command *command, const fl_arguments *arguments, unsigned threads,
-                        fl_error *err)
+                        int *status, fl_error *err)
 {
     fl_cache *cache = fl_cache_new();
     fl_job *job = fl_job_new(threads);
@@ -149,7 +149,8 @@ static bool run_command(const fl_command *command, const fl_arguments *arguments
                           job,
                           &arguments->given,
                           arguments->from_file,
-                          arguments->is_edited};
+                          arguments->is_edited,
+                          status};
     ok = ok && run_and_save(command, &call, err);
     int number = fl_console_close();
     fl_pipeline_close(call.pipeline);
@@ -175,7 +176,7 @@ static bool show_diff(const fl_command *command, const fl_arguments *arguments, 
 }
 
 static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_screens *screens,
-                     fl_error *err)
+                     int *status, fl_error *err)
 {
     fl_buf text = {0};
     if (arguments->given.version)
@@ -206,7 +207,7 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
     return (arguments->from_file || check_split(arguments->recipe, err)) &&
            fl_prepare_recipe(command, &arguments->recipe, err) &&
            (arguments->from_file || read_similarity(command, &arguments->recipe, err)) &&
-           run_command(command, arguments, threads, err);
+           run_command(command, arguments, threads, status, err);
 }
 
 int fl_cli_main(int count, char *const *words, fl_screens *screens)
@@ -216,14 +217,14 @@ int fl_cli_main(int count, char *const *words, fl_screens *screens)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     const fl_command *command = count > 1 ? find_command(words[1], &err) : NULL;
-    int skipped = command ? 2 : 1;
+    int skipped = command ? 2 : 1, status = 0;
     bool ok = err.status == FL_OK &&
               fl_arguments_read(count - skipped, words + skipped,
                                 command ? command->reads : FL_SOURCE_FILES, &arguments, &err) &&
-              dispatch(command, &arguments, screens, &err);
+              dispatch(command, &arguments, screens, &status, &err);
     fl_arguments_free(&arguments);
     if (ok || err.status == FL_CLOSED)
-        return 0;
+        return status;
     fl_say("%s", err.message);
     return err.status == FL_BAD_USAGE ? 2 : 1;
 }

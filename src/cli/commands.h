@@ -13,6 +13,7 @@ typedef struct {
     const fl_flags *flags;
     const char *recipe_path; /* the operand that the recipe came from, or NULL */
     bool is_edited;          /* options were typed beside it */
+    int *status;             /* to exit with, if the command does not fail */
 } fl_invocation;
 
 typedef struct {

@@ -8,6 +8,8 @@
 #include "recipe/recipe.h"
 #include "shard/shard.h"
 
+#define ANOTHER_ROUND 3
+
 static void print_script(const char *folder, const char *name, const char *about, fl_buf *out)
 {
     char *path = fl_path_join(folder, name);
@@ -23,8 +25,10 @@ bool fl_run_plan(const fl_invocation *call, fl_error *err)
     if (!folder)
         return fl_fail(err, FL_BAD_USAGE, "name the plan's folder with -o DIR");
     char *program = realpath("/proc/self/exe", NULL);
-    bool ok = fl_shards_plan(call->pipeline, folder, call->flags->shards,
-                             program ? program : PACKAGE_NAME, err);
+    bool ok = fl_shards_plan(call->pipeline, folder,
+                             (fl_plan_options){call->flags->shards, call->flags->rounds,
+                                               program ? program : PACKAGE_NAME},
+                             err);
     free(program);
     if (!ok)
         return false;
@@ -52,7 +56,15 @@ bool fl_run_shard(const fl_invocation *call, fl_error *err)
 bool fl_run_merge(const fl_invocation *call, fl_error *err)
 {
     fl_export_report report = {0};
-    bool ok = fl_shards_merge(call->pipeline, call->recipe_path, &report, err);
+    fl_next_round next;
+    bool ok = fl_shards_merge(call->pipeline, call->recipe_path, &report, &next, err);
+    if (ok && next.number) {
+        *call->status = ANOTHER_ROUND;
+        if (!call->flags->quiet)
+            fl_say("round %" PRIu64 "%s is due: run every shard again, then merge", next.number,
+                   next.is_last ? ", the last," : "");
+        return true;
+    }
     size_t files = report.files.count;
     report.files.count = 0;
     if (ok)

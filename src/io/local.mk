@@ -17,6 +17,8 @@ libfieldlens_a_SOURCES += \
 	src/io/input.h \
 	src/io/output.c \
 	src/io/output.h \
+	src/io/partial_file.c \
+	src/io/partial_file.h \
 	src/io/sha256.c \
 	src/io/sha256.h \
 	src/io/spool.c \

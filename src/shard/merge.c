@@ -6,15 +6,15 @@
 
 #include "base/number.h"
 #include "export/folder.h"
-#include "shard/plan_file.h"
+#include "shard/round.h"
 #include "shard/shard.h"
 
-static bool check_all_done(fl_plan *p, fl_error *err)
+static bool check_all_done(fl_plan *p, const fl_round *round, fl_error *err)
 {
     fl_selection missing = fl_selection_none(p->shards);
     fl_buf list = {0};
     for (uint64_t i = 0; i < p->shards; i++)
-        if (!fl_path_exists(fl_plan_shard_folder(p, i)))
+        if (!fl_path_exists(fl_round_output(p, round, i)))
             fl_selection_add(&missing, i);
     fl_selection_print(&missing, &list);
     bool ok = missing.count == 0 ||
@@ -50,28 +50,45 @@ static bool move_files(fl_plan *p, const char *shard, const fl_export_file *file
     return ok;
 }
 
-bool fl_shards_merge(fl_pipeline *pipeline, const char *folder, fl_export_report *report,
-                     fl_error *err)
+static bool gather_files(fl_plan *p, fl_pipeline *pipeline, fl_export_report *report, fl_error *err)
 {
-    fl_plan p;
-
     cJSON *labels = NULL;
-    bool ok = fl_plan_open(folder, pipeline, &p, err), was_merged = fl_plan_is_merged(&p);
-    ok = ok && (was_merged || check_all_done(&p, err));
-    for (uint64_t i = 0; ok && !was_merged && i < p.shards; i++) {
+    bool ok = true;
+    for (uint64_t i = 0; ok && i < p->shards; i++) {
         size_t before = report->files.count;
-        ok = fl_manifest_read(fl_plan_shard_folder(&p, i), report, &labels, err) &&
-             move_files(&p, fl_plan_shard_folder(&p, i), report->files.items + before,
+        ok = fl_manifest_read(fl_plan_shard_folder(p, i), report, &labels, err) &&
+             move_files(p, fl_plan_shard_folder(p, i), report->files.items + before,
                         report->files.items + report->files.count, err);
     }
-    ok = ok && (was_merged || fl_folder_describe(folder, folder, pipeline, labels, report, err));
-    for (uint64_t i = 0; ok && i < p.shards; i++)
-        fl_folder_remove(fl_plan_shard_folder(&p, i));
-    if (ok) {
-        unlink(fl_path_in(&p.arena, folder, FL_CACHE_FILE));
-        unlink(fl_path_in(&p.arena, folder, FL_OLD_CACHE_FILE));
-    }
+    ok = ok && fl_folder_describe(p->folder, p->folder, pipeline, labels, report, err);
     cJSON_Delete(labels);
+    return ok;
+}
+
+static void remove_leftovers(fl_plan *p, const fl_round *round)
+{
+    for (uint64_t i = 0; i < p->shards; i++)
+        fl_folder_remove(fl_plan_shard_folder(p, i));
+    if (fl_document_flag(p->document, "rounds", false))
+        fl_folder_remove(round->rounds.folder);
+    unlink(fl_path_in(&p->arena, p->folder, FL_CACHE_FILE));
+    unlink(fl_path_in(&p->arena, p->folder, FL_OLD_CACHE_FILE));
+}
+
+bool fl_shards_merge(fl_pipeline *pipeline, const char *folder, fl_export_report *report,
+                     fl_next_round *next, fl_error *err)
+{
+    fl_plan p;
+    fl_round round = {0};
+    bool ok = fl_plan_open(folder, pipeline, &p, err) && fl_round_open(&p, &round, err);
+    if (ok && !fl_plan_is_merged(&p))
+        ok = check_all_done(&p, &round, err) &&
+             (round.is_last ? gather_files(&p, pipeline, report, err)
+                            : fl_round_finish(&p, &round, pipeline, err));
+    if (ok && round.is_last)
+        remove_leftovers(&p, &round);
+    *next = (fl_next_round){round.is_last ? 0 : round.rounds.round + 1, !round.rounds.is_due};
+    fl_round_close(&round);
     fl_plan_close(&p);
     return ok;
 }

@@ -2,11 +2,10 @@
 #ifndef FL_SHARD_SCRIPTS_H
 #define FL_SHARD_SCRIPTS_H
 
-#include "base/buf.h"
+#include "shard/shard.h"
 
-/* Each appends its script. `program` is what it runs. */
-void fl_write_slurm_script(uint64_t shards, const char *program, bool allows_commands, fl_buf *out);
-void fl_write_parallel_script(uint64_t shards, const char *program, bool allows_commands,
-                              fl_buf *out);
+/* Each appends its script. */
+void fl_write_slurm_script(fl_plan_options options, bool allows_commands, fl_buf *out);
+void fl_write_parallel_script(fl_plan_options options, bool allows_commands, fl_buf *out);
 
 #endif

@@ -6,14 +6,25 @@
 
 #include "export/export.h"
 
-/* `program` is what the scripts run. */
-FL_MUST_USE bool fl_shards_plan(fl_pipeline *pipeline, const char *folder, uint64_t count,
-                                const char *program, fl_error *err);
+typedef struct {
+    uint64_t shards;
+    bool in_rounds;      /* the shards make the global passes too */
+    const char *program; /* what the scripts run */
+} fl_plan_options;
+
+typedef struct {
+    uint64_t number; /* counted from 1; 0 if none is due */
+    bool is_last;
+} fl_next_round;
+
+FL_MUST_USE bool fl_shards_plan(fl_pipeline *pipeline, const char *folder, fl_plan_options options,
+                                fl_error *err);
 /* `*was_done` if there was nothing left to do. */
 FL_MUST_USE bool fl_shards_run(fl_pipeline *pipeline, const char *folder, uint64_t index,
                                bool *was_done, fl_error *err);
-/* Moves the shards' files into the folder, and writes its card and last its manifest. */
+/* Moves the shards' files into the folder, and writes its card and last its manifest. After any
+ * round but the last it joins their partial results instead. */
 FL_MUST_USE bool fl_shards_merge(fl_pipeline *pipeline, const char *folder,
-                                 fl_export_report *report, fl_error *err);
+                                 fl_export_report *report, fl_next_round *next, fl_error *err);
 
 #endif

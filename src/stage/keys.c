@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/tables/key_set.h"
 #include "stage/fields.h"
-#include "stream/pass.h"
+#include "stream/rounds/shared_pass.h"
 
 /* Enough to name the labels of any ordinary field. */
 #define FEW_VALUES 1000
@@ -30,9 +30,12 @@ static bool read_rows(reading *read, fl_byte_pass pass, fl_error *err)
 {
     fl_arena arena = {0};
     pass.context = read;
-    bool ok = fl_require_fields(fl_stream_schema(read->rows), read->names, &arena, &read->fields,
-                                &pass.reads, err) &&
-              fl_byte_pass_run(read->rows, &pass, read->job, err);
+    bool ok =
+        fl_require_fields(fl_stream_schema(read->rows), read->names, &arena, &read->fields,
+                          &pass.reads, err) &&
+        fl_byte_pass_share(read->rows, &pass,
+                           fl_key_add_number(fl_key_of(fl_cstr(read->names)), read->all_values),
+                           read->categories != NULL, read->job, err);
     fl_arena_free(&arena);
     return ok;
 }

@@ -18,6 +18,8 @@ libfieldlens_a_SOURCES += \
 	src/stage/selecting.h \
 	src/stage/shared.c \
 	src/stage/shared.h \
+	src/stage/shared_duplicates.c \
+	src/stage/shared_duplicates.h \
 	src/stage/stage.h \
 	src/stage/tokenizer.c \
 	src/stage/tokenizer.h

@@ -8,6 +8,7 @@
 #include "base/alloc.h"
 #include "base/job.h"
 #include "base/tables/key_set.h"
+#include "stream/rounds/rounds.h"
 
 typedef struct {
     fl_key key;
@@ -18,6 +19,11 @@ typedef struct {
     fl_key path, stamp;
 } seen_file;
 
+typedef struct {
+    fl_key key;
+    fl_str bytes;
+} saved_result;
+
 struct fl_cache {
     pthread_mutex_t lock;   /* over `entries` and `files` */
     pthread_mutex_t making; /* held while a result that `is_made_once` is made */
@@ -25,10 +31,11 @@ struct fl_cache {
     FL_VEC(seen_file) files;
     _Atomic uint64_t next_number;
     bool is_saving;
+    fl_rounds *rounds;
 
     fl_buf loaded;
     fl_key_set loaded_keys;
-    FL_VEC(fl_str) loaded_results; /* numbered as their keys are */
+    FL_VEC(saved_result) loaded_results; /* numbered as their keys are */
 };
 
 fl_cache *fl_cache_new(void)
@@ -165,7 +172,7 @@ fl_result *fl_cache_get(fl_cache *cache, const fl_result_type *type, fl_key key,
         size_t saved = type->load ? fl_key_set_find(&cache->loaded_keys, key) : FL_NONE;
         void *value = saved == FL_NONE
                           ? make(context, err)
-                          : load(type, cache->loaded_results.items[saved], context, err);
+                          : load(type, cache->loaded_results.items[saved].bytes, context, err);
         result = value ? store(cache, type, key, value) : NULL;
     }
     if (type->is_made_once)
@@ -178,18 +185,40 @@ void fl_cache_begin_saving(fl_cache *cache)
     cache->is_saving = true;
 }
 
+void fl_cache_set_rounds(fl_cache *cache, fl_rounds *rounds)
+{
+    cache->rounds = rounds;
+}
+
+fl_rounds *fl_cache_rounds(const fl_cache *cache)
+{
+    return cache && cache->rounds && !cache->rounds->is_making ? cache->rounds : NULL;
+}
+
+/* Unless that key has been written. */
+static void write_result(saved_result result, fl_key_set *written, fl_buf *out)
+{
+    size_t count = fl_key_set_count(written);
+    if (fl_key_set_add(written, result.key) != count)
+        return;
+    fl_buf_varint(out, result.key.low);
+    fl_buf_varint(out, result.key.high);
+    fl_save_text(out, result.bytes);
+}
+
 void fl_cache_save(fl_cache *cache, fl_buf *out)
 {
     fl_buf saved = {0};
+    fl_key_set written = {0};
     for (const entry *at = cache->entries.items; at < cache->entries.items + cache->entries.count;
          at++) {
         saved.len = 0;
-        if (!at->result->type->save || !at->result->type->save(at->result->value, &saved))
-            continue;
-        fl_buf_varint(out, at->key.low);
-        fl_buf_varint(out, at->key.high);
-        fl_save_text(out, fl_buf_view(&saved));
+        if (at->result->type->save && at->result->type->save(at->result->value, &saved))
+            write_result((saved_result){at->key, fl_buf_view(&saved)}, &written, out);
     }
+    for (size_t i = 0; i < cache->loaded_results.count; i++)
+        write_result(cache->loaded_results.items[i], &written, out);
+    fl_key_set_free(&written);
     fl_buf_free(&saved);
 }
 
@@ -205,7 +234,7 @@ bool fl_cache_load(fl_cache *cache, fl_buf *saved, fl_error *err)
         fl_str bytes = fl_load_text(&from);
         if (fl_load_require(&from, fl_key_set_add(&cache->loaded_keys, key) ==
                                        cache->loaded_results.count))
-            FL_PUSH(cache->loaded_results, bytes);
+            FL_PUSH(cache->loaded_results, (saved_result){key, bytes});
     }
     return check_loaded(&from, err);
 }

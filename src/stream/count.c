@@ -1,5 +1,6 @@
 /* Counts a stream's rows, and those that it left out. */
 #include "stream/executor.h"
+#include "stream/rounds/shared_pass.h"
 
 uint64_t fl_stream_known_rows(fl_stream *stream, bool *complete)
 {
@@ -28,6 +29,8 @@ static bool stop_if_enough(void *context, void *partial, bool *enough, fl_error 
 static bool count_by_reading(fl_stream *link, size_t first, uint64_t wanted, fl_job *job,
                              fl_error *err)
 {
+    if (wanted == UINT64_MAX && fl_stream_rounds(link))
+        return fl_pass_share(link, &(fl_pass){.activity = "counting"}, (fl_sharing){0}, job, err);
     fl_pass pass = {"counting", .context = &(counting){link->index, wanted},
                     .merge = stop_if_enough};
     /* A reordering spools every chunk that is asked for, so few are asked for at first. */

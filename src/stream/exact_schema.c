@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "stream/pass.h"
+#include "stream/rounds/shared_pass.h"
 #include "value/infer.h"
 #include "value/serial_type.h"
 
@@ -63,6 +63,20 @@ static bool join_inferences(void *context, void *partial, bool *enough, fl_error
 {
     (void)enough, (void)err;
     fl_inference_merge(context, partial);
+    return true;
+}
+
+static bool save_inference(void *context, void *partial, fl_buf *out, fl_error *err)
+{
+    (void)context, (void)err;
+    fl_inference_save(partial, out);
+    return true;
+}
+
+static bool take_inference(void *context, fl_str bytes, fl_error *err)
+{
+    (void)err;
+    fl_inference_merge_saved(context, bytes);
     return true;
 }
 
@@ -127,8 +141,10 @@ static void *infer(void *context, fl_error *err)
                     close_inference,
                     .takes_arrays = true};
     bool ok = true;
-    for (size_t i = 0; ok && i < all->count; i++)
-        ok = fl_pass_run(all->streams[i], &pass, all->job, err);
+    const fl_rounds *rounds = fl_cache_rounds(fl_stream_cache(all->streams[0]));
+    fl_sharing sharing = {.save = save_inference, take_inference};
+    for (size_t i = 0; i < all->count && (ok || fl_rounds_have_stopped(rounds, all->job, err)); i++)
+        ok &= fl_pass_share(all->streams[i], &pass, sharing, all->job, err);
     fl_arena arena = {0};
     fl_kept_type *kept = ok ? fl_keep_type(fl_inference_schema(seen, declared, &arena)) : NULL;
     fl_arena_free(&arena);

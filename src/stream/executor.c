@@ -35,6 +35,7 @@ typedef struct {
     uint64_t rows;        /* given so far */
     pthread_mutex_t lock; /* of `spares` */
     worker *spares;
+    fl_chunk_watcher watcher;
 } execution;
 
 /* A thread's state for one link. */
@@ -499,6 +500,9 @@ static void record_chunk(link_state *at)
 {
     const worker *w = at->owner;
     const fl_stream *link = at->hop->link;
+    fl_chunk_watcher watcher = w->run->watcher;
+    if (watcher.note)
+        watcher.note(watcher.context, link, w->chunk, w->past_end ? NULL : &at->result);
     if (w->past_end && !at->hop->is_after_gather) {
         fl_index_end(link->index, w->chunk);
         return;
@@ -540,9 +544,19 @@ static bool seems_last(const void *local)
 bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks, fl_job *job,
                 fl_error *err)
 {
+    return fl_execute_watched(stream, pass, chunks, (fl_chunk_watcher){0}, job, err);
+}
+
+bool fl_execute_watched(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks,
+                        fl_chunk_watcher watcher, fl_job *job, fl_error *err)
+{
     fl_arena arena = {0};
-    execution run = {pass, job, fl_route_find(stream, pass, chunks, &arena),
-                     .first_asked = chunks.first, .lock = PTHREAD_MUTEX_INITIALIZER};
+    execution run = {pass,
+                     job,
+                     fl_route_find(stream, pass, chunks, &arena),
+                     .first_asked = chunks.first,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .watcher = watcher};
     const fl_route *route = &run.route;
     run.leftovers = fl_arena_zero(&arena, route->gathers.count, sizeof *run.leftovers);
     for (size_t i = 0; i < route->gathers.count; i++)

@@ -2,11 +2,24 @@
 #ifndef FL_SRC_STREAM_EXECUTOR_H
 #define FL_SRC_STREAM_EXECUTOR_H
 
-#include "stream/pass_type.h"
+#include "stream/pass.h"
 #include "stream/stream_internal.h"
 
 /* The pass sees the rows of just these chunks. */
 FL_MUST_USE bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks,
                             fl_job *job, fl_error *err);
+
+/* Is told, in order, what each link with an index of its own did with each chunk. The result is
+ * NULL if there is no such chunk. */
+typedef struct {
+    void (*note)(void *context, const fl_stream *link, size_t chunk, const fl_chunk_result *result);
+    void *context;
+} fl_chunk_watcher;
+
+FL_MUST_USE bool fl_execute_watched(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks,
+                                    fl_chunk_watcher watcher, fl_job *job, fl_error *err);
+
+/* Borrows the byte pass. Its partials are of fl_buf. */
+fl_pass fl_pass_of_bytes(const fl_byte_pass *pass);
 
 #endif

@@ -31,3 +31,5 @@ libfieldlens_a_SOURCES += \
 	src/stream/stream.c \
 	src/stream/stream.h \
 	src/stream/stream_internal.h
+
+include src/stream/rounds/local.mk

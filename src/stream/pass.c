@@ -59,12 +59,16 @@ static void close_buffer(void *context, void *buffer)
     free(buffer);
 }
 
+fl_pass fl_pass_of_bytes(const fl_byte_pass *pass)
+{
+    return (fl_pass){pass->activity, pass->reads, (void *)pass, .open = open_buffer,
+                     add_row,        take_buffer, close_buffer};
+}
+
 bool fl_byte_pass_run(fl_stream *stream, const fl_byte_pass *pass, fl_job *job, fl_error *err)
 {
-    return fl_pass_run(stream,
-                       &(fl_pass){pass->activity, pass->reads, (void *)pass, .open = open_buffer,
-                                  add_row, take_buffer, close_buffer},
-                       job, err);
+    fl_pass general = fl_pass_of_bytes(pass);
+    return fl_pass_run(stream, &general, job, err);
 }
 
 void fl_put_value(fl_buf *out, fl_value value)

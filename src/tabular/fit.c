@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "base/serial.h"
 #include "value/lookalike.h"
+#include "value/row.h"
 #include "value/twins.h"
 
 typedef struct {
@@ -100,6 +102,50 @@ void fl_table_fit_merge(fl_table_fit *fit, fl_table_fit *later)
                   from->categories.items[k].count);
         forget(from);
     }
+}
+
+/* What fl_table_fit_save writes of a column, before its categories. */
+typedef struct {
+    double least, most;
+    uint32_t has_text, has_missing_word, has_fraction, category_count;
+} saved_evidence;
+
+void fl_table_fit_save(fl_table_fit *later, fl_buf *out)
+{
+    for (evidence *from = later->columns; from < later->columns + later->encoder->columns.count;
+         from++) {
+        saved_evidence saved = {from->least,        from->most,
+                                from->has_text,     from->has_missing_word,
+                                from->has_fraction, (uint32_t)from->categories.count};
+        fl_buf_add(out, &saved, sizeof saved);
+        for (size_t i = 0; i < from->categories.count; i++) {
+            fl_save_text(out, from->texts.keys.items[i]);
+            fl_row_save(&(fl_row){.value = from->categories.items[i].value}, out);
+            fl_buf_varint(out, from->categories.items[i].count);
+        }
+        forget(from);
+    }
+}
+
+void fl_table_fit_merge_saved(fl_table_fit *fit, fl_str bytes)
+{
+    fl_table_fit *later = fl_table_fit_new(fit->encoder);
+    fl_arena arena = {0};
+    for (evidence *to = later->columns; to < later->columns + fit->encoder->columns.count; to++) {
+        saved_evidence saved;
+        memcpy(&saved, bytes.ptr, sizeof saved);
+        bytes = fl_str_from(bytes, sizeof saved);
+        *to = (evidence){saved.least, saved.most, saved.has_text, saved.has_missing_word,
+                         .has_fraction = saved.has_fraction};
+        for (size_t i = 0; i < saved.category_count; i++) {
+            fl_str text = fl_take_piece(&bytes);
+            fl_value value = fl_row_load(&bytes, &arena).value;
+            count(to, text, value, fl_take_number(&bytes));
+        }
+    }
+    fl_table_fit_merge(fit, later);
+    fl_table_fit_free(later);
+    fl_arena_free(&arena);
 }
 
 static int commonest_first(const void *a, const void *b)

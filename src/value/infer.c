@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/serial.h"
 #include "value/array.h"
 #include "value/infer_internal.h"
 
@@ -132,6 +133,64 @@ void fl_inference_merge(fl_inference *inference, fl_inference *later)
                                later->fields.items[i]);
     }
     empty(later);
+}
+
+static void save_range(number_range range, fl_buf *out)
+{
+    fl_buf_varint(out, (uint64_t)range.least);
+    fl_buf_varint(out, (uint64_t)range.most);
+}
+
+static number_range take_range(fl_str *bytes)
+{
+    int64_t least = (int64_t)fl_take_number(bytes);
+    return (number_range){least, (int64_t)fl_take_number(bytes)};
+}
+
+static void save_node(const fl_inference *node, fl_buf *out)
+{
+    fl_buf_varint(out, node->seen);
+    fl_buf_varint(out, node->values);
+    fl_buf_varint(out, node->objects);
+    save_range(node->integers, out);
+    save_range(node->lengths, out);
+    save_range(node->key_counts, out);
+    fl_buf_varint(out, node->item != NULL);
+    if (node->item)
+        save_node(node->item, out);
+    fl_buf_varint(out, node->fields.count);
+    for (size_t i = 0; i < node->fields.count; i++) {
+        fl_save_text(out, node->keys.keys.items[i]);
+        save_node(node->fields.items[i], out);
+    }
+}
+
+static void take_node(fl_inference *node, fl_str *bytes)
+{
+    node->seen = (unsigned)fl_take_number(bytes);
+    node->values = fl_take_number(bytes);
+    node->objects = fl_take_number(bytes);
+    node->integers = take_range(bytes);
+    node->lengths = take_range(bytes);
+    node->key_counts = take_range(bytes);
+    if (fl_take_number(bytes))
+        take_node(item_of(node), bytes);
+    for (uint64_t left = fl_take_number(bytes); left > 0; left--)
+        take_node(fl_inference_field(node, fl_take_piece(bytes)), bytes);
+}
+
+void fl_inference_save(fl_inference *inference, fl_buf *out)
+{
+    save_node(inference, out);
+    fl_inference_merge(NULL, inference);
+}
+
+void fl_inference_merge_saved(fl_inference *inference, fl_str bytes)
+{
+    fl_inference *later = fl_inference_new();
+    take_node(later, &bytes);
+    fl_inference_merge(inference, later);
+    fl_inference_free(later);
 }
 
 /* `slots` is how many entries a column for the place would have, nulls and empty lists included. */

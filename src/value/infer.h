@@ -14,6 +14,9 @@ void fl_inference_observe_json(fl_inference *inference, fl_str json);
 void fl_inference_end_file(fl_inference *inference);
 /* Adds what `later` has seen, and empties it. */
 void fl_inference_merge(fl_inference *inference, fl_inference *later);
+/* The same in two halves, for another process of the same plan. The bytes are not checked. */
+void fl_inference_save(fl_inference *inference, fl_buf *out);
+void fl_inference_merge_saved(fl_inference *inference, fl_str bytes);
 /* The schema, in `arena`. Where `declared` (which may be NULL) has a type that fits what was
  * seen, that type is kept with its width, labels or unit, as are its columns that no row had.
  * Declared columns keep their order, unless the rows have others. */

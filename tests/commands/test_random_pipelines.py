@@ -11,6 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from test_rounds import is_last_round
 
 *FIRST, END = map(int, os.environ.get("FIELDLENS_PIPELINES", "100").split("-"))
 WORDS = ["tent", "lamp", "arrived", "early", "broken", "the", "box", "café", "面白い", "unboxed"]
@@ -241,14 +242,16 @@ def check_accounts(fl, count, batches):
     assert written + left_out("whole") - left_out("steps") == count
 
 
-def check_shards(fl, draw):
+def check_shards(fl, draw, in_rounds):
     count = draw.choice([2, 3, 3, 5])
-    fl.run("plan", "whole", "--shards", count, "-o", "plan")
-    if draw.random() < 0.2:
+    fl.run("plan", "whole", "--shards", count, *["--rounds"] * in_rounds, "-o", "plan")
+    if draw.random() < 0.2 and not in_rounds:
         Path("plan/passes.bin").unlink()
-    for shard in draw.sample(range(count), count):
-        fl.run("run", "plan", "--shard", shard, "--threads", draw.choice([1, 3]))
-    fl.run("merge", "plan")
+    while not Path("plan/manifest.json").exists():
+        is_last = not in_rounds or is_last_round("plan")
+        for shard in draw.sample(range(count), count):
+            fl.run("run", "plan", "--shard", shard, "--threads", draw.choice([1, 3]))
+        fl.run("merge", "plan", status=0 if is_last else 3)
     whole, merged = fl.files("whole"), fl.files("plan")
     for path in (file["path"] for file in row_files("whole")):
         pieces = [merged[f"{path[:-6]}-{k:05}-of-{count:05}.jsonl"] for k in range(count)]
@@ -310,5 +313,5 @@ def test_a_pipeline_gives_the_same_rows_every_way(fl, seed):
     replay = fl.run("run", "whole", "--threads", 4, "-o", "again")
     assert fl.files("again") == fl.files("whole")
     assert "no effect" not in replay.stderr
-    check_shards(fl, draw)
+    check_shards(fl, draw, in_rounds=seed % (8 if seed < 100 else 2) == 0)
     check_format(fl, draw)

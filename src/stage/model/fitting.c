@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "stream/exact_schema.h"
+#include "stream/rounds/shared_pass.h"
 #include "tabular/encoder_file.h"
 #include "tabular/fit.h"
 
@@ -30,6 +31,20 @@ static bool merge(void *context, void *partial, bool *enough, fl_error *err)
 {
     (void)enough, (void)err;
     fl_table_fit_merge(((fitting *)context)->fit, partial);
+    return true;
+}
+
+static bool save_partial(void *context, void *partial, fl_buf *out, fl_error *err)
+{
+    (void)context, (void)err;
+    fl_table_fit_save(partial, out);
+    return true;
+}
+
+static bool take_partial(void *context, fl_str bytes, fl_error *err)
+{
+    (void)err;
+    fl_table_fit_merge_saved(((fitting *)context)->fit, bytes);
     return true;
 }
 
@@ -120,7 +135,9 @@ static bool fit(fitting *f, fl_error *err)
     f->fit = fl_table_fit_new(f->encoder);
     fl_pass pass = {"fitting", FL_ALL_FIELDS, f, .open = open_partial, observe,
                     merge,     close_partial};
-    ok = fl_pass_run(f->train, &pass, job, err) && fl_table_fit_apply(f->fit, f->encoder, job, err);
+    fl_sharing sharing = {fl_bind_key(f->binding), save_partial, take_partial};
+    ok = fl_pass_share(f->train, &pass, sharing, job, err) &&
+         fl_table_fit_apply(f->fit, f->encoder, job, err);
     fl_table_fit_free(f->fit);
     keep_part(f);
     fl_encoder_finish(f->encoder);

@@ -4,8 +4,10 @@
 
 #include "base/number.h"
 #include "stage/keys.h"
+#include "stage/shared_duplicates.h"
 #include "stage/split/assignments.h"
 #include "stage/split/repeats.h"
+#include "stream/rounds/shared_pass.h"
 #include "value/twins.h"
 
 typedef struct {
@@ -96,14 +98,22 @@ static fl_categories *read_categories(dividing *d, const char *names, bool all_v
     return column;
 }
 
+/* Fields are read one by one only if each is cut into quantiles. */
+static fl_field_list strata_columns(dividing *d, const char *names)
+{
+    if (d->given.config->quantiles)
+        return fl_field_list_of(fl_stream_schema(d->given.rows), names, &d->scratch);
+    fl_str *whole = FL_ARENA_NEW(&d->scratch, fl_str);
+    *whole = fl_cstr(names);
+    return (fl_field_list){whole, 1};
+}
+
 static bool read_strata(dividing *d, const char *names, fl_error *err)
 {
     uint32_t bins = (uint32_t)FL_MIN(d->given.config->quantiles, 100000),
              least = (uint32_t)FL_MIN(d->given.config->pool_rare, UINT32_MAX);
     fl_categories **strata = &d->out->strata;
-    fl_field_list fields = {&(fl_str){names, strlen(names)}, 1};
-    if (bins)
-        fields = fl_field_list_of(fl_stream_schema(d->given.rows), names, &d->scratch);
+    fl_field_list fields = strata_columns(d, names);
     for (size_t i = 0; i < fields.count; i++) {
         fl_categories *column = read_categories(d, fl_arena_str(&d->scratch, fields.paths[i]).ptr,
                                                 bins || d->request.like, err);
@@ -133,18 +143,28 @@ static bool read_times(dividing *d, const char *name, fl_error *err)
     return d->times || fl_context(err, "--time %s: row %" PRIu32, name, row);
 }
 
+static uint32_t *link_duplicates(dividing *d, const char *fields, uint32_t *rows, fl_error *err)
+{
+    if (fl_stream_rounds(d->given.rows))
+        return fl_share_links(
+            &(fl_shared_search){d->given.rows, fields, d->similarity, d->given.job}, rows, err);
+    fl_text_index *index = fl_read_texts(d->given.rows, fields, d->given.job, err);
+    if (!index)
+        return NULL;
+    uint32_t *links = fl_link_duplicates(index, d->similarity, d->given.job, err);
+    *rows = fl_text_index_rows(index);
+    fl_text_index_unref(index);
+    return links;
+}
+
 static bool group_duplicates(dividing *d, const char *fields, fl_error *err)
 {
-    fl_text_index *index = fl_read_texts(d->given.rows, fields, d->given.job, err);
-    uint32_t *links = index ? fl_link_duplicates(index, d->similarity, d->given.job, err) : NULL;
-    bool ok = links != NULL;
-    if (ok)
-        replace_categories(&d->out->groups,
-                           fl_categories_link(d->out->groups, links, fl_text_index_rows(index),
-                                              fl_text_index_rows(index)));
+    uint32_t rows, *links = link_duplicates(d, fields, &rows, err);
+    if (!links)
+        return false;
+    replace_categories(&d->out->groups, fl_categories_link(d->out->groups, links, rows, rows));
     free(links);
-    fl_text_index_unref(index);
-    return ok;
+    return true;
 }
 
 /* Where times or a list say where each row goes, the repeats are only looked at afterwards. */
@@ -168,29 +188,12 @@ static bool group_repeats(dividing *d, fl_error *err)
     return true;
 }
 
-static bool read_fields(dividing *d, fl_error *err)
+/* True also if a round is due for it. */
+static bool ask_for_keys(dividing *d, const char *names, bool all_values, fl_error *err)
 {
-    const fl_split_config *config = d->given.config;
-    const char *strata = config->stratify, *groups = config->group, *time = config->time,
-               *texts = config->group_duplicates;
-    if (time && (groups || texts))
-        return fl_fail(err, FL_BAD_USAGE,
-                       "--time holds out the latest rows, which would part what --%s keeps "
-                       "together; leave out one of them%s",
-                       groups ? "group" : "group-duplicates",
-                       groups ? "" : ", or use --drop-leaks");
-    if (time && strata)
-        fl_job_warn(d->given.job,
-                    "--time holds out the latest rows, so --stratify only shows the shares");
-    bool ok = (!strata || read_strata(d, strata, err)) &&
-              (!groups || (d->out->groups = read_categories(d, groups, d->request.like, err))) &&
-              (!time || read_times(d, time, err)) && (!texts || group_duplicates(d, texts, err)) &&
-              group_repeats(d, err);
-    d->request.strata = d->out->strata;
-    d->request.groups = d->out->groups;
-    d->request.times = d->times;
-    d->request.strata_name = strata;
-    d->request.groups_name = groups ? groups : texts ? texts : "the source row";
+    fl_categories *column = fl_read_categories(d->given.rows, names, all_values, d->given.job, err);
+    bool ok = column || fl_rounds_have_stopped(fl_stream_rounds(d->given.rows), d->given.job, err);
+    fl_categories_unref(column);
     return ok;
 }
 
@@ -206,6 +209,56 @@ static fl_text_index *index_with_others(dividing *d, const char *fields, fl_erro
     if (!ok)
         fl_text_index_unref(index);
     return ok ? index : NULL;
+}
+
+/* One round can make all these passes, and none is joined until the last is made. */
+static bool ask_for_passes(dividing *d, const fl_rounds *rounds, fl_error *err)
+{
+    const fl_split_config *config = d->given.config;
+    fl_job *job = d->given.job;
+    fl_shared_search search = {d->given.rows, config->group_duplicates, d->similarity, job};
+    bool ok = !search.fields || fl_ask_for_links(&search, err) ||
+              fl_rounds_have_stopped(rounds, job, err);
+    fl_field_list strata =
+        config->stratify ? strata_columns(d, config->stratify) : (fl_field_list){0};
+    for (size_t i = 0; ok && i < strata.count; i++)
+        ok = ask_for_keys(d, fl_arena_str(&d->scratch, strata.paths[i]).ptr,
+                          config->quantiles || d->request.like, err);
+    ok = ok && (!config->group || ask_for_keys(d, config->group, d->request.like, err)) &&
+         (!config->time || ask_for_keys(d, config->time, true, err));
+    if (ok && config->drop_leaks && rounds->is_due) {
+        fl_text_index_unref(index_with_others(d, config->drop_leaks, err));
+        ok = fl_rounds_have_stopped(rounds, job, err);
+    }
+    return ok && fl_rounds_may_join(rounds, err);
+}
+
+static bool read_fields(dividing *d, fl_error *err)
+{
+    const fl_split_config *config = d->given.config;
+    const char *strata = config->stratify, *groups = config->group, *time = config->time,
+               *texts = config->group_duplicates;
+    if (time && (groups || texts))
+        return fl_fail(err, FL_BAD_USAGE,
+                       "--time holds out the latest rows, which would part what --%s keeps "
+                       "together; leave out one of them%s",
+                       groups ? "group" : "group-duplicates",
+                       groups ? "" : ", or use --drop-leaks");
+    if (time && strata)
+        fl_job_warn(d->given.job,
+                    "--time holds out the latest rows, so --stratify only shows the shares");
+    const fl_rounds *rounds = fl_stream_rounds(d->given.rows);
+    bool ok = (!rounds || ask_for_passes(d, rounds, err)) &&
+              (!strata || read_strata(d, strata, err)) &&
+              (!groups || (d->out->groups = read_categories(d, groups, d->request.like, err))) &&
+              (!time || read_times(d, time, err)) && (!texts || group_duplicates(d, texts, err)) &&
+              group_repeats(d, err);
+    d->request.strata = d->out->strata;
+    d->request.groups = d->out->groups;
+    d->request.times = d->times;
+    d->request.strata_name = strata;
+    d->request.groups_name = groups ? groups : texts ? texts : "the source row";
+    return ok;
 }
 
 static bool drop_leaks(dividing *d, const char *fields, fl_error *err)

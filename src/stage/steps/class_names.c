@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "stream/rounds/shared_pass.h"
 #include "value/json.h"
 #include "value/twins.h"
 
@@ -114,14 +115,18 @@ static void *find_names(void *context, fl_error *err)
 {
     finding *find = context;
     bool ok = true;
-    for (size_t i = 0; ok && i < find->splits.count; i++) {
+    for (size_t i = 0;
+         i < find->splits.count &&
+         (ok || fl_rounds_have_stopped(fl_stream_rounds(find->splits.items[i]), find->job, err));
+         i++) {
         const fl_schema *schema = fl_stream_schema(find->splits.items[i]);
         const fl_type *type = fl_schema_at(schema, find->path);
         fl_str root = type ? fl_schema_root(schema, find->path) : find->path;
         find->type = type ? fl_type_element(type) : &fl_type_mixed;
         fl_byte_pass pass = {
             "finding labels", {.names = &root, .count = 1}, find, add_names, take_names};
-        ok = fl_byte_pass_run(find->splits.items[i], &pass, find->job, err);
+        ok &= fl_byte_pass_share(find->splits.items[i], &pass, fl_key_of(find->path), false,
+                                 find->job, err);
     }
     fl_intern *names = ok ? sort_names(find) : NULL;
     if (names)

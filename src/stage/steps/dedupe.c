@@ -4,7 +4,9 @@
 #include "base/tables/key_set.h"
 #include "stage/keys.h"
 #include "stage/selecting.h"
+#include "stage/shared_duplicates.h"
 #include "stage/stage.h"
+#include "stream/rounds/shared_pass.h"
 
 typedef struct {
     fl_field_list fields;
@@ -48,9 +50,10 @@ static bool select_firsts(const void *config, fl_binding *binding, fl_selection 
     deduping dedupe = {0};
     bool ok =
         fl_bind_fields(binding, ((const fl_step_config *)config)->value, &dedupe.fields, err) &&
-        fl_byte_pass_run(binding->input,
-                         &(fl_byte_pass){"comparing", binding->reads, &dedupe, add_key, take_keys},
-                         binding->job, err);
+        fl_byte_pass_share(
+            binding->input,
+            &(fl_byte_pass){"comparing", binding->reads, &dedupe, add_key, take_keys},
+            fl_bind_key(binding), false, binding->job, err);
     FL_PUSH(dedupe.firsts, 0);
     *out = (fl_selection){dedupe.rows, fl_key_set_count(&dedupe.seen), dedupe.firsts.items, NULL};
     fl_key_set_free(&dedupe.seen);
@@ -74,6 +77,10 @@ static bool select_unlike(const void *context, fl_binding *binding, fl_selection
                           fl_error *err)
 {
     const comparing *compare = context;
+    if (fl_stream_rounds(binding->input))
+        return fl_share_unlike(
+            &(fl_shared_search){binding->input, compare->fields, compare->similarity, binding->job},
+            out, err);
     fl_text_index *index = fl_read_texts(binding->input, compare->fields, binding->job, err);
     if (!index)
         return false;

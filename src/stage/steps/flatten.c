@@ -3,6 +3,7 @@
 
 #include "stage/stage.h"
 #include "stream/exact_schema.h"
+#include "stream/rounds/shared_pass.h"
 #include "value/infer.h"
 #include "value/lookup.h"
 
@@ -46,6 +47,20 @@ static bool merge(void *context, void *partial, bool *enough, fl_error *err)
     return true;
 }
 
+static bool save_partial(void *context, void *partial, fl_buf *out, fl_error *err)
+{
+    (void)context, (void)err;
+    fl_inference_save(partial, out);
+    return true;
+}
+
+static bool take_partial(void *context, fl_str bytes, fl_error *err)
+{
+    (void)err;
+    fl_inference_merge_saved(((flattening *)context)->seen, bytes);
+    return true;
+}
+
 static void close_partial(void *context, void *partial)
 {
     (void)context;
@@ -82,7 +97,8 @@ static void *find_members(void *context, fl_error *err)
     step->seen = fl_inference_new();
     fl_pass pass = {"finding members", binding->reads, step,  false,
                     open_partial,      observe,        merge, .close = close_partial};
-    fl_kept_type *members = fl_pass_run(binding->input, &pass, binding->job, err)
+    fl_sharing sharing = {fl_key_of(step->field), save_partial, take_partial};
+    fl_kept_type *members = fl_pass_share(binding->input, &pass, sharing, binding->job, err)
                                 ? fl_keep_type(seen_members(step, find->declared, binding->arena))
                                 : NULL;
     fl_inference_free(step->seen);

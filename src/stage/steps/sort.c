@@ -5,6 +5,7 @@
 
 #include "base/utf8.h"
 
+#include "stream/rounds/shared_pass.h"
 #include "value/compare.h"
 #include "value/lookalike.h"
 
@@ -72,9 +73,9 @@ static bool select_sorted(const void *own, fl_binding *binding, fl_selection *ou
     bool ok =
         fl_bind_fields(binding, sort.by_length ? config->sort_by_length : config->sort,
                        &sort.fields, err) &&
-        fl_byte_pass_run(binding->input,
-                         &(fl_byte_pass){"sorting", binding->reads, &sort, add_key, take_keys},
-                         binding->job, err);
+        fl_byte_pass_share(binding->input,
+                           &(fl_byte_pass){"sorting", binding->reads, &sort, add_key, take_keys},
+                           fl_bind_key(binding), false, binding->job, err);
     if (ok) {
         warn_if_numbers(&sort, binding->job);
         uint64_t *order = fl_calloc(sort.keys.count, sizeof *order);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "stream/exact_schema.h"
+#include "stream/rounds/shared_pass.h"
 #include "value/roles.h"
 
 #define SUFFIX "_right"
@@ -71,7 +72,10 @@ static void *seek_names(void *context, fl_error *err)
     fl_projection sought = {.names = s->sought->keys.items, .count = s->sought->keys.count};
     fl_byte_pass pass = {"finding fields", fl_projection_join(sought, (fl_projection){0}, arena), s,
                          add_sought, take_sought};
-    bool ok = fl_byte_pass_run(s->binding->input, &pass, s->binding->job, err);
+    fl_key key = {0};
+    for (size_t i = 0; i < sought.count; i++)
+        key = fl_key_add(key, sought.names[i]);
+    bool ok = fl_byte_pass_share(s->binding->input, &pass, key, false, s->binding->job, err);
     fl_field *fields = FL_ARENA_ARRAY(arena, fl_field, s->found.keys.count);
     for (size_t i = 0; i < s->found.keys.count; i++)
         fields[i] = (fl_field){s->found.keys.items[i], &fl_type_mixed};

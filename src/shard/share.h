@@ -1,6 +1,6 @@
 /* One share of an export. */
-#ifndef FL_SHARD_RUN_H
-#define FL_SHARD_RUN_H
+#ifndef FL_SHARD_SHARE_H
+#define FL_SHARD_SHARE_H
 
 #include "export/export.h"
 

@@ -2,7 +2,7 @@
 #ifndef FL_SRC_STREAM_EXECUTOR_H
 #define FL_SRC_STREAM_EXECUTOR_H
 
-#include "stream/pass.h"
+#include "stream/pass_type.h"
 #include "stream/stream_internal.h"
 
 /* The pass sees the rows of just these chunks. */
@@ -18,8 +18,5 @@ typedef struct {
 
 FL_MUST_USE bool fl_execute_watched(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks,
                                     fl_chunk_watcher watcher, fl_job *job, fl_error *err);
-
-/* Borrows the byte pass. Its partials are of fl_buf. */
-fl_pass fl_pass_of_bytes(const fl_byte_pass *pass);
 
 #endif

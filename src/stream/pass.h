@@ -25,6 +25,8 @@ typedef struct {
     bool (*take)(void *context, fl_str bytes, fl_error *err);
 } fl_byte_pass;
 
+/* Borrows the byte pass. Its partials are of fl_buf. */
+fl_pass fl_pass_of_bytes(const fl_byte_pass *pass);
 FL_MUST_USE bool fl_byte_pass_run(fl_stream *stream, const fl_byte_pass *pass, fl_job *job,
                                   fl_error *err);
 

@@ -6,9 +6,12 @@
 #ifndef FL_STREAM_ROUNDS_ROUNDS_H
 #define FL_STREAM_ROUNDS_ROUNDS_H
 
+#include "base/arena.h"
 #include "base/job.h"
+#include "base/tables/key.h"
 #include "io/partial_file.h"
-#include "stream/cache.h"
+
+typedef struct fl_cache fl_cache;
 
 typedef struct {
     const char *folder; /* which has one for each round, and in that one for each shard */

@@ -1,4 +1,6 @@
 /* A parser by recursive descent, which builds only the fields that are wanted. */
+#include "value/json_parse.h"
+
 #include <math.h>
 
 #include "base/number.h"
@@ -68,9 +70,8 @@ static bool read_hex(const char *at, const char *end, uint32_t *code)
     return true;
 }
 
-/* By the letter after a backslash; 0 for `u`, and for any that is no escape. */
-static const char escaped_bytes[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
-                                        ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+const char fl_json_escaped_bytes[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+                                         ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
 
 /* Copies up to the next backslash or `end`, and returns how much. A block is written whole, if
  * there is one to read before `limit`. */
@@ -100,7 +101,7 @@ static fl_str unescape(const parser *p, fl_str raw)
             return (fl_str){text, (size_t)(to - text)};
         at += 2;
         if (at[-1] != 'u') {
-            *to++ = escaped_bytes[(unsigned char)at[-1]];
+            *to++ = fl_json_escaped_bytes[(unsigned char)at[-1]];
             continue;
         }
         uint32_t code, low;
@@ -149,7 +150,7 @@ static bool skip_special(parser *p)
                        "a string holds the control character 0x%02X; JSON needs it escaped",
                        *p->at);
     if (p->at[1] == 'u' ? !read_hex(p->at + 2, p->end, &code)
-                        : !escaped_bytes[(unsigned char)p->at[1]])
+                        : !fl_json_escaped_bytes[(unsigned char)p->at[1]])
         return expected(p, "an escape such as \\n or \\u00e9");
     p->at += p->at[1] == 'u' ? 6 : 2;
     return true;
@@ -160,7 +161,7 @@ static bool finish_string(parser *p, const char *start, fl_str *out)
 {
     bool has_escapes = false;
     for (const char *at = p->at;; at = skip_plain(at, p->end)) {
-        if (p->end - at >= 2 && *at == '\\' && escaped_bytes[(unsigned char)at[1]]) {
+        if (p->end - at >= 2 && *at == '\\' && fl_json_escaped_bytes[(unsigned char)at[1]]) {
             has_escapes = true;
             at += 2;
             continue;
@@ -391,6 +392,13 @@ FL_INLINE bool parse_value(parser *p, fl_value *out)
     if (fl_is_digit(first) || (first == '-' && (p->end - p->at < 2 || p->at[1] != 'I')))
         return parse_number(p, out);
     return parse_word(p, out);
+}
+
+const char *fl_json_take_value(const char *at, const char *end, fl_arena *arena, fl_value *out)
+{
+    fl_error ignored;
+    parser p = {at, end, arena, 1, &ignored};
+    return parse_value(&p, out) ? p.at : NULL;
 }
 
 bool fl_json_parse_fields(fl_str json, const fl_projection *wanted, fl_arena *arena, fl_value *out,

@@ -11,6 +11,7 @@ libfieldlens_a_SOURCES += \
 	src/value/infer_json.c \
 	src/value/json.h \
 	src/value/json_parse.c \
+	src/value/json_parse.h \
 	src/value/json_write.c \
 	src/value/lookalike.c \
 	src/value/lookalike.h \

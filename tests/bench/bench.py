@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import inputs
+import polars
 from huggingface_hub import hf_hub_download
 from joins import comparing, joining
 from measure import FIELDLENS, Screen, best, clear, command, ours, peer
@@ -106,7 +107,7 @@ def stats(scale):
     assert [cost.answer for cost in peers] == [largest] * 2
     report(
         "stats",
-        "2x",
+        "2.5x",
         mine,
         *peers,
         command("qsv", "stats", "--force", "--cache-threshold", 0, "--cardinality", path),
@@ -115,8 +116,8 @@ def stats(scale):
 
 def converting(scale):
     for name, goal, path in (
-        ("CSV", "2x", inputs.table_csv(300 * scale)),
-        ("Parquet", "1x", inputs.table_parquet(300 * scale)),
+        ("CSV", "2.5x", inputs.table_csv(300 * scale)),
+        ("Parquet", "1.5x", inputs.table_parquet(300 * scale)),
     ):
         mine, peers = ours("export", path, "-o", "ours.jsonl"), []
         for job in "polars_convert", "duckdb_convert":
@@ -125,6 +126,21 @@ def converting(scale):
         if name == "CSV" and scale == 1:
             peers.append(command("qsv", "tojsonl", path, out="theirs.jsonl"))
         report(f"{name} to JSON Lines", goal, mine, *peers)
+
+
+def parquet(scale):
+    for job, path, stars in (
+        ("JSON Lines to Parquet", inputs.table_jsonl(300 * scale), []),
+        ("Filtering Parquet", inputs.table_parquet(300 * scale), [3]),
+    ):
+        where = [word for least in stars for word in ("--where", f"stars > {least}")]
+        mine, peers, sizes = ours("export", path, *where, "-o", "ours.parquet"), [], []
+        for name in "polars_parquet", "duckdb_parquet":
+            peers.append(peer(name, path, *stars))
+            assert polars.read_parquet("ours.parquet").equals(polars.read_parquet("theirs.parquet"))
+            sizes.append(os.path.getsize("theirs.parquet"))
+        report(job, "1.5x", mine, *peers)
+        say("", f"{os.path.getsize('ours.parquet') / min(sizes):5.2f}x their size  (goal 1.2x)")
 
 
 def splitting(scale):
@@ -137,7 +153,7 @@ def splitting(scale):
         assert {cost.answer for cost in peers} == {
             json.loads(Path("ours/manifest.json").read_text())["files"][1]["rows"]
         }
-        report(f"split, {to}", "2x", mine, *peers)
+        report(f"split, {to}", "2.5x", mine, *peers)
 
 
 def rendering(scale):
@@ -440,6 +456,9 @@ def tensors(scale):
     say(
         "Batching", f"{small.megabytes:.0f} MB, and {large.megabytes:.0f} MB for ten times the rows"
     )
+
+
+def encoding(scale):
     path = inputs.numbers_csv(10**6)
     first = None
     for to, output in ("jsonl", "ours.jsonl"), ("npy", "ours"):
@@ -502,7 +521,7 @@ def diff(scale):
 
 
 SCALED = [opening, counting, stats, converting, splitting, rendering, tokenizing, ids, pipeline]
-SCALED += [decontamination, mix, join, diff]
+SCALED += [parquet, decontamination, mix, join, diff]
 FIXED = [
     threads,
     shards,
@@ -516,6 +535,7 @@ FIXED = [
     duplicates,
     stratifying,
     tensors,
+    encoding,
     packed_chats(report),
 ]
 

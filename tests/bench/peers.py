@@ -45,6 +45,26 @@ def duckdb_convert(path):
     yield
 
 
+def polars_parquet(path, stars=None):
+    """With snappy, as ours and DuckDB's are. Its default, zstd, is slower and smaller."""
+    import polars
+
+    yield
+    rows = polars_scan(path)
+    rows = rows.filter(polars.col("stars") > int(stars)) if stars else rows
+    rows.sink_parquet("theirs.parquet", compression="snappy")
+    yield
+
+
+def duckdb_parquet(path, stars=None):
+    import duckdb
+
+    yield
+    where = f"where stars > {stars}" if stars else ""
+    duckdb.sql(f"copy (from '{path}' {where}) to 'theirs.parquet'")
+    yield
+
+
 def polars_stats(path):
     import polars as pl
 

@@ -10,5 +10,7 @@ libfieldlens_a_SOURCES += \
 	src/formats/json/read.c \
 	src/formats/json/seek.c \
 	src/formats/json/seek.h \
+	src/formats/json/shape.c \
+	src/formats/json/shape.h \
 	src/formats/json/unparsed.h \
 	src/formats/json/write.c

@@ -3,9 +3,15 @@
 #include "base/utf8.h"
 #include "formats/json/advice.h"
 #include "formats/json/layout.h"
+#include "formats/json/shape.h"
 #include "formats/json/unparsed.h"
 
 #define FRAME_CHUNK_ROWS 1024
+
+typedef struct {
+    fl_text_walk walk;
+    fl_json_shape shape;
+} json_decoder;
 
 static void close_file(void *self)
 {
@@ -119,10 +125,24 @@ static bool make_row(const fl_json_file *reader, fl_arena *arena, fl_row *row, f
     return false;
 }
 
-static bool decode(void *decoder, const fl_chunk *chunk, uint32_t index, fl_arena *arena,
-                   fl_row *out, fl_error *err)
+static void *open_decoder(void *reader, const fl_projection *wanted)
 {
-    fl_text_walk *walk = decoder;
+    json_decoder *decoder = FL_NEW(json_decoder);
+    decoder->walk = (fl_text_walk){.file = reader, .wanted = wanted};
+    return decoder;
+}
+
+static void close_decoder(void *decoder)
+{
+    fl_json_shape_free(&((json_decoder *)decoder)->shape);
+    fl_text_walk_close(decoder);
+}
+
+static bool decode(void *self, const fl_chunk *chunk, uint32_t index, fl_arena *arena, fl_row *out,
+                   fl_error *err)
+{
+    json_decoder *decoder = self;
+    fl_text_walk *walk = &decoder->walk;
     const fl_json_file *reader = (fl_json_file *)walk->file;
     if (reader->frame.kind != FL_NULL) {
         if (chunk->first_row + index >= reader->frame.len)
@@ -140,7 +160,9 @@ static bool decode(void *decoder, const fl_chunk *chunk, uint32_t index, fl_aren
         is_row && (one_line || !walk->wanted->or_written) ? walk->wanted : &FL_ALL_FIELDS;
     /* Files that were joined with `cat` keep their byte order marks. */
     fl_str text = fl_without_bom(record->text);
-    if (is_row && one_line && fl_needs_no_parsing(wanted)) {
+    if (is_row && one_line &&
+        (fl_needs_no_parsing(wanted) ||
+         fl_json_parse_shaped(&decoder->shape, text, wanted, arena, &out->value))) {
         out->json = fl_str_trim(text);
         return true;
     }
@@ -156,7 +178,7 @@ static bool decode(void *decoder, const fl_chunk *chunk, uint32_t index, fl_aren
 
 #define JSON                                                                                \
     .gives = FL_AS_JSON, .next_chunk = next_chunk, .explain = explain, .close = close_file, \
-    .open_decoder = fl_text_walk_open, .decode = decode, .close_decoder = fl_text_walk_close
+    .open_decoder = open_decoder, .decode = decode, .close_decoder = close_decoder
 
 const fl_reader_type fl_jsonl_reader = {
     .name = "jsonl", .extensions = "ndjson jsonlines", .open = open_lines, JSON};

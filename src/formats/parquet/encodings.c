@@ -13,10 +13,7 @@ static bool take(fl_str *rest, uint64_t len, fl_str *out)
 
 static bool take_counted(fl_str *rest, fl_str *out)
 {
-    /* Each length tells where the next is, which no processor can guess. */
-    enum { AHEAD = 2048, LINE = 64 };
-    for (size_t at = AHEAD; at < AHEAD + 4 * LINE && rest->len > AHEAD + 4 * LINE; at += LINE)
-        __builtin_prefetch(rest->ptr + at);
+    pq_prefetch_texts(*rest);
     return take(rest, 4, out) && take(rest, fl_little_endian(out->ptr, 4), out);
 }
 

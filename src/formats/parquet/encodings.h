@@ -53,6 +53,14 @@ typedef struct {
     size_t bit;
 } pq_deltas;
 
+/* Among plain texts, each length tells where the next is, which no processor can guess. */
+static inline void pq_prefetch_texts(fl_str rest)
+{
+    enum { AHEAD = 2048, LINE = 64 };
+    for (size_t at = AHEAD; at < AHEAD + 4 * LINE && rest.len > AHEAD + 4 * LINE; at += LINE)
+        __builtin_prefetch(rest.ptr + at);
+}
+
 /* The values of one page. Free `joined` at the end. */
 typedef struct {
     int encoding;

@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/formats/parquet/ahead.c \
+	src/formats/parquet/ahead.h \
 	src/formats/parquet/arrow_schema.c \
 	src/formats/parquet/arrow_schema.h \
 	src/formats/parquet/categories.c \

@@ -1,11 +1,11 @@
 #include "formats/parquet/pager.h"
 
-#include <snappy-c.h>
 #include <stdlib.h>
 #include <zlib.h>
 
 #include "base/serial.h"
 #include "formats/columnar/bytes.h"
+#include "formats/columnar/snappy.h"
 #include "formats/parquet/thrift.h"
 
 /* Each ends with the row that takes it to this size, at a byte for each entry and the values. */
@@ -58,6 +58,8 @@ static void end_page(pq_pager *pager, size_t leaf, uint64_t next_row, pq_cut_pag
         FL_PUSH(out->pages,
                 (pq_cut_page){leaf, false, open->entries, open->entries.definitions.len,
                               open->dictionary.keys.count, .first_row = open->first_row});
+    else
+        pq_entries_free(&open->entries);
     open->entries = (pq_entries){0};
     open->first_row = next_row;
 }
@@ -116,22 +118,40 @@ static bool would_fill(const pq_open_page *open, position end)
            PAGE_BYTES;
 }
 
+static inline position after_row(pq_open_page *open, const pq_leaf *leaf, const pq_entries *from,
+                                 position at)
+{
+    if (leaf->repetition) {
+        at.entries += fl_take_number(&open->row_sizes);
+        at.bytes += fl_take_number(&open->row_sizes);
+    } else if ((unsigned char)from->definitions.data[at.entries++] == leaf->definition) {
+        at.bytes +=
+            leaf->width ? leaf->width : 4 + fl_little_endian(from->values.data + at.bytes, 4);
+    }
+    return at;
+}
+
 /* Adds the next `count` rows of one leaf, which are all in the open row group. */
 static void add_to_leaf(pq_pager *pager, size_t index, const pq_entries *from, size_t count,
                         pq_cut_pages *out)
 {
     const pq_leaf *leaf = &pager->layout->leaves.items[index];
     pq_open_page *open = &pager->open[index];
-    position end = open->copied;
+    position end = open->copied, last = {from->definitions.len, from->values.len};
+    if (!leaf->repetition && end.entries + count == last.entries && !would_fill(open, last)) {
+        copy_up_to(open, leaf, from, last);
+        return;
+    }
     for (size_t row = 0; row < count; row++) {
-        end.entries += fl_take_number(&open->row_sizes);
-        end.bytes += fl_take_number(&open->row_sizes);
+        end = after_row(open, leaf, from, end);
         /* The page holds numbers in place of the texts, so only copying tells its size. */
         if (pq_has_dictionary(leaf))
             copy_up_to(open, leaf, from, end);
         if (would_fill(open, end)) {
             copy_up_to(open, leaf, from, end);
             end_page(pager, index, pager->rows + row + 1, out);
+            /* The next is likely to fill too, and growing would copy it again and again. */
+            fl_buf_reserve(&open->entries.values, PAGE_BYTES + PAGE_BYTES / 16);
         }
     }
     copy_up_to(open, leaf, from, end);
@@ -208,9 +228,10 @@ static void put_page(pq_cut_pages *cut, pq_cut_page *page, int encoding)
     int kind = page->is_dictionary ? PQ_DICTIONARY_PAGE : PQ_DATA_PAGE;
     fl_buf *out = &cut->stored;
     fl_str plain = fl_buf_view(&cut->plain);
-    size_t stored = snappy_max_compressed_length(plain.len), start = out->len;
-    char *packed = fl_buf_reserve(&cut->packed, stored);
-    snappy_compress(plain.ptr, plain.len, packed, &stored);
+    cut->packed.len = 0;
+    fl_snappy_pack(plain, &cut->packed);
+    const char *packed = cut->packed.data;
+    size_t stored = cut->packed.len, start = out->len;
 
     pq_builder to = {.out = out};
     pq_put_int(&to, PQ_PAGE_KIND, PQ_I32, kind);

@@ -3,6 +3,7 @@
 
 #include "formats/columnar/file_types.h"
 #include "formats/features.h"
+#include "formats/parquet/ahead.h"
 #include "formats/parquet/categories.h"
 #include "formats/parquet/metadata.h"
 #include "formats/parquet/pages.h"
@@ -10,12 +11,15 @@
 
 #define CHUNK_BYTES ((uint64_t)4 << 20)
 #define CHUNK_ROWS 32768
+#define VALUES_AHEAD 4096 /* of all columns */
 
 typedef struct {
     const pq_file *file;
     bool has_json;
-    FL_VEC(size_t) fields;        /* that are wanted */
-    pq_column *columns;           /* by leaf; an unwanted one has no `leaf` */
+    FL_VEC(size_t) fields; /* that are wanted */
+    pq_column *columns;    /* by leaf; an unwanted one has no `leaf` */
+    pq_ahead *ahead;       /* by leaf: what a flat column has given past `row` */
+    fl_arena arena;
     uint64_t group, row;          /* where the columns stand */
     FL_VEC(fl_value) items;       /* of the lists that are open */
     uint64_t values, most_values; /* in this row: so far, and before the next check */
@@ -100,6 +104,11 @@ static bool next_chunk(void *reader, const fl_chunk *previous, fl_chunk *next, b
     return true;
 }
 
+static bool is_flat(const pq_node *field)
+{
+    return field->child_count == 0 && field->repetition == 0;
+}
+
 static void *open_decoder(void *reader, const fl_projection *wanted)
 {
     pq_file *file = reader;
@@ -116,6 +125,14 @@ static void *open_decoder(void *reader, const fl_projection *wanted)
             decoder->columns[leaf] = (pq_column){
                 .input = file->input, .leaf = file->leaves.items[leaf], .shared = &file->shared};
     }
+    decoder->ahead = fl_arena_zero(&decoder->arena, file->leaves.count, sizeof(pq_ahead));
+    for (size_t i = 0; i < decoder->fields.count; i++) {
+        size_t room = FL_MIN(VALUES_AHEAD / decoder->fields.count, PQ_MOST_AHEAD);
+        const pq_node *field = &file->root.children[decoder->fields.items[i]];
+        if (is_flat(field))
+            decoder->ahead[field->first_leaf] =
+                (pq_ahead){FL_ARENA_ARRAY(&decoder->arena, fl_value, room), .room = room};
+    }
     return decoder;
 }
 
@@ -125,6 +142,7 @@ static void close_decoder(void *self)
     for (size_t i = 0; i < decoder->file->leaves.count; i++)
         pq_column_free(&decoder->columns[i]);
     free(decoder->columns);
+    fl_arena_free(&decoder->arena);
     free(decoder->fields.items);
     free(decoder->items.items);
     free(decoder);
@@ -202,6 +220,12 @@ static bool go_to(parquet_decoder *decoder, uint64_t group, uint64_t row, fl_err
     for (pq_column *column = decoder->columns; column < decoder->columns + file->leaves.count;
          column++) {
         pq_thrift chunk = pq_next(&chunks);
+        pq_ahead *ahead = &decoder->ahead[column - decoder->columns];
+        if (group == decoder->group && row < column->row && column->row - row <= ahead->count) {
+            ahead->next = ahead->count - (column->row - row);
+            continue;
+        }
+        ahead->next = ahead->count = 0;
         if (column->leaf && ((group != decoder->group && !pq_column_start(column, chunk, err)) ||
                              !pq_column_seek(column, row, err)))
             return fl_context(err, "column `%.*s`", FL_STR_ARG(column->leaf->name));
@@ -215,6 +239,19 @@ static bool in_step(const parquet_decoder *decoder, const pq_node *field, uint64
     for (size_t i = 0; i < field->leaf_count; i++)
         if (decoder->columns[field->first_leaf + i].row != rows)
             return fl_fail_damaged(err, "the columns of a nested field disagree");
+    return true;
+}
+
+static inline bool take_flat(parquet_decoder *decoder, size_t leaf, fl_arena *arena, fl_value *out,
+                             fl_error *err)
+{
+    pq_ahead *ahead = &decoder->ahead[leaf];
+    if (ahead->next == ahead->count) {
+        pq_ahead_fill(ahead, &decoder->columns[leaf]);
+        if (ahead->count == 0)
+            return pq_column_take(&decoder->columns[leaf], arena, out, err);
+    }
+    *out = ahead->values[ahead->next++];
     return true;
 }
 
@@ -234,10 +271,9 @@ static bool decode(void *self, const fl_chunk *chunk, uint32_t index, fl_arena *
         const pq_node *field = &decoder->file->root.children[place];
         fl_value *value = &members[i].value;
         members[i] = (fl_member){.key = field->name};
-        ok = field->child_count == 0 && field->repetition == 0
-                 ? pq_column_take(&decoder->columns[field->first_leaf], arena, value, err)
-                 : assemble(decoder, field, arena, value, err) &&
-                       in_step(decoder, field, row + 1, err);
+        ok = is_flat(field) ? take_flat(decoder, field->first_leaf, arena, value, err)
+                            : assemble(decoder, field, arena, value, err) &&
+                                  in_step(decoder, field, row + 1, err);
         ok = (ok &&
               (!decoder->has_json || fl_parse_json_within(decoder->file->schema->fields[place].type,
                                                           value, arena, err))) ||

@@ -30,6 +30,16 @@ static pq_leaf leaf_of(const fl_type *type)
     }
 }
 
+static fl_kind plain_kind_of(const pq_leaf *leaf)
+{
+    const fl_type *type = leaf->type;
+    return type->kind == FL_TYPE_STRING && !leaf->width                          ? FL_TEXT
+           : type->kind == FL_TYPE_INT && type->bits == 64 && !type->is_unsigned ? FL_INT
+           : leaf->physical == PQ_DOUBLE                                         ? FL_DOUBLE
+           : leaf->physical == PQ_BOOLEAN                                        ? FL_BOOL
+                                                                                 : FL_NULL;
+}
+
 /* 0 for none. */
 static int logical_type_of(const fl_type *type)
 {
@@ -130,6 +140,7 @@ static void lay_out(layout_maker *maker, fl_str name, const fl_type *type, bool 
         pq_leaf leaf = leaf_of(type);
         leaf.definition = definition;
         leaf.repetition = repetition;
+        leaf.plain_kind = plain_kind_of(&leaf);
         leaf.depth = maker->depth;
         leaf.path = fl_arena_str(&maker->layout->arena, fl_buf_view(&maker->path));
         FL_ARENA_PUSH(&maker->layout->arena, maker->layout->leaves, leaf);
@@ -175,7 +186,7 @@ void pq_rows_clear(pq_rows *rows)
             0;
         leaf->row_sizes.len = leaf->entries_sized = leaf->bytes_sized = 0;
     }
-    rows->sizes.count = 0;
+    rows->sizes.count = rows->size = 0;
 }
 
 void pq_rows_free(pq_rows *rows)
@@ -289,15 +300,32 @@ static void end_row(pq_rows *rows)
     size_t size = 0;
     for (size_t i = 0; i < rows->layout->leaves.count; i++) {
         pq_leaf_rows *leaf = &rows->leaves[i];
+        size += leaf->entries.definitions.len + leaf->entries.values.len;
+        if (leaf->entries.repetitions.len == 0)
+            continue;
         size_t entries = leaf->entries.definitions.len - leaf->entries_sized,
                bytes = leaf->entries.values.len - leaf->bytes_sized;
         fl_buf_varint(&leaf->row_sizes, entries);
         fl_buf_varint(&leaf->row_sizes, bytes);
         leaf->entries_sized += entries;
         leaf->bytes_sized += bytes;
-        size += entries + bytes;
     }
-    FL_PUSH(rows->sizes, size);
+    FL_PUSH(rows->sizes, size - rows->size);
+    rows->size = size;
+}
+
+/* For a top-level field's value of its leaf's plain kind. */
+static inline void put_plain(const fl_value *value, pq_entries *to)
+{
+    fl_buf_char(&to->definitions, 1);
+    if (value->kind == FL_TEXT) {
+        fl_buf_little(&to->values, value->len, 4);
+        fl_buf_str(&to->values, fl_value_str(value));
+    } else if (value->kind == FL_BOOL) {
+        fl_buf_char(&to->values, (char)value->boolean);
+    } else {
+        fl_buf_little(&to->values, value->natural, 8);
+    }
 }
 
 bool pq_shred(pq_rows *rows, const fl_value *row, atomic_uint *notes, fl_error *err)
@@ -309,7 +337,13 @@ bool pq_shred(pq_rows *rows, const fl_value *row, atomic_uint *notes, fl_error *
     for (size_t i = 0; ok && i < schema->field_count; i++) {
         const fl_field *field = &schema->fields[i];
         s.lacks_key = false;
-        if (!(ok = shred(&s, field->type, member_of(&s, &members, field->name), (levels){0})))
+        const fl_value *value = i < row->len && fl_str_eq(row->members[i].key, field->name)
+                                    ? &row->members[i].value
+                                    : member_of(&s, &members, field->name);
+        if (value && value->kind != FL_NULL && is_leaf(field->type) &&
+            value->kind == rows->layout->leaves.items[s.leaf].plain_kind)
+            put_plain(value, &rows->leaves[s.leaf++].entries);
+        else if (!(ok = shred(&s, field->type, value, (levels){0})))
             fl_fail_to_store(field->name, err);
         if (s.lacks_key && !notes[i])
             notes[i] = 1;

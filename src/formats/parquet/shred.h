@@ -13,6 +13,7 @@ typedef struct {
     pq_physical physical;
     size_t width; /* 0 if it varies */
     uint32_t definition, repetition;
+    fl_kind plain_kind; /* of the values that are stored just as they are; FL_NULL if none are */
     uint32_t depth;
     fl_str path; /* that many names, as Thrift's list has them */
 } pq_leaf;
@@ -36,7 +37,8 @@ void pq_entries_free(pq_entries *entries);
 
 typedef struct {
     pq_entries entries;
-    fl_buf row_sizes; /* two varints for each row: its entries, and its values' bytes */
+    /* Of a leaf in a list, two varints for each row: its entries, and its values' bytes. */
+    fl_buf row_sizes;
     size_t entries_sized, bytes_sized; /* their sums */
 } pq_leaf_rows;
 
@@ -46,6 +48,7 @@ typedef struct {
     const pq_layout *layout;
     pq_leaf_rows *leaves;
     FL_VEC(size_t) sizes; /* by row: a byte for each entry, and the values */
+    size_t size;          /* their sum */
 } pq_rows;
 
 /* Borrows both. */

@@ -7,6 +7,7 @@
 #include "pipeline/output.h"
 #include "pipeline/phases.h"
 #include "pipeline/pipeline_internal.h"
+#include "stream/rounds/rounds.h"
 #include "value/roles.h"
 
 static fl_dataset *give_dataset(fl_binder *self, size_t *chosen, fl_error *err)
@@ -301,15 +302,17 @@ static bool add_splits(fl_pipeline *pipeline, bool all_splits, fl_parts *parts, 
     if (!dataset)
         return false;
     size_t count = all_splits && !has_chosen_split(pipeline) ? fl_dataset_split_count(dataset) : 1;
+    fl_rounds *rounds = fl_cache_rounds(pipeline->binder.cache);
     for (size_t i = 0; i < count; i++) {
         size_t split = i == 0 ? chosen : i - (i <= chosen);
         const char *name = fl_dataset_split_name(dataset, split);
         fl_stream *rows = fl_pipeline_split_rows(pipeline, split, FL_ALL_STEPS, err);
-        if (!rows)
+        if (rows)
+            fl_parts_add_split(parts, name, rows);
+        else if (!fl_rounds_set_aside(rounds, pipeline->binder.job, err))
             return count > 1 && err->status == FL_NO_FIELD && fl_context(err, "split `%s`", name);
-        fl_parts_add_split(parts, name, rows);
     }
-    return true;
+    return parts->streams.count == count || fl_rounds_stop(rounds, err);
 }
 
 static bool divide(fl_pipeline *pipeline, fl_parts *parts, fl_error *err)

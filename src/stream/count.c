@@ -29,8 +29,6 @@ static bool stop_if_enough(void *context, void *partial, bool *enough, fl_error 
 static bool count_by_reading(fl_stream *link, size_t first, uint64_t wanted, fl_job *job,
                              fl_error *err)
 {
-    if (wanted == UINT64_MAX && fl_stream_rounds(link))
-        return fl_pass_share(link, &(fl_pass){.activity = "counting"}, (fl_sharing){0}, job, err);
     fl_pass pass = {"counting", .context = &(counting){link->index, wanted},
                     .merge = stop_if_enough};
     /* A reordering spools every chunk that is asked for, so few are asked for at first. */
@@ -55,7 +53,10 @@ bool fl_stream_count_up_to(fl_stream *stream, uint64_t wanted, fl_job *job, uint
                            fl_error *err)
 {
     fl_stream *link = fl_index_owner(stream);
-    fl_index_state state;
+    fl_index_state state = fl_index_read(link->index);
+    if (wanted == UINT64_MAX && !state.complete && !fl_link_is_plain_source(link) &&
+        !fl_share_counting(link, job, err))
+        return false;
     while ((state = fl_index_read(link->index)).rows < wanted && !state.complete)
         if (!(fl_link_is_plain_source(link)
                   ? count_next_chunk(link, state, job, err)

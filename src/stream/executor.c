@@ -577,3 +577,46 @@ bool fl_execute_watched(fl_stream *stream, const fl_pass *pass, fl_chunk_range c
     fl_arena_free(&arena);
     return ok;
 }
+
+uint32_t fl_gather_length(const fl_stream *gather, const fl_row *row)
+{
+    return gather->op->gather->length(gather->op->state, row);
+}
+
+void fl_count_by_lengths(fl_stream *gather, fl_str lengths)
+{
+    const fl_operator *op = gather->op;
+    fl_stream_index *input = gather->input->index;
+    /* An earlier gather has a chunk for the end already. */
+    size_t last =
+        fl_index_read(input).chunks - (fl_stream_before_gathers(gather->input) != gather->input);
+    FL_VEC(uint32_t) held = {0};
+    fl_groups groups = {0};
+    fl_row_counts counts = {0};
+    fl_gather_place start = {0};
+    uint64_t all_groups = 0, all_length = 0;
+    for (size_t chunk = 0; chunk <= last; chunk++) {
+        uint64_t end = fl_index_chunk_start(input, chunk + 1);
+        while (lengths.len > 0 && start.row + held.count < end)
+            FL_PUSH(held, (uint32_t)fl_take_number(&lengths));
+        groups.pieces.count = groups.groups.count = groups.done = 0;
+        if (held.count > 0)
+            op->gather->group(op->state, held.items, held.count, chunk == last, &groups);
+        if (groups.done > 0)
+            memmove(held.items, held.items + groups.done,
+                    (held.count -= groups.done) * sizeof *held.items);
+        start = (fl_gather_place){start.row + groups.done, groups.used};
+        fl_chunk_result result = {groups.groups.count, &counts, chunk == last, true, .rest = start};
+        for (size_t i = 0; result.rows > 0 && i < groups.groups.items[result.rows - 1].end; i++)
+            result.length += groups.pieces.items[i].to - groups.pieces.items[i].from;
+        all_groups += result.rows;
+        all_length += result.length;
+        if (result.is_last && op->gather->summarize)
+            op->gather->summarize(op->state, all_groups, all_length, &counts);
+        fl_index_record(gather->index, chunk, &result);
+    }
+    free(held.items);
+    free(groups.pieces.items);
+    free(groups.groups.items);
+    fl_row_counts_free(&counts);
+}

@@ -19,4 +19,9 @@ typedef struct {
 FL_MUST_USE bool fl_execute_watched(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks,
                                     fl_chunk_watcher watcher, fl_job *job, fl_error *err);
 
+/* A gather that refuses no group can be counted from the lengths of its input's rows alone. */
+uint32_t fl_gather_length(const fl_stream *gather, const fl_row *row);
+/* `lengths` are varints, for all the rows. The input has been counted. */
+void fl_count_by_lengths(fl_stream *gather, fl_str lengths);
+
 #endif

@@ -14,6 +14,7 @@ libfieldlens_a_SOURCES += \
 	src/stream/mixed_stream.c \
 	src/stream/mixed_stream.h \
 	src/stream/mixture.h \
+	src/stream/numbering.c \
 	src/stream/operator.c \
 	src/stream/operator.h \
 	src/stream/page.c \

@@ -112,10 +112,10 @@ def test_slurm_submits_each_round_with_the_same_arguments(fl):
 @pytest.mark.parametrize(
     "flags, rounds",
     [
-        ("--dedupe-near text", 5),
-        ("--dedupe-near text --similarity 0.9", 5),
-        ("--group-duplicates text --stratify label --test-size 0.4 --similarity 0.9", 5),
-        ("--test-size 0.1 --drop-leaks text --stratify n,shop --quantiles 2 --group shop", 3),
+        ("--dedupe-near text", 6),
+        ("--dedupe-near text --similarity 0.9", 6),
+        ("--group-duplicates text --stratify label --test-size 0.4 --similarity 0.9", 6),
+        ("--test-size 0.1 --drop-leaks text --stratify n,shop --quantiles 2 --group shop", 4),
     ],
 )
 def test_near_duplicates_are_those_of_one_process(fl, flags, rounds):
@@ -125,13 +125,23 @@ def test_near_duplicates_are_those_of_one_process(fl, flags, rounds):
     check_merged(fl, 3)
 
 
-def test_no_process_reads_much_more_than_its_share(fl):
+@pytest.mark.parametrize(
+    "flags, to",
+    [
+        ("--where n --flatten x --dedupe n,x.a --class-label n --drop pad --target n", "jsonl"),
+        ("--set input_ids=[n]*(n%9+1) --fields input_ids --pack 40 --batch-size 3", "csv"),
+        ("--set input_ids=[n]*(n%9+1) --fields input_ids --token-budget 50000", "jsonl"),
+    ],
+)
+def test_no_process_reads_much_more_than_its_share(fl, flags, to):
     draw = random.Random(1).randrange
     for part in range(8):
-        rows = [{"n": draw(900), "x": {"a": draw(9) / 7}, "pad": "x" * 900} for _ in range(1500)]
-        fl.write(f"in/train-{part}.jsonl", rows)
+        rows = [{"n": draw(900), "x": {"a": draw(9) / 7}, "pad": "x" * 1900} for _ in range(1500)]
+        text = "".join(f"{row['n']},{part or 'none'},{row['pad']}\n" for row in rows)
+        fl.write(f"in/train-{part}.{to}", rows if to == "jsonl" else "n,late,pad\n" + text)
     size = sum(path.stat().st_size for path in Path("in").iterdir())
-    plan(fl, "--where n --flatten x --dedupe n,x.a --class-label n --drop pad --target n", 4)
+    fl.run("export", "in", *flags.split(), "-o", "whole/")
+    assert bytes_read(fl, "plan", "whole", "--shards", 4, "--rounds", "-o", "plan") < size * 0.4
     while not is_last_round("plan"):
         for shard in range(4):
             assert bytes_read(fl, "run", "plan", "--shard", shard) < size * 0.7
@@ -141,7 +151,7 @@ def test_no_process_reads_much_more_than_its_share(fl):
 
 
 def test_a_damaged_partial_result_is_refused(fl):
-    write_documents(fl, 60)
+    write_documents(fl, 60, files=1)
     plan(fl, "--dedupe text", 1)
     fl.refuses("merge", "plan", saying="1 shard is missing")
     fl.run("run", "plan", "--shard", 0)
@@ -161,7 +171,7 @@ def test_a_damaged_partial_result_is_refused(fl):
 
 
 def test_a_mistake_that_only_all_the_rows_show_stops_the_merge(fl):
-    write_documents(fl, 60)
+    write_documents(fl, 60, files=1)
     fl.run("split", "in", "--test-size", 0.2, "-o", "whole")
     words = "plan", "whole", "--shards", 1, "--rounds", "-o", "plan"
     fl.refuses(*words, "--dedupe-near", "txet", saying="text")

@@ -10,6 +10,7 @@
 #include "stage/source/mix_weights.h"
 #include "stream/exact_schema.h"
 #include "stream/mixed_stream.h"
+#include "stream/rounds/rounds.h"
 #include "value/roles.h"
 
 #define IN(member) FL_MEMBER(fl_mix_config, member)
@@ -107,21 +108,28 @@ static bool describe_input(fl_mixed_input *input, fl_binding *binding, fl_error 
 static bool open_inputs(mixing *m, fl_key *key, fl_error *err)
 {
     FL_VEC(fl_mixed_input) inputs = {0};
+    fl_rounds *rounds = fl_cache_rounds(m->binding->cache);
+    bool are_known = true;
     *key = fl_key_of(m->mixture.source_field);
     for (size_t source = 0; source < m->config->mix.count; source++) {
         const fl_setting *setting = &m->config->mix.items[source];
         const fl_input_variants *variants = fl_bind_variants(m->binding, setting, err);
-        if (!variants)
+        if (!variants && !fl_rounds_set_aside(rounds, m->binding->job, err))
             return false;
-        for (size_t i = 0; i < variants->all.count; i++) {
+        are_known &= variants != NULL;
+        for (size_t i = 0; variants && i < variants->all.count; i++) {
             fl_mixed_input input = {setting->name, variants->all.items[i].name, source,
                                     variants->all.items[i].rows, .before = variants->before};
-            if (!describe_input(&input, m->binding, err))
+            bool is_known = describe_input(&input, m->binding, err);
+            if (!is_known && !fl_rounds_set_aside(rounds, m->binding->job, err))
                 return false;
+            are_known &= is_known;
             *key = fl_key_join(fl_key_add_text(*key, input.name), fl_stream_key(input.rows));
             FL_ARENA_PUSH(m->binding->arena, inputs, input);
         }
     }
+    if (!are_known)
+        return fl_rounds_stop(rounds, err);
     m->mixture.inputs = inputs.items;
     m->mixture.count = inputs.count;
     return inputs.count <= FL_MOST_MIXED ||

@@ -4,6 +4,7 @@
 
 #include "stage/source/opening.h"
 #include "stage/source/task_lines.h"
+#include "stream/rounds/shared_scan.h"
 
 #define IN(member) FL_MEMBER(fl_source_config, member)
 
@@ -137,6 +138,7 @@ static bool bind(const void *config, fl_binding *binding, fl_error *err)
     fl_key key = {found->number, binding->split};
     const fl_task *task = task_of(binding);
     return fl_bind_result(binding, &type, key, give_source, source, err) &&
+           fl_share_scan(binding->cache, source, key, binding->job, err) &&
            (binding->is_provisional || fl_source_decide_types(source, binding->job, err)) &&
            fl_bind_stream(binding, fl_stream_of_source(binding->cache, source, key, err)) &&
            (!task || fl_bind_task_lines(binding, task, err));

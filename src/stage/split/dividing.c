@@ -226,7 +226,7 @@ static bool ask_for_passes(dividing *d, const fl_rounds *rounds, fl_error *err)
                           config->quantiles || d->request.like, err);
     ok = ok && (!config->group || ask_for_keys(d, config->group, d->request.like, err)) &&
          (!config->time || ask_for_keys(d, config->time, true, err));
-    if (ok && config->drop_leaks && rounds->is_due) {
+    if (ok && config->drop_leaks && rounds->is_waiting) {
         fl_text_index_unref(index_with_others(d, config->drop_leaks, err));
         ok = fl_rounds_have_stopped(rounds, job, err);
     }

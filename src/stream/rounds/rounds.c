@@ -34,12 +34,26 @@ static const char *find_saved(const fl_rounds *rounds, fl_key key, uint64_t shar
 
 bool fl_rounds_may_join(const fl_rounds *rounds, fl_error *err)
 {
-    return !rounds->is_due || fl_fail(err, FL_CANCELLED, "another round is due");
+    return !rounds->is_waiting || fl_fail(err, FL_CANCELLED, "another round is due");
 }
 
 bool fl_rounds_have_stopped(const fl_rounds *rounds, const fl_job *job, const fl_error *err)
 {
     return rounds && rounds->is_due && err->status == FL_CANCELLED && !fl_job_cancelled(job);
+}
+
+bool fl_rounds_set_aside(fl_rounds *rounds, const fl_job *job, const fl_error *err)
+{
+    if (!fl_rounds_have_stopped(rounds, job, err))
+        return false;
+    rounds->is_waiting = false;
+    return true;
+}
+
+bool fl_rounds_stop(fl_rounds *rounds, fl_error *err)
+{
+    rounds->is_due = rounds->is_waiting = true;
+    return fl_rounds_may_join(rounds, err);
 }
 
 static bool save_own(fl_rounds *rounds, const char *path, size_t sections, fl_partial_maker *make,
@@ -68,8 +82,7 @@ bool fl_rounds_ask(fl_rounds *rounds, fl_key key, size_t sections, fl_partial_ma
         return ok;
     if (!rounds->is_due)
         rounds->first_missing = key;
-    rounds->is_due = true;
-    return fl_rounds_may_join(rounds, err);
+    return fl_rounds_stop(rounds, err);
 }
 
 fl_partial_reader *fl_rounds_open(const fl_rounds *rounds, fl_key key, uint64_t shard,
@@ -95,4 +108,17 @@ bool fl_rounds_read(const fl_rounds *rounds, fl_key key, size_t section, fl_bloc
         fl_partial_reader_close(reader);
     }
     return ok;
+}
+
+static bool append_block(void *out, fl_str block, fl_error *err)
+{
+    (void)err;
+    fl_buf_str(out, block);
+    return true;
+}
+
+bool fl_rounds_gather(const fl_rounds *rounds, fl_key key, size_t section, fl_buf *out, fl_job *job,
+                      fl_error *err)
+{
+    return fl_rounds_read(rounds, key, section, append_block, out, job, err);
 }

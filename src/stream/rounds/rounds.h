@@ -21,7 +21,8 @@ typedef struct {
     uint64_t shard;
     const char *own_folder; /* where that shard saves; NULL in a process that is no shard */
 
-    bool is_due; /* a result is missing, so the work has stopped */
+    bool is_due;     /* a result is missing */
+    bool is_waiting; /* the work at hand needs that result */
     fl_key first_missing;
     bool is_making;
 } fl_rounds;
@@ -48,11 +49,17 @@ typedef bool fl_partial_maker(void *context, fl_partial_writer *out, fl_error *e
 /* True if every shard's partial result is saved. Else a shard saves its own, and the work stops. */
 FL_MUST_USE bool fl_rounds_ask(fl_rounds *rounds, fl_key key, size_t sections,
                                fl_partial_maker *make, void *context, fl_error *err);
-/* Stops the work if a round is due, since what is joined now would be lost. */
+/* Stops the work if it waits for a round, since what is joined now would be lost. */
 FL_MUST_USE bool fl_rounds_may_join(const fl_rounds *rounds, fl_error *err);
 /* Whether a failure only says that a round is due. The caller may then ask for other results that
  * the same round can make, and must fail in the end. Accepts NULL rounds. */
 bool fl_rounds_have_stopped(const fl_rounds *rounds, const fl_job *job, const fl_error *err);
+
+/* The same, for a caller that turns to work whose results do not depend on the missing one, and are
+ * cached by themselves. It must end with fl_rounds_stop. */
+bool fl_rounds_set_aside(fl_rounds *rounds, const fl_job *job, const fl_error *err);
+/* Gives false. */
+bool fl_rounds_stop(fl_rounds *rounds, fl_error *err);
 
 /* What a shard saved in an earlier round; NULL on failure. */
 fl_partial_reader *fl_rounds_open(const fl_rounds *rounds, fl_key key, uint64_t shard,
@@ -60,5 +67,8 @@ fl_partial_reader *fl_rounds_open(const fl_rounds *rounds, fl_key key, uint64_t 
 /* Gives `take` each block of that section, shard by shard. */
 FL_MUST_USE bool fl_rounds_read(const fl_rounds *rounds, fl_key key, size_t section,
                                 fl_block_taker *take, void *context, fl_job *job, fl_error *err);
+/* Appends them all to `out`. */
+FL_MUST_USE bool fl_rounds_gather(const fl_rounds *rounds, fl_key key, size_t section, fl_buf *out,
+                                  fl_job *job, fl_error *err);
 
 #endif

@@ -4,10 +4,23 @@
 
 enum { PARTIALS, COUNTS, SECTIONS };
 
-/* A gather's groups depend on the chunks before, so no shard could start at its own. */
+/* A shard can start at its own chunks once it is known where the groups fall in them. The counts of
+ * later links are not shared. */
+static bool can_divide(const fl_stream *link)
+{
+    bool is_counted = true;
+    for (; !fl_link_is_base(link); link = link->input) {
+        is_counted &= fl_index_read(link->index).complete;
+        if (link->kind == FL_LINK_GATHER && !is_counted)
+            return false;
+    }
+    return true;
+}
+
 fl_rounds *fl_stream_rounds(fl_stream *stream)
 {
-    return fl_stream_before_gathers(stream) == stream ? fl_cache_rounds(stream->cache) : NULL;
+    fl_rounds *rounds = fl_cache_rounds(stream->cache);
+    return rounds && can_divide(stream) ? rounds : NULL;
 }
 
 /* The nearest link upstream that is counted ahead, or else the source. */
@@ -59,7 +72,7 @@ static void note_chunk(void *context, const fl_stream *link, size_t chunk,
     for (const fl_stream *at = notes->stream; at != link; at = at->input, distance++)
         if (at == start)
             return;
-    if (!link->cached_index || fl_link_is_plain_source(link))
+    if (!link->cached_index || fl_link_is_plain_source(link) || fl_index_read(link->index).complete)
         return;
     fl_buf_varint(notes->out, distance);
     fl_buf_varint(notes->out, chunk);
@@ -213,4 +226,55 @@ bool fl_byte_pass_share(fl_stream *stream, const fl_byte_pass *pass, fl_key key,
         stream, &general,
         (fl_sharing){key, shard_takes_too ? save_and_take_bytes : save_bytes, take_bytes}, job,
         err);
+}
+
+typedef struct {
+    const fl_stream *gather;
+    fl_buf lengths;
+} measuring;
+
+static bool add_length(void *context, const fl_row *row, fl_arena *arena, fl_buf *out,
+                       fl_error *err)
+{
+    (void)arena, (void)err;
+    fl_buf_varint(out, fl_gather_length(((const measuring *)context)->gather, row));
+    return true;
+}
+
+static bool take_lengths(void *context, fl_str bytes, fl_error *err)
+{
+    (void)err;
+    fl_buf_str(&((measuring *)context)->lengths, bytes);
+    return true;
+}
+
+static bool count_groups(fl_stream *gather, fl_job *job, fl_error *err)
+{
+    measuring m = {gather, {0}};
+    fl_byte_pass bytes = {"measuring", gather->op->reads, &m, add_length, take_lengths};
+    fl_pass pass = fl_pass_of_bytes(&bytes);
+    pass.takes_arrays = gather->op->traits & FL_TAKES_ARRAYS;
+    uint64_t rows;
+    bool ok = fl_pass_share(gather->input, &pass, (fl_sharing){gather->key, save_bytes, take_bytes},
+                            job, err) &&
+              fl_stream_count(gather->input, job, &rows, err);
+    if (ok)
+        fl_count_by_lengths(gather, fl_buf_view(&m.lengths));
+    fl_buf_free(&m.lengths);
+    return ok;
+}
+
+bool fl_share_counting(fl_stream *link, fl_job *job, fl_error *err)
+{
+    if (!fl_cache_rounds(link->cache))
+        return true;
+    if (fl_stream_rounds(link))
+        return fl_pass_share(link, &(fl_pass){.activity = "counting"}, (fl_sharing){0}, job, err);
+    fl_stream *input = fl_index_owner(link->input);
+    if (link->kind != FL_LINK_GATHER || link->op->gather->refuse)
+        return true;
+    if (input->kind == FL_LINK_GATHER && !fl_index_read(input->index).complete &&
+        !fl_share_counting(input, job, err))
+        return false;
+    return !fl_stream_rounds(link->input) || count_groups(link, job, err);
 }

@@ -22,6 +22,9 @@ FL_MUST_USE bool fl_pass_share(fl_stream *stream, const fl_pass *pass, fl_sharin
 FL_MUST_USE bool fl_byte_pass_share(fl_stream *stream, const fl_byte_pass *pass, fl_key key,
                                     bool shard_takes_too, fl_job *job, fl_error *err);
 
+/* Counts a link that has an index of its own, or does nothing if the shards cannot help. */
+FL_MUST_USE bool fl_share_counting(fl_stream *link, fl_job *job, fl_error *err);
+
 /* The rest is for work of several rounds, of which a pass is the first. */
 
 /* The rounds that can share a pass over the stream, or NULL. */

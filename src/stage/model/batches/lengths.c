@@ -3,12 +3,14 @@
 #include <stdlib.h>
 
 #include "stage/model/trace.h"
+#include "stream/rounds/shared_pass.h"
 #include "value/roles.h"
 
 typedef struct {
     fl_length_taker *take;
     void *context;
     fl_id_fields ids;
+    bool has_enough; /* of what shards have saved */
 } measuring;
 
 typedef struct {
@@ -63,6 +65,32 @@ static bool merge(void *context, void *local, bool *enough, fl_error *err)
     return true;
 }
 
+static bool save_partial(void *context, void *local, fl_buf *out, fl_error *err)
+{
+    (void)context, (void)err;
+    partial *own = local;
+    for (size_t i = 0, at = 0; i < own->ends.count; i++)
+        for (fl_buf_varint(out, own->ends.items[i] - at); at < own->ends.items[i]; at++)
+            fl_buf_varint(out, own->lengths.items[at]);
+    own->lengths.count = own->ends.count = 0;
+    return true;
+}
+
+static bool take_partial(void *context, fl_str bytes, fl_error *err)
+{
+    measuring *m = context;
+    partial saved = {0};
+    while (bytes.len > 0 && !m->has_enough) {
+        for (uint64_t left = fl_take_number(&bytes); left > 0; left--)
+            FL_PUSH(saved.lengths, (uint32_t)fl_take_number(&bytes));
+        FL_PUSH(saved.ends, saved.lengths.count);
+    }
+    bool ok = merge(m, &saved, &m->has_enough, err);
+    free(saved.lengths.items);
+    free(saved.ends.items);
+    return ok;
+}
+
 static void close_partial(void *context, void *local)
 {
     (void)context;
@@ -74,7 +102,7 @@ static void close_partial(void *context, void *local)
 bool fl_measure_rows(fl_stream *rows, fl_stream *output, fl_length_taker *take, void *context,
                      fl_job *job, fl_error *err)
 {
-    measuring m = {take, context, fl_find_id_fields(fl_stream_schema(output))};
+    measuring m = {take, context, .ids = fl_find_id_fields(fl_stream_schema(output))};
     fl_pass pass = {"counting tokens",
                     FL_ALL_FIELDS,
                     &m,
@@ -86,5 +114,6 @@ bool fl_measure_rows(fl_stream *rows, fl_stream *output, fl_length_taker *take, 
                     rows,
                     end_row,
                     .takes_arrays = true};
-    return fl_pass_run(output, &pass, job, err);
+    return fl_pass_share(output, &pass,
+                         (fl_sharing){fl_stream_key(rows), save_partial, take_partial}, job, err);
 }

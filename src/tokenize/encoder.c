@@ -31,6 +31,8 @@ void fl_text_encoder_free(fl_text_encoder *encoder)
     tk_cache_leave(&encoder->tokenizer->cache, &encoder->cache);
     fl_tokenizer_unref(encoder->tokenizer);
     free(encoder->scratch.parts.items);
+    free(encoder->merging);
+    free(encoder->waiting.items);
     free(encoder->rewritten);
     free(encoder);
 }
@@ -72,6 +74,12 @@ static void cut_added(fl_text_encoder *encoder, const tk_added *added, tk_piece 
         rest(encoder, tk_slice(piece, done, text.len));
 }
 
+static void note_doubt(fl_text_encoder *encoder, tk_piece piece)
+{
+    if (encoder->tokenizer->asks_for_classes)
+        encoder->has_doubt |= tk_find_traits(tk_str(piece), 0, TK_TOO_NEW) < piece.len;
+}
+
 static void cut_words(fl_text_encoder *encoder, tk_piece piece)
 {
     const tk_cutter *first = encoder->tokenizer->cutters.items +
@@ -103,7 +111,8 @@ static bool encode(fl_text_encoder *encoder, fl_str text, int32_t word, int32_t 
     encoder->scratch.score = 0;
     if (encoder->trace && encoder->trace->normalized.len > 0)
         fl_buf_char(&encoder->trace->normalized, ' ');
-    tk_start(&encoder->original, text);
+    (encoder->ids ? tk_start_unplaced : tk_start)(&encoder->original, text);
+    note_doubt(encoder, tk_view(&encoder->original));
     cut_added(encoder, &encoder->tokenizer->raw_added, tk_view(&encoder->original), normalize);
     return !encoder->failed;
 }
@@ -119,8 +128,33 @@ bool fl_encode_word(fl_text_encoder *encoder, fl_str text, int32_t word, fl_toke
     return encode(encoder, text, word, 0, out, err);
 }
 
+void tk_drain_tokens(fl_text_encoder *encoder)
+{
+    fl_ids *ids = encoder->ids;
+    FL_RESERVE(*ids, ids->count + encoder->out->count);
+    for (size_t i = 0; i < encoder->out->count; i++)
+        ids->items[ids->count++] = encoder->out->items[i].id;
+    encoder->out->count = 0;
+}
+
+bool fl_encode_ids(fl_text_encoder *encoder, fl_str text, fl_ids *out, fl_error *err)
+{
+    encoder->ids = out;
+    encoder->out = &encoder->waiting;
+    bool ok = encode(encoder, text, 0, 1, &encoder->waiting, err);
+    tk_drain_tokens(encoder);
+    encoder->ids = NULL;
+    return ok;
+}
+
+bool fl_text_encoder_has_doubt(const fl_text_encoder *encoder)
+{
+    return encoder->has_doubt;
+}
+
 void fl_text_encoder_reset(fl_text_encoder *encoder)
 {
+    encoder->has_doubt = false;
     fl_arena_reset(&encoder->spellings);
 }
 

@@ -29,6 +29,8 @@ typedef struct {
     bool are_words; /* from fl_encode_word */
 } fl_tokens;
 
+typedef FL_VEC(uint32_t) fl_ids;
+
 static inline fl_str fl_token_text(const fl_tokenizer *tokenizer, const fl_token *token)
 {
     return token->spelling ? *token->spelling : fl_tokenizer_spelling(tokenizer, token->id);
@@ -49,6 +51,11 @@ FL_MUST_USE bool fl_encode_text(fl_text_encoder *encoder, fl_str text, fl_tokens
  * their offsets count from its start. */
 FL_MUST_USE bool fl_encode_word(fl_text_encoder *encoder, fl_str text, int32_t word, fl_tokens *out,
                                 fl_error *err);
+/* Appends the ids that fl_encode_text's tokens would have, which is quicker. */
+FL_MUST_USE bool fl_encode_ids(fl_text_encoder *encoder, fl_str text, fl_ids *out, fl_error *err);
+/* Whether, since the last reset, a pattern has met a character that is of another Unicode version
+ * than the system's Oniguruma, and so may have cut otherwise than in `tokenizers`. */
+bool fl_text_encoder_has_doubt(const fl_text_encoder *encoder);
 /* Call it between rows. */
 void fl_text_encoder_reset(fl_text_encoder *encoder);
 

@@ -17,7 +17,6 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/precompiled.c \
 	src/tokenize/pretokenizer.c \
 	src/tokenize/pretokenizer.h \
-	src/tokenize/scripts.c \
 	src/tokenize/specials.c \
 	src/tokenize/specials.h \
 	src/tokenize/splitters.c \
@@ -27,10 +26,10 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/tokenizer.c \
 	src/tokenize/tokenizer.h \
 	src/tokenize/tokenizer_internal.h \
-	src/tokenize/unicode_forms.c \
 	src/tokenize/windows.c \
 	src/tokenize/windows.h \
 	src/tokenize/words.c
 
 include src/tokenize/load/local.mk
 include src/tokenize/models/local.mk
+include src/tokenize/unicode/local.mk

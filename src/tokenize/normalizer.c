@@ -1,7 +1,5 @@
 #include "tokenize/normalizer.h"
 
-#include <utf8proc.h>
-
 #include "base/base64.h"
 #include "base/utf8.h"
 #include "tokenize/load/settings.h"
@@ -46,10 +44,19 @@ static bool run_map(const tk_normalizer *self, tk_piece in, tk_text *out)
         at += run;
         if (at == in.len)
             break;
-        uint32_t origin = in.origins[at], codes[4];
-        size_t count = self->map(fl_utf8_next(tk_str(in), &at), self->flags, codes);
-        for (size_t i = 0; i < count; i++)
-            tk_add_code(out, codes[i], origin);
+        do {
+            size_t start = at;
+            uint32_t code = tk_next_code(tk_str(in), &at), codes[4];
+            size_t count = self->map(code, self->flags, codes);
+            for (size_t i = 0; i < count; i++) {
+                if (codes[i] == code && in.origins[start] == in.origins[at - 1])
+                    tk_copy(out, tk_slice(in, start, at));
+                else if (codes[i] == ' ')
+                    tk_add(out, FL_STR(" "), in.origins[start]);
+                else
+                    tk_add_code(out, codes[i], in.origins[start]);
+            }
+        } while (at < in.len && in.ptr[at] & 0x80);
     }
     return true;
 }
@@ -58,6 +65,19 @@ static bool run_map(const tk_normalizer *self, tk_piece in, tk_text *out)
 static bool run_wide_map(const tk_normalizer *self, tk_piece in, tk_text *out)
 {
     return !fl_is_ascii(tk_str(in)) && run_map(self, in, out);
+}
+
+/* Removes the characters that have one of the traits in `flags`. */
+static bool run_removal(const tk_normalizer *self, tk_piece in, tk_text *out)
+{
+    size_t at = 0;
+    for (size_t start; (start = tk_find_traits(tk_str(in), at, self->flags)) < in.len; at = start) {
+        tk_copy(out, tk_slice(in, at, start));
+        tk_next_code(tk_str(in), &start);
+    }
+    if (at > 0)
+        tk_copy(out, tk_slice(in, at, in.len));
+    return at > 0;
 }
 
 static tk_normalizer mapping(size_t (*map)(uint32_t, unsigned, uint32_t[4]), unsigned flags)
@@ -80,17 +100,7 @@ static tk_normalizer mapping(size_t (*map)(uint32_t, unsigned, uint32_t[4]), uns
 static size_t map_lower(uint32_t code, unsigned flags, uint32_t out[4])
 {
     (void)flags;
-    return fl_code_recase(code, FL_LOWER, out);
-}
-
-enum { ALL_MARKS = 1 };
-
-static size_t map_marks(uint32_t code, unsigned flags, uint32_t out[4])
-{
-    utf8proc_category_t category = utf8proc_category((int32_t)code);
-    out[0] = code;
-    return category < UTF8PROC_CATEGORY_MN ||
-           category > (flags & ALL_MARKS ? UTF8PROC_CATEGORY_ME : UTF8PROC_CATEGORY_MN);
+    return tk_lower(code, out);
 }
 
 static bool is_chinese(uint32_t c)
@@ -105,17 +115,16 @@ enum { CLEAN = 1, ISOLATE_CHINESE = 2, LOWER = 4 };
 
 static size_t map_bert(uint32_t code, unsigned flags, uint32_t out[4])
 {
-    bool is_control = utf8proc_category((int32_t)code) >= UTF8PROC_CATEGORY_CC && code != '\t' &&
-                      code != '\n' && code != '\r';
-    if (flags & CLEAN && (is_control || code == FL_REPLACEMENT))
+    uint32_t traits = tk_traits(code);
+    if (flags & CLEAN && traits & TK_CONTROL)
         return 0;
     if (flags & ISOLATE_CHINESE && is_chinese(code)) {
         out[0] = out[2] = ' ';
         out[1] = code;
         return 3;
     }
-    out[0] = flags & CLEAN && tk_is_space(code) ? ' ' : code;
-    return flags & LOWER ? fl_code_recase(out[0], FL_LOWER, out) : 1;
+    out[0] = flags & CLEAN && traits & TK_SPACE ? ' ' : code;
+    return flags & LOWER && traits & TK_CAPITAL ? tk_lower(out[0], out) : 1;
 }
 
 static size_t map_nmt(uint32_t c, unsigned flags, uint32_t out[4])
@@ -198,7 +207,7 @@ static void read_bert(const fl_value *json, tk_normalizers *out)
                               (lowers ? LOWER : 0U)));
     if (tk_flag(json, "strip_accents", lowers)) {
         FL_PUSH(*out, (tk_normalizer){.run = tk_run_unicode_form});
-        FL_PUSH(*out, mapping(map_marks, 0));
+        FL_PUSH(*out, (tk_normalizer){.run = run_removal, .flags = TK_NONSPACING});
     }
 }
 
@@ -226,7 +235,7 @@ bool tk_read_normalizer(const fl_value *json, fl_arena *arena, tk_normalizers *o
     } else if (fl_str_is(type, "Lowercase")) {
         made = mapping(map_lower, 0);
     } else if (fl_str_is(type, "StripAccents")) {
-        made = mapping(map_marks, ALL_MARKS);
+        made = (tk_normalizer){.run = run_removal, .flags = TK_MARK};
     } else if (fl_str_is(type, "Nmt")) {
         made = mapping(map_nmt, 0);
     } else if (fl_str_is(type, "ByteLevel")) {

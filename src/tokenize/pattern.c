@@ -45,9 +45,18 @@ static bool find_regex(const tk_pattern *self, fl_str text, size_t from, size_t 
     return found;
 }
 
+static bool asks_for_classes(fl_str source)
+{
+    for (fl_str rest = FL_STR("\\p \\P \\w \\W \\d \\D \\b \\B \\X \\y \\Y [: (?i"), sign;
+         fl_str_next(&rest, ' ', &sign);)
+        if (fl_str_find(source, sign, 0) != FL_NONE)
+            return true;
+    return false;
+}
+
 bool tk_regex(fl_str source, tk_pattern *out, fl_error *err)
 {
-    *out = (tk_pattern){.find = find_regex};
+    *out = (tk_pattern){.find = find_regex, .asks_for_classes = asks_for_classes(source)};
     fl_start_oniguruma();
     OnigErrorInfo details;
     OnigUChar message[ONIG_MAX_ERROR_MESSAGE_LEN];

@@ -15,6 +15,7 @@ struct tk_pattern {
     fl_str literal;
     bool (*holds)(uint32_t code);
     regex_t *regex;
+    bool asks_for_classes; /* its matches may depend on the version of Unicode */
 };
 
 tk_pattern tk_literal(fl_str literal);

@@ -78,16 +78,50 @@ static void replace(cursor *to, fl_str old, fl_str new)
         fl_utf8_next(tk_str(to->in), &to->at);
 }
 
+/* The next character, or one that utf8proc joins to others as `tokenizers` does this one. */
+static int32_t next_as_known(fl_str text, size_t *at)
+{
+    enum { ACUTE = 0x301, NUMBER_SIGN = 0x600 };
+    uint32_t code = tk_next_code(text, at), traits = tk_traits(code);
+    unsigned bound = utf8proc_get_property((int32_t)code)->boundclass;
+    if (bound != UTF8PROC_BOUNDCLASS_OTHER && bound != UTF8PROC_BOUNDCLASS_PREPEND &&
+        bound != UTF8PROC_BOUNDCLASS_SPACINGMARK)
+        return (int32_t)code;
+    return traits & TK_PREPENDS  ? NUMBER_SIGN
+           : traits & TK_EXTENDS ? (bound == UTF8PROC_BOUNDCLASS_OTHER ? ACUTE : (int32_t)code)
+           : bound == UTF8PROC_BOUNDCLASS_OTHER ? (int32_t)code
+                                                : 'a';
+}
+
 static size_t grapheme_end(fl_str text, size_t at)
 {
-    int32_t state = 0;
-    uint32_t code = fl_utf8_next(text, &at);
+    int32_t state = 0, code = next_as_known(text, &at);
     for (size_t next = at; next < text.len; at = next) {
-        uint32_t before = code;
-        if (utf8proc_grapheme_break_stateful((int32_t)before,
-                                             (int32_t)(code = fl_utf8_next(text, &next)), &state))
+        int32_t before = code;
+        if (utf8proc_grapheme_break_stateful(before, code = next_as_known(text, &next), &state))
             break;
     }
+    return at;
+}
+
+/* Takes characters for as long as each is a grapheme alone, up to the first ASCII after others. */
+static size_t take_lone(const tk_normalizer *self, cursor *to)
+{
+    fl_str text = tk_str(to->in), new;
+    size_t at = to->at, kept = at, end = at;
+    for (bool is_lone = tk_traits(tk_next_code(text, &end)) & TK_ALONE;
+         is_lone && end < text.len;) {
+        size_t next = end;
+        bool is_ascii = !(text.ptr[end] & 0x80);
+        is_lone = tk_traits(tk_next_code(text, &next)) & TK_ALONE;
+        if (!(is_lone || is_ascii) ||
+            find_rule(self->content, fl_str_slice(text, at, end), false, &new))
+            break;
+        at = end;
+        end = next;
+        is_lone &= !is_ascii;
+    }
+    tk_copy(to->out, tk_slice(to->in, kept, to->at = at));
     return at;
 }
 
@@ -112,7 +146,10 @@ static bool run_as_tokenizers(const tk_normalizer *self, tk_piece in, tk_text *o
             tk_copy(out, tk_slice(in, at, to.at = end));
             continue;
         }
-        end = grapheme_end(tk_str(in), at);
+        if (to.at == at && (end = take_lone(self, &to)) > at)
+            continue;
+        /* Nothing joins a line feed, and a carriage return before it would have taken it. */
+        end = in.ptr[at] == '\n' ? at + 1 : grapheme_end(tk_str(in), at);
         fl_str grapheme = fl_str_slice(tk_str(in), at, end), new;
         if (grapheme.len < 6 && find_rule(self->content, grapheme, false, &new)) {
             replace(&to, grapheme, new);

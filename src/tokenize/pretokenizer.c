@@ -87,6 +87,11 @@ static void split_by_class(const tk_cutter *self, fl_text_encoder *encoder, tk_p
     }
 }
 
+static bool is_numeric(uint32_t code)
+{
+    return tk_traits(code) & TK_NUMERIC;
+}
+
 static void split_by_length(const tk_cutter *self, fl_text_encoder *encoder, tk_piece piece)
 {
     for (size_t len; piece.len > 0; piece = tk_slice(piece, len, piece.len))
@@ -172,7 +177,7 @@ bool tk_read_cutters(const fl_value *json, tk_cutters *out, fl_error *err)
         made.pattern = tk_character(tk_is_punctuation);
     else if (fl_str_is(type, "Digits"))
         made = (tk_cutter){.run = split,
-                           .pattern = tk_character(fl_code_is_number),
+                           .pattern = tk_character(is_numeric),
                            .behaviour =
                                tk_flag(json, "individual_digits", false) ? ISOLATED : CONTIGUOUS};
     else if (fl_str_is(type, "CharDelimiterSplit"))

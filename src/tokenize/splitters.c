@@ -1,6 +1,6 @@
-/* A regular expression engine is ten times slower than these. ASCII is cut a window at a time, by
- * arithmetic on masks of its bytes; the rest, a character at a time. Property tests hold each
- * splitter to what Oniguruma matches. */
+/* A regular expression engine is ten times slower than these. Text is cut a window at a time, by
+ * arithmetic on masks of its bytes; doubtful places, a character at a time. Property tests hold
+ * each splitter to what Oniguruma matches. */
 #include "tokenize/splitters.h"
 
 #include "base/scan.h"
@@ -10,11 +10,11 @@ typedef enum { OTHER, LETTER, NUMBER, SPACE, NOTHING } class;
 
 static class classify_wide(fl_str text, size_t *at)
 {
-    uint32_t code = fl_utf8_next_wide(text, at);
-    return fl_code_is_letter(code)   ? LETTER
-           : fl_code_is_number(code) ? NUMBER
-           : tk_is_space(code)       ? SPACE
-                                     : OTHER;
+    uint32_t traits = tk_traits(tk_next_code(text, at));
+    return traits & TK_LETTER   ? LETTER
+           : traits & TK_NUMBER ? NUMBER
+           : traits & TK_SPACE  ? SPACE
+                                : OTHER;
 }
 
 /* Steps past the character. */
@@ -120,18 +120,6 @@ static inline bool wants_more(const tk_batch *batch)
     return batch->count < TK_BATCH && batch->at < batch->piece.len;
 }
 
-void tk_split_as_qwen(tk_batch *batch)
-{
-    while (wants_more(batch))
-        add_word(batch, batch->at, chat_model_end(tk_str(batch->piece), batch->at, 1));
-}
-
-void tk_split_as_llama(tk_batch *batch)
-{
-    while (wants_more(batch))
-        add_word(batch, batch->at, chat_model_end(tk_str(batch->piece), batch->at, 3));
-}
-
 /* A scan of scan.h over a window: bit i is for byte i. The text's slack makes it safe. */
 #define WINDOW_MASK(scan, window, ...)                    \
     ((uint64_t)scan((window), ##__VA_ARGS__) |            \
@@ -156,30 +144,51 @@ static inline uint64_t before_first(uint64_t mask)
     return ~mask & (mask - 1);
 }
 
-/* In other scripts a window would hold no word, and cost more than it saves. */
-static inline bool starts_in_ascii(const tk_batch *batch)
+/* The classes of a window's bytes. Each byte of a letter counts as one. */
+typedef struct {
+    uint64_t letters, digits, spaces, blanks;
+    uint64_t continuing; /* a character's later bytes */
+    uint64_t sure; /* those before the text's end, and before a space or number beyond ASCII */
+} classes;
+
+FL_INLINE classes classify_window(const tk_batch *batch)
 {
-    return batch->piece.len - batch->at > 1 &&
-           !((batch->piece.ptr[batch->at] | batch->piece.ptr[batch->at + 1]) & 0x80);
+    fl_str rest = {batch->piece.ptr + batch->at, batch->piece.len - batch->at};
+    classes found = {
+        WINDOW_MASK(fl_block_letters, rest.ptr), WINDOW_MASK(fl_block_digits, rest.ptr),
+        .blanks = WINDOW_MASK(fl_block_equal, rest.ptr, ' '), .sure = first_bits(rest.len)};
+    found.spaces = found.blanks | between(rest.ptr, '\t', '\r');
+    uint64_t wide = WINDOW_MASK(fl_block_below, rest.ptr, 0) & found.sure, letters = 0;
+    if (FL_LIKELY(!wide))
+        return found;
+    found.continuing = WINDOW_MASK(fl_block_below, rest.ptr, (signed char)0xC0);
+    for (uint64_t leads = wide & ~found.continuing; leads; leads &= leads - 1) {
+        size_t at = (size_t)__builtin_ctzll(leads);
+        uint32_t traits = tk_traits(tk_next_code(rest, &at));
+        if (traits & (TK_NUMBER | TK_SPACE)) {
+            found.sure &= before_first(leads);
+            break;
+        }
+        letters |= leads & -leads & -(uint64_t)((traits & TK_LETTER) != 0);
+    }
+    found.letters |= letters | (found.continuing & ~((letters << 1) + found.continuing));
+    return found;
 }
 
-/* Adds the words that end where the next one is sure to start; false if there is none. */
-static inline bool gpt2_window(tk_batch *batch)
+/* Mends `starts` for each contraction, and adds the words that end where the next one is sure to
+ * start; false if there is none. Whether a byte starts a word also depends on the next. */
+FL_INLINE bool add_window(tk_batch *batch, uint64_t starts, uint64_t sure, bool any_case)
 {
     size_t from = batch->at, start = from, count = batch->count;
-    const char *window = batch->piece.ptr + from;
-    uint64_t blanks = WINDOW_MASK(fl_block_equal, window, ' '),
-             spaces = blanks | between(window, '\t', '\r'),
-             letters = WINDOW_MASK(fl_block_letters, window),
-             digits = WINDOW_MASK(fl_block_digits, window);
-    uint64_t changes = (spaces ^ spaces << 1) | (letters ^ letters << 1) | (digits ^ digits << 1);
-    /* The last space of a run starts a word, and a blank is part of the word after it. */
-    uint64_t starts = 1 | (changes & ~(blanks << 1)) | (spaces & ~(spaces >> 1));
-    uint64_t contractions = starts & WINDOW_MASK(fl_block_equal, window, '\''),
-             ascii = before_first(WINDOW_MASK(fl_block_below, window, 0)) &
-                     first_bits(batch->piece.len - from);
-    /* Whether a byte starts a word also depends on the next. */
-    for (starts &= ascii >> 1 & before_first(contractions) << 1; starts; starts &= starts - 1) {
+    for (uint64_t marks =
+             starts & sure & WINDOW_MASK(fl_block_equal, batch->piece.ptr + from, '\'');
+         marks; marks &= marks - 1) {
+        uint64_t mark = marks & -marks;
+        size_t len =
+            contraction(tk_str(batch->piece), from + (size_t)__builtin_ctzll(mark), any_case);
+        starts = len ? (starts & ~(mark << 1)) | mark << len : starts;
+    }
+    for (starts &= sure >> 1 & ~(uint64_t)1; starts; starts &= starts - 1) {
         batch->spans[count].start = start;
         batch->spans[count++].end = start = from + (size_t)__builtin_ctzll(starts);
     }
@@ -188,11 +197,76 @@ static inline bool gpt2_window(tk_batch *batch)
     return start > from;
 }
 
+static inline uint64_t firsts_of(uint64_t mask)
+{
+    return mask & ~(mask << 1);
+}
+
+static inline bool gpt2_window(tk_batch *batch)
+{
+    classes c = classify_window(batch);
+    uint64_t changes =
+        (c.spaces ^ c.spaces << 1) | (c.letters ^ c.letters << 1) | (c.digits ^ c.digits << 1);
+    /* The last space of a run starts a word, and a blank is part of the word after it. */
+    return add_window(batch, 1 | (changes & ~(c.blanks << 1)) | (c.spaces & ~(c.spaces >> 1)),
+                      c.sure, false);
+}
+
 void tk_split_as_gpt2(tk_batch *batch)
 {
     while (wants_more(batch))
-        if (!starts_in_ascii(batch) || !gpt2_window(batch))
+        if (!gpt2_window(batch))
             add_word(batch, batch->at, gpt2_end(tk_str(batch->piece), batch->at));
+}
+
+/* Spreads each of `ends` back over its run in `mask`. */
+static inline uint64_t runs_ending_at(uint64_t ends, uint64_t mask)
+{
+    for (unsigned step = 1; step < TK_WINDOW; mask &= mask >> step, step *= 2)
+        ends |= ends >> step & mask;
+    return ends;
+}
+
+FL_INLINE bool chat_model_window(tk_batch *batch, size_t most_digits)
+{
+    const char *window = batch->piece.ptr + batch->at;
+    classes c = classify_window(batch);
+    uint64_t lines = WINDOW_MASK(fl_block_any, window, '\n', '\r', '\r'),
+             others = ~(c.letters | c.digits | c.spaces), gaps = c.spaces & ~lines;
+    /* Symbols take a blank before them and the ends of lines after them. */
+    uint64_t symbols = firsts_of(others) & ~(c.blanks << 1),
+             taken = lines & ~(lines + (lines & others << 1));
+    /* Letters take a gap or a lone symbol before them. */
+    uint64_t led = gaps << 1 | (((symbols << 1) + c.continuing) & ~c.continuing);
+    /* What follows the last line's end in a run of spaces is a word, and so is its last byte. */
+    uint64_t lasts = gaps & (~c.spaces & c.sure) >> 1, digits = firsts_of(c.digits);
+    if (most_digits == 1)
+        digits = c.digits;
+    else
+        for (uint64_t more = digits; (more = more << 3 & c.digits & c.digits << 1 & c.digits << 2);)
+            digits |= more;
+    return add_window(batch,
+                      symbols | digits | (firsts_of(c.letters) & ~led) | lasts |
+                          firsts_of(c.spaces & ~taken) | firsts_of(runs_ending_at(lasts, gaps)),
+                      c.sure, true);
+}
+
+FL_INLINE void split_as_chat_model(tk_batch *batch, size_t most_digits)
+{
+    while (wants_more(batch))
+        if (!chat_model_window(batch, most_digits))
+            add_word(batch, batch->at,
+                     chat_model_end(tk_str(batch->piece), batch->at, most_digits));
+}
+
+void tk_split_as_qwen(tk_batch *batch)
+{
+    split_as_chat_model(batch, 1);
+}
+
+void tk_split_as_llama(tk_batch *batch)
+{
+    split_as_chat_model(batch, 3);
 }
 
 /* Takes the window up to its last ASCII byte that ends a word for sure; false if there is none. */
@@ -205,8 +279,14 @@ static inline bool words_window(tk_batch *batch, bool isolates_punctuation)
                          ? 0
                          : between(window, '!', '~') & ~WINDOW_MASK(fl_block_digits, window) &
                                ~WINDOW_MASK(fl_block_letters, window);
-    uint64_t breaks = (spaces | marks) & before_first(WINDOW_MASK(fl_block_below, window, 0)) &
-                      first_bits(batch->piece.len - from);
+    fl_str rest = {window, batch->piece.len - from};
+    uint64_t sure = first_bits(rest.len), wide = WINDOW_MASK(fl_block_below, window, 0) & sure;
+    uint32_t stops = TK_SPACE | (isolates_punctuation ? TK_PUNCTUATION : 0);
+    for (wide &= wide ? ~WINDOW_MASK(fl_block_below, window, (signed char)0xC0) : 0;
+         wide &&
+         !(tk_traits(tk_next_code(rest, &(size_t){(size_t)__builtin_ctzll(wide)})) & stops);)
+        wide &= wide - 1;
+    uint64_t breaks = (spaces | marks) & before_first(wide) & sure;
     if (!breaks)
         return false;
     size_t taken = TK_WINDOW - (size_t)__builtin_clzll(breaks);
@@ -227,13 +307,13 @@ static inline void take_word(tk_batch *batch, bool isolates_punctuation)
     fl_str text = tk_str(batch->piece);
     size_t start = batch->at, end = start;
     for (size_t next = end; end < text.len; end = next) {
-        uint32_t code = fl_utf8_next(text, &next);
-        bool is_space = tk_is_space(code);
+        uint32_t traits = tk_traits(tk_next_code(text, &next));
+        bool is_space = traits & TK_SPACE;
         if (is_space && end == start) {
             batch->at = next;
             return;
         }
-        if (is_space || (isolates_punctuation && tk_is_punctuation(code))) {
+        if (is_space || (isolates_punctuation && traits & TK_PUNCTUATION)) {
             end = end == start ? next : end;
             break;
         }
@@ -244,14 +324,14 @@ static inline void take_word(tk_batch *batch, bool isolates_punctuation)
 void tk_split_at_spaces(tk_batch *batch)
 {
     while (wants_more(batch))
-        if (!starts_in_ascii(batch) || !words_window(batch, false))
+        if (!words_window(batch, false))
             take_word(batch, false);
 }
 
 void tk_split_as_bert(tk_batch *batch)
 {
     while (wants_more(batch))
-        if (!starts_in_ascii(batch) || !words_window(batch, true))
+        if (!words_window(batch, true))
             take_word(batch, true);
 }
 

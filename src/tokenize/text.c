@@ -1,7 +1,6 @@
 #include "tokenize/text.h"
 
 #include <stdlib.h>
-#include <utf8proc.h>
 
 #include "base/alloc.h"
 #include "base/scan.h"
@@ -20,10 +19,36 @@ void tk_add_code(tk_text *text, uint32_t code, uint32_t origin)
     tk_add(text, (fl_str){bytes, fl_utf8_encode(code, bytes)}, origin);
 }
 
-void tk_start(tk_text *text, fl_str original)
+static void copy_original(tk_text *text, fl_str original)
 {
     text->len = 0;
     tk_reserve(text, original.len);
+    if ((text->len = original.len) > 0)
+        memcpy(text->bytes, original.ptr, original.len);
+}
+
+static void start_by_bytes(tk_text *text, fl_str original)
+{
+    copy_original(text, original);
+    uint32_t *origins = text->origins;
+    for (; text->counted < original.len; text->counted += FL_BLOCK)
+        for (uint32_t i = 0, first = (uint32_t)text->counted; i < FL_BLOCK; i++)
+            (origins + first)[i] = first + i;
+}
+
+void tk_start_unplaced(tk_text *text, fl_str original)
+{
+    (original.len > 0 && original.ptr[0] & 0x80 ? tk_start : start_by_bytes)(text, original);
+}
+
+void tk_start(tk_text *text, fl_str original)
+{
+    if (fl_is_ascii(original)) {
+        start_by_bytes(text, original);
+        return;
+    }
+    copy_original(text, original);
+    text->counted = 0;
     uint32_t *origins = text->origins, next = 0;
     size_t at = 0;
     while (at < original.len) {
@@ -37,30 +62,12 @@ void tk_start(tk_text *text, fl_str original)
         for (size_t end = FL_MIN(at + FL_BLOCK, original.len); at < end; at++)
             origins[at] = (next += !fl_utf8_continues(original.ptr[at])) - 1;
     }
-    if ((text->len = original.len) > 0)
-        memcpy(text->bytes, original.ptr, original.len);
 }
 
 void tk_text_free(tk_text *text)
 {
     free(text->bytes);
     free(text->origins);
-}
-
-bool tk_is_punctuation(uint32_t code)
-{
-    if (code < 0x80)
-        return code > ' ' && code < 0x7F && !fl_is_letter((char)code) && !fl_is_digit((char)code);
-    utf8proc_category_t category = utf8proc_category((int32_t)code);
-    return category >= UTF8PROC_CATEGORY_PC && category <= UTF8PROC_CATEGORY_PO;
-}
-
-bool tk_is_word(uint32_t code)
-{
-    utf8proc_category_t category = utf8proc_category((int32_t)code);
-    return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NL) ||
-           category == UTF8PROC_CATEGORY_PC || code == 0x200C || code == 0x200D ||
-           (code >= 0x24B6 && code <= 0x24E9);
 }
 
 size_t tk_after_spaces(fl_str text)

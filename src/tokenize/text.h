@@ -4,6 +4,7 @@
 
 #include "base/scan.h"
 #include "base/unicode.h"
+#include "tokenize/unicode/traits.h"
 
 typedef struct {
     const char *ptr;
@@ -16,6 +17,7 @@ typedef struct {
     char *bytes;
     uint32_t *origins;
     size_t len, capacity;
+    size_t counted; /* of an original: so many origins are 0, 1, 2 and so on already */
 } tk_text;
 
 /* The bytes that splitters look at together. */
@@ -81,6 +83,8 @@ static inline void tk_copy(tk_text *text, tk_piece piece)
 
 /* Makes `text` the original. */
 void tk_start(tk_text *text, fl_str original);
+/* The same, but the origins only tell the first character from the others. */
+void tk_start_unplaced(tk_text *text, fl_str original);
 void tk_text_free(tk_text *text);
 
 /* How many of a block's first bytes lie between `least` and the tilde. */
@@ -95,10 +99,16 @@ static inline bool tk_is_space(uint32_t code)
     return fl_code_is_space(code) && (code < 0x1C || code > 0x1F);
 }
 
-/* As BERT has it: every ASCII symbol counts. */
-bool tk_is_punctuation(uint32_t code);
-/* Rust's \w. */
-bool tk_is_word(uint32_t code);
+static inline bool tk_is_punctuation(uint32_t code)
+{
+    return tk_traits(code) & TK_PUNCTUATION;
+}
+
+static inline bool tk_is_word(uint32_t code)
+{
+    return tk_traits(code) & TK_WORD;
+}
+
 /* Where the white space at that end of `text` stops. */
 size_t tk_after_spaces(fl_str text);
 size_t tk_before_spaces(fl_str text);

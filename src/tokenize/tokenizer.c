@@ -42,8 +42,14 @@ static void finish_steps(fl_tokenizer *tokenizer)
                         .run_batch = tokenizer->model.cuts_before_marks ? NULL : tk_take_batch});
     tk_added_finish(&tokenizer->raw_added);
     tk_added_finish(&tokenizer->normalized_added);
-    for (size_t i = 0; i < cutters->count; i++)
+    for (size_t i = 0; i < cutters->count; i++) {
         cutters->items[i].place = i;
+        tokenizer->asks_for_classes |= cutters->items[i].pattern.asks_for_classes;
+    }
+    for (size_t i = 0; i < tokenizer->normalizers.count; i++)
+        tokenizer->asks_for_classes |= tokenizer->normalizers.items[i].pattern.asks_for_classes;
+    if (tokenizer->spells_bytes)
+        tokenizer->byte_merges = tk_byte_merges_new(&tokenizer->model);
 }
 
 static const char *keep_text(fl_tokenizer *tokenizer, fl_str text)
@@ -205,6 +211,7 @@ void fl_tokenizer_unref(fl_tokenizer *tokenizer)
     tk_added_free(&tokenizer->normalized_added);
     tk_vocabulary_free(&tokenizer->added_ids);
     tk_cache_free(&tokenizer->cache);
+    tk_byte_merges_free(tokenizer->byte_merges);
     tk_model_free(&tokenizer->model);
     fl_arena_free(&tokenizer->arena);
     free(tokenizer);

@@ -6,6 +6,7 @@
 
 #include "io/child.h"
 #include "tokenize/added.h"
+#include "tokenize/models/byte_merges.h"
 #include "tokenize/models/model.h"
 #include "tokenize/models/word_cache.h"
 #include "tokenize/normalizer.h"
@@ -37,7 +38,9 @@ struct fl_tokenizer {
     tk_cutters cutters;
     bool spells_bytes; /* the model sees each byte of a word as a character */
     tk_model model;
-    tk_layout layouts[2]; /* of one text, and of a pair */
+    tk_byte_merges *byte_merges; /* the same model for words in bulk, or NULL */
+    bool asks_for_classes;       /* in a pattern that Oniguruma runs */
+    tk_layout layouts[2];        /* of one text, and of a pair */
     bool trims_offsets, keeps_first_space, zeroes_types;
     bool cuts_start;     /* truncation_side is left */
     bool prefixes_words; /* the first of `cutters` adds a space, and is only for lists of words */
@@ -54,6 +57,9 @@ struct fl_text_encoder {
     tk_scratch scratch;
     tk_cache_user cache;
     fl_buf spelt_word;
+    tk_merging *merging;
+    fl_tokens waiting; /* `out`, when only ids are wanted */
+    bool has_doubt;
     fl_arena spellings;
     fl_encoding_trace *trace;
 
@@ -62,6 +68,7 @@ struct fl_text_encoder {
 
     /* Of the text at hand. */
     fl_tokens *out;
+    fl_ids *ids; /* if set, the tokens in `out` follow these, and have no true offsets */
     int32_t word, word_step;
     bool failed;
     fl_error *err;
@@ -79,6 +86,8 @@ static inline tk_text *tk_rewriting(const tk_cutter *self, fl_text_encoder *enco
     return &encoder->rewritten[self->place];
 }
 
+/* Moves the ids of `out` to `ids`. */
+void tk_drain_tokens(fl_text_encoder *encoder);
 /* A copy that lasts until fl_text_encoder_reset. */
 const fl_str *tk_keep_spelling(fl_text_encoder *encoder, fl_str text);
 

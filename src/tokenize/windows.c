@@ -147,3 +147,25 @@ void fl_window_tokens(const fl_windows *windows, size_t index, fl_tokens *out)
         }
     }
 }
+
+bool fl_tokenizer_frames_ids(const fl_tokenizer *tokenizer)
+{
+    const tk_layout *layout = &tokenizer->layouts[0];
+    size_t texts = 0, usual = 0;
+    for (const tk_place *place = layout->items; place < layout->items + layout->count; place++) {
+        texts += place->id == FL_NO_TOKEN && place->sequence == 0;
+        usual += place->id <= INT32_MAX;
+    }
+    return texts == 1 && usual == layout->count - 1;
+}
+
+void fl_add_special_ids(const fl_tokenizer *tokenizer, bool closing, fl_ids *out)
+{
+    const tk_layout *layout = &tokenizer->layouts[0];
+    bool is_after = false;
+    for (const tk_place *place = layout->items; place < layout->items + layout->count; place++) {
+        is_after |= place->id == FL_NO_TOKEN;
+        if (place->id != FL_NO_TOKEN && is_after == closing)
+            FL_PUSH(*out, place->id);
+    }
+}

@@ -34,4 +34,10 @@ void fl_window_starts(const fl_windows *windows, size_t index, size_t starts[2])
 /* Replaces the contents of `out`. */
 void fl_window_tokens(const fl_windows *windows, size_t index, fl_tokens *out);
 
+/* Whether one text's ids are simply framed by special ones, all of which fit 31 bits. */
+bool fl_tokenizer_frames_ids(const fl_tokenizer *tokenizer);
+/* For such a tokenizer: appends the special ids that come before a text, or with `closing` after.
+ */
+void fl_add_special_ids(const fl_tokenizer *tokenizer, bool closing, fl_ids *out);
+
 #endif

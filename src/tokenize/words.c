@@ -40,8 +40,8 @@ static float score_of(const tk_model *model, uint32_t id)
     return (float)model->scores_by_value[id + 1];
 }
 
-static void remember(fl_text_encoder *encoder, fl_str word, tk_cached_word *head,
-                     const uint32_t *tokens)
+static const tk_cached_word *remember(fl_text_encoder *encoder, fl_str word, tk_cached_word *head,
+                                      const uint32_t *tokens)
 {
     const tk_model *model = &encoder->tokenizer->model;
     float scores[TK_LONGEST_IN_KEY];
@@ -52,7 +52,7 @@ static void remember(fl_text_encoder *encoder, fl_str word, tk_cached_word *head
             scores[i] = score_of(model, tokens[i] & TK_MOST_IDS);
         tail = (fl_str){(const char *)scores, head->count * sizeof *scores};
     }
-    tk_cache_add(&encoder->cache, head, tokens, tail);
+    return tk_cache_add(&encoder->cache, head, tokens, tail);
 }
 
 /* With a key, the tokens are also cached, if they lie end to end. */
@@ -152,32 +152,127 @@ static void encode_word(fl_text_encoder *encoder, tk_piece word, tk_word_key key
 typedef struct {
     tk_word_key keys[TK_BATCH_ROOM];
     const tk_cached_word *words[TK_BATCH_ROOM];
+    uint8_t missing[TK_BATCH_ROOM]; /* the words that are surely not there */
+    size_t missing_count;
 } guesses;
 
 /* A slot and a word are each a miss in the processor's cache, so a batch waits for all at once. */
-static void guess_places(const tk_word_table *table, const tk_batch *batch, guesses *out)
+static void guess_places(const tk_word_table *shared, const tk_batch *batch, guesses *restrict out)
 {
-    uint32_t slots[TK_BATCH_ROOM];
-    size_t count = batch->count;
+    const tk_word_table table = {shared->slots, shared->shift, .words = shared->words};
+    uint64_t hashes[TK_BATCH_ROOM];
+    size_t count = batch->count, missing = 0;
     for (size_t i = 0; i < count; i++) {
-        out->keys[i] = tk_key_of(tk_str(tk_batch_word(batch, i)));
-        slots[i] = tk_first_slot(out->keys[i]);
-        __builtin_prefetch((const void *)&table->slots[slots[i]]);
+        hashes[i] = tk_hash_of(out->keys[i] = tk_key_of(tk_str(tk_batch_word(batch, i))));
+        __builtin_prefetch((const void *)tk_first_slot(&table, hashes[i]));
     }
     for (size_t i = 0; i < count; i++) {
-        out->words[i] = tk_word_in_slot(table, slots[i]);
-        __builtin_prefetch(out->words[i]);
-        __builtin_prefetch(out->words[i]->tokens + 1);
+        uint32_t slot = tk_likely_slot(&table, hashes[i]);
+        const tk_cached_word *word = out->words[i] = tk_word_at(&table, slot);
+        __builtin_prefetch(word);
+        __builtin_prefetch(word->tokens + TK_TOKEN_GROUP - 1);
+        if (FL_UNLIKELY(!slot))
+            out->missing[missing++] = (uint8_t)i;
     }
+    out->missing_count = missing;
 }
 
-/* Takes words from `first` on while they are short, plain and where they were guessed to be.
- * Returns the first that is not. */
+/* Caches the words of `merging`, which are the batch's at `indexes`. */
+static void finish_merging(fl_text_encoder *encoder, const tk_batch *batch, const uint8_t *indexes,
+                           size_t count, guesses *guessed)
+{
+    tk_merging *merging = encoder->merging;
+    tk_merging_finish(merging, encoder->tokenizer->byte_merges);
+    for (size_t i = 0, cell = 1; i < count; i++) {
+        fl_str word = tk_str(tk_batch_word(batch, indexes[i]));
+        uint32_t tokens[TK_LONGEST_CACHED];
+        tk_cached_word head = {guessed->keys[indexes[i]], .reach = INFINITY};
+        for (size_t first = cell; cell < first + word.len; cell = merging->next[cell])
+            tokens[head.count++] =
+                (uint32_t)(merging->next[cell] - first) << END_SHIFT | merging->ids[cell];
+        const tk_cached_word *cached = remember(encoder, word, &head, tokens);
+        guessed->words[indexes[i]] = cached ? cached : guessed->words[indexes[i]];
+    }
+    tk_merging_start(merging);
+}
+
+/* What this leaves out goes to the model, a word at a time. */
+static void merge_missing(fl_text_encoder *encoder, const tk_batch *batch, guesses *guessed)
+{
+    const fl_tokenizer *tokenizer = encoder->tokenizer;
+    uint8_t added[TK_BATCH_ROOM];
+    size_t count = 0;
+    encoder->merging = encoder->merging ? encoder->merging : FL_NEW(tk_merging);
+    tk_merging_start(encoder->merging);
+    for (size_t i = 0; i < guessed->missing_count; i++) {
+        fl_str word = tk_str(tk_batch_word(batch, guessed->missing[i]));
+        if (word.len > TK_LONGEST_MERGED ||
+            (tokenizer->model.ignores_merges &&
+             tk_model_id(&tokenizer->model, spell_bytes(encoder, word)) != FL_NO_TOKEN))
+            continue;
+        if (!tk_merging_fits(encoder->merging, word)) {
+            finish_merging(encoder, batch, added, count, guessed);
+            count = 0;
+        }
+        tk_merging_add(encoder->merging, tokenizer->byte_merges, word);
+        added[count++] = guessed->missing[i];
+    }
+    finish_merging(encoder, batch, added, count, guessed);
+}
+
+static inline bool is_long_word(const tk_cached_word *cached, tk_piece word)
+{
+    return word.len > TK_LONGEST_IN_KEY && word.len <= TK_LONGEST_CACHED &&
+           !cached->spells_unknown && cached->count <= word.len &&
+           memcmp(cached->tokens + cached->count, word.ptr, word.len) == 0;
+}
+
+/* Whether the word is where it was guessed to be, with at most a token a byte and none spelt. */
+static inline bool is_guessed(const tk_batch *batch, const guesses *guessed, size_t i, bool sums)
+{
+    const tk_cached_word *cached = guessed->words[i];
+    return tk_same_key(cached->key, guessed->keys[i]) &&
+           (FL_LIKELY(cached->is_plain) ||
+            (!sums && is_long_word(cached, tk_batch_word(batch, i))));
+}
+
+/* A bound on the tokens of the guessed words from `first` on. */
+static inline size_t most_tokens(const tk_batch *batch, size_t first)
+{
+    return FL_MIN(batch->spans[batch->count - 1].end - batch->spans[first].start,
+                  (size_t)TK_BATCH_ROOM * TK_LONGEST_CACHED);
+}
+
+/* The same as the next, for ids alone. */
+static size_t put_guessed_ids(fl_text_encoder *encoder, const tk_batch *batch,
+                              const guesses *guessed, size_t first)
+{
+    typedef uint32_t group __attribute__((vector_size(TK_TOKEN_GROUP * sizeof(uint32_t))));
+    fl_ids *ids = encoder->ids;
+    tk_drain_tokens(encoder);
+    FL_RESERVE(*ids, ids->count + most_tokens(batch, first) + TK_TOKEN_GROUP);
+    uint32_t *out = ids->items + ids->count;
+    size_t i = first;
+    for (size_t count = batch->count; i < count && is_guessed(batch, guessed, i, false); i++) {
+        const tk_cached_word *cached = guessed->words[i];
+        size_t length = cached->count, done = 0;
+        do {
+            group tokens;
+            memcpy(&tokens, cached->tokens + done, sizeof tokens);
+            tokens &= TK_MOST_IDS;
+            memcpy(out + done, &tokens, sizeof tokens);
+        } while (FL_UNLIKELY((done += TK_TOKEN_GROUP) < length));
+        out += length;
+    }
+    ids->count = (size_t)(out - ids->items);
+    return i;
+}
+
+/* Takes words from `first` on while they were guessed. Returns the first that is not. */
 FL_INLINE size_t put_guessed(fl_text_encoder *encoder, const tk_batch *batch,
                              const guesses *guessed, size_t first, int32_t step, bool sums)
 {
-    FL_RESERVE(*encoder->out,
-               encoder->out->count + (batch->count - first) * (size_t)TK_LONGEST_IN_KEY);
+    FL_RESERVE(*encoder->out, encoder->out->count + most_tokens(batch, first));
     fl_token *out = encoder->out->items + encoder->out->count;
     const uint32_t *origins = batch->piece.origins;
     float score = encoder->scratch.score;
@@ -185,8 +280,7 @@ FL_INLINE size_t put_guessed(fl_text_encoder *encoder, const tk_batch *batch,
     size_t i = first;
     for (size_t count = batch->count; i < count; word += step * tk_batch_ends_word(batch, i++)) {
         const tk_cached_word *cached = guessed->words[i];
-        if (!tk_same_key(cached->key, guessed->keys[i]) || !cached->is_plain ||
-            (sums && fabsf(score) >= cached->reach))
+        if (!is_guessed(batch, guessed, i, sums) || (sums && fabsf(score) >= cached->reach))
             break;
         out = put_cached(cached, origins + batch->spans[i].start, word, sums ? &score : NULL, out);
     }
@@ -208,10 +302,13 @@ static void encode_batch(fl_text_encoder *encoder, const tk_batch *batch, int32_
     guesses guessed;
     join_cache(encoder);
     guess_places(encoder->cache.table, batch, &guessed);
+    if (guessed.missing_count > 0 && encoder->tokenizer->byte_merges)
+        merge_missing(encoder, batch, &guessed);
     for (size_t i = 0; i < batch->count; encoder->word += step * tk_batch_ends_word(batch, i++)) {
         i = encoder->tokenizer->model.sums_in_floats
                 ? put_guessed(encoder, batch, &guessed, i, step, true)
-                : put_guessed(encoder, batch, &guessed, i, step, false);
+            : encoder->ids ? put_guessed_ids(encoder, batch, &guessed, i)
+                           : put_guessed(encoder, batch, &guessed, i, step, false);
         if (i == batch->count)
             break;
         encode_word(encoder, tk_batch_word(batch, i), guessed.keys[i]);

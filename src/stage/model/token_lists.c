@@ -195,3 +195,13 @@ void fl_token_list_json(fl_token_list list, const fl_tokenizer *tokenizer, const
     out->len += (size_t)(at - start) - (count > 0);
     fl_buf_char(out, ']');
 }
+
+void fl_ids_json(const fl_ids *ids, fl_buf *out)
+{
+    fl_buf_char(out, '[');
+    char *start = fl_buf_reserve(out, 12 * ids->count + FL_NUMBER_SIZE), *at = start;
+    for (size_t i = 0, count = ids->count; i < count; i++)
+        at = put_number(at, ids->items[i]);
+    out->len += (size_t)(at - start) - (ids->count > 0);
+    fl_buf_char(out, ']');
+}

@@ -24,5 +24,6 @@ fl_value fl_token_list_value(fl_token_list list, const fl_tokenizer *tokenizer,
 /* The bytes that fl_json_write would give that value, several times sooner. */
 void fl_token_list_json(fl_token_list list, const fl_tokenizer *tokenizer, const fl_tokenized *row,
                         fl_buf *out);
+void fl_ids_json(const fl_ids *ids, fl_buf *out);
 
 #endif

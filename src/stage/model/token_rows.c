@@ -7,6 +7,7 @@
 #include "stage/model/pair_tokens.h"
 #include "stage/model/token_lists.h"
 #include "stage/model/trace.h"
+#include "value/array.h"
 #include "value/json.h"
 
 /* The keys, after the lists of tokens. */
@@ -53,10 +54,12 @@ typedef struct {
     fl_str class_field; /* of --class-label, to be written as `labels` */
     fl_field_list carried;
     const char *cut_note, *cut_loss_note, *long_note;
+    bool wants_ids_alone;
 } tokenize_stage;
 
 typedef struct {
     fl_tokenized row;
+    bool has_ids_alone;
     fl_buf json;
     FL_VEC(fl_value) positions[2]; /* of one window: the starts and the ends */
 } worker;
@@ -118,6 +121,8 @@ static fl_value positions(worker *w, bool ends)
 static fl_value value_of(const tokenize_stage *stage, int key, worker *w, const fl_row *row,
                          size_t window, fl_arena *arena)
 {
+    if (key == FL_INPUT_IDS && w->has_ids_alone)
+        return fl_array(FL_INT32_ARRAY, w->row.ids.items, w->row.ids.count);
     if (key < FL_TOKEN_LISTS)
         return fl_token_list_value((fl_token_list)key, stage->tokenizing.tokenizer, &w->row, arena);
     if (key >= PART_MASKS)
@@ -153,7 +158,9 @@ static bool emit_window(const tokenize_stage *stage, worker *w, const fl_row *ro
         fl_buf_char(&w->json, i ? ',' : '{');
         fl_json_write_text(members[i].key, &w->json);
         fl_buf_char(&w->json, ':');
-        if (is_direct)
+        if (is_direct && w->has_ids_alone)
+            fl_ids_json(&w->row.ids, &w->json);
+        else if (is_direct)
             fl_token_list_json((fl_token_list)stage->keys[i], stage->tokenizing.tokenizer, &w->row,
                                &w->json);
         else
@@ -210,6 +217,23 @@ static fl_fit worst_fit(const fl_tokenized *tokenized)
     return worst;
 }
 
+static void count_doubts(const fl_tokenizing *tokenizing, const fl_tokenized *tokenized,
+                         bool doubles_start, const fl_row *row, fl_row_counts *counts)
+{
+    if (doubles_start)
+        fl_count_row(
+            counts, FL_NOTED,
+            tokenizing->form != FL_CHAT_ROWS
+                ? "the start token is doubled, since the prompt holds one; take it out with --set"
+                : "the start token is doubled, since the text holds one; add --no-special",
+            row->number);
+    if (fl_text_encoder_has_doubt(tokenized->encoder))
+        fl_count_row(counts, FL_NOTED,
+                     "the ids may differ from those of `tokenizers`, since this system's Oniguruma "
+                     "has another Unicode version for a character in the text",
+                     row->number);
+}
+
 static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitter *out,
                      fl_error *err)
 {
@@ -218,6 +242,14 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
     worker *w = local;
     fl_tokenized *tokenized = &w->row;
     fl_trace *trace = out->trace;
+    const fl_value *text =
+        stage->wants_ids_alone && !trace ? fl_value_at(&row->value, tokenizing->fields[0]) : NULL;
+    if ((w->has_ids_alone = text && text->kind == FL_TEXT)) {
+        if (!fl_tokenize_ids(tokenizing, fl_value_str(text), tokenized, err))
+            return false;
+        count_doubts(tokenizing, tokenized, tokenized->doubles_start, row, out->counts);
+        return emit_window(stage, w, row, 0, out, err);
+    }
     if (!fl_tokenize_row(tokenizing, &row->value, trace ? trace->encoding : NULL, tokenized, err))
         return false;
     if (trace && trace->tokenized && !trace->tokenized(trace, tokenizing, tokenized))
@@ -242,15 +274,11 @@ static bool tokenize(const void *state, void *local, const fl_row *row, fl_emitt
     count_losses(stage, tokenized, given, row, out->counts);
     if (tokenizing->form != FL_CHAT_ROWS && given > 0 && !tokenized->pair.is_prefix)
         fl_count_row(out->counts, FL_NOTED, FL_NOT_A_PREFIX, row->number);
-    if (tokenized->window.count > 1 && tokenized->window.items[0].sequence == FL_ADDED &&
-        tokenized->window.items[1].sequence == 0 &&
-        tokenized->window.items[1].id == tokenized->window.items[0].id)
-        fl_count_row(
-            out->counts, FL_NOTED,
-            tokenizing->form != FL_CHAT_ROWS
-                ? "the start token is doubled, since the prompt holds one; take it out with --set"
-                : "the start token is doubled, since the text holds one; add --no-special",
-            row->number);
+    const fl_token *first = tokenized->window.items;
+    count_doubts(tokenizing, tokenized,
+                 tokenized->window.count > 1 && first[0].sequence == FL_ADDED &&
+                     first[1].sequence == 0 && first[1].id == first[0].id,
+                 row, out->counts);
     return true;
 }
 
@@ -329,6 +357,10 @@ bool fl_bind_token_rows(const void *own, fl_binding *binding, fl_error *err)
         fl_bind_optional(binding, fl_schema_root(binding->in, stage->class_field = class.name));
     if (!choose_keys(stage, config->emit, fl_bind_has_phase(binding, FL_BATCH), err))
         return false;
+    stage->wants_ids_alone = fl_tokenizing_is_simple(&stage->tokenizing);
+    for (size_t i = 0; i < stage->key_count; i++)
+        stage->wants_ids_alone &=
+            stage->keys[i] == FL_INPUT_IDS || stage->keys[i] == ROW || stage->keys[i] == CLASS;
     stage->cut_note =
         fl_arena_format(binding->arena, "cut to %zu tokens", stage->tokenizing.window.max_length);
     stage->cut_loss_note = fl_arena_format(

@@ -343,6 +343,34 @@ bool fl_tokenize_row(const fl_tokenizing *tokenizing, const fl_value *row, fl_en
                           &out->windows, err);
 }
 
+bool fl_tokenizing_is_simple(const fl_tokenizing *tokenizing)
+{
+    return !fl_tokenizing_has_labels(tokenizing) && tokenizing->form == FL_CHAT_ROWS &&
+           !tokenizing->fields[1].len && !tokenizing->spans.len && !tokenizing->limit &&
+           !tokenizing->window.max_length && fl_tokenizer_frames_ids(tokenizing->tokenizer);
+}
+
+bool fl_tokenize_ids(const fl_tokenizing *tokenizing, fl_str text, fl_tokenized *out, fl_error *err)
+{
+    uint32_t end = fl_tokenizer_about(tokenizing->tokenizer)->end_id;
+    fl_ids *ids = &out->ids;
+    out->encoder = out->encoder ? out->encoder : fl_text_encoder_new(tokenizing->tokenizer);
+    fl_text_encoder_reset(out->encoder);
+    fl_text_encoder_trace(out->encoder, NULL);
+    ids->count = 0;
+    if (!tokenizing->window.no_special)
+        fl_add_special_ids(tokenizing->tokenizer, false, ids);
+    size_t opening = ids->count;
+    if (!fl_encode_ids(out->encoder, text, ids, err))
+        return false;
+    out->doubles_start = opening == 1 && ids->count > 1 && ids->items[1] == ids->items[0];
+    if (!tokenizing->window.no_special)
+        fl_add_special_ids(tokenizing->tokenizer, true, ids);
+    if (tokenizing->adds_end && (ids->count == 0 || ids->items[ids->count - 1] != end))
+        FL_PUSH(*ids, end);
+    return true;
+}
+
 static void add_end(const fl_tokenizing *tokenizing, fl_tokens *tokens)
 {
     uint32_t end = fl_tokenizer_about(tokenizing->tokenizer)->end_id;
@@ -511,9 +539,9 @@ void fl_tokenized_free(fl_tokenized *row)
     fl_buf_free(&row->joined);
     fl_buf_free(&row->pair.texts[0]);
     fl_buf_free(&row->pair.texts[1]);
-    void *arrays[] = {row->tokens[0].items,   row->tokens[1].items,   row->target.items,
-                      row->marks.items,       row->window.items,      row->labels.items,
-                      row->pair.prompt.items, row->pair.scratch.items};
+    void *arrays[] = {row->tokens[0].items,   row->tokens[1].items,    row->target.items,
+                      row->marks.items,       row->window.items,       row->labels.items,
+                      row->pair.prompt.items, row->pair.scratch.items, row->ids.items};
     for (size_t i = 0; i < FL_COUNT(arrays); i++)
         free(arrays[i]);
 }

@@ -13,6 +13,11 @@ bool fl_tokenizing_has_loss(const fl_tokenizing *tokenizing);
 /* `trace` may be NULL. */
 FL_MUST_USE bool fl_tokenize_row(const fl_tokenizing *tokenizing, const fl_value *row,
                                  fl_encoding_trace *trace, fl_tokenized *out, fl_error *err);
+/* Whether a text's one window is all its ids with the special ones, and no labels. */
+bool fl_tokenizing_is_simple(const fl_tokenizing *tokenizing);
+/* A quicker way to those ids, where it is. */
+FL_MUST_USE bool fl_tokenize_ids(const fl_tokenizing *tokenizing, fl_str text, fl_tokenized *out,
+                                 fl_error *err);
 void fl_tokenize_window(const fl_tokenizing *tokenizing, fl_tokenized *row, size_t index);
 /* The tokens of the current window that have a label. */
 size_t fl_tokenized_trained(const fl_tokenized *row);

@@ -59,6 +59,9 @@ typedef struct {
     fl_tokens window;
     size_t start_token; /* its place, or 0; found only for spans */
     FL_VEC(int64_t) labels;
+
+    fl_ids ids; /* of fl_tokenize_ids, which sets nothing else */
+    bool doubles_start;
 } fl_tokenized;
 
 #endif

@@ -2,13 +2,13 @@
 
 #include "base/tables/pages.h"
 
-/* With the slots. Words of 32 bytes, the least, then fill half of them. */
-#define TABLE_SIZE ((size_t)10 << 20)
-#define WORDS_SIZE (TABLE_SIZE - sizeof(tk_word_table))
+#define SMALL_SLOT_BITS 19
+#define SMALL_SIZE ((size_t)10 << 20)
+#define LARGE_SLOT_BITS 22
+/* Slots can name 128 MiB of words. */
+#define LARGE_SIZE ((size_t)144 << 20)
 /* What a thread claims at a time. */
 #define CLAIM 4096
-/* Bounds the work that words with one hash can cause. */
-#define MOST_PROBES 16
 
 void tk_cache_init(tk_word_cache *cache)
 {
@@ -19,7 +19,21 @@ void tk_cache_init(tk_word_cache *cache)
 static void release(tk_word_table *table)
 {
     if (table && --table->users == 0)
-        fl_pages_free(table, TABLE_SIZE);
+        fl_pages_free(table, table->size);
+}
+
+static tk_word_table *new_table(unsigned slot_bits, size_t size)
+{
+    size_t slots = ((size_t)1 << slot_bits) + TK_MOST_PROBES;
+    tk_word_table *table = fl_pages_new(size);
+    table->slots = (void *)(table + 1);
+    table->shift = 64 - slot_bits;
+    table->words = (char *)(table->slots + slots);
+    table->room = size - (size_t)(table->words - (char *)table);
+    table->size = size;
+    table->users = 1;
+    table->claimed = CLAIM;
+    return table;
 }
 
 void tk_cache_free(tk_word_cache *cache)
@@ -35,9 +49,8 @@ void tk_cache_join(tk_word_cache *cache, tk_cache_user *user)
     release(user->table);
     if (is_stale) {
         release(cache->current);
-        cache->current = fl_pages_new(TABLE_SIZE);
-        cache->current->users = 1;
-        cache->current->claimed = CLAIM;
+        cache->current = user->table ? new_table(LARGE_SLOT_BITS, LARGE_SIZE)
+                                     : new_table(SMALL_SLOT_BITS, SMALL_SIZE);
     }
     cache->current->users++;
     *user = (tk_cache_user){cache->current, .is_usable = true};
@@ -52,18 +65,16 @@ void tk_cache_leave(tk_word_cache *cache, tk_cache_user *user)
     *user = (tk_cache_user){0};
 }
 
-static uint32_t probe(tk_word_key key, uint32_t step)
-{
-    return (tk_first_slot(key) + step) & ((1U << TK_SLOT_BITS) - 1);
-}
-
 const tk_cached_word *tk_cache_find(const tk_cache_user *user, tk_word_key key, fl_str word)
 {
-    for (uint32_t step = 0; step < MOST_PROBES && word.len <= TK_LONGEST_CACHED; step++) {
-        const tk_cached_word *found = tk_word_in_slot(user->table, probe(key, step));
-        if (found->count == 0)
+    uint64_t hash = tk_hash_of(key);
+    _Atomic uint32_t *first = tk_first_slot(user->table, hash);
+    for (size_t step = 0; step < TK_MOST_PROBES && word.len <= TK_LONGEST_CACHED; step++) {
+        uint32_t slot = atomic_load_explicit(first + step, memory_order_acquire);
+        const tk_cached_word *found = tk_word_at(user->table, slot);
+        if (!slot)
             break;
-        if (tk_same_key(found->key, key) &&
+        if ((uint8_t)slot == tk_tag_of(hash) && tk_same_key(found->key, key) &&
             (word.len <= TK_LONGEST_IN_KEY ||
              memcmp(found->tokens + found->count, word.ptr, word.len) == 0))
             return found;
@@ -76,27 +87,31 @@ static bool make_room(tk_cache_user *user, size_t size)
     if (user->is_usable && user->end - user->next < size) {
         user->next = atomic_fetch_add_explicit(&user->table->claimed, CLAIM, memory_order_relaxed);
         user->end = user->next + CLAIM;
-        user->is_usable = user->end <= WORDS_SIZE;
+        user->is_usable = user->end <= user->table->room;
     }
     return user->is_usable;
 }
 
-void tk_cache_add(tk_cache_user *user, const tk_cached_word *head, const uint32_t *tokens,
-                  fl_str tail)
+const tk_cached_word *tk_cache_add(tk_cache_user *user, const tk_cached_word *head,
+                                   const uint32_t *tokens, fl_str tail)
 {
-    size_t size = (sizeof *head + head->count * sizeof *tokens + tail.len + 7) & ~(size_t)7;
+    size_t used = head->count * sizeof *tokens, group = TK_TOKEN_GROUP * sizeof *tokens,
+           size = sizeof *head + (used + tail.len + group - 1) / group * group;
     if (!make_room(user, size))
-        return;
+        return NULL;
     tk_cached_word *added = (void *)(user->table->words + user->next);
     *added = *head;
-    memcpy(mempcpy(added->tokens, tokens, head->count * sizeof *tokens), tail.ptr, tail.len);
-    for (uint32_t step = 0; step < MOST_PROBES; step++) {
-        _Atomic uint32_t *slot = &user->table->slots[probe(head->key, step)];
+    memcpy(mempcpy(added->tokens, tokens, used), tail.ptr, tail.len);
+    uint64_t hash = tk_hash_of(head->key);
+    _Atomic uint32_t *slot = tk_first_slot(user->table, hash);
+    for (size_t step = 0; step < TK_MOST_PROBES; step++, slot++) {
         /* Of two threads that take one slot at once, one loses its word, which is harmless. */
         if (atomic_load_explicit(slot, memory_order_relaxed) == 0) {
-            atomic_store_explicit(slot, (uint32_t)user->next, memory_order_release);
-            user->next += size;
-            return;
+            atomic_store_explicit(slot, (uint32_t)(user->next / 8 << 8) | tk_tag_of(hash),
+                                  memory_order_release);
+            break;
         }
     }
+    user->next += size;
+    return added;
 }

@@ -2,7 +2,8 @@
  *
  * A table's words lie end to end in the order they came, so the common ones share cache lines. A
  * word is written whole before a slot names it, and never changes. A full table is not emptied
- * but replaced, and is freed when its last user has moved on. */
+ * but replaced, and is freed when its last user has moved on. The first is small, and the later
+ * ones are large. */
 #ifndef FL_TOKENIZE_MODELS_WORD_CACHE_H
 #define FL_TOKENIZE_MODELS_WORD_CACHE_H
 
@@ -15,7 +16,10 @@
 /* In bytes. Also the most tokens of a cached word. */
 #define TK_LONGEST_CACHED 255
 #define TK_LONGEST_IN_KEY 15
-#define TK_SLOT_BITS 19
+/* A word has room for a multiple of this many tokens, so they can be copied in such groups. */
+#define TK_TOKEN_GROUP 4
+/* Bounds the work that words with one hash can cause. */
+#define TK_MOST_PROBES 16
 
 /* A word's length in the top byte, and below it the word or, if that is too long, its hash. */
 typedef struct {
@@ -34,10 +38,13 @@ typedef struct {
 } tk_cached_word;
 
 typedef struct {
-    _Atomic uint32_t slots[1 << TK_SLOT_BITS]; /* offsets in `words`; at 0 is one of no length */
-    atomic_size_t claimed;                     /* bytes of `words` */
+    /* A word's offset in eights of bytes, and below it a byte of its hash; or 0. */
+    _Atomic uint32_t *slots;
+    unsigned shift; /* turns a hash into its first slot */
+    char *words;    /* at 0 is one of no length */
+    size_t room, size;
     size_t users;
-    _Alignas(64) char words[];
+    _Alignas(64) atomic_size_t claimed; /* bytes of `words` */
 } tk_word_table;
 
 typedef struct {
@@ -77,23 +84,42 @@ static inline bool tk_same_key(tk_word_key a, tk_word_key b)
     return ((a.low ^ b.low) | (a.high ^ b.high)) == 0;
 }
 
-static inline uint32_t tk_first_slot(tk_word_key key)
+static inline uint64_t tk_hash_of(tk_word_key key)
 {
-    uint64_t mixed =
-        (key.low ^ (key.high >> 29)) * FL_GOLDEN_GAMMA + key.high * 0xBF58476D1CE4E5B9U;
-    return (uint32_t)(mixed >> (64 - TK_SLOT_BITS));
+    return (key.low ^ (key.high >> 29)) * FL_GOLDEN_GAMMA + key.high * 0xBF58476D1CE4E5B9U;
 }
 
-static inline const tk_cached_word *tk_word_in_slot(const tk_word_table *table, uint32_t slot)
+static inline uint32_t tk_tag_of(uint64_t hash)
 {
-    return (const void *)(table->words +
-                          atomic_load_explicit(&table->slots[slot], memory_order_acquire));
+    return (uint8_t)(hash >> 33);
+}
+
+static inline _Atomic uint32_t *tk_first_slot(const tk_word_table *table, uint64_t hash)
+{
+    return table->slots + (hash >> table->shift);
+}
+
+static inline const tk_cached_word *tk_word_at(const tk_word_table *table, uint32_t slot)
+{
+    return (const void *)(table->words + (size_t)(slot >> 8) * 8);
+}
+
+/* The first slot's value that has the hash's tag, or else 0. It reads no word. */
+static inline uint32_t tk_likely_slot(const tk_word_table *table, uint64_t hash)
+{
+    _Atomic uint32_t *first = tk_first_slot(table, hash);
+    for (size_t step = 0; step < TK_MOST_PROBES; step++) {
+        uint32_t slot = atomic_load_explicit(first + step, memory_order_acquire);
+        if (FL_LIKELY((uint8_t)slot == tk_tag_of(hash)) || !slot)
+            return slot;
+    }
+    return 0;
 }
 
 /* NULL if it is not there. */
 const tk_cached_word *tk_cache_find(const tk_cache_user *user, tk_word_key key, fl_str word);
-/* Copies a word, if there is room. Its tokens and tail take at most 2 KiB. */
-void tk_cache_add(tk_cache_user *user, const tk_cached_word *head, const uint32_t *tokens,
-                  fl_str tail);
+/* Copies a word, or gives NULL if there is no room. Its tokens and tail take at most 2 KiB. */
+const tk_cached_word *tk_cache_add(tk_cache_user *user, const tk_cached_word *head,
+                                   const uint32_t *tokens, fl_str tail);
 
 #endif

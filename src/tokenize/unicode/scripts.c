@@ -41,7 +41,7 @@ static void look_up_names(void)
 /* FL_NONE for a character that goes with any script. */
 static size_t script_of(uint32_t code)
 {
-    for (size_t i = 0; i < script_count && code != ' '; i++)
+    for (size_t i = 0; i < script_count && tk_traits(code) & TK_SCRIPTED; i++)
         if (code == 0x30FC || ONIG_ENCODING_UTF8->is_code_ctype(code, scripts[i]))
             return i < 3 ? 0 : i;
     return FL_NONE;

@@ -21,18 +21,30 @@ static int compare_marks(const void *a, const void *b)
     return x->class != y->class ? (int)x->class - (int)y->class : x->place < y->place ? -1 : 1;
 }
 
+/* Unicode never changes a character's class or parts, so utf8proc has the right ones for all the
+ * characters that `tokenizers` knows. */
+static uint32_t class_of(int32_t code)
+{
+    return tk_traits((uint32_t)code) & TK_COMBINES
+               ? (uint32_t)utf8proc_get_property(code)->combining_class
+               : 0;
+}
+
 static void decompose(fl_str text, unsigned flags, characters *out)
 {
     out->count = 0;
     for (size_t at = 0; at < text.len;) {
         int32_t parts[32];
         int boundary = 0;
-        size_t count = (size_t)utf8proc_decompose_char(
-            (int32_t)fl_utf8_next(text, &at), parts, FL_COUNT(parts),
-            UTF8PROC_DECOMPOSE | (flags & TK_COMPATIBLE ? UTF8PROC_COMPAT : 0), &boundary);
+        uint32_t code = fl_utf8_next(text, &at);
+        size_t count = 1;
+        parts[0] = (int32_t)code;
+        if (tk_traits(code) & (flags & TK_COMPATIBLE ? TK_NOT_NFKD : TK_NOT_NFD))
+            count = (size_t)utf8proc_decompose_char(
+                (int32_t)code, parts, FL_COUNT(parts),
+                UTF8PROC_DECOMPOSE | (flags & TK_COMPATIBLE ? UTF8PROC_COMPAT : 0), &boundary);
         for (size_t i = 0; i < count; i++)
-            FL_PUSH(*out, (character){(uint32_t)parts[i], i == 0,
-                                      (uint32_t)utf8proc_get_property(parts[i])->combining_class,
+            FL_PUSH(*out, (character){(uint32_t)parts[i], i == 0, class_of(parts[i]),
                                       (uint32_t)out->count});
     }
     for (size_t start = 0, end; start < out->count; start = end + 1) {
@@ -43,15 +55,12 @@ static void decompose(fl_str text, unsigned flags, characters *out)
     }
 }
 
-/* Only marks and Hangul vowels and finals ever join a character before them. */
 static bool join(character *starter, const character *next)
 {
-    utf8proc_category_t category = utf8proc_category((int32_t)next->code);
     int32_t pair[] = {(int32_t)starter->code, (int32_t)next->code};
-    if (category != UTF8PROC_CATEGORY_MN && category != UTF8PROC_CATEGORY_MC &&
-        (next->code < 0x1161 || next->code > 0x11C2 || next->code == 0x11A7))
-        return false;
-    if (utf8proc_normalize_utf32(pair, 2, UTF8PROC_COMPOSE | UTF8PROC_STABLE) != 1)
+    if (!(tk_traits(next->code) & TK_JOINS) ||
+        utf8proc_normalize_utf32(pair, 2, UTF8PROC_COMPOSE | UTF8PROC_STABLE) != 1 ||
+        !(tk_traits((uint32_t)pair[0]) & TK_NOT_NFD))
         return false;
     starter->code = (uint32_t)pair[0];
     starter->uses += next->uses;
@@ -85,22 +94,25 @@ static void write_out(const characters *list, tk_piece in, tk_text *out)
 
 bool tk_run_unicode_form(const tk_normalizer *self, tk_piece in, tk_text *out)
 {
-    if (fl_is_ascii(tk_str(in)))
+    uint32_t unsettled = TK_JOINS | TK_NOT_NFD << self->flags;
+    fl_str text = tk_str(in);
+    size_t start = tk_find_traits(text, 0, unsettled), at = 0;
+    if (start == in.len)
         return false;
     characters list = {0};
-    for (size_t at = 0, start, end; at < in.len; at = end) {
-        for (start = at; start < in.len && !(in.ptr[start] & 0x80);)
-            start++;
-        for (end = start; end < in.len && in.ptr[end] & 0x80;)
-            end++;
-        /* The ASCII letter before a run of others may take a mark. */
-        start -= start > at;
+    for (size_t end; start < in.len; start = tk_find_traits(text, at = end, unsettled)) {
+        end = start;
+        for (size_t next = end; next < in.len && tk_traits(tk_next_code(text, &next)) & unsettled;)
+            end = next;
+        /* The character before may take a mark. */
+        start = start > at ? fl_utf8_previous(text, start) : start;
         tk_copy(out, tk_slice(in, at, start));
         decompose(fl_str_slice(tk_str(in), start, end), self->flags, &list);
         if (self->flags & TK_COMPOSE)
             compose(&list);
         write_out(&list, tk_slice(in, start, end), out);
     }
+    tk_copy(out, tk_slice(in, at, in.len));
     free(list.items);
     return true;
 }

@@ -5,7 +5,7 @@
 #include "tokenize/text.h"
 
 /* A splitter stops once it has this many words, and may overshoot by a window's worth. */
-#define TK_BATCH 128
+#define TK_BATCH 512
 #define TK_BATCH_ROOM (TK_BATCH + TK_WINDOW)
 
 /* Some of the words of a piece:

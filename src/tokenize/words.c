@@ -152,7 +152,7 @@ static void encode_word(fl_text_encoder *encoder, tk_piece word, tk_word_key key
 typedef struct {
     tk_word_key keys[TK_BATCH_ROOM];
     const tk_cached_word *words[TK_BATCH_ROOM];
-    uint8_t missing[TK_BATCH_ROOM]; /* the words that are surely not there */
+    uint16_t missing[TK_BATCH_ROOM]; /* the words that are surely not there */
     size_t missing_count;
 } guesses;
 
@@ -172,13 +172,13 @@ static void guess_places(const tk_word_table *shared, const tk_batch *batch, gue
         __builtin_prefetch(word);
         __builtin_prefetch(word->tokens + TK_TOKEN_GROUP - 1);
         if (FL_UNLIKELY(!slot))
-            out->missing[missing++] = (uint8_t)i;
+            out->missing[missing++] = (uint16_t)i;
     }
     out->missing_count = missing;
 }
 
 /* Caches the words of `merging`, which are the batch's at `indexes`. */
-static void finish_merging(fl_text_encoder *encoder, const tk_batch *batch, const uint8_t *indexes,
+static void finish_merging(fl_text_encoder *encoder, const tk_batch *batch, const uint16_t *indexes,
                            size_t count, guesses *guessed)
 {
     tk_merging *merging = encoder->merging;
@@ -200,7 +200,7 @@ static void finish_merging(fl_text_encoder *encoder, const tk_batch *batch, cons
 static void merge_missing(fl_text_encoder *encoder, const tk_batch *batch, guesses *guessed)
 {
     const fl_tokenizer *tokenizer = encoder->tokenizer;
-    uint8_t added[TK_BATCH_ROOM];
+    uint16_t added[TK_BATCH_ROOM];
     size_t count = 0;
     encoder->merging = encoder->merging ? encoder->merging : FL_NEW(tk_merging);
     tk_merging_start(encoder->merging);

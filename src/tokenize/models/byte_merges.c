@@ -44,15 +44,27 @@ static inline size_t bucket_of(const tk_byte_merges *self, uint64_t pair)
 
 static inline size_t slot_of(const tk_byte_merges *self, uint64_t pair, uint64_t pilot)
 {
-    uint64_t mixed = pair * (0xBF58476D1CE4E5B9U + pilot * 0x94D049BB133111EAU);
+    uint64_t mixed = (pair * FL_GOLDEN_GAMMA ^ pilot * 0x94D049BB133111EBU) * 0xBF58476D1CE4E5B9U;
     return (size_t)((mixed >> 32) * self->slot_count >> 32);
 }
 
-static inline uint32_t rank_of(const tk_byte_merges *self, uint64_t pair)
+/* A pair, and the one slot that may hold it. */
+typedef struct {
+    uint64_t pair;
+    const uint64_t *slot;
+} look_up;
+
+static inline look_up start_look_up(const tk_byte_merges *self, uint64_t pair)
 {
-    uint64_t slot =
-        self->slots[slot_of(self, pair, self->pilots[bucket_of(self, pair)])] ^ pair << RANK_BITS;
-    return (uint32_t)FL_MIN(slot, NO_RANK);
+    const uint64_t *slot = self->slots + slot_of(self, pair, self->pilots[bucket_of(self, pair)]);
+    __builtin_prefetch(slot);
+    return (look_up){pair, slot};
+}
+
+static inline uint32_t order_of(look_up started)
+{
+    uint64_t rank = *started.slot ^ started.pair << RANK_BITS;
+    return (uint32_t)FL_MIN(rank, NO_RANK) << PLACE_BITS;
 }
 
 /* False if no pilot suits. */
@@ -123,9 +135,8 @@ static bool pair_bytes(tk_byte_merges *self, const tk_model *model)
         for (size_t at = 0, start = 0, before = 0; at < token.len; start = at) {
             size_t byte = byte_of[tk_next_code(token, &at) % FL_COUNT(byte_of)];
             if (start > 0 && self->byte_orders[before][byte] == APART)
-                self->byte_orders[before][byte] =
-                    rank_of(self, pair_of(self->byte_ids[before], self->byte_ids[byte]))
-                    << PLACE_BITS;
+                self->byte_orders[before][byte] = order_of(
+                    start_look_up(self, pair_of(self->byte_ids[before], self->byte_ids[byte])));
             before = byte;
         }
     }
@@ -233,10 +244,16 @@ FL_INLINE uint32_t least_order(const uint32_t *orders, size_t count)
     return least;
 }
 
+/* A merge that waits for the orders of the new token and of the one before it. */
+typedef struct {
+    look_up left, right;
+    uint16_t before, at, word;
+} started_merge;
+
 /* A run's edge is written to as if it had a neighbour. That cell is the last token of the run
  * before, or no token, so it has no merge either way. */
-FL_INLINE void merge_once(tk_merging *m, const tk_byte_merges *merges, struct tk_run run,
-                          uint32_t order)
+FL_INLINE started_merge start_merge(tk_merging *m, const tk_byte_merges *merges, struct tk_run run,
+                                    uint32_t order)
 {
     uint32_t rank = order >> PLACE_BITS, place = order & ((1U << PLACE_BITS) - 1),
              id = merges->ids_follow_ranks ? merges->joined[0] + rank : merges->joined[rank];
@@ -248,24 +265,38 @@ FL_INLINE void merge_once(tk_merging *m, const tk_byte_merges *merges, struct tk
     m->next[at] = (uint16_t)after;
     m->previous[after] = (uint16_t)at;
     m->orders[gone] = NO_ORDER;
-    m->orders[at] = rank_of(merges, right) << PLACE_BITS | place;
-    m->orders[before] = rank_of(merges, left) << PLACE_BITS | (uint8_t)(before - run.word);
+    return (started_merge){start_look_up(merges, left), start_look_up(merges, right),
+                           (uint16_t)before, (uint16_t)at, run.word};
+}
+
+FL_INLINE void finish_merge(tk_merging *m, const started_merge *merge)
+{
+    m->orders[merge->at] = order_of(merge->right) | (uint8_t)(merge->at - merge->word);
+    m->orders[merge->before] = order_of(merge->left) | (uint8_t)(merge->before - merge->word);
 }
 
 /* Each round finds every run's next merge, drops the runs that have none, and then merges. */
 FL_INLINE void take_turns(tk_merging *restrict merging, const tk_byte_merges *restrict merges)
 {
     uint32_t chosen[FL_COUNT(merging->runs) / 2 + 1];
+    started_merge started[32];
     merging->ids[0] = merging->ids[merging->used] = 0;
     for (size_t count = merging->run_count, kept; count > 0; count = kept) {
         kept = 0;
         for (size_t i = 0; i < count; i++) {
-            struct tk_run run = merging->runs[kept] = merging->runs[i];
+            struct tk_run run = merging->runs[i];
+            merging->runs[kept] = run;
             chosen[kept] = least_order(merging->orders + run.start, (size_t)(run.end - run.start));
             kept += chosen[kept] < NO_ORDER;
         }
-        for (size_t i = 0; i < kept; i++)
-            merge_once(merging, merges, merging->runs[i], chosen[i]);
+        for (size_t first = 0; first < kept; first += FL_COUNT(started)) {
+            size_t some = FL_MIN(kept - first, FL_COUNT(started));
+            for (size_t i = 0; i < some; i++)
+                started[i] =
+                    start_merge(merging, merges, merging->runs[first + i], chosen[first + i]);
+            for (size_t i = 0; i < some; i++)
+                finish_merge(merging, &started[i]);
+        }
     }
 }
 

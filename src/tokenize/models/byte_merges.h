@@ -19,7 +19,8 @@ typedef struct {
     uint32_t orders[TK_MERGED_BYTES + 32];
     /* The parts of words that may still merge. No token reaches from one into another. */
     struct tk_run {
-        uint16_t word, start, end;
+        _Alignas(8) uint16_t word;
+        uint16_t start, end;
     } runs[TK_MERGED_BYTES];
 } tk_merging;
 

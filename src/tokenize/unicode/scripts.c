@@ -41,8 +41,13 @@ static void look_up_names(void)
 /* FL_NONE for a character that goes with any script. */
 static size_t script_of(uint32_t code)
 {
+    /* Four have moved to another script since, and one is taken as Han. */
+    code = code == 0x589 || code == 0x61C   ? '1'
+           : code == 0x953 || code == 0x954 ? 0x915
+           : code == 0x30FC                 ? 0x4E00
+                                            : code;
     for (size_t i = 0; i < script_count && tk_traits(code) & TK_SCRIPTED; i++)
-        if (code == 0x30FC || ONIG_ENCODING_UTF8->is_code_ctype(code, scripts[i]))
+        if (ONIG_ENCODING_UTF8->is_code_ctype(code, scripts[i]))
             return i < 3 ? 0 : i;
     return FL_NONE;
 }

@@ -26,6 +26,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/dialogs/help.h \
 	ui/controllers/dialogs/joining.c \
 	ui/controllers/dialogs/joining.h \
+	ui/controllers/dialogs/left_out.c \
+	ui/controllers/dialogs/left_out.h \
 	ui/controllers/dialogs/saving.c \
 	ui/controllers/dialogs/saving.h \
 	ui/controllers/dialogs/sources.c \
@@ -115,6 +117,8 @@ libscreens_a_SOURCES = \
 	ui/state/queries/finding.h \
 	ui/state/queries/joining.c \
 	ui/state/queries/joining.h \
+	ui/state/queries/left_out.c \
+	ui/state/queries/left_out.h \
 	ui/state/queries/mixture.c \
 	ui/state/queries/mixture.h \
 	ui/state/queries/overlap.c \
@@ -172,6 +176,8 @@ libscreens_a_SOURCES = \
 	ui/views/dialogs/export.h \
 	ui/views/dialogs/help.c \
 	ui/views/dialogs/help.h \
+	ui/views/dialogs/left_out.c \
+	ui/views/dialogs/left_out.h \
 	ui/views/dialogs/steps.c \
 	ui/views/dialogs/steps.h \
 	ui/views/diff/diff.c \

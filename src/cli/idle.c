@@ -200,13 +200,13 @@ static bool changes_packing(const fl_option *option)
            FL_NONE;
 }
 
-static bool writes_cells(const situation *s)
+static const fl_writer_type *writer_of(const situation *s)
 {
     const char *path = s->output.to ? fl_arena_format(s->arena, ".%s", s->output.to)
                        : fl_export_is_folder(s->recipe) ? NULL
                                                         : s->output.output;
     const fl_writer_type *writer = path ? fl_writer_for_path(path) : NULL;
-    return writer && writer->takes == FL_AS_CELLS;
+    return writer ? writer : fl_writer_at(0);
 }
 
 static const char *of_output(const situation *s, const fl_option *option)
@@ -221,10 +221,14 @@ static const char *of_output(const situation *s, const fl_option *option)
         return NULL;
     bool compresses = option == FL_OPT(output, compress) ||
                       (option == FL_OPT(output, to) && fl_compression_of(s->output.to));
+    bool lists = option == FL_OPT(output, left_out);
     if (without_rows(s))
-        return compresses && s->output.assignments ? NULL : without_rows(s);
-    return option == FL_OPT(output, for_spreadsheet) && !writes_cells(s) ? "but on CSV and TSV"
-                                                                         : NULL;
+        return (compresses || lists) && s->output.assignments ? NULL : without_rows(s);
+    if (option == FL_OPT(output, id_bits) && !writer_of(s)->short_vocabulary)
+        return "but on bin and megatron";
+    return option == FL_OPT(output, for_spreadsheet) && writer_of(s)->takes != FL_AS_CELLS
+               ? "but on CSV and TSV"
+               : NULL;
 }
 
 static const char *of_stage(const situation *s, const fl_stage_type *stage, const fl_option *option)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "dataset/agreement.h"
+#include "formats/tensors/token_files.h"
 
 /* Above this many files, idle ones are closed. */
 #define ALWAYS_OPEN 16
@@ -19,7 +20,9 @@ static bool choose_format(fl_data_file *file, const fl_read_options *options, fl
             "this is a Git LFS pointer, not the data; fetch the data with `git lfs pull`");
     if (options->format)
         return (file->type = fl_reader_named(options->format, err)) != NULL;
-    file->type = fl_reader_for_path(file->path);
+    file->type = fl_names_token_file(file->path) && fl_holds_ids(start)
+                     ? fl_token_reader_for(file->path)
+                     : fl_reader_for_path(file->path);
     if (!file->type)
         file->type = fl_reader_for_content(start);
     if (!file->type && (options->delimiter || start.len == 0))

@@ -3,8 +3,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/tables/budget.h"
 #include "export/files.h"
 #include "export/folder.h"
+#include "export/left_out_file.h"
+#include "export/pieces.h"
 #include "export/variant.h"
 #include "pipeline/files.h"
 #include "pipeline/phases.h"
@@ -20,7 +23,9 @@ bool fl_export_is_folder(const fl_recipe *recipe)
     const fl_writer_type *writer = config.to ? fl_writer_named(config.to, &ignored) : NULL;
     return config.folder || fl_str_ends(fl_cstr(config.output), FL_STR("/")) ||
            (writer && writer->index_extension) || fl_recipe_varies(recipe) ||
-           (fl_recipe_has_phase(recipe, FL_SPLIT) && !fl_writer_for_path(config.output));
+           ((fl_recipe_has_phase(recipe, FL_SPLIT) ||
+             (config.shard_size && !(writer && writer->side_extension))) &&
+            !fl_writer_for_path(config.output));
 }
 
 static bool choose_format(fl_exporter *e, fl_error *err)
@@ -48,6 +53,22 @@ static bool choose_format(fl_exporter *e, fl_error *err)
            fl_fail(err, FL_BAD_USAGE,
                    "%s is binary, and takes no .gz or .zst; name a plain file with -o",
                    e->writer->name);
+}
+
+static bool choose_pieces(fl_exporter *e, fl_error *err)
+{
+    const char *size = e->config.assignments ? NULL : e->config.shard_size;
+    if (size && !fl_parse_size("--shard-size", size, &e->piece_size, err))
+        return false;
+    return e->path || !(size || e->writer->side_extension) ||
+           fl_fail(err, FL_BAD_USAGE, "%s makes several files; name them with -o",
+                   size ? "--shard-size" : e->writer->name);
+}
+
+/* A plan writes it, so that no shard need read all the rows. */
+static bool lists_left_out(const fl_exporter *e)
+{
+    return e->config.left_out && (e->options.rehearses || e->options.shard_count == 0);
 }
 
 static bool find_variants(fl_exporter *e, fl_variants *out, fl_error *err)
@@ -91,6 +112,10 @@ static bool claim_output(fl_exporter *e, fl_pipeline *unpinned, fl_error *err)
 {
     /* A shell may have turned standard output to the end of the source. */
     const char *target = e->path || !fl_path_is_file("/dev/stdout") ? e->path : "/dev/stdout";
+    if (lists_left_out(e) && !fl_left_out_claim(e, unpinned, err))
+        return false;
+    if (!e->is_folder && !e->config.assignments && (e->piece_size || e->writer->side_extension))
+        return fl_pieces_begin(e, unpinned, err);
     if (target && !fl_pipeline_guard(unpinned, target, e->is_folder, err))
         return false;
     if (e->is_folder)
@@ -113,7 +138,7 @@ static bool write_all(fl_exporter *e, fl_variants variants, fl_error *err)
          has_keys = e->is_folder && e->parts->partition && e->parts->partition->key_fields;
     /* In a folder, templates and the parts of a partition share a source, and a stage that learns
      * goes back to train. */
-    e->reads_once = !e->options.keeps_source &&
+    e->reads_once = !e->options.keeps_source && !lists_left_out(e) &&
                     (!e->is_folder || (variants.count == 1 && !e->parts->partition &&
                                        !fl_recipe_learns(variants.items[0].recipe)));
     e->report->is_shard = e->options.shard_count > 0;
@@ -125,8 +150,10 @@ static bool write_all(fl_exporter *e, fl_variants variants, fl_error *err)
            (!is_first || (fl_export_account(e->parts, e->is_folder, e->job, e->report, err) &&
                           fl_find_shares(e->pipeline, e->is_folder ? FL_WITH_TOKENS : FL_AS_DRAWN,
                                          &e->report->arena, &e->report->mixture, err))) &&
-           (!e->staging ||
-            fl_folder_finish(e->staging, e->path, e->pipeline, e->schema, e->report, err));
+           (!lists_left_out(e) || fl_left_out_write(e, variants, err)) &&
+           (!e->staging || (e->stem ? fl_pieces_finish(e, err)
+                                    : fl_folder_finish(e->staging, e->path, e->pipeline, e->schema,
+                                                       e->report, err)));
 }
 
 bool fl_export(fl_pipeline *pipeline, fl_export_options options, fl_export_report *report,
@@ -146,8 +173,11 @@ bool fl_export(fl_pipeline *pipeline, fl_export_options options, fl_export_repor
     fl_variants variants = {0};
     size_t chosen;
     bool ok = fl_pipeline_dataset(e.pipeline, &chosen, err) && choose_format(&e, err) &&
-              find_variants(&e, &variants, err) && claim_output(&e, pipeline, err) &&
-              write_all(&e, variants, err);
+              choose_pieces(&e, err) && find_variants(&e, &variants, err) &&
+              claim_output(&e, pipeline, err) && write_all(&e, variants, err);
+    /* Pieces that were not moved out are gone. */
+    if (!ok && e.stem)
+        report->files.count = 0;
     for (size_t i = 0; i < variants.count; i++)
         fl_recipe_unref(variants.items[i].recipe);
     fl_staging_close(e.staging);

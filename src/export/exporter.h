@@ -18,12 +18,14 @@ typedef struct {
     const fl_writer_type *writer;
     fl_compression compression;
     const fl_parts *parts;
-    fl_staging *staging;
-    const fl_schema *schema; /* of the rows as written */
+    fl_staging *staging;       /* of a folder, or of pieces */
+    uint64_t piece_size;       /* --shard-size, or 0 */
+    const char *stem, *ending; /* of the pieces' names, where the output is no folder; else NULL */
+    const fl_schema *schema;   /* of the rows as written */
     fl_export_report *report;
 
-    const fl_sink *sinks; /* of the write group at hand */
-    const fl_export_file *sink_files;
+    fl_sink *sinks; /* of the write group at hand */
+    fl_export_file *sink_files;
     fl_export_file sibling; /* that a writer has open */
 } fl_exporter;
 

@@ -4,9 +4,14 @@
 
 #include "export/exporter.h"
 
-/* The name of a part's file, inside the folder. */
-fl_export_file fl_export_file_of(fl_exporter *e, const char *template_folder, const fl_part *part);
-/* `inside` is ignored where the output is no folder. */
+#define FL_PIECE_DIGITS 5
+/* Why the rows of the splits that --only passes over are left out. */
+#define FL_NOT_CHOSEN "they are in splits that were not chosen"
+
+/* The name of a part's file, inside the folder. `piece` counts only under --shard-size. */
+fl_export_file fl_export_file_of(fl_exporter *e, const char *template_folder, const fl_part *part,
+                                 uint64_t piece);
+/* `inside` is ignored where the output is one file. */
 fl_output *fl_export_open(fl_exporter *e, const char *inside, fl_compression compression,
                           fl_error *err);
 /* Lists the file, and makes it appear unless the source has changed. */

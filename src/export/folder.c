@@ -104,6 +104,7 @@ bool fl_folder_finish(fl_staging *staging, const char *path, fl_pipeline *pipeli
     fl_job *job = fl_pipeline_job(pipeline);
     fl_recipe *recipe = fl_recipe_ref(fl_pipeline_recipe(pipeline));
     fl_recipe_unset(&recipe, FL_OPT(output, output));
+    fl_recipe_unset(&recipe, FL_OPT(output, left_out));
     fl_recipe_set_flag(&recipe, FL_OPT(output, folder));
     /* A template or tokenizer drops the labels' names, which its numbers still need. A task's rows
      * have theirs. */

@@ -8,10 +8,16 @@ libfieldlens_a_SOURCES += \
 	src/export/files.h \
 	src/export/folder.c \
 	src/export/folder.h \
+	src/export/ids.c \
+	src/export/ids.h \
+	src/export/left_out_file.c \
+	src/export/left_out_file.h \
 	src/export/manifest.c \
 	src/export/manifest.h \
 	src/export/mixture.c \
 	src/export/mixture.h \
+	src/export/pieces.c \
+	src/export/pieces.h \
 	src/export/report.c \
 	src/export/report.h \
 	src/export/row_counts.c \

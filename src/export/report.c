@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "export/files.h"
+
 static bool count_unwritten(const fl_parts *parts, fl_job *job, uint64_t *count, fl_error *err)
 {
     const fl_partition *partition = parts->partition;
@@ -43,7 +45,7 @@ bool fl_export_account(const fl_parts *parts, bool reads_all, fl_job *job, fl_ex
         report->has_growth = parts->partition->has_growth;
         report->growth = parts->partition->growth;
     }
-    fl_count_rows(&counts, FL_LEFT_OUT, "they are in splits that were not chosen", unwritten);
+    fl_count_rows(&counts, FL_LEFT_OUT, FL_NOT_CHOSEN, unwritten);
     fl_row_counts_merge(&counts, &report->counts);
     fl_row_counts_free(&report->counts);
     report->counts = counts;

@@ -10,7 +10,7 @@ typedef struct {
     fl_selection rows; /* by the rows' `position`; zero takes them all */
     fl_output *output;
     fl_inference *seen; /* gains the rows, which the writer gives as JSON; or NULL */
-    uint64_t written;   /* set by the pass */
+    uint64_t written;   /* to `output`; set by the pass */
 } fl_sink;
 
 /* Only rows whose position lies from `first` up to `end` are written. UINT64_MAX is no end. */
@@ -25,6 +25,11 @@ typedef struct {
     bool is_last; /* as in fl_pass */
     bool samples; /* the sinks' `seen` need only a few rows of each chunk, and those with NaN */
     fl_sink_range range;
+    /* Unless this is 0, a row that would take a file past it starts another. `next_piece` commits
+     * the sink's output, and gives it a new one. */
+    uint64_t piece_size;
+    bool (*next_piece)(void *context, size_t sink, fl_error *err);
+    void *context;
 } fl_sink_format;
 
 /* The caller commits the outputs. */

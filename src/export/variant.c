@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "export/files.h"
+#include "export/ids.h"
 #include "export/row_counts.h"
 #include "pipeline/phases.h"
 #include "stream/exact_schema.h"
@@ -101,9 +102,10 @@ static bool start_writing(writing *w, const fl_schema *schema, fl_error *err)
     w->options = (fl_write_options){
         e->schema,    e->config.for_spreadsheet,
         e->job,       fl_arena_zero(arena, e->schema->field_count, sizeof(atomic_uint)),
-        &w->siblings, e->is_folder};
+        &w->siblings, .has_card = e->is_folder};
     w->seen = w->declares && !e->writer->needs_schema ? fl_inference_new() : NULL;
-    return !e->writer->check_schema || e->writer->check_schema(&w->options, err);
+    return (!e->writer->check_schema || e->writer->check_schema(&w->options, err)) &&
+           fl_find_id_width(e, &w->options.id_width, err);
 }
 
 /* Each fold has its own, and so has the whole of train. */
@@ -130,6 +132,37 @@ static bool write_fitted(const writing *w, const fl_write_group *group, fl_error
     return ok;
 }
 
+typedef struct {
+    const writing *w;
+    const fl_write_group *group;
+    uint64_t pieces[MOST_OPEN_FILES]; /* that each part has had */
+} open_files;
+
+static bool open_file(open_files *open, size_t sink, fl_error *err)
+{
+    fl_exporter *e = open->w->e;
+    e->sink_files[sink] =
+        fl_export_file_of(e, open->w->folder, open->group->parts[sink], open->pieces[sink]++);
+    return (e->sinks[sink].output =
+                fl_export_open(e, e->sink_files[sink].path, e->compression, err));
+}
+
+/* Commits it if all is well so far, and returns whether it still is. */
+static bool close_file(fl_exporter *e, size_t sink, bool ok, fl_error *err)
+{
+    e->sink_files[sink].rows = e->sinks[sink].written;
+    ok = ok && fl_export_commit(e, e->sinks[sink].output, e->sink_files[sink], err);
+    fl_output_close(e->sinks[sink].output);
+    e->sinks[sink].output = NULL;
+    return ok;
+}
+
+static bool next_piece(void *context, size_t sink, fl_error *err)
+{
+    open_files *open = context;
+    return close_file(open->w->e, sink, true, err) && open_file(open, sink, err);
+}
+
 static bool write_files(const writing *w, const fl_write_group *group, const fl_sink_format *format,
                         fl_error *err)
 {
@@ -139,21 +172,22 @@ static bool write_files(const writing *w, const fl_write_group *group, const fl_
     fl_export_file *files = fl_calloc(count, sizeof *files);
     e->sinks = sinks;
     e->sink_files = files;
+    open_files open = {w, .group = group};
+    fl_sink_format cutting = *format;
+    cutting.piece_size = e->piece_size;
+    cutting.next_piece = next_piece;
+    cutting.context = &open;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         const fl_part *part = group->parts[i];
-        files[i] = fl_export_file_of(e, w->folder, part);
         sinks[i] = (fl_sink){count > 1 ? fl_partition_rows(part->partition, part->index)
                                        : (fl_selection){0},
-                             fl_export_open(e, files[i].path, e->compression, err),
                              .seen = w->seen ? fl_inference_new() : NULL};
-        ok = sinks[i].output != NULL;
+        ok = open_file(&open, i, err);
     }
-    ok = ok && fl_write_stream(group->output, sinks, count, format, e->job, err);
+    ok = ok && fl_write_stream(group->output, sinks, count, &cutting, e->job, err);
     for (size_t i = 0; i < count; i++) {
-        files[i].rows = sinks[i].written;
-        ok = ok && fl_export_commit(e, sinks[i].output, files[i], err);
-        fl_output_close(sinks[i].output);
+        ok = close_file(e, i, ok, err);
         if (sinks[i].seen) {
             fl_inference_end_file(sinks[i].seen);
             fl_inference_merge(w->seen, sinks[i].seen);
@@ -265,8 +299,9 @@ static bool write_groups(writing *w, fl_write_groups groups, fl_error *err)
 bool fl_export_variant(fl_exporter *e, const fl_variant *variant, fl_error *err)
 {
     const fl_partition *partition = e->parts->partition;
+    fl_recipe *recipe = fl_recipe_for_writer(e, variant->recipe);
     writing w = {e,
-                 fl_pipeline_open_beside(e->pipeline, variant->recipe),
+                 fl_pipeline_open_beside(e->pipeline, recipe),
                  variant->folder,
                  fl_recipe_learns(variant->recipe),
                  fl_recipe_has_phase(variant->recipe, FL_BATCH),
@@ -285,5 +320,6 @@ bool fl_export_variant(fl_exporter *e, const fl_variant *variant, fl_error *err)
     fl_row_counts_free(&w.over_budget);
     fl_operator_unref(w.typed);
     fl_pipeline_close(w.pipeline);
+    fl_recipe_unref(recipe);
     return ok;
 }

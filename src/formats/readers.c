@@ -16,7 +16,9 @@
     X(conllu) \
     X(parquet) \
     X(arrow) \
-    X(xlsx)
+    X(xlsx) \
+    X(bin) \
+    X(megatron)
 /* clang-format on */
 
 #define DECLARE(name) extern const fl_reader_type fl_##name##_reader;

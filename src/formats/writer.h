@@ -26,7 +26,8 @@ typedef struct {
     fl_job *job;             /* for warnings */
     atomic_uint *notes;      /* by field of `schema`: what the encoders saw, for `conclude` */
     const fl_sibling_files *siblings;
-    bool has_card; /* which declares the types to whoever reads the folder */
+    bool has_card;   /* which declares the types to whoever reads the folder */
+    size_t id_width; /* in bytes, for a format of ids */
 } fl_write_options;
 
 /* For a format that stores columns. A `chunk` is one thread's rows for one file, and `writer` is
@@ -47,6 +48,11 @@ typedef struct {
 typedef struct {
     const char *name;            /* for --to; also the extension */
     const char *index_extension; /* of a split's own file, if its data is in siblings */
+    const char *extension;       /* if it is not the name */
+    const char *side_extension;  /* of one sibling, which every file has */
+    /* For a format of ids alone: the largest vocabulary whose ids take 16 bits. */
+    uint32_t short_vocabulary;
+    size_t row_prefix; /* bytes of an encoded row that are not for its file */
     bool needs_schema; /* a pass over the rows comes first, unless the source declares one */
     bool is_binary;
     bool takes_arrays; /* see value/array.h; any other format is given lists in their place */

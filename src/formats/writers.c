@@ -17,7 +17,9 @@
     X(arrow) \
     X(conll) \
     X(npy) \
-    X(paddle)
+    X(paddle) \
+    X(bin) \
+    X(megatron)
 /* clang-format on */
 
 #define DECLARE(name) extern const fl_writer_type fl_##name##_writer;

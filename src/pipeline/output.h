@@ -10,6 +10,8 @@ typedef struct {
     bool folder;
     const char *only;
     bool assignments, for_spreadsheet;
+    const char *shard_size, *left_out;
+    enum { FL_16_BITS = 1, FL_32_BITS } id_bits;
 } fl_output_config;
 
 extern const fl_stage_type fl_output_stage;

@@ -1,5 +1,8 @@
 #include "pipeline/phases.h"
 
+#include <stdlib.h>
+
+#include "formats/tensors/token_files.h"
 #include "pipeline/output.h"
 #include "template/template.h"
 
@@ -41,6 +44,25 @@ bool fl_recipe_has_random_step(const fl_recipe *recipe)
     return holds_for_any(recipe, offsetof(fl_stage_type, is_random));
 }
 
+/* The source's tokenizer may say how it is read. The screens ask often, so no file is opened. */
+static bool may_read_ids(const fl_recipe *recipe)
+{
+    const char *path = fl_recipe_source(recipe);
+    if (!path || !fl_first_set(recipe, "tokenizer"))
+        return false;
+    const fl_option *format = fl_first_set(recipe, "format");
+    if (format)
+        return fl_str_word_index("bin megatron", fl_cstr(fl_recipe_get(recipe, format))) != FL_NONE;
+    if (fl_reader_for_path(path) || strchr(path, ':'))
+        return fl_names_token_file(path);
+    char *index = fl_index_path(path), *train = fl_path_join(path, "train.bin");
+    bool may = fl_names_token_file(path) || fl_str_is(fl_path_format(path), "idx") ||
+               fl_path_exists(index) || fl_path_exists(train);
+    free(index);
+    free(train);
+    return may;
+}
+
 bool fl_recipe_counts_tokens(const fl_recipe *recipe, fl_phase last)
 {
     const fl_section *section;
@@ -48,7 +70,7 @@ bool fl_recipe_counts_tokens(const fl_recipe *recipe, fl_phase last)
         for (size_t k = 0; fl_stage_of(section->group)->phase <= last && k < section->count; k++)
             if (fl_may_count_tokens(fl_cstr(section->settings[k].value)))
                 return true;
-    return false;
+    return may_read_ids(recipe);
 }
 
 bool fl_recipe_looks_ahead(const fl_recipe *recipe)

@@ -137,7 +137,7 @@ static void close_counting(void *local)
     free(c);
 }
 
-const fl_token_counter *fl_bind_token_counter(fl_binding *binding, fl_error *err)
+fl_tokenizer *fl_bind_tokenizer_ahead(fl_binding *binding, fl_error *err)
 {
     const fl_shared *shared = fl_bind_ahead(binding);
     fl_tokenizer *tokenizer = find_tokenizer(shared, binding->cache, binding->job, err);
@@ -148,7 +148,15 @@ const fl_token_counter *fl_bind_token_counter(fl_binding *binding, fl_error *err
     fl_bind_text(binding, fl_arena_format(binding->arena, "%s %d %s %s", facts->sha256,
                                           shared->cased, fl_cstr(shared->segmenter).ptr,
                                           fl_cstr(shared->segmenter_command).ptr));
-    if (!facts->path && !shared->tokenizer)
+    return tokenizer;
+}
+
+const fl_token_counter *fl_bind_token_counter(fl_binding *binding, fl_error *err)
+{
+    fl_tokenizer *tokenizer = fl_bind_tokenizer_ahead(binding, err);
+    if (!tokenizer)
+        return NULL;
+    if (!fl_tokenizer_about(tokenizer)->path && !fl_bind_ahead(binding)->tokenizer)
         fl_job_warn(binding->job, "token_count counts with the built-in vocabulary, which fits no "
                                   "model; name yours with --tokenizer");
     fl_token_counter counter = {tokenizer, open_counting, count_tokens, close_counting};

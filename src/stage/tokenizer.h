@@ -9,6 +9,8 @@
 
 /* It lives as long as the stage's operators. */
 fl_tokenizer *fl_bind_tokenizer(fl_binding *binding, fl_error *err);
+/* The same, for a stage of any phase. */
+fl_tokenizer *fl_bind_tokenizer_ahead(fl_binding *binding, fl_error *err);
 /* For `token_count`, in a stage of any phase. It lives as long as the stage's operators. */
 const fl_token_counter *fl_bind_token_counter(fl_binding *binding, fl_error *err);
 /* For code that is no stage. Returns a new reference. */

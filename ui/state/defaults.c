@@ -37,6 +37,7 @@ static void remove_tokenizer(const ui_session *session, fl_recipe **recipe)
                     fl_recipe_get(*recipe, FL_OPT(template, templates));
     fl_recipe_clear(recipe, group);
     if (!fl_recipe_counts_tokens(*recipe, FL_RENDER) &&
+        !fl_recipe_counts_tokens(whole, FL_SOURCE) &&
         !(has_file && fl_recipe_get(whole, FL_OPT(tokenize, tokenizer))))
         return;
     for (const fl_option *option = group->options; option < group->options + group->count; option++)

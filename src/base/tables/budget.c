@@ -25,13 +25,18 @@ static double unit_size(fl_str unit)
     return power == FL_NONE ? 0 : pow(base, (double)power + 1);
 }
 
-bool fl_set_memory_budget(const char *size, fl_error *err)
+bool fl_parse_size(const char *flag, const char *size, uint64_t *bytes, fl_error *err)
 {
     size_t digits = strspn(size, "0123456789.");
     double count, unit = unit_size(fl_str_trim(fl_cstr(size + digits)));
     if (!fl_parse_double((fl_str){size, digits}, &count) || count * unit < 1)
-        return fl_fail(err, FL_BAD_USAGE, "--memory takes a size such as 500MB or 2GiB, not `%s`",
+        return fl_fail(err, FL_BAD_USAGE, "%s takes a size such as 500MB or 2GiB, not `%s`", flag,
                        size);
-    budget = (uint64_t)fmin(count * unit, 0x1p62);
+    *bytes = (uint64_t)fmin(count * unit, 0x1p62);
     return true;
+}
+
+bool fl_set_memory_budget(const char *size, fl_error *err)
+{
+    return fl_parse_size("--memory", size, &budget, err);
 }

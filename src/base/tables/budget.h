@@ -6,7 +6,9 @@
 
 /* In bytes. Unless it is set, a quarter of the machine's memory. No result depends on it. */
 uint64_t fl_memory_budget(void);
-/* Takes a size such as "500MB" or "2GiB". Call it before any thread starts. */
+/* Takes a size such as "500MB" or "2GiB". The error names the flag. */
+FL_MUST_USE bool fl_parse_size(const char *flag, const char *size, uint64_t *bytes, fl_error *err);
+/* Takes such a size. Call it before any thread starts. */
 FL_MUST_USE bool fl_set_memory_budget(const char *size, fl_error *err);
 
 #endif

@@ -3,6 +3,7 @@
 #include "stage/model/token_rows.h"
 #include "stage/steps/class_label.h"
 #include "stage/tokenizer.h"
+#include "value/roles.h"
 
 #define IN(member) FL_MEMBER(fl_tokenize_config, member)
 
@@ -51,17 +52,33 @@ static const fl_option options[] = {
      .help = "Do not tokenize the rows: the tokenizer only serves token_count"},
 };
 
+/* Whether it asks for more than the tokenizer itself. */
+static bool says_how(const fl_tokenize_config *config)
+{
+    return config->tokenize || config->pair || config->max_length.is_set || config->truncate ||
+           config->stride.is_set || config->no_special || config->add_eos || config->causal ||
+           config->train_on || config->tags || config->align || config->spans ||
+           config->segmenter || config->segmenter_command || config->emit;
+}
+
 /* A task takes --cased for its own tokenizer. */
 static bool is_wanted(const void *own, const fl_shared *shared)
 {
     const fl_tokenize_config *config = own;
     if (config->no_ids)
         return false;
-    return !shared->is_task || config->tokenize || config->tokenizer || config->tokenizer_sha256 ||
-           config->pair || config->max_length.is_set || config->truncate || config->stride.is_set ||
-           config->no_special || config->add_eos || config->causal || config->train_on ||
-           config->tags || config->align || config->spans || config->segmenter ||
-           config->segmenter_command || config->emit;
+    return !shared->is_task || config->tokenizer || config->tokenizer_sha256 || says_how(config);
+}
+
+/* A token file's rows have their ids. Its tokenizer is named to read them, not to make them anew.
+ */
+static bool bind(const void *config, fl_binding *binding, fl_error *err)
+{
+    fl_source *source = fl_stream_source(binding->input);
+    if (source && fl_field_given_role(fl_source_schema(source), FL_TOKEN_IDS) &&
+        !says_how(config) && !FL_SHARED(binding, field) && !FL_SHARED(binding, chat))
+        return true;
+    return fl_bind_token_rows(config, binding, err);
 }
 
 /* Of the labels, over all rows. It stays NULL if the fault is one to tell when the stage is bound.
@@ -118,7 +135,7 @@ static bool list_files(const void *config, fl_binding *binding, fl_arena *arena,
 const fl_stage_type fl_tokenize_stage = {
     .options = {"tokenizer", "Tokenizer", FL_OPTIONS(options, fl_tokenize_config)},
     .phase = FL_TOKENIZE,
-    .bind = fl_bind_token_rows,
+    .bind = bind,
     .is_wanted = is_wanted,
     .pin = pin,
     .list_files = list_files,

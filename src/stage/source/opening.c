@@ -1,6 +1,7 @@
 #include "stage/source/opening.h"
 
 #include "base/suggest.h"
+#include "stage/source/token_source.h"
 
 static void add_nulls(fl_str list, fl_names *nulls, fl_arena *arena)
 {
@@ -60,6 +61,9 @@ static bool may_have_cells(const fl_dataset *dataset, const char *format)
     fl_error ignored;
     const fl_reader_type *type = format ? fl_reader_named(format, &ignored)
                                         : fl_reader_for_path(fl_dataset_file(dataset, 0));
+    bool has_index;
+    if (fl_has_token_files(dataset, format, &has_index))
+        return false;
     return !type || fl_str_word_index(FL_TABLE_FORMATS, fl_cstr(type->name)) != FL_NONE;
 }
 
@@ -97,7 +101,7 @@ fl_dataset *fl_open_source(const fl_source_config *config, const fl_task *task, 
     fl_arena arena = {0};
     const char **paths = FL_ARENA_ARRAY(&arena, const char *, config->input.count);
     for (size_t i = 0; i < config->input.count; i++)
-        paths[i] = config->input.items[i].value;
+        paths[i] = fl_token_file_at(config->input.items[i].value, &arena);
     fl_dataset_options options = {paths, config->input.count, config->config,
                                   read_options(config, &arena)};
     if (task) {

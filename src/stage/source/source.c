@@ -2,8 +2,11 @@
 
 #include <stdlib.h>
 
+#include "formats/tensors/token_files.h"
 #include "stage/source/opening.h"
 #include "stage/source/task_lines.h"
+#include "stage/source/token_source.h"
+#include "stage/tokenizer.h"
 #include "stream/rounds/shared_scan.h"
 
 #define IN(member) FL_MEMBER(fl_source_config, member)
@@ -13,7 +16,7 @@ static const fl_option options[] = {
      "A file, a dataset folder or -; the same as an operand", FL_REPEATS | FL_READS | FL_IS_OPERAND,
      "--data_path", FL_SHARED_FROM(FL_SOURCE, inputs)},
     {"format", IN(format), FL_OPTION_TEXT, "FORMAT",
-     .help = "csv, tsv, xlsx, jsonl, json, text, conll, conllu, parquet or arrow"},
+     .help = "csv, tsv, xlsx, jsonl, json, text, conll, conllu, parquet, arrow, bin or megatron"},
     {"split", IN(split), FL_OPTION_TEXT, "NAME", "Read just this split of the source",
      FL_SHARED_FROM(FL_SOURCE, split)},
     {"config", IN(config), FL_OPTION_TEXT, "NAME", .help = "Read this subset of the source"},
@@ -56,6 +59,7 @@ static const fl_option options[] = {
 typedef struct {
     fl_dataset *dataset;
     uint64_t number;
+    bool has_ids, has_index; /* it is of token files; and those are Megatron's */
 } numbered_dataset;
 
 typedef struct {
@@ -77,7 +81,8 @@ static void *make_dataset(void *context, fl_error *err)
     if (!dataset)
         return NULL;
     numbered_dataset *made = FL_NEW(numbered_dataset);
-    *made = (numbered_dataset){dataset, fl_cache_next_number(open->binding->cache)};
+    *made = (numbered_dataset){dataset, .number = fl_cache_next_number(open->binding->cache)};
+    made->has_ids = fl_has_token_files(dataset, open->config->format, &made->has_index);
     return made;
 }
 
@@ -97,6 +102,16 @@ static const numbered_dataset *find_dataset(const fl_source_config *config, fl_b
     fl_key key = fl_bind_typed_key(binding, FL_OPT(source, split));
     if (open.task)
         key = fl_key_add_text(fl_key_add_text(key, open.task->task), open.task->phase);
+    const numbered_dataset *found = fl_bind_result(binding, &type, key, make_dataset, &open, err);
+    if (!found || !found->has_ids || found->has_index || !fl_bind_ahead(binding)->tokenizer)
+        return found;
+    /* Only now is it known that the tokenizer has a say in how the files are read. */
+    const fl_tokenizer *tokenizer = fl_bind_tokenizer_ahead(binding, err);
+    if (!tokenizer)
+        return NULL;
+    fl_source_config told = fl_config_for_ids(config, tokenizer, binding->arena);
+    open.config = &told;
+    key = fl_key_add_text(fl_key_add_text(key, told.type.items->value), told.delimiter);
     return fl_bind_result(binding, &type, key, make_dataset, &open, err);
 }
 
@@ -125,6 +140,16 @@ static void *load_source(void *source, fl_loader *from, fl_error *err)
     return fl_source_load(source, from, err) ? source : NULL;
 }
 
+static bool add_text(fl_binding *binding, fl_error *err)
+{
+    if (!fl_bind_ahead(binding)->tokenizer) {
+        fl_job_warn(binding->job, "the source holds token ids; --tokenizer adds their text");
+        return true;
+    }
+    const fl_tokenizer *tokenizer = fl_bind_tokenizer_ahead(binding, err);
+    return tokenizer && fl_bind_token_text(binding, tokenizer, err);
+}
+
 static bool bind(const void *config, fl_binding *binding, fl_error *err)
 {
     /* The source is in the cache so that a plan saves its index and its types. */
@@ -141,14 +166,15 @@ static bool bind(const void *config, fl_binding *binding, fl_error *err)
            fl_share_scan(binding->cache, source, key, binding->job, err) &&
            (binding->is_provisional || fl_source_decide_types(source, binding->job, err)) &&
            fl_bind_stream(binding, fl_stream_of_source(binding->cache, source, key, err)) &&
+           (!found->has_ids || add_text(binding, err)) &&
            (!task || fl_bind_task_lines(binding, task, err));
 }
 
-/* These say how a folder's data is read. */
+/* These say how the data is read: a folder's cards, and the indexes of token files. */
 static bool list_files(const void *own, fl_binding *binding, fl_arena *arena, fl_names *out,
                        fl_error *err)
 {
-    (void)binding, (void)err;
+    (void)err;
     static const char *const cards[] = {"README.md", ".huggingface.yaml", "dataset_infos.json",
                                         "info.json"};
     const fl_source_config *config = own;
@@ -156,6 +182,14 @@ static bool list_files(const void *own, fl_binding *binding, fl_arena *arena, fl
         const char *path = fl_path_in(arena, config->input.items->value, cards[i]);
         if (fl_path_is_file(path))
             FL_ARENA_PUSH(arena, *out, path);
+    }
+    fl_error told_later;
+    const numbered_dataset *found =
+        config->input.count ? find_dataset(config, binding, &told_later) : NULL;
+    for (size_t i = 0; found && found->has_index && fl_dataset_file(found->dataset, i); i++) {
+        char *index = fl_index_path(fl_dataset_file(found->dataset, i));
+        FL_ARENA_PUSH(arena, *out, fl_arena_str(arena, fl_cstr(index)).ptr);
+        free(index);
     }
     return true;
 }

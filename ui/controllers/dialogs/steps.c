@@ -4,6 +4,7 @@
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
 #include "ui/controllers/dialogs/joining.h"
+#include "ui/controllers/dialogs/left_out.h"
 #include "ui/controllers/options.h"
 
 typedef struct {
@@ -98,9 +99,20 @@ static void move(ui_app *app, ui_move where)
     ui_list_move(&own(app)->view.list, where);
 }
 
+static void show_left_out(ui_app *app)
+{
+    if (current(app))
+        ui_show_left_out(app, own(app)->view.list.cursor);
+}
+
 static bool handle(ui_app *app, const ui_event *event)
 {
-    return ui_list_click(&own(app)->view.list, own(app)->view.area, event);
+    ui_steps_view *view = &own(app)->view;
+    if (!ui_list_click(&view->list, view->area, event))
+        return false;
+    if (event->x >= view->area.x + view->counts_start)
+        show_left_out(app);
+    return true;
 }
 
 static void draw(ui_app *app, ui_area area)
@@ -111,6 +123,7 @@ static void draw(ui_app *app, ui_area area)
 static const ui_action actions[] = {
     {"a", "add-step", "Add a step", add, "add"},
     {"Enter", "edit-step", "Edit the step", edit, "edit"},
+    {"v", "show-left-out", "Show the rows that it leaves out", show_left_out, "left out"},
     {"Space", "switch-step", "Switch it off or on", switch_off, "on/off"},
     {"J", "step-later", "Move it later", shift_down, "later"},
     {"K", "step-earlier", "Move it earlier", shift_up, "earlier"},

@@ -13,6 +13,7 @@
 
 #define UI_EACH_DIALOG(X) \
     X(steps) \
+    X(left_out) \
     X(export) \
     X(review) \
     X(mending) \

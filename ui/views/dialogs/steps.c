@@ -18,6 +18,7 @@ void ui_steps_draw(ui_steps_view *view, const ui_query *counts, const fl_recipe 
                    known ? fl_grouped(result->counts.items[0]).text : "…");
     ui_list_fit(&view->list, count, (view->area = inner).height);
     fl_buf text = {0};
+    view->counts_start = inner.width;
     for (size_t i = view->list.top; i < ui_list_end(&view->list); i++, text.len = 0) {
         const fl_section *step = fl_recipe_step(recipe, i);
         int y = (int)(i - view->list.top);
@@ -27,6 +28,11 @@ void ui_steps_draw(ui_steps_view *view, const ui_query *counts, const fl_recipe 
                                  i + 1 < known ? fl_grouped(result->counts.items[i + 1]).text
                                  : fails       ? "! fails"
                                                : "…");
+        if (i + 1 < known && result->counts.items[i + 1] < result->counts.items[i])
+            end = ui_print_right(
+                inner, end - 2, y, UI_DIM, "−%s",
+                fl_grouped(result->counts.items[i] - result->counts.items[i + 1]).text);
+        view->counts_start = FL_MIN(view->counts_start, end);
         fl_section_print(step, &text);
         ui_print(ui_inside(inner, 0, y, end - 1, 1), 2, 0, step->off ? UI_DIM : UI_PLAIN, "[%c]%s",
                  step->off ? ' ' : 'x', fl_buf_cstr(&text));

@@ -8,7 +8,7 @@
 typedef struct {
     ui_list list;
     ui_area area;
-
+    int counts_start; /* the leftmost column of any step's count */
 } ui_steps_view;
 
 void ui_steps_draw(ui_steps_view *view, const ui_query *counts, const fl_recipe *recipe,

@@ -48,5 +48,6 @@ linters:
 	$(DONE)
 
 conformance:
+	$(ALONE)
 	.ci/conformance
 	$(DONE)

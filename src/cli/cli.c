@@ -39,6 +39,8 @@ static bool check_groups(const fl_command *command, const fl_recipe *recipe, fl_
         for (size_t k = 0; k < section->count && !fl_command_takes(command, section->group); k++) {
             const char *name = section->settings[k].option->name;
             bool is_against = fl_is_against_flag(section->settings[k].option);
+            if (fl_helps_read_source(recipe, section->settings[k].option))
+                continue;
             if (command || !is_against)
                 return fl_fail(
                     err, FL_BAD_USAGE, "--%s does not apply to %s%s", name,

@@ -49,4 +49,11 @@ bool fl_run_plan(const fl_invocation *call, fl_error *err);
 bool fl_run_shard(const fl_invocation *call, fl_error *err);
 bool fl_run_merge(const fl_invocation *call, fl_error *err);
 
+/* Whether the option chooses the tokenizer that a token file is read with, which any command may.
+ */
+static inline bool fl_helps_read_source(const fl_recipe *recipe, const fl_option *option)
+{
+    return option->flags & FL_COUNTS_TOKENS && fl_recipe_counts_tokens(recipe, FL_SOURCE);
+}
+
 #endif

@@ -245,6 +245,8 @@ static const char *of_stage(const situation *s, const fl_stage_type *stage, cons
         return of_split(s, option);
     if (stage->phase == FL_OUTPUT)
         return of_output(s, option);
+    if (fl_helps_read_source(s->recipe, option) && without_rows(s))
+        return NULL;
     if (stage == &fl_tokenize_stage && (!without_rows(s) || changes_counts(s, option)))
         return of_tokenizer(s, option);
     if (stage == &fl_batch_stage && runs(s, "check") && changes_packing(option))

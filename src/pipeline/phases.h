@@ -11,7 +11,8 @@ bool fl_recipe_learns(const fl_recipe *recipe);
 bool fl_recipe_follows_order(const fl_recipe *recipe);
 /* Whether a step depends on the seed. */
 bool fl_recipe_has_random_step(const fl_recipe *recipe);
-/* Whether an expression or a template's text, up to that phase, may use `token_count`. */
+/* Whether an expression or a template's text, up to that phase, may use `token_count`; or the
+ * source may be a token file. Either needs the tokenizer early. */
 bool fl_recipe_counts_tokens(const fl_recipe *recipe, fl_phase last);
 /* Whether the source's rows depend on the tokens that the later stages make of them. */
 bool fl_recipe_looks_ahead(const fl_recipe *recipe);

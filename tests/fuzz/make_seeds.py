@@ -7,6 +7,7 @@ import gzip
 import io
 import json
 import lzma
+import struct
 import subprocess
 import sys
 import zipfile
@@ -308,3 +309,11 @@ for text in [
 for path in sorted(filter(Path.is_file, (ROOT / "tests" / "released").rglob("*"))):
     if path.suffix in {".fieldlens", ".json"}:
         seed("settings", path.read_bytes())
+IDS = struct.pack("<12H", 2, 7, 3, 2, 300, 9, 3, 3, 0, 65535, 3, 0)
+(OUT / "ids.bin").write_bytes(IDS)
+seed("bin", IDS)
+seed("bin", IDS[:-2])
+for kind, width, bounds in (8, 2, [0, 1, 2, 3]), (4, 4, [0, 2, 2, 3]), (5, 8, [0, 3]):
+    lengths, starts = [8 // width, 0, 16 // width], [0, 8, 8]
+    numbers = 1, kind, 3, len(bounds), *lengths, *starts, *bounds
+    seed("megatron", b"MMIDIDX\0\0" + struct.pack(f"<QBQQ3i3q{len(bounds)}q", *numbers))

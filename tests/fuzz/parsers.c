@@ -27,6 +27,7 @@
 #include "template/evaluation/literal.h"
 #include "template/evaluation/request.h"
 #include "template/template.h"
+#include "tokenize/decoder.h"
 #include "tokenize/encoder.h"
 #include "tokenize/tokenizer.h"
 #include "tokenize/windows.h"
@@ -171,6 +172,23 @@ static void read_card(fl_str bytes)
     read_dataset("inputs/folder", (fl_read_options){0});
 }
 
+static void read_ids(fl_str bytes)
+{
+    const char *type = bytes.len % 4 ? "input_ids=uint16" : "input_ids=uint32";
+    read_dataset(as_file(bytes), (fl_read_options){.format = "bin",
+                                                   .delimiter = bytes.len % 3 ? "3" : NULL,
+                                                   .cells.types = {.items = &type, .count = 1}});
+}
+
+/* The bytes are the index of the seeds' ids. */
+static void read_index(fl_str bytes)
+{
+    FILE *index = fopen("inputs/ids.idx", "w");
+    if (!index || fwrite(bytes.ptr, 1, bytes.len, index) < bytes.len || fclose(index) != 0)
+        abort();
+    read_dataset("inputs/ids.bin", (fl_read_options){.format = "megatron"});
+}
+
 /* False if the stream is damaged, or gives more than is worth comparing. */
 static bool unpack(fl_str bytes, size_t piece, fl_buf *out)
 {
@@ -245,6 +263,21 @@ static void match(fl_str bytes)
                FL_JINJA_PROMPT, &row);
 }
 
+/* Whatever the tokens are, their text is UTF-8. */
+static void decode(const fl_tokenizer *tokenizer)
+{
+    fl_value ids[64];
+    size_t count = FL_MIN(fl_tokenizer_about(tokenizer)->id_count, FL_COUNT(ids));
+    for (size_t i = 0; i < count; i++)
+        ids[i] = fl_int((int64_t)i);
+    fl_value list = fl_list(ids, count);
+    fl_id_decoder decoder = fl_id_decoder_of(tokenizer);
+    fl_buf text = {0};
+    if (!fl_decode_ids(&decoder, &list, &text, &err) || !fl_utf8_valid(fl_buf_view(&text)))
+        abort();
+    fl_buf_free(&text);
+}
+
 static void tokenize(fl_str bytes)
 {
     fl_tokenizer *tokenizer =
@@ -261,6 +294,7 @@ static void tokenize(fl_str bytes)
         fl_window_tokens(&windows, 0, &window);
     free(tokens.items);
     free(window.items);
+    decode(tokenizer);
     fl_text_encoder_free(encoder);
     fl_tokenizer_unref(tokenizer);
 }
@@ -417,6 +451,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {"passes", run_shard},
         {"xlsx", read_workbook},
         {"card", read_card},
+        {"bin", read_ids},
+        {"megatron", read_index},
         {"patch", apply_patch},
         {"codecs", unpack_both_ways},
     };

@@ -5,8 +5,6 @@
 #include "export/exporter.h"
 
 #define FL_PIECE_DIGITS 5
-/* Why the rows of the splits that --only passes over are left out. */
-#define FL_NOT_CHOSEN "they are in splits that were not chosen"
 
 /* The name of a part's file, inside the folder. `piece` counts only under --shard-size. */
 fl_export_file fl_export_file_of(fl_exporter *e, const char *template_folder, const fl_part *part,

@@ -4,6 +4,7 @@
 
 #include "export/files.h"
 #include "export/ids.h"
+#include "export/row_counts.h"
 #include "pipeline/catalog.h"
 #include "pipeline/files.h"
 #include "stream/left_out.h"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "export/files.h"
+#include "export/row_counts.h"
 
 static bool count_unwritten(const fl_parts *parts, fl_job *job, uint64_t *count, fl_error *err)
 {

@@ -5,6 +5,9 @@
 
 #include "export/write_group.h"
 
+/* Why the rows of the splits that --only passes over are left out. */
+#define FL_NOT_CHOSEN "they are in splits that were not chosen"
+
 /* `first` is the position, among all the rows of the group's parts, of the first that `group->rows`
  * has. `counted` holds the divided rows of the groups so far, and gains this one's. */
 FL_MUST_USE bool fl_count_written(const fl_write_group *group, uint64_t first,

@@ -56,9 +56,12 @@ const fl_reader_type *fl_reader_named(const char *name, fl_error *err)
     return NULL;
 }
 
+/* A folder's .bin is more often a model's weights, so a token file is told by more than its name.
+ */
 const fl_reader_type *fl_reader_for_path(const char *path)
 {
-    return find_reader(fl_path_format(path));
+    const fl_reader_type *type = find_reader(fl_path_format(path));
+    return type && type != &fl_bin_reader && type != &fl_megatron_reader ? type : NULL;
 }
 
 const fl_reader_type *fl_reader_for_content(fl_str start)

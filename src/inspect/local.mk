@@ -14,8 +14,6 @@ libfieldlens_a_SOURCES += \
 	src/inspect/fold_leaks.h \
 	src/inspect/leak_table.c \
 	src/inspect/leak_table.h \
-	src/inspect/left_out_rows.c \
-	src/inspect/left_out_rows.h \
 	src/inspect/misfits.c \
 	src/inspect/misfits.h \
 	src/inspect/overlap.c \

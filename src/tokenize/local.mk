@@ -3,8 +3,6 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/added.h \
 	src/tokenize/alignment.c \
 	src/tokenize/alignment.h \
-	src/tokenize/decoder.c \
-	src/tokenize/decoder.h \
 	src/tokenize/encoder.c \
 	src/tokenize/encoder.h \
 	src/tokenize/metaspace.c \

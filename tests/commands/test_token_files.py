@@ -101,6 +101,12 @@ def test_json_lines_under_that_name_are_read_as_before(fl):
     assert fl.rows("export", source, *vocabulary(fl))[0]["tokens"] == ["[CLS]", "tea", "[SEP]"]
 
 
+def test_a_model_s_weights_in_a_folder_are_no_data(fl):
+    fl.write("set/train.bin", b"\0\1\2\3")
+    fl.write("set/rows.jsonl", [{"n": 1}])
+    assert fl.rows("export", "set") == [{"n": 1}]
+
+
 def test_ids_that_a_source_has(fl):
     source = fl.write("a.jsonl", [{"input_ids": [1, 70_000], "labels": [-100, 70_000]}])
     said = fl.run("export", source, "-o", "a.bin").stderr

@@ -194,3 +194,11 @@ def test_rows_that_have_ids_are_batched_as_they_are(fl, term, flags):
     term.start(fl.write("a.jsonl", rows), *flags, before=COLOURS).keys("6").see("0 71 72", "1 73 0")
     assert term.look("72").underlined and not term.look("71").underlined
     assert term.look("71").paper and not term.look("73   0", 5).paper
+
+
+def test_a_token_file_reads_as_text(fl, term):
+    source = fl.write("a.jsonl", [{"text": "the first one"}, {"text": "the second one"}])
+    fl.run("tokenize", source, "--tokenizer", "builtin", "--add-eos", "-o", "a.bin")
+    term.start("a.bin", "--tokenizer", "builtin", size=(120, 24)).see("the second one", "1/2")
+    term.keys("f").type("'second' in text").keys("Enter").see("1/1", without=["the first one"])
+    term.keys("4").see("second", "tokens", without=["failed"])

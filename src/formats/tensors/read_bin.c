@@ -168,7 +168,6 @@ static void close_decoder(void *decoder)
     free(decoder);
 }
 
-/* It has no extension, since a folder's .bin is more often a model's weights. */
 const fl_reader_type fl_bin_reader = {
     .name = "bin",
     .extensions = "",

@@ -3,6 +3,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/previews/dry_run.h \
 	src/inspect/previews/join_keys.c \
 	src/inspect/previews/join_keys.h \
+	src/inspect/previews/left_out_rows.c \
+	src/inspect/previews/left_out_rows.h \
 	src/inspect/previews/one_row.c \
 	src/inspect/previews/one_row.h \
 	src/inspect/previews/output_row.c \

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "formats/tensors/token_files.h"
-#include "tokenize/decoder.h"
+#include "tokenize/models/decoder.h"
 
 const char *fl_token_file_at(const char *path, fl_arena *arena)
 {
     bool is_index = fl_str_ends(fl_cstr(path), FL_STR(".idx"));
-    if (!is_index && (fl_path_format(path).len > 0 || strchr(path, ':') || fl_path_exists(path) ||
+    if (!is_index && (fl_reader_for_path(path) || strchr(path, ':') || fl_path_exists(path) ||
                       !fl_path_is_file(fl_arena_format(arena, "%s.idx", path))))
         return path;
     const char *ids = fl_arena_format(arena, "%.*s.bin",

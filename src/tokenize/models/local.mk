@@ -2,6 +2,8 @@ libfieldlens_a_SOURCES += \
 	src/tokenize/models/bpe.c \
 	src/tokenize/models/byte_merges.c \
 	src/tokenize/models/byte_merges.h \
+	src/tokenize/models/decoder.c \
+	src/tokenize/models/decoder.h \
 	src/tokenize/models/merges.c \
 	src/tokenize/models/merges.h \
 	src/tokenize/models/model.c \

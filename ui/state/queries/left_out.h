@@ -2,7 +2,7 @@
 #ifndef UI_STATE_QUERIES_LEFT_OUT_H
 #define UI_STATE_QUERIES_LEFT_OUT_H
 
-#include "inspect/left_out_rows.h"
+#include "inspect/previews/left_out_rows.h"
 #include "ui/state/query.h"
 
 typedef struct {

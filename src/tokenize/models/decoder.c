@@ -1,5 +1,5 @@
 /* The kind of model says how its tokens join, as the usual decoders of `tokenizers` do. */
-#include "tokenize/decoder.h"
+#include "tokenize/models/decoder.h"
 
 #include <stdlib.h>
 

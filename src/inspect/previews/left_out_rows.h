@@ -1,6 +1,6 @@
 /* The first rows that one step leaves out, to be looked at. */
-#ifndef FL_INSPECT_LEFT_OUT_ROWS_H
-#define FL_INSPECT_LEFT_OUT_ROWS_H
+#ifndef FL_INSPECT_PREVIEWS_LEFT_OUT_ROWS_H
+#define FL_INSPECT_PREVIEWS_LEFT_OUT_ROWS_H
 
 #include "pipeline/pipeline.h"
 

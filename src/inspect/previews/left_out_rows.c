@@ -1,4 +1,4 @@
-#include "inspect/left_out_rows.h"
+#include "inspect/previews/left_out_rows.h"
 
 #include "stream/left_out.h"
 

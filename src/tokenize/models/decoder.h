@@ -1,6 +1,6 @@
 /* Ids back to text. */
-#ifndef FL_TOKENIZE_DECODER_H
-#define FL_TOKENIZE_DECODER_H
+#ifndef FL_TOKENIZE_MODELS_DECODER_H
+#define FL_TOKENIZE_MODELS_DECODER_H
 
 #include "base/buf.h"
 #include "tokenize/tokenizer.h"

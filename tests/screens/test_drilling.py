@@ -160,7 +160,7 @@ def test_a_misplaced_answer_is_listed(fl, term):
 def test_a_step_s_count_opens_the_rows_that_it_leaves_out(fl, term):
     source = fl.write("a.jsonl", [{"n": n, "text": f"note {n}"} for n in range(3000)])
     term.start(source, "--where", "n % 2", "--shuffle", "--head", 1497)
-    term.keys("s").see("−1,500 1,500 rows", "−3 1,497 rows")
+    term.keys("s").see("1,500 rows −1,500", "1,497 rows −3")
     term.keys("v").see("Left out", "over 1,000 rows", "Row 0: --where", without=["note 1 "])
     term.keys("G").see("1,500 rows", "Row 1,998", without=["over"]).keys("G y").see("Row 2,998")
     term.see("opied")

@@ -200,5 +200,7 @@ def test_a_token_file_reads_as_text(fl, term):
     source = fl.write("a.jsonl", [{"text": "the first one"}, {"text": "the second one"}])
     fl.run("tokenize", source, "--tokenizer", "builtin", "--add-eos", "-o", "a.bin")
     term.start("a.bin", "--tokenizer", "builtin", size=(120, 24)).see("the second one", "1/2")
-    term.keys("f").type("'second' in text").keys("Enter").see("1/1", without=["the first one"])
+    term.keys(":").type("--where \"'second' in text\"").keys("Enter").see(
+        "1/1", without=["the first one"]
+    )
     term.keys("4").see("second", "tokens", without=["failed"])

@@ -4,6 +4,15 @@
 #include "ui/widgets/frame.h"
 #include "ui/widgets/text.h"
 
+/* How many fewer rows there are after the step. */
+static uint64_t lost_at(const ui_steps_result *result, size_t step)
+{
+    if (!result || step + 1 >= result->counts.count)
+        return 0;
+    const uint64_t *counts = result->counts.items + step;
+    return counts[0] - FL_MIN(counts[0], counts[1]);
+}
+
 void ui_steps_draw(ui_steps_view *view, const ui_query *counts, const fl_recipe *recipe,
                    ui_area area)
 {
@@ -13,8 +22,13 @@ void ui_steps_draw(ui_steps_view *view, const ui_query *counts, const fl_recipe 
                 ui_popup(ui_centred(area, FL_MIN(area.width - 2, 100), (int)FL_MIN(count, 100) + 7),
                          "Steps"),
             source = ui_take_top(&inner, 1), note = ui_take_bottom(&inner, 3);
+    int right = inner.width - 1; /* where the counts end; the losses stand after them */
+    for (size_t i = 0; i < count; i++)
+        if (lost_at(result, i) > 0)
+            right =
+                FL_MIN(right, inner.width - 4 - (int)strlen(fl_grouped(lost_at(result, i)).text));
     ui_put(source, 6, 0, UI_DIM, FL_STR("the source"));
-    ui_print_right(source, source.width - 1, 0, UI_NUMBER, "%s rows",
+    ui_print_right(source, right, 0, UI_NUMBER, "%s rows",
                    known ? fl_grouped(result->counts.items[0]).text : "…");
     ui_list_fit(&view->list, count, (view->area = inner).height);
     fl_buf text = {0};
@@ -23,15 +37,14 @@ void ui_steps_draw(ui_steps_view *view, const ui_query *counts, const fl_recipe 
         const fl_section *step = fl_recipe_step(recipe, i);
         int y = (int)(i - view->list.top);
         bool fails = result && result->failure && i + 1 == known;
-        int end = ui_print_right(inner, inner.width - 1, y, fails ? UI_BAD : UI_NUMBER,
+        int end = ui_print_right(inner, right, y, fails ? UI_BAD : UI_NUMBER,
                                  i + 1 < known ? "%s rows" : "%s",
                                  i + 1 < known ? fl_grouped(result->counts.items[i + 1]).text
                                  : fails       ? "! fails"
                                                : "…");
-        if (i + 1 < known && result->counts.items[i + 1] < result->counts.items[i])
-            end = ui_print_right(
-                inner, end - 2, y, UI_DIM, "−%s",
-                fl_grouped(result->counts.items[i] - result->counts.items[i + 1]).text);
+        if (lost_at(result, i) > 0)
+            ui_print_right(inner, inner.width - 1, y, UI_DIM, "−%s",
+                           fl_grouped(lost_at(result, i)).text);
         view->counts_start = FL_MIN(view->counts_start, end);
         fl_section_print(step, &text);
         ui_print(ui_inside(inner, 0, y, end - 1, 1), 2, 0, step->off ? UI_DIM : UI_PLAIN, "[%c]%s",

@@ -82,6 +82,10 @@ bool fl_shards_plan(fl_pipeline *pipeline, const char *folder, fl_plan_options o
         return fl_fail(err, FL_BAD_INPUT, "%s exists; a plan needs a new folder", folder);
     if (FL_CONFIG(fl_pipeline_recipe(pipeline), output).assignments)
         return fl_fail(err, FL_BAD_USAGE, "--assignments cannot be sharded");
+    if (options.in_rounds && FL_CONFIG(fl_pipeline_recipe(pipeline), output).left_out)
+        return fl_fail(
+            err, FL_BAD_USAGE,
+            "--left-out reads all the rows on one machine; plan without --rounds for it");
     fl_cache_begin_saving(fl_pipeline_cache(pipeline));
     fl_recipe *recipe = fl_pipeline_pin(pipeline, err);
     if (!recipe)

@@ -204,3 +204,6 @@ def test_a_token_file_reads_as_text(fl, term):
         "1/1", without=["the first one"]
     )
     term.keys("4").see("second", "tokens", without=["failed"])
+    term.keys("6").see("input_ids", without=["attention_mask"])
+    term.keys("w").see("Export", "[ ] tokenizer").keys("Enter").see("Wrote")
+    assert fl.read("a-v1/train.jsonl") == fl.rows("export", "a.bin", "--tokenizer", "builtin")[1:]

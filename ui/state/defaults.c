@@ -1,5 +1,6 @@
 #include "ui/state/defaults.h"
 
+#include "stage/model/token_rows.h"
 #include "stage/tokenizer.h"
 
 static void name_tokenizer(const ui_session *session, fl_recipe **recipe)
@@ -101,4 +102,11 @@ fl_recipe *ui_recipe_through(const ui_session *session, unsigned stages)
     if (!is_settled && !(stages & (UI_TEMPLATE | UI_TOKENIZER | UI_ENCODER)))
         fl_recipe_clear(&recipe, &fl_common_stage.options);
     return recipe;
+}
+
+bool ui_tokenizes(const ui_session *session)
+{
+    const ui_page *page = ui_latest(&session->page);
+    return FL_HAS_STAGE(ui_recipe(session), tokenize) &&
+           !fl_keeps_source_ids(ui_recipe(session), page ? page->source : NULL);
 }

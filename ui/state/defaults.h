@@ -13,5 +13,7 @@ enum { UI_TEMPLATE = 1, UI_TOKENIZER = 2, UI_ENCODER = 4, UI_BATCHES = 8 };
 /* The recipe through just those stages, whether or not it asks for them, and with no output. The
  * tokenizer reads the field at hand, unless the recipe names one or has a template. */
 FL_RETURNS_NONNULL fl_recipe *ui_recipe_through(const ui_session *session, unsigned stages);
+/* Whether the recipe makes ids. For a token file, a tokenizer alone does not. */
+bool ui_tokenizes(const ui_session *session);
 
 #endif

@@ -47,8 +47,8 @@ static bool passes_through(ui_app *app, size_t stage)
     return is_ticked(
         &ui_export_of(app)->state,
         fl_arena_format(&ui_export_of(app)->view.arena, "--%s", stages[stage].type->options.name),
-        fl_recipe_has_stage(ui_recipe(app->session), stages[stage].type) ||
-            (stage == TOKENIZER && needs_ids(app)));
+        stage == TOKENIZER ? ui_tokenizes(app->session) || needs_ids(app)
+                           : fl_recipe_has_stage(ui_recipe(app->session), stages[stage].type));
 }
 
 static bool replaces_rows(ui_app *app)
@@ -161,6 +161,10 @@ static void list_options(ui_app *app)
                    "the usual: ids, tokens, offsets and masks");
     if ((view->has_stages = replaces_rows(app)))
         add_option(app, FL_OPT(common, carry), "Carry", "no other fields");
+    add_option(app, FL_OPT(output, left_out), "Left out",
+               "only counted; or name a file for those rows");
+    add_option(app, FL_OPT(output, shard_size), "File size",
+               "one file a split; or at most, say, 500MB");
     add_line(view, (ui_export_line){UI_FORMAT_LINE, .option = FL_OPT(output, to)},
              (ui_form_line){UI_FORM_CHOICE, "Format",
                             .value = to        ? to

@@ -50,7 +50,7 @@ static const ui_option_line lines[FORM_LINES] = {
 static bool is_tokenized(const ui_app *app, const ui_page *page)
 {
     const fl_recipe *recipe = ui_recipe(app->session);
-    return !FL_HAS_STAGE(recipe, template) && !FL_HAS_STAGE(recipe, tokenize) &&
+    return !FL_HAS_STAGE(recipe, template) && !ui_tokenizes(app->session) &&
            !FL_HAS_STAGE(recipe, task) &&
            (fl_find_id_fields(page->schema).ids ||
             (FL_HAS_STAGE(recipe, batch) && !app->session->text_field &&

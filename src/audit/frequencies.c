@@ -149,6 +149,11 @@ size_t fl_frequencies_top(const fl_frequencies *table, fl_frequency *out, size_t
 {
     size_t count = 0;
     for (size_t i = 0; i < table->values.count; i++) {
+        uint64_t ahead = table->values.items[FL_MIN(i + AHEAD, table->values.count - 1)].hash;
+        __builtin_prefetch(&table->slots[ahead & (table->slot_count - 1)]);
+        if (count == most && most > 0 &&
+            slot_for(table, table->values.items[i].hash)->count <= out[most - 1].count)
+            continue;
         fl_frequency next = fl_frequencies_at(table, i);
         size_t at = count;
         for (; at > 0 && out[at - 1].count < next.count; at--)

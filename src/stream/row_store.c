@@ -29,6 +29,12 @@ bool fl_store_read(fl_row_store *store, uint64_t position, const fl_projection *
         return false;
     *out = fl_row_load(&(fl_str){window->bytes.data + (place.offset - window->offset), place.size},
                        arena);
+    /* Its JSON was checked before it was stored. */
+    if (out->json.len > 0 && wanted->or_written & FL_AS_JSON && !wanted->all &&
+        wanted->count == 0) {
+        out->value = fl_map(NULL, 0);
+        return true;
+    }
     if (wanted->or_written && !(wanted->or_written & FL_AS_JSON))
         wanted = NULL;
     return out->json.len == 0 ||

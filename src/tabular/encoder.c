@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "tabular/cells.h"
 #include "value/array.h"
 #include "value/compare.h"
 #include "value/json.h"
@@ -121,6 +122,12 @@ static void set_value(fl_value *values, size_t index, fl_value value, fl_arena *
     fl_set_item(values->kind, (void *)values->numbers, index, value);
 }
 
+static inline double scaled(const fl_encoded_column *column, double number)
+{
+    double range = column->most - column->least;
+    return (number - column->least) / (range > 0 ? range : 1) * 2 - 1;
+}
+
 bool fl_encode_table_array(const fl_table_encoder *encoder, const fl_value *row, fl_buf *scratch,
                            fl_arena *arena, fl_encoded_row *out, fl_error *err)
 {
@@ -129,7 +136,7 @@ bool fl_encode_table_array(const fl_table_encoder *encoder, const fl_value *row,
     for (const fl_encoded_column *column = encoder->columns.items;
          column < encoder->columns.items + encoder->columns.count; column++) {
         const fl_member *cell = fl_table_cell(row, column);
-        double number = NAN, range = column->most - column->least;
+        double number = NAN;
         if (column->role == FL_DISCRETE) {
             size_t found = find_category(column, cell, scratch);
             if (found == FL_NONE)
@@ -143,11 +150,46 @@ bool fl_encode_table_array(const fl_table_encoder *encoder, const fl_value *row,
             out->label = isnan(number) ? fl_null() : fl_double(number);
         } else {
             set_value(&out->values, column->start,
-                      isnan(number)
-                          ? fl_null()
-                          : fl_double((number - column->least) / (range > 0 ? range : 1) * 2 - 1),
-                      arena);
+                      isnan(number) ? fl_null() : fl_double(scaled(column, number)), arena);
         }
+    }
+    return true;
+}
+
+bool fl_encode_table_cells(const fl_table_encoder *encoder, const fl_cells *cells, fl_buf *scratch,
+                           fl_arena *arena, fl_encoded_row *out)
+{
+    double *values = fl_arena_zero(arena, encoder->width, sizeof *values);
+    out->values = fl_array(FL_DOUBLE_ARRAY, values, encoder->width);
+    for (const fl_encoded_column *column = encoder->columns.items;
+         column < encoder->columns.items + encoder->columns.count; column++) {
+        fl_plain_cell plain = fl_read_plain_cell(cells, column->place);
+        bool is_plain = column->role == FL_DISCRETE
+                            ? plain.kind == FL_TEXT && !column->is_numeric
+                            : plain.kind == FL_INT || plain.kind == FL_DOUBLE;
+        const fl_member *cell =
+            is_plain ? NULL
+                     : fl_cells_read(cells, &(uint32_t){(uint32_t)column->place}, 1, arena).members;
+        if (column->role == FL_DISCRETE) {
+            size_t found = cell ? find_category(column, cell, scratch)
+                                : fl_intern_find(&column->keys, plain.text);
+            if (found == FL_NONE)
+                return false;
+            if (column->is_target)
+                out->label = fl_int((int64_t)found);
+            else
+                values[column->start + found] = 1;
+            continue;
+        }
+        double slow, number = !cell                                 ? plain.number
+                              : fl_cell_number(&cell->value, &slow) ? slow
+                                                                    : NAN;
+        if (isnan(number))
+            return false;
+        if (column->is_target)
+            out->label = fl_double(number);
+        else
+            values[column->start] = scaled(column, number);
     }
     return true;
 }

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/serial.h"
+#include "tabular/cells.h"
 #include "value/lookalike.h"
 #include "value/row.h"
 #include "value/twins.h"
@@ -24,6 +25,7 @@ typedef struct {
 
 struct fl_table_fit {
     const fl_table_encoder *encoder;
+    const fl_schema *suited;
     fl_buf scratch;
     evidence columns[];
 };
@@ -44,7 +46,7 @@ fl_table_fit *fl_table_fit_new(const fl_table_encoder *encoder)
     return fit;
 }
 
-static void count(evidence *column, fl_str text, fl_value value, uint64_t times)
+static inline void count(evidence *column, fl_str text, fl_value value, uint64_t times)
 {
     if (text.len == 0 || column->categories.count > FL_MAX_CATEGORIES)
         return;
@@ -56,35 +58,68 @@ static void count(evidence *column, fl_str text, fl_value value, uint64_t times)
     column->categories.items[at].count += times;
 }
 
-bool fl_table_fit_observe(fl_table_fit *fit, const fl_value *row, fl_error *err)
+static inline void widen(evidence *seen, double number, bool has_fraction)
+{
+    seen->least = FL_MIN(seen->least, number);
+    seen->most = FL_MAX(seen->most, number);
+    seen->has_fraction |= has_fraction;
+}
+
+static bool observe_cell(fl_table_fit *fit, size_t index, const fl_member *cell, fl_error *err)
+{
+    const fl_encoded_column *column = &fit->encoder->columns.items[index];
+    evidence *seen = &fit->columns[index];
+    double number;
+    if (!cell || cell->value.kind == FL_NULL)
+        return true;
+    if ((seen->has_text && cell->value.kind == FL_TEXT) || !fl_cell_number(&cell->value, &number)) {
+        if (column->role == FL_CONTINUOUS)
+            return fl_fail_not_number(err, column, fl_cell_text(cell, &fit->scratch));
+        seen->has_text = true;
+    } else if (isnan(number)) {
+        seen->has_missing_word |= cell->value.kind != FL_TEXT || cell->value.len > 0;
+    } else {
+        widen(seen, number,
+              cell->value.kind == FL_DOUBLE ||
+                  (cell->value.kind == FL_TEXT && number != floor(number)));
+    }
+    if (column->role != FL_CONTINUOUS)
+        count(seen,
+              fl_cell_text(cell->value.kind == FL_BOOL ? &(fl_member){.value = cell->value} : cell,
+                           &fit->scratch),
+              cell->value, 1);
+    return true;
+}
+
+static bool observe_cells(fl_table_fit *fit, const fl_cells *cells, fl_arena *arena, fl_error *err)
 {
     for (size_t i = 0; i < fit->encoder->columns.count; i++) {
         const fl_encoded_column *column = &fit->encoder->columns.items[i];
-        const fl_member *cell = fl_table_cell(row, column);
         evidence *seen = &fit->columns[i];
-        double number;
-        if (!cell || cell->value.kind == FL_NULL)
-            continue;
-        if ((seen->has_text && cell->value.kind == FL_TEXT) ||
-            !fl_cell_number(&cell->value, &number)) {
-            if (column->role == FL_CONTINUOUS)
-                return fl_fail_not_number(err, column, fl_cell_text(cell, &fit->scratch));
-            seen->has_text = true;
-        } else if (isnan(number)) {
-            seen->has_missing_word |= cell->value.kind != FL_TEXT || cell->value.len > 0;
-        } else {
-            seen->least = FL_MIN(seen->least, number);
-            seen->most = FL_MAX(seen->most, number);
-            seen->has_fraction |= cell->value.kind == FL_DOUBLE ||
-                                  (cell->value.kind == FL_TEXT && number != floor(number));
+        fl_plain_cell plain = fl_read_plain_cell(cells, column->place);
+        if (plain.kind == FL_TEXT && seen->has_text) {
+            count(seen, plain.text, fl_text(plain.text), 1);
+        } else if ((plain.kind == FL_INT || plain.kind == FL_DOUBLE) &&
+                   column->role == FL_CONTINUOUS) {
+            widen(seen, plain.number, plain.kind == FL_DOUBLE);
+        } else if (!observe_cell(
+                       fit, i,
+                       fl_cells_read(cells, &(uint32_t){(uint32_t)column->place}, 1, arena).members,
+                       err)) {
+            return false;
         }
-        if (column->role != FL_CONTINUOUS)
-            count(seen,
-                  fl_cell_text(cell->value.kind == FL_BOOL ? &(fl_member){.value = cell->value}
-                                                           : cell,
-                               &fit->scratch),
-                  cell->value, 1);
     }
+    return true;
+}
+
+bool fl_table_fit_observe(fl_table_fit *fit, const fl_row *row, fl_arena *arena, fl_error *err)
+{
+    if (row->cells && fl_cells_suit(fit->encoder, row->cells, &fit->suited))
+        return observe_cells(fit, row->cells, arena, err);
+    fl_value map = fl_whole_row(row, arena);
+    for (size_t i = 0; i < fit->encoder->columns.count; i++)
+        if (!observe_cell(fit, i, fl_table_cell(&map, &fit->encoder->columns.items[i]), err))
+            return false;
     return true;
 }
 

@@ -4,12 +4,15 @@
 
 #include "base/job.h"
 #include "tabular/encoder.h"
+#include "value/row.h"
 
 typedef struct fl_table_fit fl_table_fit;
 
 /* Borrows the encoder, whose columns have their names and roles. */
 FL_RETURNS_NONNULL fl_table_fit *fl_table_fit_new(const fl_table_encoder *encoder);
-FL_MUST_USE bool fl_table_fit_observe(fl_table_fit *fit, const fl_value *row, fl_error *err);
+/* The row may have its cells in place of its values. */
+FL_MUST_USE bool fl_table_fit_observe(fl_table_fit *fit, const fl_row *row, fl_arena *arena,
+                                      fl_error *err);
 /* Empties `later`. */
 void fl_table_fit_merge(fl_table_fit *fit, fl_table_fit *later);
 /* The same in two halves, for another process of the same plan. The bytes are not checked. */

@@ -1,4 +1,5 @@
 libfieldlens_a_SOURCES += \
+	src/tabular/cells.h \
 	src/tabular/encoder.c \
 	src/tabular/encoder.h \
 	src/tabular/encoder_file.c \

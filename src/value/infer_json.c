@@ -17,11 +17,22 @@ static inline const char *skip_space(const char *at)
     return at;
 }
 
-static inline const char *skip_text(const char *at, const char *end, bool *has_escapes)
+static inline const char *next_quote(const char *at, const char *end)
 {
-    for (at++; *(at = fl_scan_for(at, end, '"', '\\', '"')) == '\\'; at += 2)
-        *has_escapes = true;
-    return at + 1;
+    unsigned near = end - at >= FL_BLOCK ? fl_block_equal(at, '"') : 0;
+    return near ? at + __builtin_ctz(near) : memchr(at, '"', (size_t)(end - at));
+}
+
+/* A text ends at the first quote that has an even number of backslashes before it. */
+static inline const char *skip_text(const char *at, const char *end)
+{
+    for (;;) {
+        const char *before = at = next_quote(at + 1, end);
+        while (before[-1] == '\\')
+            before--;
+        if ((at - before) % 2 == 0)
+            return at + 1;
+    }
 }
 
 /* By the parser, for what is rare. */
@@ -71,9 +82,8 @@ static fl_inference *read_key(fl_inference *node, const char **at, const char *e
         *at = key;
         return NULL;
     }
-    bool has_escapes = false;
-    const char *after = skip_text(key, end, &has_escapes), *value = skip_space(after);
-    fl_inference *field = has_escapes
+    const char *after = skip_text(key, end), *value = skip_space(after);
+    fl_inference *field = memchr(key, '\\', (size_t)(after - key))
                               ? field_of_escaped(node, key, after)
                               : field_of(node, (fl_str){key + 1, (size_t)(after - key - 2)}, guess);
     /* Past the limit the type is mixed, and what the fields have seen does not matter. */
@@ -127,12 +137,11 @@ static const char *observe_list(fl_inference *node, const char *at, const char *
 
 FL_INLINE const char *observe(fl_inference *node, const char *at, const char *end)
 {
-    bool has_escapes;
     const char *after;
     node->values++;
     switch (*at) {
     case '"':
-        after = skip_text(at, end, &has_escapes);
+        after = skip_text(at, end);
         node->seen |= SEEN(FL_TEXT);
         if (!(node->seen & NO_DATE))
             fl_inference_note_text(node, (fl_str){at + 1, (size_t)(after - at - 2)});

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 ROWS = [
@@ -116,3 +118,25 @@ def test_set_does_not_shadow_a_nested_field(fl):
 def test_a_step_counts_each_row_that_it_leaves_out(fl, before, step, kept):
     done = fl.run("export", fl.reviews, *before, *step.split(), "-o", "out/")
     assert f"left out {600 - kept} rows: {step}" in done.stderr
+
+
+@pytest.mark.parametrize("descending", [False, True])
+def test_a_sort_agrees_with_python(fl, descending):
+    rng = random.Random(1)
+    draws = {
+        "whole": lambda: rng.choice([-(2**63), 0, 2**63 - 50]) + rng.randrange(50),
+        "real": lambda: rng.choice([0.0, -0.0, 1, 2**53 + 1, 2.0**53, rng.gauss(0, 1e9)]),
+        "text": lambda: "".join(rng.choices(["a", "\0", "é", "prefix__"], k=rng.randrange(4))),
+        "truth": lambda: rng.random() < 0.5,
+        "list": lambda: [rng.randrange(9)],
+    }
+    rows = [
+        {"n": n} | {name: draw() if rng.randrange(9) else None for name, draw in draws.items()}
+        for n in range(3000)
+    ]
+    fl.write("a.jsonl", rows)
+    for name in draws:
+        known = [row for row in rows if row[name] is not None]
+        known.sort(key=lambda row, name=name: row[name], reverse=descending)
+        found = fl.rows("export", "a.jsonl", "--sort", name, *["--descending"] * descending)
+        assert found == known + [row for row in rows if row[name] is None]

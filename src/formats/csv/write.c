@@ -27,6 +27,7 @@ typedef struct {
     unsigned *notes;
     fl_buf printed;
     const fl_schema *alike; /* of a source that has the very columns */
+    FL_VEC(size_t) texts;   /* its columns of text */
     fl_arena scratch;
 } csv_encoder;
 
@@ -131,11 +132,29 @@ static bool encode_values(csv_encoder *row_writer, const fl_value *row, fl_buf *
 static bool has_same_columns(csv_encoder *row_writer, const fl_schema *source)
 {
     const fl_schema *own = row_writer->options->schema;
+    if (source == row_writer->alike)
+        return true;
     bool same = source->field_count == own->field_count;
-    for (size_t i = 0; same && source != row_writer->alike && i < own->field_count; i++)
+    for (size_t i = 0; same && i < own->field_count; i++)
         same = fl_str_eq(source->fields[i].name, own->fields[i].name);
-    row_writer->alike = same ? source : row_writer->alike;
-    return same;
+    if (!same)
+        return false;
+    row_writer->alike = source;
+    row_writer->texts.count = 0;
+    for (size_t i = 0; i < source->field_count; i++)
+        if (source->fields[i].type->kind == FL_TYPE_STRING)
+            FL_PUSH(row_writer->texts, i);
+    return true;
+}
+
+/* For a padded cell in quotes. The search ends at the closing one, if not before. */
+static inline bool needs_its_quotes(fl_str cell, char delimiter)
+{
+    const char *at = cell.ptr + 1;
+    unsigned found;
+    while (!(found = fl_block_any(at, delimiter, '"', '\n')))
+        at += FL_BLOCK;
+    return at + __builtin_ctz(found) < cell.ptr + cell.len - 1;
 }
 
 /* Copies a record that is written as its values would be. */
@@ -146,17 +165,14 @@ static bool copy_record(csv_encoder *row_writer, const fl_cells *cells, fl_buf *
     if ((char)cells->dialect != delimiter || !(cells->dialect & FL_CSV_QUOTES) ||
         row_writer->options->guard_formulas || !has_same_columns(row_writer, cells->schema))
         return false;
-    for (size_t i = 0; i < count; i++) {
-        fl_str text = cells->items[i];
-        if (text.ptr[0] == '"') {
-            text = fl_cell_inside(cells->dialect, text);
-            if (fl_scan_for(text.ptr, text.ptr + text.len, delimiter, '"', '\n') ==
-                text.ptr + text.len)
-                return false;
-        }
-        if (cells->schema->fields[i].type->kind == FL_TYPE_STRING &&
-            (text.len || cells->keeps_empty))
-            note_text(text, &row_writer->notes[i]);
+    for (const fl_str *cell = cells->items; cell < cells->items + count; cell++)
+        if (cell->ptr[0] == '"' && cell->len > 0 && !needs_its_quotes(*cell, delimiter))
+            return false;
+    for (size_t i = 0; i < row_writer->texts.count; i++) {
+        size_t column = row_writer->texts.items[i];
+        fl_str text = fl_cell_inside(cells->dialect, cells->items[column]);
+        if (text.len || cells->keeps_empty)
+            note_text(text, &row_writer->notes[column]);
     }
     fl_buf_str(out, cells->record);
     fl_buf_char(out, '\n');
@@ -198,6 +214,7 @@ static void close_row_writer(void *self)
     fl_arena_free(&row_writer->scratch);
     free(row_writer->cells);
     free(row_writer->notes);
+    free(row_writer->texts.items);
     free(row_writer);
 }
 

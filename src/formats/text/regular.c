@@ -2,8 +2,8 @@
  * visited. */
 #include "formats/text/regular.h"
 
-#include "base/wide.h"
 #include "formats/csv/cells.h"
+#include "formats/text/widest.h"
 
 /* Three counts share a word. A run is too short for one to reach the next. */
 enum { FEEDS = 0, DELIMITERS = 21, ESCAPES = 42, COUNT_MASK = (1 << 21) - 1 };
@@ -83,6 +83,22 @@ FL_INLINE bool add_records(fl_window *window, uint32_t dialect, const marks *blo
     return true;
 }
 
+/* Marks whole blocks without looking back. False, with `*last` as it was, if any byte is odd. */
+FL_INLINE bool mark_whole_blocks(fl_wide_ops ops, uint32_t dialect, const char *at, size_t count,
+                                 carry *last, marks *out, uint64_t *delimiters)
+{
+    carry own = *last;
+    uint64_t odd = 0;
+    for (const marks *end = out + count; out < end; out++, at += FL_WIDE) {
+        odd |= mark_block(ops, dialect, at, UINT64_MAX, &own, out);
+        if (dialect)
+            *delimiters++ = out->delimiters;
+    }
+    if (!odd)
+        *last = own;
+    return !odd;
+}
+
 /* The dialect of plain lines is 0. Stretches start short, since a run may end at once. */
 FL_INLINE void cut_run(fl_wide_ops ops, uint32_t dialect, fl_window *shared, size_t to)
 {
@@ -95,7 +111,16 @@ FL_INLINE void cut_run(fl_wide_ops ops, uint32_t dialect, fl_window *shared, siz
          most = FL_MIN(2 * most, FL_COUNT(stretch))) {
         size_t first = base;
         uint64_t with_ends = 0;
-        for (size_t i = 0; i < most && base < to && !odd; i++, base += FL_WIDE) {
+        size_t whole = FL_MIN(most, (to - base) / FL_WIDE);
+        if (base >= from && whole > 0 && (!dialect || dialect & FL_CSV_QUOTES) &&
+            mark_whole_blocks(ops, dialect, window.bytes.data + base, whole, &last, stretch,
+                              dialect ? &window.delimiters.items[base / FL_WIDE] : NULL)) {
+            for (size_t i = whole; i-- > 0;)
+                with_ends += with_ends + (stretch[i].ends != 0);
+            base += whole * FL_WIDE;
+        }
+        for (size_t i = (base - first) / FL_WIDE; i < most && base < to && !odd;
+             i++, base += FL_WIDE) {
             const char *at = window.bytes.data + base;
             uint64_t range = UINT64_MAX,
                      *word = dialect ? &window.delimiters.items[base / FL_WIDE] : NULL;
@@ -126,9 +151,16 @@ FL_AVX2 static void cut_lines_with_avx2(fl_window *window, size_t to)
     cut_run(FL_AVX2_OPS, 0, window, to);
 }
 
+FL_AVX512 static void cut_lines_with_avx512(fl_window *window, size_t to)
+{
+    cut_run(FL_AVX512_OPS, 0, window, to);
+}
+
 void fl_cut_regular_lines(fl_window *window, size_t to)
 {
-    if (fl_has_avx2())
+    if (fl_has_avx512())
+        cut_lines_with_avx512(window, to);
+    else if (fl_has_avx2())
         cut_lines_with_avx2(window, to);
     else
         cut_run(FL_PLAIN_OPS, 0, window, to);
@@ -146,9 +178,16 @@ FL_AVX2 static void cut_csv_with_avx2(fl_window *window, size_t to)
     cut_csv(FL_AVX2_OPS, window, to);
 }
 
+FL_AVX512 static void cut_csv_with_avx512(fl_window *window, size_t to)
+{
+    cut_csv(FL_AVX512_OPS, window, to);
+}
+
 void fl_cut_regular_csv(fl_window *window, size_t to)
 {
-    if (fl_has_avx2())
+    if (fl_has_avx512())
+        cut_csv_with_avx512(window, to);
+    else if (fl_has_avx2())
         cut_csv_with_avx2(window, to);
     else
         cut_csv(FL_PLAIN_OPS, window, to);

@@ -4,6 +4,7 @@
 
 #include "stage/carry.h"
 #include "stage/model/fitting.h"
+#include "tabular/cells.h"
 #include "tabular/encoder_file.h"
 
 #define IN(member) FL_MEMBER(fl_encode_config, member)
@@ -30,6 +31,21 @@ typedef struct {
     fl_field_list carried;
 } encode_stage;
 
+typedef struct {
+    fl_buf text;
+    const fl_schema *suited;
+} encode_scratch;
+
+static bool encode(const fl_table_encoder *encoder, const fl_row *row, encode_scratch *scratch,
+                   fl_arena *arena, fl_encoded_row *out, fl_error *err)
+{
+    if (row->cells && fl_cells_suit(encoder, row->cells, &scratch->suited) &&
+        fl_encode_table_cells(encoder, row->cells, &scratch->text, arena, out))
+        return true;
+    fl_value map = fl_whole_row(row, arena);
+    return fl_encode_table_array(encoder, &map, &scratch->text, arena, out, err);
+}
+
 static bool convert(const void *state, void *scratch, const fl_row *row, fl_emitter *out,
                     fl_error *err)
 {
@@ -37,8 +53,7 @@ static bool convert(const void *state, void *scratch, const fl_row *row, fl_emit
     fl_encoded_row encoded = {0};
     fl_value own;
     if (!(stage->decodes ? fl_decode_table_row(stage->encoder, &row->value, out->arena, &own, err)
-                         : fl_encode_table_array(stage->encoder, &row->value, scratch, out->arena,
-                                                 &encoded, err)))
+                         : encode(stage->encoder, row, scratch, out->arena, &encoded, err)))
         return false;
     for (size_t i = 0; i < encoded.unseen.count; i++)
         fl_count_row(
@@ -56,20 +71,22 @@ static bool convert(const void *state, void *scratch, const fl_row *row, fl_emit
         members[0] = (fl_member){FL_STR("values"), encoded.values, NULL};
     if (stage->has_target)
         members[1] = (fl_member){FL_STR("labels"), encoded.label, NULL};
-    fl_row made = fl_row_with(
-        row, fl_map(members, fl_add_carried(&stage->carried, &row->value, members, own.len)));
+    fl_row made = *row;
+    made.value = fl_map(members, fl_add_carried(&stage->carried, &row->value, members, own.len));
+    made.json = FL_STR("");
+    made.cells = NULL;
     return fl_emit(out, &made, err);
 }
 
 static void *open_scratch(const void *state)
 {
     (void)state;
-    return FL_NEW(fl_buf);
+    return FL_NEW(encode_scratch);
 }
 
 static void close_scratch(void *scratch)
 {
-    fl_buf_free(scratch);
+    fl_buf_free(&((encode_scratch *)scratch)->text);
     free(scratch);
 }
 
@@ -146,7 +163,6 @@ static bool bind(const void *own, fl_binding *binding, fl_error *err)
     fl_buf text = {0};
     fl_encoder_write(stage->encoder, &text);
     binding->fitted = (fl_fitted){"encoder.json", fl_arena_take(binding->arena, &text)};
-    binding->reads.all = true;
     const fl_schema *decoded = (stage->decodes = config->decode)
                                    ? fl_decoded_schema(stage->encoder, binding->arena)
                                    : NULL;
@@ -154,6 +170,8 @@ static bool bind(const void *own, fl_binding *binding, fl_error *err)
                                     err)
                   : bind_encoded_fields(binding, stage, err)))
         return false;
+    binding->reads.all |= stage->decodes;
+    binding->reads.or_written = FL_AS_CELLS;
     binding->traits |= FL_GIVES_ARRAYS;
     return fl_bind_map(binding, &ops, stage, err);
 }

@@ -23,8 +23,8 @@ static void *open_partial(void *context)
 
 static bool observe(void *context, void *partial, const fl_row *row, fl_arena *arena, fl_error *err)
 {
-    (void)context, (void)arena;
-    return fl_table_fit_observe(partial, &row->value, err);
+    (void)context;
+    return fl_table_fit_observe(partial, row, arena, err);
 }
 
 static bool merge(void *context, void *partial, bool *enough, fl_error *err)
@@ -133,8 +133,9 @@ static bool fit(fitting *f, fl_error *err)
     if (!ok)
         return false;
     f->fit = fl_table_fit_new(f->encoder);
-    fl_pass pass = {"fitting", FL_ALL_FIELDS, f, .open = open_partial, observe,
-                    merge,     close_partial};
+    fl_pass pass = {
+        "fitting",    {.or_written = FL_AS_CELLS}, f, .open = open_partial, observe, merge,
+        close_partial};
     fl_sharing sharing = {fl_bind_key(f->binding), save_partial, take_partial};
     ok = fl_pass_share(f->train, &pass, sharing, job, err) &&
          fl_table_fit_apply(f->fit, f->encoder, job, err);

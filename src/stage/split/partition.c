@@ -78,10 +78,12 @@ static fl_selection rows_in_given_order(const fl_partition *partition, size_t sp
 static fl_selection rows_of_split(const fl_partition *partition, size_t split)
 {
     fl_selection rows = fl_selection_none(partition->rows);
-    for (uint32_t row = 0; row < partition->rows; row++) {
-        bool is_in = partition->places.splits[row] == split;
-        rows.bits[row / 64] |= (uint64_t)is_in << (row % 64);
-        rows.count += is_in;
+    for (uint64_t first = 0; first < partition->rows; first += 64) {
+        uint64_t word = 0;
+        for (uint64_t row = FL_MIN(first + 64, partition->rows); row-- > first;)
+            word += word + (partition->places.splits[row] == split);
+        rows.bits[first / 64] = word;
+        rows.count += (uint64_t)__builtin_popcountll(word);
     }
     return rows;
 }

@@ -11,6 +11,8 @@ libfieldlens_a_SOURCES += \
 	src/stage/steps/flatten.c \
 	src/stage/steps/messages.c \
 	src/stage/steps/positions.c \
+	src/stage/steps/ranking.c \
+	src/stage/steps/ranking.h \
 	src/stage/steps/reshape.c \
 	src/stage/steps/sort.c \
 	src/stage/steps/sort.h

@@ -5,8 +5,8 @@
 
 #include "base/utf8.h"
 
+#include "stage/steps/ranking.h"
 #include "stream/rounds/shared_pass.h"
-#include "value/compare.h"
 #include "value/lookalike.h"
 
 typedef struct {
@@ -41,18 +41,6 @@ static bool take_keys(void *context, fl_str bytes, fl_error *err)
     return true;
 }
 
-/* Nulls come last either way, and equal keys keep their order. */
-static int compare_rows(const void *a, const void *b, void *context)
-{
-    const sorting *sort = context;
-    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    const fl_value *x = &sort->keys.items[first], *y = &sort->keys.items[second];
-    int order = sort->descending && x->kind != FL_NULL && y->kind != FL_NULL
-                    ? fl_value_compare(y, x)
-                    : fl_value_compare(x, y);
-    return order ? order : first < second ? -1 : 1;
-}
-
 static void warn_if_numbers(const sorting *sort, fl_job *job)
 {
     fl_lookalike field = {0};
@@ -78,10 +66,7 @@ static bool select_sorted(const void *own, fl_binding *binding, fl_selection *ou
                            fl_bind_key(binding), false, binding->job, err);
     if (ok) {
         warn_if_numbers(&sort, binding->job);
-        uint64_t *order = fl_calloc(sort.keys.count, sizeof *order);
-        for (uint64_t i = 0; i < sort.keys.count; i++)
-            order[i] = i;
-        qsort_r(order, sort.keys.count, sizeof *order, compare_rows, &sort);
+        uint64_t *order = fl_rank_keys(sort.keys.items, sort.keys.count, sort.descending);
         *out = fl_selection_ordered(sort.keys.count, order, sort.keys.count);
     }
     free(sort.keys.items);

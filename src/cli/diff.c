@@ -6,6 +6,7 @@
 #include "cli/cells.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "recipe/recipe_file.h"
 #include "value/json.h"
 
 enum { MOST_LINES = 20, WIDEST_NAME = 30, PRINTED_AT_ONCE = 1 << 16 };
@@ -29,6 +30,10 @@ bool fl_read_comparison(const fl_recipe *typed, const fl_flags *flags, fl_compar
         version->name = fl_recipe_get_nth(typed, operand, age);
         if (!(version->recipe = fl_recipe_of_version(version->name, typed, err)))
             return false;
+        /* Beside a pipe, which needs it, --format is the pipe's alone. */
+        if (strcmp(fl_recipe_get_nth(typed, operand, !age), "-") == 0 &&
+            !fl_names_recipe(version->name))
+            fl_recipe_unset(&version->recipe, FL_OPT(source, format));
     }
     return strcmp(out->versions[FL_OLDER].name, "-") != 0 ||
            strcmp(out->versions[FL_NEWER].name, "-") != 0 ||

@@ -78,6 +78,19 @@ def test_a_spilled_side_gives_the_same_rows(fl):
     ]
 
 
+def test_a_join_is_the_same_in_shards_and_sees_a_changed_side(fl):
+    words = fl.write("a.jsonl", ROWS), "--join", fl.write("b.jsonl", GUESSES), "--on", "id"
+    whole = fl.run("export", *words, "--save-recipe", "r.fieldlens").stdout
+    for plan in "plan", "stale":
+        fl.run("plan", "r.fieldlens", "--shards", 2, "-o", plan)
+    for shard in 0, 1:
+        fl.run("run", "plan", "--shard", shard)
+    fl.run("merge", "plan")
+    assert b"".join(path.read_bytes() for path in sorted(Path("plan").glob("*.jsonl"))) == whole
+    fl.write("b.jsonl", GUESSES[:2])
+    fl.refuses("run", "stale", "--shard", 0, saying="b.jsonl")
+
+
 def test_a_diffs_summary_has_the_fields_and_labels_that_moved(fl):
     new = [row | {"label": "pos", "stars": None} for row in ROWS[1:]] + [{"id": 9, "label": "neu"}]
     new[0]["stars"] = 5
@@ -93,6 +106,10 @@ def test_a_diffs_summary_has_the_fields_and_labels_that_moved(fl):
         assert line in lines
     done = fl.run(*words, "--strict", status=1)
     assert b"--id id" in done.stdout and "4 removed, 4 added" in done.stderr
+    piped = b"id,text,label\n0,text 0,neg\n"
+    assert (
+        fl.rows("diff", "-", "a.jsonl", "--format", "csv", "--head", 1, "--json", input=piped) == []
+    )
     fl.refuses("diff", "a.jsonl", saying="OLD and NEW", status=2)
 
 

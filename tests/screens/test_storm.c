@@ -13,6 +13,7 @@
 #include "recipe/recipe.h"
 #include "tests/unit/unit.h"
 #include "ui/controllers/app.h"
+#include "ui/controllers/dialogs/diff.h"
 #include "ui/term/canvas.h"
 #include "ui/term/event.h"
 #include "ui/term/palette.h"
@@ -93,6 +94,13 @@ static void storm(uint64_t seed, const char *sample)
     ui_recipe_put(&recipe, FL_OPT(patch, patch), patch);
     ui_recipe_put(&recipe, FL_OPT(template, eval_task), seed % 12 == 8 ? "task.yaml" : NULL);
     assert_true(ui_app_open(app, recipe, NULL, 2, &err));
+    /* Some start among the differences from a version with fewer rows and another field. */
+    fl_recipe *older = fl_recipe_ref(recipe);
+    assert_true(
+        fl_recipe_add_flags(&older, (char *[]){"--sample", "30", "--set", "text=id", NULL}, &err));
+    if (seed % 6 == 0 || seed == 1)
+        ui_open_comparison(app, &(fl_comparison){{{"old", older}, {sample, recipe}}, .id = "id"});
+    fl_recipe_unref(older);
     for (int i = 0; i < EVENTS; i++, screen.len = 0) {
         bool is_tiny = fl_random_below(&random, 3) == 0;
         if (i % 25 == 0)

@@ -32,6 +32,7 @@ static fl_recipe *older_recipe(const ui_older_version *older, const fl_recipe *n
     fl_recipe_clear(&reading, &fl_patch_stage.options);
     if (!path)
         return reading;
+    fl_recipe_clear(&reading, &fl_mix_stage.options);
     fl_recipe *recipe = fl_recipe_of_version(path, reading, err);
     fl_recipe_unref(reading);
     return recipe;

@@ -9,6 +9,8 @@
 #include "ui/widgets/frame.h"
 
 enum { NARROWEST_SUMMARY = 32, WIDEST_SUMMARY = 48, LONGEST_BRIEF = 400, SHORT_VALUE = 16 };
+/* For where two values first differ. */
+#define LONGEST_SEARCHED ((size_t)32 << 10)
 
 bool ui_diff_click(ui_diff_view *view, const ui_event *event)
 {
@@ -115,12 +117,12 @@ static void draw_summary(ui_diff_view *view, const ui_diff_result *found, ui_are
 }
 
 static ui_style brief(const fl_diff *diff, const fl_diff_pair *pair, fl_age age, fl_str name,
-                      fl_buf *out)
+                      size_t limit, fl_buf *out)
 {
     out->len = 0;
     return ui_field_brief(name, fl_map_get(pair->rows[age], name),
-                          fl_schema_field(fl_stream_schema(diff->streams[age]), name, 0),
-                          LONGEST_BRIEF, out);
+                          fl_schema_field(fl_stream_schema(diff->streams[age]), name, 0), limit,
+                          out);
 }
 
 /* "label pos → neg", or for a longer value just its new form from near the difference. */
@@ -128,8 +130,8 @@ static int draw_change(const fl_diff *diff, const fl_diff_pair *pair, fl_str nam
                        int x)
 {
     fl_buf old = {0}, new = {0};
-    ui_style was = brief(diff, pair, FL_OLDER, name, &old),
-             is = brief(diff, pair, FL_NEWER, name, &new);
+    ui_style was = brief(diff, pair, FL_OLDER, name, LONGEST_SEARCHED, &old),
+             is = brief(diff, pair, FL_NEWER, name, LONGEST_SEARCHED, &new);
     const fl_value *before = fl_map_get(pair->rows[FL_OLDER], name),
                    *after = fl_map_get(pair->rows[FL_NEWER], name);
     if (before && after && fl_str_eq(fl_buf_view(&old), fl_buf_view(&new)) &&
@@ -162,7 +164,7 @@ static void draw_row(const fl_diff *diff, const fl_diff_pair *pair, ui_area line
         x = draw_change(diff, pair, fl_take_piece(&names), line, x + 2);
     fl_buf text = {0};
     for (size_t i = 0; kind != FL_CHANGED && row && i < row->len && x < line.width; i++) {
-        ui_style style = brief(diff, pair, age, row->members[i].key, &text);
+        ui_style style = brief(diff, pair, age, row->members[i].key, LONGEST_BRIEF, &text);
         x = ui_put(line, x + 2, 0, style, fl_buf_view(&text));
     }
     fl_buf_free(&text);

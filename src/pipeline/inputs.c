@@ -132,6 +132,13 @@ static void warn_of_splits(const fl_other *other, const char *name)
                                             : "name its file, or a recipe with --split");
 }
 
+static bool is_of_step(const fl_other *other)
+{
+    return other->setting && fl_catalog_group(fl_recipe_catalog(other->pipeline->binder.recipe),
+                                              other->setting->option)
+                                 ->is_step;
+}
+
 static const fl_input_variants *variants_of(fl_other *other, const char *name, fl_error *err)
 {
     if (other->variants.before)
@@ -144,6 +151,8 @@ static const fl_input_variants *variants_of(fl_other *other, const char *name, f
     }
     if (fl_names_recipe(name) && err->status != FL_CANCELLED)
         fl_error_prepend(err, "%s", name);
+    else if (is_of_step(other) && strstr(err->message, "add --"))
+        fl_error_append(err, "this input takes such a flag only in a recipe; see --save-recipe");
     return NULL;
 }
 

@@ -3,6 +3,20 @@
 #include "base/serial.h"
 #include "value/array.h"
 
+static void save_member(const fl_member *member, fl_buf *out)
+{
+    const char *spelling = member->spelling;
+    fl_save_text(out, (fl_str){spelling, spelling ? strlen(spelling) + 1 : 0});
+    fl_value_save(&member->value, out);
+}
+
+static void load_member(fl_str *packed, fl_arena *arena, fl_member *out)
+{
+    fl_str spelling = fl_take_piece(packed);
+    out->spelling = spelling.len ? spelling.ptr : NULL;
+    out->value = fl_value_load(packed, arena);
+}
+
 void fl_value_save(const fl_value *value, fl_buf *out)
 {
     fl_buf_char(out, (char)value->kind);
@@ -26,7 +40,7 @@ void fl_value_save(const fl_value *value, fl_buf *out)
         fl_buf_varint(out, value->len);
         for (size_t i = 0; i < value->len; i++) {
             fl_save_text(out, value->members[i].key);
-            fl_member_save(&value->members[i], out);
+            save_member(&value->members[i], out);
         }
         break;
     default:
@@ -52,7 +66,7 @@ fl_value fl_value_load(fl_str *packed, fl_arena *arena)
         fl_member *members = FL_ARENA_ARRAY(arena, fl_member, value.len);
         for (size_t i = 0; i < value.len; i++) {
             members[i].key = fl_take_piece(packed);
-            fl_member_load(packed, arena, &members[i]);
+            load_member(packed, arena, &members[i]);
         }
         value.members = members;
     } else if (fl_is_array(&value)) {
@@ -66,18 +80,4 @@ fl_value fl_value_load(fl_str *packed, fl_arena *arena)
         value.len = (uint32_t)text.len;
     }
     return value;
-}
-
-void fl_member_save(const fl_member *member, fl_buf *out)
-{
-    const char *spelling = member->spelling;
-    fl_save_text(out, (fl_str){spelling, spelling ? strlen(spelling) + 1 : 0});
-    fl_value_save(&member->value, out);
-}
-
-void fl_member_load(fl_str *packed, fl_arena *arena, fl_member *out)
-{
-    fl_str spelling = fl_take_piece(packed);
-    out->spelling = spelling.len ? spelling.ptr : NULL;
-    out->value = fl_value_load(packed, arena);
 }

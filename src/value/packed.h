@@ -8,8 +8,5 @@
 void fl_value_save(const fl_value *value, fl_buf *out);
 /* Takes one value off `*packed`. Its text borrows from that. */
 fl_value fl_value_load(fl_str *packed, fl_arena *arena);
-/* The same for a member's value and spelling, without its key. */
-void fl_member_save(const fl_member *member, fl_buf *out);
-void fl_member_load(fl_str *packed, fl_arena *arena, fl_member *out);
 
 #endif

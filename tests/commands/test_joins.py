@@ -60,6 +60,14 @@ def test_a_side_may_be_a_recipe(fl):
     assert fl.rows("diff", "a.fieldlens", "a.jsonl", "--head", 1, "--json", "--strict") == []
 
 
+def test_joined_cells_keep_their_spelling(fl):
+    fl.write("a.csv", "id\n1\n2\n")
+    fl.write("b.csv", "id,score,ok\n2,1.50,TRUE\n1,1e3,FALSE\n")
+    words = "export", "a.csv", "--join", "b.csv", "--on", "id"
+    assert fl.run(*words, "--to", "csv").stdout == b"id,score,ok\n1,1e3,FALSE\n2,1.50,TRUE\n"
+    assert [row["score"] for row in fl.rows(*words, "--set", "score=score * 2")] == [2000.0, 3.0]
+
+
 def test_a_field_that_only_a_late_row_has_is_not_overwritten(fl):
     rows = [{"id": n, "pad": "x" * 200} for n in range(6000)] + [{"id": 1, "label": "own"}]
     words = fl.write("a.jsonl", rows), "--join", fl.write("b.jsonl", GUESSES[:1]), "--on", "id"

@@ -9,7 +9,7 @@
 #include "base/tables/hash.h"
 #include "base/tables/pages.h"
 
-enum { LONGEST_SHORT = 47, IS_FAR = 255, PER_BUCKET = 8, NEAR = 1024, CACHE_LINE = 64 };
+enum { LONGEST_SHORT = 39, IS_FAR = 255, PER_BUCKET = 8, NEAR = 1024, CACHE_LINE = 64 };
 #define FURTHEST_AHEAD ((size_t)64 << 10)
 #define WRITTEN_AT_ONCE ((size_t)256 << 10)
 /* A process can have only so many mappings. */

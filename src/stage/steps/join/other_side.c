@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "stream/exact_schema.h"
 #include "value/compare.h"
 #include "value/infer.h"
@@ -53,7 +54,18 @@ static void *open_partial(void *context)
     return p;
 }
 
-/* Each field starts with its place among the usual ones plus 1, or with 0 and its name. */
+/* Records are short so that more of them fit the table. A field starts with a number: these flags,
+ * and above them its place among the usual fields plus 1, or 0 if its name follows. */
+enum { HAS_VALUE = 1, HAS_SPELLING = 2, FLAG_BITS = 2 };
+
+static bool is_told_by_spelling(const fl_member *member)
+{
+    fl_value read = fl_double(0);
+    return member->spelling && member->value.kind == FL_DOUBLE &&
+           fl_parse_double(fl_cstr(member->spelling), &read.real) &&
+           read.natural == member->value.natural;
+}
+
 static void save_fields(const reading *r, const fl_value *row, fl_buf *out)
 {
     const fl_schema *usual = r->out->usual;
@@ -62,18 +74,31 @@ static void save_fields(const reading *r, const fl_value *row, fl_buf *out)
         if (fl_is_key_field(&r->key, member->key))
             continue;
         bool is_usual = i < usual->field_count && fl_str_eq(usual->fields[i].name, member->key);
-        fl_buf_varint(out, is_usual ? i + 1 : 0);
+        unsigned flags =
+            (is_told_by_spelling(member) ? 0U : HAS_VALUE) | (member->spelling ? HAS_SPELLING : 0U);
+        fl_buf_varint(out, (is_usual ? i + 1 : 0) << FLAG_BITS | flags);
         if (!is_usual)
             fl_save_text(out, member->key);
-        fl_member_save(member, out);
+        if (member->spelling)
+            fl_buf_add(out, member->spelling, strlen(member->spelling) + 1);
+        if (flags & HAS_VALUE)
+            fl_value_save(&member->value, out);
     }
 }
 
 fl_member fl_take_other_field(const fl_other_side *side, fl_str *record, fl_arena *arena)
 {
-    size_t place = fl_take_number(record);
-    fl_member member = {.key = place ? side->usual->fields[place - 1].name : fl_take_piece(record)};
-    fl_member_load(record, arena, &member);
+    size_t head = fl_take_number(record), place = head >> FLAG_BITS;
+    fl_member member = {place ? side->usual->fields[place - 1].name : fl_take_piece(record),
+                        fl_double(0), NULL};
+    member.spelling = head & HAS_SPELLING ? record->ptr : NULL;
+    fl_str spelling = fl_cstr(member.spelling);
+    if (member.spelling)
+        *record = fl_str_from(*record, spelling.len + 1);
+    if (head & HAS_VALUE)
+        member.value = fl_value_load(record, arena);
+    else
+        (void)!fl_parse_double(spelling, &member.value.real);
     return member;
 }
 

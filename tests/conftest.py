@@ -91,6 +91,8 @@ def fl(request, tmp_path, monkeypatch):
         for name in "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_TOKEN_PATH":
             monkeypatch.delenv(name, raising=False)
         monkeypatch.setenv("HF_HOME", str(tmp_path / "huggingface"))
+    # A missing `a/b` is a dataset's name, which only the stand-in may be asked for.
+    monkeypatch.setenv("HF_DATASETS_OFFLINE", "1")
     return Program()
 
 

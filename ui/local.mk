@@ -97,6 +97,8 @@ libscreens_a_SOURCES = \
 	ui/state/examples/picture.h \
 	ui/state/examples/subject.c \
 	ui/state/examples/subject.h \
+	ui/state/fetching.c \
+	ui/state/fetching.h \
 	ui/state/history.c \
 	ui/state/history.h \
 	ui/state/prompts.c \

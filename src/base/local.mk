@@ -20,6 +20,8 @@ libfieldlens_a_SOURCES += \
 	src/base/parallel.h \
 	src/base/scan.h \
 	src/base/serial.h \
+	src/base/sizes.c \
+	src/base/sizes.h \
 	src/base/str.c \
 	src/base/str.h \
 	src/base/suggest.c \

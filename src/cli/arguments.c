@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 
 #include "io/file.h"
+#include "io/remote/address.h"
 #include "pipeline/catalog.h"
 #include "recipe/export_files.h"
 
@@ -45,7 +46,7 @@ static const fl_option reports[] = {
      .commands = "check diff"},
     {"against", IN(against), FL_OPTION_PATH, "SOURCE",
      .help = "check, screens: find rows that are also in this dataset or recipe",
-     .flags = FL_REPEATS, .commands = "check"},
+     .flags = FL_REPEATS | FL_NAMES_SOURCE, .commands = "check"},
     {"against-split", IN(against_split), FL_OPTION_TEXT, "NAME",
      .help = "check: its split; once for all, or once for each --against", .flags = FL_REPEATS,
      .needs = "against", .commands = "check"},
@@ -63,11 +64,14 @@ static const fl_option planning[] = {{"shards", IN(shards), FL_OPTION_COUNT, "N"
                        sharding[] = {{"shard", IN(shard), FL_OPTION_COUNT, "K",
                                       .help = "Run this shard of a plan's folder, from 0"}};
 
+static const fl_option caching[] = {{"clear", IN(clear), .help = "Empty it"}};
+
 const fl_option_group *fl_flag_catalog(size_t index)
 {
     static const fl_option_group groups[] = {{"report", "Reports", FL_OPTIONS(reports, fl_flags)},
                                              {"plan", "Shards", FL_OPTIONS(planning, fl_flags)},
                                              {"shard", "Shards", FL_OPTIONS(sharding, fl_flags)},
+                                             {"cache", "Cache", FL_OPTIONS(caching, fl_flags)},
                                              {"general", "General", FL_OPTIONS(general, fl_flags)}};
     return index < FL_COUNT(groups) ? &groups[index] : NULL;
 }
@@ -199,6 +203,11 @@ static void complete_step(typed_options *typed, size_t step)
 /* What was typed replaces the file's own source, and whatever the file pinned for it. */
 static void drop_outdated(fl_recipe **recipe, const typed_option *typed)
 {
+    const char *version = fl_recipe_get(*recipe, FL_OPT(source, source_version));
+    /* A signed URL has to be typed again, and is still held to its version. */
+    if ((!typed->option || typed->option == FL_OPT(source, input)) && version &&
+        !fl_url_hides_secret(version))
+        fl_recipe_unset(recipe, FL_OPT(source, source_version));
     if (!typed->option || typed->option->flags & FL_IS_OPERAND)
         fl_recipe_unset(recipe, typed->option ? typed->option : FL_OPT(source, input));
     else if (!typed->is_flag)

@@ -15,6 +15,7 @@ typedef struct {
     bool strict;
     uint64_t shards;
     fl_count shard;
+    bool clear;
     uint64_t threads;
     const char *memory;
     const char *save_recipe, *save_tokenizer, *save_encoder;

@@ -12,8 +12,10 @@
 #include "cli/idle.h"
 #include "inspect/evaluation/task_source.h"
 #include "io/file.h"
+#include "io/remote/remote.h"
 #include "pipeline/files.h"
 #include "pipeline/save.h"
+#include "pipeline/template_folder.h"
 #include "stage/model/chat_model.h"
 
 #define MOST_THREADS 1024
@@ -157,6 +159,7 @@ static bool run_command(const fl_command *command, const fl_arguments *arguments
     fl_cache_free(cache);
     fl_job_free(job);
     if (!ok && number) {
+        fl_remote_end();
         fl_say("stopped by a signal (%s); no file was written", strsignal(number));
         raise(number);
     }
@@ -188,6 +191,8 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
         return fl_fail(err, FL_BAD_USAGE, "%s takes a %s", command->name, command->operands);
     if (!check_groups(command, arguments->flags, err) ||
         (!arguments->from_file && !check_groups(command, arguments->recipe, err)))
+        return false;
+    if (!fl_find_own_templates(&arguments->recipe, err))
         return false;
     if (arguments->given.memory && !fl_set_memory_budget(arguments->given.memory, err))
         return false;
@@ -221,6 +226,7 @@ int fl_cli_main(int count, char *const *words, fl_screens *screens)
               fl_arguments_read(count - skipped, words + skipped,
                                 command ? command->reads : FL_SOURCE_FILES, &arguments, &err) &&
               dispatch(command, &arguments, screens, &err);
+    fl_remote_end();
     fl_arguments_free(&arguments);
     if (ok || err.status == FL_CLOSED)
         return 0;

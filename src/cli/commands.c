@@ -100,6 +100,8 @@ static const fl_command commands[] = {
      FL_ONE_RECIPE},
     {"merge", "DIR", "Gather a plan's finished shards", "reviews-plan", .run = fl_run_merge,
      FL_ONE_RECIPE},
+    {"cache", "", "Show or empty the cache of remote datasets' ranges", "--clear", 0, "cache",
+     .run = fl_run_cache},
 };
 
 const fl_command *fl_command_at(size_t index)
@@ -113,6 +115,8 @@ bool fl_command_takes(const fl_command *command, const fl_option_group *group)
         if (group == fl_flag_catalog(i))
             return strcmp(group->name, "general") == 0 ||
                    (command && fl_str_is(fl_cstr(group->name), command->flags));
+    if (command && !*command->operands)
+        return false;
     fl_phase phase = fl_stage_of(group)->phase;
     unsigned phases = command ? command->phases : WRITING;
     /* A task's rows are ready for batches, so only a command that writes takes one. */

@@ -47,5 +47,6 @@ bool fl_run_recipe(const fl_invocation *call, fl_error *err);
 bool fl_run_plan(const fl_invocation *call, fl_error *err);
 bool fl_run_shard(const fl_invocation *call, fl_error *err);
 bool fl_run_merge(const fl_invocation *call, fl_error *err);
+bool fl_run_cache(const fl_invocation *call, fl_error *err);
 
 #endif

@@ -12,6 +12,7 @@
 #include "base/utf8.h"
 #include "io/input.h"
 #include "io/output.h"
+#include "io/remote/remote.h"
 
 #define TICK_NANOSECONDS 200000000
 
@@ -105,6 +106,7 @@ void fl_console_open(fl_job *job, bool quiet)
     fl_error refused; /* the work goes on without a bar */
     console.job = job;
     fl_job_listen(job, warn, NULL);
+    fl_job_listen(fl_remote_job(), warn, NULL);
     for (size_t i = 0; i < FL_COUNT(ending); i++) {
         struct sigaction before;
         sigaction(ending[i], NULL, &before);

@@ -3,6 +3,7 @@ libfieldlens_a_SOURCES += \
 	src/cli/against.h \
 	src/cli/arguments.c \
 	src/cli/arguments.h \
+	src/cli/cache.c \
 	src/cli/cells.c \
 	src/cli/cells.h \
 	src/cli/check.c \

@@ -9,6 +9,7 @@
 #include "dataset/folder/card.h"
 #include "dataset/folder/listing.h"
 #include "io/archive.h"
+#include "io/remote/remote.h"
 #include "io/stamp.h"
 
 typedef struct {
@@ -29,7 +30,8 @@ static bool find_files(fl_dataset *dataset, const fl_dataset_options *options, f
                        fl_error *err)
 {
     const char *first = options->paths[0];
-    if (!(options->path_count == 1 && fl_path_is_folder(first)
+    if (!fl_remote_open(options->paths, options->path_count, job, err) ||
+        !(options->path_count == 1 && fl_path_is_folder(first)
               ? fl_folder_read(first, options->config, job, &dataset->folder, err)
               : fl_folder_of_files(options->paths, options->path_count, job, &dataset->folder,
                                    err)))
@@ -246,13 +248,22 @@ const char *fl_dataset_file(const fl_dataset *dataset, size_t index)
     return index < dataset->files.count ? dataset->files.items[index] : NULL;
 }
 
+uint64_t fl_dataset_unfetched(const fl_dataset *dataset)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < dataset->files.count; i++)
+        bytes += fl_remote_unfetched(dataset->files.items[i]);
+    return bytes;
+}
+
 bool fl_dataset_unchanged(fl_dataset *dataset, fl_error *err)
 {
     for (size_t i = 0; i < dataset->files.count; i++) {
         fl_stamp now;
         if (!stamp_file(dataset->files.items[i], &now, err))
             return false;
-        if (!fl_stamp_check(&dataset->stamps[i], &now, err))
+        if (!fl_stamp_check(&dataset->stamps[i], &now, err) ||
+            !fl_remote_check(dataset->files.items[i], err))
             return fl_context(err, "%s", dataset->files.items[i]);
     }
     return true;

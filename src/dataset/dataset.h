@@ -50,6 +50,8 @@ static inline bool fl_dataset_has_files(const fl_dataset *dataset)
 {
     return fl_dataset_file(dataset, 0);
 }
+/* The bytes of its remote files that no cache has. */
+uint64_t fl_dataset_unfetched(const fl_dataset *dataset);
 /* Fails, naming the file, if one was cut, grown or replaced since it was opened. */
 FL_MUST_USE bool fl_dataset_unchanged(fl_dataset *dataset, fl_error *err);
 

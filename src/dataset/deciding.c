@@ -78,6 +78,10 @@ static bool gather_evidence(fl_source *source, fl_job *job, fl_error *err)
         return true;
     if (!fl_job_lock(job, &source->passing, err))
         return false;
+    const fl_data_file *first = source->files.items;
+    const fl_deciding_ops *ops = first->type->deciding;
+    if (source->files.count == 1 && ops && ops->needs_no_rows && ops->needs_no_rows(first->reader))
+        source->is_observed = true;
     while (!source->is_observed && fl_source_observe(source, NULL, job, err))
         source->is_observed = !revise_readers(source);
     bool ok = source->is_observed;
@@ -143,6 +147,18 @@ bool fl_source_infer_schema(fl_source *source, fl_job *job, fl_error *err)
     bool ok = source->exact || infer_schema(source, job, err);
     pthread_mutex_unlock(&source->passing);
     return ok;
+}
+
+bool fl_source_keeps_schema(fl_source *source, fl_job *job)
+{
+    fl_error told_when_read;
+    if (!fl_source_stores_types(source) || !fl_source_index(source, job, &told_when_read) ||
+        !fl_job_lock(job, &source->passing, &told_when_read))
+        return false;
+    bool keeps =
+        fl_source_stated_schema(source, source->files.count) == fl_source_stated_schema(source, 1);
+    pthread_mutex_unlock(&source->passing);
+    return keeps;
 }
 
 bool fl_source_save(fl_source *source, fl_buf *out)

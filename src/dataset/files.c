@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "dataset/agreement.h"
+#include "io/remote/remote.h"
 
 /* Above this many files, idle ones are closed. */
 #define ALWAYS_OPEN 16
@@ -92,6 +93,7 @@ bool fl_files_open(fl_files *files, const char *const *paths, size_t count,
                         .lock = PTHREAD_MUTEX_INITIALIZER};
     for (size_t i = 0; i < count; i++)
         files->items[i].path = paths[i];
+    fl_remote_chain(paths, count);
     return open_file(files, files->items, err);
 }
 

@@ -18,6 +18,8 @@ libfieldlens_a_SOURCES += \
 	src/dataset/files.c \
 	src/dataset/files.h \
 	src/dataset/observe.c \
+	src/dataset/read_ahead.c \
+	src/dataset/read_ahead.h \
 	src/dataset/selection.c \
 	src/dataset/selection.h \
 	src/dataset/source.c \

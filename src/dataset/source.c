@@ -255,6 +255,13 @@ bool fl_source_index(fl_source *source, fl_job *job, fl_error *err)
     return true;
 }
 
+uint64_t fl_source_chunk_end(fl_source *source, uint64_t row)
+{
+    fl_file_chunk at;
+    fl_error ignored;
+    return fl_files_find(&source->files, row, &at, &ignored) ? at.first_row + at.chunk.rows : row;
+}
+
 void fl_source_discard(fl_source *source, size_t index)
 {
     fl_files_discard(&source->files, index);

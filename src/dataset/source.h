@@ -63,6 +63,9 @@ FL_MUST_USE bool fl_source_decide_types(fl_source *source, fl_job *job, fl_error
 /* Decides types, and makes the schema exact, which for JSON reads every row. */
 FL_MUST_USE bool fl_source_infer_schema(fl_source *source, fl_job *job, fl_error *err);
 
+/* Whether its files store their types, and none widens the first's. It reads every footer. */
+bool fl_source_keeps_schema(fl_source *source, fl_job *job);
+
 /* Warns of how the files after the first were understood, as far as they have been opened. Call it
  * after a pass. */
 void fl_source_explain(fl_source *source, fl_job *job);
@@ -86,6 +89,8 @@ typedef struct {
 
 /* The rows of chunk `index`, which is a thread's unit of work. */
 FL_MUST_USE bool fl_source_chunk(fl_source *source, size_t index, fl_extent *out, fl_error *err);
+/* Where the chunk that holds a row ends. The row must have been read. Never blocks. */
+uint64_t fl_source_chunk_end(fl_source *source, uint64_t row);
 /* Promises that no row before chunk `index` is read again, so that a spool can drop them. */
 void fl_source_discard(fl_source *source, size_t index);
 /* Appends where a row is, for a message: "train.csv: line 7", "a.parquet: row 6". */

@@ -8,6 +8,7 @@
 #include "export/mixture.h"
 #include "formats/features.h"
 #include "io/file.h"
+#include "io/remote/remote.h"
 #include "pipeline/catalog.h"
 
 static cJSON *add_object(cJSON *array)
@@ -17,11 +18,29 @@ static cJSON *add_object(cJSON *array)
     return object;
 }
 
+static void describe_remote(cJSON *input, const char *file)
+{
+    char *path = fl_remote_lasting_path(file), *version = fl_remote_version(file);
+    fl_stamp stamp;
+    fl_error unlisted;
+    cJSON_AddStringToObject(input, "path", path);
+    if (fl_path_stamp(file, &stamp, &unlisted))
+        fl_document_add_count(input, "bytes", stamp.size);
+    cJSON_AddItemToObject(input, "version",
+                          version ? cJSON_CreateString(version) : cJSON_CreateNull());
+    free(version);
+    free(path);
+}
+
 /* Hashing a whole input would cost as much as the export, so its ends stand for it. */
 static void add_input(cJSON *inputs, const char *file, const char *folder)
 {
     enum { END_SIZE = 65536 };
     cJSON *input = add_object(inputs);
+    if (fl_is_url(file)) {
+        describe_remote(input, file);
+        return;
+    }
     char *relative = strcmp(file, "-") == 0 ? fl_strdup(file) : fl_path_relative(file, folder);
     cJSON_AddStringToObject(input, "path", relative);
     free(relative);

@@ -42,7 +42,7 @@ static bool adds_rows(const fl_write_group *group)
 static bool infer_schema(writing *w, fl_stream *const *outputs, size_t count, fl_error *err)
 {
     if (!w->e->writer->needs_schema &&
-        !(w->declares && (w->is_sharded || fl_schema_is_known(outputs, count))))
+        !(w->declares && (w->is_sharded || fl_schema_is_stated(outputs, count, w->e->job))))
         return true;
     fl_result *exact = fl_exact_schema(outputs, count, w->e->job, err);
     if (!exact)

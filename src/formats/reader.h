@@ -42,6 +42,8 @@ typedef struct {
     /* With `conclude`: the evidence, for another process that reads the file. */
     void (*save)(void *reader, fl_buf *out);
     void (*load)(void *reader, fl_loader *from);
+    /* Optional. True if the options leave the rows nothing to show. */
+    bool (*needs_no_rows)(void *reader);
 } fl_deciding_ops;
 
 typedef struct {
@@ -73,6 +75,10 @@ typedef struct {
     bool (*decode)(void *decoder, const fl_chunk *chunk, uint32_t index, fl_arena *arena,
                    fl_row *out, fl_error *err);
     void (*close_decoder)(void *decoder);
+    /* Optional, for an input that is far. Adds the ranges that those fields of a chunk need, and
+     * returns about how many of their bytes are the chunk's. */
+    uint64_t (*find_bytes)(void *reader, const fl_chunk *chunk, const fl_projection *wanted,
+                           fl_byte_ranges *out);
 
     const fl_deciding_ops *deciding; /* optional */
 } fl_reader_type;

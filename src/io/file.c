@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "base/utf8.h"
+#include "io/remote/address.h"
 #include "io/stores/store.h"
 
 #define READ_SIZE (1U << 20)
@@ -146,7 +147,7 @@ bool fl_path_same_place(const char *a, const char *b)
 
 fl_str fl_path_name(const char *path)
 {
-    fl_str name = fl_cstr(path);
+    fl_str name = {path, fl_is_web_url(path) ? strcspn(path, "?") : strlen(path)};
     while (name.len > 1 && name.ptr[name.len - 1] == '/')
         name.len--;
     const char *slash = memrchr(name.ptr, '/', name.len);
@@ -155,7 +156,7 @@ fl_str fl_path_name(const char *path)
 
 char *fl_path_join(const char *folder, const char *name)
 {
-    if (name[0] == '/' || strcmp(folder, ".") == 0)
+    if (name[0] == '/' || fl_is_url(name) || strcmp(folder, ".") == 0)
         return fl_strdup(name);
     return fl_format("%s%s%s", folder, fl_str_ends(fl_cstr(folder), FL_STR("/")) ? "" : "/", name);
 }
@@ -176,6 +177,8 @@ char *fl_path_parent(const char *path)
 
 char *fl_path_absolute(const char *path)
 {
+    if (fl_is_url(path))
+        return fl_strdup(path);
     char *resolved = fl_path_is_folder(path) ? realpath(path, NULL) : NULL;
     if (resolved || strcmp(path, ".") == 0)
         return resolved ? resolved : fl_strdup(path);
@@ -190,6 +193,8 @@ char *fl_path_absolute(const char *path)
 
 char *fl_path_relative(const char *path, const char *folder)
 {
+    if (fl_is_url(path))
+        return fl_strdup(path);
     char *to = fl_path_absolute(path), *base = fl_path_absolute(folder),
          *from = fl_path_join(base, "");
     size_t shared = 0;

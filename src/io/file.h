@@ -35,7 +35,7 @@ FL_RETURNS_NONNULL char *fl_path_join(const char *folder, const char *name);
 FL_RETURNS_NONNULL char *fl_path_parent(const char *path);
 /* Absolute, with the links in its folders resolved. The path need not exist. */
 FL_RETURNS_NONNULL char *fl_path_absolute(const char *path);
-/* `path` as seen from `folder`. */
+/* `path` as seen from `folder`. Like the one before, it leaves a URL as it is. */
 FL_RETURNS_NONNULL char *fl_path_relative(const char *path, const char *folder);
 
 /* fl_path_join, in an arena. */

@@ -12,6 +12,7 @@
 
 #include "io/archive.h"
 #include "io/decoder.h"
+#include "io/remote/remote.h"
 #include "io/spool.h"
 #include "io/stamp.h"
 #include "io/stores/local.h"
@@ -50,6 +51,7 @@ struct fl_input {
 void fl_input_stop_waiting(void)
 {
     fl_local_stop_waiting();
+    fl_remote_cancel();
 }
 
 static bool wake(fl_input *input, fl_error *err)
@@ -348,6 +350,17 @@ bool fl_input_read(fl_input *input, uint64_t offset, void *bytes, size_t len, si
     return false;
 }
 
+bool fl_input_is_far(const fl_input *input)
+{
+    return !input->spooled && input->store->expect;
+}
+
+void fl_input_expect(fl_input *input, fl_byte_range *ranges, size_t count)
+{
+    if (fl_input_is_far(input))
+        input->store->expect(input->file, ranges, count);
+}
+
 bool fl_input_size(fl_input *input, uint64_t *size, fl_error *err)
 {
     if (input->spooled && !spool_to(input, UINT64_MAX, err))
@@ -380,7 +393,7 @@ void fl_input_rest(fl_input *input)
 {
     if (input->member)
         fl_archived_rest(input->member);
-    else if (!is_pipe(input) && input->file)
+    else if (!is_pipe(input) && input->file && !input->store->expect)
         input->store->close(atomic_exchange(&input->file, NULL));
 }
 

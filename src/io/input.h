@@ -4,7 +4,7 @@
 #ifndef FL_IO_INPUT_H
 #define FL_IO_INPUT_H
 
-#include "io/stamp.h"
+#include "io/stores/store.h"
 
 typedef struct fl_input fl_input;
 
@@ -20,19 +20,24 @@ const fl_stamp *fl_input_stamp(const fl_input *input);
  * before the damage. Unlike those of fl_input_open, errors do not name the file. */
 FL_MUST_USE bool fl_input_read(fl_input *input, uint64_t offset, void *bytes, size_t len,
                                size_t *got, fl_error *err);
+/* Whether its bytes come over a network, and are read as they are stored. */
+bool fl_input_is_far(const fl_input *input);
+/* Says that these bytes will soon be read, so that such an input can fetch them together. Once it
+ * is told of any, it fetches nothing on a guess. */
+void fl_input_expect(fl_input *input, fl_byte_range *ranges, size_t count);
 /* The decoded size. For a spooled input this reads all of it. */
 FL_MUST_USE bool fl_input_size(fl_input *input, uint64_t *size, fl_error *err);
 /* How much of the file lies before `offset`, from 0 to 1; negative if that is unknown. */
 double fl_input_fraction(fl_input *input, uint64_t offset);
 /* Promises that nothing before `offset` is read again; with UINT64_MAX, nothing at all. */
 void fl_input_discard(fl_input *input, uint64_t offset);
-/* Gives up the descriptor until the next read. No thread may be reading. */
+/* Gives up the descriptor, if it has one, until the next read. No thread may be reading. */
 void fl_input_rest(fl_input *input);
 /* Accepts NULL. */
 void fl_input_close(fl_input *input);
 
-/* For a process that is ending: a read that waits on a pipe fails with FL_CANCELLED. Safe in a
- * signal handler. */
+/* For a process that is ending: a read that waits on a pipe or a server fails with FL_CANCELLED.
+ * Safe in a signal handler. */
 void fl_input_stop_waiting(void);
 
 #endif

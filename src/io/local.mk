@@ -30,5 +30,6 @@ libfieldlens_a_SOURCES += \
 	src/io/zip.c \
 	src/io/zip.h
 
+include src/io/remote/local.mk
 include src/io/spill/local.mk
 include src/io/stores/local.mk

@@ -110,7 +110,21 @@ fl_pipeline *fl_pipeline_open(fl_cache *cache, const fl_recipe *recipe, fl_job *
 fl_pipeline *fl_pipeline_open_beside(const fl_pipeline *pipeline, const fl_recipe *recipe)
 {
     const fl_binder *binder = &pipeline->binder;
-    return fl_pipeline_open(binder->cache, recipe, binder->job, binder->is_provisional);
+    fl_pipeline *other =
+        fl_pipeline_open(binder->cache, recipe, binder->job, binder->is_provisional);
+    other->sample = pipeline->sample;
+    return other;
+}
+
+bool fl_pipeline_is_sampled(const fl_pipeline *pipeline)
+{
+    return pipeline->sample > 0;
+}
+
+void fl_pipeline_sample(fl_pipeline *pipeline, uint64_t rows)
+{
+    pipeline->sample = rows;
+    pipeline->binder.is_provisional = true;
 }
 
 static void forget_streams(fl_pipeline *pipeline)
@@ -226,6 +240,19 @@ static bool needs_all_rows(const fl_recipe *recipe)
     return false;
 }
 
+/* Takes over `all`. */
+static fl_stream *take_sample(const fl_pipeline *pipeline, fl_stream *all, fl_error *err)
+{
+    uint64_t count;
+    fl_stream *rows = NULL;
+    if (fl_stream_count_up_to(all, pipeline->sample, pipeline->binder.job, &count, err)) {
+        fl_selection first = fl_selection_all(count);
+        rows = fl_stream_select(all, &first, NULL);
+    }
+    fl_stream_unref(all);
+    return rows;
+}
+
 fl_stream *fl_pipeline_source(fl_pipeline *pipeline, size_t split, fl_error *err)
 {
     if (pipeline->stand_in)
@@ -234,10 +261,11 @@ fl_stream *fl_pipeline_source(fl_pipeline *pipeline, size_t split, fl_error *err
     fl_stage_place place = place_of_only(binder->recipe, FL_SOURCE);
     bool is_provisional = binder->is_provisional;
     place.split = split;
-    binder->is_provisional = is_provisional && !needs_all_rows(binder->recipe);
+    binder->is_provisional =
+        is_provisional && (pipeline->sample || !needs_all_rows(binder->recipe));
     fl_stream *rows = bind_stage(pipeline, place, err);
     binder->is_provisional = is_provisional;
-    return rows;
+    return rows && pipeline->sample ? take_sample(pipeline, rows, err) : rows;
 }
 
 /* Applies the stages of those phases, but for the one that opens the source. Takes over `stream`,
@@ -451,7 +479,7 @@ static bool find_more_fields(fl_pipeline *pipeline, fl_error *err)
 bool fl_pipeline_run(fl_pipeline *pipeline, fl_pipeline_work *work, void *context, fl_error *err)
 {
     while (!work(pipeline, context, err)) {
-        if (err->status != FL_NO_FIELD || !find_more_fields(pipeline, err))
+        if (err->status != FL_NO_FIELD || pipeline->sample || !find_more_fields(pipeline, err))
             return false;
         forget_streams(pipeline);
     }

@@ -78,4 +78,9 @@ typedef bool fl_stage_use(const fl_stage_type *type, const void *config, fl_bind
 FL_MUST_USE bool fl_pipeline_visit(fl_pipeline *pipeline, fl_stage_use *use, void *context,
                                    fl_error *err);
 
+/* Before any use: makes it see only the first so many rows of each split, and wait for no pass that
+ * finds types. For figures of a remote source that nobody asked for. */
+void fl_pipeline_sample(fl_pipeline *pipeline, uint64_t rows);
+bool fl_pipeline_is_sampled(const fl_pipeline *pipeline);
+
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "io/output.h"
+#include "io/remote/address.h"
 #include "pipeline/files.h"
 #include "pipeline/inputs.h"
 #include "recipe/recipe_file.h"
@@ -49,7 +50,8 @@ static bool pin_inputs(fl_pipeline *pipeline, fl_recipe **pinned, fl_error *err)
 {
     const fl_setting *input;
     for (size_t i = 0; (input = fl_recipe_input(fl_pipeline_recipe(pipeline), i)); i++) {
-        if (!input->nested)
+        /* Only a recipe can record the version of a remote dataset. */
+        if (!input->nested && !fl_is_url(input->value))
             continue;
         fl_pipeline *inner = fl_pipeline_input(pipeline, i);
         fl_recipe *nested = fl_check_commands(fl_pipeline_recipe(inner), input->name, err)

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/suggest.h"
+#include "io/remote/address.h"
 
 static bool check_choice(const fl_option *option, fl_str value, fl_str *stored, fl_error *err)
 {
@@ -39,6 +40,11 @@ bool fl_option_check(const fl_option *option, fl_str value, fl_str *stored, fl_e
         return fl_fail(err, FL_BAD_USAGE, "--%s takes a whole number%s, not `%.*s`", option->name,
                        option->kind == FL_OPTION_INT ? "" : " from 0", FL_STR_ARG(value));
     case FL_OPTION_PATH:
+        if (!fl_names_source(option) && fl_starts_url(value))
+            return fl_fail(err, FL_BAD_USAGE,
+                           "--%s takes a path on this machine; only a source may be a URL",
+                           option->name);
+        /* fall through */
     case FL_OPTION_PLACE:
     case FL_OPTION_SOURCE:
         return value.len > 0 || fl_fail(err, FL_BAD_USAGE, "--%s needs a name", option->name);

@@ -33,6 +33,7 @@ enum {
     FL_EDITED = 512,         /* the screens write that file while they read it */
     FL_COUNTS_TOKENS = 1024, /* it chooses the tokenizer, which `token_count` uses in any phase */
     FL_CHOOSES_SPLIT = 2048, /* of the other input that its step names */
+    FL_NAMES_SOURCE = 4096,  /* a dataset, which may be remote; so does FL_OPTION_SOURCE */
 };
 
 typedef struct fl_option fl_option;
@@ -135,6 +136,11 @@ const fl_option *fl_step_modifier(const fl_option_group *group, fl_str name);
  * the table, or fails with FL_BAD_USAGE. */
 FL_MUST_USE bool fl_option_check(const fl_option *option, fl_str value, fl_str *stored,
                                  fl_error *err);
+static inline bool fl_names_source(const fl_option *option)
+{
+    return option->kind == FL_OPTION_SOURCE || option->flags & FL_NAMES_SOURCE;
+}
+
 /* The file or folder that the setting makes a stage read, or NULL. A place may be no path. */
 const char *fl_setting_file(const fl_setting *setting);
 /* Stores the setting in that member of a config, which then borrows from it. The settings of an

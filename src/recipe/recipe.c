@@ -8,6 +8,7 @@
 #include "base/arena.h"
 #include "base/number.h"
 #include "base/suggest.h"
+#include "io/remote/address.h"
 #include "recipe/recipe_file.h"
 
 struct fl_recipe {
@@ -350,14 +351,26 @@ bool fl_recipe_set_input(fl_recipe **recipe, const fl_setting *input, fl_error *
     return true;
 }
 
-/* Reads the recipe that a value names, if it does. The caller releases `out->nested`. */
+/* Gives a source its address, and reads the recipe that a value names, if it does. */
 static bool read_setting(const fl_recipe *recipe, const fl_option *option, const char *value,
                          fl_setting *out, fl_error *err)
 {
     bool is_input = option->kind == FL_OPTION_SOURCE;
     *out = (fl_setting){option, value, .name = is_input ? value : NULL};
+    if (fl_names_source(option) && value) {
+        out->value = fl_source_address(value);
+        out->name = is_input && fl_is_url(out->value) && !fl_is_dataset_name(value) ? out->value
+                                                                                    : out->name;
+    }
     return !is_input || !fl_names_recipe(value) ||
            (out->nested = fl_recipe_of_input(value, recipe->catalog, err));
+}
+
+static void release_setting(const fl_setting *read)
+{
+    fl_recipe_unref((fl_recipe *)read->nested);
+    if (fl_names_source(read->option))
+        free((char *)read->value);
 }
 
 bool fl_recipe_set(fl_recipe **recipe, const fl_option *option, const char *value, fl_error *err)
@@ -365,7 +378,7 @@ bool fl_recipe_set(fl_recipe **recipe, const fl_option *option, const char *valu
     fl_setting setting;
     bool ok = read_setting(*recipe, option, value, &setting, err) &&
               fl_recipe_set_input(recipe, &setting, err);
-    fl_recipe_unref((fl_recipe *)setting.nested);
+    release_setting(&setting);
     return ok;
 }
 
@@ -432,7 +445,7 @@ bool fl_recipe_edit_step(fl_recipe **recipe, size_t index, const char *value, fl
         return false;
     fl_recipe *old, *owned = own(recipe, &old);
     put_setting(owned, &owned->sections.items[place_of_step(owned, index)], &setting, stored);
-    fl_recipe_unref((fl_recipe *)setting.nested);
+    release_setting(&setting);
     fl_recipe_unref(old);
     return true;
 }

@@ -12,6 +12,7 @@
 
 #include "io/document.h"
 #include "io/file.h"
+#include "io/remote/address.h"
 #include "value/value.h"
 
 #define DEEPEST_NESTING 16
@@ -133,11 +134,20 @@ static char *path_from_here(const reading *r, const fl_option *option, const cha
         return NULL;
     char *joined = fl_path_join(r->folder, text), *path = fl_path_relative(joined, ".");
     free(joined);
-    return path;
+    /* A folder that is gone must not be taken for a dataset on the hub. */
+    char *marked =
+        fl_names_source(option) && fl_is_dataset_name(path) ? fl_format("./%s", path) : NULL;
+    if (marked)
+        free(path);
+    return marked ? marked : path;
 }
 
 static fl_recipe *read_file(reading r, fl_error *err)
 {
+    if (fl_is_url(r.path)) {
+        fl_error_set(err, FL_BAD_INPUT, "a recipe is read from this machine; download it first");
+        return NULL;
+    }
     for (const reading *outer = r.outer; outer; outer = outer->outer) {
         if (fl_path_same(outer->path, r.path)) {
             fl_error_set(err, FL_BAD_INPUT, "%s is among its own inputs, which makes a cycle",

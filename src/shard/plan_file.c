@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "export/manifest.h"
+#include "io/remote/address.h"
 #include "pipeline/files.h"
 
 /* A file up to this size is known by its bytes, so that each machine may have its own copy. */
@@ -27,6 +28,17 @@ static bool add_data(cJSON *document, const fl_read_files *files, const char *fo
         while (!fl_is_described(&files->items[index]))
             index++;
         const char *path = files->items[index++].path;
+        if (fl_url_hides_secret(path) && fl_is_url(path))
+            return fl_fail(err, FL_BAD_INPUT,
+                           "%s: a plan holds no password or signature, so its shards could not "
+                           "read this; use s3:// or hf://, or download it",
+                           path);
+        if (fl_is_url(path)) {
+            char *facts = cJSON_PrintUnformatted(input);
+            cJSON_AddStringToObject(input, "fingerprint", fl_sha256_of(fl_cstr(facts)).hex);
+            cJSON_free(facts);
+            continue;
+        }
         struct stat status;
         if (!fl_document_text(input, "ends_sha256") || stat(path, &status) != 0)
             return fl_fail(err, FL_BAD_INPUT,

@@ -134,21 +134,17 @@ fl_key fl_bind_key(const fl_binding *binding)
     return bound_of(binding)->key;
 }
 
-fl_key fl_bind_typed_key(const fl_binding *binding, const fl_option *but)
+fl_key fl_bind_typed_key(const fl_binding *binding, const fl_option *const *but)
 {
     const fl_section *section = bound_of(binding)->place.section;
     fl_key key = {0};
     for (size_t i = 0; section && i < section->count; i++) {
         const fl_setting *setting = &section->settings[i];
-        if (setting->option == but)
-            continue;
-        /* Two spellings of a path become one in a saved recipe, so they must be one here. */
-        char *path = setting->option->kind == FL_OPTION_PATH && strcmp(setting->value, "-") != 0
-                         ? fl_path_absolute(setting->value)
-                         : NULL;
-        key = fl_key_add_text(fl_key_add_text(key, setting->option->name),
-                              path ? path : setting->value);
-        free(path);
+        const fl_option *const *other = but;
+        while (*other && *other != setting->option)
+            other++;
+        if (!*other)
+            key = fl_key_add_text(fl_key_add_text(key, setting->option->name), setting->value);
     }
     return key;
 }

@@ -113,8 +113,9 @@ const fl_token_counts *fl_bind_lengths(fl_binding *binding, fl_stream *rows, fl_
 void fl_bind_own(fl_binding *binding, void (*release)(void *thing), void *thing);
 /* The key of the stage's options and of all that it has reached for so far, but for its input. */
 fl_key fl_bind_key(const fl_binding *binding);
-/* The key of the stage's options as they were typed, but for one; no file's stamp is in it. */
-fl_key fl_bind_typed_key(const fl_binding *binding, const fl_option *but);
+/* The key of the stage's options as they were typed, but for those in a list that ends with NULL.
+ */
+fl_key fl_bind_typed_key(const fl_binding *binding, const fl_option *const *but);
 /* fl_cache_get, for a value that lives as long as the stage's operators. */
 void *fl_bind_result(fl_binding *binding, const fl_result_type *type, fl_key key, fl_maker *make,
                      void *context, fl_error *err);

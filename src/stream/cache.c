@@ -8,6 +8,7 @@
 #include "base/alloc.h"
 #include "base/job.h"
 #include "base/tables/key_set.h"
+#include "io/remote/remote.h"
 
 typedef struct {
     fl_key key;
@@ -214,6 +215,12 @@ fl_key fl_stamp_key(const char *path)
 {
     fl_key key = {0};
     struct stat status;
+    if (fl_is_url(path)) {
+        char *version = fl_remote_version(path);
+        key = fl_key_add_text(fl_key_add_text(key, path), version);
+        free(version);
+        return key;
+    }
     if (stat(path, &status) != 0)
         return fl_key_add_text(key, path);
     key = fl_key_add_number(key, status.st_ino);

@@ -94,15 +94,41 @@ static bool may_lack_keys(const fl_stream *stream)
     return may;
 }
 
-bool fl_schema_is_known(fl_stream *const *streams, size_t count)
+/* Footers cost less than rows, unless a step such as --head has left most files unopened. */
+static bool is_exact(fl_stream *stream, fl_job *job)
+{
+    fl_source *source = fl_stream_source(stream);
+    bool is_counted;
+    fl_stream_known_rows(fl_stream_before_operators(stream), &is_counted);
+    return fl_stream_schema_is_exact(stream) ||
+           (source && (!is_counted || fl_source_state(source).indexed) &&
+            fl_source_keeps_schema(source, job));
+}
+
+static bool fits_all(fl_stream *const *streams, size_t count)
 {
     const fl_schema *declared = fl_stream_schema(streams[0]);
     for (size_t i = 0; i < count; i++)
-        if (!fl_stream_schema_is_exact(streams[i]) ||
-            !same_shape(declared, fl_stream_schema(streams[i])) ||
+        if (!same_shape(declared, fl_stream_schema(streams[i])) ||
             fl_type_has(fl_stream_schema(streams[i]), is_open) || may_lack_keys(streams[i]))
             return false;
     return true;
+}
+
+bool fl_schema_is_known(fl_stream *const *streams, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!fl_stream_schema_is_exact(streams[i]))
+            return false;
+    return fits_all(streams, count);
+}
+
+bool fl_schema_is_stated(fl_stream *const *streams, size_t count, fl_job *job)
+{
+    bool is_stated = fits_all(streams, count);
+    for (size_t i = 0; is_stated && i < count; i++)
+        is_stated = is_exact(streams[i], job);
+    return is_stated;
 }
 
 typedef struct {
@@ -115,7 +141,7 @@ static void *infer(void *context, fl_error *err)
 {
     const inferring *all = context;
     const fl_schema *declared = fl_stream_schema(all->streams[0]);
-    if (fl_schema_is_known(all->streams, all->count))
+    if (fl_schema_is_stated(all->streams, all->count, all->job))
         return fl_keep_type(declared);
     fl_inference *seen = fl_inference_new();
     fl_pass pass = {"finding types",

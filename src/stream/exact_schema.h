@@ -7,6 +7,8 @@
 /* Whether the first stream's own schema is exact for all; else fl_exact_schema reads every field of
  * every row. */
 bool fl_schema_is_known(fl_stream *const *streams, size_t count);
+/* The same after reading the footers of a source of several files, where that may tell. */
+bool fl_schema_is_stated(fl_stream *const *streams, size_t count, fl_job *job);
 /* Returns a new reference to a cached result, or NULL on failure. */
 fl_result *fl_exact_schema(fl_stream *const *streams, size_t count, fl_job *job, fl_error *err);
 

@@ -9,6 +9,7 @@
 #include <assert.h>
 
 #include "base/parallel.h"
+#include "dataset/read_ahead.h"
 #include "stream/executor.h"
 #include "stream/held_rows.h"
 #include "stream/mixed_rows.h"
@@ -35,6 +36,7 @@ typedef struct {
     uint64_t rows;        /* given so far */
     pthread_mutex_t lock; /* of `spares` */
     worker *spares;
+    fl_read_ahead *ahead; /* NULL unless the base is a source */
 } execution;
 
 /* A thread's state for one link. */
@@ -379,6 +381,8 @@ static bool work(void *context, void *local, size_t index, bool *past_end, fl_er
         w->first_whole = route->last_pick + 1;
         return true;
     }
+    if (run->ahead && !w->past_end)
+        fl_read_ahead_of(run->ahead, w->chunk);
     link_state *early = route->early_pick == FL_NONE ? NULL : &w->links[route->early_pick];
     for (uint64_t at = extent.first_row; at < extent.first_row + extent.rows; at++) {
         if (early && !fl_selection_has(&early->hop->link->selection, at))
@@ -537,6 +541,11 @@ static bool seems_last(const void *local)
     return ((const worker *)local)->fraction >= 1;
 }
 
+static bool is_skipped(const void *pick, size_t chunk)
+{
+    return fl_pick_skips(pick, chunk);
+}
+
 bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks, fl_job *job,
                 fl_error *err)
 {
@@ -550,6 +559,9 @@ bool fl_execute(fl_stream *stream, const fl_pass *pass, fl_chunk_range chunks, f
     fl_stream *base = route->hops.items[0].link;
     const fl_stream *pick =
         route->last_pick == FL_NONE ? NULL : route->hops.items[route->last_pick].link;
+    fl_read_ahead ahead = {base->source,      &route->wanted,           route->chunks.first,
+                           route->chunks.end, pick ? is_skipped : NULL, .context = pick};
+    run.ahead = base->kind == FL_LINK_SOURCE ? &ahead : NULL;
     size_t turns = route->gathers.count + (pass->take_turn != NULL);
     fl_parallel pieces = {&run,  open_worker, work,   merge,     close_worker,
                           turns, take_turn,   resume, seems_last};

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "io/remote/remote.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/bars.h"
 #include "ui/controllers/dialogs/saving.h"
@@ -157,6 +158,7 @@ static bool open_session(ui_app *app, const fl_recipe *recipe, const char *recip
     }
     if (app->session)
         retire_session(app);
+    fl_remote_forget();
     app->session = session;
     app->owned = fl_calloc(FL_COUNT(tables), sizeof(void *));
     for (size_t i = 0; i < FL_COUNT(tables); i++)
@@ -309,6 +311,8 @@ void ui_app_draw(ui_app *app)
     ui_area area = ui_canvas_reset(&app->canvas, app->canvas.width, app->canvas.height);
     ui_draw_tabs(app, ui_take_top(&area, 1));
     ui_area hints = ui_take_bottom(&area, 1), status = ui_take_bottom(&area, 1);
+    if (ui_pool_shows_sample(&app->session->pool))
+        ui_draw_sample(app, ui_take_bottom(&area, 1));
     if (fl_recipe_source(ui_recipe(app->session)) && !is_screen_hidden(app))
         app->screen->draw(app, area);
     if (app->dialog || ui_is_asking(app))

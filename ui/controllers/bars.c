@@ -1,7 +1,9 @@
 #include "ui/controllers/bars.h"
 
 #include "base/number.h"
+#include "base/sizes.h"
 #include "io/file.h"
+#include "io/remote/remote.h"
 #include "ui/controllers/asking.h"
 #include "ui/widgets/frame.h"
 
@@ -30,7 +32,13 @@ void ui_draw_tabs(const ui_app *app, ui_area line)
     if (!fl_recipe_source(ui_recipe(app->session)))
         return;
     fl_buf name = {0};
-    fl_buf_str(&name, fl_path_name(fl_recipe_source(ui_recipe(app->session))));
+    const char *source = fl_recipe_source(ui_recipe(app->session));
+    fl_arena arena = {0};
+    fl_hub_address address;
+    fl_error not_on_hub;
+    bool is_named = fl_hub_address_read(source, &arena, &address, &not_on_hub) && !*address.path;
+    fl_buf_str(&name, is_named ? fl_cstr(address.name) : fl_path_name(source));
+    fl_arena_free(&arena);
     size_t mixed = FL_CONFIG(ui_recipe(app->session), mix).mix.count;
     if (mixed > 1)
         fl_buf_printf(&name, " +%zu", mixed - 1);
@@ -56,6 +64,12 @@ static int draw_position(const ui_session *session, ui_area line)
                            complete ? "" : "+");
     if (ui_failure(&session->page) || ui_failure(&session->index))
         x = ui_print_right(line, x - 2, 0, UI_BAD | UI_BOLD, "! failed");
+    const char *source = fl_recipe_source(ui_recipe(session));
+    if (fl_remote_fetched() > 0 || (source && fl_is_url(source)))
+        x = ui_print_right(line, x - 2, 0, UI_DIM, "↓ %s", fl_size_text(fl_remote_fetched()).text);
+    fl_progress fetching = fl_job_progress(fl_remote_job());
+    if (fetching.activity && fetching.fraction >= 0)
+        progress = fetching;
     if (session->marks.count > 0)
         x = ui_print_right(line, x - 2, 0, UI_WARN, "%s marked",
                            fl_grouped(session->marks.count).text);
@@ -111,6 +125,18 @@ static int draw_hint(ui_area line, int x, fl_str key, fl_str hint)
 {
     x = ui_put(line, x, 0, UI_ACCENT | UI_BOLD, key);
     return ui_put(line, x + 1, 0, UI_PLAIN, hint) + 2;
+}
+
+void ui_draw_sample(const ui_app *app, ui_area line)
+{
+    const ui_session *session = app->session;
+    if (session->fetching.read_rows == 0)
+        return;
+    int x = ui_print(line, 1, 0, UI_WARN, "! Figures are of the first %s rows.",
+                     fl_grouped(session->pool.sample).text);
+    x = draw_hint(line, x + 2, shown_key(app, ui_action_named(app, "read-all")),
+                  FL_STR("reads the rest:"));
+    ui_print(line, x - 1, 0, UI_PLAIN, "%s", fl_size_text(session->fetching.unfetched).text);
 }
 
 /* Two spaces part the hints, and each starts with its key. */

@@ -11,4 +11,7 @@ const ui_screen *ui_screen_under(const ui_app *app, int x);
 void ui_draw_status(ui_app *app, ui_area line, ui_area body);
 void ui_draw_hints(const ui_app *app, ui_area line);
 
+/* Says that the figures are of a remote source's first rows, and how to get the rest. */
+void ui_draw_sample(const ui_app *app, ui_area line);
+
 #endif

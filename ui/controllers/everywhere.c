@@ -165,6 +165,15 @@ static void repaint(ui_app *app)
         ui_read_patch_anew(app->session);
 }
 
+static void read_all(ui_app *app)
+{
+    ui_fetching *fetching = &app->session->fetching;
+    if (!app->session->pool.sample && !fetching->reads_all)
+        ui_say(app, UI_PLAIN, "the figures already cover every row");
+    else if ((fetching->reads_all = !fetching->reads_all))
+        ui_say(app, UI_PLAIN, "reading all rows; the same key stops");
+}
+
 #define SHOWING(key, name, help) {key, #name, help, .run = show_##name},
 
 static const ui_action actions[] = {
@@ -184,6 +193,7 @@ static const ui_action actions[] = {
     {"C", "copy-command", "Copy the recipe as a command", .run = copy_command},
     {"R", "save-recipe", "Save the recipe", .run = ui_save_recipe},
     {"O", "open", "Open another dataset", .run = ui_pick_source},
+    {"^G", "read-all", "Read all of a remote dataset, or stop", .run = read_all},
     {":", "action", "Run an action by name, go to a row, or add --options", .run = ask_action},
     {"!", "warnings", "Read the warnings again", .run = ui_help_open_warnings},
     {"? F1", "help", "List the keys", ui_help_open, "help"},

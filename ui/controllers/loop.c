@@ -6,6 +6,7 @@
 
 #include "io/file.h"
 #include "io/output.h"
+#include "io/remote/address.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/config.h"
 #include "ui/controllers/dialogs/benchmarks.h"
@@ -103,7 +104,7 @@ bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path,
     if (source && strcmp(source, "-") == 0 && isatty(STDIN_FILENO))
         return fl_fail(err, FL_BAD_USAGE,
                        "`-` reads a pipe, and the keys come from the terminal; pipe the rows in");
-    if (source && strcmp(source, "-") != 0 && access(source, F_OK) != 0)
+    if (source && strcmp(source, "-") != 0 && !fl_is_url(source) && access(source, F_OK) != 0)
         return fl_fail_errno(err, "%s", source);
     ui_app *app = FL_NEW(ui_app);
     int ending = 0;

@@ -1,5 +1,7 @@
 #include "ui/state/prompts.h"
 
+#include "pipeline/template_folder.h"
+
 #include <stdlib.h>
 
 #include "io/file.h"
@@ -120,6 +122,8 @@ bool ui_prompts_hide_edits(const ui_prompts *prompts, const fl_recipe *recipe)
 /* A recipe that already holds a file keeps it, whatever the disk has. */
 static bool load(ui_prompts *prompts, fl_recipe **recipe, fl_error *err)
 {
+    if (!fl_find_own_templates(recipe, err))
+        return false;
     fl_template_config config = FL_CONFIG(*recipe, template);
     bool is_known = fl_str_is(fl_cstr(config.templates), prompts->path);
     if (is_known && (config.templates_text || !*prompts->on_disk.hex))

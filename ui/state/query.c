@@ -256,6 +256,24 @@ void ui_pool_renew(ui_pool *pool)
     }
 }
 
+void ui_pool_set_sample(ui_pool *pool, uint64_t rows)
+{
+    for (size_t i = 0; rows != pool->sample && i < pool->queries.count; i++) {
+        ui_query *query = pool->queries.items[i];
+        query->is_fresh &= !query->type->scans;
+        query->is_pending |= query->type->scans;
+    }
+    pool->sample = rows;
+}
+
+bool ui_pool_shows_sample(const ui_pool *pool)
+{
+    for (size_t i = 0; pool->sample && i < pool->queries.count; i++)
+        if (pool->queries.items[i]->is_wanted && pool->queries.items[i]->type->scans)
+            return true;
+    return false;
+}
+
 static void start(ui_query *query)
 {
     bool is_quick = query->type->is_quick;
@@ -263,6 +281,8 @@ static void start(ui_query *query)
     fl_job *job = fl_job_new(is_quick ? 1 : query->pool->threads);
     query->run = (ui_run){fl_pipeline_open(query->pool->cache, question.recipe, job, is_quick), job,
                           question, query};
+    if (query->type->scans && query->pool->sample)
+        fl_pipeline_sample(query->run.pipeline, query->pool->sample);
     query->is_done = query->is_pending = false;
     query->started_at = ui_now();
     fl_error err;

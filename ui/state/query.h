@@ -64,6 +64,7 @@ struct ui_query_type {
     void (*release)(void *result); /* optional; for what lies outside the arena */
     bool is_quick;                 /* a frame waits a moment for it; see fl_pipeline_open */
     bool waits;                    /* it lets typing pause before it starts */
+    bool scans;                    /* it reads every row unasked, so of a remote source a sample */
     size_t args_size;
     const ui_arg *args;
 };
@@ -75,6 +76,7 @@ typedef struct {
     int wake[2]; /* a pipe that is written to when there is news */
     FL_VEC(ui_query *) queries;
     ui_warnings warnings;
+    uint64_t sample; /* the rows that a query which scans may read; 0 for all */
 } ui_pool;
 
 /* Zero is idle. It must not move or be freed until the pool is closed, or ui_query_close. */
@@ -103,6 +105,10 @@ void ui_pool_forget(ui_pool *pool);
 void ui_pool_start(ui_pool *pool);
 /* Has every question but an errand's answered again, since a file has changed. */
 void ui_pool_renew(ui_pool *pool);
+/* Has those that scan answered again, if the sample is another. */
+void ui_pool_set_sample(ui_pool *pool, uint64_t rows);
+/* Whether a figure that is wanted now is of a sample. */
+bool ui_pool_shows_sample(const ui_pool *pool);
 /* A running query: with `quick` one of those, else the first that reports progress. Or NULL. */
 const ui_query *ui_pool_busy(const ui_pool *pool, bool quick);
 /* Whether no thread runs, so that closing it waits for nothing. */

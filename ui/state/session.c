@@ -17,6 +17,7 @@ bool ui_session_open(ui_session *session, const fl_recipe *recipe, unsigned thre
     if (!ui_pool_open(&session->pool, threads, err))
         return false;
     ui_history_start(&session->history, recipe);
+    ui_fetching_start(&session->fetching);
     return true;
 }
 
@@ -188,6 +189,7 @@ static void follow_recipe(ui_session *session)
             session->stamp = (fl_key){0};
         }
         session->row = 0;
+        ui_fetching_rewind(&session->fetching);
         session->has_guessed = false;
         session->is_page_outdated = true;
     }
@@ -255,8 +257,11 @@ void ui_session_update(ui_session *session)
         FL_MAX(FL_MIN(session->top, session->row), session->row - FL_MIN(session->row, height - 1));
     if (page)
         choose_field(session, page);
+    ui_fetching_update(&session->fetching, &session->pool, ui_recipe(session),
+                       session->is_page_outdated ? NULL : ui_answer(&session->page));
     /* The first page comes first, and has the disk to itself. */
-    if (session->page.result || session->index.pool)
+    if ((session->page.result || session->index.pool) &&
+        (!session->pool.sample || session->follows_end))
         UI_WANT_PLAIN(session, &session->index, index, fl_recipe_ref(session->rows_recipe));
     const ui_index_result *index = (const ui_index_result *)session->index.result;
     session->wants_identities |=

@@ -4,6 +4,7 @@
 
 #include "ui/state/editing/marks.h"
 #include "ui/state/editing/recent.h"
+#include "ui/state/fetching.h"
 #include "ui/state/history.h"
 #include "ui/state/prompts.h"
 #include "ui/state/queries/browsing.h"
@@ -26,6 +27,8 @@ typedef struct {
     bool has_guessed;      /* that, since the rows last changed */
     ui_marks marks;
     fl_key stamp; /* of the source's files when their first rows were read; or zero */
+
+    ui_fetching fetching;
 
     ui_recent recent;
     char *new_patch;       /* --patch, while there is no such file; or NULL */

@@ -150,6 +150,12 @@ static bool doubts_only_types(void *reader)
     return !fl_csv_questions_quoting(table->file.dialect) && fl_table_is_sure(table);
 }
 
+static bool needs_no_rows(void *reader)
+{
+    const fl_table *table = reader;
+    return table->open_width == 0 && !fl_csv_questions_quoting(table->file.dialect);
+}
+
 /* Reads more of the file until it shows a whole first record. */
 static bool find_layout(csv_reader *reader, char delimiter, fl_buf *sample, fl_error *err)
 {
@@ -433,7 +439,8 @@ static void *open_tsv(fl_input *input, const fl_read_options *options, fl_error 
 }
 
 static const fl_deciding_ops deciding = {observe,           revise,        fl_table_conclude,
-                                         doubts_only_types, fl_table_save, fl_table_load};
+                                         doubts_only_types, fl_table_save, fl_table_load,
+                                         needs_no_rows};
 
 #define DELIMITED                                                                                  \
     .gives = FL_AS_CELLS, .schema = fl_table_schema, .next_chunk = next_chunk, .explain = explain, \

@@ -226,9 +226,12 @@ static bool read_field(schema_reader *in, const pq_node *parent, pq_node *node)
 
 static bool read_footer(pq_file *file, pq_thrift *out, fl_error *err)
 {
+    enum { USUAL_FOOTER = 64 << 10 };
     uint64_t size;
-    if (!fl_input_size(file->input, &size, err) ||
-        !fl_read_range(file->input, size - FL_MIN(size, 8), FL_MIN(size, 8), &file->footer, err))
+    if (!fl_input_size(file->input, &size, err))
+        return false;
+    fl_input_expect(file->input, &(fl_byte_range){size - FL_MIN(size, USUAL_FOOTER), size}, 1);
+    if (!fl_read_range(file->input, size - FL_MIN(size, 8), FL_MIN(size, 8), &file->footer, err))
         return false;
     fl_str tail = fl_buf_view(&file->footer);
     if (fl_str_ends(tail, FL_STR("PARE")))

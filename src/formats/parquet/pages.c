@@ -38,12 +38,30 @@ bool pq_column_start(pq_column *column, pq_thrift chunk, fl_error *err)
                        codec == PQ_LZO ? "LZO compression" : "its compression");
     column->codec = codecs[codec];
     column->start = dictionary > 0 && dictionary < data ? dictionary : data;
+    column->data = FL_MAX(data, column->start);
+    column->end = FL_MAX(column->start + (uint64_t)pq_int(about[PQ_COLUMN_STORED]), column->data);
     column->total = (uint64_t)pq_int(about[PQ_COLUMN_VALUES]);
     column->index_offset = (uint64_t)pq_int(outer[PQ_CHUNK_INDEX]);
     column->index_size = (uint64_t)pq_int(outer[PQ_CHUNK_INDEX_SIZE]);
     column->has_dictionary = false;
     rewind_column(column);
     return true;
+}
+
+static fl_byte_range blocks_between(const pq_column *column, uint64_t first, uint64_t last)
+{
+    enum { BLOCK = 1 << 20 };
+    first = first > column->data ? (first - column->data) / BLOCK : 0;
+    last = last > column->data ? (last - column->data) / BLOCK : 0;
+    return (fl_byte_range){first ? column->data + first * BLOCK : column->start,
+                           FL_MIN(column->data + (last + 1) * BLOCK, column->end)};
+}
+
+fl_byte_range pq_column_bytes(const pq_column *column, double from, double to)
+{
+    double size = (double)FL_MIN(column->end - column->data, (uint64_t)1 << 53);
+    return blocks_between(column, column->data + (uint64_t)(from * size),
+                          column->data + (uint64_t)(to * size));
 }
 
 static bool read_header(pq_column *column, uint64_t offset, page_header *out, fl_error *err)
@@ -53,6 +71,8 @@ static bool read_header(pq_column *column, uint64_t offset, page_header *out, fl
     uint64_t size;
     if (!fl_input_size(column->input, &size, err))
         return false;
+    fl_byte_range block = blocks_between(column, offset, offset);
+    fl_input_expect(column->input, &block, 1);
     for (uint64_t len = USUAL_HEADER; !whole.wire; len *= 8) {
         if (!fl_read_range(column->input, offset, FL_MIN(len, size - offset), &column->stored, err))
             return false;

@@ -12,6 +12,7 @@ typedef struct {
     const pq_node *leaf;
     fl_codec codec;
     uint64_t start, next_page;
+    uint64_t data, end;     /* where its dictionary ends, and where it does */
     uint64_t total, unread; /* entries: all, and in the pages ahead */
     uint64_t index_offset, index_size;
     uint64_t row; /* how many have begun */
@@ -33,6 +34,9 @@ typedef struct {
 
 /* Turns the column, whose `input`, `leaf` and `shared` are set, to a row group's ColumnChunk. */
 FL_MUST_USE bool pq_column_start(pq_column *column, pq_thrift chunk, fl_error *err);
+/* The bytes that hold that part of its rows, from 0 to 1, if its pages are even. They are whole
+ * blocks, so that neighbours give the same. The first has the dictionary too. */
+fl_byte_range pq_column_bytes(const pq_column *column, double from, double to);
 /* Fills `dictionary` from the chunk's first page. Taking a value does so when it has to. */
 FL_MUST_USE bool pq_column_load_dictionary(pq_column *column, size_t most_bytes, fl_error *err);
 /* Goes to a row of the group. Pages before it are not decompressed, where the file allows. */

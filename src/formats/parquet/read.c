@@ -13,6 +13,7 @@
 
 typedef struct {
     const pq_file *file;
+    const fl_projection *wanted;
     bool has_json;
     FL_VEC(size_t) fields;        /* that are wanted */
     pq_column *columns;           /* by leaf; an unwanted one has no `leaf` */
@@ -100,11 +101,45 @@ static bool next_chunk(void *reader, const fl_chunk *previous, fl_chunk *next, b
     return true;
 }
 
+/* As the reader's `find_bytes`, for that part of a row group, from 0 to 1. */
+static uint64_t find_part(const pq_file *file, uint64_t group, double from, double to,
+                          const fl_projection *wanted, fl_byte_ranges *out)
+{
+    pq_items chunks = pq_list(file->groups.items[group].columns);
+    double size = 0;
+    size_t leaf = 0;
+    for (const pq_node *field = file->root.children;
+         field < file->root.children + file->root.child_count; field++) {
+        bool is_wanted = fl_projection_has(wanted, field->name);
+        for (; leaf < field->first_leaf + field->leaf_count; leaf++) {
+            pq_thrift chunk = pq_next(&chunks);
+            pq_column column = {0};
+            fl_error told_when_read;
+            if (!is_wanted || leaf < field->first_leaf ||
+                !pq_column_start(&column, chunk, &told_when_read))
+                continue;
+            FL_PUSH(*out, pq_column_bytes(&column, from, to));
+            size += (to - from) * (double)(column.end - column.start);
+        }
+    }
+
+    return (uint64_t)FL_MIN(size, 0x1p53);
+}
+
+static uint64_t find_bytes(void *reader, const fl_chunk *chunk, const fl_projection *wanted,
+                           fl_byte_ranges *out)
+{
+    const pq_file *file = reader;
+    double rows = (double)file->groups.items[chunk->offset].rows;
+    return find_part(file, chunk->offset, (double)chunk->first_mark / rows,
+                     (double)(chunk->first_mark + chunk->rows) / rows, wanted, out);
+}
+
 static void *open_decoder(void *reader, const fl_projection *wanted)
 {
     pq_file *file = reader;
     parquet_decoder *decoder = FL_NEW(parquet_decoder);
-    *decoder = (parquet_decoder){file, fl_type_holds(file->schema, FL_TYPE_MIXED),
+    *decoder = (parquet_decoder){file, wanted, fl_type_holds(file->schema, FL_TYPE_MIXED),
                                  .columns = fl_calloc(file->leaves.count, sizeof(pq_column)),
                                  .group = UINT64_MAX};
     for (size_t i = 0; i < file->root.child_count; i++) {
@@ -197,6 +232,13 @@ static bool assemble(parquet_decoder *decoder, const pq_node *node, fl_arena *ar
 static bool go_to(parquet_decoder *decoder, uint64_t group, uint64_t row, fl_error *err)
 {
     const pq_file *file = decoder->file;
+    /* The first pages of all the columns come at once. */
+    if (group != decoder->group && fl_input_is_far(file->input)) {
+        fl_byte_ranges ranges = {0};
+        find_part(file, group, 0, 0, decoder->wanted, &ranges);
+        fl_input_expect(file->input, ranges.items, ranges.count);
+        free(ranges.items);
+    }
     pq_items chunks =
         group == decoder->group ? (pq_items){0} : pq_list(file->groups.items[group].columns);
     for (pq_column *column = decoder->columns; column < decoder->columns + file->leaves.count;
@@ -261,4 +303,5 @@ const fl_reader_type fl_parquet_reader = {
     .open_decoder = open_decoder,
     .decode = decode,
     .close_decoder = close_decoder,
+    .find_bytes = find_bytes,
 };

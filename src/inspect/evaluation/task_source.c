@@ -1,14 +1,18 @@
 #include "inspect/evaluation/task_source.h"
 
+#include "io/remote/remote.h"
 #include "pipeline/catalog.h"
 #include "stage/model/evaluation/shots.h"
 #include "stage/model/template_files.h"
 
-static bool choose_subset(const fl_eval_task *task, fl_recipe **recipe, fl_error *err)
+static bool choose_subset(const fl_eval_task *task, fl_recipe **recipe, fl_job *job, fl_error *err)
 {
     fl_source_config source = FL_CONFIG(*recipe, source);
     fl_arena arena = {0};
     fl_names subsets = {0};
+    if (source.input.count == 1 && !source.config &&
+        !fl_remote_open(&source.input.items->value, 1, job, err))
+        return false;
     if (task->subset && !source.config && source.input.count == 1 &&
         !fl_path_is_file(source.input.items->value))
         fl_folder_subsets(source.input.items->value, &arena, &subsets);
@@ -44,7 +48,7 @@ bool fl_choose_task_rows(fl_cache *cache, fl_recipe **recipe, fl_job *job, fl_er
     fl_recipe *given = fl_recipe_ref(*recipe);
     fl_template_files files;
     bool ok = fl_template_files_load(&FL_CONFIG(given, template), &files, err) &&
-              choose_subset(&files.task, recipe, err);
+              choose_subset(&files.task, recipe, job, err);
     if (ok) {
         size_t chosen;
         fl_recipe *whole = fl_recipe_ref(*recipe);

@@ -135,7 +135,7 @@ bool fl_read_output_row(fl_pipeline *pipeline, uint64_t index, fl_arena *arena, 
                         fl_error *err)
 {
     const fl_recipe *recipe = fl_pipeline_recipe(pipeline);
-    fl_pipeline *exact = numbers_classes(recipe)
+    fl_pipeline *exact = numbers_classes(recipe) && !fl_pipeline_is_sampled(pipeline)
                              ? fl_pipeline_open(fl_pipeline_cache(pipeline), recipe,
                                                 fl_pipeline_job(pipeline), false)
                              : NULL;

@@ -5,16 +5,17 @@
 #include <assert.h>
 #include <curl/curl.h>
 #include <dlfcn.h>
-#include <errno.h>
+
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/number.h"
-#include "io/descriptor.h"
+#include "io/remote/address.h"
 
 #define LIBRARY "libcurl.so.4"
 #define MOST_BYTES_IN_MEMORY ((size_t)64 << 20)
+#define BUFFER_SIZE (256L << 10)
 #define MOST_REDIRECTS 10
 #define RETRIES 5
 #define LONGEST_BACKOFF 8 /* seconds */
@@ -35,10 +36,10 @@ typedef struct {
     const fl_http_request *request;
     fl_job *job;
     fl_response *response;
-    uint64_t stored;  /* bytes in the request's file */
-    uint64_t resumed; /* those that were there when this answer began */
-    bool has_body;    /* this answer's body has begun */
-    int write_error;
+    uint64_t next;   /* the first byte that the sink has not had */
+    uint64_t at;     /* where this answer has got to, in the file */
+    bool has_body;   /* this answer's body has begun */
+    bool has_enough; /* says the sink */
 } transfer;
 
 fl_http *fl_http_open(fl_error *err)
@@ -68,46 +69,96 @@ static size_t keep(char *bytes, size_t size, size_t count, void *buf)
     return ((fl_buf *)buf)->len > MOST_BYTES_IN_MEMORY ? 0 : size * count;
 }
 
+/* A range's answer says "bytes FIRST-LAST/SIZE". A server without ranges sends the whole file. */
+static void start_body(transfer *t)
+{
+    fl_response *head = t->response;
+    fl_str size = fl_response_header(head, "Content-Length"), range;
+    t->at = 0;
+    if (head->status == 206) {
+        size = fl_response_header(head, "Content-Range");
+        fl_str_next(&size, ' ', &range);
+        if (!fl_str_next(&size, '-', &range) || !fl_parse_uint(range, &t->at))
+            t->at = UINT64_MAX;
+        fl_str_next(&size, '/', &range);
+    }
+    if (!fl_parse_uint(size, &head->size))
+        head->size = FL_UNKNOWN_SIZE;
+    t->has_body = true;
+    t->has_enough = !t->request->sink(t->request->context, head, t->at, FL_STR(""));
+}
+
 static size_t take_body(char *bytes, size_t size, size_t count, void *context)
 {
     transfer *t = context;
-    int file = t->request->file;
+    const fl_http_request *request = t->request;
     if (!t->has_body)
         t->response->status = status_of(t->http);
-    if (file < 0 || t->response->status / 100 != 2)
+    if (!request->sink || t->response->status / 100 != 2)
         return keep(bytes, size, count, &t->response->body);
-    /* A server without ranges sends the whole file again. */
-    bool restarts = !t->has_body && t->response->status != 206;
-    t->has_body = true;
-    if (restarts)
-        t->stored = t->resumed = 0;
-    if ((restarts && (ftruncate(file, 0) != 0 || lseek(file, 0, SEEK_SET) != 0)) ||
-        !fl_write_all(file, (fl_str){bytes, size * count})) {
-        t->write_error = errno;
-        return 0;
+    if (!t->has_body)
+        start_body(t);
+    fl_str given = {bytes, size * count},
+           fresh = fl_str_from(given, t->next > t->at ? FL_MIN(t->next - t->at, given.len) : 0);
+    t->at += given.len;
+    if (!t->has_enough && fresh.len > 0) {
+        t->has_enough = !request->sink(request->context, t->response, t->at - fresh.len, fresh);
+        t->next = t->at;
     }
-    t->stored += size * count;
-    return size * count;
+    return t->has_enough ? 0 : given.len;
 }
 
-static int report(void *context, curl_off_t total, curl_off_t done, curl_off_t to_send,
-                  curl_off_t sent)
+static int check_job(void *job, curl_off_t total, curl_off_t done, curl_off_t to_send,
+                     curl_off_t sent)
 {
-    (void)done, (void)to_send, (void)sent;
-    const transfer *t = context;
-    fl_job_report(
-        t->job, "downloading",
-        t->has_body && total > 0 ? (double)t->stored / (double)(t->resumed + (uint64_t)total) : -1,
-        0);
-    return fl_job_cancelled(t->job);
+    (void)total, (void)done, (void)to_send, (void)sent;
+    return fl_job_cancelled(job);
 }
 
-/* The scheme, host and port, as they are spelt. */
-static fl_str origin_of(const char *url)
+/* The variables that Python's clients obey. */
+static const char *find_ca_file(const fl_http_request *request)
 {
-    const char *host = strstr(url, "://");
-    host = host ? host + 3 : url;
-    return (fl_str){url, (size_t)(host - url) + strcspn(host, "/?#")};
+    const char *const files[] = {request->ca_file, getenv("SSL_CERT_FILE"),
+                                 getenv("REQUESTS_CA_BUNDLE"), getenv("CURL_CA_BUNDLE")};
+    for (size_t i = 0; i < FL_COUNT(files); i++)
+        if (files[i] && *files[i])
+            return files[i];
+    return NULL;
+}
+
+static struct curl_slist *add_header(const fl_http *http, struct curl_slist *headers,
+                                     const char *name, const char *value)
+{
+    if (!value)
+        return headers;
+    char *line = fl_format("%s: %.*s", name, (int)strcspn(value, "\r\n"), value);
+    if (!(headers = LOADED(http, curl_slist_append)(headers, line)))
+        fl_out_of_memory();
+    free(line);
+    return headers;
+}
+
+/* Returns the headers that go with the credentials. */
+static struct curl_slist *authorize(const transfer *t, const char *url)
+{
+    const fl_http_request *request = t->request;
+    CURL *curl = t->http->curl;
+    CURLcode (*set)(CURL *, CURLoption, ...) = LOADED(t->http, curl_easy_setopt);
+    if (request->token && fl_str_eq(fl_url_origin(url), fl_url_origin(request->server))) {
+        set(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        set(curl, CURLOPT_XOAUTH2_BEARER, request->token);
+    }
+    if (!request->aws)
+        return NULL;
+    char *provider = fl_format("aws:amz:%s:s3", request->aws->region);
+    set(curl, CURLOPT_AWS_SIGV4, provider);
+    set(curl, CURLOPT_USERNAME, request->aws->key_id);
+    set(curl, CURLOPT_PASSWORD, request->aws->secret);
+    free(provider);
+    /* S3 demands the first, which libcurl before 8.0 does not send. */
+    return add_header(t->http,
+                      add_header(t->http, NULL, "x-amz-content-sha256", "UNSIGNED-PAYLOAD"),
+                      "x-amz-security-token", request->aws->session_token);
 }
 
 static CURLcode exchange(transfer *t, const char *url)
@@ -115,17 +166,25 @@ static CURLcode exchange(transfer *t, const char *url)
     const fl_http_request *request = t->request;
     CURL *curl = t->http->curl;
     CURLcode (*set)(CURL *, CURLoption, ...) = LOADED(t->http, curl_easy_setopt);
-    char *range = t->stored ? fl_format("%" PRIu64 "-", t->stored) : NULL;
+    char *range = request->end ? fl_format("%" PRIu64 "-%" PRIu64, t->next, request->end - 1)
+                  : t->next    ? fl_format("%" PRIu64 "-", t->next)
+                               : NULL;
     t->response->headers.len = t->response->body.len = 0;
     t->has_body = false;
-    t->resumed = t->stored;
+
     LOADED(t->http, curl_easy_reset)(curl);
     set(curl, CURLOPT_URL, url);
     set(curl, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
+    set(curl, CURLOPT_PATH_AS_IS, 1L); /* `..` may be part of a key */
     set(curl, CURLOPT_NOSIGNAL, 1L);
+    set(curl, CURLOPT_BUFFERSIZE, BUFFER_SIZE);
+    if (find_ca_file(request))
+        set(curl, CURLOPT_CAINFO, find_ca_file(request));
     set(curl, CURLOPT_NOBODY, (long)(request->head_until != NULL));
     set(curl, CURLOPT_RANGE, range);
     set(curl, CURLOPT_ACCEPT_ENCODING, "identity");
+    /* Offsets count the bytes as they are stored, and a reader unpacks them. */
+    set(curl, CURLOPT_HTTP_CONTENT_DECODING, (long)!request->sink);
     set(curl, CURLOPT_CONNECTTIMEOUT, request->silence);
     set(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
     set(curl, CURLOPT_LOW_SPEED_TIME, request->silence);
@@ -134,16 +193,19 @@ static CURLcode exchange(transfer *t, const char *url)
     set(curl, CURLOPT_WRITEDATA, t);
     set(curl, CURLOPT_HEADERFUNCTION, keep);
     set(curl, CURLOPT_HEADERDATA, &t->response->headers);
-    set(curl, CURLOPT_XFERINFOFUNCTION, report);
-    set(curl, CURLOPT_XFERINFODATA, t);
+    set(curl, CURLOPT_XFERINFOFUNCTION, check_job);
+    set(curl, CURLOPT_XFERINFODATA, t->job);
     set(curl, CURLOPT_NOPROGRESS, 0L);
-    if (request->token && fl_str_eq(origin_of(url), origin_of(request->server))) {
-        set(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-        set(curl, CURLOPT_XOAUTH2_BEARER, request->token);
-    }
+    struct curl_slist *headers =
+        add_header(t->http, authorize(t, url), "If-Match", request->if_match);
+    set(curl, CURLOPT_HTTPHEADER, headers);
     assert(fl_may_wait());
     CURLcode code = LOADED(t->http, curl_easy_perform)(curl);
+    code = t->has_enough ? CURLE_OK : code;
     t->response->status = code == CURLE_OK ? status_of(t->http) : 0;
+    if (request->sink && !t->has_body && t->response->status / 100 == 2)
+        start_body(t);
+    LOADED(t->http, curl_slist_free_all)(headers);
     free(range);
     return code;
 }
@@ -161,18 +223,23 @@ static CURLcode follow(transfer *t)
     CURLcode code = CURLE_TOO_MANY_REDIRECTS;
     for (int hops = 0; hops <= MOST_REDIRECTS && code == CURLE_TOO_MANY_REDIRECTS; hops++) {
         const char *next = NULL, *until = t->request->head_until;
+        t->response->was_redirected = hops > 0;
         is_secure |= has_scheme(url, "https");
         code = has_scheme(url, is_secure ? "https" : "http") ? exchange(t, url)
                                                              : CURLE_UNSUPPORTED_PROTOCOL;
-        if (code == CURLE_OK && !(until && fl_response_header(t->response, until).len))
+        if (code == CURLE_OK && !t->request->aws &&
+            !(until && fl_response_header(t->response, until).len))
             LOADED(t->http, curl_easy_getinfo)(t->http->curl, CURLINFO_REDIRECT_URL, &next);
         if (next) {
             free(url);
             url = fl_strdup(next);
+            if (t->request->redirected && (!is_secure || has_scheme(url, "https")))
+                t->request->redirected(t->request->context, url);
             code = CURLE_TOO_MANY_REDIRECTS;
         }
     }
-    free(url);
+    free(t->response->url);
+    t->response->url = url;
     return code;
 }
 
@@ -220,24 +287,26 @@ static bool wait_to_retry(const transfer *t, CURLcode code, int retries, fl_erro
         fl_job_report(t->job, "waiting to retry", (double)i / (double)tenths, 0);
         usleep(100 * 1000);
     }
+    fl_job_report(t->job, "downloading", -1, 0);
     return fl_job_check(t->job, err);
 }
 
 bool fl_http_send(fl_http *http, const fl_http_request *request, fl_job *job, fl_response *out,
                   fl_error *err)
 {
-    transfer t = {.http = http, .request = request, .job = job, .response = out};
+    transfer t = {
+        .http = http, .request = request, .job = job, .response = out, .next = request->first};
     CURLcode code;
     for (int retries = 0;; retries++) {
-        uint64_t before = t.stored;
+        uint64_t before = t.next;
         code = follow(&t);
         if (!fl_job_check(job, err))
             return false;
         /* A long download may break many times, so long as it gets further each time. */
-        if (t.stored > before && t.resumed == before)
+        if (t.next > before)
             retries = 0;
-        if (!request->is_patient || retries == RETRIES ||
-            !(is_broken(code) || fl_status_may_pass(out->status)))
+        if (!(request->is_patient || (request->waits_for_limits && out->status == 429)) ||
+            retries == RETRIES || !(is_broken(code) || fl_status_may_pass(out->status)))
             break;
         if (!wait_to_retry(&t, code, retries, err))
             return false;
@@ -245,12 +314,15 @@ bool fl_http_send(fl_http *http, const fl_http_request *request, fl_job *job, fl
     if (code == CURLE_OK)
         return true;
     out->status = 0;
-    if ((errno = t.write_error))
-        return fl_fail_errno(err, "cannot store the download");
-    return fl_fail(err, FL_SYSTEM, "the download failed: %s",
+    return fl_fail(err, FL_SYSTEM, "the download failed: %s%s",
                    code == CURLE_UNSUPPORTED_PROTOCOL
                        ? "its address is neither HTTP nor HTTPS, or it leads from HTTPS to HTTP"
-                       : LOADED(http, curl_easy_strerror)(code));
+                       : LOADED(http, curl_easy_strerror)(code),
+                   code == CURLE_PEER_FAILED_VERIFICATION
+                       ? "; SSL_CERT_FILE names the certificates to trust"
+                   : is_broken(code) || code == CURLE_COULDNT_RESOLVE_HOST
+                       ? "; check the address and the network, and try again"
+                       : "");
 }
 
 fl_str fl_response_header(const fl_response *response, const char *name)
@@ -262,8 +334,19 @@ fl_str fl_response_header(const fl_response *response, const char *name)
     return FL_STR("");
 }
 
+fl_str fl_response_next_page(const fl_response *response)
+{
+    fl_str rest = fl_response_header(response, "Link"), link, url;
+    while (fl_str_next(&rest, '<', &link))
+        if (fl_str_next(&link, '>', &url) &&
+            fl_str_find(link, FL_STR("rel=\"next\""), 0) != FL_NONE)
+            return url;
+    return FL_STR("");
+}
+
 void fl_response_free(fl_response *response)
 {
+    free(response->url);
     fl_buf_free(&response->body);
     fl_buf_free(&response->headers);
 }

@@ -1,11 +1,14 @@
 #include "io/stores/hub.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "io/descriptor.h"
 #include "io/document.h"
+#include "io/remote/address.h"
 #include "io/sha256.h"
-#include "io/stores/http.h"
+#include "io/stores/hub_answers.h"
 #include "io/stores/hub_cache.h"
 #include "io/stores/hub_settings.h"
 
@@ -30,16 +33,6 @@ static struct {
     fl_arena arena;
 } hub = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* Safe in a path and in a URL. */
-static bool is_word(fl_str text)
-{
-    for (size_t i = 0; i < text.len; i++)
-        if (!fl_is_letter(text.ptr[i]) && !fl_is_digit(text.ptr[i]) &&
-            !(i > 0 && memchr("._-", text.ptr[i], 3)))
-            return false;
-    return text.len > 0 && text.len <= 96;
-}
-
 bool fl_is_model_name(const char *place)
 {
     fl_str rest = fl_cstr(place), name, part;
@@ -50,10 +43,10 @@ bool fl_is_model_name(const char *place)
         fl_str_ends(name, FL_STR(".jinja")))
         return false;
     for (; fl_str_next(&name, '/', &part); parts++)
-        if (!is_word(part))
+        if (!fl_is_plain_word(part))
             return false;
     while (fl_str_next(&rest, '/', &part))
-        if (!is_word(part))
+        if (!fl_is_plain_word(part))
             return false;
     return parts <= 2;
 }
@@ -64,11 +57,8 @@ static repository describe(const char *model, const fl_hub_settings *settings, f
     const char *at = strchr(repo.model, '@');
     repo.name = fl_arena_str(arena, (fl_str){model, strcspn(model, "@")}).ptr;
     repo.revision = at ? at + 1 : "main";
-    const char *slash = strchr(repo.name, '/'),
-               *folder = slash ? fl_arena_format(arena, "models--%.*s--%s",
-                                                 (int)(slash - repo.name), repo.name, slash + 1)
-                               : fl_arena_format(arena, "models--%s", repo.name);
-    repo.cache = (fl_hub_cache){settings->cache, folder, settings->makes_links, arena};
+    repo.cache = (fl_hub_cache){settings->cache, fl_hub_cache_folder("models", repo.name, arena),
+                                settings->makes_links, arena};
     if (strlen(repo.revision) == 40 && strspn(repo.revision, "0123456789abcdef") == 40)
         repo.commit = repo.revision;
     return repo;
@@ -85,59 +75,13 @@ static repository *find_repository(const char *model)
     return &hub.repositories.items[hub.repositories.count - 1];
 }
 
-static const char *escape(const char *text, bool keeps_slashes)
-{
-    fl_buf out = {0};
-    for (; *text; text++) {
-        bool is_plain = fl_is_letter(*text) || fl_is_digit(*text) || strchr("-._~", *text) ||
-                        (keeps_slashes && *text == '/');
-        fl_buf_printf(&out, is_plain ? "%c" : "%%%02X", (unsigned char)*text);
-    }
-    return fl_arena_take(&hub.arena, &out).ptr;
-}
-
 static const char *url_of(const repository *repo, bool is_listing, const char *path)
 {
     return fl_arena_format(
         &hub.arena, "%s%s/%s/%s/%s/%s", hub.settings.endpoint, is_listing ? "/api/models" : "",
         repo->name, is_listing ? "tree" : "resolve",
-        escape(repo->commit ? repo->commit : repo->revision, false), escape(path, true));
-}
-
-static bool says(const fl_response *response, const char *code)
-{
-    return fl_str_is(fl_response_header(response, "X-Error-Code"), code);
-}
-
-static bool is_missing(const fl_response *response)
-{
-    return response->status == 404 && !says(response, "RevisionNotFound") &&
-           !says(response, "RepoNotFound");
-}
-
-static bool check_status(const repository *repo, const fl_response *response, fl_error *err)
-{
-    long status = response->status;
-    fl_str reason = fl_response_header(response, "X-Error-Message");
-    if (status < 400 || is_missing(response))
-        return true;
-    if (says(response, "RevisionNotFound"))
-        return fl_fail(err, FL_BAD_INPUT, "the model has no revision `%s`", repo->revision);
-    if (says(response, "GatedRepo"))
-        return fl_fail(err, FL_BAD_INPUT, "the model is gated; accept its terms on its page, %s",
-                       status == 401 ? "and set HF_TOKEN" : "as the user of this HF_TOKEN");
-    if (status == 401 && fl_str_find(reason, FL_STR("Invalid credentials"), 0) != FL_NONE)
-        return fl_fail(err, FL_BAD_INPUT,
-                       "the hub does not accept the token; renew HF_TOKEN or the saved one, or "
-                       "set HF_HUB_DISABLE_IMPLICIT_TOKEN=1");
-    if (status == 401 || says(response, "RepoNotFound") || (status == 403 && reason.len == 0))
-        return fl_fail(err, FL_BAD_INPUT,
-                       "there is no such file, and the hub has no such model or keeps it private "
-                       "(HTTP %ld); check the name, or set HF_TOKEN",
-                       status);
-    return fl_fail(err, FL_SYSTEM, "the hub answered HTTP %ld%s%.*s%s", status,
-                   reason.len ? ": " : "", FL_STR_ARG(reason),
-                   fl_status_may_pass(status) ? "; try again later" : "");
+        fl_url_escape(repo->commit ? repo->commit : repo->revision, "", &hub.arena),
+        fl_url_escape(path, "/", &hub.arena));
 }
 
 /* Succeeds for an answer that gives what was asked for, or says that there is no such thing. */
@@ -146,17 +90,19 @@ static bool ask(const repository *repo, fl_http_request request, fl_job *job, fl
 {
     request.token = hub.settings.token;
     request.server = hub.settings.endpoint;
-    request.silence = request.file < 0 ? hub.settings.head_silence : hub.settings.download_silence;
+    request.silence = request.sink ? hub.settings.download_silence : hub.settings.head_silence;
     return (hub.http || (hub.http = fl_http_open(err))) &&
-           fl_http_send(hub.http, &request, job, out, err) && check_status(repo, out, err);
+           fl_http_send(hub.http, &request, job, out, err) &&
+           fl_hub_check_status(out, "model", repo->revision, err);
 }
 
 static const char *cached_commit(const repository *repo)
 {
     const char *commit =
         repo->commit ? repo->commit : fl_hub_cache_commit(&repo->cache, repo->revision);
-    return is_word(fl_cstr(commit)) && fl_hub_cache_snapshot(&repo->cache, commit, NULL) ? commit
-                                                                                         : NULL;
+    return fl_is_plain_word(fl_cstr(commit)) && fl_hub_cache_snapshot(&repo->cache, commit, NULL)
+               ? commit
+               : NULL;
 }
 
 /* Whether the file is cached, or known not to exist. */
@@ -179,7 +125,7 @@ static bool use_cache_only(repository *repo)
 static void note_missing(repository *repo, const char *path, const fl_response *response)
 {
     FL_ARENA_PUSH(&hub.arena, repo->missing, fl_arena_str(&hub.arena, fl_cstr(path)).ptr);
-    if (repo->commit && says(response, "EntryNotFound"))
+    if (repo->commit && fl_hub_says(response, "EntryNotFound"))
         fl_hub_cache_note_missing(&repo->cache, repo->commit, path);
 }
 
@@ -187,20 +133,34 @@ typedef struct {
     const repository *repo;
     const char *file;
     fl_job *job;
+    int descriptor, write_error;
 } download;
+
+static bool store(void *context, const fl_response *head, uint64_t offset, fl_str bytes)
+{
+    download *d = context;
+    fl_job_report(
+        d->job, "downloading",
+        head->size == FL_UNKNOWN_SIZE || head->size == 0 ? -1 : (double)offset / (double)head->size,
+        0);
+    d->write_error = fl_write_all(d->descriptor, bytes) ? 0 : errno;
+    return d->write_error == 0;
+}
 
 static bool fetch(void *context, int file, fl_error *err)
 {
-    const download *d = context;
+    download *d = context;
+    d->descriptor = file;
     fl_response response = {0};
     fl_http_request request = {
-        .url = url_of(d->repo, false, d->file), .is_patient = true, .file = file};
+        .url = url_of(d->repo, false, d->file), .is_patient = true, .sink = store, .context = d};
     bool ok = ask(d->repo, request, d->job, &response, err) &&
               (response.status / 100 == 2 ||
                fl_fail(err, FL_SYSTEM, "the hub lists it, but answered HTTP %ld for its bytes",
                        response.status));
     fl_response_free(&response);
-    return ok;
+    errno = d->write_error;
+    return ok && (d->write_error == 0 || fl_fail_errno(err, "cannot store the download"));
 }
 
 /* A redirect to storage has headers of its own for the tag and the size. */
@@ -218,14 +178,15 @@ static bool add_to_cache(repository *repo, const char *file, const fl_response *
                        "HF_ENDPOINT and any proxy");
     fl_hub_entry entry = {.commit = repo->commit, .path = file};
     /* Without a tag that can name a file, the blob serves this commit alone. */
-    entry.tag = is_word(tag) ? fl_arena_str(&hub.arena, tag).ptr
-                             : fl_arena_format(&hub.arena, "%s-%.16s", repo->commit,
-                                               fl_sha256_of(fl_cstr(file)).hex);
+    entry.tag = fl_is_plain_word(tag) ? fl_arena_str(&hub.arena, tag).ptr
+                                      : fl_arena_format(&hub.arena, "%s-%.16s", repo->commit,
+                                                        fl_sha256_of(fl_cstr(file)).hex);
     entry.has_size = fl_parse_uint(
         size.len || head->status != 200 ? size : fl_response_header(head, "Content-Length"),
         &entry.size);
     if (!fl_hub_cache_snapshot(&repo->cache, repo->commit, file) &&
-        !fl_hub_cache_add(&repo->cache, &entry, fetch, &(download){repo, file, job}, job, err))
+        !fl_hub_cache_add(&repo->cache, &entry, fetch, &(download){repo, file, .job = job}, job,
+                          &(bool){false}, err))
         return fl_context(err, "%s", file);
     return true;
 }
@@ -248,16 +209,15 @@ static bool refresh(repository *repo, const char *file, fl_job *job, fl_error *e
     /* Nobody should wait for a hub that is down when the cache can answer. */
     fl_http_request request = {.url = url_of(repo, false, file),
                                .is_patient = !is_known(repo, cached_commit(repo), file),
-                               .head_until = "X-Repo-Commit",
-                               .file = -1};
+                               .head_until = "X-Repo-Commit"};
     bool ok = ask(repo, request, job, &head, err);
     fl_str commit = fl_response_header(&head, "X-Repo-Commit");
-    if (ok && !repo->commit && is_word(commit))
+    if (ok && !repo->commit && fl_is_plain_word(commit))
         repo->commit = fl_arena_str(&hub.arena, commit).ptr;
     repo->is_confirmed |= ok && repo->commit;
     if (!ok)
         ok = fall_back(repo, file, head.status, job, err);
-    else if (is_missing(&head))
+    else if (fl_hub_lacks(&head))
         note_missing(repo, file, &head);
     else
         ok = add_to_cache(repo, file, &head, job, err);
@@ -318,17 +278,6 @@ bool fl_model_file(const char *model, const char *file, fl_job *job, char **path
     return ok || fl_context(err, "%s", model);
 }
 
-/* The URL in `Link: <URL>; rel="next"`, or NULL. */
-static const char *next_page(const fl_response *response)
-{
-    fl_str rest = fl_response_header(response, "Link"), link, url;
-    while (fl_str_next(&rest, '<', &link))
-        if (fl_str_next(&link, '>', &url) &&
-            fl_str_find(link, FL_STR("rel=\"next\""), 0) != FL_NONE)
-            return fl_arena_str(&hub.arena, url).ptr;
-    return NULL;
-}
-
 /* Takes the files that are right in the folder. No other name can become a path. */
 static bool read_listing(fl_str json, const char *folder, fl_arena *arena, fl_names *out,
                          fl_error *err)
@@ -351,10 +300,10 @@ static bool list_on_hub(repository *repo, const char *folder, fl_job *job, fl_ar
     fl_response page = {0};
     bool ok = true;
     const char *url = url_of(repo, true, folder);
-    for (int pages = 0; ok && url && pages < MOST_PAGES; pages++, url = next_page(&page)) {
-        ok = ask(repo, (fl_http_request){.url = url, .is_patient = true, .file = -1}, job, &page,
-                 err);
-        if (ok && is_missing(&page))
+    for (int pages = 0; ok && *url && pages < MOST_PAGES;
+         pages++, url = fl_arena_str(&hub.arena, fl_response_next_page(&page)).ptr) {
+        ok = ask(repo, (fl_http_request){.url = url, .is_patient = true}, job, &page, err);
+        if (ok && fl_hub_lacks(&page))
             note_missing(repo, folder, &page);
         else if (ok)
             ok = read_listing(fl_buf_view(&page.body), folder, arena, out, err);

@@ -19,6 +19,14 @@ static const char *path_of(const fl_hub_cache *cache, const char *part, const ch
                            rest ? "/" : "", rest ? rest : "");
 }
 
+const char *fl_hub_cache_folder(const char *kind, const char *name, fl_arena *arena)
+{
+    const char *slash = strchr(name, '/');
+    return slash
+               ? fl_arena_format(arena, "%s--%.*s--%s", kind, (int)(slash - name), name, slash + 1)
+               : fl_arena_format(arena, "%s--%s", kind, name);
+}
+
 const char *fl_hub_cache_commit(const fl_hub_cache *cache, const char *revision)
 {
     return fl_hub_read_line(path_of(cache, "refs", revision, NULL), cache->arena);
@@ -33,6 +41,17 @@ const char *fl_hub_cache_snapshot(const fl_hub_cache *cache, const char *commit,
 bool fl_hub_cache_knows_missing(const fl_hub_cache *cache, const char *commit, const char *path)
 {
     return fl_path_is_file(path_of(cache, ".no_exist", commit, path));
+}
+
+const char *fl_hub_cache_blob(const fl_hub_cache *cache, const char *tag)
+{
+    const char *place = path_of(cache, "blobs", tag, NULL);
+    return fl_path_is_file(place) ? place : NULL;
+}
+
+const char *fl_hub_cache_tree(const fl_hub_cache *cache, const char *commit)
+{
+    return fl_arena_format(cache->arena, "%s.json", path_of(cache, "trees", commit, NULL));
 }
 
 static void try_to_write(const char *path, const char *text)
@@ -52,6 +71,14 @@ void fl_hub_cache_note_commit(const fl_hub_cache *cache, const char *revision, c
 void fl_hub_cache_note_missing(const fl_hub_cache *cache, const char *commit, const char *path)
 {
     try_to_write(path_of(cache, ".no_exist", commit, path), "");
+}
+
+void fl_hub_cache_note_tree(const fl_hub_cache *cache, const char *commit, const char *json)
+{
+    fl_error ignored;
+    /* Python takes a repository without the commit's snapshot for damaged. */
+    if (fl_folder_make(path_of(cache, "snapshots", commit, NULL), &ignored) && json)
+        try_to_write(fl_hub_cache_tree(cache, commit), json);
 }
 
 static bool make_parent(const char *path, fl_error *err)
@@ -108,7 +135,7 @@ static bool has_tag(int file, uint64_t size, const char *tag)
     return true;
 }
 
-static bool check_whole(int file, const fl_hub_entry *entry, fl_error *err)
+static bool check_whole(int file, const fl_hub_entry *entry, bool *is_wrong, fl_error *err)
 {
     struct stat status;
     if (fsync(file) != 0 || fstat(file, &status) != 0)
@@ -119,20 +146,21 @@ static bool check_whole(int file, const fl_hub_entry *entry, fl_error *err)
                        "the download has %" PRIu64 " bytes, but the hub gave %" PRIu64
                        "; try again",
                        size, entry->size);
-    return has_tag(file, size, entry->tag) ||
+    *is_wrong = !has_tag(file, size, entry->tag);
+    return !*is_wrong ||
            fl_fail(err, FL_SYSTEM,
                    "the download does not have the hash that the hub gave; try again");
 }
 
 static bool fetch_to(const char *path, const fl_hub_entry *entry, fl_hub_cache_fetch *fetch,
-                     void *context, fl_error *err)
+                     void *context, bool *is_wrong, fl_error *err)
 {
     fl_staging *staging = fl_staging_open(path, false, true, err);
     if (!staging)
         return fl_advise(err, "HF_HUB_CACHE names another cache");
     int file = open(fl_staging_path(staging), O_RDWR | O_CLOEXEC);
     bool ok = (file >= 0 || fl_fail_errno(err, "%s", path)) && fetch(context, file, err) &&
-              check_whole(file, entry, err) && fl_staging_publish(staging, err);
+              check_whole(file, entry, is_wrong, err) && fl_staging_publish(staging, err);
     if (file >= 0)
         close(file);
     fl_staging_close(staging);
@@ -150,29 +178,31 @@ static bool link_blob(const fl_hub_cache *cache, const fl_hub_entry *entry, cons
 }
 
 static bool add_locked(const fl_hub_cache *cache, const fl_hub_entry *entry,
-                       fl_hub_cache_fetch *fetch, void *context, fl_error *err)
+                       fl_hub_cache_fetch *fetch, void *context, bool *is_wrong, fl_error *err)
 {
     const char *snapshot = path_of(cache, "snapshots", entry->commit, entry->path),
                *blob = path_of(cache, "blobs", entry->tag, NULL);
     if (fl_path_is_file(snapshot))
         return true;
     bool is_new = cache->makes_links && !fl_path_is_file(blob);
-    if ((is_new && !fetch_to(blob, entry, fetch, context, err)) ||
+    if ((is_new && !fetch_to(blob, entry, fetch, context, is_wrong, err)) ||
         (cache->makes_links && !make_parent(snapshot, err)))
         return false;
     if (cache->makes_links && link_blob(cache, entry, snapshot))
         return true;
     /* An older blob stays, since other snapshots may link to it. */
     return is_new ? rename(blob, snapshot) == 0 || fl_fail_errno(err, "%s", snapshot)
-                  : fetch_to(snapshot, entry, fetch, context, err);
+                  : fetch_to(snapshot, entry, fetch, context, is_wrong, err);
 }
 
 bool fl_hub_cache_add(const fl_hub_cache *cache, const fl_hub_entry *entry,
-                      fl_hub_cache_fetch *fetch, void *context, fl_job *job, fl_error *err)
+                      fl_hub_cache_fetch *fetch, void *context, fl_job *job, bool *is_wrong,
+                      fl_error *err)
 {
     int lock;
+    *is_wrong = false;
     bool ok = take_lock(cache, entry->tag, job, &lock, err) &&
-              add_locked(cache, entry, fetch, context, err);
+              add_locked(cache, entry, fetch, context, is_wrong, err);
     if (lock >= 0)
         close(lock);
     return ok;

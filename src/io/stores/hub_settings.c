@@ -8,7 +8,7 @@
 #define USUAL_SILENCE 10
 #define LONGEST_SILENCE 86400
 
-static const char *setting(const char *name, const char *fallback)
+const char *fl_variable(const char *name, const char *fallback)
 {
     const char *value = getenv(name);
     return value && *value ? value : fallback;
@@ -16,7 +16,7 @@ static const char *setting(const char *name, const char *fallback)
 
 static bool is_on(const char *name)
 {
-    return fl_str_word_index("1 on yes true", fl_cstr(setting(name, "no"))) != FL_NONE;
+    return fl_str_word_index("1 on yes true", fl_cstr(fl_variable(name, "no"))) != FL_NONE;
 }
 
 static long seconds(const char *name)
@@ -27,12 +27,11 @@ static long seconds(const char *name)
                : USUAL_SILENCE;
 }
 
-/* Replaces a leading ~, $NAME and ${NAME}, as Python does. An unset name stays as it is. */
-static const char *expand(const char *path, fl_arena *arena)
+const char *fl_expand_path(const char *path, fl_arena *arena)
 {
     fl_buf out = {0};
     if (path[0] == '~' && (path[1] == '/' || !path[1])) {
-        fl_buf_text(&out, setting("HOME", "."));
+        fl_buf_text(&out, fl_variable("HOME", "."));
         path++;
     }
     while (*path) {
@@ -66,10 +65,11 @@ static const char *find_token(const char *home, fl_arena *arena)
     if (is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN"))
         return NULL;
     fl_str token =
-        fl_str_trim(fl_cstr(setting("HF_TOKEN", setting("HUGGING_FACE_HUB_TOKEN", NULL))));
+        fl_str_trim(fl_cstr(fl_variable("HF_TOKEN", fl_variable("HUGGING_FACE_HUB_TOKEN", NULL))));
     if (token.len == 0)
         token = fl_cstr(fl_hub_read_line(
-            expand(setting("HF_TOKEN_PATH", fl_path_in(arena, home, "token")), arena), arena));
+            fl_expand_path(fl_variable("HF_TOKEN_PATH", fl_path_in(arena, home, "token")), arena),
+            arena));
     /* A line break would end the header that carries the token. */
     fl_buf kept = {0};
     for (size_t i = 0; i < token.len; i++)
@@ -78,21 +78,31 @@ static const char *find_token(const char *home, fl_arena *arena)
     return kept.len ? fl_arena_take(arena, &kept).ptr : NULL;
 }
 
-fl_hub_settings fl_hub_settings_read(fl_arena *arena)
+const char *fl_hub_endpoint(fl_arena *arena)
 {
-    const char *home = setting("HF_HOME", fl_path_in(arena, setting("XDG_CACHE_HOME", "~/.cache"),
-                                                     "huggingface")),
-               *cache = setting("HF_HUB_CACHE",
-                                setting("HUGGINGFACE_HUB_CACHE", fl_path_in(arena, home, "hub"))),
-               *offline =
-                   setting("HF_HUB_OFFLINE", NULL) ? "HF_HUB_OFFLINE" : "TRANSFORMERS_OFFLINE";
-    fl_str endpoint = fl_cstr(setting("HF_ENDPOINT", "https://huggingface.co"));
+    fl_str endpoint = fl_cstr(fl_variable("HF_ENDPOINT", "https://huggingface.co"));
     while (fl_str_ends(endpoint, FL_STR("/")))
         endpoint.len--;
-    return (fl_hub_settings){.endpoint = fl_arena_str(arena, endpoint).ptr,
-                             .cache = expand(cache, arena),
+    return fl_arena_str(arena, endpoint).ptr;
+}
+
+fl_hub_settings fl_hub_settings_read(fl_arena *arena)
+{
+    const char *home = fl_variable(
+                   "HF_HOME",
+                   fl_path_in(arena, fl_variable("XDG_CACHE_HOME", "~/.cache"), "huggingface")),
+               *cache = fl_variable("HF_HUB_CACHE", fl_variable("HUGGINGFACE_HUB_CACHE",
+                                                                fl_path_in(arena, home, "hub"))),
+               *offline =
+                   fl_variable("HF_HUB_OFFLINE", NULL) ? "HF_HUB_OFFLINE" : "TRANSFORMERS_OFFLINE",
+               *datasets_offline =
+                   fl_variable("HF_DATASETS_OFFLINE", NULL) ? "HF_DATASETS_OFFLINE" : offline;
+    return (fl_hub_settings){.endpoint = fl_hub_endpoint(arena),
+                             .cache = fl_expand_path(cache, arena),
                              .token = find_token(home, arena),
                              .offline_by = is_on(offline) ? offline : NULL,
+                             .datasets_offline_by =
+                                 is_on(datasets_offline) ? datasets_offline : NULL,
                              .head_silence = seconds("HF_HUB_ETAG_TIMEOUT"),
                              .download_silence = seconds("HF_HUB_DOWNLOAD_TIMEOUT"),
                              .makes_links = !is_on("HF_HUB_DISABLE_SYMLINKS")};

@@ -3,6 +3,8 @@ libfieldlens_a_SOURCES += \
 	src/io/stores/http.h \
 	src/io/stores/hub.c \
 	src/io/stores/hub.h \
+	src/io/stores/hub_answers.c \
+	src/io/stores/hub_answers.h \
 	src/io/stores/hub_cache.c \
 	src/io/stores/hub_cache.h \
 	src/io/stores/hub_settings.c \

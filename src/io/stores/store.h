@@ -3,6 +3,7 @@
 #ifndef FL_IO_STORES_STORE_H
 #define FL_IO_STORES_STORE_H
 
+#include "base/alloc.h"
 #include "io/stamp.h"
 
 typedef struct {
@@ -10,6 +11,12 @@ typedef struct {
     bool is_file, is_folder; /* of what a link leads to; a broken link counts as a file */
     bool is_link;
 } fl_store_entry;
+
+typedef struct {
+    uint64_t start, end;
+} fl_byte_range;
+
+typedef FL_VEC(fl_byte_range) fl_byte_ranges;
 
 /* The entry lasts for the call. */
 typedef void fl_entry_visitor(void *context, const fl_store_entry *entry);
@@ -25,6 +32,9 @@ typedef struct {
      * changed. What is not a file is read in order, by one thread, and ignores `offset`. */
     bool (*read)(void *file, uint64_t offset, void *bytes, size_t len, size_t *got, fl_error *err);
     void (*close)(void *file);
+    /* Optional. Starts to fetch bytes that will soon be read. It sorts the ranges, and joins
+     * neighbours. */
+    void (*expect)(void *file, fl_byte_range *ranges, size_t count);
 } fl_store_type;
 
 FL_RETURNS_NONNULL const fl_store_type *fl_store_for(const char *path);

@@ -12,7 +12,8 @@
 #define IN(member) FL_MEMBER(fl_template_config, member)
 
 static const fl_option options[] = {
-    {"templates", IN(templates), FL_OPTION_PATH, "FILE", "A promptsource templates.yaml",
+    {"templates", IN(templates), FL_OPTION_PATH, "FILE",
+     "A promptsource templates.yaml, or its folder of all datasets' templates",
      FL_READS | FL_PINNED, .outdates = "templates-text template-text choices",
      .yields_to = "templates-text jinja-text"},
     {"template", IN(template), FL_OPTION_TEXT, "NAME",

@@ -14,4 +14,6 @@ libfieldlens_a_SOURCES += \
 	src/stage/source/source.c \
 	src/stage/source/source_config.h \
 	src/stage/source/task_lines.c \
-	src/stage/source/task_lines.h
+	src/stage/source/task_lines.h \
+	src/stage/source/versions.c \
+	src/stage/source/versions.h

@@ -1,6 +1,8 @@
 #include "stage/source/opening.h"
 
 #include "base/suggest.h"
+#include "io/remote/remote.h"
+#include "stage/source/versions.h"
 
 static void add_nulls(fl_str list, fl_names *nulls, fl_arena *arena)
 {
@@ -97,9 +99,14 @@ fl_dataset *fl_open_source(const fl_source_config *config, const fl_task *task, 
     fl_arena arena = {0};
     const char **paths = FL_ARENA_ARRAY(&arena, const char *, config->input.count);
     for (size_t i = 0; i < config->input.count; i++)
-        paths[i] = config->input.items[i].value;
+        paths[i] = fl_versioned_path(config, i, &arena);
     fl_dataset_options options = {paths, config->input.count, config->config,
                                   read_options(config, &arena)};
+    if (!fl_remote_open(paths, options.path_count, job, err) || !fl_check_versions(config, err)) {
+        fl_arena_free(&arena);
+        return NULL;
+    }
+    fl_warn_of_versions(config, job);
     if (task) {
         if (options.path_count > 1)
             fl_job_warn(job, "a task reads one folder, so %s has no effect", paths[1]);

@@ -2,15 +2,20 @@
 
 #include <stdlib.h>
 
+#include "io/remote/address.h"
 #include "stage/source/opening.h"
 #include "stage/source/task_lines.h"
+#include "stage/source/versions.h"
 
 #define IN(member) FL_MEMBER(fl_source_config, member)
 
 static const fl_option options[] = {
     {"input", IN(input), FL_OPTION_PATH, "PATH",
-     "A file, a dataset folder or -; the same as an operand", FL_REPEATS | FL_READS | FL_IS_OPERAND,
-     "--data_path", FL_SHARED_FROM(FL_SOURCE, inputs)},
+     "A file, a dataset folder, OWNER/NAME, a URL or -; the same as an operand",
+     FL_REPEATS | FL_READS | FL_IS_OPERAND | FL_NAMES_SOURCE, "--data_path",
+     FL_SHARED_FROM(FL_SOURCE, inputs)},
+    {"source-version", IN(source_version), FL_OPTION_TEXT, "'URL VERSION'",
+     "The commit or ETag that a remote source must have; recipes record it", .flags = FL_REPEATS},
     {"format", IN(format), FL_OPTION_TEXT, "FORMAT",
      .help = "csv, tsv, xlsx, jsonl, json, text, conll, conllu, parquet or arrow"},
     {"split", IN(split), FL_OPTION_TEXT, "NAME", "Read just this split of the source",
@@ -69,6 +74,25 @@ static const fl_task *task_of(fl_binding *binding)
     return FL_SHARED(binding, is_task) ? fl_task_named(name, phase) : NULL;
 }
 
+/* The key of how the files are read. */
+static fl_key reading_key(const opening *open)
+{
+    const fl_option *const others[] = {FL_OPT(source, input), FL_OPT(source, source_version),
+                                       FL_OPT(source, split), NULL};
+    fl_key key = fl_bind_typed_key(open->binding, others);
+    return open->task ? fl_key_add_text(fl_key_add_text(key, open->task->task), open->task->phase)
+                      : key;
+}
+
+/* A remote dataset may be opened by two addresses in a plan and by one in its shards, so it is
+ * numbered by what it holds. */
+static uint64_t number_of(const opening *open)
+{
+    fl_key key = reading_key(open);
+    return fl_key_add_versions(open->config, &key) ? key.low | (uint64_t)1 << 63
+                                                   : fl_cache_next_number(open->binding->cache);
+}
+
 static void *make_dataset(void *context, fl_error *err)
 {
     const opening *open = context;
@@ -76,7 +100,7 @@ static void *make_dataset(void *context, fl_error *err)
     if (!dataset)
         return NULL;
     numbered_dataset *made = FL_NEW(numbered_dataset);
-    *made = (numbered_dataset){dataset, fl_cache_next_number(open->binding->cache)};
+    *made = (numbered_dataset){dataset, number_of(open)};
     return made;
 }
 
@@ -93,10 +117,16 @@ static const numbered_dataset *find_dataset(const fl_source_config *config, fl_b
     static const fl_result_type type = {"dataset", FL_KEEP_ALL, close_dataset,
                                         .is_made_once = true};
     opening open = {config, task_of(binding), binding};
-    fl_key key = fl_bind_typed_key(binding, FL_OPT(source, split));
-    if (open.task)
-        key = fl_key_add_text(fl_key_add_text(key, open.task->task), open.task->phase);
-    return fl_bind_result(binding, &type, key, make_dataset, &open, err);
+    fl_key key = reading_key(&open);
+    for (size_t i = 0; i < config->input.count; i++) {
+        const char *typed = fl_versioned_path(config, i, binding->arena);
+        /* Two spellings of a path become one in a saved recipe, so they must be one here. */
+        char *path = strcmp(typed, "-") == 0 ? fl_strdup(typed) : fl_path_absolute(typed);
+        key = fl_key_add_text(key, path);
+        free(path);
+    }
+    const numbered_dataset *found = fl_bind_result(binding, &type, key, make_dataset, &open, err);
+    return found && fl_check_versions(config, err) ? found : NULL;
 }
 
 static fl_dataset *open_dataset(const void *own, fl_binding *binding, size_t *chosen, fl_error *err)
@@ -150,7 +180,9 @@ static bool list_files(const void *own, fl_binding *binding, fl_arena *arena, fl
     static const char *const cards[] = {"README.md", ".huggingface.yaml", "dataset_infos.json",
                                         "info.json"};
     const fl_source_config *config = own;
-    for (size_t i = 0; config->input.count == 1 && i < FL_COUNT(cards); i++) {
+    for (size_t i = 0;
+         config->input.count == 1 && !fl_is_url(config->input.items->value) && i < FL_COUNT(cards);
+         i++) {
         const char *path = fl_path_in(arena, config->input.items->value, cards[i]);
         if (fl_path_is_file(path))
             FL_ARENA_PUSH(arena, *out, path);
@@ -158,10 +190,21 @@ static bool list_files(const void *own, fl_binding *binding, fl_arena *arena, fl
     return true;
 }
 
+static bool pin(const void *own, fl_binding *binding, fl_recipe **recipe, fl_error *err)
+{
+    const fl_source_config *config = own;
+    bool is_remote = false;
+    for (size_t i = 0; i < config->input.count; i++)
+        is_remote |= fl_is_url(config->input.items[i].value);
+    return (!is_remote || find_dataset(config, binding, err)) &&
+           fl_record_versions(config, FL_OPT(source, source_version), recipe, err);
+}
+
 const fl_stage_type fl_source_stage = {
     .options = {"source", "Source", FL_OPTIONS(options, fl_source_config)},
     .phase = FL_SOURCE,
     .bind = bind,
+    .pin = pin,
     .list_files = list_files,
     .open = open_dataset,
 };

@@ -5,7 +5,7 @@
 #include "stage/stage.h"
 
 typedef struct {
-    fl_settings input;
+    fl_settings input, source_version;
     const char *format, *split, *config, *encoding, *delimiter;
     bool no_header;
     uint64_t header_line;

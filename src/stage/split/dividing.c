@@ -251,7 +251,8 @@ static bool check_stated_rows(const fl_division *given, fl_error *err)
 {
     fl_source *source = fl_stream_source(given->rows);
     bool complete;
-    return !source || !fl_source_stores_types(source) ||
+    fl_stream_known_rows(fl_stream_before_operators(given->rows), &complete);
+    return complete || !source || !fl_source_stores_types(source) ||
            (fl_source_index(source, given->job, err) &&
             check_row_count(fl_stream_known_rows(given->rows, &complete), err));
 }

@@ -6,6 +6,7 @@
 #include "dataset/folder/folder.h"
 #include "io/archive.h"
 #include "io/file.h"
+#include "io/remote/address.h"
 #include "pipeline/catalog.h"
 #include "recipe/recipe_file.h"
 #include "ui/controllers/asking.h"
@@ -16,7 +17,9 @@ static bool open_source(ui_app *app, ui_choice choice, fl_error *err)
 {
     const char *path = choice.text;
     char *archive = fl_archive_holding(path);
-    bool exists = archive || fl_path_exists(path);
+    char *address = fl_source_address(path);
+    bool exists = archive || fl_path_exists(path) || fl_is_url(address);
+    free(address);
     free(archive);
     if (!exists)
         return fl_fail(err, FL_BAD_INPUT, "there is no file or folder `%s`", path);
@@ -62,7 +65,7 @@ void ui_offer_datasets(ui_app *app, const char *folder, const char *detail)
 
 void ui_pick_source(ui_app *app)
 {
-    ui_menu(app, "Open a dataset, or type a path", true, open_source);
+    ui_menu(app, "Open a dataset, or type a path, OWNER/NAME or URL", true, open_source);
     ui_offer_datasets(app, ".", NULL);
     ui_offer_datasets(app, fl_path_is_folder(FL_DATA_DIR) ? FL_DATA_DIR : FL_SOURCE_DATA_DIR,
                       "sample");

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "io/remote/address.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/editing/review.h"
 #include "ui/controllers/errand.h"
@@ -12,8 +13,10 @@ static char *usual_path(const fl_recipe *recipe)
 {
     const char *source = fl_recipe_source(recipe),
                *subset = fl_recipe_get(recipe, FL_OPT(source, config));
-    /* Inside a folder, other tools would take it for data. */
-    char *whole = fl_path_name(source).ptr[0] == '.' ? realpath(source, NULL) : NULL;
+    /* Inside a folder, other tools would take it for data. That of a remote source is here. */
+    char *whole = fl_is_url(source)                    ? fl_str_dup(fl_path_name(source))
+                  : fl_path_name(source).ptr[0] == '.' ? realpath(source, NULL)
+                                                       : NULL;
     fl_str path = fl_cstr(whole ? whole : strcmp(source, "-") == 0 ? "input" : source);
     while (path.len > 1 && path.ptr[path.len - 1] == '/')
         path.len--;

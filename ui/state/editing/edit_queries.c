@@ -147,7 +147,7 @@ const ui_query_type ui_edit_query = {sizeof(ui_edit_result), run_edit, release_e
 const ui_query_type ui_redo_query = {sizeof(ui_result), run_redo, .is_quick = true,
                                      UI_ARGS(redo, UI_INPUT(redo, made), UI_ARG(redo, forwards))};
 const ui_query_type ui_choices_query = {sizeof(ui_choices_result), run_choices, .is_quick = true,
-                                        UI_ARGS(choices, UI_ARG(choices, path))};
+                                        UI_ARGS(choices, UI_ARG(choices, path)), .scans = true};
 const ui_query_type ui_patch_lines_query = {sizeof(ui_patch_lines_result), run_patch_lines,
                                             .is_quick = true,
                                             UI_ARGS(patch_lines, UI_ARG(patch_lines, path))};

@@ -140,6 +140,10 @@ static bool run_page(const ui_run *run, void *result, fl_error *err)
         (args->shown_rows && args->shown_rows->ids.count > 0 ? read_by_id(&source, args, page, err)
                                                              : read_by_position(run, page, err));
     page->reaches_end = page->count < args->count;
+    page->unfetched = fl_dataset_unfetched(page->dataset);
+    if (ok && page->unfetched && page->count)
+        page->read_rows =
+            fl_source_chunk_end((fl_source *)page->source, page->rows[page->count - 1].row.number);
     page->stamp = ok ? fl_patched_stamp(&source) : (fl_key){0};
     page->patch_lines = source.line_count;
     page->id_field = source.id_field ? fl_arena_format(arena, "%s", source.id_field) : NULL;

@@ -43,6 +43,8 @@ typedef struct {
     fl_row_edits *edits; /* of each */
     size_t count;
     bool reaches_end;
+    uint64_t unfetched; /* bytes of a remote source */
+    uint64_t read_rows; /* of that source, to the end of the last chunk that the page needed */
     size_t patch_lines;
     fl_key stamp;         /* see fl_patched_stamp */
     const char *id_field; /* that the patch goes by, or NULL */

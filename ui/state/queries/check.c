@@ -74,10 +74,14 @@ static void release_check(void *result)
     fl_findings_free(&((ui_check_result *)result)->findings);
 }
 
-const ui_query_type ui_check_query = {
-    sizeof(ui_check_result), run_check, release_check, .waits = true,
-    UI_ARGS(check, UI_ARG(check, field), UI_ARG(check, finds_leaks), UI_ARG(check, label),
-            UI_ARG(check, is_guess))};
+const ui_query_type ui_check_query = {sizeof(ui_check_result),
+                                      run_check,
+                                      release_check,
+                                      .waits = true,
+                                      UI_ARGS(check, UI_ARG(check, field),
+                                              UI_ARG(check, finds_leaks), UI_ARG(check, label),
+                                              UI_ARG(check, is_guess)),
+                                      .scans = true};
 
 static bool run_chat_check(const ui_run *run, void *result, fl_error *err)
 {
@@ -89,4 +93,4 @@ static bool run_chat_check(const ui_run *run, void *result, fl_error *err)
 }
 
 const ui_query_type ui_chat_check_query = {sizeof(ui_check_result), run_chat_check, release_check,
-                                           .waits = true};
+                                           .waits = true, .scans = true};

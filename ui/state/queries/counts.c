@@ -27,7 +27,9 @@ static bool run_balance(const ui_run *run, void *result, fl_error *err)
         return fl_fail(err, FL_BAD_INPUT, "%s", args->failure);
     const fl_parts *parts = fl_pipeline_parts(run->pipeline, true, err);
     out->is_divided = parts && parts->partition;
-    return parts && fl_export_account(parts, true, run->job, &out->report, err) &&
+    return parts &&
+           fl_export_account(parts, !fl_pipeline_is_sampled(run->pipeline), run->job, &out->report,
+                             err) &&
            fl_balance_of(parts, lengths ? lengths->dry_run.lengths.items : NULL, run->job,
                          &out->base.arena, &out->balance, err);
 }
@@ -46,9 +48,9 @@ static bool run_part(const ui_run *run, void *result, fl_error *err)
     return parts && fl_balance_line_rows(parts, args->name, args->fold, &out->rows, err);
 }
 
-const ui_query_type ui_steps_query = {sizeof(ui_steps_result), .run = run_steps};
+const ui_query_type ui_steps_query = {sizeof(ui_steps_result), .run = run_steps, .scans = true};
 const ui_query_type ui_balance_query = {
     sizeof(ui_balance_result), run_balance, release_balance,
-    UI_ARGS(balance, UI_INPUT(balance, lengths), UI_ARG(balance, failure))};
+    UI_ARGS(balance, UI_INPUT(balance, lengths), UI_ARG(balance, failure)), .scans = true};
 const ui_query_type ui_part_query = {sizeof(ui_shown_rows), run_part, ui_shown_rows_release,
                                      UI_ARGS(part, UI_ARG(part, name), UI_ARG(part, fold))};

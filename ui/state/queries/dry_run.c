@@ -77,10 +77,14 @@ static bool run_padding(const ui_run *run, void *result, fl_error *err)
     return true;
 }
 
-const ui_query_type ui_dry_run_query = {sizeof(ui_dry_run_result), run_dry_run, release_dry_run,
+const ui_query_type ui_dry_run_query = {sizeof(ui_dry_run_result),
+                                        run_dry_run,
+                                        release_dry_run,
                                         .waits = true,
-                                        UI_ARGS(dry_run, UI_ARG(dry_run, keeps_lengths))};
+                                        UI_ARGS(dry_run, UI_ARG(dry_run, keeps_lengths)),
+                                        .scans = true};
 const ui_query_type ui_id_lengths_query = {sizeof(ui_id_lengths_result), run_id_lengths,
-                                           release_dry_run, .waits = true};
+                                           release_dry_run, .waits = true, .scans = true};
 const ui_query_type ui_padding_query = {sizeof(ui_padding_result), run_padding,
-                                        UI_ARGS(padding, UI_INPUT(padding, lengths))};
+                                        UI_ARGS(padding, UI_INPUT(padding, lengths)),
+                                        .scans = true};

@@ -53,4 +53,5 @@ const ui_query_type ui_search_query = {sizeof(ui_search_result), run_search, .is
 const ui_query_type ui_matches_query = {sizeof(ui_matches_result), run_matches, release_matches,
                                         UI_ARGS(matches, UI_INPUT(matches, shown_rows),
                                                 UI_ARG(matches, text), UI_ARG(matches, is_regex),
-                                                UI_ARG(matches, field))};
+                                                UI_ARG(matches, field)),
+                                        .scans = true};

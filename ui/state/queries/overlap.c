@@ -12,7 +12,7 @@ static void release_overlap(void *result)
 }
 
 const ui_query_type ui_overlap_query = {sizeof(ui_overlap_result), run_overlap,
-                                        .release = release_overlap};
+                                        .release = release_overlap, .scans = true};
 
 static bool run_pairs(const ui_run *run, void *result, fl_error *err)
 {
@@ -34,4 +34,5 @@ static bool run_pairs(const ui_run *run, void *result, fl_error *err)
 const ui_query_type ui_overlap_pairs_query = {
     sizeof(ui_overlap_pairs_result), run_pairs, .is_quick = true,
     UI_ARGS(overlap_pairs, UI_INPUT(overlap_pairs, found), UI_ARG(overlap_pairs, first),
-            UI_ARG(overlap_pairs, count))};
+            UI_ARG(overlap_pairs, count)),
+    .scans = true};

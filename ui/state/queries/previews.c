@@ -92,9 +92,9 @@ const ui_query_type ui_tokens_query = {sizeof(ui_tokens_result), run_tokens, .is
                                        UI_ARGS(tokens, UI_ROW_ARGS(tokens), UI_ARG(tokens, window),
                                                UI_ARG(tokens, makes_text), UI_ARG(tokens, form))};
 const ui_query_type ui_output_query = {sizeof(ui_output_result), run_output, .is_quick = true,
-                                       UI_ARGS(output, UI_ARG(output, index))};
+                                       UI_ARGS(output, UI_ARG(output, index)), .scans = true};
 const ui_query_type ui_encoder_query = {sizeof(ui_encoder_result), run_encoder,
-                                        .release = release_encoder};
+                                        .release = release_encoder, .scans = true};
 const ui_query_type ui_encoded_query = {
     sizeof(ui_encoded_result), run_encoded, .is_quick = true,
-    UI_ARGS(encoded, UI_ROW_ARGS(encoded), UI_INPUT(encoded, fitted))};
+    UI_ARGS(encoded, UI_ROW_ARGS(encoded), UI_INPUT(encoded, fitted)), .scans = true};

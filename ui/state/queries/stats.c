@@ -90,14 +90,15 @@ static bool run_probe(const ui_run *run, void *result, fl_error *err)
     return ok;
 }
 
-const ui_query_type ui_stats_query = {sizeof(ui_stats_result), run_stats,
-                                      UI_ARGS(stats, UI_ARG(stats, measure),
-                                              UI_INPUT(stats, tokenizer),
-                                              UI_INPUT(stats, shown_rows))};
+const ui_query_type ui_stats_query = {
+    sizeof(ui_stats_result), run_stats,
+    UI_ARGS(stats, UI_ARG(stats, measure), UI_INPUT(stats, tokenizer), UI_INPUT(stats, shown_rows)),
+    .scans = true};
 const ui_query_type ui_crosstab_query = {sizeof(ui_crosstab_result), run_crosstab,
                                          UI_ARGS(crosstab, UI_ARG(crosstab, down),
                                                  UI_ARG(crosstab, across),
-                                                 UI_INPUT(crosstab, shown_rows))};
+                                                 UI_INPUT(crosstab, shown_rows)),
+                                         .scans = true};
 const ui_query_type ui_probe_query = {
     sizeof(ui_shown_rows), run_probe, ui_shown_rows_release,
-    UI_ARGS(probe, UI_INPUT(probe, asked), UI_INPUT(probe, shown_rows))};
+    UI_ARGS(probe, UI_INPUT(probe, asked), UI_INPUT(probe, shown_rows)), .scans = true};

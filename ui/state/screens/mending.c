@@ -11,7 +11,7 @@ static bool run_tag_names(const ui_run *run, void *result, fl_error *err)
 
 const ui_query_type ui_tag_names_query = {
     sizeof(ui_tag_names_result), run_tag_names, .is_quick = true,
-    UI_ARGS(tag_names, UI_ARG(tag_names, path), UI_ARG(tag_names, are_spans))};
+    UI_ARGS(tag_names, UI_ARG(tag_names, path), UI_ARG(tag_names, are_spans)), .scans = true};
 
 ui_subject ui_mended_subject(const ui_mending_state *state, const ui_session *session)
 {

@@ -185,8 +185,11 @@ def test_t0_rates_weigh_each_template_by_its_datasets_rows(fl, abc):
 def test_t0_counts_a_huge_dataset_as_half_a_million_rows_in_all(fl):
     fl.write("huge.txt", "x\n" * 500_001)
     fl.write("small.txt", "y\n" * 1000)
-    done = fl.run("mix", "huge.txt", "small.txt", "--rates", "t0", "--size", 501, "-o", "m/")
-    assert [s["weight"] for s in manifest("m")["mixture"]] == [0.998004, 0.001996], done.stderr
+    prompts = PROMPTS.format(name="huge").replace("n % 2", "text").replace("{{ id }}", "y")
+    template = {"templates-text": prompts, "all-templates": True}
+    fl.write("huge.fieldlens", [{"version": 1, "source": {"input": "huge.txt"}, "template": template}])
+    words = "huge.fieldlens", "small.txt", "--rates", "t0", "--size", 501, "--head", 0
+    assert "drew 500 rows from huge.fieldlens" in fl.run("mix", *words).stderr
 
 
 def test_a_budget_is_shared_in_tokens_after_the_steps(fl, abc):

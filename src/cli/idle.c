@@ -53,12 +53,24 @@ static const char *without_choice(const situation *s)
     return split->train_rows ? "with --train-rows" : "without sizes or --folds";
 }
 
+/* A mixture whose sources take turns draws nothing. */
+static bool has_random_rows(const situation *s)
+{
+    fl_recipe *recipe = fl_recipe_ref(s->recipe);
+    if (fl_str_is(FL_STR("datasets"), s->split.like) &&
+        !has_any(s, "weights temperature rates cap"))
+        fl_recipe_clear(&recipe, &fl_mix_stage.options);
+    bool is_random = fl_recipe_has_random_step(recipe);
+    fl_recipe_unref(recipe);
+    return is_random;
+}
+
 static const char *of_seed(const situation *s)
 {
     const fl_split_config *split = &s->split;
     bool is_ordered = split->time || (split->no_shuffle && !split->stratify && !split->group &&
                                       !split->group_duplicates);
-    return fl_recipe_has_random_step(s->recipe) || FL_HAS_STAGE(s->recipe, template) ||
+    return has_random_rows(s) || FL_HAS_STAGE(s->recipe, template) ||
                    !(is_ordered || without_choice(s))
                ? NULL
                : "where nothing is random; --shuffle puts the rows in a random order";
@@ -271,6 +283,10 @@ static const char *of_flag(const situation *s, const fl_option *option)
         if (given->shard.is_set)
             return "with --shard";
         return s->command && writes ? without_rows(s) : on_command(s);
+    case offsetof(fl_flags, files):
+        if (has_any(s, "mix"))
+            return "on a mixture; ask it of each source";
+        return NULL;
     case offsetof(fl_flags, save_tokenizer):
     case offsetof(fl_flags, quiet):
         return s->command ? NULL : on_command(s);

@@ -24,7 +24,8 @@ void fl_write_subsets(const fl_dataset *dataset, fl_buf *out)
 void fl_write_files(const fl_dataset *dataset, bool all, fl_buf *out)
 {
     const fl_folder *folder = fl_dataset_folder(dataset);
-    for (size_t i = 0; (all || folder->root) && i < folder->splits.count; i++) {
+    for (size_t i = 0;
+         (all || folder->root) && fl_dataset_has_files(dataset) && i < folder->splits.count; i++) {
         const fl_names *files = &folder->splits.items[i].files;
         size_t shown = all || files->count <= 2 * SHOWN_FILES ? files->count : SHOWN_FILES;
         write_line(i ? "  " : "files\n  ", folder->splits.items[i].name, "", out);

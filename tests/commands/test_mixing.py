@@ -187,7 +187,9 @@ def test_t0_counts_a_huge_dataset_as_half_a_million_rows_in_all(fl):
     fl.write("small.txt", "y\n" * 1000)
     prompts = PROMPTS.format(name="huge").replace("n % 2", "text").replace("{{ id }}", "y")
     template = {"templates-text": prompts, "all-templates": True}
-    fl.write("huge.fieldlens", [{"version": 1, "source": {"input": "huge.txt"}, "template": template}])
+    fl.write(
+        "huge.fieldlens", [{"version": 1, "source": {"input": "huge.txt"}, "template": template}]
+    )
     words = "huge.fieldlens", "small.txt", "--rates", "t0", "--size", 501, "--head", 0
     assert "drew 500 rows from huge.fieldlens" in fl.run("mix", *words).stderr
 

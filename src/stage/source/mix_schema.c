@@ -117,7 +117,7 @@ bool fl_unite_schemas(fl_mixture *mixture, bool tokenizes, fl_job *job, fl_arena
         for (size_t i = 0; i < input->schema->field_count; i++) {
             const fl_field *field = &input->schema->fields[i];
             size_t place = fl_intern_add(&names, field->name);
-            if (place == united.count) {
+            if (place >= united.count) {
                 FL_ARENA_PUSH(arena, united, (united_field){&fl_type_null, .first = input});
                 FL_ARENA_PUSH(arena, fields, *field);
             }

@@ -15,11 +15,11 @@ def write_inputs(megabytes, extension):
 
     @inputs.made
     def mixed_jsonl(file, part, megabytes):
-        lines = open(inputs.table_jsonl(30)).readlines()[part :: len(PARTS)]
+        lines = Path(inputs.table_jsonl(30)).read_text().split("\n")[:-1][part :: len(PARTS)]
         size = megabytes * inputs.MB * PARTS[part] / sum(PARTS)
         for n in range(int(size * len(lines) / sum(map(len, lines)))):
             line = lines[n % len(lines)]
-            file.write(f'{{"id":{n * len(PARTS) + part}{line[line.index(",") :]}')
+            file.write(f'{{"id":{n * len(PARTS) + part}{line[line.index(",") :]}\n')
 
     paths = [mixed_jsonl(part, megabytes) for part in range(len(PARTS))]
     if extension == "jsonl":

@@ -75,9 +75,9 @@ def test_no_row_repeats_early_and_a_part_of_a_source_is_a_sample(fl, abc):
 
 def test_a_seed_gives_the_same_mixture_for_ever(fl, abc):
     ids = [row["id"] for row in fl.rows("mix", *abc, "--size", 8, "--weights", "2,1,1")]
-    assert ids == "a79 b13 b59 c1 a97 a235 c2 a294".split()
+    assert " ".join(ids) == "a79 b13 b59 c1 a97 a235 c2 a294"
     ids = [row["id"] for row in fl.rows("mix", *abc, "--weights", "1,1,1", "--seed", 3)]
-    assert ids == "b42 b55 c0 a203 b78 a312 a363 b85 a368 a399 b87 c1 c2 c3".split()
+    assert " ".join(ids) == "b42 b55 c0 a203 b78 a312 a363 b85 a368 a399 b87 c1 c2 c3"
 
 
 def test_large_sources_are_read_in_place_or_spooled_alike_on_any_threads(fl):

@@ -63,7 +63,7 @@ typedef struct {
 
 static source_inputs source_at(const fl_mixture *mixture, fl_mixed_input *first)
 {
-    source_inputs source = {first, first, 0};
+    source_inputs source = {first, first + 1, first->count};
     while (source.end < mixture->inputs + mixture->count && source.end->source == first->source)
         source.rows += source.end++->count;
     return source;
@@ -82,7 +82,7 @@ static bool give_t0_rates(const fl_mix_config *config, source_inputs source, fl_
     if (!fl_stream_count(source.first->before, job, &rows, err))
         return false;
     uint64_t rate =
-        rows <= T0_MOST_ROWS ? rows : T0_MOST_ROWS / (uint64_t)(source.end - source.first);
+        rows <= T0_MOST_ROWS ? rows : T0_MOST_ROWS / (uint64_t)FL_MAX(source.end - source.first, 1);
     for (fl_mixed_input *input = source.first; input < source.end; input++)
         input->weight = input->count ? capped(config, rate) : 0;
     return true;

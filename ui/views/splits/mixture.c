@@ -150,7 +150,7 @@ static void draw_source(const table *t, size_t source, int templates, ui_area *a
     draw_figures(t, sum, tokens, ui_class_style(source), line);
     for (size_t i = 0; i < (size_t)templates; i++) {
         fl_share share = shares[i];
-        share.tokens = i < measured ? tokens[i].tokens : 0;
+        share.tokens = tokens && i < measured ? tokens[i].tokens : 0;
         line = ui_take_top(area, 1);
         ui_put(ui_inside(line, 0, 0, t->name, 1), 3, 0, UI_PLAIN, fl_cstr(share.template));
         draw_weight(t, FL_STR(""), share.weight, line);

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "formats/json/unparsed.h"
 #include "stream/pass.h"
+#include "stream/stream_internal.h"
 #include "value/infer.h"
 #include "value/serial_type.h"
 
@@ -57,6 +59,15 @@ static bool observe(void *context, void *partial, const fl_row *row, fl_arena *a
     (void)context, (void)arena, (void)err;
     fl_inference_observe(partial, &row->value);
     return true;
+}
+
+static bool check_and_observe(void *context, void *partial, const fl_row *row, fl_arena *arena,
+                              fl_error *err)
+{
+    if (row->json.len == 0 || row->value.len > 0)
+        return observe(context, partial, row, arena, err);
+    return fl_inference_check_json(partial, row->json, arena) ||
+           fl_fail(err, FL_BAD_ROW, "this is no object of JSON");
 }
 
 static bool join_inferences(void *context, void *partial, bool *enough, fl_error *err)
@@ -137,13 +148,10 @@ typedef struct {
     fl_job *job;
 } inferring;
 
-static void *infer(void *context, fl_error *err)
+/* Lines of JSON are observed as they are checked, which is quicker than making their values. After
+ * a bad one, the reader is left to say what is wrong. */
+static bool observe_stream(fl_stream *stream, fl_inference *seen, fl_job *job, fl_error *err)
 {
-    const inferring *all = context;
-    const fl_schema *declared = fl_stream_schema(all->streams[0]);
-    if (fl_schema_is_stated(all->streams, all->count, all->job))
-        return fl_keep_type(declared);
-    fl_inference *seen = fl_inference_new();
     fl_pass pass = {"finding types",
                     FL_ALL_FIELDS,
                     seen,
@@ -151,10 +159,30 @@ static void *infer(void *context, fl_error *err)
                     observe,
                     join_inferences,
                     close_inference,
-                    .takes_arrays = true};
+                    .takes_arrays = true},
+            quick = pass;
+    if (!fl_link_is_plain_source(stream))
+        return fl_pass_run(stream, &pass, job, err);
+    quick.reads = (fl_projection){.or_written = FL_UNCHECKED};
+    quick.add = check_and_observe;
+    if (fl_pass_run(stream, &quick, job, err))
+        return true;
+    fl_error told;
+    if (err->status == FL_BAD_ROW && !fl_pass_run(stream, &pass, job, &told))
+        *err = told;
+    return false;
+}
+
+static void *infer(void *context, fl_error *err)
+{
+    const inferring *all = context;
+    const fl_schema *declared = fl_stream_schema(all->streams[0]);
+    if (fl_schema_is_stated(all->streams, all->count, all->job))
+        return fl_keep_type(declared);
+    fl_inference *seen = fl_inference_new();
     bool ok = true;
     for (size_t i = 0; ok && i < all->count; i++)
-        ok = fl_pass_run(all->streams[i], &pass, all->job, err);
+        ok = observe_stream(all->streams[i], seen, all->job, err);
     fl_arena arena = {0};
     fl_kept_type *kept = ok ? fl_keep_type(fl_inference_schema(seen, declared, &arena)) : NULL;
     fl_arena_free(&arena);

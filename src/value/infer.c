@@ -4,6 +4,7 @@
 
 #include "value/array.h"
 #include "value/infer_internal.h"
+#include "value/json.h"
 
 #define NO_RANGE             \
     {                        \
@@ -24,8 +25,12 @@ fl_inference *fl_inference_field(fl_inference *node, fl_str key)
     if (node->fields.count > MAX_KEYS)
         return NULL;
     size_t index = fl_intern_add(&node->keys, key);
-    if (index == node->fields.count)
-        FL_PUSH(node->fields, fl_inference_new());
+    if (index < node->fields.count)
+        return node->fields.items[index];
+    FL_PUSH(node->fields, fl_inference_new());
+    for (size_t i = 0; i < key.len; i++)
+        node->has_escaped_key |=
+            (unsigned char)key.ptr[i] < ' ' || key.ptr[i] == '"' || key.ptr[i] == '\\';
     return node->fields.items[index];
 }
 
@@ -88,6 +93,31 @@ void fl_inference_observe(fl_inference *inference, const fl_value *row)
         fl_inference_observe(item_of(inference), &row->items[i]);
     for (size_t i = 0; row->kind == FL_MAP && i < row->len; i++)
         fl_inference_observe(field_of(inference, row->members[i].key, i), &row->members[i].value);
+}
+
+bool fl_inference_check_json(fl_inference *inference, fl_str json, fl_arena *arena)
+{
+    fl_value values[64];
+    size_t count = inference->fields.count;
+    if (count == 0 || count > FL_COUNT(values) || inference->has_escaped_key ||
+        !fl_json_parse_like(json, inference, arena, values)) {
+        fl_error ignored;
+        if (!fl_json_parse(json, arena, values, NULL, &ignored) || values->kind != FL_MAP)
+            return false;
+        fl_inference_observe(inference, values);
+        return true;
+    }
+    inference->values++;
+    inference->objects++;
+    widen(&inference->key_counts, (int64_t)count);
+    for (size_t i = 0; i < count; i++) {
+        fl_inference *field = inference->fields.items[i];
+        if (values[i].kind == FL_TEXT && field->seen & NO_DATE)
+            field->values++;
+        else
+            fl_inference_observe(field, &values[i]);
+    }
+    return true;
 }
 
 void fl_inference_end_file(fl_inference *inference)

@@ -10,6 +10,8 @@ FL_RETURNS_NONNULL fl_inference *fl_inference_new(void);
 void fl_inference_observe(fl_inference *inference, const fl_value *row);
 /* The same for a row as JSON that is known to be valid, without making its values. */
 void fl_inference_observe_json(fl_inference *inference, fl_str json);
+/* The same for JSON that has not been checked; false if it is no valid object. */
+bool fl_inference_check_json(fl_inference *inference, fl_str json, fl_arena *arena);
 /* Says that what was seen is one written file, so the schema marks its text that is all dates. */
 void fl_inference_end_file(fl_inference *inference);
 /* Adds what `later` has seen, and empties it. */

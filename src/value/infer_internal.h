@@ -30,6 +30,7 @@ struct fl_inference {
     number_range integers, lengths, key_counts;
     fl_inference *item;
     fl_intern keys;
+    bool has_escaped_key;          /* that JSON cannot spell as it is */
     FL_VEC(fl_inference *) fields; /* by key */
     uint64_t values, objects;      /* how many; nulls are values */
     uint64_t last_object;          /* of the parent, to tell a key that is repeated */
@@ -41,6 +42,10 @@ struct fl_inference {
 /* NULL once there are too many. */
 fl_inference *fl_inference_field(fl_inference *node, fl_str key);
 void fl_inference_note_text(fl_inference *node, fl_str text);
+
+/* Parses an object that has just the node's keys, in their order, into a value for each; false for
+ * any other text. Text that the node's field no longer looks at is left empty. */
+bool fl_json_parse_like(fl_str json, const fl_inference *node, fl_arena *arena, fl_value *values);
 
 static inline void widen(number_range *range, int64_t number)
 {

@@ -5,6 +5,7 @@
 #include "base/scan.h"
 #include "base/tables/intern.h"
 #include "base/utf8.h"
+#include "value/infer_internal.h"
 #include "value/json.h"
 
 /* Lists and objects start on the stack, and move to the arena as they outgrow it. */
@@ -404,6 +405,26 @@ bool fl_json_parse_fields(fl_str json, const fl_projection *wanted, fl_arena *ar
     if (error_at)
         *error_at = (size_t)(p.at - json.ptr);
     return ok;
+}
+
+bool fl_json_parse_like(fl_str json, const fl_inference *node, fl_arena *arena, fl_value *values)
+{
+    fl_error ignored;
+    parser p = {json.ptr, json.ptr + json.len, arena, 1, &ignored};
+    for (size_t i = 0; i < node->fields.count; i++) {
+        fl_str key = node->keys.keys.items[i];
+        if (!take(&p, i ? ',' : '{') || peek(&p) != '"' || (size_t)(p.end - p.at) < key.len + 3 ||
+            p.at[key.len + 1] != '"' || p.at[key.len + 2] != ':' ||
+            !fl_str_eq((fl_str){p.at + 1, key.len}, key))
+            return false;
+        p.at += key.len + 3;
+        values[i] = fl_text(FL_STR(""));
+        if (!(peek(&p) == '"' && node->fields.items[i]->seen & NO_DATE
+                  ? parse_string(&p, NULL)
+                  : parse_value(&p, &values[i])))
+            return false;
+    }
+    return take(&p, '}') && p.at == p.end;
 }
 
 bool fl_json_parse(fl_str json, fl_arena *arena, fl_value *out, size_t *error_at, fl_error *err)

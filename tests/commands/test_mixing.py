@@ -283,3 +283,13 @@ def test_a_repeat_is_never_its_own_example(fl, abc):
 def test_a_late_row_that_is_no_json_is_not_copied(fl):
     fl.write("a.jsonl", '{"id": 1}\n' * 50_000 + '{"id": oops}\n')
     fl.refuses("mix", "a.jsonl", "--like", "datasets", saying="line 50001")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['{"a":1,"b":"x\\q"}', '{"a":01,"b":"x"}', '{"a":1,"b":"x"}}', '{"a":1,"b":"\t"}', "[1]"],
+)
+def test_a_bad_row_with_the_usual_keys_gets_the_readers_message(fl, line):
+    fl.write("a.jsonl", '{"a":1,"b":"x"}\n' * 20_000 + line + "\n")
+    said = fl.run("export", "a.jsonl", status=1).stderr
+    assert "line 20001" in said and fl.run("mix", "a.jsonl", status=1).stderr == said

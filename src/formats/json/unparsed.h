@@ -8,12 +8,13 @@
 enum {
     FL_ONLY_COPIED = 4, /* whoever takes the JSON does not look into it */
     FL_WAS_PARSED = 8,  /* an earlier pass has found every row to be valid */
+    FL_UNCHECKED = FL_AS_JSON | FL_ONLY_COPIED | FL_WAS_PARSED, /* also for one who checks it */
 };
 
 static inline bool fl_needs_no_parsing(const fl_projection *wanted)
 {
-    unsigned all = FL_AS_JSON | FL_ONLY_COPIED | FL_WAS_PARSED;
-    return (wanted->or_written & all) == all && !wanted->all && wanted->count == 0;
+    return (wanted->or_written & FL_UNCHECKED) == FL_UNCHECKED && !wanted->all &&
+           wanted->count == 0;
 }
 
 #endif

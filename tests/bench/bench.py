@@ -18,6 +18,7 @@ from measure import FIELDLENS, Screen, best, clear, command, ours, peer
 from mixing import mixing
 from overlap import decontaminating
 from peers import digest
+from remote import remote_lines
 from tuning import packed_chats
 
 MODELS = {
@@ -501,8 +502,13 @@ def diff(scale):
         report(*result)
 
 
+def remote(scale):
+    for line in remote_lines(scale):
+        say(*line)
+
+
 SCALED = [opening, counting, stats, converting, splitting, rendering, tokenizing, ids, pipeline]
-SCALED += [decontamination, mix, join, diff]
+SCALED += [decontamination, mix, join, diff, remote]
 FIXED = [
     threads,
     shards,

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hub import CONVERTED
+from sites import files_read
 
 # These libraries read the environment as they are imported, so they run in a process of their own.
 # `datasets` would also count a download at AWS, and ask a second service for the features.
@@ -113,3 +114,23 @@ for name in "org/gated", "org/private":
     seen = {(request.kind, request.status) for request in hub.log}
     assert {("resolve", 302), ("resolve", 307), ("storage", 200), ("storage", 206)} <= seen
     assert ("tree", 429) in seen
+
+
+def test_each_program_reads_what_the_other_has_downloaded(fl, hub, shards):
+    lines = "".join(f'{{"n":{n}}}\n' for n in range(50_000))
+    hub.add("org/lines", {"README.md": "# Lines\n", "data/train.jsonl": lines})
+    assert fl.run("export", "org/lines").stdout.decode() == lines
+    hub.take()
+    python("""
+assert len(open(download("org/lines", "data/train.jsonl", local_files_only=True)).readlines()) == 50_000
+assert len(datasets.load_dataset("org/lines")["train"]) == 50_000
+assert not hf.scan_cache_dir().warnings
+datasets.load_dataset("org/shards")
+""")
+    assert files_read(hub.take()) == set(shards.commits[shards.refs["main"]]) - {
+        "more/day=1 é+.parquet"
+    }
+    for offline in "1", "0":
+        environment = {**os.environ, "HF_HUB_OFFLINE": offline}
+        assert fl.rows("export", "org/shards", env=environment) == [{"n": n} for n in range(90)]
+    assert not files_read(hub.take())

@@ -73,7 +73,7 @@ def jsonl(rows):
 
 
 def row(n, width=20):
-    text = f"row{n}of " + hashlib.md5(b"%d" % n).hexdigest() * (width // 32 + 1)
+    text = f"row{n}of " + hashlib.md5(b"%d" % n).digest().hex(" ") * (width // 32 + 1)
     return {"id": n, "label": n % 3, "text": text[:width]}
 
 

@@ -6,6 +6,7 @@ import hmac
 import http.client
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -219,6 +220,8 @@ class Relay(Site):
             headers = {
                 name: value for name, value in answer.getheaders() if name != "Transfer-Encoding"
             }
+            if part := re.match(r"bytes (\d+)", answer.getheader("Content-Range", "")):
+                request.start = int(part[1])
             is_file = request.kind == "storage" and answer.status < 300
             return Reply(answer.status, headers, answer.read(), is_file)
 

@@ -166,7 +166,7 @@ char *fl_source_address(const char *typed)
     if (strncmp(address + scheme, "://", 3) == 0 &&
         fl_str_word_index("http https hf s3", (fl_str){address, scheme}) != FL_NONE)
         for (size_t i = 0; i < scheme; i++)
-            address[i] = fl_is_letter(address[i]) ? (char)(address[i] | 0x20) : address[i];
+            address[i] = (char)(address[i] | 0x20); /* which leaves a digit as it is */
     if (fl_is_web_url(address) && !(made = from_hub_page(address)))
         made = mask_secrets(address);
     else if (fl_is_dataset_name(address))

@@ -79,9 +79,9 @@ static extent *insert(fl_remote_file *file, uint64_t start, uint64_t end)
     *made =
         (extent){file, start, end, .filled = start, .awaited = UINT64_MAX, .saved_start = start};
     size_t place = place_of(ranges, start);
-    FL_PUSH(ranges->extents, made);
+    FL_RESERVE(ranges->extents, ranges->extents.count + 1);
     memmove(ranges->extents.items + place + 1, ranges->extents.items + place,
-            (ranges->extents.count - 1 - place) * sizeof(extent *));
+            (ranges->extents.count++ - place) * sizeof(extent *));
     return ranges->extents.items[place] = made;
 }
 
@@ -402,13 +402,12 @@ void fl_extents_fetch(fl_remote_file *file, uint64_t start, uint64_t end, uint64
               : FL_MIN(end, file->size);
     while (start < end) {
         size_t place = place_of(ranges, start);
-        const extent *next = place < ranges->extents.count ? ranges->extents.items[place] : NULL;
-        if (next && next->start <= start) {
-            start = next->end;
+        uint64_t next = place < ranges->extents.count ? ranges->extents.items[place]->start : end;
+        if (next <= start) {
+            start = ranges->extents.items[place]->end;
             continue;
         }
-        uint64_t gap = FL_MIN(end, next ? next->start : end) - start,
-                 pieces = (gap + piece - 1) / piece;
+        uint64_t gap = FL_MIN(end, next) - start, pieces = (gap + piece - 1) / piece;
         extent *made = insert(file, start, start + (gap + pieces - 1) / pieces);
 
         ranges->fetches++;

@@ -7,7 +7,7 @@
 #define FL_MOST_FETCHERS 24
 
 /* Runs the task on another thread, after those that wait. */
-void fl_fetch_later(void (*task)(void *context), void *context);
+void fl_fetch_later(void (*run)(void *context), void *context);
 /* Moves a task that still waits to the front. */
 void fl_fetch_sooner(const void *context);
 /* fl_http_send, on a connection that is open already if there is one. */

@@ -84,7 +84,8 @@ static void shrink_to(uint64_t most)
     uint64_t total = list_files(&arena, &files);
     if (total > most && files.items)
         qsort(files.items, files.count, sizeof *files.items, compare_uses);
-    for (size_t i = 0; total > most && i < files.count; total -= files.items[i++].size) {
+    for (size_t i = 0; total > most && files.items && i < files.count; i++) {
+        total -= files.items[i].size;
         char *folder = fl_path_parent(files.items[i].path);
         unlink(files.items[i].path);
         rmdir(folder);

@@ -126,7 +126,7 @@ static void read_whole(fl_ranges *ranges, uint64_t offset, char *bytes, size_t l
 }
 
 static const fl_error *read_spooled(fl_ranges *ranges, uint64_t offset, char *bytes, size_t len,
-                                    size_t *got, fl_error *err)
+                                    size_t *got, fl_error *own)
 {
     if (ranges->spool.size < offset + len) {
         if (!ranges->spool_failure)
@@ -134,9 +134,9 @@ static const fl_error *read_spooled(fl_ranges *ranges, uint64_t offset, char *by
         return ranges->spool_failure;
     }
     fl_extents_unlock();
-    *got = fl_spool_read(&ranges->spool, offset, bytes, len, err) ? len : 0;
+    *got = fl_spool_read(&ranges->spool, offset, bytes, len, own) ? len : 0;
     fl_extents_lock();
-    return *got ? NULL : err;
+    return *got ? NULL : own;
 }
 
 static const fl_error *read_extent(fl_remote_file *file, uint64_t offset, char *bytes, size_t len,
@@ -179,10 +179,11 @@ bool fl_ranges_read(fl_remote_file *file, uint64_t offset, void *bytes, size_t l
     fl_ranges *ranges = fl_ranges_of(file);
     while (len > 0 && *got == 0 && !ranges->failure) {
         const fl_error *failure = NULL;
+        fl_error own;
         if (ranges->whole)
             read_whole(ranges, offset, bytes, len, got);
         else
-            failure = ranges->is_spooled ? read_spooled(ranges, offset, bytes, len, got, err)
+            failure = ranges->is_spooled ? read_spooled(ranges, offset, bytes, len, got, &own)
                                          : read_extent(file, offset, bytes, len, got);
         if (failure && !ranges->failure)
             *(ranges->failure = FL_NEW(fl_error)) = *failure;

@@ -42,7 +42,9 @@ ui_area ui_dry_run_frame(const ui_query *query, ui_area pane, bool focused)
     if (result && query->is_fresh && !result->base.is_partial)
         return ui_frame(pane, focused, "on all %s rows", fl_grouped(result->dry_run.rows).text);
     return ui_frame(pane, focused,
-                    query->is_wanted && !ui_failure(query) ? "checking all rows…" : "all rows");
+                    query->pool && query->pool->sample       ? "the first rows"
+                    : query->is_wanted && !ui_failure(query) ? "checking all rows…"
+                                                             : "all rows");
 }
 
 void ui_dry_run_draw(ui_notices *lines, const ui_query *query, ui_area area, bool focused,

@@ -8,13 +8,28 @@
 #include "ui/controllers/editing/review.h"
 #include "ui/controllers/errand.h"
 
+/* OWNER-NAME for a dataset on the hub, since many share a NAME. The caller frees it. */
+static char *name_here(const char *url)
+{
+    fl_arena arena = {0};
+    fl_hub_address address;
+    fl_error not_on_hub;
+    bool is_named = fl_hub_address_read(url, &arena, &address, &not_on_hub) && !*address.path;
+    char *name = fl_str_dup(is_named ? fl_cstr(address.name) : fl_path_name(url)),
+         *slash = strchr(name, '/');
+    if (slash)
+        *slash = '-';
+    fl_arena_free(&arena);
+    return name;
+}
+
 /* Beside the source, and named for it and its subset. The caller frees it. */
 static char *usual_path(const fl_recipe *recipe)
 {
     const char *source = fl_recipe_source(recipe),
                *subset = fl_recipe_get(recipe, FL_OPT(source, config));
     /* Inside a folder, other tools would take it for data. That of a remote source is here. */
-    char *whole = fl_is_url(source)                    ? fl_str_dup(fl_path_name(source))
+    char *whole = fl_is_url(source)                    ? name_here(source)
                   : fl_path_name(source).ptr[0] == '.' ? realpath(source, NULL)
                                                        : NULL;
     fl_str path = fl_cstr(whole ? whole : strcmp(source, "-") == 0 ? "input" : source);

@@ -559,7 +559,8 @@ static void status(ui_app *app, fl_buf *out)
     const fl_field_summary *field = field_of(app);
     const char *rows = app->session->shown_rows || fl_recipe_step(ui_recipe(app->session), 0)
                            ? "the rows shown"
-                           : "all rows";
+                       : app->session->pool.sample ? "the rows read so far"
+                                                   : "all rows";
     if (crossed) {
         uint64_t count = ui_crosstab_count(&view_of(app)->crosstab, crossed);
         fl_buf_printf(out, "%s row%s  ", fl_grouped(count).text, fl_plural(count));

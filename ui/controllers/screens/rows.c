@@ -289,7 +289,8 @@ static void status(ui_app *app, fl_buf *out)
     } else if (type) {
         fl_buf_printf(out, ".%s  %s", app->session->field.data, type->item ? "list of " : "");
         fl_type_dtype(type, out);
-        fl_buf_text(out, !page->source || fl_source_state(fl_stream_source(page->all)).schema_exact
+        fl_buf_text(out, !page->source || fl_source_stores_types(page->source) ||
+                                 fl_source_state(fl_stream_source(page->all)).schema_exact
                              ? ""
                              : " (provisional)");
     }

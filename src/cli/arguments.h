@@ -16,6 +16,7 @@ typedef struct {
     uint64_t shards;
     bool rounds;
     fl_count shard;
+    bool clear;
     uint64_t threads;
     const char *memory;
     const char *save_recipe, *save_tokenizer, *save_encoder;

@@ -58,7 +58,7 @@ static bool choose_format(fl_exporter *e, fl_error *err)
 static bool choose_pieces(fl_exporter *e, fl_error *err)
 {
     const char *size = e->config.assignments ? NULL : e->config.shard_size;
-    if (size && !fl_parse_size("--shard-size", size, &e->piece_size, err))
+    if (size && !fl_parse_size_flag("--shard-size", size, &e->piece_size, err))
         return false;
     return e->path || !(size || e->writer->side_extension) ||
            fl_fail(err, FL_BAD_USAGE, "%s makes several files; name them with -o",

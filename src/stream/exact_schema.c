@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "formats/json/unparsed.h"
 #include "stream/rounds/shared_pass.h"
+#include "stream/stream_internal.h"
 #include "value/infer.h"
 #include "value/serial_type.h"
 
@@ -59,6 +61,15 @@ static bool observe(void *context, void *partial, const fl_row *row, fl_arena *a
     return true;
 }
 
+static bool check_and_observe(void *context, void *partial, const fl_row *row, fl_arena *arena,
+                              fl_error *err)
+{
+    if (row->json.len == 0 || row->value.len > 0)
+        return observe(context, partial, row, arena, err);
+    return fl_inference_check_json(partial, row->json, arena) ||
+           fl_fail(err, FL_BAD_ROW, "this is no object of JSON");
+}
+
 static bool join_inferences(void *context, void *partial, bool *enough, fl_error *err)
 {
     (void)enough, (void)err;
@@ -108,15 +119,41 @@ static bool may_lack_keys(const fl_stream *stream)
     return may;
 }
 
-bool fl_schema_is_known(fl_stream *const *streams, size_t count)
+/* Footers cost less than rows, unless a step such as --head has left most files unopened. */
+static bool is_exact(fl_stream *stream, fl_job *job)
+{
+    fl_source *source = fl_stream_source(stream);
+    bool is_counted;
+    fl_stream_known_rows(fl_stream_before_operators(stream), &is_counted);
+    return fl_stream_schema_is_exact(stream) ||
+           (source && (!is_counted || fl_source_state(source).indexed) &&
+            fl_source_keeps_schema(source, job));
+}
+
+static bool fits_all(fl_stream *const *streams, size_t count)
 {
     const fl_schema *declared = fl_stream_schema(streams[0]);
     for (size_t i = 0; i < count; i++)
-        if (!fl_stream_schema_is_exact(streams[i]) ||
-            !same_shape(declared, fl_stream_schema(streams[i])) ||
+        if (!same_shape(declared, fl_stream_schema(streams[i])) ||
             fl_type_has(fl_stream_schema(streams[i]), is_open) || may_lack_keys(streams[i]))
             return false;
     return true;
+}
+
+bool fl_schema_is_known(fl_stream *const *streams, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!fl_stream_schema_is_exact(streams[i]))
+            return false;
+    return fits_all(streams, count);
+}
+
+bool fl_schema_is_stated(fl_stream *const *streams, size_t count, fl_job *job)
+{
+    bool is_stated = fits_all(streams, count);
+    for (size_t i = 0; is_stated && i < count; i++)
+        is_stated = is_exact(streams[i], job);
+    return is_stated;
 }
 
 typedef struct {
@@ -125,13 +162,10 @@ typedef struct {
     fl_job *job;
 } inferring;
 
-static void *infer(void *context, fl_error *err)
+/* Lines of JSON are observed as they are checked, which is quicker than making their values. After
+ * a bad one, the reader is left to say what is wrong. */
+static bool observe_stream(fl_stream *stream, fl_inference *seen, fl_job *job, fl_error *err)
 {
-    const inferring *all = context;
-    const fl_schema *declared = fl_stream_schema(all->streams[0]);
-    if (fl_schema_is_known(all->streams, all->count))
-        return fl_keep_type(declared);
-    fl_inference *seen = fl_inference_new();
     fl_pass pass = {"finding types",
                     FL_ALL_FIELDS,
                     seen,
@@ -139,12 +173,32 @@ static void *infer(void *context, fl_error *err)
                     observe,
                     join_inferences,
                     close_inference,
-                    .takes_arrays = true};
+                    .takes_arrays = true},
+            quick = pass;
+    if (!fl_link_is_plain_source(stream) || fl_stream_rounds(stream))
+        return fl_pass_share(stream, &pass, (fl_sharing){.save = save_inference, take_inference},
+                             job, err);
+    quick.reads = (fl_projection){.or_written = FL_UNCHECKED};
+    quick.add = check_and_observe;
+    if (fl_pass_run(stream, &quick, job, err))
+        return true;
+    fl_error told;
+    if (err->status == FL_BAD_ROW && !fl_pass_run(stream, &pass, job, &told))
+        *err = told;
+    return false;
+}
+
+static void *infer(void *context, fl_error *err)
+{
+    const inferring *all = context;
+    const fl_schema *declared = fl_stream_schema(all->streams[0]);
+    if (fl_schema_is_stated(all->streams, all->count, all->job))
+        return fl_keep_type(declared);
+    fl_inference *seen = fl_inference_new();
     bool ok = true;
     const fl_rounds *rounds = fl_cache_rounds(fl_stream_cache(all->streams[0]));
-    fl_sharing sharing = {.save = save_inference, take_inference};
     for (size_t i = 0; i < all->count && (ok || fl_rounds_have_stopped(rounds, all->job, err)); i++)
-        ok &= fl_pass_share(all->streams[i], &pass, sharing, all->job, err);
+        ok &= observe_stream(all->streams[i], seen, all->job, err);
     fl_arena arena = {0};
     fl_kept_type *kept = ok ? fl_keep_type(fl_inference_schema(seen, declared, &arena)) : NULL;
     fl_arena_free(&arena);

@@ -60,6 +60,14 @@ def test_a_side_may_be_a_recipe(fl):
     assert fl.rows("diff", "a.fieldlens", "a.jsonl", "--head", 1, "--json", "--strict") == []
 
 
+def test_joined_cells_keep_their_spelling(fl):
+    fl.write("a.csv", "id\n1\n2\n")
+    fl.write("b.csv", "id,score,ok\n2,1.50,TRUE\n1,1e3,FALSE\n")
+    words = "export", "a.csv", "--join", "b.csv", "--on", "id"
+    assert fl.run(*words, "--to", "csv").stdout == b"id,score,ok\n1,1e3,FALSE\n2,1.50,TRUE\n"
+    assert [row["score"] for row in fl.rows(*words, "--set", "score=score * 2")] == [2000.0, 3.0]
+
+
 def test_a_field_that_only_a_late_row_has_is_not_overwritten(fl):
     rows = [{"id": n, "pad": "x" * 200} for n in range(6000)] + [{"id": 1, "label": "own"}]
     words = fl.write("a.jsonl", rows), "--join", fl.write("b.jsonl", GUESSES[:1]), "--on", "id"
@@ -78,6 +86,19 @@ def test_a_spilled_side_gives_the_same_rows(fl):
     ]
 
 
+def test_a_join_is_the_same_in_shards_and_sees_a_changed_side(fl):
+    words = fl.write("a.jsonl", ROWS), "--join", fl.write("b.jsonl", GUESSES), "--on", "id"
+    whole = fl.run("export", *words, "--save-recipe", "r.fieldlens").stdout
+    for plan in "plan", "stale":
+        fl.run("plan", "r.fieldlens", "--shards", 2, "-o", plan)
+    for shard in 0, 1:
+        fl.run("run", "plan", "--shard", shard)
+    fl.run("merge", "plan")
+    assert b"".join(path.read_bytes() for path in sorted(Path("plan").glob("*.jsonl"))) == whole
+    fl.write("b.jsonl", GUESSES[:2])
+    fl.refuses("run", "stale", "--shard", 0, saying="b.jsonl")
+
+
 def test_a_diffs_summary_has_the_fields_and_labels_that_moved(fl):
     new = [row | {"label": "pos", "stars": None} for row in ROWS[1:]] + [{"id": 9, "label": "neu"}]
     new[0]["stars"] = 5
@@ -93,6 +114,10 @@ def test_a_diffs_summary_has_the_fields_and_labels_that_moved(fl):
         assert line in lines
     done = fl.run(*words, "--strict", status=1)
     assert b"--id id" in done.stdout and "4 removed, 4 added" in done.stderr
+    piped = b"id,text,label\n0,text 0,neg\n"
+    assert (
+        fl.rows("diff", "-", "a.jsonl", "--format", "csv", "--head", 1, "--json", input=piped) == []
+    )
     fl.refuses("diff", "a.jsonl", saying="OLD and NEW", status=2)
 
 

@@ -75,9 +75,9 @@ def test_no_row_repeats_early_and_a_part_of_a_source_is_a_sample(fl, abc):
 
 def test_a_seed_gives_the_same_mixture_for_ever(fl, abc):
     ids = [row["id"] for row in fl.rows("mix", *abc, "--size", 8, "--weights", "2,1,1")]
-    assert ids == "a79 b13 b59 c1 a97 a235 c2 a294".split()
+    assert " ".join(ids) == "a79 b13 b59 c1 a97 a235 c2 a294"
     ids = [row["id"] for row in fl.rows("mix", *abc, "--weights", "1,1,1", "--seed", 3)]
-    assert ids == "b42 b55 c0 a203 b78 a312 a363 b85 a368 a399 b87 c1 c2 c3".split()
+    assert " ".join(ids) == "b42 b55 c0 a203 b78 a312 a363 b85 a368 a399 b87 c1 c2 c3"
 
 
 def test_large_sources_are_read_in_place_or_spooled_alike_on_any_threads(fl):
@@ -185,8 +185,13 @@ def test_t0_rates_weigh_each_template_by_its_datasets_rows(fl, abc):
 def test_t0_counts_a_huge_dataset_as_half_a_million_rows_in_all(fl):
     fl.write("huge.txt", "x\n" * 500_001)
     fl.write("small.txt", "y\n" * 1000)
-    done = fl.run("mix", "huge.txt", "small.txt", "--rates", "t0", "--size", 501, "-o", "m/")
-    assert [s["weight"] for s in manifest("m")["mixture"]] == [0.998004, 0.001996], done.stderr
+    prompts = PROMPTS.format(name="huge").replace("n % 2", "text").replace("{{ id }}", "y")
+    template = {"templates-text": prompts, "all-templates": True}
+    fl.write(
+        "huge.fieldlens", [{"version": 1, "source": {"input": "huge.txt"}, "template": template}]
+    )
+    words = "huge.fieldlens", "small.txt", "--rates", "t0", "--size", 501, "--head", 0
+    assert "drew 500 rows from huge.fieldlens" in fl.run("mix", *words).stderr
 
 
 def test_a_budget_is_shared_in_tokens_after_the_steps(fl, abc):
@@ -278,3 +283,13 @@ def test_a_repeat_is_never_its_own_example(fl, abc):
 def test_a_late_row_that_is_no_json_is_not_copied(fl):
     fl.write("a.jsonl", '{"id": 1}\n' * 50_000 + '{"id": oops}\n')
     fl.refuses("mix", "a.jsonl", "--like", "datasets", saying="line 50001")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['{"a":1,"b":"x\\q"}', '{"a":01,"b":"x"}', '{"a":1,"b":"x"}}', '{"a":1,"b":"\t"}', "[1]"],
+)
+def test_a_bad_row_with_the_usual_keys_gets_the_readers_message(fl, line):
+    fl.write("a.jsonl", '{"a":1,"b":"x"}\n' * 20_000 + line + "\n")
+    said = fl.run("export", "a.jsonl", status=1).stderr
+    assert "line 20001" in said and fl.run("mix", "a.jsonl", status=1).stderr == said

@@ -16,4 +16,6 @@ libfieldlens_a_SOURCES += \
 	src/stage/source/task_lines.c \
 	src/stage/source/task_lines.h \
 	src/stage/source/token_source.c \
-	src/stage/source/token_source.h
+	src/stage/source/token_source.h \
+	src/stage/source/versions.c \
+	src/stage/source/versions.h

@@ -55,6 +55,8 @@ static void add_own_inputs(fl_pipeline *pipeline)
                                        &impossible);
         if (!input->nested && input->option->flags & FL_IS_OPERAND)
             pass_on_options(recipe, &nested);
+        if (!input->nested)
+            fl_lend_tokenizer(recipe, &nested);
         add_other(pipeline, input, nested);
         fl_recipe_unref(nested);
     }

@@ -44,15 +44,9 @@ bool fl_recipe_has_random_step(const fl_recipe *recipe)
     return holds_for_any(recipe, offsetof(fl_stage_type, is_random));
 }
 
-/* The source's tokenizer may say how it is read. The screens ask often, so no file is opened. */
-static bool may_read_ids(const fl_recipe *recipe)
+/* The screens ask often, so no file is opened. */
+static bool may_hold_ids(const char *path)
 {
-    const char *path = fl_recipe_source(recipe);
-    if (!path || !fl_first_set(recipe, "tokenizer"))
-        return false;
-    const fl_option *format = fl_first_set(recipe, "format");
-    if (format)
-        return fl_str_word_index("bin megatron", fl_cstr(fl_recipe_get(recipe, format))) != FL_NONE;
     if (fl_reader_for_path(path) || strchr(path, ':'))
         return fl_names_token_file(path);
     char *index = fl_index_path(path), *train = fl_path_join(path, "train.bin");
@@ -63,6 +57,27 @@ static bool may_read_ids(const fl_recipe *recipe)
     return may;
 }
 
+static bool may_read_ids(const fl_recipe *recipe)
+{
+    const fl_option *format = fl_first_set(recipe, "format");
+    const fl_setting *input;
+    for (size_t i = 0; (input = fl_recipe_input(recipe, i)); i++)
+        if (!input->nested && may_hold_ids(input->value))
+            return true;
+    if (format)
+        return fl_str_word_index("bin megatron", fl_cstr(fl_recipe_get(recipe, format))) != FL_NONE;
+    return fl_recipe_source(recipe) && may_hold_ids(fl_recipe_source(recipe));
+}
+
+void fl_lend_tokenizer(const fl_recipe *recipe, fl_recipe **other)
+{
+    const fl_option *tokenizer = fl_first_set(recipe, "tokenizer");
+    fl_error impossible;
+    if (tokenizer && !fl_first_set(*other, "tokenizer") && may_read_ids(*other))
+        (void)!(fl_recipe_set(other, tokenizer, fl_recipe_get(recipe, tokenizer), &impossible) &&
+                fl_recipe_add_flags(other, (char *[]){"--no-ids", NULL}, &impossible));
+}
+
 bool fl_recipe_counts_tokens(const fl_recipe *recipe, fl_phase last)
 {
     const fl_section *section;
@@ -70,7 +85,7 @@ bool fl_recipe_counts_tokens(const fl_recipe *recipe, fl_phase last)
         for (size_t k = 0; fl_stage_of(section->group)->phase <= last && k < section->count; k++)
             if (fl_may_count_tokens(fl_cstr(section->settings[k].value)))
                 return true;
-    return may_read_ids(recipe);
+    return fl_first_set(recipe, "tokenizer") && may_read_ids(recipe);
 }
 
 bool fl_recipe_looks_ahead(const fl_recipe *recipe)

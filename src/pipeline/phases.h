@@ -14,6 +14,8 @@ bool fl_recipe_has_random_step(const fl_recipe *recipe);
 /* Whether an expression or a template's text, up to that phase, may use `token_count`; or the
  * source may be a token file. Either needs the tokenizer early. */
 bool fl_recipe_counts_tokens(const fl_recipe *recipe, fl_phase last);
+/* Gives the recipe's tokenizer to another input, if that may be a token file and has none. */
+void fl_lend_tokenizer(const fl_recipe *recipe, fl_recipe **other);
 /* Whether the source's rows depend on the tokens that the later stages make of them. */
 bool fl_recipe_looks_ahead(const fl_recipe *recipe);
 /* Its source, or a mixture's first; NULL if it has none. */

@@ -66,6 +66,17 @@ def test_many_rows_come_back_and_convert(fl):
     assert json.loads(done.stdout)["rows"] == 20_000 and not done.stderr
 
 
+def test_another_input_is_read_with_the_same_tokenizer(fl):
+    source, model = texts(fl, 9), vocabulary(fl)
+    fl.run("tokenize", source, *model, "-o", "a.bin")
+    fl.run("mix", "a.bin", "a.bin", *model, "--size", 18, "-o", "b.bin")
+    assert sorted(ids_in("b.bin")) == sorted(ids_in("a.bin") * 2)
+    found = fl.rows("check", source, *model, "--against", "a.bin", "--ngram", 8, "--json")
+    assert [row for line in found if "leak" in line["kind"] for row in line["rows"]][-2:] == [7, 8]
+    flags = "--no-ids", "--decontaminate", "a.bin", "--ngram", 8
+    assert len(fl.rows("export", source, *model, *flags)) == 7
+
+
 def test_documents_of_several_sequences_or_none(fl):
     fl.write("m.bin", struct.pack("<5q", 4, 5, 6, 4, 3))
     fl.write("m.idx", index([2, 1, 0, 2], [0, 2, 2, 4], kind=5, width=8))

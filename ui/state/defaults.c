@@ -108,5 +108,5 @@ bool ui_tokenizes(const ui_session *session)
 {
     const ui_page *page = ui_latest(&session->page);
     return FL_HAS_STAGE(ui_recipe(session), tokenize) &&
-           !fl_keeps_source_ids(ui_recipe(session), page ? page->source : NULL);
+           !fl_keeps_source_ids(ui_recipe(session), page ? page->all : NULL);
 }

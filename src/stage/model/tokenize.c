@@ -70,24 +70,29 @@ static bool is_wanted(const void *own, const fl_shared *shared)
     return !shared->is_task || config->tokenizer || config->tokenizer_sha256 || says_how(config);
 }
 
-static bool is_token_file(const fl_source *source)
+static bool is_of_token_files(const fl_stream *rows)
 {
-    return source && fl_field_given_role(fl_source_schema((fl_source *)source), FL_TOKEN_IDS);
+    const fl_mixture *mixture = fl_stream_mixture(rows);
+    fl_source *source = fl_stream_source(rows);
+    for (size_t i = 0; mixture && i < mixture->count; i++)
+        if (!is_of_token_files(mixture->inputs[i].rows))
+            return false;
+    return mixture || (source && fl_field_given_role(fl_source_schema(source), FL_TOKEN_IDS));
 }
 
-bool fl_keeps_source_ids(const fl_recipe *recipe, const fl_source *source)
+bool fl_keeps_source_ids(const fl_recipe *recipe, const fl_stream *rows)
 {
     fl_shared shared = fl_shared_of(recipe);
-    return is_token_file(source) && !says_how(&FL_CONFIG(recipe, tokenize)) && !shared.field &&
-           !shared.chat;
+    return rows && is_of_token_files(rows) && !says_how(&FL_CONFIG(recipe, tokenize)) &&
+           !shared.field && !shared.chat;
 }
 
 /* A token file's rows have their ids. Its tokenizer is named to read them, not to make them anew.
  */
 static bool bind(const void *config, fl_binding *binding, fl_error *err)
 {
-    if (is_token_file(fl_stream_source(binding->input)) && !says_how(config) &&
-        !FL_SHARED(binding, field) && !FL_SHARED(binding, chat))
+    if (is_of_token_files(binding->input) && !says_how(config) && !FL_SHARED(binding, field) &&
+        !FL_SHARED(binding, chat))
         return true;
     return fl_bind_token_rows(config, binding, err);
 }

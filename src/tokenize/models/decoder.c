@@ -99,7 +99,23 @@ static void add_token(const fl_id_decoder *decoder, fl_str token, size_t index, 
     }
 }
 
-/* A character that is cut short gives one U+FFFD. */
+/* How many bytes give one U+FFFD: those of a character that is cut short, or else one. */
+static size_t bad_length(fl_str text)
+{
+    size_t len = 1;
+    for (size_t whole = 3; whole <= 4; whole++) {
+        for (size_t have = 2; have < whole && have <= text.len; have++) {
+            char completed[] = "\x80\x80\x80\x80";
+            size_t at = 0;
+            memcpy(completed, text.ptr, have);
+            if (fl_utf8_valid((fl_str){completed, whole}))
+                fl_utf8_next((fl_str){completed, whole}, &at);
+            len = at == whole ? have : len;
+        }
+    }
+    return len;
+}
+
 static void mend(fl_buf *out, size_t from)
 {
     from += fl_utf8_valid_prefix(fl_str_from(fl_buf_view(out), from));
@@ -109,12 +125,8 @@ static void mend(fl_buf *out, size_t from)
     fl_buf_str(&copy, fl_str_from(fl_buf_view(out), from));
     out->len = from;
     for (fl_str rest = fl_buf_view(&copy); rest.len > 0;) {
-        unsigned char first = (unsigned char)rest.ptr[0];
-        size_t most = first < 0xE0 || first > 0xF4 ? 1 : first < 0xF0 ? 2 : 3, bad = 1;
-        while (bad < FL_MIN(most, rest.len) && fl_utf8_continues(rest.ptr[bad]))
-            bad++;
         fl_buf_code_point(out, FL_REPLACEMENT);
-        rest = fl_str_from(rest, bad);
+        rest = fl_str_from(rest, bad_length(rest));
         size_t good = fl_utf8_valid_prefix(rest);
         fl_buf_add(out, rest.ptr, good);
         rest = fl_str_from(rest, good);

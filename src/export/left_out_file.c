@@ -7,7 +7,7 @@
 #include "export/row_counts.h"
 #include "pipeline/catalog.h"
 #include "pipeline/files.h"
-#include "stream/left_out.h"
+#include "stream/accounting/left_out.h"
 #include "value/json.h"
 
 typedef struct {

@@ -1,7 +1,6 @@
 libfieldlens_a_SOURCES += \
 	src/stream/cache.c \
 	src/stream/cache.h \
-	src/stream/count.c \
 	src/stream/exact_schema.c \
 	src/stream/exact_schema.h \
 	src/stream/executor.c \
@@ -9,8 +8,6 @@ libfieldlens_a_SOURCES += \
 	src/stream/held_rows.h \
 	src/stream/index.c \
 	src/stream/index.h \
-	src/stream/left_out.c \
-	src/stream/left_out.h \
 	src/stream/mixed_rows.c \
 	src/stream/mixed_rows.h \
 	src/stream/mixed_stream.c \
@@ -35,4 +32,5 @@ libfieldlens_a_SOURCES += \
 	src/stream/stream.h \
 	src/stream/stream_internal.h
 
+include src/stream/accounting/local.mk
 include src/stream/rounds/local.mk

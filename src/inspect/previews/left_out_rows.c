@@ -1,6 +1,6 @@
 #include "inspect/previews/left_out_rows.h"
 
-#include "stream/left_out.h"
+#include "stream/accounting/left_out.h"
 
 typedef struct {
     size_t most;

@@ -1,6 +1,6 @@
 /* Finds the very rows that a stream's counts say were left out. */
-#ifndef FL_STREAM_LEFT_OUT_H
-#define FL_STREAM_LEFT_OUT_H
+#ifndef FL_STREAM_ACCOUNTING_LEFT_OUT_H
+#define FL_STREAM_ACCOUNTING_LEFT_OUT_H
 
 #include "stream/stream.h"
 

@@ -1,6 +1,6 @@
 /* Counts keep only a few examples, so that an export pays nothing for this. A selection knows its
  * positions. Maps that left rows out run again, as a dry run, and then just those rows are read. */
-#include "stream/left_out.h"
+#include "stream/accounting/left_out.h"
 
 #include <stdlib.h>
 

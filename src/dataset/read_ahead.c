@@ -39,7 +39,9 @@ static void expect_up_to(fl_read_ahead *ahead, size_t end)
         input = file->input;
         ahead->chunks++;
         if (file->type->find_bytes) {
-            ahead->bytes += file->type->find_bytes(file->reader, &at.chunk, ahead->wanted, &ranges);
+            fl_projection wanted = *ahead->wanted;
+            wanted.all |= wanted.or_written && !(wanted.or_written & file->type->gives);
+            ahead->bytes += file->type->find_bytes(file->reader, &at.chunk, &wanted, &ranges);
         } else if (!file->type->stores_types && at.chunk.fraction == 0) {
             FL_PUSH(ranges, (fl_byte_range){at.chunk.offset, at.chunk.offset + at.chunk.size});
             ahead->bytes += at.chunk.size;

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from samples import jsonl, large, on, parquet, rows
 from sites import connections, fetched, files_read, round_trips
 
@@ -57,6 +58,15 @@ def test_requests_overlap_and_connections_are_reused(fl, remote):
     assert fl.rows("export", url) == rows(0, 100)
     log = remote.site.take()
     assert round_trips(log) < len(log) / 3 and connections(log) <= len(log) / 3
+
+
+@pytest.mark.parametrize("flags", [[], ["--fields", "text"], ["--where", "label < 3"]])
+def test_row_groups_are_fetched_ahead_and_together(fl, web, flags):
+    assert (
+        len(fl.rows("export", web.put("a.parquet", parquet(rows(0, 2000, 1000), 10)), *flags))
+        == 2000
+    )
+    assert len(web.take()) < 40
 
 
 def test_the_commit_and_each_link_are_asked_for_once(fl, hub):

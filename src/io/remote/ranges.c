@@ -73,7 +73,7 @@ void fl_ranges_open(fl_remote_file *file)
         if (file->next)
             fl_ranges_of(file->next)->streak = ranges->streak + 1;
         fl_remote_file *next = file->next;
-        for (size_t i = 0; next && i < FL_MIN(2 * ranges->streak, FL_MOST_FETCHERS); i++) {
+        for (size_t i = 0; next && i < FL_MIN(4 * ranges->streak, FL_MOST_FETCHERS); i++) {
             fetch_ends(next);
             next = next->next;
         }

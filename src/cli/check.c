@@ -20,6 +20,8 @@ static bool open_other(const fl_invocation *call, size_t index, fl_text_side *ou
         return false;
     *out = (fl_text_side){.fields = other.fields, other.path};
     fl_recipe *recipe = fl_recipe_of_input(other.path, fl_stage_catalog, err);
+    if (recipe && !fl_names_recipe(other.path))
+        fl_pass_on_skipping(call->recipe, &recipe);
     if (recipe)
         fl_lend_tokenizer(call->recipe, &recipe);
     if (recipe && (!other.split || fl_recipe_set(&recipe, FL_OPT(source, split), other.split, err)))

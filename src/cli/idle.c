@@ -332,6 +332,17 @@ static bool takes_last_value(const fl_option *option)
            !(group && group->is_step);
 }
 
+/* Whether both modify one step. */
+static bool are_of_one_step(const fl_setting *typed, const fl_setting *later)
+{
+    const fl_option_group *group = fl_catalog_group(fl_stage_catalog, typed->option);
+    for (; typed <= later; typed++)
+        if (fl_catalog_group(fl_stage_catalog, typed->option) == group &&
+            !(typed->option->flags & FL_MODIFIES))
+            return false;
+    return later->option->kind != FL_OPTION_FLAG && later->option->flags & FL_MODIFIES;
+}
+
 void fl_warn_of_idle_flags(const fl_command *command, const fl_arguments *arguments)
 {
     fl_arena arena = {0};
@@ -352,10 +363,13 @@ void fl_warn_of_idle_flags(const fl_command *command, const fl_arguments *argume
         const char *why = next == end ? why_idle(&s, option) : NULL;
         if (why)
             fl_say("warning: --%s has no effect %s", option->name, why);
-        else if (next < end && takes_last_value(option) && strcmp(typed->value, next->value) != 0)
+        else if (next < end && (takes_last_value(option) || are_of_one_step(typed, next)) &&
+                 strcmp(typed->value, next->value) != 0)
             fl_say("warning: `--%s %s` has no effect, since a later --%s replaces it%s",
                    option->name, typed->value, option->name,
-                   strcmp(option->value, "A,B") == 0 ? "; give them as one list, a,b" : "");
+                   strcmp(option->value, "A,B") == 0 || strcmp(option->name, "on") == 0
+                       ? "; give them as one list, a,b"
+                       : "");
     }
     fl_arena_free(&arena);
 }

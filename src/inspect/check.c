@@ -8,6 +8,8 @@
 #include "inspect/search.h"
 #include "inspect/shared_words.h"
 #include "pipeline/catalog.h"
+#include "stage/chat_texts.h"
+#include "stage/key_types.h"
 #include "stage/keys.h"
 #include "stage/tokenizer.h"
 #include "value/roles.h"
@@ -32,7 +34,7 @@ static const char *const kinds[][3] = {
     {"span-misplaced", "have a span that is not at its offset",
      "has a span that is not at its offset"},
 };
-enum { EMPTY, DUPLICATE, CONFLICT = 4, TOO_LONG, LEAK, FLAW = LEAK + 4 };
+enum { EMPTY, DUPLICATE, NEAR = 3, CONFLICT, TOO_LONG, LEAK, NGRAM = LEAK + 3, FLAW };
 
 typedef struct {
     fl_pipeline *pipeline;
@@ -42,6 +44,7 @@ typedef struct {
     double similarity;
     FL_VEC(fl_side) sides;
     fl_text_side *others; /* those of the options, with their fields */
+    const char *spoken;   /* the fields whose n-grams are sought in those, if not out->field */
     fl_findings *out;
 } checker;
 
@@ -81,12 +84,21 @@ static bool find_matches(checker *c, const fl_side *own, const fl_side *other, f
 {
     fl_match *matches = fl_find_matches(c->index, &own->rows, &other->rows, own == other,
                                         c->similarity, c->job, err);
-    bool ok = matches && (own == other || c->options.ngram == 0 ||
-                          fl_match_shared_words(own, other, c->out->field, c->options.ngram, c->job,
-                                                matches, err));
+    const char *fields = other->fields && c->spoken ? c->spoken : c->out->field;
+    bool ok = matches &&
+              (own == other || c->options.ngram == 0 ||
+               fl_match_shared_words(own, other, fields, c->options.ngram, c->job, matches, err));
+    size_t next = c->out->findings.count;
     if (ok)
         fl_findings_add_matches(c->out, own, other, matches);
     free(matches);
+    for (; ok && next < c->out->findings.count; next++) {
+        fl_finding *found = &c->out->findings.items[next];
+        if (found->kind == kinds[NGRAM][0])
+            found->field = fields;
+        else if (found->kind == kinds[NEAR][0] || found->kind == kinds[NGRAM - 1][0])
+            ok = fl_warn_of_shared_system(own->stream, c->out->field, c->job, err);
+    }
     return ok;
 }
 
@@ -226,9 +238,13 @@ static bool index_texts(checker *c, const fl_parts *parts, uint64_t *starts, fl_
             return false;
         if (i == own)
             fl_text_index_close_queries(c->index, c->similarity);
-        if (count > 1 ? !fl_add_texts(side->rows, side->fields, c->index, c->job, err)
-                      : !(c->index = fl_read_texts(side->rows, side->fields, c->job, err)))
+        if (i >= own && fl_stream_schema(side->rows)->field_count == 0)
+            fl_job_warn(c->job, "%s has no rows, so nothing can match it", side->name);
+        else if (count > 1 ? !fl_add_texts(side->rows, side->fields, c->index, c->job, err)
+                           : !(c->index = fl_read_texts(side->rows, side->fields, c->job, err)))
             return i >= own && fl_context(err, "--against");
+        if (i >= own)
+            fl_warn_of_unread_rows(side->rows, side->name, c->job);
         starts[i + 1] = fl_text_index_rows(c->index);
     }
     return true;
@@ -243,6 +259,14 @@ static void add_side(checker *c, const char *name, fl_stream *stream, const uint
          rows ? fl_selection_next(rows, &state, &row) : (row = state++) < made.total;)
         fl_selection_add(&made.rows, made.first + row);
     FL_ARENA_PUSH(&c->out->arena, c->sides, made);
+}
+
+static bool has_fields(fl_stream *rows, const char *fields, fl_arena *arena)
+{
+    fl_field_list list;
+    fl_projection reads;
+    fl_error lacks;
+    return fl_require_fields(fl_stream_schema(rows), fields, arena, &list, &reads, &lacks);
 }
 
 static bool check_sides(checker *c, const fl_parts *parts, fl_error *err)
@@ -269,6 +293,9 @@ static bool check_sides(checker *c, const fl_parts *parts, fl_error *err)
     for (size_t i = 0; i < c->options.against_count; i++) {
         add_side(c, c->others[i].name, c->others[i].rows, starts + parts->streams.count + i, NULL);
         c->sides.items[own + i].fields = c->others[i].fields;
+        if (!c->options.against[i].fields && c->spoken &&
+            has_fields(c->others[i].rows, c->spoken, &c->out->arena))
+            c->sides.items[own + i].spoken = c->spoken;
     }
     bool ok = true;
     for (size_t i = 0; ok && i < own; i++) {
@@ -326,7 +353,7 @@ static void offer_mends(fl_findings *out)
         if (found->matches && !found->against)
             offer_step(out, found, found->kind == kinds[DUPLICATE][0] ? "dedupe" : "dedupe-near",
                        FL_LEAVES_OUT);
-        else if (fl_str_is(FL_STR("train"), found->against) && found->kind != kinds[FLAW - 1][0])
+        else if (fl_str_is(FL_STR("train"), found->against) && found->kind != kinds[NGRAM][0])
             offer_step(out, found, "drop-leaks", "leaves out their matches in train");
     }
 }
@@ -340,8 +367,12 @@ static bool compare_chats(checker c, const fl_parts *parts, const char *named, f
                *asked = named ? named
                               : fl_guess_text_field(fl_stream_schema(parts->streams.items[0]),
                                                     &c.out->arena);
-    if (!named && !fl_is_among("text prompt question instruction", fl_cstr(asked)))
+    if (!named &&
+        (chats.is_mixed || !fl_is_among("text prompt question instruction", fl_cstr(asked))))
         asked = whole;
+    c.spoken = chats.layout.field ? NULL
+                                  : fl_likely_text_fields(fl_stream_schema(parts->streams.items[0]),
+                                                          &c.out->arena);
     checker leaks = c;
     bool compares = c.options.finds_leaks && (parts->all.count > 1 || c.options.against_count > 0),
          is_apart = compares && strcmp(whole, asked) != 0;

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t first, total; /* of the stream, in the index */
     fl_selection rows;     /* of the index */
     const char *fields;    /* of another dataset; else NULL */
+    const char *spoken;    /* those that give its n-grams, if they are others */
 } fl_side;
 
 #endif

@@ -7,7 +7,9 @@
 /* The side's rows as a stream of their own, which is a new reference. */
 static fl_text_side text_side(const fl_side *side, const char *fields)
 {
-    fl_text_side made = {.fields = side->fields ? side->fields : fields,
+    fl_text_side made = {.fields = side->spoken   ? side->spoken
+                                   : side->fields ? side->fields
+                                                  : fields,
                          side->fields ? side->name : NULL};
     if (side->rows.count == side->total) {
         made.rows = fl_stream_ref(side->stream);

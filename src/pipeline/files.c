@@ -32,7 +32,8 @@ static bool list_inputs(fl_pipeline *pipeline, fl_arena *arena, fl_read_files *o
             return false;
         size_t first = out->count;
         if (!fl_pipeline_files(input, arena, out, err))
-            return setting && setting->nested && fl_context(err, "%s", setting->name);
+            return setting && (setting->nested || !strstr(err->message, setting->name)) &&
+                   fl_context(err, "%s", setting->name);
         for (size_t k = first; k < out->count; k++)
             out->items[k].is_nested = true;
     }

@@ -40,6 +40,13 @@ static void pass_on_options(const fl_recipe *recipe, fl_recipe **nested)
             (void)!fl_recipe_set_input(nested, &source->settings[i], &impossible);
 }
 
+void fl_pass_on_skipping(const fl_recipe *recipe, fl_recipe **other)
+{
+    fl_error impossible;
+    if (fl_shared_of(recipe).skip_bad_rows)
+        (void)!fl_recipe_add_flags(other, (char *[]){"--skip-bad-rows", NULL}, &impossible);
+}
+
 static void add_own_inputs(fl_pipeline *pipeline)
 {
     const fl_recipe *recipe = pipeline->binder.recipe;
@@ -55,6 +62,8 @@ static void add_own_inputs(fl_pipeline *pipeline)
                                        &impossible);
         if (!input->nested && input->option->flags & FL_IS_OPERAND)
             pass_on_options(recipe, &nested);
+        else if (!input->nested)
+            fl_pass_on_skipping(recipe, &nested);
         if (!input->nested)
             fl_lend_tokenizer(recipe, &nested);
         add_other(pipeline, input, nested);

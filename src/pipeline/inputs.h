@@ -15,5 +15,7 @@ fl_stream *fl_pipeline_other(fl_pipeline *pipeline, const fl_recipe *recipe, con
 FL_MUST_USE bool fl_check_commands(const fl_recipe *recipe, const char *name, fl_error *err);
 /* Fails, naming the file, if one of any input was cut, grown or replaced since it was opened. */
 FL_MUST_USE bool fl_pipeline_unchanged(fl_pipeline *pipeline, fl_error *err);
+/* Gives the recipe of another dataset the --skip-bad-rows of the one that reads it. */
+void fl_pass_on_skipping(const fl_recipe *recipe, fl_recipe **other);
 
 #endif

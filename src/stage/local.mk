@@ -4,6 +4,8 @@ libfieldlens_a_SOURCES += \
 	src/stage/binding.h \
 	src/stage/carry.c \
 	src/stage/carry.h \
+	src/stage/chat_texts.c \
+	src/stage/chat_texts.h \
 	src/stage/common.c \
 	src/stage/common.h \
 	src/stage/fields.c \

@@ -3,7 +3,10 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "stage/chat_texts.h"
+#include "stage/key_types.h"
 #include "stream/pass.h"
+#include "template/dialects/pairs.h"
 #include "value/roles.h"
 
 /* Texts. */
@@ -88,12 +91,24 @@ static bool may_be_prose(const fl_type *type)
     return kind == FL_TYPE_STRING || kind == FL_TYPE_STRUCT || kind == FL_TYPE_MIXED;
 }
 
-static bool has_several_texts(const fl_schema *schema)
+static bool has_other_texts(const fl_schema *schema, const char *fields, fl_arena *arena)
 {
     size_t count = 0;
     for (size_t i = 0; i < schema->field_count; i++)
         count += may_be_prose(schema->fields[i].type);
-    return count > 1;
+    return count > fl_field_list_of(schema, fields, arena).count;
+}
+
+const char *fl_likely_text_fields(const fl_schema *schema, fl_arena *arena)
+{
+    const char *likeliest = likeliest_text(schema, arena),
+               *chats = fl_chat_text_fields(schema, arena);
+    if (!chats || fl_field_given_role(schema, FL_INPUT_TEXT))
+        return likeliest;
+    /* As where plain texts are mixed with chats. */
+    return likeliest && fl_is_among("text question", fl_cstr(likeliest))
+               ? fl_arena_format(arena, "%s,%s", likeliest, chats)
+               : chats;
 }
 
 static bool ask_for_fields(const fl_schema *schema, const char *lead, fl_error *err)
@@ -126,14 +141,9 @@ bool fl_choose_own_fields(fl_text_side *own, const char *other_name, fl_job *job
         warn_of_no_text(own, other_name, job);
         return true;
     }
-    if (!(own->fields = likeliest_text(schema, arena)))
-        return ask_for_fields(
-            schema,
-            fl_arena_format(arena,
-                            "--decontaminate %s: say which fields hold the text, with --field",
-                            other_name),
-            err);
-    if (has_several_texts(schema))
+    if (!(own->fields = fl_likely_text_fields(schema, arena)))
+        return ask_for_fields(schema, "say which fields hold the text, with --field", err);
+    if (has_other_texts(schema, own->fields, arena))
         fl_job_warn(job, "only `%s` is compared with %s; --field chooses other fields", own->fields,
                     other_name);
     return true;
@@ -154,13 +164,19 @@ bool fl_choose_other_fields(fl_text_side *other, const char *own, fl_job *job, f
         other->fields = own;
         return true;
     }
-    if (!(other->fields = likeliest_text(schema, arena)))
+    /* A benchmark's prompt stands for it, but the name of a model beside its turns does not. */
+    other->fields = likeliest_text(schema, arena);
+    const char *chats = fl_chat_text_fields(schema, arena);
+    if (chats && !fl_field_given_role(schema, FL_INPUT_TEXT) &&
+        !(other->fields && fl_is_among("text question prompt", fl_cstr(other->fields))))
+        other->fields = chats;
+    if (!other->fields)
         return ask_for_fields(
             schema,
             fl_arena_format(arena, "say which fields of %s hold the text, with --against-field",
                             other->name),
             err);
-    if (has_several_texts(schema))
+    if (has_other_texts(schema, other->fields, arena))
         fl_job_warn(job, "%s has no `%s`, so its `%s` is compared; --against-field chooses",
                     other->name, own, other->fields);
     return true;
@@ -270,6 +286,8 @@ static void *make_index(void *context, fl_error *err)
          read_side(read, (fl_pass){"reading n-grams", .add = add_ngrams, merge_ngrams}, err)) &&
         fl_ngram_index_seal(read->index, read->job, err)) {
         warn_of_short_texts(read);
+        if (read->side.name)
+            fl_warn_of_unread_rows(read->side.rows, read->side.name, read->job);
         return read->index;
     }
     fl_ngram_index_free(read->index);

@@ -21,6 +21,8 @@ fl_row_texts fl_texts_of_row(const fl_field_list *fields, const fl_value *row, f
 
 /* Reads the value of --ngram. */
 FL_MUST_USE bool fl_ngram_length(fl_count typed, size_t *out, fl_error *err);
+/* The likeliest text, or all that the rows say if they are chats or pairs; NULL for neither. */
+const char *fl_likely_text_fields(const fl_schema *schema, fl_arena *arena);
 /* Each gives a side its fields unless it has some, and warns if it had to guess among several. */
 FL_MUST_USE bool fl_choose_own_fields(fl_text_side *own, const char *other_name, fl_job *job,
                                       fl_arena *arena, fl_error *err);

@@ -153,3 +153,34 @@ def test_check_compares_with_each_of_several_datasets(fl):
     ]
     words = "check", "a.jsonl", "--against", others[0], "--save-recipe", others[0], "--force"
     fl.refuses(*words, saying="never written")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "export --join b.jsonl --on id",
+        "export --decontaminate b.jsonl",
+        "check --against b.jsonl",
+    ],
+)
+def test_the_other_side_skips_bad_rows_and_names_them(fl, words):
+    command, *flags = words.split()
+    fl.write("a.jsonl", [{"id": 1, "text": "one two three four five"}])
+    fl.write("b.jsonl", '{"id": 1, "text": "six five four three two"}\n{oops\n')
+    fl.refuses(command, "a.jsonl", *flags, saying="--skip-bad-rows")
+    said = fl.run(command, "a.jsonl", *flags, "--skip-bad-rows").stderr
+    assert "b.jsonl: left out 1 row: they cannot be read (row 1)" in said
+
+
+def test_a_side_that_is_empty_or_lacks_the_split_is_named(fl):
+    for name in "old/train", "old/test", "new/train", "new/validation":
+        fl.write(f"{name}.jsonl", [{"text": name}])
+    fl.refuses("mix", "old", "new", "--split", "test", saying="new: no split `test`")
+    done = fl.run("check", "old", "--against", fl.write("none.jsonl", ""), "--ngram", 5)
+    assert "none.jsonl has no rows" in done.stderr
+
+
+def test_a_steps_option_that_is_given_twice_gets_a_warning(fl):
+    join = ["--join", fl.write("a.jsonl", [{"a": 1, "b": 2}]), "--on"]
+    assert "`--on a` has no effect" in fl.run("export", "a.jsonl", *join, "a", "--on", "b").stderr
+    assert "warning" not in fl.run("export", "a.jsonl", *join, "a", *join, "b").stderr

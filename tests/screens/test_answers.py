@@ -40,7 +40,7 @@ def test_both_answers_are_in_sight_where_they_differ(fl, term, chat, size):
 def test_a_variable_is_set_and_unset(fl, term, chat):
     row = {"prompt": turn("user", "tent"), "completion": turn("assistant", "good")}
     term.start(fl.write("a.jsonl", [row]), *chat, size=(200, 50)).keys("3").see("COMPLETION")
-    term.keys("=").see("brief not set").keys("Enter").type("true").keys("Enter")
+    term.see("= vars").keys("=").see("brief not set").keys("Enter").type("true").keys("Enter")
     term.see("user briefly:", "brief=true").keys("4").see("[4 Tokens]", "user briefly:")
     term.keys("=").see("brief = true").keys("Enter" + " BSpace" * 4 + " Enter")
     term.see("user:", without=["briefly"])

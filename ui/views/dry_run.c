@@ -40,7 +40,9 @@ ui_area ui_dry_run_frame(const ui_query *query, ui_area pane, bool focused)
 {
     const ui_dry_run_result *result = result_of(query);
     if (result && query->is_fresh && !result->base.is_partial)
-        return ui_frame(pane, focused, "on all %s rows", fl_grouped(result->dry_run.rows).text);
+        return result->dry_run.rows == 1 ? ui_frame(pane, focused, "on the one row")
+                                         : ui_frame(pane, focused, "on all %s rows",
+                                                    fl_grouped(result->dry_run.rows).text);
     return ui_frame(pane, focused,
                     query->pool && query->pool->sample       ? "the first rows"
                     : query->is_wanted && !ui_failure(query) ? "checking all rows…"

@@ -54,13 +54,47 @@ static bool holds_pairs(const first_rows *first, fl_row_form form)
     return false;
 }
 
-static const char *usual_fields(const first_rows *first, bool is_certain)
+/* Whether the field is another layout's, and no mere companion of the turns in `found`. */
+static bool stands_apart(const first_rows *first, fl_str name, fl_str found)
+{
+    const fl_type *type = fl_schema_field(first->schema, name, 0);
+    for (size_t i = 0; i < first->count; i++) {
+        const fl_value *row = &first->rows[i].row.value;
+        if (fl_holds_something(fl_map_get(row, name)) && fl_holds_something(fl_map_get(row, found)))
+            return false;
+    }
+    return type && type->kind != FL_TYPE_NULL;
+}
+
+/* A mixture has each row's chat in the fields of its own source. */
+static const char *with_other_layouts(const first_rows *first, fl_str found, bool *is_mixed)
+{
+    fl_buf list = {0};
+    fl_buf_str(&list, found);
+    for (fl_str rest = FL_STR(FL_USUAL_TURNS), name; fl_str_next(&rest, ' ', &name);)
+        if (stands_apart(first, name, found))
+            fl_buf_printf(&list, ",%.*s", FL_STR_ARG(name));
+    if (stands_apart(first, FL_STR("instruction"), found) && fields_among(first, "output"))
+        fl_buf_printf(&list, ",%s", fields_among(first, "instruction input output"));
+    *is_mixed = list.len > found.len;
+    return fl_arena_take(first->arena, &list).ptr;
+}
+
+static const char *usual_fields(const first_rows *first, bool is_certain, bool *is_mixed)
 {
     for (fl_str rest = FL_STR(FL_USUAL_TURNS), name; fl_str_next(&rest, ' ', &name);)
         if (holds_turns(first, name))
-            return fl_arena_str(first->arena, name).ptr;
-    if (fields_among(first, "instruction") && (is_certain || fields_among(first, "output")))
-        return fields_among(first, "instruction input output");
+            return with_other_layouts(first, name, is_mixed);
+    if (fields_among(first, "instruction") && (is_certain || fields_among(first, "output"))) {
+        fl_buf list = {0};
+        fl_buf_text(&list, fields_among(first, "instruction input output"));
+        for (fl_str rest = FL_STR(FL_USUAL_TURNS), name; fl_str_next(&rest, ' ', &name);)
+            if (stands_apart(first, name, FL_STR("instruction"))) {
+                fl_buf_printf(&list, ",%.*s", FL_STR_ARG(name));
+                *is_mixed = true;
+            }
+        return fl_arena_take(first->arena, &list).ptr;
+    }
     return is_certain ? fields_among(first, FL_USUAL_TURNS) : NULL;
 }
 
@@ -83,7 +117,7 @@ bool fl_find_chats(fl_pipeline *pipeline, fl_stream *rows, fl_arena *arena, fl_c
     *out = (fl_chat_fields){{fl_form_of(first.schema, named),
                              named ? fl_arena_str(arena, fl_cstr(named)).ptr : NULL,
                              FL_CONFIG(recipe, template).generation_prompt},
-                            NULL};
+                            .fields = NULL};
     if (!fl_stream_page(rows, 0, FL_COUNT(first.rows), fl_pipeline_job(pipeline), arena, first.rows,
                         &first.count, err))
         return false;
@@ -96,7 +130,7 @@ bool fl_find_chats(fl_pipeline *pipeline, fl_stream *rows, fl_arena *arena, fl_c
                     : "prompt conversations conversation instruction input chosen rejected");
     } else if (named) {
         out->fields = is_certain || holds_turns(&first, fl_cstr(named)) ? out->layout.field : NULL;
-    } else if (!(out->fields = usual_fields(&first, is_certain))) {
+    } else if (!(out->fields = usual_fields(&first, is_certain, &out->is_mixed))) {
         out->fields = out->layout.field = other_field(&first);
     }
     out->layout.are_prompts |= fl_str_is(FL_STR("prompt"), out->layout.field);

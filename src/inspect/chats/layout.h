@@ -8,6 +8,7 @@
 typedef struct {
     fl_chat_layout layout;
     const char *fields; /* that hold what is said, as "a,b"; NULL if the rows are no chats */
+    bool is_mixed;      /* the rows are of several layouts */
 } fl_chat_fields;
 
 /* By the recipe's --chat and --field, and else by the first rows. The result lives in the arena. */

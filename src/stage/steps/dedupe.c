@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/tables/key_set.h"
+#include "stage/chat_texts.h"
 #include "stage/keys.h"
 #include "stage/selecting.h"
 #include "stage/shared_duplicates.h"
@@ -91,6 +92,8 @@ static bool select_unlike(const void *context, fl_binding *binding, fl_selection
     for (uint64_t row = 0; ok && row < rows.total; row++)
         if (matches[row].likeness != FL_UNLIKE)
             fl_selection_remove(&rows, row);
+    ok = ok && (rows.count == rows.total ||
+                fl_warn_of_shared_system(binding->input, compare->fields, binding->job, err));
     *out = rows;
     if (!ok)
         fl_selection_free(out);

@@ -3,6 +3,8 @@
 #include "template/dialects/pairs.h"
 
 #define BESIDE_TURNS "system history tools"
+#define TWO_ANSWERS \
+    "a preference has two answers, and `messages` holds one; --chat takes such rows as they are"
 
 typedef struct {
     const char *label;
@@ -19,11 +21,51 @@ static bool fail_to_find(bool is_preference, fl_error *err)
 {
     if (is_preference)
         return fl_fail(err, FL_BAD_INPUT,
-                       "a preference has two answers, and `messages` holds one; --chat takes such "
-                       "rows as they are, and --rename chosen=completion keeps the better answer");
+                       TWO_ANSWERS ", and --rename chosen=completion keeps the better answer");
     return fl_fail(err, FL_BAD_INPUT,
                    "there are no `messages`, ShareGPT `conversations`, Alpaca `instruction`, or "
                    "`prompt` and `completion`; give fields those names with --rename");
+}
+
+/* As a preference's prompt does, in ShareGPT's or Alpaca's layout. */
+static bool awaits_answer(fl_value turns)
+{
+    return turns.len > 0 && !fl_is_turn_of(&turns.items[turns.len - 1], "assistant");
+}
+
+/* Some datasets have OpenAI's keys with ShareGPT's roles. */
+static fl_value with_usual_roles(fl_value turns, fl_arena *arena)
+{
+    fl_value *items = fl_arena_copy(arena, turns.items, turns.len * sizeof *items);
+    for (size_t i = 0; i < turns.len; i++) {
+        fl_str role = fl_message_text(&items[i], "role");
+        const char *usual = fl_str_word_index("human user", role) != FL_NONE      ? "user"
+                            : fl_str_word_index("gpt assistant", role) != FL_NONE ? "assistant"
+                            : fl_str_is_nocase(role, "system")                    ? "system"
+                                                                                  : NULL;
+        if (usual && !fl_str_is(role, usual))
+            items[i] = fl_map_with(&items[i], FL_STR("role"), fl_text(fl_cstr(usual)), arena);
+    }
+    return fl_list(items, turns.len);
+}
+
+/* What a trainer would stumble on, or learn nothing from. */
+static void note_roles(fl_value turns, uint64_t row, fl_emitter *out)
+{
+    bool has_answer = false, has_unknown = false;
+    for (size_t i = 0; i < turns.len; i++) {
+        fl_str role = fl_message_text(&turns.items[i], "role");
+        has_answer |= fl_str_is(role, "assistant");
+        has_unknown |= !fl_is_among("user assistant system tool developer ipython", role);
+    }
+    if (has_unknown)
+        fl_count_row(out->counts, FL_NOTED,
+                     "a role is none of system, user, assistant and tool, and stays as it is", row);
+    if (!has_answer)
+        fl_count_row(out->counts, FL_NOTED,
+                     "no turn is the assistant's; beside an `instruction`, the answer is read "
+                     "from `output`",
+                     row);
 }
 
 /* `*used` gets the names of the fields that held the turns. */
@@ -47,7 +89,13 @@ static bool read_row(const fl_value *row, fl_arena *arena, fl_conversation *out,
         own = fl_map_with(&own, FL_STR("messages"), fl_pair_conversation(&pair, 0, arena).messages,
                           arena);
     }
-    return fl_conversation_convert(&own, NULL, arena, out, err);
+    if (!fl_conversation_convert(&own, NULL, arena, out, err))
+        return false;
+    out->messages = with_usual_roles(out->messages, arena);
+    return !(is_present(row, "chosen") && is_present(row, "rejected") &&
+             awaits_answer(out->messages)) ||
+           fl_fail(err, FL_BAD_INPUT, TWO_ANSWERS "%s",
+                   field ? "" : ", and --rename chosen=output keeps the better answer");
 }
 
 static bool has_text_arguments(fl_value turns)
@@ -91,6 +139,7 @@ static bool convert(const void *state, void *local, const fl_row *row, fl_emitte
         return fl_context(err, "%s", step->label);
     for (size_t i = 0; i < chat.remarks.count; i++)
         fl_count_row(out->counts, FL_NOTED, chat.remarks.items[i], row->number);
+    note_roles(chat.messages, row->number, out);
     if (has_text_arguments(chat.messages))
         fl_count_row(out->counts, FL_NOTED,
                      "a call's `arguments` are text that is no JSON object, and stay text",
@@ -162,7 +211,8 @@ static bool bind_with(const fl_map_ops *ops, fl_binding *binding, fl_error *err)
         if (!fl_is_among(BESIDE_TURNS, field->name) && !fl_is_among(used, field->name))
             FL_ARENA_PUSH(arena, fields, *field);
     binding->out = fl_type_struct(fields.items, fields.count, arena);
-    binding->traits = fl_one_to_one_unless_skipping(binding);
+    /* Counts are kept only for a map that is not one to one. */
+    binding->traits = ops->map == convert ? 0 : fl_one_to_one_unless_skipping(binding);
     return fl_bind_map(binding, ops, step, err);
 }
 

@@ -18,7 +18,7 @@ void ui_choose_chat_setting(ui_app *app);
     {                                                                                   \
         "=", "chat-variables",                                                          \
             "Set the chat template's variables, or choose among the model's templates", \
-            .run = ui_choose_chat_setting                                               \
+            ui_choose_chat_setting, "vars"                                              \
     }
 
 #endif

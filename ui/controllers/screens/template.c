@@ -334,11 +334,14 @@ static const char *idle_actions(const ui_app *app)
 {
     fl_template_mode mode = mode_of(app);
     const fl_template_texts *texts = ui_template_texts(&state_of(app)->files);
-    return mode == FL_NO_TEMPLATE    ? "pane choices save templates options problem train-on versus"
-           : mode == FL_PROMPTSOURCE ? (ui_option(app, FL_OPT(tokenize, causal)) ? "" : "train-on")
-           : mode == FL_CHAT         ? "choices templates new"
-           : texts && texts->count > 1 ? "choices new train-on"
-                                       : "choices templates new train-on";
+    return mode == FL_NO_TEMPLATE
+               ? "pane choices save templates options problem train-on versus chat-variables"
+           : mode == FL_PROMPTSOURCE
+               ? (ui_option(app, FL_OPT(tokenize, causal)) ? "chat-variables"
+                                                           : "train-on chat-variables")
+           : mode == FL_CHAT           ? "choices templates new"
+           : texts && texts->count > 1 ? "choices new train-on chat-variables"
+                                       : "choices templates new train-on chat-variables";
 }
 
 static void free_screen(void *own)

@@ -334,7 +334,10 @@ static const char *hints(const ui_app *app)
 static const char *idle_actions(const ui_app *app)
 {
     const ui_dry_run_result *all = ui_latest(&state_of(app)->dry_run);
-    return all && all->dry_run.labelled > 0 ? "kind" : "train-on";
+    bool has_loss = all && all->dry_run.labelled > 0;
+    if (fl_template_mode_of(ui_recipe(app->session)) == FL_CHAT)
+        return has_loss ? "kind" : "train-on";
+    return has_loss ? "kind chat-variables" : "train-on chat-variables";
 }
 
 static const ui_action actions[] = {

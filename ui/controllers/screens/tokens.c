@@ -274,9 +274,13 @@ static void status(ui_app *app, fl_buf *out)
 static const char *idle_actions(const ui_app *app)
 {
     const ui_tokens_result *result = ui_latest(&state_of(app)->tokens);
-    return result && result->map.has_loss                                   ? "field"
-           : fl_template_mode_of(ui_recipe(app->session)) == FL_NO_TEMPLATE ? "train-on versus"
-                                                                            : "train-on";
+    fl_template_mode mode = fl_template_mode_of(ui_recipe(app->session));
+    bool has_loss = result && result->map.has_loss;
+    if (mode == FL_CHAT)
+        return has_loss ? "field" : "train-on";
+    return has_loss                 ? "field chat-variables"
+           : mode == FL_NO_TEMPLATE ? "train-on versus chat-variables"
+                                    : "train-on chat-variables";
 }
 
 static void free_screen(void *own)

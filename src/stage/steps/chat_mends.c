@@ -119,6 +119,13 @@ static bool bind_drop_null_keys(const void *config, fl_binding *binding, fl_erro
         if (!fl_schema_replace(binding->in, fields->paths[i], &fl_type_null, binding->arena))
             return fl_fail(err, FL_BAD_USAGE, "`%.*s` is inside a list; name the whole list",
                            FL_STR_ARG(fields->paths[i]));
+    for (size_t i = 0; i < fields->count; i++) {
+        const fl_type *type = fl_schema_at(binding->in, fields->paths[i]);
+        if (type && fl_type_element(type)->kind == FL_TYPE_STRING)
+            fl_job_warn(binding->job,
+                        "--drop-null-keys has no effect on `%.*s`, which holds text, not objects",
+                        FL_STR_ARG(fields->paths[i]));
+    }
     binding->traits = FL_ONE_TO_ONE;
     return fl_bind_map(binding, &ops, fields, err);
 }

@@ -92,8 +92,10 @@ static bool read_row(const fl_value *row, fl_arena *arena, fl_conversation *out,
     if (!fl_conversation_convert(&own, NULL, arena, out, err))
         return false;
     out->messages = with_usual_roles(out->messages, arena);
-    return !(is_present(row, "chosen") && is_present(row, "rejected") &&
-             awaits_answer(out->messages)) ||
+    /* Rows with `messages` are chats, as they are to --chat. */
+    bool is_preference = !fl_str_is(FL_STR("messages"), field) && is_present(row, "chosen") &&
+                         is_present(row, "rejected");
+    return !is_preference || !awaits_answer(out->messages) ||
            fl_fail(err, FL_BAD_INPUT, TWO_ANSWERS "%s",
                    field ? "" : ", and --rename chosen=output keeps the better answer");
 }

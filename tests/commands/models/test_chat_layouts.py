@@ -102,3 +102,8 @@ def test_shards_mend_chats_as_one_process_does(fl):
     assert "left out 10 rows: --drop-faulty chat-no-assistant" in fl.run("merge", "plan").stderr
     merged = [row for path in sorted(Path("plan").glob("train-*")) for row in fl.read(path)]
     assert merged == [{"messages": chat} for chat in chats if len(chat) == 2]
+
+
+def test_null_keys_inside_text_are_not_dropped_in_silence(fl):
+    fl.write("a.jsonl", [{"tools": '[{"name": "f", "strict": null}]'}])
+    assert "no effect on `tools`" in fl.run("export", "a.jsonl", "--drop-null-keys", "tools").stderr

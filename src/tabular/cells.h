@@ -31,26 +31,22 @@ static inline fl_value fl_whole_row(const fl_row *row, fl_arena *arena)
 bool fl_encode_table_cells(const fl_table_encoder *encoder, const fl_cells *cells, fl_buf *scratch,
                            fl_arena *arena, fl_encoded_row *out);
 
-typedef struct {
-    fl_kind kind; /* FL_INT, FL_DOUBLE or FL_TEXT; FL_NULL for a cell that must be read slowly */
-    double number;
-    fl_str text;
-} fl_plain_cell;
-
-FL_INLINE fl_plain_cell fl_read_plain_cell(const fl_cells *cells, size_t place)
+/* FL_TEXT with `*text`, or FL_INT or FL_DOUBLE with `*number`; FL_NULL if it must be read slowly.
+ */
+FL_INLINE fl_kind fl_read_plain_cell(const fl_cells *cells, size_t place, fl_str *text,
+                                     double *number)
 {
-    fl_plain_cell cell = {.text = fl_cell_unless_escaped(cells, place)};
-    fl_type_kind kind = cell.text.len > 0 ? cells->schema->fields[place].type->kind : FL_TYPE_NULL;
+    *text = fl_cell_unless_escaped(cells, place);
+    fl_type_kind kind = text->len > 0 ? cells->schema->fields[place].type->kind : FL_TYPE_NULL;
     int64_t integer;
-    if (kind == FL_TYPE_STRING) {
-        cell.kind = FL_TEXT;
-    } else if (kind == FL_TYPE_FLOAT && fl_csv_read_plain_double(cell.text, &cell.number)) {
-        cell.kind = FL_DOUBLE;
-    } else if (kind == FL_TYPE_INT && fl_csv_read_plain_int(cell.text, &integer)) {
-        cell.kind = FL_INT;
-        cell.number = (double)integer;
-    }
-    return cell;
+    if (kind == FL_TYPE_STRING)
+        return FL_TEXT;
+    if (kind == FL_TYPE_FLOAT)
+        return fl_csv_read_plain_double(*text, number) ? FL_DOUBLE : FL_NULL;
+    if (kind != FL_TYPE_INT || !fl_csv_read_plain_int(*text, &integer))
+        return FL_NULL;
+    *number = (double)integer;
+    return FL_INT;
 }
 
 #endif

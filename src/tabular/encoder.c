@@ -163,16 +163,17 @@ bool fl_encode_table_cells(const fl_table_encoder *encoder, const fl_cells *cell
     out->values = fl_array(FL_DOUBLE_ARRAY, values, encoder->width);
     for (const fl_encoded_column *column = encoder->columns.items;
          column < encoder->columns.items + encoder->columns.count; column++) {
-        fl_plain_cell plain = fl_read_plain_cell(cells, column->place);
-        bool is_plain = column->role == FL_DISCRETE
-                            ? plain.kind == FL_TEXT && !column->is_numeric
-                            : plain.kind == FL_INT || plain.kind == FL_DOUBLE;
+        fl_str text;
+        double plain = 0;
+        fl_kind kind = fl_read_plain_cell(cells, column->place, &text, &plain);
+        bool is_plain = column->role == FL_DISCRETE ? kind == FL_TEXT && !column->is_numeric
+                                                    : kind == FL_INT || kind == FL_DOUBLE;
         const fl_member *cell =
             is_plain ? NULL
                      : fl_cells_read(cells, &(uint32_t){(uint32_t)column->place}, 1, arena).members;
         if (column->role == FL_DISCRETE) {
-            size_t found = cell ? find_category(column, cell, scratch)
-                                : fl_intern_find(&column->keys, plain.text);
+            size_t found =
+                cell ? find_category(column, cell, scratch) : fl_intern_find(&column->keys, text);
             if (found == FL_NONE)
                 return false;
             if (column->is_target)
@@ -181,9 +182,7 @@ bool fl_encode_table_cells(const fl_table_encoder *encoder, const fl_cells *cell
                 values[column->start + found] = 1;
             continue;
         }
-        double slow, number = !cell                                 ? plain.number
-                              : fl_cell_number(&cell->value, &slow) ? slow
-                                                                    : NAN;
+        double slow, number = !cell ? plain : fl_cell_number(&cell->value, &slow) ? slow : NAN;
         if (isnan(number))
             return false;
         if (column->is_target)

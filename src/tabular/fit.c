@@ -96,12 +96,13 @@ static bool observe_cells(fl_table_fit *fit, const fl_cells *cells, fl_arena *ar
     for (size_t i = 0; i < fit->encoder->columns.count; i++) {
         const fl_encoded_column *column = &fit->encoder->columns.items[i];
         evidence *seen = &fit->columns[i];
-        fl_plain_cell plain = fl_read_plain_cell(cells, column->place);
-        if (plain.kind == FL_TEXT && seen->has_text) {
-            count(seen, plain.text, fl_text(plain.text), 1);
-        } else if ((plain.kind == FL_INT || plain.kind == FL_DOUBLE) &&
-                   column->role == FL_CONTINUOUS) {
-            widen(seen, plain.number, plain.kind == FL_DOUBLE);
+        fl_str text;
+        double plain = 0;
+        fl_kind kind = fl_read_plain_cell(cells, column->place, &text, &plain);
+        if (kind == FL_TEXT && seen->has_text) {
+            count(seen, text, fl_text(text), 1);
+        } else if ((kind == FL_INT || kind == FL_DOUBLE) && column->role == FL_CONTINUOUS) {
+            widen(seen, plain, kind == FL_DOUBLE);
         } else if (!observe_cell(
                        fit, i,
                        fl_cells_read(cells, &(uint32_t){(uint32_t)column->place}, 1, arena).members,

@@ -6,5 +6,4 @@ libfieldlens_a_SOURCES += \
 	src/formats/text/records.h \
 	src/formats/text/regular.c \
 	src/formats/text/regular.h \
-	src/formats/text/widest.h \
 	src/formats/text/window.h

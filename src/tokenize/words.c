@@ -157,22 +157,38 @@ typedef struct {
 } guesses;
 
 /* A slot and a word are each a miss in the processor's cache, so a batch waits for all at once. */
-static void guess_places(const tk_word_table *shared, const tk_batch *batch, guesses *restrict out)
+static void guess_places(const tk_word_table *shared, uint32_t *recent, const tk_batch *batch,
+                         guesses *restrict out)
 {
     const tk_word_table table = {shared->slots, shared->shift, .words = shared->words};
     uint64_t hashes[TK_BATCH_ROOM];
-    size_t count = batch->count, missing = 0;
+    uint16_t rare[TK_BATCH_ROOM];
+    size_t count = batch->count, rare_count = 0, missing = 0;
     for (size_t i = 0; i < count; i++) {
         hashes[i] = tk_hash_of(out->keys[i] = tk_key_of(tk_str(tk_batch_word(batch, i))));
-        __builtin_prefetch((const void *)tk_first_slot(&table, hashes[i]));
+        __builtin_prefetch(&recent[hashes[i] >> (64 - TK_RECENT_BITS)]);
     }
     for (size_t i = 0; i < count; i++) {
+        uint64_t hash = hashes[i];
+        uint32_t slot = recent[hash >> (64 - TK_RECENT_BITS)];
+        out->words[i] = tk_word_at(&table, slot);
+        rare[rare_count] = (uint16_t)i;
+        rare_count += (size_t)((uint8_t)slot != tk_tag_of(hash)) | !slot;
+    }
+    for (size_t k = 0; k < rare_count; k++)
+        __builtin_prefetch((const void *)tk_first_slot(&table, hashes[rare[k]]));
+    for (size_t k = 0; k < rare_count; k++) {
+        size_t i = rare[k];
         uint32_t slot = tk_likely_slot(&table, hashes[i]);
-        const tk_cached_word *word = out->words[i] = tk_word_at(&table, slot);
-        __builtin_prefetch(word);
-        __builtin_prefetch(word->tokens + TK_TOKEN_GROUP - 1);
-        if (FL_UNLIKELY(!slot))
+        out->words[i] = tk_word_at(&table, slot);
+        if (FL_LIKELY(slot))
+            recent[hashes[i] >> (64 - TK_RECENT_BITS)] = slot;
+        else
             out->missing[missing++] = (uint16_t)i;
+    }
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(out->words[i]);
+        __builtin_prefetch(out->words[i]->tokens + TK_TOKEN_GROUP - 1);
     }
     out->missing_count = missing;
 }
@@ -243,11 +259,13 @@ static inline size_t most_tokens(const tk_batch *batch, size_t first)
                   (size_t)TK_BATCH_ROOM * TK_LONGEST_CACHED);
 }
 
-/* The same as the next, for ids alone. */
+typedef uint32_t group __attribute__((vector_size(TK_TOKEN_GROUP * sizeof(uint32_t))));
+
+/* The same as the last of these, for ids alone. A word's count of tokens cannot be predicted, so
+ * they are copied a group at a time. */
 static size_t put_guessed_ids(fl_text_encoder *encoder, const tk_batch *batch,
                               const guesses *guessed, size_t first)
 {
-    typedef uint32_t group __attribute__((vector_size(TK_TOKEN_GROUP * sizeof(uint32_t))));
     fl_ids *ids = encoder->ids;
     tk_drain_tokens(encoder);
     FL_RESERVE(*ids, ids->count + most_tokens(batch, first) + TK_TOKEN_GROUP);
@@ -265,6 +283,40 @@ static size_t put_guessed_ids(fl_text_encoder *encoder, const tk_batch *batch,
         out += length;
     }
     ids->count = (size_t)(out - ids->items);
+    return i;
+}
+
+/* The same for whole tokens, where no score is kept and each span is a word. It first lists the
+ * words' tokens, and may stop when the list is full. */
+static size_t put_guessed_tokens(fl_text_encoder *encoder, const tk_batch *batch,
+                                 const guesses *guessed, size_t first, int32_t step)
+{
+    enum { ROOM = 4 * TK_BATCH };
+    uint32_t tokens[ROOM + TK_LONGEST_CACHED + TK_TOKEN_GROUP], owners[FL_COUNT(tokens)];
+    size_t i = first, total = 0;
+    for (; i < batch->count && total < ROOM && is_guessed(batch, guessed, i, false); i++) {
+        const tk_cached_word *cached = guessed->words[i];
+        size_t length = cached->count;
+        memcpy(tokens + total, cached->tokens, sizeof(group));
+        memcpy(owners + total, (group[]){(group){0} + (uint32_t)i}, sizeof(group));
+        for (size_t k = TK_TOKEN_GROUP; FL_UNLIKELY(k < length); k += TK_TOKEN_GROUP) {
+            memcpy(tokens + total + k, cached->tokens + k, sizeof(group));
+            memcpy(owners + total + k, owners + total, sizeof(group));
+        }
+        total += length;
+    }
+    FL_RESERVE(*encoder->out, encoder->out->count + total);
+    fl_token *out = encoder->out->items + encoder->out->count;
+    const uint32_t *origins = batch->piece.origins;
+    int32_t word = encoder->word - step * (int32_t)first;
+    for (size_t k = 0, before = 0; k < total; k++) {
+        size_t from = batch->spans[owners[k]].start, start = FL_MAX(from, before);
+        before = from + (tokens[k] >> END_SHIFT);
+        out[k] = (fl_token){tokens[k] & TK_MOST_IDS, origins[start], origins[before - 1] + 1,
+                            .word = word + step * (int32_t)owners[k]};
+    }
+    encoder->out->count += total;
+    encoder->word = word + step * (int32_t)i;
     return i;
 }
 
@@ -301,14 +353,15 @@ static void encode_batch(fl_text_encoder *encoder, const tk_batch *batch, int32_
 {
     guesses guessed;
     join_cache(encoder);
-    guess_places(encoder->cache.table, batch, &guessed);
+    guess_places(encoder->cache.table, encoder->cache.recent, batch, &guessed);
     if (guessed.missing_count > 0 && encoder->tokenizer->byte_merges)
         merge_missing(encoder, batch, &guessed);
     for (size_t i = 0; i < batch->count; encoder->word += step * tk_batch_ends_word(batch, i++)) {
         i = encoder->tokenizer->model.sums_in_floats
                 ? put_guessed(encoder, batch, &guessed, i, step, true)
-            : encoder->ids ? put_guessed_ids(encoder, batch, &guessed, i)
-                           : put_guessed(encoder, batch, &guessed, i, step, false);
+            : encoder->ids     ? put_guessed_ids(encoder, batch, &guessed, i)
+            : batch->has_seams ? put_guessed(encoder, batch, &guessed, i, step, false)
+                               : put_guessed_tokens(encoder, batch, &guessed, i, step);
         if (i == batch->count)
             break;
         encode_word(encoder, tk_batch_word(batch, i), guessed.keys[i]);

@@ -139,7 +139,8 @@ static char *put_offsets(char *at, const fl_token *tokens, size_t count)
     for (size_t i = 0; i < count; i++) {
         *at = '[';
         at = put_number(put_number(at + 1, tokens[i].start), tokens[i].end);
-        at = mempcpy(at - 1, "],", 2);
+        at[-1] = ']';
+        *at++ = ',';
     }
     return at;
 }

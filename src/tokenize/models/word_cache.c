@@ -1,5 +1,8 @@
 #include "tokenize/models/word_cache.h"
 
+#include <stdlib.h>
+
+#include "base/alloc.h"
 #include "base/tables/pages.h"
 
 #define SMALL_SLOT_BITS 19
@@ -53,7 +56,9 @@ void tk_cache_join(tk_word_cache *cache, tk_cache_user *user)
                                      : new_table(SMALL_SLOT_BITS, SMALL_SIZE);
     }
     cache->current->users++;
-    *user = (tk_cache_user){cache->current, .is_usable = true};
+    free(user->recent);
+    *user = (tk_cache_user){cache->current, fl_calloc(1 << TK_RECENT_BITS, sizeof *user->recent),
+                            .is_usable = true};
     pthread_mutex_unlock(&cache->lock);
 }
 
@@ -62,6 +67,7 @@ void tk_cache_leave(tk_word_cache *cache, tk_cache_user *user)
     pthread_mutex_lock(&cache->lock);
     release(user->table);
     pthread_mutex_unlock(&cache->lock);
+    free(user->recent);
     *user = (tk_cache_user){0};
 }
 
@@ -101,7 +107,9 @@ const tk_cached_word *tk_cache_add(tk_cache_user *user, const tk_cached_word *he
         return NULL;
     tk_cached_word *added = (void *)(user->table->words + user->next);
     *added = *head;
-    memcpy(mempcpy(added->tokens, tokens, used), tail.ptr, tail.len);
+    memcpy(added->tokens, tokens, used);
+    if (tail.len > 0)
+        memcpy(added->tokens + head->count, tail.ptr, tail.len);
     uint64_t hash = tk_hash_of(head->key);
     _Atomic uint32_t *slot = tk_first_slot(user->table, hash);
     for (size_t step = 0; step < TK_MOST_PROBES; step++, slot++) {

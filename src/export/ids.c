@@ -1,15 +1,23 @@
 #include "export/ids.h"
 
 #include "pipeline/catalog.h"
+#include "stage/model/token_rows.h"
 #include "stage/tokenizer.h"
+
+static bool makes_ids(const fl_exporter *e, const fl_recipe *recipe)
+{
+    fl_error told_later;
+    fl_stream *rows = fl_pipeline_steps(e->pipeline, 0, &told_later);
+    return rows && !fl_keeps_source_ids(recipe, fl_stream_source(rows));
+}
 
 /* Labels decide which packed sequences are kept, and the writer warns that they are lost. */
 fl_recipe *fl_recipe_for_writer(const fl_exporter *e, const fl_recipe *recipe)
 {
     fl_recipe *narrow = fl_recipe_ref(recipe);
     fl_error impossible;
-    if (e->writer->short_vocabulary && FL_HAS_STAGE(recipe, tokenize) &&
-        fl_first_set(recipe, "tokenize field") && !FL_HAS_STAGE(recipe, template) &&
+    if (e->writer->short_vocabulary && FL_HAS_STAGE(recipe, tokenize) && makes_ids(e, recipe) &&
+        !FL_HAS_STAGE(recipe, template) &&
         !fl_first_set(recipe, "emit tags spans class-label train-on"))
         (void)!fl_recipe_set(&narrow, FL_OPT(tokenize, emit), "input_ids", &impossible);
     return narrow;

@@ -157,38 +157,22 @@ typedef struct {
 } guesses;
 
 /* A slot and a word are each a miss in the processor's cache, so a batch waits for all at once. */
-static void guess_places(const tk_word_table *shared, uint32_t *recent, const tk_batch *batch,
-                         guesses *restrict out)
+static void guess_places(const tk_word_table *shared, const tk_batch *batch, guesses *restrict out)
 {
     const tk_word_table table = {shared->slots, shared->shift, .words = shared->words};
     uint64_t hashes[TK_BATCH_ROOM];
-    uint16_t rare[TK_BATCH_ROOM];
-    size_t count = batch->count, rare_count = 0, missing = 0;
+    size_t count = batch->count, missing = 0;
     for (size_t i = 0; i < count; i++) {
         hashes[i] = tk_hash_of(out->keys[i] = tk_key_of(tk_str(tk_batch_word(batch, i))));
-        __builtin_prefetch(&recent[hashes[i] >> (64 - TK_RECENT_BITS)]);
+        __builtin_prefetch((const void *)tk_first_slot(&table, hashes[i]));
     }
     for (size_t i = 0; i < count; i++) {
-        uint64_t hash = hashes[i];
-        uint32_t slot = recent[hash >> (64 - TK_RECENT_BITS)];
-        out->words[i] = tk_word_at(&table, slot);
-        rare[rare_count] = (uint16_t)i;
-        rare_count += (size_t)((uint8_t)slot != tk_tag_of(hash)) | !slot;
-    }
-    for (size_t k = 0; k < rare_count; k++)
-        __builtin_prefetch((const void *)tk_first_slot(&table, hashes[rare[k]]));
-    for (size_t k = 0; k < rare_count; k++) {
-        size_t i = rare[k];
         uint32_t slot = tk_likely_slot(&table, hashes[i]);
-        out->words[i] = tk_word_at(&table, slot);
-        if (FL_LIKELY(slot))
-            recent[hashes[i] >> (64 - TK_RECENT_BITS)] = slot;
-        else
+        const tk_cached_word *word = out->words[i] = tk_word_at(&table, slot);
+        __builtin_prefetch(word);
+        __builtin_prefetch(word->tokens + TK_TOKEN_GROUP - 1);
+        if (FL_UNLIKELY(!slot))
             out->missing[missing++] = (uint16_t)i;
-    }
-    for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(out->words[i]);
-        __builtin_prefetch(out->words[i]->tokens + TK_TOKEN_GROUP - 1);
     }
     out->missing_count = missing;
 }
@@ -353,7 +337,7 @@ static void encode_batch(fl_text_encoder *encoder, const tk_batch *batch, int32_
 {
     guesses guessed;
     join_cache(encoder);
-    guess_places(encoder->cache.table, encoder->cache.recent, batch, &guessed);
+    guess_places(encoder->cache.table, batch, &guessed);
     if (guessed.missing_count > 0 && encoder->tokenizer->byte_merges)
         merge_missing(encoder, batch, &guessed);
     for (size_t i = 0; i < batch->count; encoder->word += step * tk_batch_ends_word(batch, i++)) {

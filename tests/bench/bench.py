@@ -1,7 +1,6 @@
 """Each benchmark checks that both sides agree, and prints its ratios from this one run."""
 
 import argparse
-import gzip
 import itertools
 import json
 import os
@@ -13,6 +12,7 @@ from pathlib import Path
 
 import inputs
 import polars
+from corpus import ids_of_corpus, offsets_of_corpus, qwen3_json
 from huggingface_hub import hf_hub_download
 from joins import comparing, joining
 from measure import FIELDLENS, Screen, best, clear, command, ours, peer
@@ -233,6 +233,16 @@ def pipeline(scale):
     report("The whole pipeline", "30x", mine, theirs)
 
 
+def corpus_ids(scale):
+    for result in ids_of_corpus():
+        report(*result)
+
+
+def corpus_offsets(scale):
+    for result in offsets_of_corpus():
+        report(*result)
+
+
 def threads(scale):
     words = [
         FIELDLENS,
@@ -348,16 +358,7 @@ def typing(scale):
 
 
 def loading(scale):
-    packed = (
-        Path(__file__).parents[3] / "shared/conformance/tokenizers/models/qwen3/tokenizer.json.gz"
-    )
-    path = (
-        Path("qwen3.json")
-        if packed.exists()
-        else Path(hf_hub_download("Qwen/Qwen3-0.6B", "tokenizer.json"))
-    )
-    if not path.exists():
-        path.write_bytes(gzip.decompress(packed.read_bytes()))
+    path = qwen3_json()
     Path("hello.txt").write_text("Hello there")
     theirs, mine = peer("tokenizers_load", path), ours("tokenize", "hello.txt", "--tokenizer", path)
     assert next(rows_of("stdout"))["input_ids"] == theirs.answer
@@ -529,6 +530,8 @@ def remote(scale):
 SCALED = [opening, counting, stats, converting, splitting, rendering, tokenizing, ids, pipeline]
 SCALED += [parquet, decontamination, mix, join, diff, remote]
 FIXED = [
+    corpus_ids,
+    corpus_offsets,
     threads,
     shards,
     browsing,

@@ -1,15 +1,18 @@
-"""Tokenizing a whole corpus: real text in six languages and three scripts, which does not repeat."""
+"""Tokenizing a whole corpus: real text in six languages, which does not repeat."""
 
+import filecmp
 import gzip
 import html
+import itertools
 import json
-import os
 import random
 import re
 import subprocess
-import sys
-import time
 from pathlib import Path
+
+from huggingface_hub import hf_hub_download
+from measure import ours, peer
+from peers import digest
 
 PACKAGES = {
     "linux-doc": "*.rst.gz",
@@ -26,10 +29,12 @@ FAMILIES = {
     "byte-level BPE": "openai-community/gpt2",
     "Unigram": "google-t5/t5-small",
 }
-MODELS = {"GPT-2": "openai-community/gpt2", "Qwen3": "Qwen/Qwen3-0.6B"}
+# `tokenizers` takes minutes over the whole, at a steady pace, so it gets the first of so many parts.
+PARTS = 40
 
 
 def unpacked(package):
+    """The kernel's manual is there already."""
     folder = Path("manual" if package == "linux-doc" else f"packages/{package}")
     if not folder.exists():
         subprocess.run(["apt-get", "download", "-qq", package], check=True)
@@ -81,3 +86,38 @@ def corpus_jsonl():
         Path("corpus.partial").rename(path)
     assert path.stat().st_size > 150_000_000
     return path
+
+
+def qwen3_json():
+    path, shared = Path("qwen3.json"), Path(__file__).parents[3] / "shared"
+    packed = shared / "conformance/tokenizers/models/qwen3/tokenizer.json.gz"
+    if not packed.exists():
+        return Path(hf_hub_download("Qwen/Qwen3-0.6B", "tokenizer.json"))
+    if not path.exists():
+        path.write_bytes(gzip.decompress(packed.read_bytes()))
+    return path
+
+
+def ids_of_corpus():
+    path, gpt2 = corpus_jsonl(), hf_hub_download(FAMILIES["byte-level BPE"], "tokenizer.json")
+    for name, model in ("GPT-2", gpt2), ("Qwen3", qwen3_json()):
+        mine = ours("tokenize", path, "--tokenizer", model, "--threads", 1, "-o", "ours.bin")
+        theirs = peer("gigatoken_encode", path, model)
+        assert filecmp.cmp("ours.bin", "theirs.bin", shallow=False)
+        yield f"Ids of the corpus, {name}", "1.2x, 400 MB", mine, theirs
+
+
+def offsets_of_corpus():
+    path, part, keys = corpus_jsonl(), Path("corpus-part.jsonl"), ["input_ids", "offsets"]
+    with open(path, "rb") as whole:
+        lines = whole.readlines(path.stat().st_size // PARTS)
+    part.write_bytes(b"".join(lines))
+    for family, model in FAMILIES.items():
+        flags = "--tokenizer", model, "--emit", ",".join(keys), "-o", "ours.jsonl"
+        mine, theirs = ours("tokenize", path, *flags), peer("tokenizers_encode", part, model)
+        with open("ours.jsonl") as written:
+            rows = list(map(json.loads, itertools.islice(written, len(lines))))
+        assert theirs.answer == [digest(row[key] for row in rows) for key in keys]
+        theirs.cpu *= path.stat().st_size / part.stat().st_size
+        theirs.wall *= path.stat().st_size / part.stat().st_size
+        yield f"Corpus offsets, {family}", "50x", mine, theirs

@@ -160,6 +160,18 @@ def tokenizers_encode(path, model):
     yield [digest(ids for ids, _ in rows), digest(offsets for _, offsets in rows)]
 
 
+def gigatoken_encode(path, model):
+    import awkward
+    import gigatoken
+
+    yield
+    tokenizer = gigatoken.Tokenizer(model)
+    rows = tokenizer.encode_files(gigatoken.JsonlFileSource([path]), parallel=False)
+    ids = awkward.to_numpy(awkward.flatten(rows))
+    ids.astype("<u2" if tokenizer.vocab_size <= 65536 else "<u4", copy=False).tofile("theirs.bin")
+    yield
+
+
 def tokenizers_load(path):
     from tokenizers import Tokenizer
 

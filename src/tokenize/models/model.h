@@ -38,7 +38,7 @@ struct tk_model {
     tk_vocabulary vocabulary;
     FL_VEC(fl_str) spellings; /* by id */
     FL_VEC(double) scores;    /* by id */
-    double *scores_by_value;  /* the same by a cell's value: -infinity first, unknown last */
+    double *scores_by_value;  /* the same by a cell's value, so that no token has -infinity */
     tk_trie trie;             /* of WordPiece and Unigram */
     uint32_t after_prefix;    /* WordPiece's node for the later pieces of a word */
     tk_merges merges;

@@ -78,74 +78,6 @@ FL_INLINE void find_paths(const tk_model *self, fl_str word, double score, path 
     }
 }
 
-/* A token that a word holds, by its cell's value. */
-typedef struct {
-    uint32_t value;
-    uint16_t start, end;
-} edge;
-
-enum { SHORT_WORD = 256, MOST_EDGES = 2048 };
-
-/* Walks the trie from all of a word's characters in step, so that no walk waits for another's
- * memory or end. Adds one to `counts` at each edge's start. FL_NONE if there are too many. */
-static size_t find_edges(const tk_cell *cells, fl_str word, edge *edges, uint16_t *counts)
-{
-    edge walks[SHORT_WORD]; /* whose values are nodes */
-    size_t count = 0, total = 0;
-    for (size_t i = 0; i < word.len; i++) {
-        walks[count] = (edge){TK_ROOT, (uint16_t)i, (uint16_t)i};
-        count += i == 0 || !fl_utf8_continues(word.ptr[i]);
-    }
-    for (size_t kept; count > 0; count = kept) {
-        if (total + count > MOST_EDGES)
-            return FL_NONE;
-        kept = 0;
-        for (size_t i = 0; i < count; i++) {
-            uint32_t node = walks[i].value;
-            uint16_t start = walks[i].start, end = (uint16_t)(walks[i].end + 1);
-            uint32_t goes_on = tk_trie_step(cells, &node, word.ptr[end - 1]),
-                     value = cells[node].value & -goes_on;
-            edges[total] = (edge){value, start, end};
-            total += value != 0;
-            counts[start] = (uint16_t)(counts[start] + (value != 0));
-            walks[kept] = (edge){node, start, end};
-            kept += goes_on & (end < word.len);
-        }
-    }
-    return total;
-}
-
-/* The same as find_paths in doubles, and quicker. False if the word is too long. Every character is
- * also offered as unknown, last, which never beats a token of its own. */
-static bool find_short_paths(const tk_model *self, fl_str word, path *paths)
-{
-    edge found[MOST_EDGES], sorted[MOST_EDGES + SHORT_WORD];
-    uint16_t places[SHORT_WORD];
-    if (word.len > SHORT_WORD)
-        return false;
-    memset(places, 0, word.len * sizeof *places);
-    size_t count = find_edges(self->trie.cells, word, found, places), total = 0;
-    if (count == FL_NONE)
-        return false;
-    for (size_t start = 0, next = 0; start < word.len; start = next) {
-        while (++next < word.len && fl_utf8_continues(word.ptr[next]))
-            continue;
-        size_t own = places[start];
-        places[start] = (uint16_t)total;
-        sorted[total + own] =
-            (edge){(uint32_t)self->scores.count + 1, (uint16_t)start, (uint16_t)next};
-        total += own + 1;
-        paths[next] = (path){-INFINITY, -INFINITY, self->unknown_id};
-    }
-    for (size_t i = 0; i < count; i++)
-        sorted[places[found[i].start]++] = found[i];
-    paths[0].score = 0;
-    for (const edge *at = sorted; at < sorted + total; at++)
-        offer(&paths[at->end], paths[at->start].score + self->scores_by_value[at->value],
-              at->value > self->scores.count ? self->unknown_id : at->value - 1, at->start, false);
-    return true;
-}
-
 /* Two paths lose less than a float's last bit for each byte, both now and when the cut is used
  * again. That must not add up to the lead, and the sum must not be counted from 0 on the way. */
 static float reach_of(const tk_model *self, double lead, size_t len, float before)
@@ -163,7 +95,7 @@ static bool run(const tk_model *self, fl_str word, tk_scratch *scratch)
     double lead = INFINITY;
     if (self->sums_in_floats)
         find_paths(self, word, scratch->score, paths, true);
-    else if (!find_short_paths(self, word, paths))
+    else
         find_paths(self, word, 0, paths, false);
     for (uint32_t end = (uint32_t)word.len; end > 0; end = (uint32_t)(paths[end].last >> 32)) {
         lead = FL_MIN(lead, paths[end].score - paths[end].runner_up);
@@ -200,7 +132,7 @@ void tk_make_unigram(tk_model *model)
     tk_key *keys = fl_malloc(model->scores.count * sizeof *keys);
     size_t count = 0;
     double least = INFINITY, most = 0;
-    model->scores_by_value = fl_calloc(model->scores.count + 2, sizeof(double));
+    model->scores_by_value = fl_calloc(model->scores.count + 1, sizeof(double));
     model->scores_by_value[0] = -INFINITY;
     for (uint32_t id = 0; id < model->scores.count; id++) {
         double score = model->scores_by_value[id + 1] = model->scores.items[id];
@@ -212,8 +144,7 @@ void tk_make_unigram(tk_model *model)
         keys[count++] = (tk_key){token.ptr, (uint32_t)token.len, id};
     }
     model->trie = tk_trie_build(keys, count);
-    model->unknown_score = model->scores_by_value[model->scores.count + 1] =
-        least - UNKNOWN_PENALTY;
+    model->unknown_score = least - UNKNOWN_PENALTY;
     model->largest_score = FL_MAX(most, fabs(model->unknown_score));
     free(keys);
 }

@@ -1,8 +1,5 @@
 #include "tokenize/models/word_cache.h"
 
-#include <stdlib.h>
-
-#include "base/alloc.h"
 #include "base/tables/pages.h"
 
 #define SMALL_SLOT_BITS 19
@@ -56,9 +53,7 @@ void tk_cache_join(tk_word_cache *cache, tk_cache_user *user)
                                      : new_table(SMALL_SLOT_BITS, SMALL_SIZE);
     }
     cache->current->users++;
-    free(user->recent);
-    *user = (tk_cache_user){cache->current, fl_calloc(1 << TK_RECENT_BITS, sizeof *user->recent),
-                            .is_usable = true};
+    *user = (tk_cache_user){cache->current, .is_usable = true};
     pthread_mutex_unlock(&cache->lock);
 }
 
@@ -67,7 +62,6 @@ void tk_cache_leave(tk_word_cache *cache, tk_cache_user *user)
     pthread_mutex_lock(&cache->lock);
     release(user->table);
     pthread_mutex_unlock(&cache->lock);
-    free(user->recent);
     *user = (tk_cache_user){0};
 }
 

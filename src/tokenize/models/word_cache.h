@@ -20,7 +20,6 @@
 #define TK_TOKEN_GROUP 4
 /* Bounds the work that words with one hash can cause. */
 #define TK_MOST_PROBES 16
-#define TK_RECENT_BITS 15
 
 /* A word's length in the top byte, and below it the word or, if that is too long, its hash. */
 typedef struct {
@@ -56,9 +55,6 @@ typedef struct {
 /* One thread's hold on a table. Zero holds none. */
 typedef struct {
     tk_word_table *table;
-    /* Copies of the slots last used, by hash. Unlike a large table, they stay near the processor.
-     */
-    uint32_t *recent;
     size_t next, end; /* the part of `words` that it alone may write */
     bool is_usable;   /* it has a table, and has not found it full */
 } tk_cache_user;

@@ -5,6 +5,7 @@
 
 #include "base/scan.h"
 #include "base/utf8.h"
+#include "base/wide.h"
 
 typedef enum { OTHER, LETTER, NUMBER, SPACE, NOTHING } class;
 
@@ -188,13 +189,21 @@ FL_INLINE bool add_window(tk_batch *batch, uint64_t starts, uint64_t sure, bool 
             contraction(tk_str(batch->piece), from + (size_t)__builtin_ctzll(mark), any_case);
         starts = len ? (starts & ~(mark << 1)) | mark << len : starts;
     }
-    for (starts &= sure >> 1 & ~(uint64_t)1; starts; starts &= starts - 1) {
-        batch->spans[count].start = start;
-        batch->spans[count++].end = start = from + (size_t)__builtin_ctzll(starts);
-    }
-    batch->count = count;
-    batch->at = start;
-    return start > from;
+    starts &= sure >> 1 & ~(uint64_t)1;
+    if (!starts)
+        return false;
+    batch->count += (size_t)__builtin_popcountll(starts);
+    batch->at = from + TK_WINDOW - 1 - (size_t)__builtin_clzll(starts);
+    /* Spare spans cost less than a mispredicted end of the loop. */
+    do {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++, starts &= starts - 1) {
+            batch->spans[count].start = start;
+            batch->spans[count++].end = start =
+                from + (size_t)__builtin_ctzll(starts | (uint64_t)1 << 63);
+        }
+    } while (starts);
+    return true;
 }
 
 static inline uint64_t firsts_of(uint64_t mask)
@@ -202,7 +211,7 @@ static inline uint64_t firsts_of(uint64_t mask)
     return mask & ~(mask << 1);
 }
 
-static inline bool gpt2_window(tk_batch *batch)
+FL_INLINE bool gpt2_window(tk_batch *batch)
 {
     classes c = classify_window(batch);
     uint64_t changes =
@@ -212,7 +221,7 @@ static inline bool gpt2_window(tk_batch *batch)
                       c.sure, false);
 }
 
-void tk_split_as_gpt2(tk_batch *batch)
+FL_INLINE void split_as_gpt2(tk_batch *batch)
 {
     while (wants_more(batch))
         if (!gpt2_window(batch))
@@ -259,14 +268,41 @@ FL_INLINE void split_as_chat_model(tk_batch *batch, size_t most_digits)
                      chat_model_end(tk_str(batch->piece), batch->at, most_digits));
 }
 
+/* GPT-2 has no limit on digits. */
+FL_INLINE void split_as_model(tk_batch *batch, size_t most_digits)
+{
+    if (most_digits == SIZE_MAX)
+        split_as_gpt2(batch);
+    else
+        split_as_chat_model(batch, most_digits);
+}
+
+FL_AVX2 static void split_with_avx2(tk_batch *batch, size_t most_digits)
+{
+    split_as_model(batch, most_digits);
+}
+
+static void split(tk_batch *batch, size_t most_digits)
+{
+    if (fl_has_avx2())
+        split_with_avx2(batch, most_digits);
+    else
+        split_as_model(batch, most_digits);
+}
+
+void tk_split_as_gpt2(tk_batch *batch)
+{
+    split(batch, SIZE_MAX);
+}
+
 void tk_split_as_qwen(tk_batch *batch)
 {
-    split_as_chat_model(batch, 1);
+    split(batch, 1);
 }
 
 void tk_split_as_llama(tk_batch *batch)
 {
-    split_as_chat_model(batch, 3);
+    split(batch, 3);
 }
 
 /* Takes the window up to its last ASCII byte that ends a word for sure; false if there is none. */

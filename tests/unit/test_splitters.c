@@ -24,7 +24,7 @@ static void check_splitter(void (*splitter)(tk_batch *), const char *words, size
     assert_true(tk_regex(fl_cstr(words), &pattern, &err));
     for (int round = 0; round < 3000; round++) {
         draw_text(&random, pieces, round % 2 ? piece_count : ASCII_PIECES,
-                  round % 25 < 2 ? 900 : 30, &buffer);
+                  round % 100 < 2 ? 3000 : 60, &buffer);
         fl_str text = fl_buf_view(&buffer);
         tk_start(&padded, text);
         tk_batch batch;

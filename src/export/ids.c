@@ -8,7 +8,7 @@ static bool makes_ids(const fl_exporter *e, const fl_recipe *recipe)
 {
     fl_error told_later;
     fl_stream *rows = fl_pipeline_steps(e->pipeline, 0, &told_later);
-    return rows && !fl_keeps_source_ids(recipe, fl_stream_source(rows));
+    return rows && !fl_keeps_source_ids(recipe, rows);
 }
 
 /* Labels decide which packed sequences are kept, and the writer warns that they are lost. */

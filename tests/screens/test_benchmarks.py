@@ -38,3 +38,14 @@ def test_near_duplicates_are_left_out_from_their_problem(fl, term):
     term.start(fl.write("a.jsonl", [{"text": text} for text in (QUESTION, QUESTION + "!", "b")]))
     term.see("Ann").keys("2").see("nearly repeats").keys("e").see("d dedupe").keys("d")
     term.see("none found").keys("s").see("--dedupe-near text 2 rows")
+
+
+def test_all_of_a_chat_is_compared(fl, term):
+    fl.write("quiz.jsonl", [{"question": QUESTION}])
+    row = {
+        "instruction": "Solve the sum that follows, and show how. " * 9,
+        "input": QUESTION,
+        "output": "3",
+    }
+    term.start(fl.write("train.jsonl", [row]), sees="Solve").keys("5 b").see("Choose a benchmark")
+    term.type("quiz").keys("Enter").see("1 row overlaps", "shares 16 words")

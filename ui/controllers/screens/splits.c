@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "stage/chat_texts.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
 #include "ui/controllers/dialogs/benchmarks.h"
@@ -152,7 +153,14 @@ static void choose_field(ui_app *app)
 
 static void open_benchmarks(ui_app *app)
 {
-    ui_open_benchmarks(app, leak_field(app));
+    /* A guess is one field, where the step itself would take all of a chat. */
+    const ui_page *page = ui_latest(&app->session->page);
+    const char *field = leak_field(app);
+    fl_arena arena = {0};
+    bool is_left_to_step = field == app->session->text_field && page && page->schema &&
+                           fl_chat_text_fields(page->schema, &arena);
+    fl_arena_free(&arena);
+    ui_open_benchmarks(app, is_left_to_step ? NULL : field);
 }
 
 static void mend(ui_app *app, const fl_option *option)

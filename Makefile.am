@@ -4,7 +4,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -DFL_DATA_DIR='"$(pkgdatadir)"' -DFL_SOURCE_DATA_DIR
 	-I$(srcdir)/src -I$(srcdir) \
 	$(CJSON_CFLAGS) $(UTF8PROC_CFLAGS) $(YAML_CFLAGS) $(ZLIB_CFLAGS) $(ZSTD_CFLAGS) \
 	$(LZMA_CFLAGS) $(ZIP_CFLAGS) $(EXPAT_CFLAGS) \
-	$(LZ4_CFLAGS) $(BROTLI_CFLAGS) $(XXHASH_CFLAGS) \
+	$(SNAPPY_CFLAGS) $(LZ4_CFLAGS) $(BROTLI_CFLAGS) $(XXHASH_CFLAGS) \
 	$(CRYPTO_CFLAGS) $(ONIG_CFLAGS) $(CURL_CFLAGS) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla $(WERROR)
@@ -12,7 +12,7 @@ ARFLAGS = cr
 
 # The engine links without curses.
 ENGINE_LIBS = libfieldlens.a -lcsv $(CJSON_LIBS) $(UTF8PROC_LIBS) $(YAML_LIBS) $(ZLIB_LIBS) \
-	$(ZSTD_LIBS) $(LZ4_LIBS) $(BROTLI_LIBS) $(XXHASH_LIBS) \
+	$(ZSTD_LIBS) $(SNAPPY_LIBS) $(LZ4_LIBS) $(BROTLI_LIBS) $(XXHASH_LIBS) \
 	-lbz2 $(LZMA_LIBS) $(ZIP_LIBS) $(EXPAT_LIBS) $(CRYPTO_LIBS) $(ONIG_LIBS) -ljpeg -lpng -ldl -lm
 
 noinst_LIBRARIES = libfieldlens.a

@@ -11,7 +11,6 @@ UNIT_TESTS = \
 	tests/unit/test_previews \
 	tests/unit/test_scan \
 	tests/unit/test_shapes \
-	tests/unit/test_snappy \
 	tests/unit/test_split \
 	tests/unit/test_splitters \
 	tests/unit/test_stream \

@@ -3,12 +3,12 @@
 #include <brotli/decode.h>
 #include <lz4.h>
 #include <lz4frame.h>
+#include <snappy-c.h>
 #include <zstd.h>
 
 #include "base/alloc.h"
 #include "base/tables/intern.h"
 #include "base/utf8.h"
-#include "formats/columnar/snappy.h"
 #include "io/decoder.h"
 
 static bool check_block_size(uint64_t size, fl_error *err)
@@ -82,7 +82,7 @@ static bool unpack(fl_codec codec, fl_str in, char *out, size_t size)
     size_t made = size;
     switch (codec) {
     case FL_CODEC_SNAPPY:
-        return fl_snappy_unpack(in, out, size);
+        return snappy_uncompress(in.ptr, in.len, out, &made) == SNAPPY_OK && made == size;
     case FL_CODEC_BROTLI:
         return BrotliDecoderDecompress(in.len, (const uint8_t *)in.ptr, &made, (uint8_t *)out) ==
                    BROTLI_DECODER_RESULT_SUCCESS &&

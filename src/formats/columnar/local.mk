@@ -8,9 +8,6 @@ libfieldlens_a_SOURCES += \
 	src/formats/columnar/file_types.h \
 	src/formats/columnar/scalars.c \
 	src/formats/columnar/scalars.h \
-	src/formats/columnar/snappy.h \
-	src/formats/columnar/snappy_pack.c \
-	src/formats/columnar/snappy_unpack.c \
 	src/formats/columnar/store.c \
 	src/formats/columnar/store.h \
 	src/formats/columnar/text_features.c \

@@ -1,11 +1,11 @@
 #include "formats/parquet/pager.h"
 
+#include <snappy-c.h>
 #include <stdlib.h>
 #include <zlib.h>
 
 #include "base/serial.h"
 #include "formats/columnar/bytes.h"
-#include "formats/columnar/snappy.h"
 #include "formats/parquet/thrift.h"
 
 /* Each ends with the row that takes it to this size, at a byte for each entry and the values. */
@@ -228,10 +228,9 @@ static void put_page(pq_cut_pages *cut, pq_cut_page *page, int encoding)
     int kind = page->is_dictionary ? PQ_DICTIONARY_PAGE : PQ_DATA_PAGE;
     fl_buf *out = &cut->stored;
     fl_str plain = fl_buf_view(&cut->plain);
-    cut->packed.len = 0;
-    fl_snappy_pack(plain, &cut->packed);
-    const char *packed = cut->packed.data;
-    size_t stored = cut->packed.len, start = out->len;
+    size_t stored = snappy_max_compressed_length(plain.len), start = out->len;
+    char *packed = fl_buf_reserve(&cut->packed, stored);
+    snappy_compress(plain.ptr, plain.len, packed, &stored);
 
     pq_builder to = {.out = out};
     pq_put_int(&to, PQ_PAGE_KIND, PQ_I32, kind);

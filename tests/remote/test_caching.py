@@ -1,5 +1,6 @@
 """Python's cache of whole files, and ours of ranges. tests/oracles has Python itself read them."""
 
+import fcntl
 import hashlib
 import os
 import subprocess
@@ -156,3 +157,14 @@ def test_what_is_cached_opens_when_its_server_is_down(fl, remote):
     remote.site.stop()
     done = fl.run("export", url)
     assert done.stdout == jsonl(rows(0, 5)) and "cached" in done.stderr
+
+
+def test_pythons_download_of_the_same_file_is_not_waited_for(fl, hub):
+    body = parquet(rows(0, 9))
+    hub.add("org/data", {"train.parquet": body})
+    locks = Path(os.environ["HF_HOME"], "hub/.locks/datasets--org--data")
+    locks.mkdir(parents=True)
+    with open(locks / f"{hashlib.sha256(body).hexdigest()}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        fl.run("export", "org/data", "-o", "out.jsonl")
+    assert not list(repository_cache().glob("blobs/*"))

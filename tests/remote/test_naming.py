@@ -227,3 +227,29 @@ def test_the_other_side_by_a_bare_name_also_in_a_recipe(fl, hub):
     flags = "--decontaminate", "org/benchmark", "--save-recipe", "recipes/r.fieldlens"
     assert ids(fl, mine, "--field", "text", *flags) == [0, 1]
     assert fl.rows("run", "recipes/r.fieldlens") == rows(0, 2, 60)
+
+
+def test_a_token_files_index_is_found_beside_it(fl, remote):
+    source, model = fl.write("a.jsonl", rows(0, 5)), ("--tokenizer", "builtin")
+    fl.run("tokenize", source, *model, "--field", "text", "--to", "megatron", "-o", "a.bin")
+    url = remote.put_all({name: Path(name).read_bytes() for name in ("a.bin", "a.idx")})
+    expected = fl.rows("export", "a.bin")
+    assert fl.rows("export", url + "a.bin") == fl.rows("export", url + "a.idx") == expected
+    flat = fl.rows("export", fl.write("b.bin", Path("a.bin").read_bytes()), *model)
+    assert fl.rows("export", remote.put("b.bin", Path("b.bin").read_bytes()), *model) == flat
+
+
+def test_each_way_in_which_servers_link_to_a_file(fl, web):
+    links = {
+        "a.jsonl": '"a.jsonl"',
+        "b10:00.jsonl": '"./b10:00.jsonl"',
+        "c+'&.jsonl": '"./c&#43;&#x27;&amp;.jsonl"',
+        "d.jsonl": "'d.jsonl'",
+        "e f.jsonl": '"/my%20data/e%20f.jsonl"',
+    }
+    others = "../ ./ / /other/x.jsonl /my%20data/ ?C=N #top mailto:me //host/x.jsonl a/b.jsonl"
+    for n, name in enumerate(links):
+        web.put(f"my data/{name}", jsonl(rows(n, n + 1)))
+    targets = [*links.values(), *(f'"{link}"' for link in others.split())]
+    url = web.put("my data/", "".join(f"<a href={each}>x</a>" for each in targets).encode())
+    assert fl.rows("export", url) == rows(0, len(links))

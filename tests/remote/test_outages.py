@@ -266,3 +266,10 @@ def test_an_answer_that_is_not_the_hubs_is_refused(fl, hub, kind, body):
     check_nothing_is_written(fl, "org/data", "org/data")
     assert fl.rows("export", "org/data") == rows(0, 3)
     assert not Path(os.environ["HF_HOME"], "hub/datasets--org--data/up").exists()
+
+
+def test_a_proxys_404_for_the_listing_is_not_remembered(fl, hub):
+    hub.add("org/data", {"train.jsonl": jsonl(rows(0, 3))})
+    hub.refuse(404, when=lambda request, _: request.kind == "tree")
+    check_nothing_is_written(fl, "org/data", "404", "proxy")
+    assert fl.rows("export", "org/data") == rows(0, 3)

@@ -111,3 +111,12 @@ def test_a_file_that_is_new_in_a_folder_is_a_change(fl, remote):
     fl.run("export", remote.put_all({"train-0.jsonl": jsonl(rows(0, 3))}), *SAVED)
     remote.put("train-1.jsonl", jsonl(rows(3, 6)))
     fl.refuses("run", "r.fieldlens", saying="changed")
+
+
+def test_a_tables_roles_are_those_of_the_recorded_commit(fl, hub):
+    table = "a,b,c\n" + "".join(f"{n},{n % 3},{n % 2}\n" for n in range(40))
+    info = {"task_type": "binclass", "cat_col_idx": [0], "target_col_idx": [2]}
+    data = hub.add("org/data", {"train.csv": table, "info.json": json.dumps(info)})
+    first = fl.run("encode", "org/data", *SAVED).stdout
+    data.commit({"train.csv": table})
+    assert fl.run("run", "r.fieldlens").stdout == first != fl.run("encode", "org/data").stdout

@@ -244,8 +244,9 @@ static void keep_whole(fl_remote_file *file)
     fl_arena arena = {0};
     fl_hub_cache cache = tree->hub_cache;
     cache.arena = &arena;
-    fl_hub_entry entry = {tree->commit, fl_arena_format(&arena, "%s%s", tree->inside, file->name),
-                          file->version, true, file->size};
+    fl_hub_entry entry = {tree->commit,  fl_arena_format(&arena, "%s%s", tree->inside, file->name),
+                          file->version, true,
+                          file->size,    .is_fetched = true};
     fl_error err;
     bool is_wrong, ok = fl_hub_cache_add(&cache, &entry, write_whole, file, NULL, &is_wrong, &err);
     fl_extents_lock();

@@ -110,8 +110,12 @@ static bool fetch_listing(fl_tree *tree, cJSON *files, fl_job *job, fl_error *er
         ok =
             (pages < MOST_PAGES || fl_fail(err, FL_SYSTEM, "the hub's list of files has no end")) &&
             ask(repo, (fl_http_request){url, .is_patient = true}, job, &page, err) &&
-            ((pages == 0 && fl_hub_lacks(&page)) ||
-             fl_hub_listing_add(files, fl_buf_view(&page.body), err));
+            (!fl_hub_lacks(&page)
+                 ? fl_hub_listing_add(files, fl_buf_view(&page.body), err)
+                 : (pages == 0 && (*folder || fl_hub_says(&page, "EntryNotFound"))) ||
+                       fl_fail(err, FL_SYSTEM,
+                               "the hub answered HTTP 404 for its list of files; check "
+                               "HF_ENDPOINT and any proxy, and try again"));
         url = fl_arena_str(arena, fl_response_next_page(&page)).ptr;
     }
     fl_response_free(&page);
@@ -136,7 +140,7 @@ static bool find_files(fl_tree *tree, const char *path, fl_job *job, fl_error *e
     bool ok = fetch_listing(tree, files, job, err) && fl_hub_listing_read(tree, files, err);
     if (ok && *tree->inside && tree->files.count > 0)
         fl_tree_remember(tree);
-    if (ok && !*tree->inside)
+    if (ok && !*tree->inside && files->child)
         fl_hub_listing_save(&cache, tree->commit, files);
     cJSON_Delete(files);
     return ok;

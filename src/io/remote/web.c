@@ -50,21 +50,57 @@ static bool is_page(const fl_response *head)
     return fl_str_starts(fl_response_header(head, "Content-Type"), FL_STR("text/html"));
 }
 
-/* Adds the links that lead one step down. Those to folders end with a slash. */
-static void add_links(const char *page, const char *folder, fl_intern *names, fl_arena *arena)
+/* Servers write a name's other characters with percent signs. */
+static fl_str without_entities(fl_str text, fl_arena *arena)
 {
-    while ((page = strcasestr(page, "href=\""))) {
-        page += strlen("href=\"");
-        page += strncmp(page, "./", 2) == 0 ? 2 : 0;
-        size_t len = strcspn(page, "\"?#:/");
-        len += page[len] == '/';
-        fl_buf link = {0};
-        for (size_t i = 0; i < len; i += strncmp(page + i, "&amp;", 5) == 0 ? 5 : 1)
-            fl_buf_char(&link, page[i]);
-        const char *name = fl_url_unescape(fl_arena_take(arena, &link), arena);
-        if (page[len] == '"' && name[0] && name[0] != '/' && strncmp(name, "..", 2) != 0 &&
-            strcspn(name, "/") + 1 >= strlen(name))
+    fl_buf out = {0};
+    for (size_t i = 0; i < text.len; i++) {
+        fl_str rest = fl_str_from(text, i);
+        char plain = text.ptr[i], *end = NULL;
+        if (fl_str_starts(rest, FL_STR("&amp;")))
+            i += strlen("amp;");
+        if (fl_str_starts(rest, FL_STR("&#"))) {
+            bool is_hex = rest.ptr[2] == 'x';
+            unsigned long code = strtoul(rest.ptr + 2 + is_hex, &end, is_hex ? 16 : 10);
+            if (*end == ';' && code > 0 && code < 128) {
+                plain = (char)code;
+                i = (size_t)(end - text.ptr);
+            }
+        }
+        fl_buf_char(&out, plain);
+    }
+    return fl_arena_take(arena, &out);
+}
+
+/* The name that a link leads to, one step down from the page at the path `here`; else NULL. */
+static const char *name_below(fl_str link, const char *here, fl_arena *arena)
+{
+    /* A colon ends a scheme, unless a slash comes before it. */
+    if (link.len == 0 || strpbrk(link.ptr, "?#") || link.ptr[strcspn(link.ptr, ":/")] == ':')
+        return NULL;
+    fl_str name = fl_cstr(fl_url_unescape(link, arena)),
+           start = link.ptr[0] == '/' ? fl_cstr(here) : FL_STR("./");
+    name = fl_str_from(name, fl_str_starts(name, start) ? start.len : 0);
+    fl_str first = {name.ptr, strcspn(name.ptr, "/")};
+    return first.len > 0 && first.len + 1 >= name.len && !fl_str_is(first, ".") &&
+                   !fl_str_is(first, "..")
+               ? name.ptr
+               : NULL;
+}
+
+/* Adds the links that lead one step down. Those to folders end with a slash. */
+static void add_links(fl_response *page, const char *folder, fl_intern *names, fl_arena *arena)
+{
+    const char *here = fl_url_unescape(fl_cstr(page->url + fl_url_origin(page->url).len), arena);
+    for (const char *at = fl_buf_cstr(&page->body), *end; (at = strcasestr(at, "href="));) {
+        at += strlen("href=");
+        if ((*at != '"' && *at != '\'') || !(end = strchr(at + 1, *at)))
+            continue;
+        const char *name = name_below(
+            without_entities((fl_str){at + 1, (size_t)(end - at) - 1}, arena), here, arena);
+        if (name)
             fl_intern_add(names, fl_cstr(fl_arena_format(arena, "%s%s", folder, name)));
+        at = end;
     }
 }
 
@@ -93,7 +129,7 @@ static bool list_pages(fl_tree *tree, fl_error *err)
               (err->status == FL_BAD_INPUT &&
                fl_advise(err, "if its server lists no folders, name the files")));
         if (ok)
-            add_links(fl_buf_cstr(&page.body), name.ptr, &names, &arena);
+            add_links(&page, name.ptr, &names, &arena);
     }
     own->status = page.status;
     fl_response_free(&page);

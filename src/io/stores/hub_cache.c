@@ -12,6 +12,9 @@
 #include "io/staging.h"
 #include "io/stores/hub_settings.h"
 
+#define LOCK_PAUSE 50 /* milliseconds */
+#define SHORT_WAIT 1000
+
 static const char *path_of(const fl_hub_cache *cache, const char *part, const char *first,
                            const char *rest)
 {
@@ -91,16 +94,19 @@ static bool make_parent(const char *path, fl_error *err)
 
 /* `*lock` is a descriptor to close, or -1. The lock only saves a second download, so on a disk
  * without locks the work goes on. */
-static bool take_lock(const fl_hub_cache *cache, const char *tag, fl_job *job, int *lock,
+static bool take_lock(const fl_hub_cache *cache, const fl_hub_entry *entry, fl_job *job, int *lock,
                       fl_error *err)
 {
-    const char *path =
-        fl_arena_format(cache->arena, "%s/.locks/%s/%s.lock", cache->root, cache->folder, tag);
+    const char *path = fl_arena_format(cache->arena, "%s/.locks/%s/%s.lock", cache->root,
+                                       cache->folder, entry->tag);
     *lock = make_parent(path, err) ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
-    while (*lock >= 0 && flock(*lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
-           !fl_job_cancelled(job)) {
+    for (uint64_t waited = 0; *lock >= 0 && flock(*lock, LOCK_EX | LOCK_NB) != 0 &&
+                              errno == EWOULDBLOCK && !fl_job_cancelled(job);
+         waited += LOCK_PAUSE) {
+        if (entry->is_fetched && waited >= SHORT_WAIT)
+            return fl_fail(err, FL_SYSTEM, "another process is downloading it");
         fl_job_report(job, "waiting for another download", -1, 0);
-        usleep(50 * 1000);
+        usleep(LOCK_PAUSE * 1000);
     }
     return fl_job_check(job, err);
 }
@@ -201,7 +207,7 @@ bool fl_hub_cache_add(const fl_hub_cache *cache, const fl_hub_entry *entry,
 {
     int lock;
     *is_wrong = false;
-    bool ok = take_lock(cache, entry->tag, job, &lock, err) &&
+    bool ok = take_lock(cache, entry, job, &lock, err) &&
               add_locked(cache, entry, fetch, context, is_wrong, err);
     if (lock >= 0)
         close(lock);

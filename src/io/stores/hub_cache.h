@@ -26,6 +26,7 @@ typedef struct {
     const char *tag; /* its SHA-256, git's id of it, or another word that changes with it */
     bool has_size;
     uint64_t size;
+    bool is_fetched; /* already, so it is not worth a long wait for another process */
 } fl_hub_entry;
 
 /* `kind` is "models" or "datasets". */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "io/remote/remote.h"
 #include "stream/exact_schema.h"
 #include "stream/rounds/shared_pass.h"
 #include "tabular/encoder_file.h"
@@ -179,6 +180,22 @@ static void *load_encoder(void *context, fl_loader *from, fl_error *err)
     return NULL;
 }
 
+/* A recipe may have opened the hub's folder at another commit than its address names. */
+static const char *info_path(const char *folder, fl_binding *binding)
+{
+    size_t chosen;
+    fl_error told_before;
+    const fl_dataset *dataset =
+        fl_is_url(folder) ? fl_bind_dataset(binding, &chosen, &told_before) : NULL;
+    const char *file = dataset ? fl_dataset_file(dataset, 0) : NULL;
+    char *version = file ? fl_remote_version(file) : NULL,
+         *opened = fl_remote_path_at(folder, version);
+    const char *path = fl_path_in(binding->arena, opened, "info.json");
+    free(opened);
+    free(version);
+    return path;
+}
+
 const fl_table_encoder *fl_bind_fitted_encoder(const fl_encode_config *config, fl_binding *binding,
                                                fl_error *err)
 {
@@ -189,8 +206,7 @@ const fl_table_encoder *fl_bind_fitted_encoder(const fl_encode_config *config, f
     if (!f.train)
         return NULL;
     fl_settings inputs = FL_SHARED(binding, inputs);
-    const char *info =
-        inputs.count ? fl_path_in(binding->arena, inputs.items->value, "info.json") : NULL;
+    const char *info = inputs.count ? info_path(inputs.items->value, binding) : NULL;
     if (info && fl_path_is_file(info))
         fl_bind_file(binding, f.info = info);
     return fl_bind_result(binding, &type, fl_bind_key(binding), make_encoder, &f, err);

@@ -103,10 +103,15 @@ fl_dataset *fl_open_source(const fl_source_config *config, const fl_task *task, 
     fl_arena arena = {0};
     const char **paths = FL_ARENA_ARRAY(&arena, const char *, config->input.count);
     for (size_t i = 0; i < config->input.count; i++)
-        paths[i] = fl_token_file_at(fl_versioned_path(config, i, &arena), &arena);
+        paths[i] = fl_versioned_path(config, i, &arena);
     fl_dataset_options options = {paths, config->input.count, config->config,
                                   read_options(config, &arena)};
-    if (!fl_remote_open(paths, options.path_count, job, err) || !fl_check_versions(config, err)) {
+    bool ok = fl_remote_open(paths, options.path_count, job, err) && fl_check_versions(config, err);
+    for (size_t i = 0; ok && i < options.path_count; i++) {
+        ok = fl_open_token_pair(paths[i], config->format, job, err);
+        paths[i] = fl_token_file_at(paths[i], &arena);
+    }
+    if (!ok) {
         fl_arena_free(&arena);
         return NULL;
     }

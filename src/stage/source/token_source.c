@@ -3,7 +3,34 @@
 #include <stdlib.h>
 
 #include "formats/tensors/token_files.h"
+#include "io/remote/remote.h"
 #include "tokenize/models/decoder.h"
+
+bool fl_open_token_pair(const char *path, const char *format, fl_job *job, fl_error *err)
+{
+    bool is_index = fl_str_ends(fl_cstr(path), FL_STR(".idx")),
+         may_have_index =
+             format ? strcmp(format, "megatron") == 0 : fl_str_is(fl_path_format(path), "bin");
+    /* The hub lists a file with its whole folder. */
+    if (!fl_is_url(path) || fl_str_starts(fl_cstr(path), FL_STR(FL_HUB_PREFIX)) ||
+        !(is_index || may_have_index) || !fl_path_is_file(path))
+        return true;
+    if (fl_is_web_url(path) && strchr(path, '?')) {
+        fl_job_warn(job,
+                    "%s: no .idx is looked for beside an address with a query; --format bin says "
+                    "that it has none",
+                    path);
+        return true;
+    }
+    char *other = is_index ? fl_format("%.*s.bin", (int)(strlen(path) - strlen(".idx")), path)
+                           : fl_index_path(path);
+    /* Only a server that has answered shows that there is none. */
+    bool ok = fl_remote_open(&(const char *){other}, 1, job, err) || err->status == FL_BAD_INPUT ||
+              (!is_index && err->status == FL_SYSTEM &&
+               fl_advise(err, "--format bin reads the ids without an index"));
+    free(other);
+    return ok;
+}
 
 const char *fl_token_file_at(const char *path, fl_arena *arena)
 {

@@ -6,6 +6,9 @@
 #include "stage/source/source_config.h"
 #include "tokenize/tokenizer.h"
 
+/* Lists the other file of a remote NAME.bin and NAME.idx, if there is one. */
+FL_MUST_USE bool fl_open_token_pair(const char *path, const char *format, fl_job *job,
+                                    fl_error *err);
 /* The file of ids, for a path that names its index or the prefix of both; else the path. */
 const char *fl_token_file_at(const char *path, fl_arena *arena);
 /* Whether the dataset's files are token files. `*has_index` says if the first is Megatron's. */

@@ -11,11 +11,11 @@
 #include "cli/diff.h"
 #include "cli/idle.h"
 #include "inspect/evaluation/task_source.h"
+#include "inspect/previews/template_folder.h"
 #include "io/file.h"
 #include "io/remote/remote.h"
 #include "pipeline/files.h"
 #include "pipeline/save.h"
-#include "pipeline/template_folder.h"
 #include "stage/model/chat_model.h"
 
 #define MOST_THREADS 1024

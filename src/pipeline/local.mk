@@ -19,6 +19,4 @@ libfieldlens_a_SOURCES += \
 	src/pipeline/save.c \
 	src/pipeline/save.h \
 	src/pipeline/shares.c \
-	src/pipeline/shares.h \
-	src/pipeline/template_folder.c \
-	src/pipeline/template_folder.h
+	src/pipeline/shares.h

@@ -117,8 +117,8 @@ class Nginx(Process):
         )
 
     def is_ready(self):
-        socket.create_connection(("127.0.0.1", self.port)).close()
-        return True
+        """It writes this once it has its logs and its ports."""
+        return (self.folder / "nginx.pid").exists()
 
     def put(self, path, body):
         file = self.folder / "files" / path

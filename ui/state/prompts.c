@@ -1,6 +1,6 @@
 #include "ui/state/prompts.h"
 
-#include "pipeline/template_folder.h"
+#include "inspect/previews/template_folder.h"
 
 #include <stdlib.h>
 

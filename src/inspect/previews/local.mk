@@ -11,6 +11,8 @@ libfieldlens_a_SOURCES += \
 	src/inspect/previews/output_row.h \
 	src/inspect/previews/preview.c \
 	src/inspect/previews/preview.h \
+	src/inspect/previews/template_folder.c \
+	src/inspect/previews/template_folder.h \
 	src/inspect/previews/template_texts.c \
 	src/inspect/previews/template_texts.h \
 	src/inspect/previews/token_map.c \

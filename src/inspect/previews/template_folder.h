@@ -1,6 +1,6 @@
 /* promptsource's folder of templates: [OWNER/]NAME[/SUBSET]/templates.yaml. */
-#ifndef FL_PIPELINE_TEMPLATE_FOLDER_H
-#define FL_PIPELINE_TEMPLATE_FOLDER_H
+#ifndef FL_INSPECT_PREVIEWS_TEMPLATE_FOLDER_H
+#define FL_INSPECT_PREVIEWS_TEMPLATE_FOLDER_H
 
 #include "recipe/recipe.h"
 

@@ -1,4 +1,4 @@
-#include "pipeline/template_folder.h"
+#include "inspect/previews/template_folder.h"
 
 #include <stdlib.h>
 

@@ -71,7 +71,7 @@ def test_chats_to_packed_ids_with_loss_masks(fl, term, size):
     term.keys("j j j j j Enter 64 Enter").see("tokens fits no sequence; set `if too long`")
     term.keys("j l").see("‹ drop ›", without=["fits no sequence"])
     term.keys("w").see("[x] tokenizer", "[x] batches", "left out so far")
-    term.keys("k k k k k Enter").type("input_ids,labels").keys("Enter G Enter")
+    term.keys("k k k k k k k Enter").type("input_ids,labels").keys("Enter G Enter")
     term.see("Wrote chats-v1", "longer than a packed sequence")
     flags = "--chat chat.jinja --tokenizer builtin --pack 64 --too-long drop --pad right"
     packed = fl.read("chats-v1/train.jsonl")

@@ -119,3 +119,10 @@ def test_the_keys_of_s3_stay_with_s3(fl, s3, web, monkeypatch):
     assert s3.take()[0].headers["x-amz-security-token"] == "for-this-hour"
     sent = json.dumps([dict(request.headers) for request in web.take()])
     assert "for-this-hour" not in sent and KEY not in sent
+
+
+@pytest.mark.parametrize("mark", "/?#")
+def test_a_password_that_breaks_its_url_is_not_shown(fl, web, mark):
+    url = web.put("a.jsonl", b"{}").replace("//", f"//me:open{mark}sesame@")
+    message = fl.run("export", url, status=1).stderr
+    assert "***@" in message and "sesame" not in message

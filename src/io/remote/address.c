@@ -107,10 +107,21 @@ static bool may_hold_key(fl_str query)
     return found;
 }
 
+/* As fl_url_origin, but past a password with a bare `/`, `?` or `#`, which would read as a port. */
+static fl_str typed_origin(const char *url)
+{
+    fl_str origin = fl_url_origin(url);
+    const char *host = strstr(url, "://") + 3, *end = url + origin.len,
+               *colon = memchr(host, ':', (size_t)(end - host)), *at = strchr(end, '@');
+    bool is_cut = colon && at && host[0] != '[' && !memchr(url, '@', origin.len) &&
+                  colon + 1 + strspn(colon + 1, "0123456789") != end;
+    return is_cut ? (fl_str){url, (size_t)(at - url) + strcspn(at, "/?#")} : origin;
+}
+
 /* Two URLs that differ in their secrets alone get masks of different lengths. */
 static char *mask_secrets(const char *url)
 {
-    fl_str origin = fl_url_origin(url), path = {url + origin.len, strcspn(url + origin.len, "?#")},
+    fl_str origin = typed_origin(url), path = {url + origin.len, strcspn(url + origin.len, "?#")},
            query = {path.ptr + path.len, strcspn(path.ptr + path.len, "#")};
     const char *host = strstr(url, "://") + 3, *at = memrchr(url, '@', origin.len);
     bool hides_query = query.len > 0 && may_hold_key(fl_str_from(query, 1));

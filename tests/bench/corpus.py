@@ -113,7 +113,9 @@ def offsets_of_corpus():
         lines = whole.readlines(path.stat().st_size // PARTS)
     part.write_bytes(b"".join(lines))
     for family, model in FAMILIES.items():
-        flags = "--tokenizer", model, "--emit", ",".join(keys), "-o", "ours.jsonl"
+        # By its name a model loads as in transformers, whose T5 breaks ties otherwise.
+        file = hf_hub_download(model, "tokenizer.json")
+        flags = "--tokenizer", file, "--emit", ",".join(keys), "-o", "ours.jsonl"
         mine, theirs = ours("tokenize", path, *flags), peer("tokenizers_encode", part, model)
         with open("ours.jsonl") as written:
             rows = list(map(json.loads, itertools.islice(written, len(lines))))

@@ -1,206 +1,27 @@
+/* Searches an index. The bands of all its classes are sorted, which brings each bucket together. */
 #include "audit/duplicates.h"
 
-#include <assert.h>
 #include <math.h>
-#include <stdatomic.h>
 
-#include "audit/minhash.h"
 #include "audit/parity.h"
-#include "base/tables/key_set.h"
+#include "audit/text_index.h"
+#include "base/tables/budget.h"
 #include "base/tables/sets.h"
-#include "base/unicode.h"
-#include "io/spill/hash_index.h"
-#include "io/spool.h"
 
-typedef struct {
-    uint64_t end; /* of its text in the spool */
-    char sketch[FL_SKETCH_SIZE];
-} text_class;
-
-typedef struct {
-    uint32_t exact, class; /* the class is FL_NO_ROW for an empty text */
-} indexed_row;
-
-/* A Bloom filter of the bands of the first classes. */
-typedef struct {
-    size_t classes, width; /* the width is 0 while any row may be a query */
-    uint64_t *words, mask; /* NULL until the later classes outnumber those */
-} sieve;
-
-struct fl_text_index {
-    atomic_uint references;
-    sieve queries;
-    fl_key_set exact, normalized;
-    FL_VEC(indexed_row) rows;
-    FL_VEC(text_class) classes;
-    fl_spool texts;
-    _Atomic uint64_t comparisons;
-};
-
-/* Stands before the normalized text. */
-typedef struct {
-    fl_key exact, normalized;
-    size_t len;
-    char sketch[FL_SKETCH_SIZE];
-} prepared_row;
-
-fl_text_index *fl_text_index_new(void)
-{
-    fl_text_index *index = FL_NEW(fl_text_index);
-    index->references = 1;
-    return index;
-}
-
-void fl_text_index_ref(void *index)
-{
-    ((fl_text_index *)index)->references++;
-}
-
-void fl_text_index_unref(void *self)
-{
-    fl_text_index *index = self;
-    if (!index || --index->references > 0)
-        return;
-    fl_key_set_free(&index->exact);
-    fl_key_set_free(&index->normalized);
-    fl_spool_free(&index->texts);
-    free(index->rows.items);
-    free(index->classes.items);
-    free(index->queries.words);
-    free(index);
-}
-
-void fl_text_index_prepare(fl_str text, fl_buf *out)
-{
-    prepared_row row = {.exact = fl_key_of(text)};
-    size_t start = out->len;
-    fl_buf_add(out, &row, sizeof row);
-    fl_normalize_text(text, out);
-    fl_str normalized = fl_str_from(fl_buf_view(out), start + sizeof row);
-    fl_shingles shingles = {0};
-    fl_shingle(normalized, &shingles);
-    fl_sketch(&shingles, row.sketch);
-    free(shingles.items);
-    row.normalized = fl_key_of(normalized);
-    row.len = normalized.len;
-    memcpy(out->data + start, &row, sizeof row);
-}
-
-static uint64_t band_key(const char *sketch, size_t start, size_t width)
-{
-    uint64_t key = 0;
-    memcpy(&key, sketch + start, width);
-    return fl_hash_mix(key);
-}
-
-fl_str fl_take_prepared(fl_str *prepared, size_t width, fl_text_buckets *out)
-{
-    static_assert(FL_COUNT(out->buckets) == FL_SKETCH_SIZE, "a band may be one byte");
-    prepared_row row;
-    memcpy(&row, prepared->ptr, sizeof row);
-    out->key = row.normalized;
-    out->band_count = row.len ? FL_SKETCH_SIZE / width : 0;
-    for (size_t band = 0; band < out->band_count; band++)
-        out->buckets[band] = band_key(row.sketch, band * width, width);
-    fl_str bytes = {prepared->ptr, sizeof row + row.len};
-    *prepared = fl_str_from(*prepared, bytes.len);
-    return bytes;
-}
-
-static uint64_t placed_band_key(const char *sketch, size_t start, size_t width)
-{
-    return fl_hash_mix(band_key(sketch, start, width) + start);
-}
-
-void fl_text_index_close_queries(fl_text_index *index, double similarity)
-{
-    index->queries = (sieve){index->classes.count, .width = fl_band_width(similarity)};
-}
-
-static void fill_sieve(sieve *queries, const text_class *classes)
-{
-    /* With two bands a word at most, about one row in a hundred passes by chance. */
-    while (queries->mask < queries->classes * (FL_SKETCH_SIZE / queries->width) / 2)
-        queries->mask = 2 * queries->mask + 1;
-    queries->words = fl_calloc(queries->mask + 1, sizeof *queries->words);
-    for (size_t i = 0; i < queries->classes; i++) {
-        for (size_t start = 0; start + queries->width <= FL_SKETCH_SIZE; start += queries->width) {
-            uint64_t key = placed_band_key(classes[i].sketch, start, queries->width);
-            queries->words[key & queries->mask] |= fl_filter_bits(key);
-        }
-    }
-}
-
-static bool may_be_needed(fl_text_index *index, const char *sketch)
-{
-    sieve *queries = &index->queries;
-    if (queries->width == 0 || index->classes.count < 2 * queries->classes)
-        return true;
-    if (!queries->words)
-        fill_sieve(queries, index->classes.items);
-    for (size_t start = 0; start + queries->width <= FL_SKETCH_SIZE; start += queries->width) {
-        uint64_t key = placed_band_key(sketch, start, queries->width);
-        if ((~queries->words[key & queries->mask] & fl_filter_bits(key)) == 0)
-            return true;
-    }
-    return false;
-}
-
-bool fl_text_index_add(fl_text_index *index, fl_str prepared, fl_error *err)
-{
-    fl_buf texts = {0};
-    for (prepared_row row; prepared.len > 0;
-         prepared = fl_str_from(prepared, sizeof row + row.len)) {
-        memcpy(&row, prepared.ptr, sizeof row);
-        if (!may_be_needed(index, row.sketch)) {
-            FL_PUSH(index->rows, (indexed_row){.class = FL_NO_ROW});
-            continue;
-        }
-        uint32_t class = row.len ? fl_key_set_add(&index->normalized, row.normalized) : FL_NO_ROW;
-        FL_PUSH(index->rows, (indexed_row){fl_key_set_add(&index->exact, row.exact), class});
-        if (class != index->classes.count)
-            continue;
-        fl_buf_add(&texts, prepared.ptr + sizeof row, row.len);
-        FL_PUSH(index->classes, (text_class){.end = index->texts.size + texts.len});
-        memcpy(index->classes.items[class].sketch, row.sketch, FL_SKETCH_SIZE);
-    }
-    bool ok = fl_spool_append(&index->texts, fl_buf_view(&texts), err);
-    fl_buf_free(&texts);
-    return ok &&
-           (index->rows.count < UINT32_MAX / 2 ||
-            fl_fail(err, FL_BAD_INPUT, "duplicates are found among at most 2,147,483,647 rows"));
-}
-
-uint32_t fl_text_index_rows(const fl_text_index *index)
-{
-    return (uint32_t)index->rows.count;
-}
-
-bool fl_text_index_is_empty(const fl_text_index *index, uint32_t row)
-{
-    return index->rows.items[row].class == FL_NO_ROW;
-}
-
-uint32_t fl_text_index_class(const fl_text_index *index, uint32_t row)
-{
-    return index->rows.items[row].class;
-}
-
-uint64_t fl_text_index_comparisons(const fl_text_index *index)
-{
-    return index->comparisons;
-}
-
+/* Of a class that was read. */
 typedef struct {
     uint64_t offset;   /* of its parity map in the spool */
     uint32_t shingles; /* 0 until the map is made */
     bool was_refused;  /* as a target */
 } class_notes;
 
+/* A class that is being compared. */
 typedef struct {
-    uint32_t class;
+    uint32_t class; /* or FL_NO_ROW */
+    bool was_refused, has_parity;
+    fl_text_class about;
     fl_parity parity;
-} held_parity;
+} held_class;
 
 /* A search among classes. With `parents` every like pair is joined; else each query gets one. */
 typedef struct {
@@ -211,32 +32,66 @@ typedef struct {
     uint32_t *found, *parents;
 
     double least_agreement; /* of two sketches */
-    uint32_t *heads, *next; /* this band's targets: each bucket's first, and by class the next */
-    fl_numbering refused;   /* pairs that were read and are not alike */
+    fl_class_reader reader;
     fl_buf texts[2];
-    class_notes *notes; /* by class */
+    held_class *held; /* by place among the bucket's targets; the last is the query */
+
+    /* These only save work, and start afresh when they outgrow their share of the budget. */
+    fl_numbering refused; /* pairs that were read and are not alike */
+    fl_numbering noted;   /* classes */
+    FL_VEC(class_notes) notes;
     fl_spool parities;
-    held_parity held[FL_MOST_TRIES + 1]; /* by place in the bucket; the last is the query's */
+    size_t most_notes;
 } search;
 
-static bool read_text(search *s, uint32_t class, fl_buf *out, fl_error *err)
+static void forget(search *s)
 {
-    uint64_t start = class ? s->index->classes.items[class - 1].end : 0;
-    size_t len = s->index->classes.items[class].end - start;
+    fl_numbering_free(&s->refused);
+    fl_numbering_free(&s->noted);
+    s->notes.count = 0;
+    fl_spool_free(&s->parities);
+    s->parities = (fl_spool){0};
+}
+
+static class_notes *notes_of(search *s, uint32_t class)
+{
+    uint32_t number = fl_numbering_add(&s->noted, fl_hash_mix(class));
+    if (number == s->notes.count)
+        FL_PUSH(s->notes, (class_notes){0});
+    return &s->notes.items[number];
+}
+
+static inline bool hold(search *s, uint32_t class, held_class *held, fl_error *err)
+{
+    if (held->class == class)
+        return true;
+    const fl_text_class *about = fl_read_class(s->index, class, false, &s->reader, err);
+    if (!about)
+        return false;
+    size_t noted = fl_numbering_find(&s->noted, fl_hash_mix(class));
+    *held = (held_class){class, noted != FL_NONE && s->notes.items[noted].was_refused, false,
+                         *about, held->parity};
+    return true;
+}
+
+static bool read_text(search *s, const held_class *held, fl_buf *out, fl_error *err)
+{
+    size_t len = held->about.len;
     out->len = 0;
-    bool ok = fl_spool_read(&s->index->texts, start, fl_buf_reserve(out, len), len, err);
+    bool ok =
+        fl_spool_read(&s->index->texts, held->about.start, fl_buf_reserve(out, len), len, err);
     out->len = len;
     return ok;
 }
 
-/* Puts the map of a class in `held`. It is made once, and then kept on disk. */
-static bool hold_parity(search *s, uint32_t class, held_parity *held, fl_error *err)
+/* The map of a class is made once, and then kept on disk. */
+static bool hold_parity(search *s, held_class *held, fl_error *err)
 {
-    fl_parity *parity = &held->parity;
-    class_notes *notes = &s->notes[class];
-    if (parity->shingles > 0 && held->class == class)
+    if (held->has_parity)
         return true;
-    held->class = class;
+    fl_parity *parity = &held->parity;
+    class_notes *notes = notes_of(s, held->class);
+    held->has_parity = true;
     if (notes->shingles > 0) {
         char *bytes = fl_parity_reserve(parity, notes->shingles);
         if (!fl_spool_read(&s->parities, notes->offset, bytes, fl_parity_bytes(parity).len, err))
@@ -244,7 +99,7 @@ static bool hold_parity(search *s, uint32_t class, held_parity *held, fl_error *
         fl_parity_fold(parity);
         return true;
     }
-    if (!read_text(s, class, &s->texts[0], err))
+    if (!read_text(s, held, &s->texts[0], err))
         return false;
     fl_parity_make(fl_buf_view(&s->texts[0]), parity);
     notes->offset = s->parities.size;
@@ -252,9 +107,9 @@ static bool hold_parity(search *s, uint32_t class, held_parity *held, fl_error *
     return fl_spool_append(&s->parities, fl_parity_bytes(parity), err);
 }
 
-static bool compare_texts(search *s, uint32_t query, uint32_t target, fl_error *err)
+static bool compare_texts(search *s, const held_class *query, held_class *target, fl_error *err)
 {
-    uint64_t pair = fl_hash_mix((uint64_t)query << 32 | target);
+    uint64_t pair = fl_hash_mix((uint64_t)query->class << 32 | target->class);
     if (fl_numbering_find(&s->refused, pair) != FL_NONE)
         return true;
     if (!read_text(s, query, &s->texts[0], err) || !read_text(s, target, &s->texts[1], err))
@@ -262,11 +117,11 @@ static bool compare_texts(search *s, uint32_t query, uint32_t target, fl_error *
     s->index->comparisons++;
     if (fl_similarity(fl_buf_view(&s->texts[0]), fl_buf_view(&s->texts[1])) < s->similarity) {
         fl_numbering_add(&s->refused, pair);
-        s->notes[target].was_refused = true;
+        notes_of(s, target->class)->was_refused = target->was_refused = true;
     } else if (s->parents) {
-        fl_sets_join(s->parents, query, target);
+        fl_sets_join(s->parents, query->class, target->class);
     } else {
-        s->found[query] = target;
+        s->found[query->class] = target->class;
     }
     return true;
 }
@@ -274,111 +129,129 @@ static bool compare_texts(search *s, uint32_t query, uint32_t target, fl_error *
 /* `place` is the target's in its bucket. */
 static bool try_pair(search *s, uint32_t query, uint32_t target, size_t place, fl_error *err)
 {
-    const text_class *classes = s->index->classes.items;
-    bool is_settled =
-        s->parents
+    if (s->parents
             ? fl_sets_find(s->parents, query) == fl_sets_find(s->parents, target)
-            : query == target || (s->earlier && s->target_rows[target] > s->query_rows[query]);
-    if (is_settled ||
-        fl_sketch_agreement(classes[query].sketch, classes[target].sketch) < s->least_agreement)
+            : query == target || (s->earlier && s->target_rows[target] > s->query_rows[query]))
+        return true;
+    held_class *own = &s->held[FL_MOST_TRIES], *other = &s->held[place];
+    if (!hold(s, query, own, err) || !hold(s, target, other, err))
+        return false;
+    if (fl_sketch_agreement(own->about.sketch, other->about.sketch) < s->least_agreement)
         return true;
     /* Maps pay only where sketches mislead, as when rows share a preamble. */
-    if (s->notes[target].was_refused) {
-        held_parity *own = &s->held[FL_MOST_TRIES], *other = &s->held[place];
-        if (!hold_parity(s, query, own, err) || !hold_parity(s, target, other, err))
+    if (other->was_refused) {
+        if (!hold_parity(s, own, err) || !hold_parity(s, other, err))
             return false;
         if (fl_parity_refutes(&own->parity, &other->parity, s->similarity))
             return true;
     }
-    return compare_texts(s, query, target, err);
+    return compare_texts(s, own, other, err);
 }
 
-static bool try_bucket(search *s, uint32_t query, size_t bucket, fl_job *job, fl_error *err)
+/* The members ascend. No result depends on the order of the queries. */
+static bool search_bucket(search *s, const uint32_t *members, size_t count, fl_job *job,
+                          fl_error *err)
 {
-    uint32_t target = s->heads[bucket];
-    for (size_t place = 0; target != FL_NO_ROW && place < FL_MOST_TRIES &&
-                           (!s->found || s->found[query] == FL_NO_ROW);
-         place++, target = s->next[target])
-        if (!try_pair(s, query, target, place, err))
+    size_t places = 0;
+    uint32_t targets[FL_MOST_TRIES];
+    for (size_t i = 0; i < count && places < FL_MOST_TRIES; i++)
+        if (s->target_rows[members[i]] != FL_NO_ROW)
+            targets[places++] = members[i];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t query = members[i];
+        if (s->query_rows[query] == FL_NO_ROW)
+            continue;
+        if (s->notes.count + s->refused.hashes.count > s->most_notes)
+            forget(s);
+        for (size_t place = 0; place < places && (!s->found || s->found[query] == FL_NO_ROW);
+             place++)
+            if (!try_pair(s, query, targets[place], place, err))
+                return false;
+        if (!fl_job_check(job, err))
             return false;
-    return fl_job_check(job, err);
-}
-
-static void fill_buckets(search *s, fl_numbering *buckets, size_t start, size_t width)
-{
-    fl_numbering_clear(buckets);
-    for (uint32_t target = (uint32_t)s->index->classes.count; target-- > 0;) {
-        if (s->target_rows && s->target_rows[target] == FL_NO_ROW)
-            continue;
-        size_t known = buckets->hashes.count,
-               bucket = fl_numbering_add(
-                   buckets, band_key(s->index->classes.items[target].sketch, start, width));
-        s->next[target] = bucket == known ? FL_NO_ROW : s->heads[bucket];
-        s->heads[bucket] = target;
     }
+    return true;
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-    return (x > y) - (x < y);
-}
+/* A class in one band. All but its last 32 bits name the bucket, and begin with the band. */
+typedef struct {
+    uint64_t high, low;
+} membership;
 
-/* The queries of a bucket with several targets are tried together, so that the targets' maps stay
- * at hand. No result depends on the order of the queries. */
-static bool search_band(search *s, const fl_numbering *buckets, size_t start, size_t width,
-                        fl_job *job, fl_error *err)
+static bool sort_bands(search *s, fl_sorter *sorter, fl_job *job, fl_error *err)
 {
-    FL_VEC(uint64_t) waiting = {0}; /* the bucket, above the query */
-    bool ok = true;
-    for (uint32_t query = 0; ok && query < s->index->classes.count; query++) {
-        if (s->query_rows &&
-            (s->query_rows[query] == FL_NO_ROW || (s->found && s->found[query] != FL_NO_ROW)))
+    size_t width = fl_band_width(s->similarity), bands = FL_SKETCH_SIZE / width;
+    int band_bits = 64 - __builtin_clzll(bands - 1);
+    for (uint32_t class = 0; class < s->index->class_count; class ++) {
+        if (class % 4096 == 0) {
+            fl_job_report(job, "comparing", 0.5 * class / s->index->class_count, class);
+            if (!fl_job_check(job, err))
+                return false;
+        }
+        if (s->query_rows[class] == FL_NO_ROW && s->target_rows[class] == FL_NO_ROW)
             continue;
-        size_t bucket = fl_numbering_find(
-            buckets, band_key(s->index->classes.items[query].sketch, start, width));
-        if (bucket == FL_NONE)
-            continue;
-        uint32_t second = s->next[s->heads[bucket]];
-        if (second != FL_NO_ROW && s->next[second] != FL_NO_ROW)
-            FL_PUSH(waiting, (uint64_t)bucket << 32 | query);
-        else
-            ok = try_bucket(s, query, bucket, job, err);
+        const fl_text_class *about = fl_read_class(s->index, class, true, &s->reader, err);
+        if (!about)
+            return false;
+        membership all[FL_SKETCH_SIZE];
+        for (uint64_t band = 0; band < bands; band++) {
+            uint64_t key = fl_band_key(about->sketch, band * width, width);
+            all[band] = (membership){band << (64 - band_bits) | key >> band_bits,
+                                     key << (64 - band_bits) | class};
+        }
+        if (!fl_sorter_add(sorter, (fl_str){(const char *)all, bands * sizeof *all}, err))
+            return false;
     }
-    if (waiting.count > 1)
-        qsort(waiting.items, waiting.count, sizeof *waiting.items, compare_numbers);
-    for (size_t i = 0; ok && i < waiting.count; i++)
-        ok = try_bucket(s, (uint32_t)waiting.items[i], waiting.items[i] >> 32, job, err);
-    free(waiting.items);
-    return ok && fl_job_check(job, err);
+    return true;
+}
+
+static bool search_buckets(search *s, fl_sorter *sorter, fl_job *job, fl_error *err)
+{
+    FL_VEC(uint32_t) members = {0};
+    membership last = {0};
+    const uint64_t *record;
+    bool ok;
+    for (uint64_t seen = 0; (ok = fl_sorter_next(sorter, &record, err)); seen++) {
+        if (!record || record[0] != last.high || (record[1] ^ last.low) >> 32) {
+            ok = members.count < 2 || search_bucket(s, members.items, members.count, job, err);
+            members.count = 0;
+        }
+        if (ok && record && seen % 65536 == 0) {
+            fl_job_report(job, "comparing",
+                          0.5 + 0.5 * (double)seen / (double)fl_sorter_count(sorter),
+                          s->index->class_count);
+            ok = fl_job_check(job, err);
+        }
+        if (!ok || !record)
+            break;
+        last = (membership){record[0], record[1]};
+        FL_PUSH(members, (uint32_t)last.low);
+    }
+    free(members.items);
+    return ok;
 }
 
 static bool run_search(search *s, fl_job *job, fl_error *err)
 {
-    size_t count = s->index->classes.count, width = fl_band_width(s->similarity);
+    enum { BYTES_A_NOTE = 48, FEWEST_NOTES = 1 << 14 };
     /* Four standard deviations below what a pair at the threshold would show. */
     s->least_agreement = FL_SKETCH_SIZE * s->similarity -
                          4 * sqrt(FL_SKETCH_SIZE * s->similarity * (1 - s->similarity));
-    s->heads = fl_calloc(count, sizeof *s->heads);
-    s->next = fl_calloc(count, sizeof *s->next);
-    s->notes = fl_calloc(count, sizeof *s->notes);
-    fl_numbering buckets = {0};
-    bool ok = true;
-    for (size_t start = 0; ok && start + width <= FL_SKETCH_SIZE; start += width) {
-        fl_job_report(job, "comparing", (double)start / FL_SKETCH_SIZE, count);
-        fill_buckets(s, &buckets, start, width);
-        ok = search_band(s, &buckets, start, width, job, err);
-    }
-    free(s->heads);
-    free(s->next);
-    free(s->notes);
-    fl_numbering_free(&buckets);
-    fl_numbering_free(&s->refused);
+    s->most_notes = FL_MAX(fl_memory_budget() / 8 / BYTES_A_NOTE, FEWEST_NOTES);
+    s->held = fl_calloc(FL_MOST_TRIES + 1, sizeof *s->held);
+    for (size_t i = 0; i <= FL_MOST_TRIES; i++)
+        s->held[i].class = FL_NO_ROW;
+    fl_sorter *sorter = fl_sorter_new(sizeof(membership) / sizeof(uint64_t));
+    bool ok = sort_bands(s, sorter, job, err) && search_buckets(s, sorter, job, err);
+    fl_sorter_free(sorter);
+    forget(s);
+    free(s->notes.items);
+    fl_buf_free(&s->reader.read);
     fl_buf_free(&s->texts[0]);
     fl_buf_free(&s->texts[1]);
-    fl_spool_free(&s->parities);
-    for (size_t i = 0; i < FL_COUNT(s->held); i++)
+    for (size_t i = 0; i <= FL_MOST_TRIES; i++)
         free(s->held[i].parity.words.items);
+    free(s->held);
     return ok;
 }
 
@@ -392,7 +265,7 @@ static uint32_t *first_rows(const fl_text_index *index, const fl_selection *rows
 {
     uint32_t *firsts = no_rows(index->rows.count);
     for (uint64_t state = 0, row; fl_selection_next(rows, &state, &row);) {
-        const indexed_row *text = &index->rows.items[row];
+        const fl_indexed_row *text = &index->rows.items[row];
         if (text->class != FL_NO_ROW)
             firsts[exact ? text->exact : text->class] =
                 FL_MIN(firsts[exact ? text->exact : text->class], (uint32_t)row);
@@ -404,15 +277,17 @@ fl_match *fl_find_matches(fl_text_index *index, const fl_selection *queries,
                           const fl_selection *targets, bool earlier, double similarity, fl_job *job,
                           fl_error *err)
 {
+    if (!fl_text_index_finish(index, job, err))
+        return NULL;
     uint32_t *asked = first_rows(index, queries, false),
-             *by_class = first_rows(index, targets, false),
-             *by_text = first_rows(index, targets, true);
-    search s = {index,    similarity, asked,
-                by_class, earlier,    .found = no_rows(index->classes.count)};
+             *by_class = first_rows(index, targets, false);
+    search s = {index, similarity, asked, by_class, earlier, .found = no_rows(index->class_count)};
     fl_match *matches =
         run_search(&s, job, err) ? fl_calloc(index->rows.count, sizeof *matches) : NULL;
+    free(asked);
+    uint32_t *by_text = first_rows(index, targets, true);
     for (uint64_t state = 0, row; matches && fl_selection_next(queries, &state, &row);) {
-        const indexed_row *text = &index->rows.items[row];
+        const fl_indexed_row *text = &index->rows.items[row];
         uint32_t limit = earlier ? (uint32_t)row : FL_NO_ROW;
         if (text->class == FL_NO_ROW)
             continue;
@@ -423,24 +298,51 @@ fl_match *fl_find_matches(fl_text_index *index, const fl_selection *queries,
         else if (s.found[text->class] != FL_NO_ROW)
             matches[row] = (fl_match){by_class[s.found[text->class]], FL_NEAR};
     }
-    free(asked);
     free(by_class);
     free(by_text);
     free(s.found);
     return matches;
 }
 
-/* Without `query_rows`, every class is a query. */
-static uint32_t *link_classes(fl_text_index *index, const uint32_t *query_rows, double similarity,
+bool fl_find_unlike(fl_text_index *index, double similarity, fl_job *job, fl_selection *out,
+                    fl_error *err)
+{
+    if (!fl_text_index_finish(index, job, err))
+        return false;
+    *out = fl_selection_all(index->rows.count);
+    uint32_t *firsts = first_rows(index, out, false);
+    search s = {index, similarity, firsts, firsts, true, .found = no_rows(index->class_count)};
+    bool ok = run_search(&s, job, err);
+    for (uint32_t row = 0; ok && row < index->rows.count; row++) {
+        uint32_t class = index->rows.items[row].class;
+        if (class != FL_NO_ROW && (firsts[class] < row || s.found[class] != FL_NO_ROW))
+            fl_selection_remove(out, row);
+    }
+    if (!ok)
+        fl_selection_free(out);
+    free(firsts);
+    free(s.found);
+    return ok;
+}
+
+/* Without `queries`, every row is one. */
+static uint32_t *link_classes(fl_text_index *index, const fl_selection *queries, double similarity,
                               fl_job *job, fl_error *err)
 {
-    uint32_t unused = (uint32_t)index->classes.count;
-    search s = {index, similarity, query_rows, .parents = fl_sequence(unused)};
+    if (!fl_text_index_finish(index, job, err))
+        return NULL;
+    fl_selection all = fl_selection_all(index->rows.count);
+    uint32_t unused = index->class_count, *firsts = first_rows(index, &all, false),
+             *asked = queries ? first_rows(index, queries, false) : NULL;
+    search s = {index, similarity, asked ? asked : firsts, firsts, .parents = fl_sequence(unused)};
     uint32_t *links = run_search(&s, job, err) ? fl_calloc(index->rows.count, sizeof *links) : NULL;
     for (uint32_t row = 0; links && row < index->rows.count; row++)
         links[row] = fl_text_index_is_empty(index, row)
                          ? unused++
                          : fl_sets_find(s.parents, index->rows.items[row].class);
+    fl_selection_free(&all);
+    free(firsts);
+    free(asked);
     free(s.parents);
     return links;
 }
@@ -453,8 +355,5 @@ uint32_t *fl_link_duplicates(fl_text_index *index, double similarity, fl_job *jo
 uint32_t *fl_link_queries(fl_text_index *index, const fl_selection *queries, double similarity,
                           fl_job *job, fl_error *err)
 {
-    uint32_t *asked = first_rows(index, queries, false),
-             *links = link_classes(index, asked, similarity, job, err);
-    free(asked);
-    return links;
+    return link_classes(index, queries, similarity, job, err);
 }

@@ -20,7 +20,8 @@ typedef enum { FL_UNLIKE, FL_SHARES_WORDS, FL_NEAR, FL_NORMALIZED, FL_EXACT } fl
 /* Of two texts from fl_normalize_text. */
 double fl_similarity(fl_str a, fl_str b);
 
-/* The texts of some rows. Equal ones are stored once, on disk. Reference-counted. */
+/* The texts of some rows, on disk. Past the memory budget so is all else, but for 8 bytes a row.
+ * Reference-counted. */
 typedef struct fl_text_index fl_text_index;
 
 FL_RETURNS_NONNULL fl_text_index *fl_text_index_new(void);
@@ -45,10 +46,13 @@ FL_MUST_USE bool fl_text_index_add(fl_text_index *index, fl_str prepared, fl_err
 /* The rows added from now on will only be searched for those so far, at this similarity. One that
  * no such search would propose may then count as empty, and cost just its number. */
 void fl_text_index_close_queries(fl_text_index *index, double similarity);
+/* Ends the adding, as any search does. Call it before threads share the index. */
+FL_MUST_USE bool fl_text_index_finish(fl_text_index *index, fl_job *job, fl_error *err);
 uint32_t fl_text_index_rows(const fl_text_index *index);
 /* A row of nothing but white space is like no other. */
 bool fl_text_index_is_empty(const fl_text_index *index, uint32_t row);
-/* The same for rows whose normalized texts are equal, and below the count of rows. */
+/* Once it is finished, the same for rows whose normalized texts are equal. It is below the count of
+ * rows. */
 uint32_t fl_text_index_class(const fl_text_index *index, uint32_t row);
 /* How many pairs of texts all searches have read and compared in full, which is their cost. */
 uint64_t fl_text_index_comparisons(const fl_text_index *index);
@@ -63,6 +67,9 @@ typedef struct {
 fl_match *fl_find_matches(fl_text_index *index, const fl_selection *queries,
                           const fl_selection *targets, bool earlier, double similarity, fl_job *job,
                           fl_error *err);
+/* The rows that match none before them, without the memory for the matches. */
+FL_MUST_USE bool fl_find_unlike(fl_text_index *index, double similarity, fl_job *job,
+                                fl_selection *out, fl_error *err);
 /* By row, a number below the count of rows that is shared along every chain of like texts. */
 uint32_t *fl_link_duplicates(fl_text_index *index, double similarity, fl_job *job, fl_error *err);
 /* The same, with only the likenesses that a search for each of `queries` finds. */

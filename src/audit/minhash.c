@@ -11,15 +11,27 @@
 
 void fl_shingle(fl_str text, fl_shingles *out)
 {
-    unsigned __int128 window = 0, mask = ((unsigned __int128)1 << (21 * GRAM)) - 1;
+    enum { BITS = 21, HIGH_BITS = BITS * GRAM - 64 };
     out->count = 0;
     FL_RESERVE(*out, text.len + 1);
-    for (size_t at = 0, seen = 1; at < text.len; seen++) {
-        window = (window << 21 | (fl_utf8_next(text, &at) + 1)) & mask;
-        if (seen >= GRAM || at == text.len)
-            out->items[out->count++] =
-                fl_hash_mix((uint64_t)window ^ (uint64_t)(window >> 64) * FL_GOLDEN_GAMMA);
+    uint64_t low = 0, high = 0, *hashes = out->items; /* the last characters, each plus one */
+    size_t seen = 0;
+    for (size_t at = 0; at < text.len;) {
+        uint32_t code = (unsigned char)text.ptr[at];
+        if (FL_LIKELY(code < 0x80)) {
+            at++;
+        } else {
+            size_t next = at;
+            code = fl_utf8_next_wide(text, &next);
+            at = next;
+        }
+        high = (high << BITS | low >> (64 - BITS)) & (((uint64_t)1 << HIGH_BITS) - 1);
+        low = low << BITS | (code + 1);
+        hashes[seen++] = fl_hash_mix(low ^ high * FL_GOLDEN_GAMMA);
     }
+    size_t partial = seen ? FL_MIN(seen, GRAM) - 1 : 0;
+    out->count = seen - partial;
+    memmove(hashes, hashes + partial, out->count * sizeof *hashes);
 }
 
 void fl_distinct_shingles(fl_str text, fl_numbering *out)
@@ -41,12 +53,17 @@ void fl_sketch(const fl_shingles *shingles, char sketch[FL_SKETCH_SIZE])
 {
     uint64_t least[FL_SKETCH_SIZE];
     memset(least, 0xFF, sizeof least);
-    for (uint64_t round = 0, filled = 0; filled < FL_SKETCH_SIZE && shingles->count > 0; round++) {
-        for (size_t i = 0; i < shingles->count; i++) {
-            uint64_t hash = round ? fl_hash_mix(shingles->items[i] + round) : shingles->items[i];
-            uint64_t *bin = &least[hash % FL_SKETCH_SIZE], value = round << 48 | hash >> 16;
-            filled += *bin == UINT64_MAX;
-            *bin = FL_MIN(*bin, value);
+    const uint64_t *hashes = shingles->items, *end = hashes + shingles->count;
+    for (const uint64_t *hash = hashes; hash < end; hash++)
+        least[*hash % FL_SKETCH_SIZE] = FL_MIN(least[*hash % FL_SKETCH_SIZE], *hash >> 16);
+    for (uint64_t round = 1, filled = 0; hashes < end; round++) {
+        while (filled < FL_SKETCH_SIZE && least[filled] != UINT64_MAX)
+            filled++;
+        if (filled == FL_SKETCH_SIZE)
+            break;
+        for (const uint64_t *shingle = hashes; shingle < end; shingle++) {
+            uint64_t hash = fl_hash_mix(*shingle + round), *bin = &least[hash % FL_SKETCH_SIZE];
+            *bin = FL_MIN(*bin, round << 48 | hash >> 16);
         }
     }
     for (size_t i = 0; i < FL_SKETCH_SIZE; i++)

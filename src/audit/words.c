@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
+#include "audit/normalize.h"
 #include "base/scan.h"
 #include "base/tables/hash.h"
 #include "base/unicode.h"
@@ -22,23 +23,11 @@ static bool is_punctuation(uint32_t code)
     return kind >= UTF8PROC_CATEGORY_PC && kind <= UTF8PROC_CATEGORY_PO;
 }
 
-/* Marks and Hangul's vowels and finals are all that NFKC joins to the character before. */
-static bool may_join(uint32_t code)
-{
-    utf8proc_category_t kind = utf8proc_category((int32_t)code);
-    return (kind >= UTF8PROC_CATEGORY_MN && kind <= UTF8PROC_CATEGORY_ME) ||
-           (code >= 0x1160 && code <= 0x11FF);
-}
-
 static uint32_t find_form(uint32_t code)
 {
     if (fl_code_is_space(code))
         return SPACE;
-    int32_t parts[1];
-    int boundary = 0;
-    utf8proc_ssize_t count = utf8proc_decompose_char(
-        (int32_t)code, parts, 1, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT, &boundary);
-    if (count < 1 || may_join(code) || may_join((uint32_t)parts[0]) || parts[0] == ' ')
+    if (fl_may_join_previous(code))
         return NEEDS_CONTEXT;
     char bytes[4];
     fl_buf normal = {0};

@@ -146,7 +146,8 @@ static void *make_texts(void *context, fl_error *err)
 {
     const reading *read = context;
     fl_text_index *index = fl_text_index_new();
-    if (fl_add_texts(read->rows, read->names, index, read->job, err))
+    if (fl_add_texts(read->rows, read->names, index, read->job, err) &&
+        fl_text_index_finish(index, read->job, err))
         return index;
     fl_text_index_unref(index);
     return NULL;

@@ -1,10 +1,13 @@
 #include <stdlib.h>
 
 #include "audit/duplicates.h"
+#include "audit/normalize.h"
 #include "audit/parity.h"
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/number.h"
+#include "base/unicode.h"
+#include "base/utf8.h"
 #include "tests/unit/unit.h"
 
 enum { PAIRS = 2000 };
@@ -122,3 +125,35 @@ RUN_TESTS(cmocka_unit_test(parity_never_refutes_a_like_pair),
           cmocka_unit_test(rows_that_share_a_preamble_are_seldom_compared),
           cmocka_unit_test(planted_near_duplicates_are_found_and_nothing_else),
           cmocka_unit_test(similarity_is_the_jaccard_index_of_five_grams))
+
+static void expect_the_same_normal_form(fl_str text)
+{
+    fl_buf slow = {0}, quick = {0};
+    fl_normalize_text(text, &slow);
+    fl_normalize_quickly(text, &quick);
+    assert_true(fl_str_eq(fl_buf_view(&slow), fl_buf_view(&quick)));
+    fl_buf_free(&slow);
+    fl_buf_free(&quick);
+}
+
+TEST(quick_normalizing_gives_the_same_bytes)
+{
+    static const uint32_t awkward[] = {' ',    ' ',    '\n',   0x1C,   0,      'e',    'Z',
+                                       0xA0,   0xA8,   0xDF,   0x23A,  0x301,  0x323,  0x9C7,
+                                       0x9BE,  0x1100, 0x1161, 0x11A8, 0x3000, 0x3131, 0x314F,
+                                       0xAC00, 0xFDFA, 0xFF76, 0xFF9E, 0x1D400};
+    fl_random random = {1};
+    fl_buf text = {0};
+    for (uint32_t code = 0; code <= 0xFFFF; code++) {
+        text.len = 0;
+        fl_buf_add(&text, "The Quick\tbrown  Fox @[`{ JUMPS", fl_random_below(&random, 32));
+        for (size_t i = 0; i < 5; i++)
+            fl_buf_code_point(&text, i == 2 && (code < 0xD800 || code > 0xDFFF)
+                                         ? code
+                                         : awkward[fl_random_below(&random, FL_COUNT(awkward))]);
+        fl_buf_add(&text, "over \r\n the LAZY dog ", fl_random_below(&random, 22));
+        expect_the_same_normal_form(fl_buf_view(&text));
+    }
+    expect_the_same_normal_form(FL_STR("\xEF\xAC\x81 is not valid \xFF"));
+    fl_buf_free(&text);
+}

@@ -85,19 +85,10 @@ static bool select_unlike(const void *context, fl_binding *binding, fl_selection
     fl_text_index *index = fl_read_texts(binding->input, compare->fields, binding->job, err);
     if (!index)
         return false;
-    fl_selection rows = fl_selection_all(fl_text_index_rows(index));
-    fl_match *matches =
-        fl_find_matches(index, &rows, &rows, true, compare->similarity, binding->job, err);
-    bool ok = matches != NULL;
-    for (uint64_t row = 0; ok && row < rows.total; row++)
-        if (matches[row].likeness != FL_UNLIKE)
-            fl_selection_remove(&rows, row);
-    ok = ok && (rows.count == rows.total ||
-                fl_warn_of_shared_system(binding->input, compare->fields, binding->job, err));
-    *out = rows;
-    if (!ok)
+    bool ok = fl_find_unlike(index, compare->similarity, binding->job, out, err);
+    if (ok && out->count < out->total &&
+        !(ok = fl_warn_of_shared_system(binding->input, compare->fields, binding->job, err)))
         fl_selection_free(out);
-    free(matches);
     fl_text_index_unref(index);
     return ok;
 }

@@ -1,0 +1,12 @@
+/* fl_normalize_text for whole corpora. */
+#ifndef FL_AUDIT_NORMALIZE_H
+#define FL_AUDIT_NORMALIZE_H
+
+#include "base/buf.h"
+
+/* Whether NFKC may join the character, or its first part, to the one before. */
+bool fl_may_join_previous(uint32_t code);
+/* Appends the same bytes as fl_normalize_text. */
+void fl_normalize_quickly(fl_str text, fl_buf *out);
+
+#endif

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/alloc.h"
+#include "base/scan.h"
 
 int fl_str_compare(fl_str a, fl_str b)
 {
@@ -32,15 +33,31 @@ size_t fl_str_find(fl_str text, fl_str needle, size_t from)
         return FL_NONE;
     if (needle.len == 0)
         return from;
-    /* For short needles, memmem's set-up costs more than its search saves. */
-    if (needle.len <= 3) {
-        const char *end = text.ptr + text.len - needle.len + 1;
-        for (const char *at = text.ptr + from; (at = memchr(at, needle.ptr[0], (size_t)(end - at)));
-             at++)
-            if (memcmp(at, needle.ptr, needle.len) == 0)
-                return (size_t)(at - text.ptr);
-        return FL_NONE;
+    if (needle.len == 1) {
+        const char *found = memchr(text.ptr + from, needle.ptr[0], text.len - from);
+        return found ? (size_t)(found - text.ptr) : FL_NONE;
     }
+    /* memmem's set-up costs more than most searches, but it is never quadratic. So it takes over
+     * when the needle's ends have matched in vain a few times. */
+    enum { MOST_MISSES = 16 };
+    size_t last = needle.len - 1, end = text.len - last, misses = 0;
+    for (; from < end && misses < MOST_MISSES; from += FL_BLOCK) {
+        unsigned places = 0;
+        if (end >= FL_BLOCK) {
+            size_t base = FL_MIN(from, end - FL_BLOCK);
+            places = (fl_block_equal(text.ptr + base, needle.ptr[0]) &
+                      fl_block_equal(text.ptr + base + last, needle.ptr[last])) >>
+                     (from - base);
+        } else {
+            for (size_t at = from; at < end; at++)
+                places |= (unsigned)(text.ptr[at] == needle.ptr[0]) << (at - from);
+        }
+        for (; places; places &= places - 1, misses++)
+            if (fl_str_eq((fl_str){text.ptr + from + __builtin_ctz(places), needle.len}, needle))
+                return from + (size_t)__builtin_ctz(places);
+    }
+    if (from >= end)
+        return FL_NONE;
     const char *found = memmem(text.ptr + from, text.len - from, needle.ptr, needle.len);
     return found ? (size_t)(found - text.ptr) : FL_NONE;
 }

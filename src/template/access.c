@@ -52,6 +52,13 @@ static j_value own_attribute(j_machine *m, j_value object, fl_str name)
 
 j_value j_attribute(j_machine *m, j_value object, fl_str name)
 {
+    if (object.kind == J_LOOP) {
+        size_t index = ((const j_loop *)object.object)->index;
+        if (fl_str_is(name, "index0") || fl_str_is(name, "index"))
+            return j_int((int64_t)index + (name.len == 5));
+        if (fl_str_is(name, "first"))
+            return j_bool(index == 0);
+    }
     j_require_defined(m, object);
     j_value own = own_attribute(m, object, name);
     const j_value *stored =
@@ -123,7 +130,13 @@ j_value j_slice(j_machine *m, j_value object, const j_value bounds[3])
         return part;
     }
     j_list items = j_items(m, object);
-    j_value part = j_collection(m, object.kind == J_TUPLE ? J_TUPLE : J_LIST, 0);
+    size_t run = step == 1 && stop > start ? (size_t)(stop - start) : 0;
+    j_value part = j_collection(m, object.kind == J_TUPLE ? J_TUPLE : J_LIST, run);
+    if (run > 0) {
+        memcpy(part.list->items, items.items + start, run * sizeof *items.items);
+        part.list->count = run;
+        return part;
+    }
     size_t mark = m->text.len;
     for (int64_t i = start; step > 0 ? i < stop : i > stop; i += step)
         if (object.kind == J_STR)

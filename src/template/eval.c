@@ -70,8 +70,22 @@ static inline j_value eval_operand(j_machine *m, const j_node *node)
                                     : j_eval(m, node);
 }
 
+/* j_find, for a key that is a str. */
+static inline const j_value *find_text(j_machine *m, const j_list *dict, j_value key)
+{
+    j_spend(m, dict->count / 8);
+    for (const j_value *item = dict->items; item < dict->items + dict->count; item += 2)
+        if (item->len == key.len && item->kind == J_STR && fl_str_eq(j_text(*item), j_text(key)))
+            return item + 1;
+    return NULL;
+}
+
 j_arguments j_eval_arguments(j_machine *m, const j_node *node)
 {
+    if (node->literals) {
+        m->node = node;
+        return (j_arguments){node->literals, .count = node->args.count};
+    }
     j_arguments args = {0};
     j_list values = {.items = FL_ARENA_ARRAY(&m->arena, j_value, node->args.count),
                      .capacity = node->args.count};
@@ -125,8 +139,28 @@ static j_value eval_attribute(j_machine *m, const j_node *node)
                                             : object.kind == J_LIST ? 1
                                                                     : 2];
     const j_value *stored =
-        !method && object.kind == J_DICT ? j_find(m, object, node->constant) : NULL;
+        !method && object.kind == J_DICT ? find_text(m, object.list, node->constant) : NULL;
     return method ? j_bind_method(m, method, object) : stored ? *stored : j_undefined(m);
+}
+
+static __attribute__((noinline)) j_value apply_filter(j_machine *m, const j_node *node,
+                                                      j_value input)
+{
+    j_arguments args = node->args.count ? j_eval_arguments(m, node) : (j_arguments){0};
+    m->node = node;
+    return j_call_builtin(
+        m, node->builtin ? node->builtin : j_require_filter(m, node->constant, node->op), input,
+        &args);
+}
+
+static inline j_value filter_value(j_machine *m, const j_node *node, j_value input)
+{
+    m->node = node;
+    if (input.kind == J_STR && input.len < node->keeps_below)
+        return input;
+    return node->passing_kinds && node->args.count == 0
+               ? j_bool(node->passing_kinds >> input.kind & 1)
+               : apply_filter(m, node, input);
 }
 
 static j_value eval_filter(j_machine *m, const j_node *node)
@@ -135,12 +169,11 @@ static j_value eval_filter(j_machine *m, const j_node *node)
         m->node = node;
         return node->folded;
     }
-    j_value input = node->a ? j_eval(m, node->a) : m->block_text;
-    j_arguments args = node->args.count ? j_eval_arguments(m, node) : (j_arguments){0};
-    m->node = node;
-    return j_call_builtin(
-        m, node->builtin ? node->builtin : j_require_filter(m, node->constant, node->op), input,
-        &args);
+    const j_node *inner = node->a;
+    /* Two at once, as promptsource adds them to all that it prints. */
+    if (inner && inner->keeps_below && inner->a)
+        return filter_value(m, node, filter_value(m, inner, eval_operand(m, inner->a)));
+    return filter_value(m, node, inner ? eval_operand(m, inner) : m->block_text);
 }
 
 static j_value eval_make(j_machine *m, const j_node *node)
@@ -158,12 +191,15 @@ static j_value eval_make(j_machine *m, const j_node *node)
 
 static j_value eval_comparison(j_machine *m, const j_node *node)
 {
-    j_value left = j_eval(m, node->a);
+    j_value left = eval_operand(m, node->a);
     for (size_t i = 0; i < node->args.count; i++) {
         const j_node *step = node->args.items[i];
         j_value right = eval_operand(m, step->a);
         m->node = step;
-        if (!j_compare(m, (j_operator)step->op, left, right))
+        bool is_short_text = left.kind == J_STR && right.kind == J_STR && right.len < 64;
+        if (is_short_text && (step->op == J_EQ || step->op == J_NE)
+                ? fl_str_eq(j_text(left), j_text(right)) != (step->op == J_EQ)
+                : !j_compare(m, (j_operator)step->op, left, right))
             return j_bool(false);
         left = right;
     }
@@ -174,7 +210,11 @@ static j_value eval_subscript(j_machine *m, const j_node *node)
 {
     j_value object = eval_operand(m, node->a), key = eval_operand(m, node->b);
     m->node = node;
-    return j_subscript(m, object, key);
+    const j_value *stored =
+        object.kind == J_DICT && key.kind == J_STR ? find_text(m, object.list, key) : NULL;
+    if (object.kind == J_LIST && key.kind == J_INT && (uint64_t)key.integer < object.list->count)
+        stored = &object.list->items[key.integer];
+    return stored ? *stored : j_subscript(m, object, key);
 }
 
 static bool is_sum(const j_node *node)
@@ -187,15 +227,16 @@ static bool is_plain_text(j_value value)
     return value.kind == J_STR && !value.flavour;
 }
 
-/* Chat templates add many texts in a row. These are joined at once, so each is copied once. */
-static __attribute__((noinline)) j_value eval_sum(j_machine *m, const j_node *node)
+#define MOST_AT_ONCE 8
+
+/* Chat templates add many texts in a row. These are left in `terms`, so that each is copied once.
+ * Returns their count, which is 1 for any other sum. */
+static size_t gather_terms(j_machine *m, const j_node *node, j_value terms[MOST_AT_ONCE + 1])
 {
-    enum { MOST_AT_ONCE = 8 };
     const j_node *sums[MOST_AT_ONCE];
     size_t left = 0, count = 1;
     for (; left < MOST_AT_ONCE && is_sum(node); node = node->a)
         sums[left++] = node;
-    j_value terms[MOST_AT_ONCE + 1];
     terms[0] = eval_operand(m, node);
     while (left-- > 0) {
         j_value term = eval_operand(m, sums[left]->b);
@@ -207,58 +248,95 @@ static __attribute__((noinline)) j_value eval_sum(j_machine *m, const j_node *no
             count = 1;
         }
     }
-    return count > 1 ? j_join(m, terms, count) : terms[0];
+    return count;
 }
 
-/* The other expressions that start by evaluating `a`. */
-static j_value eval_on(j_machine *m, const j_node *node, j_value a)
+static j_value eval_binary(j_machine *m, const j_node *node)
 {
-    if (node->kind == J_AND || node->kind == J_OR)
-        return j_holds(m, a) == (node->kind == J_OR) ? a : j_eval(m, node->b);
-    if (node->kind == J_NOT)
-        return j_bool(!j_holds(m, a));
-    if (node->kind == J_CALL) {
-        j_arguments args = j_eval_arguments(m, node);
-        return j_call(m, a, &args);
+    j_value terms[MOST_AT_ONCE + 1];
+    if (is_sum(node)) {
+        size_t count = gather_terms(m, node, terms);
+        return count > 1 ? j_join(m, terms, count) : terms[0];
     }
-    if (node->kind == J_SLICE) {
-        j_value bounds[3];
-        for (size_t i = 0; i < 3; i++)
-            bounds[i] = node->args.items[i] ? j_eval(m, node->args.items[i]) : j_none();
-        m->node = node;
-        return j_slice(m, a, bounds);
-    }
-    j_value b = node->b ? j_eval(m, node->b) : j_none();
+    j_value a = eval_operand(m, node->a), b = eval_operand(m, node->b);
     m->node = node;
-    if (node->kind == J_SIGN)
-        return a.kind == J_FLOAT ? j_float(node->op == J_ADD ? a.real : -a.real)
-                                 : j_operate(m, (j_operator)node->op, j_int(0), a);
     return j_operate(m, (j_operator)node->op, a, b);
 }
 
-static __attribute__((noinline)) j_value eval_compound(j_machine *m, const j_node *node)
+void j_print(j_machine *m, const j_node *node)
 {
-    switch (node->kind) {
-    case J_MAKE:
-        return eval_make(m, node);
-    case J_ATTRIBUTE:
-        return eval_attribute(m, node);
-    case J_SUBSCRIPT:
-        return eval_subscript(m, node);
-    case J_FILTER:
-        return eval_filter(m, node);
-    case J_COMPARE:
-        return eval_comparison(m, node);
-    case J_CONDITIONAL:
-        return j_holds(m, j_eval(m, node->b)) ? j_eval(m, node->a)
-               : node->c                      ? j_eval(m, node->c)
-                                              : (j_value){.kind = J_UNDEFINED, .origin = node};
-    case J_FILTER_BLOCK:
-        return j_run_filter_block(m, node);
-    default:
-        return is_sum(node) ? eval_sum(m, node) : eval_on(m, node, j_eval(m, node->a));
+    j_value terms[MOST_AT_ONCE + 1];
+    size_t count = 1;
+    if (is_sum(node))
+        count = gather_terms(m, node, terms);
+    else
+        terms[0] = eval_operand(m, node);
+    if (terms[0].kind != J_STR) {
+        j_write_str(m, terms[0]);
+        return;
     }
+    for (size_t i = 0; i < count; i++)
+        j_write(m, j_text(terms[i]));
 }
+
+static j_value eval_either(j_machine *m, const j_node *node)
+{
+    j_value a = eval_operand(m, node->a);
+    return j_holds(m, a) == (node->kind == J_OR) ? a : j_eval(m, node->b);
+}
+
+static j_value eval_not(j_machine *m, const j_node *node)
+{
+    return j_bool(!j_holds(m, eval_operand(m, node->a)));
+}
+
+static j_value eval_call(j_machine *m, const j_node *node)
+{
+    j_value callee = j_eval(m, node->a);
+    j_arguments args = j_eval_arguments(m, node);
+    return j_call(m, callee, &args);
+}
+
+static j_value eval_slice(j_machine *m, const j_node *node)
+{
+    j_value object = j_eval(m, node->a), bounds[3];
+    for (size_t i = 0; i < 3; i++)
+        bounds[i] = node->args.items[i] ? j_eval(m, node->args.items[i]) : j_none();
+    m->node = node;
+    return j_slice(m, object, bounds);
+}
+
+static j_value eval_sign(j_machine *m, const j_node *node)
+{
+    j_value a = j_eval(m, node->a);
+    m->node = node;
+    return a.kind == J_FLOAT ? j_float(node->op == J_ADD ? a.real : -a.real)
+                             : j_operate(m, (j_operator)node->op, j_int(0), a);
+}
+
+static j_value eval_conditional(j_machine *m, const j_node *node)
+{
+    return j_holds(m, j_eval(m, node->b)) ? j_eval(m, node->a)
+           : node->c                      ? j_eval(m, node->c)
+                                          : (j_value){.kind = J_UNDEFINED, .origin = node};
+}
+
+static j_value (*const evaluators[J_FILTER_BLOCK + 1])(j_machine *m, const j_node *node) = {
+    [J_MAKE] = eval_make,
+    [J_ATTRIBUTE] = eval_attribute,
+    [J_SUBSCRIPT] = eval_subscript,
+    [J_SLICE] = eval_slice,
+    [J_CALL] = eval_call,
+    [J_FILTER] = eval_filter,
+    [J_NOT] = eval_not,
+    [J_SIGN] = eval_sign,
+    [J_BINARY] = eval_binary,
+    [J_AND] = eval_either,
+    [J_OR] = eval_either,
+    [J_COMPARE] = eval_comparison,
+    [J_CONDITIONAL] = eval_conditional,
+    [J_FILTER_BLOCK] = j_run_filter_block,
+};
 
 j_value j_eval(j_machine *m, const j_node *node)
 {
@@ -267,7 +345,7 @@ j_value j_eval(j_machine *m, const j_node *node)
     if (node->kind == J_NAME)
         return look_up(m, node);
     j_enter(m);
-    j_value value = eval_compound(m, node);
+    j_value value = evaluators[node->kind](m, node);
     m->depth--;
     return value;
 }

@@ -102,6 +102,8 @@ static inline void j_spend(j_machine *m, size_t steps)
 
 static inline bool j_holds(j_machine *m, j_value condition)
 {
+    if (condition.kind == J_BOOL)
+        return condition.integer;
     if (FL_UNLIKELY(condition.kind == J_UNDEFINED))
         j_use_undefined(m, condition);
     return j_truth(condition);
@@ -119,8 +121,25 @@ static inline void j_enter(j_machine *m)
 
 static inline void j_write(j_machine *m, fl_str text)
 {
-    j_spend(m, text.len / 16);
-    fl_buf_str(&m->text, text);
+    if (text.len >= 16) {
+        j_spend(m, text.len / 16);
+        fl_buf_str(&m->text, text);
+        return;
+    }
+    /* Most pieces are too short to pay for a call of memcpy. */
+    char *to = fl_buf_reserve(&m->text, 16);
+    if (text.len >= 4) {
+        size_t last = text.len - 4, inner = text.len / 8 * 4;
+        memcpy(to, text.ptr, 4);
+        memcpy(to + inner, text.ptr + inner, 4);
+        memcpy(to + last - inner, text.ptr + last - inner, 4);
+        memcpy(to + last, text.ptr + last, 4);
+    } else if (text.len > 0) {
+        to[0] = text.ptr[0];
+        to[text.len / 2] = text.ptr[text.len / 2];
+        to[text.len - 1] = text.ptr[text.len - 1];
+    }
+    m->text.len += text.len;
 }
 
 /* What was written since the text had length `start`. */
@@ -155,6 +174,8 @@ j_value j_slice(j_machine *m, j_value object, const j_value bounds[3]);
 j_value j_fold(fl_template *template, const j_node *node);
 
 j_value j_eval(j_machine *m, const j_node *node);
+/* Writes str() of the expression. */
+void j_print(j_machine *m, const j_node *node);
 j_arguments j_eval_arguments(j_machine *m, const j_node *node);
 j_value j_call(j_machine *m, j_value callee, const j_arguments *args);
 j_value j_call_macro(j_machine *m, const j_macro *macro, const j_arguments *args);

@@ -110,6 +110,15 @@ static bool is_sequence(j_value value)
 
 j_value j_operate(j_machine *m, j_operator op, j_value a, j_value b)
 {
+    if (a.kind == J_INT && b.kind == J_INT) {
+        int64_t result;
+        if (op == J_ADD
+                ? !__builtin_add_overflow(a.integer, b.integer, &result)
+                : op == J_SUBTRACT && !__builtin_sub_overflow(a.integer, b.integer, &result))
+            return j_int(result);
+        if (op == J_MODULO && a.integer >= 0 && b.integer > 0)
+            return j_int(a.integer % b.integer);
+    }
     if (op == J_CONCAT)
         return join(m, j_stringify(m, a), j_stringify(m, b));
     if (op == J_ADD && a.kind == J_STR && b.kind == J_STR) {

@@ -152,6 +152,11 @@ static void parse_arguments(j_parser *p, j_node *call)
         }
         add_argument(p, call, argument);
     }
+    j_value *literals = FL_ARENA_ARRAY(&p->template->arena, j_value, call->args.count);
+    size_t count = 0;
+    for (; count < call->args.count && call->args.items[count]->kind == J_CONSTANT; count++)
+        literals[count] = call->args.items[count]->constant;
+    call->literals = count == call->args.count ? literals : NULL;
 }
 
 /* After the "[". */
@@ -223,6 +228,7 @@ static j_node *parse_builtin(j_parser *p, j_node *input, bool is_test)
     node->builtin = j_filter_named(p->template->dialect, p->token->text, is_test, &unknown);
     if (!node->builtin && !p->in_branch)
         j_syntax_error(p, node->offset, "%s", unknown.message);
+    node->passing_kinds = node->builtin ? j_passing_kinds(node->builtin) : 0;
     j_advance(p);
     return node;
 }
@@ -248,6 +254,8 @@ j_node *j_parse_filter(j_parser *p, j_node *input)
     j_node *node = parse_builtin(p, input, false);
     if (j_accept(p, "("))
         parse_arguments(p, node);
+    if (node->builtin)
+        node->keeps_below = j_keeps_below(node->builtin, node->literals, node->args.count);
     if (p->folds < MOST_FOLDS && node->builtin && input && takes_literals(node)) {
         p->folds++;
         node->folded = j_fold(p->template, node);

@@ -121,8 +121,8 @@ size_t j_loop_reach(j_machine *m, const j_loop *running, size_t wanted)
     return loop->items.count;
 }
 
-static flow run_loop(j_machine *m, const j_node *node, j_scope *parent, j_value source,
-                     size_t depth)
+static __attribute__((noinline)) flow run_loop(j_machine *m, const j_node *node, j_scope *parent,
+                                               j_value source, size_t depth)
 {
     j_scope *outer = m->scope, *scope = m->scope = j_new_scope(m, parent);
     j_loop *loop = FL_ARENA_ARRAY(&m->arena, j_loop, 1);
@@ -134,7 +134,8 @@ static flow run_loop(j_machine *m, const j_node *node, j_scope *parent, j_value 
     }
     bool follows_turns = m->template->dialect == FL_JINJA_CHAT && m->captures == 0;
     const char *outer_role = current_role(m);
-    for (; loop->index < j_loop_reach(m, loop, loop->index + 1); loop->index++) {
+    for (; loop->index < loop->items.count || loop->index < j_loop_reach(m, loop, loop->index + 1);
+         loop->index++) {
         /* What one pass sets ends with that pass. */
         for (j_binding *binding = scope->bindings; binding; binding = binding->next)
             binding->value.kind = J_UNSET;
@@ -224,7 +225,7 @@ static j_value new_macro(j_machine *m, const j_node *node)
     return (j_value){.kind = J_MACRO, .object = macro};
 }
 
-static void run_call_block(j_machine *m, const j_node *node)
+static __attribute__((noinline)) void run_call_block(j_machine *m, const j_node *node)
 {
     j_value callee = j_eval(m, node->a->a);
     j_arguments args = j_eval_arguments(m, node->a);
@@ -255,12 +256,13 @@ static flow run_statement(j_machine *m, const j_node *node)
         j_write(m, j_text(node->constant));
         break;
     case J_PRINT:
-        j_write_str(m, j_eval(m, node->a));
+        j_print(m, node->a);
         if (m->input->wants_substitutions)
             mark(m, &m->result.substitutions, start);
         break;
     case J_IF:
-        return run_body(m, j_holds(m, j_eval(m, node->a)) ? node->body : node->otherwise);
+        node = j_holds(m, j_eval(m, node->a)) ? node->body : node->otherwise;
+        return node ? run_body(m, node) : GOES_ON;
     case J_FOR:
         return run_loop(m, node, m->scope, j_eval(m, node->b), 0);
     case J_SET:

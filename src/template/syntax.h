@@ -83,6 +83,9 @@ struct j_node {
     j_value folded; /* of a filter on literals, what it gives on every row; else J_UNSET */
     const j_builtin *builtin;    /* NULL for an unknown filter in a branch that may never run */
     const j_builtin *methods[3]; /* of an attribute, if `a` is a str, a list or a dict */
+    const j_value *literals;     /* a call's or filter's `args`, if all are constants */
+    size_t keeps_below;          /* a filter gives back a str of fewer bytes as it is */
+    unsigned passing_kinds;      /* a bit for each, of a test that asks only for the kind */
     j_node *a, *b, *c;
     FL_VEC(j_node *) args;
     j_node *body, *otherwise, *next;

@@ -39,6 +39,10 @@ const j_builtin *j_method_named(j_kind kind, fl_str name);
 /* Fails for an unknown name. */
 const j_builtin *j_require_filter(j_machine *m, j_value name, bool is_test);
 
+/* For the j_node members of these names. Both are 0 for most builtins. */
+size_t j_keeps_below(const j_builtin *filter, const j_value *arguments, size_t count);
+unsigned j_passing_kinds(const j_builtin *test);
+
 j_value j_call_builtin(j_machine *m, const j_builtin *builtin, j_value self,
                        const j_arguments *args);
 /* Calls a method of str with arguments by position. */
@@ -62,5 +66,8 @@ bool j_matches(j_machine *m, const char *pattern, fl_str text);
 /* Appends what an HTML character reference such as "amp;" stands for; false if it is none. */
 bool j_add_entity(fl_str name, fl_buf *out);
 j_value j_recase(j_machine *m, fl_str text, fl_case to);
+j_value j_capitalize(j_machine *m, fl_str text);
+/* As str.replace. */
+j_value j_replace(j_machine *m, fl_str text, fl_str old, fl_str new, uint64_t most);
 
 #endif

@@ -79,7 +79,10 @@ static j_value join(j_machine *m, const j_invocation *call)
     size_t start = m->text.len;
     for (size_t i = 0; i < items.count; i++) {
         j_write(m, i ? separator : FL_STR(""));
-        j_write_str(m, pick(m, items.items[i], call->a[1], j_none()));
+        if (items.items[i].kind == J_STR && call->a[1].kind == J_UNSET)
+            j_write(m, j_text(items.items[i]));
+        else
+            j_write_str(m, pick(m, items.items[i], call->a[1], j_none()));
     }
     return j_take_text(m, start);
 }

@@ -2,17 +2,61 @@
 #include <utf8proc.h>
 #include <wchar.h>
 
+#include "base/scan.h"
 #include "base/utf8.h"
 #include "template/builtins/builtins.h"
 
 enum { LEFT = 1, RIGHT = 2, MUST_FIND = 4 };
 
+typedef unsigned char block __attribute__((vector_size(FL_BLOCK)));
+
+/* Writes the ASCII from `at` on with its letters of the one case in the other, and returns its end.
+ */
+static size_t flip_ascii(fl_buf *out, fl_str text, size_t at, unsigned char first_letter)
+{
+    char *to = fl_buf_reserve(out, text.len - at);
+    for (; text.len - at >= FL_BLOCK && !fl_block_below(text.ptr + at, 0); at += FL_BLOCK) {
+        block bytes;
+        memcpy(&bytes, text.ptr + at, sizeof bytes);
+        bytes ^= (block)(bytes - first_letter < 26) & 0x20;
+        to = mempcpy(to, &bytes, sizeof bytes);
+    }
+    for (unsigned char c; at < text.len && (c = (unsigned char)text.ptr[at]) < 0x80; at++)
+        *to++ = (char)(c ^ ((unsigned char)(c - first_letter) < 26) << 5);
+    out->len = (size_t)(to - out->data);
+    return at;
+}
+
+static void write_recased(j_machine *m, fl_str text, size_t at, fl_case to)
+{
+    j_spend(m, text.len / 4);
+    while (at < text.len) {
+        if ((unsigned char)text.ptr[at] < 0x80)
+            at = flip_ascii(&m->text, text, at, to == FL_UPPER || to == FL_TITLE ? 'a' : 'A');
+        else
+            fl_buf_recase_next(&m->text, text, &at, to);
+    }
+}
+
 j_value j_recase(j_machine *m, fl_str text, fl_case to)
 {
     size_t start = m->text.len;
-    j_spend(m, text.len / 4);
-    fl_buf_recase(&m->text, text, to);
+    write_recased(m, text, 0, to);
     return j_take_text(m, start);
+}
+
+j_value j_capitalize(j_machine *m, fl_str text)
+{
+    size_t start = m->text.len, at = 0;
+    if (text.len > 0)
+        fl_buf_recase_next(&m->text, text, &at, FL_TITLE);
+    write_recased(m, text, at, FL_LOWER);
+    return j_take_text(m, start);
+}
+
+static j_value capitalize(j_machine *m, const j_invocation *call)
+{
+    return j_capitalize(m, j_text(call->self));
 }
 
 static j_value recase(j_machine *m, const j_invocation *call)
@@ -20,7 +64,7 @@ static j_value recase(j_machine *m, const j_invocation *call)
     return j_recase(m, j_text(call->self), (fl_case)call->variant);
 }
 
-enum { CAPITALIZE, TITLE, SWAP };
+enum { TITLE, SWAP };
 
 static j_value mix_case(j_machine *m, const j_invocation *call)
 {
@@ -30,9 +74,7 @@ static j_value mix_case(j_machine *m, const j_invocation *call)
     j_spend(m, text.len);
     for (size_t at = 0; at < text.len;) {
         uint32_t code = fl_utf8_next(text, &(size_t){at});
-        bool raises = call->variant == CAPITALIZE ? at == 0
-                      : call->variant == TITLE    ? !after_cased
-                                                  : fl_code_is_lower(code);
+        bool raises = call->variant == TITLE ? !after_cased : fl_code_is_lower(code);
         fl_buf_recase_next(&m->text, text, &at,
                            !raises                 ? FL_LOWER
                            : call->variant == SWAP ? FL_UPPER
@@ -100,8 +142,31 @@ static bool take_piece(j_machine *m, fl_str *rest, fl_str separator, bool from_r
     return true;
 }
 
+/* Words are short, so a search for each would cost more than it passes over. */
+static j_value split_at_byte(j_machine *m, fl_str text, char separator)
+{
+    enum { MOST_GUESSED = 256 };
+    j_value pieces = j_collection(m, J_LIST, FL_MIN(text.len / 4, MOST_GUESSED) + 1);
+    size_t start = 0;
+    for (size_t base = 0; base < text.len; base += FL_BLOCK) {
+        size_t from = FL_MIN(base, text.len - FL_BLOCK);
+        for (unsigned found = fl_block_equal(text.ptr + from, separator) >> (base - from); found;
+             found &= found - 1) {
+            size_t end = base + (size_t)__builtin_ctz(found);
+            FL_ARENA_PUSH(&m->arena, *pieces.list, j_str(fl_str_slice(text, start, end)));
+            start = end + 1;
+            j_spend(m, 1);
+        }
+    }
+    j_append(m, pieces, j_str(fl_str_from(text, start)));
+    return pieces;
+}
+
 static j_value split(j_machine *m, const j_invocation *call)
 {
+    if (call->a[0].kind == J_STR && call->a[0].len == 1 && !j_given(call->a[1]) &&
+        call->self.len >= FL_BLOCK)
+        return split_at_byte(m, j_text(call->self), call->a[0].text[0]);
     bool from_right = call->variant == RIGHT, by_space = !j_given(call->a[0]);
     fl_str rest = j_text(call->self), piece;
     uint64_t most = (uint64_t)j_as_int(m, call->a[1], -1);
@@ -203,12 +268,11 @@ static j_value count(j_machine *m, const j_invocation *call)
     return j_int(found);
 }
 
-static j_value replace(j_machine *m, const j_invocation *call)
+j_value j_replace(j_machine *m, fl_str text, fl_str old, fl_str new, uint64_t most)
 {
-    fl_str rest = j_text(call->self), old = j_as_text(m, call->a[0]),
-           new = j_as_text(m, call->a[1]), piece = FL_STR("");
+    fl_str rest = text, piece = FL_STR("");
     size_t start = m->text.len;
-    for (uint64_t done = 0, most = (uint64_t)j_as_int(m, call->a[2], -1); done < most; done++) {
+    for (uint64_t done = 0; done < most; done++) {
         if (old.len ? !take_piece(m, &rest, old, false, &piece) : done > 0 && rest.len == 0)
             break;
         if (old.len == 0 && done > 0) {
@@ -223,6 +287,12 @@ static j_value replace(j_machine *m, const j_invocation *call)
         return j_str(rest);
     j_write(m, rest);
     return j_take_text(m, start);
+}
+
+static j_value replace(j_machine *m, const j_invocation *call)
+{
+    fl_str old = j_as_text(m, call->a[0]), new = j_as_text(m, call->a[1]);
+    return j_replace(m, j_text(call->self), old, new, (uint64_t)j_as_int(m, call->a[2], -1));
 }
 
 static j_value join(j_machine *m, const j_invocation *call)
@@ -348,7 +418,7 @@ const j_builtin j_str_methods[] = {
     {"lower", recase, "", .variant = FL_LOWER},
     {"upper", recase, "", .variant = FL_UPPER},
     {"casefold", recase, "", .variant = FL_FOLDED},
-    {"capitalize", mix_case, "", .variant = CAPITALIZE},
+    {"capitalize", capitalize, .parameters = ""},
     {"title", mix_case, "", .variant = TITLE},
     {"swapcase", mix_case, "", .variant = SWAP},
     {"startswith", has_affix, "prefix start end", 1, .variant = LEFT},

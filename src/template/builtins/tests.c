@@ -16,7 +16,7 @@ enum {
     CALLABLE
 };
 
-static j_value is_kind(j_machine *m, const j_invocation *call)
+static unsigned kinds_of(int test)
 {
 #define KIND(name) (1U << J_##name)
 #define INDEXED                                                                           \
@@ -36,8 +36,18 @@ static j_value is_kind(j_machine *m, const j_invocation *call)
         [ITERABLE] = INDEXED | KIND(VIEW) | KIND(GENERATOR) | KIND(LOOP),
         [CALLABLE] = KIND(UNDEFINED) | KIND(JOINER) | KIND(LOOP) | KIND(MACRO) | KIND(FUNCTION),
     };
+    return kinds[test];
+}
+
+static j_value is_kind(j_machine *m, const j_invocation *call)
+{
     (void)m;
-    return j_bool(kinds[call->variant] >> call->self.kind & 1);
+    return j_bool(kinds_of(call->variant) >> call->self.kind & 1);
+}
+
+unsigned j_passing_kinds(const j_builtin *test)
+{
+    return test->run == is_kind ? kinds_of(test->variant) : 0;
 }
 
 static j_value is_bool(j_machine *m, const j_invocation *call)

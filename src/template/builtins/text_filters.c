@@ -25,7 +25,7 @@ static j_value recase(j_machine *m, const j_invocation *call)
 static j_value capitalize(j_machine *m, const j_invocation *call)
 {
     j_value text = j_stringify(m, call->self);
-    return like(text, j_call_str_method(m, "capitalize", text, NULL, 0));
+    return like(text, j_capitalize(m, j_text(text)));
 }
 
 static j_value string(j_machine *m, const j_invocation *call)
@@ -49,9 +49,9 @@ static j_value fallback(j_machine *m, const j_invocation *call)
 
 static j_value replace(j_machine *m, const j_invocation *call)
 {
-    return j_call_str_method(
-        m, "replace", j_stringify(m, call->self),
-        (j_value[]){j_stringify(m, call->a[0]), j_stringify(m, call->a[1]), call->a[2]}, 3);
+    fl_str text = j_text(j_stringify(m, call->self)), old = j_text(j_stringify(m, call->a[0])),
+           new = j_text(j_stringify(m, call->a[1]));
+    return j_replace(m, text, old, new, (uint64_t)j_as_int(m, call->a[2], -1));
 }
 
 static j_value center(j_machine *m, const j_invocation *call)
@@ -91,6 +91,16 @@ static j_value truncate_text(j_machine *m, const j_invocation *call)
     return j_operate(m, J_CONCAT,
                      j_str((fl_str){text.ptr, space ? (size_t)(space - text.ptr) : text.len}),
                      j_str(end));
+}
+
+size_t j_keeps_below(const j_builtin *filter, const j_value *arguments, size_t count)
+{
+    if (filter->run == string && !filter->variant && count == 0)
+        return SIZE_MAX;
+    return filter->run == truncate_text && count == 1 && arguments && arguments->kind == J_INT &&
+                   arguments->integer >= 3
+               ? (size_t)arguments->integer
+               : 0;
 }
 
 static j_value indent(j_machine *m, const j_invocation *call)

@@ -4,10 +4,13 @@
 
 #include "base/unicode.h"
 #include "base/utf8.h"
+#include "template/syntax.h"
 
 #define SEPARATOR FL_STR("|||")
 /* What stands for ||| in a row's text while it is rendered. */
 #define PROTECTOR FL_STR("3ed2dface8203c4c9dfb1a5dc58e41e0")
+
+static fl_value split_choices(fl_str text, fl_arena *arena);
 
 bool fl_prompt_compile(const char *body, const char *choices, fl_prompt *out, fl_error *err)
 {
@@ -16,6 +19,10 @@ bool fl_prompt_compile(const char *body, const char *choices, fl_prompt *out, fl
         err->line = err->column = 0;
         return fl_context(err, "answer choices");
     }
+    const j_node *only = out->choices ? out->choices->root : NULL;
+    out->fixed_choices = only && only->kind == J_DATA && !only->next
+                             ? split_choices(j_text(only->constant), &out->choices->arena)
+                             : fl_null();
     return (out->body = fl_template_compile(fl_cstr(body), FL_JINJA_PROMPT, err)) != NULL;
 }
 
@@ -33,29 +40,38 @@ bool fl_prompt_names_field(fl_str name, fl_str field)
     return name.len == field.len;
 }
 
-/* memmem's set-up costs more than a short text's search. */
-static size_t find(fl_str text, fl_str needle, size_t from)
+static __attribute__((noinline)) fl_str swap_all(fl_str text, fl_str old, fl_str new,
+                                                 fl_arena *arena)
 {
-    for (const char *at;
-         from < text.len && (at = memchr(text.ptr + from, needle.ptr[0], text.len - from)); from++)
-        if (fl_str_starts(fl_str_from(text, from = (size_t)(at - text.ptr)), needle))
-            return from;
-    return FL_NONE;
-}
-
-static fl_str swap(fl_str text, fl_str old, fl_str new, fl_arena *arena)
-{
-    size_t at = find(text, old, 0);
+    size_t at = fl_str_find(text, old, 0);
     if (at == FL_NONE)
         return text;
     fl_buf out = {0};
-    for (; at != FL_NONE; at = find(text, old, 0)) {
+    for (; at != FL_NONE; at = fl_str_find(text, old, 0)) {
         fl_buf_add(&out, text.ptr, at);
         fl_buf_str(&out, new);
         text = fl_str_from(text, at + old.len);
     }
     fl_buf_str(&out, text);
     return fl_arena_take(arena, &out);
+}
+
+static inline fl_str swap(fl_str text, fl_str old, fl_str new, fl_arena *arena)
+{
+    return text.len >= old.len && memchr(text.ptr, old.ptr[0], text.len - old.len + 1)
+               ? swap_all(text, old, new, arena)
+               : text;
+}
+
+static inline size_t find_separator(fl_str text, size_t from)
+{
+    const char *bar = from < text.len ? memchr(text.ptr + from, '|', text.len - from) : NULL;
+    if (!bar)
+        return FL_NONE;
+    size_t at = (size_t)(bar - text.ptr);
+    return text.len - at >= SEPARATOR.len && bar[1] == '|' && bar[2] == '|'
+               ? at
+               : fl_str_find(text, SEPARATOR, at);
 }
 
 /* The variables come in reverse, so that of two keys that become one the later is found. The
@@ -96,7 +112,7 @@ static fl_value split_choices(fl_str text, fl_arena *arena)
     text = fl_arena_str(arena, text);
     for (size_t start = 0, end = 0; end < text.len || choices.count == 0;
          start = end + SEPARATOR.len) {
-        end = FL_MIN(find(text, SEPARATOR, start), text.len);
+        end = FL_MIN(find_separator(text, start), text.len);
         FL_ARENA_PUSH(
             arena, choices,
             fl_text(swap(fl_strip(fl_str_slice(text, start, end)), PROTECTOR, SEPARATOR, arena)));
@@ -118,8 +134,8 @@ bool fl_prompt_apply(fl_renderer *renderer, const fl_prompt *prompt, const fl_re
         whole_row = whole_row_of(input->row, members, arena);
         own.whole_row = &whole_row;
     }
-    out->choices = fl_null();
-    if (prompt->choices) {
+    out->choices = members[0].value = prompt->fixed_choices;
+    if (prompt->choices && out->choices.kind == FL_NULL) {
         if (!fl_render(renderer, prompt->choices, &own, &out->rendering, err)) {
             err->line = err->column = 0;
             return fl_context(err, "answer choices");
@@ -131,7 +147,7 @@ bool fl_prompt_apply(fl_renderer *renderer, const fl_prompt *prompt, const fl_re
         return false;
 
     fl_str text = out->rendering.text;
-    size_t cut = FL_MIN(find(text, SEPARATOR, 0), text.len),
+    size_t cut = FL_MIN(find_separator(text, 0), text.len),
            after = FL_MIN(cut + SEPARATOR.len, text.len);
     fl_str before = fl_strip((fl_str){text.ptr, cut}), target = fl_strip(fl_str_from(text, after));
     out->input_at = (size_t)(before.ptr - text.ptr);
@@ -140,9 +156,8 @@ bool fl_prompt_apply(fl_renderer *renderer, const fl_prompt *prompt, const fl_re
     out->target = target.len ? swap(target, PROTECTOR, SEPARATOR, arena) : FL_STR(FL_NO_LABEL);
     out->dropped = before.len == 0   ? "the template gives a blank input"
                    : cut == text.len ? "the template gives no ||| between input and target"
-                   : find(text, SEPARATOR, after) != FL_NONE
-                       ? "the template gives more than one |||"
-                       : NULL;
+                   : find_separator(text, after) != FL_NONE ? "the template gives more than one |||"
+                                                            : NULL;
     return true;
 }
 

@@ -8,7 +8,8 @@
 
 typedef struct {
     fl_template *body;
-    fl_template *choices; /* or NULL */
+    fl_template *choices;   /* or NULL */
+    fl_value fixed_choices; /* their list, in that template, if no row can change it; else null */
 } fl_prompt;
 
 /* `choices` may be NULL. Free the prompt after a failure too. */

@@ -62,22 +62,37 @@ static inline j_value look_up(j_machine *m, const j_node *node)
                                                     : import_variable(m, node);
 }
 
-/* j_eval, without a call for the commonest operands. */
-static inline j_value eval_operand(j_machine *m, const j_node *node)
+/* Where the value of `name.key` or `name['key']` is, if that is a dict's item or a namespace's
+ * attribute. NULL for every other expression. */
+static inline const j_value *find_member(j_machine *m, const j_node *node)
 {
-    return node->kind == J_CONSTANT ? node->constant
-           : node->kind == J_NAME   ? look_up(m, node)
-                                    : j_eval(m, node);
+    bool is_attribute = node->kind == J_ATTRIBUTE;
+    if (is_attribute ? node->methods[2] != NULL
+                     : node->kind != J_SUBSCRIPT || node->b->kind != J_CONSTANT ||
+                           node->b->constant.kind != J_STR)
+        return NULL;
+    if (node->a->kind != J_NAME)
+        return NULL;
+    j_value object = look_up(m, node->a);
+    if (object.kind != J_DICT && object.kind != J_NAMESPACE)
+        return NULL;
+    m->node = node;
+    return j_find_text(m, object.list, j_text(is_attribute ? node->constant : node->b->constant));
 }
 
-/* j_find, for a key that is a str. */
-static inline const j_value *find_text(j_machine *m, const j_list *dict, j_value key)
+static __attribute__((noinline)) j_value eval_member(j_machine *m, const j_node *node)
 {
-    j_spend(m, dict->count / 8);
-    for (const j_value *item = dict->items; item < dict->items + dict->count; item += 2)
-        if (item->len == key.len && item->kind == J_STR && fl_str_eq(j_text(*item), j_text(key)))
-            return item + 1;
-    return NULL;
+    const j_value *stored = find_member(m, node);
+    return stored ? *stored : j_eval(m, node);
+}
+
+/* j_eval, with less work for the commonest operands. */
+FL_INLINE j_value eval_operand(j_machine *m, const j_node *node)
+{
+    return node->kind == J_CONSTANT                                 ? node->constant
+           : node->kind == J_NAME                                   ? look_up(m, node)
+           : node->kind == J_ATTRIBUTE || node->kind == J_SUBSCRIPT ? eval_member(m, node)
+                                                                    : j_eval(m, node);
 }
 
 j_arguments j_eval_arguments(j_machine *m, const j_node *node)
@@ -138,8 +153,9 @@ static j_value eval_attribute(j_machine *m, const j_node *node)
     const j_builtin *method = node->methods[object.kind == J_STR    ? 0
                                             : object.kind == J_LIST ? 1
                                                                     : 2];
-    const j_value *stored =
-        !method && object.kind == J_DICT ? find_text(m, object.list, node->constant) : NULL;
+    const j_value *stored = !method && object.kind == J_DICT
+                                ? j_find_text(m, object.list, j_text(node->constant))
+                                : NULL;
     return method ? j_bind_method(m, method, object) : stored ? *stored : j_undefined(m);
 }
 
@@ -196,22 +212,51 @@ static j_value eval_comparison(j_machine *m, const j_node *node)
         const j_node *step = node->args.items[i];
         j_value right = eval_operand(m, step->a);
         m->node = step;
-        bool is_short_text = left.kind == J_STR && right.kind == J_STR && right.len < 64;
-        if (is_short_text && (step->op == J_EQ || step->op == J_NE)
-                ? fl_str_eq(j_text(left), j_text(right)) != (step->op == J_EQ)
-                : !j_compare(m, (j_operator)step->op, left, right))
+        if (!j_compare(m, (j_operator)step->op, left, right))
             return j_bool(false);
         left = right;
     }
     return j_bool(true);
 }
 
+/* Chat templates mostly ask whether a turn's role is some word. */
+static inline bool test_comparison(j_machine *m, const j_node *node)
+{
+    const j_node *step = node->args.items[0];
+    const j_value *word = &step->a->constant, *member;
+    if (node->args.count == 1 && (step->op == J_EQ || step->op == J_NE) &&
+        step->a->kind == J_CONSTANT && word->kind == J_STR && word->len < 64 &&
+        (member = find_member(m, node->a)) && member->kind == J_STR) {
+        m->node = step;
+        return fl_str_eq(j_text(*member), j_text(*word)) == (step->op == J_EQ);
+    }
+    return j_eval(m, node).integer;
+}
+
+static __attribute__((noinline)) bool test_either(j_machine *m, const j_node *node)
+{
+    j_enter(m);
+    bool holds = j_test(m, node->a);
+    if (holds != (node->kind == J_OR))
+        holds = j_test(m, node->b);
+    m->depth--;
+    return holds;
+}
+
+bool j_test(j_machine *m, const j_node *node)
+{
+    return node->kind == J_COMPARE                     ? test_comparison(m, node)
+           : node->kind == J_AND || node->kind == J_OR ? test_either(m, node)
+                                                       : j_holds(m, eval_operand(m, node));
+}
+
 static j_value eval_subscript(j_machine *m, const j_node *node)
 {
     j_value object = eval_operand(m, node->a), key = eval_operand(m, node->b);
     m->node = node;
-    const j_value *stored =
-        object.kind == J_DICT && key.kind == J_STR ? find_text(m, object.list, key) : NULL;
+    const j_value *stored = object.kind == J_DICT && key.kind == J_STR
+                                ? j_find_text(m, object.list, j_text(key))
+                                : NULL;
     if (object.kind == J_LIST && key.kind == J_INT && (uint64_t)key.integer < object.list->count)
         stored = &object.list->items[key.integer];
     return stored ? *stored : j_subscript(m, object, key);
@@ -287,7 +332,7 @@ static j_value eval_either(j_machine *m, const j_node *node)
 
 static j_value eval_not(j_machine *m, const j_node *node)
 {
-    return j_bool(!j_holds(m, eval_operand(m, node->a)));
+    return j_bool(!j_test(m, node->a));
 }
 
 static j_value eval_call(j_machine *m, const j_node *node)
@@ -316,9 +361,9 @@ static j_value eval_sign(j_machine *m, const j_node *node)
 
 static j_value eval_conditional(j_machine *m, const j_node *node)
 {
-    return j_holds(m, j_eval(m, node->b)) ? j_eval(m, node->a)
-           : node->c                      ? j_eval(m, node->c)
-                                          : (j_value){.kind = J_UNDEFINED, .origin = node};
+    return j_test(m, node->b) ? j_eval(m, node->a)
+           : node->c          ? j_eval(m, node->c)
+                              : (j_value){.kind = J_UNDEFINED, .origin = node};
 }
 
 static j_value (*const evaluators[J_FILTER_BLOCK + 1])(j_machine *m, const j_node *node) = {

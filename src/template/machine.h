@@ -119,6 +119,16 @@ static inline void j_enter(j_machine *m)
                MOST_DEPTH);
 }
 
+/* j_find, for a key that is a str. */
+FL_INLINE j_value *j_find_text(j_machine *m, const j_list *dict, fl_str key)
+{
+    j_spend(m, dict->count / 8);
+    for (j_value *item = dict->items; item < dict->items + dict->count; item += 2)
+        if (item->len == key.len && item->kind == J_STR && fl_str_eq(j_text(*item), key))
+            return item + 1;
+    return NULL;
+}
+
 static inline void j_write(j_machine *m, fl_str text)
 {
     if (text.len >= 16) {
@@ -174,6 +184,8 @@ j_value j_slice(j_machine *m, j_value object, const j_value bounds[3]);
 j_value j_fold(fl_template *template, const j_node *node);
 
 j_value j_eval(j_machine *m, const j_node *node);
+/* Whether the expression is true. */
+bool j_test(j_machine *m, const j_node *node);
 /* Writes str() of the expression. */
 void j_print(j_machine *m, const j_node *node);
 j_arguments j_eval_arguments(j_machine *m, const j_node *node);

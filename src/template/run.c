@@ -29,7 +29,7 @@ void j_bind(j_machine *m, j_scope *scope, uint32_t name, j_value value)
 /* NULL unless the value is a chat's turn. */
 static const char *role_of(j_machine *m, j_value value)
 {
-    const j_value *role = value.kind == J_DICT ? j_find(m, value, j_str(FL_STR("role"))) : NULL;
+    const j_value *role = value.kind == J_DICT ? j_find_text(m, value.list, FL_STR("role")) : NULL;
     return role && role->kind == J_STR ? role->text : NULL;
 }
 
@@ -140,7 +140,10 @@ static __attribute__((noinline)) flow run_loop(j_machine *m, const j_node *node,
         for (j_binding *binding = scope->bindings; binding; binding = binding->next)
             binding->value.kind = J_UNSET;
         j_bind(m, scope, J_NAME_LOOP, (j_value){.kind = J_LOOP, .object = loop});
-        assign(m, node->a, loop->items.items[loop->index]);
+        if (node->a->kind == J_NAME && !m->awaits_turn)
+            j_bind(m, scope, node->a->name, loop->items.items[loop->index]);
+        else
+            assign(m, node->a, loop->items.items[loop->index]);
         if (follows_turns)
             start_pass(m, loop->items.items[loop->index], outer_role);
         if (run_body(m, node->body) == BREAKS)
@@ -248,21 +251,10 @@ static void mark(j_machine *m, fl_spans *spans, size_t start)
         FL_PUSH(*spans, (fl_span){(uint32_t)start, (uint32_t)m->text.len});
 }
 
-static flow run_statement(j_machine *m, const j_node *node)
+static __attribute__((noinline)) flow run_statement(j_machine *m, const j_node *node)
 {
     size_t start = m->text.len;
     switch (node->kind) {
-    case J_DATA:
-        j_write(m, j_text(node->constant));
-        break;
-    case J_PRINT:
-        j_print(m, node->a);
-        if (m->input->wants_substitutions)
-            mark(m, &m->result.substitutions, start);
-        break;
-    case J_IF:
-        node = j_holds(m, j_eval(m, node->a)) ? node->body : node->otherwise;
-        return node ? run_body(m, node) : GOES_ON;
     case J_FOR:
         return run_loop(m, node, m->scope, j_eval(m, node->b), 0);
     case J_SET:
@@ -296,10 +288,27 @@ static flow run_body(j_machine *m, const j_node *node)
 {
     flow result = GOES_ON;
     j_enter(m);
-    for (; node && result == GOES_ON; node = node->next) {
+    while (node && result == GOES_ON) {
+        const j_node *next = node->next;
+        size_t start = m->text.len;
         m->node = node;
         j_spend(m, 1);
-        result = run_statement(m, node);
+        if (node->kind == J_IF) {
+            const j_node *branch = j_test(m, node->a) ? node->body : node->otherwise;
+            if (!next)
+                next = branch;
+            else if (branch)
+                result = run_body(m, branch);
+        } else if (node->kind == J_PRINT) {
+            j_print(m, node->a);
+            if (m->input->wants_substitutions)
+                mark(m, &m->result.substitutions, start);
+        } else if (node->kind == J_DATA) {
+            j_write(m, j_text(node->constant));
+        } else {
+            result = run_statement(m, node);
+        }
+        node = next;
     }
     m->depth--;
     return result;

@@ -108,11 +108,11 @@ j_value *j_find(j_machine *m, j_value dict, j_value key)
     if (key.kind == J_LIST || key.kind == J_DICT)
         j_fail(m, "a %s cannot be a key", j_type_name(key));
     j_list *list = dict.list;
+    if (key.kind == J_STR)
+        return j_find_text(m, list, j_text(key));
     j_spend(m, list->count / 8);
     for (size_t i = 0; i < list->count; i += 2)
-        if (key.kind == J_STR
-                ? list->items[i].kind == J_STR && fl_str_eq(j_text(list->items[i]), j_text(key))
-                : j_equal(m, list->items[i], key))
+        if (j_equal(m, list->items[i], key))
             return &list->items[i + 1];
     return NULL;
 }

@@ -17,9 +17,11 @@ from huggingface_hub import hf_hub_download
 from joins import comparing, joining
 from measure import FIELDLENS, Screen, best, clear, command, ours, peer
 from mixing import mixing
+from near import deduplicating
 from overlap import decontaminating
 from peers import digest
 from remote import remote_lines
+from templates import rendering_many
 from tuning import packed_chats
 
 MODELS = {
@@ -507,6 +509,16 @@ def decontamination(scale):
     report("--decontaminate", "30x", *decontaminating(scale))
 
 
+def templates(scale):
+    for result in rendering_many(30 * scale):
+        report(*result)
+
+
+def near(scale):
+    for result in deduplicating(10**6):
+        report(*result)
+
+
 def mix(scale):
     for result in mixing(100 * scale):
         report(*result)
@@ -542,6 +554,8 @@ FIXED = [
     loading,
     unbroken,
     duplicates,
+    templates,
+    near,
     stratifying,
     tensors,
     encoding,

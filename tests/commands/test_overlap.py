@@ -255,3 +255,18 @@ def test_shards_leave_out_and_name_the_same_rows(fl, planted):
     assert one["train.jsonl"] == b"".join(many[f"train-0000{k}-of-00002.jsonl"] for k in (0, 1))
     manifests = [json.loads(files["manifest.json"]) for files in (one, many)]
     assert manifests[0]["left_out"] == manifests[1]["left_out"]
+
+
+@pytest.mark.parametrize("memory", ["1kB", "200kB"])
+def test_duplicates_do_not_depend_on_the_memory(fl, memory):
+    draw, texts = random.Random(5), [""]
+    for _ in range(1500):
+        fresh, old = " ".join(draw.choices(WORDS, k=30)), draw.choice(texts)
+        texts.append(draw.choice([fresh, fresh, old, old.upper(), old + " and more"]))
+    fl.write("rows.jsonl", "".join(json.dumps({"text": text}) + "\n" for text in texts))
+    kept = fl.rows("export", "rows.jsonl", "--dedupe-near", "text")
+    assert 500 < len(kept) < 700
+    assert fl.rows("export", "rows.jsonl", "--dedupe-near", "text", "--memory", memory) == kept
+    check = "check", "rows.jsonl", "--test-size", "0.3", "--json"
+    for words in check, (*check, "--group-duplicates", "text"):
+        assert fl.rows(*words, "--memory", memory) == fl.rows(*words)

@@ -91,3 +91,21 @@ TEST(utf8_is_checked_and_counted_as_utf8proc_does)
 RUN_TESTS(cmocka_unit_test(vector_scans_agree_with_their_portable_twins),
           cmocka_unit_test(wide_scans_agree_with_their_plain_twins),
           cmocka_unit_test(utf8_is_checked_and_counted_as_utf8proc_does))
+
+TEST(a_search_finds_what_memmem_finds)
+{
+    fl_random random = {1};
+    for (int round = 0; round < 20000; round++) {
+        char text[150], needle[9];
+        size_t len = fl_random_below(&random, sizeof text),
+               from = fl_random_below(&random, len + 1),
+               sought = 1 + fl_random_below(&random, sizeof needle);
+        for (size_t i = 0; i < len; i++)
+            text[i] = (char)fl_random_below(&random, 2);
+        for (size_t i = 0; i < sought; i++)
+            needle[i] = (char)fl_random_below(&random, 2);
+        const char *found = memmem(text + from, len - from, needle, sought);
+        assert_int_equal(fl_str_find((fl_str){text, len}, (fl_str){needle, sought}, from),
+                         found ? (size_t)(found - text) : FL_NONE);
+    }
+}

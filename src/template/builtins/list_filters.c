@@ -72,6 +72,21 @@ static j_value reverse(j_machine *m, const j_invocation *call)
     return j_reversed(m, call->self.kind == J_GENERATOR ? J_LIST : J_GENERATOR, call->self);
 }
 
+/* The text at `*at`, with the next ones for as long as they follow it in memory with the separator
+ * between, as those of a split do. Moves `*at` to the last of them. */
+static fl_str longest_run(j_list items, size_t *at, fl_str separator)
+{
+    fl_str run = j_text(items.items[*at]);
+    for (; separator.len == 1 && *at + 1 < items.count; ++*at) {
+        const j_value *next = &items.items[*at + 1];
+        if (next->kind != J_STR || (uintptr_t)next->text != (uintptr_t)run.ptr + run.len + 1 ||
+            run.ptr[run.len] != separator.ptr[0])
+            break;
+        run.len += 1 + next->len;
+    }
+    return run;
+}
+
 static j_value join(j_machine *m, const j_invocation *call)
 {
     j_list items = j_items(m, call->self);
@@ -80,7 +95,7 @@ static j_value join(j_machine *m, const j_invocation *call)
     for (size_t i = 0; i < items.count; i++) {
         j_write(m, i ? separator : FL_STR(""));
         if (items.items[i].kind == J_STR && call->a[1].kind == J_UNSET)
-            j_write(m, j_text(items.items[i]));
+            j_write(m, longest_run(items, &i, separator));
         else
             j_write_str(m, pick(m, items.items[i], call->a[1], j_none()));
     }

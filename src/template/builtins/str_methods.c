@@ -147,17 +147,23 @@ static j_value split_at_byte(j_machine *m, fl_str text, char separator)
 {
     enum { MOST_GUESSED = 256 };
     j_value pieces = j_collection(m, J_LIST, FL_MIN(text.len / 4, MOST_GUESSED) + 1);
+    j_list list = *pieces.list;
     size_t start = 0;
-    for (size_t base = 0; base < text.len; base += FL_BLOCK) {
-        size_t from = FL_MIN(base, text.len - FL_BLOCK);
-        for (unsigned found = fl_block_equal(text.ptr + from, separator) >> (base - from); found;
-             found &= found - 1) {
-            size_t end = base + (size_t)__builtin_ctz(found);
-            FL_ARENA_PUSH(&m->arena, *pieces.list, j_str(fl_str_slice(text, start, end)));
+    for (size_t base = 0; base < text.len; j_spend(m, FL_BLOCK)) {
+        uint64_t found = 0;
+        size_t first = base;
+        for (; base < FL_MIN(first + 64, text.len); base += FL_BLOCK) {
+            size_t from = FL_MIN(base, text.len - FL_BLOCK);
+            found |= (uint64_t)(fl_block_equal(text.ptr + from, separator) >> (base - from))
+                     << (base - first);
+        }
+        for (; found; found &= found - 1) {
+            size_t end = first + (size_t)__builtin_ctzll(found);
+            FL_ARENA_PUSH(&m->arena, list, j_str(fl_str_slice(text, start, end)));
             start = end + 1;
-            j_spend(m, 1);
         }
     }
+    *pieces.list = list;
     j_append(m, pieces, j_str(fl_str_from(text, start)));
     return pieces;
 }

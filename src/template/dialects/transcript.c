@@ -8,6 +8,13 @@ static fl_value prepare_turn(const fl_value *turn, char **roles, fl_arena *arena
 {
     static const char *const reasoning_keys[] = {"reasoning_content", "thinking", "reasoning"};
     fl_member *members = FL_ARENA_ARRAY(arena, fl_member, turn->len + 1);
+    if (fl_is_plain_turn(turn)) {
+        memcpy(members, turn->members, 2 * sizeof *members);
+        fl_value *role = &members[!fl_str_is(members->key, "role")].value;
+        role->text = memcpy(*roles, role->text, role->len);
+        *roles += role->len + 1;
+        return fl_map(members, 2);
+    }
     size_t count = 1;
     for (size_t i = 0; i < turn->len; i++) {
         fl_member member = turn->members[i];
@@ -18,8 +25,6 @@ static fl_value prepare_turn(const fl_value *turn, char **roles, fl_arena *arena
     }
     *roles += fl_message_text(turn, "role").len + 1;
     fl_value prepared = fl_map(members + 1, count - 1);
-    if (fl_is_plain_turn(turn))
-        return prepared;
     const fl_value *reasoning = NULL;
     for (size_t i = 0; !reasoning && i < FL_COUNT(reasoning_keys); i++)
         reasoning = fl_map_get(&prepared, fl_cstr(reasoning_keys[i]));

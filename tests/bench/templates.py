@@ -12,26 +12,34 @@ from pathlib import Path
 # Each template's body and answer choices.
 PROMPTS = {
     "capitalize and join": (
-        "{{ title | capitalize }}\n{{ text }}\nIs this about "
-        "{{ ['kernels', 'drivers', 'files'] | join(', ') }}? ||| {{ answer_choices[label] }}",
+        (
+            "{{ title | capitalize }}\n{{ text }}\nIs this about "
+            "{{ ['kernels', 'drivers', 'files'] | join(', ') }}? ||| {{ answer_choices[label] }}"
+        ),
         "Kernels ||| Drivers ||| Files",
     ),
     "two fields": ("Give this a title:\n{{ text }} ||| {{ title }}", None),
     "a loop of options": (
-        "{{ text }}\n{% for option in options %}{{ 'ABCD'[loop.index0] }}. {{ option }}\n"
-        "{% endfor %}Which fits? ||| {{ answer_choices[label] }}",
+        (
+            "{{ text }}\n{% for option in options %}{{ 'ABCD'[loop.index0] }}. {{ option }}\n"
+            "{% endfor %}Which fits? ||| {{ answer_choices[label] }}"
+        ),
         "{{ options | join(' ||| ') }}",
     ),
     "split and slice": (
-        "{% set words = text.split(' ') %}{% if words | length > 5 %}Go on: "
-        "{{ words[:5] | join(' ') }} ||| {{ words[5:] | join(' ') }}"
-        "{% else %}Repeat: {{ text }} ||| {{ text }}{% endif %}",
+        (
+            "{% set words = text.split(' ') %}{% if words | length > 5 %}Go on: "
+            "{{ words[:5] | join(' ') }} ||| {{ words[5:] | join(' ') }}"
+            "{% else %}Repeat: {{ text }} ||| {{ text }}{% endif %}"
+        ),
         None,
     ),
     "replace and branch": (
-        "{{ text | replace('the', 'a') | lower }}\n{% if title.endswith('s') %}Are"
-        "{% elif stars >= 3 %}Is{% else %}Was{% endif %} {{ title | trim | upper }} worth "
-        "{{ (stars + 1) }} stars? ||| {{ answer_choices[0] if stars > 2 else answer_choices[1] }}",
+        (
+            "{{ text | replace('the', 'a') | lower }}\n{% if title.endswith('s') %}Are"
+            "{% elif stars >= 3 %}Is{% else %}Was{% endif %} {{ title | trim | upper }} worth "
+            "{{ (stars + 1) }} stars? ||| {{ answer_choices[0] if stars > 2 else answer_choices[1] }}"
+        ),
         "Yes ||| No",
     ),
 }

@@ -263,7 +263,7 @@ def test_duplicates_do_not_depend_on_the_memory(fl, memory):
     for _ in range(1500):
         fresh, old = " ".join(draw.choices(WORDS, k=30)), draw.choice(texts)
         texts.append(draw.choice([fresh, fresh, old, old.upper(), old + " and more"]))
-    fl.write("rows.jsonl", "".join(json.dumps({"text": text}) + "\n" for text in texts))
+    fl.write("rows.jsonl", [{"text": text} for text in texts])
     kept = fl.rows("export", "rows.jsonl", "--dedupe-near", "text")
     assert 500 < len(kept) < 700
     assert fl.rows("export", "rows.jsonl", "--dedupe-near", "text", "--memory", memory) == kept

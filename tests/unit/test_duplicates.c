@@ -121,11 +121,6 @@ TEST(rows_that_share_a_preamble_are_seldom_compared)
     fl_buf_free(&prepared);
 }
 
-RUN_TESTS(cmocka_unit_test(parity_never_refutes_a_like_pair),
-          cmocka_unit_test(rows_that_share_a_preamble_are_seldom_compared),
-          cmocka_unit_test(planted_near_duplicates_are_found_and_nothing_else),
-          cmocka_unit_test(similarity_is_the_jaccard_index_of_five_grams))
-
 static void expect_the_same_normal_form(fl_str text)
 {
     fl_buf slow = {0}, quick = {0};
@@ -157,3 +152,9 @@ TEST(quick_normalizing_gives_the_same_bytes)
     expect_the_same_normal_form(FL_STR("\xEF\xAC\x81 is not valid \xFF"));
     fl_buf_free(&text);
 }
+
+RUN_TESTS(cmocka_unit_test(parity_never_refutes_a_like_pair),
+          cmocka_unit_test(rows_that_share_a_preamble_are_seldom_compared),
+          cmocka_unit_test(quick_normalizing_gives_the_same_bytes),
+          cmocka_unit_test(planted_near_duplicates_are_found_and_nothing_else),
+          cmocka_unit_test(similarity_is_the_jaccard_index_of_five_grams))

@@ -88,10 +88,6 @@ TEST(utf8_is_checked_and_counted_as_utf8proc_does)
     fl_buf_free(&buffer);
 }
 
-RUN_TESTS(cmocka_unit_test(vector_scans_agree_with_their_portable_twins),
-          cmocka_unit_test(wide_scans_agree_with_their_plain_twins),
-          cmocka_unit_test(utf8_is_checked_and_counted_as_utf8proc_does))
-
 TEST(a_search_finds_what_memmem_finds)
 {
     fl_random random = {1};
@@ -109,3 +105,8 @@ TEST(a_search_finds_what_memmem_finds)
                          found ? (size_t)(found - text) : FL_NONE);
     }
 }
+
+RUN_TESTS(cmocka_unit_test(vector_scans_agree_with_their_portable_twins),
+          cmocka_unit_test(wide_scans_agree_with_their_plain_twins),
+          cmocka_unit_test(utf8_is_checked_and_counted_as_utf8proc_does),
+          cmocka_unit_test(a_search_finds_what_memmem_finds))

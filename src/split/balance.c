@@ -17,6 +17,7 @@ enum {
     SWAP_EFFORT = 1 << 20, /* partners times pieces, in one round */
     RETRY_PIECES = 4096,   /* a problem this small is tried several times */
     ATTEMPTS = 8,
+    AHEAD = 16, /* turns of a loop between fetching from a large table and using it */
 };
 
 #define WEIGHT_SCALE ((int64_t)1 << 44)
@@ -80,6 +81,8 @@ static void number_groups(balancer *b)
     b->starts = fl_calloc((size_t)b->count + 2, sizeof *b->starts);
     b->number = sizes;
     for (uint32_t i = 0; i < ids; i++) {
+        if (ids - i > AHEAD)
+            __builtin_prefetch(&sizes[order[i + AHEAD]]);
         uint32_t size = sizes[order[i]];
         if (size) {
             b->number[order[i]] = next[__builtin_clz(size)]++;
@@ -91,16 +94,34 @@ static void number_groups(balancer *b)
     free(order);
 }
 
+/* Each row takes three look-ups in tables of groups, of which each needs the one before. Made a
+ * batch at a time, they wait for memory together. */
+static uint32_t *strata_by_group(balancer *b, uint32_t total)
+{
+    enum { BATCH = 256 };
+    const fl_division *division = b->division;
+    uint32_t *strata = fl_calloc(total, sizeof *strata);
+    for (uint32_t row = 0; row < division->rows;) {
+        uint32_t rows[BATCH], places[BATCH], count = 0;
+        for (; row < division->rows && count < BATCH; row++) {
+            rows[count] = row;
+            count += division->places[row] == FL_UNPLACED;
+        }
+        for (uint32_t i = 0; i < count; i++)
+            places[i] = b->number[group_of(division, rows[i])] + 1;
+        for (uint32_t i = 0; i < count; i++)
+            __builtin_prefetch(&b->starts[places[i]], 1);
+        for (uint32_t i = 0; i < count; i++)
+            __builtin_prefetch(&strata[places[i] = b->starts[places[i]]++], 1);
+        for (uint32_t i = 0; i < count; i++)
+            strata[places[i]] = fl_categories_id(division->strata, rows[i]);
+    }
+    return strata;
+}
+
 static void gather_pieces(balancer *b)
 {
-    const fl_division *division = b->division;
-    uint32_t total = b->starts[(size_t)b->count + 1];
-    uint32_t *strata = fl_calloc(total, sizeof *strata); /* of the rows, group by group */
-    for (uint32_t row = 0; row < division->rows; row++)
-        if (division->places[row] == FL_UNPLACED)
-            strata[b->starts[b->number[group_of(division, row)] + 1]++] =
-                fl_categories_id(division->strata, row);
-
+    uint32_t total = b->starts[(size_t)b->count + 1], *strata = strata_by_group(b, total);
     b->pieces = fl_calloc(FL_MIN(total, (size_t)b->count * b->strata), sizeof *b->pieces);
     uint32_t *latest = fl_calloc(b->strata, sizeof *latest); /* its last piece + 1 */
     uint32_t made = 0, at = 0;
@@ -342,6 +363,20 @@ static bool search(balancer *b, fl_job *job, fl_error *err)
     return true;
 }
 
+static void place_rows(const balancer *b)
+{
+    const fl_division *division = b->division;
+    uint32_t ids = division->groups ? division->groups->distinct : division->rows;
+    /* By id. A group with no row to place has the number 0. */
+    fl_place *homes = fl_calloc(ids, sizeof *homes);
+    for (uint32_t id = 0; id < ids; id++)
+        homes[id] = b->homes[b->number[id]];
+    for (uint32_t row = 0; row < division->rows; row++)
+        if (division->places[row] == FL_UNPLACED)
+            division->places[row] = homes[group_of(division, row)];
+    free(homes);
+}
+
 bool fl_divide_groups(const fl_division *division, fl_job *job, fl_error *err)
 {
     balancer b = {.division = division,
@@ -354,9 +389,8 @@ bool fl_divide_groups(const fl_division *division, fl_job *job, fl_error *err)
     b.spare = fl_calloc(division->parts, sizeof *b.spare);
 
     bool ok = search(&b, job, err);
-    for (uint32_t row = 0; ok && row < division->rows; row++)
-        if (division->places[row] == FL_UNPLACED)
-            division->places[row] = b.homes[b.number[group_of(division, row)]];
+    if (ok && b.count > 0)
+        place_rows(&b);
 
     free(b.number);
     free(b.starts);

@@ -61,6 +61,22 @@ static bool add_key(void *context, const fl_row *row, fl_arena *arena, fl_buf *o
     return true;
 }
 
+/* For the keys that are about 32 and 16 turns away. Unless it is inlined first, gcc finds that it
+ * has no effect and drops it. */
+static inline __attribute__((always_inline)) void prefetch_keys(const fl_key_set *keys,
+                                                                uint64_t far, uint64_t near)
+{
+    const fl_numbering *lows = &keys->lows;
+    if (lows->slot_count < KNOWN)
+        return;
+    __builtin_prefetch(&lows->slots[far & (lows->slot_count - 1)]);
+    for (uint64_t probe = near; probe != near + 2; probe++) {
+        uint32_t number = lows->slots[probe & (lows->slot_count - 1)];
+        __builtin_prefetch(&lows->hashes.items[number - (number > 0)]);
+        __builtin_prefetch(&keys->highs.items[number - (number > 0)]);
+    }
+}
+
 static bool take_keys(void *context, fl_str bytes, fl_error *err)
 {
     reading *read = context;
@@ -69,10 +85,9 @@ static bool take_keys(void *context, fl_str bytes, fl_error *err)
     for (bool has_value = false; bytes.len > 0;) {
         if (has_value)
             fl_arena_reset(&read->scratch);
-        else if (bytes.len > 17 * BARE)
-            fl_numbering_prefetch(&read->keys.lows,
-                                  fl_take_word(&(fl_str){bytes.ptr + 16 * BARE, BARE}),
-                                  fl_take_word(&(fl_str){bytes.ptr + 8 * BARE, BARE}));
+        else if (bytes.len > 33 * BARE)
+            prefetch_keys(&read->keys, fl_take_word(&(fl_str){bytes.ptr + 32 * BARE, BARE}),
+                          fl_take_word(&(fl_str){bytes.ptr + 16 * BARE, BARE}));
         if (categories->ids.count == FL_SPLIT_MAX_ROWS)
             return fl_fail_too_many_rows(err);
         fl_key key = {.low = fl_take_word(&bytes)};

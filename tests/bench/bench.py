@@ -21,6 +21,7 @@ from near import deduplicating
 from overlap import decontaminating
 from peers import digest
 from remote import remote_lines
+from rounds import rounds, rounds_of_keys
 from templates import rendering_many
 from tuning import packed_chats
 
@@ -546,6 +547,8 @@ FIXED = [
     corpus_offsets,
     threads,
     shards,
+    rounds,
+    rounds_of_keys,
     browsing,
     seeking,
     extremes,

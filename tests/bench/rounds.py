@@ -4,12 +4,14 @@
 it shows what a row costs the merges once their tables have outgrown the processor's caches."""
 
 import json
+import os
 import random
 import subprocess
 import sys
+from itertools import islice
 from pathlib import Path
 
-from measure import FIELDLENS, clear, command
+from measure import FIELDLENS, Cost, clear
 
 SHARDS = 8
 SPLIT = "--test-size 0.1 --stratify label --group shop --threads 1"
@@ -48,18 +50,36 @@ def documents(count):
     return write_files(f"documents-{count}", count, make_text)
 
 
+def start(*words):
+    command = ["/usr/bin/time", "-f", "%M", FIELDLENS, *map(str, words), "--quiet"]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+
+
+def finish(child):
+    said = child.stderr.read()
+    _, status, usage = os.wait4(child.pid, 0)
+    assert os.waitstatus_to_exitcode(status) in (0, 3), said
+    return Cost("fieldlens", usage.ru_utime + usage.ru_stime, 0, int(said.split()[-1]) / 1024)
+
+
 def run_in_rounds(source, flags):
     """Returns the cost of one process and of `plan`, and of each round's shards and merge."""
     clear("ours")
     clear("ours-plan")
-    whole = command(FIELDLENS, "split", source, *flags.split(), "-o", "ours")
-    plan = command(FIELDLENS, "plan", "ours", "--shards", SHARDS, "--rounds", "-o", "ours-plan")
+    alone = start("split", source, *flags.split(), "-o", "ours")
+    with open(f"{source}/train-0.jsonl") as lines:
+        Path("ours.jsonl").write_text("".join(islice(lines, 1000)))
+    finish(
+        start("split", "ours.jsonl", *flags.split(), "--save-recipe", "ours.fieldlens", "--force")
+    )
+    plan = finish(
+        start("plan", "ours.fieldlens", source, "--shards", SHARDS, "--rounds", "-o", "ours-plan")
+    )
     rounds = []
     while not Path("ours-plan/manifest.json").exists():
-        run = FIELDLENS, "run", "ours-plan", "--threads", 1, "--shard"
-        shards = [command(*run, shard) for shard in range(SHARDS)]
-        merge = command("sh", "-c", '"$0" merge ours-plan || [ $? = 3 ]', FIELDLENS)
-        rounds.append((shards, merge))
+        shards = [start("run", "ours-plan", "--threads", 1, "--shard", k) for k in range(SHARDS)]
+        rounds.append(([finish(shard) for shard in shards], finish(start("merge", "ours-plan"))))
+    whole = finish(alone)
     for split in "train", "test":
         script = f"cat ours-plan/{split}-*.jsonl | cmp - ours/{split}.jsonl"
         subprocess.run(script, shell=True, check=True)
@@ -83,7 +103,7 @@ def describe(job, whole, plan, rounds):
 
 def rounds(scale):
     job = "Rounds (goal under 20%)"
-    describe(job, *run_in_rounds(documents(400_000 * scale), f"--dedupe-near text {SPLIT}"))
+    describe(job, *run_in_rounds(documents(200_000 * scale), f"--dedupe-near text {SPLIT}"))
 
 
 def rounds_of_keys(scale):

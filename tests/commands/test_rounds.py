@@ -83,9 +83,9 @@ def test_gnu_parallel_runs_the_rounds_and_goes_on_after_a_shard_is_killed(fl):
     env = os.environ | {"REAL": fl.path, "KILLER": os.path.abspath("kill.so")}
     env |= {"FIELDLENS": program(fl, "killing", KILLING)}
     env["ASAN_OPTIONS"] = env.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-    options = {"env": env, "capture_output": True, "text": True, "check": False}
+    options = {"env": env, "capture_output": True, "text": True}
     failures = 0
-    while (done := subprocess.run(["sh", "plan/parallel.sh"], **options)).returncode:
+    while (done := subprocess.run(["sh", "plan/parallel.sh"], check=False, **options)).returncode:
         assert "1 shard is missing" in done.stderr and list(Path("plan").rglob("*.partial"))
         failures += 1
         assert failures < 12

@@ -253,6 +253,7 @@ for text in [
     sample("chats.jsonl", 2),
     '{"data":[{"a":"\\ud83d\\ude42","b":[1e3,NaN,-0]}]}',
     '[{"a":1},{}]',
+    '{"a":"é\\n","b":-1.5,"c":true}\n' * 8,  # enough for their shape to be learnt
     '{"n":"]","a":{"b":[[1,2],[3]]},"z":{}}',
     '{"a":{"0":1,"1":2},\n"b":{"0":3,"1":4}}',
     '{"columns":["a"],"index":[5],"data":[[1]]}',

@@ -25,6 +25,9 @@ typedef struct {
     by_block counts; /* in the run, up to the block's end */
 } marks;
 
+/* Marks are not cleared, since a run may be one record long. The analyzer misses that vectors fill
+ * them. NOLINTBEGIN(clang-analyzer-core.*) */
+
 FL_INLINE uint64_t count_marks(const marks *m, size_t i, uint64_t among)
 {
     return ((uint64_t)__builtin_popcountll(m->feeds[i] & among) << FEEDS) +
@@ -193,6 +196,8 @@ FL_INLINE void cut_run(fl_wide_ops ops, uint32_t dialect, fl_window *shared, siz
     }
     *shared = window;
 }
+
+/* NOLINTEND(clang-analyzer-core.*) */
 
 FL_AVX2 static void cut_lines_with_avx2(fl_window *window, size_t to)
 {

@@ -33,8 +33,10 @@ def counted(folder):
         "--dedupe-near text --head 700 --dedupe tags --rows 2,0",
         "--train-size 0.5 --test-size 0.2 --validation-size 0.1 --only train,test",
         "--head 600 --train-size 0.6 --test-size 0.3 --drop-leaks text",
-        "--shuffle --tokenizer builtin --field text --carry id --max-length 12 --too-long drop"
-        " --token-budget 3000",
+        (
+            "--shuffle --tokenizer builtin --field text --carry id --max-length 12 --too-long drop"
+            " --token-budget 3000"
+        ),
     ],
 )
 def test_each_row_is_written_or_listed(fl, flags):

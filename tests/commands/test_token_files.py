@@ -12,7 +12,7 @@ import pytest
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "tea", "##pot", "."]
 
 
-def vocabulary(fl, size=len(WORDS)):
+def vocabulary(fl, size=0):
     words = WORDS + [f"w{n}" for n in range(len(WORDS), size)]
     return "--tokenizer", fl.write(f"v{size}/vocab.txt", "\n".join(words) + "\n")
 

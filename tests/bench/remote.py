@@ -73,12 +73,12 @@ def quickest(hub, run):
 
 
 def run_peer(job, *words):
-    """Its seconds, without those of its imports; its peak memory; its answer."""
+    """Its seconds, without those of its imports; its whole cost; its answer."""
     from measure import command
 
     cost = command(sys.executable, __file__, job, *words, out="peer")
     seconds, answer = json.loads(Path("peer").read_text())
-    return seconds, cost.megabytes, answer
+    return seconds, cost, answer
 
 
 def first_screen(hub, name, size):
@@ -112,16 +112,16 @@ def whole_export(hub, name, urls):
 
     def ours():
         cost = command(FIELDLENS, "export", name, "-o", "ours.jsonl")
-        return cost.wall, cost.megabytes
+        return cost.wall, cost
 
-    theirs, their_memory, _ = quickest(hub, lambda: run_peer("polars_export", *urls))
-    seconds, memory = quickest(hub, ours)
+    theirs, their_cost, _ = quickest(hub, lambda: run_peer("polars_export", *urls))
+    seconds, cost = quickest(hub, ours)
     with open("ours.jsonl", "rb") as left, open("theirs.jsonl", "rb") as right:
         for a, b in itertools.islice(zip(left, right, strict=True), 0, None, 50):
             assert json.loads(a) == json.loads(b), (a, b)
     return (
-        f"{theirs / seconds:5.1f}x wall  (goal 1x; ours {seconds:.2f} s, {memory:.0f} MB; "
-        f"polars {theirs:.2f} s, {their_memory:.0f} MB)"
+        f"{theirs / seconds:5.1f}x wall  (goal 1x; ours {seconds:.2f} s, {cost.cpu:.2f} s of CPU, {cost.megabytes:.0f} MB; "
+        f"polars {theirs:.2f} s, {their_cost.cpu:.2f} s of CPU, {their_cost.megabytes:.0f} MB)"
     )
 
 

@@ -82,6 +82,8 @@ def test_a_stall_is_given_up_and_retried(fl, remote, monkeypatch, after):
 
 @on("web")
 def test_a_stall_can_be_cancelled(fl, remote, url):
+    if b"__tsan_init" in Path(fl.path).read_bytes():
+        pytest.skip("TSan holds a signal back from a thread that waits for a mutex")
     remote.site.stall(1000, in_the_middle)
     with subprocess.Popen(fl.command("export", url, "-o", "a.jsonl")) as child:
         while remote.site.faults:

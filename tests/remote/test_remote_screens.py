@@ -57,12 +57,13 @@ def test_the_first_screen_takes_six_round_trips(fl, hub, term):
 
 
 @pytest.mark.parametrize("kind", ["info", "storage"])
-def test_no_key_waits_for_a_stalled_server(fl, hub, term, kind, monkeypatch):
+def test_no_key_waits_for_a_stalled_server(fl, hub, term, kind):
     hub.add("org/data", {"train.parquet": large("parquet")})
     hub.stall(-1, lambda request, _: request.kind == kind, times=99)
     term.start("org/data", sees="org/data")
+    while len(hub.faults) == 99:
+        term.see("org/data", without=["ended"])
     term.keys("?").see("─ Keys").keys("Escape q").see("ended 0")
-    assert len(hub.faults) < 99
 
 
 def test_no_key_waits_for_a_page(fl, hub, term):

@@ -15,17 +15,20 @@ SPLIT = "--where text --dedupe-near text --test-size 0.2 --stratify label --grou
 
 
 def write_documents(fl, count, files=3):
-    """A sixth are copies, some with a word changed. Many start alike, which crowds some buckets."""
+    """A sixth are copies, some with a word changed. Many start alike, which crowds some buckets.
+    Those are like their bare start, which comes so late that only some buckets reach it."""
     draw = random.Random(count)
     words = [f"{draw.getrandbits(24):x}" for _ in range(3000)]
     texts = []
-    for _ in range(count):
-        if texts and draw.random() < 1 / 6:
+    for n in range(count):
+        if n == count // 2:
+            text = words[:16]
+        elif texts and draw.random() < 1 / 6:
             text = list(draw.choice(texts))
             text[-1:] = draw.choice([text[-1:], [word.upper() for word in text[-1:]], words[:1]])
         else:
             start = words[:16] * (draw.random() < 0.7)
-            text = start + draw.choices(words, k=draw.choice([0, 2, 3, 4, 5]))
+            text = start + draw.choices(words, k=draw.choice([3, 3, 3, 4]))
         texts.append(text)
     rows = [
         {"text": " ".join(text), "label": draw.randrange(3), "shop": draw.randrange(1500), "n": n}

@@ -26,8 +26,9 @@ tests_oracles_save_again_LDADD = $(ENGINE_LIBS)
 tests_oracles_load_tasks_LDADD = $(ENGINE_LIBS)
 
 EXTRA_PROGRAMS = tests/fuzz/parsers
+tests_fuzz_parsers_SOURCES = tests/fuzz/parsers.c tests/fuzz/servers.c tests/fuzz/servers.h
 tests_fuzz_parsers_LDADD = $(ENGINE_LIBS)
-tests_fuzz_parsers_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_parsers_LDFLAGS = -fsanitize=fuzzer -Wl,--wrap=fl_http_send
 
 # Each .suite names a folder of tests for pytest.
 TESTS += $(check_PROGRAMS) tests/commands/all.suite tests/screens/all.suite tests/remote/all.suite
@@ -37,7 +38,5 @@ AM_TESTS_ENVIRONMENT = export FIELDLENS='$(abs_builddir)/fieldlens' PYTEST='$(PY
 	FIELDLENS_SOURCE='$(abs_srcdir)' LC_ALL=C.UTF-8;
 
 EXTRA_DIST += tests/run-suite tests/run-slurm $(srcdir)/tests/*.txt tests/unit/unit.h \
-	tests/trainer/run tests/bench/run tests/fuzz/run tests/commands/all.suite tests/screens/all.suite \
-EXTRA_DIST += tests/run-suite tests/run-slurm tests/requirements.txt tests/unit/unit.h \
-	tests/bench/run tests/fuzz/run $(srcdir)/tests/*/all.suite \
+	tests/trainer/run tests/bench/run tests/fuzz/run $(srcdir)/tests/*/all.suite \
 	$(srcdir)/tests/*.py $(srcdir)/tests/*/*.py $(srcdir)/tests/*/*/*.py tests/released

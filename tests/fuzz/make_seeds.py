@@ -148,9 +148,13 @@ def passes_seeds():
     for words in (
         ["split", OUT / "rows.csv", *flags.split(), "-o", OUT / "whole"],
         ["plan", OUT / "whole", "--shards", "2", "-o", OUT / "plan"],
+        ["plan", OUT / "whole", "--shards", "2", "--rounds", "-o", OUT / "rounds"],
+        ["run", OUT / "rounds", "--shard", "1"],
     ):
         subprocess.run([sys.argv[2], *words, "--quiet"], check=True, stdout=subprocess.DEVNULL)
     seed("passes", (OUT / "plan" / "passes.bin").read_bytes())
+    for path in sorted((OUT / "rounds").glob("rounds/*/*/*")):
+        seed("partial", path.read_bytes())
 
 
 def packed_seeds():
@@ -241,7 +245,42 @@ def card_seeds():
         seed("card", f"---\n{yaml.safe_dump(card)}---\n")
 
 
+def remote_seeds():
+    """Each is an address, an AWS config file and the answers; see servers.h."""
+
+    def tree(*paths):
+        lfs = {"oid": "b" * 64, "size": 9}
+        files = [{"type": "file", "path": p, "size": 3, "oid": "c" * 40, "lfs": lfs} for p in paths]
+        return "\n\n" + json.dumps([{"type": "directory", "path": "d"}, *files])
+
+    def objects(more):
+        return (
+            "200\n\n<ListBucketResult><Contents><Key>k/a.csv</Key><ETag>&quot;e&quot;</ETag>"
+            f"<Size>3</Size></Contents>{more}</ListBucketResult>"
+        )
+
+    commit = "200\n\n" + json.dumps({"sha": "a" * 40})
+    link = '200\nLink: <http://localhost/2>; rel="next"'
+    converted = tree("c/partial-train/0000.parquet", "c/test-part1/0001.parquet")
+    config = "[default]\nregion = r\naws_access_key_id=k\naws_secret_access_key=s\n[profile b]\n"
+    more = "<IsTruncated>true</IsTruncated><NextContinuationToken>t=</NextContinuationToken>"
+    page = "200\nContent-Type: text/html\n\n<a href='a&amp;&#x62;%20.csv'><a HREF=\"/d/e/\">"
+    file = '206\nETag: "e"\nLast-Modified: x\n\na'
+    for parts in [
+        ("owner/name", "", commit, link + tree("a.csv"), "200" + tree("d/b.csv")),
+        ("hf://datasets/o/n", "", commit, "200" + tree("n.py"), commit, "200" + converted),
+        ("hf://datasets/o/n@refs%2Fpr%2F1/d/a.zip/b", "", commit, "404", "200" + tree("d/a.zip")),
+        ("https://huggingface.co/datasets/o/n/blob/v/a.csv", "", "401\nX-Error-Code: GatedRepo"),
+        ("s3://b/k/", config, "301\nx-amz-bucket-region: s", objects(more), objects("")),
+        ("s3://b.c/k.csv", "", "403\n\n<Error><Code>AccessDenied</Code></Error>", file),
+        ("http://localhost/d/", "", page, page, file, file, file),
+        ("https://u:p@localhost:1/a.csv?key=1#x", "", file),
+    ]:
+        seed("remote", "\0".join(parts))
+
+
 card_seeds()
+remote_seeds()
 columnar_seeds()
 passes_seeds()
 packed_seeds()

@@ -15,11 +15,13 @@
 #include "io/child.h"
 #include "io/decoder.h"
 #include "io/file.h"
+#include "io/partial_file.h"
 #include "io/staging.h"
 #include "patch/edits.h"
 #include "pipeline/catalog.h"
 #include "recipe/recipe.h"
 #include "recipe/recipe_file.h"
+#include "servers.h"
 #include "split/categories.h"
 #include "tabular/encoder.h"
 #include "tabular/encoder_file.h"
@@ -353,6 +355,25 @@ static void run_shard(fl_str bytes)
     fl_cache_free(cache);
 }
 
+static bool copy_block(void *context, fl_str block, fl_error *failure)
+{
+    (void)context, (void)failure;
+    return fl_arena_str(&arena, block).len == block.len;
+}
+
+/* The bytes are what a shard has saved in a round. */
+static void read_partial(fl_str bytes)
+{
+    fl_partial_reader *reader = fl_partial_open(as_file(bytes), &err);
+    fl_job *job = fl_job_new(1);
+    for (size_t section = 0; reader && section < 3; section++)
+        if (!fl_partial_read_section(reader, section, copy_block, NULL, job, &err) &&
+            err.status != FL_BAD_INPUT)
+            abort();
+    fl_job_free(job);
+    fl_partial_reader_close(reader);
+}
+
 /* A line that is written again must read as a line. */
 static void rewrite_line(const fl_patch_line *line)
 {
@@ -449,11 +470,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {"model", tokenize},
         {"settings", read_settings},
         {"passes", run_shard},
+        {"partial", read_partial},
         {"xlsx", read_workbook},
         {"card", read_card},
         {"bin", read_ids},
         {"megatron", read_index},
         {"patch", apply_patch},
+        {"remote", list_remote},
         {"codecs", unpack_both_ways},
     };
     void (*run)(fl_str bytes) = read_rows; /* any other target is a format's extension */

@@ -1,6 +1,5 @@
 dist_pkgdata_DATA = data/reviews.csv data/chats.jsonl data/entities.conll data/answers.jsonl \
-	data/sharegpt.jsonl data/prompts.yaml data/chat.jinja data/vocab.txt
-	data/prompts.yaml data/task.yaml data/chat.jinja data/vocab.txt
+	data/sharegpt.jsonl data/prompts.yaml data/task.yaml data/chat.jinja data/vocab.txt
 EXTRA_DIST += data/make_samples.py data/make_vocabulary.py
 
 # The built-in tokenizer's vocabulary, as a C string.

@@ -96,7 +96,9 @@ static void zsh_option(const fl_option_group *group, const fl_option *option)
         put_choices(option);
         putchar(')');
     } else if (option->kind != FL_OPTION_FLAG) {
-        printf(":%s:%s", option->value, takes_path(option) ? "_files" : " ");
+        putchar(':');
+        put_quoted(option->value, ":");
+        printf(":%s", takes_path(option) ? "_files" : " ");
     }
     putchar('\'');
 }

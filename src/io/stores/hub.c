@@ -139,10 +139,9 @@ typedef struct {
 static bool store(void *context, const fl_response *head, uint64_t offset, fl_str bytes)
 {
     download *d = context;
-    fl_job_report(
-        d->job, "downloading",
-        head->size == FL_UNKNOWN_SIZE || head->size == 0 ? -1 : (double)offset / (double)head->size,
-        0);
+    bool is_sized = head->size != FL_UNKNOWN_SIZE && head->size > 0;
+    fl_job_report(d->job, "downloading",
+                  is_sized ? (double)(offset + bytes.len) / (double)head->size : -1, 0);
     d->write_error = fl_write_all(d->descriptor, bytes) ? 0 : errno;
     return d->write_error == 0;
 }

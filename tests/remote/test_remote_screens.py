@@ -42,7 +42,12 @@ def test_nothing_is_scanned_unasked(fl, hub, term, extension):
 
 def test_the_first_screen_of_many_shards(fl, hub, term):
     body = parquet(rows(0, 100))
-    shards = {f"data/train-{n:05}-of-10000.parquet": body for n in range(10_000)}
+    # Equal files would share a place in the cache, so each gets its number before its footer.
+    footer = len(body) - 8 - int.from_bytes(body[-8:-4], "little")
+    shards = {
+        f"data/train-{n:05}-of-10000.parquet": body[:footer] + b"%d" % n + body[footer:]
+        for n in range(10_000)
+    }
     hub.add("org/data", shards)
     term.start("org/data").see("row0of")
     assert len(files_read(settle(hub))) < 20

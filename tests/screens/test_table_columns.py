@@ -29,9 +29,9 @@ def test_a_frozen_column_stays_while_the_rest_scroll(term, wide):
 
 
 def test_too_many_frozen_columns_leave_room_for_the_rest(term, wide):
-    term.start(wide).see("c0 c1").type("fl" * 30).see("column 31/300")
+    term.start(wide).see("c0 c1").type("fl" * 30).see("column 31/300", "v30")
     assert header(term)[0] == "c0" and "c30" in header(term)
-    term.type("h" * 10).see("column 21/300")
+    term.type("h" * 10).see("column 21/300", "v20")
     assert "c20" in header(term)
 
 

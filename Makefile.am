@@ -50,3 +50,13 @@ include ui/local.mk
 include data/local.mk
 include doc/local.mk
 include tests/local.mk
+
+# For machines without our libraries: see doc/install.md.
+EXTRA_DIST += src/package/build src/package/pack.py
+.PHONY: wheel bundle package-build
+package-build:
+	$(srcdir)/src/package/build package
+wheel bundle: package-build
+	python3 -B $(srcdir)/src/package/pack.py $@ package $(VERSION)
+clean-local:
+	rm -rf package $(distdir)-*.whl $(distdir)-linux-*.tar.gz

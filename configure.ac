@@ -40,7 +40,7 @@ AC_CHECK_HEADER([png.h], [], [missing="$missing libpng-dev"])
 
 AS_IF([test -n "$missing"],
       [AC_MSG_ERROR([these packages are missing (Debian's names):$missing
-Run ./bootstrap to install them.])])
+As root, ./bootstrap installs them. If they are elsewhere, set PKG_CONFIG_PATH, CPPFLAGS and LDFLAGS.])])
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
                   [AC_MSG_WARN([`make check' needs the package libcmocka-dev])])

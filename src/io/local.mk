@@ -15,6 +15,8 @@ libfieldlens_a_SOURCES += \
 	src/io/file.h \
 	src/io/input.c \
 	src/io/input.h \
+	src/io/installed.c \
+	src/io/installed.h \
 	src/io/output.c \
 	src/io/output.h \
 	src/io/partial_file.c \

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "io/file.h"
+#include "io/installed.h"
 #include "io/output.h"
 #include "io/remote/address.h"
 #include "ui/controllers/app.h"
@@ -108,8 +109,10 @@ bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path,
         return fl_fail_errno(err, "%s", source);
     ui_app *app = FL_NEW(ui_app);
     int ending = 0;
+    char *terminfo = fl_installed_folder("libexec/fieldlens/terminfo");
     bool is_open = ui_app_open(app, recipe, recipe_path, threads, err),
-         ok = is_open && ui_config_load(app, err) && ui_terminal_open(err);
+         ok = is_open && ui_config_load(app, err) && ui_terminal_open(terminfo, err);
+    free(terminfo);
     if (ok) {
         ui_show_waiting_benchmarks(app);
         if (comparison)

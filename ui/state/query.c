@@ -88,9 +88,9 @@ static void *work(void *argument)
 {
     ui_query *query = argument;
     const ui_run *run = &query->run;
-    /* On Linux this is the thread's own, and passes to those that it starts. */
+    /* On Linux this is the calling thread's own, and passes to those that it starts. */
     if (!query->type->is_quick)
-        setpriority(PRIO_PROCESS, (id_t)gettid(), BACKGROUND_NICENESS);
+        setpriority(PRIO_PROCESS, 0, BACKGROUND_NICENESS);
     for (double start = ui_now();
          query->type->waits && !fl_job_cancelled(run->job) && ui_now() - start < TYPING_PAUSE;)
         usleep(5000);

@@ -115,9 +115,20 @@ static void leave(void)
     send_bytes(PASTE_OFF);
 }
 
-bool ui_terminal_open(fl_error *err)
+static SCREEN *start_curses(const char *own_terminfo)
 {
-    setlocale(LC_CTYPE, "");
+    SCREEN *screen = newterm(NULL, tty.file, tty.file);
+    if (screen || !own_terminfo)
+        return screen;
+    setenv("TERMINFO", own_terminfo, 1);
+    return newterm(NULL, tty.file, tty.file);
+}
+
+bool ui_terminal_open(const char *own_terminfo, fl_error *err)
+{
+    /* ssh passes on the name of a locale that a server or a container often lacks. */
+    if (!setlocale(LC_CTYPE, ""))
+        setlocale(LC_CTYPE, "C.UTF-8");
     tty.file = fopen("/dev/tty", "r+e");
     if (!tty.file)
         return fl_fail(err, FL_BAD_USAGE,
@@ -125,7 +136,7 @@ bool ui_terminal_open(fl_error *err)
     tty.descriptor = fileno(tty.file);
     tcgetattr(tty.descriptor, &tty.shell_mode);
     handle_signals(on_signal, on_crash);
-    tty.screen = newterm(NULL, tty.file, tty.file);
+    tty.screen = start_curses(own_terminfo);
     if (!tty.screen || !tigetstr("cup")) {
         ui_terminal_close();
         return fl_fail(err, FL_BAD_INPUT, "cannot draw on the terminal `%s`; try TERM=xterm",

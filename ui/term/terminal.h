@@ -7,7 +7,8 @@
 #include "ui/term/canvas.h"
 #include "ui/term/event.h"
 
-FL_MUST_USE bool ui_terminal_open(fl_error *err);
+/* `own_terminfo` is NULL, or a folder to try for a terminal that the system does not know. */
+FL_MUST_USE bool ui_terminal_open(const char *own_terminfo, fl_error *err);
 void ui_terminal_close(void);
 
 void ui_terminal_size(int *width, int *height);

@@ -115,7 +115,23 @@ static int check_job(void *job, curl_off_t total, curl_off_t done, curl_off_t to
     return fl_job_cancelled(job);
 }
 
-/* The variables that Python's clients obey. */
+/* The libcurl of a wheel or a bundle was built for no distribution, so it does not know. */
+static const char *find_system_ca_file(void)
+{
+    static const char *const files[] = {
+        "/etc/ssl/certs/ca-certificates.crt",                /* Debian, Ubuntu, Arch */
+        "/etc/pki/tls/certs/ca-bundle.crt",                  /* Red Hat and its kin */
+        "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", /* Fedora */
+        "/etc/ssl/ca-bundle.pem",                            /* SUSE */
+        "/etc/ssl/cert.pem",
+    };
+    for (size_t i = 0; i < FL_COUNT(files); i++)
+        if (access(files[i], R_OK) == 0)
+            return files[i];
+    return NULL;
+}
+
+/* The variables that Python's clients obey come first. */
 static const char *find_ca_file(const fl_http_request *request)
 {
     const char *const files[] = {request->ca_file, getenv("SSL_CERT_FILE"),
@@ -123,7 +139,7 @@ static const char *find_ca_file(const fl_http_request *request)
     for (size_t i = 0; i < FL_COUNT(files); i++)
         if (files[i] && *files[i])
             return files[i];
-    return NULL;
+    return find_system_ca_file();
 }
 
 static struct curl_slist *add_header(const fl_http *http, struct curl_slist *headers,
@@ -178,8 +194,11 @@ static CURLcode exchange(transfer *t, const char *url)
     set(curl, CURLOPT_PATH_AS_IS, 1L); /* `..` may be part of a key */
     set(curl, CURLOPT_NOSIGNAL, 1L);
     set(curl, CURLOPT_BUFFERSIZE, BUFFER_SIZE);
-    if (find_ca_file(request))
-        set(curl, CURLOPT_CAINFO, find_ca_file(request));
+    const char *ca_file = find_ca_file(request);
+    if (ca_file) {
+        set(curl, CURLOPT_CAINFO, ca_file);
+        set(curl, CURLOPT_PROXY_CAINFO, ca_file);
+    }
     set(curl, CURLOPT_NOBODY, (long)(request->head_until != NULL));
     set(curl, CURLOPT_RANGE, range);
     set(curl, CURLOPT_ACCEPT_ENCODING, "identity");
@@ -318,7 +337,7 @@ bool fl_http_send(fl_http *http, const fl_http_request *request, fl_job *job, fl
                    code == CURLE_UNSUPPORTED_PROTOCOL
                        ? "its address is neither HTTP nor HTTPS, or it leads from HTTPS to HTTP"
                        : LOADED(http, curl_easy_strerror)(code),
-                   code == CURLE_PEER_FAILED_VERIFICATION
+                   code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE
                        ? "; SSL_CERT_FILE names the certificates to trust"
                    : is_broken(code) || code == CURLE_COULDNT_RESOLVE_HOST
                        ? "; check the address and the network, and try again"

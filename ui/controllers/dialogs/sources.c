@@ -6,6 +6,7 @@
 #include "dataset/folder/folder.h"
 #include "io/archive.h"
 #include "io/file.h"
+#include "io/installed.h"
 #include "io/remote/address.h"
 #include "pipeline/catalog.h"
 #include "recipe/recipe_file.h"
@@ -67,8 +68,10 @@ void ui_pick_source(ui_app *app)
 {
     ui_menu(app, "Open a dataset, or type a path, OWNER/NAME or URL", true, open_source);
     ui_offer_datasets(app, ".", NULL);
-    ui_offer_datasets(app, fl_path_is_folder(FL_DATA_DIR) ? FL_DATA_DIR : FL_SOURCE_DATA_DIR,
-                      "sample");
+    char *beside = fl_installed_folder("share/fieldlens");
+    const char *built_in = fl_path_is_folder(FL_DATA_DIR) ? FL_DATA_DIR : FL_SOURCE_DATA_DIR;
+    ui_offer_datasets(app, beside ? beside : built_in, "sample");
+    free(beside);
 }
 
 static void offer_file(ui_app *app, const fl_folder *folder, const char *path, const char *detail)

@@ -74,8 +74,9 @@ def debian_licence(path: Path) -> Files:
     name = run("dpkg-query", "--show", "-f", "${source:Package}-${source:Version}", package)
     text = Path("/usr/share/doc", package, "copyright").read_text()
     files = {"copyright": text.encode()}
-    for cited in re.findall(r"/usr/share/common-licenses/[\w.-]*\w", text):
-        files[Path(cited).name] = Path(cited).read_bytes()
+    for common in sorted(Path("/usr/share/common-licenses").glob("*-*")):
+        if re.search(rf"\b{re.escape(common.name)}(?!\.\d)", text):
+            files[common.name] = common.read_bytes()
     return moved(files, name)
 
 

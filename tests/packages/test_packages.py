@@ -37,8 +37,8 @@ def test_the_tutorial_from_the_picker_through_every_screen(fl, term, size):
     term.keys("3 Enter").type("{{ text }} Good or bad? ||| {{ label }}").see("597 rendered")
     term.keys("Escape 4 l").see("[4 Tokens]", "token 1: code points")
     term.keys("5 Enter").type("0.2").keys("Enter j j Enter 5 Enter j Enter").type("label")
-    term.keys("Enter").see("test 120", "fold 4", "have the same text").keys("x")
-    term.see("no held-out row repeats a train row").keys("6").see("batch 0: input_ids")
+    term.keys("Enter").see("test 120", "fold 4", "the same text").keys("x")
+    term.see("train 470").keys("6").see("batch 0: input_ids")
     term.keys("w").see("5 pairs").keys("Enter").see("Wrote reviews-v1")
     assert len(fl.read("reviews-v1/test.jsonl")) == 120
 
@@ -108,5 +108,6 @@ def test_licences_and_samples_come_along(fl):
     names = " ".join(path.name for path in licences.iterdir())
     for name in "libcsv", "cjson", "libcurl", "openssl", "ncurses", "utf8proc", "krb5", "gcc":
         assert name in names
+    assert list(licences.glob("libcsv-*/LGPL-2.1"))
     samples = {path.name for path in fl.data.glob("*.*") if path.suffix not in (".py", ".mk")}
     assert set(fl.files(outside(PREFIX) / "share/fieldlens")) == samples

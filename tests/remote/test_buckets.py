@@ -105,3 +105,10 @@ def test_a_listing_that_is_told_to_slow_down(fl, s3):
     slow_down = refusal(503, body=b"<Error><Code>SlowDown</Code></Error>")
     s3.fail(slow_down, lambda request, _: request.kind == "tree")
     assert fl.rows("export", f"s3://{BUCKET}/slow/") == rows(0, 3) and not s3.faults
+
+
+def test_dots_in_a_key_are_signed_and_sent_as_they_are(fl, web, monkeypatch):
+    monkeypatch.setenv("AWS_ENDPOINT_URL", web.url)
+    fl.run("export", f"s3://{BUCKET}/a/../b.jsonl", status=1)
+    first = web.take()[0]
+    assert first.target == f"/{BUCKET}/a/../b.jsonl" and KEY in first.headers["Authorization"]

@@ -11,9 +11,8 @@ def test_the_terminal_is_put_back(fl, term, number):
     term.start(fl.reviews).see("/600")
     assert term.about("alternate_on") == "1"
     os.kill(term.pid(), number) if number else term.keys("q")
-    term.see(f"ended {128 + number if number else 0}").type("stty -a | grep -o ' icanon'").keys(
-        "Enter"
-    ).see("icanon' icanon")
+    term.see(f"ended {128 + number if number else 0}")
+    term.type("echo canonical $(stty -a | grep -c ' icanon')").keys("Enter").see("canonical 1")
     assert [term.about(name) for name in ("alternate_on", "cursor_flag", "mouse_any_flag")] == [
         "0",
         "1",

@@ -177,6 +177,23 @@ static struct curl_slist *authorize(const transfer *t, const char *url)
                       "x-amz-security-token", request->aws->session_token);
 }
 
+/* `..` may be part of a key, so the path is sent as it is. Newer releases of libcurl refuse to sign
+ * under the option for that, but take a URL that is parsed so. Returns that one, or NULL. */
+static CURLU *set_url(const transfer *t, const char *url)
+{
+    CURL *curl = t->http->curl;
+    CURLcode (*set)(CURL *, CURLoption, ...) = LOADED(t->http, curl_easy_setopt);
+    CURLU *parsed = t->request->aws ? LOADED(t->http, curl_url)() : NULL;
+    if (parsed &&
+        LOADED(t->http, curl_url_set)(parsed, CURLUPART_URL, url, CURLU_PATH_AS_IS) == CURLUE_OK) {
+        set(curl, CURLOPT_CURLU, parsed);
+    } else {
+        set(curl, CURLOPT_URL, url);
+        set(curl, CURLOPT_PATH_AS_IS, 1L);
+    }
+    return parsed;
+}
+
 static CURLcode exchange(transfer *t, const char *url)
 {
     const fl_http_request *request = t->request;
@@ -189,9 +206,8 @@ static CURLcode exchange(transfer *t, const char *url)
     t->has_body = false;
 
     LOADED(t->http, curl_easy_reset)(curl);
-    set(curl, CURLOPT_URL, url);
+    CURLU *parsed = set_url(t, url);
     set(curl, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
-    set(curl, CURLOPT_PATH_AS_IS, 1L); /* `..` may be part of a key */
     set(curl, CURLOPT_NOSIGNAL, 1L);
     set(curl, CURLOPT_BUFFERSIZE, BUFFER_SIZE);
     const char *ca_file = find_ca_file(request);
@@ -225,6 +241,7 @@ static CURLcode exchange(transfer *t, const char *url)
     if (request->sink && !t->has_body && t->response->status / 100 == 2)
         start_body(t);
     LOADED(t->http, curl_slist_free_all)(headers);
+    LOADED(t->http, curl_url_cleanup)(parsed);
     free(range);
     return code;
 }

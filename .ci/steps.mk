@@ -3,7 +3,7 @@ SHELL = /bin/bash
 .SHELLFLAGS = -euo pipefail -c
 .ONESHELL:
 .SILENT:
-STEPS = tidy asan tsan oracles fuzz conformance linters
+STEPS = tidy asan tsan oracles python fuzz conformance linters
 .PHONY: all $(STEPS)
 all: $(STEPS)
 
@@ -32,6 +32,10 @@ tidy:
 
 oracles:
 	FIELDLENS=$$PWD/build/fieldlens "$$PYTHON" -m pytest -q -p no:cacheprovider -n 2 --dist loadfile tests/oracles
+	$(DONE)
+
+python:
+	TORCH_PREFIX=$$CI_CACHE/torch tests/python/run -n 2 --dist loadfile
 	$(DONE)
 
 fuzz:

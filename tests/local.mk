@@ -41,3 +41,4 @@ EXTRA_DIST += tests/run-suite tests/run-slurm $(srcdir)/tests/*.txt tests/unit/u
 	tests/packages/run tests/packages/enter tests/packages/debian \
 	tests/trainer/run tests/bench/run tests/fuzz/run $(srcdir)/tests/*/all.suite \
 	$(srcdir)/tests/*.py $(srcdir)/tests/*/*.py $(srcdir)/tests/*/*/*.py tests/released
+EXTRA_DIST += tests/python/run $(srcdir)/src/cli/python/fieldlens/*.py src/cli/python/fieldlens/py.typed

@@ -4,6 +4,7 @@
 
 #include "base/suggest.h"
 
+#include "export/export.h"
 #include "io/file.h"
 #include "io/remote/address.h"
 #include "pipeline/catalog.h"
@@ -18,10 +19,14 @@ static const fl_option general[] = {
      .help = "Past this, another input's index goes to disk (default: a quarter of all)"},
     {"save-recipe", IN(save_recipe), FL_OPTION_PATH, "FILE",
      .help = "Also save the recipe, for `run`"},
+    {"save-on-quit", IN(save_on_quit), FL_OPTION_PATH, "FILE",
+     .help = "screens: save the recipe here on quitting, without asking"},
     {"save-tokenizer", IN(save_tokenizer), FL_OPTION_PATH, "DIR",
      .help = "Also save the plain tokenizer, for Python"},
     {"save-encoder", IN(save_encoder), FL_OPTION_PATH, "FILE",
      .help = "Also save the tabular encoder, for `decode`"},
+    {"arguments", IN(arguments), FL_OPTION_PATH, "FILE",
+     .help = "Take more arguments from this file, each ended by a NUL; for very long ones"},
     {"force", IN(force), .help = "Replace an output that exists"},
     {"allow-commands", IN(allow_commands),
      .help = "Let a recipe's file run its --segmenter-command"},
@@ -66,15 +71,23 @@ static const fl_option planning[] = {{"shards", IN(shards), FL_OPTION_COUNT, "N"
                        sharding[] = {{"shard", IN(shard), FL_OPTION_COUNT, "K",
                                       .help = "Run this shard of a plan's folder, from 0"}};
 
+static const fl_option piping[] = {
+    {"new-output", IN(new_output), .help = "Forget a recipe's own output options, but for --only"},
+    {"share", IN(share), FL_OPTION_TEXT, "K/N",
+     .help = "Write just the Kth of N runs of the rows, from 0, with no plan"},
+};
+
 static const fl_option caching[] = {{"clear", IN(clear), .help = "Empty it"}};
 
 const fl_option_group *fl_flag_catalog(size_t index)
 {
-    static const fl_option_group groups[] = {{"report", "Reports", FL_OPTIONS(reports, fl_flags)},
-                                             {"plan", "Shards", FL_OPTIONS(planning, fl_flags)},
-                                             {"shard", "Shards", FL_OPTIONS(sharding, fl_flags)},
-                                             {"cache", "Cache", FL_OPTIONS(caching, fl_flags)},
-                                             {"general", "General", FL_OPTIONS(general, fl_flags)}};
+    static const fl_option_group groups[] = {
+        {"report", "Reports", FL_OPTIONS(reports, fl_flags)},
+        {"plan", "Shards", FL_OPTIONS(planning, fl_flags)},
+        {"shard", "Shards", FL_OPTIONS(sharding, fl_flags)},
+        {"pipe", "For other programs", FL_OPTIONS(piping, fl_flags)},
+        {"cache", "Cache", FL_OPTIONS(caching, fl_flags)},
+        {"general", "General", FL_OPTIONS(general, fl_flags)}};
     return index < FL_COUNT(groups) ? &groups[index] : NULL;
 }
 
@@ -127,6 +140,11 @@ typedef struct {
 
 typedef FL_VEC(typed_option) typed_options;
 
+static bool is_flag_at(const typed_option *typed, size_t offset)
+{
+    return typed->is_flag && typed->option->member.offset == offset;
+}
+
 static bool read_words(int count, char *const *words, typed_options *out, fl_error *err)
 {
     bool only_operands = false;
@@ -153,6 +171,34 @@ static bool read_words(int count, char *const *words, typed_options *out, fl_err
         FL_PUSH(*out, typed);
     }
     return true;
+}
+
+/* Puts the words of a file in the place of the --arguments that names it. The system limits the
+ * length of a word, which a template or a list of rows may pass. */
+static bool read_word_files(typed_options *typed, fl_arena *arena, fl_error *err)
+{
+    typed_options all = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < typed->count; i++) {
+        const typed_option *next = &typed->items[i];
+        if (!is_flag_at(next, offsetof(fl_flags, arguments))) {
+            FL_PUSH(all, *next);
+            continue;
+        }
+        fl_buf bytes = {0};
+        FL_VEC(char *) words = {0};
+        ok = fl_file_read(next->value, &bytes, err);
+        fl_str text = fl_arena_take(arena, &bytes);
+        for (size_t at = 0; ok && at < text.len; at += strlen(text.ptr + at) + 1)
+            FL_ARENA_PUSH(arena, words, (char *)text.ptr + at);
+        ok = ok && read_words((int)words.count, words.items, &all, err);
+    }
+    for (size_t i = 0; ok && i < all.count; i++)
+        ok = !is_flag_at(&all.items[i], offsetof(fl_flags, arguments)) ||
+             fl_fail(err, FL_BAD_USAGE, "a file of --arguments cannot name another");
+    free(typed->items);
+    *typed = all;
+    return ok;
 }
 
 /* The option of the step's table that has the name of a later one, unless the step was given it. */
@@ -188,7 +234,7 @@ static void complete_step(typed_options *typed, size_t step)
         typed_option later = typed->items[i];
         const fl_option *namesake = unset_namesake(*typed, step, later.option);
         is_open &= later.option != typed->items[step].option &&
-                   !(later.is_flag && later.option->member.offset == offsetof(fl_flags, against));
+                   !is_flag_at(&later, offsetof(fl_flags, against));
         if (namesake && later.is_flag && is_open) {
             memmove(typed->items + i, typed->items + i + 1, (--typed->count - i) * sizeof later);
             insert_typed(typed, step + 1, namesake, later.value);
@@ -291,6 +337,9 @@ static bool apply(typed_options typed, fl_operands operands, fl_arguments *out, 
     if (!(out->recipe =
               out->from_file ? load_recipe(out->from_file, err) : fl_recipe_new(fl_stage_catalog)))
         return false;
+    for (size_t i = 0; i < typed.count; i++)
+        if (is_flag_at(&typed.items[i], offsetof(fl_flags, new_output)))
+            fl_recipe_forget_output(&out->recipe);
     find_size_of_mixture(typed, out->recipe);
     bool names_command = untyped_command(typed, out->recipe);
     if (!add_paddles_defaults(typed, &out->recipe, err))
@@ -322,7 +371,7 @@ bool fl_arguments_read(int count, char *const *words, fl_operands operands, fl_a
 {
     typed_options typed = {0};
     *out = (fl_arguments){.flags = fl_recipe_new(fl_flag_catalog)};
-    bool ok = read_words(count, words, &typed, err);
+    bool ok = read_words(count, words, &typed, err) && read_word_files(&typed, &out->arena, err);
     for (size_t i = 0; ok && i < typed.count; i++)
         if (typed.items[i].option == FL_OPT(decontaminate, other))
             complete_step(&typed, i);
@@ -339,4 +388,5 @@ void fl_arguments_free(fl_arguments *arguments)
     fl_recipe_unref(arguments->recipe);
     fl_recipe_unref(arguments->flags);
     free(arguments->typed.items);
+    fl_arena_free(&arguments->arena);
 }

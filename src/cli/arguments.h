@@ -3,6 +3,7 @@
 #define FL_CLI_ARGUMENTS_H
 
 #include "base/alloc.h"
+#include "base/arena.h"
 #include "recipe/recipe.h"
 
 /* The options that say how to run, not what to make. */
@@ -16,10 +17,12 @@ typedef struct {
     uint64_t shards;
     bool rounds;
     fl_count shard;
+    const char *share;
+    bool new_output;
     bool clear;
     uint64_t threads;
-    const char *memory;
-    const char *save_recipe, *save_tokenizer, *save_encoder;
+    const char *memory, *arguments;
+    const char *save_recipe, *save_on_quit, *save_tokenizer, *save_encoder;
     bool force, allow_commands, quiet, help, version;
 } fl_flags;
 
@@ -30,6 +33,7 @@ typedef struct {
     const char *from_file;    /* the operand that the recipe was loaded from, or NULL */
     bool is_edited;           /* more than that went into the recipe */
     FL_VEC(fl_setting) typed; /* in the order typed, without the operands */
+    fl_arena arena;           /* holds the words of --arguments */
 } fl_arguments;
 
 /* The groups of fl_flags. */

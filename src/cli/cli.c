@@ -175,9 +175,17 @@ static bool show_diff(const fl_command *command, const fl_arguments *arguments, 
     fl_comparison asked;
     fl_warn_of_idle_flags(command, arguments);
     bool ok = fl_read_comparison(arguments->recipe, &arguments->given, &asked, err) &&
-              screens(asked.versions[FL_NEWER].recipe, NULL, &asked, threads, err);
+              screens(asked.versions[FL_NEWER].recipe, NULL, NULL, &asked, threads, err);
     fl_comparison_free(&asked);
     return ok;
+}
+
+static bool check_save_on_quit(const fl_arguments *arguments, fl_error *err)
+{
+    const char *path = arguments->given.save_on_quit;
+    return !path || !fl_path_exists(path) ||
+           (arguments->from_file && fl_path_same(path, arguments->from_file)) ||
+           fl_fail(err, FL_BAD_INPUT, "%s exists; give --save-on-quit another name", path);
 }
 
 static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_screens *screens,
@@ -201,12 +209,12 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
         return false;
     unsigned threads = (unsigned)FL_MIN(arguments->given.threads, MOST_THREADS);
     if (!command) {
-        if (!fl_take_benchmarks(arguments, err))
+        if (!fl_take_benchmarks(arguments, err) || !check_save_on_quit(arguments, err))
             return false;
         fl_warn_of_idle_flags(NULL, arguments);
         return screens(arguments->recipe,
                        arguments->from_file ? arguments->from_file : arguments->given.save_recipe,
-                       NULL, threads, err);
+                       arguments->given.save_on_quit, NULL, threads, err);
     }
     if (command->run == fl_run_diff && !arguments->given.json && !arguments->given.strict &&
         isatty(STDOUT_FILENO))

@@ -72,7 +72,7 @@ static const fl_command commands[] = {
     {"diff", "OLD NEW", "Say which rows and fields differ",
      "reviews.csv reviews-v2.parquet --id id", 0, "report", .run = fl_run_diff, FL_SEVERAL_INPUTS},
     {"export", "SOURCE", "Write the rows", "reviews.csv --where 'stars > 3' -o good.parquet",
-     WRITING, .run = fl_run_export},
+     WRITING, "pipe", .run = fl_run_export},
     {"render", "SOURCE", "Write the rows through a template",
      "reviews.csv --template-text '{{ text }} ||| {{ label }}'", WRITING, NULL, prepare_render,
      .run = fl_run_export},

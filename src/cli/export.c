@@ -7,6 +7,26 @@
 #include "inspect/balance.h"
 #include "io/output.h"
 #include "pipeline/files.h"
+#include "shard/plan_file.h"
+
+/* A share is what a plan's shard would write, by a process that makes the passes itself. */
+static bool read_share(const fl_invocation *call, fl_export_options *options, fl_error *err)
+{
+    fl_str count = fl_cstr(call->flags->share), index;
+    fl_output_config output = FL_CONFIG(call->recipe, output);
+    if (!call->flags->share)
+        return true;
+    if (!fl_str_next(&count, '/', &index) || !fl_parse_uint(index, &options->shard) ||
+        !fl_parse_uint(count, &options->shard_count) || options->shard >= options->shard_count ||
+        options->shard_count > FL_MAX_SHARDS)
+        return fl_fail(err, FL_BAD_USAGE,
+                       "--share takes K/N, such as 0/4, with K below N and N at most %d",
+                       FL_MAX_SHARDS);
+    return !(fl_export_is_folder(call->recipe) || output.assignments || output.left_out) ||
+           fl_fail(err, FL_BAD_USAGE,
+                   "--share writes the rows of one split; for a folder, --assignments or "
+                   "--left-out, use `plan`");
+}
 
 bool fl_run_export(const fl_invocation *call, fl_error *err)
 {
@@ -17,10 +37,10 @@ bool fl_run_export(const fl_invocation *call, fl_error *err)
         return fl_fail(err, FL_BAD_USAGE, "--save-encoder needs an encoder to fit; use `encode`");
     if (encoder && !force && fl_path_exists(encoder))
         return fl_fail(err, FL_BAD_INPUT, "%s exists; add --force to replace it", encoder);
-    bool ok = (!encoder || fl_pipeline_guard(call->pipeline, encoder, false, err)) &&
-              fl_export(call->pipeline,
-                        (fl_export_options){force, .keeps_source = call->flags->save_recipe},
-                        &report, err) &&
+    fl_export_options options = {force, .keeps_source = call->flags->save_recipe};
+    bool ok = read_share(call, &options, err) &&
+              (!encoder || fl_pipeline_guard(call->pipeline, encoder, false, err)) &&
+              fl_export(call->pipeline, options, &report, err) &&
               (!encoder || fl_file_write(encoder, report.fitted, force, err));
     fl_summarize(call, &report);
     fl_export_report_free(&report);

@@ -293,6 +293,8 @@ static const char *of_flag(const situation *s, const fl_option *option)
         if (has_any(s, "mix"))
             return "on a mixture; ask it of each source";
         return NULL;
+    case offsetof(fl_flags, save_on_quit):
+        return s->command ? on_command(s) : NULL;
     case offsetof(fl_flags, save_tokenizer):
     case offsetof(fl_flags, quiet):
         return s->command ? NULL : on_command(s);

@@ -28,6 +28,14 @@ bool fl_export_is_folder(const fl_recipe *recipe)
             !fl_writer_for_path(config.output));
 }
 
+void fl_recipe_forget_output(fl_recipe **recipe)
+{
+    const fl_option_group *output = &fl_output_stage.options;
+    for (size_t i = 0; i < output->count; i++)
+        if (&output->options[i] != FL_OPT(output, only))
+            fl_recipe_unset(recipe, &output->options[i]);
+}
+
 static bool choose_format(fl_exporter *e, fl_error *err)
 {
     const char *to = e->config.to, *file = e->is_folder || !e->path ? "" : e->path;

@@ -7,6 +7,8 @@
 
 /* Whether the output is a folder. */
 bool fl_export_is_folder(const fl_recipe *recipe);
+/* Removes the options of the output, but for the choice of splits. */
+void fl_recipe_forget_output(fl_recipe **recipe);
 
 /* Free the report after a failure too. */
 FL_MUST_USE bool fl_export(fl_pipeline *pipeline, fl_export_options options,

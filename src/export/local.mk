@@ -18,6 +18,8 @@ libfieldlens_a_SOURCES += \
 	src/export/mixture.h \
 	src/export/pieces.c \
 	src/export/pieces.h \
+	src/export/python.c \
+	src/export/python.h \
 	src/export/report.c \
 	src/export/report.h \
 	src/export/row_counts.c \

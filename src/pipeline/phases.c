@@ -4,6 +4,7 @@
 
 #include "formats/tensors/token_files.h"
 #include "pipeline/output.h"
+#include "recipe/shell.h"
 #include "template/template.h"
 
 bool fl_recipe_has_stage(const fl_recipe *recipe, const fl_stage_type *type)
@@ -216,17 +217,9 @@ void fl_recipe_command(const fl_recipe *recipe, fl_buf *out)
     fl_buf_printf(out, "fieldlens %s", mixes ? "mix" : splits ? "split" : command_for(recipe));
     if (splits)
         fl_recipe_unset(&shown, FL_OPT(output, folder));
-    /* Such a step would take an option that came straight after it for its own. */
-    bool steps_go_last = false;
-    const fl_section *section;
-    for (size_t i = 0; (section = fl_recipe_step(shown, i)); i++)
-        steps_go_last = section->off ? steps_go_last
-                                     : fl_step_shadows(fl_recipe_catalog(shown), section->group);
-    for (size_t i = 0; (section = fl_recipe_section_at(shown, i)); i++)
-        if (!section->off && !(steps_go_last && section->group->is_step))
-            fl_section_print(section, out);
-    for (size_t i = 0; steps_go_last && (section = fl_recipe_step(shown, i)); i++)
-        if (!section->off)
-            fl_section_print(section, out);
+    fl_typed_sections sections = fl_sections_as_typed(shown);
+    for (size_t i = 0; i < sections.count; i++)
+        fl_section_print(sections.items[i], out);
+    free(sections.items);
     fl_recipe_unref(shown);
 }

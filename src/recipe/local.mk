@@ -7,4 +7,5 @@ libfieldlens_a_SOURCES += \
 	src/recipe/recipe.h \
 	src/recipe/recipe_file.c \
 	src/recipe/recipe_file.h \
-	src/recipe/shell.c
+	src/recipe/shell.c \
+	src/recipe/shell.h

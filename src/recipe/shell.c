@@ -1,6 +1,6 @@
-/* Recipes as command lines. */
+#include "recipe/shell.h"
+
 #include "base/utf8.h"
-#include "recipe/recipe.h"
 
 void fl_buf_shell_word(fl_buf *out, fl_str word)
 {
@@ -50,6 +50,24 @@ static void print_section(const fl_section *section, bool as_typed, fl_buf *out)
             fl_buf_shell_word(out, fl_cstr(value));
         }
     }
+}
+
+fl_typed_sections fl_sections_as_typed(const fl_recipe *recipe)
+{
+    fl_typed_sections typed = {0};
+    /* Such a step would take an option that came straight after it for its own. */
+    bool steps_go_last = false;
+    const fl_section *section;
+    for (size_t i = 0; (section = fl_recipe_step(recipe, i)); i++)
+        steps_go_last = section->off ? steps_go_last
+                                     : fl_step_shadows(fl_recipe_catalog(recipe), section->group);
+    for (size_t i = 0; (section = fl_recipe_section_at(recipe, i)); i++)
+        if (!section->off && !(steps_go_last && section->group->is_step))
+            FL_PUSH(typed, section);
+    for (size_t i = 0; steps_go_last && (section = fl_recipe_step(recipe, i)); i++)
+        if (!section->off)
+            FL_PUSH(typed, section);
+    return typed;
 }
 
 void fl_section_print(const fl_section *section, fl_buf *out)

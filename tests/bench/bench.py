@@ -20,6 +20,7 @@ from mixing import mixing
 from near import deduplicating
 from overlap import decontaminating
 from peers import digest
+from reading import into_pyarrow
 from remote import remote_lines
 from rounds import rounds, rounds_of_keys
 from templates import rendering_many
@@ -563,6 +564,7 @@ FIXED = [
     tensors,
     encoding,
     packed_chats(report),
+    into_pyarrow,
 ]
 
 parser = argparse.ArgumentParser()

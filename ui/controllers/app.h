@@ -127,7 +127,8 @@ struct ui_app {
     fl_buf message;
     ui_style message_style;
     size_t warnings_shown;
-    char *recipe_path; /* or NULL */
+    char *recipe_path;        /* or NULL */
+    const char *save_on_quit; /* where quitting saves the recipe, unasked; or NULL */
     ui_draft draft;
     bool quits_when_saved;
 

@@ -1,5 +1,6 @@
 /* The keys that every screen has. */
 #include "base/number.h"
+#include "export/python.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/dialogs/export.h"
@@ -111,15 +112,25 @@ static void show_steps(ui_app *app)
     app->dialog = &ui_steps_dialog;
 }
 
-static void copy_command(ui_app *app)
+static void copy_recipe(ui_app *app, void (*print)(const fl_recipe *, fl_buf *), const char *what)
 {
-    fl_buf command = {0};
+    fl_buf text = {0};
     fl_recipe *recipe =
         ui_export_recipe(app) ? fl_recipe_ref(ui_export_recipe(app)) : ui_recipe_to_run(app);
-    fl_recipe_command(recipe, &command);
+    print(recipe, &text);
     fl_recipe_unref(recipe);
-    ui_copy(app, fl_buf_view(&command), "the command");
-    fl_buf_free(&command);
+    ui_copy(app, fl_buf_view(&text), what);
+    fl_buf_free(&text);
+}
+
+static void copy_command(ui_app *app)
+{
+    copy_recipe(app, fl_recipe_command, "the command");
+}
+
+static void copy_python(ui_app *app)
+{
+    copy_recipe(app, fl_recipe_python, "the Python");
 }
 
 /* An action's name, a row's number, or options as the command line has them. */
@@ -191,6 +202,7 @@ static const ui_action actions[] = {
     {"u", "undo", "Undo the last edit, or change to the recipe", .run = undo},
     {"^R", "redo", "Redo it", .run = redo},
     {"C", "copy-command", "Copy the recipe as a command", .run = copy_command},
+    {"^Y", "copy-python", "Copy the recipe as Python", .run = copy_python},
     {"R", "save-recipe", "Save the recipe", .run = ui_save_recipe},
     {"O", "open", "Open another dataset", .run = ui_pick_source},
     {"^G", "read-all", "Read all of a remote dataset, or stop", .run = read_all},

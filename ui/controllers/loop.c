@@ -98,7 +98,7 @@ static int run(ui_app *app)
     return ending;
 }
 
-bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path,
+bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path, const char *save_on_quit,
                     const fl_comparison *comparison, unsigned threads, fl_error *err)
 {
     const char *source = fl_recipe_source(recipe);
@@ -114,6 +114,7 @@ bool ui_run_screens(const fl_recipe *recipe, const char *recipe_path,
          ok = is_open && ui_config_load(app, err) && ui_terminal_open(terminfo, err);
     free(terminfo);
     if (ok) {
+        app->save_on_quit = save_on_quit;
         ui_show_waiting_benchmarks(app);
         if (comparison)
             ui_open_comparison(app, comparison);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/suggest.h"
+#include "base/utf8.h"
 #include "io/file.h"
 #include "io/yaml_file.h"
 
@@ -134,13 +135,19 @@ static int add_plain(fl_prompt_file *file, const char *word)
                                     YAML_PLAIN_SCALAR_STYLE);
 }
 
-/* Quoted, so that "yes" and "1" stay text. */
+/* Quoted, so that "yes" and "1" stay text. libyaml takes only UTF-8, which a file's name or an
+ * option need not be. */
 static int add_text(fl_prompt_file *file, fl_str text)
 {
-    return yaml_document_add_scalar(
-        &file->document, NULL, (const yaml_char_t *)text.ptr, (int)text.len,
-        memchr(text.ptr, '\n', text.len) ? YAML_LITERAL_SCALAR_STYLE
-                                         : YAML_SINGLE_QUOTED_SCALAR_STYLE);
+    fl_buf valid = {0};
+    for (size_t at = 0; at < text.len;)
+        fl_buf_code_point(&valid, fl_utf8_next(text, &at));
+    const char *bytes = fl_buf_cstr(&valid);
+    int made = yaml_document_add_scalar(
+        &file->document, NULL, (const yaml_char_t *)bytes, (int)valid.len,
+        strchr(bytes, '\n') ? YAML_LITERAL_SCALAR_STYLE : YAML_SINGLE_QUOTED_SCALAR_STYLE);
+    fl_buf_free(&valid);
+    return made;
 }
 
 static void put(fl_prompt_file *file, int map, const char *key, int value)

@@ -201,6 +201,11 @@ static void copy_command(ui_app *app)
     ui_action_named(app, "copy-command")->run(app);
 }
 
+static void copy_python(ui_app *app)
+{
+    ui_action_named(app, "copy-python")->run(app);
+}
+
 static bool has_report(const ui_app *app)
 {
     return ui_export_of(app)->view.outcome.text.len > 0 && !ui_export_of(app)->view.has_failed;
@@ -251,7 +256,7 @@ static void draw(ui_app *app, ui_area area)
 static const char *idle_actions(const ui_app *app)
 {
     if (ui_export_of(app)->state.is_exporting || has_report(app))
-        return ui_export_of(app)->state.is_exporting ? "tick write copy all-templates"
+        return ui_export_of(app)->state.is_exporting ? "tick write copy python all-templates"
                                                      : "tick write all-templates";
     for (size_t i = 0; i < ui_export_of(app)->view.meanings.count; i++)
         if (ui_export_of(app)->view.meanings.items[i].kind == UI_TEMPLATE_LINE)
@@ -275,6 +280,7 @@ static const ui_action actions[] = {
     {"a", "all-templates", "Tick every template; each gets a folder", tick_templates,
      "all templates"},
     {"y", "copy", "Copy this export as a command", copy_command, "copy command"},
+    {"Y", "python", "Copy this export as Python", copy_python, "as Python"},
 };
 
 const ui_screen ui_export_dialog = {"Export",

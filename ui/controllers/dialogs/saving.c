@@ -135,11 +135,19 @@ void ui_ask_again(ui_app *app, void (*ask)(ui_app *app), const char *path, const
     app->asking.error = *why;
 }
 
+static bool is_saved_on_quit(const ui_app *app, const char *path)
+{
+    return app->save_on_quit && strcmp(path, app->save_on_quit) == 0;
+}
+
 static void end_saving(ui_app *app, const ui_question *question, const void *answer)
 {
     const ui_result *result = answer;
     const char *path = ((const ui_save_recipe_args *)question->args)->path;
     ui_history_end_saving(&app->session->history, result->ok);
+    /* Once is enough: after a failure the user can still quit, by the usual question. */
+    if (app->quits_when_saved && is_saved_on_quit(app, path))
+        app->save_on_quit = NULL;
     if (result->ok) {
         ui_set_recipe_path(app, path);
         ui_say(app, UI_GOOD, "saved %s; `fieldlens run` replays it", path);
@@ -151,19 +159,25 @@ static void end_saving(ui_app *app, const ui_question *question, const void *ans
         ui_quit(app);
 }
 
+static void begin_saving(ui_app *app, const char *path, bool quits)
+{
+    fl_recipe *recipe = ui_recipe_copy(app);
+    ui_prompts_apply(&app->session->prompts, true, &recipe);
+    ui_history_begin_saving(&app->session->history);
+    app->quits_when_saved = quits;
+    /* A recipe records its tokenizer's hash, so this may have to wait for a download. */
+    ui_say(app, UI_PLAIN, "saving %s…", path);
+    UI_ERRAND(app, save_recipe, recipe, end_saving, path,
+              .replaces = is_saved_on_quit(app, path) ||
+                          (app->recipe_path && fl_path_same(path, app->recipe_path)));
+}
+
 /* The context says whether to quit afterwards. */
 static bool take_path(ui_app *app, ui_choice choice, fl_error *err)
 {
     if (app->session->history.saving)
         return fl_fail(err, FL_BAD_USAGE, "the recipe is still being saved");
-    fl_recipe *recipe = ui_recipe_copy(app);
-    ui_prompts_apply(&app->session->prompts, true, &recipe);
-    ui_history_begin_saving(&app->session->history);
-    app->quits_when_saved = *(const bool *)choice.context;
-    /* A recipe records its tokenizer's hash, so this may have to wait for a download. */
-    ui_say(app, UI_PLAIN, "saving %s…", choice.text);
-    UI_ERRAND(app, save_recipe, recipe, end_saving, choice.text,
-              .replaces = app->recipe_path && fl_path_same(choice.text, app->recipe_path));
+    begin_saving(app, choice.text, *(const bool *)choice.context);
     return true;
 }
 
@@ -209,6 +223,11 @@ void ui_quit(ui_app *app)
     app->quits_when_saved = app->session->history.saving && !app->quits_when_saved;
     if (app->quits_when_saved) {
         ui_say(app, UI_PLAIN, "quitting once the recipe is saved");
+        return;
+    }
+    if (app->save_on_quit && !app->session->history.saving &&
+        fl_recipe_source(ui_recipe(app->session))) {
+        begin_saving(app, app->save_on_quit, true);
         return;
     }
     if ((app->quits = !has_unsaved_work(app)))

@@ -487,7 +487,7 @@ def editing(scale):
     with Screen(FIELDLENS, source, "--patch", "ours.patch.jsonl") as screen:
         opening = screen.wait("edits")
         time.sleep(8)  # for the passes in the background
-        screen.press(":5000000\r", "5,000,001")
+        screen.press(":5000000\r", "Review 5016")
         # Each waits for words that the key before it has taken off the status line.
         keys = {"move": [], "leave out": [], "undo": [], "review": []}
         for _ in range(50):

@@ -102,7 +102,7 @@ TEST(turns_are_taken_in_order_and_a_failure_leaves_no_thread_waiting)
                         .resume_fails_at = cases[k].resume_fails_at};
         fl_error err;
         bool ok = fl_parallel_run(&(fl_parallel){&seen, open_index, work_and_note, merge,
-                                                 close_index, TURNS, take_turn, resume},
+                                                 close_index, TURNS, take_turn, resume, NULL},
                                   job, &err);
         assert_int_equal(ok, !cases[k].message);
         if (!ok)

@@ -6,34 +6,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-
-/* The least key is first. */
-typedef struct {
-    uint64_t *keys;
-    size_t count;
-} heap;
-
-static void push(heap *h, uint64_t key)
-{
-    size_t at = h->count++;
-    for (; at > 0 && h->keys[(at - 1) / 2] > key; at = (at - 1) / 2)
-        h->keys[at] = h->keys[(at - 1) / 2];
-    h->keys[at] = key;
-}
-
-static uint64_t pop(heap *h)
-{
-    uint64_t least = h->keys[0], key = h->keys[--h->count];
-    size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < h->count; at = child) {
-        child += child + 1 < h->count && h->keys[child + 1] < h->keys[child];
-        if (key <= h->keys[child])
-            break;
-        h->keys[at] = h->keys[child];
-    }
-    h->keys[at] = key;
-    return least;
-}
+#include "base/tables/heap.h"
 
 /* Sorts by `high`, and then by `low`. */
 static uint64_t key_of(uint32_t high, uint32_t low)
@@ -48,25 +21,25 @@ static uint32_t high_of(uint64_t key)
 
 /* Fills `placed` in the order of placing. A sequence's key is its room and the turn at which it was
  * left with that, so of equal rooms the oldest wins. Returns the number of sequences. */
-static uint32_t place(heap *examples, uint32_t size, fl_placement *placed)
+static uint32_t place(fl_heap *examples, uint32_t size, fl_placement *placed)
 {
-    heap roomy = {.keys = fl_calloc(examples->count, sizeof(uint64_t))},
-         tight = {.keys = fl_calloc(examples->count, sizeof(uint64_t))};
+    fl_heap roomy = {.keys = fl_calloc(examples->count, sizeof(uint64_t))},
+            tight = {.keys = fl_calloc(examples->count, sizeof(uint64_t))};
     uint32_t sequences = 0;
     for (uint32_t turn = 0; examples->count > 0; turn++) {
-        uint64_t example = pop(examples);
+        uint64_t example = fl_heap_pop(examples);
         uint32_t length = ~high_of(example), room = size;
         while (tight.count > 0 && high_of(~tight.keys[0]) >= length)
-            push(&roomy, ~pop(&tight));
+            fl_heap_push(&roomy, ~fl_heap_pop(&tight));
         placed[turn] = (fl_placement){(uint32_t)example, sequences};
         if (roomy.count > 0) {
-            uint64_t best = pop(&roomy);
+            uint64_t best = fl_heap_pop(&roomy);
             room = high_of(best);
             placed[turn].sequence = placed[(uint32_t)best].sequence;
         } else {
             sequences++;
         }
-        push(&tight, ~key_of(room - length, turn));
+        fl_heap_push(&tight, ~key_of(room - length, turn));
     }
     free(roomy.keys);
     free(tight.keys);
@@ -75,10 +48,10 @@ static uint32_t place(heap *examples, uint32_t size, fl_placement *placed)
 
 size_t fl_best_fit(const uint32_t *lengths, uint32_t count, uint32_t size, fl_placement *out)
 {
-    heap examples = {.keys = fl_calloc(count, sizeof(uint64_t))};
+    fl_heap examples = {.keys = fl_calloc(count, sizeof(uint64_t))};
     for (uint32_t i = 0; i < count; i++)
         if (lengths[i] > 0)
-            push(&examples, key_of(~lengths[i], i));
+            fl_heap_push(&examples, key_of(~lengths[i], i));
     size_t total = examples.count;
     fl_placement *placed = fl_calloc(total, sizeof *placed);
     size_t sequences = place(&examples, size, placed);

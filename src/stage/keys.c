@@ -40,16 +40,22 @@ static bool read_rows(reading *read, fl_byte_pass pass, fl_error *err)
     return ok;
 }
 
-static bool add_key(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
+fl_key fl_put_row_key(const fl_field_list *fields, const fl_row *row, fl_buf *out)
 {
-    (void)err;
-    reading *read = context;
     size_t start = out->len;
-    fl_fields_key(&read->fields, &row->value, out);
+    fl_fields_key(fields, &row->value, out);
     fl_key key = fl_key_of(fl_str_from(fl_buf_view(out), start));
     out->len = start;
     fl_put_word(out, key.low);
     fl_put_word(out, key.high);
+    return key;
+}
+
+static bool add_key(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
+{
+    (void)err;
+    reading *read = context;
+    fl_key key = fl_put_row_key(&read->fields, row, out);
     /* A value is needed just the first time, so most go unsent. Only the thread that merges marks
      * a key as known, once it has the value. */
     bool is_known =

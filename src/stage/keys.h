@@ -6,7 +6,11 @@
 
 #include "audit/duplicates.h"
 #include "split/categories.h"
+#include "stage/fields.h"
 #include "stream/stream.h"
+
+/* Appends the 128 bits that stand for these fields' values, and returns them. */
+fl_key fl_put_row_key(const fl_field_list *fields, const fl_row *row, fl_buf *out);
 
 /* The values of "a,b", as a whole. Without `all_values`, only the first few are kept. */
 fl_categories *fl_read_categories(fl_stream *rows, const char *fields, bool all_values, fl_job *job,

@@ -3,6 +3,7 @@ libfieldlens_a_SOURCES += \
 	src/base/tables/budget.h \
 	src/base/tables/hash.c \
 	src/base/tables/hash.h \
+	src/base/tables/heap.h \
 	src/base/tables/intern.c \
 	src/base/tables/intern.h \
 	src/base/tables/key.h \

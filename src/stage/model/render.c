@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "stage/carry.h"
 #include "stage/model/trace.h"
+#include "stage/renderers.h"
 #include "template/field_names.h"
 #include "template/syntax.h"
 #include "value/roles.h"
@@ -170,17 +171,6 @@ static bool render(const void *state, void *renderer, const fl_row *row, fl_emit
     return fl_emit(out, &rendered, err);
 }
 
-static void *open_renderer(const void *state)
-{
-    (void)state;
-    return fl_renderer_new();
-}
-
-static void close_renderer(void *renderer)
-{
-    fl_renderer_free(renderer);
-}
-
 static void find_class_labels(fl_binding *binding, template_stage *stage)
 {
     const fl_prompt_renderer *prompts = &stage->prompts;
@@ -217,7 +207,7 @@ static void add_pair_fields(template_stage *stage, fl_arena *arena)
 
 bool fl_bind_render(const void *own, fl_binding *binding, fl_error *err)
 {
-    static const fl_map_ops ops = {open_renderer, render, close_renderer};
+    static const fl_map_ops ops = {fl_open_renderer, render, fl_close_renderer};
     const fl_template_config *config = own;
     fl_arena *arena = binding->arena;
     template_stage *stage = FL_ARENA_NEW(arena, template_stage);

@@ -19,12 +19,7 @@ typedef struct {
 static bool add_key(void *context, const fl_row *row, fl_arena *arena, fl_buf *out, fl_error *err)
 {
     (void)arena, (void)err;
-    size_t start = out->len;
-    fl_fields_key(&((deduping *)context)->fields, &row->value, out);
-    fl_key key = fl_key_of(fl_str_from(fl_buf_view(out), start));
-    out->len = start;
-    fl_put_word(out, key.low);
-    fl_put_word(out, key.high);
+    fl_put_row_key(&((deduping *)context)->fields, row, out);
     return true;
 }
 

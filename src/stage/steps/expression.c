@@ -1,4 +1,5 @@
 /* --where and --set. */
+#include "stage/renderers.h"
 #include "stage/stage.h"
 #include "stage/tokenizer.h"
 #include "template/field_names.h"
@@ -84,17 +85,6 @@ static fl_render_input input_of(const expression_step *step, const fl_row *row)
                              .counter = step->counter};
 }
 
-static void *open_renderer(const void *state)
-{
-    (void)state;
-    return fl_renderer_new();
-}
-
-static void close_renderer(void *renderer)
-{
-    fl_renderer_free(renderer);
-}
-
 static bool filter(const void *state, void *renderer, const fl_row *row, fl_emitter *out,
                    fl_error *err)
 {
@@ -122,7 +112,7 @@ static bool filter(const void *state, void *renderer, const fl_row *row, fl_emit
 
 static bool bind_where(const void *own, fl_binding *binding, fl_error *err)
 {
-    static const fl_map_ops ops = {open_renderer, filter, close_renderer};
+    static const fl_map_ops ops = {fl_open_renderer, filter, fl_close_renderer};
     const fl_step_config *config = own;
     expression_step *step = bind_expression(config, fl_cstr(config->value), binding, err);
     binding->traits = FL_FILTER_ONLY;
@@ -143,7 +133,7 @@ static bool set(const void *state, void *renderer, const fl_row *row, fl_emitter
 
 static bool bind_set(const void *own, fl_binding *binding, fl_error *err)
 {
-    static const fl_map_ops ops = {open_renderer, set, close_renderer};
+    static const fl_map_ops ops = {fl_open_renderer, set, fl_close_renderer};
     const fl_step_config *config = own;
     fl_str source = fl_cstr(config->value), field;
     if (!memchr(source.ptr, '=', source.len) || !fl_str_next(&source, '=', &field) ||

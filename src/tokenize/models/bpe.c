@@ -1,6 +1,7 @@
 /* Byte-pair encoding: the pair of lowest rank is merged, leftmost first, until none can be. */
 #include <stdlib.h>
 
+#include "base/tables/heap.h"
 #include "base/utf8.h"
 #include "tokenize/models/model.h"
 #include "tokenize/text.h"
@@ -108,44 +109,21 @@ static void merge_few(const tk_model *self, symbol *symbols, uint32_t count)
     }
 }
 
-typedef struct {
-    uint64_t *keys;
-    size_t count;
-} heap;
-
-static void offer(heap *queue, const symbol *symbols, uint32_t place)
+static void offer(fl_heap *queue, const symbol *symbols, uint32_t place)
 {
-    if (symbols[place].rank == NO_RANK)
-        return;
-    uint64_t key = order_of(symbols, place);
-    size_t at = queue->count++;
-    for (; at > 0 && queue->keys[(at - 1) / 2] > key; at = (at - 1) / 2)
-        queue->keys[at] = queue->keys[(at - 1) / 2];
-    queue->keys[at] = key;
-}
-
-static uint64_t take_least(heap *queue)
-{
-    uint64_t least = queue->keys[0], last = queue->keys[--queue->count];
-    size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < queue->count; at = child) {
-        child += child + 1 < queue->count && queue->keys[child + 1] < queue->keys[child];
-        if (last <= queue->keys[child])
-            break;
-        queue->keys[at] = queue->keys[child];
-    }
-    queue->keys[at] = last;
-    return least;
+    if (symbols[place].rank != NO_RANK)
+        fl_heap_push(queue, order_of(symbols, place));
 }
 
 static void merge_many(const tk_model *self, symbol *symbols, uint32_t count, tk_scratch *scratch)
 {
     /* A merge takes one key and offers two. */
-    heap queue = {(void *)fl_buf_reserve(&scratch->queue, 2 * (size_t)count * sizeof(uint64_t)), 0};
+    fl_heap queue = {(void *)fl_buf_reserve(&scratch->queue, 2 * (size_t)count * sizeof(uint64_t)),
+                     0};
     for (uint32_t i = 0; i < count; i++)
         offer(&queue, symbols, i);
     while (queue.count > 0) {
-        uint64_t key = take_least(&queue);
+        uint64_t key = fl_heap_pop(&queue);
         uint32_t at = (uint32_t)key;
         if (symbols[at].rank != key >> 32)
             continue;

@@ -6,6 +6,7 @@
 #include "stage/model/evaluation/shots.h"
 #include "stage/model/template_files.h"
 #include "stage/model/trace.h"
+#include "stage/renderers.h"
 #include "template/lexer.h"
 #include "value/roles.h"
 
@@ -87,17 +88,6 @@ static bool ask(const void *state, void *renderer, const fl_row *row, fl_emitter
     return fl_emit(out, &made, err);
 }
 
-static void *open_renderer(const void *state)
-{
-    (void)state;
-    return fl_renderer_new();
-}
-
-static void close_renderer(void *renderer)
-{
-    fl_renderer_free(renderer);
-}
-
 static void bind_name(fl_binding *binding, request_stage *stage, fl_str name)
 {
     size_t index = fl_schema_find(stage->schema, name);
@@ -174,7 +164,7 @@ static void name_fields(request_stage *stage, fl_arena *arena)
 
 bool fl_bind_requests(const fl_template_config *config, fl_binding *binding, fl_error *err)
 {
-    static const fl_map_ops ops = {open_renderer, ask, close_renderer};
+    static const fl_map_ops ops = {fl_open_renderer, ask, fl_close_renderer};
     fl_template_files *files;
     if (config->templates || config->template_text || config->jinja || config->jinja_text ||
         config->chat || config->chat_config)

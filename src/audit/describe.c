@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "value/json.h"
+#include "value/twins.h"
 
 void fl_summary_dtype(const fl_field_summary *field, fl_buf *out)
 {
@@ -56,10 +57,10 @@ void fl_summary_first_place(const fl_field_summary *field, fl_buf *out)
 void fl_frequency_describe(const fl_field_summary *field, const fl_frequency *value, fl_buf *out)
 {
     fl_str label = fl_type_label(field->type, &value->value);
-    if (label.ptr || (value->value.kind == FL_TEXT && value->value.len == 0))
-        fl_buf_str(out, label.ptr ? label : FL_STR("\"\""));
+    if (label.ptr)
+        fl_buf_str(out, label);
     else
-        fl_value_print(&value->value, out);
+        fl_class_print(&value->value, out);
 }
 
 void fl_summary_describe(const fl_field_summary *field, fl_buf *out)

@@ -9,6 +9,7 @@
 #include "base/utf8.h"
 #include "value/compare.h"
 #include "value/json.h"
+#include "value/twins.h"
 
 enum { LABEL_LENGTH = 40 };
 
@@ -62,7 +63,7 @@ static uint32_t first_row_of(const fl_categories *column, uint32_t id)
 static void print_label(const fl_value *value, fl_buf *out)
 {
     if (value->kind != FL_LIST || value->len == 0) {
-        fl_value_print(value, out);
+        fl_class_print(value, out);
         return;
     }
     for (uint32_t i = 0; i < value->len; i++) {
@@ -78,9 +79,8 @@ const char *fl_categories_label(const fl_categories *column, uint32_t id, fl_are
     fl_buf text = {0};
     print_label(&column->values.items[id], &text);
     size_t cut = fl_utf8_offset(fl_buf_view(&text), LABEL_LENGTH);
-    const char *label = text.len == 0 ? "\"\""
-                                      : fl_arena_format(arena, "%.*s%s", (int)cut, text.data,
-                                                        cut < text.len ? "..." : "");
+    const char *label =
+        fl_arena_format(arena, "%.*s%s", (int)cut, text.data, cut < text.len ? "..." : "");
     fl_buf_free(&text);
     return label;
 }

@@ -4,6 +4,8 @@
 
 #include "base/tables/intern.h"
 #include "base/unicode.h"
+#include "base/utf8.h"
+#include "value/json.h"
 
 /* A longer text is no category's name. */
 #define LONGEST_NAME 100
@@ -33,4 +35,24 @@ void fl_warn_of_twins(fl_job *job, fl_str field, const fl_value *values, size_t 
     fl_buf_free(&scratch);
     free(firsts);
     fl_intern_free(&plain);
+}
+
+bool fl_class_needs_quotes(const fl_value *value)
+{
+    if (value->kind != FL_TEXT || value->len == 0)
+        return value->kind == FL_TEXT;
+    fl_str text = fl_value_str(value);
+    size_t first = 0, last = text.len - 1;
+    while (last > 0 && fl_utf8_continues(text.ptr[last]))
+        last--;
+    return fl_code_is_space(fl_utf8_next(text, &first)) ||
+           fl_code_is_space(fl_utf8_next(text, &last));
+}
+
+void fl_class_print(const fl_value *value, fl_buf *out)
+{
+    const char *quote = fl_class_needs_quotes(value) ? "\"" : "";
+    fl_buf_text(out, quote);
+    fl_value_print(value, out);
+    fl_buf_text(out, quote);
 }

@@ -3,6 +3,7 @@
 import csv
 import random
 from collections import Counter
+import re
 
 import pytest
 
@@ -55,3 +56,11 @@ def test_threads_do_not_change_the_figures_of_paths_that_come_and_go(fl):
     assert {by_path[f"key {k}"]["nulls"] for k in range(33)} == {97_000}
     assert by_path["text"]["top"][0] == {"value": "the text of row 0", "count": 2}
     assert (by_path["deep.a[]"]["min"], by_path["deep.a[]"]["max"]) == (0, 99_999)
+
+
+def test_a_class_with_a_space_at_an_end_is_quoted(fl):
+    labels = ["pos"] * 9 + ["pos "] * 6 + ["\u00a0pos"] * 3 + [""] * 2
+    source = fl.write("a.jsonl", [{"label": label, "n": 1} for label in labels])
+    for command in "stats", "stats --crosstab label,n", "split --test-size 0.5 --stratify label":
+        shown = fl.run(*command.split(), source).stdout.decode()
+        assert re.findall('"[^"]*"', shown) == ['"pos "', '"\u00a0pos"', '""'], shown

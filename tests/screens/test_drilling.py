@@ -61,7 +61,7 @@ def test_escape_leaves_a_typed_filter_alone(fl, term):
         ("turns[].role", "j j j j j j Tab", "> user 2", [0, 2]),
         ("k", "G k Tab", "> 0.5 2", [0, 1]),
         ("k", "G k Tab G", "> (null) 1", [3]),
-        ("odd name", "G Tab", "> q", [1, 2]),
+        ("odd name", "G Tab", '> "q', [1, 2]),
     ],
 )
 def test_any_value_becomes_a_filter_that_replays(fl, term, field, keys, bar, kept):

@@ -222,3 +222,11 @@ def test_a_folders_edits_name_their_split_and_lie_beside_it(fl, term):
         json.loads(fl.run("export", "d", "--patch", "d.patch.jsonl").stdout.splitlines()[0])
         == ROWS[0]
     )
+
+
+def test_labels_that_differ_by_a_space_are_told_apart_and_keep_their_digits(fl, term):
+    labels = "Billing", "Billing ", "Other", "Shipping", "Tech", "Technical"
+    rows = [{"Category": labels[n % 6], "text": f"ticket number {n}"} for n in range(60)]
+    term.start(fl.write("a.jsonl", rows), "--patch", "p.jsonl").see("1/60")
+    term.keys("V Enter").see('2 "Billing "', "review 1 of 60")
+    assert "6  Technical" in term.text()

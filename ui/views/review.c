@@ -1,5 +1,7 @@
 #include "ui/views/review.h"
 
+#include <stdlib.h>
+
 #include "base/number.h"
 #include "ui/views/absence.h"
 #include "ui/views/edits.h"
@@ -34,12 +36,13 @@ size_t ui_review_label_index(const ui_review_state *state, const ui_session *ses
 static ui_style spell_label(const ui_review_state *state, fl_value label, fl_buf *out)
 {
     out->len = 0;
-    ui_value_brief(&label, NULL, 200, out);
+    ui_choice_brief(&label, 200, out);
     return label.kind == FL_NULL ? UI_DIM : ui_label_style(fl_cstr(state->label), fl_buf_view(out));
 }
 
-/* The row's own is in brackets. */
-static void describe_labels(const ui_review_state *state, const ui_session *session, ui_rich *out)
+/* The row's own is in brackets. A line never ends between a digit and its label. */
+static void describe_labels(const ui_review_state *state, const ui_session *session, int width,
+                            ui_rich *out)
 {
     const ui_choices_result *choices = ui_latest(&state->choices);
     size_t own = ui_review_label_index(state, session), count = choices ? choices->list.len : 0;
@@ -53,6 +56,12 @@ static void describe_labels(const ui_review_state *state, const ui_session *sess
     }
     for (size_t i = 0; i < FL_MIN(count, DIGITS); i++) {
         ui_style style = spell_label(state, choices->list.items[i], &name);
+        char *longer =
+            fl_format("%s  %zu [%s]", fl_buf_cstr(&out->text), i + 1, fl_buf_cstr(&name));
+        if (ui_wrapped_height(fl_cstr(longer), width, DIGITS) >
+            ui_wrapped_height(fl_buf_view(&out->text), width, DIGITS))
+            ui_rich_print(out, UI_PLAIN, "\n");
+        free(longer);
         ui_rich_print(out, UI_ACCENT | UI_BOLD, "  %zu ", i + 1);
         ui_rich_print(out, i == own ? style | UI_BOLD | UI_REVERSE : style,
                       i == own ? "[%s]" : " %s ", fl_buf_cstr(&name));
@@ -66,7 +75,7 @@ static void draw_labels(const ui_review_state *state, const ui_session *session,
 {
     ui_rich line = {0};
     ui_pager pager = {0};
-    describe_labels(state, session, &line);
+    describe_labels(state, session, area->width, &line);
     ui_area lines = ui_take_top(area, ui_wrapped_height(fl_buf_view(&line.text), area->width, 3));
     ui_take_top(area, 1);
     ui_pager_fit(&pager, fl_buf_view(&line.text), lines);

@@ -6,6 +6,7 @@
 #include "ui/views/labels.h"
 #include "value/json.h"
 #include "value/roles.h"
+#include "value/twins.h"
 
 /* An outline stops here. The field tree still leads to every part. */
 #define LONGEST_OUTLINE ((size_t)256 << 10)
@@ -69,6 +70,15 @@ ui_style ui_value_brief(const fl_value *value, const fl_type *type, size_t limit
             fl_buf_printf(out, " %.*s", FL_STR_ARG(fl_type_label(type, value)));
     }
     return fl_is_number(value) ? UI_NUMBER : value->kind == FL_BOOL ? UI_KEYWORD : UI_PLAIN;
+}
+
+ui_style ui_choice_brief(const fl_value *value, size_t limit, fl_buf *out)
+{
+    const char *quote = fl_class_needs_quotes(value) && value->len > 0 ? "\"" : "";
+    fl_buf_text(out, quote);
+    ui_style style = ui_value_brief(value, NULL, limit, out);
+    fl_buf_text(out, quote);
+    return style;
 }
 
 ui_style ui_field_brief(fl_str name, const fl_value *value, const fl_type *type, size_t limit,

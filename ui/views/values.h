@@ -11,6 +11,8 @@
 /* Appends about `limit` bytes at most, and returns the style. NULL is absent; `type` may be NULL.
  */
 ui_style ui_value_brief(const fl_value *value, const fl_type *type, size_t limit, fl_buf *out);
+/* The same for one of a field's values among the others, which is quoted if a space would hide. */
+ui_style ui_choice_brief(const fl_value *value, size_t limit, fl_buf *out);
 /* The same for a field's value, which has its label's colour if it is a class. */
 ui_style ui_field_brief(fl_str name, const fl_value *value, const fl_type *type, size_t limit,
                         fl_buf *out);

@@ -127,7 +127,7 @@ static void offer_choices(ui_app *app, const ui_question *question, const void *
     for (size_t i = 0; i < result->list.len; i++) {
         fl_buf name = {0}, json = {0};
         bool is_now = is_same(old, result->list.items[i]);
-        ui_value_brief(&result->list.items[i], NULL, 200, &name);
+        ui_choice_brief(&result->list.items[i], 200, &name);
         fl_json_write(&result->list.items[i], &json);
         ui_menu_add(app, fl_arena_take(&arena, &name).ptr, is_now ? "now" : NULL,
                     fl_arena_take(&arena, &json).ptr);

@@ -1,4 +1,4 @@
-"""The tutorial's three whole jobs, by the keys that it gives, and what they lean on."""
+"""The manual's whole jobs, by the keys that it gives, and what they lean on."""
 
 import codecs
 import csv
@@ -73,7 +73,7 @@ def test_chats_to_packed_ids_with_loss_masks(fl, term, size):
     term.keys("w").see("[x] tokenizer", "[x] batches", "left out so far")
     term.keys("k k k k k k k Enter").type("input_ids,labels").keys("Enter G Enter")
     term.see("Wrote chats-v1", "longer than a packed sequence")
-    flags = "--chat chat.jinja --tokenizer builtin --pack 64 --too-long drop --pad right"
+    flags = "--chat chat.jinja --tokenizer builtin --pack 64 --too-long drop"
     packed = fl.read("chats-v1/train.jsonl")
     assert packed == fl.rows(
         "batch", fl.data / "chats.jsonl", *flags.split(), "--emit", "input_ids,labels"

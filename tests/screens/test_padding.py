@@ -22,5 +22,5 @@ def test_a_strategy_is_exported_as_its_flags_would_be(fl, term):
     )
     term.keys("p").see("*packed in 64").keys("p").see("* by best fit")
     term.keys("w").see("[x] batches").keys("G Enter").see("Wrote reviews-v1")
-    packing = "--max-length", 64, "--pack", 64, "--pack-strategy", "bfd", "--pad", "right"
+    packing = "--max-length", 64, "--pack", 64, "--pack-strategy", "bfd"
     assert fl.read("reviews-v1/train.jsonl") == fl.rows("batch", fl.reviews, *flags, *packing)

@@ -172,7 +172,10 @@ def test_a_batch_shows_padding_and_packed_examples(fl, term, vocabulary):
     rows = fl.write("a.jsonl", [{"text": "sold tent"}, {"text": "good"}])
     term.start(rows, *vocabulary, before=COLOURS).keys("6 b").see("[CLS] good [SEP] [PAD]")
     assert term.look("good").paper and not term.look("[PAD]").paper
-    term.keys(":").type("--pack 8").keys("Enter").see("tent [SEP] [CLS] good [SEP] [PAD]")
+    term.keys(":").type("--pack 8").keys("Enter").see(
+        "tent [SEP] [CLS] good [SEP]", "pad no", without=["[PAD]"]
+    )
+    term.keys("j j l").see("tent [SEP] [CLS] good [SEP] [PAD]")
     assert None not in (papers := {term.look("sold").paper, term.look("good").paper})
     assert len(papers) == 2
 

@@ -49,13 +49,13 @@ static void remove_tokenizer(const ui_session *session, fl_recipe **recipe)
     fl_recipe_set_flag(recipe, FL_OPT(tokenize, no_ids));
 }
 
-/* Packed sequences are written one a row, unless a size is asked for. */
+/* Packed sequences are written one a row and as long as they are, unless a size is asked for. */
 static void add_batches(fl_recipe **recipe)
 {
-    fl_batch_config config = FL_CONFIG(*recipe, batch);
-    bool has_size = fl_recipe_get(*recipe, FL_OPT(batch, batch_size)) ||
-                    fl_recipe_get(*recipe, FL_OPT(batch, pack));
-    if (!config.pad)
+    bool has_size = fl_recipe_get(*recipe, FL_OPT(batch, batch_size));
+    if (!has_size && fl_recipe_get(*recipe, FL_OPT(batch, pack)))
+        return;
+    if (!FL_CONFIG(*recipe, batch).pad)
         ui_recipe_put(recipe, FL_OPT(batch, pad), "right");
     if (!has_size)
         ui_recipe_put(recipe, FL_OPT(batch, batch_size), UI_USUAL_BATCH);

@@ -102,6 +102,9 @@ static void fill_form(ui_app *app)
         const fl_option *option = fl_option_of(line->option);
         if (option == FL_OPT(batch, batch_size) && strategy)
             line->unset = "none";
+        else if (option == FL_OPT(batch, pad) && strategy &&
+                 !ui_option(app, FL_OPT(batch, batch_size)))
+            *line = (ui_option_line){line->option, line->label, "no", "right left"};
         else if (option == FL_OPT(batch, too_long) && !strategy)
             *line = (ui_option_line){line->option, line->label, "truncate", "drop error"};
         else if (option == FL_OPT(batch, too_long) && strategy == FL_WRAPPED)

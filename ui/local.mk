@@ -129,6 +129,8 @@ libscreens_a_SOURCES = \
 	ui/state/queries/previews.h \
 	ui/state/queries/stats.c \
 	ui/state/queries/stats.h \
+	ui/state/queries/subsets.c \
+	ui/state/queries/subsets.h \
 	ui/state/queries/template_files.c \
 	ui/state/queries/template_files.h \
 	ui/state/queries/writing.c \

@@ -112,3 +112,12 @@ def test_a_password_is_not_shown_copied_or_drafted(fl, web, term):
     term.keys("3 Enter").type("{{ text }} ||| x").keys("Escape q").see("keep a draft")
     term.keys("Enter").see("ended 0")
     assert not any(b"opensesame" in content for content in fl.files("..").values())
+
+
+def test_a_subset_that_is_missing_does_not_hide_the_others(fl, hub, term):
+    configs = (
+        "- {config_name: gone, data_files: gone.csv}\n- {config_name: here, data_files: a.csv}"
+    )
+    hub.add("org/data", {"README.md": f"---\nconfigs:\n{configs}\n---\n", "a.csv": "a\nfound it\n"})
+    term.start("org/data").see("! failed").keys("S").see("here subset")
+    term.type("here").keys("Enter").see("found it")

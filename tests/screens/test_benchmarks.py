@@ -29,7 +29,9 @@ def test_pairs_are_lit_and_one_key_leaves_them_out(fl, term, train):
 def test_against_opens_on_the_pairs(fl, term, train):
     fl.run("export", "quiz.jsonl", "--rename", "ask=text", "--save-recipe", "quiz.fieldlens")
     term.start(train, "--against", "quiz.fieldlens", "--ngram", 9, sees="2 rows overlap")
-    term.see("shares 9 words in a row", "row 3 shares").keys("z").see("filler", without=["row 3"])
+    term.see("shares 9 words in a row", "row 3 shares", "t split").keys("z").see(
+        "filler", without=["row 3"]
+    )
     term.keys("Escape").see("row 3 shares").keys("q").see("overlap with 1 benchmark is kept")
     term.keys("b X q").see("overlap with 1 benchmark is left out", "2 left out")
 

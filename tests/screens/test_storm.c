@@ -30,7 +30,7 @@ static const char *const keys[] = {"Enter", "Enter",     "Enter",  "Esc", "Esc",
                                    "Space", "Backspace", "Delete", "Up",  "Down", "Down", "Left",
                                    "Right", "Right",     "Home",   "End", "PgUp", "PgDn", "^N",
                                    "^P",    "^R",        "^_",     "^W",  "^K",   "^Y",   "^D",
-                                   "F1",    "^L",        "é"};
+                                   "F1",    "^L",        "é",      "^G",  "^U"};
 static const char *const pastes[] = {"{{ text }} ||| {{ label }}",
                                      "{% for m in messages %}{{ m.role }}",
                                      "label",
@@ -56,12 +56,14 @@ static const char *const pastes[] = {"{{ text }} ||| {{ label }}",
                                      "--join reviews.csv --on id",
                                      "--dedupe-near text",
                                      "--temperature 2 --mix-size 90",
-                                     "--templates prompts.yaml --all-templates"};
+                                     "--templates prompts.yaml --all-templates",
+                                     "--to megatron --shard-size 9kB --left-out left.jsonl",
+                                     "--drop-faulty all --to-messages"};
 
 static ui_event draw_event(fl_random *random, const ui_canvas *canvas)
 {
     static const char letters[] = "iiII##VVPxxmdtttvLZ|H+*=\\jjjkkhlllgG123456wsSTLuC:?/"
-                                  "nN&F[]mxX-reE()<>yYctdDfMoapv{}KbZJizK%FF225A5bb5mo";
+                                  "nN&F[]mxX-reE()<>yYctdDfMoapv{}KbZJizK%FF225A5bb5moUW0";
     uint64_t kind = fl_random_below(random, 20);
     if (kind < 2)
         return (ui_event){UI_PASTE,

@@ -327,8 +327,8 @@ static const char *hints(const ui_app *app)
     const fl_section *step = current_step(app);
     return !step ? "a add a benchmark  Esc back  ? help"
            : step->off
-               ? "x leave out  Enter open  n next  z zoom  a add  f/F fields  N words  ? help"
-               : "x keep them  Enter open  n next  z zoom  a add  f/F fields  N words  ? help";
+               ? "x leave out  t split  Enter open  n next  z zoom  a add  f/F fields  ? help"
+               : "x keep them  t split  Enter open  n next  z zoom  a add  f/F fields  ? help";
 }
 
 static void free_dialog(void *self)

@@ -12,6 +12,8 @@
 #include "recipe/recipe_file.h"
 #include "ui/controllers/asking.h"
 
+#include "ui/controllers/errand.h"
+#include "ui/state/queries/subsets.h"
 #include "ui/state/recipes.h"
 
 static bool open_source(ui_app *app, ui_choice choice, fl_error *err)
@@ -160,15 +162,13 @@ static void offer_sheets(ui_app *app, const fl_source *source)
                                                                           : "sheet");
 }
 
-void ui_pick_split(ui_app *app)
+/* `listed` serves while the source is not open. */
+static void show_splits(ui_app *app, fl_names listed)
 {
     const ui_page *page = last_page(app);
     const fl_folder *folder = page ? fl_dataset_folder(page->dataset) : NULL;
     fl_arena arena = {0};
-    /* A subset that cannot be opened must not hide the others. */
-    fl_names subsets = folder ? folder->configs : (fl_names){0};
-    if (!folder && fl_recipe_source(ui_recipe(app->session)))
-        fl_folder_subsets(fl_recipe_source(ui_recipe(app->session)), &arena, &subsets);
+    fl_names subsets = folder ? folder->configs : listed;
     bool is_folder = (folder && folder->root) || subsets.count > 1,
          has_sheets = page && page->source && fl_source_sheet_name(page->source, 1);
     if (is_folder || has_sheets)
@@ -188,4 +188,25 @@ void ui_pick_split(ui_app *app)
     if (has_sheets)
         offer_sheets(app, page->source);
     fl_arena_free(&arena);
+}
+
+static void show_listed(ui_app *app, const ui_question *question, const void *answer)
+{
+    (void)question;
+    const ui_subsets_result *result = answer;
+    if (result->base.ok)
+        show_splits(app, result->names);
+}
+
+void ui_pick_split(ui_app *app)
+{
+    const ui_page *page = last_page(app);
+    if ((page && fl_dataset_folder(page->dataset)) || !fl_recipe_source(ui_recipe(app->session))) {
+        show_splits(app, (fl_names){0});
+        return;
+    }
+    /* A subset that cannot be opened must not hide the others, and the card may be remote. */
+    ui_start_errand(app, &ui_subsets_query, ui_recipe_to(app->session, FL_SOURCE), NULL,
+                    show_listed);
+    ui_hold_keys(app);
 }

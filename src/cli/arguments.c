@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 
 #include "export/export.h"
+#include "formats/tensors/token_files.h"
 #include "io/file.h"
 #include "io/remote/address.h"
 #include "pipeline/catalog.h"
@@ -262,15 +263,30 @@ static void drop_outdated(fl_recipe **recipe, const typed_option *typed)
         fl_recipe_outdate(recipe, typed->option);
 }
 
+/* A recipe is JSON too, so a plain .json stays one. */
+static bool is_dataset(const char *path)
+{
+    if (!fl_path_is_folder(path))
+        return fl_is_url(path) || fl_is_dataset_name(path) || fl_names_token_file(path) ||
+               (fl_reader_for_path(path) && !fl_str_ends(fl_cstr(path), FL_STR(".json")));
+    char *inside = fl_path_join(path, FL_RECIPE_FILE);
+    bool has_recipe = fl_path_exists(inside);
+    free(inside);
+    return !has_recipe;
+}
+
+static bool is_recipe(const char *path, fl_operands operands)
+{
+    return operands == FL_ONE_RECIPE || fl_str_ends(fl_cstr(path), FL_STR(FL_RECIPE_EXTENSION)) ||
+           (operands == FL_RECIPE_OR_DATASET && !is_dataset(path));
+}
+
 /* The index of the operand that names a recipe's file, or FL_NONE. */
 static size_t find_recipe(typed_options typed, fl_operands operands)
 {
     for (size_t i = 0; operands != FL_SEVERAL_INPUTS && i < typed.count; i++)
         if (!typed.items[i].option)
-            return operands == FL_ONE_RECIPE ||
-                           fl_str_ends(fl_cstr(typed.items[i].value), FL_STR(FL_RECIPE_EXTENSION))
-                       ? i
-                       : FL_NONE;
+            return is_recipe(typed.items[i].value, operands) ? i : FL_NONE;
     return FL_NONE;
 }
 
@@ -278,7 +294,7 @@ static fl_recipe *load_recipe(const char *path, fl_error *err)
 {
     char *inside = fl_path_join(path, FL_RECIPE_FILE);
     fl_recipe *recipe =
-        fl_recipe_load(fl_path_exists(inside) ? inside : path, fl_stage_catalog, err);
+        fl_recipe_load(fl_path_is_folder(path) ? inside : path, fl_stage_catalog, err);
     free(inside);
     return recipe;
 }

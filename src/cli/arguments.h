@@ -41,10 +41,11 @@ const fl_option_group *fl_flag_catalog(size_t index);
 
 /* What a command's operands are. */
 typedef enum {
-    FL_SOURCE_FILES,   /* the source's; the first may be a recipe, by its extension */
-    FL_ONE_RECIPE,     /* the same, but the first is a recipe whatever its name */
-    FL_SEVERAL_INPUTS, /* datasets or recipes, which the command finds as the source's files */
-    FL_MIXED_INPUTS,   /* the same, as the sources of a mixture */
+    FL_SOURCE_FILES,      /* the source's; the first may be a recipe, by its extension */
+    FL_ONE_RECIPE,        /* the same, but the first is a recipe whatever its name */
+    FL_RECIPE_OR_DATASET, /* that, unless its name or its folder shows that it is a dataset */
+    FL_SEVERAL_INPUTS,    /* datasets or recipes, which the command finds as the source's files */
+    FL_MIXED_INPUTS,      /* the same, as the sources of a mixture */
 } fl_operands;
 
 /* Free the arguments after a failure too. */

@@ -195,7 +195,7 @@ static bool dispatch(const fl_command *command, fl_arguments *arguments, fl_scre
     if (arguments->given.version)
         fl_buf_text(&text, PACKAGE_STRING "\n");
     else if (arguments->given.help)
-        fl_write_help(command, &text);
+        fl_write_help(command, isatty(STDOUT_FILENO), &text);
     if (text.len > 0)
         return fl_print(&text, err);
     if (command && command->reads == FL_ONE_RECIPE && !arguments->from_file)
@@ -231,6 +231,11 @@ int fl_cli_main(int count, char *const *words, fl_screens *screens)
     fl_arguments arguments = {0};
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    char *asked[] = {*words, count > 2 ? words[2] : "--help", "--help"};
+    if (count > 1 && strcmp(words[1], "help") == 0 && !fl_path_exists(words[1])) {
+        words = asked;
+        count = FL_COUNT(asked);
+    }
     const fl_command *command = count > 1 ? find_command(words[1], &err) : NULL;
     int skipped = command ? 2 : 1, status = 0;
     bool ok = err.status == FL_OK &&

@@ -24,6 +24,8 @@ typedef struct {
     bool (*prepare)(fl_recipe **recipe, fl_error *err);
     bool (*run)(const fl_invocation *call, fl_error *err);
     fl_operands reads;
+    const char *usual; /* the options that its help leads with, by name, with spaces between */
+    bool is_usual;     /* the program's help leads with it */
 } fl_command;
 
 /* NULL past the last. */
@@ -32,7 +34,8 @@ const fl_command *fl_command_at(size_t index);
 bool fl_command_takes(const fl_command *command, const fl_option_group *group);
 /* Adds the options that the command, or another option, implies. */
 FL_MUST_USE bool fl_prepare_recipe(const fl_command *command, fl_recipe **recipe, fl_error *err);
-void fl_write_help(const fl_command *command, fl_buf *out);
+/* `command` is NULL for the program's own help. A short one stops after what most people need. */
+void fl_write_help(const fl_command *command, bool is_short, fl_buf *out);
 
 /* Says what was left out, noted and written. */
 void fl_summarize(const fl_invocation *call, const fl_export_report *report);

@@ -4,6 +4,7 @@
 #include "cli/cells.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "dataset/folder/listing.h"
 #include "inspect/balance.h"
 #include "io/output.h"
 #include "pipeline/files.h"
@@ -107,6 +108,10 @@ bool fl_run_recipe(const fl_invocation *call, fl_error *err)
 {
     if (call->flags->shard.is_set)
         return fl_run_shard(call, err);
+    if (fl_folder_awaits_merge(call->recipe_path) &&
+        !fl_recipe_get(call->recipe, FL_OPT(output, output)))
+        fl_say("warning: this is a plan, and no shard is run without --shard K; its parallel.sh "
+               "runs them all");
     if (fl_recipe_get(call->recipe, FL_OPT(output, folder)) &&
         !fl_recipe_get(call->recipe, FL_OPT(output, output)) &&
         !fl_recipe_get(call->recipe, FL_OPT(output, assignments))) {

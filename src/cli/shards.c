@@ -22,6 +22,10 @@ static void print_script(const char *folder, const char *name, const char *about
 bool fl_run_plan(const fl_invocation *call, fl_error *err)
 {
     const char *folder = fl_recipe_get(call->recipe, FL_OPT(output, output));
+    if (!fl_recipe_source(call->recipe))
+        return fl_fail(
+            err, FL_BAD_USAGE,
+            "plan takes a SOURCE or a RECIPE; the screens open a folder of that name as ./plan");
     if (!folder)
         return fl_fail(err, FL_BAD_USAGE, "name the plan's folder with -o DIR");
     char *program = realpath("/proc/self/exe", NULL);

@@ -6,6 +6,7 @@
 #include "base/tables/budget.h"
 #include "export/files.h"
 #include "export/folder.h"
+#include "export/ids.h"
 #include "export/left_out_file.h"
 #include "export/pieces.h"
 #include "export/variant.h"
@@ -141,6 +142,7 @@ static bool write_all(fl_exporter *e, fl_variants variants, fl_error *err)
         fl_warn_of_other_splits(e->pipeline, ", or write all with -o DIR/");
     if (!(e->parts = fl_pipeline_parts(e->pipeline, all_splits, err)))
         return false;
+    fl_warn_of_unended_ids(e);
     /* What concerns all the rows is the first shard's to write. */
     bool is_first = e->options.shard == 0,
          has_keys = e->is_folder && e->parts->partition && e->parts->partition->key_fields;
@@ -183,6 +185,8 @@ bool fl_export(fl_pipeline *pipeline, fl_export_options options, fl_export_repor
     bool ok = fl_pipeline_dataset(e.pipeline, &chosen, err) && choose_format(&e, err) &&
               choose_pieces(&e, err) && find_variants(&e, &variants, err) &&
               claim_output(&e, pipeline, err) && write_all(&e, variants, err);
+    if (ok)
+        fl_warn_of_stale_indexes(&e);
     /* Pieces that were not moved out are gone. */
     if (!ok && e.stem)
         report->files.count = 0;

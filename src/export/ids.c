@@ -1,5 +1,8 @@
 #include "export/ids.h"
 
+#include <stdlib.h>
+
+#include "formats/tensors/token_files.h"
 #include "pipeline/catalog.h"
 #include "stage/model/token_rows.h"
 #include "stage/tokenizer.h"
@@ -60,4 +63,39 @@ bool fl_find_id_width(const fl_exporter *e, size_t *width, fl_error *err)
     else if (size <= e->writer->short_vocabulary)
         *width = sizeof(uint16_t);
     return true;
+}
+
+static bool writes_bare_ids(const fl_exporter *e)
+{
+    return e->writer->short_vocabulary && !e->writer->side_extension;
+}
+
+void fl_warn_of_unended_ids(const fl_exporter *e)
+{
+    const fl_recipe *recipe = fl_pipeline_recipe(e->pipeline);
+    if (!writes_bare_ids(e) || e->options.shard > 0 || !FL_HAS_STAGE(recipe, tokenize) ||
+        FL_HAS_STAGE(recipe, template) || fl_shared_of(recipe).add_eos || !makes_ids(e, recipe))
+        return;
+    fl_error told_later;
+    fl_tokenizer *tokenizer =
+        fl_recipe_tokenizer(recipe, fl_pipeline_cache(e->pipeline), e->job, &told_later);
+    if (tokenizer && (fl_recipe_get(recipe, FL_OPT(tokenize, no_special)) ||
+                      fl_tokenizer_special_count(tokenizer, false) == 0))
+        fl_job_warn(e->job, "nothing in the file will show where a text ends; add --add-eos, or "
+                            "use --to megatron, which has an index");
+    fl_tokenizer_unref(tokenizer);
+}
+
+void fl_warn_of_stale_indexes(const fl_exporter *e)
+{
+    for (size_t i = 0; writes_bare_ids(e) && e->path && !e->is_folder && i < e->report->files.count;
+         i++) {
+        char *index = fl_index_path(e->report->files.items[i].path);
+        if (fl_path_exists(index))
+            fl_job_warn(e->job,
+                        "%s is not of these ids, and would be read with them; remove it, or use "
+                        "--to megatron",
+                        index);
+        free(index);
+    }
 }

@@ -4,6 +4,7 @@
 
 #include "formats/tensors/token_files.h"
 #include "pipeline/output.h"
+#include "recipe/export_files.h"
 #include "recipe/shell.h"
 #include "template/template.h"
 
@@ -45,16 +46,30 @@ bool fl_recipe_has_random_step(const fl_recipe *recipe)
     return holds_for_any(recipe, offsetof(fl_stage_type, is_random));
 }
 
+/* Only an export's folder is listed, since any other may be vast. */
+static bool is_folder_of_ids(const char *path)
+{
+    fl_arena arena = {0};
+    fl_names names = {0};
+    fl_error told_later;
+    bool holds = fl_path_exists(fl_path_in(&arena, path, "train.bin"));
+    if (!holds && fl_path_exists(fl_path_in(&arena, path, FL_MANIFEST_FILE)) &&
+        fl_folder_list(path, &arena, &names, &told_later))
+        for (size_t i = 0; !holds && i < names.count; i++)
+            holds = fl_names_token_file(names.items[i]);
+    fl_arena_free(&arena);
+    return holds;
+}
+
 /* The screens ask often, so no file is opened. */
 static bool may_hold_ids(const char *path)
 {
     if (fl_reader_for_path(path) || strchr(path, ':'))
         return fl_names_token_file(path);
-    char *index = fl_index_path(path), *train = fl_path_join(path, "train.bin");
+    char *index = fl_index_path(path);
     bool may = fl_names_token_file(path) || fl_str_is(fl_path_format(path), "idx") ||
-               fl_path_exists(index) || fl_path_exists(train);
+               fl_path_exists(index) || is_folder_of_ids(path);
     free(index);
-    free(train);
     return may;
 }
 

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
+from workbooks import workbook
 
 ROWS = b'{"text":"The tent arrived two days early."}\n' * 40_000
 
@@ -133,6 +134,67 @@ def test_each_part_of_a_plan_can_be_run_again_after_a_full_disk(fl):
         assert not list(Path().rglob("*.partial")) and not os.path.exists("plan/manifest.json")
         fl.run(*command.split())
     assert fl.rows("export", "plan") == fl.read("whole/train.jsonl")
+
+
+# These begin their files before a pipe has ended.
+STREAMED = [
+    "--tokenize -o out.bin",
+    "--tokenize --to megatron -o out",
+    "--tokenize --to megatron --shard-size 30kB -o out/",
+    "--shard-size 30kB -o out.jsonl",
+]
+OTHERS = ["-o out.arrow", "--shard-size 30kB -o out.parquet", "--left-out left.jsonl -o out.csv"]
+
+
+@pytest.mark.parametrize("flags", STREAMED + OTHERS)
+def test_an_output_of_several_files_is_replaced_whole_or_not_at_all(fl, flags):
+    words = *flags.split(), "--force", "--threads", 1
+    fl.run("export", fl.write("a.jsonl", [{"text": "tea"}] * 3000), *words)
+    earlier = fl.files(".")
+    source = fl.write("../b.jsonl", [{"text": "The tent arrived early."}] * 5000)
+    fl.refuses("export", source, *words, saying="too large", preexec_fn=files_up_to(600))
+    assert fl.files(".") == earlier
+    for number in (signal.SIGTERM, signal.SIGKILL) if flags in STREAMED else ():
+        with start_waiting(fl, "export", "-", *words) as child:
+            child.send_signal(number)
+            assert child.wait(60) == -number
+        left = fl.files(".")
+        assert {name: left[name] for name in left if name[0] != "."} == earlier
+        assert number == signal.SIGKILL or left == earlier
+    fl.run("export", source, *words)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "export a.jsonl --head 1 --join a.jsonl --on id -o out.jsonl",
+        "export a.jsonl --dedupe-near text --head 1 -o out.jsonl",
+        "export a.jsonl --head 1 --decontaminate a.jsonl --ngram 2 --memory 1kB -o out.jsonl",
+        "export a.jsonl --where id<1 --left-out left.jsonl -o out/",
+        "diff a.jsonl a.jsonl --id id --memory 1kB",
+        "info a.xlsx",
+    ],
+)
+def test_a_disk_that_fills_under_a_second_input_or_a_side_file(fl, command):
+    rows = [{"id": n, "text": f"row {n} of {n * n} rows"} for n in range(30_000)]
+    if "xlsx" in command:
+        source = fl.write("a.xlsx", workbook([list(row.values()) for row in rows]))
+    else:
+        source = fl.write("a.jsonl", rows)
+    fl.refuses(*command.split(), saying="too large", preexec_fn=files_up_to(4096))
+    assert os.listdir() == [source]
+
+
+def test_each_round_can_be_run_again_after_a_full_disk(fl):
+    flags = "--where", "text", "--dedupe", "text", "--test-size", 0.2, "--stratify", "label"
+    fl.run("split", fl.reviews, *flags, "-o", "whole")
+    fl.run("plan", fl.reviews, *flags, "--shards", 1, "--rounds", "-o", "plan")
+    while not os.path.exists("plan/manifest.json"):
+        for command in "run plan --shard 0", "merge plan":
+            fl.refuses(*command.split(), saying="too large", preexec_fn=files_up_to(10))
+            assert not list(Path().rglob("*.partial"))
+            assert subprocess.call(fl.command(*command.split())) in (0, 3)
+    assert fl.rows("export", "plan", "--split", "test") == fl.read("whole/test.jsonl")
 
 
 def test_a_full_device_and_a_folder_that_cannot_be_written(fl):

@@ -175,3 +175,28 @@ def test_earlier_pieces_go_only_with_force(fl):
     fl.refuses(*again[:3], "big", "-o", "q.csv", saying="500MB", status=2)
     fl.run(*again[:3], 1, "--to", "npy", "-o", "arrays")
     assert "train-00002.text.values.npy" in fl.files("arrays")
+
+
+def test_texts_without_ends_and_an_earlier_index_are_named(fl):
+    words = "tokenize", texts(fl, 3), *vocabulary(fl), "-o", "a.bin", "--force"
+    assert "--add-eos" in fl.run(*words, "--no-special").stderr
+    for more in [], ["--no-special", "--add-eos"], ["--no-special", "--to", "megatron"]:
+        assert "warning" not in fl.run(*words, *more).stderr
+    assert "a.idx is not of these ids" in fl.run(*words).stderr
+
+
+def test_a_corpus_is_planned_without_a_recipe_and_read_back(fl):
+    model = vocabulary(fl)
+    fl.write("corpus/a.json.gz", gzip.compress(Path(texts(fl, 40)).read_bytes()))
+    fl.run("tokenize", "corpus", *model, "-o", "whole.bin")
+    for plan, source in ("p", "corpus"), ("q", "corpus/a.json.gz"):
+        fl.run("plan", source, *model, "--to", "bin", "--shards", 2, "-o", plan)
+        for shard in 0, 1:
+            fl.refuses("export", plan, saying=["not finished", "merge"])
+            fl.run("run", plan, "--shard", shard)
+        assert "--shard K" in fl.run("run", plan).stderr
+        fl.run("merge", plan)
+        assert json.loads(fl.run("info", plan, *model, "--json").stdout)["rows"] == 40
+        assert fl.rows("export", plan, *model) == fl.rows("export", "whole.bin", *model)
+    fl.refuses("plan", "--shards", 2, "-o", "r", saying="SOURCE", status=2)
+    fl.refuses("run", "corpus", saying="corpus/recipe.fieldlens")

@@ -48,3 +48,11 @@ def test_a_copied_command_keeps_text_as_text(fl, term):
     assert "\x1b" not in command
     printed = subprocess.check_output(["bash", "-c", command])
     assert [json.loads(line) for line in printed.splitlines()] == [{"text": f"{odd}\n\tx"}] * 2
+
+
+def test_an_edit_that_the_disk_cannot_take_is_named_and_spoils_no_patch(fl, term):
+    fl.write("p.jsonl", [{"id": "00001", "note": "x" * 470}])
+    before = fl.files(".")
+    term.start(fl.reviews, "--patch", "p.jsonl", before="ulimit -f 1;").see("1/600")
+    term.keys("x").see("too large")
+    assert fl.files(".") == before

@@ -221,6 +221,10 @@ bool fl_folder_read(const char *path, const char *config, fl_job *job, fl_folder
                     fl_error *err)
 {
     const char *top = out->root = enter_snapshot(path, &out->arena);
+    if (fl_folder_awaits_merge(top))
+        return fl_fail(
+            err, FL_BAD_INPUT,
+            "%s is a plan that is not finished; run its shards, and then `fieldlens merge`", top);
     if (fl_is_saved(top))
         return fl_read_saved(out, err) && finish(out, NULL, job, err);
     fl_card card;

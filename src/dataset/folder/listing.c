@@ -63,6 +63,12 @@ bool fl_folder_has(const char *folder, const char *name)
     return exists;
 }
 
+bool fl_folder_awaits_merge(const char *folder)
+{
+    return fl_folder_has(folder, "plan.json") && fl_folder_has(folder, "recipe.fieldlens") &&
+           !fl_folder_has(folder, "manifest.json");
+}
+
 typedef struct {
     const char *path; /* relative to the root */
     size_t depth;

@@ -36,5 +36,7 @@ const char *fl_path_confined(const char *base, const char *path, fl_arena *arena
 void fl_names_sort(fl_names *names);
 
 bool fl_folder_has(const char *folder, const char *name);
+/* Whether it is a plan's, and the rows are not all there yet. */
+bool fl_folder_awaits_merge(const char *folder);
 
 #endif

@@ -133,7 +133,8 @@ void fl_table_explain(void *reader, fl_job *job)
     if (total_line)
         fl_job_warn(job,
                     "%s: line %" PRIu64
-                    " looks like a row of totals; it is read as data unless you remove it",
+                    " looks like a row of totals; it is data until --where, --exclude-rows or "
+                    "x on the screens leaves it out",
                     path, total_line);
     /* Until then the types are guesses. */
     if (table->observed.keys.count == 0)

@@ -59,7 +59,7 @@ static bool take_options(bin_reader *reader, const fl_read_options *options, fl_
     if (type.len == 0)
         return fl_fail(err, FL_BAD_INPUT,
                        "a token file without an index is read with its tokenizer; add --tokenizer, "
-                       "and for a folder --format bin");
+                       "or press T on the screens");
     if (!fl_str_is(type, "uint16") && !fl_str_is(type, "uint32"))
         return fl_fail(err, FL_BAD_USAGE, "--type: a token file's ids are uint16 or uint32");
     reader->width = fl_str_is(type, "uint16") ? 2 : 4;

@@ -61,7 +61,8 @@ def test_a_category_that_is_typed_in_two_ways(fl, words, twin):
 @pytest.mark.parametrize("last", ["Total,x,9", ",SUM:,9", '"Grand total",,9\n,,\n'])
 def test_a_last_row_of_totals(fl, command, rows, last):
     fl.write("a.csv", "shop,town,n\n" + "A,Oslo,1\n" * rows + last)
-    assert f"line {rows + 2} looks like a row of totals" in fl.run(command, "a.csv").stderr
+    said = fl.run(command, "a.csv").stderr
+    assert f"line {rows + 2} looks like a row of totals" in said and "--exclude-rows" in said
 
 
 @pytest.mark.parametrize("text", ["a,n\nTotal,1\nB,2\n", "word\nsum\n", "a,n\nTotal Recall,1\n"])

@@ -91,7 +91,7 @@ int main(void)
     puts(".SH FILES\n"
          ".TP\n$XDG_CONFIG_HOME/fieldlens/config\n"
          "Lines of \\fBbind\\fR \\fIKEY ACTION\\fR and \\fBcolour\\fR \\fIROLE COLOUR\\fR.\n"
-         "The roles are dim, accent, good, warn, bad, number, keyword, string and mark.\n"
+         "screens.md lists the roles.\n"
          ".TP\n$XDG_STATE_HOME/fieldlens\nDrafts of unsaved work.\n"
          ".SH ENVIRONMENT\n"
          "NO_COLOR, COLORFGBG, VISUAL, EDITOR, TMPDIR, XDG_CONFIG_HOME and XDG_STATE_HOME as "
@@ -99,6 +99,7 @@ int main(void)
          "HF_HOME, HF_ENDPOINT, HF_TOKEN, HF_HUB_OFFLINE and the others of downloads.md as in\n"
          "huggingface_hub.\n"
          ".SH EXIT STATUS\n0 when done, 1 for bad input or a failure, 2 for wrong usage.\n"
+         "merge gives 3 while another round is due.\n"
          ".SH SEE ALSO\nThe manual, which is installed in share/doc/fieldlens.");
     return fflush(stdout) != 0;
 }

@@ -129,9 +129,9 @@ def record_line(name: str, body: bytes) -> str:
 
 
 def write_wheel(prefix: Files, licences: Files, version: str) -> str:
-    """The program is the wheel's script, so no Python starts before it."""
+    """The prefix is the wheel's data, so the program lands in bin and no Python starts it."""
     stem = f"fieldlens-{version}"
-    info, script = f"{stem}.dist-info", f"{stem}.data/scripts/fieldlens"
+    info, data = f"{stem}.dist-info", f"{stem}.data/data"
     metadata = [
         "Metadata-Version: 2.4",
         "Name: fieldlens",
@@ -144,9 +144,7 @@ def write_wheel(prefix: Files, licences: Files, version: str) -> str:
         (SOURCE / "README.md").read_text(),
     ]
     wheel = f"Wheel-Version: 1.0\nGenerator: fieldlens\nRoot-Is-Purelib: false\nTag: {TAG}\n"
-    data = {name: body for name, body in prefix.items() if name != PROGRAM}
-    files = find_python() | {script: prefix[PROGRAM]} | moved(data, f"{stem}.data/data")
-    files |= moved(licences, f"{info}/licenses")
+    files = find_python() | moved(prefix, data) | moved(licences, f"{info}/licenses")
     files |= moved({"METADATA": "\n".join(metadata).encode(), "WHEEL": wheel.encode()}, info)
     record = "".join(map(record_line, files, files.values())) + f"{info}/RECORD,,\n"
     files[f"{info}/RECORD"] = record.encode()
@@ -154,7 +152,7 @@ def write_wheel(prefix: Files, licences: Files, version: str) -> str:
     with zipfile.ZipFile(path, "w") as archive:
         for name, body in files.items():
             entry = zipfile.ZipInfo(name, time.localtime()[:6])
-            entry.external_attr = (0o100755 if name == script else 0o100644) << 16
+            entry.external_attr = (0o100755 if name == f"{data}/{PROGRAM}" else 0o100644) << 16
             archive.writestr(entry, body, zipfile.ZIP_DEFLATED)
     return path
 

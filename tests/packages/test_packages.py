@@ -101,6 +101,18 @@ def broken_libraries(fl, monkeypatch):
     monkeypatch.setenv("ENTER", f"--setenv LD_LIBRARY_PATH {os.path.abspath('modules')}")
 
 
+def test_python_finds_the_program_that_came_with_it(fl):
+    (site,) = outside(PREFIX).glob("lib/python3*/site-packages")
+    assert (site / "fieldlens/py.typed").exists()
+    script = """if True:
+        import os, sys
+        del os.environ["FIELDLENS"]
+        sys.path.append(sys.argv[1])
+        import fieldlens, pyarrow
+        print(pyarrow.table(fieldlens.read(sys.argv[2], where="text")).num_rows)"""
+    assert python("-c", script, PREFIX / site.relative_to(outside(PREFIX)), fl.reviews) == "597\n"
+
+
 def test_licences_and_samples_come_along(fl):
     (licences,) = (
         path for path in outside(PREFIX).rglob("licenses") if "fieldlens" in path.parent.name

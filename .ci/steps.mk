@@ -48,7 +48,7 @@ linters:
 	git grep -lE '^#!/bin/(ba)?sh' | xargs shellcheck
 	"$$PYTHON" -m ruff check
 	"$$PYTHON" -m ruff format --check
-	"$$PYTHON" -m mypy --strict data doc tests/compare.py
+	"$$PYTHON" -m mypy --strict data doc src/package tests/compare.py
 	$(DONE)
 
 conformance:

@@ -21,6 +21,7 @@ def outside(path):
 
 def python(*words):
     enter = [Path(__file__).with_name("enter"), "--ro-bind", TRIAL / "python", "/opt/python"]
+    enter += ["--setenv", "LD_LIBRARY_PATH", "/opt/python/lib"]  # pyarrow needs libstdc++
     return subprocess.check_output([*enter, "/opt/python/bin/python", *words], text=True)
 
 

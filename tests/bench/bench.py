@@ -495,7 +495,7 @@ def editing(scale):
             keys["undo"].append(screen.press("u", "undone"))
             keys["move"].append(screen.press("j", ">"))
         screen.press("V", "sample")
-        screen.press("sample\r\x15999\r", "review 1 of")
+        screen.press("sample\r\x15999\r", "a sample of all rows")
         for _ in range(50):
             keys["review"].append(screen.press("2", "edited"))
             screen.press(" ", "ours.patch")

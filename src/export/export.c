@@ -187,8 +187,8 @@ bool fl_export(fl_pipeline *pipeline, fl_export_options options, fl_export_repor
               claim_output(&e, pipeline, err) && write_all(&e, variants, err);
     if (ok)
         fl_warn_of_stale_indexes(&e);
-    /* Pieces that were not moved out are gone. */
-    if (!ok && e.stem)
+    /* What was staged is gone. */
+    if (!ok && e.staging)
         report->files.count = 0;
     for (size_t i = 0; i < variants.count; i++)
         fl_recipe_unref(variants.items[i].recipe);

@@ -38,6 +38,8 @@ bool fl_left_out_claim(const fl_exporter *e, fl_pipeline *unpinned, fl_error *er
                        "--left-out writes JSON Lines; name a file such as left-out.jsonl");
     if (e->path && fl_path_same_place(path, e->path))
         return fl_fail(err, FL_BAD_USAGE, "--left-out and -o name one file");
+    if (fl_path_is_folder(path))
+        return fl_fail(err, FL_BAD_USAGE, "--left-out takes a file, and %s is a folder", path);
     if (path_inside(e) && e->options.rehearses)
         return fl_fail(err, FL_BAD_USAGE, "--left-out must name a file outside the plan's folder");
     return fl_check_output_name(path, false, err) &&

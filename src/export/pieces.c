@@ -62,6 +62,10 @@ bool fl_pieces_begin(fl_exporter *e, fl_pipeline *unpinned, fl_error *err)
 {
     fl_names earlier = {0};
     part_name(e);
+    const char *left_out = e->config.left_out;
+    if (left_out && is_piece(e, fl_path_name(left_out)) &&
+        fl_path_same_place(left_out, beside_output(e, fl_path_name(left_out).ptr)))
+        return fl_fail(err, FL_BAD_USAGE, "--left-out names a file that -o may write");
     bool ok = find_earlier(e, &earlier, err);
     for (size_t i = 0; ok && i < earlier.count; i++)
         ok = fl_pipeline_guard(unpinned, earlier.items[i], false, err);

@@ -88,3 +88,12 @@ def test_nothing_is_replaced(fl):
     fl.refuses("export", source, "--left-out", "b", "-o", "./b", saying="one file", status=2)
     fl.refuses("export", source, "--left-out", "l.csv", saying="JSON Lines", status=2)
     assert Path("l.jsonl").read_text() == "mine" and fl.read(source) == ROWS[:3]
+
+
+def test_a_place_that_cannot_take_the_rows_spoils_nothing(fl):
+    words = "export", fl.reviews, "--where", "text", "--force", "--left-out"
+    fl.refuses(*words, "..", "-o", "a.jsonl", saying="is a folder", status=2)
+    pieces = "--shard-size", "1MB", "-o", "a.jsonl"
+    fl.refuses(*words, "a-00000.jsonl", *pieces, saying="-o may write", status=2)
+    assert "wrote" not in fl.run(*words, "out/train.jsonl", "-o", "out/", status=1).stderr
+    assert fl.files(".") == {}

@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from workbooks import workbook
 
 SIZES = [(80, 24), (200, 50)]
 TOPICS = ["the pump leaks", "my invoice is wrong", "no parcel came", "support never answered"]
@@ -158,3 +159,19 @@ def test_a_long_report_scrolls(fl, term):
     term.start(fl.reviews, "--folds", 20).keys("w").see("20 pairs").keys("Enter")
     term.see("Wrote reviews-v1", without=["fold-19/validation"]).keys("G")
     term.see("fold-19/validation", without=["Wrote"]).keys("g").see("Wrote reviews-v1")
+
+
+def test_a_workbook_is_relabelled_and_split(fl, term):
+    labels = ["billing", *["Billing", "Other"] * 2]
+    rows = [[n, f"Ticket number {n} is late again", labels[n % 5]] for n in range(50)]
+    sheet = [["Tickets"], [], ["No.", "Ticket Text", "Category"], *rows, ["Total", None, None]]
+    fl.write("q3.xlsx", workbook({"Notes": [["See the next sheet"]], "Tickets": sheet}))
+    term.start("q3.xlsx").see("Notes").keys("S").see("Tickets sheet").keys("Down Enter").see("1/51")
+    term.keys("G").see("51/51").keys("x").see("Keep the edits in").keys("Enter").see("1 edit")
+    term.keys("2").see("exact counts").keys("j Tab").see("Category: commonest", "billing 10")
+    term.keys("j j Enter").see("Category = billing", "/10").keys("I").see("of all 10 rows")
+    term.type("Bill").keys("Enter").see("edited 10 rows").keys("Escape").see("/50")
+    term.keys("5 Enter 0.2 Enter").see("test 10").keys("w").see("50 go on").keys("Enter")
+    term.see("Wrote q3-v1")
+    written = fl.read("q3-v1/train.jsonl") + fl.read("q3-v1/test.jsonl")
+    assert sorted(row["Category"] for row in written) == ["Billing"] * 30 + ["Other"] * 20

@@ -3,6 +3,7 @@
 Its cost is that of Python and the program together, once pyarrow has been imported."""
 
 import json
+import os
 import resource
 import sys
 import time
@@ -49,6 +50,7 @@ def cpu_time():
 
 def read(how, recipe):
     sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src/cli/python"))
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its threads spin for a while after the import
     import fieldlens
     import pyarrow as pa
 

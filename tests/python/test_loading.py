@@ -10,6 +10,8 @@ from pathlib import Path
 
 import datasets
 import fieldlens
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from torch.utils.data import DataLoader
 
@@ -46,6 +48,17 @@ def test_folds_templates_and_empty_splits_keep_their_names(fl):
     fl.write("two/train.jsonl", [{"a": 1}])
     fl.write("two/test.jsonl", [{"a": 2}])
     assert fieldlens.load_dataset("two", where="a < 2").num_rows == {"train": 1, "test": 0}
+
+
+def test_a_type_that_datasets_lacks():
+    maps = pa.array([[("a", n)] for n in range(4)], pa.map_(pa.string(), pa.int32()))
+    Path("maps").mkdir()
+    pq.write_table(pa.table({"m": maps}), "maps/train.parquet")
+    pq.write_table(pa.table({"m": maps[:0]}), "maps/test.parquet")
+    with pytest.warns(fieldlens.DataWarning, match="a map as Json"):
+        loaded = fieldlens.load_dataset("maps", folds=2, no_shuffle=True)
+    assert list(loaded["fold-1/validation"]) == [{"m": [["a", 2]]}, {"m": [["a", 3]]}]
+    assert len(loaded["test"]) == 0 and loaded["test"].features == loaded["train"].features
 
 
 def test_scratch_folders_go_at_exit(monkeypatch, tmp_path):
@@ -94,8 +107,12 @@ def test_epochs_and_failures(fl, recipe):
     for _ in range(2):
         ids = [number for batch in loader for number in batch["id"]]
         assert sorted(ids) == [row["id"] for row in fl.read("v1/test.jsonl")]
+    # torch takes seconds to end a worker that is left to the garbage collector.
+    del loader
+    failing = iter(DataLoader(fieldlens.load_dataset("missing.csv", streaming=True), num_workers=1))
     with pytest.raises(fieldlens.Error, match="missing.csv"):
-        loaded_by(fieldlens.load_dataset("missing.csv", streaming=True), 2)
+        next(failing)
+    assert list(failing) == []
 
 
 def test_ranks_come_from_the_launcher(recipe, monkeypatch):

@@ -46,7 +46,7 @@ def children():
 
 @pytest.fixture
 def large(fl):
-    """Several batches, each of which is more than a pipe holds."""
+    """Several batches, each of which is more than a socket holds."""
     table = pa.table({"id": range(ROWS), "text": [f"{n} " * 50 for n in range(ROWS)]})
     pq.write_table(table, "large.parquet", row_group_size=2000, write_page_checksum=True)
     return "large.parquet"
@@ -198,7 +198,7 @@ def in_block(stream):
         repr,
         lambda stream: next(iter(stream)),
         lambda stream: pa.RecordBatchReader.from_stream(stream).read_next_batch(),
-        lambda stream: duckdb.connect().from_arrow(stream).limit(1).fetchall(),
+        lambda stream: duckdb.from_arrow(stream).limit(1).fetchall(),
         in_block,
     ],
 )

@@ -141,3 +141,15 @@ def test_every_key_answers_during_a_download(fl, term, halting_hub, flag, leavin
         choose(term, "keep a draft")
     term.see("ended 0")
     assert not halting_hub.resumes.is_set() and not Path("chats.fieldlens").exists()
+
+
+def test_saving_on_quit(fl, term):
+    words = "--head", 3, "--tokenizer", "./vocab.txt", "--field", "text"
+    term.start(fl.reviews, *words, "--save-on-quit", "r.fieldlens")
+    term.keys("q").see("cannot be saved", "vocab.txt")
+    term.keys("Down Enter").see("ended 0")
+    term.start(fl.reviews, *words, "--save-on-quit", "r.fieldlens")
+    term.keys("q").see("cannot be saved")
+    fl.write("vocab.txt", (fl.data / "vocab.txt").read_text())
+    term.keys("Enter q").see("ended 0")
+    assert len(fl.rows("run", "r.fieldlens")) == 3

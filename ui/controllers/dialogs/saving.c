@@ -140,19 +140,29 @@ static bool is_saved_on_quit(const ui_app *app, const char *path)
     return app->save_on_quit && strcmp(path, app->save_on_quit) == 0;
 }
 
+static void quit_without_saving(ui_app *app)
+{
+    app->save_on_quit = NULL;
+    ui_quit(app);
+}
+
 static void end_saving(ui_app *app, const ui_question *question, const void *answer)
 {
     const ui_result *result = answer;
     const char *path = ((const ui_save_recipe_args *)question->args)->path;
     ui_history_end_saving(&app->session->history, result->ok);
-    /* Once is enough: after a failure the user can still quit, by the usual question. */
-    if (app->quits_when_saved && is_saved_on_quit(app, path))
-        app->save_on_quit = NULL;
+    bool is_last = app->quits_when_saved && is_saved_on_quit(app, path);
+    app->quits_when_saved &= result->ok;
     if (result->ok) {
+        app->save_on_quit = is_last ? NULL : app->save_on_quit;
         ui_set_recipe_path(app, path);
         ui_say(app, UI_GOOD, "saved %s; `fieldlens run` replays it", path);
+    } else if (is_last && !ui_is_typing(app)) {
+        ui_menu(app, "The recipe cannot be saved", false, NULL);
+        ui_menu_action(app, "go back", NULL, NULL);
+        ui_menu_action(app, "quit without it", NULL, quit_without_saving);
+        app->asking.error = result->error;
     } else {
-        app->quits_when_saved = false;
         ui_ask_again(app, ui_save_recipe, path, &result->error);
     }
     if (app->quits_when_saved)

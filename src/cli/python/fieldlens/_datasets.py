@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -17,9 +18,25 @@ if TYPE_CHECKING:
     from ._torch import IterableRows
 
 
-def _name_of(file: dict[str, Any]) -> str:
+def _names_of(file: dict[str, Any]) -> list[str]:
+    """Those of its template and its fold, if it has them, and of its split."""
     fold = f"fold-{file['fold']}" if "fold" in file else None
-    return "/".join(filter(None, (file.get("template"), fold, file["split"])))
+    return [name for name in (file.get("template"), fold, file["split"]) if name]
+
+
+def _open(folder: Path, file: dict[str, Any]) -> Dataset:
+    datasets = need("datasets")
+    with contextlib.suppress(ValueError):
+        return datasets.Dataset.from_file(str(folder / file["path"]))
+    # `datasets` lacks a type, such as a map. It can make a copy in the one that the card declares.
+    card = str(folder), "-".join(_names_of(file)[:-1]) or "default"
+    cache = str(scratch_folder())
+    features = datasets.load_dataset_builder(*card, cache_dir=cache).info.features
+    if file["rows"] == 0:
+        return datasets.Dataset.from_dict({name: [] for name in features}, features)
+    return datasets.load_dataset(
+        *card, data_files=file["path"], split="train", features=features, cache_dir=cache
+    )
 
 
 def _export(source: Source, options: dict[str, Any]) -> DatasetDict:
@@ -31,11 +48,7 @@ def _export(source: Source, options: dict[str, Any]) -> DatasetDict:
     ).finish()
     files = json.loads((folder / "manifest.json").read_bytes())["files"]
     return datasets.DatasetDict(
-        {
-            _name_of(file): datasets.Dataset.from_file(str(folder / file["path"]))
-            for file in files
-            if "split" in file
-        }
+        {"/".join(_names_of(file)): _open(folder, file) for file in files if "split" in file}
     )
 
 

@@ -8,6 +8,7 @@ import importlib
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -15,10 +16,11 @@ import warnings
 import weakref
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 # Linux refuses an argument of 128 KiB, and may refuse as much in all.
 _LONGEST_COMMAND = 100_000
+_BUFFER_SIZE = 1 << 20
 _SECONDS_TO_STOP = 2
 
 
@@ -80,11 +82,9 @@ def _warn(message: str) -> None:
     warnings.warn(message.removeprefix("warning: "), DataWarning, stacklevel=level)
 
 
-def _stop(process: subprocess.Popen[bytes], messages: IO[bytes], owner: int) -> None:
+def _stop(process: subprocess.Popen[bytes], files: contextlib.ExitStack, owner: int) -> None:
     """SIGTERM first, on which the program removes what it has begun to write."""
-    messages.close()
-    if process.stdout:
-        process.stdout.close()
+    files.close()
     if os.getpid() != owner:
         process.poll()  # a fork has no such child, which Popen learns here
         return
@@ -96,40 +96,44 @@ def _stop(process: subprocess.Popen[bytes], messages: IO[bytes], owner: int) -> 
         process.wait()
 
 
+def _command(words: Sequence[str], files: contextlib.ExitStack) -> tuple[list[bytes], list[int]]:
+    """The command line, and the descriptors that it names."""
+    program, encoded = os.fsencode(find()), [os.fsencode(word) for word in words]
+    if any(b"\0" in word for word in encoded):
+        raise ValueError("an option cannot hold a NUL character")
+    # Each also takes a NUL and a pointer.
+    if sum(len(word) + 9 for word in encoded) <= _LONGEST_COMMAND:
+        return [program, *encoded], []
+    file = files.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    file.write(b"\0".join(encoded[1:]) + b"\0")
+    file.flush()
+    return [program, encoded[0], b"--arguments=/dev/fd/%d" % file.fileno()], [file.fileno()]
+
+
 class Child:
     """A run of the program. It is stopped by `stop`, with its last reference, or at exit."""
 
-    def __init__(self, words: Sequence[str], *, pipes: bool = False, cwd: str | None = None):
-        encoded = [os.fsencode(word) for word in words]
-        if any(b"\0" in word for word in encoded):
-            raise ValueError("an option cannot hold a NUL character")
+    def __init__(self, words: Sequence[str], *, is_read: bool = False, cwd: str | None = None):
+        """If it `is_read`, its standard output comes from `output`."""
         self.owner = os.getpid()
-        self.reads_stdin = any(word in ("-", "--input=-") for word in words)
-        # A file, as a full pipe would hold the program up.
-        self._messages = tempfile.TemporaryFile()  # noqa: SIM115
         self._heard = 0
         self._held: list[str] = []
-        with contextlib.ExitStack() as stack:
-            passed = []
-            if sum(len(word) + 9 for word in encoded) > _LONGEST_COMMAND:
-                file = stack.enter_context(tempfile.TemporaryFile())
-                file.write(b"\0".join(encoded[1:]) + b"\0")
-                file.flush()
-                passed = [file.fileno()]
-                encoded[1:] = [b"--arguments=/dev/fd/%d" % file.fileno()]
-            try:
-                self.process = subprocess.Popen(
-                    [find(), *encoded],
-                    bufsize=0,
-                    stdout=subprocess.PIPE if pipes else None,
-                    stderr=self._messages,
-                    cwd=cwd,
-                    pass_fds=passed,
-                )
-            except BaseException:
-                self._messages.close()
-                raise
-        self.stop = weakref.finalize(self, _stop, self.process, self._messages, self.owner)
+        with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
+            # A file, as a full pipe would hold the program up.
+            self._messages = ours.enter_context(tempfile.TemporaryFile())
+            stdout = None
+            if is_read:
+                # Bytes cross a socket for a third of what they cost in a pipe.
+                near, far = socket.socketpair()
+                self.output, stdout = ours.enter_context(near), theirs.enter_context(far).fileno()
+                near.setblocking(True)
+                far.setblocking(True)
+                far.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFER_SIZE)
+            command, passed = _command(words, theirs)
+            self.process = subprocess.Popen(
+                command, stdout=stdout, stderr=self._messages, cwd=cwd, pass_fds=passed
+            )
+            self.stop = weakref.finalize(self, _stop, self.process, ours.pop_all(), self.owner)
 
     def pass_on_warnings(self) -> None:
         """Each message is a line. One that is no warning may be the error, and waits for the end."""

@@ -3,40 +3,34 @@
 from __future__ import annotations
 
 import contextlib
-import fcntl
-import io
 import json
 import os
+import socket
 from collections.abc import Callable, Generator, Iterator, Sequence
-from typing import Any, cast
+from typing import Any
 
 from . import _options
 from ._program import Child, Error, need
 
-_PIPE_SIZE = 1 << 20  # the most that a plain user gets by default
-_F_SETPIPE_SZ = 1031  # named in fcntl since Python 3.10
 
-
-class _Pipe:
+class _Output:
     """Reads straight into Arrow's memory, and notes an end that comes before the stream's own."""
 
     closed = False
 
-    def __init__(self, file: io.FileIO):
-        self.file, self.is_cut, self.allocate = file, False, need("pyarrow").allocate_buffer
-        with contextlib.suppress(PermissionError):
-            fcntl.fcntl(file, _F_SETPIPE_SZ, _PIPE_SIZE)
+    def __init__(self, near: socket.socket):
+        self.near, self.is_cut, self.allocate = near, False, need("pyarrow").allocate_buffer
 
     def read(self, size: int) -> Any:
         buffer, filled = self.allocate(size), 0
         with memoryview(buffer) as space:
-            while filled < size and (count := self.file.readinto(space[filled:])):
+            while filled < size and (count := self.near.recv_into(space[filled:])):
                 filled += count
         self.is_cut |= filled < size
         return buffer.slice(0, filled)
 
     def close(self) -> None:
-        """The child owns the file."""
+        """The child owns the socket."""
 
 
 class _Run:
@@ -44,19 +38,19 @@ class _Run:
 
     def __init__(self, words: Sequence[str], cwd: str):
         pyarrow = need("pyarrow")
-        self.child = Child(words, pipes=True, cwd=cwd)
-        self.pipe = _Pipe(cast(io.FileIO, self.child.process.stdout))
-        self.reader = self._take(lambda: pyarrow.ipc.open_stream(self.pipe))
+        self.child = Child(words, is_read=True, cwd=cwd)
+        self.output = _Output(self.child.output)
+        self.reader = self._take(lambda: pyarrow.ipc.open_stream(self.output))
 
     def _take(self, read: Callable[[], Any]) -> Any:
-        """Arrow takes a pipe that ends between batches for a whole stream, which it is not."""
+        """Arrow takes output that ends between batches for a whole stream, which it is not."""
         try:
             try:
                 taken = read()
             except Exception:
-                if not self.pipe.is_cut:
+                if not self.output.is_cut:
                     raise
-            if self.pipe.is_cut:
+            if self.output.is_cut:
                 self.child.finish(has_failed=True)
             self.child.pass_on_warnings()
         except BaseException:
@@ -103,7 +97,7 @@ class Stream:
         self.schema: Any = first.reader.schema
         """A `pyarrow.Schema`, whose metadata has the features."""
         self._unread = [first]
-        self._reads_stdin = first.child.reads_stdin
+        self._reads_stdin = any(word in ("-", "--input=-") for word in words)
         self._running: set[_Run] = set()
 
     def _start(self) -> _Run:

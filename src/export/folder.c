@@ -35,7 +35,7 @@ static bool check_ours(const char *path, fl_error *err)
 {
     fl_arena arena = {0};
     fl_intern ours = {0};
-    cJSON *manifest = fl_document_load(fl_path_in(&arena, path, FL_MANIFEST_FILE), err);
+    cJSON *manifest = fl_document_load_own(fl_path_in(&arena, path, FL_MANIFEST_FILE), err);
     const cJSON *file;
     bool is_export = fl_document_text(manifest, "fieldlens");
     for (fl_str rest = FL_STR(FL_RECIPE_FILE " " FL_MANIFEST_FILE " " CARD_FILE), name;

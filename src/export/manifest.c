@@ -244,7 +244,7 @@ static void read_features(const cJSON *folders, fl_export_report *report)
 bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labels, fl_error *err)
 {
     fl_arena *arena = &report->arena;
-    cJSON *manifest = fl_document_load(fl_path_in(arena, folder, FL_MANIFEST_FILE), err);
+    cJSON *manifest = fl_document_load_own(fl_path_in(arena, folder, FL_MANIFEST_FILE), err);
     const cJSON *entry, *growth = fl_document_get(manifest, "keep");
     if (!manifest)
         return false;

@@ -35,6 +35,16 @@ cJSON *fl_document_load(const char *path, fl_error *err)
     return document;
 }
 
+cJSON *fl_document_load_own(const char *path, fl_error *err)
+{
+    fl_buf bytes = {0};
+    cJSON *document = fl_file_read(path, &bytes, err)
+                          ? fl_document_parse(fl_without_bom(fl_buf_view(&bytes)), path, err)
+                          : NULL;
+    fl_buf_free(&bytes);
+    return document;
+}
+
 void fl_document_write(const cJSON *document, fl_buf *out)
 {
     char *text = cJSON_Print(document);

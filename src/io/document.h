@@ -10,6 +10,8 @@
 /* NULL on failure. `name` and the line go into the message. Free the result with cJSON_Delete. */
 cJSON *fl_document_parse(fl_str text, const char *name, fl_error *err);
 cJSON *fl_document_load(const char *path, fl_error *err);
+/* For a file that we write. It holds paths as their bytes, which need not be UTF-8. */
+cJSON *fl_document_load_own(const char *path, fl_error *err);
 /* YAML as the same tree. Every scalar but null and the bools is a string. */
 cJSON *fl_document_parse_yaml(fl_str text, const char *name, fl_error *err);
 /* Appends the document, indented and with a final newline. */

@@ -9,7 +9,7 @@ bool fl_manifest_check_version(const char *folder, fl_error *err)
 {
     fl_error unreadable;
     char *path = fl_path_join(folder, FL_MANIFEST_FILE);
-    cJSON *manifest = fl_document_load(path, &unreadable);
+    cJSON *manifest = fl_document_load_own(path, &unreadable);
     double version = cJSON_GetNumberValue(fl_document_get(manifest, "version"));
     bool ok = !fl_document_text(manifest, "fieldlens") ||
               fl_check_version(path, version, FL_MANIFEST_VERSION, err);

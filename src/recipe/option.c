@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/suggest.h"
+#include "base/utf8.h"
 #include "io/remote/address.h"
 
 static bool check_choice(const fl_option *option, fl_str value, fl_str *stored, fl_error *err)
@@ -49,7 +50,9 @@ bool fl_option_check(const fl_option *option, fl_str value, fl_str *stored, fl_e
     case FL_OPTION_SOURCE:
         return value.len > 0 || fl_fail(err, FL_BAD_USAGE, "--%s needs a name", option->name);
     default:
-        return true;
+        return option->flags & FL_RUNS_COMMAND || fl_utf8_valid(value) ||
+               fl_fail(err, FL_BAD_USAGE,
+                       "--%s takes UTF-8 text; set your terminal or editor to it", option->name);
     }
 }
 

@@ -155,7 +155,7 @@ static fl_recipe *read_file(reading r, fl_error *err)
             return NULL;
         }
     }
-    cJSON *document = fl_document_load(r.path, err);
+    cJSON *document = fl_document_load_own(r.path, err);
     if (!document)
         return NULL;
     char *folder = fl_path_parent(r.path);

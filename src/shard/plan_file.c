@@ -125,7 +125,7 @@ bool fl_plan_open(const char *folder, fl_pipeline *pipeline, fl_plan *out, fl_er
 {
     *out = (fl_plan){.folder = folder};
     const char *path = fl_path_in(&out->arena, folder, FL_PLAN_FILE);
-    if (!(out->document = fl_document_load(path, err)))
+    if (!(out->document = fl_document_load_own(path, err)))
         return fl_advise(err, "name a folder that `plan` made");
     double version = cJSON_GetNumberValue(fl_document_get(out->document, "version")),
            count = cJSON_GetNumberValue(fl_document_get(out->document, "shards"));

@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -158,3 +159,22 @@ def test_a_file_of_text_says_what_will_not_read_back(fl, to, rows, saying):
         assert "field `x`" in said and saying in said
     else:
         assert "warning" not in said and repr(fl.rows("export", f"b.{to}")) == repr(rows)
+
+
+def test_a_source_whose_name_is_not_utf8_replays_and_shards(fl):
+    source = fl.write(os.fsdecode(b"caf\xe9.csv"), "a\n1\n2\n3\n4\n")
+    fl.run("split", source, "--test-size", 0.5, "-o", "out")
+    fl.run("run", "out/recipe.fieldlens", "-o", "again")
+    fl.run("plan", "out/recipe.fieldlens", "--shards", 1, "-o", "plan")
+    fl.run("run", "plan", "--shard", 0)
+    fl.run("merge", "plan")
+    (sharded,) = Path("plan").glob("test*.jsonl")
+    assert fl.read("out/test.jsonl") == fl.read("again/test.jsonl") == fl.read(sharded)
+
+
+def test_an_option_that_is_not_utf8_is_refused(fl):
+    source = fl.write("a.csv", "a\n1\n")
+    fl.refuses("export", source, "--rename", os.fsdecode(b"a=\xe9"), saying="UTF-8", status=2)
+    fl.run("export", source, "--rename", "a=é", "--save-recipe", "a.fieldlens")
+    Path("a.fieldlens").write_bytes(Path("a.fieldlens").read_text().encode("latin-1"))
+    fl.refuses("run", "a.fieldlens", saying="--rename takes UTF-8")

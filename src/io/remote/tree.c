@@ -91,7 +91,7 @@ bool fl_tree_recall(fl_tree *tree)
 {
     char *path = fl_range_cache_path(tree->key, LISTING);
     fl_error ignored;
-    cJSON *listing = fl_document_load(path, &ignored);
+    cJSON *listing = fl_document_load_own(path, &ignored);
     bool ok = cJSON_IsArray(listing);
     tree->files.count = 0;
     for (const cJSON *entry = ok ? listing->child : NULL; ok && entry; entry = entry->next) {

@@ -113,7 +113,7 @@ def test_a_merge_needs_no_hard_links_and_goes_on_where_it_stopped(fl):
 
 
 def test_missing_finished_and_stale_shards(fl):
-    fl.run("export", shutil.copy(fl.reviews, "a.csv"), "-o", "whole/")
+    fl.run("export", shutil.copyfile(fl.reviews, "a.csv"), "-o", "whole/")
     fl.run("plan", "whole", "--shards", 4, "-o", "plan")
     fl.write("plan/.shard-00001.killed.partial/train-00001-of-00004.jsonl", "{")
     fl.run("run", "plan", "--shard", 1)

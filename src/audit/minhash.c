@@ -13,7 +13,7 @@ void fl_shingle(fl_str text, fl_shingles *out)
 {
     enum { BITS = 21, HIGH_BITS = BITS * GRAM - 64 };
     out->count = 0;
-    FL_RESERVE(*out, text.len + 1);
+    FL_RESERVE(*out, FL_MAX(text.len, 1));
     uint64_t low = 0, high = 0, *hashes = out->items; /* the last characters, each plus one */
     size_t seen = 0;
     for (size_t at = 0; at < text.len;) {

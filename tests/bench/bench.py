@@ -172,9 +172,11 @@ def rendering(scale):
 
 
 def compare_tokens(job, goal, path, model, keys, peer_job):
+    # By its name a model loads as in transformers, whose T5 breaks ties otherwise.
+    file = model if os.path.isfile(model) else hf_hub_download(model, "tokenizer.json")
     theirs, mine = (
         peer(peer_job, path, model),
-        ours("tokenize", path, "--tokenizer", model, "--emit", ",".join(keys), "-o", "ours.jsonl"),
+        ours("tokenize", path, "--tokenizer", file, "--emit", ",".join(keys), "-o", "ours.jsonl"),
     )
     assert theirs.answer == [digest(row[key] for row in rows_of("ours.jsonl")) for key in keys]
     report(job, goal, mine, theirs)

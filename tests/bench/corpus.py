@@ -89,7 +89,7 @@ def corpus_jsonl():
 
 
 def qwen3_json():
-    path, shared = Path("qwen3.json"), Path(__file__).parents[3] / "shared"
+    path, shared = Path("qwen3-tokenizer.json"), Path(__file__).parents[3] / "shared"
     packed = shared / "conformance/tokenizers/models/qwen3/tokenizer.json.gz"
     if not packed.exists():
         return Path(hf_hub_download("Qwen/Qwen3-0.6B", "tokenizer.json"))

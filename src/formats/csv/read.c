@@ -10,6 +10,7 @@
 #include "formats/text/content.h"
 
 #define SAMPLE_SIZE ((size_t)64 << 10)
+#define SAMPLE_PER_COLUMN 64
 
 typedef struct {
     fl_table table;
@@ -247,11 +248,12 @@ static void guess_types(csv_reader *reader, fl_buf *sample)
     fl_table *table = &reader->table;
     uint32_t dialect = reader->layout.dialect;
     fl_error ignored; /* whoever reads the damaged row is told */
+    /* A wide table needs a few rows too, or every cell of its text is tried as a number. */
+    size_t size = FL_MAX(SAMPLE_SIZE, SAMPLE_PER_COLUMN * table->width);
     sample->len = 0;
-    bool is_whole =
-        fl_input_read(table->file.input, table->file.start, fl_buf_reserve(sample, SAMPLE_SIZE),
-                      SAMPLE_SIZE, &sample->len, &ignored) &&
-        sample->len < SAMPLE_SIZE;
+    bool is_whole = fl_input_read(table->file.input, table->file.start,
+                                  fl_buf_reserve(sample, size), size, &sample->len, &ignored) &&
+                    sample->len < size;
     csv_decoder *decoder = open_decoder(reader, NULL);
     fl_census *censuses = fl_table_censuses(table);
     fl_str rows = fl_buf_view(sample);

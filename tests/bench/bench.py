@@ -48,6 +48,11 @@ def say(job, text):
     print(f"{job:30} {text}", flush=True)
 
 
+def file_of(model):
+    """By its name a model asks the hub, and loads as in transformers, whose T5 breaks ties otherwise."""
+    return model if os.path.isfile(model) else hf_hub_download(model, "tokenizer.json")
+
+
 def rows_of(path):
     return map(json.loads, open(path))
 
@@ -172,8 +177,7 @@ def rendering(scale):
 
 
 def compare_tokens(job, goal, path, model, keys, peer_job):
-    # By its name a model loads as in transformers, whose T5 breaks ties otherwise.
-    file = model if os.path.isfile(model) else hf_hub_download(model, "tokenizer.json")
+    file = file_of(model)
     theirs, mine = (
         peer(peer_job, path, model),
         ours("tokenize", path, "--tokenizer", file, "--emit", ",".join(keys), "-o", "ours.jsonl"),
@@ -229,7 +233,7 @@ def pipeline(scale):
         "--jinja-text",
         "Passage {{ id }}: {{ text }}",
         "--tokenizer",
-        model,
+        file_of(model),
         "--emit",
         "input_ids",
         "-o",
@@ -255,7 +259,7 @@ def threads(scale):
         "tokenize",
         inputs.text_jsonl(100),
         "--tokenizer",
-        MODELS["WordPiece"],
+        file_of(MODELS["WordPiece"]),
         "--threads",
     ]
 
@@ -277,7 +281,7 @@ def threads(scale):
 
 
 def shards(scale):
-    words = "--tokenizer", MODELS["WordPiece"], "--emit", "input_ids", "--pack", 2048
+    words = "--tokenizer", file_of(MODELS["WordPiece"]), "--emit", "input_ids", "--pack", 2048
     words += "--too-long", "truncate", "--save-recipe", "ours.fieldlens", "--force"
     command(FIELDLENS, "batch", inputs.text_jsonl(100), *words, out=os.devnull)
     clear("ours")

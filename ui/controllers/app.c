@@ -268,7 +268,7 @@ static void update_once(ui_app *app)
         ui_follow_templates(app);
         ui_follow_included_files(app);
         ui_offer_edits(app);
-        if (!is_screen_hidden(app))
+        if (app->screen->update && !is_screen_hidden(app))
             app->screen->update(app);
         if (app->dialog && app->dialog->update)
             app->dialog->update(app);

@@ -4,6 +4,7 @@
 
 #include "base/suggest.h"
 
+#include "dataset/folder/listing.h"
 #include "export/export.h"
 #include "formats/tensors/token_files.h"
 #include "io/file.h"
@@ -269,10 +270,7 @@ static bool is_dataset(const char *path)
     if (!fl_path_is_folder(path))
         return fl_is_url(path) || fl_is_dataset_name(path) || fl_names_token_file(path) ||
                (fl_reader_for_path(path) && !fl_str_ends(fl_cstr(path), FL_STR(".json")));
-    char *inside = fl_path_join(path, FL_RECIPE_FILE);
-    bool has_recipe = fl_path_exists(inside);
-    free(inside);
-    return !has_recipe;
+    return !fl_folder_has(path, FL_RECIPE_FILE);
 }
 
 static bool is_recipe(const char *path, fl_operands operands)

@@ -4,7 +4,6 @@
 
 #include "base/tables/intern.h"
 #include "base/unicode.h"
-#include "base/utf8.h"
 #include "value/json.h"
 
 /* A longer text is no category's name. */
@@ -39,14 +38,8 @@ void fl_warn_of_twins(fl_job *job, fl_str field, const fl_value *values, size_t 
 
 bool fl_class_needs_quotes(const fl_value *value)
 {
-    if (value->kind != FL_TEXT || value->len == 0)
-        return value->kind == FL_TEXT;
-    fl_str text = fl_value_str(value);
-    size_t first = 0, last = text.len - 1;
-    while (last > 0 && fl_utf8_continues(text.ptr[last]))
-        last--;
-    return fl_code_is_space(fl_utf8_next(text, &first)) ||
-           fl_code_is_space(fl_utf8_next(text, &last));
+    return value->kind == FL_TEXT &&
+           (value->len == 0 || fl_strip(fl_value_str(value)).len < value->len);
 }
 
 void fl_class_print(const fl_value *value, fl_buf *out)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import inputs
 import polars
-from corpus import ids_of_corpus, offsets_of_corpus, qwen3_json
+from corpus import file_of, ids_of_corpus, offsets_of_corpus, qwen3_json
 from huggingface_hub import hf_hub_download
 from joins import comparing, joining
 from measure import FIELDLENS, Screen, best, clear, command, ours, peer
@@ -46,11 +46,6 @@ def report(job, goal, mine, *peers):
 
 def say(job, text):
     print(f"{job:30} {text}", flush=True)
-
-
-def file_of(model):
-    """By its name a model asks the hub, and loads as in transformers, whose T5 breaks ties otherwise."""
-    return model if os.path.isfile(model) else hf_hub_download(model, "tokenizer.json")
 
 
 def rows_of(path):

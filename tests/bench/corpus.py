@@ -88,6 +88,11 @@ def corpus_jsonl():
     return path
 
 
+def file_of(model):
+    """By its name a model asks the hub, and loads as in transformers, whose T5 breaks ties otherwise."""
+    return model if Path(model).is_file() else hf_hub_download(model, "tokenizer.json")
+
+
 def qwen3_json():
     path, shared = Path("qwen3-tokenizer.json"), Path(__file__).parents[3] / "shared"
     packed = shared / "conformance/tokenizers/models/qwen3/tokenizer.json.gz"
@@ -99,7 +104,7 @@ def qwen3_json():
 
 
 def ids_of_corpus():
-    path, gpt2 = corpus_jsonl(), hf_hub_download(FAMILIES["byte-level BPE"], "tokenizer.json")
+    path, gpt2 = corpus_jsonl(), file_of(FAMILIES["byte-level BPE"])
     for name, model in ("GPT-2", gpt2), ("Qwen3", qwen3_json()):
         mine = ours("tokenize", path, "--tokenizer", model, "--threads", 1, "-o", "ours.bin")
         theirs = peer("gigatoken_encode", path, model)
@@ -113,9 +118,7 @@ def offsets_of_corpus():
         lines = whole.readlines(path.stat().st_size // PARTS)
     part.write_bytes(b"".join(lines))
     for family, model in FAMILIES.items():
-        # By its name a model loads as in transformers, whose T5 breaks ties otherwise.
-        file = hf_hub_download(model, "tokenizer.json")
-        flags = "--tokenizer", file, "--emit", ",".join(keys), "-o", "ours.jsonl"
+        flags = "--tokenizer", file_of(model), "--emit", ",".join(keys), "-o", "ours.jsonl"
         mine, theirs = ours("tokenize", path, *flags), peer("tokenizers_encode", part, model)
         with open("ours.jsonl") as written:
             rows = list(map(json.loads, itertools.islice(written, len(lines))))

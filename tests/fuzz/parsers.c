@@ -358,7 +358,8 @@ static void run_shard(fl_str bytes)
 static bool copy_block(void *context, fl_str block, fl_error *failure)
 {
     (void)context, (void)failure;
-    return fl_arena_str(&arena, block).len == block.len;
+    fl_arena_str(&arena, block); /* so that ASan checks every byte */
+    return true;
 }
 
 /* The bytes are what a shard has saved in a round. */

@@ -135,8 +135,8 @@ static int add_plain(fl_prompt_file *file, const char *word)
                                     YAML_PLAIN_SCALAR_STYLE);
 }
 
-/* Quoted, so that "yes" and "1" stay text. libyaml takes only UTF-8, which a file's name or an
- * option need not be. */
+/* Quoted, so that "yes" and "1" stay text. libyaml takes only UTF-8, which a file's name
+ * need not be. */
 static int add_text(fl_prompt_file *file, fl_str text)
 {
     fl_buf valid = {0};

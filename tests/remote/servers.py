@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import hmac
 import http.client
+import itertools
 import json
 import os
 import re
@@ -19,12 +20,25 @@ from sites import Reply, Site
 KEY, SECRET = "READERKEY", "the/secret+of/the/reader"
 BUCKET = "bucket"
 PARTS = "s3", "master", "volume", "filer"
+CLAIMS = []
+
+
+def claim(port):
+    """An abstract socket of the port's name keeps other test processes off it, until this ends."""
+    name = socket.socket(socket.AF_UNIX)
+    try:
+        name.bind(f"\0fieldlens-tests-{port}")
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        name.close()
+        return False
+    CLAIMS.append(name)
+    return True
 
 
 def free_ports(count):
-    with contextlib.ExitStack() as stack:
-        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [each.getsockname()[1] for each in held]
+    """Below those that the kernel gives to clients, which could take one while a server starts."""
+    return list(itertools.islice(filter(claim, range(20000, 32768)), count))
 
 
 class Process:

@@ -57,10 +57,14 @@ static bool read_header(const fl_value *header, fl_patch *patch, fl_error *err)
     if (version->kind != FL_INT || version->integer < 1 || header->len != 1U + (field != NULL) ||
         (field && field->kind != FL_TEXT))
         return fl_fail(err, FL_BAD_INPUT, "write the version's line as {\"version\": 1}");
-    const char *name =
-        field ? fl_arena_str(&patch->arena, fl_value_str(field)).ptr : patch->id_field;
-    if (patch->lines.count > 0 && !fl_str_is(fl_cstr(name), patch->id_field))
-        return fl_fail(err, FL_BAD_INPUT, "the lines above go by another field than `%s`", name);
+    const char *name = field ? fl_arena_str(&patch->arena, fl_value_str(field)).ptr : NULL,
+               *above = patch->id_field ? patch->id_field : FL_USUAL_ID,
+               *below = name ? name : FL_USUAL_ID;
+    if (patch->lines.count > 0 && strcmp(above, below) != 0)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the lines above go by `%s`, and those below by `%s`; join only patches "
+                       "that were made with the same --id",
+                       above, below);
     patch->id_field = name;
     return true;
 }

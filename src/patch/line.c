@@ -7,7 +7,6 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "io/sha256.h"
-#include "value/compare.h"
 #include "value/json.h"
 
 static bool require(const fl_member *member, bool holds, const char *what, fl_error *err)
@@ -142,9 +141,7 @@ void fl_patch_line_name(const fl_patch_line *line, fl_buf *out)
 
 static int compare_keys(const void *a, const void *b)
 {
-    fl_value first = fl_text((*(const fl_member *const *)a)->key),
-             second = fl_text((*(const fl_member *const *)b)->key);
-    return fl_value_compare(&first, &second);
+    return fl_str_compare((*(const fl_member *const *)a)->key, (*(const fl_member *const *)b)->key);
 }
 
 static void write_members(const fl_value *map, fl_buf *out)

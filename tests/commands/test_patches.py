@@ -111,6 +111,17 @@ def test_a_patch_remembers_its_id_field(fl):
     fl.refuses("export", "a.jsonl", "--patch", "p", "--id", "cod", saying="did you mean `code`")
 
 
+def test_joined_patches_must_go_by_the_same_field(fl):
+    rows = [{"id": 1, "code": 2}, {"id": 2, "code": 1}]
+    by_id = [{"version": 1}, {"id": 1, "drop": True}]
+    by_code = [{"version": 1, "id_field": "code"}, {"id": 1, "note": "seen"}]
+    assert patched(fl, [*by_id, {"version": 1, "id_field": "id"}], rows=rows) == rows[1:]
+    assert patched(fl, by_code[:1] + by_id, rows=rows) == rows[1:]
+    for lines in (by_id + by_code, by_code + by_id):
+        fl.write("p", lines)
+        fl.refuses("export", "a.jsonl", "--patch", "p", saying="line 3: the lines above go by")
+
+
 def test_an_id_must_be_unique_in_all_splits_unless_the_line_names_one(fl):
     fl.write("d/train.jsonl", ROWS[:3])
     fl.write("d/test.jsonl", ROWS[2:])

@@ -124,7 +124,7 @@ def test_rows_of_odd_shapes_are_drawn_and_mended_without_harm(term, fl):
             {"chosen": [turn, value], "rejected": "", "prompt": value},
         )
     ]
-    term.start(fl.write("odd.jsonl", rows), "--patch", "p.jsonl")
+    term.start(fl.write("odd.jsonl", rows), "--patch", "p.jsonl").see("1/36")
     for number in range(len(rows)):
         field = next(iter(rows[number]))
         term.type(f"|{field}").keys("Enter").see(f" {number + 1}/{len(rows)}", f".{field}")

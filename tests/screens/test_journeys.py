@@ -11,7 +11,7 @@ def test_from_a_file_to_splits_that_replay(fl, term, size):
     term.keys("j j j Tab k k k").see("label: 3 characters", "row 3 (line 5)")
     term.keys("3 Enter").type("Review: {{ text }}").see("Review: The charger rattles")
     term.type(" ||| {{ label }}").see("TARGET", "neg", "600 rendered").keys("Escape")
-    term.keys("4 T").type(str(fl.data / "vocab.txt")).keys("Enter").see("vocab.txt")
+    term.keys("4 T").type(str(fl.data / "vocab.txt")).keys("Enter").see("40 in this row")
     term.keys("l " * 9).see("token 9: code points 12-19", '12-19 3 "charger"')
     term.keys("5 Enter").type("20%").keys("Enter j j Enter 5 Enter j Enter").type("label").keys(
         "Enter"

@@ -253,6 +253,16 @@ static bool is_screen_hidden(const ui_app *app)
     return app->dialog && app->dialog->hides_screen;
 }
 
+static void update_layers(ui_app *app)
+{
+    if (app->screen->update && !is_screen_hidden(app))
+        app->screen->update(app);
+    if (app->dialog && app->dialog->update)
+        app->dialog->update(app);
+    /* They may have moved the cursor or changed the recipe. */
+    ui_session_update(app->session);
+}
+
 static void update_once(ui_app *app)
 {
     close_retired(app, false);
@@ -268,14 +278,12 @@ static void update_once(ui_app *app)
         ui_follow_templates(app);
         ui_follow_included_files(app);
         ui_offer_edits(app);
-        if (app->screen->update && !is_screen_hidden(app))
-            app->screen->update(app);
-        if (app->dialog && app->dialog->update)
-            app->dialog->update(app);
-        /* The screen may have moved the cursor or changed the recipe. */
-        ui_session_update(app->session);
-        if (ui_run_postponed(app))
+        update_layers(app);
+        /* A dialog that it opens must be up to date before the keys that waited reach it. */
+        if (ui_run_postponed(app)) {
             ui_session_update(app->session);
+            update_layers(app);
+        }
         ui_want_picture(app->session);
     }
     ui_want_errands(app);

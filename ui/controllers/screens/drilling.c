@@ -71,25 +71,39 @@ static bool add_steps(ui_app *app, ui_drilling *drilling, const fl_probe *condit
     return ok;
 }
 
+static void forget_question(ui_drilling *drilling)
+{
+    ui_result_unref(drilling->asked);
+    drilling->asked = NULL;
+}
+
+/* Answers the question with steps, where they can say it. */
+static void try_steps(ui_app *app, ui_drilling *drilling)
+{
+    const ui_probe *asked = drilling->asked;
+    if (!asked || !add_steps(app, drilling, asked->conditions, asked->count))
+        return;
+    app->screen = drilling->aim == UI_TO_SHOW ? &ui_rows_screen : app->screen;
+    forget_question(drilling);
+}
+
 void ui_drill(ui_app *app, ui_drilling *drilling, ui_aim aim, const fl_probe *conditions,
               size_t count, const char *title)
 {
     const ui_shown_rows *shown_rows = app->session->shown_rows;
-    ui_result_unref(drilling->asked);
-    drilling->asked = NULL;
-    drilling->aim = aim;
-    if (add_steps(app, drilling, conditions, count)) {
-        app->screen = aim == UI_TO_SHOW ? &ui_rows_screen : app->screen;
-        return;
-    }
     char *trail = shown_rows ? fl_format("%s › %s", shown_rows->title, title) : fl_strdup(title);
+    forget_question(drilling);
+    drilling->aim = aim;
     drilling->asked = ui_probe_new(conditions, count, trail);
     free(trail);
+    try_steps(app, drilling);
 }
 
 void ui_drilling_update(ui_app *app, ui_drilling *drilling)
 {
-    if (!drilling->asked)
+    /* Steps need the page's schema, which may come after the key. */
+    try_steps(app, drilling);
+    if (!drilling->asked || !app->session->page.result)
         return;
     const ui_shown_rows *found =
         UI_WANT(app->session, &drilling->probe, probe, ui_recipe_to(app->session, FL_STEPS),
@@ -101,8 +115,7 @@ void ui_drilling_update(ui_app *app, ui_drilling *drilling)
     else
         return;
     ui_query_drop(&drilling->probe);
-    ui_result_unref(drilling->asked);
-    drilling->asked = NULL;
+    forget_question(drilling);
 }
 
 /* A step that has been saved stays, and so does one that later steps, other than sorts, rest on. */

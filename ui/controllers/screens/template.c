@@ -100,8 +100,10 @@ static void follow_text(ui_app *app)
 
 static bool holds_keys(const ui_app *app)
 {
+    const ui_query *texts = &state_of(app)->files.texts;
     fl_arena arena = {0};
-    bool lacks_text = state_of(app)->files.texts.is_wanted && !ui_open_file_text(app, &arena);
+    /* Without a result, as after a save, it is not known which texts the disk has. */
+    bool lacks_text = texts->is_wanted && (!texts->result || !ui_open_file_text(app, &arena));
     fl_arena_free(&arena);
     return lacks_text;
 }

@@ -132,12 +132,25 @@ static bool to_decimal(const fl_type *to, fl_value *value, fl_arena *arena)
     return ok;
 }
 
+/* Whether a time has a fraction of a second that the unit cannot hold. */
+static bool is_finer_than(fl_time_unit unit, fl_str text)
+{
+    size_t point = fl_str_find(text, FL_STR("."), 0), kept = 3 * (size_t)unit;
+    if (point == FL_NONE)
+        return false;
+    for (size_t at = point + 1; at < text.len && fl_is_digit(text.ptr[at]); at++)
+        if (at > point + kept && text.ptr[at] != '0')
+            return true;
+    return false;
+}
+
 /* An integer counts the type's units, or for date64 milliseconds. */
 static bool to_moment(const fl_type *to, fl_value *value, fl_arena *arena)
 {
     int64_t count;
     if (value->kind == FL_TEXT && fl_moment_stored(to, fl_value_str(value), &count))
-        return respell(value, fl_integer_value(to, count, arena));
+        return (to->kind == FL_TYPE_DATE || !is_finer_than(to->unit, fl_value_str(value))) &&
+               respell(value, fl_integer_value(to, count, arena));
     fl_value number = *value;
     if (value->kind == FL_BOOL || !to_integer(NULL, &fl_type_int64, &number))
         return false;

@@ -151,6 +151,20 @@ def test_a_value_that_does_not_fit_the_first_shard(fl):
     )
 
 
+@pytest.mark.parametrize(
+    "coarse, fine, whole, finer",
+    [
+        ("timestamp[ms]", "timestamp[us]", "2020-01-02T03:04:05.25", "2020-01-02T03:04:05.2501"),
+        ("time64[us]", "time64[ns]", "03:04:05.000001000", "03:04:05.000001002"),
+    ],
+)
+def test_a_cast_drops_no_fraction_of_a_second(fl, coarse, fine, whole, finer):
+    shards(fl, (f"'{coarse}'", [whole]), (f"'{fine}'", [whole, finer]))
+    fl.refuses("export", "set", "-o", "a.jsonl", saying=["1.parquet: row 1: field `x`", coarse])
+    fl.write("in/README.md", Path("in/README.md").read_text().replace(fine, coarse))
+    fl.refuses("export", "in", "-o", "a.jsonl", saying=["line 2: field `x`", coarse])
+
+
 def test_a_class_that_the_first_shard_lacks(fl):
     shards(fl, (classes("n"), ["n"]), (classes("p, n"), ["p"]))
     fl.refuses("export", "set", "-o", "a.jsonl", saying="set of labels")

@@ -200,7 +200,8 @@ static const fl_schema *for_cells(const fl_schema *features, fl_arena *arena)
 static const fl_schema *as_read(const fl_schema *features, const fl_read_options *read,
                                 const fl_reader_type *format, fl_arena *arena)
 {
-    bool has_cells = format && fl_str_word_index("csv tsv xlsx", fl_cstr(format->name)) != FL_NONE;
+    bool has_cells =
+        format && fl_str_word_index(FL_TABLE_FORMATS, fl_cstr(format->name)) != FL_NONE;
     if (!features || (has_cells && read->no_infer))
         return NULL;
     FL_VEC(fl_field) kept = {0};
@@ -209,11 +210,8 @@ static const fl_schema *as_read(const fl_schema *features, const fl_read_options
         bool is_read = read->columns.count == 0;
         for (size_t k = 0; k < read->columns.count; k++)
             is_read |= fl_str_is(field.name, read->columns.items[k]);
-        for (size_t k = 0; has_cells && k < read->cells.types.count; k++) {
-            const char *typed = read->cells.types.items[k], *equals = strrchr(typed, '=');
-            if (equals && fl_str_eq(field.name, (fl_str){typed, (size_t)(equals - typed)}))
-                field.type = &fl_type_mixed;
-        }
+        if (has_cells && fl_cell_type_is_given(&read->cells, field.name))
+            field.type = &fl_type_mixed;
         if (is_read)
             FL_ARENA_PUSH(arena, kept, field);
     }

@@ -32,3 +32,10 @@ def test_spacing_and_escapes_do_not_change_the_features(fl, seed):
     fields = [fl.rows("info", name, "--json")[0]["fields"] for name in ("spaced", "spaced.jsonl")]
     assert [field["name"] for field in fields[0]] == [field["name"] for field in fields[1]]
     assert fl.rows("export", "spaced") == rows
+
+
+@pytest.mark.parametrize("typed", ["a=int", "a = int"])
+def test_the_type_flag_wins_over_the_card(fl, typed):
+    fl.write("set/README.md", "---\ndataset_info: {features: [{name: a, dtype: string}]}\n---\n")
+    fl.write("set/train.csv", "a\n1\n")
+    assert fl.rows("export", "set", "--type", typed) == [{"a": 1}]

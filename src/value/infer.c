@@ -23,7 +23,7 @@ fl_inference *fl_inference_new(void)
 
 fl_inference *fl_inference_field(fl_inference *node, fl_str key)
 {
-    if (node->fields.count > MAX_KEYS)
+    if (node->fields.count > FL_MAX_KEYS)
         return NULL;
     size_t index = fl_intern_add(&node->keys, key);
     if (index < node->fields.count)
@@ -361,8 +361,8 @@ static const fl_type *plain_type_of(const fl_inference *node, const fl_type *dec
         return declared;
     switch (node->seen & KINDS) {
     case SEEN(FL_MAP):
-        return node->fields.count > MAX_KEYS ? &fl_type_mixed
-                                             : struct_of(node, declared, false, slots, arena);
+        return node->fields.count > FL_MAX_KEYS ? &fl_type_mixed
+                                                : struct_of(node, declared, false, slots, arena);
     case SEEN(FL_LIST):
         return list_of(node, declared, slots, arena);
     case SEEN(FL_BOOL):

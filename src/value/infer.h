@@ -4,6 +4,10 @@
 
 #include "value/schema.h"
 
+/* An object with more distinct keys than this is a dictionary, and its type is mixed. Rows with
+ * more get a schema that has one field more than this, and may lack the rest. */
+#define FL_MAX_KEYS 100000
+
 typedef struct fl_inference fl_inference;
 
 FL_RETURNS_NONNULL fl_inference *fl_inference_new(void);

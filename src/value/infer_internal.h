@@ -17,9 +17,6 @@
 /* Noted only in JSON text. */
 #define NOT_FINITE SEEN(FL_MAP + 5)
 
-/* An object with more distinct keys than this is a dictionary, and its type is mixed. */
-#define MAX_KEYS 100000
-
 typedef struct {
     int64_t least, most;
 } number_range;

@@ -87,7 +87,7 @@ static fl_inference *read_key(fl_inference *node, const char **at, const char *e
                               ? field_of_escaped(node, key, after)
                               : field_of(node, (fl_str){key + 1, (size_t)(after - key - 2)}, guess);
     /* Past the limit the type is mixed, and what the fields have seen does not matter. */
-    field = field ? field : node->fields.items[MAX_KEYS];
+    field = field ? field : node->fields.items[FL_MAX_KEYS];
     field->lead_len = value - *at < (ptrdiff_t)sizeof field->lead ? (unsigned)(value - *at) : 0;
     memcpy(field->lead, *at, field->lead_len);
     *at = value;

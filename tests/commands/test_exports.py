@@ -67,6 +67,13 @@ def test_rows_that_share_no_keys_are_refused(fl, to):
     assert os.listdir() == ["a.jsonl"]
 
 
+@pytest.mark.parametrize("to", COLUMNAR)
+def test_keys_past_the_limit_are_not_dropped(fl, to):
+    fl.write("a.jsonl", [wide(100_010)])
+    fl.refuses("export", "a.jsonl", "-o", f"b.{to}", saying=["limit of 100,000", "--fields"])
+    assert os.listdir() == ["a.jsonl"]
+
+
 @pytest.mark.parametrize("to", [*COLUMNAR, "jsonl", "json.gz", "csv", "tsv"])
 def test_the_card_gives_back_types_and_class_names(fl, to):
     rows = [

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "formats/features.h"
 #include "formats/writing.h"
+#include "value/infer.h"
 #include "value/json.h"
 
 static bool same_name(const char *a, const char *b)
@@ -119,6 +120,11 @@ bool fl_columnar_check_schema(const fl_write_options *options, fl_error *err)
                        "the rows have %s different keys, and as columns those would be over 99.9%% "
                        "null; choose some with --fields, or write JSON Lines",
                        fl_grouped(options->schema->field_count).text);
+    if ((options->schema->traits & FL_INFERRED) && options->schema->field_count > FL_MAX_KEYS)
+        return fl_fail(err, FL_BAD_INPUT,
+                       "the rows have more different keys than the limit of %s; choose some with "
+                       "--fields, or write JSON Lines",
+                       fl_grouped(FL_MAX_KEYS).text);
     fl_warn_of_types(options, was_made_json,
                      "mixed types, and objects that are empty, sparse or differ in their keys, are "
                      "stored as JSON text, which fieldlens and `datasets` parse");

@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "formats/columnar/bytes.h"
 #include "formats/tensors/token_files.h"
 
 enum { CHUNK_BYTES = 256 << 10, CHUNK_ROWS = 4096, LONGEST_ROW = 64 << 20 /* ids */ };
@@ -39,7 +40,7 @@ static bool read_table(megatron_reader *reader, table which, uint64_t first, uin
 
 static uint64_t entry(const fl_buf *entries, uint64_t index, size_t width)
 {
-    return fl_little_number(entries->data + index * width, width);
+    return fl_little_endian(entries->data + index * width, width);
 }
 
 static bool read_header(megatron_reader *reader, fl_buf *bytes, fl_error *err)
@@ -52,14 +53,14 @@ static bool read_header(megatron_reader *reader, fl_buf *bytes, fl_error *err)
         !fl_read_exactly(reader->index, 0, FL_MIN(size, FL_INDEX_HEADER), bytes, err))
         return false;
     if (size < FL_INDEX_HEADER || !fl_str_starts(fl_buf_view(bytes), FL_STR(FL_INDEX_MAGIC)) ||
-        fl_little_number(bytes->data + 9, 8) != FL_INDEX_VERSION)
+        fl_little_endian(bytes->data + 9, 8) != FL_INDEX_VERSION)
         return damaged(reader, "is not one of Megatron's", err);
     uint8_t type = (uint8_t)bytes->data[17];
     if (type >= FL_COUNT(widths) || !(reader->width = widths[type]))
         return damaged(reader, "is not of whole numbers", err);
     reader->is_signed = type != 1 && type != FL_INDEX_UINT16;
-    reader->sequences = fl_little_number(bytes->data + 18, 8);
-    uint64_t bounds = fl_little_number(bytes->data + 26, 8), room = size - FL_INDEX_HEADER;
+    reader->sequences = fl_little_endian(bytes->data + 18, 8);
+    uint64_t bounds = fl_little_endian(bytes->data + 26, 8), room = size - FL_INDEX_HEADER;
     reader->documents = bounds - FL_MIN(bounds, 1);
     return (reader->sequences <= room / 12 && bounds <= (room - 12 * reader->sequences) / 8) ||
            damaged(reader, "is cut short", err);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "formats/columnar/bytes.h"
+
 static const fl_type id_type = {.kind = FL_TYPE_INT, .bits = 64},
                      ids_type = {.kind = FL_TYPE_LIST, .item = &id_type, .role = FL_TOKEN_IDS};
 static const fl_field ids_field = {{FL_IDS_FIELD, sizeof FL_IDS_FIELD - 1}, &ids_type};
@@ -43,21 +45,15 @@ const fl_reader_type *fl_token_reader_for(const char *path)
     return has_index ? &fl_megatron_reader : &fl_bin_reader;
 }
 
-uint64_t fl_little_number(const char *bytes, size_t width)
-{
-    uint64_t number = 0;
-    for (size_t i = 0; i < width; i++)
-        number |= (uint64_t)(unsigned char)bytes[i] << 8 * i;
-    return number;
-}
-
 fl_value fl_row_of_ids(fl_str bytes, size_t width, bool is_signed, fl_arena *arena)
 {
     size_t count = bytes.len / width;
-    uint64_t sign = is_signed ? (uint64_t)1 << (8 * width - 1) : 0;
     fl_value *ids = FL_ARENA_ARRAY(arena, fl_value, count);
-    for (size_t i = 0; i < count; i++)
-        ids[i] = fl_int((int64_t)((fl_little_number(bytes.ptr + i * width, width) ^ sign) - sign));
+    for (size_t i = 0; i < count; i++) {
+        const char *id = bytes.ptr + i * width;
+        ids[i] =
+            fl_int(is_signed ? fl_little_signed(id, width) : (int64_t)fl_little_endian(id, width));
+    }
     fl_member *member = FL_ARENA_ARRAY(arena, fl_member, 1);
     *member = (fl_member){.key = ids_field.name, .value = fl_list(ids, count)};
     return fl_map(member, 1);

@@ -31,7 +31,6 @@ FL_RETURNS_NONNULL char *fl_index_path(const char *path);
 const fl_reader_type *fl_token_reader_for(const char *path);
 
 /* For both readers. */
-uint64_t fl_little_number(const char *bytes, size_t width);
 fl_value fl_row_of_ids(fl_str bytes, size_t width, bool is_signed, fl_arena *arena);
 /* Reads just so many bytes into `out`, in place of what it had. */
 FL_MUST_USE bool fl_read_exactly(fl_input *input, uint64_t offset, size_t len, fl_buf *out,

@@ -128,7 +128,7 @@ static bool append_documents(void *self, fl_str encoded, fl_error *err)
 {
     megatron_writer *writer = self;
     for (; encoded.len > 0; writer->rows++) {
-        size_t size = fl_little_number(encoded.ptr, LENGTH_SIZE) * writer->options->id_width;
+        size_t size = fl_little_endian(encoded.ptr, LENGTH_SIZE) * writer->options->id_width;
         fl_buf_add(&writer->latest, encoded.ptr, LENGTH_SIZE);
         if (!fl_output_write(writer->output, (fl_str){encoded.ptr + LENGTH_SIZE, size}, err))
             return false;
@@ -175,7 +175,7 @@ static bool write_index(megatron_writer *writer, fl_output *index, fl_error *err
         ok = read_lengths(writer, at, room, &lengths, err);
         for (size_t i = 0; ok && i < lengths.len; i += LENGTH_SIZE) {
             ok = write_number(index, start, err);
-            start += fl_little_number(lengths.ptr + i, LENGTH_SIZE) * width;
+            start += fl_little_endian(lengths.ptr + i, LENGTH_SIZE) * width;
         }
     }
     for (uint64_t bound = 0; ok && bound <= writer->rows; bound++)

@@ -7,7 +7,8 @@ static bool is_plain_number(const fl_type *type)
            (type->kind == FL_TYPE_INT && !type->labels && !(type->is_unsigned && type->bits == 64));
 }
 
-/* Floats of two widths do not: an export keeps the first file's, which would round the other. */
+/* Two floats do not agree here: an export keeps the first file's width, and would round the other.
+ */
 static bool numbers_agree(const fl_type *a, const fl_type *b)
 {
     return is_plain_number(a) && is_plain_number(b) &&

@@ -9,7 +9,7 @@ void *fl_plain_open(fl_output *output, const fl_write_options *options, fl_error
 bool fl_plain_append(void *output, fl_str encoded, fl_error *err);
 bool fl_plain_finish(void *output, fl_error *err);
 void fl_plain_close(void *output);
-/* The encoder of a format that keeps no state: the options themselves. */
+/* The row writer of a format that keeps no state: the options themselves. */
 void *fl_plain_row_writer(const fl_write_options *options);
 /* As fl_plain_open, but writes `header` first, and frees it. */
 void *fl_plain_open_with(fl_output *output, fl_buf *header, fl_error *err);

@@ -17,8 +17,6 @@ libfieldlens_a_SOURCES += \
 	src/value/lookalike.h \
 	src/value/lookup.c \
 	src/value/lookup.h \
-	src/value/packed.c \
-	src/value/packed.h \
 	src/value/paths.c \
 	src/value/paths.h \
 	src/value/roles.c \
@@ -29,6 +27,8 @@ libfieldlens_a_SOURCES += \
 	src/value/schema.h \
 	src/value/serial_type.c \
 	src/value/serial_type.h \
+	src/value/serial_value.c \
+	src/value/serial_value.h \
 	src/value/twins.c \
 	src/value/twins.h \
 	src/value/value.c \

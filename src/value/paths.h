@@ -9,8 +9,7 @@
 /* Replaces what is there, or adds a key to an object that is there. */
 FL_MUST_USE bool fl_value_put(fl_value *root, fl_str path, fl_value value, fl_arena *arena,
                               fl_error *err);
-/* Removes what each path leads to. All are followed before any is removed, so no position shifts.
- */
+/* Removes what each path leads to. All are followed first, so no position shifts. */
 FL_MUST_USE bool fl_value_remove(fl_value *root, const fl_str *paths, size_t count, fl_arena *arena,
                                  fl_error *err);
 /* Appends `messages[2].content` as `messages.2.content`. */

@@ -44,13 +44,13 @@ void fl_type_save(const fl_type *type, fl_buf *out)
     }
 }
 
-static fl_str unpack_name(fl_loader *from, fl_arena *arena)
+static fl_str load_name(fl_loader *from, fl_arena *arena)
 {
     fl_str name = fl_load_text(from);
     return fl_load_require(from, fl_utf8_valid(name)) ? fl_arena_str(arena, name) : FL_STR("");
 }
 
-static const fl_type *unpack(fl_loader *from, unsigned depth, fl_arena *arena)
+static const fl_type *load_type(fl_loader *from, unsigned depth, fl_arena *arena)
 {
     fl_type *type = FL_ARENA_NEW(arena, fl_type);
     fl_load_require(from, depth <= FL_MAX_DEPTH);
@@ -77,14 +77,14 @@ static const fl_type *unpack(fl_loader *from, unsigned depth, fl_arena *arena)
     }
     fl_str *labels = FL_ARENA_ARRAY(arena, fl_str, type->label_count = fl_load_count(from));
     for (size_t i = 0; i < type->label_count; i++)
-        labels[i] = unpack_name(from, arena);
+        labels[i] = load_name(from, arena);
     type->labels = (follows & HAS_LABELS) || type->label_count ? labels : NULL;
-    type->item = type->kind == FL_TYPE_LIST ? unpack(from, depth + 1, arena) : NULL;
+    type->item = type->kind == FL_TYPE_LIST ? load_type(from, depth + 1, arena) : NULL;
     FL_VEC(fl_field) fields = {0};
     for (size_t left = fl_load_count(from);
          left > 0 && fl_load_require(from, type->kind == FL_TYPE_STRUCT); left--) {
-        fl_str name = unpack_name(from, arena);
-        FL_ARENA_PUSH(arena, fields, (fl_field){name, unpack(from, depth + 1, arena)});
+        fl_str name = load_name(from, arena);
+        FL_ARENA_PUSH(arena, fields, (fl_field){name, load_type(from, depth + 1, arena)});
     }
     type->fields = fields.items;
     type->field_count = fields.count;
@@ -93,5 +93,5 @@ static const fl_type *unpack(fl_loader *from, unsigned depth, fl_arena *arena)
 
 const fl_type *fl_type_load(fl_loader *from, fl_arena *arena)
 {
-    return unpack(from, 0, arena);
+    return load_type(from, 0, arena);
 }

@@ -29,7 +29,7 @@ typedef struct {
     const fl_schema *alike; /* of a source that has the very columns */
     FL_VEC(size_t) texts;   /* its columns of text */
     fl_arena scratch;
-} csv_encoder;
+} csv_row_writer;
 
 static void add_cell(fl_str cell, char delimiter, fl_buf *out)
 {
@@ -79,7 +79,7 @@ static inline void note_text(fl_str text, unsigned *notes)
     *notes |= looks_like_formula(text) ? FORMULA : 0;
 }
 
-static void add_member(csv_encoder *row_writer, const fl_member *member, unsigned *notes,
+static void add_member(csv_row_writer *row_writer, const fl_member *member, unsigned *notes,
                        fl_buf *out)
 {
     fl_value value = member->value;
@@ -99,7 +99,8 @@ static void add_member(csv_encoder *row_writer, const fl_member *member, unsigne
     }
 }
 
-static bool encode_values(csv_encoder *row_writer, const fl_value *row, fl_buf *out, fl_error *err)
+static bool write_values(csv_row_writer *row_writer, const fl_value *row, fl_buf *out,
+                         fl_error *err)
 {
     const fl_schema *schema = row_writer->options->schema;
     memset(row_writer->cells, 0, schema->field_count * sizeof *row_writer->cells);
@@ -129,7 +130,7 @@ static bool encode_values(csv_encoder *row_writer, const fl_value *row, fl_buf *
     return true;
 }
 
-static bool has_same_columns(csv_encoder *row_writer, const fl_schema *source)
+static bool has_same_columns(csv_row_writer *row_writer, const fl_schema *source)
 {
     const fl_schema *own = row_writer->options->schema;
     if (source == row_writer->alike)
@@ -158,7 +159,7 @@ static inline bool needs_its_quotes(fl_str cell, char delimiter)
 }
 
 /* Copies a record that is written as its values would be. */
-static bool copy_record(csv_encoder *row_writer, const fl_cells *cells, fl_buf *out)
+static bool copy_record(csv_row_writer *row_writer, const fl_cells *cells, fl_buf *out)
 {
     char delimiter = row_writer->delimiter;
     size_t count = cells->schema->field_count;
@@ -181,22 +182,22 @@ static bool copy_record(csv_encoder *row_writer, const fl_cells *cells, fl_buf *
 
 static bool write_row(void *self, const fl_row *row, fl_buf *out, fl_error *err)
 {
-    csv_encoder *row_writer = self;
+    csv_row_writer *row_writer = self;
     if (!row->cells)
-        return encode_values(row_writer, &row->value, out, err);
+        return write_values(row_writer, &row->value, out, err);
     if (copy_record(row_writer, row->cells, out))
         return true;
     fl_arena_reset(&row_writer->scratch);
     fl_value values =
         fl_cells_read(row->cells, NULL, row->cells->schema->field_count, &row_writer->scratch);
-    return encode_values(row_writer, &values, out, err);
+    return write_values(row_writer, &values, out, err);
 }
 
 static void *open_row_writer(const fl_write_options *options, char delimiter)
 {
     const fl_schema *schema = options->schema;
-    csv_encoder *row_writer = FL_NEW(csv_encoder);
-    *row_writer = (csv_encoder){.options = options, .delimiter = delimiter};
+    csv_row_writer *row_writer = FL_NEW(csv_row_writer);
+    *row_writer = (csv_row_writer){.options = options, .delimiter = delimiter};
     row_writer->cells = fl_calloc(schema->field_count, sizeof *row_writer->cells);
     row_writer->notes = fl_calloc(schema->field_count, sizeof *row_writer->notes);
     for (size_t i = 0; i < schema->field_count; i++)
@@ -206,7 +207,7 @@ static void *open_row_writer(const fl_write_options *options, char delimiter)
 
 static void close_row_writer(void *self)
 {
-    csv_encoder *row_writer = self;
+    csv_row_writer *row_writer = self;
     for (size_t i = 0; i < row_writer->columns.keys.count; i++)
         atomic_fetch_or(&row_writer->options->notes[i], row_writer->notes[i]);
     fl_intern_free(&row_writer->columns);

@@ -8,7 +8,8 @@
 enum {
     FL_ONLY_COPIED = 4, /* whoever takes the JSON does not look into it */
     FL_WAS_PARSED = 8,  /* an earlier pass has found every row to be valid */
-    FL_UNCHECKED = FL_AS_JSON | FL_ONLY_COPIED | FL_WAS_PARSED, /* also for one who checks it */
+    /* All three. A taker that checks the JSON itself may ask for this too. */
+    FL_UNCHECKED = FL_AS_JSON | FL_ONLY_COPIED | FL_WAS_PARSED,
 };
 
 static inline bool fl_needs_no_parsing(const fl_projection *wanted)

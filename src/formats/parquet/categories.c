@@ -20,13 +20,13 @@ static fl_str categories_of(pq_file *file, const pq_node *leaf, pq_thrift chunk)
 {
     pq_column column = {.input = file->input, .leaf = leaf, .shared = &file->shared};
     fl_error ignored;
-    fl_buf packed = {0};
+    fl_buf saved = {0};
     if (pq_column_start(&column, chunk, &ignored) &&
         pq_column_load_dictionary(&column, MOST_BYTES, &ignored))
         for (size_t i = 0; i < column.dictionary.count; i++)
-            fl_save_text(&packed, fl_value_str(&column.dictionary.items[i]));
+            fl_save_text(&saved, fl_value_str(&column.dictionary.items[i]));
     pq_column_free(&column);
-    return fl_arena_take(&file->arena, &packed);
+    return fl_arena_take(&file->arena, &saved);
 }
 
 static const fl_type *with_categories(category_reader *in, const pq_node *node, const fl_type *type)

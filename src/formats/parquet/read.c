@@ -126,7 +126,6 @@ static uint64_t find_part(const pq_file *file, uint64_t group, double from, doub
             size += (to - from) * (double)(column.end - column.start);
         }
     }
-
     return (uint64_t)FL_MIN(size, 0x1p53);
 }
 

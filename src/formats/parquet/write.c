@@ -36,7 +36,7 @@ typedef struct {
     fl_output *output;
     const fl_schema *schema;
     pq_layout layout;
-    pq_pager pager; /* for `cut`, which runs beside `append`; what follows is for that */
+    pq_pager pager; /* only `cut` uses this, and only `append` the rest, so they may overlap */
     column_writer *columns;
     FL_VEC(pq_group) groups;
     FL_VEC(written_chunk) chunks;

@@ -36,17 +36,17 @@ static bool check_schema(const fl_write_options *options, fl_error *err)
 typedef struct {
     fl_str field;
     size_t width;
-} encoder;
+} id_writer;
 
-static void *open_encoder(const fl_write_options *options)
+static void *open_id_writer(const fl_write_options *options)
 {
     const fl_field *ids = fl_find_id_fields(options->schema).ids;
-    encoder *made = FL_NEW(encoder);
-    *made = (encoder){ids ? ids->name : FL_STR(FL_IDS_FIELD), options->id_width};
+    id_writer *made = FL_NEW(id_writer);
+    *made = (id_writer){ids ? ids->name : FL_STR(FL_IDS_FIELD), options->id_width};
     return made;
 }
 
-static bool refuse_id(const encoder *self, fl_value id, fl_error *err)
+static bool refuse_id(const id_writer *self, fl_value id, fl_error *err)
 {
     if (fl_is_list(&id))
         return fl_fail(err, FL_BAD_USAGE,
@@ -79,7 +79,7 @@ static bool put_array(const int32_t *ids, size_t count, size_t width, char *to)
 
 static bool write_ids(void *row_writer, const fl_row *row, fl_buf *out, fl_error *err)
 {
-    const encoder *self = row_writer;
+    const id_writer *self = row_writer;
     const fl_value *ids = fl_map_get(&row->value, self->field);
     if (!ids || !fl_is_list(ids))
         return fl_fail(err, FL_BAD_INPUT, "`%.*s` is not a list of ids", FL_STR_ARG(self->field));
@@ -102,7 +102,7 @@ static bool write_ids(void *row_writer, const fl_row *row, fl_buf *out, fl_error
 /* Its length, and then its ids. */
 static bool write_document(void *row_writer, const fl_row *row, fl_buf *out, fl_error *err)
 {
-    const fl_value *ids = fl_map_get(&row->value, ((const encoder *)row_writer)->field);
+    const fl_value *ids = fl_map_get(&row->value, ((const id_writer *)row_writer)->field);
     fl_buf_little(out, ids && fl_is_list(ids) ? ids->len : 0, LENGTH_SIZE);
     return write_ids(row_writer, row, out, err);
 }
@@ -210,7 +210,7 @@ const fl_writer_type fl_bin_writer = {
     .is_binary = true,
     .takes_arrays = true,
     .check_schema = check_schema,
-    .open_row_writer = open_encoder,
+    .open_row_writer = open_id_writer,
     .write_row = write_ids,
     .close_row_writer = free,
     .open = fl_plain_open,
@@ -228,7 +228,7 @@ const fl_writer_type fl_megatron_writer = {
     .is_binary = true,
     .takes_arrays = true,
     .check_schema = check_schema,
-    .open_row_writer = open_encoder,
+    .open_row_writer = open_id_writer,
     .write_row = write_document,
     .close_row_writer = free,
     .open = open_megatron,

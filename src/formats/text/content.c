@@ -83,7 +83,7 @@ static size_t count_delimiters(fl_str line, char delimiter)
     return count;
 }
 
-/* Whether the first whole lines have one number of cells. `*has_gaps` says that blank lines part
+/* Whether the first whole lines have equally many cells. `*has_gaps` says that blank lines part
  * them. */
 static bool has_columns(fl_str text, char delimiter, bool *has_gaps)
 {

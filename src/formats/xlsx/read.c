@@ -93,8 +93,8 @@ static bool spread_row(xlsx_decoder *decoder, uint64_t number, fl_table_row *out
     return true;
 }
 
-/* Stops at the sheet's end, and then sets `*has_ended`. */
-/* The rows of `chunk`, or with NULL the first rows, which the types are guessed from. */
+/* The rows of `chunk`, or with NULL the first rows, which the types are guessed from. Stops at the
+ * sheet's end, and then sets `*has_ended`. */
 static bool observe_rows(xlsx_decoder *decoder, const fl_chunk *chunk, fl_census *censuses,
                          bool *has_ended, fl_error *err)
 {

@@ -4,7 +4,7 @@
 
 #include "base/serial.h"
 
-/* A packed row is its line and a piece of cells. A cell is a number that holds its column and its
+/* A saved row is its line and a piece of cells. A cell is a number that holds its column and its
  * tag, and then a piece of text or the index of a shared string. */
 enum { TEXT, VALUE, SHARED, TAGS = 4 };
 

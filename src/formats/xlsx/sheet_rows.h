@@ -1,4 +1,4 @@
-/* Turns a sheet's XML into packed rows. A number becomes the text that Python prints for it, and a
+/* Turns a sheet's XML into saved rows. A number becomes the text that Python prints for it, and a
  * date ISO 8601 text. Empty cells and rows are left out. */
 #ifndef FL_FORMATS_XLSX_SHEET_ROWS_H
 #define FL_FORMATS_XLSX_SHEET_ROWS_H
@@ -57,7 +57,7 @@ typedef struct {
 fl_xml_handlers fl_sheet_handlers(fl_sheet_parser *parser);
 void fl_sheet_parser_free(fl_sheet_parser *parser);
 
-/* Takes a packed row off `*rows`. With `out` NULL it only passes over it. Cells borrow from the
+/* Takes a saved row off `*rows`. With `out` NULL it only passes over it. Cells borrow from the
  * rows and the workbook. */
 void fl_sheet_take_row(const fl_workbook *book, fl_str *rows, fl_sheet_row *out);
 /* "B12" */

@@ -6,7 +6,7 @@
 #include "stream/exact_schema.h"
 #include "value/compare.h"
 #include "value/infer.h"
-#include "value/packed.h"
+#include "value/serial_value.h"
 
 typedef struct {
     fl_stream *rows;

@@ -3,6 +3,8 @@ libfieldlens_a_SOURCES += \
 	src/audit/describe.h \
 	src/audit/duplicates.c \
 	src/audit/duplicates.h \
+	src/audit/forms.c \
+	src/audit/forms.h \
 	src/audit/frequencies.c \
 	src/audit/frequencies.h \
 	src/audit/lengths.c \

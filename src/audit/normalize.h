@@ -4,8 +4,6 @@
 
 #include "base/buf.h"
 
-/* Whether NFKC may join the character, or its first part, to the one before. */
-bool fl_may_join_previous(uint32_t code);
 /* Appends the same bytes as fl_normalize_text. */
 void fl_normalize_quickly(fl_str text, fl_buf *out);
 

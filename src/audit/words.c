@@ -2,11 +2,10 @@
  * are a few letters and digits, which are hashed where they lie. */
 #include "audit/words.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <utf8proc.h>
 
-#include "audit/normalize.h"
+#include "audit/forms.h"
 #include "base/scan.h"
 #include "base/tables/hash.h"
 #include "base/unicode.h"
@@ -14,8 +13,8 @@
 
 enum { SHORT_WORD = 16, STRIDE = 4 * FL_BLOCK, PADDING = STRIDE + SHORT_WORD };
 
-/* What a character becomes: one of these, or else a single code point plus FIRST_CODE. */
-enum { UNKNOWN, NOTHING, SPACE, NEEDS_CONTEXT, FIRST_CODE };
+/* A character's form may also be nothing, or a single code point plus FIRST_CODE. */
+enum { NOTHING = FL_NEEDS_CONTEXT + 1, FIRST_CODE };
 
 static bool is_punctuation(uint32_t code)
 {
@@ -23,34 +22,15 @@ static bool is_punctuation(uint32_t code)
     return kind >= UTF8PROC_CATEGORY_PC && kind <= UTF8PROC_CATEGORY_PO;
 }
 
-static uint32_t find_form(uint32_t code)
-{
-    if (fl_code_is_space(code))
-        return SPACE;
-    if (fl_may_join_previous(code))
-        return NEEDS_CONTEXT;
-    char bytes[4];
-    fl_buf normal = {0};
-    fl_normalize_text((fl_str){bytes, fl_utf8_encode(code, bytes)}, &normal);
-    size_t at = 0;
-    uint32_t first = fl_utf8_next(fl_buf_view(&normal), &at), form = at < normal.len ? NEEDS_CONTEXT
-                                                                     : is_punctuation(first)
-                                                                         ? NOTHING
-                                                                         : FIRST_CODE + first;
-    fl_buf_free(&normal);
-    return form;
-}
+static fl_form_table forms;
 
-/* Threads that find the same form at once store the same number. */
-static inline uint32_t form_of(uint32_t code)
+static uint32_t make_form(fl_str normal)
 {
-    static _Atomic uint32_t forms[1 << 16];
-    if (code >= FL_COUNT(forms))
-        return NEEDS_CONTEXT;
-    uint32_t form = atomic_load_explicit(&forms[code], memory_order_relaxed);
-    if (FL_UNLIKELY(form == UNKNOWN))
-        atomic_store_explicit(&forms[code], form = find_form(code), memory_order_relaxed);
-    return form;
+    size_t at = 0;
+    uint32_t first = fl_utf8_next(normal, &at);
+    return at < normal.len         ? FL_NEEDS_CONTEXT
+           : is_punctuation(first) ? NOTHING
+                                   : FIRST_CODE + first;
 }
 
 /* Reads SHORT_WORD bytes, whatever the length. `lower` is set in each byte. */
@@ -94,14 +74,14 @@ static void add_run(fl_str run, fl_text_words *words)
 {
     size_t known = words->hashes.count;
     for (size_t at = 0; at < run.len;) {
-        uint32_t form = form_of(fl_utf8_next(run, &at));
+        uint32_t form = fl_character_form(&forms, fl_utf8_next(run, &at), make_form);
         if (form >= FIRST_CODE + 0x80) {
             fl_buf_code_point(&words->word, form - FIRST_CODE);
         } else if (form >= FIRST_CODE) {
             fl_buf_char(&words->word, (char)(form - FIRST_CODE));
-        } else if (form == SPACE) {
+        } else if (form == FL_SPACE_FORM) {
             end_word(words);
-        } else if (form == NEEDS_CONTEXT) {
+        } else if (form == FL_NEEDS_CONTEXT) {
             words->hashes.count = known;
             words->word.len = 0;
             add_in_context(run, words);
@@ -115,8 +95,9 @@ static inline void add_word(const char *run, size_t len, fl_text_words *words)
 {
     size_t plain = (size_t)__builtin_ctz(~(fl_block_letters(run) | fl_block_digits(run)));
     /* A digit already has the bit that lowers a letter. */
-    if (plain == len || (plain > 0 && plain + 1 == len && (unsigned char)run[plain] < 0x80 &&
-                         form_of((unsigned char)run[plain]) == NOTHING))
+    if (plain == len ||
+        (plain > 0 && plain + 1 == len && (unsigned char)run[plain] < 0x80 &&
+         fl_character_form(&forms, (unsigned char)run[plain], make_form) == NOTHING))
         FL_PUSH(words->hashes, hash_short(run, plain, 0x2020202020202020U));
     else
         add_run((fl_str){run, len}, words);

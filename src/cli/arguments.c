@@ -226,11 +226,24 @@ static void insert_typed(typed_options *typed, size_t at, const fl_option *optio
     typed->items[at] = (typed_option){option, .value = value};
 }
 
+/* The first --field after the step, or else the last before it; or NULL. */
+static const char *shared_field(typed_options typed, size_t step)
+{
+    const char *field = NULL;
+    for (size_t i = 0; i < typed.count; i++) {
+        if (typed.items[i].option != FL_OPT(common, field))
+            continue;
+        if (i > step)
+            return typed.items[i].value;
+        field = typed.items[i].value;
+    }
+    return field;
+}
+
 /* Options need not follow --decontaminate directly. It takes those of `check` that come before the
  * next dataset is named, and shares --field, wherever that stands. */
 static void complete_step(typed_options *typed, size_t step)
 {
-    const char *field = NULL;
     bool is_open = true;
     for (size_t i = step + 1; i < typed->count; i++) {
         typed_option later = typed->items[i];
@@ -242,10 +255,7 @@ static void complete_step(typed_options *typed, size_t step)
             insert_typed(typed, step + 1, namesake, later.value);
         }
     }
-    for (size_t i = 0; i < typed->count && !(field && i > step + 1 &&
-                                             typed->items[i - 1].option == FL_OPT(common, field));
-         i++)
-        field = typed->items[i].option == FL_OPT(common, field) ? typed->items[i].value : field;
+    const char *field = shared_field(*typed, step);
     if (field && unset_namesake(*typed, step, FL_OPT(common, field)))
         insert_typed(typed, step + 1, FL_OPT(decontaminate, field), field);
 }

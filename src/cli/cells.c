@@ -24,3 +24,10 @@ void fl_buf_cell(fl_buf *out, fl_str text, int width)
     fl_buf_repeat(out, ' ', width < 0 ? 0 : padding);
     fl_buf_free(&printable);
 }
+
+/* No character has fewer bytes than columns. */
+int fl_widen_for_name(int width, fl_str name)
+{
+    enum { WIDEST_NAME = 30 };
+    return FL_MAX(width, (int)FL_MIN(name.len, WIDEST_NAME));
+}

@@ -7,7 +7,7 @@
 #include "stage/fields.h"
 #include "value/json.h"
 
-enum { MOST_LINES = 40, MOST_COLUMNS = 12, WIDEST_NAME = 30, PRINTED_AT_ONCE = 1 << 16 };
+enum { MOST_LINES = 40, MOST_COLUMNS = 12, PRINTED_AT_ONCE = 1 << 16 };
 
 static bool print_json(const fl_crosstab *table, fl_error *err)
 {
@@ -32,12 +32,6 @@ static fl_str name_of(const fl_margin *margin, size_t place, fl_arena *arena)
     return fl_arena_take(arena, &name);
 }
 
-/* No character has fewer bytes than columns. */
-static int width_for(fl_str name, int least)
-{
-    return FL_MAX((int)FL_MIN(name.len, WIDEST_NAME), least);
-}
-
 static void write_count(uint64_t count, int width, fl_buf *out)
 {
     fl_buf_printf(out, "  %*s", width, fl_grouped(count).text);
@@ -55,11 +49,11 @@ static bool print_table(fl_crosstab *table, fl_arena *arena, fl_error *err)
         last = FL_MAX((int)strlen(fl_grouped(table->rows).text), 3);
     fl_buf text = {0};
     for (size_t y = 0; y < height; y++)
-        first = width_for(name_of(down, y, arena), first);
+        first = fl_widen_for_name(first, name_of(down, y, arena));
     fl_buf_cell(&text, corner, first);
     for (size_t x = 0; x < width; x++) {
         fl_str name = name_of(across, x, arena);
-        widths[x] = width_for(name, (int)strlen(fl_grouped(across->values[x].count).text));
+        widths[x] = fl_widen_for_name((int)strlen(fl_grouped(across->values[x].count).text), name);
         fl_buf_text(&text, "  ");
         fl_buf_cell(&text, name, -widths[x]);
     }

@@ -9,7 +9,7 @@
 #include "recipe/recipe_file.h"
 #include "value/json.h"
 
-enum { MOST_LINES = 20, WIDEST_NAME = 30, PRINTED_AT_ONCE = 1 << 16 };
+enum { MOST_LINES = 20, PRINTED_AT_ONCE = 1 << 16 };
 
 bool fl_read_comparison(const fl_recipe *typed, const fl_flags *flags, fl_comparison *out,
                         fl_error *err)
@@ -48,16 +48,14 @@ void fl_comparison_free(fl_comparison *comparison)
 
 static void write_number(const char *before, uint64_t number, fl_buf *out)
 {
-    char digits[FL_NUMBER_SIZE];
     fl_buf_text(out, before);
-    fl_buf_add(out, digits, fl_print_uint(number, digits));
+    fl_buf_uint(out, number);
 }
 
 static void write_name(const char *before, fl_str name, fl_buf *out)
 {
-    fl_value text = fl_text(name);
     fl_buf_text(out, before);
-    fl_json_write(&text, out);
+    fl_json_write_text(name, out);
 }
 
 static void write_difference(const fl_diff *diff, const fl_difference *row, fl_buf *out)
@@ -101,19 +99,13 @@ static void write_rest(size_t count, fl_buf *out)
         fl_buf_printf(out, "and %s more\n", fl_grouped(count - MOST_LINES).text);
 }
 
-/* No character has fewer bytes than columns. */
-static int widen(int width, fl_str name)
-{
-    return FL_MAX(width, (int)FL_MIN(name.len, WIDEST_NAME));
-}
-
 static void write_fields(const fl_diff *diff, fl_buf *out)
 {
     int width = (int)strlen("field");
     size_t count = 0;
     fl_buf change = {0};
     for (size_t i = 0; i < diff->fields.count; i++)
-        width = widen(width, diff->fields.items[i].name);
+        width = fl_widen_for_name(width, diff->fields.items[i].name);
     for (size_t i = 0; i < diff->fields.count; i++, change.len = 0) {
         const fl_diff_field *field = &diff->fields.items[i];
         if ((!fl_describe_field_change(diff, field, &change) && field->changed == 0) ||
@@ -133,9 +125,9 @@ static void write_fields(const fl_diff *diff, fl_buf *out)
 
 static void write_labels(const fl_diff *diff, fl_buf *out)
 {
-    int width = widen(0, fl_cstr(diff->label));
+    int width = fl_widen_for_name(0, fl_cstr(diff->label));
     for (size_t i = 0; i < diff->labels.count; i++)
-        width = widen(width, diff->labels.items[i].name);
+        width = fl_widen_for_name(width, diff->labels.items[i].name);
     fl_buf_char(out, '\n');
     fl_buf_cell(out, fl_cstr(diff->label), width);
     fl_buf_printf(out, "  %17s  %17s  points\n", "old", "new");

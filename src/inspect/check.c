@@ -34,7 +34,20 @@ static const char *const kinds[][3] = {
     {"span-misplaced", "have a span that is not at its offset",
      "has a span that is not at its offset"},
 };
-enum { EMPTY, DUPLICATE, NEAR = 3, CONFLICT, TOO_LONG, LEAK, NGRAM = LEAK + 3, FLAW };
+/* Places in that table. Duplicates and leaks each go by fl_likeness, the strictest first. */
+enum {
+    EMPTY,
+    DUPLICATE,
+    NORMALIZED,
+    NEAR,
+    CONFLICT,
+    TOO_LONG,
+    LEAK,
+    NORMALIZED_LEAK,
+    NEAR_LEAK,
+    NGRAM,
+    FLAW
+};
 
 typedef struct {
     fl_pipeline *pipeline;
@@ -96,7 +109,7 @@ static bool find_matches(checker *c, const fl_side *own, const fl_side *other, f
         fl_finding *found = &c->out->findings.items[next];
         if (found->kind == kinds[NGRAM][0])
             found->field = fields;
-        else if (found->kind == kinds[NEAR][0] || found->kind == kinds[NGRAM - 1][0])
+        else if (found->kind == kinds[NEAR][0] || found->kind == kinds[NEAR_LEAK][0])
             ok = fl_warn_of_shared_system(own->stream, c->out->field, c->job, err);
     }
     return ok;

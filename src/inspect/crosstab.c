@@ -58,13 +58,13 @@ static void free_counts(pair_counts *t)
     fl_buf_free(&t->key);
 }
 
-static void *open_part(void *context)
+static void *open_partial(void *context)
 {
     (void)context;
     return FL_NEW(pair_counts);
 }
 
-static void close_part(void *context, void *partial)
+static void close_partial(void *context, void *partial)
 {
     (void)context;
     free_counts(partial);
@@ -201,10 +201,10 @@ bool fl_cross_fields(fl_stream *rows, const fl_str paths[2], fl_job *job, fl_are
     }
     crossing c = {paths, .arena = arena};
     fl_projection reads = {roots, .count = fl_str_eq(roots[0], roots[1]) ? 1 : 2};
-    bool ok = fl_pass_run(
-        rows,
-        &(fl_pass){"counting pairs", reads, &c, .open = open_part, add_row, merge, close_part}, job,
-        err);
+    bool ok = fl_pass_run(rows,
+                          &(fl_pass){"counting pairs", reads, &c, .open = open_partial, add_row,
+                                     merge, close_partial},
+                          job, err);
     if (ok) {
         make_margin(&c.whole, 0, arena, &out->margins[0]);
         make_margin(&c.whole, 1, arena, &out->margins[1]);

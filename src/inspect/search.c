@@ -85,30 +85,30 @@ typedef struct {
 typedef struct {
     fl_pattern *pattern;
     fl_buf matches; /* a byte a row */
-} matching_part;
+} partial;
 
-static void *open_part(void *context)
+static void *open_partial(void *context)
 {
-    matching_part *part = FL_NEW(matching_part);
-    part->pattern = fl_pattern_new(((matching *)context)->search->sought);
-    return part;
+    partial *own = FL_NEW(partial);
+    own->pattern = fl_pattern_new(((matching *)context)->search->sought);
+    return own;
 }
 
 static bool test_row(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
 {
     (void)arena;
     const matching *m = context;
-    matching_part *part = local;
-    bool found = fl_pattern_find_within(part->pattern, scope_of(row, m->search->field), NULL);
-    fl_buf_char(&part->matches, (char)found);
-    return fl_pattern_check(part->pattern, err) && fl_job_check(m->job, err);
+    partial *own = local;
+    bool found = fl_pattern_find_within(own->pattern, scope_of(row, m->search->field), NULL);
+    fl_buf_char(&own->matches, (char)found);
+    return fl_pattern_check(own->pattern, err) && fl_job_check(m->job, err);
 }
 
 static bool take_matches(void *context, void *local, bool *enough, fl_error *err)
 {
     (void)enough, (void)err;
     matching *m = context;
-    fl_buf *matches = &((matching_part *)local)->matches;
+    fl_buf *matches = &((partial *)local)->matches;
     for (size_t i = 0; i < matches->len; i++, m->position++)
         if (matches->data[i] && m->position < m->found->total)
             fl_selection_add(m->found, m->position);
@@ -117,13 +117,13 @@ static bool take_matches(void *context, void *local, bool *enough, fl_error *err
     return true;
 }
 
-static void close_part(void *context, void *local)
+static void close_partial(void *context, void *local)
 {
     (void)context;
-    matching_part *part = local;
-    fl_pattern_free(part->pattern);
-    fl_buf_free(&part->matches);
-    free(part);
+    partial *own = local;
+    fl_pattern_free(own->pattern);
+    fl_buf_free(&own->matches);
+    free(own);
 }
 
 bool fl_matching_rows(fl_stream *rows, const fl_search *search, const fl_match_listener *listener,
@@ -136,8 +136,8 @@ bool fl_matching_rows(fl_stream *rows, const fl_search *search, const fl_match_l
     fl_str field = fl_cstr(search->field);
     fl_projection reads = {&field, search->field != NULL, .all = !search->field};
     if (!ok || fl_pass_run(rows,
-                           &(fl_pass){"searching", reads, &m, .open = open_part, test_row,
-                                      take_matches, close_part},
+                           &(fl_pass){"searching", reads, &m, .open = open_partial, test_row,
+                                      take_matches, close_partial},
                            job, err))
         return ok;
     if (err->status != FL_BAD_ROW)

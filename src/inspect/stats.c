@@ -20,11 +20,11 @@ typedef struct {
 typedef struct {
     fl_statistics *statistics;
     fl_buf matches; /* a byte a row */
-} part;
+} partial;
 
 static void *open_partial(void *context)
 {
-    part *own = FL_NEW(part);
+    partial *own = FL_NEW(partial);
     own->statistics = fl_statistics_new(&((stats_pass *)context)->options);
     return own;
 }
@@ -32,7 +32,7 @@ static void *open_partial(void *context)
 static void close_partial(void *context, void *local)
 {
     (void)context;
-    part *own = local;
+    partial *own = local;
     fl_statistics_free(own->statistics);
     fl_buf_free(&own->matches);
     free(own);
@@ -41,14 +41,14 @@ static void close_partial(void *context, void *local)
 static bool observe(void *context, void *local, const fl_row *row, fl_arena *arena, fl_error *err)
 {
     (void)context;
-    return fl_statistics_observe(((part *)local)->statistics, row, arena, err);
+    return fl_statistics_observe(((partial *)local)->statistics, row, arena, err);
 }
 
 static bool merge(void *context, void *local, bool *enough, fl_error *err)
 {
     (void)err;
     stats_pass *s = context;
-    fl_statistics_merge(s->whole, ((part *)local)->statistics);
+    fl_statistics_merge(s->whole, ((partial *)local)->statistics);
     *enough = s->is_wrong = s->is_guess && !fl_statistics_fit(s->whole, s->schema);
     if (s->listener)
         s->listener->tell(s->listener->context, s->whole, s->schema);
@@ -109,7 +109,7 @@ bool fl_stats_at_once(fl_pipeline *pipeline, fl_statistics_options options, fl_a
     return ok;
 }
 
-static bool is_match(const fl_probe *probe, part *own, const fl_value *value)
+static bool is_match(const fl_probe *probe, partial *own, const fl_value *value)
 {
     if (!value || value->kind == FL_NULL)
         return probe->kind == FL_IS_NULL;
@@ -131,7 +131,7 @@ static bool is_match(const fl_probe *probe, part *own, const fl_value *value)
 }
 
 /* `path` is what follows `value`, and any item may stand for "[]". */
-static bool has_match(const fl_probe *probe, part *own, const fl_value *value, fl_str path)
+static bool has_match(const fl_probe *probe, partial *own, const fl_value *value, fl_str path)
 {
     size_t list = fl_str_find(path, FL_STR("[]"), 0);
     if (path.len == 0 || list == FL_NONE)
@@ -149,7 +149,7 @@ static bool test_row(void *context, void *local, const fl_row *row, fl_arena *ar
 {
     (void)arena, (void)err;
     const fl_probe *probe = ((stats_pass *)context)->probe;
-    fl_buf_char(&((part *)local)->matches,
+    fl_buf_char(&((partial *)local)->matches,
                 (char)has_match(probe, local, &row->value, fl_cstr(probe->path)));
     return true;
 }
@@ -158,7 +158,7 @@ static bool take_matches(void *context, void *local, bool *enough, fl_error *err
 {
     (void)enough, (void)err;
     stats_pass *s = context;
-    fl_buf *matches = &((part *)local)->matches;
+    fl_buf *matches = &((partial *)local)->matches;
     uint64_t position;
     for (size_t i = 0; i < matches->len && fl_selection_next(s->read, &s->next, &position); i++)
         if (matches->data[i])

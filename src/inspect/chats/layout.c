@@ -66,14 +66,22 @@ static bool stands_apart(const first_rows *first, fl_str name, fl_str found)
     return type && type->kind != FL_TYPE_NULL;
 }
 
+/* Appends ",name" for each usual field of turns that stands apart from `found`. */
+static bool add_other_turns(const first_rows *first, fl_str found, fl_buf *list)
+{
+    size_t before = list->len;
+    for (fl_str rest = FL_STR(FL_USUAL_TURNS), name; fl_str_next(&rest, ' ', &name);)
+        if (stands_apart(first, name, found))
+            fl_buf_printf(list, ",%.*s", FL_STR_ARG(name));
+    return list->len > before;
+}
+
 /* A mixture has each row's chat in the fields of its own source. */
 static const char *with_other_layouts(const first_rows *first, fl_str found, bool *is_mixed)
 {
     fl_buf list = {0};
     fl_buf_str(&list, found);
-    for (fl_str rest = FL_STR(FL_USUAL_TURNS), name; fl_str_next(&rest, ' ', &name);)
-        if (stands_apart(first, name, found))
-            fl_buf_printf(&list, ",%.*s", FL_STR_ARG(name));
+    add_other_turns(first, found, &list);
     if (stands_apart(first, FL_STR("instruction"), found) && fields_among(first, "output"))
         fl_buf_printf(&list, ",%s", fields_among(first, "instruction input output"));
     *is_mixed = list.len > found.len;
@@ -88,11 +96,7 @@ static const char *usual_fields(const first_rows *first, bool is_certain, bool *
     if (fields_among(first, "instruction") && (is_certain || fields_among(first, "output"))) {
         fl_buf list = {0};
         fl_buf_text(&list, fields_among(first, "instruction input output"));
-        for (fl_str rest = FL_STR(FL_USUAL_TURNS), name; fl_str_next(&rest, ' ', &name);)
-            if (stands_apart(first, name, FL_STR("instruction"))) {
-                fl_buf_printf(&list, ",%.*s", FL_STR_ARG(name));
-                *is_mixed = true;
-            }
+        *is_mixed = add_other_turns(first, FL_STR("instruction"), &list);
         return fl_arena_take(first->arena, &list).ptr;
     }
     return is_certain ? fields_among(first, FL_USUAL_TURNS) : NULL;

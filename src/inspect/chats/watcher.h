@@ -53,7 +53,7 @@ void fl_watch_outcome(fl_chat_watcher *watcher, fl_row_outcome outcome);
 fl_tally_line *fl_watch_topic(fl_chat_watcher *watcher, fl_topic topic);
 void fl_give_example(fl_chat_watcher *watcher, fl_tally_line *line, const char *text);
 
-/* The watcher's two halves. The first looks at the row's values, once its fate is known. */
+/* The watcher's two halves. The first looks at the row's values, once its outcome is known. */
 void fl_watch_contents(fl_chat_watcher *watcher);
 bool fl_watch_tokens(fl_trace *self, const fl_tokenizing *tokenizing, fl_tokenized *row);
 

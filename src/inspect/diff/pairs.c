@@ -59,3 +59,32 @@ bool fl_field_has_changed(const fl_diff *diff, const fl_difference *difference, 
             return true;
     return false;
 }
+
+static bool passes(const fl_diff *diff, fl_diff_filter filter, const fl_difference *difference)
+{
+    if (filter.by != FL_OF_FIELD)
+        return filter.by == FL_ANY_ROW ||
+               filter.which == (filter.by == FL_OF_KIND ? difference->kind : difference->move);
+    return fl_field_has_changed(diff, difference, diff->fields.items[filter.which].name);
+}
+
+bool fl_filter_differences(const fl_diff *diff, fl_diff_filter filter, fl_job *job,
+                           fl_selection *out, fl_selection *new_rows, fl_error *err)
+{
+    fl_difference some[512];
+    *new_rows = fl_selection_none(diff->rows[FL_NEWER]);
+    *out = fl_selection_none(fl_difference_count(diff));
+    for (uint64_t first = 0; first < out->total; first += FL_COUNT(some)) {
+        size_t count = FL_MIN(out->total - first, FL_COUNT(some));
+        if (!fl_job_check(job, err) || !fl_read_differences(diff, first, count, some, err))
+            return false;
+        for (size_t i = 0; i < count; i++) {
+            if (!passes(diff, filter, &some[i]))
+                continue;
+            fl_selection_add(out, first + i);
+            if (some[i].kind != FL_REMOVED)
+                fl_selection_add(new_rows, some[i].positions[FL_NEWER]);
+        }
+    }
+    return true;
+}

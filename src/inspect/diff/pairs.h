@@ -1,4 +1,4 @@
-/* The rows behind some differences, old beside new. */
+/* Chooses some differences, and reads the rows behind them, old beside new. */
 #ifndef FL_INSPECT_DIFF_PAIRS_H
 #define FL_INSPECT_DIFF_PAIRS_H
 
@@ -16,5 +16,16 @@ FL_MUST_USE bool fl_read_diff_pairs(const fl_diff *diff, const fl_selection *cho
                                     size_t count, fl_job *job, fl_arena *arena, fl_diff_pairs *out,
                                     fl_error *err);
 bool fl_field_has_changed(const fl_diff *diff, const fl_difference *difference, fl_str name);
+
+/* Which of a diff's differences to keep. Zero keeps all. */
+typedef struct {
+    enum { FL_ANY_ROW, FL_OF_KIND, FL_OF_FIELD, FL_OF_MOVE } by;
+    size_t which; /* the kind, or the place among the diff's fields or moves */
+} fl_diff_filter;
+
+/* Chooses among the differences, and among NEW's rows those that they are about. Free both after a
+ * failure too. */
+FL_MUST_USE bool fl_filter_differences(const fl_diff *diff, fl_diff_filter filter, fl_job *job,
+                                       fl_selection *out, fl_selection *new_rows, fl_error *err);
 
 #endif

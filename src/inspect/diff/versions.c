@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "inspect/diff/compare.h"
-#include "inspect/diff/pairs.h"
 #include "io/file.h"
 #include "pipeline/catalog.h"
 #include "pipeline/inputs.h"
@@ -255,33 +254,4 @@ void fl_diffs_free(fl_diffs *diffs)
     for (size_t i = 0; i < diffs->splits.count; i++)
         fl_diff_free(&diffs->splits.items[i]);
     free(diffs->splits.items);
-}
-
-static bool passes(const fl_diff *diff, fl_diff_filter filter, const fl_difference *difference)
-{
-    if (filter.by != FL_OF_FIELD)
-        return filter.by == FL_ANY_ROW ||
-               filter.which == (filter.by == FL_OF_KIND ? difference->kind : difference->move);
-    return fl_field_has_changed(diff, difference, diff->fields.items[filter.which].name);
-}
-
-bool fl_filter_differences(const fl_diff *diff, fl_diff_filter filter, fl_job *job,
-                           fl_selection *out, fl_selection *new_rows, fl_error *err)
-{
-    fl_difference some[512];
-    *new_rows = fl_selection_none(diff->rows[FL_NEWER]);
-    *out = fl_selection_none(fl_difference_count(diff));
-    for (uint64_t first = 0; first < out->total; first += FL_COUNT(some)) {
-        size_t count = FL_MIN(out->total - first, FL_COUNT(some));
-        if (!fl_job_check(job, err) || !fl_read_differences(diff, first, count, some, err))
-            return false;
-        for (size_t i = 0; i < count; i++) {
-            if (!passes(diff, filter, &some[i]))
-                continue;
-            fl_selection_add(out, first + i);
-            if (some[i].kind != FL_REMOVED)
-                fl_selection_add(new_rows, some[i].positions[FL_NEWER]);
-        }
-    }
-    return true;
 }

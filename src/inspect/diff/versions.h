@@ -33,15 +33,4 @@ FL_MUST_USE bool fl_compare_versions(const fl_pipeline *beside, const fl_compari
                                      fl_diffs *out, fl_error *err);
 void fl_diffs_free(fl_diffs *diffs);
 
-/* Which of a diff's differences to keep. Zero keeps all. */
-typedef struct {
-    enum { FL_ANY_ROW, FL_OF_KIND, FL_OF_FIELD, FL_OF_MOVE } by;
-    size_t which; /* the kind, or the place among the diff's fields or moves */
-} fl_diff_filter;
-
-/* Chooses among the differences, and among NEW's rows those that they are about. Free both after a
- * failure too. */
-FL_MUST_USE bool fl_filter_differences(const fl_diff *diff, fl_diff_filter filter, fl_job *job,
-                                       fl_selection *out, fl_selection *new_rows, fl_error *err);
-
 #endif

@@ -96,7 +96,7 @@ int main(void)
          ".SH ENVIRONMENT\n"
          "NO_COLOR, COLORFGBG, VISUAL, EDITOR, TMPDIR, XDG_CONFIG_HOME and XDG_STATE_HOME as "
          "usual.\n"
-         "HF_HOME, HF_ENDPOINT, HF_TOKEN, HF_HUB_OFFLINE and the others of downloads.md as in\n"
+         "HF_HOME, HF_ENDPOINT, HF_TOKEN, HF_HUB_OFFLINE and the others of remote.md as in\n"
          "huggingface_hub.\n"
          ".SH EXIT STATUS\n0 when done, 1 for bad input or a failure, 2 for wrong usage.\n"
          "merge gives 3 while another round is due.\n"

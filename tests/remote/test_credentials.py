@@ -1,7 +1,10 @@
 """A credential goes to its own host, and into nothing that is written or said."""
 
+import io
 import json
 import os
+import zipfile
+from pathlib import Path
 
 import pytest
 from samples import jsonl, parquet, rows
@@ -126,3 +129,36 @@ def test_a_password_that_breaks_its_url_is_not_shown(fl, web, mark):
     url = web.put("a.jsonl", b"{}").replace("//", f"//me:open{mark}sesame@")
     message = fl.run("export", url, status=1).stderr
     assert "***@" in message and "sesame" not in message
+
+
+@pytest.mark.parametrize("secret", ["opensesame", "open/sesame"])
+def test_keys_in_a_buckets_address_are_not_shown(fl, secret):
+    message = fl.run("export", f"s3://{KEY}:{secret}@bucket/a.jsonl", status=1).stderr
+    assert "s3://***@bucket/a.jsonl" in message and "sesame" not in message
+
+
+def test_a_password_serves_the_archive_of_a_member(fl, web):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("a.jsonl", jsonl(rows(0, 2)))
+        archive.writestr("b.jsonl", jsonl(rows(2, 5)))
+    url = web.put("data.zip", file.getvalue()).replace("//", "//me:opensesame@")
+    assert fl.rows("export", url + "/b.jsonl") == rows(2, 5)
+    assert authorizations(web.take()) == {"Basic bWU6b3BlbnNlc2FtZQ=="}
+
+
+def test_a_password_serves_both_token_files(fl, web):
+    source, model = fl.write("a.jsonl", rows(0, 5)), ("--tokenizer", "builtin")
+    fl.run("tokenize", source, *model, "--field", "text", "--to", "megatron", "-o", "a.bin")
+    urls = [web.put(name, Path(name).read_bytes()) for name in ("a.bin", "a.idx")]
+    expected = fl.rows("export", "a.bin", *model)
+    for url in urls:
+        assert fl.rows("export", url.replace("//", "//me:opensesame@"), *model) == expected
+    assert authorizations(web.take()) == {"Basic bWU6b3BlbnNlc2FtZQ=="}
+
+
+def test_a_password_serves_no_other_masked_address(fl, web):
+    typed = web.put("a.jsonl", jsonl(rows(0, 2))).replace("//", "//me:opensesame@")
+    masked = web.put("b.jsonl", jsonl(rows(2, 4))).replace("//", "//***@")
+    fl.refuses("export", typed, masked, saying="again")
+    assert "b.jsonl" not in {request.file for request in web.take()}

@@ -118,6 +118,14 @@ static fl_str typed_origin(const char *url)
     return is_cut ? (fl_str){url, (size_t)(at - url) + strcspn(at, "/?#")} : origin;
 }
 
+/* In any scheme. Other tools take s3://KEY:SECRET@BUCKET, and our refusal shows the address. */
+static bool has_password(const char *url)
+{
+    fl_str origin = typed_origin(url);
+    const char *host = strstr(url, "://") + 3, *at = memrchr(url, '@', origin.len);
+    return at && at > host && memchr(host, ':', (size_t)(at - host));
+}
+
 /* Two URLs that differ in their secrets alone get masks of different lengths. */
 static char *mask_secrets(const char *url)
 {
@@ -174,11 +182,12 @@ char *fl_source_address(const char *typed)
 {
     char *address = fl_strdup(typed), *made = NULL;
     size_t scheme = strcspn(address, ":/");
-    if (strncmp(address + scheme, "://", 3) == 0 &&
-        fl_str_word_index("http https hf s3", (fl_str){address, scheme}) != FL_NONE)
+    bool has_scheme = strncmp(address + scheme, "://", 3) == 0;
+    if (has_scheme && fl_str_word_index("http https hf s3", (fl_str){address, scheme}) != FL_NONE)
         for (size_t i = 0; i < scheme; i++)
             address[i] = (char)(address[i] | 0x20); /* which leaves a digit as it is */
-    if (fl_is_web_url(address) && !(made = from_hub_page(address)))
+    if (fl_is_web_url(address) ? !(made = from_hub_page(address))
+                               : has_scheme && has_password(address))
         made = mask_secrets(address);
     else if (fl_is_dataset_name(address))
         made = fl_format(FL_HUB_PREFIX "%s", address);
@@ -192,13 +201,30 @@ bool fl_url_hides_secret(const char *address)
     return strstr(address, MASK) != NULL;
 }
 
+/* An address that was made from a typed one shares its password: the archive of a member, or the
+ * other file of NAME.bin and NAME.idx. Both start as the typed one does, up to their extension.
+ * NULL if none such was typed. The lock is held. */
+static const char *with_shared_password(const char *address, fl_arena *arena)
+{
+    const char *path = address + fl_url_origin(address).len, *dot = strrchr(path, '.');
+    if (!dot || strchr(path, '?') || fl_url_hides_secret(path))
+        return NULL;
+    for (size_t i = 0; i < secrets.masked.keys.count; i++)
+        if (fl_str_starts(secrets.masked.keys.items[i], (fl_str){address, (size_t)(dot - address)}))
+            return fl_arena_format(arena, "%.*s%s",
+                                   FL_STR_ARG(typed_origin(secrets.typed.keys.items[i].ptr)), path);
+    return NULL;
+}
+
 const char *fl_url_with_secrets(const char *address, fl_arena *arena, fl_error *err)
 {
     pthread_mutex_lock(&secrets.lock);
     size_t number = fl_intern_find(&secrets.masked, fl_cstr(address));
-    const char *url = number == FL_NONE ? address : secrets.typed.keys.items[number].ptr;
+    const char *url = number != FL_NONE              ? secrets.typed.keys.items[number].ptr
+                      : fl_url_hides_secret(address) ? with_shared_password(address, arena)
+                                                     : address;
     pthread_mutex_unlock(&secrets.lock);
-    if (url != address || !fl_url_hides_secret(address))
+    if (url)
         return fl_url_escape(url, "%:/?#[]@!$&'()*+,;=", arena);
     fl_error_set(err, FL_BAD_INPUT,
                  "a recipe holds no password or signature, so it cannot open this; name the whole "

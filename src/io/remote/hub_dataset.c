@@ -34,11 +34,6 @@ static bool ask(const repository *repo, fl_http_request request, fl_job *job, fl
            fl_hub_check_status(out, "dataset", repo->revision, err);
 }
 
-static bool is_commit(const char *text)
-{
-    return text && strlen(text) == 40 && strspn(text, "0123456789abcdef") == 40;
-}
-
 static fl_hub_cache cache_of(fl_tree *tree)
 {
     fl_hub_cache cache = tree->hub_cache;
@@ -50,7 +45,7 @@ static bool read_commit(fl_tree *tree, const fl_response *response, fl_error *er
 {
     fl_error no_json;
     cJSON *about = fl_document_parse(fl_buf_view(&response->body), "", &no_json);
-    if (is_commit(fl_document_text(about, "sha")))
+    if (fl_is_commit(fl_document_text(about, "sha")))
         tree->commit = fl_arena_format(&tree->arena, "%s", fl_document_text(about, "sha"));
     cJSON_Delete(about);
     return tree->commit ||
@@ -65,7 +60,7 @@ static bool find_commit(fl_tree *tree, const char *path, fl_job *job, fl_error *
 {
     repository *repo = tree->own;
     fl_hub_cache cache = cache_of(tree);
-    if ((tree->commit = is_commit(repo->revision) ? repo->revision : NULL))
+    if ((tree->commit = fl_is_commit(repo->revision) ? repo->revision : NULL))
         return true;
     const char *cached = fl_hub_cache_commit(&cache, repo->revision);
     fl_response response = {0};
@@ -73,15 +68,15 @@ static bool find_commit(fl_tree *tree, const char *path, fl_job *job, fl_error *
                                                "%s/api/datasets/%s/revision/%s?expand=sha",
                                                repo->settings.endpoint, repo->address.name,
                                                fl_url_escape(repo->revision, "", &tree->arena)),
-                               .is_patient = !is_commit(cached)};
+                               .is_patient = !fl_is_commit(cached)};
     bool ok = !repo->is_cache_only && ask(repo, request, job, &response, err) &&
               read_commit(tree, &response, err);
-    if (!ok && repo->is_cache_only && !is_commit(cached))
+    if (!ok && repo->is_cache_only && !fl_is_commit(cached))
         fl_error_set(err, FL_BAD_INPUT, "the cache lacks it, and %s%s",
                      repo->settings.datasets_offline_by ? repo->settings.datasets_offline_by
                                                         : "the hub is down",
                      repo->settings.datasets_offline_by ? " is set" : "");
-    if (!ok && is_commit(cached) &&
+    if (!ok && fl_is_commit(cached) &&
         (repo->is_cache_only ||
          (err->status != FL_CANCELLED && fl_status_is_down(response.status)))) {
         if (!repo->is_cache_only)
@@ -157,8 +152,8 @@ static bool list_revision(fl_tree *tree, const char *path, fl_job *job, fl_error
 {
     const repository *repo = tree->own;
     fl_arena *arena = &tree->arena;
-    const char *wanted = repo->address.path, *zip = strcasestr(wanted, ".zip/");
-    wanted = zip ? fl_arena_str(arena, (fl_str){wanted, (size_t)(zip - wanted) + 4}).ptr : wanted;
+    fl_str archive = fl_archive_in(repo->address.path);
+    const char *wanted = archive.len ? fl_arena_str(arena, archive).ptr : repo->address.path;
     bool is_folder = *wanted && !memchr(fl_path_name(wanted).ptr, '.', fl_path_name(wanted).len);
     tree->inside = is_folder ? fl_arena_format(arena, "%s/", wanted) : folder_above(wanted, arena);
     tree->files.count = 0;

@@ -111,11 +111,16 @@ static bool list(const char *path, fl_job *job, fl_error *err)
     return ok;
 }
 
-/* A path may go on into a zip archive. */
+/* The archive that a path goes on into, which the caller frees; or NULL. */
+static char *holder_of(const char *path)
+{
+    fl_str archive = fl_archive_in(path);
+    return archive.len ? fl_str_dup(archive) : NULL;
+}
+
 static bool open_path(const char *path, fl_job *job, fl_error *err)
 {
-    const char *zip = strcasestr(path, ".zip/");
-    char *holder = zip ? fl_str_dup((fl_str){path, (size_t)(zip - path) + 4}) : NULL;
+    char *holder = holder_of(path);
     place found;
     bool ok = find(path, &found) || (holder && find_file(holder));
     if (!ok && list(path, job, err))
@@ -197,8 +202,7 @@ static char *digest_versions(const place *folder)
 
 static bool find_holder(const char *path, place *out)
 {
-    const char *zip = strcasestr(path, ".zip/");
-    char *holder = zip ? fl_str_dup((fl_str){path, (size_t)(zip - path) + 4}) : NULL;
+    char *holder = holder_of(path);
     bool found = find(path, out) || (holder && find(holder, out));
     free(holder);
     return found;

@@ -25,7 +25,7 @@ typedef struct fl_remote_file {
 } fl_remote_file;
 
 typedef struct {
-    /* Fills the tree's `root` and `files`, for a path that is not masked by an open tree. */
+    /* Fills the tree's `root` and `files`, for a path that no open tree has. */
     bool (*list)(fl_tree *tree, const char *path, fl_job *job, fl_error *err);
     /* Asks for a file. The request has its range and its sink, and a `url` only if an earlier
      * answer came from there. Fails, with what to do, for any answer but a success. */
@@ -69,6 +69,13 @@ bool fl_tree_recall(fl_tree *tree);
 /* The same after `err`, with a warning, if the last answer shows that the server is down. */
 bool fl_tree_fall_back(fl_tree *tree, long status, const char *path, fl_job *job,
                        const fl_error *err);
+
+/* The start of a path that goes on into a zip archive, through ".zip"; else empty. */
+static inline fl_str fl_archive_in(const char *path)
+{
+    const char *zip = strcasestr(path, ".zip/");
+    return (fl_str){path, zip ? (size_t)(zip - path) + strlen(".zip") : 0};
+}
 
 /* Whether the server could not be reached, or has a fault of its own. */
 static inline bool fl_status_is_down(long status)

@@ -59,7 +59,7 @@ static repository describe(const char *model, const fl_hub_settings *settings, f
     repo.revision = at ? at + 1 : "main";
     repo.cache = (fl_hub_cache){settings->cache, fl_hub_cache_folder("models", repo.name, arena),
                                 settings->makes_links, arena};
-    if (strlen(repo.revision) == 40 && strspn(repo.revision, "0123456789abcdef") == 40)
+    if (fl_is_commit(repo.revision))
         repo.commit = repo.revision;
     return repo;
 }

@@ -1,5 +1,10 @@
 #include "io/stores/hub_answers.h"
 
+bool fl_is_commit(const char *text)
+{
+    return text && strlen(text) == 40 && strspn(text, "0123456789abcdef") == 40;
+}
+
 bool fl_hub_says(const fl_response *response, const char *code)
 {
     return fl_str_is(fl_response_header(response, "X-Error-Code"), code);

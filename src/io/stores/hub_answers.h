@@ -4,6 +4,8 @@
 
 #include "io/stores/http.h"
 
+/* Whether it is a commit's whole id, as against a branch or a tag. Accepts NULL. */
+bool fl_is_commit(const char *text);
 /* Whether the answer has this `X-Error-Code`. */
 bool fl_hub_says(const fl_response *response, const char *code);
 /* Whether it says that the repository has no such file. */

@@ -1,12 +1,8 @@
 #include "template/dialects/faults.h"
 
 #include "base/unicode.h"
-#include "base/utf8.h"
 #include "template/dialects/remarks.h"
 #include "value/json.h"
-
-/* A longer role or function's name is cut in a message. */
-#define LONGEST_NAME 40
 
 /* The name, and the meaning for several rows and for one. */
 static const char *const kinds[FL_FAULT_KINDS][3] = {
@@ -65,7 +61,7 @@ static void add_fault(examiner *e, fl_fault_kind kind, size_t turn, const char *
 
 static const char *with_name(examiner *e, const char *before, fl_str name, const char *after)
 {
-    name.len = fl_utf8_offset(name, LONGEST_NAME);
+    name = fl_brief_name(name);
     return fl_arena_format(e->arena, "%s`%.*s`%s", before, FL_STR_ARG(name), after);
 }
 

@@ -1,11 +1,7 @@
 #include "template/dialects/omissions.h"
 
 #include "base/unicode.h"
-#include "base/utf8.h"
 #include "template/dialects/remarks.h"
-
-/* A longer role or key is cut in a remark. */
-#define LONGEST_NAME 40
 
 typedef enum {
     SYSTEM,
@@ -48,7 +44,7 @@ static void remark(inspector *in, const char *text)
 
 static void remark_on(inspector *in, const char *before, fl_str name, const char *after)
 {
-    name.len = fl_utf8_offset(name, LONGEST_NAME);
+    name = fl_brief_name(name);
     remark(in, fl_arena_format(in->chat->arena, "%s`%.*s`%s", before, FL_STR_ARG(name), after));
 }
 

@@ -1,6 +1,6 @@
 #include "template/dialects/pair_texts.h"
 
-#include "base/utf8.h"
+#include "template/dialects/remarks.h"
 
 static void join_plain(const fl_pair *pair, fl_arena *arena, fl_pair_texts *out, fl_chatted *first)
 {
@@ -18,8 +18,7 @@ static void join_plain(const fl_pair *pair, fl_arena *arena, fl_pair_texts *out,
 
 static bool check_last_role(const fl_value *last, fl_error *err)
 {
-    fl_str role = fl_message_text(last, "role");
-    role.len = fl_utf8_offset(role, 40);
+    fl_str role = fl_brief_name(fl_message_text(last, "role"));
     return fl_is_turn_of(last, "user") || fl_is_turn_of(last, "tool") ||
            fl_is_turn_of(last, "assistant") ||
            fl_fail(err, FL_BAD_INPUT,

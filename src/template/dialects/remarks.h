@@ -1,6 +1,15 @@
-/* What is said of a chat where `check` must know which thing was said. */
+/* What is said of a chat: the texts that `check` must tell apart, and how names are shown. */
 #ifndef FL_TEMPLATE_DIALECTS_REMARKS_H
 #define FL_TEMPLATE_DIALECTS_REMARKS_H
+
+#include "base/utf8.h"
+
+/* A role, a key or a function's name, cut short for a message. */
+static inline fl_str fl_brief_name(fl_str name)
+{
+    enum { LONGEST = 40 };
+    return (fl_str){name.ptr, fl_utf8_offset(name, LONGEST)};
+}
 
 #define FL_NO_CALL_IN_VALUE "a `function_call` must hold JSON for one call or a list of them"
 #define FL_NO_VALUE "it has `from` but no `value`"

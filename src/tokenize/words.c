@@ -132,7 +132,7 @@ static void replay(fl_text_encoder *encoder, const tk_cached_word *cached, fl_st
     }
 }
 
-/* Takes any word. The loop below is the same for the common case. */
+/* Takes any word. put_guessed does the same more quickly for the common case. */
 static void encode_word(fl_text_encoder *encoder, tk_piece word, tk_word_key key)
 {
     const tk_cached_word *cached = tk_cache_find(&encoder->cache, key, tk_str(word));
@@ -245,8 +245,8 @@ static inline size_t most_tokens(const tk_batch *batch, size_t first)
 
 typedef uint32_t group __attribute__((vector_size(TK_TOKEN_GROUP * sizeof(uint32_t))));
 
-/* The same as the last of these, for ids alone. A word's count of tokens cannot be predicted, so
- * they are copied a group at a time. */
+/* As put_guessed, for ids alone. A word's count of tokens cannot be predicted, so they are copied a
+ * group at a time. */
 static size_t put_guessed_ids(fl_text_encoder *encoder, const tk_batch *batch,
                               const guesses *guessed, size_t first)
 {
@@ -270,7 +270,7 @@ static size_t put_guessed_ids(fl_text_encoder *encoder, const tk_batch *batch,
     return i;
 }
 
-/* The same for whole tokens, where no score is kept and each span is a word. It first lists the
+/* As put_guessed, where no score is kept and each span is a word. It first lists the
  * words' tokens, and may stop when the list is full. */
 static size_t put_guessed_tokens(fl_text_encoder *encoder, const tk_batch *batch,
                                  const guesses *guessed, size_t first, int32_t step)
@@ -332,7 +332,7 @@ static void join_cache(fl_text_encoder *encoder)
         tk_cache_join(&encoder->tokenizer->cache, &encoder->cache);
 }
 
-/* Each adds `step` to the number of the word. */
+/* The number of the word grows by `step` after each. */
 static void encode_batch(fl_text_encoder *encoder, const tk_batch *batch, int32_t step)
 {
     guesses guessed;

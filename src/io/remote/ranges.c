@@ -109,8 +109,8 @@ void fl_ranges_expect(fl_remote_file *file, fl_byte_range *ranges, size_t count)
     fl_extents_unlock();
 }
 
-/* Each of these three gives up the lock for a while. It sets `*got`, or leaves the read to be tried
- * again, or returns a failure. */
+/* This and the next two give up the lock for a while. Each sets `*got`, or leaves the read to be
+ * tried again, or returns a failure. */
 
 static void read_whole(fl_ranges *ranges, uint64_t offset, char *bytes, size_t len, size_t *got)
 {

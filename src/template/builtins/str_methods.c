@@ -10,8 +10,8 @@ enum { LEFT = 1, RIGHT = 2, MUST_FIND = 4 };
 
 typedef unsigned char block __attribute__((vector_size(FL_BLOCK)));
 
-/* Writes the ASCII from `at` on with its letters of the one case in the other, and returns its end.
- */
+/* Writes the run of ASCII at `at`, and returns its end. The letters from `first_letter` on change
+ * their case. */
 static size_t flip_ascii(fl_buf *out, fl_str text, size_t at, unsigned char first_letter)
 {
     char *to = fl_buf_reserve(out, text.len - at);

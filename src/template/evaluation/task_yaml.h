@@ -23,8 +23,7 @@ FL_MUST_USE bool fl_yaml_value_parse(fl_str text, const char *file, fl_arena *ar
                                      fl_yaml_value *out, fl_error *err);
 /* NULL if it is no map or lacks the key. */
 const fl_yaml_value *fl_yaml_member(const fl_yaml_value *map, const char *key);
-/* The members of all these maps. Of those with one key, the last stands in the place of the first.
- */
+/* The members of all these maps. A repeated key keeps its first place and takes its last value. */
 fl_yaml_value fl_yaml_merge(const fl_yaml_value *maps, size_t count, fl_arena *arena);
 
 #endif

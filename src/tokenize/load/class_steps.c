@@ -68,8 +68,8 @@ static fl_value find_step(tk_description *self, chain which, const char *type)
     return fl_null();
 }
 
-/* Puts `own`, of which nulls are left out, where the first step of those types was, or else last.
- */
+/* Removes the steps of those types. `own`, without its nulls, goes where the first of them was, or
+ * else last. */
 static void replace_steps(tk_description *self, chain which, const char *types, const fl_value *own,
                           size_t count)
 {
@@ -109,7 +109,7 @@ static void set_in_model(tk_description *self, const char *key, fl_value value)
     tk_set(self, &self->json, "model", model);
 }
 
-/* We never decode, but a saved tokenizer should. */
+/* We do not read a decoder, but whoever loads a saved tokenizer needs one. */
 static void offer_decoder(tk_description *self, fl_value decoder)
 {
     if (!tk_string(tk_get(&self->json, "decoder"), "type").len)

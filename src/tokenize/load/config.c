@@ -30,7 +30,7 @@
 /* Those that we do not follow, and that are off unless they are true. */
 #define UNFOLLOWED_FLAGS "fix_mistral_regex sanitize_control_tokens"
 
-static bool is_among(const char *words, fl_str key)
+static bool is_listed(const char *words, fl_str key)
 {
     return fl_str_word_index(words, key) != FL_NONE;
 }
@@ -115,17 +115,17 @@ static const char *fault_in(fl_str key, const fl_value *value)
     enum { MOST_SENTINELS = 100000 };
     if (value->kind == FL_NULL)
         return NULL;
-    if (is_among(FLAGS, key))
+    if (is_listed(FLAGS, key))
         return value->kind == FL_BOOL ? NULL : "true or false";
     for (size_t i = 0; i < TK_STANDARD_NAMES; i++)
         if (fl_str_is(key, tk_token_names[i]))
             return is_token(value) ? NULL : "a text, or an object with `content`";
-    if (is_among("additional_special_tokens extra_special_tokens added_tokens_decoder", key))
+    if (is_listed("additional_special_tokens extra_special_tokens added_tokens_decoder", key))
         return holds_tokens(value) ? NULL : "a list or an object of tokens";
     if (fl_str_is(key, "extra_ids"))
         return tk_as_number(value, UINT32_MAX) <= MOST_SENTINELS ? NULL : "a count up to 100,000";
     if (fl_str_is(key, "truncation_side"))
-        return is_among("left right", tk_as_string(value)) ? NULL : "left or right";
+        return is_listed("left right", tk_as_string(value)) ? NULL : "left or right";
     return NULL;
 }
 
@@ -133,8 +133,8 @@ static bool is_known(fl_str key, const fl_value *value)
 {
     return value->kind == FL_NULL || (value->kind >= FL_LIST && value->len == 0) ||
            (fl_str_ends(key, FL_STR("_token")) && is_token(value)) ||
-           is_among(FLAGS " " OTHER_SETTINGS " " IDLE_SETTINGS, key) ||
-           (is_among(UNFOLLOWED_FLAGS, key) && value->kind == FL_BOOL && !value->boolean);
+           is_listed(FLAGS " " OTHER_SETTINGS " " IDLE_SETTINGS, key) ||
+           (is_listed(UNFOLLOWED_FLAGS, key) && value->kind == FL_BOOL && !value->boolean);
 }
 
 static bool check_settings(tk_description *self, const char *path, const fl_value *settings,

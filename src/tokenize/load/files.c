@@ -111,7 +111,7 @@ static bool convert(tk_description *self, fl_error *err)
     return tk_convert_lines(self, err);
 }
 
-/* Of `bytes`. */
+/* Makes the description from the vocabulary's `bytes`. */
 static bool read_contents(tk_description *self, fl_error *err)
 {
     /* The values take several times the text's size, and are too brief to pay for small pages. */
@@ -126,8 +126,8 @@ static bool read_contents(tk_description *self, fl_error *err)
     bool is_json = self->model
                        ? !self->is_converted
                        : !has_suffix(self->path, ".model") && fl_str_starts(text, FL_STR("{"));
-    /* A converted vocabulary may hold named tokens, and a guessed class names only those it holds.
-     */
+    /* Tokens are named twice: a conversion puts named tokens into the vocabulary, and a guessed
+     * class names only those that the vocabulary holds. */
     tk_name_tokens(self);
     if (is_json ? !parse_json(self, err) : !convert(self, err))
         return fl_context(err, "%s", self->path);

@@ -11,6 +11,7 @@
 #include "export/pieces.h"
 #include "export/variant.h"
 #include "pipeline/files.h"
+#include "pipeline/inputs.h"
 #include "pipeline/phases.h"
 #include "pipeline/save.h"
 #include "stage/split/assignments.h"
@@ -160,10 +161,20 @@ static bool write_all(fl_exporter *e, fl_variants variants, fl_error *err)
            (!is_first || (fl_export_account(e->parts, e->is_folder, e->job, e->report, err) &&
                           fl_find_shares(e->pipeline, e->is_folder ? FL_WITH_TOKENS : FL_AS_DRAWN,
                                          &e->report->arena, &e->report->mixture, err))) &&
-           (!lists_left_out(e) || fl_left_out_write(e, variants, err)) &&
-           (!e->staging || (e->stem ? fl_pieces_finish(e, err)
-                                    : fl_folder_finish(e->staging, e->path, e->pipeline, e->schema,
-                                                       e->report, err)));
+           (!lists_left_out(e) || fl_left_out_write(e, variants, err));
+}
+
+/* Nothing appears before all is written. */
+static bool publish(fl_exporter *e, fl_error *err)
+{
+    bool ok = true;
+    if (e->stem)
+        ok = fl_pieces_finish(e, err);
+    else if (e->staging)
+        ok = fl_folder_finish(e->staging, e->path, e->pipeline, e->schema, e->report, err);
+    else if (e->held_rows)
+        ok = fl_pipeline_unchanged(e->pipeline, err) && fl_staging_publish(e->held_rows, err);
+    return ok && (!e->held_left_out || fl_staging_publish(e->held_left_out, err));
 }
 
 bool fl_export(fl_pipeline *pipeline, fl_export_options options, fl_export_report *report,
@@ -184,15 +195,17 @@ bool fl_export(fl_pipeline *pipeline, fl_export_options options, fl_export_repor
     size_t chosen;
     bool ok = fl_pipeline_dataset(e.pipeline, &chosen, err) && choose_format(&e, err) &&
               choose_pieces(&e, err) && find_variants(&e, &variants, err) &&
-              claim_output(&e, pipeline, err) && write_all(&e, variants, err);
+              claim_output(&e, pipeline, err) && write_all(&e, variants, err) && publish(&e, err);
     if (ok)
         fl_warn_of_stale_indexes(&e);
     /* What was staged is gone. */
-    if (!ok && e.staging)
+    if (!ok && (e.staging || e.held_rows))
         report->files.count = 0;
     for (size_t i = 0; i < variants.count; i++)
         fl_recipe_unref(variants.items[i].recipe);
     fl_staging_close(e.staging);
+    fl_staging_close(e.held_rows);
+    fl_staging_close(e.held_left_out);
     fl_pipeline_close(e.pipeline);
     fl_recipe_unref(pinned);
     return ok;

@@ -23,6 +23,8 @@ typedef struct {
     const char *stem, *ending; /* of the pieces' names, where the output is no folder; else NULL */
     const fl_schema *schema;   /* of the rows as written */
     fl_export_report *report;
+    /* Single files that are written but wait for the rest of the export; each may be NULL. */
+    fl_staging *held_rows, *held_left_out;
 
     fl_sink *sinks; /* of the write group at hand */
     fl_export_file *sink_files;

@@ -1,12 +1,32 @@
 #include "export/files.h"
 
+#include <sys/stat.h>
+
 #include "io/file.h"
 #include "pipeline/inputs.h"
+
+fl_output *fl_export_open_held(const fl_exporter *e, const char *path, fl_compression compression,
+                               fl_staging **held, fl_error *err)
+{
+    fl_output_options options = {.replace = true, .compression = compression, .name = path};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
+        return fl_output_open(path, options, err);
+    if (!(*held = fl_staging_open(path, false, e->options.force, err)))
+        return NULL;
+    /* An output takes the mode of the file that it replaces. */
+    if (exists)
+        chmod(fl_staging_path(*held), status.st_mode & 0777);
+    return fl_output_open(fl_staging_path(*held), options, err);
+}
 
 fl_output *fl_export_open(fl_exporter *e, const char *inside, fl_compression compression,
                           fl_error *err)
 {
     fl_arena *arena = &e->report->arena;
+    if (!e->staging && e->path && e->config.left_out)
+        return fl_export_open_held(e, e->path, compression, &e->held_rows, err);
     if (!e->staging)
         return fl_output_open(
             e->path, (fl_output_options){.replace = e->options.force, .compression = compression},

@@ -12,7 +12,11 @@ fl_export_file fl_export_file_of(fl_exporter *e, const char *template_folder, co
 /* `inside` is ignored where the output is one file. */
 fl_output *fl_export_open(fl_exporter *e, const char *inside, fl_compression compression,
                           fl_error *err);
-/* Lists the file, and makes it appear unless the source has changed. */
+/* A file outside any folder of the export. It appears when `*held` is published, which stays NULL
+ * for a device or a pipe. The caller closes that, after a failure too. */
+fl_output *fl_export_open_held(const fl_exporter *e, const char *path, fl_compression compression,
+                               fl_staging **held, fl_error *err);
+/* Lists the file, and commits it unless the source has changed. */
 FL_MUST_USE bool fl_export_commit(fl_exporter *e, fl_output *output, fl_export_file file,
                                   fl_error *err);
 fl_sibling_files fl_export_siblings(fl_exporter *e);

@@ -252,12 +252,10 @@ bool fl_left_out_write(fl_exporter *e, fl_variants variants, fl_error *err)
 {
     const char *path = e->config.left_out, *inside = path_inside(e);
     fl_compression compression = fl_compression_of(path);
-    listing l = {
-        e,
-        inside ? fl_export_open(e, inside, compression, err)
-               : fl_output_open(
-                     path, (fl_output_options){e->options.force, .compression = compression}, err),
-        .reader = {&l, put_line, take_lines, e->job}};
+    listing l = {e,
+                 inside ? fl_export_open(e, inside, compression, err)
+                        : fl_export_open_held(e, path, compression, &e->held_left_out, err),
+                 .reader = {&l, put_line, take_lines, e->job}};
     bool ok = l.output && list_all(&l, variants, err) &&
               (inside ? fl_export_commit(e, l.output,
                                          (fl_export_file){inside, .fold = -1, .rows = l.rows}, err)

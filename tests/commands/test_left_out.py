@@ -97,3 +97,18 @@ def test_a_place_that_cannot_take_the_rows_spoils_nothing(fl):
     fl.refuses(*words, "a-00000.jsonl", *pieces, saying="-o may write", status=2)
     assert "wrote" not in fl.run(*words, "out/train.jsonl", "-o", "out/", status=1).stderr
     assert fl.files(".") == {}
+
+
+@pytest.mark.parametrize("list_path", ["/dev/full", "mine/l.jsonl"])
+def test_a_list_that_cannot_be_written_keeps_the_rows_from_appearing(fl, list_path):
+    words = "export", fl.write("a.jsonl", ROWS[:9]), "--where", "id > 1", "-o", "b.jsonl"
+    fl.write("mine", "no folder")
+    before = fl.files(".")
+    assert "wrote" not in fl.run(*words, "--left-out", list_path, status=1).stderr
+    assert fl.files(".") == before
+    Path(fl.write("b.jsonl", "earlier")).chmod(0o640)
+    fl.run(*words, "--left-out", list_path, "--force", status=1)
+    assert fl.files(".") == before | {"b.jsonl": b"earlier"}
+    fl.run(*words, "--left-out", "l.jsonl", "--force")
+    assert fl.files(".").keys() == {*before, "b.jsonl", "l.jsonl"}
+    assert fl.read("b.jsonl") == ROWS[2:9] and Path("b.jsonl").stat().st_mode & 0o777 == 0o640

@@ -57,7 +57,11 @@ static bool plan_pinned(fl_pipeline *pipeline, const char *folder, fl_plan_optio
     fl_rounds first = {.shards = options.shards}, *rounds = options.in_rounds ? &first : NULL;
     fl_buf texts[FILE_COUNT] = {{0}};
     cJSON *plan = cJSON_CreateObject();
-    fl_recipe_write(recipe, folder, &texts[RECIPE]);
+    /* The plan writes that file itself, and the merged folder's recipe must not write it again. */
+    fl_recipe *saved = fl_recipe_ref(recipe);
+    fl_recipe_unset(&saved, FL_OPT(output, left_out));
+    fl_recipe_write(saved, folder, &texts[RECIPE]);
+    fl_recipe_unref(saved);
     cJSON_AddNumberToObject(plan, "version", fl_recipe_version(recipe));
     fl_document_add_count(plan, "shards", options.shards);
     cJSON_AddStringToObject(plan, "recipe_sha256", fl_sha256_of(fl_buf_view(&texts[RECIPE])).hex);

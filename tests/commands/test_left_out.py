@@ -57,6 +57,7 @@ def test_folds_list_a_row_once_and_a_plan_lists_the_same(fl):
     assert "left.jsonl" in Path("set/manifest.json").read_text()
     fl.run("plan", "set/recipe.fieldlens", "--shards", 2, "-o", "plan", "--left-out", "l.jsonl")
     assert fl.read("l.jsonl") == fl.read("set/left.jsonl")
+    fl.run("run", "plan/recipe.fieldlens", "-o", "again")
     done = fl.run("run", "plan", "--shard", 0, "--left-out", "m.jsonl", status=2)
     assert "plan" in done.stderr
     again = "plan", "set/recipe.fieldlens", "--shards", 2, "-o", "other", "--left-out", "m.jsonl"

@@ -2,12 +2,9 @@
 #ifndef FL_RECIPE_EXPORT_FILES_H
 #define FL_RECIPE_EXPORT_FILES_H
 
+#include "dataset/folder/export_names.h"
 #include "recipe/recipe_file.h"
 
-#define FL_RECIPE_FILE "recipe" FL_RECIPE_EXTENSION
-/* Written with --key, and read by --keep. */
-#define FL_ASSIGNMENTS_FILE "assignments.jsonl"
-#define FL_MANIFEST_FILE "manifest.json"
 #define FL_MANIFEST_VERSION FL_RECIPE_VERSION
 
 /* Fails only if the folder has a manifest from a later release. */

@@ -3,12 +3,12 @@
 #ifndef FL_SHARD_PLAN_FILE_H
 #define FL_SHARD_PLAN_FILE_H
 
+#include "dataset/folder/export_names.h"
 #include "export/export.h"
 #include "io/document.h"
 #include "recipe/recipe_file.h"
 
 #define FL_PLAN_VERSION FL_RECIPE_VERSION
-#define FL_PLAN_FILE "plan.json"
 #define FL_MAX_SHARDS 99999
 /* The saved cache; and what release 0.1 called it, whose form is not read. */
 #define FL_CACHE_FILE "passes.bin"

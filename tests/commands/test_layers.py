@@ -89,3 +89,9 @@ def test_sources_are_reached_through_a_store(fl):
         for path in fl.root.glob(f"src/{folder}/**/*.[ch]"):
             headers = set(re.findall("#include <(.*)>", path.read_text()))
             assert not headers & {"dirent.h", "fcntl.h", "glob.h", "sys/stat.h", "unistd.h"}, path
+
+
+def test_the_names_of_an_exports_own_files_have_one_home(fl):
+    name = re.compile(r'"(recipe\.fieldlens|manifest\.json|assignments\.jsonl|plan\.json)"')
+    sources = [*fl.root.glob("src/**/*.[ch]"), *fl.root.glob("ui/**/*.[ch]")]
+    assert [path.name for path in sources if name.search(path.read_text())] == ["export_names.h"]

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "dataset/folder/export_names.h"
 #include "formats/reader.h"
 #include "io/stores/store.h"
 
@@ -30,7 +31,8 @@ bool fl_names_data(const char *path)
 bool fl_names_side_file(const char *path)
 {
     fl_str name = fl_path_name(path);
-    return is_named(path, "state.json info.json manifest.json assignments.jsonl excluded.jsonl "
+    return is_named(path, FL_MANIFEST_FILE " " FL_ASSIGNMENTS_FILE) ||
+           is_named(path, "state.json info.json excluded.jsonl "
                           "readme.txt license.txt requirements.txt vocab.txt merges.txt vocab.json "
                           "tokenizer.json tokenizer_config.json special_tokens_map.json") ||
            (fl_str_starts(name, FL_STR("cache-")) && fl_str_ends(name, FL_STR(".arrow")));
@@ -65,8 +67,8 @@ bool fl_folder_has(const char *folder, const char *name)
 
 bool fl_folder_awaits_merge(const char *folder)
 {
-    return fl_folder_has(folder, "plan.json") && fl_folder_has(folder, "recipe.fieldlens") &&
-           !fl_folder_has(folder, "manifest.json");
+    return fl_folder_has(folder, FL_PLAN_FILE) && fl_folder_has(folder, FL_RECIPE_FILE) &&
+           !fl_folder_has(folder, FL_MANIFEST_FILE);
 }
 
 typedef struct {

@@ -4,6 +4,7 @@ libfieldlens_a_SOURCES += \
 	src/dataset/folder/card_files.c \
 	src/dataset/folder/choice.c \
 	src/dataset/folder/choice.h \
+	src/dataset/folder/export_names.h \
 	src/dataset/folder/folder.c \
 	src/dataset/folder/folder.h \
 	src/dataset/folder/glob.c \

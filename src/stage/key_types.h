@@ -4,6 +4,9 @@
 
 #include "stream/stream.h"
 
+/* Starts the note on the rows that a join has copied, by which a split knows of them. */
+#define FL_SEVERAL_MATCHES "several matches"
+
 typedef struct {
     const char *input; /* its name */
     fl_str path;

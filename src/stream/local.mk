@@ -8,6 +8,8 @@ libfieldlens_a_SOURCES += \
 	src/stream/held_rows.h \
 	src/stream/index.c \
 	src/stream/index.h \
+	src/stream/lineage.c \
+	src/stream/lineage.h \
 	src/stream/mixed_rows.c \
 	src/stream/mixed_rows.h \
 	src/stream/mixed_stream.c \

@@ -1,7 +1,10 @@
 """--join and diff: their messages, recipes, splits and spilling."""
 
 import json
+import subprocess
 from pathlib import Path
+
+import pytest
 
 ROWS = [{"id": n, "text": f"text {n}", "label": ["neg", "pos"][n % 2]} for n in range(6)]
 GUESSES = [{"id": 1, "label": "neg"}, {"id": 2, "label": "neg"}, {"id": 1, "label": "pos"}]
@@ -140,3 +143,38 @@ def test_folders_are_compared_split_by_split(fl):
         {"change": "removed", "row": 1}
     ]
     fl.refuses("diff", "a", "b", "--split", "test", saying="b has no split `test`")
+
+
+def join_with_three_matches(fl):
+    rows = [{"id": n, "tags": ["a", "b"]} for n in range(40)]
+    matches = [{"id": n % 40, "answer": n} for n in range(120)]
+    return fl.write("a.jsonl", rows), "--join", fl.write("b.jsonl", matches), "--on", "id"
+
+
+@pytest.mark.parametrize("steps", ["", "--shuffle --head 100"])
+def test_a_split_keeps_the_copies_of_a_row_together(fl, steps):
+    words = *join_with_three_matches(fl), *steps.split(), "--test-size", 0.25, "--folds", 3
+    assert "parts" not in fl.run("split", *words, "-o", "out").stderr
+    for names in ("train", "test"), [f"fold-{fold}/validation" for fold in range(3)]:
+        ids = [{row["id"] for row in fl.read(f"out/{name}.jsonl")} for name in names]
+        assert all(ids) and len(set().union(*ids)) == sum(map(len, ids))
+    fl.run("plan", "out/recipe.fieldlens", "--shards", 1, "--rounds", "-o", "plan")
+    while not Path("plan/manifest.json").exists():
+        fl.run("run", "plan", "--shard", 0)
+        merge = subprocess.run(fl.command("merge", "plan"), capture_output=True, check=False)
+        assert merge.returncode in (0, 3), merge.stderr
+    assert fl.read("plan/test-00000-of-00001.jsonl") == fl.read("out/test.jsonl")
+
+
+@pytest.mark.parametrize("flags", ["--like sklearn --test-size 0.25", "--explode tags --folds 3"])
+def test_a_split_that_parts_such_copies_names_the_flag(fl, flags):
+    words = "split", *join_with_three_matches(fl), *flags.split(), "--assignments"
+    assert "--group FIELD keeps them together" in fl.run(*words).stderr
+    assert "parts" not in fl.run(*words, "--group", "id").stderr
+
+
+def test_a_join_with_single_matches_leaves_the_split_as_it_is(fl):
+    source = fl.write("a.jsonl", [{"id": n, "tags": ["a", "b"]} for n in range(40)])
+    words = "split", source, "--explode", "tags", "--test-size", 0.25, "--assignments"
+    joined = fl.run(*words, "--join", source, "--on", "id")
+    assert joined.stdout == fl.run(*words).stdout and "parts" not in joined.stderr

@@ -7,6 +7,7 @@
 #include "stage/shared_duplicates.h"
 #include "stage/split/assignments.h"
 #include "stage/split/repeats.h"
+#include "stream/lineage.h"
 #include "stream/rounds/shared_pass.h"
 #include "value/twins.h"
 
@@ -167,13 +168,21 @@ static bool group_duplicates(dividing *d, const char *fields, fl_error *err)
     return true;
 }
 
+/* A join's copies are left to --group if a library's indices are asked for, or if --explode has
+ * made rows of one source row that are no copies. */
+static bool leaves_copies_to_user(const dividing *d)
+{
+    return !fl_stream_mixture(d->given.rows) &&
+           (d->request.like != FL_LIKE_OURS || fl_stream_has_stage(d->given.rows, "explode"));
+}
+
 /* Where times or a list say where each row goes, the repeats are only looked at afterwards. */
 static bool group_repeats(dividing *d, fl_error *err)
 {
     if (!fl_read_repeats(d->given.rows, d->given.job, &d->repeats, err))
         return false;
     const fl_categories *repeats = d->repeats;
-    if (!repeats || d->given.config->time ||
+    if (!repeats || leaves_copies_to_user(d) || d->given.config->time ||
         (d->given.config->train_rows && !d->given.config->folds.is_set))
         return true;
     replace_categories(&d->out->groups,
@@ -332,21 +341,39 @@ static void warn_of_parted_groups(const dividing *d)
     free(homes);
 }
 
-static void warn_of_parted_repeats(const dividing *d)
+/* The rows that have another place than the first placed row of their source row. */
+static uint64_t count_parted(const dividing *d, const fl_place *places)
 {
-    fl_place *homes = fl_calloc(d->repeats->distinct, sizeof *homes); /* its split plus 1 */
+    fl_place *homes = fl_calloc(d->repeats->distinct, sizeof *homes); /* its place plus 1 */
     uint64_t parted = 0;
     for (uint32_t row = 0; row < d->out->rows; row++) {
-        fl_place *home = &homes[d->repeats->ids.items[row]], split = d->out->places.splits[row];
-        parted += split != FL_NOWHERE && *home && *home != split + 1;
-        *home = *home || split == FL_NOWHERE ? *home : (fl_place)(split + 1);
+        fl_place *home = &homes[d->repeats->ids.items[row]], place = places[row];
+        parted += place != FL_NOWHERE && *home && *home != place + 1;
+        *home = *home || place == FL_NOWHERE ? *home : (fl_place)(place + 1);
     }
-    if (parted > 0)
-        fl_job_warn(d->given.job,
-                    "--%s parts %s row%s of the mixture from another of the same source row",
-                    d->given.config->time ? "time" : "train-rows", fl_grouped(parted).text,
-                    fl_plural(parted));
     free(homes);
+    return parted;
+}
+
+static void warn_of_parted_repeats(const dividing *d)
+{
+    const fl_split_config *config = d->given.config;
+    bool is_given = config->time || config->train_rows;
+    if (!is_given && (config->group || !leaves_copies_to_user(d)))
+        return;
+    uint64_t parted = count_parted(d, d->out->places.splits);
+    if (parted == 0 && !is_given && d->out->folds > 0)
+        parted = count_parted(d, d->out->places.folds);
+    if (parted > 0 && is_given)
+        fl_job_warn(d->given.job,
+                    "--%s parts %s row%s of the %s from another of the same source row",
+                    config->time ? "time" : "train-rows", fl_grouped(parted).text,
+                    fl_plural(parted), fl_stream_mixture(d->given.rows) ? "mixture" : "join");
+    else if (parted > 0)
+        fl_job_warn(d->given.job,
+                    "--join has copied rows for several matches, and the split parts %s row%s from "
+                    "another of the same source row; --group FIELD keeps them together",
+                    fl_grouped(parted).text, fl_plural(parted));
 }
 
 static bool assign(dividing *d, fl_error *err)
@@ -371,7 +398,7 @@ static bool assign(dividing *d, fl_error *err)
     fl_count_rows(&out->counts, FL_LEFT_OUT, "the sizes leave them in no split", unplaced);
     if (d->kept_splits && out->groups)
         warn_of_parted_groups(d);
-    if (d->repeats && (config->time || config->train_rows))
+    if (d->repeats)
         warn_of_parted_repeats(d);
     return true;
 }

@@ -5,6 +5,7 @@
 #include "base/tables/hash.h"
 #include "base/tables/intern.h"
 #include "base/tables/numbering.h"
+#include "stage/key_types.h"
 #include "stream/pass.h"
 
 /* For each position: the number that `sources` gives its file's source, and its row there, as one
@@ -42,14 +43,26 @@ static uint64_t *read_origins(fl_stream *rows, fl_intern *sources, fl_job *job, 
     return ok ? origins : NULL;
 }
 
+/* The rows have been counted. */
+static bool has_joined_copies(fl_stream *rows)
+{
+    fl_row_counts counts = {0};
+    fl_stream_row_counts(rows, NULL, &counts);
+    bool has = false;
+    for (size_t i = 0; i < counts.lines.count; i++)
+        has |= fl_str_starts(fl_cstr(counts.lines.items[i].reason), FL_STR(FL_SEVERAL_MATCHES));
+    fl_row_counts_free(&counts);
+    return has;
+}
+
 bool fl_read_repeats(fl_stream *rows, fl_job *job, fl_categories **out, fl_error *err)
 {
     uint64_t count;
     *out = NULL;
-    if (!fl_stream_mixture(rows))
-        return true;
     if (!fl_stream_count(rows, job, &count, err))
         return false;
+    if (!fl_stream_mixture(rows) && !has_joined_copies(rows))
+        return true;
     if (count > FL_SPLIT_MAX_ROWS)
         return fl_fail_too_many_rows(err);
     fl_intern sources = {0};

@@ -194,7 +194,7 @@ static void word_reasons(joining *join, fl_arena *arena)
     join->unmatched =
         fl_arena_format(arena, "%sno match %s", keeps_all ? "" : "--join found ", where);
     join->matched = fl_arena_format(arena, "--join found a match %s", where);
-    join->repeated = fl_arena_format(arena, "several matches %s, and a row for each", where);
+    join->repeated = fl_arena_format(arena, FL_SEVERAL_MATCHES " %s, and a row for each", where);
 }
 
 static bool adds_fields(const fl_join_config *config)

@@ -440,14 +440,15 @@ bool fl_recipe_edit_step(fl_recipe **recipe, size_t index, const char *value, fl
     const fl_option *option = fl_recipe_step(*recipe, index)->settings[0].option;
     fl_setting setting;
     fl_str stored;
-    if (!fl_option_check(option, fl_cstr(value), &stored, err) ||
-        !read_setting(*recipe, option, value, &setting, err))
-        return false;
-    fl_recipe *old, *owned = own(recipe, &old);
-    put_setting(owned, &owned->sections.items[place_of_step(owned, index)], &setting, stored);
+    bool ok = read_setting(*recipe, option, value, &setting, err) &&
+              fl_option_check(option, fl_cstr(setting.value), &stored, err);
+    if (ok) {
+        fl_recipe *old, *owned = own(recipe, &old);
+        put_setting(owned, &owned->sections.items[place_of_step(owned, index)], &setting, stored);
+        fl_recipe_unref(old);
+    }
     release_setting(&setting);
-    fl_recipe_unref(old);
-    return true;
+    return ok;
 }
 
 void fl_recipe_remove_step(fl_recipe **recipe, size_t index)

@@ -47,4 +47,27 @@ TEST(each_name_in_an_entry_is_that_of_one_option_or_command)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(each_name_in_an_entry_is_that_of_one_option_or_command))
+static fl_recipe *joining(char *other)
+{
+    fl_recipe *recipe = fl_recipe_new(fl_stage_catalog);
+    fl_error err;
+    assert_true(fl_recipe_add_flags(&recipe, (char *[]){"--join", other, NULL}, &err));
+    return recipe;
+}
+
+/* No source is opened here. */
+TEST(an_edited_step_holds_the_address_that_a_typed_one_does)
+{
+    char url[] = "http://user:secret@127.0.0.1/b.jsonl";
+    fl_recipe *typed = joining(url), *edited = joining((char[]){"a.jsonl"});
+    fl_error err;
+    assert_false(fl_recipe_edit_step(&edited, 0, "missing.fieldlens", &err));
+    assert_true(fl_recipe_edit_step(&edited, 0, url, &err));
+    assert_null(strstr(fl_recipe_step(edited, 0)->settings->value, "secret"));
+    assert_true(fl_recipe_equal(typed, edited));
+    fl_recipe_unref(typed);
+    fl_recipe_unref(edited);
+}
+
+RUN_TESTS(cmocka_unit_test(each_name_in_an_entry_is_that_of_one_option_or_command),
+          cmocka_unit_test(an_edited_step_holds_the_address_that_a_typed_one_does))

@@ -203,6 +203,14 @@ def test_a_budget_is_shared_in_tokens_after_the_steps(fl, abc):
     assert 500 - 9 < tokens["c"] <= 500
 
 
+def test_a_budget_does_not_count_the_chats_that_are_dropped_as_faulty(fl):
+    turns = [{"role": "user", "content": "tea"}, {"role": "assistant", "content": "yes"}]
+    rows = [{"messages": turns[: 1 + n % 2], "text": "tea"} for n in range(200)]
+    words = "mix", fl.write("a.jsonl", rows), "--token-budget", 120, *TOKENS, "--field", "text"
+    kept = fl.rows(*words, "--drop-faulty", "all")
+    assert len(kept) == len(fl.rows(*words))
+
+
 def test_a_budget_takes_the_ids_that_recipes_have_made(fl, abc):
     for name in "ab":
         fl.run(

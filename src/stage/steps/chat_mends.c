@@ -72,6 +72,7 @@ const fl_stage_type fl_drop_faulty_stage = {
     FL_STEP("drop-faulty", FL_OPTION_TEXT, "[FIELD=]KIND,...",
             .help = "Leave out the chats with these faults, as check names them, or `all`"),
     .bind = bind_drop_faulty,
+    .is_filter = true,
 };
 
 static fl_value without_null_keys(const fl_value *value, fl_arena *arena)

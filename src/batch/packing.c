@@ -58,11 +58,17 @@ static bool fail_in_some_rows(fl_str name, fl_error *err)
 }
 
 /* Fills `lists`, in the order of the packing's. */
-static bool find_lists(const fl_packing *packing, const fl_value *example, const fl_value **lists,
-                       fl_error *err)
+static void get_lists(const fl_packing *packing, const fl_value *example, const fl_value **lists)
 {
     for (size_t i = 0; i < packing->list_count; i++)
         lists[i] = fl_map_near(example, packing->lists[i].name, i);
+}
+
+/* The same, and checks them. */
+static bool find_lists(const fl_packing *packing, const fl_value *example, const fl_value **lists,
+                       fl_error *err)
+{
+    get_lists(packing, example, lists);
     if (packing->list_count == 0 || !lists[IDS] || !fl_is_list(lists[IDS]))
         return fl_fail(err, FL_BAD_INPUT,
                        "--pack needs a list in `%.*s`; leave such rows out with --where",
@@ -145,12 +151,6 @@ bool fl_admit_example(const fl_packing *packing, const fl_value *example, fl_adm
         *out =
             (fl_admission){packing->size, "cut to fit a packed sequence", length - packing->size};
     return true;
-}
-
-static void get_lists(const fl_packing *packing, const fl_value *example, const fl_value **lists)
-{
-    for (size_t i = 0; i < packing->list_count; i++)
-        lists[i] = fl_map_near(example, packing->lists[i].name, i);
 }
 
 bool fl_range_is_trained(const fl_packing *packing, const fl_value *example, fl_token_range range)

@@ -1,6 +1,7 @@
 libfieldlens_a_SOURCES += \
 	src/export/card.c \
 	src/export/card.h \
+	src/export/document_items.h \
 	src/export/export.c \
 	src/export/export.h \
 	src/export/exporter.h \

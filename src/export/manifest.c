@@ -5,18 +5,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "export/document_items.h"
 #include "export/mixture.h"
 #include "formats/features.h"
 #include "io/file.h"
 #include "io/remote/remote.h"
 #include "pipeline/catalog.h"
-
-static cJSON *add_object(cJSON *array)
-{
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
-    return object;
-}
 
 static void describe_remote(cJSON *input, const char *file)
 {
@@ -36,7 +30,7 @@ static void describe_remote(cJSON *input, const char *file)
 static void add_input(cJSON *inputs, const char *file, const char *folder)
 {
     enum { END_SIZE = 65536 };
-    cJSON *input = add_object(inputs);
+    cJSON *input = fl_append_object(inputs);
     if (fl_is_url(file)) {
         describe_remote(input, file);
         return;
@@ -90,7 +84,7 @@ static void add_counts(cJSON *manifest, const fl_row_counts *counts)
     qsort(lines, counts->lines.count, sizeof(fl_row_count *), compare_lines);
     for (size_t k = 0; k < counts->lines.count; k++) {
         const fl_row_count *line = lines[k];
-        cJSON *entry = add_object(lists[line->outcome]);
+        cJSON *entry = fl_append_object(lists[line->outcome]);
         cJSON_AddStringToObject(entry, "reason", line->reason);
         fl_document_add_count(entry, "rows", line->count);
         if (line->tokens > 0)
@@ -170,7 +164,7 @@ bool fl_manifest_write(fl_pipeline *pipeline, const char *folder, const cJSON *l
     cJSON *files = cJSON_AddArrayToObject(manifest, "files");
     for (const fl_export_file *file = report->files.items;
          file < report->files.items + report->files.count; file++) {
-        cJSON *entry = add_object(files);
+        cJSON *entry = fl_append_object(files);
         cJSON_AddStringToObject(entry, "path", file->path);
         if (file->template_folder)
             cJSON_AddStringToObject(entry, "template", file->template_folder);
@@ -198,12 +192,6 @@ bool fl_manifest_write(fl_pipeline *pipeline, const char *folder, const cJSON *l
     return ok;
 }
 
-static uint64_t count_in(const cJSON *object, const char *key)
-{
-    double number = cJSON_GetNumberValue(key ? fl_document_get(object, key) : object);
-    return number >= 0 && number <= FL_EXACT_IN_DOUBLE ? (uint64_t)number : 0;
-}
-
 static const char *text_in(const cJSON *object, const char *key, fl_arena *arena)
 {
     return fl_document_text(object, key)
@@ -219,10 +207,11 @@ static void read_counts(const cJSON *manifest, fl_row_counts *counts)
                            fl_document_get(manifest, outcome == FL_NOTED ? "noted" : "left_out"))
         {
             fl_row_count line = {outcome, fl_cstr(fl_document_text(entry, "reason")).ptr,
-                                 count_in(entry, "rows"), .tokens = count_in(entry, "tokens")};
+                                 fl_count_in(entry, "rows"),
+                                 .tokens = fl_count_in(entry, "tokens")};
             cJSON_ArrayForEach(row, fl_document_get(entry, "first_rows")) if (line.example_count <
                                                                               FL_EXAMPLE_ROWS)
-                line.examples[line.example_count++] = count_in(row, NULL);
+                line.examples[line.example_count++] = fl_count_in(row, NULL);
             fl_count_line(counts, &line);
         }
     }
@@ -253,19 +242,20 @@ bool fl_manifest_read(const char *folder, fl_export_report *report, cJSON **labe
         fl_export_file file = {fl_cstr(text_in(entry, "path", arena)).ptr,
                                text_in(entry, "template", arena),
                                text_in(entry, "split", arena),
-                               fl_document_get(entry, "fold") ? (int)count_in(entry, "fold") : -1,
-                               count_in(entry, "rows"),
-                               .bytes = count_in(entry, "bytes")};
+                               fl_document_get(entry, "fold") ? (int)fl_count_in(entry, "fold")
+                                                              : -1,
+                               fl_count_in(entry, "rows"),
+                               .bytes = fl_count_in(entry, "bytes")};
         snprintf(file.sha256.hex, sizeof file.sha256.hex, "%s",
                  fl_cstr(fl_document_text(entry, "sha256")).ptr);
         FL_ARENA_PUSH(arena, report->files, file);
     }
-    report->source_rows += count_in(manifest, "source_rows");
+    report->source_rows += fl_count_in(manifest, "source_rows");
     report->has_growth |= growth != NULL;
     if (growth)
-        report->growth = (fl_growth){.added = count_in(growth, "new_rows"),
-                                     count_in(growth, "removed_rows"),
-                                     count_in(growth, "moved_rows")};
+        report->growth = (fl_growth){.added = fl_count_in(growth, "new_rows"),
+                                     fl_count_in(growth, "removed_rows"),
+                                     fl_count_in(growth, "moved_rows")};
     read_counts(manifest, &report->counts);
     fl_mixture_from_manifest(manifest, arena, &report->mixture);
     read_features(fl_document_get(manifest, "features"), report);

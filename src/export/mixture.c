@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "export/document_items.h"
 
 static void add_numbers(fl_share share, double all_weight, bool has_tokens, cJSON *entry)
 {
@@ -20,8 +21,7 @@ static void add_numbers(fl_share share, double all_weight, bool has_tokens, cJSO
 
 static cJSON *add_named(cJSON *list, const char *key, const char *name)
 {
-    cJSON *entry = cJSON_CreateObject();
-    cJSON_AddItemToArray(list, entry);
+    cJSON *entry = fl_append_object(list);
     cJSON_AddStringToObject(entry, key, name);
     return entry;
 }
@@ -50,12 +50,6 @@ void fl_mixture_to_manifest(const fl_shares *mixture, bool is_shard, cJSON *mani
     }
 }
 
-static uint64_t count_in(const cJSON *entry, const char *key)
-{
-    double number = cJSON_GetNumberValue(fl_document_get(entry, key));
-    return number >= 0 && number <= FL_EXACT_IN_DOUBLE ? (uint64_t)number : 0;
-}
-
 static void read_share(const cJSON *source, const cJSON *entry, size_t place, fl_arena *arena,
                        fl_shares *out)
 {
@@ -65,8 +59,9 @@ static void read_share(const cJSON *source, const cJSON *entry, size_t place, fl
                    entry == source
                        ? NULL
                        : fl_arena_str(arena, fl_cstr(fl_document_text(entry, "template"))).ptr,
-                   place, count_in(entry, "available"), 0, count_in(entry, "drawn"),
-                   count_in(entry, "rows"), count_in(entry, "repeats"), count_in(entry, "tokens")});
+                   place, fl_count_in(entry, "available"), 0, fl_count_in(entry, "drawn"),
+                   fl_count_in(entry, "rows"), fl_count_in(entry, "repeats"),
+                   fl_count_in(entry, "tokens")});
     out->has_tokens = cJSON_IsNumber(fl_document_get(entry, "tokens"));
 }
 

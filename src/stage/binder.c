@@ -5,6 +5,7 @@
 #include "io/file.h"
 #include "stage/binder.h"
 #include "stage/common.h"
+#include "stage/releasing.h"
 #include "stream/exact_schema.h"
 
 #define LONGEST_LABEL 80
@@ -57,16 +58,6 @@ static const char *label_of(const fl_section *step, fl_arena *arena)
 static void release_recipe(void *recipe)
 {
     fl_recipe_unref(recipe);
-}
-
-static void release_stream(void *stream)
-{
-    fl_stream_unref(stream);
-}
-
-static void release_result(void *result)
-{
-    fl_result_unref(result);
 }
 
 static void release_operator(void *op)
@@ -155,7 +146,7 @@ void *fl_bind_result(fl_binding *binding, const fl_result_type *type, fl_key key
     fl_result *result = fl_cache_get(binding->cache, type, key, make, context, err);
     if (!result)
         return NULL;
-    fl_bind_own(binding, release_result, result);
+    fl_bind_own(binding, fl_release_result, result);
     return result->value;
 }
 
@@ -240,7 +231,7 @@ fl_stream *fl_bind_whole_split(fl_binding *binding, size_t split, fl_error *err)
     bound *b = bound_of(binding);
     fl_stream *rows = b->binder->whole_rows(b->binder, split, err);
     if (rows) {
-        fl_bind_own(binding, release_stream, rows);
+        fl_bind_own(binding, fl_release_stream, rows);
         b->key = fl_key_join(b->key, fl_stream_key(rows));
     }
     return rows;
@@ -251,7 +242,7 @@ fl_stream *fl_bind_source(fl_binding *binding, size_t split, fl_error *err)
     fl_binder *binder = bound_of(binding)->binder;
     fl_stream *rows = binder->source_rows(binder, split, err);
     if (rows)
-        fl_bind_own(binding, release_stream, rows);
+        fl_bind_own(binding, fl_release_stream, rows);
     return rows;
 }
 
@@ -260,7 +251,7 @@ fl_stream *fl_bind_train(fl_binding *binding, fl_error *err)
     bound *b = bound_of(binding);
     assert(b->place.type->learns);
     if (!b->train && (b->train = b->binder->train_rows(b->binder, b->place.fold, err))) {
-        fl_bind_own(binding, release_stream, b->train);
+        fl_bind_own(binding, fl_release_stream, b->train);
         b->key = fl_key_join(b->key, fl_stream_key(b->train));
     }
     return b->train;
@@ -271,7 +262,7 @@ fl_stream *fl_bind_input(fl_binding *binding, const fl_setting *input, fl_error 
     bound *b = bound_of(binding);
     fl_stream *rows = b->binder->input_rows(b->binder, input, err);
     if (rows) {
-        fl_bind_own(binding, release_stream, fl_stream_ref(rows));
+        fl_bind_own(binding, fl_release_stream, fl_stream_ref(rows));
         b->key = fl_key_join(b->key, fl_stream_key(rows));
     }
     return rows;
@@ -294,7 +285,7 @@ const fl_token_counts *fl_bind_lengths(fl_binding *binding, fl_stream *rows, fl_
     fl_result *lengths = b->binder->lengths(b->binder, rows, &key, err);
     if (!lengths)
         return NULL;
-    fl_bind_own(binding, release_result, lengths);
+    fl_bind_own(binding, fl_release_result, lengths);
     b->key = fl_key_join(b->key, key);
     return lengths->value;
 }
@@ -363,7 +354,7 @@ const fl_type *fl_bind_exact_type(fl_binding *binding, fl_stream *rows, fl_str p
     fl_result *exact = fl_exact_schema(&rows, 1, binding->job, err);
     if (!exact)
         return NULL;
-    fl_bind_own(binding, release_result, exact);
+    fl_bind_own(binding, fl_release_result, exact);
     return fl_schema_at(fl_schema_in(exact), path) ? fl_schema_at(fl_schema_in(exact), path) : type;
 }
 

@@ -16,6 +16,7 @@ libfieldlens_a_SOURCES += \
 	src/stage/keys.h \
 	src/stage/overlap.c \
 	src/stage/overlap.h \
+	src/stage/releasing.h \
 	src/stage/renderers.h \
 	src/stage/selecting.c \
 	src/stage/selecting.h \

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "stage/releasing.h"
+
 typedef struct {
     fl_binding *binding;
     fl_selector *select;
@@ -71,14 +73,9 @@ static void *make_stream(void *context, fl_error *err)
     return stream;
 }
 
-static void free_stream(void *stream)
-{
-    fl_stream_unref(stream);
-}
-
 bool fl_bind_selection(fl_binding *binding, fl_selector *select, const void *config, fl_error *err)
 {
-    static const fl_result_type type = {"selected rows", 16, .free = free_stream};
+    static const fl_result_type type = {"selected rows", 16, .free = fl_release_stream};
     selecting s = {binding, select, config,
                    fl_key_join(fl_stream_key(binding->input), fl_bind_key(binding))};
     fl_result *result = fl_cache_get(binding->cache, &type, s.key, make_stream, &s, err);

@@ -6,6 +6,7 @@
 
 #include "split/mixing.h"
 
+#include "stage/releasing.h"
 #include "stage/source/mix_schema.h"
 #include "stage/source/mix_weights.h"
 #include "stream/exact_schema.h"
@@ -246,14 +247,9 @@ static void *make_stream(void *context, fl_error *err)
     return NULL;
 }
 
-static void free_stream(void *stream)
-{
-    fl_stream_unref(stream);
-}
-
 static bool bind(const void *config, fl_binding *binding, fl_error *err)
 {
-    static const fl_result_type type = {"mixture", 2, .free = free_stream};
+    static const fl_result_type type = {"mixture", 2, .free = fl_release_stream};
     mixing m = {config, binding, .budget = FL_SHARED(binding, token_budget)};
     m.mixture.source_field = fl_cstr(m.config->source_field);
     /* scikit-learn mixes nothing, so that is meant for the split. */

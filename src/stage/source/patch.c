@@ -1,6 +1,7 @@
 #include "stage/source/patch.h"
 
 #include "base/number.h"
+#include "stage/releasing.h"
 #include "stage/source/matching.h"
 
 #define IN(member) FL_MEMBER(fl_patch_config, member)
@@ -153,11 +154,6 @@ static bool apply(const void *state, void *local, const fl_row *row, fl_emitter 
     return fl_emit(out, &edited, err);
 }
 
-static void release_matches(void *matches)
-{
-    fl_result_unref(matches);
-}
-
 /* An edit needs the field that its path starts in, whoever reads the row. */
 static void read_edited_fields(fl_edits edits, fl_binding *binding)
 {
@@ -205,15 +201,10 @@ static void *make_stream(void *context, fl_error *err)
                : NULL;
 }
 
-static void free_stream(void *stream)
-{
-    fl_stream_unref(stream);
-}
-
 /* The stream is cached, since making it looks at every edit and the screens bind at every key. */
 static bool bind(const void *own, fl_binding *binding, fl_error *err)
 {
-    static const fl_result_type type = {"patched stream", 4, .free = free_stream};
+    static const fl_result_type type = {"patched stream", 4, .free = fl_release_stream};
     const fl_patch_config *config = own;
     if (FL_SHARED(binding, is_task))
         return fl_fail(
@@ -222,7 +213,7 @@ static bool bind(const void *own, fl_binding *binding, fl_error *err)
     fl_result *held = fl_bind_matches(config, binding, err);
     if (!held)
         return false;
-    fl_bind_own(binding, release_matches, held);
+    fl_bind_own(binding, fl_release_result, held);
     applying asked = {config, binding, held->value};
     fl_bind_text(binding, ((const fl_patch *)asked.matches->patch->value)->sha256.hex);
     fl_result *made = fl_cache_get(binding->cache, &type,

@@ -1,6 +1,7 @@
 /* --drop-faulty and --drop-null-keys, which mend what `check` finds in chats. */
 #include "base/suggest.h"
 #include "stage/stage.h"
+#include "stage/steps/steps_internal.h"
 #include "template/dialects/faults.h"
 
 typedef struct {
@@ -131,16 +132,9 @@ static bool bind_drop_null_keys(const void *config, fl_binding *binding, fl_erro
     return fl_bind_map(binding, &ops, fields, err);
 }
 
-/* Every value keeps its path. */
-static bool move_none(const void *config, fl_binding *binding, fl_error *err)
-{
-    (void)config, (void)binding, (void)err;
-    return true;
-}
-
 const fl_stage_type fl_drop_null_keys_stage = {
     FL_STEP("drop-null-keys", FL_OPTION_TEXT, "A,B",
             .help = "Take the keys that are null out of these fields, at any depth"),
     .bind = bind_drop_null_keys,
-    .move_values = move_none,
+    .move_values = fl_move_no_values,
 };

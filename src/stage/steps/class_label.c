@@ -1,7 +1,9 @@
 #include "stage/steps/class_label.h"
 
 #include "base/suggest.h"
+#include "stage/releasing.h"
 #include "stage/steps/class_names.h"
+#include "stage/steps/steps_internal.h"
 #include "value/roles.h"
 
 typedef struct {
@@ -76,15 +78,10 @@ static const fl_type *label_type(const fl_type *old, const fl_intern *names, fl_
                        arena);
 }
 
-static void release_names(void *names)
-{
-    fl_intern_free(names);
-}
-
 static const fl_intern *listed_names(fl_str list, fl_binding *binding, fl_error *err)
 {
     fl_intern *names = FL_ARENA_NEW(binding->arena, fl_intern);
-    fl_bind_own(binding, release_names, names);
+    fl_bind_own(binding, fl_release_intern, names);
     fl_str name;
     for (size_t id = 0; fl_str_next(&list, ',', &name); id++) {
         if (fl_intern_add(names, name) != id) {
@@ -128,16 +125,9 @@ static bool bind(const void *config, fl_binding *binding, fl_error *err)
     return fl_bind_map(binding, &ops, step, err);
 }
 
-/* An id stands where its name stood. */
-static bool move_nothing(const void *config, fl_binding *binding, fl_error *err)
-{
-    (void)config, (void)binding, (void)err;
-    return true;
-}
-
 const fl_stage_type fl_class_label_stage = {
     FL_STEP("class-label", FL_OPTION_TEXT, "FIELD[=A,B]",
             .help = "Turn names into class ids, in this order or else sorted"),
     .bind = bind,
-    .move_values = move_nothing,
+    .move_values = fl_move_no_values,
 };

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "stage/overlap.h"
+#include "stage/releasing.h"
 
 typedef struct {
     fl_field_list fields;
@@ -36,11 +37,6 @@ static bool filter(const void *state, void *scratch, const fl_row *row, fl_emitt
     return match != FL_NO_ROW || fl_emit(out, row, err);
 }
 
-static void release_index(void *result)
-{
-    fl_result_unref(result);
-}
-
 static bool bind(const void *own, fl_binding *binding, fl_error *err)
 {
     static const fl_map_ops ops = {open_scratch, filter, close_scratch};
@@ -58,7 +54,7 @@ static bool bind(const void *own, fl_binding *binding, fl_error *err)
     fl_result *index = fl_read_ngrams(other, n, binding->job, err);
     if (!index)
         return false;
-    fl_bind_own(binding, release_index, index);
+    fl_bind_own(binding, fl_release_result, index);
     step->index = index->value;
     step->label = binding->label;
     binding->traits = FL_FILTER_ONLY;

@@ -1,7 +1,9 @@
 /* --flatten. */
 #include <stdlib.h>
 
+#include "stage/releasing.h"
 #include "stage/stage.h"
+#include "stage/steps/steps_internal.h"
 #include "stream/exact_schema.h"
 #include "stream/rounds/shared_pass.h"
 #include "value/infer.h"
@@ -105,12 +107,6 @@ static void *find_members(void *context, fl_error *err)
     return members;
 }
 
-static bool fail_taken(fl_str name, fl_error *err)
-{
-    return fl_fail(err, FL_BAD_INPUT, "there is already a field `%.*s`; drop or rename it first",
-                   FL_STR_ARG(name));
-}
-
 static bool bind_schema(fl_binding *binding, flattening *step, fl_error *err)
 {
     FL_VEC(fl_field) fields = {0};
@@ -130,7 +126,7 @@ static bool bind_schema(fl_binding *binding, flattening *step, fl_error *err)
     }
     for (size_t i = 0; i < binding->in->field_count; i++)
         if (fl_intern_find(&step->new_names, binding->in->fields[i].name) != FL_NONE)
-            return fail_taken(binding->in->fields[i].name, err);
+            return fl_fail_name_taken(binding->in->fields[i].name, err);
     binding->out = fl_type_struct(fields.items, fields.count, binding->arena);
     return true;
 }
@@ -151,7 +147,7 @@ static bool flatten(const void *state, void *local, const fl_row *row, fl_emitte
     for (const fl_member *old = row->value.members; old < row->value.members + row->value.len;
          old++) {
         if (fl_intern_find(&step->new_names, old->key) != FL_NONE)
-            return fail_taken(old->key, err) || fl_context(err, "%s", step->label);
+            return fl_fail_name_taken(old->key, err) || fl_context(err, "%s", step->label);
         if (&old->value != value) {
             members[count++] = *old;
             continue;
@@ -168,18 +164,13 @@ static bool flatten(const void *state, void *local, const fl_row *row, fl_emitte
     return fl_emit(out, &changed, err);
 }
 
-static void release_names(void *names)
-{
-    fl_intern_free(names);
-}
-
 static bool bind(const void *config, fl_binding *binding, fl_error *err)
 {
     static const fl_map_ops ops = {.map = flatten};
     flattening *step = FL_ARENA_NEW(binding->arena, flattening);
     *step = (flattening){fl_cstr(((const fl_step_config *)config)->value), .label = binding->label,
                          .skips_bad_rows = fl_stream_skips_bad_rows(binding->input)};
-    fl_bind_own(binding, release_names, &step->new_names);
+    fl_bind_own(binding, fl_release_intern, &step->new_names);
     const fl_type *type = step->members = fl_bind_field(binding, step->field, err);
     if (!type)
         return false;

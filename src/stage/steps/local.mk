@@ -15,6 +15,7 @@ libfieldlens_a_SOURCES += \
 	src/stage/steps/ranking.h \
 	src/stage/steps/reshape.c \
 	src/stage/steps/sort.c \
-	src/stage/steps/sort.h
+	src/stage/steps/sort.h \
+	src/stage/steps/steps_internal.h
 
 include src/stage/steps/join/local.mk

@@ -1,6 +1,8 @@
 /* --fields, --drop, --rename and --explode. */
 #include "base/tables/intern.h"
+#include "stage/releasing.h"
 #include "stage/stage.h"
+#include "stage/steps/steps_internal.h"
 #include "value/roles.h"
 
 typedef struct {
@@ -14,15 +16,10 @@ static const char *typed_value(const void *config)
     return ((const fl_step_config *)config)->value;
 }
 
-static void release_names(void *names)
-{
-    fl_intern_free(names);
-}
-
 static reshaping *bind_list(const char *list, fl_binding *binding, fl_error *err)
 {
     reshaping *step = FL_ARENA_NEW(binding->arena, reshaping);
-    fl_bind_own(binding, release_names, &step->names);
+    fl_bind_own(binding, fl_release_intern, &step->names);
     if (!fl_bind_fields(binding, list, &step->fields, err))
         return NULL;
     for (size_t i = 0; i < step->fields.count; i++) {
@@ -126,12 +123,6 @@ static reshaping *reshaping_of(fl_str name, fl_arena *arena)
     return step;
 }
 
-static bool fail_taken(fl_str name, fl_error *err)
-{
-    return fl_fail(err, FL_BAD_INPUT, "there is already a field `%.*s`; drop or rename it first",
-                   FL_STR_ARG(name));
-}
-
 static bool rename_field(const void *state, void *local, const fl_row *row, fl_emitter *out,
                          fl_error *err)
 {
@@ -143,7 +134,7 @@ static bool rename_field(const void *state, void *local, const fl_row *row, fl_e
         if (fl_str_eq(members[i].key, step->fields.paths[0]))
             members[i].key = step->new_name;
         else if (fl_str_eq(members[i].key, step->new_name))
-            return fail_taken(step->new_name, err);
+            return fl_fail_name_taken(step->new_name, err);
     }
     return emit_members(row, members, row->value.len, out, err);
 }
@@ -159,7 +150,7 @@ static bool bind_rename(const void *config, fl_binding *binding, fl_error *err)
     if (!type || !require_top_level(binding, old, err))
         return false;
     if (!fl_str_eq(old, new) && fl_schema_find(binding->in, new) != FL_NONE)
-        return fail_taken(new, err);
+        return fl_fail_name_taken(new, err);
     reshaping *step = reshaping_of(old, binding->arena);
     fl_field *fields = fl_arena_copy(binding->arena, binding->in->fields,
                                      binding->in->field_count * sizeof *fields);

@@ -1,11 +1,7 @@
 #include "stage/model/evaluation/loaded_rows.h"
 
+#include "stage/releasing.h"
 #include "stream/exact_schema.h"
-
-static void release_result(void *result)
-{
-    fl_result_unref(result);
-}
 
 const fl_schema *fl_bind_loaded_schema(fl_binding *binding, fl_stream *rows, fl_error *err)
 {
@@ -17,7 +13,7 @@ const fl_schema *fl_bind_loaded_schema(fl_binding *binding, fl_stream *rows, fl_
     }
     fl_result *exact = fl_exact_schema(&rows, 1, binding->job, err);
     if (exact)
-        fl_bind_own(binding, release_result, exact);
+        fl_bind_own(binding, fl_release_result, exact);
     return exact ? fl_schema_in(exact) : NULL;
 }
 

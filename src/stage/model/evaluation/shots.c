@@ -7,6 +7,7 @@
 #include "dataset/folder/split_names.h"
 #include "stage/model/evaluation/draws.h"
 #include "stage/model/evaluation/loaded_rows.h"
+#include "stage/releasing.h"
 #include "value/compare.h"
 
 #define MOST_DRAWS ((uint64_t)1 << 28)
@@ -341,11 +342,6 @@ static const char *named_split(const fl_template_config *config, fl_binding *bin
     return config->shots_from ? config->shots_from : task->fewshot_split;
 }
 
-static void release_stream(void *stream)
-{
-    fl_stream_unref(stream);
-}
-
 static bool find_pool(const fl_template_config *config, shooting *s, fl_task_shots *out,
                       fl_error *err)
 {
@@ -369,7 +365,7 @@ static bool find_pool(const fl_template_config *config, shooting *s, fl_task_sho
     out->pool_name = name ? fl_arena_format(binding->arena, "`%s`", name) : "these rows";
     if (!(s->pool = bind_pool(binding, task, name, err)))
         return false;
-    fl_bind_own(binding, release_stream, fl_stream_ref(s->pool));
+    fl_bind_own(binding, fl_release_stream, fl_stream_ref(s->pool));
     s->key = fl_stream_key(s->pool);
     out->may_hold_own_row =
         !s->keeps_out && fl_stream_source(s->pool) == fl_stream_source(binding->input);

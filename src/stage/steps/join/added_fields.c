@@ -2,16 +2,12 @@
 
 #include <stdlib.h>
 
+#include "stage/releasing.h"
 #include "stream/exact_schema.h"
 #include "stream/rounds/shared_pass.h"
 #include "value/roles.h"
 
 #define SUFFIX "_right"
-
-static void release_names(void *names)
-{
-    fl_intern_free(names);
-}
 
 /* A name is taken if any split has it, so that a field is called the same in all of them. */
 static bool take_names_of_other_splits(fl_binding *binding, const fl_schema *other,
@@ -165,7 +161,7 @@ const fl_added_fields *fl_bind_added_fields(fl_binding *binding, const fl_schema
                                             const fl_field_list *key, fl_error *err)
 {
     fl_added_fields *added = FL_ARENA_NEW(binding->arena, fl_added_fields);
-    fl_bind_own(binding, release_names, &added->names);
+    fl_bind_own(binding, fl_release_intern, &added->names);
     for (size_t i = 0; i < other->field_count; i++)
         if (!fl_is_key_field(key, other->fields[i].name))
             fl_intern_add(&added->names, other->fields[i].name);

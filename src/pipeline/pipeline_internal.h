@@ -23,9 +23,8 @@ static inline void fl_forget_variants(fl_other *other)
 }
 
 struct fl_pipeline {
-    fl_binder binder;
-    uint64_t sample;
-    /* rows of each split; 0 for all */ /* first, so that its callbacks find the rest */
+    fl_binder binder; /* first, so that its callbacks find the rest */
+    uint64_t sample;  /* rows of each split; 0 for all */
     fl_dataset *dataset;
     size_t chosen;
     fl_stream *stand_in; /* for the source's rows, or NULL; borrowed */

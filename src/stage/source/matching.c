@@ -163,7 +163,7 @@ static fl_projection fields_to_read(const matcher *m, fl_intern *names)
                            .all = m->has_digests || !are_known};
 }
 
-static bool match_split(matcher *m, size_t split, fl_match *out, fl_error *err)
+static bool match_split(matcher *m, size_t split, fl_line_match *out, fl_error *err)
 {
     fl_intern names = {0};
     m->split = &m->asked->splits[split];
@@ -177,7 +177,7 @@ static bool match_split(matcher *m, size_t split, fl_match *out, fl_error *err)
             if (!may_mean(line, m->split->name) || line->copy >= named->rows.count)
                 continue;
             m->findings[index].rows += line->has_copy ? 1 : named->rows.count;
-            out[index] = (fl_match){split, named->rows.items[line->copy]};
+            out[index] = (fl_line_match){split, named->rows.items[line->copy]};
         }
         named->rows.count = 0;
         named->is_tried = false;

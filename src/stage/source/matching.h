@@ -9,11 +9,11 @@
 typedef struct {
     size_t split; /* FL_NONE if the line is stale */
     uint64_t row;
-} fl_match;
+} fl_line_match;
 
 typedef struct {
     fl_result *patch; /* holds the lines */
-    fl_match *of_lines;
+    fl_line_match *of_lines;
     size_t stale, of_other_subsets;
     char *first_stale; /* the message about it, or NULL */
     fl_edits *of_splits;

@@ -12,7 +12,7 @@
 #include "value/twins.h"
 
 typedef struct {
-    fl_division given;
+    fl_split_input given;
     fl_partition *out;
     fl_split_request request;
     fl_size sizes[FL_MAX_SPLITS];
@@ -309,7 +309,7 @@ static bool check_row_count(uint64_t rows, fl_error *err)
 }
 
 /* A file that states its rows can be refused before any is read. */
-static bool check_stated_rows(const fl_division *given, fl_error *err)
+static bool check_stated_rows(const fl_split_input *given, fl_error *err)
 {
     fl_source *source = fl_stream_source(given->rows);
     bool complete;
@@ -433,13 +433,13 @@ static bool divide(dividing *d, fl_error *err)
     return assign(d, err) && (!config->drop_leaks || drop_leaks(d, config->drop_leaks, err));
 }
 
-fl_partition *fl_divide(const fl_division *division, fl_error *err)
+fl_partition *fl_divide(const fl_split_input *input, fl_error *err)
 {
-    dividing d = {*division, .out = FL_NEW(fl_partition)};
+    dividing d = {*input, .out = FL_NEW(fl_partition)};
     d.request = (fl_split_request){.sizes = d.sizes,
-                                   .seed = division->seed,
-                                   .shuffle = !division->config->no_shuffle,
-                                   .like = fl_like_named(division->config->like)};
+                                   .seed = input->seed,
+                                   .shuffle = !input->config->no_shuffle,
+                                   .like = fl_like_named(input->config->like)};
     bool ok = divide(&d, err);
     fl_selection_free(&d.train_rows);
     fl_categories_unref(d.times);

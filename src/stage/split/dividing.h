@@ -12,9 +12,9 @@ typedef struct {
     fl_stream *const *others; /* the source's own held-out splits, for --drop-leaks */
     size_t other_count;
     fl_job *job;
-} fl_division;
+} fl_split_input;
 
 /* NULL on failure. */
-fl_partition *fl_divide(const fl_division *division, fl_error *err);
+fl_partition *fl_divide(const fl_split_input *input, fl_error *err);
 
 #endif

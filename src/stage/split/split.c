@@ -79,11 +79,10 @@ static bool save_partition(void *partition, fl_buf *out)
 
 static void *load_partition(void *context, fl_loader *from, fl_error *err)
 {
-    const fl_division *division = context;
+    const fl_split_input *input = context;
     uint64_t rows;
-    return fl_stream_count(division->rows, division->job, &rows, err)
-               ? fl_partition_load(from, rows)
-               : NULL;
+    return fl_stream_count(input->rows, input->job, &rows, err) ? fl_partition_load(from, rows)
+                                                                : NULL;
 }
 
 static fl_result *divide(const void *own, fl_binding *binding, fl_stream *const *others,
@@ -92,7 +91,7 @@ static fl_result *divide(const void *own, fl_binding *binding, fl_stream *const 
     static const fl_result_type type = {"partition", 2, free_partition, save_partition,
                                         .load = load_partition};
     const fl_split_config *config = own;
-    fl_division division = {config,
+    fl_split_input input = {config,
                             FL_SHARED(binding, seed),
                             binding->input,
                             others,
@@ -101,9 +100,9 @@ static fl_result *divide(const void *own, fl_binding *binding, fl_stream *const 
     if (config->keep)
         fl_bind_file(binding, fl_path_in(binding->arena, config->keep, FL_ASSIGNMENTS_FILE));
     fl_key key = fl_key_join(fl_stream_key(binding->input), fl_bind_key(binding));
-    for (size_t i = 0; i < division.other_count; i++)
+    for (size_t i = 0; i < input.other_count; i++)
         key = fl_key_join(key, fl_stream_key(others[i]));
-    fl_result *partition = fl_cache_get(binding->cache, &type, key, make_partition, &division, err);
+    fl_result *partition = fl_cache_get(binding->cache, &type, key, make_partition, &input, err);
     /* The cache may have kept the partition and dropped the counts, which its parts need. */
     uint64_t rows;
     if (!partition || fl_stream_count(binding->input, binding->job, &rows, err))

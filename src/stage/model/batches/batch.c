@@ -61,13 +61,13 @@ static void group_rows(const void *state, const uint32_t *lengths, size_t count,
     for (size_t i = 0, longest = 0; may_fill && i < count; i++) {
         if (!fl_batch_has_room(batch->size, batch->in_tokens, i - out->done,
                                FL_MAX(longest, lengths[i]))) {
-            fl_take_rows(lengths, i, out);
+            fl_group_up_to(lengths, i, out);
             longest = 0;
         }
         longest = FL_MAX(longest, lengths[i]);
     }
     if (is_end)
-        fl_take_rows(lengths, count, out);
+        fl_group_up_to(lengths, count, out);
 }
 
 static fl_value build_batch(const void *state, const fl_piece *pieces, size_t count,

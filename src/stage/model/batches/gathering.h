@@ -5,7 +5,7 @@
 #include "stream/operator.h"
 
 /* Makes a group of the rows from the first that is left up to `end`. */
-static inline void fl_take_rows(const uint32_t *lengths, size_t end, fl_groups *out)
+static inline void fl_group_up_to(const uint32_t *lengths, size_t end, fl_groups *out)
 {
     if (out->done == end)
         return;

@@ -45,12 +45,12 @@ static void group_in_order(const void *state, const uint32_t *lengths, size_t co
     uint64_t size = ((const packer *)state)->packing.size, filled = 0;
     for (size_t i = 0; i < count; filled += lengths[i++]) {
         if (filled + lengths[i] > size) {
-            fl_take_rows(lengths, i, out);
+            fl_group_up_to(lengths, i, out);
             filled = 0;
         }
     }
     if (is_end)
-        fl_take_rows(lengths, count, out);
+        fl_group_up_to(lengths, count, out);
 }
 
 static void fit_window(const packer *pack, const uint32_t *lengths, uint32_t count, size_t cause,

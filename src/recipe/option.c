@@ -21,11 +21,25 @@ static bool check_choice(const fl_option *option, fl_str value, fl_str *stored, 
     return fl_context(err, "--%s", option->name);
 }
 
+/* The message leaves the value out, since a URL may hold a password. */
+static bool check_not_url(const fl_option *option, fl_str value, fl_error *err)
+{
+    bool is_list_file = option->kind == FL_OPTION_ROWS && fl_str_starts(value, FL_STR("@")),
+         is_local = is_list_file || option->kind == FL_OPTION_PLACE ||
+                    (option->kind == FL_OPTION_PATH && !fl_names_source(option));
+    return !is_local || !fl_starts_url(fl_str_from(value, is_list_file ? 1 : 0)) ||
+           fl_fail(err, FL_BAD_USAGE,
+                   "--%s takes %sa path on this machine; only a source may be a URL", option->name,
+                   option->kind == FL_OPTION_PLACE ? "a model's name or " : "");
+}
+
 bool fl_option_check(const fl_option *option, fl_str value, fl_str *stored, fl_error *err)
 {
     uint64_t count;
     int64_t integer;
     *stored = value;
+    if (!check_not_url(option, value, err))
+        return false;
     switch (option->kind) {
     case FL_OPTION_FLAG:
         *stored = FL_STR("true");
@@ -41,11 +55,6 @@ bool fl_option_check(const fl_option *option, fl_str value, fl_str *stored, fl_e
         return fl_fail(err, FL_BAD_USAGE, "--%s takes a whole number%s, not `%.*s`", option->name,
                        option->kind == FL_OPTION_INT ? "" : " from 0", FL_STR_ARG(value));
     case FL_OPTION_PATH:
-        if (!fl_names_source(option) && fl_starts_url(value))
-            return fl_fail(err, FL_BAD_USAGE,
-                           "--%s takes a path on this machine; only a source may be a URL",
-                           option->name);
-        /* fall through */
     case FL_OPTION_PLACE:
     case FL_OPTION_SOURCE:
         return value.len > 0 || fl_fail(err, FL_BAD_USAGE, "--%s needs a name", option->name);

@@ -140,3 +140,9 @@ def test_a_sort_agrees_with_python(fl, descending):
         known.sort(key=lambda row, name=name: row[name], reverse=descending)
         found = fl.rows("export", "a.jsonl", "--sort", name, *["--descending"] * descending)
         assert found == known + [row for row in rows if row[name] is None]
+
+
+@pytest.mark.parametrize("flag", ["--tokenizer=", "--chat=", "--rows=@", "--patch="])
+def test_a_url_where_a_file_is_wanted_is_refused_without_its_password(fl, flag):
+    said = fl.run("export", fl.reviews, flag + "http://me:secret@127.0.0.1/a", status=2).stderr
+    assert "only a source may be a URL" in said and "secret" not in said

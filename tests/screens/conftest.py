@@ -113,17 +113,25 @@ class Terminal:
         cells = self.cells()
         return cells["".join(cell.text for cell in cells).index(text) + at]
 
-    def see(self, *parts, without=()):
-        """Waits until the screen shows these, however many spaces stand between their words."""
+    def until(self, holds, wanted="another screen"):
+        """Waits until that holds of the screen's text."""
         for _ in range(int(os.environ.get("SCREEN_PATIENCE", "30")) * 40):
-            shown = " ".join(self.text().split())
-            shown += shown.replace(" │ │ ", " ")  # a message wraps where its paths make it
-            if all(part.strip() in shown for part in parts) and not any(
-                part in shown for part in without
-            ):
+            if holds(self.text()):
                 return self
             time.sleep(0.02)
-        raise AssertionError(f"wanted {parts} without {without} on\n{self.text()}")
+        raise AssertionError(f"wanted {wanted} on\n{self.text()}")
+
+    def see(self, *parts, without=()):
+        """Waits until the screen shows these, however many spaces stand between their words."""
+
+        def holds(text):
+            shown = " ".join(text.split())
+            shown += shown.replace(" │ │ ", " ")  # a message wraps where its paths make it
+            return all(part.strip() in shown for part in parts) and not any(
+                part in shown for part in without
+            )
+
+        return self.until(holds, f"{parts} without {without}")
 
     def about(self, variable):
         return self.ask("display", "-p", "-t", self.session, f"#{{{variable}}}").strip()

@@ -108,7 +108,7 @@ def test_two_templates_side_by_side(fl, term, size):
     term.keys("j").see("row 1, sentiment:").keys("v").see(without=["stars"])
     term.keys("3 v").type("as it is").keys("Enter Enter").type("Edited ")
     term.see("sentiment as it was", "Edited·$")
-    assert term.text().count("Edited") == 2 and term.text().count("review of p000") == 2
+    term.until(lambda text: text.count("Edited") == 2 and text.count("review of p000") == 2)
 
 
 def test_two_chat_templates_side_by_side(fl, term):

@@ -26,7 +26,8 @@ tests_oracles_save_again_LDADD = $(ENGINE_LIBS)
 tests_oracles_load_tasks_LDADD = $(ENGINE_LIBS)
 
 EXTRA_PROGRAMS = tests/fuzz/parsers
-tests_fuzz_parsers_SOURCES = tests/fuzz/parsers.c tests/fuzz/servers.c tests/fuzz/servers.h
+tests_fuzz_parsers_SOURCES = tests/fuzz/parsers.c tests/fuzz/rows.c tests/fuzz/rows.h \
+	tests/fuzz/servers.c tests/fuzz/servers.h
 tests_fuzz_parsers_LDADD = $(ENGINE_LIBS)
 tests_fuzz_parsers_LDFLAGS = -fsanitize=fuzzer -Wl,--wrap=fl_http_send
 

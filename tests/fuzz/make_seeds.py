@@ -10,6 +10,7 @@ import lzma
 import struct
 import subprocess
 import sys
+import wave
 import zipfile
 from pathlib import Path
 
@@ -18,6 +19,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import sentencepiece
 import yaml
+from PIL import Image
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -279,7 +281,89 @@ def remote_seeds():
         seed("remote", "\0".join(parts))
 
 
+def chat_seeds():
+    """Each is a row and a template; see rows.h."""
+    ask, answer = {"role": "user", "content": "Thé?"}, {"role": "assistant", "content": "Oui 茶"}
+    call = {"id": "1", "type": "function", "function": {"name": "f", "arguments": '{"a": 1}'}}
+    parts = [{"type": "text", "text": "<think>hm</think> No"}, {"type": "image"}]
+    rows = [
+        {
+            "messages": [
+                {"role": "system", "content": "s"},
+                ask,
+                answer | {"weight": 0},
+                ask,
+                answer,
+            ]
+        },
+        {
+            "messages": [
+                ask,
+                {"role": "assistant", "tool_calls": [call], "reasoning_content": "r"},
+                {"role": "tool", "tool_call_id": "1", "content": "2"},
+                answer | {"content": parts},
+            ],
+            "tools": json.dumps([{"name": "f", "parameters": {}}]),
+            "documents": [{"text": "d"}],
+            "chat_template_kwargs": {"k": True},
+        },
+        {
+            "system": "s",
+            "conversations": [
+                {"from": "human", "value": "a"},
+                {"from": "function_call", "value": '{"name": "f", "arguments": {}}'},
+                {"from": "observation", "value": 1.5},
+                {"from": "gpt", "value": "b"},
+            ],
+        },
+        {"instruction": "a", "input": "b", "output": "c", "history": [["d", "e"]]},
+        {"prompt": [ask], "completion": [answer]},
+        {"chosen": [ask, answer], "rejected": [ask, answer | {"content": "Non"}]},
+        {"prompt": "a ", "chosen": "é", "rejected": "è"},
+    ]
+    templates = [
+        sample("chat.jinja", 99),
+        "{% for m in messages %}[{{ m.role }}]{% generation %}{{ m.content }}{{ eos_token }}"
+        "{% endgeneration %}{% endfor %}",
+        "{{ tools|tojson if tools }}{% for m in messages[k|default(0):] %}{{ m.role }}: "
+        "{{ (m.content|string).split('</think>')[-1]|trim }}"
+        "{% for c in m.tool_calls %}{{ c.function|tojson }}{% endfor %}\n\n{% endfor %}"
+        "{{ 'assistant:' if add_generation_prompt else eos_token }}",
+    ]
+    for row in rows:
+        for template in templates:
+            seed("chat", json.dumps(row, ensure_ascii=False) + "\0" + template)
+
+
+def example_seeds():
+    for row in [
+        {"tokens": ["a", "é", "c", "d"], "ner_tags": ["B-X", "I-X", "I-Y", "S-X"]},
+        {"words": ["a", "b"], "tags": [0, 1, 2]},
+        {"question": "?", "context": "é a b a", "answers": {"text": ["a"], "answer_start": [3]}},
+        {"context": "a 茶 c", "answers": [{"text": "c", "answer_start": 4}]},
+        {"text": "a 茶 c", "label": [[0, 1, "X"], [2, 9, "Y"]]},
+        {"text": "a b", "entities": [{"start": 0, "end": 1, "label": "X", "text": "b"}]},
+        {"image": {"bytes": None, "path": "a.png"}, "label": 1, "caption": "c"},
+    ]:
+        seed("example", json.dumps(row, ensure_ascii=False))
+    for kind in "PNG", "JPEG", "GIF", "WEBP", "BMP":
+        for mode in "RGB", "L":
+            sink = io.BytesIO()
+            Image.radial_gradient("L").resize((9, 5)).convert(mode).save(sink, kind)
+            seed("example", sink.getvalue())
+    sink = io.BytesIO()
+    with wave.open(sink, "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(16))
+    seed("example", sink.getvalue())
+    seed("example", b"fLaC\0\0\0\x22" + bytes(range(34)))
+    for codec in b"\1vorbis", b"OpusHead":
+        seed("example", b"OggS\0" + bytes(21) + b"\1\x1e" + codec + bytes(range(23)))
+
+
 card_seeds()
+chat_seeds()
+example_seeds()
 remote_seeds()
 columnar_seeds()
 passes_seeds()

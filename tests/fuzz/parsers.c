@@ -21,6 +21,7 @@
 #include "pipeline/catalog.h"
 #include "recipe/recipe.h"
 #include "recipe/recipe_file.h"
+#include "rows.h"
 #include "servers.h"
 #include "split/categories.h"
 #include "tabular/encoder.h"
@@ -479,6 +480,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {"patch", apply_patch},
         {"remote", list_remote},
         {"codecs", unpack_both_ways},
+        {"chat", apply_chat},
+        {"example", find_examples},
     };
     void (*run)(fl_str bytes) = read_rows; /* any other target is a format's extension */
     target = fl_cstr(getenv("FUZZ_TARGET")).ptr;

@@ -323,12 +323,16 @@ def chat_seeds():
     ]
     templates = [
         sample("chat.jinja", 99),
-        "{% for m in messages %}[{{ m.role }}]{% generation %}{{ m.content }}{{ eos_token }}"
-        "{% endgeneration %}{% endfor %}",
-        "{{ tools|tojson if tools }}{% for m in messages[k|default(0):] %}{{ m.role }}: "
-        "{{ (m.content|string).split('</think>')[-1]|trim }}"
-        "{% for c in m.tool_calls %}{{ c.function|tojson }}{% endfor %}\n\n{% endfor %}"
-        "{{ 'assistant:' if add_generation_prompt else eos_token }}",
+        (
+            "{% for m in messages %}[{{ m.role }}]{% generation %}{{ m.content }}{{ eos_token }}"
+            "{% endgeneration %}{% endfor %}"
+        ),
+        (
+            "{{ tools|tojson if tools }}{% for m in messages[k|default(0):] %}{{ m.role }}: "
+            "{{ (m.content|string).split('</think>')[-1]|trim }}"
+            "{% for c in m.tool_calls %}{{ c.function|tojson }}{% endfor %}\n\n{% endfor %}"
+            "{{ 'assistant:' if add_generation_prompt else eos_token }}"
+        ),
     ]
     for row in rows:
         for template in templates:
@@ -357,6 +361,7 @@ def example_seeds():
         sound.writeframes(bytes(16))
     seed("example", sink.getvalue())
     seed("example", b"fLaC\0\0\0\x22" + bytes(range(34)))
+    seed("example", b"ID3\3" + bytes(6) + b"\xff\xfb\x90\0" + bytes(32) + b"Xing\0\0\0\1\0\0\1\0")
     for codec in b"\1vorbis", b"OpusHead":
         seed("example", b"OggS\0" + bytes(21) + b"\1\x1e" + codec + bytes(range(23)))
 

@@ -101,6 +101,11 @@ def test_numbers_and_pairs_can_be_strata(fl):
     )
 
 
+def test_too_many_quantiles_are_named(fl):
+    flags = "--test-size", 0.2, "--stratify", "stars", "--quantiles", 100_001, "--only", "test"
+    assert "at most 100,000 ranges" in fl.run("split", fl.reviews, *flags).stderr
+
+
 @pytest.mark.parametrize(
     "flags, saying",
     [

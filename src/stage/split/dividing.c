@@ -111,8 +111,11 @@ static fl_field_list strata_columns(dividing *d, const char *names)
 
 static bool read_strata(dividing *d, const char *names, fl_error *err)
 {
-    uint32_t bins = (uint32_t)FL_MIN(d->given.config->quantiles, 100000),
+    enum { MOST_QUANTILES = 100000 };
+    uint32_t bins = (uint32_t)FL_MIN(d->given.config->quantiles, MOST_QUANTILES),
              least = (uint32_t)FL_MIN(d->given.config->pool_rare, UINT32_MAX);
+    if (bins < d->given.config->quantiles)
+        fl_job_warn(d->given.job, "--quantiles makes at most %s ranges", fl_grouped(bins).text);
     fl_categories **strata = &d->out->strata;
     fl_field_list fields = strata_columns(d, names);
     for (size_t i = 0; i < fields.count; i++) {

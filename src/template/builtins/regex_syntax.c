@@ -434,9 +434,8 @@ static bool skip_comment(reader *r)
     bool is_verbose = r->flags & VERBOSE;
     if (is_verbose && is_next_of(r, " \t\n\r\v\f"))
         return take_code(r);
-    char end = (char)(is_verbose && accept(r, "#")                                ? '\n'
-                      : memchr(r->rest.ptr, ')', r->rest.len) && accept(r, "(?#") ? ')'
-                                                                                  : 0);
+    bool is_group = fl_str_starts(r->rest, FL_STR("(?#")) && memchr(r->rest.ptr, ')', r->rest.len);
+    char end = (char)(is_group ? ')' : is_verbose && accept(r, "#") ? '\n' : 0);
     while (end && r->rest.len > 0 && take_code(r) != (uint32_t)end)
         continue;
     return end;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/tables/among.h"
 #include "example/tags.h"
 #include "tokenize/alignment.h"
 

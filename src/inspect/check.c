@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "audit/duplicates.h"
+#include "base/tables/among.h"
 #include "inspect/misfits.h"
 #include "inspect/previews/dry_run.h"
 #include "inspect/search.h"

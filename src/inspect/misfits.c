@@ -1,5 +1,6 @@
 #include "inspect/misfits.h"
 
+#include "base/tables/among.h"
 #include "example/tags.h"
 #include "inspect/search.h"
 #include "pipeline/catalog.h"

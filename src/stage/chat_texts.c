@@ -1,5 +1,6 @@
 #include "stage/chat_texts.h"
 
+#include "base/tables/among.h"
 #include "stage/fields.h"
 #include "template/dialects/faults.h"
 

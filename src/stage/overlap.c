@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "base/tables/among.h"
 #include "stage/chat_texts.h"
 #include "stage/key_types.h"
 #include "stream/pass.h"

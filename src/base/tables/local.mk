@@ -1,4 +1,5 @@
 libfieldlens_a_SOURCES += \
+	src/base/tables/among.h \
 	src/base/tables/budget.c \
 	src/base/tables/budget.h \
 	src/base/tables/hash.c \

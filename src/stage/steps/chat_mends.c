@@ -1,5 +1,6 @@
 /* --drop-faulty and --drop-null-keys, which mend what `check` finds in chats. */
 #include "base/suggest.h"
+#include "base/tables/among.h"
 #include "stage/stage.h"
 #include "stage/steps/steps_internal.h"
 #include "template/dialects/faults.h"

@@ -1,4 +1,5 @@
 /* --to-messages. */
+#include "base/tables/among.h"
 #include "stage/stage.h"
 #include "template/dialects/pairs.h"
 

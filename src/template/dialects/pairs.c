@@ -1,5 +1,6 @@
 #include "template/dialects/pairs.h"
 
+#include "base/tables/among.h"
 #include "base/utf8.h"
 #include "value/compare.h"
 
@@ -51,14 +52,6 @@ size_t fl_shared_start(fl_str a, fl_str b)
     while (at > 0 && at < a.len && fl_utf8_continues(a.ptr[at]))
         at--;
     return at;
-}
-
-bool fl_is_among(const char *names, fl_str name)
-{
-    for (fl_str rest = fl_cstr(names), one; *names && fl_str_next(&rest, ' ', &one);)
-        if (fl_str_eq(one, name))
-            return true;
-    return false;
 }
 
 fl_value fl_without_fields(const fl_value *row, const char *names, fl_arena *arena)

@@ -33,8 +33,7 @@ fl_conversation fl_pair_conversation(const fl_pair *pair, size_t answer, fl_aren
 bool fl_pair_is_identical(const fl_pair *pair);
 /* How many bytes two texts start with in common, in whole characters. */
 size_t fl_shared_start(fl_str a, fl_str b);
-/* `names` has spaces between them, and case counts. */
-bool fl_is_among(const char *names, fl_str name);
+/* `names` has spaces between them. */
 fl_value fl_without_fields(const fl_value *row, const char *names, fl_arena *arena);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/suggest.h"
+#include "base/tables/among.h"
 #include "io/file.h"
 
 const char fl_task_keys[] =
@@ -133,10 +134,7 @@ static bool check_keys(const loader *l, const fl_yaml_value *map, const char *kn
 {
     for (size_t i = 0; map && i < map->value.len; i++) {
         fl_suggestion suggestion = {.typed = map->value.members[i].key};
-        bool is_known = false;
-        for (fl_str rest = fl_cstr(known), key; !is_known && fl_str_next(&rest, ' ', &key);)
-            is_known = fl_str_eq(key, suggestion.typed);
-        if (is_known)
+        if (fl_is_among(known, suggestion.typed))
             continue;
         for (fl_str rest = fl_cstr(known), key; fl_str_next(&rest, ' ', &key);)
             fl_suggest_offer(&suggestion, key);

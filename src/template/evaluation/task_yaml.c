@@ -4,6 +4,7 @@
 #include <yaml.h>
 
 #include "base/number.h"
+#include "base/tables/among.h"
 #include "base/tables/intern.h"
 #include "base/utf8.h"
 #include "template/evaluation/literal.h"
@@ -54,14 +55,6 @@ static bool advance(reader *r)
     return blame(r, p->problem_mark.line + 1, p->problem_mark.column + 1);
 }
 
-static bool is_among(const char *words, fl_str text)
-{
-    for (fl_str rest = fl_cstr(words), word; fl_str_next(&rest, ' ', &word);)
-        if (fl_str_eq(word, text))
-            return true;
-    return false;
-}
-
 /* "1:30" is 90 in YAML 1.1. */
 static bool read_base_60(const char *digits, bool is_negative, fl_value *out)
 {
@@ -86,7 +79,7 @@ static bool read_number(fl_str text, fl_arena *arena, fl_value *out)
 {
     const char *sign = text.ptr[0] == '-' ? "-" : "";
     fl_str body = fl_str_from(text, *sign || text.ptr[0] == '+');
-    if (is_among(".inf .Inf .INF", body) || is_among(".nan .NaN .NAN", text)) {
+    if (fl_is_among(".inf .Inf .INF", body) || fl_is_among(".nan .NaN .NAN", text)) {
         *out = fl_double((body.ptr[1] | 0x20) == 'n' ? NAN : *sign ? -INFINITY : INFINITY);
         return true;
     }
@@ -115,11 +108,11 @@ static bool read_number(fl_str text, fl_arena *arena, fl_value *out)
 static fl_value plain_value(fl_str text, fl_arena *arena)
 {
     fl_value number;
-    if (text.len == 0 || is_among("~ null Null NULL", text))
+    if (text.len == 0 || fl_is_among("~ null Null NULL", text))
         return fl_null();
-    if (is_among("yes Yes YES true True TRUE on On ON", text))
+    if (fl_is_among("yes Yes YES true True TRUE on On ON", text))
         return fl_bool(true);
-    if (is_among("no No NO false False FALSE off Off OFF", text))
+    if (fl_is_among("no No NO false False FALSE off Off OFF", text))
         return fl_bool(false);
     return read_number(text, arena, &number) ? number : fl_text(text);
 }
@@ -136,9 +129,9 @@ static bool read_scalar(reader *r, bool is_key, fl_yaml_value *out)
     yaml_scalar_style_t style = r->event.data.scalar.style;
     fl_str text = fl_arena_str(
         r->arena, (fl_str){(const char *)r->event.data.scalar.value, r->event.data.scalar.length});
-    bool is_typed = tag ? is_among(STANDARD_TAG "int " STANDARD_TAG "float " STANDARD_TAG
-                                                "bool " STANDARD_TAG "null !",
-                                   fl_cstr(tag))
+    bool is_typed = tag ? fl_is_among(STANDARD_TAG "int " STANDARD_TAG "float " STANDARD_TAG
+                                                   "bool " STANDARD_TAG "null !",
+                                      fl_cstr(tag))
                         : style == YAML_PLAIN_SCALAR_STYLE;
     if (tag && strcmp(tag, "!function") == 0)
         out->function = text.ptr;

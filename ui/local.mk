@@ -52,6 +52,8 @@ libscreens_a_SOURCES = \
 	ui/controllers/loop.h \
 	ui/controllers/options.c \
 	ui/controllers/options.h \
+	ui/controllers/screens/checks.c \
+	ui/controllers/screens/checks.h \
 	ui/controllers/screens/columns.c \
 	ui/controllers/screens/columns.h \
 	ui/controllers/screens/drilling.c \

@@ -4,15 +4,15 @@
 
 #include "audit/describe.h"
 #include "base/number.h"
-#include "example/example.h"
+#include "inspect/checked_fields.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/editing/review.h"
 #include "ui/controllers/options.h"
+#include "ui/controllers/screens/checks.h"
 #include "ui/controllers/screens/drilling.h"
 #include "ui/controllers/screens/reading.h"
 #include "ui/views/fields.h"
 #include "ui/views/fields/problems.h"
-#include "value/roles.h"
 
 typedef struct {
     ui_fields_state state;
@@ -85,16 +85,6 @@ static void lead_field(ui_app *app)
     self->view.lists[UI_BARS_PANE] = self->view.crosstab.columns = (ui_list){0};
 }
 
-static bool has_one_value_a_row(const fl_field_summary *field)
-{
-    return !strstr(field->path, "[]");
-}
-
-static bool is_class_of_rows(const fl_field_summary *field)
-{
-    return has_one_value_a_row(field) && fl_summary_is_class(field);
-}
-
 /* Whether the field at hand and the counted one make a table that is worth reading. */
 static bool can_cross(const ui_app *app, bool needs_classes)
 {
@@ -109,7 +99,7 @@ static bool can_cross(const ui_app *app, bool needs_classes)
     bool can = fields[1] && fields[0] != fields[1] && strcmp(fields[0]->path, counted) == 0;
     for (size_t i = 0; can && i < FL_COUNT(fields); i++)
         can = fields[i]->top_count > 0 && fields[i]->distinct <= MOST_VALUES &&
-              (needs_classes ? is_class_of_rows : has_one_value_a_row)(fields[i]);
+              (needs_classes ? fl_summary_is_row_class : fl_summary_is_single)(fields[i]);
     return can;
 }
 
@@ -139,66 +129,6 @@ static void want_stats(ui_app *app)
                 state->measure, loaded, app->session->shown_rows);
 }
 
-/* The class whose conflicts are sought, where no field is known to be the rows' label: that under
- * the cursor, or else the last. NULL leaves it to the check. */
-static const char *label_to_check(const ui_app *app, const ui_stats_result *stats)
-{
-    const ui_page *page = ui_latest(&app->session->page);
-    const char *label = NULL;
-    fl_arena arena = {0};
-    bool is_known = !page || fl_guess_label_field(page->schema, &arena);
-    fl_arena_free(&arena);
-    for (size_t i = 0; !is_known && i < stats->fields.count; i++) {
-        const fl_field_summary *field = &stats->fields.items[i];
-        if (!is_class_of_rows(field) || field->distinct < 2 || field->distinct == field->rows ||
-            fl_str_is(fl_cstr(field->path), app->session->text_field))
-            continue;
-        label = field->path;
-        is_known = field == field_of(app);
-    }
-    return label;
-}
-
-/* The rows' text, or else the words that their tags are on; or NULL. It lasts for this update. */
-static const char *text_to_check(const ui_app *app)
-{
-    const ui_page *page = ui_latest(&app->session->page);
-    if (app->session->text_field || !page || page->count == 0)
-        return app->session->text_field;
-    fl_examples examples = fl_examples_in(page->schema, &page->rows->row.value, NULL);
-    for (size_t i = 0; i < examples.count; i++)
-        if (fl_example_is_labelled(&examples.items[i]))
-            return fl_arena_str(&view_of(app)->arena, examples.items[i].body).ptr;
-    return NULL;
-}
-
-/* Chats are checked as they would be trained on, but undivided, so that their rows can be shown. */
-static fl_recipe *recipe_of_chats(const ui_session *session)
-{
-    if (fl_template_mode_of(ui_recipe(session)) != FL_CHAT)
-        return ui_recipe_to(session, FL_STEPS);
-    fl_recipe *recipe = ui_recipe_to(session, FL_BATCH);
-    fl_recipe_clear(&recipe, &fl_split_stage.options);
-    fl_recipe_clear(&recipe, &fl_encode_stage.options);
-    return recipe;
-}
-
-static void want_checks(ui_app *app, const ui_stats_result *stats, const fl_field_summary *field)
-{
-    ui_session *session = app->session;
-    ui_query *checks = state_of(app)->checks;
-    const char *text = text_to_check(app), *label = label_to_check(app, stats);
-    UI_WANT_PLAIN(session, &checks[UI_CHAT_CHECK], chat_check, recipe_of_chats(session));
-    const ui_check_result *checked =
-        UI_WANT(session, &checks[UI_TEXT_CHECK], check, ui_recipe_to(session, FL_STEPS),
-                .field = text, .label = label, .is_guess = true);
-    if (!fl_str_is(fl_cstr(field->path), checked ? checked->findings.field : text) &&
-        field->type->kind == FL_TYPE_STRING && has_one_value_a_row(field) &&
-        !fl_summary_is_class(field))
-        UI_WANT(session, &checks[UI_FIELD_CHECK], check, ui_recipe_to(session, FL_STEPS),
-                .field = field->path, .label = label);
-}
-
 static void update(ui_app *app)
 {
     ui_fields_state *state = state_of(app);
@@ -218,7 +148,7 @@ static void update(ui_app *app)
                 state->counted, field->path, app->session->shown_rows);
         view->pane = view->pane == UI_PROBLEMS_PANE ? UI_FIELDS_PANE : view->pane;
     } else if (field && !stats->base.is_partial) {
-        want_checks(app, stats, field);
+        ui_want_checks(app->session, state, &stats->fields, field);
     }
     if (crosstab_of(app))
         ui_crosstab_fit(&view->crosstab, crosstab_of(app));
@@ -573,7 +503,7 @@ static void status(ui_app *app, fl_buf *out)
         fl_buf_printf(out, "exact counts, of %s", rows);
         if (can_cross(app, false))
             fl_buf_printf(out, "; F crosses with %s", state->counted);
-        else if (field && is_class_of_rows(field) &&
+        else if (field && fl_summary_is_row_class(field) &&
                  fl_str_is(fl_cstr(field->path), state->counted))
             fl_buf_text(out, "; F on another field crosses them");
     }

@@ -32,6 +32,7 @@ libscreens_a_SOURCES = \
 	ui/controllers/dialogs/saving.h \
 	ui/controllers/dialogs/sources.c \
 	ui/controllers/dialogs/sources.h \
+	ui/controllers/dialogs/step_option.h \
 	ui/controllers/dialogs/steps.c \
 	ui/controllers/editing/choosing.c \
 	ui/controllers/editing/choosing.h \

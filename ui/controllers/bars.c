@@ -2,9 +2,9 @@
 
 #include "base/number.h"
 #include "base/sizes.h"
-#include "io/file.h"
 #include "io/remote/remote.h"
 #include "ui/controllers/asking.h"
+#include "ui/controllers/dialogs/sources.h"
 #include "ui/widgets/frame.h"
 
 static int tab_width(const ui_screen *screen)
@@ -34,10 +34,7 @@ void ui_draw_tabs(const ui_app *app, ui_area line)
     fl_buf name = {0};
     const char *source = fl_recipe_source(ui_recipe(app->session));
     fl_arena arena = {0};
-    fl_hub_address address;
-    fl_error not_on_hub;
-    bool is_named = fl_hub_address_read(source, &arena, &address, &not_on_hub) && !*address.path;
-    fl_buf_str(&name, is_named ? fl_cstr(address.name) : fl_path_name(source));
+    fl_buf_str(&name, ui_source_name(source, &arena));
     fl_arena_free(&arena);
     size_t mixed = FL_CONFIG(ui_recipe(app->session), mix).mix.count;
     if (mixed > 1)

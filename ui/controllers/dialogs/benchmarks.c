@@ -7,6 +7,7 @@
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
 #include "ui/controllers/dialogs/sources.h"
+#include "ui/controllers/dialogs/step_option.h"
 #include "ui/views/splits/benchmarks.h"
 
 /* Pairs are read in whole pages of so many, one more on each side than is in sight. */
@@ -194,16 +195,13 @@ static void remove_step(ui_app *app)
     find_steps(app);
 }
 
-/* The context is the option, which only the last step takes. */
+/* The context is the option. */
 static bool take_option(ui_app *app, ui_choice choice, fl_error *err)
 {
     if (!current_step(app) || !*choice.text)
         return true;
     fl_recipe *recipe = ui_recipe_copy(app);
-    size_t last = fl_recipe_step_count(recipe) - 1;
-    fl_recipe_move_step(&recipe, current_index(app), last);
-    bool ok = fl_recipe_set(&recipe, choice.context, choice.text, err);
-    fl_recipe_move_step(&recipe, last, current_index(app));
+    bool ok = ui_set_step_option(&recipe, current_index(app), choice.context, choice.text, err);
     ui_apply(app, recipe);
     return ok;
 }
@@ -242,7 +240,7 @@ static void choose_other_field(ui_app *app)
     app->asking.context = FL_OPT(decontaminate, against_field);
     for (size_t i = 0; schema && i < schema->field_count; i++) {
         char *name = fl_str_dup(schema->fields[i].name);
-        ui_menu_offer(app, (ui_menu_item){name, .context = app->asking.context});
+        ui_menu_add(app, name, NULL, NULL);
         free(name);
     }
 }

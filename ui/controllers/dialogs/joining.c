@@ -2,6 +2,7 @@
 
 #include "ui/controllers/asking.h"
 #include "ui/controllers/dialogs/sources.h"
+#include "ui/controllers/dialogs/step_option.h"
 #include "ui/controllers/errand.h"
 #include "ui/state/queries/joining.h"
 
@@ -18,19 +19,13 @@ static void ask_about(ui_app *app, size_t step, const char *other)
     app->asking.context = about;
 }
 
-/* Only the last step takes an option, so the step goes there and back. */
 static bool set_option(ui_app *app, ui_choice choice, const fl_option *option, fl_error *err)
 {
     const subject *about = choice.context;
     fl_recipe *recipe = ui_recipe_copy(app);
     bool ok = about->step < fl_recipe_step_count(recipe) ||
               fl_recipe_set(&recipe, FL_OPT(join, other), about->other, err);
-    if (ok) {
-        size_t last = fl_recipe_step_count(recipe) - 1;
-        fl_recipe_move_step(&recipe, about->step, last);
-        ok = fl_recipe_set(&recipe, option, choice.text, err);
-        fl_recipe_move_step(&recipe, last, about->step);
-    }
+    ok = ok && ui_set_step_option(&recipe, about->step, option, choice.text, err);
     if (ok)
         ui_apply(app, recipe);
     else

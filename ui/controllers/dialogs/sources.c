@@ -16,6 +16,14 @@
 #include "ui/state/queries/subsets.h"
 #include "ui/state/recipes.h"
 
+fl_str ui_source_name(const char *source, fl_arena *arena)
+{
+    fl_hub_address address;
+    fl_error not_on_hub;
+    bool is_named = fl_hub_address_read(source, arena, &address, &not_on_hub) && !*address.path;
+    return is_named ? fl_cstr(address.name) : fl_path_name(source);
+}
+
 static bool open_source(ui_app *app, ui_choice choice, fl_error *err)
 {
     const char *path = choice.text;

@@ -16,11 +16,22 @@ void ui_mark_row(ui_app *app)
     ui_move_row(app->session, row != NULL);
 }
 
+const ui_shown_rows *ui_chosen_rows(const ui_session *session)
+{
+    return session->marks.count ? ui_marked_rows(&session->marks)
+                                : ui_result_ref(session->shown_rows);
+}
+
+const char *ui_count_chosen_rows(const ui_session *session, fl_arena *arena)
+{
+    bool complete = true;
+    uint64_t count = session->marks.count ? session->marks.count : ui_row_count(session, &complete);
+    return fl_arena_format(arena, "%s%s", fl_grouped(count).text, complete ? "" : "+");
+}
+
 void ui_edit_chosen_rows(ui_app *app, const fl_edit *edit)
 {
-    ui_session *session = app->session;
-    const ui_shown_rows *rows =
-        session->marks.count ? ui_marked_rows(&session->marks) : ui_result_ref(session->shown_rows);
+    const ui_shown_rows *rows = ui_chosen_rows(app->session);
     ui_edit_rows(app, edit, rows, false);
     ui_result_unref(rows);
 }

@@ -7,7 +7,11 @@
 #include "ui/controllers/editing/values.h"
 
 void ui_mark_row(ui_app *app);
-/* For the marked rows, and then they are not; else for all that are shown. */
+/* The marked rows, or else those that are shown. A new reference, or NULL for all. */
+const ui_shown_rows *ui_chosen_rows(const ui_session *session);
+/* How many those are: "12", or "600+" while they are still being counted. */
+const char *ui_count_chosen_rows(const ui_session *session, fl_arena *arena);
+/* Edits those, which unmarks them. */
 void ui_edit_chosen_rows(ui_app *app, const fl_edit *edit);
 /* The row at hand, which comes back if it was left out. */
 void ui_leave_out_row(ui_app *app);

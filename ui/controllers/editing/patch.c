@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "io/remote/address.h"
 #include "ui/controllers/asking.h"
+#include "ui/controllers/dialogs/sources.h"
 #include "ui/controllers/editing/review.h"
 #include "ui/controllers/errand.h"
 
@@ -12,11 +13,7 @@
 static char *name_here(const char *url)
 {
     fl_arena arena = {0};
-    fl_hub_address address;
-    fl_error not_on_hub;
-    bool is_named = fl_hub_address_read(url, &arena, &address, &not_on_hub) && !*address.path;
-    char *name = fl_str_dup(is_named ? fl_cstr(address.name) : fl_path_name(url)),
-         *slash = strchr(name, '/');
+    char *name = fl_str_dup(ui_source_name(url, &arena)), *slash = strchr(name, '/');
     if (slash)
         *slash = '-';
     fl_arena_free(&arena);

@@ -70,9 +70,7 @@ static void start_on(ui_app *app, const ui_shown_rows *rows, uint64_t sample, ui
 
 static void start(ui_app *app, uint64_t sample, uint64_t first)
 {
-    ui_session *session = app->session;
-    const ui_shown_rows *rows =
-        session->marks.count ? ui_marked_rows(&session->marks) : ui_result_ref(session->shown_rows);
+    const ui_shown_rows *rows = ui_chosen_rows(app->session);
     start_on(app, rows, sample, first);
     ui_result_unref(rows);
 }
@@ -118,8 +116,6 @@ static void open_menu(ui_app *app, const ui_question *question, const void *answ
     const ui_old_review_result *old = answer;
     ui_session *session = app->session;
     fl_arena arena = {0};
-    bool complete = true;
-    uint64_t count = session->marks.count ? session->marks.count : ui_row_count(session, &complete);
     ui_result_unref(own(app)->state.old);
     own(app)->state.old = ui_result_ref(old);
     ui_menu(app, "Review", false, NULL);
@@ -129,8 +125,7 @@ static void open_menu(ui_app *app, const ui_question *question, const void *answ
                                        fl_grouped(old->rows.ids.count).text, old->rows.title),
                        resume);
     ui_menu_action(app, session->marks.count ? "the marked rows" : "the rows shown",
-                   fl_arena_format(&arena, "%s%s", fl_grouped(count).text, complete ? "" : "+"),
-                   review_all);
+                   ui_count_chosen_rows(session, &arena), review_all);
     if (session->row > 0 && session->marks.count == 0)
         ui_menu_action(app, "from this row on", NULL, review_from_here);
     ui_menu_action(app, "a sample", "of them, at random", ask_sample);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/number.h"
 #include "patch/edits.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/editing/choosing.h"
@@ -80,13 +79,11 @@ static bool take_choice(ui_app *app, ui_choice choice, fl_error *err)
 static const char *title_of(const ui_app *app, fl_arena *arena)
 {
     const ui_editing_state *state = ui_editing_of(app);
-    bool complete = true;
-    uint64_t count = app->session->marks.count ? app->session->marks.count
-                                               : ui_row_count(app->session, &complete);
     if (!state->is_for_all)
         return state->path;
-    return fl_arena_format(arena, "%s of all %s%s rows %s", state->path, fl_grouped(count).text,
-                           complete ? "" : "+", app->session->marks.count ? "marked" : "shown");
+    return fl_arena_format(arena, "%s of all %s rows %s", state->path,
+                           ui_count_chosen_rows(app->session, arena),
+                           app->session->marks.count ? "marked" : "shown");
 }
 
 static void ask_typed(ui_app *app)

@@ -4,6 +4,7 @@
 #include "ui/views/absence.h"
 #include "ui/views/values.h"
 #include "ui/widgets/frame.h"
+#include "ui/widgets/pager.h"
 
 /* Its fields share the line evenly, and what one leaves goes to the rest. */
 static void draw_line(const fl_row_left_out *row, const fl_schema *schema, int digits, ui_area line)
@@ -29,14 +30,7 @@ static void draw_in_full(const fl_row_left_out *row, const fl_schema *schema, ui
     ui_rich_print(&outline, UI_WARN, "Row %s: %.*s\n", fl_grouped(row->number).text,
                   FL_STR_ARG(row->reason));
     ui_value_outline(&row->value, schema, &outline);
-    ui_text text = ui_rich_view(&outline);
-    size_t start = 0;
-    for (int y = 0; y < area.height && start < text.text.len; y++) {
-        ui_line line = ui_wrap(text.text, start, area.width);
-        ui_put_styled(area, 0, y, text, line.start, line.end);
-        start = line.next;
-    }
-    if (start < text.text.len)
+    if (ui_pager_draw(&(ui_pager){0}, area, ui_rich_view(&outline)) < outline.text.len)
         ui_print_right(area, area.width, area.height - 1, UI_DIM, " …");
     ui_rich_free(&outline);
 }

@@ -23,6 +23,14 @@ static dialog *own(const ui_app *app)
     return ui_own(app, &ui_review_dialog);
 }
 
+static void set_label_field(ui_review_state *state, const char *path)
+{
+    free(state->label);
+    state->label = path && *path ? fl_strdup(path) : NULL;
+    state->has_chosen_label = true;
+    ui_query_drop(&state->choices);
+}
+
 static void begin(ui_app *app, const ui_shown_rows *rows, uint64_t place)
 {
     ui_review_state *state = &own(app)->state;
@@ -75,8 +83,10 @@ static void start(ui_app *app, uint64_t sample, uint64_t first)
     ui_result_unref(rows);
 }
 
-void ui_review_shown_rows(ui_app *app)
+void ui_review_shown_rows(ui_app *app, const char *label)
 {
+    if (label)
+        set_label_field(&own(app)->state, label);
     start_on(app, app->session->shown_rows, 0, 0);
 }
 
@@ -185,13 +195,6 @@ void ui_move_on(ui_app *app)
            fl_grouped(count).text, fl_plural(count));
 }
 
-static void set_label_field(ui_review_state *state, const char *path)
-{
-    free(state->label);
-    state->label = path && *path ? fl_strdup(path) : NULL;
-    state->has_chosen_label = true;
-}
-
 static void update(ui_app *app)
 {
     ui_session *session = app->session;
@@ -270,7 +273,6 @@ static bool take_field(ui_app *app, ui_choice choice, fl_error *err)
     if (page && *choice.text && !fl_schema_require(page->schema, fl_cstr(choice.text), err))
         return false;
     set_label_field(&own(app)->state, choice.text);
-    ui_query_drop(&own(app)->state.choices);
     return true;
 }
 

@@ -294,8 +294,9 @@ static void mend(ui_app *app)
 
 static void review(ui_app *app)
 {
-    if (act_on_problem(app, UI_TO_SHOW))
-        ui_review_shown_rows(app);
+    const fl_finding *found = problem_of(app);
+    if (found && act_on_problem(app, UI_TO_SHOW))
+        ui_review_shown_rows(app, ui_conflict_label(state_of(app), found));
     else
         ui_offer_review(app);
 }

@@ -28,4 +28,11 @@ typedef struct {
     ui_drilling drilling;
 } ui_fields_state;
 
+/* The class by which a finding's rows conflict, if the screen chose that; else NULL. */
+static inline const char *ui_conflict_label(const ui_fields_state *state, const fl_finding *found)
+{
+    const ui_check_args *asked = state->checks[UI_TEXT_CHECK].wanted.args;
+    return found->grouped.count > 0 ? asked->label : NULL;
+}
+
 #endif

@@ -64,10 +64,9 @@ static void write_title(const ui_fields_state *state, fl_buf *out)
 
 static ui_notice notice_of(const ui_fields_state *state, const fl_finding *found, fl_arena *arena)
 {
-    const ui_check_args *asked = state->checks[UI_TEXT_CHECK].wanted.args;
-    const char *text = found->meaning;
-    if (asked->label && found->grouped.count > 0)
-        text = fl_arena_format(arena, "%s, by %s", text, asked->label);
+    const char *text = found->meaning, *label = ui_conflict_label(state, found);
+    if (label)
+        text = fl_arena_format(arena, "%s, by %s", text, label);
     if (found->labels || (count_texts(state) > 1 && !found->is_of_chats))
         text =
             fl_arena_format(arena, "%s (%s)", text, found->labels ? found->labels : found->field);

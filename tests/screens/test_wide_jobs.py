@@ -1,0 +1,11 @@
+"""Steps of the manual's jobs, on rows that are less tidy than the samples."""
+
+import pytest
+
+
+def test_a_conflicts_review_sets_the_label_that_conflicts(fl, term):
+    fl.write("a.jsonl", [{"text": f"text {n % 29}", "Kind": "xy"[n % 2]} for n in range(30)])
+    term.start("a.jsonl", size=(200, 50)).keys("2").see("another label, by Kind").keys("e G V")
+    term.see("review 1 of 2", "Kind 1 [x] 2 y").keys("2").see("Keep the edits in").keys("Enter")
+    term.see("review 2 of 2")
+    assert fl.read("a.patch.jsonl")[0]["set"] == {"Kind": "y"}

@@ -9,3 +9,12 @@ def test_a_conflicts_review_sets_the_label_that_conflicts(fl, term):
     term.see("review 1 of 2", "Kind 1 [x] 2 y").keys("2").see("Keep the edits in").keys("Enter")
     term.see("review 2 of 2")
     assert fl.read("a.patch.jsonl")[0]["set"] == {"Kind": "y"}
+
+
+@pytest.mark.parametrize(
+    "size, last", [((200, 50), "1: --where 'n != 7'"), ((80, 24), "more reasons")]
+)
+def test_the_export_dialog_accounts_for_every_reason(fl, term, size, last):
+    fl.write("a.jsonl", [{"n": n} for n in range(9)])
+    term.start("a.jsonl", *(word for n in range(8) for word in ("--where", f"n != {n}")), size=size)
+    term.keys("w").see("8 left out", last, 'First row {"n":8}')

@@ -8,12 +8,28 @@
 #include "ui/widgets/text.h"
 #include "value/json.h"
 
+/* Under the form: the count of rows and the first row, and between them the reasons. */
+enum { NOTE_LINES = 4, LEAST_REASONS = 3, MOST_REASONS = 12 };
+
 static int draw_note(ui_area area, int y, const char *label, ui_style style, fl_str text, int most)
 {
     ui_area room = ui_inside(area, 12, y, area.width - 13, most);
     ui_put(area, 2, y, UI_PLAIN, fl_cstr(label));
     int lines = ui_put_wrapped(room, 0, style, text);
     return y + FL_MIN(most, lines);
+}
+
+static int draw_reasons(const fl_row_counts *counts, ui_area area, int y)
+{
+    size_t room = (size_t)FL_MAX(area.height - NOTE_LINES, LEAST_REASONS),
+           shown = counts->lines.count > room ? room - 1 : counts->lines.count;
+    for (size_t i = 0; i < shown; i++)
+        ui_print(area, 12, y++, UI_DIM, "%s%s: %s", fl_grouped(counts->lines.items[i].count).text,
+                 counts->lines.items[i].outcome == FL_LEFT_OUT ? "" : " noted",
+                 counts->lines.items[i].reason);
+    if (shown < counts->lines.count)
+        ui_print(area, 12, y++, UI_DIM, "and %zu more reasons", counts->lines.count - shown);
+    return y;
 }
 
 static int draw_account(const ui_export_view *view, const ui_export_state *state, ui_area area,
@@ -30,11 +46,7 @@ static int draw_account(const ui_export_view *view, const ui_export_state *state
     fl_buf_printf(text, "%s in the source: %s go on, %s left out%s", fl_grouped(total).text,
                   fl_grouped(total - FL_MIN(left_out, total)).text, fl_grouped(left_out).text,
                   view->has_stages ? " so far" : "");
-    int y = draw_note(area, 0, "Rows", UI_PLAIN, fl_buf_view(text), 1);
-    for (size_t i = 0; i < FL_MIN(counts->lines.count, 3); i++)
-        ui_print(area, 12, y++, UI_DIM, "%s: %s", fl_grouped(counts->lines.items[i].count).text,
-                 counts->lines.items[i].reason);
-    return y;
+    return draw_reasons(counts, area, draw_note(area, 0, "Rows", UI_PLAIN, fl_buf_view(text), 1));
 }
 
 static void draw_notes(const ui_export_view *view, const ui_export_state *state, ui_area area)
@@ -79,8 +91,9 @@ static void draw_report(ui_export_view *view, ui_area frame, ui_area area)
 
 void ui_export_draw(ui_export_view *view, const ui_export_state *state, ui_area area)
 {
-    enum { NOTE_LINES = 7 };
-    int height = (int)view->lines.count + NOTE_LINES + 3;
+    const ui_balance_result *result = ui_latest(&state->balance);
+    size_t reasons = FL_MIN(result ? result->report.counts.lines.count : 0, MOST_REASONS);
+    int height = (int)(view->lines.count + FL_MAX(reasons, LEAST_REASONS)) + NOTE_LINES + 3;
     /* A line or two of the screen behind would only confuse. */
     ui_area frame = ui_centred(area, area.width < 116 ? area.width : 110,
                                height + 6 > area.height ? area.height : height),

@@ -18,3 +18,9 @@ def test_the_export_dialog_accounts_for_every_reason(fl, term, size, last):
     fl.write("a.jsonl", [{"n": n} for n in range(9)])
     term.start("a.jsonl", *(word for n in range(8) for word in ("--where", f"n != {n}")), size=size)
     term.keys("w").see("8 left out", last, 'First row {"n":8}')
+
+
+def test_the_menu_of_options_keeps_chat_variables_apart(fl, term):
+    flags = "--chat", fl.data / "chat.jinja", "--chat-var", "a=1", "--chat-var", "b=2"
+    term.start(fl.data / "chats.jsonl", *flags).keys("3 o").type("chat-var").keys("Enter")
+    term.see("The chat template's variables", "a = 1", "b = 2")

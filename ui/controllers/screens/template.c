@@ -266,7 +266,14 @@ static void choose_option(ui_app *app)
 {
     ui_menu(app, "Template options", false, NULL);
     ui_offer_options(app, &fl_common_stage.options);
-    ui_offer_options(app, &fl_template_stage.options);
+    for (size_t i = 0; i < fl_template_stage.options.count; i++) {
+        const fl_option *option = &fl_template_stage.options.options[i];
+        /* One line cannot hold several variables. */
+        if (option == FL_OPT(template, chat_var))
+            ui_menu_action(app, option->name, option->help, ui_choose_chat_setting);
+        else
+            ui_offer_option(app, option);
+    }
 }
 
 static void next_problem(ui_app *app)

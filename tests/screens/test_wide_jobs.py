@@ -24,3 +24,7 @@ def test_the_menu_of_options_keeps_chat_variables_apart(fl, term):
     flags = "--chat", fl.data / "chat.jinja", "--chat-var", "a=1", "--chat-var", "b=2"
     term.start(fl.data / "chats.jsonl", *flags).keys("3 o").type("chat-var").keys("Enter")
     term.see("The chat template's variables", "a = 1", "b = 2")
+
+
+def test_a_steps_loss_has_a_plain_minus_without_utf8(fl, term):
+    term.start(fl.reviews, "--head", 500, before="LC_ALL=C").keys("s").see("500 rows -100")

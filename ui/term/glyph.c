@@ -18,8 +18,8 @@ static bool locale_is_unicode(void)
 /* The stand-in for a symbol that the screens draw with, or 0. */
 static char ascii_symbol(uint32_t code)
 {
-    static const wchar_t symbols[] = L"─│┌┐└┘├┤┬┴┼…·•▸▾▶›‹→←↑↓▲▼✓×░▒▓▁▔═┄╌";
-    static const char stand_ins[] = "-|+++++++++~.*+->><><^v^v+*.:%_-=--";
+    static const wchar_t symbols[] = L"─│┌┐└┘├┤┬┴┼…·•▸▾▶›‹→←↑↓▲▼✓×░▒▓▁▔═┄╌−⋮";
+    static const char stand_ins[] = "-|+++++++++~.*+->><><^v^v+*.:%_-=---:";
     const wchar_t *found = wcschr(symbols, (wchar_t)code);
     if (found)
         return stand_ins[found - symbols];

@@ -43,8 +43,9 @@ static bool run_check(const ui_run *run, void *result, fl_error *err)
         options.field = NULL;
     else if (args->is_guess && !options.field)
         return true;
-    bool ok = fl_check(run->pipeline, parts, options, &out->findings, err) &&
-              (!finds_leaks || fl_check_folds(run->pipeline, parts, &out->findings, err));
+    bool ok = fl_check(run->pipeline, parts, options, &out->findings, err);
+    size_t first_of_folds = out->findings.findings.count;
+    ok = ok && (!finds_leaks || fl_check_folds(run->pipeline, parts, &out->findings, err));
     out->has_folds = ok && parts->partition && parts->partition->folds > 0;
     if (ok && finds_leaks)
         out->leaks = fl_tabulate_leaks(parts, &out->findings, &out->base.arena);
@@ -52,10 +53,9 @@ static bool run_check(const ui_run *run, void *result, fl_error *err)
         fl_arena_zero(&out->base.arena, out->findings.findings.count, sizeof *out->examples);
     for (size_t i = 0; ok && i < out->findings.findings.count; i++) {
         const fl_finding *found = &out->findings.findings.items[i];
-        ui_examples *examples = &out->examples[i];
+        ui_finding_pairs *examples = &out->examples[i];
         examples->is_browsed = found->stream == parts->streams.items[0];
-        examples->is_in_folds =
-            found->split && fl_str_starts(fl_cstr(found->split), FL_STR("fold-"));
+        examples->is_in_folds = i >= first_of_folds;
         for (uint64_t state = 0, row; ok && finds_leaks && examples->pairs.count < UI_PAIRS &&
                                       fl_selection_next(&found->rows, &state, &row);) {
             ui_pair pair = {.texts = {FL_STR(""), FL_STR("")}};

@@ -18,7 +18,7 @@ typedef struct {
     FL_VEC(ui_pair) pairs;
     bool is_browsed; /* its rows are among those that the screens show */
     bool is_in_folds;
-} ui_examples;
+} ui_finding_pairs;
 
 typedef struct {
     const char *field;
@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     ui_result base;
     fl_findings findings;
-    ui_examples *examples; /* by finding */
+    ui_finding_pairs *examples; /* by finding */
     bool has_folds;
     fl_leak_table leaks; /* if they were sought */
 } ui_check_result;

@@ -149,7 +149,7 @@ static void draw_pair(const fl_finding *found, const ui_pair *pair, ui_area area
 void ui_leaks_draw_example(const ui_leaks_view *view, const ui_check_result *check, ui_area area)
 {
     size_t cursor = view->findings.list.cursor;
-    const ui_examples *examples = &check->examples[cursor];
+    const ui_finding_pairs *examples = &check->examples[cursor];
     draw_pair(&check->findings.findings.items[cursor],
               &examples->pairs.items[view->pair % examples->pairs.count], area);
     ui_print(area, 3, 2, UI_ACCENT, "%sJ keep duplicates together",

@@ -39,6 +39,7 @@ AM_TESTS_ENVIRONMENT = export FIELDLENS='$(abs_builddir)/fieldlens' PYTEST='$(PY
 	FIELDLENS_SOURCE='$(abs_srcdir)' LC_ALL=C.UTF-8;
 
 EXTRA_DIST += tests/run-suite tests/run-slurm $(srcdir)/tests/*.txt tests/unit/unit.h \
+	tests/unit/pictures.h \
 	tests/packages/run tests/packages/enter tests/packages/debian \
 	tests/trainer/run tests/bench/run tests/fuzz/run $(srcdir)/tests/*/all.suite \
 	$(srcdir)/tests/*.py $(srcdir)/tests/*/*.py $(srcdir)/tests/*/*/*.py tests/released

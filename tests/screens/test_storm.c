@@ -6,11 +6,13 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "formats/writer.h"
 #include "io/file.h"
 #include "io/output.h"
 #include "io/staging.h"
 #include "pipeline/catalog.h"
 #include "recipe/recipe.h"
+#include "tests/unit/pictures.h"
 #include "tests/unit/unit.h"
 #include "ui/controllers/app.h"
 #include "ui/controllers/dialogs/diff.h"
@@ -125,6 +127,83 @@ static void storm(uint64_t seed, const char *sample)
     free(app);
 }
 
+/* Each row has two images: of either format and of odd shapes, and some cut short or null. */
+static void write_pictures(const char *path, fl_arena *arena)
+{
+    fl_str whole = png_flag(64, 32, arena), photo = jpeg_flag(300, 280, arena);
+    const fl_str files[] = {whole,
+                            photo,
+                            png_flag(1, 1, arena),
+                            jpeg_flag(1, 700, arena),
+                            png_flag(900, 1, arena),
+                            {whole.ptr, whole.len / 2},
+                            {photo.ptr, photo.len / 2},
+                            FL_STR("")};
+    const fl_field fields[] = {{FL_STR("image"), &fl_type_binary},
+                               {FL_STR("mask"), &fl_type_binary},
+                               {FL_STR("label"), &fl_type_int64},
+                               {FL_STR("caption"), &fl_type_string}};
+    fl_error err;
+    fl_write_options options = {.schema = fl_type_struct(fields, FL_COUNT(fields), arena)};
+    const fl_writer_type *format = fl_writer_for_path(path);
+    fl_output *output = fl_output_open(path, (fl_output_options){0}, &err);
+    assert_non_null(output);
+    void *writer = format->open(output, &options, &err),
+         *chunk = format->chunks->open(writer, &options);
+    for (size_t i = 0; i < 2 * FL_COUNT(files); i++) {
+        fl_member row[] = {{fields[0].name, fl_null(), NULL},
+                           {fields[1].name, fl_null(), NULL},
+                           {fields[2].name, fl_int((int64_t)i % 3), NULL},
+                           {fields[3].name, fl_text(FL_STR("red beside blue 茶")), NULL}};
+        for (size_t side = 0; side < 2; side++) {
+            fl_str file = files[(i + side) % FL_COUNT(files)];
+            if (file.len > 0)
+                row[side].value = (fl_value){FL_BYTES, (uint32_t)file.len, .text = file.ptr};
+        }
+        fl_value value = fl_map(row, FL_COUNT(row));
+        assert_true(format->chunks->add_row(chunk, &value, &err));
+    }
+    assert_true(format->chunks->append(writer, chunk, &err) && format->finish(writer, &err) &&
+                fl_output_commit(output, &err));
+    format->chunks->close(chunk);
+    format->close(writer);
+    fl_output_close(output);
+}
+
+static bool draws_picture(ui_app *app, const char *key)
+{
+    fl_buf screen = {0};
+    ui_event event = ui_key_event(fl_cstr(key));
+    ui_app_handle(app, &event);
+    ui_app_update(app, 60, true);
+    ui_app_draw(app);
+    ui_canvas_print(&app->canvas, &screen);
+    bool draws = strstr(fl_buf_cstr(&screen), "▀");
+    fl_buf_free(&screen);
+    return draws;
+}
+
+/* So the storms on these rows do draw pictures. */
+static void review_the_second_picture(const char *path)
+{
+    fl_recipe *recipe = fl_recipe_new(fl_stage_catalog);
+    ui_app *app = FL_NEW(ui_app);
+    fl_error err;
+    ui_palette_start(256);
+    ui_recipe_put(&recipe, FL_OPT(source, input), path);
+    assert_true(ui_app_open(app, recipe, NULL, 2, &err));
+    ui_app_resize(app, 80, 24);
+    ui_app_update(app, 60, true);
+    ui_set_field(app->session, FL_STR("image"));
+    assert_true(draws_picture(app, "l"));
+    draws_picture(app, "V");
+    assert_true(draws_picture(app, "Enter"));
+    assert_ptr_equal(app->dialog, &ui_review_dialog);
+    ui_app_close(app);
+    fl_recipe_unref(recipe);
+    free(app);
+}
+
 TEST(no_storm_breaks_a_screen)
 {
     static const char *const files[] = {"reviews.csv",    "chats.jsonl",  "answers.jsonl",
@@ -155,6 +234,11 @@ TEST(no_storm_breaks_a_screen)
     assert_true(fl_file_write("pairs.jsonl", FL_STR(PAIRS), false, &err));
     for (uint64_t seed = 0; seed < seeds; seed += 6)
         storm(seeds + seed, "pairs.jsonl");
+    write_pictures("pictures.arrow", &arena);
+    review_the_second_picture("pictures.arrow");
+    /* A step of 7 gives some of them colours, and some a patch. */
+    for (uint64_t seed = 2; seed < seeds; seed += 7)
+        storm(2 * seeds + seed, "pictures.arrow");
     fl_staging_close(folder);
     fl_arena_free(&arena);
 }

@@ -1,60 +1,15 @@
 /* Images and recordings, whole and damaged, and the words in which two texts differ. */
-#include <png.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-#include <jpeglib.h>
 
 #include "base/alloc.h"
 #include "example/media.h"
 #include "example/words.h"
+#include "tests/unit/pictures.h"
 #include "tests/unit/unit.h"
 
 enum { WIDTH = 64, HEIGHT = 32 };
 
 static fl_arena arena;
-
-/* Red on the left, and blue on the right. */
-static uint8_t *flag(void)
-{
-    uint8_t *pixels = fl_arena_zero(&arena, (size_t)WIDTH * HEIGHT, 3);
-    for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++)
-        pixels[3 * i + (i % WIDTH < WIDTH / 2 ? 0 : 2)] = 255;
-    return pixels;
-}
-
-static fl_str as_png(void)
-{
-    png_image png = {
-        .version = PNG_IMAGE_VERSION, .width = WIDTH, .height = HEIGHT, .format = PNG_FORMAT_RGB};
-    size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    char *bytes = fl_arena_alloc(&arena, size);
-    assert_true(png_image_write_to_memory(&png, bytes, &size, false, flag(), 0, NULL));
-    return (fl_str){bytes, size};
-}
-
-static fl_str as_jpeg(void)
-{
-    struct jpeg_error_mgr errors;
-    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
-    unsigned char *bytes = NULL, *pixels = flag();
-    unsigned long size = 0;
-    jpeg_create_compress(&jpeg);
-    jpeg_mem_dest(&jpeg, &bytes, &size);
-    jpeg.image_width = WIDTH;
-    jpeg.image_height = HEIGHT;
-    jpeg.input_components = 3;
-    jpeg.in_color_space = JCS_RGB;
-    jpeg_set_defaults(&jpeg);
-    jpeg_start_compress(&jpeg, TRUE);
-    for (size_t y = 0; y < HEIGHT; y++)
-        jpeg_write_scanlines(&jpeg, &(JSAMPROW){pixels + y * 3 * WIDTH}, 1);
-    jpeg_finish_compress(&jpeg);
-    jpeg_destroy_compress(&jpeg);
-    fl_str file = fl_arena_str(&arena, (fl_str){(const char *)bytes, size});
-    free(bytes);
-    return file;
-}
 
 static fl_media media_of(fl_str bytes)
 {
@@ -82,7 +37,7 @@ static void damage(fl_str file)
 
 TEST(pictures_are_measured_and_shrunk)
 {
-    fl_str files[] = {as_png(), as_jpeg()};
+    fl_str files[] = {png_flag(WIDTH, HEIGHT, &arena), jpeg_flag(WIDTH, HEIGHT, &arena)};
     for (size_t i = 0; i < FL_COUNT(files); i++) {
         fl_picture picture;
         fl_error err;

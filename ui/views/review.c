@@ -190,7 +190,10 @@ void ui_review_draw(ui_inspector *view, const ui_review_state *state, const ui_s
         draw_labels(state, session, &inner);
     ui_draw_row_edits(session, FL_STR(""), &inner);
     ui_subject subject = ui_subject_at_hand(session);
-    subject.path = fl_cstr(session->text_field);
+    /* Of several images, only the one at hand is decoded. */
+    const fl_example *at_hand = fl_example_at(&subject.examples, subject.path);
+    if (!at_hand || at_hand->kind != FL_IMAGE_EXAMPLE)
+        subject.path = fl_cstr(session->text_field);
     view->is_whole_row = true;
     lay_out_row(view, state, &subject, inner);
     ui_text text = ui_inspector_place(view, &subject, inner);

@@ -236,8 +236,7 @@ TEST(no_storm_breaks_a_screen)
         storm(seeds + seed, "pairs.jsonl");
     write_pictures("pictures.arrow", &arena);
     review_the_second_picture("pictures.arrow");
-    /* A step of 7 gives some of them colours, and some a patch. */
-    for (uint64_t seed = 2; seed < seeds; seed += 7)
+    for (uint64_t seed = 4; seed < seeds; seed += 5)
         storm(2 * seeds + seed, "pictures.arrow");
     fl_staging_close(folder);
     fl_arena_free(&arena);

@@ -8,7 +8,7 @@ def test_a_conflicts_review_sets_the_label_that_conflicts(fl, term):
     term.start("a.jsonl", size=(200, 50)).keys("2").see("another label, by Kind").keys("e G V")
     term.see("review 1 of 2", "Kind 1 [x] 2 y").keys("2").see("Keep the edits in").keys("Enter")
     term.see("review 2 of 2")
-    assert fl.read("a.patch.jsonl")[0]["set"] == {"Kind": "y"}
+    assert fl.read("a.patch.jsonl")[-1]["set"] == {"Kind": "y"}
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,6 @@
 libfieldlens_a_SOURCES += \
+	src/audit/checked_fields.c \
+	src/audit/checked_fields.h \
 	src/audit/describe.c \
 	src/audit/describe.h \
 	src/audit/duplicates.c \

@@ -4,8 +4,6 @@ libfieldlens_a_SOURCES += \
 	src/inspect/check.c \
 	src/inspect/check.h \
 	src/inspect/check_side.h \
-	src/inspect/checked_fields.c \
-	src/inspect/checked_fields.h \
 	src/inspect/condition.c \
 	src/inspect/condition.h \
 	src/inspect/crosstab.c \

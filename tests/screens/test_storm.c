@@ -22,6 +22,7 @@
 
 enum { USUAL_SEEDS = 12, EVENTS = 700 };
 
+#define PICTURES "pictures.arrow"
 #define PAIRS                                                                   \
     "{\"prompt\": [{\"role\": \"user\", \"content\": \"tent?\"}], "             \
     "\"chosen\": \"\\na\\nb\\ngood\", \"rejected\": \"a\\nb\\n茶🙂\\nc\"}\n" \
@@ -105,6 +106,9 @@ static void storm(uint64_t seed, const char *sample)
     if (seed % 6 == 0 || seed == 1)
         ui_open_comparison(app, &(fl_comparison){{{"old", older}, {sample, recipe}}, .id = "id"});
     fl_recipe_unref(older);
+    /* Only screen 1 and a review draw pictures, so their storms keep going back there. */
+    static const char *const way_back[] = {"Esc", "Esc", "1", "r"};
+    bool has_pictures = strcmp(sample, PICTURES) == 0;
     for (int i = 0; i < EVENTS; i++, screen.len = 0) {
         bool is_tiny = fl_random_below(&random, 3) == 0;
         if (i % 25 == 0)
@@ -117,7 +121,9 @@ static void storm(uint64_t seed, const char *sample)
         assert_null(strchr(fl_buf_cstr(&screen), '\033'));
         ui_event event;
         if (!ui_app_next_held(app, &event))
-            event = draw_event(&random, &app->canvas);
+            event = has_pictures && (size_t)i % 40 < FL_COUNT(way_back)
+                        ? ui_key_event(fl_cstr(way_back[i % 40]))
+                        : draw_event(&random, &app->canvas);
         ui_app_handle(app, &event);
     }
     ui_app_close(app);
@@ -234,10 +240,10 @@ TEST(no_storm_breaks_a_screen)
     assert_true(fl_file_write("pairs.jsonl", FL_STR(PAIRS), false, &err));
     for (uint64_t seed = 0; seed < seeds; seed += 6)
         storm(seeds + seed, "pairs.jsonl");
-    write_pictures("pictures.arrow", &arena);
-    review_the_second_picture("pictures.arrow");
+    write_pictures(PICTURES, &arena);
+    review_the_second_picture(PICTURES);
     for (uint64_t seed = 4; seed < seeds; seed += 5)
-        storm(2 * seeds + seed, "pictures.arrow");
+        storm(2 * seeds + seed, PICTURES);
     fl_staging_close(folder);
     fl_arena_free(&arena);
 }

@@ -1,6 +1,17 @@
 #include "ui/controllers/screens/checks.h"
 
-#include "inspect/checked_fields.h"
+#include "audit/checked_fields.h"
+#include "example/example.h"
+
+/* The path of the words or the text that the row's tags or spans are on, or NULL. */
+static const char *labelled_text(const fl_schema *schema, const fl_value *row, fl_arena *arena)
+{
+    fl_examples examples = fl_examples_in(schema, row, NULL);
+    for (size_t i = 0; i < examples.count; i++)
+        if (fl_example_is_labelled(&examples.items[i]))
+            return fl_arena_str(arena, examples.items[i].body).ptr;
+    return NULL;
+}
 
 /* Chats are checked as they would be trained on, but undivided, so that their rows can be shown. */
 static fl_recipe *recipe_of_chats(const ui_session *session)
@@ -21,7 +32,7 @@ void ui_want_checks(ui_session *session, ui_fields_state *state, const fl_summar
     const char *text = session->text_field,
                *label = page ? fl_label_to_check(page->schema, fields, text, field) : NULL;
     if (!text && page && page->count > 0)
-        text = fl_labelled_text_field(page->schema, &page->rows->row.value, &arena);
+        text = labelled_text(page->schema, &page->rows->row.value, &arena);
 
     UI_WANT_PLAIN(session, &state->checks[UI_CHAT_CHECK], chat_check, recipe_of_chats(session));
     const ui_check_result *checked =

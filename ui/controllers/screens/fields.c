@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "audit/checked_fields.h"
 #include "audit/describe.h"
 #include "base/number.h"
-#include "inspect/checked_fields.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/editing/review.h"
 #include "ui/controllers/options.h"

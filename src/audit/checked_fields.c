@@ -1,6 +1,5 @@
-#include "inspect/checked_fields.h"
+#include "audit/checked_fields.h"
 
-#include "example/example.h"
 #include "value/roles.h"
 
 bool fl_summary_is_single(const fl_field_summary *field)
@@ -35,13 +34,4 @@ const char *fl_label_to_check(const fl_schema *schema, const fl_summaries *field
         is_known = field == preferred;
     }
     return label;
-}
-
-const char *fl_labelled_text_field(const fl_schema *schema, const fl_value *row, fl_arena *arena)
-{
-    fl_examples examples = fl_examples_in(schema, row, NULL);
-    for (size_t i = 0; i < examples.count; i++)
-        if (fl_example_is_labelled(&examples.items[i]))
-            return fl_arena_str(arena, examples.items[i].body).ptr;
-    return NULL;
 }

@@ -1,6 +1,6 @@
-/* Chooses the fields to check where the user names none, by their statistics and the first row. */
-#ifndef FL_INSPECT_CHECKED_FIELDS_H
-#define FL_INSPECT_CHECKED_FIELDS_H
+/* Chooses the fields to check where the user names none, by their statistics. */
+#ifndef FL_AUDIT_CHECKED_FIELDS_H
+#define FL_AUDIT_CHECKED_FIELDS_H
 
 #include "audit/describe.h"
 
@@ -11,11 +11,9 @@ bool fl_summary_is_row_class(const fl_field_summary *field);
 bool fl_summary_is_row_text(const fl_field_summary *field);
 
 /* The path of the class whose conflicts are to be sought: `preferred` if that could be the label of
- * `text`, or else the last that could. NULL if there is none, or fl_check finds the label itself.
+ * `text`, or else the last that could. NULL if there is none, or the schema tells the label.
  * `text` and `preferred` may be NULL. The result borrows from `fields`. */
 const char *fl_label_to_check(const fl_schema *schema, const fl_summaries *fields, const char *text,
                               const fl_field_summary *preferred);
-/* The path of the words or the text that the row's tags or spans are on, or NULL. */
-const char *fl_labelled_text_field(const fl_schema *schema, const fl_value *row, fl_arena *arena);
 
 #endif

@@ -28,3 +28,9 @@ def test_the_menu_of_options_keeps_chat_variables_apart(fl, term):
 
 def test_a_steps_loss_has_a_plain_minus_without_utf8(fl, term):
     term.start(fl.reviews, "--head", 500, before="LC_ALL=C").keys("s").see("500 rows -100")
+
+
+def test_a_diff_that_starts_before_the_types_are_known_shows_its_rows(fl, term):
+    rows = [{"n": n, "text": "so long " * 20} for n in range(20000)]
+    term.start("diff", fl.write("old.jsonl", rows[1:]), fl.write("new.jsonl", rows))
+    term.see("+ added 1", "1/20,000").keys("o").see("showing rows that differ", "1/1 ")

@@ -143,6 +143,18 @@ static void choose_id(ui_app *app)
     }
 }
 
+/* Whether the newer side is the rows after the steps, with no split or template. */
+static bool ends_with_steps(const ui_app *app)
+{
+    fl_recipe *newer = newer_recipe(app), *compared = fl_recipe_through(newer, FL_BATCH),
+              *shown = fl_recipe_through(newer, FL_STEPS);
+    bool ends = fl_recipe_equal(compared, shown) && !fl_recipe_looks_ahead(newer);
+    fl_recipe_unref(newer);
+    fl_recipe_unref(compared);
+    fl_recipe_unref(shown);
+    return ends;
+}
+
 /* Why screen 1 does not have the newer side's rows, or NULL. */
 static const char *why_not_shown(const ui_app *app, const ui_diff_choice_result *choice)
 {
@@ -152,7 +164,10 @@ static const char *why_not_shown(const ui_app *app, const ui_diff_choice_result 
         return "none of these rows is in the newer version";
     if (!page)
         return "the rows are still being read";
-    if (fl_key_equal(fl_stream_key(rows), fl_stream_key(page->all)))
+    /* The same rows have another key once their schema is exact, which it may not have been. */
+    if (fl_key_equal(fl_stream_key(rows), fl_stream_key(page->all)) ||
+        (fl_key_equal(fl_stream_source_key(rows), fl_stream_source_key(page->all)) &&
+         ends_with_steps(app)))
         return NULL;
     return fl_dataset_split_count(page->dataset) > 1
                ? "screen 1 has other rows; choose this split with S"

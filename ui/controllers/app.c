@@ -292,9 +292,10 @@ static void update_once(ui_app *app)
     while (app->warnings_shown < pool->warnings.texts.keys.count && app->message.len == 0) {
         size_t next = app->warnings_shown++;
         fl_str text = pool->warnings.texts.keys.items[next];
-        bool offers_subsets = fl_str_find(text, FL_STR("; --config chooses"), 0) != FL_NONE;
+        bool offers_choice = fl_str_find(text, FL_STR("; --config chooses"), 0) != FL_NONE ||
+                             fl_str_find(text, FL_STR("; --sheet chooses"), 0) != FL_NONE;
         if (ui_warning_holds(&pool->warnings, next, ui_recipe(app->session)))
-            ui_say(app, UI_WARN, "%.*s%s", FL_STR_ARG(text), offers_subsets ? "; so does S" : "");
+            ui_say(app, UI_WARN, "%.*s%s", FL_STR_ARG(text), offers_choice ? "; so does S" : "");
     }
 }
 

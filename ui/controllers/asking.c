@@ -1,6 +1,5 @@
 #include "ui/controllers/asking.h"
 
-#include "base/utf8.h"
 #include "inspect/pattern.h"
 #include "ui/controllers/completers.h"
 #include "ui/widgets/frame.h"
@@ -114,11 +113,6 @@ static void take_offer(ui_editor *editor)
 
 static void take_outside_text(ui_app *app, fl_str edited)
 {
-    if (!fl_utf8_valid(edited) || fl_str_find(edited, (fl_str){"", 1}, 0) != FL_NONE) {
-        ui_say(app, UI_BAD,
-               "the editor saved something that is not UTF-8 text, so nothing changed");
-        return;
-    }
     ui_editor_replace(&app->asking.editor, 0, app->asking.editor.text.len, edited);
     answer(app);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
 #include "io/file.h"
 #include "io/installed.h"
 #include "io/output.h"
@@ -36,7 +37,11 @@ static void edit_outside(ui_app *app)
         /* Editors end a file with a newline that nobody typed. */
         edited.len -=
             fl_str_ends(fl_buf_view(&edited), FL_STR("\n")) && !fl_str_ends(text, FL_STR("\n"));
-        app->outside.done(app, fl_buf_view(&edited));
+        if (fl_utf8_valid(fl_buf_view(&edited)) && strlen(fl_buf_cstr(&edited)) == edited.len)
+            app->outside.done(app, fl_buf_view(&edited));
+        else
+            ui_say(app, UI_BAD,
+                   "the editor saved something that is not UTF-8 text, so nothing changed");
     } else {
         ui_say(app, UI_BAD, "%s", err.message);
     }

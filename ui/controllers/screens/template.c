@@ -1,6 +1,5 @@
 #include "ui/controllers/screens/template.h"
 
-#include "base/utf8.h"
 #include "stage/model/prompt_renderer.h"
 #include "ui/controllers/asking.h"
 #include "ui/controllers/completers.h"
@@ -61,11 +60,6 @@ static void store_text(ui_app *app)
 
 static void replace_text(ui_app *app, fl_str text)
 {
-    if (!fl_utf8_valid(text) || fl_str_find(text, (fl_str){"", 1}, 0) != FL_NONE) {
-        ui_say(app, UI_BAD,
-               "the editor saved something that is not UTF-8 text, so nothing changed");
-        return;
-    }
     ui_editor_replace(&view_of(app)->editor, 0, view_of(app)->editor.text.len, text);
     store_text(app);
 }

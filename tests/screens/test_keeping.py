@@ -41,6 +41,12 @@ def test_a_draft_that_was_passed_over_is_kept(fl, term, tmp_path):
     choose(term, "recover an older one").see("Precious 00000")
 
 
+def test_how_cells_are_read_is_work_too(fl, term):
+    term.start(fl.write("a.csv", "n\n1\n-\n")).see("1/2").type(":--null -\r").see("null")
+    choose(term.keys("q"), "keep a draft").see("ended 0")
+    term.start("a.csv").see("Unsaved work", "--null -").keys("Enter").see("n int")
+
+
 def test_two_windows_do_not_share_a_draft(fl, term, tmp_path):
     # Opening a source writes the draft at once, and recovering it makes it this window's.
     write(term.start(fl.reviews), "One").keys("O").type(str(fl.reviews)).keys("Enter")

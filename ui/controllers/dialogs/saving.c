@@ -11,13 +11,22 @@
 #include "ui/controllers/screens/template_files.h"
 #include "ui/state/queries/writing.h"
 
+/* Looking at another split is no work, but saying how to read the cells is. */
+static void keep_only_work(fl_recipe **recipe)
+{
+    const fl_option *const choices[] = {FL_OPT(source, input), FL_OPT(source, source_version),
+                                        FL_OPT(source, split), FL_OPT(source, config),
+                                        FL_OPT(source, sheet)};
+    for (size_t i = 0; i < FL_COUNT(choices); i++)
+        fl_recipe_unset(recipe, choices[i]);
+}
+
 static bool has_unsaved_work(const ui_app *app)
 {
     fl_recipe *now = ui_recipe_copy(app), *saved = fl_recipe_ref(app->session->history.saved);
-    /* Looking at another split is no work, and a patch keeps its own. */
-    fl_recipe_clear(&now, &fl_source_stage.options);
-    ui_recipe_take_group(&now, saved, &fl_patch_stage.options);
-    fl_recipe_clear(&saved, &fl_source_stage.options);
+    ui_recipe_take_group(&now, saved, &fl_patch_stage.options); /* a patch keeps its own */
+    keep_only_work(&now);
+    keep_only_work(&saved);
     bool differs = !fl_recipe_equal(now, saved);
     fl_recipe_unref(now);
     fl_recipe_unref(saved);
@@ -67,7 +76,7 @@ static const char *describe_draft(const char *path, fl_arena *arena)
         return fl_arena_format(arena, "%s", err.message);
     fl_buf text = {0};
     const fl_section *section;
-    fl_recipe_clear(&draft, &fl_source_stage.options);
+    keep_only_work(&draft);
     fl_recipe_unset(&draft, FL_OPT(template, templates_text));
     for (size_t i = 0; (section = fl_recipe_section_at(draft, i)); i++)
         fl_section_print(section, &text);

@@ -3,7 +3,7 @@ SHELL = /bin/bash
 .SHELLFLAGS = -euo pipefail -c
 .ONESHELL:
 .SILENT:
-STEPS = tidy asan tsan oracles python fuzz conformance linters
+STEPS = tidy asan tsan oracles python fuzz conformance late linters
 .PHONY: all $(STEPS)
 all: $(STEPS)
 
@@ -24,6 +24,13 @@ tsan:
 	$(ALONE)
 	export FIELDLENS_PIPELINES=15 FIELDLENS_TESTS=$$THREADED_TESTS
 	setarch --addr-no-randomize .ci/check-with build-tsan CFLAGS='-O1 -g -fsanitize=thread'
+	$(DONE)
+
+# The screens whose keys act on the answers of queries, with those answers late.
+late:
+	cc -D_GNU_SOURCE -shared -fPIC -o build/late.so .ci/late.c
+	LD_PRELOAD=$$PWD/build/late.so "$$PYTHON" -m pytest -q -p no:cacheprovider \
+	    tests/screens/test_{comparing,drilling,mending,tasks}.py
 	$(DONE)
 
 tidy:

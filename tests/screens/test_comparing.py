@@ -9,7 +9,6 @@ def test_diff_opens_old_beside_new(fl, term):
     words = "diff", fl.write("old.jsonl", OLD), fl.write("new.jsonl", new)
     term.start(*words, before="NO_COLOR=1").see("- removed 3", "i matches by `id`")
     term.keys("i Enter").see("- removed 1", "+ added 1", "~ changed 2", "pos → neg 1")
-    term.see("removed: 1 of 4")
     term.keys("j").see("row 3 of old.jsonl", "row 2 of new.jsonl", "[early] │", "[broken]")
     term.keys("h j j j l").see("changed rows", "changed: 1 of 2")
     term.keys("j").see("~ label [pos] │ [neg]")

@@ -61,6 +61,13 @@ static void update(ui_app *app)
             2 * height + PAGE);
 }
 
+/* The summary comes a moment before the rows of its line, which the keys act on. */
+static bool holds_keys(const ui_app *app)
+{
+    const ui_query *choice = &own(app)->state.choice;
+    return choice->is_wanted && !choice->is_fresh;
+}
+
 static void set_id(dialog *self, const char *id)
 {
     free(self->state.id);
@@ -313,4 +320,5 @@ const ui_screen ui_diff_dialog = {"Differences",
                                   .hints = hints,
                                   .size = sizeof(dialog),
                                   .free = free_dialog,
+                                  .holds_keys = holds_keys,
                                   .hides_screen = true};

@@ -22,15 +22,15 @@ void fl_row_save(const fl_row *row, fl_buf *out)
     fl_value_save(&row->value, out);
 }
 
-fl_row fl_row_load(fl_str *saved, fl_arena *arena)
+fl_row fl_row_load(fl_str *packed, fl_arena *arena)
 {
     fl_row row = {0};
-    row.number = fl_take_number(saved);
-    row.line = fl_take_number(saved);
-    row.item = fl_take_number(saved);
-    row.position = fl_take_number(saved);
-    row.json = fl_take_piece(saved);
-    row.value = fl_value_load(saved, arena);
+    row.number = fl_take_number(packed);
+    row.line = fl_take_number(packed);
+    row.item = fl_take_number(packed);
+    row.position = fl_take_number(packed);
+    row.json = fl_take_piece(packed);
+    row.value = fl_value_load(packed, arena);
     return row;
 }
 

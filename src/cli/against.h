@@ -1,6 +1,6 @@
 /* The datasets of --against, each with its own options. */
-#ifndef FL_SRC_CLI_AGAINST_H
-#define FL_SRC_CLI_AGAINST_H
+#ifndef FL_CLI_AGAINST_H
+#define FL_CLI_AGAINST_H
 
 #include "cli/arguments.h"
 

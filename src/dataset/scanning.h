@@ -1,7 +1,7 @@
 /* Indexes the text files of a source one by one, in other processes, and finds their types'
  * evidence. */
-#ifndef FL_SRC_DATASET_SCANNING_H
-#define FL_SRC_DATASET_SCANNING_H
+#ifndef FL_DATASET_SCANNING_H
+#define FL_DATASET_SCANNING_H
 
 #include "dataset/source.h"
 

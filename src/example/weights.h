@@ -1,6 +1,6 @@
 /* The assistant's turns of a row, and the weights that keep them out of the loss. */
-#ifndef FL_SRC_EXAMPLE_WEIGHTS_H
-#define FL_SRC_EXAMPLE_WEIGHTS_H
+#ifndef FL_EXAMPLE_WEIGHTS_H
+#define FL_EXAMPLE_WEIGHTS_H
 
 #include "template/dialects/pairs.h"
 

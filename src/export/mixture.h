@@ -1,6 +1,6 @@
 /* What a manifest and a card say of a mixture's sources. */
-#ifndef FL_SRC_EXPORT_MIXTURE_H
-#define FL_SRC_EXPORT_MIXTURE_H
+#ifndef FL_EXPORT_MIXTURE_H
+#define FL_EXPORT_MIXTURE_H
 
 #include "io/document.h"
 #include "pipeline/shares.h"

@@ -1,6 +1,6 @@
 /* What an export is asked to do beyond its recipe, and what it has done. */
-#ifndef FL_SRC_EXPORT_REPORT_H
-#define FL_SRC_EXPORT_REPORT_H
+#ifndef FL_EXPORT_REPORT_H
+#define FL_EXPORT_REPORT_H
 
 #include "io/sha256.h"
 #include "pipeline/shares.h"

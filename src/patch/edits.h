@@ -1,6 +1,6 @@
 /* A patch's lines once their rows are known, and what they do to a row. */
-#ifndef FL_SRC_PATCH_EDITS_H
-#define FL_SRC_PATCH_EDITS_H
+#ifndef FL_PATCH_EDITS_H
+#define FL_PATCH_EDITS_H
 
 #include "patch/file.h"
 #include "value/schema.h"

@@ -1,6 +1,6 @@
 /* A patch's file. Any number of processes may read it, add lines and take them back at once. */
-#ifndef FL_SRC_PATCH_FILE_H
-#define FL_SRC_PATCH_FILE_H
+#ifndef FL_PATCH_FILE_H
+#define FL_PATCH_FILE_H
 
 #include "base/alloc.h"
 #include "io/sha256.h"

@@ -1,6 +1,6 @@
 /* One line of a patch: a row's identity, and what is done to it. doc/review.md gives the format. */
-#ifndef FL_SRC_PATCH_LINE_H
-#define FL_SRC_PATCH_LINE_H
+#ifndef FL_PATCH_LINE_H
+#define FL_PATCH_LINE_H
 
 #include "base/buf.h"
 #include "base/error.h"

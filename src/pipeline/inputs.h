@@ -1,6 +1,6 @@
 /* A pipeline's other inputs: datasets or recipes, each with a pipeline of its own. */
-#ifndef FL_SRC_PIPELINE_INPUTS_H
-#define FL_SRC_PIPELINE_INPUTS_H
+#ifndef FL_PIPELINE_INPUTS_H
+#define FL_PIPELINE_INPUTS_H
 
 #include "pipeline/pipeline.h"
 

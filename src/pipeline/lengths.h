@@ -1,6 +1,6 @@
 /* The ids that the stages would make of each of some rows, for fl_bind_lengths. */
-#ifndef FL_SRC_PIPELINE_LENGTHS_H
-#define FL_SRC_PIPELINE_LENGTHS_H
+#ifndef FL_PIPELINE_LENGTHS_H
+#define FL_PIPELINE_LENGTHS_H
 
 #include "stage/binder.h"
 

@@ -1,6 +1,6 @@
 /* What the files of the pipeline share. */
-#ifndef FL_SRC_PIPELINE_PIPELINE_INTERNAL_H
-#define FL_SRC_PIPELINE_PIPELINE_INTERNAL_H
+#ifndef FL_PIPELINE_PIPELINE_INTERNAL_H
+#define FL_PIPELINE_PIPELINE_INTERNAL_H
 
 #include "pipeline/pipeline.h"
 #include "stage/binder.h"

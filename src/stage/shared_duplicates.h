@@ -1,7 +1,7 @@
 /* The searches of audit/duplicates.h, made by a plan's shards in three rounds, with the same
  * results. */
-#ifndef FL_SRC_STAGE_SHARED_DUPLICATES_H
-#define FL_SRC_STAGE_SHARED_DUPLICATES_H
+#ifndef FL_STAGE_SHARED_DUPLICATES_H
+#define FL_STAGE_SHARED_DUPLICATES_H
 
 #include "stream/stream.h"
 

@@ -1,6 +1,6 @@
 /* Runs a stream's operators, chunk by chunk, for a pass. */
-#ifndef FL_SRC_STREAM_EXECUTOR_H
-#define FL_SRC_STREAM_EXECUTOR_H
+#ifndef FL_STREAM_EXECUTOR_H
+#define FL_STREAM_EXECUTOR_H
 
 #include "stream/pass_type.h"
 #include "stream/stream_internal.h"

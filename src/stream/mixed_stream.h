@@ -1,6 +1,6 @@
 /* Makes the stream of a mixture. */
-#ifndef FL_SRC_STREAM_MIXED_STREAM_H
-#define FL_SRC_STREAM_MIXED_STREAM_H
+#ifndef FL_STREAM_MIXED_STREAM_H
+#define FL_STREAM_MIXED_STREAM_H
 
 #include "stream/stream.h"
 

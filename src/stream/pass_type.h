@@ -1,6 +1,6 @@
 /* What a pass does with the rows; pass.h runs one. */
-#ifndef FL_SRC_STREAM_PASS_TYPE_H
-#define FL_SRC_STREAM_PASS_TYPE_H
+#ifndef FL_STREAM_PASS_TYPE_H
+#define FL_STREAM_PASS_TYPE_H
 
 #include "stream/stream.h"
 

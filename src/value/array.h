@@ -3,8 +3,8 @@
  *
  * It has no `items`, so the executor gives arrays only to an operator, a pass or a format that says
  * it takes them. All others get lists, and need not know of this file. */
-#ifndef FL_SRC_VALUE_ARRAY_H
-#define FL_SRC_VALUE_ARRAY_H
+#ifndef FL_VALUE_ARRAY_H
+#define FL_VALUE_ARRAY_H
 
 #include "value/value.h"
 

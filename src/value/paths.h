@@ -1,6 +1,6 @@
 /* Changes a value at a path, as fl_value_at follows it. What is unchanged is shared. */
-#ifndef FL_SRC_VALUE_PATHS_H
-#define FL_SRC_VALUE_PATHS_H
+#ifndef FL_VALUE_PATHS_H
+#define FL_VALUE_PATHS_H
 
 #include "base/buf.h"
 #include "base/error.h"

@@ -1,7 +1,7 @@
 /* Cuts rows into pages and row groups, and compresses the pages. Where they end follows from the
  * rows' sizes alone, and never changes, so that a recipe gives the same bytes in every release. */
-#ifndef FL_SRC_FORMATS_PARQUET_PAGER_H
-#define FL_SRC_FORMATS_PARQUET_PAGER_H
+#ifndef FL_FORMATS_PARQUET_PAGER_H
+#define FL_FORMATS_PARQUET_PAGER_H
 
 #include "base/tables/intern.h"
 #include "formats/parquet/shred.h"

@@ -1,6 +1,6 @@
 /* The few values that a label or a tag can have, for a person to choose from. */
-#ifndef FL_SRC_INSPECT_EDITING_CHOICES_H
-#define FL_SRC_INSPECT_EDITING_CHOICES_H
+#ifndef FL_INSPECT_EDITING_CHOICES_H
+#define FL_INSPECT_EDITING_CHOICES_H
 
 #include "stream/stream.h"
 

@@ -1,6 +1,6 @@
 /* What a person does to the rows that the steps show, and the lines of a patch that say it. */
-#ifndef FL_SRC_INSPECT_EDITING_EDIT_H
-#define FL_SRC_INSPECT_EDITING_EDIT_H
+#ifndef FL_INSPECT_EDITING_EDIT_H
+#define FL_INSPECT_EDITING_EDIT_H
 
 #include "inspect/editing/patched.h"
 #include "inspect/editing/row_ids.h"

@@ -1,7 +1,7 @@
 /* How a line of a patch is to name a row: by its id if no other row has that, else by its digest.
  */
-#ifndef FL_SRC_INSPECT_EDITING_IDENTITY_H
-#define FL_SRC_INSPECT_EDITING_IDENTITY_H
+#ifndef FL_INSPECT_EDITING_IDENTITY_H
+#define FL_INSPECT_EDITING_IDENTITY_H
 
 #include "inspect/editing/patched.h"
 

@@ -1,7 +1,7 @@
 /* Rows as the patch's file has them by now, which may be ahead of the patch that the cache holds.
  */
-#ifndef FL_SRC_INSPECT_EDITING_LATEST_H
-#define FL_SRC_INSPECT_EDITING_LATEST_H
+#ifndef FL_INSPECT_EDITING_LATEST_H
+#define FL_INSPECT_EDITING_LATEST_H
 
 #include "base/tables/intern.h"
 #include "inspect/editing/patched.h"

@@ -1,7 +1,7 @@
 /* Where in a source row something that the steps show has come from. A shadow of the row, which has
  * each value's path in place of the value, is sent through the steps. */
-#ifndef FL_SRC_INSPECT_EDITING_ORIGINS_H
-#define FL_SRC_INSPECT_EDITING_ORIGINS_H
+#ifndef FL_INSPECT_EDITING_ORIGINS_H
+#define FL_INSPECT_EDITING_ORIGINS_H
 
 #include "inspect/editing/patched.h"
 

@@ -1,6 +1,6 @@
 /* The chosen split's rows by their numbers, and what the recipe's patch does to each. */
-#ifndef FL_SRC_INSPECT_EDITING_PATCHED_H
-#define FL_SRC_INSPECT_EDITING_PATCHED_H
+#ifndef FL_INSPECT_EDITING_PATCHED_H
+#define FL_INSPECT_EDITING_PATCHED_H
 
 #include "patch/edits.h"
 #include "pipeline/pipeline.h"

@@ -1,6 +1,6 @@
 /* From positions to the rows' identities, and back. */
-#ifndef FL_SRC_INSPECT_EDITING_ROW_IDS_H
-#define FL_SRC_INSPECT_EDITING_ROW_IDS_H
+#ifndef FL_INSPECT_EDITING_ROW_IDS_H
+#define FL_INSPECT_EDITING_ROW_IDS_H
 
 #include "base/alloc.h"
 #include "stream/stream.h"

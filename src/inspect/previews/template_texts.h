@@ -1,6 +1,6 @@
 /* The files of a plain Jinja template or an evaluation task, as an editor needs them. */
-#ifndef FL_SRC_INSPECT_PREVIEWS_TEMPLATE_TEXTS_H
-#define FL_SRC_INSPECT_PREVIEWS_TEMPLATE_TEXTS_H
+#ifndef FL_INSPECT_PREVIEWS_TEMPLATE_TEXTS_H
+#define FL_INSPECT_PREVIEWS_TEMPLATE_TEXTS_H
 
 #include "io/sha256.h"
 #include "stage/model/template_files.h"

@@ -1,6 +1,6 @@
 /* A recipe's --chat-var, one variable at a time. */
-#ifndef FL_SRC_STAGE_MODEL_CHAT_VARIABLES_H
-#define FL_SRC_STAGE_MODEL_CHAT_VARIABLES_H
+#ifndef FL_STAGE_MODEL_CHAT_VARIABLES_H
+#define FL_STAGE_MODEL_CHAT_VARIABLES_H
 
 #include "stage/model/template_config.h"
 

@@ -1,6 +1,6 @@
 /* The ids of a prompt and its answers, cut as TRL's trainers cut them. */
-#ifndef FL_SRC_STAGE_MODEL_PAIR_TOKENS_H
-#define FL_SRC_STAGE_MODEL_PAIR_TOKENS_H
+#ifndef FL_STAGE_MODEL_PAIR_TOKENS_H
+#define FL_STAGE_MODEL_PAIR_TOKENS_H
 
 #include "stage/model/tokenizing.h"
 #include "template/template.h"

@@ -1,6 +1,6 @@
 /* The tokenizer's settings, and what it keeps of the row at hand. */
-#ifndef FL_SRC_STAGE_MODEL_TOKENIZING_H
-#define FL_SRC_STAGE_MODEL_TOKENIZING_H
+#ifndef FL_STAGE_MODEL_TOKENIZING_H
+#define FL_STAGE_MODEL_TOKENIZING_H
 
 #include "stage/model/template_config.h"
 #include "stage/model/tokenize_config.h"

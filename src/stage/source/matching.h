@@ -1,6 +1,6 @@
 /* Finds the row of each line of a patch, in a pass over each split that a line may mean. */
-#ifndef FL_SRC_STAGE_SOURCE_MATCHING_H
-#define FL_SRC_STAGE_SOURCE_MATCHING_H
+#ifndef FL_STAGE_SOURCE_MATCHING_H
+#define FL_STAGE_SOURCE_MATCHING_H
 
 #include "patch/edits.h"
 #include "stream/pass.h"

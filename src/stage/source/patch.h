@@ -1,6 +1,6 @@
 /* --patch, which applies a review's edits to the source. */
-#ifndef FL_SRC_STAGE_SOURCE_PATCH_H
-#define FL_SRC_STAGE_SOURCE_PATCH_H
+#ifndef FL_STAGE_SOURCE_PATCH_H
+#define FL_STAGE_SOURCE_PATCH_H
 
 #include "patch/edits.h"
 #include "stage/stage.h"

@@ -1,6 +1,6 @@
 /* Has a plan's shards index a source of many text files, each a run of the files. */
-#ifndef FL_SRC_STREAM_ROUNDS_SHARED_SCAN_H
-#define FL_SRC_STREAM_ROUNDS_SHARED_SCAN_H
+#ifndef FL_STREAM_ROUNDS_SHARED_SCAN_H
+#define FL_STREAM_ROUNDS_SHARED_SCAN_H
 
 #include "dataset/source.h"
 #include "stream/cache.h"

@@ -1,6 +1,6 @@
 /* A prompt and its answers through a chat template, as TRL renders them. */
-#ifndef FL_SRC_TEMPLATE_DIALECTS_PAIR_TEXTS_H
-#define FL_SRC_TEMPLATE_DIALECTS_PAIR_TEXTS_H
+#ifndef FL_TEMPLATE_DIALECTS_PAIR_TEXTS_H
+#define FL_TEMPLATE_DIALECTS_PAIR_TEXTS_H
 
 #include "template/dialects/chat.h"
 #include "template/dialects/pairs.h"

@@ -1,6 +1,6 @@
 /* Finds a prompt and its answers in a row, as TRL's trainers do. */
-#ifndef FL_SRC_TEMPLATE_DIALECTS_PAIRS_H
-#define FL_SRC_TEMPLATE_DIALECTS_PAIRS_H
+#ifndef FL_TEMPLATE_DIALECTS_PAIRS_H
+#define FL_TEMPLATE_DIALECTS_PAIRS_H
 
 #include "template/dialects/messages.h"
 #include "value/schema.h"
